@@ -1,0 +1,63 @@
+/** A Jupyter message, less the header fields that only a transport needs. Contents keep their protocol spelling. */
+export interface KernelMessage {
+  /** The protocol's `msg_type`. */
+  readonly type: string;
+  readonly content: Record<string, unknown>;
+  readonly metadata?: Record<string, unknown>;
+  readonly buffers?: readonly Uint8Array[];
+}
+
+export interface ExecuteOptions {
+  /** False for scratch code, which leaves the execution count and the `In` and `Out` history alone. */
+  readonly storeHistory: boolean;
+  /** When false, `input()` raises StdinNotImplementedError. */
+  readonly allowStdin: boolean;
+  /**
+   * Gets what this execution publishes, and its `input_request`s. Output of background threads keeps coming here after
+   * the reply, until the next execution begins.
+   */
+  readonly onMessage: (message: KernelMessage) => void;
+}
+
+/** The content of an `execute_reply`. */
+export interface ExecuteReply {
+  readonly status: "ok" | "error" | "aborted";
+  readonly execution_count: number | null;
+  readonly ename?: string;
+  readonly evalue?: string;
+}
+
+export interface KernelExit {
+  /** Completes "The kernel ...", for example "exited with status 1" or "was killed by SIGKILL". */
+  readonly reason: string;
+  /** The end of what it wrote to its own stderr, such as a report of a crash. May be empty. */
+  readonly log: string;
+}
+
+/** A running kernel. Once it has ended, whatever waits on it rejects with a `kernel_died` failure. */
+export interface Kernel {
+  /** Names it for a person, for example "Python 3.12.1 (/project/.venv/bin/python)". */
+  readonly description: string;
+  readonly ended: Promise<KernelExit>;
+  /** Resolves once the reply is in and all output before it has been delivered. One execution at a time. */
+  execute(code: string, options: ExecuteOptions): Promise<ExecuteReply>;
+  /** Sends another request, such as `complete_request` or `inspect_request`, and gives its reply's content. */
+  request(type: string, content: Record<string, unknown>): Promise<Record<string, unknown>>;
+  /** Sends a message that has no reply: `input_reply`, `comm_open`, `comm_msg` or `comm_close`. */
+  send(message: KernelMessage): void;
+  /** Stops the execution under way, even one that was only just sent. Harmless when idle. */
+  interrupt(): void;
+  /** Ends the kernel and its children, by force if it does not go at once. */
+  shutdown(): Promise<void>;
+  /** Resident memory in bytes, where the platform tells. Works while a cell runs. */
+  memory(): Promise<number | undefined>;
+}
+
+/** A Python that is ready to run the sidecar. */
+export interface PreparedPython {
+  readonly executable: string;
+  /** The kernel's whole environment, with the interpreter's own environment activated. */
+  readonly env: Record<string, string>;
+  /** A folder to place last on `sys.path`, which supplies IPython to an interpreter that lacks it. */
+  readonly supplement?: string;
+}

@@ -1,0 +1,176 @@
+import { isJsonMime, isRecord, type Metadata, type MimeBundle, type Output, splitLines } from "./format.ts";
+import { safeCut, StreamText } from "./stream_text.ts";
+
+/** The most bytes of stream output that one cell stores. */
+export const STREAM_LIMIT = 32_000_000;
+
+/** The part of a Jupyter message that outputs are made from. */
+export interface OutputMessage {
+  readonly type: string;
+  readonly content: Record<string, unknown>;
+}
+
+/** How far a reader has got in a cell's outputs. */
+export type OutputMark = ReadonlyMap<object, number>;
+
+type Entry = StreamText | { output: Output; displayId?: unknown };
+
+/** Turns the messages of one execution into its outputs, whichever kernel sent them. */
+export class OutputCollector {
+  executionCount: number | null = null;
+  #entries: Entry[] = [];
+  #clearOnNextOutput = false;
+  readonly #streamLimit: number;
+  /** An upper bound, which saves measuring the streams until they may be too large. */
+  #streamBytes = 0;
+
+  constructor(streamLimit: number = STREAM_LIMIT) {
+    this.#streamLimit = streamLimit;
+  }
+
+  /** Says whether the outputs changed. A display update changes only what this collector holds under its id. */
+  apply({ type, content }: OutputMessage): boolean {
+    switch (type) {
+      case "execute_input":
+        this.executionCount = content.execution_count as number;
+        return true;
+      case "stream":
+        return this.#stream(String(content.name), String(content.text));
+      case "display_data":
+        return this.#add({ output_type: type, ...richContent(content) }, displayIdOf(content));
+      case "execute_result": {
+        const count = Number.isInteger(content.execution_count) ? content.execution_count as number : null;
+        return this.#add({ output_type: type, execution_count: count, ...richContent(content) }, displayIdOf(content));
+      }
+      case "update_display_data":
+        return this.updateDisplay(content);
+      case "error": {
+        const traceback = Array.isArray(content.traceback) ? content.traceback.map(String) : [];
+        return this.#add({
+          output_type: type,
+          ename: String(content.ename),
+          evalue: String(content.evalue),
+          traceback,
+        });
+      }
+      case "clear_output":
+        if (content.wait) this.#clearOnNextOutput = true;
+        else this.clear();
+        return !content.wait;
+      default:
+        return false;
+    }
+  }
+
+  /** Rewrites the outputs that were shown under this content's display id, and says whether there were any. */
+  updateDisplay(content: Record<string, unknown>): boolean {
+    const id = displayIdOf(content);
+    let changed = false;
+    if (id === undefined) return changed;
+    this.#entries.forEach((entry, index) => {
+      if (entry instanceof StreamText || entry.displayId !== id) return;
+      this.#entries[index] = { output: { ...entry.output, ...richContent(content) }, displayId: id };
+      changed = true;
+    });
+    return changed;
+  }
+
+  clear(): void {
+    this.#entries = [];
+    this.#clearOnNextOutput = false;
+    this.#streamBytes = 0;
+  }
+
+  /** The outputs in the form that nbformat stores. */
+  outputs(): Output[] {
+    return this.outputsSince(new Map()).map((output) =>
+      output.output_type === "stream" ? { ...output, text: splitLines(output.text as string) } : output
+    );
+  }
+
+  /** What was added or rewritten after the mark. An unfinished line comes again, since it may have been redrawn. */
+  outputsSince(mark: OutputMark): Output[] {
+    this.#capStreams();
+    return this.#entries.flatMap((entry): Output[] => {
+      if (!(entry instanceof StreamText)) return mark.has(entry) ? [] : [entry.output];
+      const text = entry.textAfter(mark.get(entry) ?? 0);
+      return text ? [{ output_type: "stream", name: entry.name, text }] : [];
+    });
+  }
+
+  mark(): OutputMark {
+    return new Map(this.#entries.map((entry) => [entry, entry instanceof StreamText ? entry.settledLength : 0]));
+  }
+
+  #add(output: Output, displayId?: unknown): true {
+    if (this.#clearOnNextOutput) this.clear();
+    this.#entries.push({ output, displayId });
+    return true;
+  }
+
+  #stream(name: string, text: string): true {
+    if (this.#clearOnNextOutput) this.clear();
+    let last = this.#entries.at(-1);
+    if (!(last instanceof StreamText) || last.name !== name) this.#entries.push(last = new StreamText(name));
+    last.append(text);
+    this.#streamBytes += text.length * 3;
+    if (this.#streamBytes > this.#streamLimit * 4) this.#capStreams();
+    return true;
+  }
+
+  /** Keeps the first and last halves of the limit, over all the cell's streams, and marks the cut between them. */
+  #capStreams(): void {
+    if (this.#streamBytes <= this.#streamLimit) return;
+    const streams = this.#entries.filter((entry) => entry instanceof StreamText);
+    const sizes = streams.map((stream) => byteLength(stream.text));
+    this.#streamBytes = sizes.reduce((sum, size) => sum + size, 0);
+    if (this.#streamBytes <= this.#streamLimit) return;
+    const half = Math.floor(this.#streamLimit / 2) - CUT_NOTE_ROOM;
+    const [cutStart, cutEnd] = [half, this.#streamBytes - half];
+    const dropped = new Set<Entry>();
+    let marked: StreamText | undefined;
+    let position = 0;
+    streams.forEach((stream, index) => {
+      const [start, end] = [position, position += sizes[index]];
+      if (end <= cutStart || start >= cutEnd) return;
+      const { text } = stream;
+      const from = start < cutStart ? charactersIn(text, cutStart - start) : 0;
+      const to = end > cutEnd ? charactersIn(text, cutEnd - start) : text.length;
+      marked ??= stream;
+      stream.cut(from, to, marked);
+      if (stream !== marked && !stream.text) dropped.add(stream);
+    });
+    this.#entries = this.#entries.filter((entry) => !dropped.has(entry));
+    this.#streamBytes = 2 * half;
+  }
+}
+
+const CUT_NOTE_ROOM = 100;
+const encoder = new TextEncoder();
+
+function byteLength(text: string): number {
+  return encoder.encode(text).length;
+}
+
+/** How many characters of the text fit in so many bytes of UTF-8. */
+function charactersIn(text: string, bytes: number): number {
+  return safeCut(text, encoder.encodeInto(text, new Uint8Array(bytes)).read);
+}
+
+export function displayIdOf(content: Record<string, unknown>): unknown {
+  return isRecord(content.transient) ? content.transient.display_id ?? undefined : undefined;
+}
+
+/** Code can publish any bundle it likes, so this is where one is made to fit the schema. */
+function richContent(content: Record<string, unknown>): { data: MimeBundle; metadata: Metadata } {
+  const data: MimeBundle = {};
+  for (const [mime, value] of Object.entries(isRecord(content.data) ? content.data : {})) {
+    if (isJsonMime(mime)) data[mime] = value;
+    else if (Array.isArray(value) && value.every((line) => typeof line === "string")) data[mime] = value;
+    else {
+      const text = typeof value === "string" ? value : JSON.stringify(value);
+      data[mime] = /^text\/|^image\/svg\+xml$|^application\/javascript$/.test(mime) ? splitLines(text) : text;
+    }
+  }
+  return { data, metadata: isRecord(content.metadata) ? content.metadata : {} };
+}
