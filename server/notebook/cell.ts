@@ -1,0 +1,59 @@
+import { digest } from "./digest.ts";
+import { type CellContent, isRecord, joinText, type Metadata, type MimeBundle, type Output } from "./format.ts";
+import { OPEN_OBJECT } from "./json_spans.ts";
+import { memberBytes } from "./json_splice.ts";
+
+/** A cell, and the JSON it was read from or will be written as. Immutable. */
+export class Cell implements CellContent {
+  /** The id in the file, or a handle where the file has no usable one. */
+  readonly id: string;
+  readonly bytes: Uint8Array;
+  /** The parsed `bytes`, for reading. Writing goes by `bytes`, where numbers and key order are exact. */
+  readonly json: Readonly<Record<string, unknown>>;
+  readonly source: string;
+  #rev?: string;
+
+  constructor(id: string, bytes: Uint8Array, json: unknown) {
+    this.id = id;
+    this.bytes = bytes;
+    this.json = isRecord(json) ? json : {};
+    this.source = joinText(this.json.source);
+  }
+
+  get rev(): string {
+    return this.#rev ??= digest(this.source);
+  }
+
+  get hasStoredId(): boolean {
+    return this.json.id === this.id;
+  }
+
+  get type(): string {
+    return typeof this.json.cell_type === "string" ? this.json.cell_type : "unknown";
+  }
+
+  get metadata(): Metadata {
+    return isRecord(this.json.metadata) ? this.json.metadata : {};
+  }
+
+  get tags(): string[] {
+    return Array.isArray(this.metadata.tags) ? this.metadata.tags.map(String) : [];
+  }
+
+  get attachments(): Record<string, MimeBundle> {
+    return isRecord(this.json.attachments) ? this.json.attachments as Record<string, MimeBundle> : {};
+  }
+
+  get outputs(): readonly Output[] {
+    return Array.isArray(this.json.outputs) ? this.json.outputs.filter(isRecord) as Output[] : [];
+  }
+
+  get executionCount(): number | null {
+    return typeof this.json.execution_count === "number" ? this.json.execution_count : null;
+  }
+
+  /** Each field's JSON as the file has it. */
+  fieldBytes(): Map<string, Uint8Array> {
+    return this.bytes[0] === OPEN_OBJECT ? memberBytes(this.bytes) : new Map();
+  }
+}

@@ -1,0 +1,25 @@
+import { isRecord } from "./format.ts";
+
+const PRIME = 0x01000193;
+
+function hashText(text: string, hash: number): number {
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), PRIME);
+  return hash;
+}
+
+function hashValue(value: unknown, hash: number): number {
+  if (typeof value === "string") return hashText(value, hash);
+  if (Array.isArray(value)) return value.reduce((sum: number, item) => hashValue(item, sum), hash);
+  if (JSON.isRawJSON(value)) return hashValue(JSON.parse(JSON.stringify(value)), hash);
+  if (!isRecord(value)) return hashText(`${value},`, hash);
+  for (const key of Object.keys(value).sort()) hash = hashValue(value[key], hashText(`${key}:`, hash));
+  return hashText("}", hash);
+}
+
+/**
+ * A fast 32-bit FNV hash of what a JSON value says, for noticing that it changed. It is the same after another program
+ * has saved the notebook with other key order, number spelling or splitting of text into lines.
+ */
+export function fingerprint(value: unknown): string {
+  return (hashValue(value, 0x811c9dc5) >>> 0).toString(16).padStart(8, "0");
+}

@@ -1,0 +1,157 @@
+/** Finds where JSON values lie in a file's bytes, so that a save can leave the rest alone. Values are not checked. */
+
+export const MAX_NESTING = 500;
+
+/** An array's element or an object's member. */
+export interface Span {
+  /** Where the member's key begins; equal to `start` for an element. */
+  readonly keyStart: number;
+  readonly key: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Container {
+  readonly items: Span[];
+  /** Just past the closing bracket. */
+  readonly end: number;
+}
+
+export class JsonFault extends Error {
+  readonly kind: "cut" | "nesting" | "syntax";
+  readonly offset: number;
+
+  constructor(kind: JsonFault["kind"], offset: number) {
+    super(`JSON ${kind} fault at byte ${offset}`);
+    this.kind = kind;
+    this.offset = offset;
+  }
+}
+
+const QUOTE = 0x22, COMMA = 0x2c, COLON = 0x3a, BACKSLASH = 0x5c;
+export const OPEN_ARRAY = 0x5b, OPEN_OBJECT = 0x7b;
+const CLOSE_ARRAY = 0x5d, CLOSE_OBJECT = 0x7d;
+
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const encoder = new TextEncoder();
+
+export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
+export const encode = (text: string): Uint8Array => encoder.encode(text);
+
+const isSpace = (byte: number): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
+
+export function skipSpace(bytes: Uint8Array, at: number): number {
+  while (at < bytes.length && isSpace(bytes[at])) at++;
+  return at;
+}
+
+/** The white space that ends at `at`. */
+export function spaceBefore(bytes: Uint8Array, at: number): string {
+  let start = at;
+  while (start > 0 && isSpace(bytes[start - 1])) start--;
+  return decode(bytes.subarray(start, at));
+}
+
+function unexpected(bytes: Uint8Array, at: number): JsonFault {
+  return new JsonFault(at >= bytes.length ? "cut" : "syntax", at);
+}
+
+function skipString(bytes: Uint8Array, start: number): number {
+  for (let at = start + 1; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) return at + 1;
+    if (byte === BACKSLASH) at++;
+    else if (byte < 0x20) throw unexpected(bytes, skipSpace(bytes, at) < bytes.length ? at : bytes.length);
+  }
+  throw unexpected(bytes, bytes.length);
+}
+
+function skipValue(bytes: Uint8Array, start: number, depth: number): number {
+  const first = bytes[start];
+  if (first === QUOTE) return skipString(bytes, start);
+  if (first === OPEN_ARRAY || first === OPEN_OBJECT) return walk(bytes, start, depth + 1);
+  let at = start;
+  while (at < bytes.length && isScalarByte(bytes[at])) at++;
+  if (at === start) throw unexpected(bytes, at);
+  return at;
+}
+
+function isScalarByte(byte: number): boolean {
+  const letter = byte | 0x20;
+  return (byte >= 0x30 && byte <= 0x39) || (letter >= 0x61 && letter <= 0x7a) || byte === 0x2d || byte === 0x2e ||
+    byte === 0x2b;
+}
+
+/** Gives the end of a member's value where the caller has scanned it already. */
+type SkipMember = (key: string, start: number) => number | undefined;
+
+function walk(bytes: Uint8Array, open: number, depth: number, items?: Span[], skipMember?: SkipMember): number {
+  if (depth > MAX_NESTING) throw new JsonFault("nesting", open);
+  const isObject = bytes[open] === OPEN_OBJECT;
+  const close = isObject ? CLOSE_OBJECT : CLOSE_ARRAY;
+  let at = skipSpace(bytes, open + 1);
+  if (bytes[at] === close) return at + 1;
+  while (true) {
+    const keyStart = at;
+    let key = "";
+    if (isObject) {
+      if (bytes[at] !== QUOTE) throw unexpected(bytes, at);
+      at = skipString(bytes, at);
+      if (items) key = readJson(bytes, keyStart, at) as string;
+      at = skipSpace(bytes, at);
+      if (bytes[at] !== COLON) throw unexpected(bytes, at);
+      at = skipSpace(bytes, at + 1);
+    }
+    const end = skipMember?.(key, at) ?? skipValue(bytes, at, depth);
+    items?.push({ keyStart, key, start: at, end });
+    at = skipSpace(bytes, end);
+    if (bytes[at] === close) return at + 1;
+    if (bytes[at] !== COMMA) throw unexpected(bytes, at);
+    at = skipSpace(bytes, at + 1);
+  }
+}
+
+/** Lists what the array or object that opens at `open`, and lies `depth` deep, holds. Throws {@link JsonFault}. */
+export function scan(bytes: Uint8Array, open = 0, depth = 1, skipMember?: SkipMember): Container {
+  const items: Span[] = [];
+  return { items, end: walk(bytes, open, depth, items, skipMember) };
+}
+
+export const JSON_STRING = /"[^"\\]*(?:\\[^][^"\\]*)*"/g;
+const STRING_OR_NON_FINITE = new RegExp(`${JSON_STRING.source}|NaN|-?Infinity`, "g");
+
+/** Parses for reading only: numbers may be rounded, and the `NaN` and `Infinity` that Python writes become null. */
+export function readJson(bytes: Uint8Array, start = 0, end: number = bytes.length): unknown {
+  const text = decode(bytes.subarray(start, end));
+  try {
+    return JSON.parse(text);
+  } catch {
+    try {
+      return JSON.parse(text.replace(STRING_OR_NON_FINITE, (token) => token[0] === '"' ? token : "null"));
+    } catch (error) {
+      const position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
+      throw new JsonFault("syntax", start + encode(text.slice(0, position)).length);
+    }
+  }
+}
+
+export function concat(parts: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  const [left, right] = [new DataView(a.buffer, a.byteOffset), new DataView(b.buffer, b.byteOffset)];
+  let at = 0;
+  for (const words = a.length - 3; at < words; at += 4) {
+    if (left.getInt32(at, true) !== right.getInt32(at, true)) return false;
+  }
+  for (; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}

@@ -1,0 +1,50 @@
+import { safeCut } from "./stream_text.ts";
+
+/** The stretch in which two texts differ, with a little around it. */
+export interface TextPatch {
+  /** Where the stretch begins, as a character offset and as a line counted from 1. */
+  readonly at: number;
+  readonly line: number;
+  readonly before: string;
+  readonly after: string;
+}
+
+const CONTEXT_LINES = 2;
+const CONTEXT_CHARACTERS = 300;
+
+/** The lengths of what two texts share at the start and, apart from that, at the end. */
+export function commonEnds(a: string, b: string): { prefix: number; suffix: number } {
+  const shorter = Math.min(a.length, b.length);
+  let prefix = 0;
+  while (prefix < shorter && a.charCodeAt(prefix) === b.charCodeAt(prefix)) prefix++;
+  let suffix = 0;
+  while (suffix < shorter - prefix && a.charCodeAt(a.length - 1 - suffix) === b.charCodeAt(b.length - 1 - suffix)) {
+    suffix++;
+  }
+  return { prefix, suffix };
+}
+
+export function makePatch(before: string, after: string): TextPatch {
+  const { prefix, suffix } = commonEnds(before, after);
+  let at = prefix;
+  for (let lines = 0; at > 0 && prefix - at < CONTEXT_CHARACTERS; at--) {
+    if (before[at - 1] === "\n" && lines++ === CONTEXT_LINES) break;
+  }
+  let kept = suffix;
+  for (let lines = 0; kept > 0 && suffix - kept < CONTEXT_CHARACTERS && lines <= CONTEXT_LINES; kept--) {
+    if (before[before.length - kept] === "\n") lines++;
+  }
+  at = safeCut(before, at);
+  if (safeCut(before, before.length - kept) < before.length - kept) kept--;
+  return {
+    at,
+    line: before.slice(0, at).split("\n").length,
+    before: before.slice(at, before.length - kept),
+    after: after.slice(at, after.length - kept),
+  };
+}
+
+/** Takes the text that the patch led to back to what it was. */
+export function revertPatch(text: string, { at, before, after }: TextPatch): string {
+  return text.slice(0, at) + before + text.slice(at + after.length);
+}
