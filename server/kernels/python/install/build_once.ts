@@ -1,0 +1,62 @@
+import { basename, join } from "node:path";
+import { Failure } from "../../../failure.ts";
+import { makePrivateFolder } from "../../../home.ts";
+import { finishedBuild, type Shelf } from "../built.ts";
+import { namesIn, writeWhole } from "../files.ts";
+import type { OnProgress } from "../request.ts";
+
+const BUILD_PREFIX = "build-";
+const LOCK_POLL_MS = 100;
+
+function openLock(folder: string): Deno.FsFile {
+  try {
+    return Deno.openSync(join(makePrivateFolder(folder), "lock"), { create: true, write: true });
+  } catch (cause) {
+    throw new Failure(
+      "kernel_unavailable",
+      `Cannot install into "${folder}": ${(cause as Error).message}. ` +
+        "Set NOTEBENCH_HOME to a writable folder, or choose a Python that has IPython with --python.",
+      { cause },
+    );
+  }
+}
+
+async function discard(folder: string): Promise<void> {
+  // What cannot be removed now is removed by the next build.
+  await Deno.remove(folder, { recursive: true }).catch(() => {});
+}
+
+/**
+ * Gives the shelf's finished build, making it first if need be, one process at a time.
+ *
+ * Each attempt has a new folder, because the installer of a process that was killed may still be writing into the old
+ * one. It is published by name and not moved, because a virtual environment records its own path.
+ */
+export async function buildOnce(
+  shelf: Shelf,
+  onProgress: OnProgress,
+  build: (folder: string) => Promise<void>,
+): Promise<string> {
+  const ready = finishedBuild(shelf);
+  if (ready) return ready;
+  using lock = openLock(shelf.folder);
+  if (!await lock.tryLock(true)) {
+    onProgress("Waiting for the same install, which is already under way");
+    // A blocking lock would hold one of the few threads that all file operations share.
+    while (!await lock.tryLock(true)) await new Promise((resolve) => setTimeout(resolve, LOCK_POLL_MS));
+  }
+  const madeMeanwhile = finishedBuild(shelf);
+  if (madeMeanwhile) return madeMeanwhile;
+
+  const abandoned = namesIn(shelf.folder).filter((name) => name.startsWith(BUILD_PREFIX));
+  await Promise.all(abandoned.map((name) => discard(join(shelf.folder, name))));
+  const folder = await Deno.makeTempDir({ dir: shelf.folder, prefix: BUILD_PREFIX });
+  try {
+    await build(folder);
+  } catch (error) {
+    await discard(folder);
+    throw error;
+  }
+  writeWhole(shelf.pointer, basename(folder));
+  return folder;
+}

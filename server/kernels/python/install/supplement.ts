@@ -1,0 +1,94 @@
+/** Supplying IPython and pip to an interpreter from a folder outside its environment. */
+import { join } from "node:path";
+import { Failure } from "../../../failure.ts";
+import { ipythonShelf, pipShelf } from "../built.ts";
+import { hasPip, type Interpreter, ipythonVersion } from "../interpreter.ts";
+import { bundledPip } from "../layout.ts";
+import { shellCommand } from "../platform.ts";
+import { probe } from "../probe.ts";
+import type { OnProgress } from "../request.ts";
+import { IPYTHON_REQUIREMENT, requireRecent } from "../requirements.ts";
+import { buildOnce } from "./build_once.ts";
+import { findUv, type Install, installFailure, installWithPip, installWithUv, runStep } from "./installer.ts";
+
+const NO_INSTALLER = "it has no pip, and uv is not on PATH. Install either of them.";
+
+/** The command that starts a pip on this interpreter. pip can run from inside its own wheel. */
+function pipCommand(interpreter: Interpreter): string[] | undefined {
+  // -B keeps it from writing bytecode into the user's environment.
+  if (hasPip(interpreter)) return [interpreter.executable, "-B", "-m", "pip"];
+  const wheel = bundledPip(interpreter.layout!);
+  return wheel ? [interpreter.executable, "-B", join(wheel, "pip")] : undefined;
+}
+
+function installInto(install: Install, interpreter: Interpreter, packages: string[]): Promise<void> {
+  const args = ["--target", install.folder, ...packages];
+  const uv = findUv(interpreter.env, interpreter.workFolder);
+  if (uv) return installWithUv(install, uv, interpreter.executable, args);
+  const pip = pipCommand(interpreter);
+  if (pip) return installWithPip(install, pip, args);
+  throw installFailure(install, NO_INSTALLER);
+}
+
+/** Takes pip from the interpreter's own copy where there is one, which needs no network. */
+function addPip(install: Install, interpreter: Interpreter): Promise<void> {
+  const wheel = bundledPip(interpreter.layout!);
+  if (!wheel) return installInto(install, interpreter, ["pip"]);
+  return runStep(install, [interpreter.executable, "-BIS", "-m", "zipfile", "--extract", wheel, install.folder]);
+}
+
+function describeSupply(interpreter: Interpreter): Pick<Install, "goal" | "remedy"> {
+  const { executable, env, workFolder } = interpreter;
+  const uv = findUv(env, workFolder);
+  const pip = uv ? undefined : pipCommand(interpreter)?.filter((word) => word !== "-B");
+  const install = pip ? [...pip, "install"] : [uv ?? "uv", "pip", "install", "--python", executable];
+  return {
+    goal: `supply IPython to "${executable}"`,
+    remedy: "Mend that and run again, or install IPython into that environment yourself:\n" +
+      `  ${shellCommand([...install, IPYTHON_REQUIREMENT])}`,
+  };
+}
+
+/** Says how IPython would be supplied, or fails as supplying it would for lack of an installer. */
+export function planSupply(interpreter: Interpreter): string {
+  const uv = findUv(interpreter.env, interpreter.workFolder);
+  if (!uv && !pipCommand(interpreter)) throw installFailure(describeSupply(interpreter), NO_INSTALLER);
+  return `The first run will use ${uv ?? "pip"} to put one in a folder of notebench's own. That needs a package index.`;
+}
+
+function supplyIPython(interpreter: Interpreter, onProgress: OnProgress): Promise<string> {
+  const { executable, env } = interpreter;
+  return buildOnce(ipythonShelf(interpreter.probe!.tag), onProgress, async (folder) => {
+    onProgress(`${executable} has no IPython. Installing one beside it, once; the environment stays as it is`);
+    const install = { ...describeSupply(interpreter), folder, env, onProgress };
+    await installInto(install, interpreter, [IPYTHON_REQUIREMENT]);
+    await addPip(install, interpreter);
+  });
+}
+
+/** A kernel is still worth having without pip, so a failure here is only reported. */
+async function supplyPip(interpreter: Interpreter, onProgress: OnProgress): Promise<string | undefined> {
+  const { executable, env, layout } = interpreter;
+  const install = { goal: `supply pip to "${executable}"`, remedy: "%pip will not work.", env, onProgress };
+  try {
+    return await buildOnce(
+      pipShelf(layout!.version),
+      onProgress,
+      (folder) => addPip({ ...install, folder }, interpreter),
+    );
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    onProgress(error.message);
+  }
+}
+
+/** Installs whatever the interpreter lacks, asking it first unless its files show that it has IPython. */
+export async function supply(
+  given: Interpreter,
+  onProgress: OnProgress,
+): Promise<{ interpreter: Interpreter; supplement?: string }> {
+  const interpreter = given.layout && ipythonVersion(given) ? given : await probe(given);
+  requireRecent(interpreter);
+  if (!ipythonVersion(interpreter)) return { interpreter, supplement: await supplyIPython(interpreter, onProgress) };
+  return { interpreter, supplement: hasPip(interpreter) ? undefined : await supplyPip(interpreter, onProgress) };
+}

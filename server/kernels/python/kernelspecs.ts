@@ -1,0 +1,82 @@
+/** Jupyter's installed kernelspecs, read from where Jupyter looks for them. */
+import { basename, isAbsolute, join } from "node:path";
+import { isRecord } from "../../notebook/format.ts";
+import { namesIn, readRecord } from "./files.ts";
+import { interpreterIn } from "./layout.ts";
+import { homeFolder, MACOS, normalizeEnv, splitPaths, under, WINDOWS } from "./platform.ts";
+import type { Env } from "./request.ts";
+import { behindShim, findProgram, isProgram } from "./search_path.ts";
+
+export interface Kernelspec {
+  readonly name: string;
+  readonly displayName: string;
+  /** Lower case. */
+  readonly language: string;
+  readonly argv: readonly string[];
+  readonly env: Env;
+  /** Its kernel.json. */
+  readonly file: string;
+  /** The Python environment that it was installed into, if any. */
+  readonly prefix?: string;
+}
+
+export function isPythonLanguage(language: string): boolean {
+  return /^i?python[\d. ]*$/i.test(language);
+}
+
+function userDataFolder(env: Env): string[] {
+  if (env.JUPYTER_DATA_DIR) return [env.JUPYTER_DATA_DIR];
+  if (WINDOWS) return under(env.APPDATA, "jupyter");
+  if (MACOS) return under(homeFolder(env), "Library", "Jupyter");
+  return under(env.XDG_DATA_HOME || under(homeFolder(env), ".local", "share")[0], "jupyter");
+}
+
+function readKernelspec(folder: string, clientEnv: Env, prefix?: string): Kernelspec | undefined {
+  const file = join(folder, "kernel.json");
+  const { argv, env, language, display_name } = readRecord(file) ?? {};
+  if (!Array.isArray(argv) || typeof argv[0] !== "string") return undefined;
+  const expand = (value: unknown): string =>
+    String(value).replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare) => clientEnv[braced ?? bare] ?? whole);
+  const variables = Object.entries(isRecord(env) ? env : {}).map(([name, value]) => [name, expand(value)]);
+  return {
+    name: basename(folder).toLowerCase(),
+    displayName: String(display_name ?? basename(folder)),
+    language: String(language || (argv.join(" ").includes("ipykernel") ? "python" : "unknown")).toLowerCase(),
+    argv: argv.map(String),
+    env: normalizeEnv(Object.fromEntries(variables)),
+    file,
+    prefix,
+  };
+}
+
+/** `prefixes` are Python environments whose own kernelspecs count. Of two with one name, the first is kept. */
+export function findKernelspecs(env: Env, prefixes: readonly string[]): Kernelspec[] {
+  const system = WINDOWS ? under(env.PROGRAMDATA, "jupyter") : ["/usr/local/share/jupyter", "/usr/share/jupyter"];
+  const places: { folder: string; prefix?: string }[] = [
+    ...[...splitPaths(env.JUPYTER_PATH), ...userDataFolder(env)].map((folder) => ({ folder })),
+    ...prefixes.map((prefix) => ({ folder: join(prefix, "share", "jupyter"), prefix })),
+    ...system.map((folder) => ({ folder })),
+  ];
+  const byName = new Map<string, Kernelspec>();
+  for (const { folder, prefix } of places.filter(({ folder }) => isAbsolute(folder))) {
+    for (const name of namesIn(join(folder, "kernels"))) {
+      const spec = readKernelspec(join(folder, "kernels", name), env, prefix);
+      if (spec && !byName.has(spec.name)) byName.set(spec.name, spec);
+    }
+  }
+  return [...byName.values()];
+}
+
+/** False for one that goes through a launcher, such as `conda run` or `docker`. */
+export function startsPythonDirectly({ argv }: Kernelspec): boolean {
+  return /^(python|pypy)[\d.]*[tw]?(\.exe)?$/i.test(basename(argv[0]));
+}
+
+/** The program that the kernelspec starts, if it is still there. */
+export function kernelspecProgram(spec: Kernelspec, env: Env, workFolder: string): string | undefined {
+  const program = spec.argv[0].replace("{resource_dir}", join(spec.file, ".."));
+  if (isAbsolute(program)) return isProgram(program) ? behindShim(program, env, workFolder) : undefined;
+  // ipykernel's own kernelspec says just "python", and means that of the environment which holds it.
+  const own = spec.prefix && startsPythonDirectly(spec) ? interpreterIn(spec.prefix) : undefined;
+  return own ?? findProgram(program, { ...env, ...spec.env }, workFolder);
+}

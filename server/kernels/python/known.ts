@@ -1,0 +1,25 @@
+/** Which interpreters this user has run through notebench, and so may be started before any code is asked for. */
+import { isAbsolute } from "node:path";
+import { dataPath } from "../../home.ts";
+import { digest } from "../../notebook/digest.ts";
+import { attempt, isFile, writeWhole } from "./files.ts";
+import { fileIdentity, type Interpreter } from "./interpreter.ts";
+import type { Kernelspec } from "./kernelspecs.ts";
+import { splitPaths } from "./platform.ts";
+
+/** A kernelspec counts too, because its variables can make a familiar interpreter load anything. */
+function markerFor({ fingerprint }: Interpreter, kernelspec?: Kernelspec): string {
+  const name = kernelspec ? digest(JSON.stringify([fingerprint, fileIdentity(kernelspec.file)]), 40) : fingerprint;
+  return dataPath("python", "known", name);
+}
+
+export function isKnown(interpreter: Interpreter, kernelspec?: Kernelspec): boolean {
+  // With "." or an empty entry, Python would import from the notebook's folder as it starts.
+  return splitPaths(interpreter.env.PYTHONPATH).every(isAbsolute) && isFile(markerFor(interpreter, kernelspec));
+}
+
+/** Never fails: with an unwritable home folder kernels still run, only none is warmed. */
+export function markKnown(interpreter: Interpreter, kernelspec?: Kernelspec): void {
+  const marker = markerFor(interpreter, kernelspec);
+  if (!isFile(marker)) attempt(() => writeWhole(marker, interpreter.executable));
+}

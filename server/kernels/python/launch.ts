@@ -1,0 +1,62 @@
+/** From a request to a running kernel. Usually only files are read before it starts; the rest loads when needed. */
+import { dirname } from "node:path";
+import type { Kernel } from "../kernel.ts";
+import { startSidecar } from "../sidecar.ts";
+import { activatedEnv } from "./activate.ts";
+import { readySupplement } from "./built.ts";
+import { candidates, type Choice } from "./choose.ts";
+import { type Interpreter, ipythonVersion, lookAt } from "./interpreter.ts";
+import { markKnown } from "./known.ts";
+import { normalizeEnv } from "./platform.ts";
+import type { OnProgress, PythonRequest } from "./request.ts";
+import { requireRecent } from "./requirements.ts";
+
+export async function choosePython(request: PythonRequest): Promise<Choice> {
+  for (const choice of candidates(request)) {
+    if (!choice.unconfirmed) return choice;
+    const interpreter = await (await import("./probe.ts")).confirm(choice.interpreter!);
+    if (interpreter) return { ...choice, interpreter };
+  }
+  throw new Error("The candidates for a Python did not end with a definite one");
+}
+
+async function makeManaged(request: PythonRequest, onProgress: OnProgress): Promise<Interpreter> {
+  const { ensureManagedEnvironment } = await import("./install/managed.ts");
+  const [env, workFolder] = [normalizeEnv(request.env), dirname(request.notebookPath)];
+  return lookAt(await ensureManagedEnvironment(env, workFolder, onProgress), env, workFolder);
+}
+
+function start(interpreter: Interpreter, supplement?: string): Promise<Kernel> {
+  const { executable, workFolder } = interpreter;
+  return startSidecar({ executable, env: activatedEnv(interpreter, supplement), supplement }, workFolder);
+}
+
+async function supplyAndStart(interpreter: Interpreter, onProgress: OnProgress): Promise<Kernel> {
+  const { supply } = await import("./install/supplement.ts");
+  const supplied = await supply(interpreter, onProgress);
+  return start(supplied.interpreter, supplied.supplement);
+}
+
+async function startOn(interpreter: Interpreter, onProgress: OnProgress): Promise<Kernel> {
+  requireRecent(interpreter);
+  const ready = readySupplement(interpreter);
+  if (!ready) return supplyAndStart(interpreter, onProgress);
+  try {
+    return await start(interpreter, ready.supplement);
+  } catch (failure) {
+    // The files may have misled us: the interpreter may not look in the folder where we saw IPython.
+    const probed = await (await import("./probe.ts")).probe(interpreter);
+    requireRecent(probed);
+    if (ipythonVersion(probed) === ipythonVersion(interpreter)) throw failure;
+    return supplyAndStart(probed, onProgress);
+  }
+}
+
+/** Chooses the notebook's Python, supplies what it lacks, and starts a kernel on it in the notebook's folder. */
+export async function launchPython(request: PythonRequest, onProgress: OnProgress): Promise<Kernel> {
+  const choice = await choosePython(request);
+  const interpreter = choice.interpreter ?? await makeManaged(request, onProgress);
+  const kernel = await startOn(interpreter, onProgress);
+  markKnown(interpreter, choice.kernelspec);
+  return kernel;
+}

@@ -1,0 +1,22 @@
+import type { Metadata } from "../../notebook/format.ts";
+
+/** Environment variables. Always the client's: the host's own belong to whoever happened to start it. */
+export type Env = Record<string, string>;
+
+export type OnProgress = (message: string) => void;
+
+export interface PythonRequest {
+  readonly root: string;
+  /** Absolute and canonical. */
+  readonly notebookPath: string;
+  readonly metadata: Metadata;
+  readonly language: string;
+  readonly env: Env;
+  /** `--python`: an absolute path, or a bare name to find on `env.PATH`. */
+  readonly python?: string;
+  /** A tool's `kernel`: a kernelspec's name, or an interpreter or environment folder relative to the root. */
+  readonly kernel?: string;
+}
+
+/** Where to look for kernels. Without a notebook, the search starts at the root. */
+export type SearchRequest = Pick<PythonRequest, "root" | "env" | "python"> & { readonly notebookPath?: string };
