@@ -3,6 +3,12 @@ import { isRecord, type NotebookContent } from "../notebook/format.ts";
 export const EXPORT_FORMATS = ["markdown", "html", "script"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
+export interface ExportOptions {
+  title: string;
+  /** Reads a file named relative to the notebook. The name comes from the notebook, so this has to confine it. */
+  readAsset(relativePath: string): Promise<Uint8Array | undefined>;
+}
+
 const SCRIPT_EXTENSIONS = new Map([
   ["python", ".py"],
   ["r", ".R"],

@@ -61,3 +61,14 @@ export function chartLibraryOf(mime: string): ChartLibrary | undefined {
 export function isPlaceholder(plain: string): boolean {
   return /^\s*(?:<[\w.<>]{1,200}(?: object| (?:object )?at 0x[\da-f]+)>\s*)?$/i.test(plain);
 }
+
+/** Notebooks hold SVG that a browser accepts inside a page but not as a file, since it names no namespaces. */
+export function asSvgDocument(svg: string): string {
+  return svg.trimStart().replaceAll("&nbsp;", "&#160;").replace(/<svg\b[^<>]*/, (tag) => {
+    const namespace = /\sxmlns\s*=/.test(tag) ? "" : ' xmlns="http://www.w3.org/2000/svg"';
+    const xlink = !svg.includes("xlink:") || tag.includes("xmlns:xlink")
+      ? ""
+      : ' xmlns:xlink="http://www.w3.org/1999/xlink"';
+    return `<svg${namespace}${xlink}${tag.slice("<svg".length)}`;
+  });
+}

@@ -1,14 +1,32 @@
 import font from "@fontsource/dejavu-sans/files/dejavu-sans-latin-400-normal.woff2" with { type: "bytes" };
-import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import resvgSource from "@resvg/resvg-wasm" with { type: "text" };
 import wasm from "@resvg/resvg-wasm/index_bg.wasm" with { type: "bytes" };
+import { asSvgDocument } from "./mime.ts";
+import { inWorker } from "./worker.ts";
 
-let ready: Promise<void> | undefined;
+interface Drawing {
+  svg: string;
+  mostSide: number;
+  resvgSource: string;
+  wasm: Uint8Array;
+  font: Uint8Array;
+}
 
-/** Draws an SVG as a PNG on white. WebAssembly has no files and no network, so nothing the SVG names is read. */
-export async function rasterise(svg: string, mostSide: number): Promise<Uint8Array> {
-  await (ready ??= initWasm(wasm));
-  const options = { background: "white", font: { fontBuffers: [font] } };
-  const { width, height } = new Resvg(svg, options);
+/** Draws an SVG as a PNG on white. WebAssembly has no files and no network, so nothing that the SVG names is read. */
+export function rasterise(svg: string, mostSide: number, seconds: number): Promise<Uint8Array> {
+  return inWorker(draw, { svg: asSvgDocument(svg), mostSide, resvgSource, wasm, font }, seconds);
+}
+
+async function draw({ svg, mostSide, resvgSource, wasm, font }: Drawing): Promise<Uint8Array> {
+  const resvgUrl = URL.createObjectURL(new Blob([resvgSource], { type: "text/javascript" }));
+  const { initWasm, Resvg }: typeof import("@resvg/resvg-wasm") = await import(resvgUrl);
+  await initWasm(wasm);
+  const { width, height } = new Resvg(svg, { font: { fontBuffers: [] } });
+  // Labels of 10 px are hard to read at their own size.
   const zoom = Math.min(1.5, mostSide / Math.max(width, height));
-  return new Resvg(svg, { ...options, fitTo: { mode: "zoom", value: zoom } }).render().asPng();
+  return new Resvg(svg, {
+    background: "white",
+    font: { fontBuffers: [font] },
+    fitTo: { mode: "zoom", value: zoom },
+  }).render().asPng();
 }

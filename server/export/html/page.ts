@@ -1,0 +1,57 @@
+import type { CellContent, NotebookContent } from "../../notebook/format.ts";
+import type { ExportOptions } from "../formats.ts";
+import { imageResolver } from "../images.ts";
+import { codeHtml } from "./highlight.ts";
+import { Maths } from "./maths.ts";
+import { type CellContext, outputHtml, proseHtml } from "./output.ts";
+import styleSheet from "./page.css" with { type: "text" };
+import { escapeHtml } from "./text.ts";
+
+/** A second guard behind the sanitiser: no script, no frame, no form and no request to anywhere. */
+const POLICY =
+  "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+export async function exportHtml(notebook: NotebookContent, options: ExportOptions): Promise<string> {
+  const maths = new Maths();
+  const cells: string[] = [];
+  for (const [index, cell] of notebook.cells.entries()) {
+    const context = { maths, resolve: imageResolver(cell, options), scope: String(index) };
+    if (cell.source.trim() || cell.outputs.length > 0) {
+      cells.push(`<article class="cell">\n${await cellHtml(cell, notebook.language, context)}\n</article>`);
+    }
+  }
+  return `<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="x-dns-prefetch-control" content="off">
+<meta name="referrer" content="no-referrer">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeHtml(options.title)}</title>
+<style>
+${styleSheet}</style>
+</head>
+<body>
+<main>
+${cells.join("\n")}
+</main>
+</body>
+</html>
+`;
+}
+
+async function cellHtml(cell: CellContent, language: string, context: CellContext): Promise<string> {
+  if (cell.type === "markdown") return await proseHtml(cell.source, context);
+  if (cell.type !== "code") return `<div class="raw">${codeHtml(cell.source, "")}</div>`;
+  const cellLanguage = /^%%(bash|sh|sql|html|javascript|js|R)\b/.exec(cell.source)?.[1] ?? language;
+  const count = escapeHtml(String(cell.executionCount ?? " "));
+  const parts = [
+    `<span class="count">[${count}]</span><div class="source">${codeHtml(cell.source, cellLanguage)}</div>`,
+  ];
+  for (const output of cell.outputs) {
+    const html = await outputHtml(output, context);
+    if (html) parts.push(`<div class="output">${html}</div>`);
+  }
+  return parts.join("\n");
+}

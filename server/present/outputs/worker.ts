@@ -1,0 +1,43 @@
+/** The tail of the queue. Tasks take turns, because each may hold hundreds of megabytes of pixels. */
+let lastTask: Promise<unknown> = Promise.resolve();
+
+/**
+ * Runs `task` on a thread of its own, so that the host answers meanwhile and a task that never ends can be stopped.
+ * The task travels as source text, which keeps the bundle one file: it may use only its argument and globals.
+ */
+export function inWorker<Input, Result>(
+  task: (input: Input) => Promise<Result>,
+  input: Input,
+  seconds: number,
+): Promise<Result> {
+  const result = lastTask.then(() => runAlone(task, input, seconds));
+  lastTask = result.catch(() => {});
+  return result;
+}
+
+async function runAlone<Input, Result>(
+  task: (input: Input) => Promise<Result>,
+  input: Input,
+  seconds: number,
+): Promise<Result> {
+  const source = `onmessage = ({ data }) => (${task})(data).then(
+    (result) => postMessage({ result }),
+    (error) => postMessage({ reason: error?.message ?? String(error) }),
+  );`;
+  const worker = new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" });
+  const { promise, resolve, reject } = Promise.withResolvers<Result>();
+  const timer = setTimeout(() => reject(new Error(`it took more than ${seconds} s`)), seconds * 1000);
+  worker.onmessage = ({ data }) => "result" in data ? resolve(data.result) : reject(new Error(data.reason));
+  worker.onerror = (event) => {
+    // An unhandled worker error would end the whole process.
+    event.preventDefault();
+    reject(new Error(event.message));
+  };
+  worker.postMessage(input);
+  try {
+    return await promise;
+  } finally {
+    clearTimeout(timer);
+    worker.terminate();
+  }
+}
