@@ -1,0 +1,121 @@
+"""One asyncio loop for the life of the kernel, made only once something imports asyncio."""
+
+from __future__ import annotations
+
+import contextvars
+import sys
+import threading
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from .import_hooks import when_imported
+from .inbox import Inbox
+
+if TYPE_CHECKING:
+    import asyncio
+
+
+class EventLoop:
+    """The loop turns between requests and during a cell that awaits.
+
+    During any other cell it only counts as running, as in ipykernel, so that the cell can create tasks.
+    """
+
+    def __init__(self, inbox: Inbox) -> None:
+        # Whether an interrupt has cancelled the cell that is running.
+        self.cancelled = False
+        self._inbox = inbox
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._counts_as_running = False
+        self._idle = False
+        inbox.on_request = self._wake
+        when_imported("asyncio", self._create)
+
+    def turn_until_request(self) -> None:
+        if not (loop := self._loop):
+            return
+        self._pretend_running(False)
+        self._idle = True
+        try:
+            # Even with a request waiting, tasks get one turn between cells.
+            if self._inbox.has_request():
+                loop.call_soon(self._stop_if_idle)
+            # An interrupt or a sys.exit() in a background task ends that task, not the kernel.
+            with suppress(KeyboardInterrupt, SystemExit):
+                loop.run_forever()
+        finally:
+            self._idle = False
+            self._pretend_running(True)
+
+    def run(self, cell: Coroutine[Any, Any, Any]) -> Any:
+        """IPython's `loop_runner`."""
+        import asyncio
+
+        loop = self._loop
+        if not loop or not self._counts_as_running or threading.current_thread() is not threading.main_thread():
+            cell.close()
+            raise RuntimeError("This event loop is already running")
+
+        async def run_and_capture() -> tuple[Any, contextvars.Context]:
+            return await cell, contextvars.copy_context()
+
+        self._pretend_running(False)
+        try:
+            task = asyncio.ensure_future(run_and_capture(), loop=loop)
+            task.add_done_callback(lambda _: self._idle or loop.stop())
+            while not task.done():
+                try:
+                    loop.run_forever()
+                except KeyboardInterrupt:
+                    self.cancelled = True
+                    task.cancel()
+                except SystemExit:
+                    continue
+        finally:
+            self.cancelled = False
+            self._pretend_running(True)
+        if task.cancelled():
+            raise KeyboardInterrupt
+        result, context = task.result()
+        # A task works on a copy of the context, and settings such as NumPy's print options live there.
+        for variable, value in context.items():
+            variable.set(value)
+        return result
+
+    def _create(self, _: object) -> None:
+        import asyncio
+
+        owner = self
+
+        # The selector loop on Windows too: ipykernel's choice, and the one that tornado and pyzmq need.
+        class KernelLoop(asyncio.SelectorEventLoop):
+            def is_running(self) -> bool:
+                return owner._counts_as_running or super().is_running()
+
+            def close(self) -> None:
+                if not sys.is_finalizing():
+                    super().close()
+
+        self._loop = KernelLoop()
+        if threading.current_thread() is threading.main_thread():
+            self._pretend_running(True)
+
+    def _pretend_running(self, running: bool) -> None:
+        import asyncio
+
+        self._counts_as_running = running
+        asyncio._set_running_loop(self._loop if running else None)
+
+    def release(self) -> None:
+        """Lets exit handlers run loops of their own."""
+        if self._loop:
+            self._pretend_running(False)
+
+    def _wake(self) -> None:
+        if self._loop and self._idle:
+            self._loop.call_soon_threadsafe(self._stop_if_idle)
+
+    def _stop_if_idle(self) -> None:
+        if self._loop and self._idle and self._inbox.has_request():
+            self._loop.stop()

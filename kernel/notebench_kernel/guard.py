@@ -1,0 +1,134 @@
+"""Sees to it that nothing outlives the host.
+
+The guard is a process, because no thread runs while a cell holds the GIL and none is left after a crash.
+"""
+
+import os
+import sys
+import time
+
+from .descriptors import PIPE_BYTES, Descriptors
+from .libc import libc_function
+
+# How long a kernel has to run its exit handlers once the host has closed its pipe or died.
+GRACE_SECONDS = 1.0
+PR_SET_CHILD_SUBREAPER = 36
+
+if sys.platform == "win32":
+    from .windows import bind_to_jobs
+
+    def start_guard(descriptors: Descriptors, host_pid: int) -> None:
+        bind_to_jobs(host_pid)
+
+else:
+    import select
+    import signal
+
+    def start_guard(descriptors: Descriptors, host_pid: int) -> None:
+        """Forks, and returns only in the process that is to be the kernel."""
+        # An interrupt goes to the whole process group. The kernel installs a handler of its own later.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        if sys.platform == "linux":
+            # As the parent of the kernel, the guard inherits every orphan, even one in a session of its own.
+            if prctl := libc_function("prctl"):
+                prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+            if kernel := os.fork():
+                _guard_as_parent(kernel, descriptors)
+        # macOS's frameworks refuse to work in a forked process, so there the kernel has to be the original.
+        elif os.fork() == 0:
+            _guard_as_child(descriptors)
+
+    def _guard_as_child(descriptors: Descriptors) -> None:
+        hangup = select.poll()
+        hangup.register(descriptors.requests, select.POLLHUP)
+        while not hangup.poll(500):
+            pass
+        time.sleep(GRACE_SECONDS)
+        os.killpg(0, signal.SIGKILL)
+
+    def _guard_as_parent(kernel: int, descriptors: Descriptors) -> None:
+        status = _wait_for_end(kernel, descriptors.requests)
+        _kill_descendants()
+        _pass_on_last_words(descriptors)
+        _exit_like(status)
+
+    def _wait_for_end(kernel: int, requests: int) -> int:
+        """Gives the kernel's wait status, and kills it if it stays after the host has gone."""
+        signalled, wakeup = os.pipe()
+        os.set_blocking(wakeup, False)
+        signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
+        # These reach the kernel too when they are sent to the group, and the guard has to outlast it.
+        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+            signal.signal(number, lambda *_: None)
+        events = select.poll()
+        events.register(signalled, select.POLLIN)
+        events.register(requests, select.POLLHUP)
+        deadline = None
+        while True:
+            pid, status = os.waitpid(-1, os.WNOHANG)
+            if pid == kernel:
+                return status
+            if pid:
+                continue
+            ready = dict(events.poll(None if deadline is None else 50))
+            if signalled in ready:
+                os.read(signalled, 256)
+            if requests in ready:
+                events.unregister(requests)
+                deadline = time.monotonic() + GRACE_SECONDS
+            if deadline is not None and time.monotonic() > deadline:
+                os.kill(kernel, signal.SIGKILL)
+
+    def _kill_descendants() -> None:
+        """Each round orphans the next generation, which thereby becomes the guard's own children."""
+        try:
+            while True:
+                if os.waitpid(-1, os.WNOHANG)[0]:
+                    continue
+                killed = [pid for pid in _children() if _kill(pid)]
+                if not killed:
+                    return
+                for pid in killed:
+                    os.waitpid(pid, 0)
+        except ChildProcessError:
+            pass
+
+    def _children() -> list[int]:
+        children = []
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            try:
+                with open(f"/proc/{name}/stat", "rb") as stat:
+                    parent = int(stat.read().rpartition(b")")[2].split()[1])
+            except (OSError, IndexError):
+                continue
+            if parent == os.getpid():
+                children.append(int(name))
+        return children
+
+    def _kill(pid: int) -> bool:
+        try:
+            os.kill(pid, signal.SIGKILL)
+        except PermissionError:
+            return False
+        return True
+
+    def _pass_on_last_words(descriptors: Descriptors) -> None:
+        """What C code writes just before it aborts is still in the capture pipes."""
+        for descriptor in descriptors.captured:
+            os.set_blocking(descriptor, False)
+            try:
+                os.write(descriptors.log, os.read(descriptor, PIPE_BYTES)[-2000:])
+            except OSError:
+                continue
+
+    def _exit_like(status: int) -> None:
+        code = os.waitstatus_to_exitcode(status)
+        if code < 0:
+            import resource
+
+            # The guard's core file would replace the kernel's.
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            if -code != signal.SIGKILL:
+                signal.signal(-code, signal.SIG_DFL)
+            os.kill(os.getpid(), -code)
+        os._exit(code)

@@ -1,0 +1,42 @@
+"""`input()` and `getpass()`, answered by the host."""
+
+import builtins
+from typing import Any
+
+from IPython.core.error import StdinNotImplementedError
+
+from .import_hooks import when_imported
+from .inbox import Inbox
+from .outlet import Outlet
+
+
+class Prompts:
+    def __init__(self, inbox: Inbox, outlet: Outlet) -> None:
+        self.allowed = False
+        self._inbox = inbox
+        self._outlet = outlet
+        builtins.input = self.input
+        when_imported("getpass", self._replace_getpass)
+
+    def input(self, prompt: object = "") -> str:
+        """Read a line from whoever runs the notebook."""
+        return self._ask("raw_input", prompt, password=False)
+
+    def getpass(self, prompt: object = "Password: ", stream: object = None, **_: object) -> str:
+        """Read a line from whoever runs the notebook, without showing it."""
+        return self._ask("getpass", prompt, password=True)
+
+    def _replace_getpass(self, module: Any) -> None:
+        module.getpass = self.getpass
+
+    def _ask(self, function: str, prompt: object, password: bool) -> str:
+        if not self.allowed or self._outlet.forked:
+            # Word for word what ipykernel says, since notebooks store it.
+            raise StdinNotImplementedError(f"{function} was called, but this frontend does not support input requests.")
+        self._inbox.drop_answers()
+        self._outlet.send("input_request", {"prompt": str(prompt), "password": password})
+        answer = self._inbox.next_answer()
+        # A front end sends Ctrl-D for the end of input.
+        if answer is None or (value := str(answer["content"].get("value", ""))) == "\x04":
+            raise EOFError
+        return value

@@ -1,0 +1,140 @@
+"""IPython's shell, fitted to a kernel."""
+
+import os
+from contextlib import nullcontext
+from types import TracebackType
+from typing import Any
+
+from IPython.core.autocall import ZMQExitAutocall
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+
+from .display import Publisher, ResultHook, publish
+from .framing import Json
+from .profile import Profile
+from .system import run_command
+
+OWN_FOLDER = os.path.dirname(__file__)
+# These draw in the notebook or use the kernel's own loop. The others need a desktop toolkit's.
+LOOPLESS_GUIS = (None, "asyncio", "inline", "ipympl", "nbagg", "notebook", "webagg", "widget")
+
+
+# rich, plotly and much code in notebooks look for this name.
+class ZMQInteractiveShell(InteractiveShell):
+    kernel: Any = None
+    keepkernel_on_exit = False
+    current_source = ""
+    last_error: Json | None = None
+    result_failed = False
+
+    def init_virtualenv(self) -> None:
+        """The host has chosen the environment."""
+
+    def init_instance_attrs(self) -> None:
+        super().init_instance_attrs()
+        self.exiter = ZMQExitAutocall(self)
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        if gui not in LOOPLESS_GUIS:
+            raise UsageError(f"The {gui} event loop needs ipykernel. Use %matplotlib inline, or choose that kernel.")
+        self.active_eventloop = gui
+
+    def ask_exit(self) -> None:
+        self.exit_now = not self.keepkernel_on_exit
+
+    def set_next_input(self, s: str, replace: bool = False) -> None:
+        self.payload_manager.write_payload({"source": "set_next_input", "text": s, "replace": replace})
+
+    def get_parent(self) -> Json:
+        parent: Json = self.kernel.get_parent()
+        return parent
+
+    @property
+    def parent_header(self) -> Json:
+        return self.get_parent()
+
+    def system_piped(self, cmd: str) -> None:
+        if cmd.rstrip().endswith("&"):
+            raise OSError("Background processes not supported.")
+        status = self.user_ns["_exit_code"] = run_command(self.var_expand(cmd, depth=1))
+        if status and getattr(self, "system_raise_on_error", False):
+            from subprocess import CalledProcessError
+
+            raise CalledProcessError(status, cmd)
+
+    system = system_piped
+
+    def transform_cell(self, raw_cell: str) -> str:
+        transformed: str = super().transform_cell(raw_cell)
+        # Magics such as %%time transform their bodies later.
+        self.current_source = self.current_source or transformed
+        return transformed
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        # IPython finds out by compiling the cell an extra time.
+        source = options.get("transformed_cell") or raw_cell
+        return ("await" in source or "async" in source) and super().should_run_async(raw_cell, **options)
+
+    def run_ast_nodes(self, *arguments: Any, **options: Any) -> Any:
+        self.kernel.interrupts.release()
+        return super().run_ast_nodes(*arguments, **options)
+
+    def _tee(self, channel: str) -> Any:
+        """IPython 9 would keep all that is ever printed in memory."""
+        return nullcontext()
+
+    def _format_exception_for_storage(self, exception: BaseException, *_: Any, **__: Any) -> Json:
+        """IPython 9 would format each traceback a second time."""
+        return self.last_error or {"ename": type(exception).__name__, "evalue": "", "traceback": []}
+
+    def _get_exc_info(self, exc_tuple: Any = None) -> Any:
+        kind, error, traceback = super()._get_exc_info(exc_tuple)
+        if self.kernel.event_loop.cancelled and kind.__name__ == "CancelledError":
+            kind, error = KeyboardInterrupt, KeyboardInterrupt().with_traceback(traceback)
+        if kind is KeyboardInterrupt:
+            _drop_kernel_frames(traceback)
+        return kind, error, traceback
+
+    def _showtraceback(self, etype: Any, evalue: BaseException, stb: list[str]) -> None:
+        self.last_error = {"ename": etype.__name__, "evalue": describe(evalue), "traceback": stb}
+        # IPython reports a `__repr__` that raises, yet calls the cell a success.
+        self.result_failed |= self.displayhook.formatting
+        publish(self, "error", self.last_error)
+
+
+def create_shell(kernel: Any, profile: Profile) -> ZMQInteractiveShell:
+    config = profile.config
+    # SQLite would take two thirds of a round trip. `In`, `Out` and %history work without it.
+    config.HistoryManager.enabled = False
+    config.HistoryManager.hist_file = ":memory:"
+    ZMQInteractiveShell.kernel = kernel
+    shell = ZMQInteractiveShell.instance(
+        config=config,
+        ipython_dir=profile.ipython_folder,
+        profile_dir=profile.directory,
+        displayhook_class=ResultHook,
+        display_pub_class=Publisher,
+        display_page=True,
+        autoindent=False,
+    )
+    shell.loop_runner = kernel.event_loop.run
+    shell.loop_runner_map["asyncio"] = (kernel.event_loop.run, True)
+    return shell
+
+
+def describe(error: BaseException | None) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "<exception str() failed>"
+
+
+def _drop_kernel_frames(traceback: TracebackType | None) -> None:
+    """Ends the traceback at the user's call into the kernel, such as a print, or before the signal handler."""
+    last_foreign = None
+    while traceback:
+        if not traceback.tb_frame.f_code.co_filename.startswith(OWN_FOLDER):
+            last_foreign = traceback
+        traceback = traceback.tb_next
+    if last_foreign:
+        last_foreign.tb_next = None

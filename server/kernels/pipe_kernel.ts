@@ -1,0 +1,140 @@
+import { Failure } from "../failure.ts";
+import type { Frame } from "./frames.ts";
+import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit, KernelMessage } from "./kernel.ts";
+import { type KernelCommand, KernelProcess } from "./kernel_process.ts";
+import { residentMemory } from "./process_memory.ts";
+
+type Content = Record<string, unknown>;
+
+interface Execution {
+  readonly onMessage: ExecuteOptions["onMessage"];
+  begun: boolean;
+  /** Set while an interrupt waits for the execution to begin. */
+  interruptTimer?: ReturnType<typeof setInterval>;
+}
+
+const START_SECONDS = 120;
+/** A kernel that takes longer than this to begin an execution is busy with something else. */
+const BEGIN_MS = 500;
+
+/** A kernel in a child process that speaks the protocol of docs/kernel.md. */
+export class PipeKernel implements Kernel {
+  description = "";
+  readonly ended: Promise<KernelExit>;
+  readonly #process: KernelProcess;
+  readonly #ready = Promise.withResolvers<Content>();
+  readonly #waiting = new Map<number, PromiseWithResolvers<Content>>();
+  #pid = 0;
+  #lastId = 0;
+  #execution?: Execution;
+  /** The listener of the execution that began last. */
+  #onMessage?: ExecuteOptions["onMessage"];
+  #death?: Failure;
+
+  /** Resolves once the kernel takes requests. Rejects with a `kernel_unavailable` failure. */
+  static async start(command: KernelCommand): Promise<Kernel> {
+    const unavailable = (why: string) =>
+      new Failure(
+        "kernel_unavailable",
+        `Cannot start a kernel with "${command.executable}": ${why}\n` +
+          "Mend that or choose another kernel; `notebench doctor` lists them.",
+      );
+    let kernel: PipeKernel;
+    try {
+      kernel = new PipeKernel(command);
+    } catch (error) {
+      throw unavailable((error as Error).message);
+    }
+    let late = false;
+    const deadline = setTimeout(() => {
+      late = true;
+      kernel.shutdown();
+    }, START_SECONDS * 1000);
+    const ready = await Promise.race([kernel.#ready.promise, kernel.ended.then(() => undefined)]);
+    clearTimeout(deadline);
+    if (!ready) {
+      const { reason, log } = await kernel.ended;
+      throw unavailable(`it ${late ? `was not ready after ${START_SECONDS} s` : reason}.${log && `\n${log}`}`);
+    }
+    kernel.#pid = ready.pid as number;
+    kernel.description = `${ready.description} (${command.executable})`;
+    return kernel;
+  }
+
+  private constructor(command: KernelCommand) {
+    this.#process = new KernelProcess(command, (frame) => this.#receive(frame));
+    this.ended = this.#process.ended.then((exit) => {
+      this.#death = new Failure(
+        "kernel_died",
+        `The kernel ${exit.reason}, and its variables are gone.${exit.log && `\n${exit.log}`}`,
+      );
+      for (const { reject } of this.#waiting.values()) reject(this.#death);
+      this.#waiting.clear();
+      return exit;
+    });
+  }
+
+  async execute(code: string, { storeHistory, allowStdin, onMessage }: ExecuteOptions): Promise<ExecuteReply> {
+    if (this.#execution) throw new Error("Cannot execute: the kernel is still running other code");
+    const execution: Execution = this.#execution = { onMessage, begun: false };
+    try {
+      const content = { code, store_history: storeHistory, allow_stdin: allowStdin };
+      return await this.request("execute_request", content) as unknown as ExecuteReply;
+    } finally {
+      clearInterval(execution.interruptTimer);
+      this.#execution = undefined;
+    }
+  }
+
+  request(type: string, content: Content): Promise<Content> {
+    if (this.#death) return Promise.reject(this.#death);
+    const reply = Promise.withResolvers<Content>();
+    this.#process.write({ type, id: ++this.#lastId, content });
+    this.#waiting.set(this.#lastId, reply);
+    return reply.promise;
+  }
+
+  send(message: KernelMessage): void {
+    this.#process.write(message);
+  }
+
+  interrupt(): void {
+    const execution = this.#execution;
+    if (execution && !execution.begun) {
+      // A signal now could arrive before the request and be lost. The timer stops whatever keeps the request waiting.
+      execution.interruptTimer ??= setInterval(() => this.#process.interrupt(), BEGIN_MS);
+    } else if (this.#waiting.size > 0) this.#process.interrupt();
+  }
+
+  shutdown(): Promise<void> {
+    return this.#process.stop();
+  }
+
+  memory(): Promise<number | undefined> {
+    return this.#death ? Promise.resolve(undefined) : residentMemory(this.#pid);
+  }
+
+  #receive(frame: Frame): void {
+    if (frame.type === "ready") return this.#ready.resolve(frame.content);
+    if (frame.id !== undefined) {
+      this.#waiting.get(frame.id)?.resolve(frame.content);
+      this.#waiting.delete(frame.id);
+      return;
+    }
+    if (frame.type === "execute_input" && this.#execution) this.#begin(this.#execution);
+    try {
+      this.#onMessage?.(frame);
+    } catch (error) {
+      // Reading has to go on, or the kernel would block and its reply never come.
+      console.error(`Failed to handle a kernel's ${frame.type} message:`, error);
+    }
+  }
+
+  #begin(execution: Execution): void {
+    execution.begun = true;
+    this.#onMessage = execution.onMessage;
+    if (execution.interruptTimer === undefined) return;
+    clearInterval(execution.interruptTimer);
+    this.#process.interrupt();
+  }
+}
