@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { dataPath } from "../../home.ts";
 import { digest } from "../../notebook/digest.ts";
 import { attempt, isFile, realPath, writeWhole } from "./files.ts";
-import { hasPip, type Interpreter } from "./interpreter.ts";
+import type { Interpreter } from "./interpreter.ts";
 import { environmentOf } from "./layout.ts";
 import { shellCommand, splitPaths, WINDOWS, without } from "./platform.ts";
 import type { Env } from "./request.ts";
@@ -18,16 +18,15 @@ function programFolders(executable: string, isVenv: boolean): string[] {
  * Scripts for the commands that the interpreter's own folder lacks or gives to another Python. Without them, `!pip` in
  * a uv environment would install into whichever Python comes next on PATH.
  */
-function missingCommands(interpreter: Interpreter, folders: string[], supplement?: string): Record<string, string[]> {
+function missingCommands(interpreter: Interpreter, folders: string[]): Record<string, string[]> {
   const { executable } = interpreter;
   const own = (name: string): string | undefined =>
     folders.map((folder) => join(folder, WINDOWS ? `${name}.exe` : name)).find(isFile);
   const isOwnPython = (name: string): boolean => realPath(own(name) ?? name) === realPath(executable);
-  const pip = hasPip(interpreter) || !supplement ? [executable, "-m", "pip"] : [executable, join(supplement, "pip")];
   const commands: Record<string, string[]> = {};
   for (const suffix of WINDOWS ? [""] : ["", "3"]) {
     if (!isOwnPython(`python${suffix}`)) commands[`python${suffix}`] = [executable];
-    if (!isOwnPython(`python${suffix}`) || !own(`pip${suffix}`)) commands[`pip${suffix}`] = pip;
+    if (!isOwnPython(`python${suffix}`) || !own(`pip${suffix}`)) commands[`pip${suffix}`] = [executable, "-m", "pip"];
   }
   return commands;
 }
@@ -43,7 +42,7 @@ function commandFolder(commands: Record<string, string[]>): string[] {
   return [folder];
 }
 
-export function activatedEnv(interpreter: Interpreter, supplement?: string): Env {
+export function activatedEnv(interpreter: Interpreter): Env {
   const environment = environmentOf(interpreter.executable);
   // An inherited VIRTUAL_ENV would send `!uv pip install` to an environment that the kernel does not use.
   const env = without(interpreter.env, "NOTEBENCH_TOKEN", "VIRTUAL_ENV", "VIRTUAL_ENV_PROMPT");
@@ -55,7 +54,7 @@ export function activatedEnv(interpreter: Interpreter, supplement?: string): Env
     env.CONDA_DEFAULT_ENV = environment.prefix;
   }
   const folders = programFolders(interpreter.executable, environment?.kind === "venv");
-  const commands = commandFolder(missingCommands(interpreter, folders, supplement));
+  const commands = commandFolder(missingCommands(interpreter, folders));
   // Nothing in a virtual environment's folder belongs to another Python, so there the scripts need not come first.
   const first = environment?.kind === "venv" ? [...folders, ...commands] : [...commands, ...folders];
   const rest = splitPaths(env.PATH ?? (WINDOWS ? "" : "/usr/local/bin:/usr/bin:/bin"));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { dataPath } from "../../home.ts";
 import { isFile, readText } from "./files.ts";
 import { hasPip, type Interpreter, ipythonVersion } from "./interpreter.ts";
-import { interpreterIn } from "./layout.ts";
+import { bundledPip, interpreterIn } from "./layout.ts";
 
 /** Holds one subfolder for each attempt to build the thing, and a file that names the attempt that finished. */
 export interface Shelf {
@@ -37,7 +37,7 @@ export function ipythonShelf(tag: string): Shelf {
   return shelf(`ipython-${tag}`, (build) => isFile(join(build, "IPython", "__init__.py")));
 }
 
-/** pip alone, which is the same on every platform. */
+/** pip alone, which is the same on every platform, for an interpreter that comes without even its wheel. */
 export function pipShelf(version: string): Shelf {
   return shelf(`pip-${version.split(".", 2).join(".")}`, (build) => isFile(join(build, "pip", "__init__.py")));
 }
@@ -48,7 +48,9 @@ export function readySupplement(interpreter: Interpreter): { supplement?: string
   if (!layout) return undefined;
   const hasIPython = ipythonVersion(interpreter) !== undefined;
   if (hasIPython && hasPip(interpreter)) return {};
-  const needed = hasIPython ? pipShelf(layout.version) : probe && ipythonShelf(probe.tag);
-  const supplement = needed && finishedBuild(needed);
+  // Python imports from a wheel as it does from a folder, so pip alone usually takes no install.
+  const supplement = hasIPython
+    ? bundledPip(layout) ?? finishedBuild(pipShelf(layout.version))
+    : probe && finishedBuild(ipythonShelf(probe.tag));
   return supplement ? { supplement } : undefined;
 }

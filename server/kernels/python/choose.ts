@@ -75,10 +75,9 @@ function ownKernelspec(request: PythonRequest): Kernelspec | undefined {
   const wanted = typeof name === "string" ? name.toLowerCase() : "";
   if (wanted === "" || wanted === "python3") return undefined;
   const spec = installedKernelspecs(request).find(({ name }) => name === wanted);
-  const isForeign = spec ? !isPythonLanguage(spec.language) : OTHER_LANGUAGE_KERNEL.test(wanted);
-  if (!isForeign) return spec;
-  if (stated.length > 0 && wanted !== spec?.name) return undefined;
-  throw otherLanguage(`${notebook}, which asks for the kernel "${wanted}"`);
+  const isForeign = spec ? !isPythonLanguage(spec.language) : stated.length === 0 && OTHER_LANGUAGE_KERNEL.test(wanted);
+  if (isForeign) throw otherLanguage(`${notebook}, which asks for the kernel "${wanted}"`);
+  return spec;
 }
 
 /** Reads a tool's `kernel`, or fails with a list of what there is. */

@@ -1,11 +1,9 @@
 /** Which interpreters this user has run through notebench, and so may be started before any code is asked for. */
-import { isAbsolute } from "node:path";
 import { dataPath } from "../../home.ts";
 import { digest } from "../../notebook/digest.ts";
 import { attempt, isFile, writeWhole } from "./files.ts";
 import { fileIdentity, type Interpreter } from "./interpreter.ts";
 import type { Kernelspec } from "./kernelspecs.ts";
-import { splitPaths } from "./platform.ts";
 
 /** A kernelspec counts too, because its variables can make a familiar interpreter load anything. */
 function markerFor({ fingerprint }: Interpreter, kernelspec?: Kernelspec): string {
@@ -14,8 +12,7 @@ function markerFor({ fingerprint }: Interpreter, kernelspec?: Kernelspec): strin
 }
 
 export function isKnown(interpreter: Interpreter, kernelspec?: Kernelspec): boolean {
-  // With "." or an empty entry, Python would import from the notebook's folder as it starts.
-  return splitPaths(interpreter.env.PYTHONPATH).every(isAbsolute) && isFile(markerFor(interpreter, kernelspec));
+  return isFile(markerFor(interpreter, kernelspec));
 }
 
 /** Never fails: with an unwritable home folder kernels still run, only none is warmed. */

@@ -28,7 +28,7 @@ async function makeManaged(request: PythonRequest, onProgress: OnProgress): Prom
 
 function start(interpreter: Interpreter, supplement?: string): Promise<Kernel> {
   const { executable, workFolder } = interpreter;
-  return startSidecar({ executable, env: activatedEnv(interpreter, supplement), supplement }, workFolder);
+  return startSidecar({ executable, env: activatedEnv(interpreter), supplement }, workFolder);
 }
 
 async function supplyAndStart(interpreter: Interpreter, onProgress: OnProgress): Promise<Kernel> {

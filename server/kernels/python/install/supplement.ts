@@ -1,7 +1,7 @@
 /** Supplying IPython and pip to an interpreter from a folder outside its environment. */
 import { join } from "node:path";
 import { Failure } from "../../../failure.ts";
-import { ipythonShelf, pipShelf } from "../built.ts";
+import { ipythonShelf, pipShelf, readySupplement } from "../built.ts";
 import { hasPip, type Interpreter, ipythonVersion } from "../interpreter.ts";
 import { bundledPip } from "../layout.ts";
 import { shellCommand } from "../platform.ts";
@@ -9,7 +9,7 @@ import { probe } from "../probe.ts";
 import type { OnProgress } from "../request.ts";
 import { IPYTHON_REQUIREMENT, requireRecent } from "../requirements.ts";
 import { buildOnce } from "./build_once.ts";
-import { findUv, type Install, installFailure, installWithPip, installWithUv, runStep } from "./installer.ts";
+import { findUv, type Install, installFailure, installWithPip, installWithUv } from "./installer.ts";
 
 const NO_INSTALLER = "it has no pip, and uv is not on PATH. Install either of them.";
 
@@ -30,13 +30,6 @@ function installInto(install: Install, interpreter: Interpreter, packages: strin
   throw installFailure(install, NO_INSTALLER);
 }
 
-/** Takes pip from the interpreter's own copy where there is one, which needs no network. */
-function addPip(install: Install, interpreter: Interpreter): Promise<void> {
-  const wheel = bundledPip(interpreter.layout!);
-  if (!wheel) return installInto(install, interpreter, ["pip"]);
-  return runStep(install, [interpreter.executable, "-BIS", "-m", "zipfile", "--extract", wheel, install.folder]);
-}
-
 function describeSupply(interpreter: Interpreter): Pick<Install, "goal" | "remedy"> {
   const { executable, env, workFolder } = interpreter;
   const uv = findUv(env, workFolder);
@@ -53,7 +46,7 @@ function describeSupply(interpreter: Interpreter): Pick<Install, "goal" | "remed
 export function planSupply(interpreter: Interpreter): string {
   const uv = findUv(interpreter.env, interpreter.workFolder);
   if (!uv && !pipCommand(interpreter)) throw installFailure(describeSupply(interpreter), NO_INSTALLER);
-  return `The first run will use ${uv ?? "pip"} to put one in a folder of notebench's own. That needs a package index.`;
+  return `The first run will use ${uv ? "uv" : "pip"} to put one in a folder of notebench's own.`;
 }
 
 function supplyIPython(interpreter: Interpreter, onProgress: OnProgress): Promise<string> {
@@ -61,8 +54,7 @@ function supplyIPython(interpreter: Interpreter, onProgress: OnProgress): Promis
   return buildOnce(ipythonShelf(interpreter.probe!.tag), onProgress, async (folder) => {
     onProgress(`${executable} has no IPython. Installing one beside it, once; the environment stays as it is`);
     const install = { ...describeSupply(interpreter), folder, env, onProgress };
-    await installInto(install, interpreter, [IPYTHON_REQUIREMENT]);
-    await addPip(install, interpreter);
+    await installInto(install, interpreter, [IPYTHON_REQUIREMENT, "pip"]);
   });
 }
 
@@ -74,7 +66,7 @@ async function supplyPip(interpreter: Interpreter, onProgress: OnProgress): Prom
     return await buildOnce(
       pipShelf(layout!.version),
       onProgress,
-      (folder) => addPip({ ...install, folder }, interpreter),
+      (folder) => installInto({ ...install, folder }, interpreter, ["pip"]),
     );
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
@@ -89,6 +81,9 @@ export async function supply(
 ): Promise<{ interpreter: Interpreter; supplement?: string }> {
   const interpreter = given.layout && ipythonVersion(given) ? given : await probe(given);
   requireRecent(interpreter);
-  if (!ipythonVersion(interpreter)) return { interpreter, supplement: await supplyIPython(interpreter, onProgress) };
-  return { interpreter, supplement: hasPip(interpreter) ? undefined : await supplyPip(interpreter, onProgress) };
+  const supplyMissing = ipythonVersion(interpreter) ? supplyPip : supplyIPython;
+  return {
+    interpreter,
+    ...readySupplement(interpreter) ?? { supplement: await supplyMissing(interpreter, onProgress) },
+  };
 }
