@@ -1,4 +1,4 @@
-import { type CellContent, isRecord, type NotebookContent, type Output } from "../notebook/format.ts";
+import { type CellContent, type NotebookContent, type Output } from "../notebook/format.ts";
 import { viewBundle } from "../present/outputs/bundle.ts";
 import { fenced } from "../present/outputs/fence.ts";
 import { escapeMarkdown } from "../present/outputs/html.ts";
@@ -6,18 +6,13 @@ import { bundleOf } from "../present/outputs/mime.ts";
 import { renderOutput } from "../present/outputs/render.ts";
 import type { ExportOptions } from "./formats.ts";
 import { figureUri, type ImageResolver, imageResolver } from "./images.ts";
+import { codeOr } from "./outside_code.ts";
 
-const CODE_BLOCK = /^ {0,3}(?<fence>`{3,}(?=[^`\n]*$)|~{3,})[^]*?(?:(?<closing>^ {0,3}\k<fence>[`~]*[ \t]*$)|(?![^]))/;
-const CODE_SPAN = /(?<!`)(?<ticks>`+)(?!`)[^\n]*?(?<!`)\k<ticks>(?!`)/;
 const INLINE_IMAGE =
-  /(?<before>!\[[^\]\n]{0,1000}\]\(\s*)(?<address><[^<>\n]+>|(?:[^()"\n]|\([^()\n]*\)){0,2000}[^\s"])(?=\)|\s+")/;
+  /(?<before>!\[[^\]\n]{0,1000}\]\(\s*)(?<address><[^<>\n]+>|(?:[^()"\n]|\([^()\n]*\)){1,2000}?)(?=\s*\)|\s+")/;
 const IMAGE_TAG = /(?<beforeSource><img\b[^<>]*?\ssrc\s*=\s*)(?<source>"[^"]*"|'[^']*'|[^\s>]+)/;
 const DEFINITION = /(?<label>^ {0,3}\[[^\]\n]+\]:[ \t]*)(?<target>\S+)/;
-/** Code comes first, so that what looks like an image inside it is passed over. */
-const CODE_OR_IMAGE = new RegExp(
-  [CODE_BLOCK, CODE_SPAN, INLINE_IMAGE, IMAGE_TAG, DEFINITION].map(({ source }) => source).join("|"),
-  "gim",
-);
+const CODE_OR_IMAGE = codeOr(INLINE_IMAGE, IMAGE_TAG, DEFINITION);
 
 export async function exportMarkdown(notebook: NotebookContent, options: ExportOptions): Promise<string> {
   const language = notebook.language.replace(/[^\w+#-]/g, "");
@@ -35,8 +30,9 @@ async function sourceBlock({ type, source }: CellContent, language: string, reso
 }
 
 async function outputBlock(output: Output, resolve: ImageResolver): Promise<string> {
-  if (!isRecord(output) || !("data" in output)) return textBlock((await renderOutput(output)).text);
-  const { form, text, figure } = await viewBundle(bundleOf(output), "person");
+  const bundle = bundleOf(output);
+  if (Object.keys(bundle).length === 0) return textBlock((await renderOutput(output)).text);
+  const { form, text, figure } = await viewBundle(bundle, "person");
   const uri = figure && figureUri(figure);
   const image = uri ? `![Output](${uri})` : "";
   switch (form) {
@@ -70,7 +66,8 @@ async function selfContained(markdown: string, resolve: ImageResolver): Promise<
 }
 
 async function rewritten(match: string, groups: Record<string, string>, resolve: ImageResolver): Promise<string> {
-  if (groups.fence && !groups.closing) return `${match.trimEnd()}\n${groups.fence}`;
+  // A fence indented further is inside a list item, whose end closes it.
+  if (groups.fence && !groups.closing && /^ ?[`~]/.test(match)) return `${match.trimEnd()}\n${groups.fence}`;
   const address = groups.address ?? groups.source ?? groups.target;
   const uri = address && await resolve(address.replace(/^["'<]|["'>]$/g, ""));
   if (!uri) return match;

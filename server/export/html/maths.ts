@@ -1,10 +1,14 @@
 import katex from "katex";
 import type { MarkedExtension, Tokens } from "marked";
+import { codeOr } from "../outside_code.ts";
 import { escapeHtml } from "./text.ts";
 
 const DISPLAY = /^(?:\$\$([^]+?)\$\$|\\\\\[([^]+?)\\\\\]|(\\begin\{([a-zA-Z]+\*?)\}[^]+?\\end\{\4\}))/;
-/** A closing `$` before a digit is the start of a price. */
-const INLINE = /^(?:\$(?!\$)((?:\\[^]|[^\\$]){1,2000})\$(?!\d)|\\\\\(([^]+?)\\\\\))/;
+/** Prices are not maths: a `$` closes nothing before a digit, nor after a space if the formula starts with a digit. */
+const INLINE = /^(?:\$(?!\$|\d[^$]{0,2000}\s\$)((?:\\[^]|[^\\$]){1,2000})\$(?!\d)|\\\\\(([^]{1,2000}?)\\\\\))/;
+const CODE_OR_DISPLAY = codeOr(
+  /(?<formula>\$\$(?:(?!\n\n)[^]){1,20000}?\$\$|\\begin\{(?<name>[a-z]+\*?)\}[^]{1,20000}?\\end\{\k<name>\})/,
+);
 
 /** Turns TeX into MathML, which needs no fonts or scripts. Macros last from one formula to the next, as in Jupyter. */
 export class Maths {
@@ -34,33 +38,30 @@ export class Maths {
     const renderer = ({ raw, tex, isDisplay }: Tokens.Generic): string =>
       this.render(tex, isDisplay) ?? `<code class="katex-error">${escapeHtml(raw.trim())}</code>`;
     return {
+      hooks: { preprocess: withFormulasOnOneLine },
       extensions: [{
-        // As a block too, or a line of a formula that starts with `-` or is a lone `=` would be read as Markdown.
-        name: "mathsBlock",
-        level: "block",
-        start: (source) => blockStart(source),
-        tokenizer: (source) => mathsToken("mathsBlock", DISPLAY, source),
-        renderer,
-      }, {
         name: "maths",
         level: "inline",
         start: (source) => /\$|\\\\[([]|\\begin\{/.exec(source)?.index,
-        tokenizer: (source) => mathsToken("maths", DISPLAY, source) ?? mathsToken("maths", INLINE, source),
+        tokenizer: (source) => mathsToken(DISPLAY, source) ?? mathsToken(INLINE, source),
         renderer,
       }],
     };
   }
 }
 
-/** Where the paragraph's first display formula starts, if that is at the start of a line. */
-function blockStart(source: string): number | undefined {
-  const first = /\$\$|\\begin\{|\n\n/.exec(source);
-  return first && first[0] !== "\n\n" && source[first.index - 1] === "\n" ? first.index : undefined;
+/** Markdown would take a formula's line that starts with `-` for a list, and a lone `=` for a heading's underline. */
+function withFormulasOnOneLine(markdown: string): string {
+  return markdown.replace(CODE_OR_DISPLAY, (match: string, ...rest: unknown[]) => {
+    const isFormula = (rest.at(-1) as Record<string, string>).formula !== undefined;
+    const isInQuote = /\n>[^\n]*$/.test(match);
+    return isFormula && !isInQuote ? match.replace(/(?<!\\)%.*\n|\n/g, " ") : match;
+  });
 }
 
-function mathsToken(type: string, pattern: RegExp, source: string): Tokens.Generic | undefined {
+function mathsToken(pattern: RegExp, source: string): Tokens.Generic | undefined {
   const match = pattern.exec(source);
   return match
-    ? { type, raw: match[0], tex: match[1] ?? match[2] ?? match[3], isDisplay: pattern === DISPLAY }
+    ? { type: "maths", raw: match[0], tex: match[1] ?? match[2] ?? match[3], isDisplay: pattern === DISPLAY }
     : undefined;
 }

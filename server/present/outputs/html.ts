@@ -76,7 +76,7 @@ class MarkdownWriter {
     this.writeNodes(children, depth);
     if (isList) this.#listDepth--;
     if (headingLevel || name === "li") this.#mark = "";
-    if (name === "a" && /^https?:/.test(attribs.href) && rawText(element, depth).trim() !== attribs.href) {
+    if (name === "a" && /^https?:/.test(attribs.href) && !["", attribs.href].includes(rawText(element, depth).trim())) {
       this.#writeWords(` (${attribs.href})`);
     }
     this.#owe(gap);

@@ -14,7 +14,7 @@ export const WIDGET = "application/vnd.jupyter.widget-view+json";
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif", SVG, "image/bmp"];
 
 export function bundleOf(output: Output): MimeBundle {
-  const { data } = output as { data?: unknown };
+  const data = (output as { data?: unknown } | null)?.data;
   return isRecord(data) ? data : {};
 }
 

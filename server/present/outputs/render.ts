@@ -17,7 +17,9 @@ export interface RenderedOutput {
 
 /** The one compact form in which a model reads an output. Never throws, whatever an invalid notebook holds. */
 export async function renderOutput(output: Output): Promise<RenderedOutput> {
-  const { text, figure } = await view(output);
+  const { text, figure } = await view(output).catch((error: Error): RenderedOutput => ({
+    text: `[unreadable output: ${oneLine(error.message, 200)}]`,
+  }));
   return { text: withoutDataUris(text), ...figure && { figure } };
 }
 
@@ -26,10 +28,5 @@ async function view(output: Output): Promise<RenderedOutput> {
   if (output.output_type === "stream") return { text: terminalText(joinText(output.text)) };
   if (output.output_type === "error") return { text: plainTraceback(output) };
   if (isRecord(output.data)) return await viewBundle(bundleOf(output), "model");
-  return { text: unreadableNote(output) };
-}
-
-/** Stands for an output that has no data. */
-export function unreadableNote(output: Output): string {
-  return `[unreadable output of type "${oneLine(joinText(output.output_type), 60)}"]`;
+  return { text: `[unreadable output of type "${oneLine(joinText(output.output_type), 60)}"]` };
 }

@@ -1,4 +1,4 @@
-import { isRecord, joinText, type Output } from "../../notebook/format.ts";
+import { isRecord, type Output } from "../../notebook/format.ts";
 import { formatSize, oneLine } from "./clip.ts";
 import { bundleOf, chartLibraryOf, storedLength, storedSize, WIDGET } from "./mime.ts";
 
@@ -37,9 +37,9 @@ function kindAndSize(output: Output): [kind: string, size: number] {
   const mime = types.find((mime) => mime.startsWith("image/")) ?? types.find((mime) => mime === "text/html") ??
     types.find((mime) => mime !== "text/plain" && !mime.includes("colaboratory")) ?? types.at(-1);
   if (mime === undefined) return [label(output.output_type) || "invalid output", 0];
-  return [label(mime), storedSize(mime, bundle[mime])];
+  return [label(mime) || "invalid output", storedSize(mime, bundle[mime])];
 }
 
 function label(name: unknown): string {
-  return oneLine(joinText(name), 60);
+  return typeof name === "string" ? oneLine(name, 60) : "";
 }

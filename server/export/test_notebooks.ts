@@ -1,0 +1,33 @@
+/** Builders for the tests of exports. */
+import type { CellContent, NotebookContent, Output } from "../notebook/format.ts";
+import { TINY_PNG } from "../present/outputs/test_outputs.ts";
+import type { ExportFormat } from "./formats.ts";
+import { exportNotebook } from "./mod.ts";
+
+export const PNG_URI = `data:image/png;base64,${TINY_PNG}`;
+
+const FILES = new Map([
+  ["img/a b.png", Uint8Array.fromBase64(TINY_PNG)],
+  [".env", new TextEncoder().encode("PASSWORD=1")],
+]);
+
+export function code(source: string, ...outputs: Output[]): CellContent {
+  return { type: "code", source, outputs, metadata: {}, attachments: {}, executionCount: 1 };
+}
+
+/** The cell has the attachment `dot.png`. */
+export function markdown(source: string): CellContent {
+  return { ...code(source), type: "markdown", attachments: { "dot.png": { "image/png": TINY_PNG } } };
+}
+
+export function notebookOf(cells: CellContent[], language = "python"): NotebookContent {
+  return { metadata: {}, language, cells };
+}
+
+/** The image `img/a b.png` and the text file `.env` lie beside the notebook. */
+export function exportCells(format: ExportFormat, ...cells: CellContent[]): Promise<string> {
+  return exportNotebook(notebookOf(cells), format, {
+    title: "</title> & more",
+    readAsset: (path) => Promise.resolve(FILES.get(path)),
+  });
+}

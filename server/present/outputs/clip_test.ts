@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { clip, formatSize } from "./clip.ts";
+
+Deno.test("clip leaves text that fits", () => {
+  assert.deepEqual(clip("abc", 3), { head: "abc", tail: "", omitted: 0 });
+});
+
+Deno.test("clip keeps whole lines from both ends", () => {
+  const { head, tail } = clip(Array.from({ length: 200_000 }, (_, line) => `${line}\n`).join(""), 200);
+  assert.match(head, /^0\n1\n[\d\n]+\n$/);
+  assert.match(tail, /^(?:1999\d\d\n)+$/);
+  assert.ok(tail.endsWith("199999\n"));
+});
+
+Deno.test("clip cuts inside a line when no line end is near", () => {
+  assert.deepEqual(clip(`a\n${"x".repeat(100)}\nb`, 20), { head: "a\nxxxxxxxx", tail: "xxxxxxxx\nb", omitted: 84 });
+});
+
+Deno.test("clip keeps to the limit, accounts for all text and splits no character", () => {
+  const texts = fc.string({ unit: fc.constantFrom("a", "中", "😀", "\n"), size: "medium" });
+  fc.assert(
+    fc.property(texts, fc.nat(60), (text, limit) => {
+      const { head, tail, omitted } = clip(text, limit);
+      assert.ok(head.length + tail.length <= limit);
+      assert.equal(head + text.slice(head.length, head.length + omitted) + tail, text);
+      assert.ok(head.isWellFormed() && tail.isWellFormed());
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+Deno.test("formatSize gives a decimal only below ten", () => {
+  const sizes = [0, 999, 1000, 1234, 9990, 98_400, 999_900, 1_300_000].map(formatSize);
+  assert.deepEqual(sizes, ["0 B", "999 B", "1 KB", "1.2 KB", "10 KB", "98 KB", "1 MB", "1.3 MB"]);
+});
