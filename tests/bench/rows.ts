@@ -1,0 +1,92 @@
+/** What is measured, against what, and to what target. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { startBareKernel } from "./bare_ipykernel.ts";
+import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
+import { JUPYTER_MCP_SERVER_MODES } from "./jupyter_mcp_server.ts";
+import type { Comparison, Row, Side } from "./measure.ts";
+import { notebench, notebenchCommand } from "./notebench.ts";
+import { savedCells, writeNotebook } from "./notebooks.ts";
+import { NOTEBOOK, type Product } from "./product.ts";
+import { timed } from "./timing.ts";
+import * as workloads from "./workloads.ts";
+
+function besideJupyterMcpServer(
+  workload: workloads.Workload,
+  target: number,
+  ...others: Comparison[]
+): Pick<Row, "own" | "comparisons"> {
+  const side = (product: Product): Side => ({ name: product.name, mode: product.mode, prepare: workload(product) });
+  return { own: side(notebench), comparisons: [{ sides: JUPYTER_MCP_SERVER_MODES.map(side), target }, ...others] };
+}
+
+const bareStart: Side = {
+  name: "bare ipykernel",
+  prepare: (environment) => async () => {
+    await using kernel = await startBareKernel(environment);
+    return kernel.firstResult;
+  },
+};
+
+const bareRoundTrip: Side = {
+  name: "bare ipykernel",
+  prepare: async (environment, cleanUp) => cleanUp.use(await startBareKernel(environment)).roundTrip,
+};
+
+function wholeProcess(name: string, command: (environment: Environment) => string[]): Side {
+  const numbers = Array.from({ length: 100 }, (_, n) => n);
+  return {
+    name,
+    prepare: (environment) => async () => {
+      const root = environment.newFolder();
+      writeNotebook(join(root, NOTEBOOK), numbers.map((n) => `${n} + 1`));
+      const elapsed = await timed(() => runToEnd(environment, [...command(environment), NOTEBOOK], root));
+      assert.deepEqual(savedCells(join(root, NOTEBOOK)).map(({ output }) => output), numbers.map((n) => `${n + 1}`));
+      return elapsed;
+    },
+  };
+}
+
+const SLOW = { unit: "ms", samples: 7, warmUps: 2 } as const;
+const QUICK = { unit: "ms", samples: 25, warmUps: 5 } as const;
+
+export const ROWS: readonly Row[] = [
+  {
+    key: "start",
+    title: "Nothing running to first saved result",
+    ...SLOW,
+    ...besideJupyterMcpServer(workloads.firstResult, 10, { sides: [bareStart], target: 2 }),
+  },
+  {
+    key: "cell",
+    title: "Run a trivial cell and save",
+    ...QUICK,
+    ...besideJupyterMcpServer(workloads.runTrivialCell, 25, { sides: [bareRoundTrip], target: 1 }),
+  },
+  { key: "edit", title: "Edit a cell and save", ...QUICK, ...besideJupyterMcpServer(workloads.editCell, 4) },
+  { key: "read", title: "Read 500 cells, all pages", ...QUICK, ...besideJupyterMcpServer(workloads.readCells, 4) },
+  { key: "print", title: "Print 100,000 lines and save", ...SLOW, ...besideJupyterMcpServer(workloads.printLines, 4) },
+  {
+    key: "run",
+    title: "Run 100 cells, whole process",
+    ...SLOW,
+    own: wholeProcess(
+      "notebench",
+      (environment) => notebenchCommand(environment, "run", "--python", environment.python),
+    ),
+    comparisons: [{
+      sides: [
+        wholeProcess("jupyter execute", (environment) => [pythonProgram(environment, "jupyter-execute"), "--inplace"]),
+      ],
+      target: 8,
+    }],
+  },
+  {
+    key: "memory",
+    title: "Memory (PSS), all processes, one kernel",
+    unit: "MiB",
+    samples: 3,
+    warmUps: 1,
+    ...besideJupyterMcpServer(workloads.memory, 2),
+  },
+];
