@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { venvProgram } from "../../scripts/python_env.ts";
+import { PYTHON } from "../support/paths.ts";
 import { FailingIndex, withoutIndexes } from "./failing_index.ts";
 import { BASE_PYTHON, output, ScratchUser, sitePackages, UV } from "./scratch_user.ts";
 
@@ -143,4 +145,35 @@ Deno.test("after an install is killed half way, two processes at once share one 
   assert.deepEqual(both[0].value, both[1].value);
   assert.equal(both.filter(({ progress }) => progress.some((line) => line.includes("has no IPython"))).length, 1);
   assert.equal(builds(user).length, 1);
+});
+
+Deno.test("IPython is supplied when the files show one that the interpreter does not see", async () => {
+  using user = new ScratchUser();
+  user.link("bin/uv", UV);
+  Deno.removeSync(await user.fullVenv("project/.venv"));
+  const python = user.write(
+    "project/.venv/bin/python",
+    `#!/bin/sh\nexec "${await user.bareVenv("bare")}" "$@"\n`,
+    0o755,
+  );
+  const { value } = await user.call("run", {}, WHERE_IS_IPYTHON);
+  assert.ok(value[0].startsWith(user.notebenchHome), value[0]);
+  assert.deepEqual((await user.call("run")).started, [python]);
+});
+
+Deno.test("uv takes packages from pip's find-links alone when pip is set to no-index", async () => {
+  using user = new ScratchUser();
+  await using index = new FailingIndex();
+  user.link("bin/uv", UV);
+  await user.bareVenv("project/.venv");
+  const wheels = join(user.home, "wheels");
+  await output(PYTHON, "-m", "pip", "download", "--quiet", "--dest", wheels, "ipython>=8,<10", "pip");
+  const env = {
+    ...withoutIndexes(user.env),
+    PIP_CONFIG_FILE: user.write("offline.conf", `[global]\nno-index = true\nindex-url = ${index.url("/simple")}\n`),
+    PIP_FIND_LINKS: `/no/such/folder ${pathToFileURL(wheels)}`,
+  };
+  const { value } = await user.call("run", { env }, WHERE_IS_IPYTHON);
+  assert.ok(value[0].startsWith(user.notebenchHome), value[0]);
+  assert.deepEqual(index.paths, []);
 });
