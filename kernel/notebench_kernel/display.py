@@ -1,7 +1,5 @@
 """Turns IPython's results and displays into messages."""
 
-import sys
-from contextlib import suppress
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -12,11 +10,7 @@ from .framing import Json
 
 def publish(shell: Any, kind: str, content: Json) -> None:
     outlet = shell.kernel.outlet
-    for stream in (sys.stdout, sys.stderr):
-        # What a cell has put in their place may buffer, or be closed or None.
-        if stream is not outlet.stdout and stream is not outlet.stderr:
-            with suppress(Exception):
-                stream.flush()
+    outlet.flush_replacements()
     if not outlet.forked:
         outlet.send(kind, content)
     elif text := content.get("data", {}).get("text/plain") or "\n".join(content.get("traceback", ())):
@@ -39,10 +33,13 @@ class Publisher(DisplayPublisher):
         self._validate_data(data, metadata)
         content = {"data": data, "metadata": metadata or {}, "transient": transient or {}}
         shell.kernel.widgets.follow(content)
+        update = update or shell.kernel.widgets.outputs.place(content)
         publish(shell, "update_display_data" if update else "display_data", content)
 
     def clear_output(self, wait: bool = False) -> None:
-        publish(self.shell, "clear_output", {"wait": bool(wait)})
+        shell: Any = self.shell
+        if not shell.kernel.widgets.outputs.absorb_clear():
+            publish(shell, "clear_output", {"wait": bool(wait)})
 
 
 class ResultHook(DisplayHook):

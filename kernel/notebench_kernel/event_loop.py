@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import contextvars
-import sys
 import threading
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from .descriptors import only_private_numbers
 from .import_hooks import when_imported
 from .inbox import Inbox
 
@@ -32,21 +32,32 @@ class EventLoop:
         inbox.on_request = self._wake
         when_imported("asyncio", self._create)
 
+    def count_as_running(self, running: bool) -> None:
+        if not self._loop:
+            return
+        import asyncio
+
+        if self._loop.is_closed():
+            self._loop = type(self._loop)()
+        self._counts_as_running = running
+        asyncio._set_running_loop(self._loop if running else None)
+
     def turn_until_request(self) -> None:
         if not (loop := self._loop):
             return
-        self._pretend_running(False)
+        self.count_as_running(False)
         self._idle = True
         try:
-            # Even with a request waiting, tasks get one turn between cells.
-            if self._inbox.has_request():
+            while not loop.is_closed():
+                # Even with a request waiting, tasks get one turn between cells.
                 loop.call_soon(self._stop_if_idle)
-            # An interrupt or a sys.exit() in a background task ends that task, not the kernel.
-            with suppress(KeyboardInterrupt, SystemExit):
-                loop.run_forever()
+                # An interrupt or a sys.exit() in a background task ends that task, not the kernel.
+                with suppress(KeyboardInterrupt, SystemExit):
+                    loop.run_forever()
+                if self._inbox.has_request():
+                    return
         finally:
             self._idle = False
-            self._pretend_running(True)
 
     def run(self, cell: Coroutine[Any, Any, Any]) -> Any:
         """IPython's `loop_runner`."""
@@ -60,10 +71,10 @@ class EventLoop:
         async def run_and_capture() -> tuple[Any, contextvars.Context]:
             return await cell, contextvars.copy_context()
 
-        self._pretend_running(False)
+        self.count_as_running(False)
         try:
             task = asyncio.ensure_future(run_and_capture(), loop=loop)
-            task.add_done_callback(lambda _: self._idle or loop.stop())
+            task.add_done_callback(lambda _: loop.stop())
             while not task.done():
                 try:
                     loop.run_forever()
@@ -74,7 +85,7 @@ class EventLoop:
                     continue
         finally:
             self.cancelled = False
-            self._pretend_running(True)
+            self.count_as_running(True)
         if task.cancelled():
             raise KeyboardInterrupt
         result, context = task.result()
@@ -93,28 +104,16 @@ class EventLoop:
             def is_running(self) -> bool:
                 return owner._counts_as_running or super().is_running()
 
-            def close(self) -> None:
-                if not sys.is_finalizing():
-                    super().close()
-
-        self._loop = KernelLoop()
+        with only_private_numbers():
+            self._loop = KernelLoop()
         if threading.current_thread() is threading.main_thread():
-            self._pretend_running(True)
-
-    def _pretend_running(self, running: bool) -> None:
-        import asyncio
-
-        self._counts_as_running = running
-        asyncio._set_running_loop(self._loop if running else None)
-
-    def release(self) -> None:
-        """Lets exit handlers run loops of their own."""
-        if self._loop:
-            self._pretend_running(False)
+            self.count_as_running(True)
 
     def _wake(self) -> None:
         if self._loop and self._idle:
-            self._loop.call_soon_threadsafe(self._stop_if_idle)
+            # A task may have closed the loop.
+            with suppress(RuntimeError):
+                self._loop.call_soon_threadsafe(self._stop_if_idle)
 
     def _stop_if_idle(self) -> None:
         if self._loop and self._idle and self._inbox.has_request():

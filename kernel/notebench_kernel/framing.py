@@ -9,9 +9,12 @@ from typing import IO, Any
 
 Json = dict[str, Any]
 
+# The host reads a line as one string, and V8's strings end at 512 MB.
+LINE_LIMIT = 400_000_000
+
 
 def encode_frame(message: Json, buffers: Iterable[Any] = ()) -> bytes:
-    """Raises TypeError for a value that JSON cannot hold. `type` must be the message's first key."""
+    """`type` must be the first key. Raises TypeError for what JSON cannot hold, and ValueError for too much."""
     blocks = [memoryview(buffer).tobytes() for buffer in buffers]
     if blocks:
         message = {**message, "buffers": [len(block) for block in blocks]}
@@ -24,6 +27,8 @@ def encode_frame(message: Json, buffers: Iterable[Any] = ()) -> bytes:
     except UnicodeEncodeError:
         # A lone surrogate would make a notebook that Python's nbformat cannot write back.
         line = re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
+    if len(line) > LINE_LIMIT:
+        raise ValueError(f"Cannot send an output of {len(line) // 10**6} MB: the limit is {LINE_LIMIT // 10**6} MB")
     return b"".join((line, b"\n", *blocks))
 
 

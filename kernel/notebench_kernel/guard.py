@@ -47,9 +47,13 @@ else:
         os.killpg(0, signal.SIGKILL)
 
     def _guard_as_parent(kernel: int, descriptors: Descriptors) -> None:
+        parent = os.getppid()
         status = _wait_for_end(kernel, descriptors.requests)
         _kill_descendants()
         _pass_on_last_words(descriptors)
+        if os.getppid() != parent:
+            # The host ends the group if it is there to do so. That matters where prctl() is not to be had.
+            os.killpg(0, signal.SIGKILL)
         _exit_like(status)
 
     def _wait_for_end(kernel: int, requests: int) -> int:
@@ -57,8 +61,9 @@ else:
         signalled, wakeup = os.pipe()
         os.set_blocking(wakeup, False)
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
-        # These reach the kernel too when they are sent to the group, and the guard has to outlast it.
-        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        # The guard has to outlast the kernel, so it passes these on.
+        endings = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+        for number in (signal.SIGCHLD, *endings):
             signal.signal(number, lambda *_: None)
         events = select.poll()
         events.register(signalled, select.POLLIN)
@@ -72,7 +77,8 @@ else:
                 continue
             ready = dict(events.poll(None if deadline is None else 50))
             if signalled in ready:
-                os.read(signalled, 256)
+                for ending in set(os.read(signalled, 256)).intersection(endings):
+                    os.kill(kernel, ending)
             if requests in ready:
                 events.unregister(requests)
                 deadline = time.monotonic() + GRACE_SECONDS

@@ -10,7 +10,7 @@ from .event_loop import EventLoop
 from .framing import Json
 from .inbox import Inbox
 from .interrupts import Interrupts
-from .lookalike import pass_for_ipykernel
+from .lookalike import Session, pass_for_ipykernel
 from .magics import register_magics
 from .outlet import Outlet
 from .profile import Profile
@@ -23,6 +23,7 @@ class Kernel:
     """Libraries reach this as `get_ipython().kernel`."""
 
     language_info = introspection.LANGUAGE_INFO
+    iopub_socket = None
 
     def __init__(self, descriptors: Descriptors, spare_ipython_folder: str) -> None:
         self.execution_count = 0
@@ -35,11 +36,14 @@ class Kernel:
         self._comms = Comms(self.outlet, self.widgets)
         self._prompts = Prompts(self._inbox, self.outlet)
         self._request: Json = {}
-        self._profile = Profile(spare_ipython_folder)
-        self._started_up = False
-        self.shell: Any = create_shell(self, self._profile)
+        self.session = Session(self.outlet)
+        self.send_response = self.session.send
+        profile = Profile(spare_ipython_folder)
+        self.shell: Any = create_shell(self, profile)
         register_magics(self.shell)
         pass_for_ipykernel(self.shell)
+        self.outlet.start()
+        profile.run_startup(self.shell)
 
     @property
     def comm_manager(self) -> Any:
@@ -49,6 +53,10 @@ class Kernel:
         """The request under way, in the shape of a Jupyter message."""
         return self._request
 
+    @property
+    def _parent_header(self) -> Json:
+        return self._request
+
     def do_shutdown(self, restart: bool = False) -> Json:
         """Notebooks call this to restart themselves. The kernel ends after the cell, and the host starts the next."""
         self.shell.exit_now = True
@@ -56,7 +64,6 @@ class Kernel:
 
     def serve(self) -> None:
         """Returns when the host has gone or a cell has called `exit()`."""
-        self.outlet.start()
         self.outlet.send("ready", {"pid": os.getpid(), "description": f"Python {self.language_info['version']}"})
         self._inbox.start()
         while not self.shell.exit_now:
@@ -65,7 +72,8 @@ class Kernel:
             if request is None or self._inbox.closed:
                 break
             self._answer(request)
-        self.event_loop.release()
+        # Exit handlers may run loops of their own.
+        self.event_loop.count_as_running(False)
 
     def _idle(self) -> None:
         # A background task that never yields keeps every request waiting, so it has to be interruptible.
@@ -81,6 +89,7 @@ class Kernel:
         header = {"msg_id": str(request.get("id", "")), "msg_type": kind}
         self._request = request = {"metadata": {}, "parent_header": {}, **request, **header, "header": header}
         self.interrupts.install()
+        self.event_loop.count_as_running(True)
         try:
             try:
                 reply = {"status": "ok", **self._handle(kind, request)}
@@ -126,12 +135,11 @@ class Kernel:
         counted = bool(self.storing_history and code.strip())
         self.execution_count = shell.execution_count - 1 + counted
         self.outlet.send("execute_input", {"code": code, "execution_count": self.execution_count})
-        if not self._started_up:
-            self._started_up = True
-            self._profile.run_startup(shell)
+        self.widgets.outputs.begin_cell()
         self._prompts.allowed = content.get("allow_stdin", False)
         shell.current_source, shell.last_error, shell.result_failed = "", None, False
         result = shell.run_cell(code, store_history=self.storing_history)
+        self.outlet.flush_replacements()
         self.interrupts.state = "ignored"
 
         reply = {"user_expressions": {}, "payload": shell.payload_manager.read_payload()}

@@ -5,7 +5,27 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
+from .framing import Json
+from .outlet import Outlet
+
 SHELL_MODULE = "ipykernel.zmqshell"
+OUTPUT_TYPES = ("clear_output", "display_data", "error", "execute_result", "stream", "update_display_data")
+
+
+class Session:
+    """Enough of jupyter_client's class for code that publishes an output through `get_ipython().kernel.session`."""
+
+    def __init__(self, outlet: Outlet) -> None:
+        self._outlet = outlet
+
+    def msg(self, msg_type: str, content: Json | None = None, *_: object, **__: object) -> Json:
+        return {"msg_type": msg_type, "header": {"msg_type": msg_type}, "content": content or {}}
+
+    def send(self, stream: object, msg_or_type: Json | str, content: Json | None = None, *_: Any, **__: Any) -> Json:
+        message = self.msg(msg_or_type, content) if isinstance(msg_or_type, str) else msg_or_type
+        if message["msg_type"] in OUTPUT_TYPES:
+            self._outlet.send(message["msg_type"], dict(message["content"]))
+        return message
 
 
 def pass_for_ipykernel(shell: Any) -> None:

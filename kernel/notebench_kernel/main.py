@@ -36,4 +36,11 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     open_notebook_folder(python_path)
-    kernel.serve()
+    try:
+        kernel.serve()
+    except Exception:
+        import traceback
+
+        # `sys.stderr` leads to a cell, through the very machinery that has failed.
+        os.write(descriptors.log, traceback.format_exc().encode(errors="replace"))
+        sys.exit(1)

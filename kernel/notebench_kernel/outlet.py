@@ -7,6 +7,7 @@ import sys
 from _thread import RLock
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from time import monotonic, sleep
 from typing import Any, BinaryIO
 
@@ -20,6 +21,7 @@ from .threads import start_service
 PROMPT_SENDS_PER_TICK = 16
 TICK_SECONDS = 0.04
 BATCH_CHARACTERS = 1 << 16
+MESSAGE_CHARACTERS = 1 << 20
 # Lets the small writes of a subprocess gather into one message.
 NATIVE_PAUSE_SECONDS = 0.002
 
@@ -45,8 +47,8 @@ class OutStream(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        # print() writes its line end separately, and looking at the pipes is most of the cost of a write.
-        if (text != "\n" or self._previous == "\n") and self._native_ready():
+        # Looking at the pipes is most of the cost of a write, so in a flood it is spared for print()'s line ends.
+        if (text != "\n" or self._previous == "\n" or self.credit <= 0) and self._native_ready():
             self._outlet.catch_up()
         self._previous = text
         self.pieces.append(text)
@@ -80,6 +82,7 @@ class OutStream(io.TextIOBase):
         """In a forked child, text goes through the descriptor, where the kernel picks it up."""
         text = "".join(self.pieces)
         self.pieces.clear()
+        self.credit = 0
         unwritten = text.encode(errors="replace")
         while unwritten:
             unwritten = unwritten[os.write(self._descriptor, unwritten) :]
@@ -87,7 +90,7 @@ class OutStream(io.TextIOBase):
     def forget_kernel(self) -> None:
         self.pieces.clear()
         self.credit = 0
-        self._native_ready = bool
+        self._native_ready = list
 
 
 class Outlet:
@@ -137,13 +140,20 @@ class Outlet:
                 if frame := self._postponed.pop(key, None):
                     self._send(frame)
 
+    def flush_replacements(self) -> None:
+        """What a cell has put in place of `sys.stdout` and `sys.stderr` may buffer, or be closed or None."""
+        for stream in (sys.stdout, sys.stderr):
+            if not isinstance(stream, OutStream):
+                with suppress(Exception):
+                    stream.flush()
+
     def catch_up(self) -> None:
         self._send(None)
 
     def notice(self, stream: OutStream, urgent: bool) -> None:
         """Decides when the text that was just added to a stream goes out."""
         if self.forked:
-            if urgent:
+            if urgent or stream.credit < -BATCH_CHARACTERS:
                 stream.write_directly()
             return
         with self._lock:
@@ -165,6 +175,9 @@ class Outlet:
     def _schedule(self) -> None:
         if self._due is None:
             self._due = monotonic() + TICK_SECONDS
+            self.watch.wake()
+        elif monotonic() > self._due:
+            # An interrupt may have come between the two steps above.
             self.watch.wake()
 
     def _pump(self) -> None:
@@ -201,12 +214,12 @@ class Outlet:
         for stream in (self._latest, self.stderr if self._latest is self.stdout else self.stdout):
             stream.credit = 0
             if stream is not hold and (count := len(stream.pieces)):
-                entry = _stream_entry(stream.name, "".join(stream.pieces[:count]))
+                entries = _stream_entries(stream.name, "".join(stream.pieces[:count]))
                 del stream.pieces[:count]
-                self._frames.append(entry)
+                self._frames.extend(entries)
         for reader in ready:
             text = self._decoders[reader].decode(os.read(reader, PIPE_BYTES))
-            self._frames.append(_stream_entry(self._descriptors.captured[reader], text))
+            self._frames.extend(_stream_entries(self._descriptors.captured[reader], text))
 
     def _write_frames(self) -> None:
         while self._frames:
@@ -230,5 +243,6 @@ class Outlet:
         self.stderr.forget_kernel()
 
 
-def _stream_entry(name: str, text: str) -> tuple[bytes, list[int]]:
-    return encode_frame({"type": "stream", "content": {"name": name, "text": text}}) if text else b"", []
+def _stream_entries(name: str, text: str) -> list[tuple[bytes, list[int]]]:
+    parts = (text[start : start + MESSAGE_CHARACTERS] for start in range(0, len(text), MESSAGE_CHARACTERS))
+    return [(encode_frame({"type": "stream", "content": {"name": name, "text": part}}), []) for part in parts]

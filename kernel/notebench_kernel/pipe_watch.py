@@ -12,6 +12,7 @@ else:
     import select
     import struct
     from collections.abc import Callable, Collection
+    from contextlib import suppress
     from functools import partial
 
     from .descriptors import private_pipe
@@ -21,6 +22,7 @@ else:
         def __init__(self, descriptors: Collection[int]) -> None:
             self._descriptors = descriptors
             self._woken, self._waker = private_pipe()
+            os.set_blocking(self._waker, False)
             self._waiter = _poller([*descriptors, self._woken])
             self.any_ready: Callable[[], object] = self.ready
             # This is asked at every print. Python's poll() gives up the GIL, and beside a busy thread it would take
@@ -40,7 +42,8 @@ else:
                 os.read(self._woken, 256)
 
         def wake(self) -> None:
-            os.write(self._waker, b"!")
+            with suppress(BlockingIOError):
+                os.write(self._waker, b"!")
 
     def _poller(descriptors: Collection[int]) -> "select.poll":
         poller = select.poll()

@@ -28,7 +28,7 @@ class Profile:
                     print(f"Skipped {path}: {error!r}", file=sys.stderr)
 
     def run_startup(self, shell: Any) -> None:
-        """A step that fails is reported, and the rest still run."""
+        """What these steps print belongs to no cell. If one fails, the rest still run."""
         settings = {**self.config.get("InteractiveShellApp", {}), **self.config.get("IPKernelApp", {})}
         startup = os.path.join(self._location, "startup")
         names = sorted(os.listdir(startup)) if os.access(startup, os.R_OK) else []

@@ -1,10 +1,11 @@
-"""Imports IPython without jedi and the terminal interface, on which releases up to early 9 spend most of their start."""
+"""Imports IPython without jedi and the terminal interface, which take up half the start of older releases."""
 
 import sys
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+COMPLETER = "IPython.core.completer"
 TERMINAL = "IPython.terminal.embed"
 
 
@@ -16,7 +17,7 @@ def import_ipython() -> None:
     hidden = {name: module for name, module in hidden.items() if name not in sys.modules}
     sys.modules.update(hidden)
     try:
-        import_module("IPython")
+        import_module(COMPLETER)
     finally:
         for name in hidden:
             del sys.modules[name]
@@ -24,7 +25,7 @@ def import_ipython() -> None:
 
 def restore_jedi(completer: Any) -> None:
     """Gives the completer what `import_ipython` kept from it."""
-    module: Any = sys.modules["IPython.core.completer"]
+    module: Any = sys.modules[COMPLETER]
     if getattr(module, "JEDI_INSTALLED", True):
         return
     try:
@@ -33,7 +34,9 @@ def restore_jedi(completer: Any) -> None:
         return
     module.jedi.settings.case_insensitive_completion = False
     module.JEDI_INSTALLED = True
-    completer.use_jedi = completer.config.get("IPCompleter", {}).get("use_jedi", True)
+    completer.use_jedi = all(
+        completer.config.get(name, {}).get("use_jedi", True) for name in ("Completer", "IPCompleter")
+    )
 
 
 def _embed(**options: Any) -> Any:

@@ -22,6 +22,8 @@ LOOPLESS_GUIS = (None, "asyncio", "inline", "ipympl", "nbagg", "notebook", "weba
 # rich, plotly and much code in notebooks look for this name.
 class ZMQInteractiveShell(InteractiveShell):
     kernel: Any = None
+    displayhook: Any
+    payload_manager: Any
     keepkernel_on_exit = False
     current_source = ""
     last_error: Json | None = None

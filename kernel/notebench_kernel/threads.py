@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 
 def start_service(work: Callable[[], None], log: int) -> None:
-    """Runs `work` on a thread that `threading` does not list. The kernel is useless without it, so a failure ends both."""
+    """Runs `work` on a thread that `threading` does not list. If it fails, the kernel ends."""
 
     def run() -> None:
         if sys.platform != "win32":

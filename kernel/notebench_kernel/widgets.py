@@ -6,6 +6,7 @@ from typing import Any
 
 from .framing import Json
 from .outlet import Outlet
+from .output_widgets import OutputWidgets
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 # A small widget is described at every change: a tqdm bar can no longer be once its loop is over.
@@ -23,6 +24,7 @@ class Shown:
 
 class Widgets:
     def __init__(self, outlet: Outlet) -> None:
+        self.outputs = OutputWidgets()
         self._outlet = outlet
         self._shown: dict[str, Shown] = {}
         # From the id of any model to the ids of the displayed widgets that it is part of.

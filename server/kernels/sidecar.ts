@@ -10,15 +10,20 @@ import { unpackSidecar } from "./sidecar_unpack.ts";
 export async function startSidecar(python: PreparedPython, cwd: string): Promise<Kernel> {
   return await PipeKernel.start({
     executable: python.executable,
-    // -u also unbuffers C's stdio, so that printf shows in the cell that calls it.
-    args: ["-u", join(unpackSidecar(), "launch.py")],
+    args: [join(await unpackSidecar(), "launch.py")],
     cwd,
     env: sidecarEnvironment(python),
   });
 }
 
 function sidecarEnvironment({ env: given, supplement }: PreparedPython): Record<string, string> {
-  const env: Record<string, string> = { ...given, PYTHONIOENCODING: "utf-8", NOTEBENCH_HOST_PID: String(Deno.pid) };
+  const env: Record<string, string> = {
+    ...given,
+    PYTHONIOENCODING: "utf-8",
+    // So that C's printf, and the prints of a worker process, show in the cell that causes them.
+    PYTHONUNBUFFERED: "1",
+    NOTEBENCH_HOST_PID: String(Deno.pid),
+  };
   if (supplement) env.NOTEBENCH_SUPPLEMENT = supplement;
   // A relative or empty entry points into the notebook's folder, so the kernel adds those only once it has started.
   const entries = given.PYTHONPATH ? given.PYTHONPATH.split(delimiter) : [];
