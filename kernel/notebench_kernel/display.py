@@ -54,9 +54,15 @@ class ResultHook(DisplayHook):
         return count
 
     def quiet(self) -> bool:
+        if ";" not in self.shell.current_source:
+            return False
         # IPython looks at the last cell in the history, where scratch code is not.
-        source = self.shell.current_source
-        return ";" in source and bool(self.semicolon_at_end_of_expression(source))
+        history = self.shell.history_manager.input_hist_parsed
+        history.append(self.shell.current_source)
+        try:
+            return bool(super().quiet())
+        finally:
+            history.pop()
 
     def compute_format_data(self, result: object) -> Any:
         self.formatting = True

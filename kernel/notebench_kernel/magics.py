@@ -35,4 +35,8 @@ def register_magics(shell: Any) -> None:
     for magic in (autosave, clear, edit, less, man):
         shell.register_magic_function(magic)
     shell.register_magic_function(less, magic_name="more")
-    shell.magics_manager.lazy_magics["store"] = "IPython.extensions.storemagic"
+    # IPython 8.0 cannot put off loading an extension.
+    if hasattr(shell.magics_manager, "lazy_magics"):
+        shell.magics_manager.lazy_magics["store"] = "IPython.extensions.storemagic"
+    else:
+        shell.extension_manager.load_extension("IPython.extensions.storemagic")
