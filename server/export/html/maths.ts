@@ -6,6 +6,8 @@ import { escapeHtml } from "./text.ts";
 const DISPLAY = /^(?:\$\$([^]+?)\$\$|\\\\\[([^]+?)\\\\\]|(\\begin\{([a-zA-Z]+\*?)\}[^]+?\\end\{\4\}))/;
 /** Prices are not maths: a `$` closes nothing before a digit, nor after a space if the formula starts with a digit. */
 const INLINE = /^(?:\$(?!\$|\d[^$]{0,2000}\s\$)((?:\\[^]|[^\\$]){1,2000})\$(?!\d)|\\\\\(([^]{1,2000}?)\\\\\))/;
+/** MathJax takes these between single dollars too, but KaTeX does not. */
+const DISPLAY_ONLY = /\\begin\{(?:align|alignat|equation|gather|split)\*?\}/;
 const CODE_OR_DISPLAY = codeOr(
   /(?<formula>\$\$(?:(?!\n\n)[^]){1,20000}?\$\$|\\begin\{(?<name>[a-z]+\*?)\}[^]{1,20000}?\\end\{\k<name>\})/,
 );
@@ -62,6 +64,11 @@ function withFormulasOnOneLine(markdown: string): string {
 function mathsToken(pattern: RegExp, source: string): Tokens.Generic | undefined {
   const match = pattern.exec(source);
   return match
-    ? { type: "maths", raw: match[0], tex: match[1] ?? match[2] ?? match[3], isDisplay: pattern === DISPLAY }
+    ? {
+      type: "maths",
+      raw: match[0],
+      tex: match[1] ?? match[2] ?? match[3],
+      isDisplay: pattern === DISPLAY || DISPLAY_ONLY.test(match[0]),
+    }
     : undefined;
 }

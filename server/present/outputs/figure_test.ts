@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { PYTHON } from "../../../tests/support/paths.ts";
+import { PROJECT, PYTHON } from "../../../tests/support/paths.ts";
 import { figureFile, MOST_BYTES, prepareImage } from "./figure.ts";
 import type { Figure } from "./mime.ts";
 import { TINY_PNG } from "./test_outputs.ts";
@@ -21,6 +21,12 @@ function png(bytes: Uint8Array): Figure {
 function svg(content: string, size = 'width="100" height="40"'): Figure {
   return { mime: "image/svg+xml", data: `<svg ${size}>${content}</svg>` };
 }
+
+const SLOW_SVG = svg(
+  '<filter id="f"><feTurbulence baseFrequency="0.1" numOctaves="9"/></filter>' +
+    '<rect width="1000" height="1000" filter="url(#f)"/>'.repeat(500),
+  'viewBox="0 0 1000 1000"',
+);
 
 Deno.test("prepareImage passes an image that fits, with clean base64 and its true type", async () => {
   const stored = { mime: "image/jpeg", data: `${TINY_PNG.slice(0, 40)}\r\n${TINY_PNG.slice(40)}\n` };
@@ -94,13 +100,16 @@ Deno.test("prepareImage reads no file and fetches nothing that an SVG names", as
 });
 
 Deno.test("prepareImage gives up on an SVG that takes too long, and draws the next", async () => {
-  const filter = '<filter id="f"><feTurbulence baseFrequency="0.1" numOctaves="9"/></filter>';
-  const slow = svg(
-    filter + '<rect width="1000" height="1000" filter="url(#f)"/>'.repeat(500),
-    'viewBox="0 0 1000 1000"',
-  );
-  await assert.rejects(prepareImage(slow, 0.5), /more than 0.5 s/);
+  await assert.rejects(prepareImage(SLOW_SVG, 0.5), /more than 0.5 s/);
   assert.equal((await prepareImage(svg(""))).width, 150);
+});
+
+Deno.test("prepareImage leaves no thread drawing after it has given up", () => {
+  const program = `import { prepareImage } from "${import.meta.resolve("./figure.ts")}";
+    await prepareImage(${JSON.stringify(SLOW_SVG)}, 0.5).catch((error) => console.log(error.message));`;
+  // The process cannot end by itself while a thread is busy.
+  const printed = execFileSync(Deno.execPath(), ["eval", program], { cwd: PROJECT, timeout: 30_000 });
+  assert.match(printed.toString(), /more than 0.5 s/);
 });
 
 Deno.test("figureFile gives the original bytes, and an extension by content", () => {

@@ -2,7 +2,7 @@
 let lastTask: Promise<unknown> = Promise.resolve();
 
 /**
- * Runs `task` on a thread of its own, so that the host answers meanwhile and a task that never ends can be stopped.
+ * Runs `task` on a thread of its own, so that the host answers meanwhile, and waits for it at most `seconds`.
  * The task travels as source text, which keeps the bundle one file: it may use only its argument and globals.
  */
 export function inWorker<Input, Result>(
