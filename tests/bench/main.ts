@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { type Environment, makeEnvironment, runToEnd } from "./environment.ts";
-import { FLOOR_ROUNDS, FLOORS } from "./floors.ts";
+import { FLOORS } from "./floors.ts";
 import { measure } from "./measure.ts";
 import { comparisonTable, detailTable, floorTable, type Result } from "./report.ts";
 import { ROWS } from "./rows.ts";
@@ -63,5 +63,11 @@ for (const row of ROWS.filter(({ key }) => only.includes(key))) {
   results.push({ row, samples: await measure(environment, { ...row, samples: samples ?? row.samples }, sides) });
 }
 if (results.length > 0) sections.push(...alone ? [] : [comparisonTable(results)], detailTable(results));
-if (only.includes("floors")) sections.push(floorTable(await measure(environment, FLOOR_ROUNDS, FLOORS)));
+if (only.includes("floors")) {
+  const measured = [];
+  for (const floors of FLOORS) {
+    measured.push({ unit: floors.unit, samples: await measure(environment, floors, floors.sides) });
+  }
+  sections.push(floorTable(measured));
+}
 console.log(sections.join("\n\n"));

@@ -63,7 +63,9 @@ export function detailTable(results: readonly Result[]): string {
   return table(["", "Side", "Median", "Middle half", "Samples"], lines);
 }
 
-export function floorTable(samples: Samples): string {
-  const lines = [...samples].map(([{ name }, values]) => [name, ...spread(values, "ms")]);
+export function floorTable(floors: readonly { unit: string; samples: Samples }[]): string {
+  const lines = floors.flatMap(({ unit, samples }) =>
+    [...samples].map(([{ name }, values]) => [name, ...spread(values, unit)])
+  );
   return table(["Floor", "Median", "Middle half", "Samples"], lines);
 }
