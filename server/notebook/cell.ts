@@ -1,3 +1,4 @@
+import { Failure } from "../failure.ts";
 import { digest } from "./digest.ts";
 import { type CellContent, isRecord, joinText, type Metadata, type MimeBundle, type Output } from "./format.ts";
 import { OPEN_OBJECT } from "./json_spans.ts";
@@ -56,4 +57,10 @@ export class Cell implements CellContent {
   fieldBytes(): Map<string, Uint8Array> {
     return this.bytes[0] === OPEN_OBJECT ? memberBytes(this.bytes) : new Map();
   }
+}
+
+export function unknownCell(cells: readonly Cell[], id: string): Failure {
+  const known = cells.slice(0, 20).map((cell, at) => `[${at}] ${cell.id}`).join(", ");
+  const choices = cells.length === 0 ? "The notebook has no cells." : `Ids: ${known}${cells.length > 20 ? ", …" : "."}`;
+  return new Failure("not_found", `No cell has the id ${JSON.stringify(id)}. ${choices} open_notebook lists them all.`);
 }

@@ -1,6 +1,6 @@
 /** Turns the edits that a client asks for into cell changes. */
 import { Failure } from "../failure.ts";
-import type { Cell } from "./cell.ts";
+import { type Cell, unknownCell } from "./cell.ts";
 import { type CellChange, Draft } from "./changes.ts";
 import { forbiddenMetadata, isValidTag } from "./faults.ts";
 import type { CellType } from "./format.ts";
@@ -85,13 +85,10 @@ export function planEdits(notebook: Notebook, edits: readonly Edit[], guard?: Ed
   return draft.changes;
 }
 
-/** Finds a cell, or fails with ids that would work. */
-export function indexIn(cells: readonly Cell[], id: string): number {
+function indexIn(cells: readonly Cell[], id: string): number {
   const index = cells.findIndex((cell) => cell.id === id);
-  if (index >= 0) return index;
-  const known = cells.slice(0, 20).map((cell, at) => `[${at}] ${cell.id}`).join(", ");
-  const choices = cells.length === 0 ? "The notebook has no cells." : `Ids: ${known}${cells.length > 20 ? ", …" : "."}`;
-  throw new Failure("not_found", `No cell has the id ${JSON.stringify(id)}. ${choices} open_notebook lists them all.`);
+  if (index < 0) throw unknownCell(cells, id);
+  return index;
 }
 
 function predecessorAt(cells: readonly Cell[], { after, before, index = cells.length }: Position): string | null {

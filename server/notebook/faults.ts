@@ -5,7 +5,7 @@ import { isValidId } from "./identify.ts";
 import { type Notebook, storesIds } from "./notebook.ts";
 
 type Test = (value: unknown) => boolean;
-type Shape = { required: Record<string, Test>; optional?: Record<string, Test> };
+type Shape = { required: Record<string, Test | undefined>; optional?: Record<string, Test> };
 
 const isString: Test = (value) => typeof value === "string";
 const isBoolean: Test = (value) => typeof value === "boolean";
@@ -65,7 +65,7 @@ export function* findFaults(notebook: Notebook): Generator<string> {
     if (!shape) return isNewer || (yield `${what} has an unknown type`);
     for (const key in shape.required) if (json[key] === undefined) yield `${what} has no "${key}"`;
     for (const key in json) {
-      const test = shape.required[key] ?? shape.optional?.[key];
+      const test: Test | undefined = shape.required[key] ?? shape.optional?.[key];
       if (test ? !test(json[key]) : !isNewer) yield `${what} has ${test ? "an invalid" : "a stray"} "${key}"`;
     }
   }

@@ -9,7 +9,13 @@ function hashText(text: string, hash: number): number {
 
 function hashValue(value: unknown, hash: number): number {
   if (typeof value === "string") return hashText(value, hash);
-  if (Array.isArray(value)) return value.reduce((sum: number, item) => hashValue(item, sum), hash);
+  if (Array.isArray(value)) {
+    value.forEach((item, index) => {
+      const joinsOn = index === 0 || (typeof item === "string" && String(value[index - 1]).endsWith("\n"));
+      hash = hashValue(item, joinsOn ? hash : hashText(",", hash));
+    });
+    return hash;
+  }
   if (JSON.isRawJSON(value)) return hashValue(JSON.parse(JSON.stringify(value)), hash);
   if (!isRecord(value)) return hashText(`${value},`, hash);
   for (const key of Object.keys(value).sort()) hash = hashValue(value[key], hashText(`${key}:`, hash));

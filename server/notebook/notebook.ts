@@ -1,4 +1,4 @@
-import { Cell } from "./cell.ts";
+import { Cell, unknownCell } from "./cell.ts";
 import { type CellChange, Draft } from "./changes.ts";
 import { digest } from "./digest.ts";
 import { type CellType, isRecord, type Metadata, type NotebookContent, splitLines } from "./format.ts";
@@ -61,6 +61,10 @@ export class Notebook implements NotebookContent {
     return this.#revision ??= digest(this.cells.map(({ id, type, rev, tags }) => id + type[0] + rev + tags).join(" "));
   }
 
+  get codeCellIds(): string[] {
+    return this.cells.filter(({ type }) => type === "code").map(({ id }) => id);
+  }
+
   /** -1 if there is no such cell. */
   indexOf(id: string): number {
     this.#indexes ??= new Map(this.cells.map((cell, index) => [cell.id, index]));
@@ -69,6 +73,13 @@ export class Notebook implements NotebookContent {
 
   cell(id: string): Cell | undefined {
     return this.cells[this.indexOf(id)];
+  }
+
+  /** Fails with ids that would work if there is no such cell. */
+  require(id: string): Cell {
+    const cell = this.cell(id);
+    if (cell) return cell;
+    throw unknownCell(this.cells, id);
   }
 
   apply(changes: readonly CellChange[]): Notebook {

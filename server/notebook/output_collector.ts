@@ -98,8 +98,10 @@ export class OutputCollector {
     });
   }
 
-  mark(): OutputMark {
-    return new Map(this.#entries.map((entry) => [entry, entry instanceof StreamText ? entry.settledLength : 0]));
+  /** With `isFinal`, an unfinished line counts as read too. */
+  mark(isFinal = false): OutputMark {
+    const position = (stream: StreamText): number => isFinal ? stream.writtenLength : stream.settledLength;
+    return new Map(this.#entries.map((entry) => [entry, entry instanceof StreamText ? position(entry) : 0]));
   }
 
   #add(output: Output, displayId?: unknown): true {

@@ -31,6 +31,10 @@ export class StreamText {
     return this.#head.length + this.#dropped + this.#lines.length;
   }
 
+  get writtenLength(): number {
+    return this.settledLength + this.#lastLine.length;
+  }
+
   /** The text from an earlier {@link settledLength} on, with a note where a cut lies in it. */
   textAfter(position: number): string {
     const tailStart = this.#head.length + this.#dropped;

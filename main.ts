@@ -1,0 +1,71 @@
+import { parseArgs, type ParseArgsOptionsConfig } from "node:util";
+import help from "./server/cli/help.txt" with { type: "text" };
+import { grantFrom, usage } from "./server/cli/options.ts";
+import { asFailure } from "./server/failure.ts";
+import { VERSION } from "./server/version.ts";
+
+const TEXT = { type: "string" } as const;
+const FLAG = { type: "boolean" } as const;
+const USAGE_STATUS = 2;
+
+/** Every command takes --root and --python, so that one set of options serves for all. */
+function parse<const Options extends ParseArgsOptionsConfig>(args: string[], options: Options, notebooks = 0) {
+  try {
+    const parsed = parseArgs({ args, options: { root: TEXT, python: TEXT, ...options }, allowPositionals: true });
+    if (parsed.positionals.length === notebooks) return parsed;
+    throw new Error(notebooks === 0 ? `Unexpected argument '${parsed.positionals[0]}'` : "Name one notebook");
+  } catch (error) {
+    throw usage(`${(error as Error).message.split(/\.\s/)[0]}.`);
+  }
+}
+
+/** Each command loads only what it needs: an MCP client waits for `mcp` and `host` to start. */
+async function main([command, ...args]: string[]): Promise<number> {
+  if (command === undefined || [command, ...args].some((arg) => arg === "--help" || arg === "-h")) {
+    console.log(help.trimEnd());
+    return 0;
+  }
+  switch (command) {
+    case "--version":
+      console.log(`notebench ${VERSION}`);
+      return 0;
+    case "mcp": {
+      const { values } = parse(args, { tools: TEXT, "read-only": FLAG });
+      const { Pipe } = await import("./server/mcp/pipe.ts");
+      await new Pipe(grantFrom(values)).run();
+      return 0;
+    }
+    case "host":
+      await (await import("./server/host/listen.ts")).runHost();
+      return 0;
+    case "run": {
+      const parameter = { type: "string", short: "p", multiple: true } as const;
+      const { values, positionals } = parse(args, { output: TEXT, parameter, "allow-errors": FLAG, timeout: TEXT }, 1);
+      return await (await import("./server/cli/run.ts")).runCommand(positionals[0], values);
+    }
+    case "export": {
+      const { values, positionals } = parse(args, { format: TEXT, output: TEXT, overwrite: FLAG }, 1);
+      return await (await import("./server/cli/export.ts")).exportCommand(positionals[0], values);
+    }
+    case "status": {
+      const { values } = parse(args, { json: FLAG });
+      return await (await import("./server/cli/host_commands.ts")).statusCommand(values.json === true);
+    }
+    case "stop":
+      parse(args, {});
+      return await (await import("./server/cli/host_commands.ts")).stopCommand();
+    case "doctor":
+      return await (await import("./server/cli/doctor.ts")).doctor(grantFrom(parse(args, {}).values));
+    default:
+      throw usage(`There is no command ${JSON.stringify(command)}.`);
+  }
+}
+
+try {
+  Deno.exit(await main(Deno.args));
+} catch (error) {
+  const failure = asFailure(error);
+  console.error(`notebench: ${failure}`);
+  if (failure.code === "internal_error") console.error(failure.cause);
+  Deno.exit(failure.code === "invalid_arguments" ? USAGE_STATUS : 1);
+}

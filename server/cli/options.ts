@@ -1,0 +1,52 @@
+/** Turns the options that commands share, and their environment variables, into a grant. */
+import { dirname, resolve } from "node:path";
+import { Failure } from "../failure.ts";
+import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
+
+export interface SharedOptions {
+  readonly root?: string;
+  readonly python?: string;
+  readonly tools?: string;
+  readonly "read-only"?: boolean;
+}
+
+export function usage(message: string): Failure {
+  return new Failure("invalid_arguments", `${message} See \`notebench --help\`.`);
+}
+
+export function chosenRoot(options: SharedOptions): string | undefined {
+  return options.root ?? (Deno.env.get("NOTEBENCH_ROOT") || undefined);
+}
+
+function rootFolder(given: string): string {
+  let root: string | undefined;
+  try {
+    if (Deno.statSync(given).isDirectory) root = Deno.realPathSync(given);
+  } catch {
+    // Told below, in the same words as for a file.
+  }
+  if (root === undefined) throw usage(`The root ${JSON.stringify(given)} is not a folder. Give one with --root.`);
+  if (dirname(root) === root) throw usage("The whole file system cannot be the root. Give a folder with --root.");
+  return root;
+}
+
+function toolSets(list: string): ToolSet[] {
+  return list.split(",").map((name) => {
+    const set = TOOL_SETS.find((known) => known === name.trim());
+    if (set) return set;
+    throw usage(`--tools has ${JSON.stringify(name)}, but takes ${TOOL_SETS.join(", ")}.`);
+  });
+}
+
+export function grantFrom(options: SharedOptions, root: string = rootFolder(chosenRoot(options) ?? ".")): Grant {
+  const { NOTEBENCH_TOKEN: _token, ...env } = Deno.env.toObject();
+  const python = options.python || env.NOTEBENCH_PYTHON || undefined;
+  return {
+    root,
+    tools: toolSets(options.tools ?? (env.NOTEBENCH_TOOLS || "notebook")),
+    readOnly: options["read-only"] ?? false,
+    // A bare name is looked up on PATH later. A link is not followed: that would leave a virtual environment.
+    python: python && /[/\\]/.test(python) ? resolve(python) : python,
+    env,
+  };
+}

@@ -1,0 +1,149 @@
+import { serveMcp } from "../mcp/session.ts";
+import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel.ts";
+import { VERSION } from "../version.ts";
+import { Client } from "../workspace/client.ts";
+import { sweepHistory } from "../workspace/history/retention.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { Channel, type Hello } from "./channel.ts";
+import type { HostAddress, RuntimeFiles } from "./runtime_file.ts";
+
+const DEFAULT_IDLE_SECONDS = 600;
+/** How long a host waits for the client that started it, and a connection for its proof. */
+const ARRIVAL_MS = 10_000;
+const CHORE_INTERVAL_MS = 5_000;
+const SWEEP_INTERVAL_MS = 3_600_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const HOST_LOSS_NOTICE = "The notebench host ended and was started again. Kernels are new, and all variables are " +
+  "gone; saved work is intact.";
+
+export interface HostStatus {
+  readonly pid: number;
+  readonly version: string;
+  readonly startedAt: string;
+  readonly clients: { name: string; pid: number; root: string; readOnly: boolean }[];
+  readonly kernels: (KernelFacts & { notebook: string; summary: string })[];
+}
+
+/** The one process that owns a user's open notebooks and kernels. */
+export class Host {
+  readonly #files: RuntimeFiles;
+  readonly #address: HostAddress;
+  readonly #workspace = new Workspace(() => this.#reconsider());
+  readonly #clients = new Map<Client, number>();
+  readonly #ending = Promise.withResolvers<void>();
+  readonly #idleMs = Number(Deno.env.get("NOTEBENCH_IDLE_SECONDS") || DEFAULT_IDLE_SECONDS) * 1000;
+  #connections = 0;
+  #isEnding = false;
+  #awaitsFirstClient = true;
+  #idleTimer?: ReturnType<typeof setTimeout>;
+  #sweptAt = 0;
+
+  constructor(files: RuntimeFiles, address: HostAddress) {
+    this.#files = files;
+    this.#address = address;
+  }
+
+  /** Resolves once the host has been stopped or left idle, with its kernels ended and their outputs saved. */
+  async serve(listener: Deno.TcpListener): Promise<void> {
+    (async () => {
+      for await (const connection of listener) this.#admit(new Channel(connection));
+    })();
+    const signals: Deno.Signal[] = Deno.build.os === "windows"
+      ? ["SIGINT", "SIGBREAK"]
+      : ["SIGINT", "SIGTERM", "SIGHUP"];
+    for (const signal of signals) Deno.addSignalListener(signal, () => this.#end());
+    setInterval(() => this.#chores(), CHORE_INTERVAL_MS);
+    setTimeout(() => {
+      this.#awaitsFirstClient = false;
+      this.#reconsider();
+    }, ARRIVAL_MS);
+
+    await this.#ending.promise;
+    listener.close();
+    this.#files.withdraw();
+    await this.#workspace.close();
+  }
+
+  #end(): void {
+    this.#isEnding = true;
+    this.#ending.resolve();
+  }
+
+  async #admit(channel: Channel): Promise<void> {
+    if (!await channel.expectSecret(this.#address.clientSecret, ARRIVAL_MS) || this.#isEnding) return channel.close();
+    // Counted before the answer goes out, so that a client which has been answered is never dropped as idle.
+    this.#connections++;
+    try {
+      channel.writer.write(this.#address.hostSecret);
+      const hello = await channel.receive<Hello>();
+      if (hello?.role === "mcp") await this.#serveAgent(channel, hello);
+      else if (hello) await channel.send(await this.#status());
+      if (hello?.role === "stop") {
+        this.#end();
+        // The connection stays open until this process is gone, which is how `notebench stop` knows.
+        await channel.lines.next();
+      }
+    } finally {
+      channel.close();
+      this.#connections--;
+      this.#reconsider();
+    }
+  }
+
+  async #serveAgent(channel: Channel, { grant, pid, afterHostLoss }: Hello & { role: "mcp" }): Promise<void> {
+    const client = new Client(grant, "agent");
+    if (afterHostLoss) client.notices.push(HOST_LOSS_NOTICE);
+    this.#clients.set(client, pid);
+    this.#awaitsFirstClient = false;
+    this.#reconsider();
+    try {
+      await serveMcp(channel, client, this.#workspace);
+    } finally {
+      this.#clients.delete(client);
+    }
+  }
+
+  /** Ends an idle host: at once if it holds no kernel, and otherwise after a time in which a client may come back. */
+  #reconsider(): void {
+    const notebooks = this.#clients.size > 0 ? [] : this.#workspace.notebooks;
+    // A cell that waits for input from nobody would otherwise keep the host for ever.
+    const isRunning = notebooks.some(({ queue }) => queue.active.length > 0 && !queue.prompt);
+    if (this.#clients.size > 0 || isRunning || this.#awaitsFirstClient) {
+      clearTimeout(this.#idleTimer);
+      this.#idleTimer = undefined;
+    } else if (notebooks.some(({ slot }) => slot.isOccupied)) {
+      const delay = this.#idleMs >= 0 ? Math.min(this.#idleMs, LONGEST_TIMER_MS) : DEFAULT_IDLE_SECONDS * 1000;
+      this.#idleTimer ??= setTimeout(() => this.#end(), delay);
+    } else if (this.#connections === 0) this.#end();
+  }
+
+  #chores(): void {
+    this.#workspace.trim();
+    if (Date.now() - this.#sweptAt > SWEEP_INTERVAL_MS) {
+      this.#sweptAt = Date.now();
+      sweepHistory();
+    }
+    // A cleaner of temporary files may have taken it.
+    if (!this.#isEnding && !this.#files.read()) this.#files.publish(this.#address);
+  }
+
+  async #status(): Promise<HostStatus> {
+    const kernels = this.#workspace.notebooks.filter(({ slot }) => slot.isOccupied).map(async (notebook) => {
+      const facts = await kernelFacts(notebook);
+      return { notebook: notebook.path, ...facts, summary: describeKernel(facts) };
+    });
+    return {
+      pid: Deno.pid,
+      version: VERSION,
+      startedAt: new Date(performance.timeOrigin).toISOString(),
+      clients: [...this.#clients].map(([{ name, root, grant }, pid]) => ({
+        name,
+        pid,
+        root: root.path,
+        readOnly: grant.readOnly,
+      })),
+      kernels: await Promise.all(kernels),
+    };
+  }
+}

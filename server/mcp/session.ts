@@ -1,0 +1,21 @@
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
+import type { Channel } from "../host/channel.ts";
+import type { Client } from "../workspace/client.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { createMcpServer } from "./server.ts";
+
+/** Serves MCP on a connection from `notebench mcp`, which has checked each line, until it closes. */
+export async function serveMcp(channel: Channel, client: Client, workspace: Workspace): Promise<void> {
+  const transport: Transport = {
+    start: () => Promise.resolve(),
+    send: (message) => channel.send(message),
+    close: () => Promise.resolve(transport.onclose?.()),
+  };
+  const server = createMcpServer(client, workspace);
+  await server.connect(transport);
+  try {
+    for (let line; (line = await channel.lines.next()) !== undefined;) transport.onmessage!(JSON.parse(line));
+  } finally {
+    await server.close();
+  }
+}

@@ -1,0 +1,138 @@
+import * as z from "zod";
+import { Failure } from "../failure.ts";
+import { listKernels } from "../kernels/python/mod.ts";
+import { countOf, formatSize } from "../present/outputs/clip.ts";
+import type { RunReport } from "../present/runs.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { followRuns, presentRunReport, reportRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
+import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+
+const INTERRUPT_PATIENCE_MS = 5_000;
+
+export const interruptKernel = defineOperation({
+  name: "interrupt_kernel",
+  description: "Stops the running cell and drops the queued ones. Variables and the output so far are kept.",
+  effect: "write",
+  input: z.strictObject({ path: notebookPath }),
+  async run({ path }, call): Promise<{ stopped: boolean; report?: RunReport }> {
+    const notebook = notebookAt(call, path);
+    if (!notebook.document.known) await notebook.document.read();
+    const runs = notebook.queue.interrupt();
+    if (runs.length === 0) return { stopped: true };
+    // The call that started a run may still be waiting, and is owed the same output as this one.
+    const followed = call.client.view(notebook).runs;
+    const isAwaited = runs.some((run) => followed.get(run)?.waitingCalls);
+    const cursors = isAwaited ? new Map([...followed].map(([run, cursor]) => [run, cursor.copy()])) : followed;
+    const isOver = (): boolean => runs.every(({ state }) => state === "finished");
+    const stopped = await notebook.queue.until(isOver, { timeoutMs: INTERRUPT_PATIENCE_MS });
+    return { stopped, report: reportRuns(notebook, call, runs, cursors) };
+  },
+  async present({ stopped, report }, reply, input, call) {
+    if (!report) return reply.add("Nothing was running. The kernel is as it was.");
+    if (!stopped) {
+      reply.add("The code has ignored the interrupt so far. restart_kernel always stops it, but variables are lost.");
+    }
+    await presentRunReport(report, reply, input, call);
+  },
+});
+
+export const restartKernel = defineOperation({
+  name: "restart_kernel",
+  description: "Starts a fresh kernel, losing all variables. Works on a stuck or dead one too.",
+  effect: "destroy",
+  input: z.strictObject({
+    path: notebookPath,
+    runAll: z.boolean().optional().describe("Then run every cell"),
+    kernel: z.string().optional().describe('Switch to a name from kernel_status, a Python\'s path, or "default"'),
+    stop: z.boolean().optional().describe("Shut down instead"),
+    timeoutSeconds,
+  }),
+  async run({ path, runAll, kernel, stop, timeoutSeconds }, call): Promise<{ report?: RunReport }> {
+    if (stop && runAll) throw new Failure("invalid_arguments", "stop cannot go with runAll. Give one or the other.");
+    const notebook = notebookAt(call, path);
+    // Stopping a kernel must work even when its file no longer opens.
+    const needsFile = runAll || !notebook.document.known;
+    const cellIds = needsFile ? (await notebook.document.read()).codeCellIds : [];
+    if (kernel) await notebook.chooseKernel(call.client, kernel);
+    await notebook.stopKernel(stop ? "was shut down" : "was restarted");
+    call.client.view(notebook).runs.clear();
+    if (stop) return {};
+    const targets = runAll ? cellIds.map((cellId) => ({ cellId })) : [];
+    const run = startRun(notebook, call, targets, { honourSkipTag: true, needsKernel: true });
+    return { report: await followRuns(notebook, call, [run], timeoutSeconds) };
+  },
+  async present({ report }, reply, input, call) {
+    if (!report) {
+      return reply.add("The kernel is shut down, and its variables are gone. The next run starts a new one.");
+    }
+    const isReady = report.failures.length === 0 && report.state !== "starting";
+    if (isReady) reply.add("Restarted.");
+    if (isReady && report.steps.length === 0) reply.add(report.kernel ?? "");
+    else await presentRunReport(report, reply, input, call);
+  },
+});
+
+export interface KernelFacts {
+  readonly state: string;
+  readonly description?: string;
+  readonly memoryBytes?: number;
+  /** How the last kernel ended, when there is none now. */
+  readonly lastExit?: string;
+  /** The id of the running cell, or "scratch". */
+  readonly running?: string;
+  readonly queued: number;
+}
+
+export async function kernelFacts({ kernelState, slot, queue }: LiveNotebook): Promise<KernelFacts> {
+  return {
+    state: kernelState,
+    description: slot.kernel?.description,
+    lastExit: slot.isOccupied ? undefined : slot.lastExit,
+    running: queue.runningStep && (queue.runningStep.cellId ?? "scratch"),
+    queued: queue.active.flatMap(({ steps }) => steps).filter(({ state }) => state === "queued").length,
+    memoryBytes: await slot.kernel?.memory(),
+  };
+}
+
+export function describeKernel({ state, description, memoryBytes, lastExit, running, queued }: KernelFacts): string {
+  return [
+    state === "none" ? "no kernel" : `kernel ${state}`,
+    running && `running ${running}`,
+    queued > 0 && `${queued} queued`,
+    description,
+    memoryBytes !== undefined && `${formatSize(memoryBytes)} of memory`,
+    lastExit && `the last one ${lastExit}`,
+  ].filter(Boolean).join(", ");
+}
+
+async function notebooksFor(call: Call, path?: string): Promise<LiveNotebook[]> {
+  if (path === undefined) return call.workspace.notebooks.filter(({ path }) => call.client.root.contains(path));
+  const notebook = notebookAt(call, path);
+  if (!notebook.document.known) await notebook.document.read();
+  return [notebook];
+}
+
+export const kernelStatus = defineOperation({
+  name: "kernel_status",
+  description: "Shows the open notebooks, the state and memory of their kernels, and the kernels to choose from.",
+  effect: "read",
+  input: z.strictObject({ path: notebookPath.optional().describe("Only this notebook") }),
+  async run({ path }, call) {
+    const { root, grant: { env, python, readOnly } } = call.client;
+    const open = await notebooksFor(call, path);
+    const notebookPath = path === undefined ? undefined : open[0].path;
+    const describe = async (one: LiveNotebook) => ({ path: root.show(one.path), kernel: await kernelFacts(one) });
+    return {
+      root: root.path,
+      readOnly,
+      notebooks: await Promise.all(open.map(describe)),
+      available: await listKernels({ root: root.path, env, python, notebookPath }),
+    };
+  },
+  present({ root, readOnly, notebooks, available }, reply) {
+    reply.add(`Root: ${root}${readOnly ? " (read-only)" : ""}. ${countOf(notebooks.length, "open notebook")}.`);
+    for (const { path, kernel } of notebooks) reply.add(`${path}: ${describeKernel(kernel)}`);
+    if (available.length > 0) reply.add("Available, to pass as `kernel`:");
+    for (const { name, label, origin } of available) reply.add(`${name}: ${label} (${origin})`);
+  },
+});

@@ -1,0 +1,110 @@
+import * as z from "zod";
+import { asFailure, Failure } from "../failure.ts";
+import { ifExists } from "../files/stat.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import { countOf, formatSize, oneLine } from "../present/outputs/clip.ts";
+import type { Reply } from "../present/reply.ts";
+import { DiskStore } from "../workspace/disk_store.ts";
+import { findNotebooks } from "../workspace/find_notebooks.ts";
+import { type Call, defineOperation } from "./operation.ts";
+
+const MAX_LISTED = 400;
+const MAX_MATCHES = 150;
+const MAX_UNREADABLE = 10;
+
+interface Match {
+  readonly path: string;
+  readonly index: number;
+  readonly cellId: string;
+  readonly line: number;
+  readonly text: string;
+}
+
+function* matchesIn(path: string, notebook: Notebook, query: string): Generator<Match> {
+  for (const [index, { id, source }] of notebook.cells.entries()) {
+    const lower = source.toLowerCase();
+    const at = lower.indexOf(query);
+    if (at < 0) continue;
+    const before = lower.slice(0, at).split("\n");
+    const line = source.split("\n")[before.length - 1];
+    const text = oneLine(line.slice(Math.max(0, before.at(-1)!.length - 40)).toWellFormed(), 120);
+    yield { path, index, cellId: id, line: before.length, text };
+  }
+}
+
+async function search(files: readonly string[], query: string, { client: { root }, workspace, signal }: Call) {
+  const matches: Match[] = [];
+  const unreadable: string[] = [];
+  for (const file of files) {
+    if (matches.length > MAX_MATCHES || signal.aborted) break;
+    try {
+      // An open notebook is asked itself, because it may know its cells by handles that the file does not hold.
+      const real = root.resolve(file);
+      const { document } = workspace.find(real) ?? {};
+      const notebook = await (document?.known ? document.read() : new DiskStore(real).snapshot());
+      for (const match of matchesIn(root.show(file), notebook, query.toLowerCase())) matches.push(match);
+    } catch (error) {
+      unreadable.push(`${root.show(file)} (${asFailure(error).code})`);
+    }
+  }
+  return { matches: matches.slice(0, MAX_MATCHES), more: matches.length > MAX_MATCHES, unreadable };
+}
+
+/** Adds lines while there is room, and gives how many that was. */
+function addWhileRoom(reply: Reply, lines: readonly string[]): number {
+  const full = lines.findIndex((line) => line.length > reply.room || void reply.add(line));
+  return full < 0 ? lines.length : full;
+}
+
+export const listNotebooks = defineOperation({
+  name: "list_notebooks",
+  description: "Lists the notebooks in and below a folder. With query, finds the cells whose source holds that text.",
+  effect: "read",
+  input: z.strictObject({
+    path: z.string().optional().describe("A folder, or one notebook to search. Default: the root"),
+    query: z.string().optional().describe("Plain text; case is ignored"),
+  }),
+  async run({ path = ".", query }, call) {
+    const { root } = call.client;
+    const start = root.resolve(path);
+    const info = ifExists(() => Deno.statSync(start));
+    if (!info) {
+      throw new Failure("not_found", `There is no folder ${JSON.stringify(path)}. Leave out path for the root.`);
+    }
+    const files = info.isDirectory ? await findNotebooks(root, start) : [root.resolveNotebook(path)];
+    const found = { root: root.path, path: root.show(start), total: files.length };
+    if (query) return { ...found, ...await search(files, query, call) };
+    const notebooks = files.slice(0, MAX_LISTED).flatMap((file) => {
+      const { size, mtime } = ifExists(() => Deno.statSync(file)) ?? {};
+      const kernel = call.workspace.find(file)?.kernelState ?? "none";
+      return size === undefined ? [] : [{ path: root.show(file), size, modified: mtime?.toISOString(), kernel }];
+    });
+    return { ...found, notebooks };
+  },
+  present(data, reply) {
+    const place = `${countOf(data.total, "notebook")} in ${data.path === "." ? data.root : data.path}`;
+    if ("notebooks" in data) {
+      reply.add(`${place}.${data.total === 0 ? " open_notebook with create: true makes one." : ""}`);
+      const lines = data.notebooks.map(({ path, size, modified, kernel }) =>
+        `${path} (${formatSize(size)}, ${modified?.slice(0, 16)}Z${kernel === "none" ? "" : `, kernel ${kernel}`})`
+      );
+      const count = addWhileRoom(reply, lines);
+      reply.json = { ...data, notebooks: data.notebooks.slice(0, count) };
+      if (count < data.total) {
+        reply.add(`[… ${data.total - count} more omitted; pass a subfolder as path, or a query …]`);
+      }
+      return;
+    }
+    const { matches, more, unreadable } = data;
+    reply.add(`${more ? "Over " : ""}${countOf(matches.length, "matching cell")}, of ${place}.`);
+    if (unreadable.length > 0) {
+      reply.add(`Could not read ${unreadable.length}, such as ${unreadable.slice(0, MAX_UNREADABLE).join(", ")}.`);
+    }
+    const lines = matches.map(({ path, index, cellId, line, text }) =>
+      `${path} [${index}] id=${cellId} line ${line}: ${text}`
+    );
+    if (addWhileRoom(reply, lines) < lines.length || more) {
+      reply.add("[… more omitted; narrow the query or the path …]");
+    }
+  },
+});

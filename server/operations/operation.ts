@@ -1,0 +1,42 @@
+import * as z from "zod";
+import type { Reply } from "../present/reply.ts";
+import type { Client } from "../workspace/client.ts";
+import type { ToolSet } from "../workspace/grant.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** One use of an operation by one client. */
+export interface Call {
+  readonly client: Client;
+  readonly workspace: Workspace;
+  /** Fires when the caller has stopped waiting. Work that was begun goes on. */
+  readonly signal: AbortSignal;
+  readonly progress?: (message: string) => void;
+}
+
+/** A capability, defined once for every door. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
+  readonly name: string;
+  readonly set: ToolSet;
+  readonly description: string;
+  readonly input: Input;
+  /** The most it can do: `write` only adds, and `destroy` may lose something or run code. */
+  readonly effect: "read" | "write" | "destroy";
+  /** It reads unless an argument asks for more, so a read-only client gets it too, and `run` refuses the rest. */
+  readonly mostlyReads?: true;
+  run(input: z.output<Input>, call: Call): Promise<Data>;
+  /** Words the data for a model. */
+  present(data: Data, reply: Reply, input: z.output<Input>, call: Call): void | Promise<void>;
+}
+
+export function defineOperation<Input extends z.ZodObject, Data>(
+  operation: Omit<Operation<Input, Data>, "set">,
+): Operation<Input, Data> {
+  return { set: "notebook", ...operation };
+}
+
+export const notebookPath = z.string().describe("An .ipynb file, from the root");
+
+export function notebookAt({ client, workspace }: Call, path: string): LiveNotebook {
+  return workspace.open(client.root.resolveNotebook(path));
+}

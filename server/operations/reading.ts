@@ -1,0 +1,144 @@
+import * as z from "zod";
+import { Failure } from "../failure.ts";
+import { createFile } from "../files/atomic.ts";
+import { exists } from "../files/stat.ts";
+import { findFaults } from "../notebook/faults.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import { newNotebookBytes } from "../notebook/parse.ts";
+import type { ShownCell } from "../present/cell_text.ts";
+import { presentOutline } from "../present/outline.ts";
+import { countOf } from "../present/outputs/clip.ts";
+import { presentPage } from "../present/page.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+
+const LISTED_FAULTS = 5;
+
+function markSeen(call: Call, path: string, cells: readonly ShownCell[]): void {
+  const view = call.client.view(notebookAt(call, path));
+  for (const { cell } of cells) view.saw(cell);
+}
+
+const knownFaults = new WeakMap<Notebook, string[]>();
+
+function faultsOf(snapshot: Notebook): string[] {
+  if (!knownFaults.has(snapshot)) {
+    const faults = [...findFaults(snapshot)];
+    const rest = faults.splice(LISTED_FAULTS).length;
+    knownFaults.set(snapshot, rest > 0 ? [...faults, `${rest} more`] : faults);
+  }
+  return knownFaults.get(snapshot)!;
+}
+
+function warningsFor(notebook: LiveNotebook, snapshot: Notebook): string[] {
+  const faults = faultsOf(snapshot);
+  return [
+    faults.length > 0 && `The file is invalid under nbformat, but can be used: ${faults.join("; ")}.`,
+    snapshot.upgraded && "The file is nbformat 3, and will be converted to 4.5 by the first change.",
+    notebook.saver.failure && `Some outputs shown here are not saved (${notebook.saver.failure}).`,
+  ].filter((warning) => typeof warning === "string");
+}
+
+/** Takes up a choice of kernel, and says so if it has to wait for a restart. */
+async function chooseKernel(notebook: LiveNotebook, call: Call, kernel: string): Promise<string[]> {
+  await notebook.chooseKernel(call.client, kernel);
+  if (notebook.slot.isUnused && notebook.queue.active.length === 0) await notebook.slot.stop("was replaced");
+  return notebook.slot.isOccupied ? ["The running kernel is kept; restart_kernel switches to the chosen one."] : [];
+}
+
+export const openNotebook = defineOperation({
+  name: "open_notebook",
+  description: "Gives a notebook's outline: a line for each cell with its position, id, revision, state and outputs. " +
+    "Start here; it is much cheaper than read_notebook.",
+  effect: "write",
+  mostlyReads: true,
+  input: z.strictObject({
+    path: notebookPath,
+    create: z.boolean().optional().describe("Make it if it is missing. Never overwrites"),
+    kernel: z.string().optional().describe("A name from kernel_status, or a Python's path. Remembered"),
+  }),
+  async run({ path, create, kernel }, call) {
+    const { client } = call;
+    const notebook = notebookAt(call, path);
+    const isMissing = create === true && !exists(notebook.path);
+    if (isMissing || kernel) client.requireWrite(isMissing ? "create a notebook" : "choose a kernel");
+    const created = isMissing &&
+      await notebook.document.exclusively(() => createFile(notebook.path, [newNotebookBytes()]));
+    const snapshot = await notebook.document.read();
+    const warnings = [...warningsFor(notebook, snapshot), ...kernel ? await chooseKernel(notebook, call, kernel) : []];
+    if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
+    await notebook.warm(client);
+    call.workspace.trim();
+    return {
+      path: client.root.show(notebook.path),
+      created,
+      revision: snapshot.revision,
+      nbformat: snapshot.upgraded ? "3" : `4.${snapshot.minor}`,
+      language: snapshot.language,
+      kernel: { state: notebook.kernelState, description: notebook.slot.kernel?.description },
+      warnings,
+      cellCount: snapshot.cells.length,
+      cells: notebook.describe(snapshot),
+    };
+  },
+  present({ cells, ...facts }, reply, input, call) {
+    const { path, created, revision, nbformat, language, kernel, warnings } = facts;
+    reply.json = facts;
+    reply.add(
+      `${created ? "Created " : ""}${path}: ${countOf(cells.length, "cell")}, ${language}, nbformat ${nbformat}, ` +
+        `revision=${revision}. Kernel: ${kernel.state}${kernel.description ? `, ${kernel.description}` : ""}.`,
+    );
+    for (const warning of warnings) reply.add(warning);
+    markSeen(call, input.path, presentOutline(reply, path, cells));
+  },
+});
+
+const position = z.number().int().min(0).optional();
+
+export const readNotebook = defineOperation({
+  name: "read_notebook",
+  description: "Gives cells in full, with their outputs: all, those named, or a range. " +
+    "A long reply ends with the call that gives the next page.",
+  effect: "read",
+  input: z.strictObject({
+    path: notebookPath,
+    cellIds: z.array(z.string()).optional(),
+    from: position.describe("First position, from 0"),
+    to: position.describe("Last position, included"),
+    includeOutputs: z.boolean().optional().describe("Default true"),
+    includeImages: z.boolean().optional().describe("Default: for named cells, or when there are few"),
+    offset: position.describe("Characters to skip in the first cell, as a cut reply says"),
+  }),
+  async run({ path, cellIds, from, to }, call) {
+    if (cellIds?.length && (from ?? to) !== undefined) {
+      throw new Failure("invalid_arguments", "cellIds cannot go with from or to. Give one or the other.");
+    }
+    const notebook = notebookAt(call, path);
+    const snapshot = await notebook.document.read();
+    const { cells } = snapshot;
+    if (from && (from >= cells.length || from > (to ?? from))) {
+      throw new Failure(
+        "invalid_arguments",
+        `No cells lie in that range; the notebook has ${countOf(cells.length, "cell")}, counted from 0. Give another.`,
+      );
+    }
+    const chosen = cellIds?.length
+      ? [...new Set(cellIds)].map((id) => snapshot.require(id))
+      : cells.slice(from, to === undefined ? undefined : to + 1);
+    return {
+      path: call.client.root.show(notebook.path),
+      revision: snapshot.revision,
+      warnings: warningsFor(notebook, snapshot),
+      cellCount: cells.length,
+      cells: notebook.describe(snapshot, chosen),
+    };
+  },
+  async present({ cells, ...facts }, reply, input, call) {
+    const { path, revision, warnings, cellCount } = facts;
+    reply.json = facts;
+    reply.add(`${path}: ${countOf(cellCount, "cell")}, revision=${revision}.`);
+    for (const warning of warnings) reply.add(warning);
+    const cellIds = input.cellIds?.length ? input.cellIds : undefined;
+    markSeen(call, input.path, await presentPage(reply, cells, { ...input, path, cellIds }));
+  },
+});

@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { Failure } from "../failure.ts";
+import { followRuns, presentRunReport, startRun, timeoutSeconds } from "./follow_runs.ts";
+import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
+
+export const executeCells = defineOperation({
+  name: "execute_cells",
+  description: "Runs cells on the notebook's kernel, starting one if need be; saves and returns their outputs.",
+  effect: "destroy",
+  input: z.strictObject({
+    path: notebookPath,
+    cellIds: z.array(z.string()).optional().describe("Run in this order"),
+    all: z.boolean().optional().describe("Every code cell, from the top"),
+    stopOnError: z.boolean().optional().describe("Default true"),
+    timeoutSeconds,
+    includeImages: z.boolean().optional().describe("Default true"),
+  }),
+  async run({ path, cellIds = [], all = false, stopOnError = true, timeoutSeconds }, call) {
+    if (all === cellIds.length > 0) {
+      throw new Failure("invalid_arguments", "Give either cellIds or all: true. open_notebook lists the ids.");
+    }
+    const notebook = notebookAt(call, path);
+    const snapshot = await notebook.document.read();
+    for (const id of cellIds) snapshot.require(id);
+    const targets = (all ? snapshot.codeCellIds : cellIds).map((cellId) => ({ cellId }));
+    const run = startRun(notebook, call, targets, { stopOnError, honourSkipTag: all });
+    return await followRuns(notebook, call, [run], timeoutSeconds);
+  },
+  present: presentRunReport,
+});
+
+export const runCode = defineOperation({
+  name: "run_code",
+  description: "Runs scratch code on the notebook's kernel, to look at a variable or try something. " +
+    "The file and the execution count stay as they are.",
+  effect: "destroy",
+  input: z.strictObject({ path: notebookPath, code: z.string(), timeoutSeconds }),
+  async run({ path, code, timeoutSeconds }, call) {
+    const notebook = notebookAt(call, path);
+    // A live kernel stays within reach even when its file is broken or gone: it may hold the only copy of the results.
+    await notebook.document.read().catch((error) => {
+      if (!notebook.slot.kernel) throw error;
+    });
+    return await followRuns(notebook, call, [startRun(notebook, call, [{ code }])], timeoutSeconds);
+  },
+  present: presentRunReport,
+});
+
+export const waitForRun = defineOperation({
+  name: "wait_for_run",
+  description: "Waits for a run that is still going, and returns the output you have not seen yet.",
+  effect: "write",
+  input: z.strictObject({
+    path: notebookPath,
+    timeoutSeconds,
+    input: z.string().optional().describe("The answer to the input() that is waiting"),
+  }),
+  async run({ path, timeoutSeconds, input }, call) {
+    const notebook = notebookAt(call, path);
+    const { queue, saver, document } = notebook;
+    if (!document.known) await document.read();
+    if (input !== undefined) queue.answer(input);
+    if (saver.failure) await saver.flush();
+    const followed = [...call.client.view(notebook).runs];
+    const awaited = followed.filter(([, cursor]) => !cursor.sawEnd).map(([run]) => run);
+    // With none of its own, a client follows anyone's: it may be an agent that has restarted.
+    const others = queue.active.length > 0 ? [...queue.active] : queue.latest ? [queue.latest] : [];
+    return await followRuns(notebook, call, awaited.length > 0 ? awaited : others, timeoutSeconds);
+  },
+  present: presentRunReport,
+});

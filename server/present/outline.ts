@@ -1,0 +1,50 @@
+import { cellFacts, cellHeading, cellLabel, type ShownCell } from "./cell_text.ts";
+import { oneLine } from "./outputs/clip.ts";
+import { summarizeOutputs } from "./outputs/render.ts";
+import { fitEnds, type Reply, suggestCall } from "./reply.ts";
+
+/** Tried in turn until the outline fits: how much of a cell's first line to show, and whether to show its state. */
+const DENSITIES = [{ preview: 80, full: true }, { preview: 40, full: true }, { preview: 24, full: false }];
+
+function firstLine(source: string, limit: number): string {
+  return oneLine(/\S.*/.exec(source.slice(0, 1_000))?.[0] ?? "", limit);
+}
+
+function lineFor(shown: ShownCell, { preview, full }: (typeof DENSITIES)[number]): string {
+  const { index, cell, outputs, state } = shown;
+  const lines = full ? cell.source.trimEnd().split("\n").length : 1;
+  const isOrdinary = state === undefined || state === "never run" || state === "not run on this kernel";
+  return (full || !isOrdinary ? cellHeading(shown) : cellLabel(index, cell)) + ` ${firstLine(cell.source, preview)}` +
+    (lines > 1 ? ` (${lines} lines)` : "") + (outputs.length > 0 ? ` → ${summarizeOutputs(outputs)}` : "");
+}
+
+/** A line for each cell, or for those at both ends if not all fit. Gives the cells it showed. */
+export function presentOutline(reply: Reply, path: string, cells: readonly ShownCell[]): ShownCell[] {
+  // No more than this can fit, so the middle of a very long notebook is never looked at.
+  const most = Math.ceil(reply.room / 60);
+  const candidates = cells.length > 2 * most ? [...cells.slice(0, most), ...cells.slice(-most)] : cells;
+  let lines: string[] = [];
+  let ends = { head: 0, tail: 0 };
+  for (const density of DENSITIES) {
+    lines = candidates.map((cell) => lineFor(cell, density));
+    ends = fitEnds(lines.map(({ length }) => length + 1), reply.room);
+    if (ends.head + ends.tail === lines.length) break;
+  }
+  const { head, tail } = ends;
+  const omitted = head + tail < cells.length ? { from: head, to: cells.length - tail - 1 } : undefined;
+  for (const line of lines.slice(0, head)) reply.add(line);
+  if (omitted) {
+    const call = suggestCall("read_notebook", { path, ...omitted, includeOutputs: false });
+    reply.add(`[… cells ${omitted.from} to ${omitted.to} omitted; ${call} gives them …]`);
+  }
+  for (const line of lines.slice(lines.length - tail)) reply.add(line);
+
+  const shown = [...cells.slice(0, head), ...cells.slice(cells.length - tail)];
+  const facts = (one: ShownCell): Record<string, unknown> => ({
+    ...cellFacts(one),
+    firstLine: firstLine(one.cell.source, 80),
+    ...one.outputs.length > 0 && { outputs: summarizeOutputs(one.outputs) },
+  });
+  reply.json = { ...reply.json, cells: shown.map(facts), omitted };
+  return shown;
+}

@@ -1,0 +1,76 @@
+import { Failure } from "../failure.ts";
+import type { Cell } from "../notebook/cell.ts";
+import type { EditGuard } from "../notebook/edit.ts";
+import type { Grant } from "./grant.ts";
+import type { LiveNotebook } from "./live_notebook.ts";
+import { Root } from "./root.ts";
+import type { Run, RunCursor } from "./runs/run.ts";
+
+const CONFLICT_TEXT_LIMIT = 12_000;
+
+/** What one client knows of one notebook. */
+export class View {
+  /** Which of the notebook's kernels it was last told about; 0 for none. */
+  kernelGeneration = 0;
+  /** The runs it is following, and how much of each it has been shown. */
+  readonly runs = new Map<Run, RunCursor>();
+  readonly #revisions = new Map<string, string>();
+
+  saw(cell: Cell): void {
+    this.#revisions.set(cell.id, cell.rev);
+  }
+
+  hasSeen(cell: Cell): boolean {
+    return this.#revisions.get(cell.id) === cell.rev;
+  }
+
+  /** Refuses an edit that would overwrite text this client has not seen. `shown` gets the cell that a refusal quotes. */
+  guard(shown: (cell: Cell) => void): EditGuard {
+    return ({ op, expectedRevision }, original, current) => {
+      const seen = this.#revisions.get(original.id);
+      let problem: string | undefined;
+      if (expectedRevision !== undefined) {
+        const matches = expectedRevision === original.rev || expectedRevision === current.rev;
+        if (!matches) problem = `is not at revision ${expectedRevision}`;
+      } else if (seen === undefined) {
+        if (op === "update" || op === "delete") problem = "has not been read by you";
+      } else if (seen !== original.rev) problem = "was changed by someone else since you read it";
+      if (!problem) return;
+      shown(original);
+      const { id, rev, source } = original;
+      const rest = source.length > CONFLICT_TEXT_LIMIT ? "\n[… read_notebook gives the rest]" : "";
+      throw new Failure(
+        "revision_conflict",
+        `Cell ${id} ${problem}. Check its current text, below, and send the edit again. It is now rev=${rev}:\n` +
+          source.slice(0, CONFLICT_TEXT_LIMIT).toWellFormed() + rest,
+      );
+    };
+  }
+}
+
+/** One connected agent, panel or command. */
+export class Client {
+  readonly grant: Grant;
+  readonly root: Root;
+  /** Who history says made its changes. */
+  name: string;
+  /** Things to tell it with its next reply. */
+  readonly notices: string[] = [];
+  readonly #views = new WeakMap<LiveNotebook, View>();
+
+  constructor(grant: Grant, name: string) {
+    this.grant = grant;
+    this.root = new Root(grant.root);
+    this.name = name;
+  }
+
+  view(notebook: LiveNotebook): View {
+    if (!this.#views.has(notebook)) this.#views.set(notebook, new View());
+    return this.#views.get(notebook)!;
+  }
+
+  requireWrite(what: string): void {
+    if (!this.grant.readOnly) return;
+    throw new Failure("read_only", `Cannot ${what}: this connection is read-only. Ask the user to drop --read-only.`);
+  }
+}

@@ -1,0 +1,140 @@
+import { asFailure, Failure } from "../failure.ts";
+import type { CellChange } from "../notebook/changes.ts";
+import { type CellDelta, compare } from "../notebook/delta.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import type { History } from "./history/history.ts";
+import { type Action, OUTSIDE } from "./history/record.ts";
+import type { Persistence, Store } from "./store.ts";
+
+/** A change that has happened. It has no deltas if it came to nothing. */
+export interface Commit {
+  readonly action: Action;
+  readonly before: Notebook;
+  readonly after: Notebook;
+  readonly deltas: readonly CellDelta[];
+  readonly persistence?: Persistence;
+  /** Its number in history, or why it has none. */
+  readonly entry?: number;
+  readonly historyFailure?: Failure;
+}
+
+/** May be called again, on a newer notebook, so it has no effects of its own. */
+export type Plan = (notebook: Notebook) => readonly CellChange[];
+
+const MAX_ATTEMPTS = 100;
+
+/** The content of an open notebook. All reads and changes pass through here, one at a time and in the order asked. */
+export class Document {
+  history: History;
+  #store: Store;
+  #known?: Notebook;
+  #turn: Promise<unknown> = Promise.resolve();
+  readonly #listeners = new Set<(commit: Commit) => void>();
+  #watchers = 0;
+  #stopWatching?: () => void;
+
+  constructor(store: Store, history: History) {
+    this.history = history;
+    this.#store = store;
+  }
+
+  /** The notebook as it is now, with any change by another program taken in. */
+  read(): Promise<Notebook> {
+    return this.exclusively(() => this.#refresh());
+  }
+
+  /** The notebook as it was last read or changed, without asking the store. */
+  get known(): Notebook | undefined {
+    return this.#known;
+  }
+
+  change(action: Action, plan: Plan, { dryRun = false } = {}): Promise<Commit> {
+    return this.exclusively(async () => {
+      // The store checks the base as it saves, so reading it first would only double the cost of the usual case.
+      let base = this.#known ?? await this.#refresh();
+      for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        let changes: readonly CellChange[] = [];
+        let refusal: unknown;
+        try {
+          changes = plan(base);
+        } catch (error) {
+          refusal = error;
+        }
+        const writes = changes.length > 0 && !dryRun;
+        const applied = writes && await this.#store.apply(base, changes);
+        if (applied) return await this.#commit(action, base, applied.notebook, changes, applied.persistence);
+        const fresh = await this.#refresh();
+        if (fresh === base && !writes) {
+          if (refusal) throw refusal;
+          const after = base.apply(changes);
+          return { action, before: base, after, deltas: compare(base, after, changes) };
+        }
+        base = fresh;
+      }
+      throw new Failure("locked", "Another program keeps rewriting the notebook. Try again when it has finished.");
+    });
+  }
+
+  /** Runs work between reads and changes. It must not itself call `read` or `change`. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  /** Goes on in another store, for use inside `exclusively`. Cells keep their handles. */
+  swapStore(store: Store): void {
+    this.#store = store;
+    this.#rewatch();
+  }
+
+  /** Lets go of the content, to be read again when it is next needed. */
+  forget(): void {
+    this.#known = undefined;
+  }
+
+  /** Hears of every change as it is made or noticed, until the returned function is called. */
+  listen(listener: (commit: Commit) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Has changes by other programs noticed at once, and not at the next read, until the returned function is called. */
+  watch(): () => void {
+    if (this.#watchers++ === 0) this.#rewatch();
+    return () => {
+      if (--this.#watchers === 0) this.#rewatch();
+    };
+  }
+
+  #rewatch(): void {
+    this.#stopWatching?.();
+    // A file that another program has half written fails to parse, and is read again at that program's next write.
+    this.#stopWatching = this.#watchers > 0 ? this.#store.watch(() => this.read().catch(() => {})) : undefined;
+  }
+
+  async #refresh(): Promise<Notebook> {
+    const known = this.#known;
+    const notebook = this.#known = await this.#store.snapshot(known);
+    if (known && known !== notebook) await this.#commit({ who: OUTSIDE, what: "save" }, known, notebook);
+    return notebook;
+  }
+
+  async #commit(
+    action: Action,
+    before: Notebook,
+    after: Notebook,
+    changes?: readonly CellChange[],
+    persistence?: Persistence,
+  ): Promise<Commit> {
+    this.#known = after;
+    const commit = { action, before, after, deltas: compare(before, after, changes), persistence };
+    if (commit.deltas.length === 0) return commit;
+    for (const listener of this.#listeners) listener(commit);
+    try {
+      return { ...commit, entry: await this.history.recordCells(action, commit.deltas, before, after) };
+    } catch (error) {
+      return { ...commit, historyFailure: asFailure(error) };
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { basename, dirname, resolve } from "node:path";
+import { exportExtension, type ExportFormat } from "../export/formats.ts";
+import { Failure } from "../failure.ts";
+import { createFile, createOrReplaceFile } from "../files/atomic.ts";
+import { encode } from "../notebook/json_spans.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import type { Root } from "./root.ts";
+
+const ASSET_LIMIT = 64_000_000;
+const EXTENSION = /\.ipynb$/i;
+
+export function defaultExportPath(path: string, format: ExportFormat, notebook: Notebook): string {
+  return path.replace(EXTENSION, "") + exportExtension(format, notebook);
+}
+
+/** The notebook at `path` in another format, with the images that it names inside the root embedded. */
+export async function exportText(root: Root, path: string, notebook: Notebook, format: ExportFormat): Promise<string> {
+  const { exportNotebook } = await import("../export/mod.ts");
+  const readAsset = async (relativePath: string): Promise<Uint8Array | undefined> => {
+    try {
+      const asset = root.resolve(resolve(dirname(path), relativePath));
+      const { isFile, size } = await Deno.stat(asset);
+      return isFile && size <= ASSET_LIMIT ? await Deno.readFile(asset) : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  return await exportNotebook(notebook, format, { title: basename(path).replace(EXTENSION, ""), readAsset });
+}
+
+/** Writes to a canonical path, and gives the size. `overwriteOption` is how the caller would ask to overwrite. */
+export async function writeExport(
+  output: string,
+  text: string,
+  { overwrite, overwriteOption }: { overwrite?: boolean; overwriteOption: string },
+): Promise<number> {
+  const name = JSON.stringify(basename(output));
+  if (EXTENSION.test(output)) {
+    throw new Failure("invalid_arguments", `Cannot export to ${name}: that is a notebook's name. Choose another.`);
+  }
+  const bytes = encode(text);
+  if (overwrite) await createOrReplaceFile(output, [bytes]);
+  else if (!await createFile(output, [bytes])) {
+    throw new Failure(
+      "already_exists",
+      `${name} exists and was left alone. Choose another, or pass ${overwriteOption}.`,
+    );
+  }
+  return bytes.length;
+}
+
+/** The format that an output's name suggests. */
+export function formatFor(output = ""): ExportFormat {
+  return /\.html?$/i.test(output) ? "html" : /\.(py|r|jl)$/i.test(output) ? "script" : "markdown";
+}

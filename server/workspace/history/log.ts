@@ -1,0 +1,156 @@
+/** A notebook's history on disk: a header, then a line of JSON for each save. Several processes may append. */
+import { dirname } from "node:path";
+import { Failure } from "../../failure.ts";
+import { type LockedFile, replaceLocked, withLock } from "../../files/atomic.ts";
+import { fill, writeChunks } from "../../files/blocks.ts";
+import { exists } from "../../files/stat.ts";
+import { dataPath, makePrivateFolder } from "../../home.ts";
+import { digest } from "../../notebook/digest.ts";
+import { encode } from "../../notebook/json_spans.ts";
+import { HISTORY_FORMAT, type HistoryRecord } from "./record.ts";
+
+export const LOG_LIMIT = 32_000_000;
+export const KEEP_DELETED_MS = 30 * 24 * 3600 * 1000;
+
+/** The newest entries outlast the limit, or one large change would be forgotten at the next small one. */
+const PROTECTED_ENTRIES = 10;
+const PROTECTED_BYTES = 600_000_000;
+
+export type NewRecord = Omit<HistoryRecord, "entry"> & { entry?: number };
+
+interface Line {
+  readonly record: HistoryRecord;
+  readonly bytes: Uint8Array;
+}
+
+const decoder = new TextDecoder();
+
+export function logPathFor(notebookPath: string): string {
+  return dataPath("history", `${digest(notebookPath, 20)}.jsonl`);
+}
+
+/** Adds a record, as a new entry unless it names one, and gives the entry's number. */
+export function appendRecord(path: string, record: NewRecord): Promise<number> {
+  return openLog(path, async (log) => {
+    const { file, info: { size } } = log;
+    const compactAt = size > 0 ? await readHeader(file) : LOG_LIMIT;
+    const end = decoder.decode(await readAt(file, Math.max(0, size - 32), 32));
+    const stated = /"latest":(\d+)}\n$/.exec(end)?.[1];
+    const previous = stated ? Number(stated) : latestOf(await readLines(log));
+    const entry = record.entry ?? previous + 1;
+    const line = lineFor({ ...record, entry }, Math.max(previous, entry));
+    if (size + line.bytes.length > compactAt) await rewrite(log, newest([...await readLines(log), line]));
+    else {
+      // A line that was cut off by a crash is closed, so that it spoils no other.
+      const lead = size === 0 ? header(LOG_LIMIT) : encode(end.endsWith("\n") ? "" : "\n");
+      file.seekSync(0, Deno.SeekMode.End);
+      await writeChunks(file, [lead, line.bytes]);
+    }
+    return entry;
+  });
+}
+
+export async function readRecords(path: string): Promise<HistoryRecord[]> {
+  return exists(path) ? (await withLock(path, readLines)).map(({ record }) => record) : [];
+}
+
+/** Moves a log onto the end of another. Gives the number that was added to its entries. */
+export async function moveLog(from: string, to: string): Promise<number> {
+  const moving = await readRecords(from);
+  if (moving.length === 0) return 0;
+  const shift = await openLog(to, async (log) => {
+    const lines = await readLines(log);
+    const shift = latestOf(lines);
+    let latest = shift;
+    const moved = moving.map(({ entry, undoes, ...rest }) =>
+      lineFor(
+        { ...rest, entry: entry + shift, undoes: undoes && undoes + shift },
+        latest = Math.max(latest, entry + shift),
+      )
+    );
+    await rewrite(log, [...lines, ...moved]);
+    return shift;
+  });
+  Deno.removeSync(from);
+  return shift;
+}
+
+/** Forgets all but the deletions that can still be undone. */
+export function emptyLog(path: string): Promise<void> {
+  return withLock(path, async (log) => {
+    const kept = (await readLines(log)).filter(isRecentDeletion);
+    if (kept.length > 0) await rewrite(log, kept);
+    else Deno.removeSync(path);
+  });
+}
+
+async function openLog<T>(path: string, work: (log: LockedFile) => Promise<T>): Promise<T> {
+  if (!exists(path)) makePrivateFolder(dirname(path));
+  return await withLock(path, work, { create: true, mode: 0o600 });
+}
+
+function header(compactAt: number): Uint8Array {
+  return encode(`${JSON.stringify({ format: HISTORY_FORMAT, compactAt })}\n`);
+}
+
+async function readHeader(file: Deno.FsFile): Promise<number> {
+  const start = decoder.decode(await readAt(file, 0, 64));
+  const format = Number(/^{"format":(\d+)/.exec(start)?.[1] ?? HISTORY_FORMAT);
+  if (format > HISTORY_FORMAT) {
+    throw new Failure("io_error", `This notebook's history has format ${format}, from a later notebench. Update it.`);
+  }
+  return Number(/"compactAt":(\d+)/.exec(start)?.[1] ?? LOG_LIMIT);
+}
+
+/** `latest` ends the line, so that the next writer learns it from the file's last bytes. */
+function lineFor(record: HistoryRecord, latest: number): Line {
+  const { latest: _stale, ...rest } = record as HistoryRecord & { latest?: number };
+  return { record, bytes: encode(`${JSON.stringify({ ...rest, latest })}\n`) };
+}
+
+function readAt(file: Deno.FsFile, position: number, length: number): Promise<Uint8Array> {
+  file.seekSync(position, Deno.SeekMode.Start);
+  return fill(file, new Uint8Array(length));
+}
+
+async function readLines({ file, info }: LockedFile): Promise<Line[]> {
+  await readHeader(file);
+  const all = await readAt(file, 0, info.size);
+  const lines: Line[] = [];
+  for (let start = 0, end; (end = all.indexOf(0x0a, start) + 1) > 0; start = end) {
+    const bytes = all.subarray(start, end);
+    try {
+      const record = JSON.parse(decoder.decode(bytes));
+      if (typeof record.entry === "number") lines.push({ record, bytes });
+    } catch {
+      // Cut off by a crash.
+    }
+  }
+  return lines;
+}
+
+function latestOf(lines: readonly Line[]): number {
+  return lines.reduce((latest, { record }) => Math.max(latest, record.entry), 0);
+}
+
+function isRecentDeletion({ record: { file, time } }: Line): boolean {
+  return file?.deleted !== undefined && Date.now() - Date.parse(time) < KEEP_DELETED_MS;
+}
+
+/** Whole entries, from the newest back, up to half the limit. */
+function newest(lines: readonly Line[]): Line[] {
+  const entries = [...Map.groupBy(lines, ({ record }) => record.entry)].sort(([a], [b]) => b - a);
+  let [oldestKept, size] = [Infinity, 0];
+  for (const [rank, [entry, saves]] of entries.entries()) {
+    size += saves.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    if (rank > 0 && size > (rank < PROTECTED_ENTRIES ? PROTECTED_BYTES : LOG_LIMIT / 2)) break;
+    oldestKept = entry;
+  }
+  return lines.filter((line) => line.record.entry >= oldestKept || isRecentDeletion(line));
+}
+
+async function rewrite(log: LockedFile, lines: readonly Line[]): Promise<void> {
+  const chunks = lines.map(({ bytes }) => bytes);
+  const size = chunks.reduce((sum, bytes) => sum + bytes.length, 0);
+  await replaceLocked(log, [header(Math.max(LOG_LIMIT, size + LOG_LIMIT / 2)), ...chunks]);
+}

@@ -1,0 +1,96 @@
+import { knownPython, launchPython, type PythonRequest, rememberKernel } from "../kernels/python/mod.ts";
+import type { Cell } from "../notebook/cell.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import type { ShownCell } from "../present/cell_text.ts";
+import type { Client } from "./client.ts";
+import { DiskStore } from "./disk_store.ts";
+import { Document } from "./document.ts";
+import { History } from "./history/history.ts";
+import { Freshness } from "./runs/freshness.ts";
+import { KernelRunner } from "./runs/kernel_runner.ts";
+import { KernelSlot } from "./runs/kernel_slot.ts";
+import { OutputSaver } from "./runs/output_saver.ts";
+import { RunQueue } from "./runs/run_queue.ts";
+
+export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
+
+/** One open notebook: its content, its kernel and the runs between them. */
+export class LiveNotebook {
+  /** Canonical. It changes when the notebook is renamed. */
+  path: string;
+  lastUsed = Date.now();
+  readonly document: Document;
+  readonly slot: KernelSlot;
+  readonly saver: OutputSaver;
+  readonly queue: RunQueue;
+  readonly #freshness: Freshness;
+
+  /** `onActivity` hears whenever a kernel ends or a run changes state. */
+  constructor(path: string, onActivity: () => void = () => {}) {
+    this.path = path;
+    this.document = new Document(new DiskStore(path), new History(path));
+    this.slot = new KernelSlot(async (client, onProgress) => {
+      return await launchPython(await this.#pythonRequest(client), onProgress);
+    }, onActivity);
+    this.saver = new OutputSaver(this.document);
+    this.#freshness = new Freshness(this.document);
+    this.queue = new RunQueue(this.document, new KernelRunner(this.slot, this.saver, this.#freshness));
+    this.queue.listen(onActivity);
+  }
+
+  get kernelState(): KernelState {
+    if (this.slot.state !== "ready") return this.slot.state;
+    return this.queue.prompt ? "waiting for input" : this.queue.active.length > 0 ? "busy" : "idle";
+  }
+
+  /** Adds what only the running notebook knows to cells of a snapshot. */
+  describe(snapshot: Notebook, cells: readonly Cell[] = snapshot.cells): ShownCell[] {
+    const pending = new Map<string | undefined, "queued" | "running">();
+    for (const { cellId, state } of this.queue.active.flatMap((run) => run.steps)) {
+      if (state === "running" || (state === "queued" && !pending.has(cellId))) pending.set(cellId, state);
+    }
+    const generation = this.slot.kernel && this.slot.generation;
+    return cells.map((cell) => {
+      const unsaved = this.saver.unsaved(cell.id);
+      return {
+        index: snapshot.indexOf(cell.id),
+        cell,
+        state: cell.type === "code" ? pending.get(cell.id) ?? this.#freshness.of(cell, generation) : undefined,
+        outputs: unsaved?.outputs() ?? cell.outputs,
+        executionCount: (unsaved ?? cell).executionCount,
+      };
+    });
+  }
+
+  /** Goes on with the file at another path, for use inside `document.exclusively`. A kernel stays where it is. */
+  continueAt(path: string): void {
+    this.path = path;
+    this.document.swapStore(new DiskStore(path));
+    this.document.history = new History(path);
+  }
+
+  /** Remembers a choice of kernel for the next one that starts. */
+  async chooseKernel(client: Client, kernel: string): Promise<void> {
+    await rememberKernel({ ...await this.#pythonRequest(client), kernel });
+  }
+
+  /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
+  async warm(client: Client): Promise<void> {
+    if (client.grant.readOnly || this.slot.state !== "none") return;
+    // The run that needs the kernel will meet the same failure, and report it.
+    if (await knownPython(await this.#pythonRequest(client))) this.slot.ensure(client).catch(() => {});
+  }
+
+  /** Ends the kernel and the runs on it, and saves what they had put out. `reason` completes "The kernel ...". */
+  async stopKernel(reason: string): Promise<void> {
+    const runs = this.queue.cancel();
+    await this.slot.stop(reason);
+    await this.queue.until(() => runs.every(({ state }) => state === "finished"));
+    await this.saver.flush();
+  }
+
+  async #pythonRequest({ grant, root }: Client): Promise<PythonRequest> {
+    const { metadata, language } = this.document.known ?? await this.document.read();
+    return { root: root.path, notebookPath: this.path, metadata, language, env: grant.env, python: grant.python };
+  }
+}

@@ -1,0 +1,83 @@
+import { Failure } from "../../failure.ts";
+import type { Kernel } from "../../kernels/kernel.ts";
+import type { Client } from "../client.ts";
+
+export type Launch = (client: Client, onProgress: (message: string) => void) => Promise<Kernel>;
+
+/** The place of a notebook's kernel, which outlasts any one kernel in it. */
+export class KernelSlot {
+  kernel?: Kernel;
+  /** Counts the kernels that have started here. */
+  generation = 0;
+  /** How the last kernel that held any work ended, completing "The kernel ...". */
+  lastExit?: string;
+  /** A kernel that has been given no code can go without anyone noticing. */
+  isUnused = true;
+  startedBy?: Client;
+  #died = false;
+  #starting?: Promise<Kernel>;
+  #onProgress?: (message: string) => void;
+  readonly #launch: Launch;
+  readonly #onEmpty: () => void;
+
+  constructor(launch: Launch, onEmpty: () => void) {
+    this.#launch = launch;
+    this.#onEmpty = onEmpty;
+  }
+
+  get state(): "none" | "starting" | "ready" | "dead" {
+    return this.kernel ? "ready" : this.#starting ? "starting" : this.#died ? "dead" : "none";
+  }
+
+  get isOccupied(): boolean {
+    return this.state === "ready" || this.state === "starting";
+  }
+
+  /** The kernel, started with this client's environment if there is none. */
+  ensure(client: Client, onProgress?: (message: string) => void): Promise<Kernel> {
+    if (this.kernel) return Promise.resolve(this.kernel);
+    this.#onProgress = onProgress ?? this.#onProgress;
+    if (this.#starting) return this.#starting;
+    this.startedBy = client;
+    const starting: Promise<Kernel> = this.#launch(client, (message) => this.#onProgress?.(message))
+      .then(async (kernel) => {
+        if (this.#starting === starting) return this.#occupy(kernel);
+        await kernel.shutdown();
+        throw new Failure("kernel_unavailable", "The kernel was stopped as it started. Run the cells again.");
+      })
+      .finally(() => {
+        if (this.#starting === starting) this.#starting = undefined;
+        if (!this.isOccupied) this.#onEmpty();
+      });
+    return this.#starting = starting;
+  }
+
+  /** Ends the kernel, if there is one. `reason` completes "The kernel ...". */
+  async stop(reason: string): Promise<void> {
+    const { kernel } = this;
+    this.#starting = undefined;
+    this.#died = false;
+    if (!kernel) return;
+    this.#vacate(reason);
+    await kernel.shutdown();
+  }
+
+  #occupy(kernel: Kernel): Kernel {
+    this.kernel = kernel;
+    this.generation++;
+    this.#died = false;
+    kernel.ended.then(({ reason }) => {
+      if (this.kernel !== kernel) return;
+      this.#died = true;
+      this.#vacate(reason);
+    });
+    return kernel;
+  }
+
+  #vacate(reason: string): void {
+    if (!this.isUnused) this.lastExit = reason;
+    this.isUnused = true;
+    this.kernel = undefined;
+    this.#onEmpty();
+  }
+}

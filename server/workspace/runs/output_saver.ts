@@ -1,0 +1,113 @@
+import { asFailure, type Failure } from "../../failure.ts";
+import type { CellChange } from "../../notebook/changes.ts";
+import type { Notebook } from "../../notebook/notebook.ts";
+import type { OutputCollector } from "../../notebook/output_collector.ts";
+import type { Commit, Document } from "../document.ts";
+import { type Action, RESULT_FIELDS } from "../history/record.ts";
+import type { Step } from "./run.ts";
+
+const MIN_SAVE_INTERVAL_MS = 1_000;
+/** However large the notebook, saving during a run takes about a tenth of the time at most. */
+const SAVE_INTERVAL_FACTOR = 10;
+
+interface Source {
+  readonly step: Step;
+  readonly action: Action;
+}
+
+/** Carries the outputs of cells that ran on a kernel into the document, many messages to a save. */
+export class OutputSaver {
+  /** Why the last save failed. The outputs are still held, and the next flush tries again. */
+  failure?: Failure;
+  readonly #document: Document;
+  /** The latest run of each cell. It may gain output after it ends, from a thread or a display update. */
+  readonly #sources = new Map<string, Source>();
+  readonly #unsaved = new Set<string>();
+  #saving?: Action;
+  #flushed: Promise<void> = Promise.resolve();
+  #timer?: ReturnType<typeof setTimeout>;
+  #interval = MIN_SAVE_INTERVAL_MS;
+
+  constructor(document: Document) {
+    this.#document = document;
+    document.listen((commit) => this.#yieldTo(commit));
+  }
+
+  begin(step: Step, action: Action): void {
+    this.#sources.set(step.cellId!, { step, action });
+    this.changed(step);
+  }
+
+  changed(step: Step): void {
+    if (step.cellId === undefined || this.#sources.get(step.cellId)?.step !== step) return;
+    this.#unsaved.add(step.cellId);
+    this.#timer ??= setTimeout(() => this.flush(), this.#interval);
+  }
+
+  /** Rewrites what any cell has shown under this content's display id. */
+  updateDisplay(content: Record<string, unknown>): void {
+    for (const { step } of this.#sources.values()) if (step.collector.updateDisplay(content)) this.changed(step);
+  }
+
+  /** The outputs of a cell that are newer than the document's. */
+  unsaved(cellId: string): OutputCollector | undefined {
+    return this.#unsaved.has(cellId) ? this.#sources.get(cellId)?.step.collector : undefined;
+  }
+
+  flush(): Promise<void> {
+    return this.#flushed = this.#flushed.then(async () => {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+      this.failure = undefined;
+      const started = performance.now();
+      for (const [action, ids] of Map.groupBy(this.#unsaved, (id) => this.#sources.get(id)!.action)) {
+        await this.#save(action, ids);
+      }
+      this.#interval = Math.max(MIN_SAVE_INTERVAL_MS, (performance.now() - started) * SAVE_INTERVAL_FACTOR);
+    });
+  }
+
+  async #save(action: Action, ids: string[]): Promise<void> {
+    const plan = (notebook: Notebook): CellChange[] =>
+      ids.flatMap((id) => {
+        const [cell, source] = [notebook.cell(id), this.#sources.get(id)];
+        if (source?.action !== action) return [];
+        this.#unsaved.delete(id);
+        if (cell?.type !== "code") return [];
+        const { collector } = source.step;
+        const revised = notebook.revise(cell, {
+          execution_count: collector.executionCount,
+          outputs: collector.outputs(),
+        });
+        return revised === cell ? [] : [{ kind: "replace", cell: revised }];
+      });
+    try {
+      await this.#document.change(action, (notebook) => {
+        this.#saving = action;
+        return plan(notebook);
+      });
+    } catch (error) {
+      this.failure = asFailure(error);
+      for (const id of ids) if (this.#sources.has(id)) this.#unsaved.add(id);
+    } finally {
+      this.#saving = undefined;
+    }
+  }
+
+  /** Outputs that someone clears or replaces stay that way, unless they are newer than anything that person saw. */
+  #yieldTo({ action, deltas, persistence }: Commit): void {
+    if (action === this.#saving) return;
+    for (const { id, after, fields } of deltas) {
+      const step = this.#sources.get(id)?.step;
+      if (!step || (after && !fields.some((field) => RESULT_FIELDS.includes(field)))) continue;
+      const isOutside = persistence === undefined;
+      if (after && step.state === "running") {
+        if (!isOutside) step.collector.clear();
+        this.changed(step);
+      } else if (!(after && isOutside && (this.#unsaved.has(id) || this.#saving))) {
+        this.#sources.delete(id);
+        this.#unsaved.delete(id);
+      }
+    }
+  }
+}

@@ -1,0 +1,149 @@
+import { asFailure, Failure } from "../../failure.ts";
+import type { ExecuteReply } from "../../kernels/kernel.ts";
+import type { Document } from "../document.ts";
+import type { Run, Step } from "./run.ts";
+import type { InputPrompt, Runner } from "./runner.ts";
+
+export interface WaitOptions {
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
+}
+
+/** Runs what clients ask for on one notebook, first come, first served. */
+export class RunQueue {
+  /** The run under way, then those that wait. */
+  readonly active: Run[] = [];
+  latest?: Run;
+  /** Set while the kernel waits for an answer to `input()`. */
+  prompt?: InputPrompt;
+  readonly #document: Document;
+  readonly #runner: Runner;
+  readonly #listeners = new Set<() => void>();
+
+  constructor(document: Document, runner: Runner) {
+    this.#document = document;
+    this.#runner = runner;
+  }
+
+  get runningStep(): Step | undefined {
+    return this.active[0]?.steps.find((step) => step.state === "running");
+  }
+
+  add(run: Run): void {
+    this.latest = run;
+    if (this.active.push(run) === 1) this.#drain();
+  }
+
+  /** Hears whenever a run or step changes state, until the returned function is called. */
+  listen(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Resolves when the condition holds, the time is up or the signal fires, and says whether it holds. */
+  until(condition: () => boolean, { timeoutMs, signal }: WaitOptions = {}): Promise<boolean> {
+    if (condition() || signal?.aborted) return Promise.resolve(condition());
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        stopListening();
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", finish);
+        resolve(condition());
+      };
+      const stopListening = this.listen(() => condition() && finish());
+      const timer = timeoutMs === undefined ? undefined : setTimeout(finish, timeoutMs);
+      signal?.addEventListener("abort", finish);
+    });
+  }
+
+  answer(text: string): void {
+    if (!this.prompt) {
+      throw new Failure("invalid_arguments", "Nothing is waiting for input. Call wait_for_run without `input`.");
+    }
+    this.prompt = undefined;
+    this.#runner.answer(text);
+  }
+
+  /** Keeps every run so far from going on to its next step, and gives them. */
+  cancel(): Run[] {
+    for (const run of this.active) run.cancellation.abort();
+    return [...this.active];
+  }
+
+  interrupt(): Run[] {
+    if (this.runningStep) this.#runner.interrupt();
+    return this.cancel();
+  }
+
+  #changed(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  async #drain(): Promise<void> {
+    for (let run; (run = this.active[0]);) {
+      try {
+        await this.#perform(run);
+      } catch (error) {
+        run.failure = asFailure(error);
+        // What waits behind it counted on variables that are now gone.
+        if (run.failure.code === "kernel_died") this.cancel();
+      }
+      for (const step of run.steps) if (step.state === "queued") step.state = "not run";
+      await this.#runner.flush();
+      run.state = "finished";
+      this.active.shift();
+      this.#changed();
+    }
+  }
+
+  async #perform(run: Run): Promise<void> {
+    const { signal } = run.cancellation;
+    if (signal.aborted || (run.steps.length === 0 && !run.options.needsKernel)) return;
+    run.state = "starting";
+    const ready = this.#runner.prepare(run.options.client, (message) => {
+      run.progress = message;
+      this.#changed();
+    });
+    await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
+    run.state = "running";
+    for (const step of run.steps) {
+      if (signal.aborted || run.stoppedAt) return;
+      await this.#step(run, step);
+    }
+  }
+
+  async #step(run: Run, step: Step): Promise<void> {
+    const { target } = step;
+    const cell = "cellId" in target ? this.#document.known?.cell(target.cellId) : undefined;
+    if ("cellId" in target) {
+      if (cell?.type !== "code") step.detail = cell ? `a ${cell.type} cell` : "deleted";
+      else if (run.options.honourSkipTag && cell.tags.includes("skip-execution")) step.detail = "tagged skip-execution";
+      if (step.detail) return void (step.state = "skipped");
+    }
+    const onPrompt = (prompt: InputPrompt): void => {
+      this.prompt = prompt;
+      this.#changed();
+    };
+    step.state = "running";
+    step.startedAt = performance.now();
+    this.#changed();
+    let reply: ExecuteReply;
+    try {
+      const execution = { run, step, onPrompt };
+      reply = await ("code" in target
+        ? this.#runner.runCode(target.code, execution)
+        : this.#runner.runCell(cell!, execution));
+    } catch (error) {
+      step.state = "died";
+      throw error;
+    } finally {
+      step.endedAt = performance.now();
+      this.prompt = undefined;
+    }
+    if (reply.status === "ok") return void (step.state = "ok");
+    step.state = run.cancellation.signal.aborted ? "interrupted" : "error";
+    step.detail = [reply.ename, reply.evalue].filter(Boolean).join(": ");
+    const isExpected = step.state === "error" && cell?.tags.includes("raises-exception");
+    if (run.options.stopOnError && !isExpected) run.stoppedAt = step;
+  }
+}

@@ -1,0 +1,20 @@
+import type { CellChange } from "../notebook/changes.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+
+/** Where a change is once a store has taken it: in the file, in a document shared with others, or in an editor only. */
+export type Persistence = "disk" | "shared" | "unsaved";
+
+export interface Applied {
+  readonly notebook: Notebook;
+  readonly persistence: Persistence;
+}
+
+/** Where one notebook lives. Its caller makes one call at a time. */
+export interface Store {
+  /** The notebook as it is now: `known` itself if nothing changed, and otherwise with the same handles for its cells. */
+  snapshot(known?: Notebook): Promise<Notebook>;
+  /** Makes all the changes, or none. Gives undefined if the notebook is no longer `base`. */
+  apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined>;
+  /** Calls back whenever a new snapshot may differ, until the returned function is called. */
+  watch(onChange: () => void): () => void;
+}

@@ -1,0 +1,60 @@
+import { LiveNotebook } from "./live_notebook.ts";
+
+/** Opening many notebooks should not leave a Python behind for each. */
+const MAX_UNUSED_KERNELS = 2;
+const REST_AFTER_MS = 10 * 60_000;
+
+/** Every open notebook, whichever client opened it, by canonical path. */
+export class Workspace {
+  readonly #open = new Map<string, LiveNotebook>();
+  readonly #onActivity?: () => void;
+
+  /** `onActivity` hears whenever a kernel ends or a run changes state. */
+  constructor(onActivity?: () => void) {
+    this.#onActivity = onActivity;
+  }
+
+  /** Those whose content is held. */
+  get notebooks(): LiveNotebook[] {
+    return [...this.#open.values()].filter(({ document }) => document.known);
+  }
+
+  find(path: string): LiveNotebook | undefined {
+    return this.#open.get(path);
+  }
+
+  /** Reads nothing yet, so that calls on one notebook take their turns in the order they came. */
+  open(path: string): LiveNotebook {
+    const notebook = this.#open.get(path) ?? new LiveNotebook(path, this.#onActivity);
+    this.#open.set(path, notebook);
+    notebook.lastUsed = Date.now();
+    return notebook;
+  }
+
+  /** For use inside the notebook's `document.exclusively`. */
+  rename(notebook: LiveNotebook, path: string): void {
+    this.#open.get(path)?.stopKernel("was shut down when another notebook took its notebook's name");
+    this.#open.delete(notebook.path);
+    this.#open.set(path, notebook);
+    notebook.continueAt(path);
+  }
+
+  /** Lets go of what costs memory and can be had again unnoticed. */
+  trim(): void {
+    const byRecency = this.notebooks.sort((a, b) => b.lastUsed - a.lastUsed);
+    const unused = byRecency.filter(({ slot, queue }) => slot.isOccupied && slot.isUnused && queue.active.length === 0);
+    for (const { slot } of unused.slice(MAX_UNUSED_KERNELS)) slot.stop("was not needed");
+    for (const { slot, saver, document, lastUsed } of byRecency) {
+      if (slot.isOccupied || saver.failure || Date.now() - lastUsed < REST_AFTER_MS) continue;
+      // Handles exist only in memory, and have to last as long as the host.
+      if (document.known!.cells.every((cell) => cell.hasStoredId)) document.forget();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#open.values()].map(async (notebook) => {
+      await notebook.stopKernel("was shut down with the host");
+      await notebook.document.exclusively(() => Promise.resolve());
+    }));
+  }
+}

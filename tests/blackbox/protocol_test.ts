@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { code, notebook } from "../support/notebooks.ts";
+import { agentTest, productTest } from "../support/product.ts";
+
+function checkSchema(schema, where) {
+  for (const keyword of ["oneOf", "anyOf", "allOf", "$schema", "$ref"]) {
+    assert.ok(!(keyword in schema), `${where} has ${keyword}`);
+  }
+  assert.equal(typeof schema.type, "string", where);
+  if (schema.type === "array") checkSchema(schema.items, `${where}[]`);
+  for (const [name, property] of Object.entries(schema.properties ?? {})) checkSchema(property, `${where}.${name}`);
+}
+
+agentTest("the tools have plain schemas and hints, and the workflow is offered both ways", async ({ agent }) => {
+  const { tools } = await agent.client.listTools();
+  assert.equal(tools.length, 13);
+  assert.ok(JSON.stringify(tools).length < 12_000);
+  for (const { name, inputSchema, outputSchema } of tools) {
+    checkSchema(inputSchema, name);
+    assert.equal(outputSchema, undefined);
+  }
+  const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
+  assert.deepEqual(hints.read_notebook, { readOnlyHint: true, destructiveHint: false });
+  assert.deepEqual(hints.run_code, { readOnlyHint: false, destructiveHint: true });
+  const { prompts: [{ name }] } = await agent.client.listPrompts();
+  assert.equal((await agent.client.getPrompt({ name })).messages[0].content.text, agent.client.getInstructions());
+  assert.match(agent.client.getInstructions(), /edit_notebook/);
+});
+
+agentTest("bad arguments are named, and null means absent", async ({ agent, path }) => {
+  assert.match(await agent.refused("invalid_arguments", "read_notebook", { path, from: "one" }), /from: .*number/);
+  assert.match(await agent.refused("invalid_arguments", "read_notebook", { path, cell_ids: [] }), /cell_ids.*cellIds/);
+  await agent.refused("invalid_arguments", "open_notebook", { path: "notes.txt", create: true });
+  await agent.refused("not_found", "no_such_tool");
+  await agent.call("edit_notebook", { path, run: null, operations: [{ op: "insert", source: "1", cellId: null }] });
+});
+
+productTest("a read-only client is offered, and can do, nothing that writes or runs", async (box) => {
+  const path = box.write("n.ipynb", notebook([code("1")]));
+  await (await box.agent()).call("execute_cells", { path, all: true });
+  await box.cli("stop");
+  const before = box.text(path);
+  const agent = await box.agent({ args: ["--read-only"] });
+  const { tools } = await agent.client.listTools();
+  assert.deepEqual(tools.map(({ name }) => name), [
+    "list_notebooks",
+    "open_notebook",
+    "read_notebook",
+    "kernel_status",
+    "notebook_history",
+  ]);
+  assert.match(await agent.call("open_notebook", { path }), /Kernel: none/);
+  await agent.refused("read_only", "open_notebook", { path: "new.ipynb", create: true });
+  await agent.refused("read_only", "open_notebook", { path, kernel: "python3" });
+  await agent.refused("read_only", "notebook_history", { path, restore: true });
+  await agent.refused("read_only", "export_notebook", { path });
+  assert.equal(box.text(path), before);
+  assert.equal([...Deno.readDirSync(box.root)].length, 1);
+});
+
+agentTest("paths stay inside the root, after links are resolved", async ({ box, agent, path }) => {
+  box.write("../outside/secret.ipynb", notebook([code("secret")]));
+  box.write("../root-sibling/n.ipynb", notebook([]));
+  Deno.symlinkSync(box.path("../outside"), box.path("folder"));
+  Deno.symlinkSync(box.path("../outside"), box.path(".notebench"));
+  Deno.symlinkSync(box.path("../outside/new.ipynb"), box.path("dangling.ipynb"));
+  const escapes = [
+    "../outside/secret.ipynb",
+    box.path("../root-sibling/n.ipynb"),
+    "folder/secret.ipynb",
+    "folder/a/new.ipynb",
+    "dangling.ipynb",
+  ];
+  for (const path of escapes) await agent.refused("outside_root", "open_notebook", { path, create: true });
+  await agent.refused("outside_root", "list_notebooks", { path: "folder" });
+  await agent.refused("outside_root", "export_notebook", { path, output: "folder/n.md" });
+  assert.match(await agent.run(path, "import matplotlib.pyplot as plt; plt.plot();"), /could not be written/);
+  assert.deepEqual([...Deno.readDirSync(box.path("../outside"))].map(({ name }) => name), ["secret.ipynb"]);
+});
+
+agentTest("input past a limit is refused, and the session goes on", async ({ box, agent, path }) => {
+  await agent.refused("too_large", "edit_notebook", { path, operations: [{ op: "insert", source: "x".repeat(65e6) }] });
+  Deno.truncateSync(box.path(box.write("huge.ipynb", "{")), 501e6);
+  await agent.refused("too_large", "open_notebook", { path: "huge.ipynb" });
+  const nested = (depth) =>
+    box.write("deep.ipynb", `{"cells": [], "metadata": {"a": ${"[".repeat(depth)}${"]".repeat(depth)}}}`);
+  await agent.refused("too_large", "open_notebook", { path: nested(499) });
+  await agent.call("open_notebook", { path: nested(498) });
+});
+
+productTest(
+  "lines that are not requests get an error, and requests sent before the end get their replies",
+  async (box) => {
+    const child = box.spawn(["mcp"], { stdin: "piped" });
+    const lines = [
+      "not json",
+      "[]",
+      '{"jsonrpc":"2.0","id":1,"method":"tools/list"}',
+      '{"jsonrpc":"2.0","id":2,"method":"nope"}',
+    ];
+    await new Blob([`${lines.join("\r\n")}\n`]).stream().pipeTo(child.stdin);
+    const { code, stdout } = await child.output();
+    const replies = new TextDecoder().decode(stdout).trim().split("\n").map((line) => JSON.parse(line));
+    assert.equal(code, 0);
+    assert.deepEqual(replies.map(({ id, error }) => `${id} ${error?.code}`).sort(), [
+      "1 undefined",
+      "2 -32601",
+      "null -32600",
+      "null -32700",
+    ]);
+  },
+);
