@@ -7,6 +7,7 @@ export async function ensureTestPythons(): Promise<void> {
     "ipykernel==7.4.0",
     "nbclient==0.11.0",
     "nbformat",
+    "jupytext==1.19.8",
     "altair",
     "ipywidgets",
     "matplotlib",

@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import envPaths from "env-paths";
 import { Failure } from "./failure.ts";
 
 const chosenHome = (): string | undefined => {
@@ -8,9 +7,16 @@ const chosenHome = (): string | undefined => {
   return home ? resolve(home) : undefined;
 };
 
+/** Libraries for this import node:process, which alone takes as long to load as Deno takes to start. */
+function platformDataFolder(): string {
+  if (Deno.build.os === "darwin") return join(homedir(), "Library", "Application Support");
+  if (Deno.build.os === "windows") return Deno.env.get("LOCALAPPDATA") || join(homedir(), "AppData", "Local");
+  return Deno.env.get("XDG_DATA_HOME") || join(homedir(), ".local", "share");
+}
+
 /** A path under the user's lasting data: history, remembered choices, managed Python. Nothing is created. */
 export function dataPath(...parts: string[]): string {
-  return join(chosenHome() ?? envPaths("notebench", { suffix: "" }).data, ...parts);
+  return join(chosenHome() ?? join(platformDataFolder(), "notebench"), ...parts);
 }
 
 export function makePrivateFolder(path: string): string {

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { ensureVenv } from "../../scripts/python_env.ts";
+import { PYTHON } from "../../tests/support/paths.ts";
 import type { CellContent, NotebookContent } from "../notebook/format.ts";
 import { exportExtension } from "./formats.ts";
 import { exportScript } from "./script.ts";
 import { code, markdown, notebookOf } from "./test_notebooks.ts";
 
-const JUPYTEXT = "jupytext==1.19.8";
 const READER = `
 import json, sys, jupytext
 text = sys.stdin.buffer.read().decode()
@@ -17,17 +16,16 @@ print(json.dumps([[cell.cell_type, cell.source, cell.metadata.get("tags")] for c
 `;
 
 /** The cells that jupytext finds in the script. A Python script also has to compile. */
-async function readBack(notebook: NotebookContent): Promise<unknown[]> {
-  const python = await ensureVenv("jupytext", [JUPYTEXT]);
+function readBack(notebook: NotebookContent): unknown[] {
   const input = exportScript(notebook);
-  return JSON.parse(execFileSync(python, ["-c", READER, exportExtension("script", notebook)], { input }).toString());
+  return JSON.parse(execFileSync(PYTHON, ["-c", READER, exportExtension("script", notebook)], { input }).toString());
 }
 
 function essentials(cells: CellContent[]): unknown[] {
   return cells.map(({ type, source, metadata }) => [type, source, metadata.tags ?? null]);
 }
 
-Deno.test("exportScript writes valid Python that jupytext reads back to the same cells", async () => {
+Deno.test("exportScript writes valid Python that jupytext reads back to the same cells", () => {
   const cells = [
     markdown('# Title 中文\n\nIt\'s """ text\n%time is a magic'),
     { ...code("a = 1"), metadata: { tags: ["parameters", "a b"] } },
@@ -41,19 +39,19 @@ Deno.test("exportScript writes valid Python that jupytext reads back to the same
     code(""),
     { ...code("raw text"), type: "raw" },
   ];
-  assert.deepEqual(await readBack(notebookOf(cells)), essentials(cells));
+  assert.deepEqual(readBack(notebookOf(cells)), essentials(cells));
 });
 
-Deno.test("exportScript escapes lines that would start a cell", async () => {
+Deno.test("exportScript escapes lines that would start a cell", () => {
   assert.deepEqual(
-    await readBack(notebookOf([code("a = 1\n# %% [code]\n#%%\n# In[1]:"), markdown("a\n%% b")])),
+    readBack(notebookOf([code("a = 1\n# %% [code]\n#%%\n# In[1]:"), markdown("a\n%% b")])),
     essentials([code("a = 1\n# # %% [code]\n# #%%\n# # In[1]:"), markdown("a\n\\%% b")]),
   );
 });
 
-Deno.test("exportScript fills a block that held only magics", async () => {
+Deno.test("exportScript fills a block that held only magics", () => {
   assert.deepEqual(
-    await readBack(notebookOf([code("if True:\n    !ls\n    !pwd\nelse:  # why\n    %time 1")])),
+    readBack(notebookOf([code("if True:\n    !ls\n    !pwd\nelse:  # why\n    %time 1")])),
     essentials([code("if True:\n    !ls\n    !pwd\n    pass\nelse:  # why\n    %time 1\n    pass")]),
   );
 });
@@ -63,10 +61,10 @@ Deno.test("exportScript lets no kind of line end carry text out of a comment", (
   assert.ok(script.endsWith("// %% [markdown]\n// a\n// run()\n// run()\n"));
 });
 
-Deno.test("exportScript comments in the notebook's language", async () => {
+Deno.test("exportScript comments in the notebook's language", () => {
   const cells = [markdown("Text"), code("x = 1\n!x")];
   for (const language of ["r", "julia", "javascript"]) {
-    assert.deepEqual(await readBack(notebookOf(cells, language)), essentials(cells));
+    assert.deepEqual(readBack(notebookOf(cells, language)), essentials(cells));
   }
 });
 

@@ -37,7 +37,6 @@ export class Host {
   #isEnding = false;
   #awaitsFirstClient = true;
   #idleTimer?: ReturnType<typeof setTimeout>;
-  #sweptAt = 0;
 
   constructor(files: RuntimeFiles, address: HostAddress) {
     this.#files = files;
@@ -54,6 +53,8 @@ export class Host {
       : ["SIGINT", "SIGTERM", "SIGHUP"];
     for (const signal of signals) Deno.addSignalListener(signal, () => this.#end());
     setInterval(() => this.#chores(), CHORE_INTERVAL_MS);
+    setTimeout(() => sweepHistory(), CHORE_INTERVAL_MS);
+    setInterval(() => sweepHistory(), SWEEP_INTERVAL_MS);
     setTimeout(() => {
       this.#awaitsFirstClient = false;
       this.#reconsider();
@@ -120,10 +121,6 @@ export class Host {
 
   #chores(): void {
     this.#workspace.trim();
-    if (Date.now() - this.#sweptAt > SWEEP_INTERVAL_MS) {
-      this.#sweptAt = Date.now();
-      sweepHistory();
-    }
     // A cleaner of temporary files may have taken it.
     if (!this.#isEnding && !this.#files.read()) this.#files.publish(this.#address);
   }

@@ -1,4 +1,5 @@
 import { parseExactJson } from "../notebook/exact_json.ts";
+import { concat } from "../notebook/json_spans.ts";
 import type { KernelMessage } from "./kernel.ts";
 
 /** A message on a pipe: one line of JSON, which lists the sizes of the binary buffers that follow it. */
@@ -75,14 +76,4 @@ function parseHeader(line: string): Header | undefined {
   } catch {
     return undefined;
   }
-}
-
-function concat(parts: readonly Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
 }

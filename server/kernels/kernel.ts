@@ -58,6 +58,6 @@ export interface PreparedPython {
   readonly executable: string;
   /** The kernel's whole environment, with the interpreter's own environment activated. */
   readonly env: Record<string, string>;
-  /** A folder to place last on `sys.path`, which supplies IPython to an interpreter that lacks it. */
+  /** A folder or wheel to place last on `sys.path`, which supplies the IPython or pip that the interpreter lacks. */
   readonly supplement?: string;
 }

@@ -1,12 +1,19 @@
-import { Server } from "@modelcontextprotocol/sdk/server";
+// @ts-types="@modelcontextprotocol/sdk/shared/protocol"
+import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import {
   CallToolRequestSchema,
   ErrorCode,
   GetPromptRequestSchema,
+  InitializeRequestSchema,
+  LATEST_PROTOCOL_VERSION,
   ListPromptsRequestSchema,
   ListToolsRequestSchema,
   McpError,
+  type ServerNotification,
+  type ServerRequest,
+  type ServerResult,
+  SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
 import { callForModel } from "../operations/mod.ts";
 import { oneLine } from "../present/outputs/clip.ts";
@@ -16,19 +23,33 @@ import type { Client } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { toolsFor } from "./tools.ts";
 
+/**
+ * The SDK's own `Server` adds to `Protocol` what a server needs to ask things of its client, and with that a JSON Schema
+ * compiler that every start would have to load. This one asks nothing, so it has no capabilities to check.
+ */
+export class McpServer extends Protocol<ServerRequest, ServerNotification, ServerResult> {
+  protected override assertCapabilityForMethod(): void {}
+  protected override assertNotificationCapability(): void {}
+  protected override assertRequestHandlerCapability(): void {}
+  protected override assertTaskCapability(): void {}
+  protected override assertTaskHandlerCapability(): void {}
+}
+
 /** The operations as an MCP server for one client, on whichever transport it is then connected to. */
-export function createMcpServer(client: Client, workspace: Workspace): Server {
-  const server = new Server({ name: "notebench", version: VERSION }, {
-    capabilities: { tools: {}, prompts: {} },
-    instructions: NOTEBOOK_SKILL.text,
-    // The SDK would build a schema compiler, at a cost to every start, for asking the user questions; this never does.
-    jsonSchemaValidator: {
-      getValidator: () => {
-        throw new Error("notebench does not use elicitation");
-      },
-    },
+export function createMcpServer(client: Client, workspace: Workspace): McpServer {
+  const server = new McpServer();
+
+  server.setRequestHandler(InitializeRequestSchema, ({ params: { clientInfo, protocolVersion } }) => {
+    client.name = oneLine(clientInfo.name, 60) || client.name;
+    return {
+      protocolVersion: SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)
+        ? protocolVersion
+        : LATEST_PROTOCOL_VERSION,
+      capabilities: { tools: {}, prompts: {} },
+      serverInfo: { name: "notebench", version: VERSION },
+      instructions: NOTEBOOK_SKILL.text,
+    };
   });
-  server.oninitialized = () => client.name = oneLine(server.getClientVersion()?.name ?? "", 60) || client.name;
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsFor(client.grant) }));
 

@@ -23,9 +23,10 @@ export class OutputCollector {
   readonly #streamLimit: number;
   /** An upper bound, which saves measuring the streams until they may be too large. */
   #streamBytes = 0;
+  #cutStart?: number;
 
   constructor(streamLimit: number = STREAM_LIMIT) {
-    this.#streamLimit = streamLimit;
+    this.#streamLimit = streamLimit - CUT_NOTE_ROOM;
   }
 
   /** Says whether the outputs changed. A display update changes only what this collector holds under its id. */
@@ -79,6 +80,7 @@ export class OutputCollector {
     this.#entries = [];
     this.#clearOnNextOutput = false;
     this.#streamBytes = 0;
+    this.#cutStart = undefined;
   }
 
   /** The outputs in the form that nbformat stores. */
@@ -127,10 +129,12 @@ export class OutputCollector {
     const sizes = streams.map((stream) => byteLength(stream.text));
     this.#streamBytes = sizes.reduce((sum, size) => sum + size, 0);
     if (this.#streamBytes <= this.#streamLimit) return;
-    const half = Math.floor(this.#streamLimit / 2) - CUT_NOTE_ROOM;
-    const [cutStart, cutEnd] = [half, this.#streamBytes - half];
+    // The tail too may be a few bytes longer than asked for.
+    const half = Math.floor(this.#streamLimit / 2) - 2;
+    // The cut may begin a few bytes early, so as not to split a character, and every later one must begin there too.
+    const [cutStart, cutEnd] = [this.#cutStart ?? half, this.#streamBytes - half];
     const dropped = new Set<Entry>();
-    let marked: StreamText | undefined;
+    let marked = streams.find((stream) => stream.hasNote);
     let position = 0;
     streams.forEach((stream, index) => {
       const [start, end] = [position, position += sizes[index]];
@@ -138,12 +142,13 @@ export class OutputCollector {
       const { text } = stream;
       const from = start < cutStart ? charactersIn(text, cutStart - start) : 0;
       const to = end > cutEnd ? charactersIn(text, cutEnd - start) : text.length;
+      this.#cutStart ??= start + byteLength(text.slice(0, from));
       marked ??= stream;
       stream.cut(from, to, marked);
       if (stream !== marked && !stream.text) dropped.add(stream);
     });
     this.#entries = this.#entries.filter((entry) => !dropped.has(entry));
-    this.#streamBytes = 2 * half;
+    this.#streamBytes = 2 * half + 3;
   }
 }
 

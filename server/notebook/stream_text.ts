@@ -14,11 +14,16 @@ export class StreamText {
   #noted = 0;
   /** Finished lines, which nothing can overwrite. */
   #lines = "";
-  #lastLine = "";
-  #cursor = 0;
+  /** The last line up to the cursor, and the pieces after it from right to left, which spares copying a long line. */
+  #typed = "";
+  #ahead: string[] = [];
 
   constructor(name: string) {
     this.name = name;
+  }
+
+  get #lastLine(): string {
+    return this.#typed + this.#ahead.toReversed().join("");
   }
 
   /** The text that is kept, without the note of a cut. */
@@ -29,6 +34,10 @@ export class StreamText {
   /** How much has been written that will not change again, dropped text included. */
   get settledLength(): number {
     return this.#head.length + this.#dropped + this.#lines.length;
+  }
+
+  get hasNote(): boolean {
+    return this.#noted > 0;
   }
 
   get writtenLength(): number {
@@ -48,10 +57,11 @@ export class StreamText {
   cut(from: number, to: number, noting: StreamText): void {
     const { text } = this;
     const lastStart = Math.max(to, text.length - this.#lastLine.length);
-    this.#cursor = Math.max(0, this.#cursor - (this.#lastLine.length - (text.length - lastStart)));
+    const cursor = Math.max(lastStart, text.length - this.#lastLine.length + this.#typed.length);
     this.#head = text.slice(0, from);
     this.#lines = text.slice(to, lastStart);
-    this.#lastLine = text.slice(lastStart);
+    this.#typed = text.slice(lastStart, cursor);
+    this.#ahead = [text.slice(cursor)];
     this.#dropped += to - from;
     noting.#noted += to - from;
   }
@@ -63,12 +73,10 @@ export class StreamText {
     for (const { 0: control, index } of chunk.matchAll(controls)) {
       this.#write(chunk.slice(start, index));
       start = index + 1;
-      if (control === "\r") this.#cursor = 0;
-      else if (this.#cursor > 0) {
-        const previous = safeCut(this.#lastLine, this.#cursor - 1);
-        this.#lastLine = this.#lastLine.slice(0, previous) + this.#lastLine.slice(this.#cursor);
-        this.#cursor = previous;
-      }
+      if (control === "\r") {
+        if (this.#typed) this.#ahead.push(this.#typed);
+        this.#typed = "";
+      } else this.#typed = this.#typed.slice(0, safeCut(this.#typed, this.#typed.length - 1));
     }
     this.#write(chunk.slice(start));
   }
@@ -80,15 +88,18 @@ export class StreamText {
     if (firstEnd < 0) return;
     const lastStart = plain.lastIndexOf("\n") + 1;
     this.#lines += this.#lastLine + plain.slice(firstEnd, lastStart);
-    this.#lastLine = plain.slice(lastStart);
-    this.#cursor = this.#lastLine.length;
+    this.#typed = plain.slice(lastStart);
+    this.#ahead = [];
   }
 
   #overwrite(text: string): void {
-    const line = this.#lastLine;
-    const end = this.#cursor + text.length;
-    if (this.#cursor === line.length) this.#lastLine += text;
-    else this.#lastLine = line.slice(0, this.#cursor) + text + line.slice(end + (end - safeCut(line, end)));
-    this.#cursor = end;
+    this.#typed += text;
+    for (let covered = text.length; covered > 0 && this.#ahead.length > 0;) {
+      const piece = this.#ahead.pop()!;
+      // Half of a covered character goes with the other half.
+      const rest = piece.slice(2 * covered - safeCut(piece, covered));
+      if (rest) this.#ahead.push(rest);
+      covered -= piece.length;
+    }
   }
 }

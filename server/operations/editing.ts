@@ -158,6 +158,10 @@ export const editNotebook = defineOperation({
     const notebook = notebookAt(call, input.path);
     const runs = input.run && !input.dryRun;
     const action = { who: call.client.name, what: runs ? "edit and run" : "edit" };
+    // The kernel starts while the edit is saved. If that fails, the run will meet the same failure and report it.
+    if (runs && edits.some((edit) => edit.op === "insert" && (edit.type ?? "code") === "code")) {
+      notebook.slot.ensure(call.client).catch(() => {});
+    }
     const commit = await applyEdits(notebook, call, action, edits, input);
     const report = reportCommit(notebook, call, commit);
     const targets = runs ? writtenCodeCells(edits, commit) : [];

@@ -8,7 +8,7 @@ import { newNotebookBytes } from "../notebook/parse.ts";
 import type { ShownCell } from "../present/cell_text.ts";
 import { presentOutline } from "../present/outline.ts";
 import { countOf } from "../present/outputs/clip.ts";
-import { presentPage } from "../present/page.ts";
+import { presentPage } from "../present/paging.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
 

@@ -1,6 +1,7 @@
 """Times ipykernel through jupyter_client, with no notebook and no server.
 
 Prints the milliseconds from launch to a first result, then those of one round trip for each line of input.
+With --wait, it waits for the kernel to be ready first, as jupyter_client's own start_new_kernel() does.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ from jupyter_client.manager import AsyncKernelManager
 
 
 async def first_result(client: AsyncKernelClient) -> None:
-    # wait_for_ready() would add a fixed 200 ms. Without it output can be missed, so the result comes in the reply.
+    # Without wait_for_ready() output can be missed, so the result comes in the reply.
     client.execute("answer = 1 + 1", user_expressions={"answer": "answer"})
     reply = await client.get_shell_msg(timeout=60)
     assert reply["content"]["user_expressions"]["answer"]["data"]["text/plain"] == "2"
@@ -44,6 +45,8 @@ async def main() -> None:
     client = manager.client()
     try:
         client.start_channels(hb=False)
+        if "--wait" in sys.argv:
+            await client.wait_for_ready(timeout=60)
         await first_result(client)
         report(start)
         await client.wait_for_ready(timeout=60)

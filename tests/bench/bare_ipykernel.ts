@@ -10,8 +10,8 @@ export interface BareKernel extends AsyncDisposable {
   roundTrip(): Promise<number>;
 }
 
-export async function startBareKernel({ python, env }: Environment): Promise<BareKernel> {
-  const child = spawn(python, [join(import.meta.dirname!, "bare_ipykernel.py")], { env, cwd: env.HOME });
+export async function startBareKernel({ python, env }: Environment, ...flags: string[]): Promise<BareKernel> {
+  const child = spawn(python, [join(import.meta.dirname!, "bare_ipykernel.py"), ...flags], { env, cwd: env.HOME });
   const closed = once(child, "close");
   let log = "";
   child.stderr.on("data", (chunk) => log += chunk);

@@ -1,5 +1,6 @@
 /** Costs that no product of this design can avoid. */
 import { join } from "node:path";
+import { PROJECT } from "../../scripts/python_env.ts";
 import { type Environment, runToEnd } from "./environment.ts";
 import type { Rounds, Row, Side } from "./measure.ts";
 import { pssMebibytes } from "./processes.ts";
@@ -37,15 +38,16 @@ const save: Side = {
 function idleMemory(name: string, commands: (environment: Environment) => string[][]): Side {
   return {
     name,
-    prepare: (environment) => async () => {
-      const children = commands(environment).map(([program, ...args]) =>
-        new Deno.Command(program, { args, env: environment.env, clearEnv: true, stdin: "piped", stdout: "piped" })
-          .spawn()
-      );
-      for (const { stdout } of children) await stdout.values().next();
-      const size = pssMebibytes(children.map(({ pid }) => pid));
-      await Promise.all(children.flatMap(({ stdin, status }) => [stdin.close(), status]));
-      return size;
+    prepare(environment) {
+      const programs = commands(environment);
+      const options = { env: environment.env, clearEnv: true, stdin: "piped", stdout: "piped" } as const;
+      return async () => {
+        const children = programs.map(([program, ...args]) => new Deno.Command(program, { args, ...options }).spawn());
+        for (const { stdout } of children) await stdout.values().next();
+        const size = pssMebibytes(children.map(({ pid }) => pid));
+        await Promise.all(children.flatMap(({ stdin, status }) => [stdin.close(), status]));
+        return size;
+      };
     },
   };
 }
@@ -56,8 +58,25 @@ function denoCommand(environment: Environment, code: string): string[] {
   return [environment.deno, "run", "-A", script];
 }
 
-const IMPORT_SHELL = "import IPython.core.interactiveshell";
-const IDLE_DENO = "console.log(); await Deno.stdin.read(new Uint8Array(1));";
+/** The least that a host is: the MCP SDK's protocol layer, bundled like the product. */
+function sdkCommand(environment: Environment, code: string): string[] {
+  const entry = join(environment.newFolder(), "floor.js");
+  const sdk = 'import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js"; new Protocol();';
+  Deno.writeTextFileSync(entry, `import "node:path"; ${sdk} await new Promise((go) => setTimeout(go)); ${code}`);
+  const args = ["bundle", "--quiet", "--minify", "--config", join(PROJECT, "deno.json"), entry];
+  const { stdout } = new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).outputSync();
+  return denoCommand(environment, new TextDecoder().decode(stdout));
+}
+
+const RUN_CELL =
+  "from IPython.core.interactiveshell import InteractiveShell as S; from traitlets.config import Config; " +
+  "S.instance(config=Config(HistoryManager={'enabled': False})).run_cell('1 + 1;')";
+/** What both of the product's processes have to do: start a program, use a socket, and wait. */
+const IDLE_DENO = `await new Deno.Command("true").output();
+await Deno.connect(Deno.listen({ hostname: "127.0.0.1", port: 0 }).addr);
+console.log();
+await Deno.stdin.read(new Uint8Array(1));
+Deno.exit();`;
 
 export const FLOORS: readonly Floors[] = [{
   unit: "ms",
@@ -65,22 +84,23 @@ export const FLOORS: readonly Floors[] = [{
   warmUps: 2,
   sides: [
     program("Start Deno on an empty script", (environment) => denoCommand(environment, "")),
-    program("Start Python", ({ python }) => [python, "-c", "pass"]),
+    program("Start Deno and load the MCP SDK", (environment) => sdkCommand(environment, "")),
     // Leaving at once keeps Python's tidying up out of the figure.
     program(
-      "Start Python and import IPython's shell",
-      ({ python }) => [python, "-c", `${IMPORT_SHELL}, os; os._exit(0)`],
+      "Start Python and run a cell in bare IPython",
+      ({ python }) => [python, "-c", `${RUN_CELL}; import os; os._exit(0)`],
     ),
     save,
   ],
 }, {
   unit: "MiB",
   samples: 3,
-  warmUps: 0,
+  warmUps: 1,
   sides: [
-    idleMemory("Two idle Deno processes", (environment) => [1, 2].map(() => denoCommand(environment, IDLE_DENO))),
-    idleMemory("Python with IPython's shell imported", ({ python }) => [
-      [python, "-uc", `${IMPORT_SHELL}, sys; print(); sys.stdin.read()`],
+    idleMemory("Two Denos, one with the MCP SDK, and bare IPython", (environment) => [
+      denoCommand(environment, IDLE_DENO),
+      sdkCommand(environment, IDLE_DENO),
+      [environment.python, "-uc", `${RUN_CELL}; import sys; print(); sys.stdin.read()`],
     ]),
   ],
 }];

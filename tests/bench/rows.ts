@@ -20,13 +20,13 @@ function besideJupyterMcpServer(
   return { own: side(notebench), comparisons: [{ sides: JUPYTER_MCP_SERVER_MODES.map(side), target }, ...others] };
 }
 
-const bareStart: Side = {
-  name: "bare ipykernel",
-  prepare: (environment) => async () => {
-    await using kernel = await startBareKernel(environment);
+function bareStart(mode: string, ...flags: string[]): Comparison {
+  const prepare: Side["prepare"] = (environment) => async () => {
+    await using kernel = await startBareKernel(environment, ...flags);
     return kernel.firstResult;
-  },
-};
+  };
+  return { sides: [{ name: "bare ipykernel", mode, prepare }], target: 2 };
+}
 
 const bareRoundTrip: Side = {
   name: "bare ipykernel",
@@ -55,7 +55,12 @@ export const ROWS: readonly Row[] = [
     key: "start",
     title: "Nothing running to first saved result",
     ...SLOW,
-    ...besideJupyterMcpServer(workloads.firstResult, 10, { sides: [bareStart], target: 2 }),
+    ...besideJupyterMcpServer(
+      workloads.firstResult,
+      10,
+      bareStart("as clients start it", "--wait"),
+      bareStart("no handshake"),
+    ),
   },
   {
     key: "cell",

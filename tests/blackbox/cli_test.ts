@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { PROJECT, venvFolder, venvProgram } from "../../scripts/python_env.ts";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 
@@ -109,4 +111,13 @@ productTest("mistakes on the command line are named, and the file system's root 
   const doctor = await box.cli("doctor");
   assert.equal(doctor.code, 0);
   assert.match(doctor.stdout, /IPython 9/);
+});
+
+productTest("the tour runs with IPython alone, and gives the outputs that it ships with", async (box) => {
+  const path = box.write("tour.ipynb", Deno.readFileSync(join(PROJECT, "examples", "tour.ipynb")));
+  const shipped = box.cells(path);
+  const python = venvProgram(venvFolder("ipython"), "python");
+  assert.equal((await box.cli("run", path, "--output", "again.ipynb", "--python", python)).code, 0);
+  assert.deepEqual(box.cells("again.ipynb"), shipped);
+  await assertValid(box.path(path));
 });

@@ -58,7 +58,9 @@ export class Agent {
     const operations = [{ op: "insert", source }];
     let text = await this.call("edit_notebook", { path, operations, run: true, timeoutSeconds: 0 });
     const [id] = idsIn(text);
-    await until(async () => /^started$/m.test(text += await this.call("wait_for_run", { path, timeoutSeconds: 0.02 })));
+    await until(async () =>
+      /^started$/m.test(text += `\n${await this.call("wait_for_run", { path, timeoutSeconds: 0.02 })}`)
+    );
     return id;
   }
 

@@ -22,12 +22,15 @@ export async function readDeleted(name: string): Promise<{ bytes: Uint8Array; mo
 }
 
 /** Drops deleted notebooks that are past their time, and the logs longest unused while all together are too large. */
-export async function sweepHistory(totalLimit: number = TOTAL_LIMIT): Promise<void> {
-  for (const { path, time } of filesIn(dataPath("history", "deleted"))) {
+export async function sweepHistory(
+  folder: string = dataPath("history"),
+  totalLimit: number = TOTAL_LIMIT,
+): Promise<void> {
+  for (const { path, time } of filesIn(join(folder, "deleted"))) {
     if (Date.now() - time > KEEP_DELETED_MS) Deno.removeSync(path);
   }
   let total = 0;
-  for (const { path, size } of filesIn(dataPath("history")).sort((a, b) => b.time - a.time)) {
+  for (const { path, size } of filesIn(folder).sort((a, b) => b.time - a.time)) {
     if ((total += size) > totalLimit && path.endsWith(".jsonl")) await emptyLog(path);
   }
 }

@@ -16,6 +16,7 @@ export class KernelSlot {
   startedBy?: Client;
   #died = false;
   #starting?: Promise<Kernel>;
+  #progress?: string;
   #onProgress?: (message: string) => void;
   readonly #launch: Launch;
   readonly #onEmpty: () => void;
@@ -37,9 +38,13 @@ export class KernelSlot {
   ensure(client: Client, onProgress?: (message: string) => void): Promise<Kernel> {
     if (this.kernel) return Promise.resolve(this.kernel);
     this.#onProgress = onProgress ?? this.#onProgress;
-    if (this.#starting) return this.#starting;
+    if (this.#starting) {
+      if (this.#progress) onProgress?.(this.#progress);
+      return this.#starting;
+    }
+    this.#progress = undefined;
     this.startedBy = client;
-    const starting: Promise<Kernel> = this.#launch(client, (message) => this.#onProgress?.(message))
+    const starting: Promise<Kernel> = this.#launch(client, (message) => this.#onProgress?.(this.#progress = message))
       .then(async (kernel) => {
         if (this.#starting === starting) return this.#occupy(kernel);
         await kernel.shutdown();

@@ -1,0 +1,23 @@
+/** `deno task check`: format and lint for everything, and types for the source. */
+import { ensureVenv } from "./python_env.ts";
+import { run } from "./run.ts";
+
+const deno = (...args: string[]): Promise<void> => run(Deno.execPath(), args);
+const scripts = [...Deno.readDirSync("scripts")].map(({ name }) => `scripts/${name}`).filter((name) =>
+  name.endsWith(".ts")
+);
+
+await deno("fmt", "--check");
+await deno("lint");
+await deno("check", "main.ts", ...scripts);
+
+const python = await ensureVenv("lint", [
+  "ruff==0.17.8",
+  "mypy==2.5.0",
+  "ipython==9.19.1",
+  "comm",
+  "matplotlib-inline",
+]);
+await run(python, ["-m", "ruff", "format", "--check"]);
+await run(python, ["-m", "ruff", "check"]);
+await run(python, ["-m", "mypy"]);

@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { OutputCollector } from "./output_collector.ts";
+
+const stream = (text, name = "stdout") => ({ type: "stream", content: { name, text } });
+const display = (text, id, type = "display_data") => ({
+  type,
+  content: { data: { "text/plain": text }, metadata: {}, transient: { display_id: id } },
+});
+
+function collect(messages, limit) {
+  const collector = new OutputCollector(limit);
+  for (const message of messages) collector.apply(message);
+  return collector;
+}
+
+const texts = (outputs) => outputs.map(({ text, data }) => [text ?? data["text/plain"]].flat().join(""));
+
+/** A terminal, a character at a time. */
+function terminal(text) {
+  let [done, line, cursor] = ["", [], 0];
+  for (const character of text) {
+    if (character === "\n") [done, line, cursor] = [`${done}${line.join("")}\n`, [], 0];
+    else if (character === "\r") cursor = 0;
+    else if (character !== "\b") line[cursor++] = character;
+    else if (cursor > 0) line.splice(--cursor, 1);
+  }
+  return done + line.join("");
+}
+
+Deno.test("OutputCollector applies carriage returns and backspaces however the text is chunked", async () => {
+  const chunk = fc.string({ unit: fc.constantFrom("a", "b", "c", "\r", "\n", "\b") });
+  await fc.assert(
+    fc.property(fc.array(chunk), (chunks) => {
+      assert.equal(texts(collect(chunks.map((text) => stream(text))).outputs()).join(""), terminal(chunks.join("")));
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+Deno.test("OutputCollector never leaves half of an overwritten character", () => {
+  assert.deepEqual(texts(collect([stream("😀😀x\ra"), stream("\n😀\b")]).outputs()), ["a😀x\n"]);
+});
+
+Deno.test("OutputCollector clears at once, or when the next output comes", () => {
+  const clear = (wait) => ({ type: "clear_output", content: { wait } });
+  assert.deepEqual(texts(collect([stream("a"), clear(false)]).outputs()), []);
+  assert.deepEqual(texts(collect([stream("a"), clear(true)]).outputs()), ["a"]);
+  assert.deepEqual(texts(collect([stream("a"), clear(true), stream("b")]).outputs()), ["b"]);
+});
+
+Deno.test("OutputCollector gives what is new since a mark, redrawn lines and updated displays included", () => {
+  const collector = collect([display("old", "d"), display("other", "e"), stream("1\n10%")]);
+  const mark = collector.mark();
+  for (const message of [stream("\r99%\n2\n"), display("new", "d", "update_display_data")]) collector.apply(message);
+  assert.deepEqual(texts(collector.outputsSince(mark)), ["new", "99%\n2\n"]);
+});
+
+Deno.test("OutputCollector keeps both ends of streams past the limit, and counts what it cut", async () => {
+  const chunk = fc.record({ error: fc.boolean(), unit: fc.constantFrom("x\n", "é", "😀\n"), count: fc.nat(900) });
+  await fc.assert(
+    fc.property(fc.array(chunk, { maxLength: 30 }), fc.boolean(), (chunks, readsOften) => {
+      const collector = new OutputCollector(1000);
+      for (const { error, unit, count } of chunks) {
+        collector.apply(stream(unit.repeat(count), error ? "stderr" : "stdout"));
+        if (readsOften) collector.outputs();
+      }
+      const whole = chunks.map(({ unit, count }) => unit.repeat(count)).join("");
+      const kept = texts(collector.outputs()).join("");
+      const [head, cut = 0, tail = "", ...more] = kept.split(/\n\[notebench: (\d+) .*\]\n/);
+      assert.ok(new TextEncoder().encode(kept).length <= 1000 && kept.isWellFormed());
+      assert.deepEqual(more, []);
+      assert.ok(whole.startsWith(head) && whole.endsWith(tail));
+      assert.equal(head.length + Number(cut) + tail.length, whole.length);
+    }),
+    { seed: 2, numRuns: 500 },
+  );
+});
