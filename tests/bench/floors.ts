@@ -61,7 +61,7 @@ function denoCommand(environment: Environment, code: string): string[] {
 /** The least that a host is: the MCP SDK's protocol layer, bundled like the product. */
 function sdkCommand(environment: Environment, code: string): string[] {
   const entry = join(environment.newFolder(), "floor.js");
-  const sdk = 'import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js"; new Protocol();';
+  const sdk = 'import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js"; globalThis.kept = Protocol;';
   Deno.writeTextFileSync(entry, `import "node:path"; ${sdk} await new Promise((go) => setTimeout(go)); ${code}`);
   const args = ["bundle", "--quiet", "--minify", "--config", join(PROJECT, "deno.json"), entry];
   const { stdout } = new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).outputSync();

@@ -1,0 +1,30 @@
+/** Builds the panel's files, which the host serves under /assets/. */
+import { basename, join } from "node:path";
+import { PROJECT } from "./python_env.ts";
+import { run } from "./run.ts";
+
+function filesIn(folder: string): string[] {
+  return [...Deno.readDirSync(folder)].filter(({ name }) => !name.startsWith(".")).map(({ name }) =>
+    join(folder, name)
+  );
+}
+
+/**
+ * Each file of ui/entries becomes an ES module, with shared and lazy code in chunks beside it. Each of ui/frames becomes
+ * one classic script, for a sandboxed frame. Those of ui/static are taken as they are.
+ */
+export async function buildUi(): Promise<Map<string, Uint8Array>> {
+  const [entries, frames, statics] = ["entries", "frames", "static"].map((name) => filesIn(join(PROJECT, "ui", name)));
+  const folder = await Deno.makeTempDir();
+  const bundle = (...args: string[]): Promise<void> =>
+    run(Deno.execPath(), ["bundle", "--quiet", "--minify", "--platform", "browser", ...args], { cwd: PROJECT });
+  await Promise.all([
+    entries.length > 0 && bundle("--code-splitting", "--outdir", folder, ...entries),
+    ...frames.map((frame) =>
+      bundle("--format", "iife", "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
+    ),
+  ]);
+  const files = new Map([...filesIn(folder), ...statics].map((path) => [basename(path), Deno.readFileSync(path)]));
+  await Deno.remove(folder, { recursive: true });
+  return files;
+}

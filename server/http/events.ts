@@ -1,0 +1,89 @@
+/** What `GET /api/events` sends, each as the JSON of one server-sent event. This file holds only types. */
+import type { FailureCode } from "../failure.ts";
+import type { Metadata, MimeBundle, Output } from "../notebook/format.ts";
+
+/** The name in `changedBy` and `ranBy` of whoever uses a panel, and of a program that saved the file by itself. */
+export type Author = "person" | "another program" | (string & Record<never, never>);
+
+/** A change to a cell's outputs: keep the first `keep`, extend the last of those if it is a stream, and add `add`. */
+export interface OutputsPatch {
+  readonly keep: number;
+  /** The stream's text becomes its first `at` characters and then `text`. */
+  readonly stream?: { readonly at: number; readonly text: string };
+  /** A stream's `text` is always one string here. */
+  readonly add: readonly Output[];
+}
+
+/** A cell as the stream describes it. Its first update has every field but `outputs`; later ones, those that changed. */
+export interface CellUpdate {
+  readonly id: string;
+  readonly type?: string;
+  readonly source?: string;
+  readonly rev?: string;
+  readonly metadata?: Metadata;
+  readonly attachments?: Record<string, MimeBundle>;
+  readonly executionCount?: number | null;
+  /** Null for a cell that is not code. */
+  readonly state?: "never run" | "queued" | "running" | "ran" | "edited since it ran" | "not run on this kernel" | null;
+  /** Its latest run on this host, which has `seconds` once it has ended. */
+  readonly run?: {
+    readonly by: Author;
+    readonly startedAt: number;
+    readonly seconds?: number;
+    readonly failed?: boolean;
+  } | null;
+  /** Who last inserted, moved or edited it on this host, and when, in epoch milliseconds. */
+  readonly changed?: { readonly by: Author; readonly at: number } | null;
+  /** Large outputs may follow in later events, so that the cells can be shown first. */
+  readonly outputs?: OutputsPatch;
+}
+
+export interface KernelUpdate {
+  readonly state: "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
+  readonly description?: string;
+  /** What is being installed, while it starts. */
+  readonly progress?: string;
+  /** How the last kernel ended, completing "The kernel ...". */
+  readonly lastExit?: string;
+  /** Why the latest run could not start or finish. */
+  readonly failure?: string;
+  /** The `input()` that waits. It has no `cellId` if scratch code asked. */
+  readonly prompt?: { readonly cellId?: string; readonly prompt: string; readonly password: boolean };
+}
+
+/** What has changed in a watched notebook since the last event. Fields that are absent have not. */
+export interface NotebookEvent {
+  readonly type: "notebook";
+  /** As it was given when the watch began. */
+  readonly path: string;
+  /** The first event of a watch, which describes the notebook from nothing. */
+  readonly reset?: true;
+  readonly language?: string;
+  /** Every cell's id. A cell that is not in it is gone. */
+  readonly order?: readonly string[];
+  readonly cells?: readonly CellUpdate[];
+  readonly kernel?: KernelUpdate;
+  /** Why the file cannot be read now, or null once it can. The cells are then the last that could be. */
+  readonly problem?: { readonly code: FailureCode; readonly message: string } | null;
+  /** Why outputs are not saved, or null once they are. */
+  readonly unsaved?: string | null;
+  /** It was renamed through notebench. Events go on under the old `path` until that is no longer watched. */
+  readonly movedTo?: string;
+}
+
+/** The first event of a stream. A new `host` means new kernels, and new handles for cells that have no stored id. */
+export interface HelloEvent {
+  readonly type: "hello";
+  readonly host: string;
+  readonly root: string;
+  readonly readOnly: boolean;
+  readonly version: string;
+}
+
+/** Something was made, renamed or removed in a watched folder. */
+export interface FolderEvent {
+  readonly type: "folder";
+  readonly path: string;
+}
+
+export type PanelEvent = HelloEvent | NotebookEvent | FolderEvent;
