@@ -1,45 +1,29 @@
-/** Makes dist/notebench.js: the whole product in one file. */
-import { basename, join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
-import { PROJECT } from "./python_env.ts";
-import { run } from "./run.ts";
-
 /**
- * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. These modules
- * are large and rarely needed, so each is bundled apart and carried compressed until its dynamic import is reached.
- * They get their own copies of what they import, and so must share no state or classes with the rest.
+ * `deno task build`: makes dist/notebench.js, the whole product in one file, and dist/split/, the same code with the
+ * assets beside it, which starts sooner. `--ui-only DIR` quickly makes a folder for NOTEBENCH_ASSETS instead.
  */
-const PACKED_MODULES = ["server/present/outputs/svg.ts", "server/export/html/page.ts"];
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { buildUi } from "./build_ui.ts";
+import { compressAll, QUICK, SMALLEST } from "./packaging/compress.ts";
+import { BUNDLE, fillFolder, replaceFile, SPLIT } from "./packaging/files.ts";
+import { buildServer } from "./packaging/server_code.ts";
 
-/** Minifying also keeps the paths of this machine's package cache out of the result. */
-async function bundle(entry: string, ...flags: string[]): Promise<string> {
-  const output = await Deno.makeTempFile({ suffix: ".js" });
-  await run(Deno.execPath(), ["bundle", "--quiet", "--minify", ...flags, "--output", output, entry], { cwd: PROJECT });
-  const code = await Deno.readTextFile(output);
-  await Deno.remove(output);
-  return code;
+export async function build(): Promise<void> {
+  const [{ code, modules }, ui] = await Promise.all([buildServer(), buildUi()]);
+  const embedded: Record<string, string> = {};
+  for (const [group, files] of Object.entries({ modules, ui })) {
+    const assets = compressAll(files, SMALLEST);
+    fillFolder(join(SPLIT, "assets", group), assets);
+    for (const name of [...assets.keys()].sort()) embedded[`${group}/${name}`] = assets.get(name)!.toBase64();
+  }
+  const withAssets = (assets: unknown): string => `const BUILT_ASSETS=${JSON.stringify(assets)};\n${code}`;
+  replaceFile(join(SPLIT, "notebench.js"), withAssets("assets"));
+  replaceFile(BUNDLE, withAssets(embedded));
 }
 
-/** This goes into the bundle as source text, so it may use only its argument and globals. */
-async function importPacked(base64: string): Promise<unknown> {
-  const code = new Blob([Uint8Array.fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("brotli"));
-  return import(URL.createObjectURL(new Blob([await new Response(code).text()], { type: "text/javascript" })));
+if (import.meta.main) {
+  const { values: { "ui-only": uiFolder } } = parseArgs({ options: { "ui-only": { type: "string" } } });
+  if (uiFolder === undefined) await build();
+  else for (const [name, asset] of compressAll(await buildUi(), QUICK)) replaceFile(join(uiFolder, name), asset);
 }
-
-async function embed(code: string, module: string): Promise<string> {
-  const name = basename(module, ".ts");
-  const packed = new Uint8Array(brotliCompressSync(await bundle(module))).toBase64();
-  const parts = code.split(new RegExp(`import\\("[^"]*/${name}\\.ts"\\)`));
-  if (parts.length !== 2) throw new Error(`Cannot pack "${module}": it is not imported dynamically, once`);
-  return parts.join(`(globalThis[Symbol.for("notebench ${name}")]??=(${importPacked})("${packed}"))`);
-}
-
-/** A single character outside ASCII would double the memory that the whole file takes. */
-function asAscii(code: string): string {
-  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-let code = await bundle("main.ts", ...PACKED_MODULES.map((module) => `--external=*/${basename(module)}`));
-for (const module of PACKED_MODULES) code = await embed(code, module);
-await Deno.mkdir(join(PROJECT, "dist"), { recursive: true });
-await Deno.writeTextFile(join(PROJECT, "dist", "notebench.js"), asAscii(code));

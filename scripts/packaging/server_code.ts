@@ -1,0 +1,57 @@
+/** Bundles the server, with its large and rarely needed parts set apart as assets. */
+import { basename, join } from "node:path";
+import { PROJECT } from "../python_env.ts";
+import { run } from "../run.ts";
+
+/**
+ * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. Each of these
+ * is bundled apart and stays compressed until its dynamic import is reached. They get their own copies of what they
+ * import, and so must share no state or classes with the rest.
+ */
+const PACKED_MODULES = ["server/present/outputs/svg.ts", "server/export/html/page.ts"];
+
+/** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
+const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
+
+export interface ServerCode {
+  /** Expects BUILT_ASSETS, as described in server/assets.ts. */
+  readonly code: string;
+  /** The assets of `modules/`, not yet compressed. */
+  readonly modules: Map<string, Uint8Array>;
+}
+
+/** Minifying also keeps the paths of this machine's package cache out of the result. */
+export async function bundle(entry: string, ...flags: string[]): Promise<string> {
+  const output = await Deno.makeTempFile({ suffix: ".js" });
+  await run(Deno.execPath(), ["bundle", "--quiet", "--minify", ...flags, "--output", output, entry], { cwd: PROJECT });
+  const code = await Deno.readTextFile(output);
+  await Deno.remove(output);
+  return code;
+}
+
+/** A single character outside ASCII would double the memory that the whole file takes. */
+function asAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+export async function buildServer(): Promise<ServerCode> {
+  const externals = PACKED_MODULES.map((module) => `--external=*/${basename(module)}`);
+  let [code, ...packed] = await Promise.all([
+    bundle(join("scripts", "packaging", "entry.ts"), ...externals),
+    ...PACKED_MODULES.map((module) => bundle(module)),
+  ]);
+  const modules = new Map<string, Uint8Array>();
+  for (const [index, module] of PACKED_MODULES.entries()) {
+    const name = basename(module, ".ts");
+    const parts = code.split(new RegExp(`import\\("[^"]*/${name}\\.ts"\\)`));
+    if (parts.length !== 2) throw new Error(`Cannot pack "${module}": it is not imported dynamically, once`);
+    code = parts.join(`notebenchPacked.load("${name}.js")`);
+    const withoutWasm = packed[index].replace(INLINED_WASM, (_, base64: string) => {
+      const file = `${name}-${modules.size}.wasm`;
+      modules.set(file, Uint8Array.fromBase64(base64));
+      return `await notebenchPacked.unpack("${file}")`;
+    });
+    modules.set(`${name}.js`, new TextEncoder().encode(withoutWasm));
+  }
+  return { code: asAscii(code), modules };
+}
