@@ -24,9 +24,8 @@ export const themeVariables = css`
     --nb-success-soft: #e6f6eb;
     --nb-shadow: 0 8px 28px rgb(20 28 45 / 0.14), 0 1px 3px rgb(20 28 45 / 0.1);
     --nb-radius: 6px;
-    --nb-font:
-      system-ui, -apple-system, "Segoe UI", Roboto, "Noto Sans", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC",
-      sans-serif;
+    --nb-font: -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Noto Sans", Ubuntu, Arial, "PingFang SC",
+  "Microsoft YaHei", "Noto Sans CJK SC", sans-serif;
     --nb-mono:
       ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", "Liberation Mono", monospace;
   }
