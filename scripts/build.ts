@@ -7,9 +7,10 @@ import { parseArgs } from "node:util";
 import { buildUi } from "./build_ui.ts";
 import { compressAll, QUICK, SMALLEST } from "./packaging/compress.ts";
 import { BUNDLE, fillFolder, replaceFile, SPLIT } from "./packaging/files.ts";
-import { buildServer } from "./packaging/server_code.ts";
+import { buildServer, withAssets } from "./packaging/server_code.ts";
 
-export async function build(): Promise<void> {
+/** Gives the code without its assets, for `withAssets`. */
+export async function build(): Promise<string> {
   const [{ code, modules }, ui] = await Promise.all([buildServer(), buildUi()]);
   const embedded: Record<string, string> = {};
   for (const [group, files] of Object.entries({ modules, ui })) {
@@ -17,9 +18,9 @@ export async function build(): Promise<void> {
     fillFolder(join(SPLIT, "assets", group), assets);
     for (const name of [...assets.keys()].sort()) embedded[`${group}/${name}`] = assets.get(name)!.toBase64();
   }
-  const withAssets = (assets: unknown): string => `const BUILT_ASSETS=${JSON.stringify(assets)};\n${code}`;
-  replaceFile(join(SPLIT, "notebench.js"), withAssets("assets"));
-  replaceFile(BUNDLE, withAssets(embedded));
+  replaceFile(join(SPLIT, "notebench.js"), withAssets(code, "assets"));
+  replaceFile(BUNDLE, withAssets(code, embedded));
+  return code;
 }
 
 if (import.meta.main) {

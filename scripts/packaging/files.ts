@@ -5,8 +5,8 @@ import { PROJECT } from "../python_env.ts";
 export const DIST: string = join(PROJECT, "dist");
 export const BUNDLE: string = join(DIST, "notebench.js");
 export const SPLIT: string = join(DIST, "split");
-export const NOTICES: string = join(DIST, "THIRD_PARTY_NOTICES.txt");
-export const EXE: string = Deno.build.os === "windows" ? ".exe" : "";
+export const WINDOWS: boolean = Deno.build.os === "windows";
+export const EXE: string = WINDOWS ? ".exe" : "";
 
 /** A reader sees the old file or the new one, and a program that runs from the old one goes on. */
 export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {

@@ -14,7 +14,7 @@ const PACKED_MODULES = ["server/present/outputs/svg.ts", "server/export/html/pag
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
 
 export interface ServerCode {
-  /** Expects BUILT_ASSETS, as described in server/assets.ts. */
+  /** Runs once it has been through `withAssets`. */
   readonly code: string;
   /** The assets of `modules/`, not yet compressed. */
   readonly modules: Map<string, Uint8Array>;
@@ -54,4 +54,9 @@ export async function buildServer(): Promise<ServerCode> {
     modules.set(`${name}.js`, new TextEncoder().encode(withoutWasm));
   }
   return { code: asAscii(code), modules };
+}
+
+/** Tells server/assets.ts where the assets are: in a folder of this name beside the code, or here in base64. */
+export function withAssets(code: string, assets: string | Record<string, string>): string {
+  return `const BUILT_ASSETS=${JSON.stringify(assets)};\n${code}`;
 }

@@ -1,0 +1,38 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { VERSION } from "../../server/version.ts";
+import { PROJECT } from "../python_env.ts";
+import { run } from "../run.ts";
+import { replaceFile, SPLIT, WINDOWS } from "./files.ts";
+import { writeLicences } from "./licences.ts";
+
+/** Deno's own packages, of which npm installs the one that fits. The package `deno` would add an install script. */
+const RUNTIMES = ["darwin-arm64", "darwin-x64", "linux-arm64-glibc", "linux-x64-glibc", "win32-arm64", "win32-x64"];
+
+const MANIFEST = {
+  name: "notebench",
+  version: VERSION,
+  description: "A person and an AI agent on one Jupyter notebook and one kernel",
+  keywords: ["jupyter", "notebook", "mcp"],
+  license: "MIT",
+  type: "module",
+  bin: { notebench: "launcher.cjs" },
+  engines: { node: ">=18" },
+  optionalDependencies: Object.fromEntries(RUNTIMES.map((system) => [`@deno/${system}`, Deno.version.deno])),
+};
+
+/** Packs the split build that is there. */
+export async function packForNpm(tarball: string): Promise<void> {
+  const folder = await Deno.makeTempDir();
+  cpSync(SPLIT, folder, { recursive: true });
+  cpSync(join(PROJECT, "README.md"), join(folder, "README.md"));
+  replaceFile(join(folder, "launcher.cjs"), readFileSync(join(import.meta.dirname!, "npm_launcher.cjs")), 0o755);
+  replaceFile(join(folder, "package.json"), `${JSON.stringify(MANIFEST, null, 2)}\n`);
+  await writeLicences(folder);
+  await run(WINDOWS ? "npm.cmd" : "npm", ["pack", "--loglevel=error", "--no-update-notifier"], {
+    cwd: folder,
+    stdout: "null",
+  });
+  replaceFile(tarball, readFileSync(join(folder, `notebench-${VERSION}.tgz`)));
+  await Deno.remove(folder, { recursive: true });
+}

@@ -1,0 +1,21 @@
+/** `deno task start [OPTIONS]`: builds, then serves the panel and MCP on a copy of the tour notebook. */
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "./build.ts";
+import { SPLIT, WINDOWS } from "./packaging/files.ts";
+import { PROJECT } from "./python_env.ts";
+
+const folder = join(PROJECT, ".cache", "tour");
+
+console.error("Building notebench");
+await build();
+// What was changed in the copy last time is kept.
+cpSync(join(PROJECT, "examples", "tour.ipynb"), join(folder, "tour.ipynb"), { force: false });
+const server = new Deno.Command(Deno.execPath(), {
+  args: ["run", "-A", join(SPLIT, "notebench.js"), "tour.ipynb", ...Deno.args],
+  cwd: folder,
+}).spawn();
+// Windows gives Ctrl-C to the whole console, and `kill` there would leave no time to save.
+if (WINDOWS) Deno.addSignalListener("SIGINT", () => {});
+else for (const signal of ["SIGINT", "SIGTERM"] as const) Deno.addSignalListener(signal, () => server.kill(signal));
+Deno.exit((await server.status).code);
