@@ -34,8 +34,9 @@ export const DROPPED_TAGS: string[] = words("script style title template noscrip
 /** Content may not borrow the page's classes, only those that highlighting and footnotes need. */
 export const ALLOWED_CLASS = /^(?:hljs-[\w-]+|katex-error|footnotes|sr-only|note)$/;
 
-/** A web or mail address, a fragment, or a relative path. */
-export const ALLOWED_LINK = /^(?:https?:\/\/|mailto:|#|(?![\s/\\])[^:]*$)/i;
+/** A web or mail address, a fragment, or a relative path. Browsers skip control characters before a `//host`. */
+// deno-lint-ignore no-control-regex
+export const ALLOWED_LINK = /^(?:https?:\/\/|mailto:|#|(?![\x00-\x20\s/\\])[^:]*$)/i;
 
 export const ALLOWED_SOURCE = /^data:(?:image|audio|video)\/[\w.+-]+[;,]/i;
 

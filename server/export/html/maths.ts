@@ -1,4 +1,3 @@
-import katex from "katex";
 import type { MarkedExtension, Tokens } from "marked";
 import { codeOr } from "../outside_code.ts";
 import { escapeHtml } from "./text.ts";
@@ -14,31 +13,28 @@ const CODE_OR_DISPLAY = codeOr(
 
 /** Turns TeX into MathML, which needs no fonts or scripts. Macros last from one formula to the next, as in Jupyter. */
 export class Maths {
+  static #typeset?: typeof import("./typeset.ts").typeset;
   readonly #macros: Record<string, string> = { "\\label": "\\@firstoftwo{}{#1}", "\\mbox": "\\text{#1}" };
+  #hasMetFormula = false;
 
-  /** Nothing if KaTeX cannot read it. */
-  render(tex: string, displayMode: boolean): string | undefined {
-    const supported = tex
-      .replace(/\\begin\{eqnarray\*?\}/g, "\\begin{darray}{rcl}")
-      .replace(/\\end\{eqnarray\*?\}/g, "\\end{darray}");
-    try {
-      const macros = this.#macros;
-      return katex.renderToString(supported, {
-        output: "mathml",
-        displayMode,
-        strict: false,
-        macros,
-        globalGroup: true,
-      });
-    } catch {
-      return undefined;
-    }
+  /** KaTeX is large, so it is loaded only once `parse` has met a formula, and `parse` then runs again. */
+  async whenReady(parse: () => string): Promise<string> {
+    this.#hasMetFormula = false;
+    const html = parse();
+    if (Maths.#typeset || !this.#hasMetFormula) return html;
+    Maths.#typeset = (await import("./typeset.ts")).typeset;
+    return parse();
+  }
+
+  #render(tex: string, isDisplay: boolean): string | undefined {
+    this.#hasMetFormula = true;
+    return Maths.#typeset?.(tex, isDisplay, this.#macros);
   }
 
   /** Jupyter's delimiters: `$`, `$$`, `\\(`, `\\[` and bare environments. */
   extension(): MarkedExtension {
     const renderer = ({ raw, tex, isDisplay }: Tokens.Generic): string =>
-      this.render(tex, isDisplay) ?? `<code class="katex-error">${escapeHtml(raw.trim())}</code>`;
+      this.#render(tex, isDisplay) ?? `<code class="katex-error">${escapeHtml(raw.trim())}</code>`;
     return {
       hooks: { preprocess: withFormulasOnOneLine },
       extensions: [{

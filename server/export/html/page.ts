@@ -1,10 +1,12 @@
 import type { CellContent, NotebookContent } from "../../notebook/format.ts";
 import type { ExportOptions } from "../formats.ts";
-import { imageResolver } from "../images.ts";
+import contentStyles from "./content.css" with { type: "text" };
 import { codeHtml } from "./highlight.ts";
+import { imageResolver } from "./images.ts";
+import { type CellContext, proseHtml } from "./markup.ts";
 import { Maths } from "./maths.ts";
-import { type CellContext, outputHtml, proseHtml } from "./output.ts";
-import styleSheet from "./page.css" with { type: "text" };
+import { outputHtml } from "./output.ts";
+import pageStyles from "./page.css" with { type: "text" };
 import { escapeHtml } from "./text.ts";
 
 /** A second guard behind the sanitiser: no script, no frame, no form and no request to anywhere. */
@@ -30,7 +32,7 @@ export async function exportHtml(notebook: NotebookContent, options: ExportOptio
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escapeHtml(options.title)}</title>
 <style>
-${styleSheet}</style>
+${contentStyles}${pageStyles}</style>
 </head>
 <body>
 <main>

@@ -1,0 +1,73 @@
+/// <reference lib="dom" />
+import Plotly from "plotly.js-dist-min";
+import { isRecord } from "../../server/notebook/format.ts";
+import { dig, listOf } from "../../server/present/outputs/charts/describe.ts";
+import type { FrameTheme } from "../outputs/frame_messages.ts";
+import { serveCharts } from "../outputs/frame_side.ts";
+
+type Settings = Record<string, unknown>;
+
+const USUAL_HEIGHT = 450;
+const CLEAR = "rgba(0,0,0,0)";
+const MAP_TRACE = /geo$|^choropleth|map(?:box)?$/;
+/** The rest of a figure's configuration names servers and adds buttons. */
+const KEPT_CONFIG = ["displayModeBar", "scrollZoom", "staticPlot", "doubleClick", "modeBarButtonsToRemove"];
+
+function merged(base: unknown, changes: Settings): Settings {
+  const result = isRecord(base) ? { ...base } : {};
+  for (const [key, value] of Object.entries(changes)) {
+    result[key] = isRecord(value) ? merged(result[key], value) : value;
+  }
+  return result;
+}
+
+function darkLayout({ text }: FrameTheme): Settings {
+  const [ground, line] = ["#22262f", "#3a414e"];
+  const axis = { gridcolor: line, linecolor: line, zerolinecolor: line };
+  const wall = { ...axis, backgroundcolor: ground };
+  return {
+    font: { color: text },
+    plot_bgcolor: ground,
+    xaxis: axis,
+    yaxis: axis,
+    scene: { xaxis: wall, yaxis: wall, zaxis: wall },
+    polar: { bgcolor: ground, angularaxis: axis, radialaxis: axis },
+    ternary: { bgcolor: ground, aaxis: axis, baxis: axis, caxis: axis },
+    annotationdefaults: { arrowcolor: text },
+    shapedefaults: { line: { color: text } },
+    updatemenudefaults: { bgcolor: "#c8d0dc", font: { color: "#1c2330" } },
+    modebar: { bgcolor: CLEAR, color: "#8892a2", activecolor: text },
+  };
+}
+
+/** Changes only the template, which the figure's own settings outweigh. One that chose its ground keeps its look. */
+function themed(layout: unknown, data: unknown[], theme: FrameTheme): Settings {
+  const paper = dig(layout, "template", "layout", "paper_bgcolor") ?? "white";
+  const hasOwnGround = paper !== "white" || dig(layout, "paper_bgcolor") || dig(layout, "plot_bgcolor") ||
+    data.some((trace) => dig(trace, "type") === "table");
+  if (hasOwnGround) return merged(layout, {});
+  const changes = { paper_bgcolor: CLEAR, ...theme.scheme === "dark" && darkLayout(theme) };
+  return merged(layout, { template: { layout: changes } });
+}
+
+serveCharts(async ({ spec, theme }, box) => {
+  const data = listOf(dig(spec, "data"));
+  if (data.some((trace) => MAP_TRACE.test(String(dig(trace, "type"))) && !dig(trace, "geojson"))) {
+    throw new Error("a map needs its outlines or tiles from the network");
+  }
+  const own = themed(dig(spec, "layout"), data, theme);
+  const margin = innerWidth < 500 ? { template: { layout: { margin: { l: 48, r: 12 } } } } : {};
+  // With a constant `uirevision`, zoom and hidden traces outlast a change of theme.
+  const layout = { height: USUAL_HEIGHT, uirevision: "kept", ...merged(own, margin) };
+  const asked = Object.entries(merged(dig(spec, "config"), {})).filter(([key]) => KEPT_CONFIG.includes(key));
+  const config = {
+    // The sandbox allows no downloads.
+    modeBarButtonsToRemove: ["toImage", "sendChartToCloud"],
+    ...Object.fromEntries(asked),
+    responsive: true,
+    displaylogo: false,
+    showSendToCloud: false,
+  };
+  box.style.height = `${Number(layout.height) || USUAL_HEIGHT}px`;
+  await Plotly.react(box, { data, layout, config, frames: listOf(dig(spec, "frames")) });
+});

@@ -1,0 +1,23 @@
+/** What the panel and its sandboxed frames tell each other. This file holds only types. */
+import type { Chart } from "../../server/export/html/chart.ts";
+
+export interface FrameTheme {
+  scheme: "light" | "dark";
+  text: string;
+  font: string;
+}
+
+export type FrameContent = Chart | { library: "html"; spec: string };
+
+/** Sent when the frame is ready, and again when the content or the theme changes. */
+export type ToFrame = FrameContent & { theme: FrameTheme };
+
+/** A frame is not trusted, so the panel checks each field. */
+export interface FromFrame {
+  ready?: true;
+  drawn?: true;
+  height?: number;
+  failure?: string;
+  /** An address that the content wanted and was refused. */
+  refused?: string;
+}

@@ -1,0 +1,106 @@
+/// <reference lib="dom" />
+import { css, html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { type DisplayOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
+import { bundleOf } from "../../server/present/outputs/mime.ts";
+import { fullTraceback } from "../../server/present/outputs/traceback.ts";
+import { ContentElement } from "./content_element.ts";
+import { contentStyles } from "./styles.ts";
+import "./terminal.ts";
+
+/** How many outputs are shown from each end of a cell that has very many. */
+const FIRST_SHOWN = 100;
+
+/** A cell's outputs. Text is shown at once, and the code for anything richer is loaded when there is some. */
+@customElement("nb-output-area")
+export class OutputArea extends ContentElement {
+  static override styles = [
+    contentStyles,
+    css`
+      .item + .item {
+        margin-top: 6px;
+      }
+      .stderr,
+      .error {
+        padding: 6px 10px;
+        border-radius: var(--nb-radius);
+      }
+      .bar {
+        margin: 6px 0;
+      }
+    `,
+  ];
+
+  @property({ attribute: false })
+  accessor outputs: readonly Output[] = [];
+
+  /** The notebook's, for images and links beside it. */
+  @property({ attribute: false })
+  accessor path = "";
+
+  @state()
+  accessor #headLength = FIRST_SHOWN;
+
+  @state()
+  accessor #hasFailed = false;
+
+  #merged: Output[] = [];
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has("outputs")) this.#merged = mergeStreams(this.outputs);
+  }
+
+  protected override render(): unknown {
+    const hidden = this.#merged.length - this.#headLength - FIRST_SHOWN;
+    const indexes = [...this.#merged.keys()];
+    if (hidden > 0) indexes.splice(this.#headLength + 1, hidden - 1);
+    return repeat(indexes, (index) => index, (index) => {
+      if (hidden > 0 && index === this.#headLength) {
+        const showMore = (): number => this.#headLength *= 3;
+        return html`<p class="bar"><button @click=${showMore}>${this.words.showMore(hidden)}</button></p>`;
+      }
+      const output = this.#merged[index];
+      return guard([output, this.context, this.path, this.#hasFailed], () => this.#renderOutput(output));
+    });
+  }
+
+  #renderOutput(output: Output): unknown {
+    if (output?.output_type === "stream") {
+      return this.#renderText(joinText(output.text), output.name === "stderr" ? "stderr" : "");
+    }
+    if (output?.output_type === "error") return this.#renderText(fullTraceback(output), "error");
+    if (!isRecord((output as DisplayOutput)?.data)) return note(this.words.unreadable);
+    const bundle = bundleOf(output);
+    if (Object.keys(bundle).every((mime) => mime === "text/plain")) {
+      return this.#renderText(joinText(bundle["text/plain"]), "");
+    }
+    if (this.#hasFailed) return note(this.words.notLoaded);
+    import("./rich_output.ts").catch(() => this.#hasFailed = true);
+    return html`
+      <nb-rich-output class="item" .context=${this.context} .output=${output} .path=${this.path}></nb-rich-output>
+    `;
+  }
+
+  #renderText(text: string, kind: string): unknown {
+    if (text === "") return nothing;
+    return html`<nb-terminal class="item ${kind}" .context=${this.context} .text=${text}></nb-terminal>`;
+  }
+}
+
+function note(message: string): TemplateResult {
+  return html`<p class="item bar">${message}</p>`;
+}
+
+/** Some programs store each redraw of a progress bar as an output of its own. */
+function mergeStreams(outputs: readonly Output[]): Output[] {
+  const merged: Output[] = [];
+  for (const output of outputs) {
+    const last = merged.at(-1);
+    if (output?.output_type === "stream" && last?.output_type === "stream" && last.name === output.name) {
+      merged[merged.length - 1] = { ...last, text: joinText(last.text) + joinText(output.text) };
+    } else merged.push(output);
+  }
+  return merged;
+}
