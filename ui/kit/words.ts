@@ -7,6 +7,7 @@ export const words = defineText({
   close: ["Close", "关闭"],
   dismiss: ["Dismiss", "关闭提示"],
   details: ["Details", "详情"],
+  justNow: ["now", "刚刚"],
   failed: ["That did not work.", "操作未能完成。"],
 });
 
@@ -17,5 +18,16 @@ export const failureWords = defineText({
   not_found: ["It is no longer there.", "找不到该内容，可能已被移动或删除。"],
   already_exists: ["Something with that name already exists.", "已存在同名的文件或文件夹。"],
   revision_conflict: ["Someone else changed this in the meantime.", "此内容刚刚被其他人修改。"],
+  host_unavailable: ["notebench stopped before it could answer.", "notebench 在响应前已停止。"],
+  internal_error: ["notebench met a fault of its own.", "notebench 发生内部错误。"],
+  invalid_notebook: ["The file is not a notebook that can be read.", "该文件不是可读取的笔记本。"],
+  io_error: ["The disk reported an error.", "读写磁盘时出错。"],
+  kernel_died: ["The kernel stopped unexpectedly.", "内核意外退出。"],
+  kernel_unavailable: ["The kernel could not be started.", "无法启动内核。"],
+  locked: ["Another program is using the file. Try again.", "其他程序正在使用该文件，请重试。"],
+  outside_root: ["That is outside the folder that notebench serves.", "该位置不在 notebench 的根文件夹内。"],
+  permission_denied: ["The system denied permission.", "系统拒绝了访问。"],
+  save_failed: ["The notebook could not be saved.", "无法保存笔记本。"],
+  too_large: ["It is too large.", "内容过大。"],
   read_only: ["This is read-only, so nothing was changed.", "当前为只读，未作任何更改。"],
 });

@@ -1,0 +1,197 @@
+/// <reference lib="dom" />
+import { html, LitElement, nothing, type PropertyValues } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import { Bot, HardDrive, Undo2, User } from "lucide";
+import type { PanelContext } from "../context.ts";
+import { icon } from "../icon.ts";
+import { controls } from "../theme.ts";
+import { timeAgo } from "../time.ts";
+import { describeError, showError, toast } from "../toast.ts";
+import { historyStyles } from "./history_styles.ts";
+import { deedText, historyText, partText } from "./text.ts";
+
+interface ChangedCell {
+  readonly cellId: string;
+  readonly index: number;
+  readonly parts: readonly string[];
+  readonly diff?: string;
+}
+
+interface Entry {
+  readonly entry: number;
+  readonly time: string;
+  readonly who: string;
+  readonly what: string;
+  readonly undoes?: number;
+  readonly undoneBy?: number;
+  readonly cells: readonly ChangedCell[];
+  readonly moreCells: number;
+}
+
+const PAGE = 50;
+const SUMMARISED_CELLS = 3;
+const RELOAD_GAP_MS = 400;
+const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+
+/** Who changed what in a notebook. It reloads when `version` changes, and fires `nb-reveal` with `{ cellId }`. */
+@customElement("nb-history")
+export class History extends LitElement {
+  static override styles = [controls, historyStyles];
+
+  @property({ attribute: false })
+  accessor context!: PanelContext;
+  @property()
+  accessor path = "";
+  @property({ attribute: false })
+  accessor version: unknown;
+
+  @state()
+  private accessor entries: readonly Entry[] | undefined;
+  @state()
+  private accessor failure: unknown;
+  /** The entry that is unfolded, with its diffs once they have come. */
+  @state()
+  private accessor opened: Entry | undefined;
+  @state()
+  private accessor shown = PAGE;
+
+  #isLoading = false;
+  #isStale = false;
+
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has("path") || changed.has("version")) void this.#load();
+  }
+
+  /** A cell that streams changes the version many times a second, so loads are spaced out. */
+  async #load(): Promise<void> {
+    this.#isStale = true;
+    if (this.#isLoading) return;
+    this.#isLoading = true;
+    while (this.#isStale && this.isConnected) {
+      this.#isStale = false;
+      try {
+        this.entries = await this.#fetch();
+        this.failure = undefined;
+        if (this.opened) await this.#unfold(this.opened);
+      } catch (error) {
+        this.failure = error;
+      }
+      await new Promise((resolve) => setTimeout(resolve, RELOAD_GAP_MS));
+    }
+    this.#isLoading = false;
+  }
+
+  async #fetch(entry?: number): Promise<readonly Entry[]> {
+    const data: unknown = await this.context.api.call("notebook_history", { path: this.path, entry });
+    return (data as { entries?: Entry[] }).entries ?? [data as Entry];
+  }
+
+  async #unfold(entry: Entry): Promise<void> {
+    this.opened = entry;
+    const [detailed] = await this.#fetch(entry.entry);
+    if (this.opened === entry) this.opened = detailed;
+  }
+
+  #toggle(entry: Entry): void {
+    if (this.opened?.entry === entry.entry) this.opened = undefined;
+    else this.#unfold(entry).catch((error) => showError(this, error));
+  }
+
+  async #undo({ entry }: Entry): Promise<void> {
+    // The button is about to go, and would take the focus with it.
+    this.renderRoot.querySelector<HTMLElement>("[aria-expanded=true]")?.focus();
+    try {
+      await this.context.api.call("notebook_history", { path: this.path, entry, restore: true });
+      await this.#load();
+    } catch (error) {
+      const { code, message: detail } = error as { code?: string; message: string };
+      if (code !== "revision_conflict") return showError(this, error);
+      toast(this, historyText(this.context.language).cannotUndo, { kind: "error", detail });
+    }
+  }
+
+  #reveal({ cellId }: ChangedCell): void {
+    this.dispatchEvent(new CustomEvent("nb-reveal", { detail: { cellId }, bubbles: true, composed: true }));
+  }
+
+  override render(): unknown {
+    const { language } = this.context;
+    const text = historyText(language);
+    if (!this.entries) {
+      return this.failure ? html`<p class="note">${describeError(this.failure, language).message}</p>` : nothing;
+    }
+    if (this.entries.length === 0) return html`<p class="note">${text.empty}</p>`;
+    const older = html`<button class="quiet older" @click=${() => this.shown += PAGE}>${text.older}</button>`;
+    return html`
+      <ol aria-label=${text.history}>
+        ${repeat(this.entries.slice(0, this.shown), ({ entry }) => entry, (entry) => this.#entry(entry))}
+      </ol>
+      ${this.entries.length > this.shown ? older : nothing}
+    `;
+  }
+
+  #deed({ what, undoes }: Entry): string {
+    const text = historyText(this.context.language);
+    if (undoes) return text.undid(undoes);
+    const [, oldName] = /^rename from (.*)/s.exec(what) ?? [];
+    return oldName ? text.renamed(oldName) : (deedText(this.context.language) as Record<string, string>)[what] ?? what;
+  }
+
+  #describe({ index, parts }: ChangedCell): string {
+    const { language } = this.context;
+    const names: Record<string, string | undefined> = partText(language);
+    return `${historyText(language).cell(index + 1)}: ${parts.map((part) => names[part] ?? part).join(", ")}`;
+  }
+
+  #entry(entry: Entry): unknown {
+    const { language } = this.context;
+    const text = historyText(language);
+    const author = entry.who === "person"
+      ? { kind: "person", name: text.you, picture: User }
+      : entry.who === "another program"
+      ? { kind: "outside", name: text.anotherProgram, picture: HardDrive }
+      : { kind: "agent", name: entry.who, picture: Bot };
+    const more = Math.max(0, entry.cells.length - SUMMARISED_CELLS) + entry.moreCells;
+    const summary = [
+      `#${entry.entry}`,
+      entry.undoneBy && text.undone,
+      ...entry.cells.slice(0, SUMMARISED_CELLS).map((cell) => this.#describe(cell)),
+      more > 0 && text.moreCells(more),
+    ].filter(Boolean).join(" · ");
+    const isOpen = this.opened?.entry === entry.entry;
+    const exactTime = new Date(entry.time).toLocaleString(language);
+    return html`
+      <li class="${author.kind} ${entry.undoneBy ? "undone" : ""}">
+        <button class="entry" aria-expanded=${isOpen} @click=${() => this.#toggle(entry)}>
+          <span class="avatar">${icon(author.picture, 14)}</span>
+          <span><b>${author.name}</b> <span class="deed">${this.#deed(entry)}</span></span>
+          <time datetime=${entry.time} title=${exactTime}>${timeAgo(entry.time, language)}</time>
+          <span class="summary">${summary}</span>
+        </button>
+        ${isOpen ? this.#detail(entry) : nothing}
+      </li>
+    `;
+  }
+
+  #detail(entry: Entry): unknown {
+    const { language, readOnly } = this.context;
+    const undo = html`<button @click=${() => this.#undo(entry)}>${icon(Undo2)}${historyText(language).undo}</button>`;
+    return html`
+      <div class="detail">
+        ${this.opened!.cells.map((cell) => this.#cell(cell))} ${readOnly || entry.undoneBy ? nothing : undo}
+      </div>
+    `;
+  }
+
+  #cell(cell: ChangedCell): unknown {
+    const name = this.#describe(cell);
+    const lines = cell.diff?.split("\n").map((line) => html`<div class=${LINE_CLASSES[line[0]] ?? ""}>${line}</div>`);
+    return html`
+      <button class="quiet cell" ?disabled=${cell.parts.includes("deleted")} @click=${() => this.#reveal(cell)}>
+        ${name}
+      </button>
+      ${cell.diff ? html`<div class="diff" role="group" aria-label=${name} tabindex="0">${lines}</div>` : nothing}
+    `;
+  }
+}

@@ -1,0 +1,73 @@
+import { defineText } from "../text.ts";
+
+export const historyText = defineText({
+  history: ["History", "历史记录"],
+  empty: [
+    "Nothing has changed yet. Your edits and the agent's will be listed here.",
+    "尚无更改。你和智能体的修改都会列在这里。",
+  ],
+  you: ["You", "你"],
+  anotherProgram: ["Another program", "其他程序"],
+  undid: [(entry: number) => `undid #${entry}`, (entry: number) => `撤销了 #${entry}`],
+  renamed: [(name: string) => `moved or renamed ${name}`, (name: string) => `移动或重命名了 ${name}`],
+  undone: ["undone", "已撤销"],
+  undo: ["Undo this change", "撤销此更改"],
+  cannotUndo: [
+    "This cannot be undone, because its cells have changed since. Undo the later changes first.",
+    "相关单元格此后又有改动，无法撤销。请先撤销之后的更改。",
+  ],
+  cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
+  moreCells: [(count: number) => `and ${count} more`, (count: number) => `另有 ${count} 个`],
+  older: ["Show older changes", "显示更早的更改"],
+});
+
+/** By an entry's `what`. */
+export const deedText = defineText({
+  edit: ["edited", "编辑"],
+  typing: ["typed", "输入"],
+  "edit and run": ["edited and ran", "编辑并运行"],
+  run: ["ran", "运行"],
+  save: ["saved the file", "保存了文件"],
+  delete: ["deleted the notebook", "删除了笔记本"],
+});
+
+/** By the name of what changed in a cell. */
+export const partText = defineText({
+  inserted: ["inserted", "已插入"],
+  deleted: ["deleted", "已删除"],
+  source: ["source", "内容"],
+  position: ["position", "位置"],
+  outputs: ["outputs", "输出"],
+  execution_count: ["run count", "执行序号"],
+  cell_type: ["type", "类型"],
+  metadata: ["metadata", "元数据"],
+  attachments: ["attachments", "附件"],
+});
+
+export const kernelText = defineText({
+  title: ["Choose a kernel", "选择内核"],
+  available: ["Environments and kernels", "环境与内核"],
+  automatic: ["Choose automatically", "自动选择"],
+  automaticHint: [
+    "The nearest .venv, the active environment, or a Python on PATH",
+    "最近的 .venv、当前激活的环境或 PATH 中的 Python",
+  ],
+  other: ["Another Python", "其他 Python"],
+  otherHint: ["Path to its executable", "可执行文件的路径"],
+  current: ["in use", "使用中"],
+  losesVariables: [
+    "Switching restarts the kernel, and its variables are lost.",
+    "切换会重启内核，其中的变量将会丢失。",
+  ],
+  choose: ["Use this kernel", "使用此内核"],
+  starting: ["Starting…", "正在启动…"],
+});
+
+/** By where an environment was found. The names of tools stand as they are. */
+export const originText = defineText({
+  project: ["project venv", "项目 venv"],
+  active: ["active", "已激活"],
+  poetry: ["Poetry", "Poetry"],
+  managed: ["managed", "托管"],
+  kernelspec: ["Jupyter kernel", "Jupyter 内核"],
+});

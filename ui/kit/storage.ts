@@ -1,0 +1,22 @@
+/// <reference lib="dom" />
+/** Small values kept in the browser. Storage may be forbidden or full, and the panel then merely forgets. */
+
+type Area = "localStorage" | "sessionStorage";
+
+export function recall<T>(key: string, area: Area = "localStorage"): T | undefined {
+  try {
+    return JSON.parse(globalThis[area].getItem(`notebench:${key}`) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined forgets the key. */
+export function remember(key: string, value: unknown, area: Area = "localStorage"): void {
+  try {
+    if (value === undefined) globalThis[area].removeItem(`notebench:${key}`);
+    else globalThis[area].setItem(`notebench:${key}`, JSON.stringify(value));
+  } catch {
+    // See above.
+  }
+}
