@@ -1,0 +1,67 @@
+/// <reference lib="dom" />
+/** The panel as one ES module, for another application to mount. See docs/panel.md. */
+import { Api } from "../api/client.ts";
+import { App } from "../shell/app.ts";
+import { languageFor } from "../shell/preferences.ts";
+
+export interface MountOptions {
+  /** Where notebench, or a proxy to it, answers. It may be relative to the page. */
+  readonly baseUrl: string;
+  /** Left out where a proxy adds it. */
+  readonly token?: string;
+  /** Default "light". */
+  readonly theme?: "light" | "dark";
+  /** A language tag. Any form of "zh" gives Chinese, and all others English. */
+  readonly language?: string;
+  /** A notebook to open, from the root. */
+  readonly path?: string;
+}
+
+export interface MountedPanel {
+  /** Takes any of the options anew. Another `baseUrl` or `token` starts afresh, with that root's tabs. */
+  update(changes: Partial<MountOptions>): void;
+  open(path: string, cellId?: string): Promise<void>;
+  /** Removes the panel at once, and resolves when typing is saved and its connection closed. Kernels keep running. */
+  unmount(): Promise<void>;
+}
+
+function start(element: Element | ShadowRoot, { baseUrl, token }: MountOptions): App {
+  const api = new Api({ baseUrl: new URL(baseUrl.replace(/\/?$/, "/"), document.baseURI).href, token });
+  return element.appendChild(Object.assign(new App(), { api }));
+}
+
+async function stop(app: App): Promise<void> {
+  const saved = Promise.allSettled(app.tabs.all.map(({ path }) => app.flush(path)));
+  app.remove();
+  await saved;
+  app.api.close();
+}
+
+/** The panel fills `element`, which must have a height. It takes the keyboard only when `open` is called. */
+export function mount(element: Element | ShadowRoot, options: MountOptions): MountedPanel {
+  let app: App | undefined = start(element, options);
+
+  function update(changes: Partial<MountOptions>): void {
+    if (!app) return;
+    const before = options;
+    options = { ...before, ...changes };
+    if (options.baseUrl !== before.baseUrl || options.token !== before.token) {
+      void stop(app);
+      app = start(element, options);
+    }
+    app.theme = options.theme === "dark" ? "dark" : "light";
+    app.language = languageFor(options.language);
+    if (changes.path) void app.open(changes.path, { focus: false });
+  }
+
+  update(options);
+  return {
+    update,
+    open: async (path, cellId) => await app?.open(path, { cellId }),
+    async unmount() {
+      const last = app;
+      app = undefined;
+      if (last) await stop(last);
+    },
+  };
+}

@@ -1,0 +1,26 @@
+/// <reference lib="dom" />
+import type { PanelContext } from "../kit/context.ts";
+import type { TabSet } from "./tab_set.ts";
+
+/** What the app lends to its parts. */
+export interface Desk extends HTMLElement {
+  readonly context: PanelContext;
+  readonly tabs: TabSet;
+  /** The folder that the files list shows, in which new and uploaded files go. */
+  folder: string;
+  /** Brings a notebook to the front and gives it the keyboard. */
+  open(path: string): Promise<void>;
+  /** Saves what has been typed, and asks first if that fails. Says whether the tab closed. */
+  close(path: string): Promise<boolean>;
+  /** Saves what has been typed in a notebook, if it is open. */
+  flush(path: string): Promise<void>;
+  showInFiles(path: string): Promise<void>;
+  /** Reads the listed folder again, for a change that its watch does not report. */
+  refreshFiles(): void;
+}
+
+/** The last part of the root's path stands for the root. */
+export function folderName({ api }: PanelContext, folder: string): string {
+  const path = folder === "." ? api.hello?.root ?? "" : folder;
+  return path.split(folder === "." ? /[\\/]/ : "/").at(-1) || "/";
+}

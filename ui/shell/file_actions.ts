@@ -1,0 +1,176 @@
+/// <reference lib="dom" />
+/** What a person can do to files. Each action reports its own failure, so none rejects. */
+import { Copy, Download, FolderInput, Pencil, Power, Trash2 } from "lucide";
+import { confirm, prompt } from "../kit/dialog.ts";
+import type { MenuItem } from "../kit/menu.ts";
+import { showError, toast } from "../kit/toast.ts";
+import { type Desk, folderName } from "./desk.ts";
+import { pickFolder } from "./folder_picker.ts";
+import { isLive, type KernelState } from "./marks.ts";
+import { folderOf, nameOf, NOTEBOOK_ENDING, numbered, pathIn, titleOf } from "./paths.ts";
+import { fileText } from "./text.ts";
+
+const OBJECT_URL_LIFE_MS = 60_000;
+
+function textOf(desk: Desk): ReturnType<typeof fileText> {
+  return fileText(desk.context.language);
+}
+
+async function attempt(desk: Desk, name: string, work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    showError(desk, error, textOf(desk).failedTo(name));
+  }
+  desk.refreshFiles();
+}
+
+/** Calls `make` with "a.csv", "a 2.csv" and so on, until the name is free. Gives the path that it took. */
+export async function underFreeName(
+  folder: string,
+  name: string,
+  make: (path: string) => Promise<unknown>,
+): Promise<string> {
+  for (let number = 1;; number++) {
+    const path = pathIn(folder, numbered(name, number));
+    try {
+      await make(path);
+      return path;
+    } catch (error) {
+      if ((error as { code?: string }).code !== "already_exists") throw error;
+    }
+  }
+}
+
+/** Names that start with a dot are refused because the list would hide them. */
+function askForName(
+  desk: Desk,
+  options: { title: string; confirmLabel: string; value?: string },
+  use: (name: string) => Promise<unknown>,
+): Promise<unknown> {
+  const { name: label, badName } = textOf(desk);
+  const submit = async (name: string) => /^\.|[\\/]/.test(name) ? badName : void await use(name);
+  return prompt(desk, { ...options, label, submit });
+}
+
+async function hasKernel({ context }: Desk, path: string): Promise<boolean> {
+  const { entries } = await context.api.call("list_folder", { path: folderOf(path) });
+  return isLive(entries.find((entry) => entry.path === path)?.kernel);
+}
+
+export function createNotebook(desk: Desk): Promise<void> {
+  const { api } = desk.context;
+  const name = `${textOf(desk).untitled}.ipynb`;
+  return attempt(desk, name, async () => {
+    const { entries } = await api.call("list_folder", { path: desk.folder });
+    const path = await underFreeName(desk.folder, name, async (path) => {
+      const isTaken = entries.some((entry) => entry.path === path) ||
+        !(await api.call("open_notebook", { path, create: true })).created;
+      if (isTaken) throw Object.assign(new Error(`"${path}" exists`), { code: "already_exists" });
+    });
+    await api.call("edit_notebook", { path, operations: [{ op: "insert", source: "" }] });
+    await desk.open(path);
+  });
+}
+
+export async function createFolder(desk: Desk): Promise<void> {
+  const { newFolder: title, create: confirmLabel } = textOf(desk);
+  const make = (name: string) => desk.context.api.call("make_folder", { path: pathIn(desk.folder, name) });
+  await askForName(desk, { title, confirmLabel }, make);
+  desk.refreshFiles();
+}
+
+async function relocate(desk: Desk, path: string, to: string): Promise<{ kernelStopped?: boolean }> {
+  await desk.flush(path);
+  const result = await desk.context.api.call("manage_notebook", { path, action: "rename", to });
+  desk.tabs.rename(path, result.to ?? to);
+  return result;
+}
+
+export async function renameNotebook(desk: Desk, path: string): Promise<void> {
+  const { rename } = textOf(desk);
+  await askForName(desk, { title: rename, confirmLabel: rename, value: titleOf(path) }, async (name) => {
+    const to = pathIn(folderOf(path), NOTEBOOK_ENDING.test(name) ? name : `${name}.ipynb`);
+    if (to !== path) await relocate(desk, path, to);
+  });
+  desk.refreshFiles();
+}
+
+/** Without `folder`, the person picks one. */
+export function moveNotebook(desk: Desk, path: string, folder?: string): Promise<void> {
+  const text = textOf(desk);
+  const name = nameOf(path);
+  const title = text.moveTitle(name);
+  return attempt(desk, name, async () => {
+    folder ??= await pickFolder(desk, title, folderOf(path));
+    if (folder === undefined || folder === folderOf(path)) return;
+    const question = { title, message: text.moveStopsKernel, confirmLabel: text.moveAndStop };
+    if (await hasKernel(desk, path) && !await confirm(desk, question)) return;
+    const to = pathIn(folder, name);
+    const { kernelStopped } = await relocate(desk, path, to);
+    const moved = text.moved(name, folderName(desk.context, folder));
+    toast(desk, kernelStopped ? `${moved} ${text.kernelStopped}` : moved, {
+      kind: kernelStopped ? "warning" : "success",
+      action: { label: text.undo, run: () => moveNotebook(desk, to, folderOf(path)) },
+    });
+  });
+}
+
+export function deleteNotebook(desk: Desk, path: string): Promise<void> {
+  const { api } = desk.context;
+  const text = textOf(desk);
+  const name = nameOf(path);
+  return attempt(desk, name, async () => {
+    const question = { title: text.deleteTitle(name), message: text.deleteStopsKernel, confirmLabel: text.delete };
+    if (await hasKernel(desk, path) && !await confirm(desk, { ...question, danger: true })) return;
+    await desk.flush(path);
+    const wasOpen = desk.tabs.find(path) !== undefined;
+    const { entry } = await api.call("manage_notebook", { path, action: "delete" });
+    desk.tabs.close(path);
+    const bringBack = async (): Promise<void> => {
+      await api.call("notebook_history", { path, entry, restore: true });
+      if (wasOpen) await desk.open(path);
+    };
+    toast(desk, text.deleted(name), { action: { label: text.undo, run: () => attempt(desk, name, bringBack) } });
+  });
+}
+
+function duplicateNotebook(desk: Desk, path: string): Promise<void> {
+  return attempt(desk, nameOf(path), async () => {
+    await desk.flush(path);
+    const copy = (to: string) => desk.context.api.call("manage_notebook", { path, action: "copy", to });
+    await underFreeName(folderOf(path), `${textOf(desk).copyOf(titleOf(path))}.ipynb`, copy);
+  });
+}
+
+function downloadNotebook(desk: Desk, path: string): Promise<void> {
+  return attempt(desk, nameOf(path), async () => {
+    await desk.flush(path);
+    const href = URL.createObjectURL(await desk.context.api.file(path));
+    Object.assign(document.createElement("a"), { href, download: nameOf(path) }).click();
+    setTimeout(() => URL.revokeObjectURL(href), OBJECT_URL_LIFE_MS);
+  });
+}
+
+function stopKernel(desk: Desk, path: string): Promise<void> {
+  return attempt(desk, nameOf(path), async () => {
+    await desk.context.api.call("restart_kernel", { path, stop: true });
+    desk.tabs.change(path, { kernel: "none" });
+  });
+}
+
+/** The menu of a notebook, on its row and on its tab. */
+export function notebookMenu(desk: Desk, path: string, kernel: KernelState | undefined): MenuItem[] {
+  const text = textOf(desk);
+  const download = { label: text.download, icon: Download, run: () => downloadNotebook(desk, path) };
+  if (desk.context.readOnly) return [download];
+  return [
+    { label: text.renameItem, icon: Pencil, shortcut: "F2", run: () => renameNotebook(desk, path) },
+    { label: text.moveItem, icon: FolderInput, run: () => moveNotebook(desk, path) },
+    { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
+    download,
+    "separator",
+    { label: text.stopKernel, icon: Power, disabled: !isLive(kernel), run: () => stopKernel(desk, path) },
+    { label: text.delete, icon: Trash2, danger: true, run: () => deleteNotebook(desk, path) },
+  ];
+}

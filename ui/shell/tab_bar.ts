@@ -1,0 +1,211 @@
+/// <reference lib="dom" />
+import { css, html, LitElement, nothing } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import { FolderSearch, NotebookText, X } from "lucide";
+import type { PanelContext } from "../kit/context.ts";
+import { icon } from "../kit/icon.ts";
+import { type MenuItem, openMenu } from "../kit/menu.ts";
+import { controls } from "../kit/theme.ts";
+import { type Desk, folderName } from "./desk.ts";
+import { notebookMenu, renameNotebook } from "./file_actions.ts";
+import { kernelMark, markStyles, saveMark } from "./marks.ts";
+import { folderOf, titleOf } from "./paths.ts";
+import type { Tab } from "./tab_set.ts";
+import { shellText } from "./text.ts";
+
+const DRAGGED_TAB = "application/x-notebench-tab";
+
+export function tabMenu(desk: Desk, { path, kernel }: Tab): MenuItem[] {
+  const text = shellText(desk.context.language);
+  const others = desk.tabs.all.filter((tab) => tab.path !== path);
+  async function closeOthers(): Promise<void> {
+    for (const other of others) if (!await desk.close(other.path)) return;
+  }
+  return [
+    { label: text.closeTab, icon: X, run: () => desk.close(path) },
+    { label: text.closeOthers, disabled: others.length === 0, run: closeOthers },
+    { label: text.showInFiles, icon: FolderSearch, run: () => desk.showInFiles(path) },
+    "separator",
+    ...notebookMenu(desk, path, kernel),
+  ];
+}
+
+@customElement("nb-tab-bar")
+export class TabBar extends LitElement {
+  static override styles = [
+    controls,
+    markStyles,
+    css`
+      :host {
+        display: flex;
+        min-width: 0;
+      }
+      [role="tablist"] {
+        display: flex;
+        overflow: auto hidden;
+        scrollbar-width: none;
+      }
+      [role="tab"] {
+        display: flex;
+        flex: none;
+        align-items: center;
+        gap: 6px;
+        max-width: min(240px, 100%);
+        padding: 0 6px 0 12px;
+        border-right: 1px solid var(--nb-border);
+        color: var(--nb-muted);
+        white-space: nowrap;
+        cursor: pointer;
+        user-select: none;
+        outline-offset: -2px;
+      }
+      [role="tab"]:hover {
+        color: var(--nb-text);
+      }
+      [aria-selected="true"] {
+        color: var(--nb-text);
+        background: var(--nb-bg);
+        box-shadow: inset 0 2px var(--nb-accent);
+      }
+      .name,
+      small {
+        overflow: hidden;
+        text-overflow: ellipsis;
+        unicode-bidi: isolate;
+      }
+      small {
+        color: var(--nb-muted);
+      }
+      /* The marks stand in for the two icons, so that tabs keep their width as states change. */
+      .sign {
+        display: grid;
+        flex: 0 0 15px;
+        place-items: center;
+      }
+      .end {
+        display: grid;
+        flex: 0 0 22px;
+        place-items: center;
+        height: 22px;
+        border-radius: 4px;
+        color: var(--nb-muted);
+      }
+      .end > * {
+        grid-area: 1 / 1;
+      }
+      .end:hover {
+        background: var(--nb-hover);
+      }
+      .end:hover .save-mark,
+      .end:not(:hover) .save-mark + .icon {
+        opacity: 0;
+      }
+    `,
+  ];
+
+  @property({ attribute: false })
+  accessor desk!: Desk;
+  @property({ attribute: false })
+  accessor context!: PanelContext;
+  @property({ attribute: false })
+  accessor tabs: readonly Tab[] = [];
+
+  #hadFocus = false;
+  #shownId?: number;
+
+  override focus(): void {
+    this.#selected()?.focus();
+  }
+
+  override willUpdate(): void {
+    this.#hadFocus = this.matches(":focus-within");
+  }
+
+  override updated(): void {
+    if (this.#hadFocus) this.focus();
+    if (this.#shownId === this.desk.tabs.active?.id) return;
+    this.#shownId = this.desk.tabs.active?.id;
+    if (this.tabs.length > 1) requestAnimationFrame(() => this.#scrollToSelected());
+  }
+
+  #selected(): HTMLElement | null {
+    return this.renderRoot.querySelector("[aria-selected=true]");
+  }
+
+  /** Not scrollIntoView, which would also scroll the page of an application that mounts the panel. */
+  #scrollToSelected(): void {
+    const tab = this.#selected();
+    if (!tab) return;
+    const [inner, outer] = [tab, tab.parentElement!].map((element) => element.getBoundingClientRect());
+    tab.parentElement!.scrollLeft += Math.min(0, inner.left - outer.left) + Math.max(0, inner.right - outer.right);
+  }
+
+  #onKey(event: KeyboardEvent, tab: Tab): void {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const { tabs } = this.desk;
+    const by = ({ ArrowLeft: -1, ArrowRight: 1 } as const)[event.key];
+    if (by && event.shiftKey) tabs.reorder(tab.path, tabs.all.indexOf(tab) + by);
+    else if (by) tabs.step(by);
+    else if (event.key === "Home" || event.key === "End") tabs.open(tabs.all.at(event.key === "Home" ? 0 : -1)!.path);
+    else if (event.key === "Enter") void this.desk.open(tab.path);
+    else if (event.key === "Delete") void this.desk.close(tab.path);
+    else if (event.key === "F2") this.#rename(tab);
+    else return;
+    event.preventDefault();
+  }
+
+  #rename({ path }: Tab): void {
+    if (!this.context.readOnly) void renameNotebook(this.desk, path);
+  }
+
+  #close(event: Event, { path }: Tab): void {
+    event.stopPropagation();
+    void this.desk.close(path);
+  }
+
+  #openMenu(event: MouseEvent, tab: Tab): void {
+    event.preventDefault();
+    openMenu(event.currentTarget as Element, tabMenu(this.desk, tab), event.button === 2 ? event : undefined);
+  }
+
+  #onWheel(event: WheelEvent): void {
+    (event.currentTarget as Element).scrollLeft += event.deltaY;
+  }
+
+  override render(): unknown {
+    if (this.tabs.length === 0) return nothing;
+    const allowDrop = (event: DragEvent) => event.dataTransfer!.types.includes(DRAGGED_TAB) && event.preventDefault();
+    return html`
+      <div role="tablist" aria-label=${shellText(this.context.language).openNotebooks} @dragover=${allowDrop}
+        @wheel=${{ handleEvent: this.#onWheel, passive: true }}>
+        ${repeat(this.tabs, ({ id }) => id, (tab, index) => this.#tab(tab, index))}
+      </div>
+    `;
+  }
+
+  /** A tab may not hold a button, so the cross is for pointers only. Delete and the menu serve the keyboard. */
+  #tab(tab: Tab, index: number): unknown {
+    const { language } = this.context;
+    const { path, kernel, saving } = tab;
+    const isSelected = tab.id === this.desk.tabs.active?.id;
+    const hasNamesake = this.tabs.some((other) => other !== tab && titleOf(other.path) === titleOf(path));
+    return html`
+      <div role="tab" aria-selected=${isSelected} tabindex=${isSelected ? 0 : -1} title=${path} draggable="true"
+        aria-keyshortcuts="Delete F2" @click=${() => this.desk.open(path)} @dblclick=${() => this.#rename(tab)}
+        @auxclick=${(event: MouseEvent) => event.button === 1 && this.#close(event, tab)}
+        @keydown=${(event: KeyboardEvent) => this.#onKey(event, tab)}
+        @contextmenu=${(event: MouseEvent) => this.#openMenu(event, tab)}
+        @dragstart=${(event: DragEvent) => event.dataTransfer!.setData(DRAGGED_TAB, path)}
+        @drop=${(event: DragEvent) => this.desk.tabs.reorder(event.dataTransfer!.getData(DRAGGED_TAB), index)}>
+        <span class="sign">${kernel === "none" ? icon(NotebookText, 15) : kernelMark(kernel, language)}</span>
+        <span class="name">${titleOf(path)}</span>
+        ${hasNamesake ? html`<small>${folderName(this.context, folderOf(path))}</small>` : nothing}
+        <span class="end" title=${shellText(language).closeTab} @click=${(event: Event) => this.#close(event, tab)}
+          @dblclick=${(event: Event) => event.stopPropagation()}>
+          ${saveMark(saving, language)}${icon(X, 14)}
+        </span>
+      </div>
+    `;
+  }
+}
