@@ -69,5 +69,6 @@ serveCharts(async ({ spec, theme }, box) => {
     showSendToCloud: false,
   };
   box.style.height = `${Number(layout.height) || USUAL_HEIGHT}px`;
-  await Plotly.react(box, { data, layout, config, frames: listOf(dig(spec, "frames")) });
+  await Plotly.react(box, data as Plotly.Data[], layout, config as Partial<Plotly.Config>);
+  await Plotly.addFrames(box, listOf(dig(spec, "frames")) as Plotly.Frame[]);
 });

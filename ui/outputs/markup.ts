@@ -61,5 +61,7 @@ function elementOf(sanitised: string, { context, path }: Place): HTMLElement {
   const words = text(context.language);
   for (const link of element.querySelectorAll("a")) wireLink(link, path, words);
   for (const image of element.querySelectorAll("img")) image.alt ||= "";
+  // Without the font, formulas are still legible in the system's own.
+  if (element.querySelector("math")) import("./maths_font.ts").catch(() => {});
   return element;
 }

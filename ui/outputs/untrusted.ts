@@ -14,6 +14,9 @@ export const untrustedStyles: CSSResult = css`
     overflow: visible;
     contain: none;
   }
+  .content math {
+    font-family: "notebench maths", math;
+  }
   .content pre {
     white-space: pre-wrap;
   }
