@@ -6,22 +6,35 @@ import { VERSION } from "./server/version.ts";
 
 const TEXT = { type: "string" } as const;
 const FLAG = { type: "boolean" } as const;
+const GRANT = { tools: TEXT, "read-only": FLAG } as const;
+const SERVE = {
+  ...GRANT,
+  host: TEXT,
+  port: TEXT,
+  "tls-cert": TEXT,
+  "tls-key": TEXT,
+  "public-url": TEXT,
+  "behind-tls-proxy": FLAG,
+} as const;
 const USAGE_STATUS = 2;
 
 /** Every command takes --root and --python, so that one set of options serves for all. */
-function parse<const Options extends ParseArgsOptionsConfig>(args: string[], options: Options, notebooks = 0) {
+function parse<const Options extends ParseArgsOptionsConfig>(args: string[], options: Options, operand?: string) {
   try {
     const parsed = parseArgs({ args, options: { root: TEXT, python: TEXT, ...options }, allowPositionals: true });
-    if (parsed.positionals.length === notebooks) return parsed;
-    throw new Error(notebooks === 0 ? `Unexpected argument '${parsed.positionals[0]}'` : "Name one notebook");
+    const extra = parsed.positionals[operand ? 1 : 0];
+    if (extra !== undefined) throw new Error(`Unexpected argument '${extra}'`);
+    if (operand && operand !== "path" && parsed.positionals.length === 0) throw new Error(`Name one ${operand}`);
+    return parsed;
   } catch (error) {
     throw usage(`${(error as Error).message.split(/\.\s/)[0]}.`);
   }
 }
 
 /** Each command loads only what it needs: an MCP client waits for `mcp` and `host` to start. */
-async function main([command, ...args]: string[]): Promise<number> {
-  if (command === undefined || [command, ...args].some((arg) => arg === "--help" || arg === "-h")) {
+async function main(all: string[]): Promise<number> {
+  const [command, ...args] = all;
+  if (all.some((arg) => arg === "--help" || arg === "-h")) {
     console.log(help.trimEnd());
     return 0;
   }
@@ -30,21 +43,31 @@ async function main([command, ...args]: string[]): Promise<number> {
       console.log(`notebench ${VERSION}`);
       return 0;
     case "mcp": {
-      const { values } = parse(args, { tools: TEXT, "read-only": FLAG });
+      const { values } = parse(args, GRANT);
       const { Pipe } = await import("./server/mcp/pipe.ts");
       await new Pipe(grantFrom(values)).run();
       return 0;
+    }
+    case "serve":
+      return await (await import("./server/cli/serve.ts")).serveCommand(parse(args, SERVE).values);
+    case "config": {
+      const { values, positionals } = parse(args, { ...GRANT, url: TEXT }, "client");
+      return await (await import("./server/cli/config.ts")).configCommand(positionals[0], values);
     }
     case "host":
       await (await import("./server/host/listen.ts")).runHost();
       return 0;
     case "run": {
       const parameter = { type: "string", short: "p", multiple: true } as const;
-      const { values, positionals } = parse(args, { output: TEXT, parameter, "allow-errors": FLAG, timeout: TEXT }, 1);
+      const { values, positionals } = parse(
+        args,
+        { output: TEXT, parameter, "allow-errors": FLAG, timeout: TEXT },
+        "notebook",
+      );
       return await (await import("./server/cli/run.ts")).runCommand(positionals[0], values);
     }
     case "export": {
-      const { values, positionals } = parse(args, { format: TEXT, output: TEXT, overwrite: FLAG }, 1);
+      const { values, positionals } = parse(args, { format: TEXT, output: TEXT, overwrite: FLAG }, "notebook");
       return await (await import("./server/cli/export.ts")).exportCommand(positionals[0], values);
     }
     case "status": {
@@ -56,8 +79,10 @@ async function main([command, ...args]: string[]): Promise<number> {
       return await (await import("./server/cli/host_commands.ts")).stopCommand();
     case "doctor":
       return await (await import("./server/cli/doctor.ts")).doctor(grantFrom(parse(args, {}).values));
-    default:
-      throw usage(`There is no command ${JSON.stringify(command)}.`);
+    default: {
+      const { values, positionals } = parse(all, SERVE, "path");
+      return await (await import("./server/cli/serve.ts")).openCommand(positionals[0], values);
+    }
   }
 }
 

@@ -9,17 +9,22 @@ export async function statusCommand(json: boolean): Promise<number> {
   const status = await channel?.receive<HostStatus>();
   if (json) {
     console.log(
-      JSON.stringify({ running: Boolean(status), ...status ?? { pid: null, clients: [], kernels: [] } }, null, 2),
+      JSON.stringify(
+        { running: Boolean(status), ...status ?? { pid: null, clients: [], services: [], kernels: [] } },
+        null,
+        2,
+      ),
     );
   } else if (!status) console.log(NO_HOST);
   else {
-    const { pid, version, startedAt, clients, kernels } = status;
+    const { pid, version, startedAt, clients, services, kernels } = status;
     console.log([
       `Host ${version}, process ${pid}, running since ${startedAt}`,
       countOf(clients.length, "client"),
       ...clients.map(({ name, pid, root, readOnly }) =>
-        `  ${name}, process ${pid}, in ${root}${readOnly ? ", read-only" : ""}`
+        `  ${name}, ${pid ? `process ${pid}` : "over HTTP"}, in ${root}${readOnly ? ", read-only" : ""}`
       ),
+      ...services.map(({ url, root }) => `Serving ${root} at ${url}`),
       countOf(kernels.length, "kernel"),
       ...kernels.map(({ notebook, summary }) => `  ${notebook}: ${summary}`),
     ].join("\n"));

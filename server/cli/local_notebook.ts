@@ -10,16 +10,20 @@ export interface LocalNotebook {
   resolve(path: string): string;
 }
 
+/** The working folder if it holds the notebook, and else the notebook's own. */
+export function defaultRootFor(path: string): string {
+  const here = new Root(".");
+  return here.contains(path) && dirname(here.path) !== here.path ? here.path : dirname(path);
+}
+
 /**
  * Finds a notebook for a command that works in its own process. Paths that a person types are confined only by a root
- * that was asked for; otherwise the root is the working folder if it holds the notebook, and else the notebook's own.
+ * that was asked for.
  */
 export function locateNotebook(given: string, options: SharedOptions, command: string): LocalNotebook {
   const path = canonicalPath(resolve(given));
-  const here = new Root(".");
   const isConfined = chosenRoot(options) !== undefined;
-  const folder = here.contains(path) && dirname(here.path) !== here.path ? here.path : dirname(path);
-  const client = new Client(grantFrom(options, isConfined ? undefined : folder), `notebench ${command}`);
+  const client = new Client(grantFrom(options, isConfined ? undefined : defaultRootFor(path)), `notebench ${command}`);
   return {
     client,
     path: client.root.resolveNotebook(resolve(given)),

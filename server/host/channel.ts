@@ -1,10 +1,29 @@
+import type { FailureCode } from "../failure.ts";
+import type { ServiceSettings } from "../http/settings.ts";
+import { isSameSecret } from "../secrets.ts";
 import type { Grant } from "../workspace/grant.ts";
 import { LineReader, LineWriter } from "./lines.ts";
 
 /** What a client says once both sides have proved themselves. */
 export type Hello =
   | { readonly role: "mcp"; readonly pid: number; readonly grant: Grant; readonly afterHostLoss: boolean }
+  | { readonly role: "serve"; readonly pid: number; readonly settings: ServiceSettings; readonly path?: string }
   | { readonly role: "status" | "stop" };
+
+export interface Listening {
+  readonly url: string;
+  readonly port: number;
+  /** Opens the panel once, without the token. */
+  readonly link: string;
+}
+
+/** What the host tells `notebench serve`. Anything that the command says back asks it to stop listening. */
+export interface ServeMessage {
+  readonly listening?: Listening;
+  readonly failure?: { readonly code: FailureCode; readonly message: string };
+  readonly log?: string;
+  readonly stopped?: true;
+}
 
 /** A connection between a client and the host. */
 export class Channel {
@@ -25,10 +44,9 @@ export class Channel {
     const timer = setTimeout(() => this.close(), timeoutMs);
     const line = await this.lines.next().catch(() => undefined) ?? "";
     clearTimeout(timer);
-    let difference = line.length ^ secret.length;
-    for (let at = 0; at < secret.length; at++) difference |= line.charCodeAt(at) ^ secret.charCodeAt(at);
-    if (difference === 0) this.lines.limit = Infinity;
-    return difference === 0;
+    const isRight = isSameSecret(line, secret);
+    if (isRight) this.lines.limit = Infinity;
+    return isRight;
   }
 
   send(message: unknown): Promise<void> {

@@ -1,11 +1,12 @@
 import { serveMcp } from "../mcp/session.ts";
 import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel.ts";
 import { VERSION } from "../version.ts";
-import { Client } from "../workspace/client.ts";
+import { Client, HOST_LOSS_NOTICE } from "../workspace/client.ts";
 import { sweepHistory } from "../workspace/history/retention.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { Channel, type Hello } from "./channel.ts";
 import type { HostAddress, RuntimeFiles } from "./runtime_file.ts";
+import { Services } from "./services.ts";
 
 const DEFAULT_IDLE_SECONDS = 600;
 /** How long a host waits for the client that started it, and a connection for its proof. */
@@ -14,14 +15,12 @@ const CHORE_INTERVAL_MS = 5_000;
 const SWEEP_INTERVAL_MS = 3_600_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const HOST_LOSS_NOTICE = "The notebench host ended and was started again. Kernels are new, and all variables are " +
-  "gone; saved work is intact.";
-
 export interface HostStatus {
   readonly pid: number;
   readonly version: string;
   readonly startedAt: string;
-  readonly clients: { name: string; pid: number; root: string; readOnly: boolean }[];
+  readonly clients: { name: string; pid?: number; root: string; readOnly: boolean }[];
+  readonly services: { url: string; root: string; readOnly: boolean }[];
   readonly kernels: (KernelFacts & { notebook: string; summary: string })[];
 }
 
@@ -30,7 +29,7 @@ export class Host {
   readonly #files: RuntimeFiles;
   readonly #address: HostAddress;
   readonly #workspace = new Workspace(() => this.#reconsider());
-  readonly #clients = new Map<Client, number>();
+  readonly #services = new Services(this.#workspace);
   readonly #ending = Promise.withResolvers<void>();
   readonly #idleMs = Number(Deno.env.get("NOTEBENCH_IDLE_SECONDS") || DEFAULT_IDLE_SECONDS) * 1000;
   #connections = 0;
@@ -79,8 +78,10 @@ export class Host {
       channel.writer.write(this.#address.hostSecret);
       const hello = await channel.receive<Hello>();
       if (hello?.role === "mcp") await this.#serveAgent(channel, hello);
+      else if (hello?.role === "serve") await this.#services.serve(channel, hello);
       else if (hello) await channel.send(await this.#status());
       if (hello?.role === "stop") {
+        this.#services.announceStop();
         this.#end();
         // The connection stays open until this process is gone, which is how `notebench stop` knows.
         await channel.lines.next();
@@ -93,24 +94,25 @@ export class Host {
   }
 
   async #serveAgent(channel: Channel, { grant, pid, afterHostLoss }: Hello & { role: "mcp" }): Promise<void> {
-    const client = new Client(grant, "agent");
+    const client = new Client(grant, "agent", (path) => this.#services.link(grant, path));
+    client.pid = pid;
     if (afterHostLoss) client.notices.push(HOST_LOSS_NOTICE);
-    this.#clients.set(client, pid);
-    this.#awaitsFirstClient = false;
-    this.#reconsider();
+    this.#workspace.join(client);
     try {
       await serveMcp(channel, client, this.#workspace);
     } finally {
-      this.#clients.delete(client);
+      this.#workspace.leave(client);
     }
   }
 
   /** Ends an idle host: at once if it holds no kernel, and otherwise after a time in which a client may come back. */
   #reconsider(): void {
-    const notebooks = this.#clients.size > 0 ? [] : this.#workspace.notebooks;
+    const hasClients = this.#workspace.clients.size > 0;
+    if (hasClients) this.#awaitsFirstClient = false;
+    const notebooks = hasClients ? [] : this.#workspace.notebooks;
     // A cell that waits for input from nobody would otherwise keep the host for ever.
     const isRunning = notebooks.some(({ queue }) => queue.active.length > 0 && !queue.prompt);
-    if (this.#clients.size > 0 || isRunning || this.#awaitsFirstClient) {
+    if (hasClients || isRunning || this.#awaitsFirstClient) {
       clearTimeout(this.#idleTimer);
       this.#idleTimer = undefined;
     } else if (notebooks.some(({ slot }) => slot.isOccupied)) {
@@ -134,12 +136,13 @@ export class Host {
       pid: Deno.pid,
       version: VERSION,
       startedAt: new Date(performance.timeOrigin).toISOString(),
-      clients: [...this.#clients].map(([{ name, root, grant }, pid]) => ({
+      clients: [...this.#workspace.clients].map(({ name, pid, root, grant }) => ({
         name,
         pid,
         root: root.path,
         readOnly: grant.readOnly,
       })),
+      services: this.#services.urls,
       kernels: await Promise.all(kernels),
     };
   }

@@ -3,9 +3,9 @@ import { asFailure, Failure } from "../failure.ts";
 import type { Channel } from "../host/channel.ts";
 import { connectToHost } from "../host/connect.ts";
 import { LineReader, LineTooLong, LineWriter } from "../host/lines.ts";
+import { REQUEST_LIMIT } from "../http/settings.ts";
 import type { Grant } from "../workspace/grant.ts";
 
-export const REQUEST_LIMIT = 64_000_000;
 /** How long replies are still passed on after the client has closed its side. */
 const PARTING_MS = 5_000;
 const REPLAY_ID = "notebench-replay";

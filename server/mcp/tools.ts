@@ -1,6 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types";
 import * as z from "zod";
-import { type Operation, operationsFor, reads, RESPONSE_FORMATS } from "../operations/mod.ts";
+import { type Operation, reads, RESPONSE_FORMATS, toolOperationsFor } from "../operations/mod.ts";
 import type { Grant } from "../workspace/grant.ts";
 
 /** Some model providers refuse a whole request over these keywords, and arguments are checked here anyway. */
@@ -17,7 +17,7 @@ function inputSchemaOf(operation: Operation): Tool["inputSchema"] {
 }
 
 export function toolsFor(grant: Grant): Tool[] {
-  return operationsFor(grant).map((operation) => {
+  return toolOperationsFor(grant).map((operation) => {
     const effect = grant.readOnly ? "read" : operation.effect;
     return {
       name: operation.name,

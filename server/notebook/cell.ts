@@ -53,6 +53,12 @@ export class Cell implements CellContent {
     return typeof this.json.execution_count === "number" ? this.json.execution_count : null;
   }
 
+  /** What the JSON API says of a cell. Outputs can be large, and are sent apart where they are wanted. */
+  toJSON(): { id: string; type: string; rev: string; source: string; metadata: Metadata } {
+    const { id, type, rev, source, metadata } = this;
+    return { id, type, rev, source, metadata };
+  }
+
   /** Each field's JSON as the file has it. */
   fieldBytes(): Map<string, Uint8Array> {
     return this.bytes[0] === OPEN_OBJECT ? memberBytes(this.bytes) : new Map();

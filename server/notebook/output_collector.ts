@@ -18,6 +18,8 @@ type Entry = StreamText | { output: Output; displayId?: unknown };
 /** Turns the messages of one execution into its outputs, whichever kernel sent them. */
 export class OutputCollector {
   executionCount: number | null = null;
+  /** Goes up whenever the outputs may have changed. */
+  version = 0;
   #entries: Entry[] = [];
   #clearOnNextOutput = false;
   readonly #streamLimit: number;
@@ -31,6 +33,7 @@ export class OutputCollector {
 
   /** Says whether the outputs changed. A display update changes only what this collector holds under its id. */
   apply({ type, content }: OutputMessage): boolean {
+    this.version++;
     switch (type) {
       case "execute_input":
         this.executionCount = content.execution_count as number;
@@ -72,11 +75,13 @@ export class OutputCollector {
       if (entry instanceof StreamText || entry.displayId !== id) return;
       this.#entries[index] = { output: { ...entry.output, ...richContent(content) }, displayId: id };
       changed = true;
+      this.version++;
     });
     return changed;
   }
 
   clear(): void {
+    this.version++;
     this.#entries = [];
     this.#clearOnNextOutput = false;
     this.#streamBytes = 0;

@@ -48,3 +48,27 @@ export function makePatch(before: string, after: string): TextPatch {
 export function revertPatch(text: string, { at, before, after }: TextPatch): string {
   return text.slice(0, at) + before + text.slice(at + after.length);
 }
+
+/** Patches that were made one after another, with those that touch the same stretch made into one. */
+export function joinPatches(patches: readonly TextPatch[]): TextPatch[] {
+  const joined: TextPatch[] = [];
+  for (const next of patches) {
+    const last = joined.at(-1);
+    const [lastEnd, nextEnd] = [(last?.at ?? 0) + (last?.after.length ?? 0), next.at + next.before.length];
+    if (!last || next.at > lastEnd || nextEnd < last.at) {
+      joined.push(next);
+      continue;
+    }
+    // Each knows the text between the two states where the other does not reach.
+    const between = next.before.slice(0, Math.max(0, last.at - next.at)) + last.after +
+      next.before.slice(lastEnd - next.at);
+    const { at, line } = last.at <= next.at ? last : next;
+    joined[joined.length - 1] = {
+      at,
+      line,
+      before: between.slice(0, last.at - at) + last.before + between.slice(lastEnd - at),
+      after: between.slice(0, next.at - at) + next.after + between.slice(nextEnd - at),
+    };
+  }
+  return joined;
+}

@@ -176,3 +176,23 @@ export const editNotebook = defineOperation({
     if (report.run) await presentRunReport(report.run, reply, input, call);
   },
 });
+
+/** The longest spell of typing that one undo takes back. */
+const TYPING_SPELL_MS = 30_000;
+
+export const saveSource = defineOperation({
+  name: "save_source",
+  description: "Saves what has been typed in a cell. Saves that follow each other closely are one entry in history.",
+  effect: "destroy",
+  input: z.strictObject({ path: notebookPath, cellId: z.string(), source: z.string(), expectedRevision: z.string() }),
+  async run({ path, ...edit }, call): Promise<{ rev: string }> {
+    const notebook = notebookAt(call, path);
+    const view = call.client.view(notebook);
+    const { cellId } = edit;
+    const goesOn = view.typing?.cellId === cellId && view.typing.action === notebook.document.lastAction &&
+      Date.now() - view.typing.since < TYPING_SPELL_MS;
+    if (!goesOn) view.typing = { action: { who: call.client.name, what: "edit" }, cellId, since: Date.now() };
+    const { after } = await applyEdits(notebook, call, view.typing!.action, [{ op: "update", ...edit }], {});
+    return { rev: after.require(cellId).rev };
+  },
+});

@@ -11,6 +11,8 @@ import type { Call } from "./operation.ts";
 /** Clients commonly give up on a call after a minute. */
 const DEFAULT_WAIT_SECONDS = 45;
 const PROGRESS_INTERVAL_MS = 1_000;
+/** A client that never asks how its runs ended, as a panel does not, must not keep them all alive. */
+const MAX_UNREAD_RUNS = 10;
 
 export const timeoutSeconds = z.number().min(0).max(86_400).optional()
   .describe(`How long to wait (default ${DEFAULT_WAIT_SECONDS}). The run goes on after it`);
@@ -24,7 +26,9 @@ export function startRun(
   const action = { who: client.name, what: "run" };
   const run = new Run(targets, { client, action, stopOnError: true, allowStdin: true, ...options });
   const { runs } = client.view(notebook);
-  for (const [earlier, cursor] of runs) if (cursor.sawEnd) runs.delete(earlier);
+  for (const [earlier, cursor] of runs) {
+    if (cursor.sawEnd || (earlier.state === "finished" && runs.size >= MAX_UNREAD_RUNS)) runs.delete(earlier);
+  }
   runs.set(run, new RunCursor());
   notebook.queue.add(run);
   return run;

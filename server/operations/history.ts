@@ -1,7 +1,14 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { presentChanges } from "../present/changes.ts";
-import { presentEntries, presentEntry } from "../present/history.ts";
+import {
+  describeEntries,
+  describeEntry,
+  type EntryList,
+  type EntryView,
+  presentEntries,
+  presentEntry,
+} from "../present/history.ts";
 import { statNotebook } from "../workspace/disk_store.ts";
 import { deleteNotebook, renameNotebook, undeleteNotebook } from "../workspace/file_actions.ts";
 import type { Entry } from "../workspace/history/history.ts";
@@ -43,6 +50,12 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
   return { ...facts, outcome: file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.` };
 }
 
+async function entriesOf({ document }: LiveNotebook): Promise<Entry[]> {
+  // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
+  await document.read().catch(() => {});
+  return await document.exclusively(() => document.history.entries());
+}
+
 export const notebookHistory = defineOperation({
   name: "notebook_history",
   description: "Lists who changed what in a notebook, shows one entry as a diff, or undoes one. " +
@@ -54,22 +67,21 @@ export const notebookHistory = defineOperation({
     entry: z.number().int().min(1).optional().describe("A number from the list"),
     restore: z.boolean().optional().describe("Undo that entry, or else the latest not yet undone"),
   }),
-  async run({ path, entry: number, restore }, call): Promise<{ entries: Entry[] } | { entry: Entry } | Undone> {
+  async run({ path, entry: number, restore }, call): Promise<EntryList | EntryView | Undone> {
     if (restore) call.client.requireWrite("undo a change");
     const notebook = notebookAt(call, path);
-    // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
-    await notebook.document.read().catch(() => {});
-    const entries = await notebook.document.exclusively(() => notebook.document.history.entries());
+    const entries = await entriesOf(notebook);
     if (entries.length === 0) statNotebook(notebook.path);
     const entry = entries.find(({ entry }) => entry === number);
     if (number !== undefined && !entry) {
       throw new Failure("not_found", `There is no entry ${number}. Call notebook_history without one for the list.`);
     }
-    return restore ? await undo(notebook, call, entry ?? latestToUndo(entries)) : entry ? { entry } : { entries };
+    if (restore) return await undo(notebook, call, entry ?? latestToUndo(entries));
+    return entry ? await describeEntry(entry) : describeEntries(entries);
   },
   async present(data, reply) {
-    if ("entries" in data) return presentEntries(reply, data.entries);
-    if ("entry" in data) return await presentEntry(reply, data.entry);
+    if ("entries" in data) return presentEntries(reply, data);
+    if ("entry" in data) return presentEntry(reply, data);
     const { undone, what } = data;
     reply.add(`Undid entry ${undone} (${what}).`);
     if ("outcome" in data) return reply.add(data.outcome);
@@ -77,5 +89,35 @@ export const notebookHistory = defineOperation({
     reply.json = { undone, what, ...commit, cellIds: changes.map(({ id }) => id) };
     reply.add(commitHeadline(data.commit));
     await presentChanges(reply, changes, reply.room);
+  },
+});
+
+/** What an editor's undo or redo would take back, of one author's edits of cells. Entries are newest first. */
+function nextInStack(entries: readonly Entry[], who: string, redo: boolean): Entry | undefined {
+  const byNumber = new Map(entries.map((entry) => [entry.entry, entry]));
+  // An undo of an undo is a redo, and can be undone like the edit itself.
+  const takesBack = (entry?: Entry): boolean => entry?.undoes !== undefined && !takesBack(byNumber.get(entry.undoes));
+  const original = (entry: Entry): Entry =>
+    byNumber.has(entry.undoes!) ? original(byNumber.get(entry.undoes!)!) : entry;
+  const own = entries.filter((entry) => entry.who === who && entry.records[0].cells && original(entry).what !== "run");
+  const replaced = new Set(entries.map(({ undoes }) => undoes));
+  // A new edit ends the chance to redo.
+  const candidates = redo ? own.slice(0, own.findIndex(({ undoes }) => !undoes) >>> 0) : own;
+  return candidates.find((entry) => !replaced.has(entry.entry) && takesBack(entry) === redo);
+}
+
+export const undoChange = defineOperation({
+  name: "undo_change",
+  description: "Undoes or redoes the caller's own last edit, passing over runs and what others did.",
+  effect: "destroy",
+  input: z.strictObject({ path: notebookPath, redo: z.boolean().optional() }),
+  async run({ path, redo = false }, call): Promise<{ done: boolean; cellIds: string[] }> {
+    const notebook = notebookAt(call, path);
+    const entry = nextInStack(await entriesOf(notebook), call.client.name, redo);
+    const undone = entry && await undo(notebook, call, entry);
+    return {
+      done: Boolean(undone),
+      cellIds: undone && "commit" in undone ? undone.commit.changes.map(({ id }) => id) : [],
+    };
   },
 });

@@ -112,9 +112,22 @@ async function notebooksFor(call: Call, path?: string): Promise<LiveNotebook[]> 
   return [notebook];
 }
 
+/** The latest of the panels' selections that lies in the caller's root. */
+function selectionFor(
+  { client: { root }, workspace }: Call,
+): { path: string; cellId?: string; index?: number } | undefined {
+  const [latest] = [...workspace.clients].flatMap(({ selection }) => selection ?? [])
+    .filter(({ notebook }) => root.contains(notebook.path)).sort((a, b) => b.at - a.at);
+  if (!latest) return undefined;
+  const { notebook, cellId } = latest;
+  const index = notebook.document.known?.indexOf(cellId ?? "") ?? -1;
+  return { path: root.show(notebook.path), ...index >= 0 && { cellId, index } };
+}
+
 export const kernelStatus = defineOperation({
   name: "kernel_status",
-  description: "Shows the open notebooks, the state and memory of their kernels, and the kernels to choose from.",
+  description:
+    "Shows the open notebooks, the state and memory of their kernels, the kernels to choose from, the cell that the person has selected, and a link that opens the panel for them.",
   effect: "read",
   input: z.strictObject({ path: notebookPath.optional().describe("Only this notebook") }),
   async run({ path }, call) {
@@ -127,11 +140,19 @@ export const kernelStatus = defineOperation({
       readOnly,
       notebooks: await Promise.all(open.map(describe)),
       available: await listKernels({ root: root.path, env, python, notebookPath }),
+      selection: selectionFor(call),
+      // The rest is of use even where no port can be opened.
+      panel: await call.client.linkToPanel?.(notebookPath && root.show(notebookPath)).catch(() => undefined),
     };
   },
-  present({ root, readOnly, notebooks, available }, reply) {
+  present({ root, readOnly, notebooks, available, selection, panel }, reply) {
     reply.add(`Root: ${root}${readOnly ? " (read-only)" : ""}. ${countOf(notebooks.length, "open notebook")}.`);
     for (const { path, kernel } of notebooks) reply.add(`${path}: ${describeKernel(kernel)}`);
+    if (selection) {
+      const { path, index, cellId } = selection;
+      reply.add(`The person has ${cellId ? `selected cell [${index}] id=${cellId} in ` : "open "}${path}.`);
+    }
+    if (panel) reply.add(`Panel, for the person to open (works once, for 10 minutes): ${panel}`);
     if (available.length > 0) reply.add("Available, to pass as `kernel`:");
     for (const { name, label, origin } of available) reply.add(`${name}: ${label} (${origin})`);
   },

@@ -1,10 +1,13 @@
+import type * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
 import { isRecord } from "../notebook/format.ts";
 import { type ModelReply, Reply } from "../present/reply.ts";
 import type { Grant } from "../workspace/grant.ts";
-import { editNotebook } from "./editing.ts";
+import { completeCode, inspectCode, setSelection } from "./assistance.ts";
+import { editNotebook, saveSource } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
-import { notebookHistory } from "./history.ts";
+import { listFolder, makeFolder, uploadFile } from "./folders.ts";
+import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, kernelStatus, restartKernel } from "./kernel.ts";
 import { listNotebooks } from "./listing.ts";
 import type { Call, Operation } from "./operation.ts";
@@ -13,7 +16,7 @@ import { executeCells, runCode, waitForRun } from "./running.ts";
 
 export type { Call, Operation };
 
-const OPERATIONS: readonly Operation[] = [
+const ALL = [
   listNotebooks,
   openNotebook,
   readNotebook,
@@ -27,7 +30,20 @@ const OPERATIONS: readonly Operation[] = [
   notebookHistory,
   manageNotebook,
   exportNotebook,
-];
+  saveSource,
+  undoChange,
+  completeCode,
+  inspectCode,
+  setSelection,
+  listFolder,
+  makeFolder,
+  uploadFile,
+] as const;
+
+export type AnyOperation = (typeof ALL)[number];
+
+const OPERATIONS: readonly Operation[] = ALL;
+const TOOLS = OPERATIONS.filter(({ present }) => present);
 
 export const RESPONSE_FORMATS = ["text", "json"] as const;
 
@@ -35,14 +51,14 @@ export function reads({ effect, mostlyReads }: Operation): boolean {
   return effect === "read" || mostlyReads === true;
 }
 
-export function operationsFor({ tools, readOnly }: Grant): Operation[] {
-  return OPERATIONS.filter((operation) => tools.includes(operation.set) && (!readOnly || reads(operation)));
+export function toolOperationsFor({ tools, readOnly }: Grant): Operation[] {
+  return TOOLS.filter((operation) => tools.includes(operation.set) && (!readOnly || reads(operation)));
 }
 
-function findOperation(name: string, { client }: Call): Operation {
-  const operation = OPERATIONS.find((one) => one.name === name && client.grant.tools.includes(one.set));
+function findOperation(among: readonly Operation[], name: string, { client }: Call): Operation {
+  const operation = among.find((one) => one.name === name && client.grant.tools.includes(one.set));
   if (!operation) {
-    const names = operationsFor(client.grant).map(({ name }) => name).join(", ");
+    const names = toolOperationsFor(client.grant).map(({ name }) => name).join(", ");
     throw new Failure("not_found", `There is no tool ${JSON.stringify(name)}. Use one of ${names}.`);
   }
   if (!reads(operation)) client.requireWrite(`call ${name}`);
@@ -58,11 +74,23 @@ function withoutNulls(value: unknown, depth = 0): unknown {
   return Object.fromEntries(given.map(([key, item]) => [key, withoutNulls(item, depth + 1)]));
 }
 
-function parseInput({ name, input }: Operation, args: unknown): Record<string, unknown> {
+export function parseArguments<Input extends z.ZodObject>(
+  { name, input }: { name: string; input: Input },
+  args: unknown,
+): z.output<Input> {
   const { data, error } = input.safeParse(args);
   if (!error) return data;
   const problems = error.issues.slice(0, 5).map(({ path, message }) => `${path.join(".") || name}: ${message}`);
   throw new Failure("invalid_arguments", `${problems.join("; ")}. It takes ${Object.keys(input.shape).join(", ")}.`);
+}
+
+/** Runs an operation and gives its data. Throws a failure. */
+export async function callForData(name: string, args: unknown, call: Call): Promise<unknown> {
+  const operation = findOperation(OPERATIONS, name, call);
+  const input = parseArguments(operation, withoutNulls(args));
+  const data = await operation.run(input, call);
+  operation.delivered?.(data, input, call);
+  return data;
 }
 
 /** Runs an operation and words its result, or its failure, for a model. Never throws. */
@@ -72,14 +100,14 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
   let data: unknown;
   let format: "text" | "json" = "text";
   try {
-    const operation = findOperation(name, call);
+    const operation = findOperation(TOOLS, name, call);
     if (!RESPONSE_FORMATS.some((known) => known === responseFormat)) {
       throw new Failure("invalid_arguments", 'responseFormat is "text" or "json". Send it again with one of those.');
     }
     if (responseFormat === "json" && reads(operation)) format = "json";
-    const input = parseInput(operation, rest);
+    const input = parseArguments(operation, rest);
     data = await operation.run(input, call);
-    await operation.present(data, reply, input, call);
+    await operation.present!(data, reply, input, call);
   } catch (error) {
     reply = new Reply();
     reply.fail(String(asFailure(error)));

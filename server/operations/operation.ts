@@ -15,8 +15,8 @@ export interface Call {
 }
 
 /** A capability, defined once for every door. */
-export interface Operation<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
-  readonly name: string;
+export interface Operation<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Data = unknown> {
+  readonly name: Name;
   readonly set: ToolSet;
   readonly description: string;
   readonly input: Input;
@@ -25,13 +25,15 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Data = unkno
   /** It reads unless an argument asks for more, so a read-only client gets it too, and `run` refuses the rest. */
   readonly mostlyReads?: true;
   run(input: z.output<Input>, call: Call): Promise<Data>;
-  /** Words the data for a model. */
-  present(data: Data, reply: Reply, input: z.output<Input>, call: Call): void | Promise<void>;
+  /** Words the data for a model. An operation without it is not a tool, and only the JSON API has it. */
+  present?(data: Data, reply: Reply, input: z.output<Input>, call: Call): void | Promise<void>;
+  /** Hears that the client was sent the data whole, and not just what `present` had room for. */
+  delivered?(data: Data, input: z.output<Input>, call: Call): void;
 }
 
-export function defineOperation<Input extends z.ZodObject, Data>(
-  operation: Omit<Operation<Input, Data>, "set">,
-): Operation<Input, Data> {
+export function defineOperation<const Name extends string, Input extends z.ZodObject, Data>(
+  operation: Omit<Operation<Name, Input, Data>, "set">,
+): Operation<Name, Input, Data> {
   return { set: "notebook", ...operation };
 }
 

@@ -81,6 +81,7 @@ export const openNotebook = defineOperation({
       cells: notebook.describe(snapshot),
     };
   },
+  delivered: ({ cells }, { path }, call) => markSeen(call, path, cells),
   present({ cells, ...facts }, reply, input, call) {
     const { path, created, revision, nbformat, language, kernel, warnings } = facts;
     reply.json = facts;
@@ -133,6 +134,7 @@ export const readNotebook = defineOperation({
       cells: notebook.describe(snapshot, chosen),
     };
   },
+  delivered: ({ cells }, { path }, call) => markSeen(call, path, cells),
   async present({ cells, ...facts }, reply, input, call) {
     const { path, revision, warnings, cellCount } = facts;
     reply.json = facts;

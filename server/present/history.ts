@@ -1,59 +1,66 @@
 import type { Output } from "../notebook/format.ts";
 import { encode, readJson } from "../notebook/json_spans.ts";
+import { joinPatches } from "../notebook/text_patch.ts";
 import type { Entry } from "../workspace/history/history.ts";
 import type { CellRecord } from "../workspace/history/record.ts";
 import { outputTexts } from "./cell_text.ts";
 import { prefixLines, showPatch } from "./diff.ts";
 import { oneLine } from "./outputs/clip.ts";
-import { clipWithNote, fairShare, fitEnds, type Reply } from "./reply.ts";
+import { BUDGET, clipWithNote, fairShare, fitEnds, type Reply } from "./reply.ts";
 
-const LISTED_ENTRIES = 50;
-const LISTED_CELLS = 5;
+const LISTED_ENTRIES = 40;
+const LISTED_CELLS = 4;
 
-/** An entry's cells, each once: what its first save kept, and what its last save left. */
-function cellsOf({ records }: Entry): CellRecord[] {
-  const saves = Map.groupBy(records.flatMap(({ cells = [] }) => cells), ({ cell }) => cell.id);
-  return [...saves.values()].map((list) =>
-    list.reduce((first, later) => ({
-      ...first,
-      cell: later.cell,
-      before: { ...later.before, ...first.before },
-      after: { ...first.after, ...later.after },
-    }))
-  );
+export interface CellView {
+  readonly cellId: string;
+  readonly index: number;
+  /** "inserted" or "deleted"; or any of "source", "position" and the names of other fields. */
+  readonly parts: string[];
+  readonly diff?: string;
 }
 
-function summaryOf({ cell, added, removed, from, source, after = {} }: CellRecord): string {
-  const parts = [source && "source", from && "position", ...Object.keys(after)].filter(Boolean);
-  const shown = parts.length > 1 ? parts.filter((part) => part !== "execution_count") : parts;
-  const what = added !== undefined ? "inserted" : removed !== undefined ? "deleted" : shown.join(", ");
-  return `[${cell.index}] id=${cell.id} ${what}`;
+export interface EntryView extends Omit<Entry, "records"> {
+  readonly cells: CellView[];
+  readonly moreCells: number;
 }
 
-function headingOf({ entry, time, who, what, undoneBy }: Entry): string {
-  return `entry=${entry} ${time.replace(/\.\d+Z/, "Z")} ${who}: ${what}${
-    undoneBy ? ` (undone by entry ${undoneBy})` : ""
-  }`;
+export interface EntryList {
+  /** Newest first. */
+  readonly entries: EntryView[];
+  readonly older?: { readonly from: number; readonly to: number };
 }
 
-function factsOf({ records: _records, ...facts }: Entry): Record<string, unknown> {
-  return facts;
+/** An entry's saves, by cell. */
+function savesOf({ records }: Entry): CellRecord[][] {
+  return [...Map.groupBy(records.flatMap(({ cells = [] }) => cells), ({ cell }) => cell.id).values()];
 }
 
-export function presentEntries(reply: Reply, entries: readonly Entry[]): void {
-  const listed = entries.slice(0, LISTED_ENTRIES).map((entry) => {
-    const cells = cellsOf(entry);
-    const changes = cells.slice(0, LISTED_CELLS).map(summaryOf);
-    if (cells.length > LISTED_CELLS) changes.push(`${cells.length - LISTED_CELLS} more cells`);
-    reply.add(headingOf(entry) + (changes.length > 0 ? `: ${changes.join("; ")}` : ""));
-    return { ...factsOf(entry), changes };
+/** What the first save kept, and what the last one left. */
+function merged(saves: readonly CellRecord[]): CellRecord {
+  return saves.reduce((first, later) => ({
+    ...first,
+    cell: later.cell,
+    before: { ...later.before, ...first.before },
+    after: { ...first.after, ...later.after },
+  }));
+}
+
+function cellView(saves: readonly CellRecord[]): CellView {
+  const { cell, added, removed, from, source, after = {} } = merged(saves);
+  const all = [...source ? ["source"] : [], ...from ? ["position"] : [], ...Object.keys(after)];
+  const changed = all.length > 1 ? all.filter((part) => part !== "execution_count") : all;
+  const parts = added !== undefined ? ["inserted"] : removed !== undefined ? ["deleted"] : changed;
+  return { cellId: cell.id, index: cell.index, parts };
+}
+
+export function describeEntries(all: readonly Entry[]): EntryList {
+  const entries = all.slice(0, LISTED_ENTRIES).map((entry) => {
+    const { records: _records, ...facts } = entry;
+    const saves = savesOf(entry);
+    const cells = saves.slice(0, LISTED_CELLS).map(cellView);
+    return { ...facts, cells, moreCells: saves.length - cells.length };
   });
-  const older = entries.slice(LISTED_ENTRIES);
-  if (older.length > 0) reply.add(`[… older entries ${older.at(-1)!.entry} to ${older[0].entry} omitted …]`);
-  reply.add(
-    entries.length > 0 ? "Pass `entry` for a diff, and `restore: true` to undo it." : "No changes are recorded.",
-  );
-  reply.json = { ...reply.json, entries: listed, older: older.length };
+  return { entries, older: all[LISTED_ENTRIES] && { from: all.at(-1)!.entry, to: all[LISTED_ENTRIES].entry } };
 }
 
 async function oldOutputs(outputs: unknown): Promise<string> {
@@ -61,7 +68,8 @@ async function oldOutputs(outputs: unknown): Promise<string> {
   return prefixLines("-", texts.map(({ text }) => text).join(""));
 }
 
-async function diffOf({ cell, added, removed, from, source, before = {}, after = {} }: CellRecord): Promise<string> {
+async function diffOf(saves: readonly CellRecord[]): Promise<string> {
+  const { cell, added, removed, from, before = {}, after = {} } = merged(saves);
   const parts: string[] = [];
   if (added) parts.push(prefixLines("+", added));
   if (removed) {
@@ -69,7 +77,7 @@ async function diffOf({ cell, added, removed, from, source, before = {}, after =
     const outputs = await oldOutputs(json?.outputs);
     parts.push(prefixLines("-", [json?.source ?? ""].flat().join("")), outputs && `@@ outputs @@\n${outputs}`);
   } else if (from) parts.push(`@@ position @@\n-${from.index}\n+${cell.index}`);
-  if (source) parts.push(await showPatch(source));
+  for (const patch of joinPatches(saves.flatMap(({ source }) => source ?? []))) parts.push(await showPatch(patch));
   for (const [field, now] of Object.entries(after)) {
     const text = before[field];
     const old = !text ? "" : field === "outputs" ? await oldOutputs(readJson(encode(text))) : `-${oneLine(text, 500)}`;
@@ -78,19 +86,42 @@ async function diffOf({ cell, added, removed, from, source, before = {}, after =
   return parts.filter(Boolean).join("\n");
 }
 
-export async function presentEntry(reply: Reply, entry: Entry): Promise<void> {
-  reply.add(headingOf(entry));
-  const all = cellsOf(entry);
-  const { head, tail } = fitEnds(all.map(() => 400), reply.room);
-  const cells = all.toSpliced(head, all.length - head - tail);
-  const diffs = await Promise.all(cells.map(diffOf));
-  const share = fairShare(diffs.map(({ length }) => length), reply.room - 150 * cells.length);
-  const changes = cells.map((record, at) => ({
-    cellId: record.cell.id,
-    change: summaryOf(record),
+export async function describeEntry(entry: Entry): Promise<EntryView> {
+  const { records: _records, ...facts } = entry;
+  const all = savesOf(entry);
+  const { head, tail } = fitEnds(all.map(() => 400), BUDGET);
+  const shown = all.toSpliced(head, all.length - head - tail);
+  const diffs = await Promise.all(shown.map(diffOf));
+  const share = fairShare(diffs.map(({ length }) => length), BUDGET - 150 * shown.length);
+  const cells = shown.map((saves, at) => ({
+    ...cellView(saves),
     diff: clipWithNote(diffs[at], share, () => "restoring brings back all that was removed"),
   }));
-  for (const { change, diff } of changes) reply.add(`\n${change}\n${diff}`);
-  if (cells.length < all.length) reply.add(`[… ${all.length - cells.length} cells from the middle omitted …]`);
-  reply.json = { ...reply.json, ...factsOf(entry), changes, omitted: all.length - cells.length };
+  return { ...facts, cells, moreCells: all.length - cells.length };
+}
+
+function headingOf({ entry, time, who, what, undoneBy }: EntryView): string {
+  const undone = undoneBy ? ` (undone by entry ${undoneBy})` : "";
+  return `entry=${entry} ${time.replace(/\.\d+Z/, "Z")} ${who}: ${what}${undone}`;
+}
+
+function labelOf({ index, cellId, parts }: CellView): string {
+  return `[${index}] id=${cellId} ${parts.join(", ")}`;
+}
+
+export function presentEntries(reply: Reply, { entries, older }: EntryList): void {
+  for (const entry of entries) {
+    const changes = [...entry.cells.map(labelOf), ...entry.moreCells > 0 ? [`${entry.moreCells} more cells`] : []];
+    reply.add(headingOf(entry) + (changes.length > 0 ? `: ${changes.join("; ")}` : ""));
+  }
+  if (older) reply.add(`[… older entries ${older.from} to ${older.to} omitted …]`);
+  reply.add(
+    entries.length > 0 ? "Pass `entry` for a diff, and `restore: true` to undo it." : "No changes are recorded.",
+  );
+}
+
+export function presentEntry(reply: Reply, entry: EntryView): void {
+  reply.add(headingOf(entry));
+  for (const cell of entry.cells) reply.add(`\n${labelOf(cell)}\n${cell.diff}`);
+  if (entry.moreCells > 0) reply.add(`[… ${entry.moreCells} cells from the middle omitted …]`);
 }

@@ -2,11 +2,19 @@ import { Failure } from "../failure.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { EditGuard } from "../notebook/edit.ts";
 import type { Grant } from "./grant.ts";
+import type { Action } from "./history/record.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
 import { Root } from "./root.ts";
 import type { Run, RunCursor } from "./runs/run.ts";
 
 const CONFLICT_TEXT_LIMIT = 12_000;
+
+/** The name of whoever uses a panel. */
+export const PERSON = "person";
+
+export const HOST_LOSS_NOTICE =
+  "The notebench host ended and was started again. Kernels are new, and all variables are " +
+  "gone; saved work is intact.";
 
 /** What one client knows of one notebook. */
 export class View {
@@ -14,6 +22,8 @@ export class View {
   kernelGeneration = 0;
   /** The runs it is following, and how much of each it has been shown. */
   readonly runs = new Map<Run, RunCursor>();
+  /** The spell of typing that its last save belonged to. */
+  typing?: { readonly action: Action; readonly cellId: string; readonly since: number };
   readonly #revisions = new Map<string, string>();
 
   saw(cell: Cell): void {
@@ -56,9 +66,16 @@ export class Client {
   name: string;
   /** Things to tell it with its next reply. */
   readonly notices: string[] = [];
+  /** Of the process it speaks through, where there is one. */
+  pid?: number;
+  /** What the person has selected, if this is a panel. */
+  selection?: { readonly notebook: LiveNotebook; readonly cellId?: string; readonly at: number };
+  /** Gives a single-use link to the panel, opened at a path from the root. */
+  readonly linkToPanel?: (path?: string) => Promise<string>;
   readonly #views = new WeakMap<LiveNotebook, View>();
 
-  constructor(grant: Grant, name: string) {
+  constructor(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]) {
+    this.linkToPanel = linkToPanel;
     this.grant = grant;
     this.root = new Root(grant.root);
     this.name = name;

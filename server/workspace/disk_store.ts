@@ -3,6 +3,7 @@ import { Failure } from "../failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
 import { type Chunks, fill, holds, totalLength } from "../files/blocks.ts";
 import { ifExists, signature } from "../files/stat.ts";
+import { watchFolder } from "../files/watch.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { parseNotebook } from "../notebook/parse.ts";
@@ -100,10 +101,6 @@ export class DiskStore implements Store {
 
   watch(onChange: () => void): () => void {
     // A watch on the file itself would end with the first save, which replaces it.
-    const watcher = Deno.watchFs(dirname(this.#path), { recursive: false });
-    (async () => {
-      for await (const { kind, paths } of watcher) if (kind !== "access" && paths.includes(this.#path)) onChange();
-    })();
-    return () => watcher.close();
+    return watchFolder(dirname(this.#path), (paths) => paths.includes(this.#path) && onChange());
   }
 }

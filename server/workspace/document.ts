@@ -22,18 +22,27 @@ export interface Commit {
 export type Plan = (notebook: Notebook) => readonly CellChange[];
 
 const MAX_ATTEMPTS = 100;
+const SETTLE_MS = 60;
 
 /** The content of an open notebook. All reads and changes pass through here, one at a time and in the order asked. */
 export class Document {
   history: History;
+  /** Why the store could not be read the last time it was tried. */
+  problem?: Failure;
+  /** The action of the last change, by anyone. */
+  lastAction?: Action;
   #store: Store;
+  readonly #onState: () => void;
+  #rereadTimer?: ReturnType<typeof setTimeout>;
   #known?: Notebook;
   #turn: Promise<unknown> = Promise.resolve();
   readonly #listeners = new Set<(commit: Commit) => void>();
   #watchers = 0;
   #stopWatching?: () => void;
 
-  constructor(store: Store, history: History) {
+  /** `onState` hears when the content, the store or `problem` may have changed. */
+  constructor(store: Store, history: History, onState: () => void = () => {}) {
+    this.#onState = onState;
     this.history = history;
     this.#store = store;
   }
@@ -86,6 +95,7 @@ export class Document {
   swapStore(store: Store): void {
     this.#store = store;
     this.#rewatch();
+    this.#onState();
   }
 
   /** Lets go of the content, to be read again when it is next needed. */
@@ -99,9 +109,14 @@ export class Document {
     return () => this.#listeners.delete(listener);
   }
 
+  get isWatched(): boolean {
+    return this.#watchers > 0;
+  }
+
   /** Has changes by other programs noticed at once, and not at the next read, until the returned function is called. */
   watch(): () => void {
-    if (this.#watchers++ === 0) this.#rewatch();
+    if (this.#watchers === 0) this.#stopWatching = this.#store.watch(() => this.#reread());
+    this.#watchers++;
     return () => {
       if (--this.#watchers === 0) this.#rewatch();
     };
@@ -109,13 +124,27 @@ export class Document {
 
   #rewatch(): void {
     this.#stopWatching?.();
-    // A file that another program has half written fails to parse, and is read again at that program's next write.
-    this.#stopWatching = this.#watchers > 0 ? this.#store.watch(() => this.read().catch(() => {})) : undefined;
+    this.#stopWatching = this.#watchers > 0 ? this.#store.watch(() => this.#reread()) : undefined;
+  }
+
+  /** A program that saves in place empties the file first, and reading at once would take that for its new content. */
+  #reread(): void {
+    clearTimeout(this.#rereadTimer);
+    this.#rereadTimer = setTimeout(() => this.read().catch(() => {}), SETTLE_MS);
   }
 
   async #refresh(): Promise<Notebook> {
     const known = this.#known;
-    const notebook = this.#known = await this.#store.snapshot(known);
+    let notebook: Notebook;
+    try {
+      notebook = this.#known = await this.#store.snapshot(known);
+    } catch (error) {
+      this.problem = asFailure(error);
+      this.#onState();
+      throw error;
+    }
+    if (this.problem || !known) this.#onState();
+    this.problem = undefined;
     if (known && known !== notebook) await this.#commit({ who: OUTSIDE, what: "save" }, known, notebook);
     return notebook;
   }
@@ -128,8 +157,10 @@ export class Document {
     persistence?: Persistence,
   ): Promise<Commit> {
     this.#known = after;
+    this.#onState();
     const commit = { action, before, after, deltas: compare(before, after, changes), persistence };
     if (commit.deltas.length === 0) return commit;
+    this.lastAction = action;
     for (const listener of this.#listeners) listener(commit);
     try {
       return { ...commit, entry: await this.history.recordCells(action, commit.deltas, before, after) };

@@ -12,7 +12,7 @@ import { keepDeleted, readDeleted } from "./history/retention.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
 import type { Workspace } from "./workspace.ts";
 
-function taken(): Failure {
+export function pathTaken(): Failure {
   return new Failure("already_exists", "A file has that name already, and was left alone. Choose another, or move it.");
 }
 
@@ -20,7 +20,7 @@ export function copyNotebook(notebook: LiveNotebook, to: string): Promise<void> 
   return notebook.document.exclusively(async () => {
     // The copy is as private as the original, but its owner may write to it.
     const mode = (statNotebook(notebook.path).mode ?? 0o666) | 0o200;
-    if (!await createFile(to, [await Deno.readFile(notebook.path)], mode)) throw taken();
+    if (!await createFile(to, [await Deno.readFile(notebook.path)], mode)) throw pathTaken();
   });
 }
 
@@ -34,7 +34,7 @@ export async function renameNotebook(
   const from = notebook.path;
   await notebook.document.exclusively(async () => {
     statNotebook(from);
-    if (!await claimPath(to, () => Deno.rename(from, to))) throw taken();
+    if (!await claimPath(to, () => Deno.rename(from, to))) throw pathTaken();
     workspace.rename(notebook, to);
     await syncFolder(dirname(to));
     await moveRememberedKernel(from, to);
@@ -66,9 +66,9 @@ export async function deleteNotebook(notebook: LiveNotebook, action: Action): Pr
 
 export function undeleteNotebook({ document, path }: LiveNotebook, copy: string, action: Action): Promise<void> {
   return document.exclusively(async () => {
-    if (exists(path)) throw taken();
+    if (exists(path)) throw pathTaken();
     const { bytes, mode } = await readDeleted(copy);
-    if (!await createFile(path, [bytes], mode)) throw taken();
+    if (!await createFile(path, [bytes], mode)) throw pathTaken();
     document.forget();
     await document.history.recordFile(action, { undeleted: copy });
   });

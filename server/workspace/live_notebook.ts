@@ -2,11 +2,12 @@ import { knownPython, launchPython, type PythonRequest, rememberKernel } from ".
 import type { Cell } from "../notebook/cell.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import type { ShownCell } from "../present/cell_text.ts";
+import { Activity } from "./activity.ts";
 import type { Client } from "./client.ts";
 import { DiskStore } from "./disk_store.ts";
 import { Document } from "./document.ts";
 import { History } from "./history/history.ts";
-import { Freshness } from "./runs/freshness.ts";
+import { type CellFreshness, Freshness } from "./runs/freshness.ts";
 import { KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
@@ -23,19 +24,33 @@ export class LiveNotebook {
   readonly slot: KernelSlot;
   readonly saver: OutputSaver;
   readonly queue: RunQueue;
+  readonly activity: Activity;
   readonly #freshness: Freshness;
+  readonly #listeners = new Set<() => void>();
 
-  /** `onActivity` hears whenever a kernel ends or a run changes state. */
+  /** `onActivity` hears whenever a kernel or a run changes state. */
   constructor(path: string, onActivity: () => void = () => {}) {
+    const changed = (): void => this.#listeners.forEach((listener) => listener());
+    const active = (): void => {
+      onActivity();
+      changed();
+    };
     this.path = path;
-    this.document = new Document(new DiskStore(path), new History(path));
+    this.document = new Document(new DiskStore(path), new History(path), changed);
     this.slot = new KernelSlot(async (client, onProgress) => {
       return await launchPython(await this.#pythonRequest(client), onProgress);
-    }, onActivity);
-    this.saver = new OutputSaver(this.document);
+    }, active);
+    this.saver = new OutputSaver(this.document, changed);
     this.#freshness = new Freshness(this.document);
     this.queue = new RunQueue(this.document, new KernelRunner(this.slot, this.saver, this.#freshness));
-    this.queue.listen(onActivity);
+    this.activity = new Activity(this.document, this.queue);
+    this.queue.listen(active);
+  }
+
+  /** Hears whenever anything about the notebook may have changed, until the returned function is called. */
+  listen(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   get kernelState(): KernelState {
@@ -43,19 +58,25 @@ export class LiveNotebook {
     return this.queue.prompt ? "waiting for input" : this.queue.active.length > 0 ? "busy" : "idle";
   }
 
-  /** Adds what only the running notebook knows to cells of a snapshot. */
-  describe(snapshot: Notebook, cells: readonly Cell[] = snapshot.cells): ShownCell[] {
+  /** Tells each cell's state as of this instant. Cells that are not code have none. */
+  cellStates(): (cell: Cell) => CellFreshness | "queued" | "running" | undefined {
     const pending = new Map<string | undefined, "queued" | "running">();
     for (const { cellId, state } of this.queue.active.flatMap((run) => run.steps)) {
       if (state === "running" || (state === "queued" && !pending.has(cellId))) pending.set(cellId, state);
     }
     const generation = this.slot.kernel && this.slot.generation;
+    return (cell) => cell.type === "code" ? pending.get(cell.id) ?? this.#freshness.of(cell, generation) : undefined;
+  }
+
+  /** Adds what only the running notebook knows to cells of a snapshot. */
+  describe(snapshot: Notebook, cells: readonly Cell[] = snapshot.cells): ShownCell[] {
+    const stateOf = this.cellStates();
     return cells.map((cell) => {
       const unsaved = this.saver.unsaved(cell.id);
       return {
         index: snapshot.indexOf(cell.id),
         cell,
-        state: cell.type === "code" ? pending.get(cell.id) ?? this.#freshness.of(cell, generation) : undefined,
+        state: stateOf(cell),
         outputs: unsaved?.outputs() ?? cell.outputs,
         executionCount: (unsaved ?? cell).executionCount,
       };

@@ -1,3 +1,4 @@
+import type { Client } from "./client.ts";
 import { LiveNotebook } from "./live_notebook.ts";
 
 /** Opening many notebooks should not leave a Python behind for each. */
@@ -6,10 +7,13 @@ const REST_AFTER_MS = 10 * 60_000;
 
 /** Every open notebook, whichever client opened it, by canonical path. */
 export class Workspace {
+  /** Differs between hosts, and so tells a client that kernels and handles are new. */
+  readonly instance = crypto.randomUUID().slice(0, 8);
+  readonly clients = new Set<Client>();
   readonly #open = new Map<string, LiveNotebook>();
   readonly #onActivity?: () => void;
 
-  /** `onActivity` hears whenever a kernel ends or a run changes state. */
+  /** `onActivity` hears whenever a client comes or goes, or a kernel or run changes state. */
   constructor(onActivity?: () => void) {
     this.#onActivity = onActivity;
   }
@@ -17,6 +21,16 @@ export class Workspace {
   /** Those whose content is held. */
   get notebooks(): LiveNotebook[] {
     return [...this.#open.values()].filter(({ document }) => document.known);
+  }
+
+  join(client: Client): void {
+    this.clients.add(client);
+    this.#onActivity?.();
+  }
+
+  leave(client: Client): void {
+    this.clients.delete(client);
+    this.#onActivity?.();
   }
 
   find(path: string): LiveNotebook | undefined {
@@ -45,7 +59,7 @@ export class Workspace {
     const unused = byRecency.filter(({ slot, queue }) => slot.isOccupied && slot.isUnused && queue.active.length === 0);
     for (const { slot } of unused.slice(MAX_UNUSED_KERNELS)) slot.stop("was not needed");
     for (const { slot, saver, document, lastUsed } of byRecency) {
-      if (slot.isOccupied || saver.failure || Date.now() - lastUsed < REST_AFTER_MS) continue;
+      if (slot.isOccupied || saver.failure || document.isWatched || Date.now() - lastUsed < REST_AFTER_MS) continue;
       // Handles exist only in memory, and have to last as long as the host.
       if (document.known!.cells.every((cell) => cell.hasStoredId)) document.forget();
     }

@@ -97,7 +97,8 @@ export class Sandbox {
     NOTEBENCH_IDLE_SECONDS: "60",
     NO_COLOR: "1",
   };
-  #agents = [];
+  /** Run at the end, the last first. */
+  readonly cleanUps = [];
 
   constructor() {
     Deno.mkdirSync(this.root);
@@ -140,7 +141,7 @@ export class Sandbox {
       env: { ...this.env, ...env },
     });
     const agent = new Agent(new Client({ name, version: "1" }), transport);
-    this.#agents.push(agent);
+    this.cleanUps.push(() => agent.close());
     await agent.client.connect(transport);
     return agent;
   }
@@ -173,7 +174,7 @@ export class Sandbox {
   }
 
   async close() {
-    await Promise.all(this.#agents.map((agent) => agent.close()));
+    for (const cleanUp of this.cleanUps.toReversed()) await cleanUp();
     await this.cli("stop");
     const logs = [...Deno.readDirSync(join(this.home, "run"))].filter(({ name }) => /^host-.*\.log$/.test(name));
     const faults = logs.map(({ name }) => Deno.readTextFileSync(join(this.home, "run", name))).join("");

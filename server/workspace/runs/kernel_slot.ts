@@ -19,11 +19,11 @@ export class KernelSlot {
   #progress?: string;
   #onProgress?: (message: string) => void;
   readonly #launch: Launch;
-  readonly #onEmpty: () => void;
+  readonly #onChange: () => void;
 
-  constructor(launch: Launch, onEmpty: () => void) {
+  constructor(launch: Launch, onChange: () => void) {
     this.#launch = launch;
-    this.#onEmpty = onEmpty;
+    this.#onChange = onChange;
   }
 
   get state(): "none" | "starting" | "ready" | "dead" {
@@ -52,9 +52,11 @@ export class KernelSlot {
       })
       .finally(() => {
         if (this.#starting === starting) this.#starting = undefined;
-        if (!this.isOccupied) this.#onEmpty();
+        this.#onChange();
       });
-    return this.#starting = starting;
+    this.#starting = starting;
+    this.#onChange();
+    return starting;
   }
 
   /** Ends the kernel, if there is one. `reason` completes "The kernel ...". */
@@ -62,7 +64,7 @@ export class KernelSlot {
     const { kernel } = this;
     this.#starting = undefined;
     this.#died = false;
-    if (!kernel) return;
+    if (!kernel) return this.#onChange();
     this.#vacate(reason);
     await kernel.shutdown();
   }
@@ -83,6 +85,6 @@ export class KernelSlot {
     if (!this.isUnused) this.lastExit = reason;
     this.isUnused = true;
     this.kernel = undefined;
-    this.#onEmpty();
+    this.#onChange();
   }
 }

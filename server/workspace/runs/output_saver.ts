@@ -20,6 +20,7 @@ export class OutputSaver {
   /** Why the last save failed. The outputs are still held, and the next flush tries again. */
   failure?: Failure;
   readonly #document: Document;
+  readonly #onChange: () => void;
   /** The latest run of each cell. It may gain output after it ends, from a thread or a display update. */
   readonly #sources = new Map<string, Source>();
   readonly #unsaved = new Set<string>();
@@ -28,7 +29,8 @@ export class OutputSaver {
   #timer?: ReturnType<typeof setTimeout>;
   #interval = MIN_SAVE_INTERVAL_MS;
 
-  constructor(document: Document) {
+  constructor(document: Document, onChange: () => void) {
+    this.#onChange = onChange;
     this.#document = document;
     document.listen((commit) => this.#yieldTo(commit));
   }
@@ -41,6 +43,7 @@ export class OutputSaver {
   changed(step: Step): void {
     if (step.cellId === undefined || this.#sources.get(step.cellId)?.step !== step) return;
     this.#unsaved.add(step.cellId);
+    this.#onChange();
     this.#timer ??= setTimeout(() => this.flush(), this.#interval);
   }
 
@@ -54,6 +57,11 @@ export class OutputSaver {
     return this.#unsaved.has(cellId) ? this.#sources.get(cellId)?.step.collector : undefined;
   }
 
+  /** Where a cell's outputs come from, saved or not, if they are those of its latest run. */
+  collectorFor(cellId: string): OutputCollector | undefined {
+    return this.#sources.get(cellId)?.step.collector;
+  }
+
   flush(): Promise<void> {
     return this.#flushed = this.#flushed.then(async () => {
       clearTimeout(this.#timer);
@@ -64,6 +72,7 @@ export class OutputSaver {
         await this.#save(action, ids);
       }
       this.#interval = Math.max(MIN_SAVE_INTERVAL_MS, (performance.now() - started) * SAVE_INTERVAL_FACTOR);
+      this.#onChange();
     });
   }
 

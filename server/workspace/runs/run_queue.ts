@@ -32,6 +32,7 @@ export class RunQueue {
   add(run: Run): void {
     this.latest = run;
     if (this.active.push(run) === 1) this.#drain();
+    this.#changed();
   }
 
   /** Hears whenever a run or step changes state, until the returned function is called. */
@@ -62,6 +63,7 @@ export class RunQueue {
     }
     this.prompt = undefined;
     this.#runner.answer(text);
+    this.#changed();
   }
 
   /** Keeps every run so far from going on to its next step, and gives them. */
@@ -89,6 +91,7 @@ export class RunQueue {
         if (run.failure.code === "kernel_died") this.cancel();
       }
       for (const step of run.steps) if (step.state === "queued") step.state = "not run";
+      this.#changed();
       await this.#runner.flush();
       run.state = "finished";
       this.active.shift();

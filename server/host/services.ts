@@ -1,0 +1,82 @@
+import { asFailure } from "../failure.ts";
+import type { Service } from "../http/service.ts";
+import { DEFAULT_SESSION_IDLE_MS } from "../http/settings.ts";
+import { Client } from "../workspace/client.ts";
+import type { Grant } from "../workspace/grant.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Channel, Hello, ServeMessage } from "./channel.ts";
+
+/** Past this many lines that `notebench serve` has not taken, further ones are dropped. */
+const LOG_BACKLOG = 1_000;
+
+/** The host's HTTP services. Their code is loaded with the first, so that a stdio client does not wait for it. */
+export class Services {
+  readonly #workspace: Workspace;
+  /** Each with the `notebench serve` that it lasts as long as. One started for a link lasts as long as the host. */
+  readonly #running = new Map<Service, Channel | undefined>();
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  get urls(): { url: string; root: string; readOnly: boolean }[] {
+    return [...this.#running.keys()].map(({ url, settings: { grant: { root, readOnly } } }) => ({
+      url,
+      root,
+      readOnly,
+    }));
+  }
+
+  /** Listens until the command at the other end asks to stop, or is gone. */
+  async serve(channel: Channel, { settings, pid, path }: Hello & { role: "serve" }): Promise<void> {
+    const tell = (message: ServeMessage): Promise<void> => channel.send(message);
+    let backlog = 0;
+    const log = (line: string): void => {
+      if (backlog >= LOG_BACKLOG) return;
+      backlog++;
+      tell({ log: line }).then(() => backlog--);
+    };
+    const client = new Client(settings.grant, "notebench serve");
+    client.pid = pid;
+    this.#workspace.join(client);
+    let service: Service | undefined;
+    try {
+      const { Service } = await import("../http/service.ts");
+      service = new Service(settings, this.#workspace, "serve", log);
+      this.#running.set(service, channel);
+      tell({ listening: { url: service.url, port: service.port, link: service.link(path) } });
+      await channel.lines.next();
+      await service.close();
+      // In a container, the host is killed the moment the command ends.
+      await Promise.all(this.#workspace.notebooks.map(({ saver }) => saver.flush()));
+    } catch (error) {
+      const { code, message } = asFailure(error);
+      await tell({ failure: { code, message } });
+    } finally {
+      if (service) this.#running.delete(service);
+      this.#workspace.leave(client);
+    }
+  }
+
+  /** A single-use link to a panel with this grant's root and permission, on loopback unless one is served already. */
+  async link(grant: Grant, path?: string): Promise<string> {
+    const [{ Service }, { tokenFor }] = await Promise.all([
+      import("../http/service.ts"),
+      import("../http/credentials.ts"),
+    ]);
+    let service = [...this.#running.keys()].find(({ settings: { grant: { root, readOnly } } }) =>
+      root === grant.root && readOnly === grant.readOnly
+    );
+    if (!service) {
+      const token = tokenFor(grant);
+      const settings = { grant, token, hostname: "127.0.0.1", lease: "link", sessionIdleMs: DEFAULT_SESSION_IDLE_MS };
+      this.#running.set(service = new Service(settings, this.#workspace, "link"), undefined);
+    }
+    return service.link(path);
+  }
+
+  /** Tells each `notebench serve` that the host was told to stop, so that it does not start another. */
+  announceStop(): void {
+    for (const channel of this.#running.values()) channel?.send({ stopped: true } satisfies ServeMessage);
+  }
+}

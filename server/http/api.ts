@@ -1,0 +1,140 @@
+/** The JSON API: every operation, the event stream, and files for a page to show or download. */
+import { basename, extname } from "node:path";
+import { type Context, Hono } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { getMimeType } from "hono/utils/mime";
+import * as z from "zod";
+import { Failure, type FailureCode } from "../failure.ts";
+import { callForData, parseArguments } from "../operations/mod.ts";
+import { type Client, PERSON } from "../workspace/client.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { EventStream } from "./event_stream.ts";
+import { Sessions } from "./sessions.ts";
+import type { ServiceSettings } from "./settings.ts";
+
+/** A page that reloads is back within this time, and one that was closed should not hold the host for longer. */
+const PAGE_RETURN_MS = 10_000;
+
+export const STATUSES: Record<FailureCode, ContentfulStatusCode> = {
+  already_exists: 409,
+  ambiguous_match: 409,
+  host_unavailable: 503,
+  internal_error: 500,
+  invalid_arguments: 400,
+  invalid_notebook: 422,
+  io_error: 500,
+  kernel_died: 409,
+  kernel_unavailable: 409,
+  locked: 423,
+  no_match: 409,
+  not_found: 404,
+  outside_root: 403,
+  permission_denied: 403,
+  read_only: 403,
+  revision_conflict: 409,
+  save_failed: 507,
+  too_large: 413,
+};
+
+const paths = z.array(z.string()).max(500).optional();
+const watchSchema = z.strictObject({ notebooks: paths, folders: paths, afresh: paths });
+
+export async function jsonBody(c: Context): Promise<unknown> {
+  try {
+    return await c.req.json();
+  } catch {
+    throw new Failure("invalid_arguments", "The body is not JSON. Send an object with the arguments.");
+  }
+}
+
+export class Api {
+  readonly routes = new Hono();
+  readonly #workspace: Workspace;
+  readonly #newClient: () => Client;
+  readonly #sessions: Sessions;
+  readonly #streams = new Map<EventStream, Client>();
+
+  constructor(settings: ServiceSettings, workspace: Workspace, newClient: () => Client) {
+    this.#workspace = workspace;
+    this.#newClient = newClient;
+    this.#sessions = new Sessions(workspace, settings.sessionIdleMs);
+    this.routes
+      .get("/events", (c) => this.#events(c))
+      .post("/watch", (c) => this.#watch(c))
+      .get("/file", (c) => this.#file(c))
+      .post("/:name", (c) => this.#call(c));
+  }
+
+  close(): void {
+    for (const stream of this.#streams.keys()) stream.close();
+    this.#sessions.close();
+  }
+
+  /** A page names itself, and is the person. Programs that do not are one client together. */
+  #enter(c: Context): { client: Client; release: () => void } {
+    const page = c.req.header("x-notebench-client")?.slice(0, 100);
+    const id = page ?? "";
+    let client = this.#sessions.get(id);
+    if (!client) {
+      client = this.#sessions.add(id, this.#newClient());
+      client.name = page ? PERSON : "API client";
+    }
+    const release = this.#sessions.use(id);
+    return { client, release: () => release(page ? PAGE_RETURN_MS : undefined) };
+  }
+
+  async #call(c: Context): Promise<Response> {
+    const args = await jsonBody(c);
+    const { client, release } = this.#enter(c);
+    try {
+      const call = { client, workspace: this.#workspace, signal: c.req.raw.signal };
+      return Response.json(await callForData(c.req.param("name")!, args, call));
+    } finally {
+      release();
+    }
+  }
+
+  #events(c: Context): Response {
+    const { client, release } = this.#enter(c);
+    const stream = new EventStream(client, this.#workspace);
+    this.#streams.set(stream, client);
+    stream.closed.then(() => {
+      this.#streams.delete(stream);
+      if (![...this.#streams.values()].includes(client)) client.selection = undefined;
+      release();
+    });
+    stream.watch({ notebooks: c.req.queries("notebook"), folders: c.req.queries("folder") });
+    return new Response(stream.body, {
+      headers: {
+        "content-type": "text/event-stream",
+        "cache-control": "no-store, no-transform",
+        "x-accel-buffering": "no",
+      },
+    });
+  }
+
+  async #watch(c: Context): Promise<Response> {
+    const { afresh, ...watched } = parseArguments({ name: "watch", input: watchSchema }, await jsonBody(c));
+    const { client, release } = this.#enter(c);
+    release();
+    const stream = [...this.#streams].findLast(([, owner]) => owner === client)?.[0];
+    if (!stream) throw new Failure("not_found", "This client has no event stream. Open /api/events first.");
+    stream.watch(watched, afresh);
+    return c.json({});
+  }
+
+  /** Only what notebooks are made of, so that a read-only token does not open every file under the root. */
+  async #file(c: Context): Promise<Response> {
+    const { client, release } = this.#enter(c);
+    release();
+    const path = client.root.resolve(c.req.query("path") ?? "");
+    const type = /\.ipynb$/i.test(path) ? "application/x-ipynb+json" : getMimeType(extname(path).toLowerCase());
+    if (!/^image\/|ipynb/.test(type ?? "") || !Deno.statSync(path).isFile) {
+      throw new Failure("invalid_arguments", `${JSON.stringify(basename(path))} is neither a notebook nor an image.`);
+    }
+    await this.#workspace.find(path)?.saver.flush();
+    return new Response((await Deno.open(path)).readable, {
+      headers: { "content-type": type!, "content-disposition": "attachment", "content-security-policy": "sandbox" },
+    });
+  }
+}

@@ -1,0 +1,165 @@
+import { Failure } from "../failure.ts";
+import type { Cell } from "../notebook/cell.ts";
+import type { Output } from "../notebook/format.ts";
+import { sameBytes } from "../notebook/json_spans.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import type { Root } from "../workspace/root.ts";
+import type { CellUpdate, KernelUpdate, NotebookEvent } from "./events.ts";
+import { joinStreams, patchOutputs } from "./output_patch.ts";
+
+/** Stored outputs go out in events of about this many bytes, so that a page can show cells before it has them all. */
+const STORED_OUTPUT_BYTES = 1_000_000;
+
+/** What a page has been told of one cell. */
+interface Sent {
+  cell?: Cell;
+  facts: Omit<CellUpdate, "id" | "outputs">;
+  outputs: readonly Output[];
+  /** What the outputs were taken from, and at which version of it. */
+  origin?: object;
+  version?: number;
+}
+
+/**
+ * Keeps one page up to date with one notebook. It queues no events: it knows what the page has, and says what differs
+ * when it is asked. A page that reads slowly therefore costs no memory and holds up no run.
+ */
+export class NotebookWatch {
+  readonly #path: string;
+  readonly #notebook: LiveNotebook;
+  readonly #root: Root;
+  readonly #onChange: () => void;
+  readonly #stops: (() => void)[];
+  readonly #cells = new Map<string, Sent>();
+  readonly #told = new Map<keyof NotebookEvent, string | undefined>();
+  #toldOrder?: Notebook;
+  #isReady = false;
+  #isDue = false;
+
+  constructor(path: string, notebook: LiveNotebook, root: Root, onChange: () => void) {
+    this.#path = path;
+    this.#notebook = notebook;
+    this.#root = root;
+    this.#onChange = onChange;
+    this.#told.set("movedTo", JSON.stringify(root.show(notebook.path)));
+    this.#stops = [notebook.listen(() => this.#changed()), notebook.document.watch()];
+    notebook.document.read().catch(() => {}).then(() => {
+      this.#isReady = true;
+      this.#changed();
+    });
+  }
+
+  stop(): void {
+    for (const stop of this.#stops) stop();
+  }
+
+  #changed(): void {
+    this.#isDue = true;
+    this.#onChange();
+  }
+
+  /** What has changed since the last call, if anything. */
+  take(): NotebookEvent | undefined {
+    if (!this.#isDue || !this.#isReady) return undefined;
+    this.#isDue = false;
+    const { document, saver, path } = this.#notebook;
+    const isFirst = !this.#told.has("problem");
+    // Another client, with a wider root, may have moved it out of this one's reach.
+    const isInside = this.#root.contains(path);
+    const snapshot = isInside ? document.known : undefined;
+    const problem = isInside ? document.problem : new Failure("not_found", "It was moved out of the root.");
+    const changes = {
+      ...this.#differing({
+        problem: problem ? { code: problem.code, message: problem.message } : null,
+        ...isInside && {
+          language: snapshot?.language,
+          kernel: this.#kernel(),
+          unsaved: saver.failure?.message ?? null,
+          movedTo: this.#root.show(path),
+        },
+      }),
+      ...snapshot && this.#order(snapshot),
+      ...snapshot && this.#cellUpdates(snapshot),
+    };
+    if (Object.keys(changes).length === 0) return undefined;
+    return { type: "notebook", path: this.#path, ...isFirst && { reset: true }, ...changes };
+  }
+
+  #differing(fields: Partial<NotebookEvent>): Partial<NotebookEvent> {
+    return Object.fromEntries(
+      Object.entries(fields).filter(([key, value]) => {
+        const [field, text] = [key as keyof NotebookEvent, JSON.stringify(value)];
+        return value !== undefined && this.#told.get(field) !== text && this.#told.set(field, text);
+      }),
+    );
+  }
+
+  #kernel(): KernelUpdate {
+    const { kernelState, slot, queue } = this.#notebook;
+    return {
+      state: kernelState,
+      description: slot.kernel?.description,
+      progress: kernelState === "starting" ? queue.active[0]?.progress : undefined,
+      lastExit: slot.isOccupied ? undefined : slot.lastExit,
+      failure: queue.latest?.failure?.message,
+      prompt: queue.prompt && { cellId: queue.runningStep?.cellId, ...queue.prompt },
+    };
+  }
+
+  #order(snapshot: Notebook): Pick<NotebookEvent, "order"> {
+    const told = this.#toldOrder?.cells;
+    this.#toldOrder = snapshot;
+    const { cells } = snapshot;
+    if (told === cells || (told?.length === cells.length && cells.every(({ id }, at) => id === told[at].id))) return {};
+    for (const id of this.#cells.keys()) if (snapshot.indexOf(id) < 0) this.#cells.delete(id);
+    return { order: cells.map(({ id }) => id) };
+  }
+
+  #cellUpdates(snapshot: Notebook): Pick<NotebookEvent, "cells"> {
+    const { saver, activity } = this.#notebook;
+    const stateOf = this.#notebook.cellStates();
+    const updates: CellUpdate[] = [];
+    let room = STORED_OUTPUT_BYTES;
+    for (const cell of snapshot.cells) {
+      const { id } = cell;
+      let sent = this.#cells.get(id);
+      if (!sent) this.#cells.set(id, sent = { facts: {}, outputs: [] });
+      const live = cell.type === "code" ? saver.collectorFor(id) : undefined;
+      const isSame = sent.cell === cell || (sent.cell !== undefined && sameBytes(sent.cell.bytes, cell.bytes));
+      const facts: Sent["facts"] = {
+        executionCount: (live ?? cell).executionCount,
+        state: stateOf(cell) ?? null,
+        run: activity.runs.get(id) ?? null,
+        changed: activity.changes.get(id) ?? null,
+      };
+      if (!isSame) {
+        const { type, source, rev, metadata, attachments } = cell;
+        Object.assign(facts, { type, source, rev, metadata, attachments });
+      }
+      let update: Record<string, unknown> | undefined;
+      for (const key in facts) {
+        const [old, now] = [sent.facts, facts].map((side) => side[key as keyof typeof facts]);
+        if (old === now || (typeof now === "object" && JSON.stringify(old) === JSON.stringify(now))) continue;
+        (update ??= {})[key] = now;
+      }
+      if (update) Object.assign(sent.facts, update);
+
+      const origin = live ?? (cell.json.outputs as object | undefined);
+      if (isSame && !live && sent.origin === sent.cell!.json.outputs) sent.origin = origin;
+      sent.cell = cell;
+      if (origin !== sent.origin || live?.version !== sent.version) {
+        if (live || room > 0) {
+          const outputs = live ? live.outputsSince(new Map()) : joinStreams(cell.outputs);
+          const patch = patchOutputs(sent.outputs, outputs);
+          if (patch) (update ??= {}).outputs = patch;
+          if (patch && !live) room -= cell.bytes.length;
+          Object.assign(sent, { outputs, origin, version: live?.version });
+        } else this.#isDue = true;
+      }
+      if (update) updates.push({ id, ...update });
+    }
+    if (this.#isDue) this.#onChange();
+    return updates.length > 0 ? { cells: updates } : {};
+  }
+}

@@ -1,0 +1,24 @@
+import type { Grant } from "../workspace/grant.ts";
+
+export const REQUEST_LIMIT = 64_000_000;
+export const DEFAULT_SESSION_IDLE_MS = 3_600_000;
+
+/** How one HTTP service listens, and whom it lets in. */
+export interface ServiceSettings {
+  readonly grant: Grant;
+  readonly token: string;
+  readonly hostname: string;
+  /** 0 for any. Without one, the port last used for this root, or else the first that is free. */
+  readonly port?: number;
+  /** PEM text. */
+  readonly tls?: { readonly cert: string; readonly key: string };
+  /** Where clients reach it, if that is not where it listens. Ends in a slash. */
+  readonly publicUrl?: string;
+  /** The same for as long as one `notebench serve` runs, whichever host it is on. */
+  readonly lease: string;
+  readonly sessionIdleMs: number;
+}
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/i.test(hostname);
+}

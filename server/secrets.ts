@@ -1,0 +1,6 @@
+/** Compares in a time that does not tell how much of a guess was right. */
+export function isSameSecret(guess: string, secret: string): boolean {
+  let difference = guess.length ^ secret.length;
+  for (let at = 0; at < secret.length; at++) difference |= guess.charCodeAt(at) ^ secret.charCodeAt(at);
+  return difference === 0;
+}
