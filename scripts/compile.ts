@@ -13,6 +13,14 @@ const PROBE_TIMEOUT_MS = 5000;
 
 export const NO_RUNTIME = `Cannot make a single executable: Deno's runtime cannot be downloaded from ${RUNTIME_SITE}.`;
 
+/** Given a wrong runtime in DENORT_BIN, Deno reports success and makes a program that is not notebench. */
+async function checkExecutable(): Promise<void> {
+  const { stdout } = await new Deno.Command(EXECUTABLE, { args: ["--version"], stderr: "inherit" }).output();
+  if (new TextDecoder().decode(stdout).startsWith("notebench ")) return;
+  await Deno.remove(EXECUTABLE);
+  throw new Error("The compiled executable does not start notebench. If DENORT_BIN is set, unset it");
+}
+
 /** Compiles the bundle that is there. Gives false if the runtime cannot be downloaded, and throws on other failures. */
 export async function compile(): Promise<boolean> {
   const giveUp = new AbortController();
@@ -25,7 +33,10 @@ export async function compile(): Promise<boolean> {
     signal: giveUp.signal,
   }).output();
   clearTimeout(probe);
-  if (success) return true;
+  if (success) {
+    await checkExecutable();
+    return true;
+  }
   const complaint = new TextDecoder().decode(stderr);
   if (giveUp.signal.aborted || complaint.includes("Setting up base binary")) return false;
   throw new Error(`Cannot compile "${BUNDLE}": ${complaint}`);

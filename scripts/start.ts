@@ -12,7 +12,7 @@ await build();
 // What was changed in the copy last time is kept.
 cpSync(join(PROJECT, "examples", "tour.ipynb"), join(folder, "tour.ipynb"), { force: false });
 const server = new Deno.Command(Deno.execPath(), {
-  args: ["run", "-A", join(SPLIT, "notebench.js"), "tour.ipynb", ...Deno.args],
+  args: ["run", "-A", join(SPLIT, "notebench.js"), "tour.ipynb", "--root", folder, ...Deno.args],
   cwd: folder,
 }).spawn();
 // Windows gives Ctrl-C to the whole console, and `kill` there would leave no time to save.

@@ -11,8 +11,9 @@ async function unpack(file: string): Promise<Asset> {
 }
 
 function load(file: string): Promise<unknown> {
+  // From within node_modules, Deno refuses to import a blob: address.
   const module = loaded.get(file) ??
-    unpack(file).then((code) => import(URL.createObjectURL(new Blob([code], { type: "text/javascript" }))));
+    unpack(file).then((code) => import(`data:text/javascript;base64,${code.toBase64()}`));
   loaded.set(file, module);
   return module;
 }
