@@ -1,5 +1,5 @@
 import { type CellContent, isRecord } from "../notebook/format.ts";
-import { figureFile } from "../present/outputs/figure.ts";
+import { figureFile } from "../present/outputs/figure_file.ts";
 import { rasterFormatOf } from "../present/outputs/image_header.ts";
 import { asSvgDocument, type Figure, figureOf, SVG } from "../present/outputs/mime.ts";
 import type { ExportOptions } from "./formats.ts";
@@ -10,7 +10,10 @@ export type ImageResolver = (address: string) => Promise<string | undefined>;
 const SVG_START = /^\s*(?:<[?!][^]{0,2000}?)?<svg[\s>]/;
 
 /** Finds images among the cell's attachments and beside the notebook. */
-export function imageResolver({ attachments }: CellContent, { readAsset }: ExportOptions): ImageResolver {
+export function imageResolver(
+  { attachments }: Pick<CellContent, "attachments">,
+  { readAsset }: Pick<ExportOptions, "readAsset">,
+): ImageResolver {
   return async (address) => {
     if (address.startsWith("attachment:")) {
       const name = address.slice("attachment:".length);
@@ -44,7 +47,7 @@ function imageUri(bytes: Uint8Array): string | undefined {
   return `data:${SVG};base64,${new TextEncoder().encode(asSvgDocument(text)).toBase64()}`;
 }
 
-function percentDecoded(text: string): string {
+export function percentDecoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {

@@ -10,11 +10,16 @@ const PRELUDE = `<!doctype html>
 <meta charset="utf-8">
 <style>html { background: #fff; color: #1c2330; font: 14px/1.5 system-ui, sans-serif }</style>
 <script>
-  new ResizeObserver(() => {
-    const { offsetHeight, scrollHeight, clientHeight } = document.documentElement;
-    const scrollbar = innerHeight - clientHeight;
-    parent.postMessage({ height: (scrollHeight > clientHeight ? scrollHeight : offsetHeight) + scrollbar }, "*");
-  }).observe(document.documentElement);
+  {
+    let lastExcess;
+    new ResizeObserver(() => {
+      const { offsetHeight, scrollHeight, clientHeight } = document.documentElement;
+      const excess = (scrollHeight > clientHeight ? scrollHeight : offsetHeight) - clientHeight;
+      // Content that is sized by the frame would otherwise push it taller without end.
+      if (excess <= 0 || excess !== lastExcess) parent.postMessage({ height: innerHeight + excess }, "*");
+      lastExcess = excess;
+    }).observe(document.documentElement);
+  }
   addEventListener("securitypolicyviolation", (event) => parent.postMessage({ refused: event.blockedURI }, "*"));
 </script>
 <body>`;

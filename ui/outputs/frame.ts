@@ -9,11 +9,14 @@ import type { FrameContent, FromFrame, ToFrame } from "./frame_messages.ts";
 import { contentStyles } from "./styles.ts";
 
 const PAGES = { plotly: "plotly", vega: "vega", vegalite: "vega", html: "html" };
-const USUAL_HEIGHTS = { plotly: 450, vega: 350, vegalite: 350, html: 40 };
+const USUAL_HEIGHTS = { plotly: 450, vega: 350, vegalite: 350, html: 300 };
 const MOST_HEIGHT = 10_000;
 const NEAR = { rootMargin: "300px", scrollMargin: "300px" };
 
-/** Shows a chart, or HTML with its scripts, in a frame that has no origin. It loads once it is near the viewport. */
+/**
+ * Shows a chart, or HTML with its scripts, in a frame that has no origin. It loads once it is near the viewport. Its
+ * children are shown in place of a chart that cannot be drawn.
+ */
 @customElement("nb-frame")
 export class Frame extends ContentElement {
   static override styles = [
@@ -121,7 +124,7 @@ export class Frame extends ContentElement {
         ${this.#isNear ? keyed(address, frame) : nothing}
         ${isWaiting ? html`<p class="bar waiting">${this.words.drawing}</p>` : nothing}
       </div>
-      ${failure ? html`<p class="bar failure">${this.words.chartFailed(failure)}</p>` : nothing}
+      ${failure ? html`<slot></slot><p class="bar failure">${this.words.chartFailed(failure)}</p>` : nothing}
       ${refused ? html`<p class="bar">${this.words.notFetched(refused)}</p>` : nothing}
     `;
   }

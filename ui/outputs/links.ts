@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-import { percentDecoded } from "../../server/export/html/images.ts";
+import { percentDecoded } from "../../server/export/images.ts";
 import type { text } from "./text.ts";
 
 /** A path from the root, for one that is relative to a notebook. Nothing if it leaves the root. */

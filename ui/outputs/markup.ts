@@ -2,7 +2,7 @@
 /** The export's renderers, set up for the panel. This module is loaded on first use. */
 import DOMPurify from "dompurify";
 import { ALLOWED_TAGS } from "../../server/export/html/allowlist.ts";
-import { imageResolver } from "../../server/export/html/images.ts";
+import { imageResolver } from "../../server/export/images.ts";
 import { type CellContext, proseHtml, showBundle, type ShownBundle } from "../../server/export/html/markup.ts";
 import { Maths } from "../../server/export/html/maths.ts";
 import type { MimeBundle } from "../../server/notebook/format.ts";

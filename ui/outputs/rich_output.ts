@@ -2,7 +2,7 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { Play, Square } from "lucide";
-import { type Chart, chartOf } from "../../server/export/html/chart.ts";
+import { type Chart, chartOf } from "../../server/present/outputs/charts/spec.ts";
 import { type Picture, pictureOf } from "../../server/export/html/picture.ts";
 import { joinText, type MimeBundle, type Output } from "../../server/notebook/format.ts";
 import { formatSize } from "../../server/present/outputs/clip.ts";
@@ -23,7 +23,7 @@ import { focusableWhenWide, untrustedStyles } from "./untrusted.ts";
 const MOST_MARKUP = 1_000_000;
 
 type View =
-  | { kind: "chart"; chart: Chart }
+  | { kind: "chart"; chart: Chart; picture?: Picture }
   | { kind: "picture"; picture: Picture }
   | { kind: "large"; size: number }
   | { kind: "shown"; shown: Shown; bundle: MimeBundle; offer?: SandboxOffer }
@@ -66,9 +66,9 @@ export class RichOutput extends ContentElement {
     this.#running = undefined;
     const bundle = bundleOf(this.output);
     const chart = chartOf(bundle);
-    const picture = chart ? undefined : pictureOf(this.output);
+    const picture = pictureOf(this.output);
     const size = markupSize(bundle);
-    if (chart) this.#view = { kind: "chart", chart };
+    if (chart) this.#view = { kind: "chart", chart, picture };
     else if (picture) this.#view = { kind: "picture", picture };
     else if (size > MOST_MARKUP) this.#view = { kind: "large", size };
     else this.#prepare();
@@ -89,12 +89,13 @@ export class RichOutput extends ContentElement {
     const view = this.#view;
     switch (view?.kind) {
       case "chart":
-        return html`<nb-frame .context=${context} .content=${view.chart} .label=${words.chart}></nb-frame>`;
-      case "picture": {
-        const { uri, description, width, height } = view.picture;
-        const alt = description || words.image;
-        return html`<img class="figure" src=${uri} alt=${alt} width=${width ?? nothing} height=${height ?? nothing}>`;
-      }
+        return html`
+          <nb-frame .context=${context} .content=${view.chart} .label=${words.chart}>
+            ${view.picture && this.#renderPicture(view.picture)}
+          </nb-frame>
+        `;
+      case "picture":
+        return this.#renderPicture(view.picture);
       case "large":
         return html`
           <p class="bar">${words.large(formatSize(view.size))}<button @click=${this.#prepare}>${words.show}</button></p>
@@ -110,6 +111,11 @@ export class RichOutput extends ContentElement {
       default:
         return nothing;
     }
+  }
+
+  #renderPicture({ uri, description, width, height }: Picture): TemplateResult {
+    const alt = description || this.words.image;
+    return html`<img class="figure" src=${uri} alt=${alt} width=${width ?? nothing} height=${height ?? nothing}>`;
   }
 
   #renderShown({ form, text, element }: Shown, bundle: MimeBundle, offer?: SandboxOffer): unknown {

@@ -1,4 +1,5 @@
 import { joinText, type MimeBundle } from "../../server/notebook/format.ts";
+import { onlyLoadsPlotly } from "../../server/present/outputs/charts/spec.ts";
 import { WIDGET } from "../../server/present/outputs/mime.ts";
 
 export interface SandboxOffer {
@@ -17,8 +18,7 @@ const PANDAS_TABLE = /class="dataframe"|<table id="T_/;
 export function sandboxOffer(bundle: MimeBundle): SandboxOffer | undefined {
   if (WIDGET in bundle) return undefined;
   const page = joinText(bundle["text/html"]);
-  const isForOtherOutputs = page.includes("window.PlotlyConfig") && !page.includes("<div");
-  if (isForOtherOutputs || page.includes("colab-df-")) return undefined;
+  if (onlyLoadsPlotly(page) || page.includes("colab-df-")) return undefined;
   if (SCRIPTED.test(page)) return { lacks: "scripts", page };
   const script = joinText(bundle["application/javascript"] ?? bundle["text/javascript"]);
   if (script.trim()) {

@@ -2,7 +2,7 @@
 import { joinText, type MimeBundle } from "../../notebook/format.ts";
 import { chartNote, viewBundle } from "../../present/outputs/bundle.ts";
 import { WIDGET } from "../../present/outputs/mime.ts";
-import type { ImageResolver } from "./images.ts";
+import type { ImageResolver } from "../images.ts";
 import { markdownHtml } from "./markdown.ts";
 import type { Maths } from "./maths.ts";
 import { sanitise } from "./sanitise.ts";

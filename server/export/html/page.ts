@@ -2,7 +2,7 @@ import type { CellContent, NotebookContent } from "../../notebook/format.ts";
 import type { ExportOptions } from "../formats.ts";
 import contentStyles from "./content.css" with { type: "text" };
 import { codeHtml } from "./highlight.ts";
-import { imageResolver } from "./images.ts";
+import { imageResolver } from "../images.ts";
 import { type CellContext, proseHtml } from "./markup.ts";
 import { Maths } from "./maths.ts";
 import { outputHtml } from "./output.ts";

@@ -1,6 +1,6 @@
 import { type DisplayOutput, isRecord, joinText, type Output } from "../../notebook/format.ts";
 import { bundleOf, figureOf, isPlaceholder } from "../../present/outputs/mime.ts";
-import { figureUri } from "./images.ts";
+import { figureUri } from "../images.ts";
 
 export interface Picture {
   /** A data: URI. In an `<img>`, an SVG runs no script and fetches nothing. */

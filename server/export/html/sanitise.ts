@@ -2,7 +2,7 @@ import { type ChildNode, Element, isTag, type ParentNode, Text } from "domhandle
 import { DomUtils, parseDocument } from "htmlparser2";
 import xssModule from "xss";
 import { SVG } from "../../present/outputs/mime.ts";
-import { figureUri, type ImageResolver } from "./images.ts";
+import { figureUri, type ImageResolver } from "../images.ts";
 import {
   ALLOWED_CLASS,
   ALLOWED_LINK,

@@ -1,7 +1,10 @@
 import { formatSize, oneLine } from "./clip.ts";
-import { type ImageHeader, rasterFormatOf, readImageHeader } from "./image_header.ts";
-import { type Figure, SVG } from "./mime.ts";
+import { figureFile } from "./figure_file.ts";
+import { type ImageHeader, readImageHeader } from "./image_header.ts";
+import type { Figure } from "./mime.ts";
 import { shrink } from "./shrink.ts";
+
+export { figureFile };
 
 /** Models scale anything larger down themselves, and some refuse it. */
 export const MOST_SIDE = 1568;
@@ -27,22 +30,6 @@ export async function prepareImage(figure: Figure, seconds: number = MOST_SECOND
   const raster = file.extension === ".svg" ? await drawSvg(file.bytes, seconds) : file.bytes;
   const bytes = await withinLimits(raster, seconds);
   return { ...readImageHeader(bytes), base64: bytes.toBase64() };
-}
-
-/** The figure's original bytes, with the extension that its content calls for. Throws if its base64 is broken. */
-export function figureFile({ mime, data }: Figure): { bytes: Uint8Array; extension: string } {
-  if (/^\s*</.test(data)) return { bytes: new TextEncoder().encode(data), extension: ".svg" };
-  const bytes = decodeBase64(data);
-  const namedExtension = mime === SVG ? ".svg" : `.${/^image\/([a-z]+)$/.exec(mime)?.[1] ?? "bin"}`;
-  return { bytes, extension: rasterFormatOf(bytes)?.extension ?? namedExtension };
-}
-
-function decodeBase64(data: string): Uint8Array {
-  try {
-    return Uint8Array.fromBase64(data.replace(/^\s*data:[^,]{0,100},/, ""));
-  } catch (cause) {
-    throw new Error("the image's base64 is broken", { cause });
-  }
 }
 
 async function drawSvg(bytes: Uint8Array, seconds: number): Promise<Uint8Array> {

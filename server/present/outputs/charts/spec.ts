@@ -1,6 +1,6 @@
-import { joinText, type MimeBundle } from "../../notebook/format.ts";
-import { jsonAfter } from "../../present/outputs/charts/script_json.ts";
-import { chartLibraryOf, jsonOf } from "../../present/outputs/mime.ts";
+import { joinText, type MimeBundle } from "../../../notebook/format.ts";
+import { chartLibraryOf, jsonOf } from "../mime.ts";
+import { jsonAfter } from "./script_json.ts";
 
 export interface Chart {
   library: "plotly" | "vegalite" | "vega";
@@ -16,6 +16,11 @@ export function chartOf(bundle: MimeBundle): Chart | undefined {
   }
   const html = joinText(bundle["text/html"]);
   return html.includes("<script") ? plotlyIn(html) ?? vegaIn(html) : undefined;
+}
+
+/** Whether this is the script that Plotly sends ahead of its charts. */
+export function onlyLoadsPlotly(html: string): boolean {
+  return html.includes("window.PlotlyConfig") && !html.includes("<div");
 }
 
 function plotlyIn(html: string): Chart | undefined {
