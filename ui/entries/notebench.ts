@@ -26,7 +26,7 @@ export interface MountedPanel {
 }
 
 function start(element: Element | ShadowRoot, { baseUrl, token }: MountOptions): App {
-  const api = new Api({ baseUrl: new URL(baseUrl.replace(/\/?$/, "/"), document.baseURI).href, token });
+  const api = new Api({ baseUrl, token });
   return element.appendChild(Object.assign(new App(), { api }));
 }
 
@@ -37,7 +37,7 @@ async function stop(app: App): Promise<void> {
   app.api.close();
 }
 
-/** The panel fills `element`, which must have a height. It takes the keyboard only when `open` is called. */
+/** The panel fills `element`, which must have a height. Only `open` takes the keyboard from another element. */
 export function mount(element: Element | ShadowRoot, options: MountOptions): MountedPanel {
   let app: App | undefined = start(element, options);
 

@@ -8,10 +8,11 @@ import type { Language, PanelContext, Theme } from "../kit/context.ts";
 import { confirm } from "../kit/dialog.ts";
 import { icon } from "../kit/icon.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
-import { registerOverlay } from "../kit/overlay.ts";
+import { focusedElement, registerOverlay } from "../kit/overlay.ts";
 import { controls, themeVariables } from "../kit/theme.ts";
 import { toast } from "../kit/toast.ts";
 import "../notebook/notebook.ts";
+import type { Notebook, NotebookStatus } from "../notebook/notebook.ts";
 import { appStyles } from "./app_styles.ts";
 import { type Desk, folderName } from "./desk.ts";
 import "./files.ts";
@@ -24,12 +25,6 @@ import { type Tab, TabSet } from "./tab_set.ts";
 import { shellText } from "./text.ts";
 import { carriesFiles, uploadFiles } from "./upload.ts";
 import "./welcome.ts";
-
-interface NotebookElement extends LitElement {
-  readonly path: string;
-  revealCell(id: string): unknown;
-  flush(): Promise<void>;
-}
 
 /**
  * The whole panel, for one root. It fires `nb-active`, with detail `{ path }`, when another notebook or none comes to
@@ -82,8 +77,12 @@ export class App extends LitElement implements Desk {
     await this.updateComplete;
     const notebook = this.#notebookAt(path);
     await notebook?.updateComplete;
-    if (focus) notebook?.focus();
-    if (cellId) await notebook?.revealCell(cellId);
+    if (focus && !notebook?.matches(":focus-within")) {
+      // A notebook that is still loading takes the keyboard later, but only if nothing else has it by then.
+      focusedElement()?.blur();
+      notebook?.focus();
+    }
+    if (cellId) notebook?.revealCell(cellId);
   }
 
   async flush(path: string): Promise<void> {
@@ -117,10 +116,8 @@ export class App extends LitElement implements Desk {
     void this.files?.listing.refresh();
   }
 
-  #notebookAt(path: string | undefined): NotebookElement | undefined {
-    return [...this.renderRoot?.querySelectorAll<NotebookElement>("nb-notebook") ?? []].find((one) =>
-      one.path === path
-    );
+  #notebookAt(path: string | undefined): Notebook | undefined {
+    return [...this.renderRoot?.querySelectorAll<Notebook>("nb-notebook") ?? []].find((one) => one.path === path);
   }
 
   #focusStage(): void {
@@ -300,7 +297,7 @@ export class App extends LitElement implements Desk {
   #notebook({ path }: Tab, isActive: boolean): unknown {
     return html`
       <nb-notebook .context=${this.context} .path=${path} .active=${isActive} ?inert=${!isActive}
-        @nb-status=${({ detail: { kernel, saving } }: CustomEvent<Tab>) => this.tabs.change(path, { kernel, saving })}
+        @nb-status=${({ detail }: CustomEvent<NotebookStatus>) => this.tabs.change(path, detail)}
         @nb-moved=${({ detail }: CustomEvent<{ to: string }>) => this.tabs.rename(path, detail.to)}
         @nb-open=${({ detail }: CustomEvent<{ path: string }>) => this.open(detail.path)}></nb-notebook>
     `;

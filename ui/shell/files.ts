@@ -3,6 +3,7 @@ import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { ChevronRight, Ellipsis, Folder, FolderPlus, type IconNode, NotebookText, Plus, Upload } from "lucide";
+import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { openMenu } from "../kit/menu.ts";
@@ -12,7 +13,7 @@ import { describeError } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import * as actions from "./file_actions.ts";
 import { filesStyles } from "./files_styles.ts";
-import { FolderListing, type ListedEntry } from "./folder_listing.ts";
+import { FolderListing } from "./folder_listing.ts";
 import { kernelMark, type KernelState, markStyles } from "./marks.ts";
 import { folderOf, ROOT, trailTo } from "./paths.ts";
 import type { Tab } from "./tab_set.ts";
@@ -85,18 +86,18 @@ export class Files extends LitElement {
   }
 
   /** An open notebook reports its kernel as it changes; the listing knows only how it was. */
-  #kernelOf({ path, kernel }: ListedEntry): KernelState | undefined {
+  #kernelOf({ path, kernel }: FolderEntry): KernelState | undefined {
     return this.tabs.find((tab) => tab.isLoaded && tab.path === path)?.kernel ?? kernel;
   }
 
-  #openMenu(event: MouseEvent, entry: ListedEntry): void {
+  #openMenu(event: MouseEvent, entry: FolderEntry): void {
     if (entry.kind === "folder") return;
     event.preventDefault();
     const items = actions.notebookMenu(this.desk, entry.path, this.#kernelOf(entry));
     openMenu(event.currentTarget as Element, items, event.button === 2 ? event : undefined);
   }
 
-  #onKey(event: KeyboardEvent, { path, kind }: ListedEntry): void {
+  #onKey(event: KeyboardEvent, { path, kind }: FolderEntry): void {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const rows = this.#rows();
     const at = rows.findIndex((row) => row.parentElement === event.currentTarget);
@@ -211,7 +212,7 @@ export class Files extends LitElement {
     `;
   }
 
-  #row(entry: ListedEntry, isTabStop: boolean): unknown {
+  #row(entry: FolderEntry, isTabStop: boolean): unknown {
     const { language, readOnly } = this.context;
     const { path, name, modified } = entry;
     const isFolder = entry.kind === "folder";

@@ -1,25 +1,24 @@
 /// <reference lib="dom" />
 import type { ReactiveController, ReactiveControllerHost } from "lit";
+import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { Api } from "../api/client.ts";
-import type { KernelState } from "./marks.ts";
-import { ROOT } from "./paths.ts";
-
-export interface ListedEntry {
-  readonly name: string;
-  readonly path: string;
-  readonly kind: "folder" | "notebook";
-  readonly modified?: string;
-  readonly kernel?: KernelState;
-}
+import { ROOT, titleOf } from "./paths.ts";
 
 /** Kernels that an agent starts or stops, and the passing of time, give no event. */
 const REFRESH_MS = 15_000;
 /** Every autosave is a change in the folder. */
 const GAP_MS = 150;
 
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+/** Folders first, and "run 2" before "run 10". */
+function inReadingOrder(a: FolderEntry, b: FolderEntry): number {
+  return a.kind.localeCompare(b.kind) || collator.compare(titleOf(a.name), titleOf(b.name));
+}
+
 /** Keeps one folder's entries current for an element. */
 export class FolderListing implements ReactiveController {
-  entries?: readonly ListedEntry[];
+  entries?: readonly FolderEntry[];
   failure?: unknown;
 
   readonly #host: ReactiveControllerHost;
@@ -54,7 +53,8 @@ export class FolderListing implements ReactiveController {
     };
     const stops = [
       api.watchFolder(folder, refreshSoon),
-      api.onConnection(() => api.connection === "online" && refreshSoon()),
+      // What changed before the watch began is not reported.
+      api.onConnection((connection) => connection === "online" && refreshSoon()),
     ];
     const timer = setInterval(() => !document.hidden && api.connection === "online" && refreshSoon(), REFRESH_MS);
     this.#stop = () => {
@@ -71,7 +71,7 @@ export class FolderListing implements ReactiveController {
     try {
       const { entries } = await this.#api!.call("list_folder", { path: this.#folder });
       if (request !== this.#latest) return;
-      this.entries = entries;
+      this.entries = entries.sort(inReadingOrder);
       this.failure = undefined;
     } catch (error) {
       if (request !== this.#latest) return;

@@ -3,6 +3,7 @@ import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Bot, HardDrive, Undo2, User } from "lucide";
+import type { CellView, EntryView } from "../../../server/present/history.ts";
 import type { PanelContext } from "../context.ts";
 import { icon } from "../icon.ts";
 import { controls } from "../theme.ts";
@@ -11,25 +12,7 @@ import { describeError, showError, toast } from "../toast.ts";
 import { historyStyles } from "./history_styles.ts";
 import { deedText, historyText, partText } from "./text.ts";
 
-interface ChangedCell {
-  readonly cellId: string;
-  readonly index: number;
-  readonly parts: readonly string[];
-  readonly diff?: string;
-}
-
-interface Entry {
-  readonly entry: number;
-  readonly time: string;
-  readonly who: string;
-  readonly what: string;
-  readonly undoes?: number;
-  readonly undoneBy?: number;
-  readonly cells: readonly ChangedCell[];
-  readonly moreCells: number;
-}
-
-const PAGE = 50;
+const OLDER_AT_ONCE = 20;
 const SUMMARISED_CELLS = 3;
 const RELOAD_GAP_MS = 400;
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
@@ -47,19 +30,21 @@ export class History extends LitElement {
   accessor version: unknown;
 
   @state()
-  private accessor entries: readonly Entry[] | undefined;
+  private accessor entries: readonly EntryView[] | undefined;
   @state()
   private accessor failure: unknown;
   /** The entry that is unfolded, with its diffs once they have come. */
   @state()
-  private accessor opened: Entry | undefined;
-  @state()
-  private accessor shown = PAGE;
+  private accessor opened: EntryView | undefined;
 
+  /** The host lists only the latest entries. Older ones are asked for singly, and all are kept here. */
+  readonly #known = new Map<number, EntryView>();
+  #firstEntry = Infinity;
   #isLoading = false;
   #isStale = false;
 
   override willUpdate(changed: PropertyValues): void {
+    if (changed.has("path")) this.#known.clear();
     if (changed.has("path") || changed.has("version")) void this.#load();
   }
 
@@ -71,7 +56,7 @@ export class History extends LitElement {
     while (this.#isStale && this.isConnected) {
       this.#isStale = false;
       try {
-        this.entries = await this.#fetch();
+        await this.#fetch();
         this.failure = undefined;
         if (this.opened) await this.#unfold(this.opened);
       } catch (error) {
@@ -82,23 +67,34 @@ export class History extends LitElement {
     this.#isLoading = false;
   }
 
-  async #fetch(entry?: number): Promise<readonly Entry[]> {
-    const data: unknown = await this.context.api.call("notebook_history", { path: this.path, entry });
-    return (data as { entries?: Entry[] }).entries ?? [data as Entry];
+  /** One entry with its diffs, or else the latest without. */
+  async #fetch(entry?: number): Promise<EntryView | undefined> {
+    const data = await this.context.api.call("notebook_history", { path: this.path, entry });
+    const views = "entries" in data ? data.entries : "entry" in data ? [data] : [];
+    if ("entries" in data) this.#firstEntry = data.older?.from ?? Infinity;
+    for (const view of views) this.#known.set(view.entry, view);
+    this.entries = [...this.#known.values()].sort((a, b) => b.entry - a.entry);
+    return views[0];
   }
 
-  async #unfold(entry: Entry): Promise<void> {
+  async #fetchOlder(): Promise<void> {
+    const numbers = Array.from({ length: OLDER_AT_ONCE }, (_, step) => this.entries!.at(-1)!.entry - step - 1);
+    const fetches = numbers.filter((entry) => entry >= this.#firstEntry).map((entry) => this.#fetch(entry));
+    await Promise.all(fetches).catch((error) => showError(this, error));
+  }
+
+  async #unfold(entry: EntryView): Promise<void> {
     this.opened = entry;
-    const [detailed] = await this.#fetch(entry.entry);
+    const detailed = await this.#fetch(entry.entry);
     if (this.opened === entry) this.opened = detailed;
   }
 
-  #toggle(entry: Entry): void {
+  #toggle(entry: EntryView): void {
     if (this.opened?.entry === entry.entry) this.opened = undefined;
     else this.#unfold(entry).catch((error) => showError(this, error));
   }
 
-  async #undo({ entry }: Entry): Promise<void> {
+  async #undo({ entry }: EntryView): Promise<void> {
     // The button is about to go, and would take the focus with it.
     this.renderRoot.querySelector<HTMLElement>("[aria-expanded=true]")?.focus();
     try {
@@ -111,7 +107,7 @@ export class History extends LitElement {
     }
   }
 
-  #reveal({ cellId }: ChangedCell): void {
+  #reveal({ cellId }: CellView): void {
     this.dispatchEvent(new CustomEvent("nb-reveal", { detail: { cellId }, bubbles: true, composed: true }));
   }
 
@@ -122,29 +118,29 @@ export class History extends LitElement {
       return this.failure ? html`<p class="note">${describeError(this.failure, language).message}</p>` : nothing;
     }
     if (this.entries.length === 0) return html`<p class="note">${text.empty}</p>`;
-    const older = html`<button class="quiet older" @click=${() => this.shown += PAGE}>${text.older}</button>`;
+    const older = html`<button class="quiet older" @click=${this.#fetchOlder}>${text.older}</button>`;
     return html`
       <ol aria-label=${text.history}>
-        ${repeat(this.entries.slice(0, this.shown), ({ entry }) => entry, (entry) => this.#entry(entry))}
+        ${repeat(this.entries, ({ entry }) => entry, (entry) => this.#entry(entry))}
       </ol>
-      ${this.entries.length > this.shown ? older : nothing}
+      ${this.entries.at(-1)!.entry > this.#firstEntry ? older : nothing}
     `;
   }
 
-  #deed({ what, undoes }: Entry): string {
+  #deed({ what, undoes }: EntryView): string {
     const text = historyText(this.context.language);
     if (undoes) return text.undid(undoes);
     const [, oldName] = /^rename from (.*)/s.exec(what) ?? [];
     return oldName ? text.renamed(oldName) : (deedText(this.context.language) as Record<string, string>)[what] ?? what;
   }
 
-  #describe({ index, parts }: ChangedCell): string {
+  #describe({ index, parts }: CellView): string {
     const { language } = this.context;
     const names: Record<string, string | undefined> = partText(language);
     return `${historyText(language).cell(index + 1)}: ${parts.map((part) => names[part] ?? part).join(", ")}`;
   }
 
-  #entry(entry: Entry): unknown {
+  #entry(entry: EntryView): unknown {
     const { language } = this.context;
     const text = historyText(language);
     const author = entry.who === "person"
@@ -174,7 +170,7 @@ export class History extends LitElement {
     `;
   }
 
-  #detail(entry: Entry): unknown {
+  #detail(entry: EntryView): unknown {
     const { language, readOnly } = this.context;
     const undo = html`<button @click=${() => this.#undo(entry)}>${icon(Undo2)}${historyText(language).undo}</button>`;
     return html`
@@ -184,7 +180,7 @@ export class History extends LitElement {
     `;
   }
 
-  #cell(cell: ChangedCell): unknown {
+  #cell(cell: CellView): unknown {
     const name = this.#describe(cell);
     const lines = cell.diff?.split("\n").map((line) => html`<div class=${LINE_CLASSES[line[0]] ?? ""}>${line}</div>`);
     return html`

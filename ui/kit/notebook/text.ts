@@ -24,7 +24,6 @@ export const historyText = defineText({
 /** By an entry's `what`. */
 export const deedText = defineText({
   edit: ["edited", "编辑"],
-  typing: ["typed", "输入"],
   "edit and run": ["edited and ran", "编辑并运行"],
   run: ["ran", "运行"],
   save: ["saved the file", "保存了文件"],
