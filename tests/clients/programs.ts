@@ -1,0 +1,45 @@
+/** Other people's MCP clients, run as processes of their own so that their packages stay out of the product's. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ensureVenv, PROJECT } from "../../scripts/python_env.ts";
+import { COMMAND } from "../support/product.ts";
+
+const PATIENCE_MS = 120_000;
+
+export function here(name) {
+  return join(import.meta.dirname, name);
+}
+
+async function output(box, program, args, env) {
+  const { code, stdout, stderr } = await new Deno.Command(program, {
+    args,
+    cwd: box.folder,
+    env: { DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", OTEL_SDK_DISABLED: "true", NO_COLOR: "1", ...env },
+    stdin: "null",
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  }).output();
+  const [out, err] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  return { code, stdout: out, said: out + err };
+}
+
+/** Runs a script, or the program of a package, with the versions that packages.json and the lock beside it pin. */
+export function withPackages(box, entry, args, env = {}) {
+  return output(box, Deno.execPath(), ["run", "-A", "--frozen", "--config", here("packages.json"), entry, ...args], {
+    DENO_DIR: join(PROJECT, ".cache", "mcp-clients"),
+    ...env,
+  });
+}
+
+export async function withPythonSdk(box, script, args, env = {}) {
+  return output(box, await ensureVenv("mcp-client", ["mcp==2.4.1"]), [script, ...args], env);
+}
+
+export function parsed({ code, stdout, said }) {
+  assert.equal(code, 0, said);
+  return JSON.parse(stdout);
+}
+
+/** How a client launches `notebench mcp`. The product keeps the test's own package cache, not the client's. */
+export function stdioEntry(box) {
+  return { command: COMMAND[0], args: [...COMMAND.slice(1), "mcp", "--root", box.root], env: box.env };
+}
