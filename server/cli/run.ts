@@ -5,6 +5,7 @@ import { planParameters } from "../notebook/parameters.ts";
 import { outputTexts } from "../present/cell_text.ts";
 import { countOf } from "../present/outputs/clip.ts";
 import { clipWithNote } from "../present/reply.ts";
+import { modeForCopy } from "../workspace/file_actions.ts";
 import { LiveNotebook } from "../workspace/live_notebook.ts";
 import { Run, type Step } from "../workspace/runs/run.ts";
 import { locateNotebook } from "./local_notebook.ts";
@@ -68,7 +69,8 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
 
 /** The copy starts without outputs, so that none of an earlier run can pass for this one's. */
 async function continueInCopy(notebook: LiveNotebook, snapshot: Notebook, output: string): Promise<Notebook> {
-  await createOrReplaceFile(output, snapshot.apply(planEdits(snapshot, [{ op: "clear_outputs" }])).chunks());
+  const cleared = snapshot.apply(planEdits(snapshot, [{ op: "clear_outputs" }]));
+  await createOrReplaceFile(output, cleared.chunks(), modeForCopy(notebook.path));
   notebook.continueAt(output);
   notebook.document.forget();
   return await notebook.document.read();

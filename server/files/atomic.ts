@@ -136,7 +136,7 @@ export function createFile(path: string, chunks: Chunks, mode?: number): Promise
   return claimPath(path, fill, mode);
 }
 
-export async function createOrReplaceFile(path: string, chunks: Chunks): Promise<void> {
-  if (await createFile(path, chunks)) return;
+export async function createOrReplaceFile(path: string, chunks: Chunks, mode?: number): Promise<void> {
+  if (await createFile(path, chunks, mode)) return;
   while (!await withLock(path, (locked) => replaceLocked(locked, chunks)));
 }

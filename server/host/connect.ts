@@ -5,6 +5,13 @@ import { type HostAddress, RuntimeFiles } from "./runtime_file.ts";
 const PATIENCE_MS = 30_000;
 const MAX_FAILED_STARTS = 3;
 
+/** Asked now, because once an update has replaced the file, Linux answers with a name that does not exist. */
+const PROGRAM = Deno.execPath();
+/** A bundle needs no deno.json, and must not pick up one that lies above it. */
+const PROGRAM_ARGS = Deno.build.standalone
+  ? []
+  : ["run", "-A", ...Deno.mainModule.endsWith(".ts") ? [] : ["--no-config"], Deno.mainModule];
+
 /** Connects to the user's host, if one is running. */
 export function connectToRunningHost(hello: Hello): Promise<Channel | undefined> {
   return connect(hello, () => Promise.resolve(false));
@@ -58,8 +65,8 @@ async function startHost(files: RuntimeFiles): Promise<boolean> {
   const { NOTEBENCH_TOKEN: _token, ...env } = Deno.env.toObject();
   // The host works in another folder, so as to hold none of the user's, and a relative home would move with it.
   if (env.NOTEBENCH_HOME) env.NOTEBENCH_HOME = Deno.realPathSync(env.NOTEBENCH_HOME);
-  const child = new Deno.Command(Deno.execPath(), {
-    args: [...Deno.build.standalone ? [] : ["run", "-A", Deno.mainModule], "host"],
+  const child = new Deno.Command(PROGRAM, {
+    args: [...PROGRAM_ARGS, "host"],
     cwd: files.folder,
     env,
     clearEnv: true,

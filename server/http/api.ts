@@ -61,7 +61,12 @@ export class Api {
     this.routes
       .get("/events", (c) => this.#events(c))
       .post("/watch", (c) => this.#watch(c))
-      .get("/file", (c) => this.#file(c))
+      .get("/file", (c) =>
+        this.#file(c).catch((error) => {
+          // Notebooks often name images that are gone, and a browser logs every failed request as an error.
+          if (c.req.query("optional") === undefined) throw error;
+          return c.body(null, 204);
+        }))
       .post("/:name", (c) => this.#call(c));
   }
 

@@ -81,7 +81,7 @@ export class Service {
       await next();
       c.res.headers.set("x-content-type-options", "nosniff");
       c.res.headers.set("referrer-policy", "no-referrer");
-      if (c.res.ok && (c.req.path === "/health" || c.req.path.startsWith("/assets/"))) return;
+      if (c.res.status < 400 && (c.req.path === "/health" || c.req.path.startsWith("/assets/"))) return;
       // The query is left out, since a link's holds the token.
       const what = [c.req.method, c.req.path, c.get("note")].filter(Boolean).join(" ").replaceAll(settings.token, "…");
       log(

@@ -8,6 +8,7 @@ const PAGE_POLICY = [
   "script-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data: blob:",
+  "media-src data: blob:",
   "font-src 'self' data:",
   "connect-src 'self'",
   "frame-src 'self'",
@@ -29,9 +30,12 @@ export async function serveAsset(c: Context, name: string): Promise<Response> {
     "access-control-allow-origin": "*",
     vary: "accept-encoding",
   });
+  const tag = `W/"${new DataView(await crypto.subtle.digest("SHA-1", packed)).getBigUint64(0).toString(36)}"`;
+  headers.set("etag", tag);
   if (name.endsWith(".html")) {
     headers.set("content-security-policy", name.startsWith("frame") ? "sandbox allow-scripts" : PAGE_POLICY);
   }
+  if (c.req.header("if-none-match") === tag) return new Response(null, { status: 304, headers });
   if (/\bbr\b/.test(c.req.header("accept-encoding") ?? "")) {
     headers.set("content-encoding", "br");
     return new Response(packed, { headers });

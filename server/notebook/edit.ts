@@ -2,8 +2,8 @@
 import { Failure } from "../failure.ts";
 import { type Cell, unknownCell } from "./cell.ts";
 import { type CellChange, Draft } from "./changes.ts";
-import { forbiddenMetadata, isValidTag } from "./faults.ts";
-import type { CellType } from "./format.ts";
+import { cellFaults, forbiddenMetadata, isValidTag } from "./faults.ts";
+import { type CellType, splitLines } from "./format.ts";
 import { encode, OPEN_OBJECT } from "./json_spans.ts";
 import { type MemberValue, type MemberWriter, setMembers } from "./json_splice.ts";
 import type { CellFields, Notebook } from "./notebook.ts";
@@ -15,10 +15,18 @@ export interface Position {
   readonly index?: number;
 }
 
+/** The rest of a cell that is pasted, split or merged. What its type has no place for is left out. */
+export interface Content {
+  readonly metadata?: object;
+  readonly attachments?: object;
+  readonly outputs?: readonly Record<string, unknown>[];
+  readonly executionCount?: number | null;
+}
+
 export type CellEdit =
   & { readonly cellId: string; readonly expectedRevision?: string }
   & (
-    | { readonly op: "update"; readonly source: string }
+    | { readonly op: "update"; readonly source: string; readonly content?: Content }
     | { readonly op: "replace"; readonly oldText: string; readonly newText: string }
     | { readonly op: "move" } & Position
     | { readonly op: "delete" | "clear_outputs" }
@@ -28,7 +36,7 @@ export type CellEdit =
 
 export type Edit =
   | CellEdit
-  | { readonly op: "insert"; readonly source: string; readonly type?: CellType } & Position
+  | { readonly op: "insert"; readonly source: string; readonly type?: CellType; readonly content?: Content } & Position
   | { readonly op: "clear_outputs"; readonly cellId?: undefined };
 
 /** Throws to refuse an edit. `current` differs from `original` where the batch has changed the cell already. */
@@ -37,15 +45,16 @@ export type EditGuard = (edit: CellEdit, original: Cell, current: Cell) => void;
 /** Plans all the edits or throws. Each sees the result of those before it. */
 export function planEdits(notebook: Notebook, edits: readonly Edit[], guard?: EditGuard): CellChange[] {
   const draft = new Draft(notebook.cells);
-  const revise = (cell: Cell, fields: CellFields): void => {
-    const revised = notebook.revise(cell, fields);
+  const replace = (cell: Cell, revised: Cell): void => {
     if (revised !== cell) draft.apply({ kind: "replace", cell: revised });
   };
+  const revise = (cell: Cell, fields: CellFields): void => replace(cell, notebook.revise(cell, fields));
 
   const plan = (edit: Edit): void => {
     if (edit.op === "insert") {
       const after = predecessorAt(draft.cells, edit);
-      return draft.apply({ kind: "insert", cell: notebook.newCell(edit.type ?? "code", edit.source), after });
+      const cell = withContent(notebook, notebook.newCell(edit.type ?? "code", edit.source), edit.content);
+      return draft.apply({ kind: "insert", cell, after });
     }
     if (edit.cellId === undefined) return draft.cells.forEach((cell) => revise(cell, withoutOutputs(cell)));
     const index = indexIn(draft.cells, edit.cellId);
@@ -53,7 +62,7 @@ export function planEdits(notebook: Notebook, edits: readonly Edit[], guard?: Ed
     guard?.(edit, notebook.cell(cell.id) ?? cell, cell);
     switch (edit.op) {
       case "update":
-        return revise(cell, { source: edit.source });
+        return replace(cell, withContent(notebook, notebook.revise(cell, { source: edit.source }), edit.content));
       case "replace":
         return revise(cell, { source: replaceOnce(cell, edit.oldText, edit.newText) });
       case "move": {
@@ -123,6 +132,25 @@ function replaceOnce({ id, source }: Cell, oldText: string, newText: string): st
     );
   }
   return source.slice(0, at) + newText + source.slice(at + oldText.length);
+}
+
+function withContent(notebook: Notebook, cell: Cell, content?: Content): Cell {
+  if (!content) return cell;
+  const { metadata, attachments = {}, outputs, executionCount } = content;
+  const stored = outputs?.map((output) =>
+    typeof output.text === "string" ? { ...output, text: splitLines(output.text) } : output
+  );
+  const given = cell.type === "code"
+    ? { metadata, outputs: stored, execution_count: executionCount }
+    : { metadata, attachments: Object.keys(attachments).length > 0 ? attachments : undefined };
+  const filled = notebook.revise(
+    cell,
+    Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  );
+  const known = new Set(cellFaults(notebook, cell, "the cell"));
+  const fault = [...cellFaults(notebook, filled, "the cell")].find((fault) => !known.has(fault));
+  if (fault) throw new Failure("invalid_arguments", `With that content ${fault}. Leave that part out.`);
+  return filled;
 }
 
 function withoutOutputs(cell: Cell): CellFields {

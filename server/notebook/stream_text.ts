@@ -14,8 +14,8 @@ export class StreamText {
   #noted = 0;
   /** Finished lines, which nothing can overwrite. */
   #lines = "";
-  /** The last line up to the cursor, and the pieces after it from right to left, which spares copying a long line. */
-  #typed = "";
+  /** The last line in pieces, which spares copying a long one: up to the cursor, and after it from right to left. */
+  #typed: string[] = [];
   #ahead: string[] = [];
 
   constructor(name: string) {
@@ -23,7 +23,7 @@ export class StreamText {
   }
 
   get #lastLine(): string {
-    return this.#typed + this.#ahead.toReversed().join("");
+    return this.#typed.join("") + this.#ahead.toReversed().join("");
   }
 
   /** The text that is kept, without the note of a cut. */
@@ -57,10 +57,10 @@ export class StreamText {
   cut(from: number, to: number, noting: StreamText): void {
     const { text } = this;
     const lastStart = Math.max(to, text.length - this.#lastLine.length);
-    const cursor = Math.max(lastStart, text.length - this.#lastLine.length + this.#typed.length);
+    const cursor = Math.max(lastStart, text.length - this.#lastLine.length + this.#typed.join("").length);
     this.#head = text.slice(0, from);
     this.#lines = text.slice(to, lastStart);
-    this.#typed = text.slice(lastStart, cursor);
+    this.#typed = [text.slice(lastStart, cursor)];
     this.#ahead = [text.slice(cursor)];
     this.#dropped += to - from;
     noting.#noted += to - from;
@@ -73,10 +73,12 @@ export class StreamText {
     for (const { 0: control, index } of chunk.matchAll(controls)) {
       this.#write(chunk.slice(start, index));
       start = index + 1;
-      if (control === "\r") {
-        if (this.#typed) this.#ahead.push(this.#typed);
-        this.#typed = "";
-      } else this.#typed = this.#typed.slice(0, safeCut(this.#typed, this.#typed.length - 1));
+      if (control === "\r") this.#ahead.push(this.#typed.splice(0).join(""));
+      else {
+        const piece = this.#typed.pop() ?? "";
+        const rest = piece.slice(0, safeCut(piece, piece.length - 1));
+        if (rest) this.#typed.push(rest);
+      }
     }
     this.#write(chunk.slice(start));
   }
@@ -88,12 +90,12 @@ export class StreamText {
     if (firstEnd < 0) return;
     const lastStart = plain.lastIndexOf("\n") + 1;
     this.#lines += this.#lastLine + plain.slice(firstEnd, lastStart);
-    this.#typed = plain.slice(lastStart);
+    this.#typed = [plain.slice(lastStart)];
     this.#ahead = [];
   }
 
   #overwrite(text: string): void {
-    this.#typed += text;
+    if (text) this.#typed.push(text);
     for (let covered = text.length; covered > 0 && this.#ahead.length > 0;) {
       const piece = this.#ahead.pop()!;
       // Half of a covered character goes with the other half.

@@ -1,11 +1,12 @@
 /** What a file browser needs. */
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { createFile } from "../files/atomic.ts";
 import { exists } from "../files/stat.ts";
-import { pathTaken } from "../workspace/file_actions.ts";
+import { pathTaken, renameFolder } from "../workspace/file_actions.ts";
 import type { KernelState } from "../workspace/live_notebook.ts";
+import { Root } from "../workspace/root.ts";
 import { defineOperation } from "./operation.ts";
 
 export interface FolderEntry {
@@ -76,5 +77,28 @@ export const uploadFile = defineOperation({
     }
     if (!await createFile(target, [bytes])) throw pathTaken();
     return { path: root.show(target) };
+  },
+});
+
+export const manageFolder = defineOperation({
+  name: "manage_folder",
+  description:
+    "Deletes a folder that is empty, or renames one. Notebooks in it keep their history, but not their kernels.",
+  effect: "destroy",
+  input: z.strictObject({ path: z.string(), action: z.enum(["rename", "delete"]), to: z.string().optional() }),
+  async run({ path, action, to }, { client: { root }, workspace }): Promise<{ to?: string }> {
+    const folder = root.resolve(path);
+    if (
+      folder === root.path || !Deno.lstatSync(resolve(root.path, path)).isDirectory || (action === "rename") === !to
+    ) {
+      throw new Failure("invalid_arguments", "Name a real folder below the root, and give `to` only to rename it.");
+    }
+    if (!to) {
+      if (Deno.readDirSync(folder)[Symbol.iterator]().next().done) return await Deno.remove(folder).then(() => ({}));
+      throw new Failure("invalid_arguments", "The folder is not empty. Move or delete what is in it first.");
+    }
+    const target = root.resolve(to);
+    await renameFolder(workspace, new Root(folder), target);
+    return { to: root.show(target) };
   },
 });

@@ -94,12 +94,12 @@ export function reportRuns(
       if (run.failure) failures.add(String(run.failure));
       interrupted ||= run.cancellation.signal.aborted;
     }
-    for (const { step, outputs, continued } of cursor.advance(run)) {
+    for (const { step, ...news } of cursor.advance(run)) {
       const { cellId, state, detail, startedAt, endedAt = performance.now(), collector: { executionCount } } = step;
       const cell = cellId === undefined ? undefined : document.known?.cell(cellId);
       const at = cell && { index: document.known!.indexOf(cell.id), cell };
       const seconds = startedAt === undefined ? undefined : (endedAt - startedAt) / 1000;
-      steps.push({ cellId, at, state, detail, executionCount, seconds, outputs, continued });
+      steps.push({ cellId, at, state, detail, executionCount, seconds, ...news });
       if (step === run.stoppedAt) stoppedAt = steps.at(-1);
     }
   }

@@ -15,8 +15,10 @@ import type { Entry } from "../workspace/history/history.ts";
 import { OUTSIDE } from "../workspace/history/record.ts";
 import { planRestore } from "../workspace/history/restore.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { type ChangeReport, commitHeadline, reportCommit } from "./editing.ts";
+import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+
+const LISTED_IDS = 200;
 
 type Undone = { undone: number; what: string } & ({ commit: ChangeReport } | { outcome: string });
 
@@ -39,8 +41,17 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
   const facts = { undone: entry.entry, what: `${entry.what}, by ${entry.who}` };
   const { file } = entry.records[0];
   if (!file) {
+    // The run would go on writing over what was brought back, under an entry that counts as undone.
+    if (
+      notebook.queue.active.some(({ options }) => notebook.document.history.entryOf(options.action) === entry.entry)
+    ) {
+      throw new Failure(
+        "revision_conflict",
+        `Entry ${entry.entry} belongs to a run that is still going. Call interrupt_kernel or wait_for_run first.`,
+      );
+    }
     const commit = await notebook.document.change(action, (snapshot) => planRestore(snapshot, entry));
-    for (const { after } of commit.deltas) if (after) call.client.view(notebook).saw(after);
+    call.client.view(notebook).made(commit.deltas);
     return { ...facts, commit: reportCommit(notebook, call, commit) };
   }
   if (file.deleted) await undeleteNotebook(notebook, file.deleted, action);
@@ -50,10 +61,24 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
   return { ...facts, outcome: file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.` };
 }
 
-async function entriesOf({ document }: LiveNotebook): Promise<Entry[]> {
-  // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
-  await document.read().catch(() => {});
-  return await document.exclusively(() => document.history.entries());
+const turns = new WeakMap<LiveNotebook, Promise<unknown>>();
+
+/** Calls take turns, so that two undos sent at once go two steps back. */
+function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries: Entry[]) => Promise<T>): Promise<T> {
+  const { document, saver } = notebook;
+  const result = (turns.get(notebook) ?? Promise.resolve()).then(async () => {
+    await saver.flush();
+    // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
+    await document.read().catch(() => {});
+    const entries = await document.exclusively(() => document.history.entries());
+    // What happened before the notebook came into this client's root is not this client's to see.
+    const arrival = entries.findIndex(({ records: [{ file }] }) =>
+      file?.renamedFrom && !client.root.contains(file.renamedFrom)
+    );
+    return await work(arrival < 0 ? entries : entries.slice(0, arrival));
+  });
+  turns.set(notebook, result.catch(() => {}));
+  return result;
 }
 
 export const notebookHistory = defineOperation({
@@ -70,14 +95,15 @@ export const notebookHistory = defineOperation({
   async run({ path, entry: number, restore }, call): Promise<EntryList | EntryView | Undone> {
     if (restore) call.client.requireWrite("undo a change");
     const notebook = notebookAt(call, path);
-    const entries = await entriesOf(notebook);
-    if (entries.length === 0) statNotebook(notebook.path);
-    const entry = entries.find(({ entry }) => entry === number);
-    if (number !== undefined && !entry) {
-      throw new Failure("not_found", `There is no entry ${number}. Call notebook_history without one for the list.`);
-    }
-    if (restore) return await undo(notebook, call, entry ?? latestToUndo(entries));
-    return entry ? await describeEntry(entry) : describeEntries(entries);
+    return await withEntries(notebook, call, async (entries) => {
+      if (entries.length === 0) statNotebook(notebook.path);
+      const entry = entries.find(({ entry }) => entry === number);
+      if (number !== undefined && !entry) {
+        throw new Failure("not_found", `There is no entry ${number}. Call notebook_history without one for the list.`);
+      }
+      if (restore) return await undo(notebook, call, entry ?? latestToUndo(entries));
+      return entry ? await describeEntry(entry) : describeEntries(entries);
+    });
   },
   async present(data, reply) {
     if ("entries" in data) return presentEntries(reply, data);
@@ -86,7 +112,13 @@ export const notebookHistory = defineOperation({
     reply.add(`Undid entry ${undone} (${what}).`);
     if ("outcome" in data) return reply.add(data.outcome);
     const { changes, ...commit } = data.commit;
-    reply.json = { undone, what, ...commit, cellIds: changes.map(({ id }) => id) };
+    reply.json = {
+      undone,
+      what,
+      ...commit,
+      cellIds: changes.slice(0, LISTED_IDS).map(({ id }) => id),
+      cellCount: changes.length,
+    };
     reply.add(commitHeadline(data.commit));
     await presentChanges(reply, changes, reply.room);
   },
@@ -113,8 +145,10 @@ export const undoChange = defineOperation({
   input: z.strictObject({ path: notebookPath, redo: z.boolean().optional() }),
   async run({ path, redo = false }, call): Promise<{ done: boolean; cellIds: string[] }> {
     const notebook = notebookAt(call, path);
-    const entry = nextInStack(await entriesOf(notebook), call.client.name, redo);
-    const undone = entry && await undo(notebook, call, entry);
+    const undone = await withEntries(notebook, call, async (entries) => {
+      const entry = nextInStack(entries, call.client.name, redo);
+      return entry && await undo(notebook, call, entry);
+    });
     return {
       done: Boolean(undone),
       cellIds: undone && "commit" in undone ? undone.commit.changes.map(({ id }) => id) : [],

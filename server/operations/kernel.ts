@@ -51,8 +51,9 @@ export const restartKernel = defineOperation({
     if (stop && runAll) throw new Failure("invalid_arguments", "stop cannot go with runAll. Give one or the other.");
     const notebook = notebookAt(call, path);
     // Stopping a kernel must work even when its file no longer opens.
-    const needsFile = runAll || !notebook.document.known;
+    const needsFile = runAll || !(notebook.document.known || notebook.slot.isOccupied);
     const cellIds = needsFile ? (await notebook.document.read()).codeCellIds : [];
+    if (kernel && !stop) await notebook.tryKernel(call.client, kernel, call.progress);
     if (kernel) await notebook.chooseKernel(call.client, kernel);
     await notebook.stopKernel(stop ? "was shut down" : "was restarted");
     call.client.view(notebook).runs.clear();

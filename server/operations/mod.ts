@@ -4,13 +4,14 @@ import { isRecord } from "../notebook/format.ts";
 import { type ModelReply, Reply } from "../present/reply.ts";
 import type { Grant } from "../workspace/grant.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
-import { editNotebook, saveSource } from "./editing.ts";
+import { editNotebook } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
-import { listFolder, makeFolder, uploadFile } from "./folders.ts";
+import { listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
 import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, kernelStatus, restartKernel } from "./kernel.ts";
 import { listNotebooks } from "./listing.ts";
 import type { Call, Operation } from "./operation.ts";
+import { editCells, saveSource } from "./panel_editing.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
 
@@ -31,12 +32,14 @@ const ALL = [
   manageNotebook,
   exportNotebook,
   saveSource,
+  editCells,
   undoChange,
   completeCode,
   inspectCode,
   setSelection,
   listFolder,
   makeFolder,
+  manageFolder,
   uploadFile,
 ] as const;
 
@@ -98,13 +101,12 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
   const { responseFormat = "text", ...rest } = withoutNulls(args) as Record<string, unknown>;
   let reply = new Reply();
   let data: unknown;
-  let format: "text" | "json" = "text";
   try {
     const operation = findOperation(TOOLS, name, call);
     if (!RESPONSE_FORMATS.some((known) => known === responseFormat)) {
       throw new Failure("invalid_arguments", 'responseFormat is "text" or "json". Send it again with one of those.');
     }
-    if (responseFormat === "json" && reads(operation)) format = "json";
+    if (responseFormat === "json" && reads(operation)) reply = new Reply("json");
     const input = parseArguments(operation, rest);
     data = await operation.run(input, call);
     await operation.present!(data, reply, input, call);
@@ -112,5 +114,5 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     reply = new Reply();
     reply.fail(String(asFailure(error)));
   }
-  return await reply.finish(format, data, call.signal.aborted ? [] : call.client.notices.splice(0));
+  return await reply.finish(data, call.signal.aborted ? [] : call.client.notices.splice(0));
 }

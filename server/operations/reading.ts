@@ -6,13 +6,14 @@ import { findFaults } from "../notebook/faults.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { newNotebookBytes } from "../notebook/parse.ts";
 import type { ShownCell } from "../present/cell_text.ts";
-import { presentOutline } from "../present/outline.ts";
+import { presentOutline, showsWhole } from "../present/outline.ts";
 import { countOf } from "../present/outputs/clip.ts";
 import { presentPage } from "../present/paging.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
 
 const LISTED_FAULTS = 5;
+const LISTED_UNREAD = 20;
 
 function markSeen(call: Call, path: string, cells: readonly ShownCell[]): void {
   const view = call.client.view(notebookAt(call, path));
@@ -90,7 +91,12 @@ export const openNotebook = defineOperation({
         `revision=${revision}. Kernel: ${kernel.state}${kernel.description ? `, ${kernel.description}` : ""}.`,
     );
     for (const warning of warnings) reply.add(warning);
-    markSeen(call, input.path, presentOutline(reply, path, cells));
+    // A first line is enough to know a cell by, but not to know what someone else has changed in it.
+    const view = call.client.view(notebookAt(call, input.path));
+    const isUnread = ({ cell }: ShownCell): boolean => view.isBehindOn(cell) && !showsWhole(cell.source);
+    const unread = cells.filter(isUnread).slice(0, LISTED_UNREAD).map(({ cell }) => cell.id);
+    if (unread.length > 0) reply.add(`Changed since you saw them, so read before you edit: ${unread.join(", ")}.`);
+    markSeen(call, input.path, presentOutline(reply, path, cells).filter((cell) => !isUnread(cell)));
   },
 });
 
@@ -103,7 +109,7 @@ export const readNotebook = defineOperation({
   effect: "read",
   input: z.strictObject({
     path: notebookPath,
-    cellIds: z.array(z.string()).optional(),
+    cellIds: z.array(z.string()).max(200, "name at most 200, or use from and to").optional(),
     from: position.describe("First position, from 0"),
     to: position.describe("Last position, included"),
     includeOutputs: z.boolean().optional().describe("Default true"),

@@ -18,33 +18,42 @@ function lineFor(shown: ShownCell, { preview, full }: (typeof DENSITIES)[number]
     (lines > 1 ? ` (${lines} lines)` : "") + (outputs.length > 0 ? ` → ${summarizeOutputs(outputs)}` : "");
 }
 
+function factsOf(shown: ShownCell): Record<string, unknown> {
+  const { cell, outputs } = shown;
+  return {
+    ...cellFacts(shown),
+    firstLine: firstLine(cell.source, DENSITIES[0].preview),
+    ...outputs.length > 0 && { outputs: summarizeOutputs(outputs) },
+  };
+}
+
 /** A line for each cell, or for those at both ends if not all fit. Gives the cells it showed. */
 export function presentOutline(reply: Reply, path: string, cells: readonly ShownCell[]): ShownCell[] {
   // No more than this can fit, so the middle of a very long notebook is never looked at.
   const most = Math.ceil(reply.room / 60);
   const candidates = cells.length > 2 * most ? [...cells.slice(0, most), ...cells.slice(-most)] : cells;
+  const facts = reply.format === "json" ? candidates.map(factsOf) : [];
   let lines: string[] = [];
   let ends = { head: 0, tail: 0 };
   for (const density of DENSITIES) {
     lines = candidates.map((cell) => lineFor(cell, density));
-    ends = fitEnds(lines.map(({ length }) => length + 1), reply.room);
+    ends = fitEnds(lines.map((line, at) => reply.costOf(line, facts[at])), reply.room);
     if (ends.head + ends.tail === lines.length) break;
   }
   const { head, tail } = ends;
+  const atEnds = <T>(items: readonly T[]): T[] => items.toSpliced(head, items.length - head - tail);
   const omitted = head + tail < cells.length ? { from: head, to: cells.length - tail - 1 } : undefined;
-  for (const line of lines.slice(0, head)) reply.add(line);
+  const listed = atEnds(lines);
   if (omitted) {
     const call = suggestCall("read_notebook", { path, ...omitted, includeOutputs: false });
-    reply.add(`[… cells ${omitted.from} to ${omitted.to} omitted; ${call} gives them …]`);
+    listed.splice(head, 0, `[… cells ${omitted.from} to ${omitted.to} omitted; ${call} gives them …]`);
   }
-  for (const line of lines.slice(lines.length - tail)) reply.add(line);
+  for (const line of listed) reply.add(line);
+  reply.json = { ...reply.json, cells: atEnds(facts), omitted };
+  return atEnds(cells);
+}
 
-  const shown = [...cells.slice(0, head), ...cells.slice(cells.length - tail)];
-  const facts = (one: ShownCell): Record<string, unknown> => ({
-    ...cellFacts(one),
-    firstLine: firstLine(one.cell.source, 80),
-    ...one.outputs.length > 0 && { outputs: summarizeOutputs(one.outputs) },
-  });
-  reply.json = { ...reply.json, cells: shown.map(facts), omitted };
-  return shown;
+/** Whether a cell's line holds all of its source. */
+export function showsWhole(source: string): boolean {
+  return !source.trim().includes("\n") && source.length <= DENSITIES[0].preview;
 }

@@ -1,11 +1,12 @@
 /** Shows cells in full, a page at a time. */
 import { safeCut } from "../notebook/stream_text.ts";
 import { cellFacts, cellHeading, type OutputText, outputTexts, type ShownCell } from "./cell_text.ts";
-import { clip } from "./outputs/clip.ts";
 import { clipWithNote, type Reply, suggestCall } from "./reply.ts";
 
 /** The least that the outputs of one cell among many may take. */
 const OUTPUT_SHARE = 3_000;
+/** More than this are given as one text, or the JSON around them would outweigh them. */
+const MAX_LISTED_OUTPUTS = 50;
 const TAIL_PREVIEW = 2_000;
 /** Figures cost a model more than text, so a page with more than this attaches them only when asked. */
 const FEW_FIGURES = 4;
@@ -34,24 +35,24 @@ export async function presentPage(
   request: PageRequest,
 ): Promise<ShownCell[]> {
   const { path, cellIds, to, includeOutputs = true, includeImages, offset } = request;
-  const share = Math.max(OUTPUT_SHARE, Math.floor(reply.room / (cells.length + 1)));
-  const page: Record<string, unknown>[] = [];
+  // The call for the next page repeats the ids that are left.
+  const reserved = JSON.stringify(cellIds ?? []).length;
+  const room = (): number => reply.room - reserved;
+  const share = Math.max(OUTPUT_SHARE, Math.floor(room() / (cells.length + 1)));
+  const page: unknown[] = [];
   let figures = 0;
   let nextOffset: number | undefined;
   let done = 0;
   for (const shown of cells) {
     const { id, source } = shown.cell;
     const outputs = includeOutputs && shown.outputs.length > 0 ? await outputTexts(shown.outputs) : [];
-    const isPaged = done === 0 && (cells.length === 1 || offset !== undefined || source.length > reply.room - share);
-    const part = isPaged ? window(source, outputs, offset, reply.room) : abridged(path, shown, outputs, share);
+    const isPaged = done === 0 && (cells.length === 1 || offset !== undefined || source.length > room() - share);
+    const part = isPaged ? window(source, outputs, offset, room()) : abridged(path, shown, outputs, share);
     const text = format(shown, part, isPaged ? offset : undefined);
-    if (done > 0 && text.length > reply.room) break;
-    reply.add(text);
-    page.push({
-      ...cellFacts(shown),
-      source: part.source,
-      ...includeOutputs && shown.state && { outputs: part.outputs.map(({ type, text }) => ({ type, text })) },
-    });
+    const json = reply.format === "json" ? jsonOf(shown, part, includeOutputs) : undefined;
+    if (done > 0 && reply.costOf(text, json) > room()) break;
+    reply.add(text, json);
+    page.push(json);
     for (const { figure } of isPaged ? part.outputs : outputs) if (figure && ++figures) reply.addFigure(figure, id);
     if ((nextOffset = part.nextOffset) !== undefined) break;
     done++;
@@ -65,6 +66,13 @@ export async function presentPage(
   reply.includeImages = includeImages ?? (figures <= FEW_FIGURES || cellIds !== undefined || cells.length === 1);
   reply.json = { ...reply.json, cells: page, next };
   return cells.slice(offset ? 1 : 0, page.length);
+}
+
+function jsonOf(shown: ShownCell, { source, outputs }: CellPart, includeOutputs: boolean): unknown {
+  const listed = outputs.length > MAX_LISTED_OUTPUTS
+    ? [{ type: "mixed", text: outputs.map(({ text }) => text).join("") }]
+    : outputs.map(({ type, text }) => ({ type, text }));
+  return { ...cellFacts(shown), source, ...includeOutputs && shown.state && { outputs: listed } };
 }
 
 function format(shown: ShownCell, { source, outputs, afterword }: CellPart, offset?: number): string {
@@ -91,8 +99,8 @@ function window(source: string, outputs: OutputText[], offset: number | undefine
   const start = safeCut(whole, offset ?? 0);
   const fits = whole.length - start <= room;
   const length = offset === undefined ? room - TAIL_PREVIEW : room;
-  const end = fits ? whole.length : start + clip(whole.slice(start), 2 * length).head.slice(0, length).length;
-  const stop = safeCut(whole, end);
+  const lineEnd = whole.lastIndexOf("\n", start + length - 1) + 1;
+  const stop = fits ? whole.length : lineEnd > start + length / 2 ? lineEnd : safeCut(whole, start + length);
   let position = source.length;
   const parts = outputs.flatMap((output) => {
     const at = position;

@@ -63,6 +63,7 @@ export function fitEnds(sizes: readonly number[], budget: number): { head: numbe
 export class Reply {
   /** What `responseFormat: "json"` gives, where the operation's own data would be too large. */
   json?: Record<string, unknown>;
+  readonly format: "text" | "json";
   isError = false;
   includeImages = true;
   saveFigures?: FigureSaver;
@@ -70,14 +71,23 @@ export class Reply {
   readonly #figures: { figure: Figure; origin: string }[] = [];
   #length = 0;
 
+  constructor(format: "text" | "json" = "text") {
+    this.format = format;
+  }
+
+  /** What an item takes of the budget, in the format that will be sent. */
+  costOf(text: string, json?: unknown): number {
+    return (this.format === "json" && json !== undefined ? JSON.stringify(json) : text).length + 1;
+  }
+
   /** How much of the budget is left. */
   get room(): number {
     return BUDGET - this.#length;
   }
 
-  add(text: string): void {
+  add(text: string, json?: unknown): void {
     this.#lines.push(text);
-    this.#length += text.length + 1;
+    this.#length += this.costOf(text, json);
   }
 
   /** Makes this an error reply that starts with the text. */
@@ -92,10 +102,10 @@ export class Reply {
     this.#figures.push({ figure, origin });
   }
 
-  async finish(format: "text" | "json", data: unknown, notices: readonly string[]): Promise<ModelReply> {
+  async finish(data: unknown, notices: readonly string[]): Promise<ModelReply> {
     const { images, notes } = this.#figures.length > 0 ? await this.#finishFigures() : { images: [], notes: [] };
     const { isError } = this;
-    if (format === "json" && !isError) {
+    if (this.format === "json" && !isError) {
       const extras = [...notices, ...notes];
       const text = JSON.stringify({ ...this.json ?? data as object, ...extras.length > 0 && { notices: extras } });
       return { text, images, isError };

@@ -15,8 +15,9 @@ export interface StepReport {
   readonly executionCount: number | null;
   readonly seconds?: number;
   readonly outputs: readonly Output[];
-  /** Earlier outputs of this step were in an earlier reply. */
+  /** Earlier outputs of this step were in an earlier reply, with about this many characters of text. */
   readonly continued: boolean;
+  readonly earlier: number;
 }
 
 export interface RunReport {
@@ -48,7 +49,12 @@ function nameOf({ cellId, at }: StepReport): string {
 function headline({ path, state, steps, stoppedAt, interrupted, progress, prompt, failures }: RunReport): string {
   const wait = suggestCall("wait_for_run", { path });
   const ran = steps.filter(({ cellId, seconds }) => cellId !== undefined && seconds !== undefined).length;
-  const saved = ran > 0 && failures.length === 0 ? " Outputs are saved." : "";
+  const lost = steps.filter(({ cellId, at, seconds }) => cellId && seconds !== undefined && at?.cell.type !== "code");
+  const saved = lost.length > 0
+    ? ` The outputs of ${namesOf(lost)} are only here, since the notebook no longer has such a code cell.`
+    : ran > 0 && failures.length === 0
+    ? " Outputs are saved."
+    : "";
   switch (state) {
     case "waiting for input":
       return `Waiting for input, at the prompt ${JSON.stringify(prompt)}. Answer with ` +
@@ -114,11 +120,11 @@ export async function presentRun(reply: Reply, report: RunReport): Promise<void>
     blocks.reduce((left, block) => left - overhead(block), room),
   );
 
-  blocks.forEach(({ step: { at, continued }, heading, text }, position) => {
+  blocks.forEach(({ step: { at, earlier }, heading, text }, position) => {
     if (position === head && omitted.length > 0) reply.add(omissionNote(path, omitted));
     const howToGet = (shown: number): string => {
       if (!at) return "to see them, show a smaller part";
-      const offset = continued ? 0 : at.cell.source.length + shown;
+      const offset = at.cell.source.length + earlier + shown;
       return `${suggestCall("read_notebook", { path, cellIds: [at.cell.id], offset })} gives them`;
     };
     reply.add(text ? `${heading}\n${clipWithNote(text, share, howToGet)}` : heading);

@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import type { Cell } from "../notebook/cell.ts";
+import type { CellDelta } from "../notebook/delta.ts";
 import type { EditGuard } from "../notebook/edit.ts";
 import type { Grant } from "./grant.ts";
 import type { Action } from "./history/record.ts";
@@ -30,8 +31,16 @@ export class View {
     this.#revisions.set(cell.id, cell.rev);
   }
 
-  hasSeen(cell: Cell): boolean {
-    return this.#revisions.get(cell.id) === cell.rev;
+  /** Whether it saw another source of this cell than the present one. */
+  isBehindOn(cell: Cell): boolean {
+    return (this.#revisions.get(cell.id) ?? cell.rev) !== cell.rev;
+  }
+
+  /** Takes in a change of its own. It knows a result only if it knew what it changed, or named its revision. */
+  made(deltas: readonly CellDelta[], named: ReadonlySet<string> = new Set()): void {
+    for (const { id, before, after } of deltas) {
+      if (after && (!before || named.has(id) || this.#revisions.get(id) === before.rev)) this.saw(after);
+    }
   }
 
   /** Refuses an edit that would overwrite text this client has not seen. `shown` gets the cell that a refusal quotes. */

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { Failure } from "../failure.ts";
+import { asFailure, Failure } from "../failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
 import { type Chunks, fill, holds, totalLength } from "../files/blocks.ts";
 import { ifExists, signature } from "../files/stat.ts";
@@ -13,6 +13,10 @@ export const NOTEBOOK_LIMIT = 500_000_000;
 
 /** The coarsest tick of a file system's clock. A write this long after a change is sure to alter the signature. */
 const CLOCK_TICK_MS = 2_000;
+/** A file that has not been written to for this long is taken to be finished. */
+const AT_REST_MS = 500;
+const WRITER_PATIENCE_MS = 10_000;
+const RETRY_MS = 25;
 
 /** The facts of a notebook's file, which must be an ordinary one within the limit. */
 export function statNotebook(path: string): Deno.FileInfo {
@@ -36,22 +40,49 @@ export class DiskStore implements Store {
   readonly #path: string;
   /** What the file held for each snapshot, which for an empty or version 3 file is not what a save would write. */
   readonly #contents = new WeakMap<Notebook, Chunks>();
-  /** Saves reading a large file again where it has long been at rest. */
-  readonly #settled = new WeakMap<Notebook, string>();
+  readonly #signatures = new WeakMap<Notebook, string | undefined>();
+  /** Snapshots of a file that had long been at rest, for which the signature alone shows that it is unchanged. */
+  readonly #settled = new WeakSet<Notebook>();
 
   constructor(path: string) {
     this.#path = path;
   }
 
   async snapshot(known?: Notebook): Promise<Notebook> {
+    // A program that saves in place leaves the file empty, then cut short, for a moment. Taking that for its content
+    // would have the next edit replace all that the program is still writing.
+    for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;;) {
+      const info = statNotebook(this.#path);
+      const mayBeHalfWritten = Math.abs(Date.now() - Number(info.ctime)) < AT_REST_MS && Date.now() < patienceEnds;
+      try {
+        const notebook = await this.#look(info, known);
+        if (!mayBeHalfWritten || totalLength(this.#contents.get(notebook)!) > 0) return notebook;
+      } catch (error) {
+        if (!mayBeHalfWritten || asFailure(error).code !== "invalid_notebook") throw error;
+      }
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+
+  looksChanged(known: Notebook): boolean {
+    return this.#signatures.get(known) !== this.#signatureNow();
+  }
+
+  #signatureNow(): string | undefined {
+    return ifExists(() => signature(Deno.statSync(this.#path)));
+  }
+
+  async #look(before: Deno.FileInfo, known?: Notebook): Promise<Notebook> {
     const checkedAt = Date.now();
-    if (signature(statNotebook(this.#path)) === (known && this.#settled.get(known))) return known!;
+    if (known && this.#settled.has(known) && signature(before) === this.#signatures.get(known)) return known;
     const file = Deno.openSync(this.#path);
     try {
       const info = file.statSync();
       const contents = known && this.#contents.get(known);
       const notebook = contents && await holds(file, info.size, contents) ? known : await this.#read(file, info, known);
-      if (checkedAt - Number(info.ctime ?? checkedAt) > CLOCK_TICK_MS) this.#settled.set(notebook, signature(info));
+      this.#signatures.set(notebook, signature(info));
+      if (checkedAt - Number(info.ctime ?? checkedAt) > CLOCK_TICK_MS) this.#settled.add(notebook);
+      else this.#settled.delete(notebook);
       return notebook;
     } finally {
       file.close();
@@ -96,6 +127,7 @@ export class DiskStore implements Store {
       throw new Failure("save_failed", `${message} Mend that and try again.`, { cause: error });
     }
     this.#contents.set(notebook, chunks);
+    this.#signatures.set(notebook, this.#signatureNow());
     return { notebook, persistence: "disk" };
   }
 

@@ -22,7 +22,7 @@ export interface Commit {
 export type Plan = (notebook: Notebook) => readonly CellChange[];
 
 const MAX_ATTEMPTS = 100;
-const SETTLE_MS = 60;
+const SETTLE_MS = 30;
 
 /** The content of an open notebook. All reads and changes pass through here, one at a time and in the order asked. */
 export class Document {
@@ -50,6 +50,12 @@ export class Document {
   /** The notebook as it is now, with any change by another program taken in. */
   read(): Promise<Notebook> {
     return this.exclusively(() => this.#refresh());
+  }
+
+  /** As `read`, but cheap enough to call between cells: it may miss a change, and passes over a broken file. */
+  async glance(): Promise<Notebook | undefined> {
+    if (!this.#known || this.#store.looksChanged(this.#known)) await this.read().catch(() => {});
+    return this.#known;
   }
 
   /** The notebook as it was last read or changed, without asking the store. */
@@ -127,7 +133,7 @@ export class Document {
     this.#stopWatching = this.#watchers > 0 ? this.#store.watch(() => this.#reread()) : undefined;
   }
 
-  /** A program that saves in place empties the file first, and reading at once would take that for its new content. */
+  /** One save makes several events. */
   #reread(): void {
     clearTimeout(this.#rereadTimer);
     this.#rereadTimer = setTimeout(() => this.read().catch(() => {}), SETTLE_MS);

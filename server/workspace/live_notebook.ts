@@ -8,7 +8,7 @@ import { DiskStore } from "./disk_store.ts";
 import { Document } from "./document.ts";
 import { History } from "./history/history.ts";
 import { type CellFreshness, Freshness } from "./runs/freshness.ts";
-import { KernelRunner } from "./runs/kernel_runner.ts";
+import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
 import { RunQueue } from "./runs/run_queue.ts";
@@ -41,7 +41,7 @@ export class LiveNotebook {
       return await launchPython(await this.#pythonRequest(client), onProgress);
     }, active);
     this.saver = new OutputSaver(this.document, changed);
-    this.#freshness = new Freshness(this.document);
+    this.#freshness = new Freshness(this.document, this.saver);
     this.queue = new RunQueue(this.document, new KernelRunner(this.slot, this.saver, this.#freshness));
     this.activity = new Activity(this.document, this.queue);
     this.queue.listen(active);
@@ -95,6 +95,11 @@ export class LiveNotebook {
     await rememberKernel({ ...await this.#pythonRequest(client), kernel });
   }
 
+  /** Fails unless this choice of kernel starts, so that a working one is not given up for it. */
+  async tryKernel(client: Client, kernel: string, onProgress: (message: string) => void = () => {}): Promise<void> {
+    await (await launchPython({ ...await this.#pythonRequest(client), kernel }, onProgress)).shutdown();
+  }
+
   /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
   async warm(client: Client): Promise<void> {
     if (client.grant.readOnly || this.slot.state !== "none") return;
@@ -104,7 +109,7 @@ export class LiveNotebook {
 
   /** Ends the kernel and the runs on it, and saves what they had put out. `reason` completes "The kernel ...". */
   async stopKernel(reason: string): Promise<void> {
-    const runs = this.queue.cancel();
+    const runs = this.queue.cancel(kernelDeath(reason));
     await this.slot.stop(reason);
     await this.queue.until(() => runs.every(({ state }) => state === "finished"));
     await this.saver.flush();

@@ -13,6 +13,8 @@ export interface Applied {
 export interface Store {
   /** The notebook as it is now: `known` itself if nothing changed, and otherwise with the same handles for its cells. */
   snapshot(known?: Notebook): Promise<Notebook>;
+  /** A guess that costs next to nothing, at whether a new snapshot would differ. */
+  looksChanged(known: Notebook): boolean;
   /** Makes all the changes, or none. Gives undefined if the notebook is no longer `base`. */
   apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined>;
   /** Calls back whenever a new snapshot may differ, until the returned function is called. */

@@ -18,9 +18,9 @@ export class Workspace {
     this.#onActivity = onActivity;
   }
 
-  /** Those whose content is held. */
+  /** Those whose content is held, or that have a kernel. */
   get notebooks(): LiveNotebook[] {
-    return [...this.#open.values()].filter(({ document }) => document.known);
+    return [...this.#open.values()].filter(({ document, slot }) => document.known || slot.isOccupied);
   }
 
   join(client: Client): void {
@@ -61,7 +61,7 @@ export class Workspace {
     for (const { slot, saver, document, lastUsed } of byRecency) {
       if (slot.isOccupied || saver.failure || document.isWatched || Date.now() - lastUsed < REST_AFTER_MS) continue;
       // Handles exist only in memory, and have to last as long as the host.
-      if (document.known!.cells.every((cell) => cell.hasStoredId)) document.forget();
+      if (document.known?.cells.every((cell) => cell.hasStoredId)) document.forget();
     }
   }
 

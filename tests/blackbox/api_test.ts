@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { code, notebook } from "../support/notebooks.ts";
+import { assertValid, code, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 
@@ -161,4 +161,40 @@ productTest("only notebooks and images inside the root can be fetched, and never
   ) {
     assert.equal((await (await get(path)).json()).error.code, code);
   }
+});
+
+productTest("a pasted cell keeps its metadata and outputs, unless they would make the file invalid", async (box) => {
+  const { path, service, api } = await watched(box, [code("a")]);
+  const outputs = [{ output_type: "stream", name: "stdout", text: "1\n2\n" }];
+  const content = { metadata: { tags: ["t"] }, attachments: { a: { "image/png": "AA" } }, outputs, executionCount: 4 };
+  await api("edit_cells", {
+    operations: ["code", "markdown"].map((type) => ({ op: "insert", type, source: "b", content })),
+  });
+  const [, pasted, text] = box.cells(path);
+  assert.deepEqual([pasted.outputs[0].text, pasted.execution_count, pasted.metadata], [
+    ["1\n", "2\n"],
+    4,
+    content.metadata,
+  ]);
+  assert.deepEqual(text.attachments, content.attachments);
+  await assertValid(box.path(path));
+  const operations = [{ op: "insert", source: "", content: { outputs: [{ output_type: "constructor" }] } }];
+  assert.equal(await service.status("api/edit_cells", { path, operations }), 400);
+});
+
+productTest("a folder is renamed with its notebooks' history, and deleted only when empty", async (box) => {
+  const path = box.write("a/deep/n.ipynb", notebook([]));
+  const service = await Service.start(box);
+  const rename = { path: "a", action: "rename", to: "b" };
+  await service.api("edit_notebook", { path, run: true, operations: [{ op: "insert", source: "1" }] });
+  assert.equal(await service.status("api/manage_folder", rename), 423);
+  await service.api("restart_kernel", { path, stop: true });
+  await service.api("manage_folder", rename);
+  await service.api("notebook_history", { path: "b/deep/n.ipynb", restore: true });
+  assert.deepEqual(box.cells("b/deep/n.ipynb"), []);
+  assert.equal(await service.status("api/manage_folder", { path: "b", action: "delete" }), 400);
+  await service.api("make_folder", { path: "c" });
+  assert.equal(await service.status("api/manage_folder", { path: "b", action: "rename", to: "c" }), 409);
+  await service.api("manage_folder", { path: "c", action: "delete" });
+  assert.deepEqual([...Deno.readDirSync(box.root)].map(({ name }) => name), ["b"]);
 });

@@ -184,8 +184,9 @@ agentTest("sources come back character for character", async ({ box, agent, path
     "a\r\nb\rc",
     "",
     "\n\n",
-    "\0\ud800",
+    "\0",
   ];
+  await agent.refused("invalid_arguments", "edit_notebook", { path, operations: [{ op: "insert", source: "\ud800" }] });
   await agent.edit(path, ...sources.map((source) => ({ op: "insert", source })));
   assert.deepEqual(box.sources(path), sources);
   assert.deepEqual(box.cells(path).slice(0, 3).map(({ source }) => source.length), [2, 1, 1]);
@@ -252,4 +253,31 @@ productTest("widget state and NaN survive, a widget has a text form, and NaN is 
   assert.ok(after.endsWith(before.slice(before.indexOf('\n  ],\n  "metadata"'))));
   assert.equal(after.match(/NaN/g).length, 1);
   assert.match(after, /"f": 1\.0,\s+"i": 9223372036854775807,\s+"n": "nan"/);
+});
+
+productTest("a file that another program is saving in place is not taken for an empty notebook", async (box) => {
+  const { path, agent } = await opened(box, notebook([code("a")]));
+  const writer = Deno.openSync(box.path(path), { write: true, truncate: true });
+  const editing = agent.edit(path, { op: "insert", source: "agent" });
+  await agent.call("list_notebooks");
+  writer.writeSync(new TextEncoder().encode(JSON.stringify(notebook([code("a"), code("person")]))));
+  writer.close();
+  await editing;
+  assert.deepEqual(box.sources(path), ["a", "person", "agent"]);
+});
+
+productTest("only being shown a cell's text counts as having seen someone's change to it", async (box) => {
+  const outputs = [{ output_type: "stream", name: "stdout", text: "1" }];
+  const saved = (line) => notebook([code(`first\n${line}`, { outputs }), code(line)]);
+  const { path, agent, refused } = await opened(box, saved("old"));
+  const update = (cellId) => ({ op: "update", cellId, source: "mine" });
+  box.write(path, saved("new"));
+  await agent.edit(path, { op: "clear_outputs" });
+  assert.match(await agent.call("open_notebook", { path }), /read before you edit: c0\./);
+  await refused("revision_conflict", update("c0"));
+  await agent.edit(path, update("c0"), update("c1"));
+
+  const stranger = await box.agent();
+  await stranger.edit(path, { op: "set_tags", cellId: "c0", tags: ["t"] });
+  await stranger.refused("revision_conflict", "edit_notebook", { path, operations: [update("c0")] });
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { code, markdown, notebook } from "../support/notebooks.ts";
-import { agentTest, idsIn, productTest } from "../support/product.ts";
+import { agentTest, idsIn, productTest, until } from "../support/product.ts";
 
 const undo = (agent, path, entry) => agent.call("notebook_history", { path, entry, restore: true });
 const result = { output_type: "stream", name: "stdout", text: ["kept\n"] };
@@ -148,4 +148,41 @@ agentTest("a deleted notebook does not come back over a new one of its name", as
   box.write(path, notebook([code("newer")]));
   await agent.refused("already_exists", "notebook_history", { path, restore: true });
   assert.deepEqual(box.sources(path), ["newer"]);
+  await agent.call("manage_notebook", { path, action: "rename", to: "newer.ipynb" });
+  await undo(agent, path);
+  assert.deepEqual([box.sources(path), box.sources("newer.ipynb")], [[], ["newer"]]);
+});
+
+productTest("a run cannot be undone until it has ended, and two undos at once go two steps back", async (box) => {
+  const path = box.write("n.ipynb", notebook([code("print('started')\nwhile True: pass", { outputs: [result] })]));
+  const before = box.text(path);
+  const agent = await box.agent();
+  await agent.edit(path, { op: "insert", source: "more" });
+  await agent.call("execute_cells", { path, cellIds: ["c0"], timeoutSeconds: 0 });
+  await until(() => box.shown(path, 0) === "started\n");
+  assert.match(await agent.refused("revision_conflict", "notebook_history", { path, restore: true }), /still going/);
+  await agent.call("interrupt_kernel", { path });
+  await Promise.all([undo(agent, path), undo(agent, path)]);
+  assert.equal(box.text(path), before);
+});
+
+productTest("an edit can be undone after another program has given the cells ids", async (box) => {
+  const path = box.write("n.ipynb", notebook([code("a")], { minor: 4 }));
+  const agent = await box.agent();
+  await agent.edit(path, { op: "update", cellId: idsIn(await agent.call("open_notebook", { path }))[0], source: "b" });
+  box.write(path, notebook([code("b")]));
+  await undo(agent, path);
+  assert.deepEqual(box.cells(path), [code("a", { id: "c0" })]);
+});
+
+agentTest("a client sees no history from before the notebook came into its root", async ({ box, agent, path }) => {
+  await agent.edit(path, {
+    op: "delete",
+    cellId: idsIn(await agent.edit(path, { op: "insert", source: "secret" }))[0],
+  });
+  await agent.call("manage_notebook", { path, action: "rename", to: "sub/n.ipynb" });
+  const inner = await box.agent({ root: box.path("sub") });
+  assert.deepEqual((await inner.json("notebook_history", { path })).entries, []);
+  await inner.refused("not_found", "notebook_history", { path, entry: 1 });
+  assert.equal((await agent.json("notebook_history", { path: "sub/n.ipynb" })).entries.length, 3);
 });

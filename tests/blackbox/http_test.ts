@@ -105,7 +105,7 @@ productTest("a token opens only its own root, with its own permission, and lasts
   assert.equal((await (await reader.agent()).client.listTools()).tools.length, 5);
   const writes = [
     "edit_notebook execute_cells run_code wait_for_run interrupt_kernel restart_kernel manage_notebook export_notebook",
-    "save_source undo_change complete_code inspect_code make_folder upload_file",
+    "save_source edit_cells manage_folder undo_change complete_code inspect_code make_folder upload_file",
   ];
   for (const name of writes.join(" ").split(" ")) assert.equal(await reader.status(`api/${name}`, { path }), 403, name);
   assert.equal((await reader.api("read_notebook", { path })).cells[0].cell.source, "1");

@@ -193,3 +193,22 @@ productTest("list_notebooks finds notebooks and searches their sources, inside t
   const [, handle] = /sub\/b.ipynb \[0\] id=(\w+)/.exec(found);
   assert.deepEqual(idsIn(await agent.call("open_notebook", { path: "sub/b.ipynb" })), [handle]);
 });
+
+productTest("pages by id leave no cell out, and JSON replies keep to the budget too", async (box) => {
+  const outputs = Array(20_000).fill({ output_type: "display_data", data: { "text/plain": "1" }, metadata: {} });
+  const cells = Array.from(
+    { length: 3000 },
+    (_, at) => code(`x = ${at}`.padEnd(90, "0"), { id: `${at}`.padStart(36, "a") }),
+  );
+  const path = box.write("n.ipynb", notebook([...cells, code("many", { id: "many", outputs })]));
+  const agent = await box.agent();
+  const cellIds = cells.slice(0, 200).map(({ id }) => id).reverse();
+  assert.deepEqual(idsIn((await allPages(agent, { path, cellIds })).join("\n")), cellIds);
+  const calls = [["open_notebook", {}], ["read_notebook", {}], ["read_notebook", { cellIds }], ["read_notebook", {
+    cellIds: ["many"],
+  }]];
+  for (const [tool, args] of calls) {
+    const { length } = await agent.call(tool, { path, ...args, responseFormat: "json" });
+    assert.ok(length < 26_000, `${tool} gave ${length} characters`);
+  }
+});

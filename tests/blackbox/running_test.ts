@@ -221,3 +221,42 @@ productTest("code in another language is never given to Python", async (box) => 
   assert.equal(box.text(path), before);
   assert.throws(() => box.text("ran"), Deno.errors.NotFound);
 });
+
+productTest("a run takes each cell as it is on disk when its turn comes", async (box) => {
+  const path = box.write("n.ipynb", notebook([code(gate()), code("print('old')"), code("open('ran', 'w')")]));
+  const agent = await box.agent();
+  const running = agent.call("execute_cells", { path, all: true });
+  await until(() => box.shown(path, 0) === "started\n");
+  box.write(path, notebook([code(`${gate()}# edited`), code("print('new')")]));
+  box.write("go", "");
+  assert.match(await running, /id=c2 .*skipped: deleted/);
+  assert.equal(box.shown(path, 1), "new\n");
+  assert.equal((await agent.json("read_notebook", { path })).cells[0].state, "edited since it ran");
+  assert.throws(() => box.text("ran"), Deno.errors.NotFound);
+});
+
+agentTest("a run that waits behind a kernel's death is told that variables are gone", async ({ box, agent, path }) => {
+  await agent.start(path, `${gate()}os._exit(3)`);
+  const other = await box.agent();
+  await other.call("run_code", { path, code: "1", timeoutSeconds: 0 });
+  box.write("go", "");
+  assert.doesNotMatch(await other.refused("kernel_died", "wait_for_run", { path }), /are kept/);
+});
+
+agentTest("a switch to a kernel that does not start keeps the one that works", async ({ box, agent, path }) => {
+  await agent.run(path, "x = 1");
+  Deno.chmodSync(box.path(box.write("python", "#!/bin/sh\nexit 1\n")), 0o755);
+  await agent.refused("kernel_unavailable", "restart_kernel", { path, kernel: "./python" });
+  assert.match(await agent.call("run_code", { path, code: "x" }), /^1$/m);
+  assert.match(await agent.call("restart_kernel", { path }), /^Restarted/);
+});
+
+agentTest("scratch code changes no output, and does not swallow a thread's", async ({ box, agent, path }) => {
+  const thread =
+    'import os, threading, time\ndef late():\n  while not os.path.exists("go"): time.sleep(0.01)\n  print("late")';
+  await agent.run(path, 'h = display("a", display_id=True)', `${thread}\nthreading.Thread(target=late).start()`);
+  await agent.call("run_code", { path, code: 'h.update("b")' });
+  box.write("go", "");
+  await until(() => box.shown(path, 1) === "late\n");
+  assert.equal(box.shown(path, 0), "'a'");
+});

@@ -81,7 +81,10 @@ export class Api {
   /** A notebook or an image, by its path from the root. */
   async file(path: string): Promise<Blob> {
     const url = new URL(`api/file?${new URLSearchParams({ path })}`, this.baseUrl);
-    return await (await request(url, { headers: this.#headers })).blob();
+    if (!/\.ipynb$/i.test(path)) url.searchParams.set("optional", "");
+    const response = await request(url, { headers: this.#headers });
+    if (response.status === 204) throw new ApiError("not_found", "There is no such image.");
+    return await response.blob();
   }
 
   /** Each watch begins with a `reset` event, and gets another after each reconnection. */

@@ -35,6 +35,10 @@ export class History {
     return entry;
   }
 
+  entryOf(action: Action): number | undefined {
+    return this.#open.get(action)?.entry;
+  }
+
   recordFile(action: Action, file: FileRecord): Promise<number> {
     return appendRecord(this.#log, { ...action, time: new Date().toISOString(), file });
   }

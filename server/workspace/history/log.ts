@@ -54,9 +54,15 @@ export async function readRecords(path: string): Promise<HistoryRecord[]> {
   return exists(path) ? (await withLock(path, readLines)).map(({ record }) => record) : [];
 }
 
-/** Moves a log onto the end of another. Gives the number that was added to its entries. */
+/**
+ * Moves a notebook's entries onto the end of another log, and gives the number that was added to them. Those of an
+ * earlier notebook of the same name, which was deleted, stay where its undo will look for them.
+ */
 export async function moveLog(from: string, to: string): Promise<number> {
-  const moving = await readRecords(from);
+  const all = await readRecords(from);
+  const restored = new Set(all.map(({ file }) => file?.undeleted));
+  const staying = all.findLastIndex(({ file }) => file?.deleted && !restored.has(file.deleted)) + 1;
+  const moving = all.slice(staying);
   if (moving.length === 0) return 0;
   const shift = await openLog(to, async (log) => {
     const lines = await readLines(log);
@@ -71,7 +77,8 @@ export async function moveLog(from: string, to: string): Promise<number> {
     await rewrite(log, [...lines, ...moved]);
     return shift;
   });
-  Deno.removeSync(from);
+  if (staying === 0) Deno.removeSync(from);
+  else await withLock(from, async (log) => rewrite(log, (await readLines(log)).slice(0, staying)));
   return shift;
 }
 

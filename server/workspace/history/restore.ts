@@ -24,7 +24,7 @@ export function planRestore(notebook: Notebook, entry: Entry): CellChange[] {
     if (!ref) return undefined;
     const byId = draft.cells[draft.indexOf(found.get(ref.id) ?? ref.id)];
     if (byId || !ref.handle) return byId;
-    const alike = draft.cells.filter((cell) => !cell.hasStoredId && cell.rev === ref.rev);
+    const alike = draft.cells.filter(({ rev }) => rev === ref.rev);
     const cell = alike.length === 1 ? alike[0] : alike.find((cell) => cell === draft.cells[ref.index]);
     if (cell) found.set(ref.id, cell.id);
     return cell;

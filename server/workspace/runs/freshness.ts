@@ -1,5 +1,6 @@
 import type { Cell } from "../../notebook/cell.ts";
 import type { Commit, Document } from "../document.ts";
+import type { OutputSaver } from "./output_saver.ts";
 
 export type CellFreshness = "never run" | "not run on this kernel" | "edited since it ran" | "ran";
 
@@ -8,7 +9,10 @@ export class Freshness {
   /** `generation` is 0 for outputs that were in the file already. */
   readonly #origins = new Map<string, { rev: string; generation: number }>();
 
-  constructor(document: Document) {
+  readonly #saver: OutputSaver;
+
+  constructor(document: Document, saver: OutputSaver) {
+    this.#saver = saver;
     document.listen((commit) => this.#follow(commit));
   }
 
@@ -27,7 +31,8 @@ export class Freshness {
   #follow({ action, deltas, persistence }: Commit): void {
     const bringsOwnOutputs = persistence === undefined || action.undoes !== undefined;
     for (const { id, before, after, fields } of deltas) {
-      if (after?.type !== "code" || (bringsOwnOutputs && fields.includes("outputs"))) this.#origins.delete(id);
+      const hasOtherOutputs = bringsOwnOutputs && fields.includes("outputs") && !this.#saver.collectorFor(id);
+      if (after?.type !== "code" || hasOtherOutputs) this.#origins.delete(id);
       else if (before && hasResults(before) && fields.includes("source") && !this.#origins.has(id)) {
         this.ran(before, 0);
       }

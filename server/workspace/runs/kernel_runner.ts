@@ -6,6 +6,7 @@ import type { Client } from "../client.ts";
 import type { Freshness } from "./freshness.ts";
 import type { KernelSlot } from "./kernel_slot.ts";
 import type { OutputSaver } from "./output_saver.ts";
+import type { Step } from "./run.ts";
 import type { Execution, InputPrompt, Runner } from "./runner.ts";
 
 /** Runs cells by sending their code to a kernel and saving what comes back. */
@@ -13,6 +14,7 @@ export class KernelRunner implements Runner {
   readonly #slot: KernelSlot;
   readonly #saver: OutputSaver;
   readonly #freshness: Freshness;
+  #lastCell?: Step;
   #answer?: (text: string) => void;
 
   constructor(slot: KernelSlot, saver: OutputSaver, freshness: Freshness) {
@@ -25,12 +27,19 @@ export class KernelRunner implements Runner {
     await this.#slot.ensure(client, onProgress);
   }
 
-  runCell(cell: Cell, execution: Execution): Promise<ExecuteReply> {
-    if (!this.#slot.kernel) return Promise.reject(this.#death());
+  async runCell(cell: Cell, execution: Execution): Promise<ExecuteReply> {
+    const { kernel, generation } = this.#slot;
+    if (!kernel) throw this.#death();
     this.#saver.begin(execution.step, execution.run.options.action);
-    this.#freshness.ran(cell, this.#slot.generation);
-    if (cell.source.trim() === "") return Promise.resolve({ status: "ok", execution_count: null });
-    return this.#execute(cell.source, true, execution);
+    this.#freshness.ran(cell, generation);
+    if (cell.source.trim() === "") return { status: "ok", execution_count: null };
+    this.#lastCell = execution.step;
+    try {
+      return await this.#execute(cell.source, true, execution);
+    } finally {
+      // Another program may have saved over the outputs so far, and no later output may come to bring them back.
+      this.#saver.changed(execution.step);
+    }
   }
 
   runCode(code: string, execution: Execution): Promise<ExecuteReply> {
@@ -52,13 +61,16 @@ export class KernelRunner implements Runner {
   async #execute(code: string, storeHistory: boolean, { run, step, onPrompt }: Execution): Promise<ExecuteReply> {
     const { kernel } = this.#slot;
     if (!kernel) throw this.#death();
+    if (this.#slot.isUnused && !storeHistory) this.#lastCell = undefined;
     this.#slot.isUnused = false;
 
     const onMessage = (message: KernelMessage): void => {
       const { type, content } = message;
       if (type === "input_request") return ask({ prompt: String(content.prompt), password: content.password === true });
-      if (displayIdOf(content) !== undefined) this.#saver.updateDisplay(content);
-      if (step.collector.apply(message)) this.#saver.changed(step);
+      // Scratch code leaves the file alone. What comes after its end is a thread's, and most likely a cell started that.
+      const owner = step.cellId === undefined && step.endedAt !== undefined ? this.#lastCell ?? step : step;
+      if (owner.cellId !== undefined && displayIdOf(content) !== undefined) this.#saver.updateDisplay(content);
+      if (owner.collector.apply(message)) this.#saver.changed(owner);
     };
     const ask = (request: InputPrompt): void => {
       this.#answer = (value) => {
@@ -78,9 +90,14 @@ export class KernelRunner implements Runner {
     }
   }
 
-  #death(log = ""): Failure {
-    const advice = "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
-    const lastWords = log.trim() && `\nIts last words:\n${log.trim().slice(-2_000)}`;
-    return new Failure("kernel_died", `The kernel ${this.#slot.lastExit ?? "has ended"}. ${advice}${lastWords}`);
+  #death(log?: string): Failure {
+    return kernelDeath(this.#slot.lastExit ?? "has ended", log);
   }
+}
+
+/** `reason` completes "The kernel ...". */
+export function kernelDeath(reason: string, log = ""): Failure {
+  const advice = "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
+  const lastWords = log.trim() && `\nIts last words:\n${log.trim().slice(-2_000)}`;
+  return new Failure("kernel_died", `The kernel ${reason}. ${advice}${lastWords}`);
 }

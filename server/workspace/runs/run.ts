@@ -69,7 +69,7 @@ export class RunCursor {
   }
 
   /** The steps that have changed since the last call, each with its new outputs. */
-  advance(run: Run): { step: Step; outputs: Output[]; continued: boolean }[] {
+  advance(run: Run): { step: Step; outputs: Output[]; continued: boolean; earlier: number }[] {
     this.sawEnd = run.state === "finished";
     return run.steps.flatMap((step) => {
       const shown = this.#shown.get(step);
@@ -77,7 +77,8 @@ export class RunCursor {
       const isOver = step.state !== "running" && step.state !== "queued";
       if (isOver && shown?.state === step.state && outputs.length === 0) return [];
       this.#shown.set(step, { state: step.state, mark: step.collector.mark(isOver) });
-      return [{ step, outputs, continued: (shown?.mark.size ?? 0) > 0 }];
+      const positions = [...shown?.mark.values() ?? []];
+      return [{ step, outputs, continued: positions.length > 0, earlier: positions.reduce((sum, at) => sum + at, 0) }];
     });
   }
 }

@@ -66,9 +66,12 @@ export class RunQueue {
     this.#changed();
   }
 
-  /** Keeps every run so far from going on to its next step, and gives them. */
-  cancel(): Run[] {
-    for (const run of this.active) run.cancellation.abort();
+  /** Keeps every run so far from going on to its next step, and gives them. They end in `failure`, if it is given. */
+  cancel(failure?: Failure): Run[] {
+    for (const run of this.active) {
+      run.failure ??= failure;
+      run.cancellation.abort();
+    }
     return [...this.active];
   }
 
@@ -88,7 +91,7 @@ export class RunQueue {
       } catch (error) {
         run.failure = asFailure(error);
         // What waits behind it counted on variables that are now gone.
-        if (run.failure.code === "kernel_died") this.cancel();
+        if (run.failure.code === "kernel_died") this.cancel(run.failure);
       }
       for (const step of run.steps) if (step.state === "queued") step.state = "not run";
       this.#changed();
@@ -110,6 +113,7 @@ export class RunQueue {
     await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
     run.state = "running";
     for (const step of run.steps) {
+      if (step.cellId !== undefined) await this.#document.glance();
       if (signal.aborted || run.stoppedAt) return;
       await this.#step(run, step);
     }

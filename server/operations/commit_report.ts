@@ -1,0 +1,41 @@
+import type { ShownChange } from "../present/changes.ts";
+import type { Commit } from "../workspace/document.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import type { Persistence } from "../workspace/store.ts";
+import type { Call } from "./operation.ts";
+
+const WHERE: Record<Persistence, string> = {
+  disk: "Saved",
+  shared: "Changed the shared document of",
+  unsaved: "Changed, but not yet saved,",
+};
+
+export interface ChangeReport {
+  readonly path: string;
+  readonly revision: string;
+  readonly persistence?: Persistence;
+  readonly entry?: number;
+  readonly changes: readonly ShownChange[];
+  readonly warnings: readonly string[];
+}
+
+export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: Commit): ChangeReport {
+  const { before, after, deltas, persistence, entry, historyFailure } = commit;
+  return {
+    path: client.root.show(notebook.path),
+    revision: (persistence ? after : before).revision,
+    persistence,
+    entry,
+    changes: deltas.map((delta) => ({ ...delta, index: (delta.after ? after : before).indexOf(delta.id) })),
+    warnings: [
+      before.upgraded && persistence && "The file was converted from nbformat 3 to 4.5.",
+      historyFailure && `This change cannot be undone, because history could not be written: ${historyFailure.message}`,
+    ].filter((warning) => typeof warning === "string"),
+  };
+}
+
+export function commitHeadline({ path, revision, persistence, entry, warnings }: ChangeReport): string {
+  if (!persistence) return `Nothing changed: ${path} is like that already. revision=${revision}.`;
+  return [`${WHERE[persistence]} ${path}, revision=${revision}${entry ? `, history entry=${entry}` : ""}.`, ...warnings]
+    .join("\n");
+}
