@@ -6,6 +6,7 @@ import { type Chunks, writeChunks } from "./blocks.ts";
 import { exists, hasSignature, removeIfExists } from "./stat.ts";
 
 const LOCK_PATIENCE_MS = 20_000;
+const CLOSE_DELAY_MS = 2;
 
 export interface LockedFile {
   readonly path: string;
@@ -30,11 +31,20 @@ export async function withLock<T>(
       // The last holder may have put another file at this path since it was opened.
       if (info && hasSignature(path, info)) return await work({ path, file, info });
     } finally {
-      file.close();
+      release(file);
     }
     await new Promise((resolve) => setTimeout(resolve, 1 + Math.random() * 4));
   }
   throw new Failure("locked", `Another program holds a lock on "${basename(path)}". Try again when it has finished.`);
+}
+
+/** Locked files that have been replaced, and so no longer have a name. */
+const replacedFiles = new WeakSet<Deno.FsFile>();
+
+/** Closing a replaced file frees its blocks, which can take longer than the save did. That can wait for the reply. */
+function release(file: Deno.FsFile): void {
+  if (replacedFiles.has(file)) setTimeout(() => file.close(), CLOSE_DELAY_MS);
+  else file.close();
 }
 
 /**
@@ -42,22 +52,21 @@ export async function withLock<T>(
  * which runs beside the write, turns out false, or if a program that takes no lock touched the file meanwhile.
  */
 export async function replaceLocked(
-  { path, info }: LockedFile,
+  { path, file, info }: LockedFile,
   chunks: Chunks,
   precondition: Promise<boolean> = Promise.resolve(true),
 ): Promise<boolean> {
   // One name for each file: the lock makes that safe, and the next save clears up after one that was killed.
   const temporary = join(dirname(path), `.notebench-${digest(basename(path))}.tmp`);
   const [written, allowed] = await Promise.allSettled([writeTemporary(temporary, chunks, info), precondition]);
-  let replaced = false;
   try {
     if (written.status === "rejected") throw written.reason;
     if (allowed.status === "rejected") throw allowed.reason;
     if (!allowed.value || !hasSignature(path, info)) return false;
     Deno.renameSync(temporary, path);
-    replaced = true;
+    replacedFiles.add(file);
   } finally {
-    if (!replaced) removeIfExists(temporary);
+    if (!replacedFiles.has(file)) removeIfExists(temporary);
   }
   await syncFolder(dirname(path));
   return true;

@@ -7,8 +7,9 @@ import { family, isAlive } from "./processes.ts";
 import { connect, NOTEBOOK as path, type Product, type ToolClient } from "./product.ts";
 import { pollUntil } from "./timing.ts";
 
+/** The form that `deno task install` and npm put in place. */
 export function notebenchCommand({ deno }: Environment, ...args: string[]): string[] {
-  return [deno, "run", "-A", join(PROJECT, "dist", "notebench.js"), ...args];
+  return [deno, "run", "-A", "--no-config", join(PROJECT, "dist", "split", "notebench.js"), ...args];
 }
 
 async function readAllPages(client: ToolClient): Promise<string> {
