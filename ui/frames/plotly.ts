@@ -13,6 +13,9 @@ const MAP_TRACE = /geo$|^choropleth|map(?:box)?$/;
 /** The rest of a figure's configuration names servers and adds buttons. */
 const KEPT_CONFIG = ["displayModeBar", "scrollZoom", "staticPlot", "doubleClick", "modeBarButtonsToRemove"];
 
+// Plotly asks for an atlas even when it will draw nothing from it, unless it finds one here.
+Object.assign(globalThis, { PlotlyGeoAssets: { topojson: new Proxy({}, { get: () => ({ objects: {} }) }) } });
+
 function merged(base: unknown, changes: Settings): Settings {
   const result = isRecord(base) ? { ...base } : {};
   for (const [key, value] of Object.entries(changes)) {
@@ -50,12 +53,20 @@ function themed(layout: unknown, data: unknown[], theme: FrameTheme): Settings {
   return merged(layout, { template: { layout: changes } });
 }
 
-serveCharts(async ({ spec, theme }, box) => {
-  const data = listOf(dig(spec, "data"));
-  if (data.some((trace) => MAP_TRACE.test(String(dig(trace, "type"))) && !dig(trace, "geojson"))) {
+/** Plotly fetches coastlines and tiles, and waits for ever if it cannot. A map that brings its own shapes can do without. */
+function withoutBaseMaps(data: unknown[]): Settings {
+  const maps = data.filter((trace) => MAP_TRACE.test(String(dig(trace, "type"))));
+  if (maps.some((trace) => dig(trace, "type") !== "choropleth" || !isRecord(dig(trace, "geojson")))) {
     throw new Error("a map needs its outlines or tiles from the network");
   }
-  const own = themed(dig(spec, "layout"), data, theme);
+  return Object.fromEntries(
+    maps.map((trace) => [dig(trace, "geo") ?? "geo", { visible: false, fitbounds: "locations" }]),
+  );
+}
+
+serveCharts(async ({ spec, theme }, box) => {
+  const data = listOf(dig(spec, "data"));
+  const own = merged(themed(dig(spec, "layout"), data, theme), withoutBaseMaps(data));
   const margin = innerWidth < 500 ? { template: { layout: { margin: { l: 48, r: 12 } } } } : {};
   // With a constant `uirevision`, zoom and hidden traces outlast a change of theme.
   const layout = { height: USUAL_HEIGHT, uirevision: "kept", ...merged(own, margin) };

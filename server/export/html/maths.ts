@@ -4,7 +4,7 @@ import { escapeHtml } from "./text.ts";
 
 const DISPLAY = /^(?:\$\$([^]+?)\$\$|\\\\\[([^]+?)\\\\\]|(\\begin\{([a-zA-Z]+\*?)\}[^]+?\\end\{\4\}))/;
 /** Prices are not maths: a `$` closes nothing before a digit, nor after a space if the formula starts with a digit. */
-const INLINE = /^(?:\$(?!\$|\d[^$]{0,2000}\s\$)((?:\\[^]|[^\\$]){1,2000})\$(?!\d)|\\\\\(([^]{1,2000}?)\\\\\))/;
+const INLINE = /^(?:\$(?!\$|\d[^$]{0,2000}\s\$)((?:\\[^]|[^\\$`]){1,2000})\$(?!\d)|\\\\\(([^]{1,2000}?)\\\\\))/;
 /** MathJax takes these between single dollars too, but KaTeX does not. */
 const DISPLAY_ONLY = /\\begin\{(?:align|alignat|equation|gather|split)\*?\}/;
 const CODE_OR_DISPLAY = codeOr(

@@ -63,7 +63,7 @@ Deno.test("the HTML export embeds images, and links to those on the web", async 
 
 Deno.test("the HTML export typesets maths, but not prices or code", async () => {
   const source =
-    "$a_1$ costs $5 or $10, $b*c*d$ `$no$`\n$$x\n=\n- y % note\n$$\n\n\\begin{align}p&=q\\label{e}\\end{align}";
+    "$a_1$ costs $5 or $10, $b*c*d$ $2 `$no$`\n$$x\n=\n- y % note\n$$\n\n\\begin{align}p&=q\\label{e}\\end{align}";
   assert.deepEqual(formulasIn(await bodyOf(markdown(source))), [
     "a_1",
     "b*c*d",

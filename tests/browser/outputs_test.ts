@@ -1,0 +1,165 @@
+/// <reference lib="dom" />
+import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
+import { TINY_PNG } from "../../server/present/outputs/test_outputs.ts";
+import { code, markdown, notebook } from "../support/notebooks.ts";
+import { until } from "../support/product.ts";
+import { display, openCells, outputs, runCells, scriptsOf, showing, TALL } from "./outputs_rig.ts";
+import { axeFindings, panelTest } from "./panel.ts";
+
+function styleOf(element: Locator, name: string): Promise<string> {
+  return element.evaluate((node, name) => getComputedStyle(node).getPropertyValue(name), name);
+}
+
+function widthsOf(images: Locator): Promise<number[]> {
+  return images.evaluateAll((all: HTMLImageElement[]) =>
+    Promise.all(all.map((image) => image.decode().then(() => image.naturalWidth)))
+  );
+}
+
+panelTest("each kind of output from a kernel is shown", async (panel) => {
+  await runCells(
+    panel,
+    'print("plain \\x1b[31mred\\x1b[0m <b>")\nfrom tqdm import tqdm\nfor _ in tqdm(range(3), mininterval=0): pass',
+    "1 / 0",
+    `import io, PIL.Image
+from IPython.display import *
+for width, kind in enumerate(["png", "jpeg", "gif"], 11):
+    PIL.Image.new("RGB", (width, 9), "teal").save(file := io.BytesIO(), kind)
+    display(Image(file.getvalue(), format=kind))
+SVG('<svg width="14" height="9"><circle r="4"/></svg>')`,
+    'import pandas as pd\ntable = pd.DataFrame({"city": ["Oslo"], "n": [7]})\ntable',
+    'table.style.set_properties(color="rgb(0, 100, 0)")',
+    'JSON({"outer": {"inner": [1, "two"]}})',
+    'display(Math(r"\\frac{a}{b}"), Latex("Let $x^2$ be"), Markdown("**strong** words"))',
+    "import ipywidgets\nipywidgets.IntSlider(42)",
+    "Audio([0, 1] * 400, rate=8000)",
+    'display("before", display_id=True).update(HTML("<i>after</i>"))',
+  );
+  const area = outputs(panel.page);
+  await area.locator("i", { hasText: "after" }).waitFor();
+  assert.notEqual(await styleOf(area.getByText("red", { exact: true }), "color"), await styleOf(area.first(), "color"));
+  await area.getByText("plain red <b>").waitFor();
+  assert.match(await area.locator(".stderr .lines").innerText(), /^100%\|█+\| 3\/3 [^\n]*\n?$/);
+  assert.match(await area.locator(".error .lines").innerText(), /1 \/ 0[^]*ZeroDivisionError: division by zero/);
+  assert.deepEqual(await widthsOf(area.locator("img")), [11, 12, 13, 14]);
+  assert.equal(await styleOf(area.getByRole("cell", { name: "Oslo" }).nth(1), "color"), "rgb(0, 100, 0)");
+  await area.getByText("outer").click();
+  await area.getByText("inner").click();
+  await area.getByText('"two"').waitFor();
+  for (const part of ["mfrac", "msup", "strong"]) await area.locator(part).waitFor();
+  await area.getByText("IntSlider(value=42)").waitFor();
+  await until(() => area.locator("audio").evaluate((audio: HTMLAudioElement) => audio.duration > 0));
+  assert.deepEqual((await axeFindings(panel.page)).filter((finding) => finding.includes("nb-output-area")), []);
+}, TALL);
+
+panelTest("Plotly and Altair charts from a kernel answer the pointer and follow the theme", async (panel) => {
+  const { page } = panel;
+  await runCells(
+    panel,
+    'import plotly.express as px\npx.bar(x=["a", "b"], y=[1, 37], title="Bars")',
+    `import altair as alt
+alt.Chart(alt.Data(values=[{"n": 41}]), title="Lite").mark_bar().encode(y="n:Q", tooltip="n:Q")`,
+  );
+  const [plotly, vega] = [0, 1].map((index) => page.locator("nb-frame iframe").nth(index).contentFrame());
+  await until(async () => await page.locator("nb-frame [aria-busy=false]").count() === 2);
+  await plotly.locator(".point").last().hover({ force: true });
+  await plotly.locator(".hovertext", { hasText: "37" }).waitFor();
+  await vega.locator(".mark-rect path").hover();
+  await vega.locator("#vg-tooltip-element", { hasText: "41" }).waitFor();
+
+  await page.emulateMedia({ colorScheme: "dark" });
+  for (const title of [plotly.getByText("Bars"), vega.getByText("Lite", { exact: true })]) {
+    await until(async () => /^rgb\(2\d\d, 2\d\d, 2\d\d\)$/.test(await styleOf(title, "fill")));
+  }
+}, TALL);
+
+panelTest("code for maths and charts is fetched only when it is needed", async (panel) => {
+  const { page, box } = panel;
+  const scripts = scriptsOf(page);
+  const chart = display({ "application/vnd.vegalite.v5+json": { data: { values: [{}] }, mark: "point" } });
+  const tall = display({ "text/html": '<p style="height: 3000px">tall</p>' });
+  await openCells(panel, markdown("**Costs** $5 or `$x$`"), showing(tall, chart));
+  await page.locator("nb-markdown strong").waitFor();
+  await outputs(page).getByText("tall").waitFor();
+  assert.equal((await scripts()).match(/KaTeX parse error|vega-embed|plotly\.js v/)?.[0], undefined);
+  assert.equal(await page.locator("iframe").count(), 0);
+
+  await page.locator("nb-frame").scrollIntoViewIfNeeded();
+  await page.frameLocator("iframe").locator(".mark-symbol path").waitFor();
+  await panel.open(box.write("maths.ipynb", notebook([markdown("$x^2$")])));
+  await page.locator("msup").waitFor();
+  assert.ok((await scripts()).includes("KaTeX parse error"));
+});
+
+panelTest(
+  "a Markdown cell shows GFM, footnotes, maths and its images, and its links stay in the panel",
+  async (panel) => {
+    const { page, box } = panel;
+    const source = "# Title\n- a\n  1. ~~nested~~[^n]\n\n|h|\n|-|\n|1|\n\n$$\\sqrt{x}$$\n\n```python\nimport a\n```\n" +
+      "![one](attachment:dot.png) ![two](../img/a%20b.png) ![gone](gone.png) [next](../other.ipynb)\n\n[^n]: The note";
+    box.write("img/a b.png", Uint8Array.fromBase64(TINY_PNG));
+    box.write("other.ipynb", notebook([markdown("The other one")]));
+    const attachments = { "dot.png": { "image/png": TINY_PNG } };
+    await panel.open(box.write("sub/n.ipynb", notebook([markdown(source, { attachments })])));
+    const cell = page.locator("nb-markdown").first();
+    for (const part of ["h1#Title", "ul ol del", "td", "msqrt", ".hljs-keyword", ".footnotes li"]) {
+      await cell.locator(part).waitFor();
+    }
+    assert.deepEqual((await widthsOf(cell.locator("img"))).map(Boolean), [true, true]);
+    await cell.getByText("[gone]").waitFor();
+    await cell.getByRole("link", { name: "next" }).click();
+    await page.locator("nb-markdown p", { hasText: "The other one" }).waitFor();
+  },
+);
+
+for (
+  const [what, source, middle] of [
+    [
+      "100,000 lines",
+      'for i in range(100):\n    print(*(f"row {i}.{j}" for j in range(1000)), sep="\\n")',
+      /row [45]\d\./,
+    ],
+    ["a 10 MB line", 'for i in range(100):\n    print(f"<{i:03}>" * 20_000, end="")', /<0[45]\d>/],
+  ] as const
+) {
+  panelTest(`${what} can be followed as it streams and read throughout, with little in the page`, async (panel) => {
+    const { page, box } = panel;
+    const paced = `import time\nprint("first", end=" ")\n${source}\n    time.sleep(0.02)\nprint("last", end="")`;
+    const [agent] = await Promise.all([box.agent(), openCells(panel, code(paced))]);
+    // The page's own time, which other programs on the machine do not add to.
+    const session = await page.context().newCDPSession(page);
+    await session.send("Performance.enable", { timeDomain: "threadTicks" });
+    await agent.call("execute_cells", { path: "n.ipynb", all: true });
+    const lines = outputs(page).locator(".lines");
+    const inView = (): Promise<string> =>
+      lines.evaluate((scroller) => {
+        const { top, bottom } = scroller.getBoundingClientRect();
+        return [...scroller.children].filter((block) => {
+          const box = block.getBoundingClientRect();
+          return box.bottom > top && box.top < bottom;
+        }).map((block) => block.textContent).join("");
+      });
+    await until(async () => (await inView()).endsWith("last"));
+    await lines.evaluate((scroller) => scroller.scrollTop = scroller.scrollHeight / 2);
+    await until(async () => middle.test(await inView()));
+    await lines.press("Home");
+    await until(async () => (await inView()).startsWith("first"));
+    assert.ok((await lines.textContent())!.length < 100_000);
+    const { metrics } = await session.send("Performance.getMetrics");
+    const seconds = metrics.find(({ name }) => name === "TaskDuration")!.value;
+    assert.ok(seconds < 4, `100 updates took the page ${seconds} s`);
+
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByLabel("Download as text").click()]);
+    assert.ok(Deno.readTextFileSync(await download.path()) === box.shown("n.ipynb", 0));
+  });
+}
+
+panelTest("a cell with thousands of outputs shows both ends, and the rest on request", async (panel) => {
+  await openCells(panel, showing(...Array.from({ length: 3000 }, (_, n) => display({ "text/plain": `value ${n}.` }))));
+  const area = outputs(panel.page);
+  await area.getByText("value 2999.").waitFor();
+  assert.equal(await area.getByText("value 250.").count(), 0);
+  await area.getByRole("button", { name: "Show more (2,800 hidden)" }).click();
+  await area.getByText("value 250.").waitFor();
+});
