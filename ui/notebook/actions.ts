@@ -1,0 +1,189 @@
+/** What the person can do to cells and the kernel. Each works on the session's selection. */
+import type { CellType } from "../../server/notebook/format.ts";
+import { digest } from "../../server/notebook/digest.ts";
+import { confirm } from "../kit/dialog.ts";
+import { toast } from "../kit/toast.ts";
+import { Cell } from "./model/cell.ts";
+import { plainText, withLineEndsOf } from "./model/line_ends.ts";
+import type { Change } from "./model/writer.ts";
+import type { Session } from "./session.ts";
+
+/** Shared by all the notebooks of the page. */
+let clipboard: readonly { readonly type: string; readonly text: string }[] = [];
+
+/** Says whether the change is under way. Without a host it is not begun, since it would only be taken back. */
+export function change(session: Session, what: Change): boolean {
+  if (session.model.api.connection !== "online") {
+    toast(session.frame, session.text.needsHost, { kind: "warning" });
+    return false;
+  }
+  session.attempt(session.writer.change(what), session.text.changeFailed);
+  return true;
+}
+
+function startOfSelection({ model, selected }: Session): number {
+  return Math.max(0, model.cells.indexOf(selected[0]));
+}
+
+export function indexBeside(session: Session, side: "above" | "below"): number {
+  return startOfSelection(session) + (side === "below" ? session.selected.length : 0);
+}
+
+export function insert(session: Session, index: number, mode: "edit" | "command", cell = new Cell()): boolean {
+  const isBegun = change(session, { place: { cells: [cell], index } });
+  if (isBegun) session[mode](cell);
+  return isBegun;
+}
+
+export function remove(session: Session): void {
+  const { selected, model } = session;
+  const start = startOfSelection(session);
+  if (change(session, { remove: selected })) session.command(model.cells[start] ?? model.cells.at(-1));
+}
+
+export function copy({ selected }: Session): void {
+  clipboard = selected.map(({ type, text }) => ({ type, text }));
+}
+
+export function cut(session: Session): void {
+  copy(session);
+  remove(session);
+}
+
+export function canPaste(): boolean {
+  return clipboard.length > 0;
+}
+
+export function paste(session: Session, side: "above" | "below"): void {
+  const cells = clipboard.map(({ type, text }) =>
+    new Cell(type === "code" || type === "markdown" ? type : "raw", text)
+  );
+  if (change(session, { place: { cells, index: indexBeside(session, side) } })) session.command(cells.at(-1), cells[0]);
+}
+
+export function setType(session: Session, type: CellType): void {
+  const cells = session.selected.filter((cell) => cell.type !== type);
+  if (cells.length > 0) change(session, { retype: { cells, type } });
+}
+
+export function makeHeading(session: Session, level: number): void {
+  const cell = session.current!;
+  const heading = `${"#".repeat(level)} ${cell.text.replace(/^#+[ \t]*/, "")}`;
+  change(session, { rewrite: new Map([[cell, heading]]), retype: { cells: [cell], type: "markdown" } });
+}
+
+/** `index` counts the cells that are not selected. */
+export function moveTo(session: Session, index: number): void {
+  const { selected: cells, model } = session;
+  if (index === startOfSelection(session) || index < 0 || index > model.cells.length - cells.length) return;
+  if (change(session, { place: { cells, index } })) session.frame.list?.show(session.current!);
+}
+
+export function moveBy(session: Session, step: 1 | -1): void {
+  moveTo(session, startOfSelection(session) + step);
+}
+
+export function split(session: Session): void {
+  const cell = session.current!;
+  const plain = plainText(cell.text);
+  const cursor = session.frame.list?.show(cell)?.editor?.cursor ?? plain.length;
+  const [head, tail] = [plain.slice(0, cursor).replace(/\n$/, ""), plain.slice(cursor).replace(/^\n/, "")];
+  if (tail.includes("attachment:") && hasAttachments(cell)) return refuseForAttachments(session);
+  const lower = new Cell(cell.type, withLineEndsOf(cell.text, tail));
+  const rewrite = new Map([[cell, withLineEndsOf(cell.text, head)]]);
+  if (change(session, { rewrite, place: { cells: [lower], index: session.index + 1 } })) session.edit(lower, 0);
+}
+
+/** Merges the selected cells, or the only one with its neighbour. */
+export function merge(session: Session, side: "above" | "below"): void {
+  const { selected, index, model } = session;
+  const start = side === "above" ? index - 1 : index;
+  const [first, ...rest] = selected.length > 1 ? selected : model.cells.slice(Math.max(0, start), start + 2);
+  if (rest.length === 0) return;
+  if (rest.some(hasAttachments)) return refuseForAttachments(session);
+  const joined = [first, ...rest].map(({ text }) => text).filter(Boolean).join("\n\n");
+  if (change(session, { rewrite: new Map([[first, joined]]), remove: rest })) session.command(first);
+}
+
+function hasAttachments({ attachments }: Cell): boolean {
+  return Object.keys(attachments).length > 0;
+}
+
+function refuseForAttachments({ frame, text }: Session): void {
+  toast(frame, text.wouldLoseAttachments, { kind: "warning" });
+}
+
+/** Without `cells`, all of them. */
+export function clearOutputs(session: Session, cells?: readonly Cell[]): void {
+  const { model, writer, text } = session;
+  const op = "clear_outputs" as const;
+  const operations = () => cells?.map(({ id = "", source }) => ({ op, cellId: id, expectedRevision: digest(source) }));
+  session.attempt(
+    writer.after(() => model.api.call("edit_notebook", { path: model.path, operations: operations() ?? [{ op }] })),
+    text.changeFailed,
+  );
+}
+
+export function undo(session: Session, redo: boolean): void {
+  const { model, writer, text, frame } = session;
+  const work = writer.after(async () => {
+    const { done, cellIds } = await model.api.call("undo_change", { path: model.path, redo });
+    if (!done) return void toast(frame, redo ? text.nothingToRedo : text.nothingToUndo);
+    model.trustStream();
+    session.reveal(cellIds);
+  });
+  session.attempt(work, redo ? text.redoFailed : text.undoFailed);
+}
+
+export function run(session: Session, cells: readonly Cell[]): void {
+  const code = cells.filter(({ type }) => type === "code");
+  if (code.length > 0 && !session.readOnly) session.attempt(session.writer.run(code), session.text.runFailed);
+  else session.writer.flush();
+  if (cells.some((cell) => cell === session.current && cell.type === "markdown")) session.command();
+  for (const cell of cells) session.opened.delete(cell);
+  session.model.notify();
+}
+
+export function runAndAdvance(session: Session): void {
+  const index = indexBeside(session, "below");
+  const next = session.model.cells[index];
+  run(session, session.selected);
+  if (next || session.readOnly) session.command(next);
+  else insert(session, index, "edit");
+}
+
+export function runAll(session: Session): void {
+  const { model, writer, text } = session;
+  const start = () => model.api.call("execute_cells", { path: model.path, all: true, timeoutSeconds: 0 });
+  session.attempt(writer.runAll(start), text.runFailed);
+}
+
+/** Does not wait its turn behind saves: it is wanted most when something is stuck. */
+export function interrupt(session: Session): void {
+  const { api, path } = session.model;
+  session.attempt(api.call("interrupt_kernel", { path }));
+}
+
+export async function restart(session: Session, how: "restart" | "restartAndRun" | "stop"): Promise<void> {
+  const { model, writer, text, frame } = session;
+  const hasVariables = model.kernel.state !== "none" && model.kernel.state !== "dead";
+  const question = { title: text[how], message: text.variablesAreLost, confirmLabel: text[how], danger: true };
+  if (hasVariables && !await confirm(frame, question)) return;
+  const input = { stop: how === "stop", runAll: how === "restartAndRun", timeoutSeconds: 0 };
+  const start = () => model.api.call("restart_kernel", { path: model.path, ...input });
+  session.attempt(input.runAll ? writer.runAll(start) : start());
+}
+
+export function answer(session: Session, input: string): void {
+  const { api, path } = session.model;
+  session.attempt(api.call("wait_for_run", { path, input, timeoutSeconds: 0 }));
+}
+
+export function resolveClash(session: Session, cell: Cell, choice: "mine" | "theirs" | "both"): void {
+  const below = session.model.cells.indexOf(cell) + 1;
+  if (choice === "both" && !insert(session, below, "command", new Cell(cell.type, cell.text))) return;
+  cell.keep(choice === "mine" ? "mine" : "theirs");
+  session.model.storeDrafts();
+  session.writer.flush();
+  if (choice !== "both") session.command(cell);
+}

@@ -1,0 +1,203 @@
+/// <reference lib="dom" />
+import { html, nothing } from "lit";
+import { customElement } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import { addButtons } from "./cell_parts.ts";
+import { CellView } from "./cell_view.ts";
+import { dragCells } from "./drag.ts";
+import type { Cell } from "./model/cell.ts";
+import { Layout } from "./model/layout.ts";
+import { SessionElement } from "./session_element.ts";
+
+export type Placement = "nearest" | "top";
+
+/** How far beyond the viewport cells are kept ready, in pixels. */
+const OVERSCAN = 700;
+/** The room above the first cell, which is also left around a cell that is scrolled to. */
+const MARGIN = 20;
+/** New cells off screen are made a few to a frame, so that no frame is long. */
+const NEW_PER_FRAME = 3;
+
+/** The scroller. Only the cells near the viewport, and the current one, are in the document. */
+@customElement("nb-cell-list")
+export class CellList extends SessionElement {
+  readonly layout = new Layout();
+  readonly #views = new Map<Cell, CellView>();
+  readonly #sizes = new ResizeObserver((entries) => this.#onResize(entries));
+  /** The scroll position as last seen or set, which the browser forgets while the tab is hidden. */
+  #top = 0;
+  #height = 0;
+  /** After a jump, the cell that holds still while its neighbours take their true heights. */
+  #pinned?: Cell;
+  #frame?: number;
+  #allowance = 0;
+  #focused: HTMLElement | null = null;
+
+  constructor() {
+    super();
+    this.addEventListener("scroll", () => this.#onScroll(), { passive: true });
+    this.addEventListener("pointerdown", (event) => dragCells(this, event));
+  }
+
+  get column(): HTMLElement {
+    return this.querySelector(".column")!;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#height = this.clientHeight;
+    this.#sizes.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#sizes.disconnect();
+  }
+
+  viewOf(cell: Cell): CellView | undefined {
+    return this.#views.get(cell);
+  }
+
+  /** Scrolls to a cell, which is in the document and drawn by the time this returns. */
+  show(cell: Cell, placement: Placement = "nearest"): CellView | undefined {
+    this.#drawAndMeasure();
+    const index = this.layout.indexOf(cell);
+    if (index < 0) return undefined;
+    const [top, bottom] = [this.layout.top(index), this.layout.top(index + 1) + 2 * MARGIN];
+    const [viewTop, viewBottom] = [this.#top, this.#top + this.#height];
+    const isFar = bottom < viewTop - OVERSCAN || top > viewBottom + OVERSCAN;
+    const isTall = bottom - top > this.#height;
+    const showsEnough = isTall && top < viewBottom - 4 * MARGIN && bottom > viewTop + 4 * MARGIN;
+    this.#pinned = undefined;
+    if (placement === "top" || isFar) {
+      this.#scroll(top);
+      this.#pinned = cell;
+    } else if (showsEnough) return this.#views.get(cell);
+    else if (top < viewTop) this.#scroll(top);
+    else if (bottom > viewBottom) this.#scroll(isTall ? top - this.#height / 2 : bottom - this.#height);
+    if (this.#top !== viewTop) this.#drawAndMeasure();
+    return this.#views.get(cell);
+  }
+
+  override willUpdate(): void {
+    const { model, current } = this.session;
+    this.#focused = this.querySelector(":focus");
+    if (model.cells !== this.layout.cells) this.#arrange();
+    const { layout } = this;
+    const [first, last] = [layout.indexAt(this.#top), layout.indexAt(this.#top + this.#height)];
+    const wanted = new Set(layout.cells.slice(first, last + 1));
+    if (current) wanted.add(current);
+    const asking = model.kernel.prompt && model.cell(model.kernel.prompt.cellId);
+    if (asking) wanted.add(asking);
+
+    const above = layout.cells.slice(layout.indexAt(this.#top - OVERSCAN), first).reverse();
+    const below = layout.cells.slice(last + 1, layout.indexAt(this.#top + this.#height + OVERSCAN) + 1);
+    for (const cell of [...below, ...above]) {
+      if (this.#views.has(cell) || this.#allowance-- > 0) wanted.add(cell);
+      else this.#drawNextFrame();
+    }
+    this.#allowance = 0;
+
+    for (const [cell, view] of this.#views) {
+      if (wanted.has(cell)) continue;
+      this.#sizes.unobserve(view);
+      this.#views.delete(cell);
+    }
+    for (const cell of wanted) {
+      if (this.#views.has(cell)) continue;
+      const view = Object.assign(new CellView(), { session: this.session, cell });
+      this.#views.set(cell, view);
+      this.#sizes.observe(view);
+    }
+  }
+
+  override render(): unknown {
+    const { layout, session } = this;
+    const views = [...this.#views.values()].sort((a, b) => layout.indexOf(a.cell) - layout.indexOf(b.cell));
+    return html`
+      <div class="column">${repeat(views, (view) => view, (view) => view)}<div class="drop-line" hidden></div></div>
+      <div class="column-end">
+        ${layout.cells.length === 0 ? html`<p>${session.text.noCells}</p>` : nothing}
+        ${addButtons(session, () => session.model.cells.length)}
+      </div>
+    `;
+  }
+
+  override updated(): void {
+    this.#position();
+    if (!this.#focused || this.matches(":focus-within")) return;
+    // An element loses the focus when it is moved or removed, and the person's next key must not go astray.
+    const editor = this.#views.get(this.session.current!)?.editor;
+    if (editor?.view.contentDOM === this.#focused) editor.view.focus();
+    else if (this.#focused.isConnected) this.#focused.focus({ preventScroll: true });
+    else if (this.#focused.matches(".cm-content")) this.session.frame.catchTyping();
+    else this.focus({ preventScroll: true });
+  }
+
+  #drawAndMeasure(): void {
+    this.#noteScroll();
+    this.requestUpdate();
+    this.drawNow();
+    for (const view of this.#views.values()) view.drawNow();
+    this.#measure([...this.#views.values()]);
+  }
+
+  #drawNextFrame(): void {
+    this.#frame ??= requestAnimationFrame(() => {
+      this.#frame = undefined;
+      this.#allowance = NEW_PER_FRAME;
+      this.requestUpdate();
+    });
+  }
+
+  #noteScroll(): void {
+    if (this.#height === 0 || this.clientHeight === 0 || this.scrollTop === this.#top) return;
+    this.#top = this.scrollTop;
+    this.#pinned = undefined;
+  }
+
+  #onScroll(): void {
+    this.#noteScroll();
+    this.#drawNextFrame();
+  }
+
+  #scroll(top: number): void {
+    this.scrollTop = top;
+    this.#top = this.#height > 0 ? this.scrollTop : top;
+  }
+
+  #onResize(entries: ResizeObserverEntry[]): void {
+    const wasHidden = this.#height === 0;
+    this.#height = this.clientHeight;
+    if (wasHidden) this.#scroll(this.#top);
+    this.#measure(entries.map(({ target }) => target).filter((target) => target instanceof CellView));
+    this.#drawNextFrame();
+  }
+
+  #measure(views: readonly CellView[]): void {
+    const heights = views.map((view) => [view.cell, view.offsetHeight] as const).filter(([, height]) => height > 0);
+    if (heights.filter(([cell, height]) => this.layout.measured(cell, height)).length > 0) this.#arrange();
+  }
+
+  /** Lays the cells out again, and scrolls by as much as what the person is looking at has moved. */
+  #arrange(): void {
+    const { layout, session } = this;
+    this.#noteScroll();
+    const visible = layout.cells.slice(layout.indexAt(this.#top), layout.indexAt(this.#top + this.#height) + 1);
+    // A cell that the person has moved says nothing about where the view belongs.
+    const moved = layout.cells === session.model.cells ? [] : session.selected;
+    const anchors = [this.#pinned, ...visible.filter((cell) => !moved.includes(cell))]
+      .filter((cell) => layout.indexOf(cell) >= 0).map((cell) => ({ cell, top: layout.top(layout.indexOf(cell)) }));
+    layout.arrange(session.model.cells);
+    if (!this.hasUpdated) return;
+    this.#position();
+    const anchor = anchors.find(({ cell }) => layout.indexOf(cell) >= 0);
+    const shift = anchor && this.#top > 0 ? layout.top(layout.indexOf(anchor.cell)) - anchor.top : 0;
+    if (shift !== 0) this.#scroll(this.#top + shift);
+  }
+
+  #position(): void {
+    this.column.style.height = `${this.layout.height}px`;
+    for (const [cell, view] of this.#views) view.style.top = `${this.layout.top(this.layout.indexOf(cell))}px`;
+  }
+}

@@ -1,0 +1,117 @@
+/// <reference lib="dom" />
+/** The smaller pieces of a cell. */
+import { html, nothing } from "lit";
+import { Check, CircleX, Clock, FileClock, LoaderCircle, Plus, Sparkles, TriangleAlert } from "lucide";
+import { icon } from "../kit/icon.ts";
+import { answer, insert, resolveClash } from "./actions.ts";
+import { isComposing } from "./keyboard.ts";
+import { Cell } from "./model/cell.ts";
+import { plainText } from "./model/line_ends.ts";
+import type { Session } from "./session.ts";
+
+export function isAgent(author?: string): author is string {
+  return author !== undefined && author !== "person" && author !== "another program";
+}
+
+/** Those between cells are for the pointer: the keyboard has A and B. */
+export function addButtons(session: Session, index: () => number, isTabStop = true): unknown {
+  if (session.readOnly) return nothing;
+  const { text } = session;
+  const button = (type: string, label: string, name: string) =>
+    html`
+      <button tabindex=${isTabStop ? 0 : -1} aria-label=${name}
+        @click=${() => insert(session, index(), "edit", new Cell(type))}>${icon(Plus, 13)}${label}</button>
+    `;
+  return html`
+    <div class="add">${button("code", text.code, text.addCode)}${button(
+      "markdown",
+      text.markdown,
+      text.addMarkdown,
+    )}</div>
+  `;
+}
+
+function duration(seconds: number): string {
+  if (seconds < 1) return `${Math.max(1, Math.round(seconds * 1000))} ms`;
+  if (seconds < 60) return `${seconds.toFixed(1)} s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min ${Math.floor(seconds % 60)} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+function runMark({ text }: Session, { state, run }: Cell): unknown {
+  if (state === "queued") return html`<span class="run-state">${icon(Clock, 12)}${text.queued}</span>`;
+  if (state === "running") {
+    const seconds = Math.floor((Date.now() - (run?.startedAt ?? Date.now())) / 1000);
+    const elapsed = seconds < 1 ? "" : seconds < 60 ? `${seconds} s` : duration(seconds);
+    return html`<span class="run-state running">${icon(LoaderCircle, 12)}${text.running} ${elapsed}</span>`;
+  }
+  if (run?.seconds === undefined) return undefined;
+  return run.failed
+    ? html`<span class="run-state failed">${icon(CircleX, 12)}${text.failedAfter(duration(run.seconds))}</span>`
+    : html`<span class="run-state done">${icon(Check, 12)}${duration(run.seconds)}</span>`;
+}
+
+/** How the cell's run went, and who other than the person has had a hand in it. */
+export function marks(session: Session, cell: Cell): unknown {
+  const { text, frame } = session;
+  const editor = cell.draft ? undefined : cell.changed?.by;
+  const runner = cell.state === "queued" ? undefined : cell.run?.by;
+  const time = () => new Date(cell.changed!.at).toLocaleString(frame.context.language);
+  const byAgent = (words: string, title?: string) =>
+    html`<span class="by-agent" title=${title ?? nothing}>${icon(Sparkles, 12)}${words}</span>`;
+  const shown = [
+    cell.type === "code" && runMark(session, cell),
+    cell.state === "edited since it ran" && html`<span>${text.editedSinceRun}</span>`,
+    editor === "another program" && html`<span title=${time()}>${icon(FileClock, 12)}${text.changedOnDisk}</span>`,
+    isAgent(editor) && byAgent(editor === runner ? text.editedAndRunBy(editor) : text.editedBy(editor), time()),
+    isAgent(runner) && runner !== editor && byAgent(text.runBy(runner)),
+  ].filter(Boolean);
+  return shown.length > 0 ? html`<div class="marks">${shown}</div>` : nothing;
+}
+
+/** The person's text is in the editor above it, where they can go on typing. */
+export function clash(session: Session, cell: Cell): unknown {
+  const { text } = session;
+  const author = cell.changed?.by;
+  const mine = new Set(plainText(cell.text).split("\n"));
+  const lines = plainText(cell.source).split("\n")
+    .map((line) => html`<div class=${mine.has(line) ? "" : "differs"}>${line || html`<br>`}</div>`);
+  return html`
+    <div class="clash">
+      <p role="alert">${icon(TriangleAlert, 14)} ${text.clash(isAgent(author) ? author : text.someoneElse)}</p>
+      <div class="other-text" tabindex="0" role="group" aria-label=${text.theirText}>${lines}</div>
+      <div class="choices">
+        <button @click=${() => resolveClash(session, cell, "mine")}>${text.keepMine}</button>
+        <button @click=${() => resolveClash(session, cell, "theirs")}>${text.keepTheirs}</button>
+        <button @click=${() => resolveClash(session, cell, "both")}>${text.keepBoth}</button>
+      </div>
+    </div>
+  `;
+}
+
+/** The field for the `input()` that is waiting. */
+export function inputPrompt(session: Session): unknown {
+  const { prompt, password } = session.model.kernel.prompt!;
+  const send = (field: HTMLInputElement): void => {
+    answer(session, field.value);
+    field.value = "";
+    session.frame.list?.focus({ preventScroll: true });
+  };
+  const onKey = (event: KeyboardEvent): void => {
+    if (event.key === "Enter" && !isComposing(event)) send(event.target as HTMLInputElement);
+  };
+  return html`
+    <div class="input-prompt">
+      <label>
+        <span>${prompt || session.text.input}</span>
+        <input type=${password ? "password" : "text"} autocomplete="off" spellcheck="false"
+          ?disabled=${session.readOnly} @keydown=${onKey}>
+      </label>
+      <button class="primary" ?disabled=${session.readOnly}
+        @click=${(event: Event) => send((event.target as Element).parentElement!.querySelector("input")!)}>
+        ${session.text.send}
+      </button>
+    </div>
+  `;
+}

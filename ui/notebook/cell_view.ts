@@ -1,0 +1,212 @@
+/// <reference lib="dom" />
+import { html, nothing } from "lit";
+import { customElement } from "lit/decorators.js";
+import { Check, ChevronDown, ChevronRight, Ellipsis, GripVertical, Play, Square } from "lucide";
+import { icon } from "../kit/icon.ts";
+import { interrupt, run } from "./actions.ts";
+import { addButtons, clash, inputPrompt, isAgent, marks } from "./cell_parts.ts";
+import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
+import { CellEditor } from "./editor/cell_editor.ts";
+import type { Cell } from "./model/cell.ts";
+import type { Part } from "./model/folds.ts";
+import { SessionElement } from "./session_element.ts";
+
+const MENU: Menu = [
+  ["runAbove", "runBelow"],
+  ["insertAbove", "insertBelow", "cut", "copy", "paste"],
+  ["split", "merge"],
+  ["toCode", "toMarkdown", "toRaw"],
+  ["foldSource", "foldOutputs", "clearOutputs"],
+  ["remove"],
+];
+
+/** What a click in rendered Markdown is for, other than editing. */
+const INTERACTIVE = "a, button, summary, input, audio, video";
+
+@customElement("nb-cell")
+export class CellView extends SessionElement {
+  /** Set once, before the element is connected. */
+  cell!: Cell;
+  editor?: CellEditor;
+  #tick?: ReturnType<typeof setTimeout>;
+  #offeredPrompt?: unknown;
+  #isNear = false;
+
+  constructor() {
+    super();
+    this.role = "group";
+    this.addEventListener("mousedown", (event) => this.#onMouseDown(event));
+    this.addEventListener("click", () => this.session.closeOthers());
+    this.addEventListener("focusin", (event) => this.#onFocus(event));
+    this.addEventListener("pointerenter", () => {
+      this.#isNear = true;
+      this.requestUpdate();
+    }, { once: true });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    clearTimeout(this.#tick);
+    queueMicrotask(() => this.isConnected || this.#closeEditor());
+  }
+
+  override willUpdate(): void {
+    const { session, cell } = this;
+    const isCurrent = session.current === cell;
+    this.ariaLabel = session.text.cellName(session.frame.list!.layout.indexOf(cell) + 1, cell.type);
+    this.dataset.type = cell.type;
+    if (cell.id) this.dataset.id = cell.id;
+    this.classList.toggle("current", isCurrent);
+    this.classList.toggle("selected", session.selected.length > 1 && session.selected.includes(cell));
+    this.classList.toggle("agent", isAgent(cell.state === "running" ? cell.run?.by : cell.changed?.by) && !cell.draft);
+    if (!session.showsEditor(cell)) {
+      if (this.editor?.view.hasFocus) session.frame.list?.focus({ preventScroll: true });
+      this.#closeEditor();
+    }
+  }
+
+  override render(): unknown {
+    const { session, cell } = this;
+    const isCurrent = session.current === cell;
+    const asks = cell.id !== undefined && session.model.kernel.prompt?.cellId === cell.id;
+    return html`
+      <div class="gutter">${this.#gutter(isCurrent)}</div>
+      <div class="body">
+        ${this.#source()}${cell.clashes ? clash(session, cell) : nothing}${marks(session, cell)}
+      </div>
+      ${cell.type === "code" && cell.outputs.length > 0 ? this.#outputs(isCurrent) : nothing}
+      ${asks ? inputPrompt(session) : nothing} ${isCurrent ? this.#actions() : nothing}
+      ${this.#isNear ? addButtons(session, () => session.model.cells.indexOf(cell) + 1, false) : nothing}
+    `;
+  }
+
+  override updated(): void {
+    if (!this.isConnected) return;
+    const box = this.querySelector<HTMLElement>(".editor");
+    if (this.editor) this.editor.sync();
+    else if (box) this.editor = new CellEditor(this.session, this.cell, box);
+    clearTimeout(this.#tick);
+    if (this.cell.state === "running") this.#tick = setTimeout(() => this.requestUpdate(), 1000);
+    this.#offerPrompt();
+  }
+
+  /** A prompt takes the focus if the person started the run, unless they are busy typing. */
+  #offerPrompt(): void {
+    const { model: { kernel: { prompt } }, frame: { list } } = this.session;
+    if (!prompt || prompt === this.#offeredPrompt || prompt.cellId !== this.cell.id) return;
+    this.#offeredPrompt = prompt;
+    const isTyping = list!.querySelector(".cm-content:focus") && this.session.current?.draft;
+    if (this.cell.run?.by !== "person" || isTyping || !list!.matches(":focus-within")) return;
+    this.querySelector<HTMLElement>(".input-prompt input")?.focus();
+  }
+
+  #closeEditor(): void {
+    this.editor?.destroy();
+    this.editor = undefined;
+  }
+
+  #onFocus(event: FocusEvent): void {
+    const target = event.target as Element;
+    if (!target.closest(".cm-content")) return;
+    this.session.select(this.cell);
+    if (this.cell.type === "markdown") this.session.opened.add(this.cell);
+  }
+
+  #onMouseDown(event: MouseEvent): void {
+    const { session, cell } = this;
+    const target = event.target as Element;
+    if (event.shiftKey && session.current !== cell) {
+      event.preventDefault();
+      return session.extendTo(cell);
+    }
+    const keepsSelection = target.closest(".gutter, .actions") && session.selected.includes(cell);
+    if (!keepsSelection && !target.closest(".add")) session.select(cell);
+  }
+
+  #onPreviewClick(event: MouseEvent): void {
+    const isForContent = event.composedPath().some((node) => node instanceof Element && node.matches(INTERACTIVE));
+    const isSelecting = event.detail < 2 && this.ownerDocument.getSelection()?.toString();
+    if (isForContent || isSelecting || event.shiftKey || this.session.readOnly) return;
+    this.session.edit(this.cell, Infinity);
+  }
+
+  #gutter(isCurrent: boolean): unknown {
+    const { session, cell } = this;
+    const { text } = session;
+    const isBusy = cell.state === "running" || cell.state === "queued";
+    const isCode = cell.type === "code";
+    const count = isCode ? html`<span class="count">[${isBusy ? "*" : cell.executionCount ?? " "}]</span>` : nothing;
+    const canRun = isCode ? !session.readOnly : cell.type === "markdown" && session.opened.has(cell);
+    if (!canRun || !(isCurrent || this.#isNear)) return count;
+    const [label, sign] = !isCode ? [text.preview, Check] : isBusy ? [text.interrupt, Square] : [text.runCell, Play];
+    return html`
+      <button class="icon-button run" aria-label=${label} title=${label} tabindex="-1"
+        @click=${() => isBusy ? interrupt(session) : run(session, [cell])}>${icon(sign, 15)}</button>
+      ${count}
+    `;
+  }
+
+  #source(): unknown {
+    const { session, cell } = this;
+    const { frame: { context }, model, text } = session;
+    if (session.showsEditor(cell)) {
+      return html`<div class="editor" @focusout=${() => cell.draft && session.writer.flush()}></div>`;
+    }
+    if (session.folds.has(cell, "source")) return this.#folded("source", cell.text.trim().split("\n", 1)[0] || "…");
+    void import("../outputs/markdown.ts");
+    return html`
+      <div class="preview" @click=${this.#onPreviewClick}>
+        ${cell.text.trim()
+          ? html`
+            <nb-markdown .context=${context} .source=${cell.text} .attachments=${cell.attachments}
+              .path=${model.path}></nb-markdown>
+          `
+          : html`<p class="placeholder">${text.emptyMarkdown}</p>`}
+      </div>
+    `;
+  }
+
+  #outputs(isCurrent: boolean): unknown {
+    const { session, cell } = this;
+    const { text, folds, frame } = session;
+    if (folds.has(cell, "outputs")) {
+      return html`<div class="outputs">${this.#folded("outputs", text.hiddenOutputs(cell.outputs.length))}</div>`;
+    }
+    void import("../outputs/output_area.ts");
+    return html`
+      ${isCurrent || this.#isNear
+        ? html`
+          <button class="icon-button fold" aria-label=${text.foldOutputs} title=${text.foldOutputs} tabindex="-1"
+            @mousedown=${keepFocus} @click=${() => folds.set([cell], "outputs", true)}>${icon(ChevronDown, 14)}</button>
+        `
+        : nothing}
+      <nb-output-area class="outputs" .context=${frame.context} .outputs=${cell.outputs}></nb-output-area>
+    `;
+  }
+
+  #folded(part: Part, summary: string): unknown {
+    const { session, cell } = this;
+    const unfold = (): void => {
+      session.folds.set([cell], part, false);
+      session.command(cell);
+    };
+    return html`
+      <button class="folded of-${part}" aria-expanded="false" @click=${unfold}>
+        ${icon(ChevronRight, 14)}<span>${summary}</span>
+      </button>
+    `;
+  }
+
+  #actions(): unknown {
+    const { session } = this;
+    const { text } = session;
+    return html`
+      <div class="actions">
+        ${session.readOnly ? nothing : html`<span class="grip" title=${text.dragToMove}>${icon(GripVertical)}</span>`}
+        ${commandButton(session, "moveUp")}${commandButton(session, "moveDown")}${commandButton(session, "remove")}
+        <button class="icon-button" aria-haspopup="menu" aria-label=${text.cellMenu} title=${text.cellMenu}
+          @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, MENU)}>${icon(Ellipsis)}</button>
+      </div>
+    `;
+  }
+}

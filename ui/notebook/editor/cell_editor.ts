@@ -1,0 +1,189 @@
+/// <reference lib="dom" />
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { type ChangeSpec, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { diffWordsWithSpace } from "diff";
+import { commonEnds } from "../../../server/notebook/text_patch.ts";
+import type { Cell } from "../model/cell.ts";
+import { plainText, withLineEndsOf } from "../model/line_ends.ts";
+import type { Match } from "../model/search.ts";
+import type { Session } from "../session.ts";
+import { LANGUAGES } from "./languages.ts";
+import { theme } from "./theme.ts";
+
+const DIFF_PATIENCE_MS = 30;
+
+const basics = [
+  theme,
+  history(),
+  bracketMatching(),
+  indentOnInput(),
+  indentUnit.of("    "),
+  EditorView.lineWrapping,
+  keymap.of([...defaultKeymap.filter(({ key }) => key !== "Escape"), ...historyKeymap, indentWithTab]),
+];
+const settings = new Compartment();
+const highlights = new Compartment();
+const found = Decoration.mark({ class: "cm-found" });
+const foundCurrent = Decoration.mark({ class: "cm-found cm-found-current" });
+
+/** The cursor and undo history of cells that have scrolled out of the document. */
+const parked = new WeakMap<Cell, EditorState>();
+
+/** Code that an editor can start without. */
+class Later<T> {
+  value?: T;
+  #loading?: Promise<unknown>;
+  readonly #told = new WeakSet<Session>();
+
+  constructor(readonly load: () => Promise<T>) {}
+
+  /** Gives the value if it is here, and has the session drawn again when it comes. */
+  for(session: Session): T | undefined {
+    if (this.value || this.#told.has(session)) return this.value;
+    this.#told.add(session);
+    this.#loading ??= this.load().then((value) => this.value = value);
+    this.#loading.then(() => session.model.notify(), () => this.#loading = undefined);
+  }
+}
+
+const languages = new Map([...LANGUAGES].map(([name, load]) => [name, new Later(load)]));
+const assistant = new Later(() => import("./assistance.ts"));
+
+/** CodeMirror, kept in step with one cell. */
+export class CellEditor {
+  readonly view: EditorView;
+  readonly #session: Session;
+  readonly #cell: Cell;
+  #text?: string;
+  #settings: readonly unknown[] = [];
+  #highlights: readonly unknown[] = [];
+  #assistance?: Extension;
+
+  constructor(session: Session, cell: Cell, parent: HTMLElement) {
+    this.#session = session;
+    this.#cell = cell;
+    const state = parked.get(cell) ?? EditorState.create({
+      doc: cell.text,
+      extensions: [edgeKeys(session), basics, settings.of(this.#newSettings()!), highlights.of([])],
+    });
+    this.view = new EditorView({
+      state,
+      parent,
+      root: parent.getRootNode() as ShadowRoot,
+      dispatchTransactions: (transactions) => this.#dispatch(transactions),
+    });
+    this.sync();
+  }
+
+  get cursor(): number {
+    return this.view.state.selection.main.head;
+  }
+
+  /** `cursor` may be past the end. */
+  focus(cursor = this.cursor): void {
+    this.view.setTabFocusMode(false);
+    this.view.focus();
+    const selection = cursor === this.cursor ? undefined : { anchor: Math.min(cursor, this.view.state.doc.length) };
+    this.view.dispatch({ selection, scrollIntoView: true });
+  }
+
+  scrollTo(offset: number): void {
+    this.view.dispatch({ effects: EditorView.scrollIntoView(offset, { yMargin: 60 }) });
+  }
+
+  sync(): void {
+    const { text } = this.#cell;
+    if (text !== this.#text) {
+      this.#text = text;
+      const changes = changesBetween(this.view.state.doc.toString(), plainText(text));
+      const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+      if (changes.length > 0) this.view.dispatch({ changes, annotations, effects: highlights.reconfigure([]) });
+      this.#highlights = [];
+    }
+    // Redrawing the text that an input method is working on would end the composition.
+    if (this.view.composing) return;
+    const [newSettings, newHighlights] = [this.#newSettings(), this.#newHighlights()];
+    if (newSettings) this.view.dispatch({ effects: settings.reconfigure(newSettings) });
+    if (newHighlights) this.view.dispatch({ effects: highlights.reconfigure(newHighlights) });
+  }
+
+  destroy(): void {
+    parked.set(this.#cell, this.view.state.update({ effects: highlights.reconfigure([]) }).state);
+    this.view.destroy();
+  }
+
+  #dispatch(transactions: readonly Transaction[]): void {
+    this.view.update(transactions);
+    if (!transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote))) return;
+    this.#text = withLineEndsOf(this.#cell.text, this.view.state.doc.toString());
+    this.#session.writer.type(this.#cell, this.#text);
+  }
+
+  #newSettings(): Extension | undefined {
+    const session = this.#session;
+    const { readOnly, hasLineNumbers, model, text } = session;
+    const { type } = this.#cell;
+    const language = languages.get(type === "code" ? model.language : type)?.for(session);
+    const isAssisted = type === "code" && !readOnly && session.current === this.#cell;
+    if (isAssisted) this.#assistance ??= assistant.for(session)?.assistance(session);
+    const assistance = type === "code" ? this.#assistance : undefined;
+    const wanted = [language, assistance, readOnly, hasLineNumbers, text];
+    if (isSame(wanted, this.#settings)) return undefined;
+    this.#settings = wanted;
+    return [
+      language ?? [],
+      assistance ?? [],
+      hasLineNumbers ? lineNumbers() : [],
+      EditorState.readOnly.of(readOnly),
+      EditorState.phrases.of({ Completions: text.completions }),
+      // Tab indents, so the way in is Enter and the way out Escape.
+      EditorView.contentAttributes.of({ "aria-label": text.cellSource, tabindex: "-1" }),
+    ];
+  }
+
+  #newHighlights(): Extension | undefined {
+    const { search, match } = this.#session;
+    const matches = search?.matchesIn(this.#cell);
+    const current = match?.cell === this.#cell ? match.from : undefined;
+    if (isSame([matches, current], this.#highlights)) return undefined;
+    this.#highlights = [matches, current];
+    const mark = ({ from, to }: Match) => (from === current ? foundCurrent : found).range(from, to);
+    return matches?.length ? EditorView.decorations.of(Decoration.set(matches.map(mark))) : [];
+  }
+}
+
+function isSame(wanted: readonly unknown[], had: readonly unknown[]): boolean {
+  return wanted.every((value, index) => value === had[index]);
+}
+
+/** The arrow keys lead on into the next cell. */
+function edgeKeys(session: Session): Extension {
+  const leave = (step: 1 | -1) => (view: EditorView): boolean => {
+    const { main } = view.state.selection;
+    const edge = step < 0 ? 0 : view.state.doc.length;
+    const isInEdgeRow = view.coordsAtPos(main.head)?.top === view.coordsAtPos(edge)?.top;
+    const neighbour = session.model.cells[session.index + step];
+    if (!neighbour || !main.empty || !isInEdgeRow) return false;
+    if (session.showsEditor(neighbour)) session.edit(neighbour, step < 0 ? Infinity : 0);
+    else session.command(neighbour);
+    return true;
+  };
+  return keymap.of([{ key: "ArrowUp", run: leave(-1) }, { key: "ArrowDown", run: leave(1) }]);
+}
+
+/** Small changes, so that a cursor between two of them stays by its text. */
+function changesBetween(before: string, after: string): ChangeSpec[] {
+  if (before === after) return [];
+  const { prefix, suffix } = commonEnds(before, after);
+  const [old, fresh] = [before, after].map((text) => text.slice(prefix, text.length - suffix));
+  const parts = diffWordsWithSpace(old, fresh, { timeout: DIFF_PATIENCE_MS });
+  if (!parts) return [{ from: prefix, to: prefix + old.length, insert: fresh }];
+  let at = prefix;
+  return parts.flatMap(({ added, removed, value }): ChangeSpec[] => {
+    if (added) return [{ from: at, insert: value }];
+    at += value.length;
+    return removed ? [{ from: at - value.length, to: at }] : [];
+  });
+}

@@ -1,0 +1,21 @@
+import { type Language, StreamLanguage } from "@codemirror/language";
+
+type Loader = () => Promise<Language>;
+
+const clike = () => import("@codemirror/legacy-modes/mode/clike");
+const script = () => import("@codemirror/legacy-modes/mode/javascript");
+
+/** By the names that notebooks give their languages. None is loaded until a cell needs it. */
+export const LANGUAGES = new Map<string, Loader>(Object.entries({
+  python: async () => (await import("@codemirror/lang-python")).pythonLanguage,
+  markdown: async () => (await import("@codemirror/lang-markdown")).markdownLanguage,
+  r: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/r")).r),
+  julia: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/julia")).julia),
+  bash: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/shell")).shell),
+  rust: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/rust")).rust),
+  javascript: async () => StreamLanguage.define((await script()).javascript),
+  typescript: async () => StreamLanguage.define((await script()).typescript),
+  "c++": async () => StreamLanguage.define((await clike()).cpp),
+  java: async () => StreamLanguage.define((await clike()).java),
+  scala: async () => StreamLanguage.define((await clike()).scala),
+}));

@@ -1,0 +1,39 @@
+import { html } from "lit";
+import { showDialog } from "../kit/dialog.ts";
+import { type CommandName, commands, isOffered } from "./commands.ts";
+import { spellKeys } from "./keyboard.ts";
+import type { Session } from "./session.ts";
+
+type Row = readonly [label: string, keys: readonly string[]];
+
+export async function showHelp(session: Session): Promise<void> {
+  const { text, frame } = session;
+  const rowsFor = (mode?: string): Row[] =>
+    (Object.keys(commands) as CommandName[])
+      .filter((name) => commands[name].keys && commands[name].mode === mode && isOffered(session, name))
+      .map((name) => [text[name], name === "toHeading" ? ["1…6"] : commands[name].keys!]);
+  const editing: Row[] = [
+    [text.complete, ["Tab"]],
+    [text.inspect, ["Shift-Tab"]],
+    [text.comment, ["Mod-/"]],
+    [text.undoTyping, ["Mod-z"]],
+  ];
+  const section = (heading: string, rows: Row[]): unknown =>
+    html`
+      <h3 style="margin: 0; padding: 12px 0 4px; font-size: 13px; break-after: avoid">${heading}</h3>
+      ${rows.map(([label, keys]) =>
+        html`
+          <div style="display: flex; align-items: center; gap: 4px; padding: 2px 0; break-inside: avoid">
+            <span style="flex: 1">${label}</span>${keys.map((keys) => html`<kbd>${spellKeys(keys)}</kbd>`)}
+          </div>
+        `
+      )}
+    `;
+  await showDialog(frame, { heading: text.help, width: 820 }, () =>
+    html`
+      <div style="columns: 300px; column-gap: 36px" tabindex="0" role="group" aria-label=${text.help}>
+        ${section(text.eitherMode, rowsFor("both"))} ${section(text.editMode, [...editing, ...rowsFor("edit")])}
+        ${section(text.commandMode, rowsFor())}
+      </div>
+    `);
+}

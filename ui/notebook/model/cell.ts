@@ -1,0 +1,125 @@
+import type { CellUpdate, OutputsPatch } from "../../../server/http/events.ts";
+import { joinText, type Metadata, type MimeBundle, type Output } from "../../../server/notebook/format.ts";
+
+/** Typing that the host has not acknowledged, and the source it was typed over. */
+export interface Draft {
+  readonly text: string;
+  readonly base: string;
+}
+
+const COPIED = ["type", "metadata", "attachments", "executionCount", "state", "run", "changed"] as const;
+
+/** A cell as this page knows it. The object lasts as long as the cell, even where its id does not. */
+export class Cell {
+  /** Absent from when the person makes the cell until the host has named it. */
+  id?: string;
+  type: string;
+  /** The host's text, by the latest of its replies and events. */
+  source: string;
+  metadata: Metadata = {};
+  attachments: Record<string, MimeBundle> = {};
+  outputs: readonly Output[] = [];
+  executionCount: number | null = null;
+  state: CellUpdate["state"] = null;
+  run: CellUpdate["run"] = null;
+  changed: CellUpdate["changed"] = null;
+  draft?: Draft;
+  /** Text that is on its way to the host, or may have reached it before the connection broke. */
+  sent?: string;
+  #streamed?: string;
+  /** Texts that the host has acknowledged and the stream, which can lag behind, has yet to repeat. */
+  #echoes: string[] = [];
+
+  constructor(type = "code", source = "") {
+    this.type = type;
+    this.source = source;
+  }
+
+  /** What the person sees. */
+  get text(): string {
+    return this.draft?.text ?? this.source;
+  }
+
+  /** Whether someone else changed the source under the person's typing. */
+  get clashes(): boolean {
+    return this.draft !== undefined && this.draft.base !== this.source;
+  }
+
+  get isStreamed(): boolean {
+    return this.#streamed !== undefined;
+  }
+
+  apply(update: Omit<CellUpdate, "id">): void {
+    for (const field of COPIED) if (update[field] !== undefined) Object.assign(this, { [field]: update[field] });
+    if (update.outputs) this.outputs = patched(this.outputs, update.outputs);
+    if (update.source !== undefined) this.#hear(update.source);
+  }
+
+  edit(text: string): void {
+    this.draft = { text, base: this.draft?.base ?? this.source };
+    this.#dropSavedDraft();
+  }
+
+  /** The host has taken `text` in place of `base`. */
+  acknowledge(text: string, base: string): void {
+    if (this.sent !== text) return;
+    if (this.source === base) {
+      this.source = text;
+      this.#echoes = text === this.#streamed ? [] : [...this.#echoes, text];
+    }
+    this.#rebase(text);
+  }
+
+  /** The host has certainly not taken what was sent. */
+  refuse(): void {
+    this.sent = undefined;
+    this.#dropSavedDraft();
+  }
+
+  /** For when an echo may never come, because the stream leaves out a change that was reversed at once. */
+  trustStream(): void {
+    this.#echoes = [];
+    this.source = this.#streamed ?? this.source;
+  }
+
+  /** Ends a clash. */
+  keep(whose: "mine" | "theirs"): void {
+    this.draft = whose === "mine" ? { text: this.text, base: this.source } : undefined;
+    this.refuse();
+  }
+
+  /** Takes up typing from before a reload or a lost connection. */
+  resume(draft: Draft, sent?: string): void {
+    this.draft = { text: draft.text, base: sent === this.source ? sent : draft.base };
+    this.refuse();
+  }
+
+  #hear(source: string): void {
+    this.#streamed = source;
+    const echo = this.#echoes.indexOf(source);
+    if (echo >= 0) return void this.#echoes.splice(0, echo + 1);
+    this.#echoes = [];
+    this.source = source;
+    if (source === this.sent) this.#rebase(source);
+    else this.#dropSavedDraft();
+  }
+
+  #rebase(base: string): void {
+    this.sent = undefined;
+    this.draft = this.draft && this.draft.text !== base ? { text: this.draft.text, base } : undefined;
+    this.#dropSavedDraft();
+  }
+
+  #dropSavedDraft(): void {
+    if (this.sent === undefined && this.draft?.text === this.source) this.draft = undefined;
+  }
+}
+
+function patched(outputs: readonly Output[], { keep, stream, add }: OutputsPatch): Output[] {
+  const kept = outputs.slice(0, keep);
+  const last = kept.at(-1);
+  if (stream && last?.output_type === "stream") {
+    kept[kept.length - 1] = { ...last, text: joinText(last.text).slice(0, stream.at) + stream.text };
+  }
+  return kept.concat(add);
+}

@@ -1,0 +1,82 @@
+/// <reference lib="dom" />
+import type { Cell, Draft } from "./cell.ts";
+import { readStored, storedKeys, writeStored } from "./storage.ts";
+
+/** Where a cell was, by which to know it again. */
+export interface Whereabouts {
+  readonly id?: string;
+  readonly index: number;
+  readonly type: string;
+  readonly host?: string;
+  readonly base: string;
+  readonly sent?: string;
+}
+
+export interface StoredDraft extends Draft, Whereabouts {}
+
+/**
+ * Makes a function that finds a cell again. A new host may give new handles to cells that have no stored id, so then
+ * the text is evidence too, provided that it points to just one cell.
+ */
+export function cellFinder(cells: readonly Cell[], host?: string): (old: Whereabouts) => Cell | undefined {
+  const byId = new Map(cells.map((cell) => [cell.id, cell]));
+  const bySource = Map.groupBy(cells, ({ source }) => source);
+  return (old) => {
+    if (old.id === undefined) return undefined;
+    if (byId.has(old.id) || old.host === host) return byId.get(old.id);
+    const alike = [...new Set([old.sent, old.base])].flatMap((text) =>
+      text === undefined ? [] : bySource.get(text) ?? []
+    )
+      .filter(({ type }) => type === old.type);
+    if (alike.includes(cells[old.index])) return cells[old.index];
+    return alike.length === 1 && alike[0].source !== "" ? alike[0] : undefined;
+  };
+}
+
+/**
+ * Keeps one page's drafts of one notebook in the browser. Each page has a key of its own, and holds a lock of that name
+ * while it lives, so that another takes the drafts over only when it has gone.
+ */
+export class DraftStore {
+  /** False while the browser refuses to hold the drafts. */
+  isSafe = true;
+  readonly #prefix: string;
+  readonly #key: string;
+  readonly #closed = new AbortController();
+  #isEmpty = true;
+
+  constructor(notebook: string) {
+    this.#prefix = `notebench:drafts:${notebook}:`;
+    this.#key = this.#prefix + crypto.getRandomValues(new Uint32Array(2)).join("-");
+    const { signal } = this.#closed;
+    this.#withLock(this.#key, () => new Promise((resolve) => signal.addEventListener("abort", resolve)));
+  }
+
+  /** `take` must write what it is given before it returns, since the old copy is then removed. */
+  inherit(take: (drafts: StoredDraft[]) => void): void {
+    for (const key of storedKeys(this.#prefix).filter((key) => key !== this.#key)) {
+      this.#withLock(key, () => {
+        const stored = readStored(key);
+        if (Array.isArray(stored)) take(stored.filter((draft) => typeof draft?.text === "string"));
+        if (this.isSafe) writeStored(key);
+      });
+    }
+  }
+
+  write(drafts: readonly StoredDraft[]): void {
+    if (this.#isEmpty && drafts.length === 0) return;
+    this.#isEmpty = drafts.length === 0;
+    this.isSafe = writeStored(this.#key, this.#isEmpty ? undefined : drafts) || this.#isEmpty;
+  }
+
+  close(): void {
+    this.#closed.abort();
+  }
+
+  /** Plain HTTP from another machine has no locks. A page whose drafts are taken there writes them again as it goes on. */
+  #withLock(name: string, work: () => unknown): void {
+    const { signal } = this.#closed;
+    if (!navigator.locks) return void work();
+    navigator.locks.request(name, { signal }, () => signal.aborted || work()).catch(() => signal.aborted || work());
+  }
+}

@@ -1,0 +1,262 @@
+import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/http/events.ts";
+import type { Api } from "../../api/client.ts";
+import { Cell } from "./cell.ts";
+import { cellFinder, DraftStore, type StoredDraft, type Whereabouts } from "./draft_store.ts";
+
+/** How long after the person's last rearrangement the stream is taken to have caught up with it. */
+const CATCH_UP_MS = 300;
+
+/** A notebook as the stream describes it, with the person's unacknowledged changes laid over it. */
+export class NotebookModel {
+  readonly api: Api;
+  path: string;
+  isLoaded = false;
+  /** In the order shown. Replaced, never changed. */
+  cells: readonly Cell[] = [];
+  language = "python";
+  kernel: KernelUpdate = { state: "none" };
+  problem: NotebookEvent["problem"] = null;
+  unsaved: string | null = null;
+  /** Typing whose cell is gone. */
+  strays: readonly StoredDraft[] = [];
+  /** Grows with whatever history may have recorded. */
+  version = 0;
+
+  readonly #listeners = new Set<() => void>();
+  readonly #byId = new Map<string, Cell>();
+  /** Deleted here, but not yet on the stream. */
+  readonly #removed = new Set<Cell>();
+  #order: readonly string[] = [];
+  #isOrderShown = true;
+  #rearrangements = 0;
+  #catchUp?: ReturnType<typeof setTimeout>;
+  #host?: string;
+  #store?: DraftStore;
+  #stopWatching: () => void;
+
+  constructor(api: Api, path: string) {
+    this.api = api;
+    this.path = path;
+    this.#stopWatching = api.watchNotebook(path, (event) => this.#apply(event));
+  }
+
+  /** Tells this notebook from one of the same name under another root. */
+  get storageName(): string {
+    return JSON.stringify([this.api.hello?.root, this.path]);
+  }
+
+  get areDraftsSafe(): boolean {
+    return this.#store?.isSafe ?? true;
+  }
+
+  cell(id?: string): Cell | undefined {
+    return this.cells.find((cell) => id !== undefined && cell.id === id);
+  }
+
+  listen(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** Call after anything that may have changed a draft. */
+  storeDrafts(): void {
+    const drafts = [...this.cells, ...this.#removed].flatMap((cell, index) => this.#draftOf(cell, index) ?? []);
+    this.#store?.write([...drafts, ...this.strays]);
+    this.notify();
+  }
+
+  retypeStray(stray: StoredDraft, text: string): void {
+    this.strays = this.strays.map((other) => other === stray ? { ...stray, text } : other);
+    this.storeDrafts();
+  }
+
+  forgetStray(stray: StoredDraft): void {
+    this.strays = this.strays.filter((other) => other !== stray);
+    this.storeDrafts();
+  }
+
+  /** Shows an order ahead of the host. The stream's order is held back until `endRearranging`. */
+  beginRearranging(cells: readonly Cell[]): void {
+    const kept = new Set(cells);
+    for (const cell of this.cells) if (!kept.has(cell)) this.#removed.add(cell);
+    this.cells = cells;
+    this.#rearrangements++;
+  }
+
+  endRearranging(): void {
+    this.#rearrangements--;
+    clearTimeout(this.#catchUp);
+    this.#catchUp = setTimeout(() => {
+      if (this.#isOrderShown) return;
+      this.#arrange();
+      this.notify();
+    }, CATCH_UP_MS);
+  }
+
+  /** Takes back a rearrangement that the host refused. */
+  revert(added: readonly Cell[], removed: readonly Cell[]): void {
+    this.#drop(added);
+    for (const cell of removed) this.#removed.delete(cell);
+    this.#isOrderShown = false;
+    this.#arrange();
+  }
+
+  /** Gives a cell made here the id that the host chose. The stream may have been quicker to tell of it. */
+  name(cell: Cell, id: string): void {
+    const twin = this.#byId.get(id);
+    if (twin) cell.apply({ ...twin, outputs: { keep: 0, add: twin.outputs } });
+    cell.id = id;
+    this.#byId.set(id, cell);
+  }
+
+  /** Stops expecting the stream to repeat the person's changes, which it does not if they were undone at once. */
+  trustStream(): void {
+    this.#removed.clear();
+    for (const cell of this.cells) cell.trustStream();
+    this.#drop(this.cells.filter((cell) => cell.id !== undefined && !cell.isStreamed));
+    this.#isOrderShown = false;
+    this.#arrange();
+    this.storeDrafts();
+  }
+
+  stopWatching(): void {
+    this.#stopWatching();
+    this.#listeners.clear();
+  }
+
+  /** Leaves the drafts that remain to the next page. */
+  releaseDrafts(): void {
+    this.#store?.close();
+    this.#store = undefined;
+  }
+
+  #apply(event: NotebookEvent): void {
+    if (event.movedTo) return this.#follow(event.movedTo);
+    if (event.reset) [this.problem, this.unsaved] = [null, null];
+    if (event.problem !== undefined) this.problem = event.problem;
+    if (event.unsaved !== undefined) this.unsaved = event.unsaved;
+    this.language = event.language ?? this.language;
+    this.kernel = event.kernel ?? this.kernel;
+    const updates = event.cells ?? [];
+    const hadDrafts = this.strays.length > 0 || this.#removed.size > 0 || this.cells.some(({ draft }) => draft);
+
+    // A file that cannot be read says nothing about which cells there are.
+    if (event.reset && this.problem && updates.length === 0) this.#host = undefined;
+    else if (event.reset || this.#host === undefined) event.order && this.#reset(event.order, updates);
+    else this.#update(updates, event.order);
+
+    if (event.order || updates.some((update) => "source" in update || "type" in update || "run" in update)) {
+      this.version++;
+    }
+    if (hadDrafts) this.storeDrafts();
+    else this.notify();
+  }
+
+  #update(updates: readonly CellUpdate[], order?: readonly string[]): void {
+    for (const update of updates) {
+      if (!this.#byId.has(update.id)) this.#byId.set(update.id, Object.assign(new Cell(), { id: update.id }));
+      this.#byId.get(update.id)!.apply(update);
+    }
+    if (!order) return;
+    const present = new Set<string | undefined>(this.#order = order);
+    this.#drop([...this.#byId.values()].filter((cell) => cell.isStreamed && !present.has(cell.id)));
+    this.#isOrderShown = false;
+    this.#arrange();
+    this.#placeStrays();
+  }
+
+  /** Starts again from the host's account, keeping the objects of cells that can be recognised: editors hang on them. */
+  #reset(order: readonly string[], updates: readonly CellUpdate[]): void {
+    const host = this.api.hello?.host ?? "";
+    const fresh = updates.map(({ id, type, source }) => Object.assign(new Cell(type, source), { id }));
+    const find = cellFinder(fresh, host);
+    const previous = [...this.cells, ...this.#removed].filter(({ id }) => id !== undefined);
+    const ids = new Set<string | undefined>(order);
+    this.#byId.clear();
+    this.#removed.clear();
+    for (const cell of previous) if (ids.has(cell.id)) this.#byId.set(cell.id!, cell);
+    const gone = previous.filter((cell, index) => {
+      if (ids.has(cell.id)) return false;
+      const id = find(this.#whereabouts(cell, index))?.id;
+      if (id === undefined || this.#byId.has(id)) return true;
+      this.#byId.set(cell.id = id, cell);
+      return false;
+    });
+    this.#drop(gone);
+    for (const cell of this.#byId.values()) {
+      cell.trustStream();
+      cell.outputs = [];
+    }
+    this.#host = host;
+    this.#update(updates, order);
+    this.isLoaded = true;
+    if (!this.#store) this.#openStore();
+  }
+
+  #follow(path: string): void {
+    this.#stopWatching();
+    this.path = path;
+    const old = this.#store;
+    this.#openStore();
+    old?.write([]);
+    old?.close();
+    this.#stopWatching = this.api.watchNotebook(path, (event) => this.#apply(event));
+  }
+
+  #openStore(): void {
+    this.#store = new DraftStore(this.storageName);
+    this.storeDrafts();
+    this.#store.inherit((drafts) => {
+      this.strays = [...this.strays, ...drafts];
+      this.#placeStrays();
+      this.storeDrafts();
+    });
+  }
+
+  #placeStrays(): void {
+    if (this.strays.length === 0) return;
+    const find = cellFinder(this.cells, this.#host);
+    this.strays = this.strays.filter((stray) => {
+      const cell = find(stray);
+      if (cell && !cell.draft) cell.resume(stray, stray.sent);
+      return cell?.text !== stray.text;
+    });
+  }
+
+  #arrange(): void {
+    if (this.#rearrangements > 0) return;
+    const cells = this.#order.flatMap((id) => this.#byId.get(id) ?? []).filter((cell) => !this.#removed.has(cell));
+    this.cells.forEach((cell, index) => {
+      if (!cell.isStreamed) cells.splice(cells.indexOf(this.cells[index - 1]) + 1, 0, cell);
+    });
+    this.cells = cells;
+    this.#isOrderShown = true;
+  }
+
+  #drop(cells: readonly Cell[]): void {
+    if (cells.length === 0) return;
+    for (const cell of cells) {
+      const draft = this.#draftOf(cell, Math.max(0, this.cells.indexOf(cell)));
+      if (draft?.text.trim()) this.strays = [...this.strays, draft];
+      if (cell.id !== undefined) this.#byId.delete(cell.id);
+      this.#removed.delete(cell);
+      cell.draft = undefined;
+    }
+    const dropped = new Set(cells);
+    this.cells = this.cells.filter((cell) => !dropped.has(cell));
+  }
+
+  #whereabouts({ id, type, draft, source, sent }: Cell, index: number): Whereabouts {
+    return { id, index, type, host: this.#host, base: draft?.base ?? source, sent };
+  }
+
+  /** All the text of a cell that the host does not have yet is a draft. */
+  #draftOf(cell: Cell, index: number): StoredDraft | undefined {
+    const isUnsaved = cell.draft !== undefined || (cell.id === undefined && cell.text !== "");
+    return isUnsaved ? { ...this.#whereabouts(cell, index), text: cell.text } : undefined;
+  }
+}

@@ -1,0 +1,222 @@
+import { digest } from "../../../server/notebook/digest.ts";
+import type { CellType } from "../../../server/notebook/format.ts";
+import type { Cell } from "./cell.ts";
+import type { NotebookModel } from "./notebook_model.ts";
+
+export type Saving = "saved" | "saving" | "unsaved" | "conflict";
+
+/** One step of history. It shows at once, and is taken back if the host refuses it. */
+export interface Change {
+  readonly rewrite?: ReadonlyMap<Cell, string>;
+  readonly retype?: { readonly cells: readonly Cell[]; readonly type: CellType };
+  readonly remove?: readonly Cell[];
+  /** New cells, or ones that move, and their index among the cells that stay where they are. */
+  readonly place?: { readonly cells: readonly Cell[]; readonly index: number };
+}
+
+const PAUSE_MS = 500;
+const LONGEST_UNSAVED_MS = 3_000;
+const RETRY_MS = 3_000;
+
+const codeOf = (error: unknown): string | undefined => (error as { code?: string })?.code;
+
+/** Sends the person's work to the host, one call at a time and in the order it was done. */
+export class Writer {
+  /** Why typing is not saved, until it is. */
+  failure?: unknown;
+  readonly #model: NotebookModel;
+  #queue: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+  #timer?: ReturnType<typeof setTimeout>;
+  #deadline?: number;
+  #isClosed = false;
+
+  constructor(model: NotebookModel) {
+    this.#model = model;
+    model.listen(() => {
+      if (this.#timer !== undefined || this.#waiting > 0 || this.#dirtyCells().length === 0) return;
+      this.#schedule(this.failure ? RETRY_MS : PAUSE_MS);
+    });
+  }
+
+  get saving(): Saving {
+    const { cells, unsaved, strays } = this.#model;
+    if (cells.some((cell) => cell.clashes)) return "conflict";
+    const hasDrafts = cells.some((cell) => cell.draft || cell.id === undefined);
+    if (unsaved || strays.length > 0 || (hasDrafts && this.failure)) return "unsaved";
+    return hasDrafts ? "saving" : "saved";
+  }
+
+  type(cell: Cell, text: string): void {
+    cell.edit(text);
+    this.#deadline ??= Date.now() + LONGEST_UNSAVED_MS;
+    this.#schedule(Math.min(PAUSE_MS, this.#deadline - Date.now()));
+    this.#model.storeDrafts();
+  }
+
+  /** Saves what has been typed so far. A failure is not thrown: the drafts stay, and are tried again. */
+  async flush(except?: Cell): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = this.#deadline = undefined;
+    for (const cell of this.#dirtyCells()) {
+      const { text } = cell;
+      if (cell !== except) this.#enqueue(() => this.#save(cell, text));
+    }
+    await this.#queue;
+  }
+
+  /** Does `work` once all that went before it has been sent. */
+  after<T>(work: () => Promise<T>): Promise<T> {
+    this.flush();
+    return this.#enqueue(work);
+  }
+
+  run(cells: readonly Cell[]): Promise<unknown> {
+    const model = this.#model;
+    const texts = new Map(cells.map((cell) => [cell, cell.text]));
+    const only = cells.length === 1 ? cells[0] : undefined;
+    this.flush(only);
+    return this.#enqueue(() => {
+      const call = { path: model.path, timeoutSeconds: 0 };
+      if (only?.draft && only.source !== texts.get(only)) {
+        // The usual case, a cell that was just typed in, is saved and started by one call.
+        return this.#write(texts, (operations) => model.api.call("edit_notebook", { ...call, operations, run: true }));
+      }
+      if (cells.some((cell) => cell.draft && cell.source !== texts.get(cell))) this.#refuseUnsaved();
+      return model.api.call("execute_cells", { ...call, cellIds: cells.flatMap(({ id }) => id ?? []) });
+    });
+  }
+
+  /** For a run whose cells the host chooses, which must not run text that the person has typed over. */
+  runAll(start: () => Promise<unknown>): Promise<unknown> {
+    const typed = this.#model.cells.filter(({ draft, type }) => draft && type === "code")
+      .map((cell) => ({ cell, text: cell.text }));
+    return this.after(() => {
+      if (typed.some(({ cell, text }) => cell.draft && cell.source !== text)) this.#refuseUnsaved();
+      return start();
+    });
+  }
+
+  change({ rewrite = new Map(), retype, remove = [], place }: Change): Promise<void> {
+    const model = this.#model;
+    this.flush();
+    const existing = new Set(model.cells);
+    const placed = place?.cells ?? [];
+    const added = placed.filter((cell) => !existing.has(cell));
+    const leaving = new Set([...remove, ...placed]);
+    const staying = model.cells.filter((cell) => !leaving.has(cell));
+    const predecessor: Cell | undefined = staying[(place?.index ?? 0) - 1];
+    const touched = [...rewrite.keys(), ...retype?.cells ?? [], ...leaving];
+    const before = new Map(touched.map((cell) => [cell, { text: cell.text, type: cell.type as CellType }]));
+
+    model.beginRearranging(staying.toSpliced(place?.index ?? 0, 0, ...placed));
+    for (const [cell, text] of rewrite) cell.edit(text);
+    for (const cell of retype?.cells ?? []) cell.type = retype!.type;
+    model.storeDrafts();
+
+    const target = ({ id = "", source }: Cell, seen = source) => ({ cellId: id, expectedRevision: digest(seen) });
+    const operations = () => {
+      const position = predecessor?.id ? { after: predecessor.id } : { index: predecessor ? place!.index : 0 };
+      return [
+        ...retype?.cells.map((cell) => ({ op: "set_type" as const, ...target(cell), type: retype.type })) ?? [],
+        ...remove.map((cell) => ({ op: "delete" as const, ...target(cell, before.get(cell)!.text) })),
+        // Each goes right behind the same predecessor, so the last goes first.
+        ...placed.toReversed().map((cell) =>
+          existing.has(cell)
+            ? { op: "move" as const, ...target(cell), ...position }
+            : { op: "insert" as const, source: cell.source, type: before.get(cell)!.type, ...position }
+        ),
+      ];
+    };
+
+    return this.#enqueue(async () => {
+      try {
+        const { changes } = await this.#write(
+          rewrite,
+          (updates) => model.api.call("edit_notebook", { path: model.path, operations: [...updates, ...operations()] }),
+        );
+        const known = new Set([...existing].map(({ id }) => id));
+        const made = changes.filter(({ id }) => !known.has(id)).sort((a, b) => a.index - b.index);
+        added.forEach((cell, nth) => model.name(cell, made[nth].id));
+        model.endRearranging();
+      } catch (error) {
+        for (const [cell, text] of rewrite) if (cell.text === text) cell.edit(before.get(cell)!.text);
+        for (const cell of retype?.cells ?? []) cell.type = before.get(cell)!.type;
+        model.endRearranging();
+        model.revert(added, remove);
+        throw error;
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.flush();
+  }
+
+  #refuseUnsaved(): never {
+    throw this.failure ?? Object.assign(new Error("A cell has two texts."), { code: "revision_conflict" });
+  }
+
+  #dirtyCells(): Cell[] {
+    return this.#model.cells.filter((cell) => cell.draft && !cell.clashes);
+  }
+
+  #schedule(milliseconds: number): void {
+    clearTimeout(this.#timer);
+    if (!this.#isClosed) this.#timer = setTimeout(() => this.flush(), milliseconds);
+  }
+
+  #enqueue<T>(work: () => Promise<T>): Promise<T> {
+    this.#waiting++;
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {}).then(() => {
+      this.#waiting--;
+      this.#model.storeDrafts();
+    });
+    return result;
+  }
+
+  async #save(cell: Cell, text: string): Promise<void> {
+    if (!cell.draft || cell.clashes || cell.id === undefined) return;
+    if (cell.sent === undefined && cell.source === text) return;
+    const { api, path } = this.#model;
+    try {
+      await this.#write(
+        new Map([[cell, text]]),
+        ([{ cellId, source, expectedRevision }]) => api.call("save_source", { path, cellId, source, expectedRevision }),
+      );
+    } catch (error) {
+      // The stream is about to bring the other text, which is then shown beside this one.
+      if (codeOf(error) !== "revision_conflict") this.failure = error;
+    }
+  }
+
+  /** Makes a call that gives cells new texts, and keeps their drafts in step with its outcome. */
+  async #write<T>(
+    texts: ReadonlyMap<Cell, string>,
+    call: (updates: { op: "update"; cellId: string; source: string; expectedRevision: string }[]) => Promise<T>,
+  ): Promise<T> {
+    const writes = [...texts].map(([cell, text]) => {
+      return { cell, text, base: cell.draft?.base ?? cell.source, inDoubt: cell.sent };
+    });
+    for (const { cell, text } of writes) cell.sent = text;
+    this.#model.storeDrafts();
+    const wasOnline = this.#model.api.connection === "online";
+    try {
+      const result = await call(writes.map(({ cell, text, base }) => (
+        { op: "update", cellId: cell.id ?? "", source: text, expectedRevision: digest(base) }
+      )));
+      for (const { cell, text, base } of writes) cell.acknowledge(text, base);
+      this.failure = undefined;
+      return result;
+    } catch (error) {
+      for (const { cell, inDoubt } of writes) {
+        if (codeOf(error) !== "offline") cell.refuse();
+        else if (!wasOnline) cell.sent = inDoubt ?? cell.sent;
+        if (codeOf(error) === "revision_conflict") cell.trustStream();
+      }
+      throw error;
+    }
+  }
+}

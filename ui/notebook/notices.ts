@@ -1,0 +1,104 @@
+/// <reference lib="dom" />
+/** What the person has to know about the notebook as a whole, shown above its cells. */
+import { html, nothing } from "lit";
+import { Info, TriangleAlert, X } from "lucide";
+import { icon } from "../kit/icon.ts";
+import { describeError } from "../kit/toast.ts";
+import { insert } from "./actions.ts";
+import { inputPrompt } from "./cell_parts.ts";
+import { Cell } from "./model/cell.ts";
+import type { StoredDraft } from "./model/draft_store.ts";
+import type { Session } from "./session.ts";
+
+interface Notice {
+  readonly kind: "info" | "warning" | "error";
+  readonly message: string;
+  readonly detail?: string;
+}
+
+const keyOf = ({ message, detail }: Notice): string => `${message}\n${detail}`;
+
+export class Notices {
+  /** What the host found amiss in the file when it was opened. */
+  warnings: readonly string[] = [];
+  #dismissed = new Set<string>();
+
+  render(session: Session): unknown {
+    const { model } = session;
+    const notices = this.#collect(session);
+    // What has been dismissed is shown again if it goes away and comes back.
+    this.#dismissed = new Set(notices.map(keyOf).filter((key) => this.#dismissed.has(key)));
+    const { prompt } = model.kernel;
+    return html`
+      <div class="notices">
+        ${notices.filter((notice) => !this.#dismissed.has(keyOf(notice))).map((notice) =>
+          this.#notice(session, notice)
+        )}
+        ${model.strays.map((draft) => stray(session, draft))}
+        ${prompt && !model.cell(prompt.cellId) ? inputPrompt(session) : nothing}
+      </div>
+    `;
+  }
+
+  #collect({ model, writer, text, frame }: Session): Notice[] {
+    const { problem, unsaved, kernel } = model;
+    const notices: Notice[] = this.warnings.map((detail) => ({ kind: "warning", message: text.fileHasFaults, detail }));
+    const add = (kind: Notice["kind"], message: string, detail?: string) => notices.push({ kind, message, detail });
+    if (problem) add("error", problem.code === "not_found" ? text.fileIsGone : text.fileUnreadable, problem.message);
+    if (unsaved) add("error", text.outputsUnsaved, unsaved);
+    if (writer.failure && writer.saving === "unsaved" && model.api.connection === "online" && !problem) {
+      const { message, detail } = describeError(writer.failure, frame.context.language);
+      add("warning", `${text.typingUnsaved} ${message}`, detail);
+    }
+    if (!model.areDraftsSafe && writer.saving !== "saving") add("error", text.draftsUnsafe);
+    if (kernel.failure) add("error", text.kernelFailed, kernel.failure);
+    else if (kernel.state === "dead") {
+      add("error", text.kernelDied, kernel.lastExit && `The kernel ${kernel.lastExit}.`);
+    }
+    if (kernel.state === "starting" && kernel.progress) add("info", text.preparingKernel, kernel.progress);
+    return notices;
+  }
+
+  #notice(session: Session, notice: Notice): unknown {
+    const { kind, message, detail } = notice;
+    const dismiss = (): void => {
+      this.#dismissed.add(keyOf(notice));
+      session.frame.list?.focus({ preventScroll: true });
+      session.model.notify();
+    };
+    return html`
+      <div class="notice ${kind}" role=${kind === "info" ? "status" : "alert"}>
+        ${icon(kind === "info" ? Info : TriangleAlert)}
+        <div class="words">${message}${detail ? html`<div class="detail" lang="en">${detail}</div>` : nothing}</div>
+        <button class="icon-button" aria-label=${session.text.dismiss} @click=${dismiss}>${icon(X)}</button>
+      </div>
+    `;
+  }
+}
+
+function stray(session: Session, draft: StoredDraft): unknown {
+  const { model, text } = session;
+  const field = (event: Event) => (event.target as Element).closest(".stray")!.querySelector("textarea")!;
+  const restore = (event: Event): void => {
+    const cell = new Cell(draft.type, field(event).value);
+    if (insert(session, Math.min(draft.index, model.cells.length), "edit", cell)) model.forgetStray(draft);
+  };
+  const discard = (): void => {
+    model.forgetStray(draft);
+    session.command();
+  };
+  return html`
+    <div class="notice warning stray">
+      ${icon(TriangleAlert)}
+      <div class="words">
+        <span role="alert">${text.cellIsGone}</span>
+        <textarea class="other-text" rows="3" spellcheck="false" aria-label=${text.yourText} .value=${draft.text}
+          @input=${(event: Event) => model.retypeStray(draft, field(event).value)}></textarea>
+        <div class="choices">
+          <button class="primary" ?disabled=${session.readOnly} @click=${restore}>${text.restoreCell}</button>
+          <button @click=${discard}>${text.discard}</button>
+        </div>
+      </div>
+    </div>
+  `;
+}

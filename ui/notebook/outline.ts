@@ -1,0 +1,70 @@
+/// <reference lib="dom" />
+import { html } from "lit";
+import { customElement } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { headingsOf } from "../outputs/headings.ts";
+import type { Cell } from "./model/cell.ts";
+import type { Session } from "./session.ts";
+import { SessionElement } from "./session_element.ts";
+
+type Heading = ReturnType<typeof headingsOf>[number] & { readonly cell: Cell };
+
+const known = new WeakMap<Cell, { source: string; headings: Heading[] }>();
+
+function headingsIn(cell: Cell): Heading[] {
+  if (cell.type !== "markdown") return [];
+  if (known.get(cell)?.source !== cell.text) {
+    known.set(cell, { source: cell.text, headings: headingsOf(cell.text).map((heading) => ({ ...heading, cell })) });
+  }
+  return known.get(cell)!.headings;
+}
+
+function goTo(session: Session, heading: Heading): void {
+  const { cell } = heading;
+  session.command(cell, undefined, "top");
+  const nth = headingsIn(cell).indexOf(heading);
+  const markdown = session.frame.list?.show(cell, "top")?.querySelector("nb-markdown");
+  if (nth === 0) return;
+  requestAnimationFrame(() => {
+    const element = markdown?.shadowRoot?.querySelectorAll("h1, h2, h3, h4, h5, h6")[nth];
+    const { list } = session.frame;
+    if (element && list) list.scrollTop += element.getBoundingClientRect().top - list.getBoundingClientRect().top - 12;
+  });
+}
+
+/** Follows a link to `#slug`. */
+export function goToHeading(session: Session, slug: string): void {
+  const heading = session.model.cells.flatMap(headingsIn).find((one) => one.slug.toLowerCase() === slug.toLowerCase());
+  if (heading) goTo(session, heading);
+}
+
+@customElement("nb-outline")
+export class Outline extends SessionElement {
+  #chosen?: Heading;
+
+  override render(): unknown {
+    const { model: { cells }, text, index } = this.session;
+    const headings = cells.flatMap(headingsIn);
+    if (headings.length === 0) return html`<p class="placeholder">${text.noHeadings}</p>`;
+    const section = cells.findLast((cell, at) => at <= index && headingsIn(cell).length > 0);
+    const current = section && (this.#chosen?.cell === section ? this.#chosen : headingsIn(section)[0]);
+    const top = headings.reduce((least, { level }) => Math.min(least, level), 6);
+    const entry = (heading: Heading): unknown =>
+      html`
+        <button class="quiet" style="--depth: ${heading.level - top}" aria-current=${heading === current}
+          title=${heading.text} @click=${() => this.#choose(heading)}><span>${heading.text || "…"}</span></button>
+      `;
+    return html`
+      <nav aria-label=${text.outline}>
+        ${headings.map((heading) => guard([heading, heading === current, top], () => entry(heading)))}
+      </nav>
+    `;
+  }
+
+  #choose(heading: Heading): void {
+    this.#chosen = heading;
+    // Where the outline covers the cells, it has done its job.
+    if (getComputedStyle(this.parentElement!).position === "absolute") this.session.frame.side = undefined;
+    goTo(this.session, heading);
+  }
+}

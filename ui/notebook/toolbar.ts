@@ -1,0 +1,76 @@
+/// <reference lib="dom" />
+import { html, nothing } from "lit";
+import { Check, ChevronDown, CloudOff, Ellipsis, LoaderCircle, Lock, TriangleAlert } from "lucide";
+import { icon } from "../kit/icon.ts";
+import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
+import type { Session } from "./session.ts";
+
+const TYPES: Menu = [["toCode", "toMarkdown", "toRaw"]];
+const KERNEL: Menu = [["interrupt", "restart", "restartAndRun", "stop"], ["pickKernel"]];
+const MORE: Menu = [
+  ["runAll", "runAbove", "runBelow", "clearAllOutputs"],
+  ["undo", "redo"],
+  ["find", "outline", "history", "lineNumbers"],
+  ["help"],
+];
+const SAVING_ICONS = { saved: Check, saving: LoaderCircle, unsaved: CloudOff, conflict: TriangleAlert };
+
+function saveState(session: Session): unknown {
+  const { text, writer: { saving }, model, readOnly } = session;
+  if (!model.isLoaded) return nothing;
+  const [sign, label] = readOnly ? [Lock, text.readOnly] : [SAVING_ICONS[saving], text[saving]];
+  const content = html`${icon(sign, 14)}<span class="label">${label}</span>`;
+  if (saving !== "conflict") return html`<span class="save-state ${saving}" title=${label}>${content}</span>`;
+  const goToClash = () => session.command(model.cells.find((cell) => cell.clashes));
+  return html`<button class="quiet save-state conflict" title=${label} @click=${goToClash}>${content}</button>`;
+}
+
+function kernelButton(session: Session): unknown {
+  const { text, model: { kernel: { state, description } } } = session;
+  return html`
+    <button class="quiet kernel" data-state=${state} aria-haspopup="menu" aria-label=${text.kernelIs(text[state])}
+      title=${description ?? text[state]} ?disabled=${session.readOnly} @mousedown=${keepFocus}
+      @click=${(event: Event) => showMenu(session, event, KERNEL)}>
+      <span class="dot"></span>
+      ${description ? html`<span class="name wide">${description.split(/ \(| at |, /)[0]}</span>` : nothing}
+      <span class="state">${text[state]}</span>
+    </button>
+  `;
+}
+
+function editingTools(session: Session): unknown {
+  const { text, current } = session;
+  const button = commandButton.bind(null, session);
+  return html`
+    ${button("runAndAdvance", "accent")}${button("runAll", "medium")}${button("interrupt")}${button(
+      "restart",
+      "medium",
+    )}
+    <span class="divider"></span>
+    ${button("insertBelow")}
+    <button class="quiet medium cell-type" aria-haspopup="menu" title=${text.cellType} ?disabled=${!current}
+      @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, TYPES)}>
+      ${current?.type === "markdown" ? text.markdown : current?.type === "raw" ? text.raw : text.code}
+      ${icon(ChevronDown, 13)}
+    </button>
+    <span class="divider wide"></span>
+    ${button("undo", "wide")}${button("redo", "wide")}
+  `;
+}
+
+export function toolbar(session: Session): unknown {
+  const { text, frame: { side } } = session;
+  const button = commandButton.bind(null, session);
+  return html`
+    <div class="toolbar" role="group" aria-label=${text.toolbar}>
+      ${session.readOnly ? nothing : editingTools(session)}
+      <span class="spacer"></span>
+      ${saveState(session)}${kernelButton(session)}
+      <span class="divider medium"></span>
+      ${button("find", "medium")}${button("outline", "", side === "outline")}
+      ${button("history", "medium", side === "history")}
+      <button class="icon-button" aria-haspopup="menu" aria-label=${text.more} title=${text.more}
+        @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, MORE)}>${icon(Ellipsis)}</button>
+    </div>
+  `;
+}
