@@ -29,7 +29,7 @@ NATIVE_PAUSE_SECONDS = 0.002
 class OutStream(io.TextIOBase):
     """`sys.stdout` or `sys.stderr`."""
 
-    __slots__ = ("_descriptor", "_native_ready", "_outlet", "_previous", "credit", "name", "pieces")
+    __slots__ = ("_descriptor", "_in_flood_line", "_native_ready", "_outlet", "credit", "name", "pieces")
 
     encoding = "UTF-8"
     errors = "replace"
@@ -42,19 +42,26 @@ class OutStream(io.TextIOBase):
         self._outlet = outlet
         self._descriptor = descriptor
         self._native_ready = outlet.watch.any_ready
-        self._previous = "\n"
+        self._in_flood_line = False
 
     def write(self, text: str) -> int:
+        # Looking at the pipes is most of the cost of a write, so in a flood it is spared for print()'s line ends.
+        if self._in_flood_line and text == "\n" and self.credit > 0:
+            self._in_flood_line = False
+            self.pieces.append("\n")
+            # The pump may have emptied the stream since the test above.
+            if self.credit <= 0:
+                self._outlet.notice(self, urgent=True)
+            return 1
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        # Looking at the pipes is most of the cost of a write, so in a flood it is spared for print()'s line ends.
-        if (text != "\n" or self._previous == "\n" or self.credit <= 0) and self._native_ready():
+        if self._native_ready():
             self._outlet.catch_up()
-        self._previous = text
         self.pieces.append(text)
         size = len(text)
-        self.credit -= size or 1
-        if self.credit < 0:
+        self.credit = credit = self.credit - size - 1
+        self._in_flood_line = credit > 0
+        if credit < 0:
             self._outlet.notice(self, urgent="\n" in text)
         return size
 

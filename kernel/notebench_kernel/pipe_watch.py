@@ -15,7 +15,7 @@ else:
     from contextlib import suppress
     from functools import partial
 
-    from .descriptors import private_pipe
+    from .descriptors import private_copy, private_pipe
     from .libc import libc_function
 
     class PipeWatch:
@@ -27,7 +27,15 @@ else:
             self.any_ready: Callable[[], object] = self.ready
             # This is asked at every print. Python's poll() gives up the GIL, and beside a busy thread it would take
             # 5 ms each time to get it back.
-            if poll := libc_function("poll"):
+            if sys.platform == "linux" and (epoll_wait := libc_function("epoll_wait")):
+                import ctypes
+
+                # A quarter cheaper than poll(), which has to set up its table at every call.
+                with select.epoll() as epoll:
+                    for descriptor in descriptors:
+                        epoll.register(descriptor, select.EPOLLIN)
+                    self.any_ready = partial(epoll_wait, private_copy(epoll.fileno()), (ctypes.c_char * 16)(), 1, 0)
+            elif poll := libc_function("poll"):
                 import ctypes
 
                 table = b"".join(struct.pack("ihh", descriptor, select.POLLIN, 0) for descriptor in descriptors)
