@@ -46,7 +46,7 @@ export interface Panel {
   readonly box: Sandbox;
   readonly page: Page;
   readonly served: Served;
-  /** Goes to the panel, with its token, and waits for that notebook's element or else for the files. */
+  /** Goes to the panel, with its token, and waits for that notebook's element or else for the app. */
   open(path?: string, options?: { cell?: string; page?: Page }): Promise<void>;
   /** Lets console errors that match pass, for a test that causes them on purpose. */
   allowErrors(pattern: RegExp): void;
@@ -89,7 +89,7 @@ export async function withPanel(
       allowErrors: (pattern) => void allowed.push(pattern),
       async open(path, { cell, page = first } = {}) {
         await page.goto(`${baseUrl}?${new URLSearchParams({ token, ...path && { path }, ...cell && { cell } })}`);
-        await page.locator(path ? "nb-notebook:visible" : "nb-files").waitFor({ state: "attached" });
+        await page.locator(path ? "nb-notebook:visible" : "nb-app").waitFor({ state: "attached" });
       },
       async restart(whileDown) {
         allowed.push(/net::ERR_/);

@@ -24,6 +24,8 @@ const EDGE = 6;
 
 /** Opens a menu under `anchor`, or at a pointer's place. Focus goes back to where it was before an action runs. */
 export function openMenu(anchor: Element, items: readonly MenuItem[], at?: { clientX: number; clientY: number }): void {
+  // The press that closes a menu from its own button must not open it again.
+  if (!at && anchor.matches("[aria-haspopup][aria-expanded=true]")) return;
   const overlay = overlayFor(anchor);
   const menu = new Menu();
   menu.items = items;

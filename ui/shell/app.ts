@@ -51,6 +51,7 @@ export class App extends LitElement implements Desk {
   private accessor files!: Files | null;
 
   context!: PanelContext;
+  undoFileAction?: () => void;
   readonly tabs: TabSet = new TabSet(() => this.requestUpdate());
   readonly #side = new SideBar(this);
   readonly #overlay = document.createElement("div");
@@ -137,7 +138,9 @@ export class App extends LitElement implements Desk {
     if (this.#host) toast(this, shellText(this.language).newHost, { kind: "warning" });
     else {
       for (const { path } of this.tabs.all) this.tabs.rename(path, normalise(path, hello.root));
+      const hadNone = this.tabs.all.length === 0;
       this.tabs.restore(hello.root);
+      if (hadNone && this.tabs.active) this.folder = folderOf(this.tabs.active.path);
     }
     this.#host = hello.host;
     void this.#checkUnloadedTabs();
@@ -204,18 +207,23 @@ export class App extends LitElement implements Desk {
     event.dataTransfer!.dropEffect = this.isDropping ? "copy" : "none";
   }
 
+  /** Heard before an editor under the pointer, which would paste the file's text though the hint promised an upload. */
   #onDrop(event: DragEvent): void {
+    if (!this.isDropping) return;
     this.isDropping = false;
-    if (!carriesFiles(event) || event.defaultPrevented) return;
     event.preventDefault();
-    if (!this.context.readOnly) void uploadFiles(this, [...event.dataTransfer!.files]);
+    event.stopPropagation();
+    void uploadFiles(this, [...event.dataTransfer!.files]);
   }
 
   override render(): unknown {
     const { isOpen, isDrawer } = this.#side;
     return html`
       <div class="frame ${isDrawer ? "narrow" : ""}" @keydown=${this.#onKey} @dragover=${this.#onDragOver}
-        @dragleave=${() => this.isDropping = false} @drop=${this.#onDrop}>
+        @dragleave=${() => this.isDropping = false} @drop=${{
+          handleEvent: (event: DragEvent) => this.#onDrop(event),
+          capture: true,
+        }}>
         ${isOpen ? this.#sideBar() : nothing}
         ${isOpen && isDrawer ? html`<div class="scrim" @click=${this.#hideFiles}></div>` : nothing}
         <div class="work" role=${this.settingsMenu ? "main" : nothing} ?inert=${isOpen && isDrawer}>

@@ -8,6 +8,8 @@ export interface Desk extends HTMLElement {
   readonly tabs: TabSet;
   /** The folder that the files list shows, in which new and uploaded files go. */
   folder: string;
+  /** Takes back the latest move or delete, once. It outlasts the toast that offers it. */
+  undoFileAction?: () => void;
   /** Brings a notebook to the front and gives it the keyboard. */
   open(path: string): Promise<void>;
   /** Saves what has been typed, and asks first if that fails. Says whether the tab closed. */

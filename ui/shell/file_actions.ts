@@ -1,9 +1,10 @@
 /// <reference lib="dom" />
-/** What a person can do to files. Each action reports its own failure, so none rejects. */
+/** What a person can do to notebooks' files. Each action reports its own failure, so none rejects. */
 import { Copy, Download, FolderInput, Pencil, Power, Trash2 } from "lucide";
+import { ApiError } from "../api/client.ts";
 import { confirm, prompt } from "../kit/dialog.ts";
 import type { MenuItem } from "../kit/menu.ts";
-import { showError, toast } from "../kit/toast.ts";
+import { showError, toast, type ToastOptions } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import { pickFolder } from "./folder_picker.ts";
 import { isLive, type KernelState } from "./marks.ts";
@@ -16,13 +17,22 @@ function textOf(desk: Desk): ReturnType<typeof fileText> {
   return fileText(desk.context.language);
 }
 
-async function attempt(desk: Desk, name: string, work: () => Promise<unknown>): Promise<void> {
+export async function attempt(desk: Desk, name: string, work: () => Promise<unknown>): Promise<void> {
   try {
     await work();
   } catch (error) {
     showError(desk, error, textOf(desk).failedTo(name));
   }
   desk.refreshFiles();
+}
+
+export function offerUndo(desk: Desk, message: string, undo: () => unknown, kind?: ToastOptions["kind"]): void {
+  const run = desk.undoFileAction = (): void => {
+    if (desk.undoFileAction === run) desk.undoFileAction = undefined;
+    dismiss();
+    undo();
+  };
+  const dismiss = toast(desk, message, { kind, action: { label: textOf(desk).undo, run } });
 }
 
 /** Calls `make` with "a.csv", "a 2.csv" and so on, until the name is free. Gives the path that it took. */
@@ -43,7 +53,7 @@ export async function underFreeName(
 }
 
 /** Names that start with a dot are refused because the list would hide them. */
-function askForName(
+export function askForName(
   desk: Desk,
   options: { title: string; confirmLabel: string; value?: string },
   use: (name: string) => Promise<unknown>,
@@ -66,18 +76,11 @@ export function createNotebook(desk: Desk): Promise<void> {
     const path = await underFreeName(desk.folder, name, async (path) => {
       const isTaken = entries.some((entry) => entry.path === path) ||
         !(await api.call("open_notebook", { path, create: true })).created;
-      if (isTaken) throw Object.assign(new Error(`"${path}" exists`), { code: "already_exists" });
+      if (isTaken) throw new ApiError("already_exists", `Cannot create "${path}": it exists`);
     });
     await api.call("edit_notebook", { path, operations: [{ op: "insert", source: "" }] });
     await desk.open(path);
   });
-}
-
-export async function createFolder(desk: Desk): Promise<void> {
-  const { newFolder: title, create: confirmLabel } = textOf(desk);
-  const make = (name: string) => desk.context.api.call("make_folder", { path: pathIn(desk.folder, name) });
-  await askForName(desk, { title, confirmLabel }, make);
-  desk.refreshFiles();
 }
 
 async function relocate(desk: Desk, path: string, to: string): Promise<{ kernelStopped?: boolean }> {
@@ -109,10 +112,9 @@ export function moveNotebook(desk: Desk, path: string, folder?: string): Promise
     const to = pathIn(folder, name);
     const { kernelStopped } = await relocate(desk, path, to);
     const moved = text.moved(name, folderName(desk.context, folder));
-    toast(desk, kernelStopped ? `${moved} ${text.kernelStopped}` : moved, {
-      kind: kernelStopped ? "warning" : "success",
-      action: { label: text.undo, run: () => moveNotebook(desk, to, folderOf(path)) },
-    });
+    const moveBack = () => moveNotebook(desk, to, folderOf(path));
+    if (kernelStopped) offerUndo(desk, `${moved} ${text.kernelStopped}`, moveBack, "warning");
+    else offerUndo(desk, moved, moveBack, "success");
   });
 }
 
@@ -131,7 +133,7 @@ export function deleteNotebook(desk: Desk, path: string): Promise<void> {
       await api.call("notebook_history", { path, entry, restore: true });
       if (wasOpen) await desk.open(path);
     };
-    toast(desk, text.deleted(name), { action: { label: text.undo, run: () => attempt(desk, name, bringBack) } });
+    offerUndo(desk, text.deleted(name), () => attempt(desk, name, bringBack));
   });
 }
 

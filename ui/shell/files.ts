@@ -13,6 +13,7 @@ import { describeError } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import * as actions from "./file_actions.ts";
 import { filesStyles } from "./files_styles.ts";
+import { createFolder, deleteFolder, folderMenu, renameFolder } from "./folder_actions.ts";
 import { FolderListing } from "./folder_listing.ts";
 import { kernelMark, type KernelState, markStyles } from "./marks.ts";
 import { folderOf, ROOT, trailTo } from "./paths.ts";
@@ -91,9 +92,12 @@ export class Files extends LitElement {
   }
 
   #openMenu(event: MouseEvent, entry: FolderEntry): void {
-    if (entry.kind === "folder") return;
+    const { kind, path } = entry;
+    const items = kind === "folder"
+      ? folderMenu(this.desk, path)
+      : actions.notebookMenu(this.desk, path, this.#kernelOf(entry));
+    if (items.length === 0) return;
     event.preventDefault();
-    const items = actions.notebookMenu(this.desk, entry.path, this.#kernelOf(entry));
     openMenu(event.currentTarget as Element, items, event.button === 2 ? event : undefined);
   }
 
@@ -102,18 +106,23 @@ export class Files extends LitElement {
     const rows = this.#rows();
     const at = rows.findIndex((row) => row.parentElement === event.currentTarget);
     const moves: Record<string, number> = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 };
-    const canChange = kind === "notebook" && !this.context.readOnly;
+    const canChange = !this.context.readOnly && !event.repeat;
+    const [rename, remove] = kind === "folder"
+      ? [renameFolder, deleteFolder]
+      : [actions.renameNotebook, actions.deleteNotebook];
     if (event.key in moves) rows[moves[event.key]]?.focus();
     else if (event.key === "ArrowRight" && kind === "folder") this.#enter(path);
-    else if (event.key === "F2" && canChange) void actions.renameNotebook(this.desk, path);
-    else if (event.key === "Delete" && canChange && !event.repeat) void actions.deleteNotebook(this.desk, path);
+    else if (event.key === "F2" && canChange) void rename(this.desk, path);
+    else if (event.key === "Delete" && canChange) void remove(this.desk, path);
     else return;
     event.preventDefault();
   }
 
-  #goUpOnKey(event: KeyboardEvent): void {
-    const goesUp = ["ArrowLeft", "Backspace"].includes(event.key) && !event.altKey;
+  /** These also work on the trail, which has the focus in an empty folder. */
+  #onFolderKey({ key, altKey, ctrlKey, metaKey }: KeyboardEvent): void {
+    const goesUp = ["ArrowLeft", "Backspace"].includes(key) && !altKey;
     if (goesUp && this.folder !== ROOT) this.#enter(folderOf(this.folder));
+    else if (key === "z" && (ctrlKey || metaKey)) this.desk.undoFileAction?.();
   }
 
   /** The folder under a drag, if it can take what is dragged. */
@@ -158,12 +167,12 @@ export class Files extends LitElement {
     `;
     return html`
       ${this.context.readOnly ? nothing : this.#tools()}
-      <nav aria-label=${text.location} @keydown=${this.#goUpOnKey}>
+      <nav aria-label=${text.location} @keydown=${this.#onFolderKey}>
         ${trailTo(this.folder).map((folder) => this.#crumb(folder))}
       </nav>
       ${all.length >= FILTER_FROM || this.filter ? filter : nothing}
       <div class="list">
-        <ul aria-label=${shellText(this.context.language).files} @keydown=${this.#goUpOnKey}>
+        <ul aria-label=${shellText(this.context.language).files} @keydown=${this.#onFolderKey}>
           ${repeat(shown, ({ path }) => path, (entry) => this.#row(entry, entry.path === tabStop))}
         </ul>
         ${shown.length === 0 ? this.#note() : nothing}
@@ -182,7 +191,7 @@ export class Files extends LitElement {
     return html`
       <div class="tools">
         <button class="new" @click=${() => actions.createNotebook(this.desk)}>${icon(Plus)}${text.newNotebook}</button>
-        ${tool(text.newFolder, FolderPlus, actions.createFolder)} ${tool(text.upload, Upload, chooseAndUpload)}
+        ${tool(text.newFolder, FolderPlus, createFolder)} ${tool(text.upload, Upload, chooseAndUpload)}
       </div>
     `;
   }
@@ -237,7 +246,7 @@ export class Files extends LitElement {
           @click=${() => isFolder ? this.#enter(path) : this.desk.open(path)}>
           ${icon(isFolder ? Folder : NotebookText)}<span class="name">${name}</span>${isFolder ? nothing : facts}
         </button>
-        ${isFolder ? nothing : more}
+        ${isFolder && readOnly ? nothing : more}
       </li>
     `;
   }

@@ -84,14 +84,23 @@ export const fileText = defineText({
   moveHere: ["Move here", "移动到此处"],
   noFolders: ["No folders here.", "此处没有子文件夹。"],
   download: ["Download", "下载"],
-  stopKernel: ["Shut down kernel", "关闭内核"],
+  stopKernel: ["Stop kernel", "关闭内核"],
   delete: ["Delete", "删除"],
   undo: ["Undo", "撤销"],
   badName: ["A name cannot hold a slash or start with a dot.", "名称不能包含斜杠，也不能以点开头。"],
-  moveAndStop: ["Move and shut down", "移动并关闭内核"],
+  moveAndStop: ["Move and stop kernel", "移动并关闭内核"],
   moveStopsKernel: [
     "Its kernel works in the current folder, so it will be shut down and its variables lost.",
     "其内核的工作目录是当前文件夹，移动后内核将被关闭，变量会丢失。",
+  ],
+  renameAndStop: ["Rename and stop kernels", "重命名并关闭内核"],
+  renameStopsKernels: [
+    "Notebooks in this folder have kernels, which will be shut down and their variables lost.",
+    "此文件夹中的笔记本有正在运行的内核，它们将被关闭，变量会丢失。",
+  ],
+  notEmpty: [
+    (name: string) => `${name} is not empty, and may hold files that are not listed. Only an empty folder is deleted.`,
+    (name: string) => `${name} 不是空文件夹，其中可能有未列出的文件。只能删除空文件夹。`,
   ],
   deleteTitle: [(name: string) => `Delete ${name}?`, (name: string) => `删除 ${name}？`],
   deleteStopsKernel: [

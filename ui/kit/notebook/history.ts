@@ -2,7 +2,7 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { Bot, HardDrive, Undo2, User } from "lucide";
+import { HardDrive, Sparkles, Undo2, User } from "lucide";
 import type { CellView, EntryView } from "../../../server/present/history.ts";
 import type { PanelContext } from "../context.ts";
 import { icon } from "../icon.ts";
@@ -15,7 +15,8 @@ import { deedText, historyText, partText } from "./text.ts";
 const OLDER_AT_ONCE = 20;
 const SUMMARISED_CELLS = 3;
 const RELOAD_GAP_MS = 400;
-const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+const RUN_COUNT_HUNK = /^@@ execution_count @@(\n[-+].*)*/m;
+const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed" };
 
 /** Who changed what in a notebook. It reloads when `version` changes, and fires `nb-reveal` with `{ cellId }`. */
 @customElement("nb-history")
@@ -147,7 +148,7 @@ export class History extends LitElement {
       ? { kind: "person", name: text.you, picture: User }
       : entry.who === "another program"
       ? { kind: "outside", name: text.anotherProgram, picture: HardDrive }
-      : { kind: "agent", name: entry.who, picture: Bot };
+      : { kind: "agent", name: entry.who, picture: Sparkles };
     const more = Math.max(0, entry.cells.length - SUMMARISED_CELLS) + entry.moreCells;
     const summary = [
       `#${entry.entry}`,
@@ -180,14 +181,22 @@ export class History extends LitElement {
     `;
   }
 
+  #line(line: string): unknown {
+    const [, lineNumber, part] = /^@@ (?:line (\d+)|(.*)) @@$/.exec(line) ?? [];
+    if (!lineNumber && !part) return html`<div class=${LINE_CLASSES[line[0]] ?? ""}>${line}</div>`;
+    const { language } = this.context;
+    const names: Record<string, string | undefined> = partText(language);
+    return html`<div class="hunk">${part ? names[part] ?? part : historyText(language).line(lineNumber)}</div>`;
+  }
+
   #cell(cell: CellView): unknown {
     const name = this.#describe(cell);
-    const lines = cell.diff?.split("\n").map((line) => html`<div class=${LINE_CLASSES[line[0]] ?? ""}>${line}</div>`);
+    const lines = cell.diff?.replace(RUN_COUNT_HUNK, "").split("\n").filter(Boolean).map((line) => this.#line(line));
     return html`
       <button class="quiet cell" ?disabled=${cell.parts.includes("deleted")} @click=${() => this.#reveal(cell)}>
         ${name}
       </button>
-      ${cell.diff ? html`<div class="diff" role="group" aria-label=${name} tabindex="0">${lines}</div>` : nothing}
+      ${lines?.length ? html`<div class="diff" role="group" aria-label=${name} tabindex="0">${lines}</div>` : nothing}
     `;
   }
 }

@@ -111,6 +111,7 @@ export const historyStyles = css`
   }
   .hunk {
     color: var(--nb-muted);
+    font: 11px/20px var(--nb-font);
   }
   .older {
     width: 100%;

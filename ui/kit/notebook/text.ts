@@ -17,6 +17,7 @@ export const historyText = defineText({
     "相关单元格此后又有改动，无法撤销。请先撤销之后的更改。",
   ],
   cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
+  line: [(number: string) => `line ${number}`, (number: string) => `第 ${number} 行`],
   moreCells: [(count: number) => `and ${count} more`, (count: number) => `另有 ${count} 个`],
   older: ["Show older changes", "显示更早的更改"],
 });

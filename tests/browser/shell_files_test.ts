@@ -1,0 +1,216 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
+import { until } from "../support/product.ts";
+import { panelTest } from "./panel.ts";
+import { chooseForFile, dropFile, entry, entryNames, tab, tabNames, toast } from "./shell_parts.ts";
+
+const sample = (source = "x = 1") => notebook([code(source)]);
+
+panelTest("an empty root offers a first notebook, and a second gets a free name", async ({ box, page, open }) => {
+  await open();
+  await page.getByRole("heading", { name: "No notebooks here yet" }).waitFor();
+  await page.locator("nb-welcome").getByRole("button", { name: "New notebook" }).click();
+  await page.locator(".cm-content:focus").waitFor();
+  await page.keyboard.type("first = 1");
+  await page.getByRole("button", { name: "New notebook" }).click();
+  await tab(page, "Untitled 2").waitFor();
+  await until(() => box.sources("Untitled.ipynb")[0] === "first = 1");
+  assert.deepEqual(box.sources("Untitled 2.ipynb"), [""]);
+  await assertValid(box.path("Untitled.ipynb"), box.path("Untitled 2.ipynb"));
+});
+
+panelTest("folders are browsed, made and filtered, and follow the disk", async ({ box, page, open }) => {
+  for (let number = 1; number <= 12; number++) box.write(`runs/run ${number}.ipynb`, sample());
+  await open();
+  await entry(page, "runs").click();
+  await entry(page, "run 12.ipynb").waitFor();
+  assert.deepEqual((await entryNames(page)).slice(0, 3), ["run 1.ipynb", "run 2.ipynb", "run 3.ipynb"]);
+  await page.getByRole("searchbox", { name: "Filter by name" }).fill("N 12");
+  assert.deepEqual(await entryNames(page), ["run 12.ipynb"]);
+  await page.getByRole("searchbox").fill("");
+
+  await page.getByRole("button", { name: "New folder" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("../up");
+  await page.keyboard.press("Enter");
+  await page.getByText("A name cannot hold a slash").waitFor();
+  await page.getByLabel("Name", { exact: true }).fill("old");
+  await page.keyboard.press("Enter");
+  await entry(page, "old").click();
+  await page.getByText("No notebooks or folders here.").waitFor();
+  box.write("runs/old/outside.ipynb", sample());
+  await entry(page, "outside.ipynb").waitFor();
+
+  Deno.removeSync(box.path("runs"), { recursive: true });
+  box.write("top.ipynb", sample());
+  await entry(page, "top.ipynb").waitFor();
+});
+
+panelTest("a rename keeps the kernel and typing; a move stops the kernel, and says so", async ({ box, page, open }) => {
+  box.write("a.ipynb", sample());
+  box.write("taken.ipynb", sample());
+  Deno.mkdirSync(box.path("done"));
+  const agent = await box.agent();
+  await agent.call("run_code", { path: "a.ipynb", code: "kept = 42" });
+  await open("a.ipynb");
+  await tab(page, "a").getByRole("img", { name: "Kernel idle" }).waitFor();
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("0");
+
+  await chooseForFile(page, "a.ipynb", "Rename…");
+  await page.getByLabel("Name", { exact: true }).fill("taken");
+  await page.keyboard.press("Enter");
+  await page.getByText("Something with that name already exists.").waitFor();
+  await page.getByLabel("Name", { exact: true }).fill("b");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/\?path=b\.ipynb$/);
+  assert.deepEqual(box.sources("b.ipynb"), ["x = 10"]);
+  assert.match(await agent.call("run_code", { path: "b.ipynb", code: "kept" }), /42/);
+
+  await chooseForFile(page, "b.ipynb", "Move to…");
+  await page.locator("nb-folder-picker").getByRole("button", { name: "done" }).click();
+  await page.getByRole("button", { name: "Move here" }).click();
+  await page.getByRole("button", { name: "Move and stop kernel" }).click();
+  await toast(page, "Moved b.ipynb to done. Its kernel was shut down").waitFor();
+  await page.waitForURL(/\?path=done\/b\.ipynb$/);
+  assert.match(await agent.call("run_code", { path: "done/b.ipynb", code: "kept" }), /NameError/);
+
+  await agent.call("manage_notebook", { path: "done/b.ipynb", action: "rename", to: "done/c.ipynb" });
+  await page.waitForURL(/\?path=done\/c\.ipynb$/);
+  assert.deepEqual(await tabNames(page), ["c"]);
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("0");
+  await until(() => box.sources("done/c.ipynb")[0] === "x = 100");
+});
+
+panelTest("a renamed folder takes its tabs along, and only an empty one is deleted", async ({ box, page, open }) => {
+  box.write("old/deep/a.ipynb", sample());
+  Deno.mkdirSync(box.path("empty"));
+  await (await box.agent()).call("run_code", { path: "old/deep/a.ipynb", code: "1" });
+  await open("old/deep/a.ipynb");
+  await page.locator("nb-files nav").getByRole("button", { name: "root" }).click();
+  await chooseForFile(page, "old", "Rename…");
+  await page.getByRole("button", { name: "Rename and stop kernels" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("new");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/\?path=new\/deep\/a\.ipynb$/);
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("0");
+  await until(() => box.sources("new/deep/a.ipynb")[0] === "x = 10");
+  await chooseForFile(page, "new", "Delete");
+  await toast(page, "new is not empty").waitFor();
+  await chooseForFile(page, "empty", "Delete");
+  await entry(page, "empty").waitFor({ state: "detached" });
+  assert.deepEqual(await entryNames(page), ["new"]);
+});
+
+panelTest("a notebook is dragged into a folder, and out by the trail", async ({ box, page, open }) => {
+  box.write("a.ipynb", sample());
+  Deno.mkdirSync(box.path("done"));
+  await open();
+  await entry(page, "a.ipynb").dragTo(entry(page, "done"));
+  await toast(page, "Moved a.ipynb to done.").waitFor();
+  assert.ok(existsSync(box.path("done/a.ipynb")));
+  await entry(page, "done").click();
+  await page.locator("nb-files nav").getByRole("button", { name: "done" }).waitFor();
+  await entry(page, "a.ipynb").dragTo(page.locator("nb-files nav").getByRole("button", { name: "root" }));
+  await toast(page, "Moved a.ipynb to root.").getByRole("button", { name: "Undo" }).click();
+  await entry(page, "a.ipynb").waitFor();
+  await until(() => existsSync(box.path("done/a.ipynb")) && !existsSync(box.path("a.ipynb")));
+});
+
+panelTest("a delete closes the tab, and Undo brings back the same bytes", async ({ box, page, open }) => {
+  box.write("a.ipynb", sample());
+  const before = box.text("a.ipynb");
+  await open("a.ipynb");
+  await chooseForFile(page, "a.ipynb", "Duplicate");
+  await entry(page, "a copy.ipynb").waitFor();
+  await chooseForFile(page, "a.ipynb", "Delete");
+  await toast(page, "Deleted a.ipynb.").waitFor();
+  assert.deepEqual([existsSync(box.path("a.ipynb")), await tabNames(page)], [false, []]);
+  await page.getByRole("button", { name: "Undo", exact: true }).click();
+  await page.locator("nb-notebook").getByText("x = 1").waitFor();
+  assert.deepEqual([box.text("a.ipynb"), box.text("a copy.ipynb")], [before, before]);
+
+  await entry(page, "a copy.ipynb").press("Delete");
+  await toast(page, "Deleted a copy.ipynb.").waitFor();
+  await entry(page, "a copy.ipynb").waitFor({ state: "detached" });
+  await page.keyboard.press("Control+z");
+  await entry(page, "a copy.ipynb").waitFor();
+});
+
+panelTest("uploads by button and by drop never overwrite, and downloads match", async ({ box, page, open }) => {
+  box.write("data.bin", "mine");
+  Deno.mkdirSync(box.path("in"));
+  await open();
+  const bytes = Uint8Array.from({ length: 256 }, (_, index) => index);
+  Deno.writeFileSync(`${box.folder}/data.bin`, bytes);
+  Deno.writeTextFileSync(`${box.folder}/empty`, "");
+  const chooser = page.waitForEvent("filechooser");
+  await page.locator("nb-files").getByRole("button", { name: "Upload files" }).click();
+  await (await chooser).setFiles([`${box.folder}/data.bin`, `${box.folder}/empty`]);
+  await toast(page, "Uploaded 2 files.").waitFor();
+  await toast(page, "data.bin already exists, so the upload is data 2.bin.").waitFor();
+  assert.deepEqual([box.text("data.bin"), box.text("empty")], ["mine", ""]);
+  assert.deepEqual(Deno.readFileSync(box.path("data 2.bin")), bytes);
+
+  await dropFile(entry(page, "in"), "rows.csv", "a,b");
+  await toast(page, "Uploaded rows.csv.").waitFor();
+  assert.equal(box.text("in/rows.csv"), "a,b");
+  await dropFile(page.locator("nb-welcome"), "huge.csv", "x", 46e6);
+  await toast(page, "huge.csv is over 45 MB.").getByRole("button", { name: "Dismiss" }).click();
+  await toast(page, "huge.csv").waitFor({ state: "detached" });
+
+  const text = JSON.stringify(notebook([markdown("# 数据")]));
+  await dropFile(page.locator("nb-welcome"), "报告.ipynb", text);
+  await page.getByRole("heading", { name: "数据" }).waitFor();
+  await page.getByRole("heading", { name: "数据" }).click();
+  await dropFile(page.locator(".cm-content"), "notes.txt", "not for the cell");
+  await toast(page, "Uploaded notes.txt.").waitFor();
+  const started = page.waitForEvent("download");
+  await chooseForFile(page, "报告.ipynb", "Download");
+  const download = await started;
+  assert.deepEqual([download.suggestedFilename(), Deno.readTextFileSync(await download.path())], ["报告.ipynb", text]);
+});
+
+panelTest("names that try to be HTML stay text", async ({ box, page, open }) => {
+  const folder = `"><svg onload=alert(1)>`;
+  const title = `<img src=x onerror=alert(2)> #?&%20$& '`;
+  const name = `${title}.ipynb`;
+  box.write(`${folder}/${name}`, sample());
+  page.on("dialog", (dialog) => assert.fail(`A name ran as script: ${dialog.message()}`));
+  const assertNoMarkup = async () => assert.equal(await page.locator("[onerror], [onload]").count(), 0);
+  await open();
+  await page.locator("nb-welcome").getByText(title).waitFor();
+  await assertNoMarkup();
+  await entry(page, folder).click();
+  await entry(page, name).click();
+  await page.getByText("x = 1").waitFor();
+  await page.reload();
+  await page.getByText("x = 1").waitFor();
+  assert.deepEqual([await tabNames(page), await page.title()], [[title], `${title} · notebench`]);
+  await chooseForFile(page, name, "Move to…");
+  await page.getByRole("heading", { name: `Move ${name}` }).waitFor();
+  await assertNoMarkup();
+  await page.keyboard.press("Escape");
+  await chooseForFile(page, name, "Delete");
+  await toast(page, `Deleted ${name}.`).waitFor();
+  await assertNoMarkup();
+});
+
+panelTest("read-only offers no change, and a drop writes nothing", async ({ box, page, open }) => {
+  box.write("a.ipynb", sample());
+  await open("a.ipynb");
+  await page.getByTitle("notebench was started with --read-only.").waitFor();
+  assert.equal(await page.getByRole("button", { name: /New notebook|New folder|Upload/ }).count(), 0);
+  await dropFile(tab(page, "a"), "rows.csv", "a,b");
+  await entry(page, "a.ipynb").press("Delete");
+  await entry(page, "a.ipynb").click({ button: "right" });
+  await page.getByRole("menu").waitFor();
+  assert.deepEqual(await page.getByRole("menuitem").allInnerTexts(), ["Download"]);
+  assert.equal(await page.getByRole("alert").count(), 0);
+  assert.deepEqual([...Deno.readDirSync(box.root)].map(({ name }) => name), ["a.ipynb"]);
+}, { args: ["--read-only"] });
