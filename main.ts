@@ -15,6 +15,7 @@ const SERVE = {
   "tls-key": TEXT,
   "public-url": TEXT,
   "behind-tls-proxy": FLAG,
+  embedded: FLAG,
 } as const;
 const USAGE_STATUS = 2;
 

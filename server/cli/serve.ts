@@ -22,6 +22,7 @@ export interface ServeOptions extends SharedOptions {
   readonly "tls-key"?: string;
   readonly "public-url"?: string;
   readonly "behind-tls-proxy"?: boolean;
+  readonly embedded?: boolean;
 }
 
 function log(line: string): void {
@@ -58,6 +59,7 @@ function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
     port: port === undefined ? undefined : Number(port),
     tls: cert && key ? { cert: Deno.readTextFileSync(cert), key: Deno.readTextFileSync(key) } : undefined,
     publicUrl: publicUrlFrom(options["public-url"]),
+    embedded: options.embedded,
     token: tokenFor(grant),
     lease: crypto.randomUUID().slice(0, 8),
     sessionIdleMs: idleSeconds >= 0 ? Math.min(Math.max(1, idleSeconds), 2e6) * 1000 : DEFAULT_SESSION_IDLE_MS,
@@ -83,6 +85,7 @@ async function keepServing(first: ServiceSettings, path?: string, onReady?: (lin
   };
   Deno.addSignalListener("SIGINT", end);
   Deno.addSignalListener(Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM", end);
+  if (first.embedded) Deno.stdin.readable.pipeTo(new WritableStream()).then(end, end);
 
   for (let failures = 0; !isEnding;) {
     try {

@@ -47,6 +47,7 @@ export class Services {
       tell({ listening: { url: service.url, port: service.port, link: service.link(path) } });
       await channel.lines.next();
       await service.close();
+      if (settings.embedded) await this.#workspace.releaseKernels(settings.grant);
       // In a container, the host is killed the moment the command ends.
       await Promise.all(this.#workspace.notebooks.map(({ saver }) => saver.flush()));
     } catch (error) {
@@ -64,8 +65,8 @@ export class Services {
       import("../http/service.ts"),
       import("../http/credentials.ts"),
     ]);
-    let service = [...this.#running.keys()].find(({ settings: { grant: { root, readOnly } } }) =>
-      root === grant.root && readOnly === grant.readOnly
+    let service = [...this.#running.keys()].find(({ settings: { embedded, grant: { root, readOnly } } }) =>
+      !embedded && root === grant.root && readOnly === grant.readOnly
     );
     if (!service) {
       const token = tokenFor(grant);

@@ -36,7 +36,8 @@ export class Service {
     log: (line: string) => void = () => {},
   ) {
     const { grant, hostname, tls, publicUrl } = this.settings = settings;
-    const newClient = (): Client => new Client(grant, "agent", (path) => Promise.resolve(this.link(path)));
+    const link = settings.embedded ? undefined : (path?: string): Promise<string> => Promise.resolve(this.link(path));
+    const newClient = (): Client => new Client(grant, "agent", link);
     this.#api = new Api(settings, workspace, newClient);
     this.#mcp = new McpEndpoint(settings, workspace, newClient);
     const { fetch } = this.#app(log);

@@ -14,6 +14,8 @@ export interface ServiceSettings {
   readonly tls?: { readonly cert: string; readonly key: string };
   /** Where clients reach it, if that is not where it listens. Ends in a slash. */
   readonly publicUrl?: string;
+  /** Another application shows the panel, so replies carry no link to it, and its kernels go when it does. */
+  readonly embedded?: boolean;
   /** The same for as long as one `notebench serve` runs, whichever host it is on. */
   readonly lease: string;
   readonly sessionIdleMs: number;

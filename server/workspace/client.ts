@@ -95,6 +95,10 @@ export class Client {
     return this.#views.get(notebook)!;
   }
 
+  hasOpened(notebook: LiveNotebook): boolean {
+    return this.#views.has(notebook);
+  }
+
   requireWrite(what: string): void {
     if (!this.grant.readOnly) return;
     throw new Failure("read_only", `Cannot ${what}: this connection is read-only. Ask the user to drop --read-only.`);

@@ -1,4 +1,5 @@
 import type { Client } from "./client.ts";
+import type { Grant } from "./grant.ts";
 import { LiveNotebook } from "./live_notebook.ts";
 
 /** Opening many notebooks should not leave a Python behind for each. */
@@ -63,6 +64,17 @@ export class Workspace {
       // Handles exist only in memory, and have to last as long as the host.
       if (document.known?.cells.every((cell) => cell.hasStoredId)) document.forget();
     }
+  }
+
+  /** Ends the kernels that were started under a grant, except those of notebooks that another client has opened. */
+  async releaseKernels(grant: Grant): Promise<void> {
+    const others = [...this.clients].filter((client) => client.grant !== grant);
+    const unshared = this.notebooks.filter((notebook) =>
+      notebook.slot.startedBy?.grant === grant && !others.some((client) => client.hasOpened(notebook))
+    );
+    await Promise.all(
+      unshared.map((notebook) => notebook.stopKernel("was shut down with the application that started it")),
+    );
   }
 
   async close(): Promise<void> {

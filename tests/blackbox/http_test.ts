@@ -259,3 +259,18 @@ productTest("notebench PATH opens a browser on that notebook, without the token 
   assert.deepEqual([...searchParams.keys(), searchParams.get("path")], ["code", "path", path]);
   assert.equal((await service.api("login", { code: searchParams.get("code") })).token, service.token);
 });
+
+productTest(
+  "an embedded service ends with its input, and releases the kernels that no other client uses",
+  async (box) => {
+    const [own, shared] = ["own.ipynb", "shared.ipynb"].map((name) => box.write(name, notebook([])));
+    const service = await Service.start(box, ["--port", "0", "--embedded"], { stdin: "piped" });
+    const [inside, other] = await Promise.all([service.agent(), box.agent()]);
+    for (const path of [own, shared]) await inside.run(path, "x = 1");
+    assert.doesNotMatch(await inside.call("kernel_status"), /code=/);
+    await other.call("open_notebook", { path: shared });
+    await service.child.stdin.close();
+    assert.equal((await service.child.status).code, 0);
+    assert.deepEqual((await box.status()).kernels.map(({ notebook }) => notebook), [box.path(shared)]);
+  },
+);

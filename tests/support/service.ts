@@ -24,10 +24,10 @@ export async function* linesOf(stream) {
 export class Service {
   log = "";
 
-  static async start(box, args = ["--port", "0"], { env = {}, command = ["serve"] } = {}) {
+  static async start(box, args = ["--port", "0"], { env = {}, command = ["serve"], stdin = "null" } = {}) {
     const service = new Service();
     service.box = box;
-    service.child = box.spawn([...command, ...args], { env: { ...box.env, ...env } });
+    service.child = box.spawn([...command, ...args], { env: { ...box.env, ...env }, stdin });
     box.cleanUps.push(() => service.stop());
     service.logged = (async () => {
       for await (const line of linesOf(service.child.stderr)) service.log += `${line}\n`;
