@@ -38,7 +38,7 @@ function readOptions(): Options {
 }
 
 async function describeSetUp(environment: Environment): Promise<string> {
-  const packages = ["ipython", "ipykernel", "jupyter-mcp-server", "jupyter-server", "nbclient"];
+  const packages = ["ipython", "ipykernel", "jupyter-mcp-server", "jupyter-server", "jupyterlab", "nbclient"];
   const question = "import importlib.metadata as m, platform, sys; " +
     "print('Python ' + platform.python_version(), *(f'{name} {m.version(name)}' for name in sys.argv[1:]), sep=', ')";
   const versions = (await runToEnd(environment, [environment.python, "-c", question, ...packages])).trim();

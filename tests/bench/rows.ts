@@ -7,6 +7,7 @@ import { JUPYTER_MCP_SERVER_MODES } from "./jupyter_mcp_server.ts";
 import type { Comparison, Row, Side } from "./measure.ts";
 import { notebench, notebenchCommand } from "./notebench.ts";
 import { savedCells, writeNotebook } from "./notebooks.ts";
+import { PANEL_ROWS } from "./panel_rows.ts";
 import { NOTEBOOK, type Product } from "./product.ts";
 import { timed } from "./timing.ts";
 import * as workloads from "./workloads.ts";
@@ -94,4 +95,5 @@ export const ROWS: readonly Row[] = [
     warmUps: 1,
     ...besideJupyterMcpServer(workloads.memory, 2),
   },
+  ...PANEL_ROWS,
 ];

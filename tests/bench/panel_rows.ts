@@ -1,0 +1,131 @@
+/// <reference lib="dom" />
+/** The panel beside JupyterLab. Every time is taken by the page's own clock. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import type { Browser, BrowserContext, Page } from "playwright-core";
+import { launchBrowser } from "../browser/panel.ts";
+import type { Environment } from "./environment.ts";
+import type { Row, Side } from "./measure.ts";
+import { writeNotebook } from "./notebooks.ts";
+import { type Editor, type EditorServer, type ElementPath, jupyterLab, panel } from "./panel_servers.ts";
+
+interface Sitting {
+  readonly editor: Editor;
+  readonly server: EditorServer;
+  readonly profile: BrowserContext;
+  readonly root: string;
+}
+
+const browsers = new WeakMap<AsyncDisposableStack, Browser>();
+
+/** The sides of a row share one Chromium, and each has a profile of its own, whose cache the warm-ups fill. */
+async function sit(editor: Editor, environment: Environment, cleanUp: AsyncDisposableStack): Promise<Sitting> {
+  const browser = browsers.get(cleanUp) ?? cleanUp.adopt(await launchBrowser(), (browser) => browser.close());
+  browsers.set(cleanUp, browser);
+  const root = environment.newFolder();
+  const server = cleanUp.use(await editor.serve(environment, root));
+  const profile = await browser.newContext({ viewport: { width: 1280, height: 800 }, locale: "en-US" });
+  cleanUp.defer(() => profile.close());
+  return { editor, server, profile, root };
+}
+
+/** Runs in the page. Sets `shownAt` to the end of the first frame in which the element has the text and is uncovered. */
+function watchFor({ path, text }: { path: ElementPath; text: string }): void {
+  function isShown(): boolean {
+    let element: Element | null | undefined;
+    for (const selector of path) {
+      element = (element ? element.shadowRoot ?? element : document).querySelector(selector);
+      if (!element) return false;
+    }
+    if (!element?.textContent?.includes(text)) return false;
+    const { left, top } = element.getBoundingClientRect();
+    return element.contains((element.getRootNode() as Document).elementFromPoint(left + 8, top + 8));
+  }
+  const shownAt = new Promise((resolve) =>
+    requestAnimationFrame(function look() {
+      if (isShown()) setTimeout(() => resolve(performance.now()));
+      else requestAnimationFrame(look);
+    })
+  );
+  const pressedAt = new Promise((resolve) =>
+    addEventListener("keydown", ({ key, timeStamp }) => key === "Enter" && resolve(timeStamp), { capture: true })
+  );
+  Object.assign(globalThis, { shownAt, pressedAt });
+}
+
+async function focusFirstCell(page: Page, { firstEditor }: Editor): Promise<void> {
+  await page.locator(firstEditor.join(" ")).first().click();
+}
+
+function opening(cells: number): (editor: Editor) => Side["prepare"] {
+  const sources = Array.from({ length: cells }, (_, n) => `value_${n} = ${n} * 2\nprint(value_${n})`);
+  return (editor) => async (environment, cleanUp) => {
+    const { server, profile, root } = await sit(editor, environment, cleanUp);
+    await profile.addInitScript(watchFor, { path: editor.firstEditor, text: "value_0 " });
+    let count = 0;
+    return async () => {
+      const notebook = `bench${count++}.ipynb`;
+      writeNotebook(join(root, notebook), sources);
+      const page = await profile.newPage();
+      await page.goto(server.linkTo(notebook), { waitUntil: "commit" });
+      const elapsed = await page.evaluate<number>("shownAt");
+      await focusFirstCell(page, editor);
+      await page.keyboard.type("#");
+      assert.match(await page.locator(editor.firstEditor.join(" ")).first().innerText(), /#/);
+      if (editor.kernelReady) await page.locator(editor.kernelReady).waitFor({ state: "attached" });
+      await page.evaluate("localStorage.clear(), sessionStorage.clear()");
+      await page.close();
+      await server.forget(notebook);
+      Deno.removeSync(join(root, notebook));
+      return elapsed;
+    };
+  };
+}
+
+function running(editor: Editor): Side["prepare"] {
+  return async (environment, cleanUp) => {
+    const { server, profile, root } = await sit(editor, environment, cleanUp);
+    writeNotebook(join(root, "bench.ipynb"), ['runs = globals().get("runs", 0) + 1\nprint(f"run {runs}.")', "pass"]);
+    const page = await profile.newPage();
+    await page.goto(server.linkTo("bench.ipynb"));
+    if (editor.kernelReady) await page.locator(editor.kernelReady).waitFor({ state: "attached" });
+    let runs = 0;
+    return async () => {
+      await focusFirstCell(page, editor);
+      await page.evaluate(watchFor, { path: editor.firstOutput, text: `run ${++runs}.` });
+      await page.keyboard.press("Shift+Enter");
+      const elapsed = await page.evaluate<number>("Promise.all([pressedAt, shownAt]).then(([from, to]) => to - from)");
+      // What the page still has to do must not fall into the other side's turn.
+      await page.evaluate("new Promise((resolve) => requestIdleCallback(resolve))");
+      return elapsed;
+    };
+  };
+}
+
+function besideJupyterLab(
+  prepare: (editor: Editor) => Side["prepare"],
+  target: number,
+): Pick<Row, "own" | "comparisons"> {
+  const [own, theirs] = [panel, jupyterLab].map((editor): Side => ({ name: editor.name, prepare: prepare(editor) }));
+  return { own, comparisons: [{ sides: [theirs], target }] };
+}
+
+const OPENINGS = { unit: "ms", samples: 5, warmUps: 1 } as const;
+
+export const PANEL_ROWS: readonly Row[] = [
+  { key: "open", title: "Panel: to an editable cell, of 20", ...OPENINGS, ...besideJupyterLab(opening(20), 5) },
+  {
+    key: "open-large",
+    title: "Panel: to an editable cell, of 2,000",
+    ...OPENINGS,
+    ...besideJupyterLab(opening(2000), 5),
+  },
+  {
+    key: "shift-enter",
+    title: "Panel: Shift-Enter to visible output",
+    unit: "ms",
+    samples: 21,
+    warmUps: 4,
+    ...besideJupyterLab(running, 3),
+  },
+];
