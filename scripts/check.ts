@@ -3,13 +3,13 @@ import { ensureVenv } from "./python_env.ts";
 import { run } from "./run.ts";
 
 const deno = (...args: string[]): Promise<void> => run(Deno.execPath(), args);
-const scripts = [...Deno.readDirSync("scripts")].map(({ name }) => `scripts/${name}`).filter((name) =>
-  name.endsWith(".ts")
-);
+const sourcesIn = (folder: string): string[] =>
+  [...Deno.readDirSync(folder)].map(({ name }) => `${folder}/${name}`).filter((name) => name.endsWith(".ts"));
 
 await deno("fmt", "--check");
 await deno("lint");
-await deno("check", "main.ts", ...scripts);
+await deno("check", "main.ts", ...sourcesIn("scripts"));
+await deno("check", ...sourcesIn("ui/entries"), ...sourcesIn("ui/frames"));
 
 const python = await ensureVenv("lint", [
   "ruff==0.17.8",
