@@ -9,10 +9,11 @@ const REFRESH_MS = 15_000;
 /** Every autosave is a change in the folder. */
 const GAP_MS = 150;
 
-const collator = new Intl.Collator(undefined, { numeric: true });
+let collator: Intl.Collator | undefined;
 
 /** Folders first, and "run 2" before "run 10". */
 function inReadingOrder(a: FolderEntry, b: FolderEntry): number {
+  collator ??= new Intl.Collator(undefined, { numeric: true });
   return a.kind.localeCompare(b.kind) || collator.compare(titleOf(a.name), titleOf(b.name));
 }
 
