@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 /** The panel as one ES module, for another application to mount. See docs/panel.md. */
 import { Api } from "../api/client.ts";
+import type { CellAction } from "../kit/context.ts";
 import { App } from "../shell/app.ts";
 import { languageFor } from "../shell/preferences.ts";
 
@@ -15,6 +16,7 @@ export interface MountOptions {
   readonly language?: string;
   /** A notebook to open, from the root. */
   readonly path?: string;
+  readonly cellActions?: readonly CellAction[];
 }
 
 export interface MountedPanel {
@@ -51,6 +53,7 @@ export function mount(element: Element | ShadowRoot, options: MountOptions): Mou
     }
     app.theme = options.theme === "dark" ? "dark" : "light";
     app.language = languageFor(options.language);
+    app.cellActions = options.cellActions;
     if (changes.path) void app.open(changes.path, { focus: false });
   }
 

@@ -266,6 +266,14 @@ export const cellStyles = css`
     background: var(--nb-agent-soft);
   }
 
+  .error-actions {
+    display: flex;
+    grid-column: 2;
+    gap: 6px;
+    margin-top: 6px;
+    font-size: 12px;
+  }
+
   .input-prompt {
     display: flex;
     grid-column: 2;

@@ -4,7 +4,7 @@ import { customElement, property, query, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Ellipsis, type IconNode, Lock, PanelLeftClose, PanelLeftOpen, SunMoon, Unplug } from "lucide";
 import type { Api } from "../api/client.ts";
-import type { Language, PanelContext, Theme } from "../kit/context.ts";
+import type { CellAction, Language, PanelContext, Theme } from "../kit/context.ts";
 import { confirm } from "../kit/dialog.ts";
 import { icon } from "../kit/icon.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
@@ -43,6 +43,8 @@ export class App extends LitElement implements Desk {
   accessor theme: Theme = "light";
   @property({ reflect: true, attribute: "lang" })
   accessor language: Language = "en";
+  @property({ attribute: false })
+  accessor cellActions: readonly CellAction[] | undefined;
   @state()
   accessor folder = ROOT;
   @state()
@@ -162,10 +164,11 @@ export class App extends LitElement implements Desk {
   }
 
   override willUpdate(changed: PropertyValues): void {
-    const { api, theme, language } = this;
+    const { api, theme, language, cellActions } = this;
     const readOnly = api.hello?.readOnly ?? false;
-    if (!this.context || changed.has("theme") || changed.has("language") || readOnly !== this.context.readOnly) {
-      this.context = { api, theme, language, readOnly };
+    const isChanged = changed.has("theme") || changed.has("language") || changed.has("cellActions");
+    if (!this.context || isChanged || readOnly !== this.context.readOnly) {
+      this.context = { api, theme, language, readOnly, cellActions };
     }
   }
 
