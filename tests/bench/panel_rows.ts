@@ -16,6 +16,8 @@ interface Sitting {
   readonly root: string;
 }
 
+const SETTLING_MS = 150;
+
 const browsers = new WeakMap<AsyncDisposableStack, Browser>();
 
 /** The sides of a row share one Chromium, and each has a profile of its own, whose cache the warm-ups fill. */
@@ -92,12 +94,11 @@ function running(editor: Editor): Side["prepare"] {
     let runs = 0;
     return async () => {
       await focusFirstCell(page, editor);
+      // The click, and what the other side was still doing, must not fall into this sample.
+      await page.waitForTimeout(SETTLING_MS);
       await page.evaluate(watchFor, { path: editor.firstOutput, text: `run ${++runs}.` });
       await page.keyboard.press("Shift+Enter");
-      const elapsed = await page.evaluate<number>("Promise.all([pressedAt, shownAt]).then(([from, to]) => to - from)");
-      // What the page still has to do must not fall into the other side's turn.
-      await page.evaluate("new Promise((resolve) => requestIdleCallback(resolve))");
-      return elapsed;
+      return await page.evaluate<number>("Promise.all([pressedAt, shownAt]).then(([from, to]) => to - from)");
     };
   };
 }
@@ -124,8 +125,8 @@ export const PANEL_ROWS: readonly Row[] = [
     key: "shift-enter",
     title: "Panel: Shift-Enter to visible output",
     unit: "ms",
-    samples: 21,
-    warmUps: 4,
+    samples: 15,
+    warmUps: 3,
     ...besideJupyterLab(running, 3),
   },
 ];

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
-import { markdown } from "../support/notebooks.ts";
+import { markdown, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
 import { display, openCells, outputs, showing } from "./outputs_rig.ts";
 import { panelTest } from "./panel.ts";
@@ -219,3 +219,19 @@ panelTest("a chart's specification can fetch nothing and lead nowhere", async (p
   await frames.nth(0).contentFrame().getByText("trap").waitFor();
   await assertUnvisited(witness, page);
 }, { viewport: { width: 1200, height: 3000 } });
+
+panelTest("a file name that is markup stays text in a link, the panel and the export", async (panel) => {
+  const { page, box } = panel;
+  const name = `"><img src=x id=planted onerror=console.error(1)>.ipynb`;
+  box.write(name, notebook([markdown("Arrived")]));
+  await openCells(panel, markdown(`<a href="${encodeURIComponent(name)}">next</a>`));
+  await page.getByRole("link", { name: "next" }).click();
+  await page.locator("nb-markdown p", { hasText: "Arrived" }).waitFor();
+  await page.locator("nb-files").getByText("id=planted").waitFor();
+  assert.equal(await page.locator("#planted").count(), 0);
+
+  assert.equal((await box.cli("export", name, "--format", "html", "--output", "n.html")).code, 0);
+  await page.goto(pathToFileURL(box.path("n.html")).href);
+  assert.match(await page.title(), /^"><img /);
+  assert.equal(await page.locator("#planted").count(), 0);
+}, { bypassCSP: true });

@@ -78,10 +78,10 @@ panelTest("code for maths and charts is fetched only when it is needed", async (
   const { page, box } = panel;
   const scripts = scriptsOf(page);
   const chart = display({ "application/vnd.vegalite.v5+json": { data: { values: [{}] }, mark: "point" } });
-  const tall = display({ "text/html": '<p style="height: 3000px">tall</p>' });
-  await openCells(panel, markdown("**Costs** $5 or `$x$`"), showing(tall, chart));
+  const tall = Array.from({ length: 3 }, () => display({ "text/plain": "tall\n".repeat(50) }));
+  await openCells(panel, markdown("**Costs** $5 or `$x$`"), showing(...tall, chart));
   await page.locator("nb-markdown strong").waitFor();
-  await outputs(page).getByText("tall").waitFor();
+  await page.locator("nb-frame .box").waitFor();
   assert.equal((await scripts()).match(/KaTeX parse error|vega-embed|plotly\.js v/)?.[0], undefined);
   assert.equal(await page.locator("iframe").count(), 0);
 
@@ -100,14 +100,17 @@ panelTest(
       "![one](attachment:dot.png) ![two](../img/a%20b.png) ![gone](gone.png) [next](../other.ipynb)\n\n[^n]: The note";
     box.write("img/a b.png", Uint8Array.fromBase64(TINY_PNG));
     box.write("other.ipynb", notebook([markdown("The other one")]));
+    box.write("sub/dot.png", Uint8Array.fromBase64(TINY_PNG));
+    const beside = showing(display({ "text/html": '<img src="dot.png">' }));
     const attachments = { "dot.png": { "image/png": TINY_PNG } };
-    await panel.open(box.write("sub/n.ipynb", notebook([markdown(source, { attachments })])));
+    await panel.open(box.write("sub/n.ipynb", notebook([markdown(source, { attachments }), beside])));
     const cell = page.locator("nb-markdown").first();
     for (const part of ["h1#Title", "ul ol del", "td", "msqrt", ".hljs-keyword", ".footnotes li"]) {
       await cell.locator(part).waitFor();
     }
     assert.deepEqual((await widthsOf(cell.locator("img"))).map(Boolean), [true, true]);
     await cell.getByText("[gone]").waitFor();
+    await outputs(page).locator("img").waitFor();
     await cell.getByRole("link", { name: "next" }).click();
     await page.locator("nb-markdown p", { hasText: "The other one" }).waitFor();
   },
@@ -162,4 +165,14 @@ panelTest("a cell with thousands of outputs shows both ends, and the rest on req
   assert.equal(await area.getByText("value 250.").count(), 0);
   await area.getByRole("button", { name: "Show more (2,800 hidden)" }).click();
   await area.getByText("value 250.").waitFor();
+});
+
+panelTest("megabytes of Markdown or HTML wait for a click", async (panel) => {
+  const words = `<b>Shown</b> ${"word ".repeat(220_000)}`;
+  await openCells(panel, markdown(words), showing(display({ "text/html": words })));
+  for (const element of [outputs(panel.page), panel.page.locator("nb-markdown")]) {
+    await element.getByText("This is 1.1 MB").waitFor();
+    await element.getByRole("button", { name: "Show it" }).click();
+    await element.locator("b").waitFor({ state: "attached" });
+  }
 });

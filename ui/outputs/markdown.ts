@@ -3,6 +3,7 @@ import { css, html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { MimeBundle } from "../../server/notebook/format.ts";
 import { ContentElement } from "./content_element.ts";
+import { isLarge, largeNotice } from "./large_markup.ts";
 import { contentStyles } from "./styles.ts";
 import { focusableWhenWide, untrustedStyles } from "./untrusted.ts";
 
@@ -39,15 +40,21 @@ export class Markdown extends ContentElement {
   @state()
   accessor #hasFailed = false;
 
+  @state()
+  accessor #isHeld = false;
+
   #latest?: symbol;
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     const isNewLanguage = changed.has("context") && changed.get("context")?.language !== this.context.language;
     const hasNewImages = changed.has("attachments") && this.source.includes("attachment:");
-    if (changed.has("source") || changed.has("path") || hasNewImages || isNewLanguage) this.#prepare();
+    if (changed.has("source")) this.#isHeld = isLarge(this.source);
+    const isStale = changed.has("source") || changed.has("path") || hasNewImages || isNewLanguage;
+    if (isStale && !this.#isHeld) this.#prepare();
   }
 
   async #prepare(): Promise<void> {
+    this.#isHeld = false;
     const turn = this.#latest = Symbol();
     const { source, context, path, attachments } = this;
     const content = await import("./markup.ts")
@@ -59,6 +66,7 @@ export class Markdown extends ContentElement {
   }
 
   protected override render(): HTMLElement | TemplateResult {
+    if (this.#isHeld) return largeNotice(this.source.length, this.words, () => this.#prepare());
     const failure = this.#hasFailed ? html`<p class="bar">${this.words.notLoaded}</p>` : "";
     return this.#content ??
       html`<div class="content stand-in">${this.source.slice(0, LONGEST_STAND_IN)}</div>${failure}`;

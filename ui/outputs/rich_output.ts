@@ -5,22 +5,18 @@ import { Play, Square } from "lucide";
 import { type Chart, chartOf } from "../../server/present/outputs/charts/spec.ts";
 import { type Picture, pictureOf } from "../../server/export/html/picture.ts";
 import { joinText, type MimeBundle, type Output } from "../../server/notebook/format.ts";
-import { formatSize } from "../../server/present/outputs/clip.ts";
-import { withoutDataUris } from "../../server/present/outputs/data_uri.ts";
 import { bundleOf, jsonOf, WIDGET } from "../../server/present/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import "./frame.ts";
 import type { FrameContent } from "./frame_messages.ts";
 import "./json_tree.ts";
+import { isLarge, largeNotice } from "./large_markup.ts";
 import type { Shown } from "./markup.ts";
 import { type SandboxOffer, sandboxOffer } from "./sandbox_offer.ts";
 import { contentStyles } from "./styles.ts";
 import "./terminal.ts";
 import { focusableWhenWide, untrustedStyles } from "./untrusted.ts";
-
-/** More markup than this takes seconds to lay out, so it waits for a click. */
-const MOST_MARKUP = 1_000_000;
 
 type View =
   | { kind: "chart"; chart: Chart; picture?: Picture }
@@ -67,10 +63,10 @@ export class RichOutput extends ContentElement {
     const bundle = bundleOf(this.output);
     const chart = chartOf(bundle);
     const picture = pictureOf(this.output);
-    const size = markupSize(bundle);
+    const markup = joinText(bundle["text/html"] ?? bundle["text/markdown"] ?? bundle["text/latex"]);
     if (chart) this.#view = { kind: "chart", chart, picture };
     else if (picture) this.#view = { kind: "picture", picture };
-    else if (size > MOST_MARKUP) this.#view = { kind: "large", size };
+    else if (isLarge(markup)) this.#view = { kind: "large", size: markup.length };
     else this.#prepare();
   }
 
@@ -97,9 +93,7 @@ export class RichOutput extends ContentElement {
       case "picture":
         return this.#renderPicture(view.picture);
       case "large":
-        return html`
-          <p class="bar">${words.large(formatSize(view.size))}<button @click=${this.#prepare}>${words.show}</button></p>
-        `;
+        return largeNotice(view.size, words, () => this.#prepare());
       case "shown": {
         const content = this.#running
           ? html`<nb-frame .context=${context} .content=${this.#running} .label=${words.sandboxTitle}></nb-frame>`
@@ -141,11 +135,4 @@ export class RichOutput extends ContentElement {
       <p class="bar"><button @click=${toggle}>${icon(this.#running ? Square : Play)}${action}</button>${note}</p>
     `;
   }
-}
-
-/** Embedded images and scripts do not count, since they take no laying out. */
-function markupSize(bundle: MimeBundle): number {
-  const markup = joinText(bundle["text/html"] ?? bundle["text/markdown"] ?? bundle["text/latex"]);
-  if (markup.length <= MOST_MARKUP) return markup.length;
-  return withoutDataUris(markup).replace(/<script\b[^]*?(?:<\/script>|$)/gi, "").length;
 }

@@ -25,8 +25,8 @@ export const text = defineText({
   ],
   widget: ["Widget, shown as text", "小部件，以文本显示"],
   large: [
-    (size: string) => `This output is ${size}, and may be slow to show.`,
-    (size: string) => `此输出有 ${size}，显示可能较慢。`,
+    (size: string) => `This is ${size}, and may be slow to show.`,
+    (size: string) => `此内容有 ${size}，显示可能较慢。`,
   ],
   show: ["Show it", "仍然显示"],
   scriptsHeld: ["This output's scripts have not been run.", "此输出中的脚本尚未运行。"],
