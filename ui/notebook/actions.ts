@@ -1,5 +1,5 @@
 /** What the person can do to cells and the kernel. Each works on the session's selection. */
-import type { CellType } from "../../server/notebook/format.ts";
+import type { CellType, MimeBundle } from "../../server/notebook/format.ts";
 import { digest } from "../../server/notebook/digest.ts";
 import { confirm } from "../kit/dialog.ts";
 import { toast } from "../kit/toast.ts";
@@ -9,7 +9,7 @@ import type { Change } from "./model/writer.ts";
 import type { Session } from "./session.ts";
 
 /** Shared by all the notebooks of the page. */
-let clipboard: readonly { readonly type: string; readonly text: string }[] = [];
+let clipboard: readonly Cell[] = [];
 
 /** Says whether the change is under way. Without a host it is not begun, since it would only be taken back. */
 export function change(session: Session, what: Change): boolean {
@@ -42,7 +42,7 @@ export function remove(session: Session): void {
 }
 
 export function copy({ selected }: Session): void {
-  clipboard = selected.map(({ type, text }) => ({ type, text }));
+  clipboard = selected.map((cell) => cell.copy());
 }
 
 export function cut(session: Session): void {
@@ -55,9 +55,7 @@ export function canPaste(): boolean {
 }
 
 export function paste(session: Session, side: "above" | "below"): void {
-  const cells = clipboard.map(({ type, text }) =>
-    new Cell(type === "code" || type === "markdown" ? type : "raw", text)
-  );
+  const cells = clipboard.map((cell) => cell.copy());
   if (change(session, { place: { cells, index: indexBeside(session, side) } })) session.command(cells.at(-1), cells[0]);
 }
 
@@ -88,8 +86,9 @@ export function split(session: Session): void {
   const plain = plainText(cell.text);
   const cursor = session.frame.list?.show(cell)?.editor?.cursor ?? plain.length;
   const [head, tail] = [plain.slice(0, cursor).replace(/\n$/, ""), plain.slice(cursor).replace(/^\n/, "")];
-  if (tail.includes("attachment:") && hasAttachments(cell)) return refuseForAttachments(session);
+
   const lower = new Cell(cell.type, withLineEndsOf(cell.text, tail));
+  if (tail.includes("attachment:")) lower.attachments = cell.attachments;
   const rewrite = new Map([[cell, withLineEndsOf(cell.text, head)]]);
   if (change(session, { rewrite, place: { cells: [lower], index: session.index + 1 } })) session.edit(lower, 0);
 }
@@ -100,17 +99,26 @@ export function merge(session: Session, side: "above" | "below"): void {
   const start = side === "above" ? index - 1 : index;
   const [first, ...rest] = selected.length > 1 ? selected : model.cells.slice(Math.max(0, start), start + 2);
   if (rest.length === 0) return;
-  if (rest.some(hasAttachments)) return refuseForAttachments(session);
-  const joined = [first, ...rest].map(({ text }) => text).filter(Boolean).join("\n\n");
-  if (change(session, { rewrite: new Map([[first, joined]]), remove: rest })) session.command(first);
+  const { text, attachments } = joined([first, ...rest]);
+  if (change(session, { rewrite: new Map([[first, text]]), attachments, remove: rest })) session.command(first);
 }
 
-function hasAttachments({ attachments }: Cell): boolean {
-  return Object.keys(attachments).length > 0;
-}
-
-function refuseForAttachments({ frame, text }: Session): void {
-  toast(frame, text.wouldLoseAttachments, { kind: "warning" });
+/** Pasted images are all called image.png, so one whose name is taken gets another. */
+function joined(cells: readonly Cell[]): { text: string; attachments: Cell["attachments"] } {
+  const attachments = new Map<string, MimeBundle>();
+  const texts = cells.map((cell) => {
+    let { text } = cell;
+    for (const [name, bundle] of Object.entries(cell.attachments)) {
+      let free = name;
+      for (let n = 2; attachments.has(free) || (free !== name && free in cell.attachments); n++) free = `${n}-${name}`;
+      attachments.set(free, bundle);
+      for (const spell of [String, encodeURI]) {
+        text = text.split(`attachment:${spell(name)}`).join(`attachment:${spell(free)}`);
+      }
+    }
+    return text;
+  });
+  return { text: texts.filter(Boolean).join("\n\n"), attachments: Object.fromEntries(attachments) };
 }
 
 /** Without `cells`, all of them. */
@@ -181,7 +189,7 @@ export function answer(session: Session, input: string): void {
 
 export function resolveClash(session: Session, cell: Cell, choice: "mine" | "theirs" | "both"): void {
   const below = session.model.cells.indexOf(cell) + 1;
-  if (choice === "both" && !insert(session, below, "command", new Cell(cell.type, cell.text))) return;
+  if (choice === "both" && !insert(session, below, "command", cell.copy())) return;
   cell.keep(choice === "mine" ? "mine" : "theirs");
   session.model.storeDrafts();
   session.writer.flush();

@@ -7,6 +7,7 @@ import { interrupt, run } from "./actions.ts";
 import { addButtons, clash, inputPrompt, isAgent, marks } from "./cell_parts.ts";
 import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
 import { CellEditor } from "./editor/cell_editor.ts";
+import { guestActions } from "./guest_actions.ts";
 import type { Cell } from "./model/cell.ts";
 import type { Part } from "./model/folds.ts";
 import { SessionElement } from "./session_element.ts";
@@ -75,6 +76,7 @@ export class CellView extends SessionElement {
         ${this.#source()}${cell.clashes ? clash(session, cell) : nothing}${marks(session, cell)}
       </div>
       ${cell.type === "code" && cell.outputs.length > 0 ? this.#outputs(isCurrent) : nothing}
+      ${guestActions(session, cell, "error")}
       ${asks ? inputPrompt(session) : nothing} ${isCurrent ? this.#actions() : nothing}
       ${this.#isNear ? addButtons(session, () => session.model.cells.indexOf(cell) + 1, false) : nothing}
     `;
@@ -180,7 +182,8 @@ export class CellView extends SessionElement {
             @mousedown=${keepFocus} @click=${() => folds.set([cell], "outputs", true)}>${icon(ChevronDown, 14)}</button>
         `
         : nothing}
-      <nb-output-area class="outputs" .context=${frame.context} .outputs=${cell.outputs}></nb-output-area>
+      <nb-output-area class="outputs" .context=${frame.context} .path=${session.model.path} .outputs=${cell
+        .outputs}></nb-output-area>
     `;
   }
 
@@ -203,6 +206,7 @@ export class CellView extends SessionElement {
     return html`
       <div class="actions">
         ${session.readOnly ? nothing : html`<span class="grip" title=${text.dragToMove}>${icon(GripVertical)}</span>`}
+        ${guestActions(session, this.cell, "cell")}
         ${commandButton(session, "moveUp")}${commandButton(session, "moveDown")}${commandButton(session, "remove")}
         <button class="icon-button" aria-haspopup="menu" aria-label=${text.cellMenu} title=${text.cellMenu}
           @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, MENU)}>${icon(Ellipsis)}</button>

@@ -18,6 +18,7 @@ export async function showHelp(session: Session): Promise<void> {
     [text.comment, ["Mod-/"]],
     [text.undoTyping, ["Mod-z"]],
   ];
+  const shell: Row[] = [[text.toggleFiles, ["Mod-b"]], [text.switchTab, ["Alt-PageUp", "Alt-PageDown"]]];
   const section = (heading: string, rows: Row[]): unknown =>
     html`
       <h3 style="margin: 0; padding: 12px 0 4px; font-size: 13px; break-after: avoid">${heading}</h3>
@@ -32,7 +33,10 @@ export async function showHelp(session: Session): Promise<void> {
   await showDialog(frame, { heading: text.help, width: 820 }, () =>
     html`
       <div style="columns: 300px; column-gap: 36px" tabindex="0" role="group" aria-label=${text.help}>
-        ${section(text.eitherMode, rowsFor("both"))} ${section(text.editMode, [...editing, ...rowsFor("edit")])}
+        ${section(text.eitherMode, [...rowsFor("both"), ...shell])} ${section(text.editMode, [
+          ...editing,
+          ...rowsFor("edit"),
+        ])}
         ${section(text.commandMode, rowsFor())}
       </div>
     `);

@@ -53,7 +53,7 @@ export class Notebook extends LitElement implements Frame {
   /** What was last said to the page and to the host, so that nothing is said twice. */
   #told: { status?: string; path?: string; selection?: string } = {};
   #selectionTimer?: ReturnType<typeof setTimeout>;
-  #wantsFocus = true;
+  #wantsFocus = false;
   #wantedCell?: string;
 
   /** Selects a cell and scrolls to it, now or once the notebook has loaded. */
@@ -67,9 +67,14 @@ export class Notebook extends LitElement implements Frame {
     await this.#session?.writer.flush();
   }
 
+  /** Goes to the selected cell in command mode, or into the only cell of a new notebook. */
   override focus(): void {
-    if (this.list) this.list.focus({ preventScroll: true });
-    else this.#wantsFocus = true;
+    const session = this.#session;
+    this.#wantsFocus = !this.list;
+    if (!session || !this.list) return;
+    const isNew = session.model.cells.length === 1 && session.current?.text === "" && !session.readOnly;
+    if (isNew) session.edit();
+    else if (!this.list.matches(":focus-within")) this.list.focus({ preventScroll: true });
   }
 
   openFind(): void {
@@ -161,7 +166,7 @@ export class Notebook extends LitElement implements Frame {
       this.#selectionTimer = setTimeout(tell, SELECTION_PAUSE_MS);
     }
     if (this.#wantedCell) session.reveal([this.#wantedCell], "top");
-    else if (this.#wantsFocus && focusedElement() === document.body) this.focus();
+    else if (this.#wantsFocus && !focusedElement()?.matches("input, textarea, [contenteditable]")) this.focus();
     this.#wantedCell = undefined;
     this.#wantsFocus = false;
   }

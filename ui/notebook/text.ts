@@ -60,6 +60,8 @@ export const text = defineText({
   complete: ["Complete, or indent", "补全或缩进"],
   inspect: ["Show help, or dedent", "查看帮助或减少缩进"],
   comment: ["Comment lines", "注释行"],
+  toggleFiles: ["Show or hide the files", "显示或隐藏文件"],
+  switchTab: ["Switch notebook", "切换笔记本"],
   undoTyping: ["Undo typing", "撤销输入"],
 
   // States of the kernel and of saving, by their names.
@@ -158,7 +160,6 @@ export const text = defineText({
     "That has to wait until notebench is back. You can go on typing.",
     "此操作需等 notebench 恢复连接，你仍可继续输入。",
   ],
-  wouldLoseAttachments: ["That would part an attached image from its text.", "此操作会使附件图片与其文本分离。"],
   changeFailed: ["The change was not made.", "更改未生效。"],
   runFailed: ["The run did not start.", "未能开始运行。"],
   undoFailed: ["Could not undo.", "无法撤销。"],

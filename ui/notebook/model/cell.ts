@@ -27,6 +27,7 @@ export class Cell {
   /** Text that is on its way to the host, or may have reached it before the connection broke. */
   sent?: string;
   #streamed?: string;
+  #streamedType?: string;
   /** Texts that the host has acknowledged and the stream, which can lag behind, has yet to repeat. */
   #echoes: string[] = [];
 
@@ -45,12 +46,25 @@ export class Cell {
     return this.draft !== undefined && this.draft.base !== this.source;
   }
 
+  /** All but the source that makes it what it is. */
+  get content(): Pick<Cell, "metadata" | "attachments" | "executionCount"> & { outputs: Output[] } {
+    const { metadata, attachments, outputs, executionCount } = this;
+    return { metadata, attachments, outputs: [...outputs], executionCount };
+  }
+
+  /** A new cell like this one as the person sees it. */
+  copy(): Cell {
+    const type = this.type === "code" || this.type === "markdown" ? this.type : "raw";
+    return Object.assign(new Cell(type, this.text), this.content);
+  }
+
   get isStreamed(): boolean {
     return this.#streamed !== undefined;
   }
 
   apply(update: Omit<CellUpdate, "id">): void {
     for (const field of COPIED) if (update[field] !== undefined) Object.assign(this, { [field]: update[field] });
+    this.#streamedType = update.type ?? this.#streamedType;
     if (update.outputs) this.outputs = patched(this.outputs, update.outputs);
     if (update.source !== undefined) this.#hear(update.source);
   }
@@ -80,6 +94,7 @@ export class Cell {
   trustStream(): void {
     this.#echoes = [];
     this.source = this.#streamed ?? this.source;
+    this.type = this.#streamedType ?? this.type;
   }
 
   /** Ends a clash. */

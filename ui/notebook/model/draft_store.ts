@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
+import { recall, remember } from "../../kit/storage.ts";
 import type { Cell, Draft } from "./cell.ts";
-import { readStored, storedKeys, writeStored } from "./storage.ts";
 
 /** Where a cell was, by which to know it again. */
 export interface Whereabouts {
@@ -46,7 +46,7 @@ export class DraftStore {
   #isEmpty = true;
 
   constructor(notebook: string) {
-    this.#prefix = `notebench:drafts:${notebook}:`;
+    this.#prefix = `drafts:${notebook}:`;
     this.#key = this.#prefix + crypto.getRandomValues(new Uint32Array(2)).join("-");
     const { signal } = this.#closed;
     this.#withLock(this.#key, () => new Promise((resolve) => signal.addEventListener("abort", resolve)));
@@ -56,9 +56,9 @@ export class DraftStore {
   inherit(take: (drafts: StoredDraft[]) => void): void {
     for (const key of storedKeys(this.#prefix).filter((key) => key !== this.#key)) {
       this.#withLock(key, () => {
-        const stored = readStored(key);
+        const stored = recall(key);
         if (Array.isArray(stored)) take(stored.filter((draft) => typeof draft?.text === "string"));
-        if (this.isSafe) writeStored(key);
+        if (this.isSafe) remember(key, undefined);
       });
     }
   }
@@ -66,7 +66,8 @@ export class DraftStore {
   write(drafts: readonly StoredDraft[]): void {
     if (this.#isEmpty && drafts.length === 0) return;
     this.#isEmpty = drafts.length === 0;
-    this.isSafe = writeStored(this.#key, this.#isEmpty ? undefined : drafts) || this.#isEmpty;
+    remember(this.#key, this.#isEmpty ? undefined : drafts);
+    this.isSafe = this.#isEmpty || JSON.stringify(recall(this.#key)) === JSON.stringify(drafts);
   }
 
   close(): void {
@@ -78,5 +79,16 @@ export class DraftStore {
     const { signal } = this.#closed;
     if (!navigator.locks) return void work();
     navigator.locks.request(name, { signal }, () => signal.aborted || work()).catch(() => signal.aborted || work());
+  }
+}
+
+/** As `recall` takes them. */
+function storedKeys(prefix: string): string[] {
+  try {
+    return Object.keys(localStorage).map((key) => key.replace(/^notebench:/, "")).filter((key) =>
+      key.startsWith(prefix)
+    );
+  } catch {
+    return [];
   }
 }

@@ -1,7 +1,7 @@
 import { isRecord } from "../../../server/notebook/format.ts";
+import { recall, remember } from "../../kit/storage.ts";
 import type { Cell } from "./cell.ts";
 import type { NotebookModel } from "./notebook_model.ts";
-import { readStored, writeStored } from "./storage.ts";
 
 export type Part = "source" | "outputs";
 
@@ -25,17 +25,17 @@ export class Folds {
     const changing = cells.filter((cell) => cell.id !== undefined && this.has(cell, part) !== isFolded);
     if (changing.length === 0) return;
     for (const { id } of changing) this.#load()[`${part} ${id}`] = isFolded;
-    writeStored(this.#key, this.#choices);
+    remember(this.#key, this.#choices);
     this.#model.notify();
   }
 
   get #key(): string {
-    return `notebench:folds:${this.#model.storageName}`;
+    return `folds:${this.#model.storageName}`;
   }
 
   #load(): Record<string, unknown> {
     if (this.#choices) return this.#choices;
-    const stored = readStored(this.#key);
+    const stored = recall(this.#key);
     return this.#choices = isRecord(stored) ? stored : {};
   }
 }

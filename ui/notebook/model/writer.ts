@@ -8,6 +8,8 @@ export type Saving = "saved" | "saving" | "unsaved" | "conflict";
 /** One step of history. It shows at once, and is taken back if the host refuses it. */
 export interface Change {
   readonly rewrite?: ReadonlyMap<Cell, string>;
+  /** For the cells that are rewritten, in place of their own. */
+  readonly attachments?: Cell["attachments"];
   readonly retype?: { readonly cells: readonly Cell[]; readonly type: CellType };
   readonly remove?: readonly Cell[];
   /** New cells, or ones that move, and their index among the cells that stay where they are. */
@@ -76,14 +78,14 @@ export class Writer {
     const texts = new Map(cells.map((cell) => [cell, cell.text]));
     const only = cells.length === 1 ? cells[0] : undefined;
     this.flush(only);
-    return this.#enqueue(() => {
-      const call = { path: model.path, timeoutSeconds: 0 };
+    return this.#enqueue<unknown>(() => {
+      const { path } = model;
       if (only?.draft && only.source !== texts.get(only)) {
         // The usual case, a cell that was just typed in, is saved and started by one call.
-        return this.#write(texts, (operations) => model.api.call("edit_notebook", { ...call, operations, run: true }));
+        return this.#write(texts, (operations) => model.api.call("edit_cells", { path, operations, run: true }));
       }
       if (cells.some((cell) => cell.draft && cell.source !== texts.get(cell))) this.#refuseUnsaved();
-      return model.api.call("execute_cells", { ...call, cellIds: cells.flatMap(({ id }) => id ?? []) });
+      return model.api.call("execute_cells", { path, timeoutSeconds: 0, cellIds: cells.flatMap(({ id }) => id ?? []) });
     });
   }
 
@@ -97,7 +99,7 @@ export class Writer {
     });
   }
 
-  change({ rewrite = new Map(), retype, remove = [], place }: Change): Promise<void> {
+  change({ rewrite = new Map(), attachments, retype, remove = [], place }: Change): Promise<void> {
     const model = this.#model;
     this.flush();
     const existing = new Set(model.cells);
@@ -122,9 +124,13 @@ export class Writer {
         ...remove.map((cell) => ({ op: "delete" as const, ...target(cell, before.get(cell)!.text) })),
         // Each goes right behind the same predecessor, so the last goes first.
         ...placed.toReversed().map((cell) =>
-          existing.has(cell)
-            ? { op: "move" as const, ...target(cell), ...position }
-            : { op: "insert" as const, source: cell.source, type: before.get(cell)!.type, ...position }
+          existing.has(cell) ? { op: "move" as const, ...target(cell), ...position } : {
+            op: "insert" as const,
+            source: cell.source,
+            type: before.get(cell)!.type,
+            content: cell.content,
+            ...position,
+          }
         ),
       ];
     };
@@ -133,7 +139,14 @@ export class Writer {
       try {
         const { changes } = await this.#write(
           rewrite,
-          (updates) => model.api.call("edit_notebook", { path: model.path, operations: [...updates, ...operations()] }),
+          (updates) =>
+            model.api.call("edit_cells", {
+              path: model.path,
+              operations: [
+                ...updates.map((update) => ({ ...update, content: attachments && { attachments } })),
+                ...operations(),
+              ],
+            }),
         );
         const known = new Set([...existing].map(({ id }) => id));
         const made = changes.filter(({ id }) => !known.has(id)).sort((a, b) => a.index - b.index);

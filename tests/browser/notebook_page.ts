@@ -1,0 +1,50 @@
+/** What the editor's tests do and look for in the page. */
+import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
+import type { Locator, Page } from "playwright-core";
+import { code, notebook } from "../support/notebooks.ts";
+import { until } from "../support/product.ts";
+import type { Panel } from "./panel.ts";
+
+export const PATH = "n.ipynb";
+
+/** A string stands for a code cell. Cells get the ids c0, c1 and so on. */
+export async function openCells({ box, page, open }: Panel, cells: (string | object)[], options = {}): Promise<void> {
+  box.write(PATH, notebook(cells.map((one) => typeof one === "string" ? code(one) : one), options));
+  await open(PATH);
+  await page.locator("nb-cell").first().waitFor();
+}
+
+export const cell = (page: Page, number: number): Locator =>
+  page.getByRole("group", { name: new RegExp(`^Cell ${number},`) });
+
+export const editor = (page: Page, number: number): Locator => cell(page, number).locator(".cm-content");
+
+export const button = (page: Page, name: string): Locator => page.getByRole("button", { name, exact: true });
+
+export async function press(page: Page, ...keys: string[]): Promise<void> {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export async function typeAtEnd(page: Page, number: number, text: string): Promise<void> {
+  await editor(page, number).click();
+  await press(page, "Control+End");
+  await page.keyboard.type(text);
+}
+
+/** Waits for a value, and shows the difference if it never comes. */
+export async function becomes(read: () => unknown, expected: unknown): Promise<void> {
+  await until(async () => isDeepStrictEqual(await read(), expected)).catch(() => {});
+  assert.deepEqual(await read(), expected);
+}
+
+export function saved({ box }: Panel, ...sources: string[]): Promise<void> {
+  return becomes(() => box.sources(PATH), sources);
+}
+
+/** Keeps the page's saves from the host, as a slow network would, until the returned function is called. */
+export async function holdSaves(page: Page): Promise<() => void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  await page.route("**/api/save_source", (route) => promise.then(() => route.continue()).catch(() => {}));
+  return resolve;
+}

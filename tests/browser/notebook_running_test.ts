@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { until } from "../support/product.ts";
+import { becomes, button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { panelTest } from "./panel.ts";
+
+panelTest("a person and an agent share one notebook and one kernel", async (panel) => {
+  const { page, box } = panel;
+  const [agent] = await Promise.all([box.agent({ name: "helper" }), openCells(panel, [""])]);
+  const calls: string[] = [];
+  page.on("request", (request) => calls.push(request.url().split("/").at(-1)!));
+  await editor(page, 1).fill("mine = 20");
+  await press(page, "Shift+Enter", ..."mine");
+  await saved(panel, "mine = 20", "mine");
+  await cell(page, 1).locator(".done").waitFor();
+  assert.ok(!calls.includes("execute_cells"), "Saving and running a typed cell is one call");
+  await until(async () => (await agent.call("kernel_status")).includes(box.cells(PATH)[1].id));
+
+  const waits = "import os, time\ntheirs = mine + 2\nprint('started')\nwhile not os.path.exists('go'): time.sleep(.01)";
+  await agent.start(PATH, waits);
+  await cell(page, 3).locator("nb-output-area").getByText("started").waitFor();
+  await cell(page, 3).getByText("Edited and run by helper").waitFor();
+  await cell(page, 3).getByText("Running").waitFor();
+  await page.keyboard.type(" + theirs");
+  await press(page, "Control+Enter");
+  await cell(page, 2).getByText("Queued").waitFor();
+  box.write("go", "");
+  await cell(page, 2).locator("nb-output-area").getByText("42").waitFor();
+  await button(page, "Kernel: Idle").waitFor();
+
+  await press(page, "Control+a", ..."os.getcw", "Tab");
+  await page.getByRole("option", { name: /getcwdb/ }).waitFor();
+  await press(page, "Enter", "Shift+Tab");
+  await page.getByText("current working directory").waitFor();
+  await press(page, "Escape", "(", ")");
+  await becomes(() => box.sources(PATH)[1], "os.getcwd()");
+});
+
+panelTest("runs take input, stop at an interrupt, and go above, below and through a restart", async (panel) => {
+  const { page, box } = panel;
+  const choose = async (menu: string | RegExp, item: string): Promise<void> => {
+    await page.getByRole("button", { name: menu }).click();
+    await page.getByRole("menuitem", { name: item }).click();
+  };
+  const counts = () => box.cells(PATH).map(({ execution_count }) => execution_count);
+  await openCells(panel, ["print(input('Name?').upper())", "import time; print('asleep'); time.sleep(60)", "3"]);
+  await button(page, "Run all cells").click();
+  await page.locator(".input-prompt input:focus").waitFor();
+  await press(page, ..."ada", "Enter");
+  await page.getByText("ADA").first().waitFor();
+  await cell(page, 2).locator("nb-output-area").getByText("asleep").waitFor();
+  await press(page, "i", "i");
+  await cell(page, 2).getByText("KeyboardInterrupt").first().waitFor();
+  await becomes(counts, [1, 2, null]);
+
+  await editor(page, 1).fill("1");
+  await editor(page, 2).fill("2");
+  await choose("Cell actions", "Run this and all below");
+  await becomes(counts, [1, 3, 4]);
+  await choose("Cell actions", "Run all above");
+  await becomes(counts, [5, 3, 4]);
+  await typeAtEnd(page, 3, "3");
+  await choose(/^Kernel:/, "Restart and run all");
+  await button(page, "Restart and run all").click();
+  await becomes(() => [counts(), box.shown(PATH, 2)], [[1, 2, 3], "33"]);
+  await choose(/^Kernel:/, "Stop kernel");
+  await button(page, "Stop kernel").click();
+  await button(page, "Kernel: No kernel").waitFor();
+});

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { code, notebook } from "../support/notebooks.ts";
+import { becomes, button, cell, editor, holdSaves, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { panelTest } from "./panel.ts";
+
+panelTest("an outside edit shows and keeps the cursor, and a clash lets the person choose", async (panel) => {
+  const { page, box } = panel;
+  const [agent] = await Promise.all([box.agent({ name: "helper" }), openCells(panel, ["top\nmiddle\nend", "b"])]);
+  await editor(page, 1).click();
+  await press(page, "Control+Home", "ArrowDown", "End");
+  box.write(PATH, notebook([code("new\ntop\nmiddle\nfinish"), code("b")]));
+  await cell(page, 1).getByText("Changed on disk").waitFor();
+  await press(page, "!");
+  await saved(panel, "new\ntop\nmiddle!\nfinish", "b");
+  await editor(page, 1).fill("a");
+  await saved(panel, "a", "b");
+
+  const choices = [["Keep mine", ["b+"]], ["Take theirs", ["theirs 1"]], ["Keep both", [
+    "theirs 2",
+    "theirs 1+",
+  ]]] as const;
+  for (const [round, [choice, sources]] of choices.entries()) {
+    const release = await holdSaves(page);
+    await typeAtEnd(page, 2, "+");
+    await agent.call("read_notebook", { path: PATH });
+    await agent.edit(PATH, { op: "update", cellId: "c1", source: `theirs ${round}` });
+    release();
+    await page.getByRole("group", { name: "Their text" }).getByText(`theirs ${round}`).waitFor();
+    assert.match(await editor(page, 2).innerText(), /\+$/);
+    await button(page, "Conflict").waitFor();
+    await button(page, choice).click();
+    await saved(panel, "a", ...sources);
+    await page.locator(".save-state.saved").waitFor();
+  }
+});
+
+panelTest("typing in a cell that is deleted goes on, and is offered back after a reload", async (panel) => {
+  const { page, box } = panel;
+  await openCells(panel, ["a", "b", "c"]);
+  const release = await holdSaves(page);
+  await typeAtEnd(page, 2, " typed");
+  box.write(PATH, notebook([code("a"), code("c", { id: "c2" })]));
+  await page.locator(".stray textarea:focus").waitFor();
+  release();
+  await page.keyboard.type(" and added");
+  await page.reload();
+  await button(page, "Put it back as a cell").click();
+  await saved(panel, "a", "b typed and added", "c");
+});
+
+panelTest("unsaved typing outlives a reload, and each page keeps its own", async (panel) => {
+  const { page, open } = panel;
+  await openCells(panel, ["a", "b"]);
+  await holdSaves(page);
+  await typeAtEnd(page, 1, "1");
+  const other = await page.context().newPage();
+  await holdSaves(other);
+  await open(PATH, { page: other });
+  await typeAtEnd(other, 2, "2");
+  assert.equal(await editor(other, 1).innerText(), "a");
+
+  await page.reload();
+  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["a1", "b"]);
+  await other.close();
+  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["a1", "b2"]);
+  await page.route("**/api/save_source", (route) => route.continue());
+  await page.reload();
+  await saved(panel, "a1", "b2");
+  await becomes(() => page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("drafts"))), []);
+});
+
+panelTest("typing outlives a killed host, though the next gives the cells new handles", async (panel) => {
+  const { page } = panel;
+  await openCells(panel, ["a", "b", "c"], { minor: 4 });
+  await typeAtEnd(page, 2, " saved");
+  await saved(panel, "a", "b saved", "c");
+  const handle = await cell(page, 2).getAttribute("data-id");
+  await panel.restart(async () => {
+    await page.keyboard.type(" offline");
+    await page.getByText("Not saved", { exact: true }).waitFor();
+  });
+  await saved(panel, "a", "b saved offline", "c");
+  assert.notEqual(await cell(page, 2).getAttribute("data-id"), handle);
+  await page.keyboard.type(" on");
+  await saved(panel, "a", "b saved offline on", "c");
+
+  await panel.restart(async () => {
+    await page.keyboard.type(" closed");
+    await page.goto("about:blank");
+  });
+  await panel.open(PATH);
+  await saved(panel, "a", "b saved offline on closed", "c");
+});
