@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { Failure } from "../failure.ts";
 import type { Channel, Listening, ServeMessage } from "../host/channel.ts";
 import { connectToHost } from "../host/connect.ts";
+import { LineWriter } from "../host/lines.ts";
 import { tokenFor } from "../http/credentials.ts";
 import { DEFAULT_SESSION_IDLE_MS, isLoopback, type ServiceSettings } from "../http/settings.ts";
 import type { Grant } from "../workspace/grant.ts";
@@ -25,8 +26,11 @@ export interface ServeOptions extends SharedOptions {
   readonly embedded?: boolean;
 }
 
+/** console.error would block the process, signals included, once nobody reads the log. */
+const stderr = new LineWriter(Deno.stderr);
+
 function log(line: string): void {
-  console.error(`${new Date().toISOString()} ${line}`);
+  stderr.offer(`${new Date().toISOString()} ${line}`);
 }
 
 function publicUrlFrom(given: string | undefined): string | undefined {
@@ -39,6 +43,14 @@ function publicUrlFrom(given: string | undefined): string | undefined {
     throw usage("--public-url must be https, or the token would cross the network in the clear.");
   }
   return url.origin + url.pathname.replace(/\/?$/, "/");
+}
+
+function readPem(path: string, option: string): string {
+  try {
+    return Deno.readTextFileSync(path);
+  } catch (error) {
+    throw usage(`Cannot read the file of ${option}: ${(error as Error).message}.`);
+  }
 }
 
 function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
@@ -57,7 +69,7 @@ function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
     grant,
     hostname,
     port: port === undefined ? undefined : Number(port),
-    tls: cert && key ? { cert: Deno.readTextFileSync(cert), key: Deno.readTextFileSync(key) } : undefined,
+    tls: cert && key ? { cert: readPem(cert, "--tls-cert"), key: readPem(key, "--tls-key") } : undefined,
     publicUrl: publicUrlFrom(options["public-url"]),
     embedded: options.embedded,
     token: tokenFor(grant),
@@ -66,8 +78,12 @@ function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
   };
 }
 
-function announce({ url }: Listening, { grant, token, publicUrl }: ServiceSettings, path?: string): void {
-  log(`Serving ${grant.root}${grant.readOnly ? ", read-only" : ""}. MCP is at ${url}mcp`);
+function announce(
+  { url, port }: Listening,
+  { grant, token, hostname, publicUrl }: ServiceSettings,
+  path?: string,
+): void {
+  log(`Serving ${grant.root}${grant.readOnly ? ", read-only" : ""}, on ${hostname} port ${port}. MCP is at ${url}mcp`);
   // A fragment is not sent to the server, and so stays out of a proxy's log.
   console.log(`${url}${publicUrl ? "#" : "?"}${new URLSearchParams({ ...path && { path }, token })}`);
 }
@@ -113,6 +129,7 @@ async function keepServing(first: ServiceSettings, path?: string, onReady?: (lin
     }
   }
   log("Stopped.");
+  await Promise.race([stderr.flushed(), new Promise((resolve) => setTimeout(resolve, RETRY_MS))]);
   return 0;
 }
 

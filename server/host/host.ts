@@ -44,9 +44,7 @@ export class Host {
 
   /** Resolves once the host has been stopped or left idle, with its kernels ended and their outputs saved. */
   async serve(listener: Deno.TcpListener): Promise<void> {
-    (async () => {
-      for await (const connection of listener) this.#admit(new Channel(connection));
-    })();
+    this.#accept(listener);
     const signals: Deno.Signal[] = Deno.build.os === "windows"
       ? ["SIGINT", "SIGBREAK"]
       : ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -68,6 +66,15 @@ export class Host {
   #end(): void {
     this.#isEnding = true;
     this.#ending.resolve();
+  }
+
+  async #accept(listener: Deno.TcpListener): Promise<void> {
+    while (!this.#isEnding) {
+      const connection = await listener.accept().catch(() => undefined);
+      if (connection) this.#admit(new Channel(connection));
+      // Descriptors may have run out, and will come free again.
+      else await new Promise((resolve) => setTimeout(resolve, 100));
+    }
   }
 
   async #admit(channel: Channel): Promise<void> {

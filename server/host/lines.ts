@@ -9,6 +9,7 @@ interface Writer {
 }
 
 const KEPT_ENDS = 300;
+const MAX_OFFERED = 1_000;
 
 /** A line passed the limit. It has been read to its end, and only its two ends were kept. */
 export class LineTooLong extends Error {
@@ -67,6 +68,7 @@ const encoder = new TextEncoder();
 
 export class LineWriter {
   readonly #writer: Writer;
+  #offered = 0;
   #written: Promise<void> = Promise.resolve();
 
   constructor(writer: Writer) {
@@ -79,6 +81,13 @@ export class LineWriter {
       let bytes = encoder.encode(`${line}\n`);
       while (bytes.length > 0) bytes = bytes.subarray(await this.#writer.write(bytes));
     }).catch(() => {});
+  }
+
+  /** Writes a line that can be spared, such as one of a log, unless the reader has fallen far behind. */
+  offer(line: string): void {
+    if (this.#offered >= MAX_OFFERED) return;
+    this.#offered++;
+    this.write(line).then(() => this.#offered--);
   }
 
   flushed(): Promise<void> {

@@ -6,9 +6,6 @@ import type { Grant } from "../workspace/grant.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Channel, Hello, ServeMessage } from "./channel.ts";
 
-/** Past this many lines that `notebench serve` has not taken, further ones are dropped. */
-const LOG_BACKLOG = 1_000;
-
 /** The host's HTTP services. Their code is loaded with the first, so that a stdio client does not wait for it. */
 export class Services {
   readonly #workspace: Workspace;
@@ -30,12 +27,7 @@ export class Services {
   /** Listens until the command at the other end asks to stop, or is gone. */
   async serve(channel: Channel, { settings, pid, path }: Hello & { role: "serve" }): Promise<void> {
     const tell = (message: ServeMessage): Promise<void> => channel.send(message);
-    let backlog = 0;
-    const log = (line: string): void => {
-      if (backlog >= LOG_BACKLOG) return;
-      backlog++;
-      tell({ log: line }).then(() => backlog--);
-    };
+    const log = (line: string): void => channel.writer.offer(JSON.stringify({ log: line } satisfies ServeMessage));
     const client = new Client(settings.grant, "notebench serve");
     client.pid = pid;
     this.#workspace.join(client);
@@ -61,15 +53,17 @@ export class Services {
 
   /** A single-use link to a panel with this grant's root and permission, on loopback unless one is served already. */
   async link(grant: Grant, path?: string): Promise<string> {
-    const [{ Service }, { tokenFor }] = await Promise.all([
+    const [{ Service }, { randomSecret }] = await Promise.all([
       import("../http/service.ts"),
       import("../http/credentials.ts"),
     ]);
-    let service = [...this.#running.keys()].find(({ settings: { embedded, grant: { root, readOnly } } }) =>
+    const fitting = [...this.#running.keys()].filter(({ settings: { embedded, grant: { root, readOnly } } }) =>
       !embedded && root === grant.root && readOnly === grant.readOnly
     );
+    let service = fitting.find((one) => this.#running.get(one)) ?? fitting.at(0);
     if (!service) {
-      const token = tokenFor(grant);
+      // Nobody asked for this port, so no stored token opens it.
+      const token = randomSecret();
       const settings = { grant, token, hostname: "127.0.0.1", lease: "link", sessionIdleMs: DEFAULT_SESSION_IDLE_MS };
       this.#running.set(service = new Service(settings, this.#workspace, "link"), undefined);
     }

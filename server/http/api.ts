@@ -14,6 +14,8 @@ import type { ServiceSettings } from "./settings.ts";
 
 /** A page that reloads is back within this time, and one that was closed should not hold the host for longer. */
 const PAGE_RETURN_MS = 10_000;
+const LARGE_REPLY = 256_000;
+const MAX_UNSENT = 64_000_000;
 
 export const STATUSES: Record<FailureCode, ContentfulStatusCode> = {
   already_exists: 409,
@@ -53,6 +55,8 @@ export class Api {
   readonly #newClient: () => Client;
   readonly #sessions: Sessions;
   readonly #streams = new Map<EventStream, Client>();
+  /** Bytes of large replies that their clients have not read yet. */
+  #unsent = 0;
 
   constructor(settings: ServiceSettings, workspace: Workspace, newClient: () => Client) {
     this.#workspace = workspace;
@@ -75,28 +79,43 @@ export class Api {
     this.#sessions.close();
   }
 
-  /** A page names itself, and is the person. Programs that do not are one client together. */
+  /** A page names itself, and is the person. A program that does not is a new client at each call, who has seen nothing. */
   #enter(c: Context): { client: Client; release: () => void } {
-    const page = c.req.header("x-notebench-client")?.slice(0, 100);
-    const id = page ?? "";
-    let client = this.#sessions.get(id);
-    if (!client) {
-      client = this.#sessions.add(id, this.#newClient());
-      client.name = page ? PERSON : "API client";
-    }
+    const id = c.req.header("x-notebench-client")?.slice(0, 100);
+    if (!id) return { client: Object.assign(this.#newClient(), { name: "API client" }), release() {} };
+    const client = this.#sessions.get(id) ?? this.#sessions.add(id, Object.assign(this.#newClient(), { name: PERSON }));
     const release = this.#sessions.use(id);
-    return { client, release: () => release(page ? PAGE_RETURN_MS : undefined) };
+    return { client, release: () => release(PAGE_RETURN_MS) };
   }
 
   async #call(c: Context): Promise<Response> {
     const args = await jsonBody(c);
     const { client, release } = this.#enter(c);
-    try {
-      const call = { client, workspace: this.#workspace, signal: c.req.raw.signal };
-      return Response.json(await callForData(c.req.param("name")!, args, call));
-    } finally {
-      release();
+    const call = { client, workspace: this.#workspace, signal: c.req.raw.signal };
+    const text = JSON.stringify(await callForData(c.req.param("name")!, args, call).finally(release));
+    return c.body(text.length > LARGE_REPLY ? this.#metered(text) : text, 200, { "content-type": "application/json" });
+  }
+
+  /** Sends a reply only as fast as it is read, so that those which lie unread can be counted. */
+  #metered(text: string): ReadableStream<Uint8Array> {
+    if (this.#unsent > MAX_UNSENT) {
+      throw new Failure(
+        "locked",
+        "The call was made, but too many large replies lie unread to send this one. Try later.",
+      );
     }
+    let rest: Uint8Array = new TextEncoder().encode(text);
+    this.#unsent += rest.length;
+    const take = (length: number): Uint8Array => {
+      const piece = rest.subarray(0, length);
+      rest = rest.subarray(length);
+      this.#unsent -= piece.length;
+      return piece;
+    };
+    return new ReadableStream({
+      pull: (stream) => rest.length > 0 ? stream.enqueue(take(LARGE_REPLY)) : stream.close(),
+      cancel: () => void take(rest.length),
+    });
   }
 
   #events(c: Context): Response {
@@ -123,7 +142,12 @@ export class Api {
     const { client, release } = this.#enter(c);
     release();
     const stream = [...this.#streams].findLast(([, owner]) => owner === client)?.[0];
-    if (!stream) throw new Failure("not_found", "This client has no event stream. Open /api/events first.");
+    if (!stream) {
+      throw new Failure(
+        "not_found",
+        "This client has no event stream. Open /api/events first, with the same X-Notebench-Client.",
+      );
+    }
     stream.watch(watched, afresh);
     return c.json({});
   }

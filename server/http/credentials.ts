@@ -7,7 +7,7 @@ import type { Grant } from "../workspace/grant.ts";
 const CODE_LIFETIME_MS = 10 * 60_000;
 const MAX_CODES = 200;
 
-function randomSecret(): string {
+export function randomSecret(): string {
   return [...crypto.getRandomValues(new Uint8Array(24))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 

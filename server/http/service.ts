@@ -16,6 +16,7 @@ type Env = { Bindings: Deno.ServeHandlerInfo; Variables: { note?: string } };
 const LOGIN_LIMIT = 1_000;
 /** How long replies that are under way get to finish when the service ends. */
 const PARTING_MS = 1_000;
+const RELISTEN_MS = 250;
 
 /** The panel, the JSON API and MCP on one port, for one root with one permission. */
 export class Service {
@@ -26,7 +27,8 @@ export class Service {
   readonly #codes = new LoginCodes();
   readonly #api: Api;
   readonly #mcp: McpEndpoint;
-  readonly #server: Deno.HttpServer<Deno.NetAddr>;
+  #server: Deno.HttpServer<Deno.NetAddr>;
+  #isClosed = false;
 
   /** Services that differ in `purpose` remember different ports for one root. */
   constructor(
@@ -41,9 +43,11 @@ export class Service {
     this.#api = new Api(settings, workspace, newClient);
     this.#mcp = new McpEndpoint(settings, workspace, newClient);
     const { fetch } = this.#app(log);
+    const listen = (port: number): Deno.HttpServer<Deno.NetAddr> =>
+      Deno.serve({ hostname, port, ...tls, onListen() {} }, fetch);
     this.#server = listenOnPort(`${grantKey(grant)}-${purpose}`, settings.port, (port) => {
       try {
-        return Deno.serve({ hostname, port, ...tls, onListen() {} }, fetch);
+        return listen(port);
       } catch (error) {
         if (error instanceof Deno.errors.AddrInUse) throw error;
         const options = tls ? "--host, --port, --tls-cert and --tls-key" : "--host and --port";
@@ -53,6 +57,7 @@ export class Service {
     this.port = this.#server.addr.port;
     const name = /^(0\.0\.0\.0|::)$/.test(hostname) ? "localhost" : hostname.includes(":") ? `[${hostname}]` : hostname;
     this.url = publicUrl ?? `${tls ? "https" : "http"}://${name}:${this.port}/`;
+    this.#keepListening(() => listen(this.port), log);
   }
 
   /** A link to the panel that works once, for a short time, and does not hold the token. */
@@ -61,9 +66,28 @@ export class Service {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     this.#api.close();
-    this.#mcp.close();
-    await Promise.race([this.#server.shutdown(), new Promise((resolve) => setTimeout(resolve, PARTING_MS))]);
+    await this.#mcp.close();
+    await Promise.race([
+      this.#server.shutdown().catch(() => {}),
+      new Promise((resolve) => setTimeout(resolve, PARTING_MS)),
+    ]);
+  }
+
+  /** Deno's server gives up for good when it cannot accept a connection, as when descriptors run out for a moment. */
+  async #keepListening(listen: () => Deno.HttpServer<Deno.NetAddr>, log: (line: string) => void): Promise<void> {
+    while (true) {
+      const reason = await this.#server.finished.catch((error) => error);
+      await new Promise((resolve) => setTimeout(resolve, RELISTEN_MS));
+      if (this.#isClosed) return;
+      try {
+        this.#server = listen();
+        log(`Listening again${reason ? `, after: ${reason.message}` : "."}`);
+      } catch {
+        // Whatever stopped it has not passed yet.
+      }
+    }
   }
 
   #app(log: (line: string) => void): Hono<Env> {

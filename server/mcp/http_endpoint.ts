@@ -1,10 +1,13 @@
 /** MCP over streamable HTTP. Each request gets a transport of its own, so a client that goes away leaves nothing. */
 // @ts-types="@modelcontextprotocol/sdk/server/webStandardStreamableHttp"
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { Failure } from "../failure.ts";
 import { Sessions } from "../http/sessions.ts";
 import type { ServiceSettings } from "../http/settings.ts";
+import { oneLine } from "../present/outputs/clip.ts";
 import { type Client, HOST_LOSS_NOTICE } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { answerResumption, failureFor, withEventId } from "./broken_calls.ts";
 import { createMcpServer } from "./server.ts";
 
 const SESSION_HEADER = "mcp-session-id";
@@ -13,7 +16,12 @@ const PARSE_ERROR = -32700, BAD_REQUEST = -32000, NO_SESSION = -32001;
 interface Message {
   readonly id?: string | number;
   readonly method?: string;
-  readonly params?: { name?: unknown; requestId?: string | number; _meta?: { progressToken?: unknown } };
+  readonly params?: {
+    name?: unknown;
+    clientInfo?: { name?: unknown };
+    requestId?: string | number;
+    _meta?: { progressToken?: unknown };
+  };
 }
 
 export interface Exchange {
@@ -34,7 +42,7 @@ export class McpEndpoint {
   readonly #newClient: () => Client;
   readonly #sessions: Sessions;
   /** Ends each call that is under way, by its session and request id. */
-  readonly #calls = new Map<string, () => void>();
+  readonly #calls = new Map<string, (failure?: Failure) => void>();
   /** Sessions of an earlier host that have been taken up here, which happens once for each. */
   readonly #revived = new Set<string>();
 
@@ -46,6 +54,8 @@ export class McpEndpoint {
   }
 
   async handle({ request, completed, note }: Exchange): Promise<Response> {
+    const resumed = request.method === "GET" && request.headers.get("last-event-id");
+    if (resumed) return answerResumption(resumed);
     if (request.method !== "POST" && request.method !== "DELETE") {
       return refuse(405, BAD_REQUEST, "This server sends only replies, so it has no stream.", {
         allow: "POST, DELETE",
@@ -58,7 +68,7 @@ export class McpEndpoint {
     if (typeof method === "string") note(method === "tools/call" ? String(params?.name) : method);
 
     const isOpening = method === "initialize";
-    const id = isOpening ? this.#open() : request.headers.get(SESSION_HEADER);
+    const id = isOpening ? this.#open(String(params?.clientInfo?.name ?? "")) : request.headers.get(SESSION_HEADER);
     if (id === null) return refuse(400, BAD_REQUEST, "Send initialize first, and then its Mcp-Session-Id header.");
     const client = this.#sessions.get(id) ?? this.#revive(id);
     if (!client) return refuse(404, NO_SESSION, "The session has expired. Initialize again; kernels are kept.");
@@ -71,8 +81,9 @@ export class McpEndpoint {
     for (const { method, params } of messages) {
       if (method === "notifications/cancelled") this.#calls.get(keyOf(params?.requestId))?.();
     }
-    const ended = Promise.withResolvers<void>();
-    const keys = messages.filter(({ id }) => id !== undefined).map(({ id }) => keyOf(id));
+    const ended = Promise.withResolvers<Failure | void>();
+    const ids = messages.flatMap(({ id, method }) => id !== undefined && method ? [id] : []);
+    const keys = ids.map(keyOf);
     for (const key of keys) this.#calls.set(key, ended.resolve);
     request.signal.addEventListener("abort", () => ended.resolve());
     completed.then(() => ended.resolve(), () => ended.resolve());
@@ -83,7 +94,8 @@ export class McpEndpoint {
     const enableJsonResponse = messages.every(({ params }) => params?._meta?.progressToken === undefined);
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse });
     await server.connect(transport);
-    const unanswered = ended.promise.then(async () => {
+    const unanswered = ended.promise.then(async (failure) => {
+      if (failure) await Promise.allSettled(ids.map((id) => transport.send(failureFor(id, failure))));
       for (const key of keys) if (this.#calls.get(key) === ended.resolve) this.#calls.delete(key);
       release();
       await server.close();
@@ -92,26 +104,37 @@ export class McpEndpoint {
     const response = await Promise.race([transport.handleRequest(request, { parsedBody: body }), unanswered]);
     if (isOpening && response.ok) response.headers.set(SESSION_HEADER, id);
     else if (isOpening) this.#sessions.end(id);
-    return response;
+    const canResume = !enableJsonResponse && response.ok &&
+      (request.headers.get("mcp-protocol-version") ?? "") >= "2025-11-25";
+    return canResume && response.body ? withEventId(response, ids[0]) : response;
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.#sessions.close();
-    for (const end of this.#calls.values()) end();
+    const failure = new Failure(
+      "host_unavailable",
+      "The server was told to stop during this call, which may have taken effect.",
+    );
+    for (const end of this.#calls.values()) end(failure);
+    // The calls send that before the connections are closed.
+    await new Promise((resolve) => setTimeout(resolve));
   }
 
-  #open(): string {
-    const id = `${this.#settings.lease}.${this.#workspace.instance}.${crypto.randomUUID()}`;
+  /** The id carries the client's name, for the history that another host will write. */
+  #open(name: string): string {
+    const label = encodeURIComponent(oneLine(name, 60).toWellFormed());
+    const id = `${this.#settings.lease}.${this.#workspace.instance}.${crypto.randomUUID()}.${label}`;
     this.#sessions.add(id, this.#newClient());
     return id;
   }
 
   /** Few clients start again by themselves after a 404, so a session outlives a host as a stdio one does. */
   #revive(id: string): Client | undefined {
-    const [lease, instance] = id.split(".");
+    const [lease, instance, , ...label] = id.split(".");
     if (lease !== this.#settings.lease || instance === this.#workspace.instance || this.#revived.has(id)) return;
     this.#revived.add(id);
     const client = this.#sessions.add(id, this.#newClient());
+    client.name = oneLine(new URLSearchParams(`name=${label.join(".")}`).get("name")!, 60) || client.name;
     client.notices.push(HOST_LOSS_NOTICE);
     return client;
   }

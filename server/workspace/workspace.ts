@@ -5,6 +5,7 @@ import { LiveNotebook } from "./live_notebook.ts";
 /** Opening many notebooks should not leave a Python behind for each. */
 const MAX_UNUSED_KERNELS = 2;
 const REST_AFTER_MS = 10 * 60_000;
+const FORGET_MISSING_MS = 60_000;
 
 /** Every open notebook, whichever client opened it, by canonical path. */
 export class Workspace {
@@ -56,6 +57,10 @@ export class Workspace {
 
   /** Lets go of what costs memory and can be had again unnoticed. */
   trim(): void {
+    for (const [path, { document, slot, lastUsed }] of this.#open) {
+      const neverOpened = !document.known && document.problem && !document.isWatched && !slot.isOccupied;
+      if (neverOpened && Date.now() - lastUsed > FORGET_MISSING_MS) this.#open.delete(path);
+    }
     const byRecency = this.notebooks.sort((a, b) => b.lastUsed - a.lastUsed);
     const unused = byRecency.filter(({ slot, queue }) => slot.isOccupied && slot.isUnused && queue.active.length === 0);
     for (const { slot } of unused.slice(MAX_UNUSED_KERNELS)) slot.stop("was not needed");

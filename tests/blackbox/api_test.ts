@@ -198,3 +198,28 @@ productTest("a folder is renamed with its notebooks' history, and deleted only w
   await service.api("manage_folder", { path: "c", action: "delete" });
   assert.deepEqual([...Deno.readDirSync(box.root)].map(({ name }) => name), ["b"]);
 });
+
+productTest("programs that do not name themselves must name the revision that they overwrite", async (box) => {
+  const path = box.write("n.ipynb", notebook([code("a")]));
+  const service = await Service.start(box);
+  const { rev } = (await service.api("read_notebook", { path })).cells[0].cell;
+  const update = (expectedRevision) =>
+    service.status("api/edit_notebook", {
+      path,
+      operations: [{ op: "update", cellId: "c0", source: "b", expectedRevision }],
+    });
+  assert.deepEqual([await update(), await update(rev), await update(rev)], [409, 200, 409]);
+});
+
+productTest("large replies that nobody reads are capped, and small ones still go out", async (box) => {
+  const outputs = [{ output_type: "stream", name: "stdout", text: "x".repeat(55e6) }];
+  const path = box.write("n.ipynb", notebook([code("a", { outputs })]));
+  const service = await Service.start(box);
+  const unread = [await service.post("api/read_notebook", { path }), await service.post("api/read_notebook", { path })];
+  assert.deepEqual([await service.status("api/read_notebook", { path }), await service.status("api/list_folder", {})], [
+    423,
+    200,
+  ]);
+  await Promise.all(unread.map((response) => response.text()));
+  await until(async () => await service.status("api/read_notebook", { path }) === 200);
+});

@@ -206,10 +206,18 @@ productTest("serve recovers when the host dies, and its clients go on", async (b
     agent.try("run_code", { path, code: "open('began', 'w'); import time; time.sleep(60)" }),
   );
   await until(() => [...Deno.readDirSync(box.root)].some(({ name }) => name === "began"));
+  const progress = Promise.withResolvers();
+  const streaming = assert.rejects(
+    agent.try("wait_for_run", { path }, { onprogress: progress.resolve }),
+    /host_unavailable/,
+  );
+  await progress.promise;
   await box.killHost();
-  await inFlight;
+  await Promise.all([inFlight, streaming]);
   await until(() => service.log.includes("Serving again"));
   assert.match(await agent.call("run_code", { path, code: "x" }), /Kernels are new[^]*NameError/);
+  await agent.edit(path, { op: "insert", source: "2" });
+  assert.match(await agent.call("notebook_history", { path }), /^entry=2 \S+ http-agent/);
 });
 
 productTest(
@@ -222,7 +230,14 @@ productTest(
 
     const terminated = await Service.start(box);
     await terminated.events(`notebook=${path}`);
+    const remote = await terminated.agent();
+    const gated = { path: box.write("m.ipynb", notebook([code(GATE)])), all: true };
+    const calls = [undefined, { onprogress() {} }].map((options) =>
+      assert.rejects(remote.try("execute_cells", gated, options), /told to stop/)
+    );
+    await until(async () => (await local.call("kernel_status")).includes("1 queued"));
     assert.equal(await terminated.stop(), 0);
+    await Promise.all(calls);
     assert.ok(await isClosed(terminated));
     const killed = await Service.start(box);
     killed.child.kill("SIGKILL");

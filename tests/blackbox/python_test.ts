@@ -47,9 +47,8 @@ productTest("when IPython cannot be supplied, the reply gives the command to run
 });
 
 productTest("cells run and are saved where the home folder cannot be written", async (box) => {
-  const home = box.path(box.write("a-file", ""));
   const path = box.write("n.ipynb", notebook([]));
-  const agent = await box.agent({ env: { HOME: `${home}/home`, DENO_DIR } });
+  const agent = await box.agent({ env: { HOME: "/proc/no-home", DENO_DIR } });
   await agent.run(path, "import matplotlib.pyplot as plt; 6 * 7");
   assert.match(box.shown(path, 0), /42$/);
 });
