@@ -94,11 +94,16 @@ function running(editor: Editor): Side["prepare"] {
     let runs = 0;
     return async () => {
       await focusFirstCell(page, editor);
+      // A person holds Shift before Enter. Pressed in the same instant, its own frame would be counted.
+      await page.keyboard.down("Shift");
       // The click, and what the other side was still doing, must not fall into this sample.
       await page.waitForTimeout(SETTLING_MS);
       await page.evaluate(watchFor, { path: editor.firstOutput, text: `run ${++runs}.` });
-      await page.keyboard.press("Shift+Enter");
-      return await page.evaluate<number>("Promise.all([pressedAt, shownAt]).then(([from, to]) => to - from)");
+      await page.keyboard.down("Enter");
+      const elapsed = await page.evaluate<number>("Promise.all([pressedAt, shownAt]).then(([from, to]) => to - from)");
+      await page.keyboard.up("Enter");
+      await page.keyboard.up("Shift");
+      return elapsed;
     };
   };
 }
