@@ -25,7 +25,7 @@ pd.DataFrame({"multiple": growth.iloc[-1], "% a year": 100 * (growth.iloc[-1] **
 const PLOT = `axes = growth.plot(figsize=(9.5, 2.5), xlabel="", ylabel="Value of $1")
 axes.spines[["top", "right"]].set_visible(False)`;
 
-export async function stageAnalysis({ box, page, open }: Panel): Promise<void> {
+async function stageAnalysis({ box, page, open }: Panel): Promise<void> {
   box.write(path, notebook([markdown(INTRODUCTION), code(LOAD)]));
   for (const name of ["volatility", "data/cleaning", "reports/summary"]) box.write(`${name}.ipynb`, notebook([]));
   await open("volatility.ipynb");

@@ -14,7 +14,7 @@ const FOREIGN_PAGE = `<!DOCTYPE html>
 <div id="box" style="width: 900px; height: 500px"></div>`;
 
 /** Another application: a page of its own, and each of `mounts` under a prefix, with the token added on the way. */
-async function withApplication(mounts, body) {
+async function withApplication(page, mounts, body) {
   const stopping = new AbortController();
   const listening = { hostname: "127.0.0.1", port: 0, signal: stopping.signal, onListen() {} };
   const server = Deno.serve(listening, async (request) => {
@@ -31,6 +31,7 @@ async function withApplication(mounts, body) {
   try {
     await body(`http://127.0.0.1:${server.addr.port}`);
   } finally {
+    await page.close();
     stopping.abort();
   }
 }
@@ -47,7 +48,7 @@ panelTest("the module mounts in a foreign page behind a prefix, and leaves it as
   const { box, page, served } = panel;
   box.write("a.ipynb", notebook([code("6 * 7")]));
   box.write("long.ipynb", notebook(Array.from({ length: 200 }, (_, index) => code(`cell_${index} = 0`))));
-  await withApplication({ one: served }, async (origin) => {
+  await withApplication(page, { one: served }, async (origin) => {
     await mountIn(page, origin, { baseUrl: "/tools/one", theme: "light", language: "en-GB", path: "./a.ipynb" });
     await page.getByText("6 * 7").waitFor();
     assert.equal(await page.evaluate(() => document.activeElement.id), "theirs");
@@ -92,7 +93,7 @@ panelTest("a mounted panel switches roots, and says when its token is refused", 
   box.write("a.ipynb", notebook([code("in_first = 1")]));
   box.write("other/b.ipynb", notebook([code("in_second = 1")]));
   const two = await serve(box, ["--root", box.path("other")]);
-  await withApplication({ one: served, two }, async (origin) => {
+  await withApplication(page, { one: served, two }, async (origin) => {
     await mountIn(page, origin, { baseUrl: "/tools/one/", path: "a.ipynb" });
     await page.getByText("in_first").waitFor();
     await page.evaluate(() => globalThis.panel.update({ baseUrl: "/tools/two/" }));
@@ -102,18 +103,16 @@ panelTest("a mounted panel switches roots, and says when its token is refused", 
     await page.getByText("The access token is no longer accepted.").waitFor();
     await page.evaluate((token) => globalThis.panel.update({ token }), served.token);
     await page.getByText("in_first").waitFor();
-    await page.evaluate(() => globalThis.panel.unmount());
   }).finally(() => two.stop());
 });
 
 panelTest("the full page works behind a prefix", async ({ box, page, served }) => {
   box.write("a.ipynb", notebook([code("in_a = 1")]));
-  await withApplication({ one: served }, async (origin) => {
+  await withApplication(page, { one: served }, async (origin) => {
     await page.goto(`${origin}/tools/one/#token=${served.token}`);
     await entry(page, "a.ipynb").click();
     await page.waitForURL(`${origin}/tools/one/?path=a.ipynb`);
     await page.reload();
     await page.getByText("in_a").waitFor();
-    await page.goto("about:blank");
   });
 });
