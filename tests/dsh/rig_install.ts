@@ -1,0 +1,60 @@
+/** Installs DSH in .cache/dsh, with the Node and pnpm that it needs. */
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { replaceFile } from "../../scripts/packaging/files.ts";
+import { PROJECT } from "../../scripts/python_env.ts";
+import { run } from "../../scripts/run.ts";
+
+const FOLDER = join(PROJECT, ".cache", "dsh");
+const programsOf = (part: string): string => join(FOLDER, part, "node_modules", ".bin");
+
+const TOOLS = { dependencies: { node: "24.24.0", pnpm: "10.34.11" } };
+
+/** DSH's own ranges admit later releases of its framework, on which this version does not start. */
+const FRAMEWORK = {
+  "cordis": "4.0.1",
+  "cordis-plugin-group": "1.0.1",
+  "cordis-plugin-hmr": "1.0.16",
+  "cordis-plugin-include": "1.0.6",
+  "cordis-plugin-loader": "1.0.2",
+  "cordis-plugin-timer": "1.1.3",
+  "cosmokit": "1.8.2",
+  "schemastery": "3.18.1",
+};
+const HARNESS = {
+  dependencies: { "@deepseek-ai/dsh": "0.1.0-rc.8" },
+  pnpm: {
+    overrides: Object.fromEntries(Object.entries(FRAMEWORK).map(([name, pin]) => [`@deepseek-ai/${name}`, pin])),
+  },
+};
+
+export const DSH: string = join(programsOf("harness"), "dsh");
+
+/** A notebench that the developer has installed must not stand in for the one that the plugin carries. */
+const otherPrograms = (Deno.env.get("PATH") ?? "").split(delimiter)
+  .filter((folder) => !existsSync(join(folder, "notebench")));
+
+export const HARNESS_ENV: Record<string, string> = {
+  PATH: [programsOf("tools"), ...otherPrograms].join(delimiter),
+  DSH_TELEMETRY_DISABLED: "1",
+  npm_config_prefer_offline: "true",
+  npm_config_store_dir: join(FOLDER, "store"),
+  npm_config_update_notifier: "false",
+};
+
+async function install(part: string, manifest: object, program: string, args: string[]): Promise<void> {
+  const [cwd, text] = [join(FOLDER, part), JSON.stringify({ private: true, ...manifest })];
+  const stamp = join(cwd, `made-${createHash("sha1").update(text).digest("hex")}`);
+  if (existsSync(stamp)) return;
+  console.error(`Installing .cache/dsh/${part}`);
+  replaceFile(join(cwd, "package.json"), text);
+  await run(program, ["install", "--loglevel=error", ...args], { cwd, env: part === "tools" ? {} : HARNESS_ENV });
+  replaceFile(stamp, "");
+}
+
+export async function ensureHarness(): Promise<void> {
+  await install("tools", TOOLS, "npm", ["--no-audit", "--no-fund", "--no-update-notifier"]);
+  const flags = ["--ignore-scripts", "--no-frozen-lockfile", "--config.node-linker=hoisted"];
+  await install("harness", HARNESS, join(programsOf("tools"), "pnpm"), flags);
+}

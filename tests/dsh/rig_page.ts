@@ -1,0 +1,43 @@
+/** DSH's page in a real Chromium. */
+import assert from "node:assert/strict";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { launchBrowser } from "../browser/panel.ts";
+import { type Harness, type HarnessOptions, harnessTest } from "./rig.ts";
+
+const PATIENCE_MS = 30_000;
+
+/** The page starts blank, so that workspaces can be added first. Fails if it throws or asks anything of another host. */
+export function pageTest(
+  name: string,
+  body: (dsh: Harness, page: Page, test: Deno.TestContext) => Promise<void>,
+  { browser: settings, ...options }: HarnessOptions & { browser?: BrowserContextOptions } = {},
+): void {
+  harnessTest(name, async (dsh, test) => {
+    const browser = await launchBrowser();
+    try {
+      const context = await browser.newContext({
+        viewport: { width: 1400, height: 900 },
+        locale: "en-US",
+        ...settings,
+      });
+      context.setDefaultTimeout(PATIENCE_MS);
+      const faults: string[] = [];
+      context.on("weberror", (error) => faults.push(`Uncaught ${error.error().stack}`));
+      await context.route((url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1", (route) => {
+        faults.push(`Asked another host for ${route.request().url()}`);
+        return route.abort();
+      });
+      await body(dsh, await context.newPage(), test);
+      assert.deepEqual(faults, []);
+    } finally {
+      await browser.close();
+    }
+  }, options);
+}
+
+/** Sends these lines from the composer. */
+export async function say(page: Page, ...lines: string[]): Promise<void> {
+  const composer = page.locator("textarea:visible").last();
+  await composer.fill(lines.join("\n"));
+  await composer.press("Enter");
+}

@@ -1,0 +1,3 @@
+- insert:
+    - id: notebench
+      name: dsh-notebench

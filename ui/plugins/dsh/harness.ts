@@ -1,0 +1,72 @@
+/** The parts of DSH that the host half uses. They are typed here so that the plugin depends on no one version of it. */
+import type { IncomingMessage, ServerResponse } from "node:http";
+
+export interface Session {
+  readonly header: { readonly id: string; readonly cwd?: string };
+  requestHeader(): { readonly config?: { readonly provider: string; readonly model: string } } | undefined;
+}
+
+/** One call of a tool. */
+export interface Execution {
+  readonly name: string;
+  readonly callId: string;
+  /** Fires on Stop. */
+  readonly signal: AbortSignal;
+  readonly agent?: { readonly session: Session };
+}
+
+export type Arguments = Readonly<Record<string, unknown>>;
+
+export type Block = { type: "text"; text: string } | { type: "image"; attachment: unknown };
+
+export interface ToolDefinition<Value> {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: object;
+  readonly output: {
+    readonly schema: object;
+    /** What the model reads. */
+    render(args: Arguments, value: Value): Block[];
+    /** What only the page gets. */
+    presentationMeta(args: Arguments, value: Value): unknown;
+  };
+  execute(args: Arguments, execution: Execution): Promise<Value>;
+}
+
+type Disposer = () => unknown;
+
+export interface Services {
+  approval: {
+    request(
+      question: Pick<Execution, "agent" | "callId" | "signal"> & { toolName: string; reason: string },
+    ): Promise<"allowed-once" | "rejected" | "cancelled" | "unavailable">;
+  };
+  attachments: { saveImage(image: { data: Uint8Array; mediaType: string }): Promise<unknown> };
+  /** Only versions that have a login have `requestRejection`. */
+  connection: { requestRejection?(request: IncomingMessage): number | undefined };
+  llm: { resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }> };
+  sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } };
+  settings: {
+    register<Value>(namespace: string, schema: unknown, options: { base: Value }): {
+      get(): Value;
+      watch(listener: () => void): Disposer;
+    };
+  };
+  skills: { register(skill: { name: string; description: string; source: "runtime"; content: string }): Disposer };
+  tools: { register<Value>(tool: ToolDefinition<Value>): Disposer };
+  webServer: {
+    register(route: {
+      kind: "prefix";
+      path: string;
+      handler(request: IncomingMessage, response: ServerResponse): Promise<void>;
+    }): Disposer;
+  };
+  workspaceRegistry: { list(): { path: string; title?: string }[] };
+}
+
+export interface Context {
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
+  /** Calls `use` whenever the services are there, and undoes its effects when they go. */
+  inject<Name extends keyof Services>(names: Name[], use: (scope: Context & Pick<Services, Name>) => void): unknown;
+  effect(start: () => Disposer): unknown;
+}
