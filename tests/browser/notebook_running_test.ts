@@ -25,7 +25,7 @@ panelTest("a person and an agent share one notebook and one kernel", async (pane
   await cell(page, 2).getByText("Queued").waitFor();
   box.write("go", "");
   await cell(page, 2).locator("nb-output-area").getByText("42").waitFor();
-  await button(page, "Kernel: Idle").waitFor();
+  await page.getByRole("button", { name: /^Kernel:.*Idle/ }).waitFor();
 
   await press(page, "Control+a", ..."os.getcw", "Tab");
   await page.getByRole("option", { name: /getcwdb/ }).waitFor();
@@ -64,5 +64,5 @@ panelTest("runs take input, stop at an interrupt, and go above, below and throug
   await becomes(() => [counts(), box.shown(PATH, 2)], [[1, 2, 3], "33"]);
   await choose(/^Kernel:/, "Stop kernel");
   await button(page, "Stop kernel").click();
-  await button(page, "Kernel: No kernel").waitFor();
+  await page.getByRole("button", { name: /^Kernel:.*No kernel/ }).waitFor();
 });

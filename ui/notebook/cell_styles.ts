@@ -138,6 +138,13 @@ export const cellStyles = css`
     border-radius: var(--nb-radius);
     background: var(--nb-code-bg);
   }
+  .sketch {
+    padding: 7px 10px;
+    font: 13px/20px var(--nb-mono);
+    white-space: break-spaces;
+    overflow-wrap: anywhere;
+    tab-size: 4;
+  }
   .editor:focus-within {
     border-color: var(--nb-accent);
     background: var(--nb-bg);
@@ -152,6 +159,9 @@ export const cellStyles = css`
     grid-area: 2 / 2;
     min-width: 0;
     margin-top: 4px;
+  }
+  nb-output-area.outputs {
+    padding: 0 11px;
   }
   .folded {
     justify-content: start;
@@ -203,7 +213,7 @@ export const cellStyles = css`
 
   .actions {
     position: absolute;
-    top: -11px;
+    top: -16px;
     right: 8px;
     display: flex;
     padding: 1px;

@@ -8,8 +8,10 @@ import { addButtons, clash, inputPrompt, isAgent, marks } from "./cell_parts.ts"
 import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
 import { CellEditor } from "./editor/cell_editor.ts";
 import { guestActions } from "./guest_actions.ts";
+import { markdownElement, outputElements } from "./later.ts";
 import type { Cell } from "./model/cell.ts";
 import type { Part } from "./model/folds.ts";
+import { plainText } from "./model/line_ends.ts";
 import { SessionElement } from "./session_element.ts";
 
 const MENU: Menu = [
@@ -21,6 +23,9 @@ const MENU: Menu = [
   ["remove"],
 ];
 
+/** Beyond this many characters an editor is the cheaper, since it lays out only the lines in view. */
+const LONGEST_SKETCH = 3_000;
+
 /** What a click in rendered Markdown is for, other than editing. */
 const INTERACTIVE = "a, button, summary, input, audio, video";
 
@@ -29,6 +34,8 @@ export class CellView extends SessionElement {
   /** Set once, before the element is connected. */
   cell!: Cell;
   editor?: CellEditor;
+  /** A new cell shows its source as plain text of the same size, until the list has time to give it an editor. */
+  isSketch = true;
   #tick?: ReturnType<typeof setTimeout>;
   #offeredPrompt?: unknown;
   #isNear = false;
@@ -54,6 +61,9 @@ export class CellView extends SessionElement {
   override willUpdate(): void {
     const { session, cell } = this;
     const isCurrent = session.current === cell;
+    if (isCurrent || this.#isNear || cell.text.length > LONGEST_SKETCH || !session.showsEditor(cell)) {
+      this.isSketch = false;
+    }
     this.ariaLabel = session.text.cellName(session.frame.list!.layout.indexOf(cell) + 1, cell.type);
     this.dataset.type = cell.type;
     if (cell.id) this.dataset.id = cell.id;
@@ -84,7 +94,7 @@ export class CellView extends SessionElement {
 
   override updated(): void {
     if (!this.isConnected) return;
-    const box = this.querySelector<HTMLElement>(".editor");
+    const box = this.querySelector<HTMLElement>(".editor:not(.sketch)");
     if (this.editor) this.editor.sync();
     else if (box) this.editor = new CellEditor(this.session, this.cell, box);
     clearTimeout(this.#tick);
@@ -151,11 +161,12 @@ export class CellView extends SessionElement {
   #source(): unknown {
     const { session, cell } = this;
     const { frame: { context }, model, text } = session;
+    if (this.isSketch) return html`<div class="editor sketch" .textContent=${plainText(cell.text) + "\n"}></div>`;
     if (session.showsEditor(cell)) {
       return html`<div class="editor" @focusout=${() => cell.draft && session.writer.flush()}></div>`;
     }
     if (session.folds.has(cell, "source")) return this.#folded("source", cell.text.trim().split("\n", 1)[0] || "…");
-    void import("../outputs/markdown.ts");
+    markdownElement.for(session);
     return html`
       <div class="preview" @click=${this.#onPreviewClick}>
         ${cell.text.trim()
@@ -174,7 +185,7 @@ export class CellView extends SessionElement {
     if (folds.has(cell, "outputs")) {
       return html`<div class="outputs">${this.#folded("outputs", text.hiddenOutputs(cell.outputs.length))}</div>`;
     }
-    void import("../outputs/output_area.ts");
+    outputElements.for(session);
     return html`
       ${isCurrent || this.#isNear
         ? html`

@@ -14,6 +14,7 @@ import { cellStyles } from "./cell_styles.ts";
 import "./find_bar.ts";
 import type { FindBar } from "./find_bar.ts";
 import { Keyboard } from "./keyboard.ts";
+import { historyElement, markdownElement, outputElements } from "./later.ts";
 import type { Saving } from "./model/writer.ts";
 import { Notices } from "./notices.ts";
 import { goToHeading } from "./outline.ts";
@@ -108,7 +109,7 @@ export class Notebook extends LitElement implements Frame {
       this.#told.selection = undefined;
       if (!this.active) this.flush();
     }
-    if (this.side === "history") void import("../kit/notebook/history.ts");
+    if (this.#session && this.side === "history") historyElement.for(this.#session);
   }
 
   #begin(): void {
@@ -136,6 +137,8 @@ export class Notebook extends LitElement implements Frame {
       stopWaiting();
       requestAnimationFrame(async () => {
         const opened = await model.api.call("open_notebook", { path: model.path }).catch(() => undefined);
+        // The first run should not have to wait for the code that shows its output.
+        for (const elements of [outputElements, markdownElement]) elements.for(session);
         notices.warnings = opened?.warnings ?? [];
         model.notify();
       });

@@ -47,7 +47,8 @@ export class Outline extends SessionElement {
     const headings = cells.flatMap(headingsIn);
     if (headings.length === 0) return html`<p class="placeholder">${text.noHeadings}</p>`;
     const section = cells.findLast((cell, at) => at <= index && headingsIn(cell).length > 0);
-    const current = section && (this.#chosen?.cell === section ? this.#chosen : headingsIn(section)[0]);
+    const current = section &&
+      (this.#chosen?.cell === section ? this.#chosen : headingsIn(section).at(section === cells[index] ? 0 : -1));
     const top = headings.reduce((least, { level }) => Math.min(least, level), 6);
     const entry = (heading: Heading): unknown =>
       html`

@@ -81,7 +81,7 @@ export const text = defineText({
   close: ["Close", "关闭"],
   dismiss: ["Dismiss", "关闭提示"],
   readOnly: ["Read-only", "只读"],
-  kernelIs: [(state: string) => `Kernel: ${state}`, (state: string) => `内核：${state}`],
+  kernelIs: ["Kernel:", "内核："],
   loading: ["Opening…", "正在打开…"],
   noCells: ["This notebook has no cells yet.", "此笔记本还没有单元格。"],
   noHeadings: ["Headings in Markdown cells appear here.", "Markdown 单元格中的标题会显示在这里。"],

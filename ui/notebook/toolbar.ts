@@ -28,10 +28,10 @@ function saveState(session: Session): unknown {
 function kernelButton(session: Session): unknown {
   const { text, model: { kernel: { state, description } } } = session;
   return html`
-    <button class="quiet kernel" data-state=${state} aria-haspopup="menu" aria-label=${text.kernelIs(text[state])}
+    <button class="quiet kernel" data-state=${state} aria-haspopup="menu"
       title=${description ?? text[state]} ?disabled=${session.readOnly} @mousedown=${keepFocus}
       @click=${(event: Event) => showMenu(session, event, KERNEL)}>
-      <span class="dot"></span>
+      <span class="dot"></span><span class="visually-hidden">${text.kernelIs}</span>
       ${description ? html`<span class="name wide">${description.split(/ \(| at |, /)[0]}</span>` : nothing}
       <span class="state">${text[state]}</span>
     </button>

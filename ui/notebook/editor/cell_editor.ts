@@ -5,6 +5,7 @@ import { type ChangeSpec, Compartment, EditorState, type Extension, Transaction 
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { diffWordsWithSpace } from "diff";
 import { commonEnds } from "../../../server/notebook/text_patch.ts";
+import { Later } from "../later.ts";
 import type { Cell } from "../model/cell.ts";
 import { plainText, withLineEndsOf } from "../model/line_ends.ts";
 import type { Match } from "../model/search.ts";
@@ -31,23 +32,6 @@ const foundCurrent = Decoration.mark({ class: "cm-found cm-found-current" });
 /** The cursor and undo history of cells that have scrolled out of the document. */
 const parked = new WeakMap<Cell, EditorState>();
 
-/** Code that an editor can start without. */
-class Later<T> {
-  value?: T;
-  #loading?: Promise<unknown>;
-  readonly #told = new WeakSet<Session>();
-
-  constructor(readonly load: () => Promise<T>) {}
-
-  /** Gives the value if it is here, and has the session drawn again when it comes. */
-  for(session: Session): T | undefined {
-    if (this.value || this.#told.has(session)) return this.value;
-    this.#told.add(session);
-    this.#loading ??= this.load().then((value) => this.value = value);
-    this.#loading.then(() => session.model.notify(), () => this.#loading = undefined);
-  }
-}
-
 const languages = new Map([...LANGUAGES].map(([name, load]) => [name, new Later(load)]));
 const assistant = new Later(() => import("./assistance.ts"));
 
@@ -59,7 +43,6 @@ export class CellEditor {
   #text?: string;
   #settings: readonly unknown[] = [];
   #highlights: readonly unknown[] = [];
-  #assistance?: Extension;
 
   constructor(session: Session, cell: Cell, parent: HTMLElement) {
     this.#session = session;
@@ -126,15 +109,13 @@ export class CellEditor {
     const { readOnly, hasLineNumbers, model, text } = session;
     const { type } = this.#cell;
     const language = languages.get(type === "code" ? model.language : type)?.for(session);
-    const isAssisted = type === "code" && !readOnly && session.current === this.#cell;
-    if (isAssisted) this.#assistance ??= assistant.for(session)?.assistance(session);
-    const assistance = type === "code" ? this.#assistance : undefined;
+    const assistance = type === "code" && !readOnly ? assistant.for(session)?.assistance : undefined;
     const wanted = [language, assistance, readOnly, hasLineNumbers, text];
     if (isSame(wanted, this.#settings)) return undefined;
     this.#settings = wanted;
     return [
       language ?? [],
-      assistance ?? [],
+      assistance?.(session) ?? [],
       hasLineNumbers ? lineNumbers() : [],
       EditorState.readOnly.of(readOnly),
       EditorState.phrases.of({ Completions: text.completions }),

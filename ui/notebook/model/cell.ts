@@ -126,7 +126,8 @@ export class Cell {
   }
 
   #dropSavedDraft(): void {
-    if (this.sent === undefined && this.draft?.text === this.source) this.draft = undefined;
+    const { draft, source, sent } = this;
+    if (sent === undefined && (draft?.text === source || draft?.text === draft?.base)) this.draft = undefined;
   }
 }
 

@@ -2,6 +2,9 @@
 import { recall, remember } from "../../kit/storage.ts";
 import type { Cell, Draft } from "./cell.ts";
 
+/** The time left to a page that is reloading to take its own drafts back, before another page does. */
+const RELOAD_MS = 2_000;
+
 /** Where a cell was, by which to know it again. */
 export interface Whereabouts {
   readonly id?: string;
@@ -49,13 +52,14 @@ export class DraftStore {
     this.#prefix = `drafts:${notebook}:`;
     this.#key = this.#prefix + crypto.getRandomValues(new Uint32Array(2)).join("-");
     const { signal } = this.#closed;
-    this.#withLock(this.#key, () => new Promise((resolve) => signal.addEventListener("abort", resolve)));
+    const closing = new Promise((resolve) => signal.addEventListener("abort", resolve));
+    navigator.locks?.request(this.#key, () => closing).catch(() => {});
   }
 
   /** `take` must write what it is given before it returns, since the old copy is then removed. */
   inherit(take: (drafts: StoredDraft[]) => void): void {
     for (const key of storedKeys(this.#prefix).filter((key) => key !== this.#key)) {
-      this.#withLock(key, () => {
+      this.#whenOwnerIsGone(key, () => {
         const stored = recall(key);
         if (Array.isArray(stored)) take(stored.filter((draft) => typeof draft?.text === "string"));
         if (this.isSafe) remember(key, undefined);
@@ -74,11 +78,22 @@ export class DraftStore {
     this.#closed.abort();
   }
 
-  /** Plain HTTP from another machine has no locks. A page whose drafts are taken there writes them again as it goes on. */
-  #withLock(name: string, work: () => unknown): void {
+  /** Plain HTTP from another machine has no locks. A page whose drafts are taken there stores them again as it goes. */
+  async #whenOwnerIsGone(key: string, work: () => void): Promise<void> {
     const { signal } = this.#closed;
-    if (!navigator.locks) return void work();
-    navigator.locks.request(name, { signal }, () => signal.aborted || work()).catch(() => signal.aborted || work());
+    const tryNow = (): Promise<boolean> =>
+      navigator.locks.request(key, { ifAvailable: true }, (lock) => {
+        if (lock && !signal.aborted) work();
+        return lock !== null;
+      });
+    try {
+      while (!await tryNow()) {
+        await navigator.locks.request(key, { signal }, () => {});
+        await new Promise((resolve) => setTimeout(resolve, RELOAD_MS));
+      }
+    } catch {
+      if (!signal.aborted) work();
+    }
   }
 }
 

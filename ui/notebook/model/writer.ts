@@ -200,6 +200,7 @@ export class Writer {
         ([{ cellId, source, expectedRevision }]) => api.call("save_source", { path, cellId, source, expectedRevision }),
       );
     } catch (error) {
+      if (codeOf(error) === "not_found") this.#model.trustStream();
       // The stream is about to bring the other text, which is then shown beside this one.
       if (codeOf(error) !== "revision_conflict") this.failure = error;
     }
