@@ -9,6 +9,14 @@ function filesIn(folder: string): string[] {
   );
 }
 
+/** The page, asking at once for the chunks that its script imports, which it would otherwise find one trip later. */
+function withPreloads(files: Map<string, Uint8Array>): Uint8Array {
+  const text = (name: string): string => new TextDecoder().decode(files.get(name));
+  const links = [...text("page.js").matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g)]
+    .map(([, chunk]) => `<link rel="modulepreload" href="assets/${chunk}">`);
+  return new TextEncoder().encode(text("index.html").replace("</head>", `${links.join("")}</head>`));
+}
+
 /**
  * Each file of ui/entries becomes an ES module, with shared and lazy code in chunks beside it. Each of ui/frames becomes
  * one classic script, for a sandboxed frame. Those of ui/static are taken as they are.
@@ -19,12 +27,13 @@ export async function buildUi(): Promise<Map<string, Uint8Array>> {
   const bundle = (...args: string[]): Promise<void> =>
     run(Deno.execPath(), ["bundle", "--quiet", "--minify", "--platform", "browser", ...args], { cwd: PROJECT });
   await Promise.all([
-    entries.length > 0 && bundle("--code-splitting", "--outdir", folder, ...entries),
+    bundle("--code-splitting", "--outdir", folder, ...entries),
     ...frames.map((frame) =>
       bundle("--format", "iife", "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
     ),
   ]);
   const files = new Map([...filesIn(folder), ...statics].map((path) => [basename(path), Deno.readFileSync(path)]));
+  files.set("index.html", withPreloads(files));
   await Deno.remove(folder, { recursive: true });
   return files;
 }

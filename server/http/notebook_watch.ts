@@ -43,7 +43,7 @@ export class NotebookWatch {
     this.#root = root;
     this.#onChange = onChange;
     this.#told.set("movedTo", JSON.stringify(root.show(notebook.path)));
-    this.#stops = [notebook.listen(() => this.#changed()), notebook.document.watch()];
+    this.#stops = [notebook.document.watch(), notebook.listen(() => this.#changed())];
     notebook.document.read().catch(() => {}).then(() => {
       this.#isReady = true;
       this.#changed();

@@ -81,7 +81,8 @@ productTest("cells come first and large outputs after them, and the watched set 
   const { service, next, page } = await watched(box, Array(6).fill(code("big", { outputs })));
   assert.equal(replay(next.seen).at(-1).outputs.length, 0);
   await page((cells) => cells.every((cell) => shown(cell).length === 700_000));
-  await service.api("watch", { folders: ["."] }, PAGE);
+  await service.api("watch", { folders: ["."], notebooks: ["missing/n.ipynb"] }, PAGE);
+  await next(({ problem }) => problem?.code === "not_found");
   await service.api("upload_file", { path: "up.ipynb", base64: btoa("\xff\x00") });
   await next(({ type }) => type === "folder");
   assert.deepEqual([...Deno.readFileSync(box.path("up.ipynb"))], [255, 0]);

@@ -2,11 +2,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import axe, { type AxeResults } from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { Sandbox } from "../support/product.ts";
+import { Service } from "../support/service.ts";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
@@ -30,16 +29,8 @@ export interface Served {
 /** Runs `notebench serve` on the sandbox's root, on any free port unless `args` names one. */
 export async function serve(box: Sandbox, args: string[] = []): Promise<Served> {
   const port = args.includes("--port") ? [] : ["--port", "0"];
-  const child = box.spawn(["serve", ...port, ...args]);
-  const complaints = new Response(child.stderr).text();
-  for await (const line of createInterface(Readable.fromWeb(child.stdout as never))) {
-    const [, baseUrl, token] = /(http:\/\/[^/\s]+\/)\S*token=([^&\s]+)/.exec(line) ?? [];
-    if (!token) continue;
-    let hasEnded = false;
-    const ended = child.status.then(() => void (hasEnded = true));
-    return { baseUrl, token, stop: () => (hasEnded || child.kill(), ended) };
-  }
-  assert.fail(`serve printed no link: ${await complaints}`);
+  const service = await Service.start(box, [...port, ...args]);
+  return { baseUrl: service.url, token: service.token, stop: async () => void await service.stop() };
 }
 
 export interface Panel {

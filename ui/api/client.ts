@@ -2,6 +2,7 @@
 import type { FailureCode } from "../../server/failure.ts";
 import type { ApiInput, ApiName, ApiOutput } from "../../server/http/api_types.ts";
 import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/http/events.ts";
+import { StreamTurns } from "./stream_turns.ts";
 
 export type { ApiInput, ApiName, ApiOutput };
 
@@ -53,6 +54,7 @@ export class Api {
   readonly #waiting = new WeakSet<object>();
   readonly #closed = new AbortController();
   #stream?: AbortController;
+  #turns?: StreamTurns;
   #isSyncDue = false;
   #synced: Promise<void> = Promise.resolve();
 
@@ -67,7 +69,7 @@ export class Api {
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
     this.#headers = { "x-notebench-client": id, ...token && { authorization: `Bearer ${token}` } };
     // By then the first elements have said what they watch, which saves a round trip before the first paint.
-    setTimeout(() => this.#stayConnected());
+    setTimeout(() => this.#begin());
   }
 
   async call<Name extends ApiName>(
@@ -91,6 +93,7 @@ export class Api {
   watchNotebook(path: string, onEvent: (event: NotebookEvent) => void): () => void {
     this.#afresh.add(path);
     this.#waiting.add(onEvent);
+    queueMicrotask(() => this.#begin());
     return this.#watch(this.#notebooks, path, onEvent);
   }
 
@@ -106,6 +109,7 @@ export class Api {
   close(): void {
     this.#closed.abort();
     this.#stream?.abort();
+    this.#turns?.close();
   }
 
   #post(route: string, body: unknown, signal?: AbortSignal): Promise<Response> {
@@ -132,19 +136,29 @@ export class Api {
     if (this.#isSyncDue) return;
     this.#isSyncDue = true;
     this.#synced = this.#synced.then(async () => {
-      if (this.connection !== "online") return;
+      if (this.connection !== "online" || this.#closed.signal.aborted) return;
       this.#isSyncDue = false;
       const [notebooks, folders, afresh] = [[...this.#notebooks.keys()], [...this.#folders.keys()], [...this.#afresh]];
       this.#afresh.clear();
       const stream = this.#stream;
-      await this.#post("watch", { notebooks, folders, afresh }).catch(() => stream?.abort());
+      await this.#post("watch", { notebooks, folders, afresh }, this.#closed.signal).catch(() => stream?.abort());
     });
   }
 
-  async #stayConnected(): Promise<void> {
+  #begin(): void {
+    if (this.#turns || this.#closed.signal.aborted) return;
+    this.#stayConnected(this.#turns = new StreamTurns(() => this.#stream?.abort()));
+  }
+
+  async #stayConnected(turns: StreamTurns): Promise<void> {
     for (let delay = FIRST_RETRY_MS; !this.#closed.signal.aborted; delay = Math.min(delay * 2, LONGEST_RETRY_MS)) {
       const failure = await this.#listen().catch((error) => error);
       if (this.#closed.signal.aborted) return;
+      if (turns.pause) {
+        this.#setConnection("connecting");
+        await turns.pause;
+        continue;
+      }
       if (this.connection === "online") delay = FIRST_RETRY_MS;
       const isRefused = failure instanceof ApiError && failure.code === "unauthorized";
       this.#setConnection(isRefused ? "unauthorized" : "offline");
