@@ -1,0 +1,212 @@
+/// <reference lib="dom" />
+import { html, nothing } from "lit";
+import { state } from "lit/decorators.js";
+import { until } from "lit/directives/until.js";
+import { ChevronRight, NotebookText, PanelRightOpen } from "lucide";
+import { icon } from "../../../../kit/icon.ts";
+import { nameOf, NOTEBOOK_ENDING } from "../../../../shell/paths.ts";
+import type { ToolBlock } from "../dsh.ts";
+import { fileUrlOf } from "../routes.ts";
+import { dshStyles, SlotElement } from "../slot_element.ts";
+import { type Mark, markWords, toolTitles } from "../text.ts";
+import { type CardCell, cellsOf, outcomeOf, partsOf } from "./reply.ts";
+import { findSource } from "./sources.ts";
+import { cardStyles } from "./styles.ts";
+
+const FIRST_SHOWN = 4;
+/** The line that stands for a figure in a model's text. */
+const FIGURE_CAPTION = /^\[image\/[^\]]*\]/;
+
+/** As the model wrote them, so nothing about them is certain. */
+interface Arguments {
+  readonly path?: unknown;
+  readonly code?: unknown;
+  readonly operations?: unknown;
+  readonly dryRun?: unknown;
+}
+
+function argumentsOf({ argsRaw, call }: ToolBlock): Arguments {
+  try {
+    return JSON.parse(argsRaw ?? call?.argsRaw ?? "{}") ?? {};
+  } catch {
+    return {};
+  }
+}
+
+const textsAmong = (...values: unknown[]): string[] => values.filter((value) => typeof value === "string");
+
+/** A notebook tool's call in the conversation. All that it shows is text, or an image that the host wrote. */
+export class ToolCard extends SlotElement {
+  static override styles = [dshStyles, cardStyles];
+
+  @state()
+  private accessor isOpen: boolean | undefined;
+  @state()
+  private accessor showsAll = false;
+  @state()
+  private accessor lostFigures: readonly string[] = [];
+
+  #block: ToolBlock = {};
+  #arguments: Arguments = {};
+  #reply = "";
+  #cells: CardCell[] = [];
+  readonly #sources = new Map<string, Promise<unknown>>();
+
+  /** DSH keeps no `meta` for a call that failed or has yet to end. */
+  get #place(): { rootKey?: string; path?: string } {
+    return this.#block.meta ?? {
+      rootKey: this.page.rootOf(this.props.sessionId)?.key,
+      path: textsAmong(this.#arguments.path).find((path) => NOTEBOOK_ENDING.test(path)),
+    };
+  }
+
+  /** The code that the call itself holds. */
+  get #written(): string[] {
+    const { code, operations } = this.#arguments;
+    return textsAmong(code, ...[operations].flat().map((one) => (one as { source?: unknown })?.source));
+  }
+
+  override willUpdate(): void {
+    const { block = {}, toolName = "" } = this.props;
+    if (block === this.#block) return;
+    this.#block = block;
+    this.#arguments = argumentsOf(block);
+    this.#reply = textsAmong(...block.content?.map(({ text }) => text) ?? []).join("\n").trimEnd();
+    this.#cells = block.isError ? [] : cellsOf(toolName, this.#reply);
+  }
+
+  override updated(): void {
+    const { meta: { rootKey, path } = {}, time } = this.#block;
+    if (rootKey && path && time) this.page.noteCall({ rootKey, path }, time);
+  }
+
+  override firstUpdated(): void {
+    if (!this.#block.content && !this.page.state) void this.page.refresh();
+  }
+
+  override render(): unknown {
+    const { text, page, props: { toolName } } = this;
+    const { content, isError } = this.#block;
+    const { path } = this.#place;
+    const outcome = !content ? "running" : isError ? "failed" : outcomeOf(this.#reply);
+    const isOpen = this.isOpen ?? (!content || isError || (this.#cells.length > 0 && toolName !== "read_notebook"));
+    const titles: Record<string, string> = toolTitles(page.language);
+    const first = this.#cells.find(({ marks }) => !marks.includes("deleted"));
+    return html`
+      <header>
+        <button class="toggle" aria-expanded=${isOpen} @click=${() => this.isOpen = !isOpen}>
+          ${icon(NotebookText, 15)}<span class="title">${titles[toolName!]}</span>
+          <span class="muted clipped">${path ?? textsAmong(this.#arguments.path)}</span>
+          ${outcome ? this.#mark(outcome) : nothing}
+          ${this.#arguments.dryRun ? html`<span class="mark">${text.preview}</span>` : nothing}
+          ${icon(ChevronRight, 14)}
+        </button>
+        ${isError ? nothing : this.#opener(text.openNotebook(path ?? ""), first?.id, text.open)}
+      </header>
+      ${isOpen ? this.#body() : nothing}
+    `;
+  }
+
+  #mark(mark: Mark): unknown {
+    return html`<span class="mark ${mark}">${markWords(this.page.language)[mark]}</span>`;
+  }
+
+  #opener(name: string, cellId?: string, label?: string): unknown {
+    const { rootKey, path } = this.#place;
+    if (!rootKey || !path) return nothing;
+    const open = () => this.page.update({ dock: { target: { rootKey, path, cellId } } });
+    return html`
+      <button class="open" aria-label=${name} title=${name} @click=${open}>${label}${icon(PanelRightOpen, 14)}</button>
+    `;
+  }
+
+  #body(): unknown {
+    const { content, isError } = this.#block;
+    // DSH may be asking whether to allow this call, so the person needs to see what it would run.
+    if (!content) return this.#written.map((source) => html`<section>${code(source)}</section>`);
+    const reply = html`<pre tabindex="0" class=${isError ? "danger" : "muted"}>${this.#reply}</pre>`;
+    if (this.#cells.length === 0) return html`<div class="rest">${reply}</div>`;
+    // A run ends where it fails, so the last cell matters as much as the first.
+    const hidden = this.showsAll ? 0 : Math.max(0, this.#cells.length - FIRST_SHOWN);
+    const more = html`<button class="more muted" @click=${() => this.showsAll = true}>${
+      this.text.moreCells(hidden)
+    }</button>`;
+    const head = hidden > 0 ? this.#cells.slice(0, FIRST_SHOWN - 1) : this.#cells;
+    return html`
+      ${head.map((cell) => this.#cell(cell))} ${hidden > 0 ? [more, this.#cell(this.#cells.at(-1)!)] : nothing}
+      <details><summary class="muted">${this.text.reply}</summary>${reply}</details>
+    `;
+  }
+
+  #cell(cell: CardCell): unknown {
+    const { text } = this;
+    const { id, index, marks, output } = cell;
+    const figures =
+      this.#block.meta?.figures?.filter((path) => nameOf(path).replace(/-[^-]*$/, "") === (id ?? "scratch")) ?? [];
+    const lines = figures.length > 0 ? output.filter((line) => !FIGURE_CAPTION.test(line)) : output;
+    const canOpen = id && !marks.includes("deleted") && !this.#arguments.dryRun;
+    return html`
+      <section>
+        <div class="heading">
+          <span class="muted">${id ? text.cell(index! + 1) : text.scratch}</span>
+          ${marks.map((mark) => this.#mark(mark))} ${canOpen ? this.#opener(text.openCell(index! + 1), id) : nothing}
+        </div>
+        ${this.#source(cell)}
+        ${partsOf(lines).map((part) => "rows" in part ? table(part.rows) : html`<pre tabindex="0">${part.text}</pre>`)}
+        ${figures.map((path) => this.#figure(path))}
+      </section>
+    `;
+  }
+
+  #source(cell: CardCell): unknown {
+    const { id, rev, source, marks } = cell;
+    if (cell.diff.length > 0) return diff(cell.diff);
+    if (!id || source.length > 0) return code(id ? source.join("\n") : this.#written[0]);
+    if (marks.includes("deleted")) return nothing;
+    const key = `${id} ${rev}`;
+    // The cell or its notebook may be gone by now, and the card is then simply without its code.
+    if (!this.#sources.has(key)) {
+      this.#sources.set(
+        key,
+        findSource(cell, this.#written, this.#place).then(code, () => nothing),
+      );
+    }
+    return until(this.#sources.get(key));
+  }
+
+  #figure(path: string): unknown {
+    if (this.lostFigures.includes(path)) return html`<span class="muted">${this.text.figureGone}</span>`;
+    return html`
+      <img alt=${this.text.figure} loading="lazy" src=${fileUrlOf(this.#place.rootKey!, path)}
+        @error=${() => this.lostFigures = [...this.lostFigures, path]}>
+    `;
+  }
+}
+
+function code(source?: string): unknown {
+  return source?.trim() ? html`<pre class="code" tabindex="0">${source.trimEnd()}</pre>` : nothing;
+}
+
+function diff(lines: readonly string[]): unknown {
+  const shown = lines.map((line) => {
+    if (line.startsWith("+")) return html`<ins>${line}</ins>`;
+    if (line.startsWith("-")) return html`<del>${line}</del>`;
+    return html`<span class=${line.startsWith(" ") ? "" : "muted"}>${line}</span>`;
+  });
+  return html`<pre class="code diff" tabindex="0">${shown}</pre>`;
+}
+
+function table([head, ...body]: string[][]): unknown {
+  const heads = head.map((text) => html`<th>${text}</th>`);
+  const rows = body.map((row) => html`<tr>${row.map((text) => html`<td>${text}</td>`)}</tr>`);
+  return html`
+    <div class="table" tabindex="0">
+      <table>
+        <thead>
+          <tr>${heads}</tr>
+        </thead>
+        <tbody>${rows}</tbody>
+      </table>
+    </div>
+  `;
+}

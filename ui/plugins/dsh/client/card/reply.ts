@@ -1,0 +1,78 @@
+/**
+ * Takes a tool's reply apart for its card. DSH keeps the reply for as long as the conversation, so a card shows what
+ * happened then, whatever has become of the notebook.
+ */
+import type { Mark } from "../text.ts";
+
+export interface CardCell {
+  /** Absent for scratch code, as are `index` and `rev`. */
+  readonly id?: string;
+  readonly index?: number;
+  readonly rev?: string;
+  readonly marks: Mark[];
+  readonly source: string[];
+  readonly diff: string[];
+  readonly output: string[];
+}
+
+export type OutputPart = { readonly text: string } | { readonly rows: string[][] };
+
+const CELL_HEADING = /^\[(\d+)\] \w+ id=(\S+) rev=([\da-f]+)(.*)$/;
+const SCRATCH_HEADING = /^scratch( \(.*\))$/;
+const RUN_STATE = /^(?: count=\d+)? \(([a-z ]+)/;
+const DIFF_LINE = /^(?:[-+ ]|@@ |\[… )/;
+/** What follows the last cell's output. */
+const AFTERWORD =
+  /^(?:Figure from \S+(?:$|:| \()|(?:Queued|Not run): cell |\d+ cells? ran with no output\.$|\d+ figures? not attached;|Next: read_notebook )/;
+const CHANGES = ["inserted", "deleted", "edited", "moved"] as const;
+const RUN_MARKS: Record<string, Mark> = {
+  ok: "ran",
+  skipped: "skipped",
+  running: "unfinished",
+  interrupted: "interrupted",
+};
+const OUTCOMES: [RegExp, Mark][] = [
+  [/^Interrupted\. /m, "interrupted"],
+  [/^Stopped: .* failed with |^Ran \d+ cells?, of which \d+ failed/m, "failed"],
+  [/^Waiting for input, /m, "waiting"],
+  [/^Still running[.:] /m, "unfinished"],
+];
+
+/** Anything about a run other than that it went well. */
+export function outcomeOf(reply: string): Mark | undefined {
+  return OUTCOMES.find(([pattern]) => pattern.test(reply))?.[1];
+}
+
+export function cellsOf(tool: string, reply: string): CardCell[] {
+  if (["open_notebook", "list_notebooks", "kernel_status"].includes(tool)) return [];
+  const cells = new Map<string | undefined, CardCell>();
+  let cell: CardCell | undefined;
+  let part: "source" | "diff" | "output" = "output";
+  for (const line of reply.split("\n")) {
+    const [, index, id, rev, rest = SCRATCH_HEADING.exec(line)?.[1]] = CELL_HEADING.exec(line) ?? [];
+    if (rest !== undefined) {
+      // An edit that also runs names a cell twice.
+      cell = cells.get(id) ??
+        { id, index: id ? Number(index) : undefined, rev, marks: [], source: [], diff: [], output: [] };
+      cells.set(id, cell);
+      const state = RUN_STATE.exec(rest)?.[1];
+      part = tool === "read_notebook" ? "source" : state ? "output" : "diff";
+      if (part === "output") cell.marks.push(RUN_MARKS[state!] ?? "failed");
+      if (part === "diff") cell.marks.push(CHANGES.find((change) => rest.includes(` ${change}`)) ?? "changed");
+    } else if (AFTERWORD.test(line) || (part === "diff" && !DIFF_LINE.test(line))) cell = undefined;
+    else if (part === "source" && line === "--- output") part = "output";
+    else cell?.[part].push(line);
+  }
+  return [...cells.values()];
+}
+
+/** Finds the Markdown tables among an output's lines. */
+export function partsOf(lines: readonly string[]): OutputPart[] {
+  const pieces = lines.join("\n").split(/^(\| .* \|\n\|(?:---\|)+(?:\n\| .* \|$)*)/m);
+  const columnsOf = (row: string) =>
+    row.slice(1, -1).split(/(?<!\\)\|/).map((text) => text.trim().replaceAll("\\|", "|"));
+  return pieces.flatMap((piece, at): OutputPart[] => {
+    if (at % 2 === 1) return [{ rows: piece.split("\n").toSpliced(1, 1).map(columnsOf) }];
+    return piece.trim() ? [{ text: piece.replace(/^\n+/, "").trimEnd() }] : [];
+  });
+}

@@ -1,0 +1,107 @@
+/** What we use of DSH's page. Members marked "later" are read from the source of versions after 0.1.0-rc.8. */
+
+export interface Store<State> {
+  getSnapshot(): State;
+  subscribe(listener: () => void): () => void;
+}
+
+export interface Reference {
+  readonly source: string;
+  readonly ref: string;
+  readonly label: string;
+  readonly clipboardText: string;
+}
+
+export interface ComposerInput {
+  readonly state: Store<{ draft: string; draftRev: number; occurrences?: readonly { length: number }[] }>;
+  insertReference(reference: Reference, span: { start: number; end: number; draftRev: number }): boolean;
+  setDraft(text: string): void;
+}
+
+export interface Settings {
+  readonly root?: string;
+  readonly python?: string;
+}
+
+export interface SettingsForm extends Store<{ status: string; value?: Settings; writable: boolean }> {
+  set(field: keyof Settings, value: string): Promise<unknown>;
+}
+
+/** A call under way has only `argsRaw`. */
+export interface ToolBlock {
+  readonly argsRaw?: string;
+  readonly call?: { readonly argsRaw: string } | null;
+  readonly content?: readonly { readonly type: string; readonly text?: string }[];
+  /** When it ended, in milliseconds since 1970. */
+  readonly time?: number;
+  readonly isError?: boolean;
+  readonly meta?: { rootKey?: string; path?: string; cellIds?: string[]; figures?: string[] };
+}
+
+export interface SlotProps {
+  readonly sessionId?: string;
+  readonly wide?: boolean;
+  readonly toolName?: string;
+  readonly block?: ToolBlock;
+  /** Later. */
+  readonly view?: string;
+  /** Later. */
+  readonly useTabInfo?: () => { tab: { contentId: string } };
+}
+
+export interface SlotOptions {
+  readonly id?: string;
+  readonly key?: string;
+  readonly order?: number;
+  readonly label?: () => string;
+}
+
+export interface Services {
+  slots: {
+    inject(name: string, register: () => () => void): void;
+    register(options: SlotOptions & { name: string }, component: (props: SlotProps) => unknown): () => void;
+  };
+  locale: { getSnapshot(): { active: string } };
+  sessions: {
+    readonly list: Store<{ current?: string; byId: Record<string, { cwd?: string } | undefined> }>;
+    scope(id: string): unknown;
+  };
+  workspaces: { readonly list: Store<{ items: unknown }> };
+  conversation: { readonly input: { for(scope: unknown): ComposerInput } };
+  inputTriggers: { registerSource(source: object): () => void };
+  settingsScope: { bind(options: { namespace: string }): SettingsForm };
+  /** Later. */
+  configForms: { get(rowId: string): SettingsForm };
+  /** Later. */
+  sidebarRightTabs: { register(type: object): () => void };
+  /** Later. */
+  uiSession: { readonly adapter?: { readonly current?: Store<{ key?: string } | undefined> } };
+}
+
+export interface Context {
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
+  inject<Name extends keyof Services>(names: Name[], use: (scope: Context & Pick<Services, Name>) => void): unknown;
+  effect(start: () => () => void): void;
+  on(event: "locale/change", listener: () => void): unknown;
+}
+
+export interface React {
+  createElement(tag: string, props: object): unknown;
+}
+
+/** Runs `use` while DSH has these services. A throw that reached DSH would replace its whole page with an error. */
+export function withServices<Name extends keyof Services>(
+  ctx: Context,
+  names: Name[],
+  use: (scope: Context & Pick<Services, Name>) => void,
+): void {
+  contained(() => ctx.inject(names, (scope) => void contained(() => use(scope))));
+}
+
+export function contained<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    console.error("notebench:", error);
+  }
+}

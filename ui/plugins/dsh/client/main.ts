@@ -1,0 +1,18 @@
+/** The plugin's half in DSH's page. The panel's own code is loaded only when it is shown. */
+import { registerReferences } from "./composer.ts";
+import { type Context, type React, withServices } from "./dsh.ts";
+import { Page } from "./page.ts";
+import { fillSlots } from "./slots.ts";
+
+/** DSH's own, which the packed script is handed. */
+declare function require(name: "react"): React;
+
+/** There is no `inject` list, since DSH shows an error page for a plugin that names a service it does not have. */
+export function apply(ctx: Context): void {
+  withServices(ctx, ["slots"], (scope) => {
+    const page = new Page(scope);
+    fillSlots(scope, page, require("react"));
+    registerReferences(page);
+    page.follow();
+  });
+}

@@ -1,0 +1,46 @@
+/// <reference lib="dom" />
+/** The routes of the plugin's other half, which runs in DSH's Node. */
+
+export interface Root {
+  readonly key: string;
+  readonly path: string;
+  readonly title: string;
+}
+
+export interface State {
+  readonly roots: readonly Root[];
+  readonly defaultKey?: string;
+  readonly error?: string;
+}
+
+export const baseUrlOf = (rootKey: string): string => `/notebench/w/${encodeURIComponent(rootKey)}/`;
+
+export const fileUrlOf = (rootKey: string, path: string): string =>
+  `${baseUrlOf(rootKey)}api/file?${new URLSearchParams({ path })}`;
+
+async function request<Answer>(url: string, init?: RequestInit): Promise<Answer> {
+  const response = await fetch(url, { cache: "no-store", ...init });
+  if (response.ok) return await response.json();
+  const { error } = await response.json().catch(() => ({}));
+  throw new Error(error?.message ?? `${url} answered with status ${response.status}.`);
+}
+
+export const fetchState = (): Promise<State> => request("/notebench/state");
+
+export function callApi<Answer>(rootKey: string, name: string, input: object): Promise<Answer> {
+  const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(input) };
+  return request(`${baseUrlOf(rootKey)}api/${name}`, init);
+}
+
+let failedImports = 0;
+
+export async function importPanel(): Promise<typeof import("../../../entries/notebench.ts")> {
+  // A browser remembers that an address failed, and would not ask for it again.
+  const url = `/notebench/assets/notebench.js${failedImports > 0 ? `?attempt=${failedImports}` : ""}`;
+  try {
+    return await import(url);
+  } catch (error) {
+    failedImports++;
+    throw error;
+  }
+}
