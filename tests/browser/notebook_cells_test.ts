@@ -112,6 +112,8 @@ panelTest("2,000 cells are drawn near the viewport, and found, replaced and outl
   await agent.edit(PATH, { op: "insert", index: 3, source: "pushes\nthe\nrest\ndown" });
   await cell(page, 1202).getByRole("heading").waitFor();
   assert.equal((await heading.boundingBox())!.y, y);
+  await button(page, "test-agent worked on cell 4").click();
+  await cell(page, 4).getByText("Edited by test-agent").waitFor();
 
   await press(page, "Control+f");
   await page.keyboard.type("needle");

@@ -62,6 +62,13 @@ panelTest("runs take input, stop at an interrupt, and go above, below and throug
   await choose(/^Kernel:/, "Restart and run all");
   await button(page, "Restart and run all").click();
   await becomes(() => [counts(), box.shown(PATH, 2)], [[1, 2, 3], "33"]);
+  await editor(page, 3).fill("import os; os._exit(3)");
+  await press(page, "Control+Enter");
+  await page.locator(".notice.error").getByRole("button", { name: "Dismiss" }).click();
+  await page.locator(".notice").waitFor({ state: "detached" });
+  await editor(page, 3).fill("3");
+  await press(page, "Control+Enter");
+  await cell(page, 3).locator(".done").waitFor();
   await choose(/^Kernel:/, "Stop kernel");
   await button(page, "Stop kernel").click();
   await page.getByRole("button", { name: /^Kernel:.*No kernel/ }).waitFor();

@@ -91,3 +91,23 @@ panelTest("typing outlives a killed host, though the next gives the cells new ha
   await panel.open(PATH);
   await saved(panel, "a", "b saved offline on closed", "c");
 });
+
+panelTest("typing waits out a broken file, and follows a rename", async (panel) => {
+  const { page, box } = panel;
+  const [agent] = await Promise.all([box.agent(), openCells(panel, ["a"])]);
+  const whole = box.text(PATH);
+  box.write(PATH, "<<<<<<< ours");
+  await page.getByText("The file cannot be read").waitFor();
+  await typeAtEnd(page, 1, "1");
+  await page.getByText("Not saved", { exact: true }).waitFor();
+  box.write(PATH, whole);
+  await saved(panel, "a1");
+
+  const release = await holdSaves(page);
+  await page.keyboard.type("2");
+  await agent.call("manage_notebook", { path: PATH, action: "rename", to: "m.ipynb" });
+  await page.waitForURL(/m\.ipynb/);
+  release();
+  await press(page, "3", "Control+s");
+  await becomes(() => box.sources("m.ipynb"), ["a123"]);
+});

@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { addButtons } from "./cell_parts.ts";
+import { addButtons, agentPointer } from "./cell_parts.ts";
 import { CellView } from "./cell_view.ts";
 import { dragCells } from "./drag.ts";
 import type { Cell } from "./model/cell.ts";
@@ -123,6 +123,7 @@ export class CellList extends SessionElement {
         ${layout.cells.length === 0 ? html`<p>${session.text.noCells}</p>` : nothing}
         ${addButtons(session, () => session.model.cells.length)}
       </div>
+      <div class="pointer-rail">${this.#agentPointer()}</div>
     `;
   }
 
@@ -136,6 +137,18 @@ export class CellList extends SessionElement {
     else if (this.#focused.isConnected) this.#focused.focus({ preventScroll: true });
     else if (this.#focused.matches(".cm-content")) this.session.frame.catchTyping();
     else this.focus({ preventScroll: true });
+  }
+
+  #agentPointer(): unknown {
+    const { layout, session: { model } } = this;
+    const index = layout.indexOf(model.unseen?.cell);
+    if (index < 0) return nothing;
+    const isAbove = layout.top(index + 1) + MARGIN < this.#top;
+    if (isAbove || layout.top(index) + MARGIN > this.#top + this.#height) {
+      return agentPointer(this.session, index, isAbove);
+    }
+    model.unseen = undefined;
+    return nothing;
   }
 
   #drawAndMeasure(): void {

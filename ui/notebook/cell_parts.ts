@@ -1,17 +1,24 @@
 /// <reference lib="dom" />
 /** The smaller pieces of a cell. */
 import { html, nothing } from "lit";
-import { Check, CircleX, Clock, FileClock, LoaderCircle, Plus, Sparkles, TriangleAlert } from "lucide";
+import {
+  ArrowDown,
+  ArrowUp,
+  Check,
+  CircleX,
+  Clock,
+  FileClock,
+  LoaderCircle,
+  Plus,
+  Sparkles,
+  TriangleAlert,
+} from "lucide";
 import { icon } from "../kit/icon.ts";
 import { answer, insert, resolveClash } from "./actions.ts";
 import { isComposing } from "./keyboard.ts";
-import { Cell } from "./model/cell.ts";
+import { Cell, isAgent } from "./model/cell.ts";
 import { plainText } from "./model/line_ends.ts";
 import type { Session } from "./session.ts";
-
-export function isAgent(author?: string): author is string {
-  return author !== undefined && author !== "person" && author !== "another program";
-}
 
 /** Those between cells are for the pointer: the keyboard has A and B. */
 export function addButtons(session: Session, index: () => number, isTabStop = true): unknown {
@@ -90,13 +97,25 @@ export function clash(session: Session, cell: Cell): unknown {
   `;
 }
 
+/** Points to an agent's work that is out of sight. */
+export function agentPointer(session: Session, index: number, isAbove: boolean): unknown {
+  const { cell, by } = session.model.unseen!;
+  return html`
+    <button class="agent-pointer" @click=${() => session.command(cell)}>
+      ${icon(Sparkles, 13)}<span>${session.text.agentAt(by, index + 1)}</span>${icon(isAbove ? ArrowUp : ArrowDown, 13)}
+    </button>
+  `;
+}
+
 /** The field for the `input()` that is waiting. */
 export function inputPrompt(session: Session): unknown {
   const { prompt, password } = session.model.kernel.prompt!;
   const send = (field: HTMLInputElement): void => {
     answer(session, field.value);
     field.value = "";
-    session.frame.list?.focus({ preventScroll: true });
+    // A loop may ask again at once, so in a cell the field keeps the focus for as long as it is there.
+    if (field.closest("nb-cell")) field.focus();
+    else session.frame.list?.focus({ preventScroll: true });
   };
   const onKey = (event: KeyboardEvent): void => {
     if (event.key === "Enter" && !isComposing(event)) send(event.target as HTMLInputElement);

@@ -25,6 +25,29 @@ export const cellStyles = css`
     color: var(--nb-muted);
     text-align: center;
   }
+  .pointer-rail {
+    position: sticky;
+    z-index: 4;
+    bottom: 0;
+    height: 0;
+  }
+  .agent-pointer {
+    position: absolute;
+    bottom: 12px;
+    left: 50%;
+    max-width: 100%;
+    translate: -50%;
+    border-color: var(--nb-agent);
+    border-radius: 14px;
+    color: var(--nb-agent);
+    background: var(--nb-agent-soft);
+    box-shadow: var(--nb-shadow);
+    font-size: 12px;
+  }
+  .agent-pointer span {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
   .add {
     display: flex;
     justify-content: center;

@@ -3,13 +3,14 @@ import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { Check, ChevronDown, ChevronRight, Ellipsis, GripVertical, Play, Square } from "lucide";
 import { icon } from "../kit/icon.ts";
+import { focusedElement } from "../kit/overlay.ts";
 import { interrupt, run } from "./actions.ts";
-import { addButtons, clash, inputPrompt, isAgent, marks } from "./cell_parts.ts";
+import { addButtons, clash, inputPrompt, marks } from "./cell_parts.ts";
 import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
 import { CellEditor } from "./editor/cell_editor.ts";
 import { guestActions } from "./guest_actions.ts";
 import { markdownElement, outputElements } from "./later.ts";
-import type { Cell } from "./model/cell.ts";
+import { type Cell, isAgent } from "./model/cell.ts";
 import type { Part } from "./model/folds.ts";
 import { plainText } from "./model/line_ends.ts";
 import { SessionElement } from "./session_element.ts";
@@ -52,6 +53,10 @@ export class CellView extends SessionElement {
     }, { once: true });
   }
 
+  get #asks(): boolean {
+    return this.cell.id !== undefined && this.session.model.kernel.prompt?.cellId === this.cell.id;
+  }
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     clearTimeout(this.#tick);
@@ -70,16 +75,16 @@ export class CellView extends SessionElement {
     this.classList.toggle("current", isCurrent);
     this.classList.toggle("selected", session.selected.length > 1 && session.selected.includes(cell));
     this.classList.toggle("agent", isAgent(cell.state === "running" ? cell.run?.by : cell.changed?.by) && !cell.draft);
-    if (!session.showsEditor(cell)) {
-      if (this.editor?.view.hasFocus) session.frame.list?.focus({ preventScroll: true });
-      this.#closeEditor();
-    }
+    const losesFocus = (!session.showsEditor(cell) && this.querySelector(".editor :focus")) ||
+      (!this.#asks && this.querySelector(".input-prompt :focus"));
+    if (losesFocus) session.frame.list?.focus({ preventScroll: true });
+    if (!session.showsEditor(cell)) this.#closeEditor();
   }
 
   override render(): unknown {
     const { session, cell } = this;
     const isCurrent = session.current === cell;
-    const asks = cell.id !== undefined && session.model.kernel.prompt?.cellId === cell.id;
+
     return html`
       <div class="gutter">${this.#gutter(isCurrent)}</div>
       <div class="body">
@@ -87,7 +92,7 @@ export class CellView extends SessionElement {
       </div>
       ${cell.type === "code" && cell.outputs.length > 0 ? this.#outputs(isCurrent) : nothing}
       ${guestActions(session, cell, "error")}
-      ${asks ? inputPrompt(session) : nothing} ${isCurrent ? this.#actions() : nothing}
+      ${this.#asks ? inputPrompt(session) : nothing} ${isCurrent ? this.#actions() : nothing}
       ${this.#isNear ? addButtons(session, () => session.model.cells.indexOf(cell) + 1, false) : nothing}
     `;
   }
@@ -107,8 +112,9 @@ export class CellView extends SessionElement {
     const { model: { kernel: { prompt } }, frame: { list } } = this.session;
     if (!prompt || prompt === this.#offeredPrompt || prompt.cellId !== this.cell.id) return;
     this.#offeredPrompt = prompt;
-    const isTyping = list!.querySelector(".cm-content:focus") && this.session.current?.draft;
-    if (this.cell.run?.by !== "person" || isTyping || !list!.matches(":focus-within")) return;
+    const isInEditor = list!.querySelector(".cm-content:focus");
+    const isTyping = isInEditor ? this.session.current?.draft : focusedElement()?.matches(":read-write");
+    if (this.cell.run?.by !== "person" || isTyping) return;
     this.querySelector<HTMLElement>(".input-prompt input")?.focus();
   }
 

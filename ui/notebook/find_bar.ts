@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
 import { CaseSensitive, ChevronDown, ChevronUp, type IconNode, Regex, WholeWord, X } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { toast } from "../kit/toast.ts";
@@ -125,7 +126,7 @@ export class FindBar extends SessionElement {
       <div class="find" role="search" aria-label=${text.find} @keydown=${this.#onKey}>
         <div class="row">
           <input name="find" autocomplete="off" spellcheck="false" aria-label=${text.findWhat}
-            placeholder=${text.findWhat} aria-invalid=${!search.isValid} .value=${this.#query.text}
+            placeholder=${text.findWhat} aria-invalid=${!search.isValid} .value=${live(this.#query.text)}
             @input=${(event: Event) => this.#ask({ text: valueOf(event) })}>
           ${option("matchCase", CaseSensitive)}${option("wholeWord", WholeWord)}${option("regex", Regex)}
           <span class="tally" role="status">${!search.isValid ? text.badPattern : this.#query.text && count}</span>
@@ -134,7 +135,7 @@ export class FindBar extends SessionElement {
         </div>
         <div class="row" ?hidden=${readOnly}>
           <input name="replace" autocomplete="off" spellcheck="false" aria-label=${text.replaceWith}
-            placeholder=${text.replaceWith} .value=${this.#replacement}
+            placeholder=${text.replaceWith} .value=${live(this.#replacement)}
             @input=${(event: Event) => this.#replacement = valueOf(event)}>
           <button @click=${this.#replace}>${text.replace}</button>
           <button @click=${this.#replaceAll}>${text.replaceAll}</button>

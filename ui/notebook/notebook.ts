@@ -37,6 +37,7 @@ export class Notebook extends LitElement implements Frame {
 
   @property({ attribute: false })
   accessor context!: PanelContext;
+  /** Changing it means that the notebook was renamed. Another notebook needs another element. */
   @property()
   accessor path = "";
   /** Whether it is the notebook in front, whose selection agents are told of. */
@@ -102,7 +103,8 @@ export class Notebook extends LitElement implements Frame {
 
   override willUpdate(changed: PropertyValues): void {
     const model = this.#session?.model;
-    if (model && (model.api !== this.context.api || (changed.has("path") && model.path !== this.path))) this.#end();
+    if (model && model.api !== this.context.api) this.#end();
+    else if (model && changed.has("path") && model.path !== this.path) model.follow(this.#told.path = this.path);
     if (!this.#session && this.isConnected && this.context && this.path) this.#begin();
     if (changed.has("context")) this.#session?.model.notify();
     if (changed.has("active")) {

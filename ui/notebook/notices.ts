@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 /** What the person has to know about the notebook as a whole, shown above its cells. */
 import { html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import { Info, TriangleAlert, X } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { describeError } from "../kit/toast.ts";
@@ -8,6 +9,7 @@ import { insert } from "./actions.ts";
 import { inputPrompt } from "./cell_parts.ts";
 import { Cell } from "./model/cell.ts";
 import type { StoredDraft } from "./model/draft_store.ts";
+import { plainText } from "./model/line_ends.ts";
 import type { Session } from "./session.ts";
 
 interface Notice {
@@ -92,7 +94,9 @@ function stray(session: Session, draft: StoredDraft): unknown {
       ${icon(TriangleAlert)}
       <div class="words">
         <span role="alert">${text.cellIsGone}</span>
-        <textarea class="other-text" rows="3" spellcheck="false" aria-label=${text.yourText} .value=${draft.text}
+        <textarea class="other-text" rows="3" spellcheck="false" aria-label=${text.yourText} .value=${live(
+          plainText(draft.text),
+        )}
           @input=${(event: Event) => model.retypeStray(draft, field(event).value)}></textarea>
         <div class="choices">
           <button class="primary" ?disabled=${session.readOnly} @click=${restore}>${text.restoreCell}</button>

@@ -122,6 +122,10 @@ export const text = defineText({
   editedSinceRun: ["Edited since it ran", "运行后已修改"],
   changedOnDisk: ["Changed on disk", "已在磁盘上更改"],
   editedBy: [(who: string) => `Edited by ${who}`, (who: string) => `由 ${who} 编辑`],
+  agentAt: [
+    (who: string, n: number) => `${who} worked on cell ${n}`,
+    (who: string, n: number) => `${who} 处理了第 ${n} 格`,
+  ],
   runBy: [(who: string) => `Run by ${who}`, (who: string) => `由 ${who} 运行`],
   editedAndRunBy: [(who: string) => `Edited and run by ${who}`, (who: string) => `由 ${who} 编辑并运行`],
 

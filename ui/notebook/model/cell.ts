@@ -7,6 +7,10 @@ export interface Draft {
   readonly base: string;
 }
 
+export function isAgent(author?: string): author is string {
+  return author !== undefined && author !== "person" && author !== "another program";
+}
+
 const COPIED = ["type", "metadata", "attachments", "executionCount", "state", "run", "changed"] as const;
 
 /** A cell as this page knows it. The object lasts as long as the cell, even where its id does not. */

@@ -1,6 +1,6 @@
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/http/events.ts";
 import type { Api } from "../../api/client.ts";
-import { Cell } from "./cell.ts";
+import { Cell, isAgent } from "./cell.ts";
 import { cellFinder, DraftStore, type StoredDraft, type Whereabouts } from "./draft_store.ts";
 
 /** How long after the person's last rearrangement the stream is taken to have caught up with it. */
@@ -19,6 +19,8 @@ export class NotebookModel {
   unsaved: string | null = null;
   /** Typing whose cell is gone. */
   strays: readonly StoredDraft[] = [];
+  /** The cell that an agent last edited or ran, until the person has seen it. */
+  unseen?: { readonly cell: Cell; readonly by: string };
   /** Grows with whatever history may have recorded. */
   version = 0;
 
@@ -135,7 +137,7 @@ export class NotebookModel {
   }
 
   #apply(event: NotebookEvent): void {
-    if (event.movedTo) return this.#follow(event.movedTo);
+    if (event.movedTo) return this.follow(event.movedTo);
     if (event.reset) [this.problem, this.unsaved] = [null, null];
     if (event.problem !== undefined) this.problem = event.problem;
     if (event.unsaved !== undefined) this.unsaved = event.unsaved;
@@ -159,7 +161,10 @@ export class NotebookModel {
   #update(updates: readonly CellUpdate[], order?: readonly string[]): void {
     for (const update of updates) {
       if (!this.#byId.has(update.id)) this.#byId.set(update.id, Object.assign(new Cell(), { id: update.id }));
-      this.#byId.get(update.id)!.apply(update);
+      const cell = this.#byId.get(update.id)!;
+      cell.apply(update);
+      const by = [update.changed?.by, update.run?.by].find(isAgent);
+      if (by) this.unseen = { cell, by };
     }
     if (!order) return;
     const present = new Set<string | undefined>(this.#order = order);
@@ -193,15 +198,17 @@ export class NotebookModel {
     }
     this.#host = host;
     this.#update(updates, order);
+    this.unseen = undefined;
     this.isLoaded = true;
     if (!this.#store) this.#openStore();
   }
 
-  #follow(path: string): void {
+  /** Goes on under a new name, and takes the drafts along. */
+  follow(path: string): void {
     this.#stopWatching();
     this.path = path;
     const old = this.#store;
-    this.#openStore();
+    if (old) this.#openStore();
     old?.write([]);
     old?.close();
     this.#stopWatching = this.api.watchNotebook(path, (event) => this.#apply(event));
