@@ -9,6 +9,19 @@ import { call, ScriptedModel } from "./rig_model.ts";
 
 export { call };
 
+export function create(path: string): string {
+  return call("open_notebook", { path, create: true });
+}
+
+/** Appends a code cell and runs it. */
+export function runCell(path: string, source: string): string {
+  return call("edit_notebook", { path, run: true, operations: [{ op: "insert", source }] });
+}
+
+export function scratch(path: string, code: string): string {
+  return call("run_notebook_code", { path, code });
+}
+
 export interface HarnessOptions {
   /** Default: `web`, which is then started. */
   readonly profile?: "web" | "headless";

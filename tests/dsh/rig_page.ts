@@ -4,7 +4,7 @@ import type { BrowserContextOptions, Page } from "playwright-core";
 import { launchBrowser } from "../browser/panel.ts";
 import { type Harness, type HarnessOptions, harnessTest } from "./rig.ts";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 20_000;
 
 /** The page starts blank, so that workspaces can be added first. Fails if it throws or asks anything of another host. */
 export function pageTest(

@@ -63,7 +63,7 @@ export async function toResult(
   { root, args, execution }: { root: Root; args: Arguments; execution: Execution },
 ): Promise<Result> {
   const text = content.flatMap((block) => block.type === "text" ? block.text : []).join("\n");
-  if (isError) throw new Error(text);
+  if (isError) throw new Error(text.replace("drop --read-only", "change DSH's permission mode"));
   const images = content.filter((block) => block.type === "image");
   return {
     content: [{ type: "text", text }, ...images.length > 0 ? await attach(ctx, execution, images) : []],
