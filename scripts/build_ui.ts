@@ -10,7 +10,7 @@ function filesIn(folder: string): string[] {
 }
 
 /** The page, asking at once for the chunks that its script imports, which it would otherwise find one trip later. */
-function withPreloads(files: Map<string, Uint8Array>): Uint8Array {
+function withPreloads(files: Map<string, Uint8Array>): Uint8Array<ArrayBuffer> {
   const text = (name: string): string => new TextDecoder().decode(files.get(name));
   const links = [...text("page.js").matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g)]
     .map(([, chunk]) => `<link rel="modulepreload" href="assets/${chunk}">`);
