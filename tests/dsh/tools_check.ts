@@ -80,6 +80,35 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
     assert.match((await dsh.turn(first, scratch(path, "where")))[0], /'north'/);
   });
 
+  /** Starts a cell without waiting for it, and returns once the agent is busy with something else. */
+  async function startAndMoveOn(source: string): Promise<void> {
+    const flag = `moved-on-${crypto.randomUUID()}`;
+    await dsh.send(
+      first,
+      call("edit_notebook", { path, run: true, timeoutSeconds: 0, operations: [{ op: "insert", source }] }),
+      call("bash", { command: `touch ${flag}; sleep 600`, description: "Something else" }),
+    );
+    await until(() => existsSync(`${north.path}/${flag}`));
+  }
+
+  await test.step("Stop also interrupts a cell whose call has returned", async () => {
+    await startAndMoveOn("open('started-again', 'w').close()\ntime.sleep(600)");
+    await until(() => existsSync(`${north.path}/started-again`));
+    await dsh.rpc("session.cancel", { sessionId: first });
+    await until(() => dsh.box.cells("north/n.ipynb").at(-1).outputs[0]?.ename === "KeyboardInterrupt");
+  });
+
+  await test.step("once the agent's cell is over, Stop spares another client's", async () => {
+    await startAndMoveOn("while not os.path.exists('over'): time.sleep(0.01)");
+    dsh.box.write("north/over", "");
+    const other = await dsh.box.agent({ root: north.path });
+    await other.start(path, "print('started')\nwhile not os.path.exists('go'): time.sleep(0.01)\nprint('spared')");
+    await dsh.rpc("session.cancel", { sessionId: first });
+    assert.match((await dsh.turn(first, call("kernel_status", { path })))[0], /kernel busy/);
+    dsh.box.write("north/go", "");
+    assert.match(await other.call("wait_for_run", { path }), /^spared$/m);
+  });
+
   await test.step("after the host dies, the model is told and can go on", async () => {
     await dsh.box.killHost();
     await until(async () => (await fetch(`${north.baseUrl}api/file?path=${path}`, { method: "HEAD" })).ok);

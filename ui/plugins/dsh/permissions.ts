@@ -2,8 +2,6 @@
 import type { Tool } from "./catalogue.ts";
 import type { Arguments, Context, Execution } from "./harness.ts";
 
-const SHOWN_CODE_LENGTH = 600;
-
 /** The tools that can write without running code. One that is neither here nor read-only is taken to run code. */
 const RUNS_ONLY_IF: Record<string, (args: Arguments) => unknown> = {
   edit_notebook: ({ run, dryRun }) => run && !dryRun,
@@ -21,13 +19,9 @@ export function runsCode({ name, annotations }: Tool, args: Arguments): boolean 
   return !annotations?.readOnlyHint && Boolean(RUNS_ONLY_IF[name]?.(args) ?? !(name in RUNS_ONLY_IF));
 }
 
-function reasonFor({ path, code, operations, ...rest }: Arguments): string {
-  const written = Array.isArray(operations) ? operations.flatMap((edit) => edit?.source ?? edit?.newText ?? []) : [];
-  const what = String(code ?? (written.join("\n") || JSON.stringify(rest)));
-  const shown = what.length > SHOWN_CODE_LENGTH
-    ? `${what.slice(0, SHOWN_CODE_LENGTH).toWellFormed()}… (${what.length - SHOWN_CODE_LENGTH} more characters)`
-    : what;
-  return `Run code outside the sandbox, in ${path}: ${shown}`;
+/** DSH would show code on one line, where a comment could hide the rest. The call's card has it as it is. */
+function reasonFor({ path, kernel }: Arguments): string {
+  return `Run code outside the sandbox, in ${path}${kernel ? `, with the kernel ${kernel}` : ""}.`;
 }
 
 /** Throws unless the call may go ahead. If it is read-only, the server is the one to refuse what writes or runs. */

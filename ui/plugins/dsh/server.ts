@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { type ClientRequest, request, type RequestOptions } from "node:http";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
@@ -59,12 +60,15 @@ export class Server {
     if (python) args.push(`--python=${python}`);
     if (readOnly) args.push("--read-only");
     const child = this.#child = spawn(program, args, { env: environmentWith(this.#token), windowsHide: true });
+    await once(child, "spawn").catch((error) => {
+      throw new Error(`cannot run "${program}" (${error.message}).`);
+    });
     const { promise: listening, resolve, reject } = Promise.withResolvers<string>();
     let complaint = "";
     child.stderr.setEncoding("utf8").on("data", (text) => complaint = (complaint + text).slice(-KEPT_COMPLAINT_LENGTH));
-    // An unheard error would end DSH, and this one says only that the process has gone.
+    // An unheard error would end DSH, and these say only that the process has gone.
     child.stdin.on("error", () => {});
-    child.on("error", (error) => reject(new Error(`cannot run "${program}" (${error.message}).`)));
+    child.on("error", () => {});
     child.on("exit", () => this.#ending.resolve());
     child.on("close", (status, signal) => {
       const said = stripVTControlCharacters(complaint).replaceAll(this.#token, "…").replace(/^notebench: /, "").trim();

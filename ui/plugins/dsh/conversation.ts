@@ -1,0 +1,61 @@
+/** To notebench, a caller that leaves lets its run go on. To DSH's user, Stop means that the cell stops. */
+import { setTimeout as delay } from "node:timers/promises";
+import type { Arguments } from "./harness.ts";
+import { McpSession } from "./mcp.ts";
+import type { McpResult } from "./results.ts";
+import type { Server } from "./server.ts";
+
+/** How long a stopped call gets to return before it is interrupted once more. */
+const SECOND_INTERRUPT_MS = 500;
+
+function isUnfinished({ content }: McpResult): boolean {
+  return content.some((block) => block.type === "text" && /^(Still running|Waiting for input)\b/m.test(block.text));
+}
+
+/** One DSH conversation's calls to one server. `stop` is the signal of the turn, and so outlives a call. */
+export class Conversation {
+  readonly #session: McpSession;
+  /** By notebook, ends the watch over a run whose call has returned. */
+  readonly #watches = new Map<unknown, AbortController>();
+
+  constructor(server: Server) {
+    this.#session = new McpSession(server);
+  }
+
+  call(name: string, args: Arguments, signal?: AbortSignal): Promise<McpResult> {
+    return this.#session.request("tools/call", { name, arguments: args }, signal);
+  }
+
+  /** For a call that starts a run or waits for one. */
+  async callUntilStopped(name: string, args: Arguments, stop: AbortSignal): Promise<McpResult> {
+    const { path } = args;
+    const leave = new AbortController();
+    const reply = this.call(name, args, leave.signal);
+    const onStop = async (): Promise<void> => {
+      await this.#interrupt(path);
+      // That may have come while the edit was being saved, before there was a run to stop.
+      if (!await Promise.race([reply.catch(() => true), delay(SECOND_INTERRUPT_MS)])) await this.#interrupt(path);
+      leave.abort(stop.reason);
+    };
+    stop.addEventListener("abort", onStop);
+    const result = await reply.finally(() => stop.removeEventListener("abort", onStop));
+    if (!result.isError) this.#watches.get(path)?.abort();
+    if (isUnfinished(result)) this.#watch(path, stop);
+    return result;
+  }
+
+  /** Stop may come while the model thinks. By then the run may be over, and the kernel busy with the person's. */
+  #watch(path: unknown, stop: AbortSignal): void {
+    const watch = new AbortController();
+    this.#watches.set(path, watch);
+    stop.addEventListener("abort", async () => {
+      const latest = await this.call("wait_for_run", { path, timeoutSeconds: 0 }).catch(() => undefined);
+      if (latest && isUnfinished(latest)) await this.#interrupt(path);
+    }, { signal: watch.signal });
+  }
+
+  /** It fails only if the host has gone, and the run with it. */
+  async #interrupt(path: unknown): Promise<void> {
+    await this.call("interrupt_kernel", { path }).catch(() => {});
+  }
+}
