@@ -9,7 +9,9 @@ import { run } from "./run.ts";
 import { ensureTestPythons } from "./test_pythons.ts";
 
 await Promise.all([ensureHarness(), ensureTestPythons(), build().then(packForDsh)]);
-const files = Deno.args.length > 0 ? Deno.args : [join(PROJECT, "tests", "dsh", "*_check.ts")];
+const folder = join(PROJECT, "tests", "dsh");
+const checks = [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith("_check.ts"));
+const files = Deno.args.length > 0 ? Deno.args : checks.map(({ name }) => join(folder, name));
 await run(Deno.execPath(), ["test", "-A", "--no-check", "--parallel", ...files], {
   env: { NOTEBENCH_COMMAND: JSON.stringify([Deno.execPath(), "run", "-A", BUNDLE]) },
 });
