@@ -66,9 +66,8 @@ export class CellView extends SessionElement {
   override willUpdate(): void {
     const { session, cell } = this;
     const isCurrent = session.current === cell;
-    if (isCurrent || this.#isNear || cell.text.length > LONGEST_SKETCH || !session.showsEditor(cell)) {
-      this.isSketch = false;
-    }
+    const canWait = !isCurrent && !this.#isNear && !session.hasLineNumbers && cell.text.length <= LONGEST_SKETCH;
+    this.isSketch &&= canWait && session.showsEditor(cell);
     this.ariaLabel = session.text.cellName(session.frame.list!.layout.indexOf(cell) + 1, cell.type);
     this.dataset.type = cell.type;
     if (cell.id) this.dataset.id = cell.id;

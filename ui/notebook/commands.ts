@@ -70,7 +70,10 @@ const table = {
     },
   },
   runAll: { icon: FastForward, when: hasCell, run: act.runAll },
-  runAbove: { when: (s) => s.index > 0, run: (s) => act.run(s, s.model.cells.slice(0, act.indexBeside(s, "above"))) },
+  runAbove: {
+    when: (s) => act.indexBeside(s, "above") > 0,
+    run: (s) => act.run(s, s.model.cells.slice(0, act.indexBeside(s, "above"))),
+  },
   runBelow: { when: hasCell, run: (s) => act.run(s, s.model.cells.slice(act.indexBeside(s, "above"))) },
   interrupt: { keys: ["i i"], icon: Square, when: hasKernel, run: act.interrupt },
   restart: { keys: ["0 0"], icon: RotateCw, run: (s) => act.restart(s, "restart") },

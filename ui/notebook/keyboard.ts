@@ -27,7 +27,9 @@ function chordOf(event: KeyboardEvent): string {
   const { key, code, ctrlKey, metaKey, altKey, shiftKey } = event;
   const isOtherScript = /^\P{ASCII}$/u.test(key) && code.startsWith("Key");
   const name = key === "_" ? "-" : isOtherScript ? code[3].toLowerCase() : key.length === 1 ? key.toLowerCase() : key;
-  return [(ctrlKey || metaKey) && "Mod", altKey && "Alt", shiftKey && "Shift", name].filter(Boolean).join("-");
+  // Some layouts need Shift for the digits.
+  const isShifted = shiftKey && !/^\d$/.test(key);
+  return [(ctrlKey || metaKey) && "Mod", altKey && "Alt", isShifted && "Shift", name].filter(Boolean).join("-");
 }
 
 /** Turns keys into commands. */

@@ -57,6 +57,7 @@ export class Notebook extends LitElement implements Frame {
   #selectionTimer?: ReturnType<typeof setTimeout>;
   #wantsFocus = false;
   #wantedCell?: string;
+  #isWarm = false;
 
   /** Selects a cell and scrolls to it, now or once the notebook has loaded. */
   revealCell(id: string): void {
@@ -118,7 +119,8 @@ export class Notebook extends LitElement implements Frame {
     const session = this.#session = new Session(this, this.path);
     const { model, writer } = session;
     const { signal } = this.#ending = new AbortController();
-    const notices = this.#notices = new Notices();
+    this.#notices = new Notices();
+    this.#isWarm = false;
     this.#told = { path: this.path };
     model.listen(() => this.requestUpdate());
     const stopListening = model.api.onConnection(() => {
@@ -132,18 +134,19 @@ export class Notebook extends LitElement implements Frame {
       this.requestUpdate();
     }, { signal });
     document.addEventListener("visibilitychange", () => document.hidden && writer.flush(), { signal });
+  }
 
-    // Opening warms the kernel, which would compete with the first paint. Whatever makes it fail, the stream reports.
-    const stopWaiting = model.listen(() => {
-      if (!model.isLoaded) return;
-      stopWaiting();
-      requestAnimationFrame(async () => {
-        const opened = await model.api.call("open_notebook", { path: model.path }).catch(() => undefined);
-        // The first run should not have to wait for the code that shows its output.
-        for (const elements of [outputElements, markdownElement]) elements.for(session);
-        notices.warnings = opened?.warnings ?? [];
-        model.notify();
-      });
+  /** Opening warms the kernel, so it waits for the first paint, and for the notebook to be the one in front. */
+  #warmUp(session: Session): void {
+    const { model } = session;
+    const notices = this.#notices;
+    requestAnimationFrame(async () => {
+      // Whatever makes this fail, the stream reports.
+      const opened = await model.api.call("open_notebook", { path: model.path }).catch(() => undefined);
+      // The first run should not have to wait for the code that shows its output.
+      for (const elements of [outputElements, markdownElement]) elements.for(session);
+      notices.warnings = opened?.warnings ?? [];
+      model.notify();
     });
   }
 
@@ -162,6 +165,8 @@ export class Notebook extends LitElement implements Frame {
     if (this.#isNews("status", JSON.stringify(status))) this.#fire("nb-status", status);
     if (this.#isNews("path", model.path)) this.#fire("nb-moved", { to: model.path });
     if (!this.list || !this.active) return;
+    if (!this.#isWarm) this.#warmUp(session);
+    this.#isWarm = true;
 
     const selection = { path: model.path, cellId: session.current?.id };
     if (model.api.connection === "online" && this.#isNews("selection", JSON.stringify(selection))) {

@@ -170,7 +170,7 @@ export const text = defineText({
   redoFailed: ["Could not redo.", "无法重做。"],
   nothingToUndo: ["You have no change to undo.", "没有可撤销的更改。"],
   nothingToRedo: ["You have no change to redo.", "没有可重做的更改。"],
-  fileHasFaults: ["There is something to know about this notebook.", "此笔记本有需要注意之处。"],
+  fileHasFaults: ["This notebook opened with a warning.", "打开此笔记本时出现警告。"],
   fileIsGone: ["This notebook's file is not there.", "找不到此笔记本的文件。"],
   fileUnreadable: ["The file cannot be read. It will show again once it can.", "无法读取此文件，恢复后会自动显示。"],
   outputsUnsaved: ["The latest outputs could not be saved.", "最新的输出未能保存。"],

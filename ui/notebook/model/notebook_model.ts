@@ -217,6 +217,7 @@ export class NotebookModel {
   #openStore(): void {
     this.#store = new DraftStore(this.storageName);
     this.storeDrafts();
+    if (this.api.hello?.readOnly) return;
     this.#store.inherit((drafts) => {
       this.strays = [...this.strays, ...drafts];
       this.#placeStrays();

@@ -181,8 +181,8 @@ export class Writer {
   }
 
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
-    this.#waiting++;
-    const result = this.#queue.then(work);
+    // With nothing ahead of it the call leaves now, and the host works while the page is still drawing.
+    const result = this.#waiting++ === 0 ? new Promise<T>((resolve) => resolve(work())) : this.#queue.then(work);
     this.#queue = result.catch(() => {}).then(() => {
       this.#waiting--;
       this.#model.storeDrafts();
