@@ -1,9 +1,11 @@
 /** Costs that no product of this design can avoid. */
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { join } from "node:path";
 import { PROJECT } from "../../scripts/python_env.ts";
 import { type Environment, runToEnd } from "./environment.ts";
 import type { Rounds, Row, Side } from "./measure.ts";
 import { pssMebibytes } from "./processes.ts";
+import { connect } from "./product.ts";
 import { timed } from "./timing.ts";
 
 interface Floors extends Rounds, Pick<Row, "unit"> {
@@ -31,6 +33,16 @@ const save: Side = {
         file.syncSync();
         Deno.renameSync(`${path}.tmp`, path);
       });
+  },
+};
+
+export const leastServer: Side = {
+  name: "floor: an MCP server that only saves",
+  async prepare(environment, cleanUp) {
+    const args = ["run", "-A", "--no-config", join(import.meta.dirname!, "least_server.ts")];
+    const options = { command: environment.deno, args, env: environment.env, cwd: environment.newFolder() };
+    const client = cleanUp.adopt(await connect(new StdioClientTransport(options)), (client) => client.close());
+    return () => timed(() => client.call("save", {}));
   },
 };
 

@@ -59,7 +59,7 @@ const sections = [await describeSetUp(environment)];
 const results: Result[] = [];
 for (const row of ROWS.filter(({ key }) => only.includes(key))) {
   console.error(`Measuring: ${row.title}`);
-  const sides = [row.own, ...alone ? [] : row.comparisons.flatMap(({ sides }) => sides)];
+  const sides = [row.own, ...alone ? [] : row.comparisons.flatMap(({ sides }) => sides), ...row.references ?? []];
   results.push({ row, samples: await measure(environment, { ...row, samples: samples ?? row.samples }, sides) });
 }
 if (results.length > 0) sections.push(...alone ? [] : [comparisonTable(results)], detailTable(results));

@@ -30,6 +30,8 @@ export interface Row extends Rounds {
   readonly unit: "ms" | "MiB";
   readonly own: Side;
   readonly comparisons: readonly Comparison[];
+  /** Measured in turn with the others, and shown beside them, but held to no target. */
+  readonly references?: readonly Side[];
 }
 
 export type Samples = Map<Side, number[]>;

@@ -3,21 +3,26 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { startBareKernel } from "./bare_ipykernel.ts";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
+import { leastServer } from "./floors.ts";
 import { JUPYTER_MCP_SERVER_MODES } from "./jupyter_mcp_server.ts";
 import type { Comparison, Row, Side } from "./measure.ts";
-import { notebench, notebenchCommand } from "./notebench.ts";
+import { notebench, notebenchCommand, notebenchInOneFile } from "./notebench.ts";
 import { savedCells, writeNotebook } from "./notebooks.ts";
 import { PANEL_ROWS } from "./panel_rows.ts";
 import { NOTEBOOK, type Product } from "./product.ts";
 import { timed } from "./timing.ts";
 import * as workloads from "./workloads.ts";
 
+function sideOf(product: Product, workload: workloads.Workload): Side {
+  return { name: product.name, mode: product.mode, prepare: workload(product) };
+}
+
 function besideJupyterMcpServer(
   workload: workloads.Workload,
   target: number,
   ...others: Comparison[]
 ): Pick<Row, "own" | "comparisons"> {
-  const side = (product: Product): Side => ({ name: product.name, mode: product.mode, prepare: workload(product) });
+  const side = (product: Product): Side => sideOf(product, workload);
   return { own: side(notebench), comparisons: [{ sides: JUPYTER_MCP_SERVER_MODES.map(side), target }, ...others] };
 }
 
@@ -54,6 +59,7 @@ const QUICK = { unit: "ms", samples: 25, warmUps: 5 } as const;
 export const ROWS: readonly Row[] = [
   {
     key: "start",
+    references: [sideOf(notebenchInOneFile, workloads.firstResult)],
     title: "Nothing running to first saved result",
     ...SLOW,
     ...besideJupyterMcpServer(
@@ -69,7 +75,13 @@ export const ROWS: readonly Row[] = [
     ...QUICK,
     ...besideJupyterMcpServer(workloads.runTrivialCell, 25, { sides: [bareRoundTrip], target: 1 }),
   },
-  { key: "edit", title: "Edit a cell and save", ...QUICK, ...besideJupyterMcpServer(workloads.editCell, 4) },
+  {
+    key: "edit",
+    references: [leastServer],
+    title: "Edit a cell and save",
+    ...QUICK,
+    ...besideJupyterMcpServer(workloads.editCell, 4),
+  },
   { key: "read", title: "Read 500 cells, all pages", ...QUICK, ...besideJupyterMcpServer(workloads.readCells, 4) },
   { key: "print", title: "Print 100,000 lines and save", ...SLOW, ...besideJupyterMcpServer(workloads.printLines, 4) },
   {
@@ -89,6 +101,7 @@ export const ROWS: readonly Row[] = [
   },
   {
     key: "memory",
+    references: [sideOf(notebenchInOneFile, workloads.memory)],
     title: "Memory (PSS), all processes, one kernel",
     unit: "MiB",
     samples: 3,
