@@ -68,3 +68,8 @@ export function mount(element: Element | ShadowRoot, options: MountOptions): Mou
     },
   };
 }
+
+/** Defines `<nb-charts>`, for an application that shows a cell's charts outside the panel. */
+export async function defineCharts(): Promise<void> {
+  await import("../outputs/charts.ts");
+}

@@ -1,3 +1,4 @@
+/// <reference lib="dom" />
 /** Puts a cell, or its error, into the message that the person is writing. */
 import { clip } from "../../../../server/present/outputs/clip.ts";
 import { fenced } from "../../../../server/present/outputs/fence.ts";
@@ -53,4 +54,14 @@ export function sendToComposer(page: Page, sessionId: string | undefined, root: 
   const isInserted = page.ctx.get("inputTriggers") && (insertAt(draft.length) || insertAt(compactLength));
   if (!isInserted) input.setDraft(draft + ref);
   return true;
+}
+
+/** What the person types next is their question, and must not go into the cell. */
+export function focusComposer(): void {
+  const composer = document.querySelector<HTMLElement>("[data-composer-input], [data-composer-seat] textarea");
+  // DSH draws the new draft first.
+  requestAnimationFrame(() => {
+    composer?.focus();
+    if (composer instanceof HTMLTextAreaElement) composer.selectionStart = composer.value.length;
+  });
 }

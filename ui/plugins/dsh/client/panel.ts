@@ -6,12 +6,14 @@ import { Folder, MessageSquarePlus } from "lucide";
 import type { MountedPanel } from "../../../entries/notebench.ts";
 import type { CellAction, CellFacts } from "../../../kit/context.ts";
 import { icon } from "../../../kit/icon.ts";
-import { sendToComposer } from "./composer.ts";
+import { focusComposer, sendToComposer } from "./composer.ts";
 import type { Target } from "./page.ts";
 import { baseUrlOf, callApi, importPanel, type Root } from "./routes.ts";
 import { dshStyles, SlotElement } from "./slot_element.ts";
 
 const NOTICE_MS = 4_000;
+/** Our own heading says this, in the person's language. */
+const FAILURE_HEADING = /^notebench could not start: /;
 
 const styles = css`
   :host {
@@ -58,6 +60,8 @@ const styles = css`
     overflow: auto;
     text-align: center;
     overflow-wrap: anywhere;
+  }
+  .message p {
     white-space: pre-line;
   }
   h2 {
@@ -155,11 +159,8 @@ export class Panel extends SlotElement {
 
   #stop(): void {
     void this.mounted?.unmount();
-    this.mounted =
-      this.failure =
-      this.#attempt =
-      this.#look =
-        undefined;
+    this.mounted = this.failure = undefined;
+    this.#attempt = this.#look = this.#isEmpty = undefined;
   }
 
   async #start(key: string | undefined): Promise<void> {
@@ -181,7 +182,9 @@ export class Panel extends SlotElement {
     const send = (cell: CellFacts): void => {
       const isSent = sendToComposer(this.page, this.#sessionId, this.#root!, cell);
       this.#tell(isSent ? this.text.sent : this.text.noConversation);
-      if (isSent) this.dispatchEvent(new Event("sent"));
+      if (!isSent) return;
+      this.dispatchEvent(new Event("sent"));
+      focusComposer();
     };
     const { sendCell, sendError } = this.text;
     return [
@@ -220,7 +223,7 @@ export class Panel extends SlotElement {
 
   #message(root: Root | undefined): unknown {
     const { text, page } = this;
-    const failure = this.failure ?? (root ? undefined : page.state?.error);
+    const failure = (this.failure ?? (root ? undefined : page.state?.error))?.replace(FAILURE_HEADING, "");
     if (failure) {
       const retry = (): void => {
         this.#stop();

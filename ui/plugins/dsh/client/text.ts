@@ -91,7 +91,7 @@ export const markWords = defineText({
   ran: ["Ran", "已运行"],
   skipped: ["Skipped", "已跳过"],
   failed: ["Failed", "失败"],
-  running: ["Running", "运行中"],
+  running: ["In progress", "进行中"],
   unfinished: ["Left running", "当时仍在运行"],
   waiting: ["Asked for input", "请求输入"],
   interrupted: ["Interrupted", "已中断"],

@@ -1,7 +1,6 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
-import { until } from "lit/directives/until.js";
 import { ChevronRight, NotebookText, PanelRightOpen } from "lucide";
 import { icon } from "../../../../kit/icon.ts";
 import { nameOf, NOTEBOOK_ENDING } from "../../../../shell/paths.ts";
@@ -10,7 +9,7 @@ import { fileUrlOf } from "../routes.ts";
 import { dshStyles, SlotElement } from "../slot_element.ts";
 import { type Mark, markWords, toolTitles } from "../text.ts";
 import { type CardCell, cellsOf, outcomeOf, partsOf } from "./reply.ts";
-import { findSource } from "./sources.ts";
+import { CHART_SUMMARY, findRest, type Found, type Place } from "./sources.ts";
 import { cardStyles } from "./styles.ts";
 
 const FIRST_SHOWN = 4;
@@ -21,6 +20,7 @@ const FIGURE_CAPTION = /^\[image\/[^\]]*\]/;
 interface Arguments {
   readonly path?: unknown;
   readonly code?: unknown;
+  readonly input?: unknown;
   readonly operations?: unknown;
   readonly dryRun?: unknown;
 }
@@ -50,10 +50,10 @@ export class ToolCard extends SlotElement {
   #arguments: Arguments = {};
   #reply = "";
   #cells: CardCell[] = [];
-  readonly #sources = new Map<string, Promise<unknown>>();
+  readonly #found = new Map<string, Found>();
 
   /** DSH keeps no `meta` for a call that failed or has yet to end. */
-  get #place(): { rootKey?: string; path?: string } {
+  get #place(): Place {
     return this.#block.meta ?? {
       rootKey: this.page.rootOf(this.props.sessionId)?.key,
       path: textsAmong(this.#arguments.path).find((path) => NOTEBOOK_ENDING.test(path)),
@@ -62,8 +62,9 @@ export class ToolCard extends SlotElement {
 
   /** The code that the call itself holds. */
   get #written(): string[] {
-    const { code, operations } = this.#arguments;
-    return textsAmong(code, ...[operations].flat().map((one) => (one as { source?: unknown })?.source));
+    const { code, input, operations } = this.#arguments;
+    const edits = [operations].flat() as ({ source?: unknown; newText?: unknown } | undefined)[];
+    return textsAmong(code, input, ...edits.map((edit) => edit?.source ?? edit?.newText));
   }
 
   override willUpdate(): void {
@@ -139,11 +140,14 @@ export class ToolCard extends SlotElement {
   }
 
   #cell(cell: CardCell): unknown {
-    const { text } = this;
+    const { text, page } = this;
     const { id, index, marks, output } = cell;
-    const figures =
-      this.#block.meta?.figures?.filter((path) => nameOf(path).replace(/-[^-]*$/, "") === (id ?? "scratch")) ?? [];
-    const lines = figures.length > 0 ? output.filter((line) => !FIGURE_CAPTION.test(line)) : output;
+    const isItsOwn = (path: string): boolean => nameOf(path).replace(/-[^-]*$/, "") === (id ?? "scratch");
+    const figures = this.#block.meta?.figures?.filter(isItsOwn) ?? [];
+    const { source, outputs } = this.#restOf(cell);
+    const isDrawn = (line: string) =>
+      (figures[0] && FIGURE_CAPTION.test(line)) || (outputs && CHART_SUMMARY.test(line));
+    const parts = partsOf(output.filter((line) => !isDrawn(line)));
     const canOpen = id && !marks.includes("deleted") && !this.#arguments.dryRun;
     return html`
       <section>
@@ -151,27 +155,25 @@ export class ToolCard extends SlotElement {
           <span class="muted">${id ? text.cell(index! + 1) : text.scratch}</span>
           ${marks.map((mark) => this.#mark(mark))} ${canOpen ? this.#opener(text.openCell(index! + 1), id) : nothing}
         </div>
-        ${this.#source(cell)}
-        ${partsOf(lines).map((part) => "rows" in part ? table(part.rows) : html`<pre tabindex="0">${part.text}</pre>`)}
+        ${cell.diff.length > 0 ? diff(cell.diff) : code(source ?? cell.source.join("\n"))}
+        ${parts.map((part) => "rows" in part ? table(part.rows) : html`<pre tabindex="0">${part.text}</pre>`)}
         ${figures.map((path) => this.#figure(path))}
+        ${outputs && html`<nb-charts .outputs=${outputs} .theme=${page.theme} .language=${page.language}></nb-charts>`}
       </section>
     `;
   }
 
-  #source(cell: CardCell): unknown {
-    const { id, rev, source, marks } = cell;
-    if (cell.diff.length > 0) return diff(cell.diff);
-    if (!id || source.length > 0) return code(id ? source.join("\n") : this.#written[0]);
-    if (marks.includes("deleted")) return nothing;
-    const key = `${id} ${rev}`;
-    // The cell or its notebook may be gone by now, and the card is then simply without its code.
-    if (!this.#sources.has(key)) {
-      this.#sources.set(
-        key,
-        findSource(cell, this.#written, this.#place).then(code, () => nothing),
-      );
+  /** Only cells that are shown are looked for, and each once. */
+  #restOf(cell: CardCell): Found {
+    if (!cell.id) return { source: textsAmong(this.#arguments.code)[0] };
+    if (!this.#found.has(cell.id) && !cell.marks.includes("deleted")) {
+      this.#found.set(cell.id, {});
+      void findRest(cell, this.#written, this.#place).then((found) => {
+        this.#found.set(cell.id!, found);
+        this.requestUpdate();
+      });
     }
-    return until(this.#sources.get(key));
+    return this.#found.get(cell.id) ?? {};
   }
 
   #figure(path: string): unknown {

@@ -9,6 +9,7 @@ export interface CardCell {
   readonly id?: string;
   readonly index?: number;
   readonly rev?: string;
+  count?: number;
   readonly marks: Mark[];
   readonly source: string[];
   readonly diff: string[];
@@ -19,7 +20,7 @@ export type OutputPart = { readonly text: string } | { readonly rows: string[][]
 
 const CELL_HEADING = /^\[(\d+)\] \w+ id=(\S+) rev=([\da-f]+)(.*)$/;
 const SCRATCH_HEADING = /^scratch( \(.*\))$/;
-const RUN_STATE = /^(?: count=\d+)? \(([a-z ]+)/;
+const RUN_STATE = /^(?: count=(\d+))?(?: tags=\S+)? \(([a-z ]+)/;
 const DIFF_LINE = /^(?:[-+ ]|@@ |\[… )/;
 /** What follows the last cell's output. */
 const AFTERWORD =
@@ -55,9 +56,10 @@ export function cellsOf(tool: string, reply: string): CardCell[] {
       cell = cells.get(id) ??
         { id, index: id ? Number(index) : undefined, rev, marks: [], source: [], diff: [], output: [] };
       cells.set(id, cell);
-      const state = RUN_STATE.exec(rest)?.[1];
+      const [, count, state] = RUN_STATE.exec(rest) ?? [];
+      if (count) cell.count = Number(count);
       part = tool === "read_notebook" ? "source" : state ? "output" : "diff";
-      if (part === "output") cell.marks.push(RUN_MARKS[state!] ?? "failed");
+      if (part === "output") cell.marks.push(RUN_MARKS[state] ?? "failed");
       if (part === "diff") cell.marks.push(CHANGES.find((change) => rest.includes(` ${change}`)) ?? "changed");
     } else if (AFTERWORD.test(line) || (part === "diff" && !DIFF_LINE.test(line))) cell = undefined;
     else if (part === "source" && line === "--- output") part = "output";
