@@ -4,7 +4,7 @@ import { join } from "node:path";
 export type Asset = Uint8Array<ArrayBuffer>;
 
 /** The build defines this: the assets in base64 for the single file, or the name of the folder beside the code. */
-declare const BUILT_ASSETS: Readonly<Record<string, string>> | string | undefined;
+declare const BUILT_ASSETS: Readonly<Record<string, () => string>> | string | undefined;
 
 const built = typeof BUILT_ASSETS === "undefined" ? "../dist/split/assets" : BUILT_ASSETS;
 const ASSET_NAME = /^(ui|modules)\/(\w[\w.-]{0,200})$/;
@@ -16,7 +16,7 @@ export async function readAsset(name: string): Promise<Asset | undefined> {
   const uiFolder = group === "ui" && Deno.env.get("NOTEBENCH_ASSETS");
   if (uiFolder) return await readIfThere(join(uiFolder, file));
   if (typeof built === "string") return await readIfThere(new URL(`${built}/${name}`, import.meta.url));
-  return name in built ? Uint8Array.fromBase64(built[name]) : undefined;
+  return name in built ? Uint8Array.fromBase64(built[name]()) : undefined;
 }
 
 async function readIfThere(path: string | URL): Promise<Asset | undefined> {

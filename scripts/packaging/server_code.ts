@@ -58,5 +58,8 @@ export async function buildServer(): Promise<ServerCode> {
 
 /** Tells server/assets.ts where the assets are: in a folder of this name beside the code, or here in base64. */
 export function withAssets(code: string, assets: string | Record<string, string>): string {
-  return `const BUILT_ASSETS=${JSON.stringify(assets)};\n${code}`;
+  // V8 compiles a function when it is first called. A bare string would be copied, at every start, through its code cache.
+  const lazily = ([name, base64]: [string, string]): string => `${JSON.stringify(name)}(){return"${base64}"}`;
+  const value = typeof assets === "string" ? JSON.stringify(assets) : `{${Object.entries(assets).map(lazily).join()}}`;
+  return `const BUILT_ASSETS=${value};\n${code}`;
 }
