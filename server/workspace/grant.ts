@@ -7,6 +7,8 @@ export interface Grant {
   readonly root: string;
   readonly tools: readonly ToolSet[];
   readonly readOnly: boolean;
+  /** Only a run starts a kernel. For an application that asks before code runs, since starting Python runs some. */
+  readonly noWarming?: boolean;
   readonly python?: string;
   readonly env: Record<string, string>;
 }

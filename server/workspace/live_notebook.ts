@@ -102,7 +102,7 @@ export class LiveNotebook {
 
   /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
   async warm(client: Client): Promise<void> {
-    if (client.grant.readOnly || this.slot.state !== "none") return;
+    if (client.grant.readOnly || client.grant.noWarming || this.slot.state !== "none") return;
     // The run that needs the kernel will meet the same failure, and report it.
     if (await knownPython(await this.#pythonRequest(client))) this.slot.ensure(client).catch(() => {});
   }

@@ -283,6 +283,7 @@ productTest(
     const [inside, other] = await Promise.all([service.agent(), box.agent()]);
     for (const path of [own, shared]) await inside.run(path, "x = 1");
     assert.doesNotMatch(await inside.call("kernel_status"), /code=/);
+    assert.match(await inside.call("open_notebook", { path: "new.ipynb", create: true }), /Kernel: none/);
     await other.call("open_notebook", { path: shared });
     await service.child.stdin.close();
     assert.equal((await service.child.status).code, 0);
