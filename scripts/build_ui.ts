@@ -1,7 +1,7 @@
 /** Builds the panel's files, which the host serves under /assets/. */
 import { basename, join } from "node:path";
+import { runBundler } from "./bundler.ts";
 import { PROJECT } from "./python_env.ts";
-import { run } from "./run.ts";
 
 function filesIn(folder: string): string[] {
   return [...Deno.readDirSync(folder)].filter(({ name }) => !name.startsWith(".")).map(({ name }) =>
@@ -24,8 +24,7 @@ function withPreloads(files: Map<string, Uint8Array>): Uint8Array<ArrayBuffer> {
 export async function buildUi(): Promise<Map<string, Uint8Array>> {
   const [entries, frames, statics] = ["entries", "frames", "static"].map((name) => filesIn(join(PROJECT, "ui", name)));
   const folder = await Deno.makeTempDir();
-  const bundle = (...args: string[]): Promise<void> =>
-    run(Deno.execPath(), ["bundle", "--quiet", "--minify", "--platform", "browser", ...args], { cwd: PROJECT });
+  const bundle = (...args: string[]): Promise<void> => runBundler("--platform", "browser", ...args);
   await Promise.all([
     bundle("--code-splitting", "--outdir", folder, ...entries),
     ...frames.map((frame) =>

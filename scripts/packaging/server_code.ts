@@ -1,7 +1,6 @@
 /** Bundles the server, with its large and rarely needed parts set apart as assets. */
 import { basename, join } from "node:path";
-import { PROJECT } from "../python_env.ts";
-import { run } from "../run.ts";
+import { runBundler } from "../bundler.ts";
 
 /**
  * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. Each of these
@@ -20,10 +19,9 @@ export interface ServerCode {
   readonly modules: Map<string, Uint8Array>;
 }
 
-/** Minifying also keeps the paths of this machine's package cache out of the result. */
 export async function bundle(entry: string, ...flags: string[]): Promise<string> {
   const output = await Deno.makeTempFile({ suffix: ".js" });
-  await run(Deno.execPath(), ["bundle", "--quiet", "--minify", ...flags, "--output", output, entry], { cwd: PROJECT });
+  await runBundler(...flags, "--output", output, entry);
   const code = await Deno.readTextFile(output);
   await Deno.remove(output);
   return code;

@@ -1,0 +1,17 @@
+import { PROJECT } from "./python_env.ts";
+import { run } from "./run.ts";
+
+let installed: Promise<void> | undefined;
+
+/** Deno fetches its bundler on first use, and processes that do so at the same time delete each other's copy. */
+async function installBundler(): Promise<void> {
+  const empty = await Deno.makeTempFile({ suffix: ".js" });
+  await run(Deno.execPath(), ["bundle", "--quiet", empty], { cwd: PROJECT, stdout: "null" });
+  await Deno.remove(empty);
+}
+
+/** Runs `deno bundle`. Minifying also keeps the paths of this machine's package cache out of the result. */
+export async function runBundler(...args: string[]): Promise<void> {
+  await (installed ??= installBundler());
+  await run(Deno.execPath(), ["bundle", "--quiet", "--minify", ...args], { cwd: PROJECT });
+}
