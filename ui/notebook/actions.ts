@@ -1,22 +1,37 @@
 /** What the person can do to cells and the kernel. Each works on the session's selection. */
 import type { CellType, MimeBundle } from "../../server/notebook/format.ts";
 import { digest } from "../../server/notebook/digest.ts";
+import { base64Of } from "../kit/base64.ts";
 import { confirm } from "../kit/dialog.ts";
 import { toast } from "../kit/toast.ts";
 import { Cell } from "./model/cell.ts";
 import { plainText, withLineEndsOf } from "./model/line_ends.ts";
+import { fileOf } from "./model/rescue.ts";
 import type { Change } from "./model/writer.ts";
 import type { Session } from "./session.ts";
 
 /** Shared by all the notebooks of the page. */
 let clipboard: readonly Cell[] = [];
 
-/** Says whether the change is under way. Without a host it is not begun, since it would only be taken back. */
+/** If one of the cells has two texts, asks the person to choose first. */
+function areSettled(session: Session, cells: readonly Cell[]): boolean {
+  const clashing = cells.find((cell) => cell.clashes);
+  if (!clashing) return true;
+  toast(session.frame, session.text.chooseFirst, { kind: "warning" });
+  session.frame.list?.show(clashing);
+  return false;
+}
+
+/** Whether the host could take a change to these cells' texts. If not, the person is told why. */
+export function canChange(session: Session, cells: readonly Cell[]): boolean {
+  if (session.model.api.connection === "online") return areSettled(session, cells);
+  toast(session.frame, session.text.needsHost, { kind: "warning" });
+  return false;
+}
+
+/** Says whether the change is under way. One that would only be taken back is not begun. */
 export function change(session: Session, what: Change): boolean {
-  if (session.model.api.connection !== "online") {
-    toast(session.frame, session.text.needsHost, { kind: "warning" });
-    return false;
-  }
+  if (!canChange(session, [...what.rewrite?.keys() ?? [], ...what.remove ?? []])) return false;
   session.attempt(session.writer.change(what), session.text.changeFailed);
   return true;
 }
@@ -143,25 +158,29 @@ export function undo(session: Session, redo: boolean): void {
   session.attempt(work, redo ? text.redoFailed : text.undoFailed);
 }
 
-export function run(session: Session, cells: readonly Cell[]): void {
+/** Says whether the run is under way. */
+export function run(session: Session, cells: readonly Cell[]): boolean {
   const code = cells.filter(({ type }) => type === "code");
+  if (!areSettled(session, code)) return false;
   if (code.length > 0 && !session.readOnly) session.attempt(session.writer.run(code), session.text.runFailed);
   else session.writer.flush();
   if (cells.some((cell) => cell === session.current && cell.type === "markdown")) session.command();
   for (const cell of cells) session.opened.delete(cell);
   session.model.notify();
+  return true;
 }
 
 export function runAndAdvance(session: Session): void {
   const index = indexBeside(session, "below");
   const next = session.model.cells[index];
-  run(session, session.selected);
+  if (!run(session, session.selected)) return;
   if (next || session.readOnly) session.command(next);
   else insert(session, index, "edit");
 }
 
 export function runAll(session: Session): void {
   const { model, writer, text } = session;
+  if (!areSettled(session, model.cells.filter(({ type }) => type === "code"))) return;
   const start = () => model.api.call("execute_cells", { path: model.path, all: true, timeoutSeconds: 0 });
   session.attempt(writer.runAll(start), text.runFailed);
 }
@@ -190,8 +209,26 @@ export function answer(session: Session, input: string): void {
 export function resolveClash(session: Session, cell: Cell, choice: "mine" | "theirs" | "both"): void {
   const below = session.model.cells.indexOf(cell) + 1;
   if (choice === "both" && !insert(session, below, "command", cell.copy())) return;
+  if (choice === "theirs") offerTypingBack(session, cell);
   cell.keep(choice === "mine" ? "mine" : "theirs");
   session.model.storeDrafts();
   session.writer.flush();
   if (choice !== "both") session.command(cell);
+}
+
+/** The typing was never saved, so history could not bring it back after a slip of the hand. */
+function offerTypingBack({ frame, model, text }: Session, cell: Cell): void {
+  const draft = cell.draft!;
+  const run = (): void => {
+    dismiss();
+    model.bringBack(cell, draft);
+  };
+  const dismiss = toast(frame, text.typingDropped, { action: { label: text.undo, run } });
+}
+
+/** For a notebook whose file was deleted while it was open. A file that has come back meanwhile is left alone. */
+export function saveAgain(session: Session): void {
+  const { api, path } = session.model;
+  const encoded = base64Of(new Blob([fileOf(session.model)]));
+  session.attempt(encoded.then((base64) => api.call("upload_file", { path, base64 })), session.text.changeFailed);
 }

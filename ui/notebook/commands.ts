@@ -65,8 +65,7 @@ const table = {
     when: hasCell,
     run(s) {
       const index = act.indexBeside(s, "below");
-      act.run(s, s.selected);
-      act.insert(s, index, "edit");
+      if (act.run(s, s.selected)) act.insert(s, index, "edit");
     },
   },
   runAll: { icon: FastForward, when: hasCell, run: act.runAll },

@@ -5,7 +5,7 @@ import { live } from "lit/directives/live.js";
 import { Info, TriangleAlert, X } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { describeError } from "../kit/toast.ts";
-import { insert } from "./actions.ts";
+import { insert, saveAgain } from "./actions.ts";
 import { inputPrompt } from "./cell_parts.ts";
 import { Cell } from "./model/cell.ts";
 import type { StoredDraft } from "./model/draft_store.ts";
@@ -16,6 +16,7 @@ interface Notice {
   readonly kind: "info" | "warning" | "error";
   readonly message: string;
   readonly detail?: string;
+  readonly action?: { readonly label: string; readonly run: () => unknown };
 }
 
 const keyOf = ({ message, detail }: Notice): string => `${message}\n${detail}`;
@@ -42,11 +43,16 @@ export class Notices {
     `;
   }
 
-  #collect({ model, writer, text, frame }: Session): Notice[] {
+  #collect(session: Session): Notice[] {
+    const { model, writer, text, frame } = session;
     const { problem, unsaved, kernel } = model;
     const notices: Notice[] = this.warnings.map((detail) => ({ kind: "warning", message: text.fileHasFaults, detail }));
     const add = (kind: Notice["kind"], message: string, detail?: string) => notices.push({ kind, message, detail });
-    if (problem) add("error", problem.code === "not_found" ? text.fileIsGone : text.fileUnreadable, problem.message);
+    if (problem?.code === "not_found") {
+      const canSave = model.cells.length > 0 && !session.readOnly;
+      const action = canSave ? { label: text.saveAgain, run: () => saveAgain(session) } : undefined;
+      notices.push({ kind: "error", message: text.fileIsGone, action });
+    } else if (problem) add("error", text.fileUnreadable, problem.message);
     if (unsaved) add("error", text.outputsUnsaved, unsaved);
     if (writer.failure && writer.saving === "unsaved" && model.api.connection === "online" && !problem) {
       const { message, detail } = describeError(writer.failure, frame.context.language);
@@ -62,7 +68,7 @@ export class Notices {
   }
 
   #notice(session: Session, notice: Notice): unknown {
-    const { kind, message, detail } = notice;
+    const { kind, message, detail, action } = notice;
     const dismiss = (): void => {
       this.#dismissed.add(keyOf(notice));
       session.frame.list?.focus({ preventScroll: true });
@@ -72,6 +78,7 @@ export class Notices {
       <div class="notice ${kind}" role=${kind === "info" ? "status" : "alert"}>
         ${icon(kind === "info" ? Info : TriangleAlert)}
         <div class="words">${message}${detail ? html`<div class="detail" lang="en">${detail}</div>` : nothing}</div>
+        ${action ? html`<button @click=${action.run}>${action.label}</button>` : nothing}
         <button class="icon-button" aria-label=${session.text.dismiss} @click=${dismiss}>${icon(X)}</button>
       </div>
     `;

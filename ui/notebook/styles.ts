@@ -118,10 +118,10 @@ export const styles = css`
     --dot: var(--nb-success);
   }
   :is([data-state="busy"], [data-state="starting"]) {
-    --dot: var(--nb-warning);
+    --dot: var(--nb-accent);
   }
   [data-state="waiting for input"] {
-    --dot: var(--nb-accent);
+    --dot: var(--nb-warning);
   }
   [data-state="dead"] {
     --dot: var(--nb-danger);

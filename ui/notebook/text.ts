@@ -139,6 +139,8 @@ export const text = defineText({
   keepMine: ["Keep mine", "保留我的"],
   keepTheirs: ["Take theirs", "采用对方的"],
   keepBoth: ["Keep both", "两者都保留"],
+  chooseFirst: ["This cell has two texts. Choose one first.", "此单元格有两个版本，请先选择其一。"],
+  typingDropped: ["Your text was dropped.", "已丢弃你的内容。"],
   cellIsGone: ["The cell you typed this in is no longer in the notebook.", "你输入以下内容的单元格已不在笔记本中。"],
   restoreCell: ["Put it back as a cell", "恢复为单元格"],
   discard: ["Discard", "丢弃"],
@@ -172,6 +174,7 @@ export const text = defineText({
   nothingToRedo: ["You have no change to redo.", "没有可重做的更改。"],
   fileHasFaults: ["This notebook opened with a warning.", "打开此笔记本时出现警告。"],
   fileIsGone: ["This notebook's file is not there.", "找不到此笔记本的文件。"],
+  saveAgain: ["Save these cells as the file", "用这些单元格重建文件"],
   fileUnreadable: ["The file cannot be read. It will show again once it can.", "无法读取此文件，恢复后会自动显示。"],
   outputsUnsaved: ["The latest outputs could not be saved.", "最新的输出未能保存。"],
   typingUnsaved: [

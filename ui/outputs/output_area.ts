@@ -5,10 +5,10 @@ import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { type DisplayOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
 import { bundleOf } from "../../server/present/outputs/mime.ts";
-import { fullTraceback } from "../../server/present/outputs/traceback.ts";
 import { ContentElement } from "./content_element.ts";
 import { contentStyles } from "./styles.ts";
 import "./terminal.ts";
+import { fittedTraceback } from "./traceback.ts";
 
 /** How many outputs are shown from each end of a cell that has very many. */
 const FIRST_SHOWN = 100;
@@ -70,7 +70,7 @@ export class OutputArea extends ContentElement {
     if (output?.output_type === "stream") {
       return this.#renderText(joinText(output.text), output.name === "stderr" ? "stderr" : "");
     }
-    if (output?.output_type === "error") return this.#renderText(fullTraceback(output), "error");
+    if (output?.output_type === "error") return this.#renderText(fittedTraceback(output), "error");
     if (!isRecord((output as DisplayOutput)?.data)) return note(this.words.unreadable);
     const bundle = bundleOf(output);
     if (Object.keys(bundle).every((mime) => mime === "text/plain")) {

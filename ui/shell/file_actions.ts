@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 /** What a person can do to notebooks' files. Each action reports its own failure, so none rejects. */
-import { Copy, Download, FolderInput, Pencil, Power, Trash2 } from "lucide";
+import { Copy, Download, FileOutput, FolderInput, Pencil, Power, Trash2 } from "lucide";
 import { ApiError } from "../api/client.ts";
 import { confirm, prompt } from "../kit/dialog.ts";
 import type { MenuItem } from "../kit/menu.ts";
@@ -154,6 +154,15 @@ function downloadNotebook(desk: Desk, path: string): Promise<void> {
   });
 }
 
+function exportNotebook(desk: Desk, path: string): Promise<void> {
+  return attempt(desk, nameOf(path), async () => {
+    await desk.flush(path);
+    const write = (output: string) => desk.context.api.call("export_notebook", { path, output, format: "html" });
+    const output = await underFreeName(folderOf(path), `${titleOf(path)}.html`, write);
+    toast(desk, textOf(desk).exported(nameOf(output)), { kind: "success" });
+  });
+}
+
 function stopKernel(desk: Desk, path: string): Promise<void> {
   return attempt(desk, nameOf(path), async () => {
     await desk.context.api.call("restart_kernel", { path, stop: true });
@@ -171,6 +180,7 @@ export function notebookMenu(desk: Desk, path: string, kernel: KernelState | und
     { label: text.moveItem, icon: FolderInput, run: () => moveNotebook(desk, path) },
     { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
     download,
+    { label: text.exportHtml, icon: FileOutput, run: () => exportNotebook(desk, path) },
     "separator",
     { label: text.stopKernel, icon: Power, disabled: !isLive(kernel), run: () => stopKernel(desk, path) },
     { label: text.delete, icon: Trash2, danger: true, run: () => deleteNotebook(desk, path) },

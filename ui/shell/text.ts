@@ -84,6 +84,8 @@ export const fileText = defineText({
   moveHere: ["Move here", "移动到此处"],
   noFolders: ["No folders here.", "此处没有子文件夹。"],
   download: ["Download", "下载"],
+  exportHtml: ["Export as HTML", "导出为 HTML"],
+  exported: [(name: string) => `Wrote ${name} beside the notebook.`, (name: string) => `已在笔记本旁生成 ${name}。`],
   stopKernel: ["Stop kernel", "关闭内核"],
   delete: ["Delete", "删除"],
   undo: ["Undo", "撤销"],

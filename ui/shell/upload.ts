@@ -1,4 +1,5 @@
 /// <reference lib="dom" />
+import { base64Of } from "../kit/base64.ts";
 import { showError, toast } from "../kit/toast.ts";
 import type { Desk } from "./desk.ts";
 import { underFreeName } from "./file_actions.ts";
@@ -7,15 +8,6 @@ import { fileText } from "./text.ts";
 
 /** In base64 this just fits the 64 MB that a request may hold. */
 const MAX_MEGABYTES = 45;
-
-function base64Of(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).replace(/^data:.*?(,|$)/, ""));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-}
 
 async function uploadOne(desk: Desk, file: File, folder: string): Promise<string | undefined> {
   const text = fileText(desk.context.language);

@@ -10,7 +10,8 @@ import type { Cell } from "../model/cell.ts";
 import { plainText, withLineEndsOf } from "../model/line_ends.ts";
 import type { Match } from "../model/search.ts";
 import type { Session } from "../session.ts";
-import { LANGUAGES } from "./languages.ts";
+import { imagePaste } from "./image_paste.ts";
+import { familyOf, LANGUAGES } from "./languages.ts";
 import { theme } from "./theme.ts";
 
 const DIFF_PATIENCE_MS = 30;
@@ -81,7 +82,9 @@ export class CellEditor {
     if (text !== this.#text) {
       this.#text = text;
       const changes = changesBetween(this.view.state.doc.toString(), plainText(text));
-      const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+      // The person's own replacement is undone like their typing. No one else's change is.
+      const isReplacement = this.#session.search !== undefined && this.#cell.draft !== undefined;
+      const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(isReplacement)];
       if (changes.length > 0) this.view.dispatch({ changes, annotations, effects: highlights.reconfigure([]) });
       this.#highlights = [];
     }
@@ -108,14 +111,15 @@ export class CellEditor {
     const session = this.#session;
     const { readOnly, hasLineNumbers, model, text } = session;
     const { type } = this.#cell;
-    const language = languages.get(type === "code" ? model.language : type)?.for(session);
+    const language = languages.get(type === "code" ? familyOf(model.language) : type)?.for(session);
     const assistance = type === "code" && !readOnly ? assistant.for(session)?.assistance : undefined;
-    const wanted = [language, assistance, readOnly, hasLineNumbers, text];
+    const wanted = [type, language, assistance, readOnly, hasLineNumbers, text];
     if (isSame(wanted, this.#settings)) return undefined;
     this.#settings = wanted;
     return [
       language ?? [],
       assistance?.(session) ?? [],
+      type === "markdown" && !readOnly ? imagePaste(session, this.#cell) : [],
       hasLineNumbers ? lineNumbers() : [],
       EditorState.readOnly.of(readOnly),
       EditorState.phrases.of({ Completions: text.completions }),

@@ -18,4 +18,27 @@ export const LANGUAGES = new Map<string, Loader>(Object.entries({
   "c++": async () => StreamLanguage.define((await clike()).cpp),
   java: async () => StreamLanguage.define((await clike()).java),
   scala: async () => StreamLanguage.define((await clike()).scala),
+  c: async () => StreamLanguage.define((await clike()).c),
+  "c#": async () => StreamLanguage.define((await clike()).csharp),
+  kotlin: async () => StreamLanguage.define((await clike()).kotlin),
+  go: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/go")).go),
+  ruby: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/ruby")).ruby),
+  sql: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/sql")).standardSQL),
+  octave: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/octave")).octave),
 }));
+
+const ALIASES = new Map(Object.entries({
+  ipython: "python",
+  sage: "python",
+  sh: "bash",
+  shell: "bash",
+  cpp: "c++",
+  csharp: "c#",
+  matlab: "octave",
+}));
+
+/** The name in {@link LANGUAGES} for one such as "python3" or "c++17". */
+export function familyOf(language: string): string {
+  const name = language.replace(/[ \d.]+$/, "");
+  return ALIASES.get(name) ?? name;
+}

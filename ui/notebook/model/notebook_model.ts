@@ -1,6 +1,6 @@
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/http/events.ts";
 import type { Api } from "../../api/client.ts";
-import { Cell, isAgent } from "./cell.ts";
+import { Cell, type Draft, isAgent } from "./cell.ts";
 import { cellFinder, DraftStore, type StoredDraft, type Whereabouts } from "./draft_store.ts";
 
 /** How long after the person's last rearrangement the stream is taken to have caught up with it. */
@@ -73,6 +73,14 @@ export class NotebookModel {
 
   retypeStray(stray: StoredDraft, text: string): void {
     this.strays = this.strays.map((other) => other === stray ? { ...stray, text } : other);
+    this.storeDrafts();
+  }
+
+  /** Takes up typing that was given up. If its cell has gone or been typed in since, it is offered as a stray. */
+  bringBack(cell: Cell, draft: Draft): void {
+    const whereabouts = this.#whereabouts(cell, Math.max(0, this.cells.indexOf(cell)));
+    this.strays = [...this.strays, { ...whereabouts, ...draft }];
+    this.#placeStrays();
     this.storeDrafts();
   }
 

@@ -67,5 +67,8 @@ export class Search {
 
 function expand(replacement: string, match: RegExpExecArray): string {
   const fixed: Record<string, string> = { "$$": "$", "$&": match[0], "\\n": "\n", "\\t": "\t", "\\\\": "\\" };
-  return replacement.replace(/\$[$&1-9]|\\[nt\\]/g, (token) => fixed[token] ?? match[Number(token[1])] ?? "");
+  return replacement.replace(
+    /\$[$&1-9]|\$<(\w+)>|\\[nt\\]/g,
+    (token, name) => fixed[token] ?? (name ? match.groups?.[name] : match[Number(token[1])]) ?? "",
+  );
 }

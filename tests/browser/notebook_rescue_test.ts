@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
+import { button, editor, holdSaves, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { panelTest } from "./panel.ts";
+import { tab, toast } from "./shell_parts.ts";
+
+panelTest("a cell with two texts is not run or reshaped, and taking theirs can be undone", async (panel) => {
+  const { page, box } = panel;
+  await openCells(panel, ["a", "b"]);
+  const release = await holdSaves(page);
+  await typeAtEnd(page, 1, " mine");
+  box.write(PATH, notebook([code("theirs"), code("b")]));
+  await button(page, "Keep mine").waitFor();
+  release();
+  await press(page, "Shift+Enter", "ArrowLeft", "Control+Shift+Minus", "Escape", "Shift+m", "d", "d");
+  await toast(page, "Choose one first").waitFor();
+  assert.deepEqual(await page.locator(".cm-content").allInnerTexts(), ["a mine", "b"]);
+
+  await button(page, "Take theirs").click();
+  await editor(page, 1).getByText("theirs").waitFor();
+  await toast(page, "Your text was dropped").getByRole("button", { name: "Undo" }).click();
+  await button(page, "Keep mine").click();
+  await saved(panel, "a mine", "b");
+  assert.equal(await page.locator(".stray").count(), 0);
+});
+
+panelTest("a file that is deleted while it is open can be written back, with the typing since", async (panel) => {
+  const { page, box } = panel;
+  const outputs = [{ output_type: "stream", name: "stdout", text: "kept" }];
+  await openCells(panel, [code("a", { execution_count: 1, outputs }), markdown("# b")], { minor: 4 });
+  await page.getByText("kept").waitFor();
+  Deno.removeSync(box.path(PATH));
+  await page.getByText("file is not there").waitFor();
+  await typeAtEnd(page, 1, "1");
+  await button(page, "Save these cells as the file").click();
+  await page.locator(".save-state.saved").waitFor();
+  await saved(panel, "a1", "# b");
+  await typeAtEnd(page, 1, "2");
+  await saved(panel, "a12", "# b");
+  assert.equal(box.shown(PATH, 0), "kept");
+  assert.equal(await page.locator(".notice").count(), 0);
+  await assertValid(box.path(PATH));
+});
+
+panelTest("with the browser's storage full, typing is saved, or guarded until it can be", async (panel) => {
+  const { page } = panel;
+  await openCells(panel, ["a"]);
+  await page.evaluate(() => {
+    for (let size = 2 ** 22; size >= 1;) {
+      try {
+        localStorage.setItem(`filler${localStorage.length}`, "x".repeat(size));
+      } catch {
+        size /= 2;
+      }
+    }
+  });
+  await typeAtEnd(page, 1, "1");
+  await saved(panel, "a1");
+  const warning = page.getByText("cannot keep your unsaved typing");
+  await panel.restart(async () => {
+    await page.keyboard.type("2");
+    await warning.waitFor();
+    await tab(page, "n").click({ button: "middle" });
+    await button(page, "Cancel").click();
+  });
+  await saved(panel, "a12");
+  await warning.waitFor({ state: "detached" });
+});
