@@ -11,13 +11,18 @@ import { joinStreams, patchOutputs } from "./output_patch.ts";
 /** Stored outputs go out in events of about this many bytes, so that a page can show cells before it has them all. */
 const STORED_OUTPUT_BYTES = 1_000_000;
 
+const CONTENT = ["type", "source", "rev", "metadata", "attachments"] as const;
+
 /** What a page has been told of one cell. */
 interface Sent {
   cell?: Cell;
-  facts: Omit<CellUpdate, "id" | "outputs">;
+  executionCount?: CellUpdate["executionCount"];
+  state?: CellUpdate["state"];
+  run?: CellUpdate["run"];
+  changed?: CellUpdate["changed"];
   outputs: readonly Output[];
   /** What the outputs were taken from, and at which version of it. */
-  origin?: object;
+  origin?: unknown;
   version?: number;
 }
 
@@ -124,35 +129,28 @@ export class NotebookWatch {
     for (const cell of snapshot.cells) {
       const { id } = cell;
       let sent = this.#cells.get(id);
-      if (!sent) this.#cells.set(id, sent = { facts: {}, outputs: [] });
+      if (!sent) this.#cells.set(id, sent = { outputs: [] });
       const live = cell.type === "code" ? saver.collectorFor(id) : undefined;
-      const isSame = sent.cell === cell || (sent.cell !== undefined && sameBytes(sent.cell.bytes, cell.bytes));
-      const facts: Sent["facts"] = {
-        executionCount: (live ?? cell).executionCount,
-        state: stateOf(cell) ?? null,
-        run: activity.runs.get(id) ?? null,
-        changed: activity.changes.get(id) ?? null,
-      };
-      if (!isSame) {
-        const { type, source, rev, metadata, attachments } = cell;
-        Object.assign(facts, { type, source, rev, metadata, attachments });
-      }
-      let update: Record<string, unknown> | undefined;
-      for (const key in facts) {
-        const [old, now] = [sent.facts, facts].map((side) => side[key as keyof typeof facts]);
-        if (old === now || (typeof now === "object" && JSON.stringify(old) === JSON.stringify(now))) continue;
-        (update ??= {})[key] = now;
-      }
-      if (update) Object.assign(sent.facts, update);
+      let update = sent.cell === cell ? undefined : takeContent(sent, cell);
 
-      const origin = live ?? (cell.json.outputs as object | undefined);
-      if (isSame && !live && sent.origin === sent.cell!.json.outputs) sent.origin = origin;
-      sent.cell = cell;
+      // This runs for every cell at every event, so it makes no objects unless something differs.
+      const executionCount = (live ?? cell).executionCount;
+      const state = stateOf(cell) ?? null;
+      const run = activity.runs.get(id) ?? null;
+      const changed = activity.changes.get(id) ?? null;
+      if (executionCount !== sent.executionCount) {
+        update = { ...update, executionCount: sent.executionCount = executionCount };
+      }
+      if (state !== sent.state) update = { ...update, state: sent.state = state };
+      if (run !== sent.run) update = { ...update, run: sent.run = run };
+      if (changed !== sent.changed) update = { ...update, changed: sent.changed = changed };
+
+      const origin = live ?? cell.json.outputs;
       if (origin !== sent.origin || live?.version !== sent.version) {
         if (live || room > 0) {
           const outputs = live ? live.outputsSince(new Map()) : joinStreams(cell.outputs);
           const patch = patchOutputs(sent.outputs, outputs);
-          if (patch) (update ??= {}).outputs = patch;
+          if (patch) update = { ...update, outputs: patch };
           if (patch && !live) room -= cell.bytes.length;
           Object.assign(sent, { outputs, origin, version: live?.version });
         } else this.#isDue = true;
@@ -162,4 +160,17 @@ export class NotebookWatch {
     if (this.#isDue) this.#onChange();
     return updates.length > 0 ? { cells: updates } : {};
   }
+}
+
+/** Notes a cell as sent, and gives the fields in which it differs from the last that was. */
+function takeContent(sent: Sent, cell: Cell): Omit<CellUpdate, "id"> | undefined {
+  const old = sent.cell;
+  sent.cell = cell;
+  // After another program's save every cell is a new object, though most hold what they did.
+  if (old && sameBytes(old.bytes, cell.bytes)) {
+    if (sent.origin === old.json.outputs) sent.origin = cell.json.outputs;
+    return undefined;
+  }
+  const differing = CONTENT.filter((key) => !old || JSON.stringify(old[key]) !== JSON.stringify(cell[key]));
+  return differing.length > 0 ? Object.fromEntries(differing.map((key) => [key, cell[key]])) : undefined;
 }
