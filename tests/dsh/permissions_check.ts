@@ -27,8 +27,18 @@ pageTest("running code follows DSH's permission mode", async (dsh, page, test) =
     assert.equal(existsSync(dsh.box.path("ran")), false);
   });
 
+  await test.step("naming the next kernel asks, even in a call that only stops one", async () => {
+    const [result] = await answering("Reject", call("restart_kernel", { path, stop: true, kernel: "default" }));
+    assert.match(result, /^Error: permission_denied:/);
+  });
+
   await test.step("an allowed run goes ahead", async () => {
     assert.match((await answering("Allow once", runCell(path, "6 * 7")))[0], /^42$/m);
+  });
+
+  await test.step("opening a notebook starts no kernel, even on a Python that has been run", async () => {
+    const [, opened] = await turn(call("restart_kernel", { path, stop: true }), call("open_notebook", { path }));
+    assert.match(opened, /Kernel: none/);
   });
 
   await test.step("a conversation that is switched to read-only reads, and does nothing else", async () => {

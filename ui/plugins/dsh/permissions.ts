@@ -9,9 +9,9 @@ const RUNS_ONLY_IF: Record<string, (args: Arguments) => unknown> = {
   interrupt_kernel: () => false,
   manage_notebook: () => false,
   notebook_history: () => false,
-  // A kernel is any program that the caller names.
+  // A kernel is any program that the caller names. It is remembered, so the person's next run would start it.
   open_notebook: ({ kernel }) => kernel,
-  restart_kernel: ({ stop }) => !stop,
+  restart_kernel: ({ stop, kernel }) => !stop || kernel,
   wait_for_run: ({ input }) => typeof input === "string",
 };
 
