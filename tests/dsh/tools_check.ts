@@ -19,7 +19,7 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
       call("read_notebook", { path: "../north/n.ipynb" }),
     );
     assert.match(missing, /NameError/);
-    assert.match(outside, /^Error: outside_root:/);
+    assert.match(outside, /^Error: outside_root: .*a workspace that holds it/);
     assert.deepEqual(dsh.box.sources("north/n.ipynb"), ["where = 'north'"]);
     assert.deepEqual(dsh.box.sources("南 south/n.ipynb"), ["where"]);
   });

@@ -56,6 +56,12 @@ async function attach(ctx: Context, { agent }: Execution, images: Image[]): Prom
   }
 }
 
+/** In DSH, the plugin gives these flags and the user cannot. */
+function withHarnessAdvice(error: string): string {
+  return error.replace("drop --read-only", "change DSH's permission mode")
+    .replace("change --root", "ask the user for a conversation in a workspace that holds it");
+}
+
 /** Throws an error result, which is how DSH marks one. */
 export async function toResult(
   ctx: Context,
@@ -63,7 +69,7 @@ export async function toResult(
   { root, args, execution }: { root: Root; args: Arguments; execution: Execution },
 ): Promise<Result> {
   const text = content.flatMap((block) => block.type === "text" ? block.text : []).join("\n");
-  if (isError) throw new Error(text.replace("drop --read-only", "change DSH's permission mode"));
+  if (isError) throw new Error(withHarnessAdvice(text));
   const images = content.filter((block) => block.type === "image");
   return {
     content: [{ type: "text", text }, ...images.length > 0 ? await attach(ctx, execution, images) : []],
