@@ -5,7 +5,7 @@ import type { Locator, Page } from "playwright-core";
 import { becomes, button, cell, editor } from "../browser/notebook_page.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { call } from "./rig.ts";
-import { pageTest, say } from "./rig_page.ts";
+import { card, pageTest, photograph, say } from "./rig_page.ts";
 
 const PATH = "sales.ipynb";
 const TABLE =
@@ -14,18 +14,8 @@ const PLOT = 'sales.plot.bar(x="month", figsize=(5, 2.2));';
 const CHART = 'import plotly.express as px\npx.line(sales, x="month", y="units", height=260)';
 
 const insert = (source: string) => ({ op: "insert", source });
-const card = (page: Page, title: string): Locator => page.locator("notebench-card", { hasText: title }).last();
 const chooser = (page: Page): Locator => page.getByRole("combobox", { name: "Notebook folder" });
 const composer = (page: Page): Locator => page.locator("[data-composer-seat] textarea");
-
-/** For looking at, when NOTEBENCH_SCREENSHOTS names a folder. */
-async function photograph(page: Page, name: string): Promise<void> {
-  const folder = Deno.env.get("NOTEBENCH_SCREENSHOTS");
-  if (!folder) return;
-  // DSH fades its side bar in on a timer.
-  await page.waitForTimeout(500);
-  await page.screenshot({ path: join(folder, `${name}.png`), animations: "disabled" });
-}
 
 async function runNewCell(page: Page, after: number, source: string): Promise<Locator> {
   await editor(page, after).click();

@@ -10,11 +10,16 @@ export interface ModelRequest {
   readonly tools?: { function: { name: string; description: string; parameters: object } }[];
 }
 
-const CALL = /^CALL (\S+) (.*)$/gm;
+const CALL = /^(CALL|ALSO) (\S+) (.*)$/gm;
 
 /** A line of a prompt. */
 export function call(tool: string, args: unknown = {}): string {
   return `CALL ${tool} ${JSON.stringify(args)}`;
+}
+
+/** Makes a line's call part of the same answer as the one before it. */
+export function also(line: string): string {
+  return line.replace("CALL", "ALSO");
 }
 
 function textOf({ content }: Message): string {
@@ -50,9 +55,10 @@ export class ScriptedModel {
       this.turns.push(results);
       return { content: "Done." };
     }
-    const [, name, args] = script[results.length];
-    return {
-      tool_calls: [{ index: 0, id: crypto.randomUUID(), type: "function", function: { name, arguments: args } }],
-    };
+    const end = script.findIndex(([, word], at) => at > results.length && word === "CALL");
+    const calls = script.slice(results.length, end < 0 ? undefined : end).map(([, , name, args], index) => (
+      { index, id: crypto.randomUUID(), type: "function", function: { name, arguments: args } }
+    ));
+    return { tool_calls: calls };
   }
 }

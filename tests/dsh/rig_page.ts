@@ -1,6 +1,7 @@
 /** DSH's page in a real Chromium. */
 import assert from "node:assert/strict";
-import type { BrowserContextOptions, Page } from "playwright-core";
+import { join } from "node:path";
+import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { launchBrowser } from "../browser/panel.ts";
 import { type Harness, type HarnessOptions, harnessTest } from "./rig.ts";
 
@@ -40,4 +41,18 @@ export async function say(page: Page, ...lines: string[]): Promise<void> {
   const composer = page.locator("textarea:visible").last();
   await composer.fill(lines.join("\n"));
   await composer.press("Enter");
+}
+
+/** The latest tool card with this title. */
+export function card(page: Page, title: string): Locator {
+  return page.locator("notebench-card", { hasText: title }).last();
+}
+
+/** For looking at, when NOTEBENCH_SCREENSHOTS names a folder. */
+export async function photograph(page: Page, name: string): Promise<void> {
+  const folder = Deno.env.get("NOTEBENCH_SCREENSHOTS");
+  if (!folder) return;
+  // DSH fades its side bar in on a timer.
+  await page.waitForTimeout(500);
+  await page.screenshot({ path: join(folder, `${name}.png`), animations: "disabled" });
 }

@@ -8,6 +8,7 @@ import type { ToolBlock } from "../dsh.ts";
 import { fileUrlOf } from "../routes.ts";
 import { dshStyles, SlotElement } from "../slot_element.ts";
 import { type Mark, markWords, toolTitles } from "../text.ts";
+import { type Arguments, editsOf, namedBy, type NamedCell, readNamed } from "./named_cells.ts";
 import { type CardCell, cellsOf, outcomeOf, partsOf } from "./reply.ts";
 import { CHART_SUMMARY, findRest, type Found, type Place } from "./sources.ts";
 import { cardStyles } from "./styles.ts";
@@ -15,15 +16,6 @@ import { cardStyles } from "./styles.ts";
 const FIRST_SHOWN = 4;
 /** The line that stands for a figure in a model's text. */
 const FIGURE_CAPTION = /^\[image\/[^\]]*\]/;
-
-/** As the model wrote them, so nothing about them is certain. */
-interface Arguments {
-  readonly path?: unknown;
-  readonly code?: unknown;
-  readonly input?: unknown;
-  readonly operations?: unknown;
-  readonly dryRun?: unknown;
-}
 
 function argumentsOf({ argsRaw, call }: ToolBlock): Arguments {
   try {
@@ -45,11 +37,14 @@ export class ToolCard extends SlotElement {
   private accessor showsAll = false;
   @state()
   private accessor lostFigures: readonly string[] = [];
+  @state()
+  private accessor namedCells: readonly NamedCell[] = [];
 
   #block: ToolBlock = {};
   #arguments: Arguments = {};
   #reply = "";
   #cells: CardCell[] = [];
+  #lookedUp?: string;
   readonly #found = new Map<string, Found>();
 
   /** DSH keeps no `meta` for a call that failed or has yet to end. */
@@ -62,9 +57,8 @@ export class ToolCard extends SlotElement {
 
   /** The code that the call itself holds. */
   get #written(): string[] {
-    const { code, input, operations } = this.#arguments;
-    const edits = [operations].flat() as ({ source?: unknown; newText?: unknown } | undefined)[];
-    return textsAmong(code, input, ...edits.map((edit) => edit?.source ?? edit?.newText));
+    const { code, input } = this.#arguments;
+    return textsAmong(code, input, ...editsOf(this.#arguments).map(({ source }) => source));
   }
 
   override willUpdate(): void {
@@ -79,6 +73,17 @@ export class ToolCard extends SlotElement {
   override updated(): void {
     const { meta: { rootKey, path } = {}, time } = this.#block;
     if (rootKey && path && time) this.page.noteCall({ rootKey, path }, time);
+    if (!this.#block.content) void this.#lookUpNamedCells();
+  }
+
+  async #lookUpNamedCells(): Promise<void> {
+    const { rootKey, path } = this.#place;
+    const named = namedBy(this.props.toolName, this.#arguments);
+    const question = JSON.stringify([rootKey, path, named]);
+    if (!rootKey || !path || named.length === 0 || question === this.#lookedUp) return;
+    this.#lookedUp = question;
+    const cells = await readNamed(named, { rootKey, path });
+    if (question === this.#lookedUp) this.namedCells = cells;
   }
 
   override firstUpdated(): void {
@@ -123,20 +128,42 @@ export class ToolCard extends SlotElement {
 
   #body(): unknown {
     const { content, isError } = this.#block;
-    // DSH may be asking whether to allow this call, so the person needs to see what it would run.
-    if (!content) return this.#written.map((source) => html`<section>${code(source)}</section>`);
+    if (!content) return this.#upcoming();
     const reply = html`<pre tabindex="0" class=${isError ? "danger" : "muted"}>${this.#reply}</pre>`;
     if (this.#cells.length === 0) return html`<div class="rest">${reply}</div>`;
-    // A run ends where it fails, so the last cell matters as much as the first.
-    const hidden = this.showsAll ? 0 : Math.max(0, this.#cells.length - FIRST_SHOWN);
-    const more = html`<button class="more muted" @click=${() => this.showsAll = true}>${
-      this.text.moreCells(hidden)
-    }</button>`;
-    const head = hidden > 0 ? this.#cells.slice(0, FIRST_SHOWN - 1) : this.#cells;
     return html`
-      ${head.map((cell) => this.#cell(cell))} ${hidden > 0 ? [more, this.#cell(this.#cells.at(-1)!)] : nothing}
+      ${this.#ends(this.#cells, (cell) => this.#cell(cell))}
       <details><summary class="muted">${this.text.reply}</summary>${reply}</details>
     `;
+  }
+
+  /** DSH may be asking whether to allow this call, so the person needs to see what it would run. */
+  #upcoming(): unknown {
+    const { text } = this;
+    const named = ({ id, index, source }: NamedCell): unknown =>
+      html`
+        <section>
+          <div class="heading">
+            <span class="muted">${text.cell(index + 1)}</span>${this.#opener(text.openCell(index + 1), id)}
+          </div>
+          ${code(source)}
+        </section>
+      `;
+    const signed = (sign: string, value: unknown): string[] =>
+      textsAmong(value).flatMap((lines) => lines.split("\n")).map((line) => sign + line);
+    const replacements = editsOf(this.#arguments).filter(({ op }) => op === "replace")
+      .map(({ oldText, newText }) => diff([...signed("-", oldText), ...signed("+", newText)]));
+    const own = [...replacements, ...this.#written.map((source) => code(source))];
+    return [this.#ends(this.namedCells, named), own.map((part) => html`<section>${part}</section>`)];
+  }
+
+  /** A run ends where it fails, so the last cell matters as much as the first. */
+  #ends<Cell>(cells: readonly Cell[], draw: (cell: Cell) => unknown): unknown[] {
+    const hidden = cells.length - FIRST_SHOWN;
+    if (this.showsAll || hidden <= 0) return cells.map(draw);
+    const label = this.text.moreCells(hidden);
+    const more = html`<button class="more muted" @click=${() => this.showsAll = true}>${label}</button>`;
+    return [...cells.slice(0, FIRST_SHOWN - 1).map(draw), more, draw(cells.at(-1)!)];
   }
 
   #cell(cell: CardCell): unknown {

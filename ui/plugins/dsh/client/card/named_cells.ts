@@ -1,0 +1,51 @@
+/** The cells that a call would run without holding their code. DSH may be asking the person to allow just that. */
+import { callApi } from "../routes.ts";
+import type { Place } from "./sources.ts";
+
+/** As the model wrote them, so nothing about them is certain. */
+export interface Arguments {
+  readonly path?: unknown;
+  readonly code?: unknown;
+  readonly input?: unknown;
+  readonly operations?: unknown;
+  readonly run?: unknown;
+  readonly dryRun?: unknown;
+  readonly cellIds?: unknown;
+  readonly all?: unknown;
+  readonly runAll?: unknown;
+}
+
+export type Edit = { readonly [Field in "op" | "cellId" | "source" | "oldText" | "newText"]?: unknown };
+
+export interface NamedCell {
+  readonly id: string;
+  readonly index: number;
+  readonly source: string;
+}
+
+interface LiveCell {
+  readonly index: number;
+  readonly cell: { readonly id: string; readonly type: string; readonly source: string };
+}
+
+export function editsOf({ operations }: Arguments): Edit[] {
+  return Array.isArray(operations) ? operations.map((edit) => edit ?? {}) : [];
+}
+
+/** An edit that replaces a few words runs the whole of that cell. */
+export function namedBy(tool: string | undefined, args: Arguments): "all" | unknown[] {
+  if (tool === "restart_kernel") return args.runAll ? "all" : [];
+  if (tool === "execute_cells") return args.all ? "all" : Array.isArray(args.cellIds) ? args.cellIds : [];
+  if (!args.run || args.dryRun) return [];
+  return editsOf(args).filter(({ op }) => op === "replace").map(({ cellId }) => cellId);
+}
+
+/** In the order of the run. Gives none if the notebook cannot be read, and then the call will fail too. */
+export async function readNamed(named: "all" | unknown[], { rootKey, path }: Required<Place>): Promise<NamedCell[]> {
+  const { cells } = await callApi<{ cells: LiveCell[] }>(rootKey, "read_notebook", { path })
+    .catch(() => ({ cells: [] }));
+  const chosen = named === "all"
+    ? cells.filter(({ cell }) => cell.type === "code" && cell.source.trim())
+    : [...new Set(named)].flatMap((id) => cells.find(({ cell }) => cell.id === id) ?? []);
+  return chosen.map(({ index, cell: { id, source } }) => ({ id, index, source }));
+}
