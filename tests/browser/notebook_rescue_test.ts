@@ -32,7 +32,7 @@ panelTest("a file that is deleted while it is open can be written back, with the
   Deno.removeSync(box.path(PATH));
   await page.getByText("file is not there").waitFor();
   await typeAtEnd(page, 1, "1");
-  await button(page, "Save these cells as the file").click();
+  await button(page, "Save it again").click();
   await page.locator(".save-state.saved").waitFor();
   await saved(panel, "a1", "# b");
   await typeAtEnd(page, 1, "2");
@@ -65,4 +65,32 @@ panelTest("with the browser's storage full, typing is saved, or guarded until it
   });
   await saved(panel, "a12");
   await warning.waitFor({ state: "detached" });
+});
+
+panelTest("typing goes on after a save, though an agent changes the cell's type or deletes it", async (panel) => {
+  const { page, box } = panel;
+  const [agent] = await Promise.all([box.agent(), openCells(panel, ["a", "b"])]);
+  const interfere = async (operation: object): Promise<void> => {
+    await page.locator(".save-state.saved").waitFor();
+    await agent.call("read_notebook", { path: PATH });
+    await agent.edit(PATH, { cellId: "c0", ...operation });
+  };
+  await typeAtEnd(page, 1, "1");
+  await saved(panel, "a1", "b");
+  await interfere({ op: "set_type", type: "markdown" });
+  await page.getByRole("group", { name: "Cell 1, Markdown" }).waitFor();
+  await page.keyboard.type(" add");
+  await saved(panel, "a1 add", "b");
+
+  await interfere({ op: "delete" });
+  await page.locator(".stray textarea:focus").waitFor();
+  await page.keyboard.type(" more");
+  await button(page, "Put it back as a cell").click();
+  await saved(panel, "a1 add more", "b");
+
+  await page.keyboard.type("!");
+  await button(page, "Delete cell").click();
+  await saved(panel, "b");
+  await page.locator(".save-state.saved").waitFor();
+  assert.equal(await page.locator(".stray").count(), 0);
 });

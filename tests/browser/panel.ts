@@ -48,16 +48,19 @@ export interface Panel {
 export interface PanelOptions extends BrowserContextOptions {
   /** More arguments for `serve`. */
   readonly args?: string[];
+  /** More of its environment, given the sandbox. */
+  readonly env?: (box: Sandbox) => Record<string, string>;
   readonly ignore?: boolean;
 }
 
 /** Fails if the page logs an error, throws, or asks anything of a host other than this machine. */
 export async function withPanel(
   browser: Browser,
-  { args = [], ...options }: PanelOptions,
+  { args = [], env, ...options }: PanelOptions,
   body: (panel: Panel) => Promise<void>,
 ): Promise<void> {
   const box = new Sandbox();
+  Object.assign(box.env, env?.(box));
   const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, locale: "en-US", ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const faults: string[] = [];

@@ -49,7 +49,9 @@ panelTest("history reaches entries older than the host lists", async ({ box, pag
 panelTest("the kernel picker lists environments, refuses a bad path, and switches", async ({ box, page, open }) => {
   box.write(path, notebook([code("1")]));
   const venv = (name) => new Deno.Command(PYTHON, { args: ["-m", "venv", "--without-pip", name] });
-  for (const name of [".venv", ".pixi/envs/default"]) assert.ok(venv(box.path(name)).outputSync().success);
+  for (const name of [".venv", ".pixi/envs/default", "mamba/envs/lab", "poetry/app-py3"]) {
+    assert.ok(venv(box.path(name)).outputSync().success);
+  }
   // The new environment borrows IPython, so that nothing is installed.
   const purelib = (python) => {
     const args = ["-c", "import sysconfig; print(sysconfig.get_path('purelib'), end='')"];
@@ -64,6 +66,8 @@ panelTest("the kernel picker lists environments, refuses a bad path, and switche
   };
   await pick();
   await page.getByRole("radio", { name: /\.pixi.*pixi$/ }).waitFor();
+  await page.getByRole("radio", { name: /\(lab\).*conda$/ }).waitFor();
+  await page.getByRole("radio", { name: /\(app-py3\).*Poetry$/ }).waitFor();
   await page.getByLabel("Another Python").fill("nowhere/python");
   await page.keyboard.press("Enter");
   await page.locator("nb-kernel-picker").getByRole("alert").getByText("nowhere/python").waitFor();
@@ -74,4 +78,4 @@ panelTest("the kernel picker lists environments, refuses a bad path, and switche
   assert.ok(prefix.includes(box.path(".venv")), prefix);
   await pick();
   assert.ok(await page.getByRole("radio", { name: /in use project venv/ }).isChecked());
-});
+}, { env: (box) => ({ MAMBA_ROOT_PREFIX: box.path("mamba"), POETRY_VIRTUALENVS_PATH: box.path("poetry") }) });

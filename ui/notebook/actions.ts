@@ -149,6 +149,7 @@ export function clearOutputs(session: Session, cells?: readonly Cell[]): void {
 
 export function undo(session: Session, redo: boolean): void {
   const { model, writer, text, frame } = session;
+  if (session.current) session.current.isBeingTyped = false;
   const work = writer.after(async () => {
     const { done, cellIds } = await model.api.call("undo_change", { path: model.path, redo });
     if (!done) return void toast(frame, redo ? text.nothingToRedo : text.nothingToUndo);

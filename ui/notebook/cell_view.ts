@@ -66,6 +66,9 @@ export class CellView extends SessionElement {
   override willUpdate(): void {
     const { session, cell } = this;
     const isCurrent = session.current === cell;
+    // Were the editor to give way to the preview, the person's next keys would be commands.
+    const becameMarkdown = cell.type === "markdown" && this.dataset.type !== cell.type;
+    if (becameMarkdown && this.querySelector(".editor :focus")) session.opened.add(cell);
     const canWait = !isCurrent && !this.#isNear && !session.hasLineNumbers && cell.text.length <= LONGEST_SKETCH;
     this.isSketch &&= canWait && session.showsEditor(cell);
     this.ariaLabel = session.text.cellName(session.frame.list!.layout.indexOf(cell) + 1, cell.type);
@@ -129,6 +132,11 @@ export class CellView extends SessionElement {
     if (this.cell.type === "markdown") this.session.opened.add(this.cell);
   }
 
+  #onEditorLeft(): void {
+    this.cell.isBeingTyped = false;
+    if (this.cell.draft) this.session.writer.flush();
+  }
+
   #onMouseDown(event: MouseEvent): void {
     const { session, cell } = this;
     const target = event.target as Element;
@@ -168,7 +176,7 @@ export class CellView extends SessionElement {
     const { frame: { context }, model, text } = session;
     if (this.isSketch) return html`<div class="editor sketch" .textContent=${plainText(cell.text) + "\n"}></div>`;
     if (session.showsEditor(cell)) {
-      return html`<div class="editor" @focusout=${() => cell.draft && session.writer.flush()}></div>`;
+      return html`<div class="editor" @focusout=${this.#onEditorLeft}></div>`;
     }
     if (session.folds.has(cell, "source")) return this.#folded("source", cell.text.trim().split("\n", 1)[0] || "…");
     markdownElement.for(session);

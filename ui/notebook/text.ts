@@ -174,7 +174,7 @@ export const text = defineText({
   nothingToRedo: ["You have no change to redo.", "没有可重做的更改。"],
   fileHasFaults: ["This notebook opened with a warning.", "打开此笔记本时出现警告。"],
   fileIsGone: ["This notebook's file is not there.", "找不到此笔记本的文件。"],
-  saveAgain: ["Save these cells as the file", "用这些单元格重建文件"],
+  saveAgain: ["Save it again", "重新保存"],
   fileUnreadable: ["The file cannot be read. It will show again once it can.", "无法读取此文件，恢复后会自动显示。"],
   outputsUnsaved: ["The latest outputs could not be saved.", "最新的输出未能保存。"],
   typingUnsaved: [

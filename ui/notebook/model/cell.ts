@@ -30,6 +30,8 @@ export class Cell {
   draft?: Draft;
   /** Text that is on its way to the host, or may have reached it before the connection broke. */
   sent?: string;
+  /** From the person's first key in it until they leave its editor, whether or not that typing is saved. */
+  isBeingTyped = false;
   #streamed?: string;
   #streamedType?: string;
   /** Texts that the host has acknowledged and the stream, which can lag behind, has yet to repeat. */

@@ -162,7 +162,7 @@ export class NotebookModel {
     if (event.order || updates.some((update) => "source" in update || "type" in update || "run" in update)) {
       this.version++;
     }
-    if (hadDrafts) this.storeDrafts();
+    if (hadDrafts || this.strays.length > 0) this.storeDrafts();
     else this.notify();
   }
 
@@ -256,7 +256,9 @@ export class NotebookModel {
   #drop(cells: readonly Cell[]): void {
     if (cells.length === 0) return;
     for (const cell of cells) {
-      const draft = this.#draftOf(cell, Math.max(0, this.cells.indexOf(cell)));
+      const index = this.cells.indexOf(cell);
+      // Even with all of it saved, the person's next keys need somewhere to go.
+      const draft = this.#draftOf(cell, Math.max(0, index), cell.isBeingTyped && index >= 0);
       if (draft?.text.trim()) this.strays = [...this.strays, draft];
       if (cell.id !== undefined) this.#byId.delete(cell.id);
       this.#removed.delete(cell);
@@ -271,8 +273,8 @@ export class NotebookModel {
   }
 
   /** All the text of a cell that the host does not have yet is a draft. */
-  #draftOf(cell: Cell, index: number): StoredDraft | undefined {
+  #draftOf(cell: Cell, index: number, evenIfSaved = false): StoredDraft | undefined {
     const isUnsaved = cell.draft !== undefined || (cell.id === undefined && cell.text !== "");
-    return isUnsaved ? { ...this.#whereabouts(cell, index), text: cell.text } : undefined;
+    return isUnsaved || evenIfSaved ? { ...this.#whereabouts(cell, index), text: cell.text } : undefined;
   }
 }

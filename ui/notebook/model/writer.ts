@@ -51,6 +51,7 @@ export class Writer {
 
   type(cell: Cell, text: string): void {
     cell.edit(text);
+    cell.isBeingTyped = true;
     this.#deadline ??= Date.now() + LONGEST_UNSAVED_MS;
     this.#schedule(Math.min(PAUSE_MS, this.#deadline - Date.now()));
     this.#model.storeDrafts();
