@@ -13,11 +13,14 @@ export const interruptKernel = defineOperation({
   name: "interrupt_kernel",
   description: "Stops the running cell and drops the queued ones. Variables and the output so far are kept.",
   effect: "write",
-  input: z.strictObject({ path: notebookPath }),
-  async run({ path }, call): Promise<{ stopped: boolean; report?: RunReport }> {
+  input: z.strictObject({
+    path: notebookPath,
+    onlyMine: z.boolean().optional().describe("Spare what others are running"),
+  }),
+  async run({ path, onlyMine }, call): Promise<{ stopped: boolean; report?: RunReport }> {
     const notebook = notebookAt(call, path);
     if (!notebook.document.known) await notebook.document.read();
-    const runs = notebook.queue.interrupt();
+    const runs = notebook.queue.interrupt(({ options }) => !onlyMine || options.client === call.client);
     if (runs.length === 0) return { stopped: true };
     // The call that started a run may still be waiting, and is owed the same output as this one.
     const followed = call.client.view(notebook).runs;
@@ -28,7 +31,7 @@ export const interruptKernel = defineOperation({
     return { stopped, report: reportRuns(notebook, call, runs, cursors) };
   },
   async present({ stopped, report }, reply, input, call) {
-    if (!report) return reply.add("Nothing was running. The kernel is as it was.");
+    if (!report) return reply.add(`Nothing ${input.onlyMine ? "of yours " : ""}was running. The kernel is as it was.`);
     if (!stopped) {
       reply.add("The code has ignored the interrupt so far. restart_kernel always stops it, but variables are lost.");
     }

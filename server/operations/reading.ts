@@ -116,7 +116,7 @@ export const readNotebook = defineOperation({
     includeImages: z.boolean().optional().describe("Default: for named cells, or when there are few"),
     offset: position.describe("Characters to skip in the first cell, as a cut reply says"),
   }),
-  async run({ path, cellIds, from, to }, call) {
+  async run({ path, cellIds, from, to, includeOutputs = true }, call) {
     if (cellIds?.length && (from ?? to) !== undefined) {
       throw new Failure("invalid_arguments", "cellIds cannot go with from or to. Give one or the other.");
     }
@@ -132,12 +132,13 @@ export const readNotebook = defineOperation({
     const chosen = cellIds?.length
       ? [...new Set(cellIds)].map((id) => snapshot.require(id))
       : cells.slice(from, to === undefined ? undefined : to + 1);
+    const shown = notebook.describe(snapshot, chosen);
     return {
       path: call.client.root.show(notebook.path),
       revision: snapshot.revision,
       warnings: warningsFor(notebook, snapshot),
       cellCount: cells.length,
-      cells: notebook.describe(snapshot, chosen),
+      cells: includeOutputs ? shown : shown.map((one) => ({ ...one, outputs: [] })),
     };
   },
   delivered: ({ cells }, { path }, call) => markSeen(call, path, cells),

@@ -24,11 +24,12 @@ export function cellLabel(index: number, { type, id, rev }: Cell): string {
 }
 
 export function cellHeading({ index, cell, state, executionCount, outputs }: ShownCell): string {
+  const isSilent = state === "ran" && outputs.length === 0 && cell.outputs.length === 0;
   const { tags } = cell;
   return cellLabel(index, cell) +
     (executionCount === null ? "" : ` count=${executionCount}`) +
     (tags.length === 0 ? "" : ` tags=${tags.join(",").slice(0, 200)}`) +
-    (state === undefined ? "" : ` (${state === "ran" && outputs.length === 0 ? "ran, no output" : state})`);
+    (state === undefined ? "" : ` (${isSilent ? "ran, no output" : state})`);
 }
 
 export function cellFacts({ index, cell, state, executionCount }: ShownCell): Record<string, unknown> {

@@ -260,3 +260,13 @@ agentTest("scratch code changes no output, and does not swallow a thread's", asy
   await until(() => box.shown(path, 1) === "late\n");
   assert.equal(box.shown(path, 0), "'a'");
 });
+
+agentTest("a client can stop its own queued run and spare another's cell", async ({ box, agent, path }) => {
+  await agent.start(path, `${gate()}print("done")`);
+  const other = await box.agent();
+  await other.call("run_code", { path, code: "open('ran', 'w')", timeoutSeconds: 0 });
+  assert.match(await other.call("interrupt_kernel", { path, onlyMine: true }), /^Interrupted[^]*Not run: the scratch/);
+  box.write("go", "");
+  assert.match(await agent.call("wait_for_run", { path }), /^Ran 1 cell[^]*done$/);
+  assert.throws(() => box.text("ran"), Deno.errors.NotFound);
+});

@@ -75,9 +75,23 @@ export class RunQueue {
     return [...this.active];
   }
 
-  interrupt(): Run[] {
-    if (this.runningStep) this.#runner.interrupt();
-    return this.cancel();
+  /** Stops the runs that pass a test, by default all, and gives them. */
+  interrupt(applies: (run: Run) => boolean = () => true): Run[] {
+    const runs = this.active.filter(applies);
+    if (this.runningStep && runs[0] === this.active[0]) this.#runner.interrupt();
+    for (const run of runs) {
+      run.cancellation.abort();
+      // One that only waits must not go on waiting for a run that was spared.
+      if (run !== this.active[0]) this.#finish(run);
+    }
+    return runs;
+  }
+
+  #finish(run: Run): void {
+    for (const step of run.steps) if (step.state === "queued") step.state = "not run";
+    run.state = "finished";
+    this.active.splice(this.active.indexOf(run), 1);
+    this.#changed();
   }
 
   #changed(): void {
@@ -93,12 +107,9 @@ export class RunQueue {
         // What waits behind it counted on variables that are now gone.
         if (run.failure.code === "kernel_died") this.cancel(run.failure);
       }
-      for (const step of run.steps) if (step.state === "queued") step.state = "not run";
       this.#changed();
       await this.#runner.flush();
-      run.state = "finished";
-      this.active.shift();
-      this.#changed();
+      this.#finish(run);
     }
   }
 

@@ -56,6 +56,6 @@ export class Conversation {
 
   /** It fails only if the host has gone, and the run with it. */
   async #interrupt(path: unknown): Promise<void> {
-    await this.call("interrupt_kernel", { path }).catch(() => {});
+    await this.call("interrupt_kernel", { path, onlyMine: true }).catch(() => {});
   }
 }
