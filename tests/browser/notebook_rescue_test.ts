@@ -31,6 +31,7 @@ panelTest("a file that is deleted while it is open can be written back, with the
   await page.getByText("kept").waitFor();
   Deno.removeSync(box.path(PATH));
   await page.getByText("file is not there").waitFor();
+  await page.locator(".save-state.unsaved").waitFor();
   await typeAtEnd(page, 1, "1");
   await button(page, "Save it again").click();
   await page.locator(".save-state.saved").waitFor();

@@ -73,3 +73,14 @@ panelTest("runs take input, stop at an interrupt, and go above, below and throug
   await button(page, "Stop kernel").click();
   await page.getByRole("button", { name: /^Kernel:.*No kernel/ }).waitFor();
 });
+
+panelTest("a prompt far down the notebook is brought into view", async (panel) => {
+  const { page } = panel;
+  await openCells(panel, [...Array(100).fill("1"), "input('Far?')"]);
+  await button(page, "Run all cells").click();
+  const field = page.locator(".input-prompt input:focus");
+  await field.waitFor();
+  await until(async () => await page.locator(".editor.sketch").count() === 0);
+  const { y, height } = (await field.boundingBox())!;
+  assert.ok(y > 0 && y + height <= page.viewportSize()!.height, `The field is at ${y}`);
+});

@@ -117,7 +117,8 @@ export class CellView extends SessionElement {
     const isInEditor = list!.querySelector(".cm-content:focus");
     const isTyping = isInEditor ? this.session.current?.draft : focusedElement()?.matches(":read-write");
     if (this.cell.run?.by !== "person" || isTyping) return;
-    this.querySelector<HTMLElement>(".input-prompt input")?.focus();
+    // The focus alone would scroll to where the cell is guessed to be, and its neighbours then push it out of sight.
+    queueMicrotask(() => list!.show(this.cell)?.querySelector<HTMLElement>(".input-prompt input")?.focus());
   }
 
   #closeEditor(): void {

@@ -42,10 +42,11 @@ export class Writer {
   }
 
   get saving(): Saving {
-    const { cells, unsaved, strays } = this.#model;
+    const { cells, unsaved, strays, problem } = this.#model;
     if (cells.some((cell) => cell.clashes)) return "conflict";
     const hasDrafts = cells.some((cell) => cell.draft || cell.id === undefined);
-    if (unsaved || strays.length > 0 || (hasDrafts && this.failure)) return "unsaved";
+    const isFileGone = problem?.code === "not_found" && cells.length > 0;
+    if (unsaved || isFileGone || strays.length > 0 || (hasDrafts && this.failure)) return "unsaved";
     return hasDrafts ? "saving" : "saved";
   }
 
