@@ -11,7 +11,9 @@ function hashValue(value: unknown, hash: number): number {
   if (typeof value === "string") return hashText(value, hash);
   if (Array.isArray(value)) {
     value.forEach((item, index) => {
-      const joinsOn = index === 0 || (typeof item === "string" && String(value[index - 1]).endsWith("\n"));
+      const previous = value[index - 1];
+      const joinsOn = index === 0 ||
+        (typeof item === "string" && typeof previous === "string" && previous.endsWith("\n"));
       hash = hashValue(item, joinsOn ? hash : hashText(",", hash));
     });
     return hash;

@@ -106,6 +106,12 @@ export function reportRuns(
   if (saver.failure) {
     failures.add(`save_failed: Outputs are not saved; wait_for_run tries again. The cause: ${saver.failure.message}`);
   }
+  if (saver.historyFailure) {
+    client.notices.push(
+      `A run cannot be undone, because history could not be written: ${saver.historyFailure.message}`,
+    );
+    saver.historyFailure = undefined;
+  }
   const unfinished = runs.find(({ state }) => state !== "finished");
   return {
     path: client.root.show(notebook.path),

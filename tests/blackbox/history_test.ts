@@ -186,3 +186,27 @@ agentTest("a client sees no history from before the notebook came into its root"
   await inner.refused("not_found", "notebook_history", { path, entry: 1 });
   assert.equal((await agent.json("notebook_history", { path: "sub/n.ipynb" })).entries.length, 3);
 });
+
+agentTest(
+  "a run whose output keeps the spelling of its numbers is undone like any other",
+  async ({ box, agent, path }) => {
+    const source = 'display({"application/json": {"scale": [[0.0, "a"], [1.0, "b"]], "n": 2**63}}, raw=True)';
+    await agent.edit(path, { op: "insert", source });
+    const before = box.text(path);
+    for (const _ of [1, 2]) await agent.call("execute_cells", { path, all: true });
+    await box.killHost();
+    for (const entry of [3, 2]) assert.match(await undo(agent, path), new RegExp(`Undid entry ${entry} \\(run`));
+    assert.equal(box.text(path), before);
+  },
+);
+
+agentTest(
+  "a change that history cannot take is saved, and the reply says that it cannot be undone",
+  async ({ box, agent, path }) => {
+    Deno.writeTextFileSync(join(box.home, "history"), "in the way");
+    assert.match(await agent.edit(path, { op: "insert", source: "1" }), /cannot be undone/);
+    assert.match(await agent.call("execute_cells", { path, all: true }), /cannot be undone/);
+    assert.equal(box.shown(path, 0), "1");
+    Deno.removeSync(join(box.home, "history"));
+  },
+);

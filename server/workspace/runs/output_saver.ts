@@ -19,6 +19,8 @@ interface Source {
 export class OutputSaver {
   /** Why the last save failed. The outputs are still held, and the next flush tries again. */
   failure?: Failure;
+  /** Why saved outputs could not be put in history, until a client has been told. */
+  historyFailure?: Failure;
   readonly #document: Document;
   readonly #onChange: () => void;
   /** The latest run of each cell. It may gain output after it ends, from a thread or a display update. */
@@ -91,10 +93,11 @@ export class OutputSaver {
         return revised === cell ? [] : [{ kind: "replace", cell: revised }];
       });
     try {
-      await this.#document.change(action, (notebook) => {
+      const { historyFailure } = await this.#document.change(action, (notebook) => {
         this.#saving = action;
         return plan(notebook);
       });
+      this.historyFailure = historyFailure ?? this.historyFailure;
     } catch (error) {
       this.failure = asFailure(error);
       for (const id of ids) if (this.#sources.has(id)) this.#unsaved.add(id);
