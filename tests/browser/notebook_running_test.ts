@@ -84,3 +84,20 @@ panelTest("a prompt far down the notebook is brought into view", async (panel) =
   const { y, height } = (await field.boundingBox())!;
   assert.ok(y > 0 && y + height <= page.viewportSize()!.height, `The field is at ${y}`);
 });
+
+panelTest("the rest of an answer is not taken for commands when an agent ends the prompt", async (panel) => {
+  const { page, box } = panel;
+  const [agent] = await Promise.all([box.agent(), openCells(panel, ["input()"])]);
+  await button(page, "Run all cells").click();
+  await page.locator(".input-prompt input:focus").waitFor();
+  await press(page, "h");
+  await agent.call("interrupt_kernel", { path: PATH });
+  await page.locator(".input-prompt").waitFor({ state: "detached" });
+  await press(page, ..."bdd");
+  await editor(page, 1).fill("kept");
+  await saved(panel, "kept");
+  assert.deepEqual((await agent.json("notebook_history", { path: PATH })).entries.map(({ what }) => what), [
+    "edit",
+    "run",
+  ]);
+});

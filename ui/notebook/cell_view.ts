@@ -77,9 +77,12 @@ export class CellView extends SessionElement {
     this.classList.toggle("current", isCurrent);
     this.classList.toggle("selected", session.selected.length > 1 && session.selected.includes(cell));
     this.classList.toggle("agent", isAgent(cell.state === "running" ? cell.run?.by : cell.changed?.by) && !cell.draft);
+    const endedField = this.#asks ? null : this.querySelector<HTMLInputElement>(".input-prompt input:focus");
     const losesFocus = (!session.showsEditor(cell) && this.querySelector(".editor :focus")) ||
       (!this.#asks && this.querySelector(".input-prompt :focus"));
-    if (losesFocus) session.frame.list?.focus({ preventScroll: true });
+    // Someone else has ended the prompt in the middle of an answer, and the rest of that must not be taken for commands.
+    if (endedField?.value) endedField.blur();
+    else if (losesFocus) session.frame.list?.focus({ preventScroll: true });
     if (!session.showsEditor(cell)) this.#closeEditor();
   }
 
