@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
-import { pipeline } from "node:stream";
 
 /** Gives a loopback origin that adds the token and changes nothing else: Host and Origin arrive as they were sent. */
 export async function startTokenProxy(box, service) {
@@ -10,7 +9,7 @@ export async function startTokenProxy(box, service) {
     const headers = { ...incoming.headers, ...service.authorization };
     const onward = request({ hostname, port, method, path, headers, agent: false }, (reply) => {
       outgoing.writeHead(reply.statusCode, reply.headers).flushHeaders();
-      pipeline(reply, outgoing, () => {});
+      reply.on("error", () => outgoing.destroy()).pipe(outgoing).on("close", () => reply.destroy());
     });
     incoming.pipe(onward).on("error", () => outgoing.destroy());
   });
