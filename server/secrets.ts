@@ -4,3 +4,9 @@ export function isSameSecret(guess: string, secret: string): boolean {
   for (let at = 0; at < secret.length; at++) difference |= guess.charCodeAt(at) ^ secret.charCodeAt(at);
   return difference === 0;
 }
+
+/** This process's environment as any program that it starts may have it. */
+export function envWithoutToken(): Record<string, string> {
+  const { NOTEBENCH_TOKEN: _token, ...env } = Deno.env.toObject();
+  return env;
+}

@@ -1,5 +1,5 @@
 /** Packs the DeepSeek Harness plugin. Run by itself, it does so without building the server again. */
-import { cpSync, existsSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../../server/version.ts";
 import { PROJECT } from "../python_env.ts";
@@ -39,7 +39,7 @@ export async function packForDsh(): Promise<void> {
   cpSync(SPLIT, join(folder, "server"), { recursive: true });
   cpSync(join(SOURCE, "cordis.patch.yml"), join(folder, "cordis.patch.yml"));
   cpSync(join(PROJECT, "docs", "dsh.md"), join(folder, "README.md"));
-  if (existsSync(join(PROJECT, "README.zh.md"))) cpSync(join(PROJECT, "README.zh.md"), join(folder, "README.zh.md"));
+  cpSync(join(PROJECT, "README.zh.md"), join(folder, "README.zh.md"));
   replaceFile(join(folder, "index.js"), host);
   replaceFile(join(folder, "client.js"), client);
   await packFolder(folder, MANIFEST, DSH_TARBALL);

@@ -1,3 +1,5 @@
+import { envWithoutToken } from "../secrets.ts";
+
 /**
  * Has the desktop open a URL, with BROWSER as the user's own choice. Says whether a program took it. Libraries for
  * this import node:fs and node:process, which a bundle would then load at every start.
@@ -9,7 +11,7 @@ export async function openInBrowser(url: string): Promise<boolean> {
   try {
     const options: Deno.CommandOptions = { args: [...args, url], stdin: "null", stdout: "null", stderr: "null" };
     // Ctrl-C ends the server, and should not take the browser with it.
-    const { NOTEBENCH_TOKEN: _token, ...env } = Deno.env.toObject();
+    const env = envWithoutToken();
     return (await new Deno.Command(program, { ...options, env, clearEnv: true, detached: true }).spawn().status)
       .success;
   } catch {

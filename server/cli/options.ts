@@ -1,6 +1,7 @@
 /** Turns the options that commands share, and their environment variables, into a grant. */
 import { dirname, resolve } from "node:path";
 import { Failure } from "../failure.ts";
+import { envWithoutToken } from "../secrets.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
 
 export interface SharedOptions {
@@ -39,7 +40,7 @@ function toolSets(list: string): ToolSet[] {
 }
 
 export function grantFrom(options: SharedOptions, root: string = rootFolder(chosenRoot(options) ?? ".")): Grant {
-  const { NOTEBENCH_TOKEN: _token, ...env } = Deno.env.toObject();
+  const env = envWithoutToken();
   const python = options.python || env.NOTEBENCH_PYTHON || undefined;
   return {
     root,

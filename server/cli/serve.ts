@@ -1,5 +1,6 @@
 /** `notebench serve` and `notebench [PATH]`: have the host listen, for as long as this process runs. */
 import { resolve } from "node:path";
+import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import type { Channel, Listening, ServeMessage } from "../host/channel.ts";
 import { connectToHost } from "../host/connect.ts";
@@ -125,11 +126,11 @@ async function keepServing(first: ServiceSettings, path?: string, onReady?: (lin
       log(`${(error as Error).message} Trying again.`);
       channel?.close();
       channel = undefined;
-      if (failures > 1) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      if (failures > 1) await delay(RETRY_MS);
     }
   }
   log("Stopped.");
-  await Promise.race([stderr.flushed(), new Promise((resolve) => setTimeout(resolve, RETRY_MS))]);
+  await Promise.race([stderr.flushed(), delay(RETRY_MS)]);
   return 0;
 }
 

@@ -1,5 +1,6 @@
 /** Writes files so that a reader, or a crash, finds them wholly old or wholly new. */
 import { basename, dirname, join } from "node:path";
+import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import { digest } from "../notebook/digest.ts";
 import { type Chunks, writeChunks } from "./blocks.ts";
@@ -33,7 +34,7 @@ export async function withLock<T>(
     } finally {
       release(file);
     }
-    await new Promise((resolve) => setTimeout(resolve, 1 + Math.random() * 4));
+    await delay(1 + Math.random() * 4);
   }
   throw new Failure("locked", `Another program holds a lock on "${basename(path)}". Try again when it has finished.`);
 }

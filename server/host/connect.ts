@@ -1,4 +1,6 @@
+import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
+import { envWithoutToken } from "../secrets.ts";
 import { Channel, type Hello } from "./channel.ts";
 import { type HostAddress, RuntimeFiles } from "./runtime_file.ts";
 
@@ -44,7 +46,7 @@ async function connect(
     address = files.read();
     const channel = address && await greet(address, hello);
     if (channel) return channel;
-    await new Promise((resolve) => setTimeout(resolve, 5));
+    await delay(5);
   }
   const which = address ? ` (process ${address.pid})` : "";
   throw new Failure("host_unavailable", `The host${which} is running but does not answer. End it, and try again.`);
@@ -62,7 +64,7 @@ async function greet({ port, clientSecret, hostSecret }: HostAddress, hello: Hel
 
 /** Resolves when the new process listens, or has ended; false if it failed. */
 async function startHost(files: RuntimeFiles): Promise<boolean> {
-  const { NOTEBENCH_TOKEN: _token, ...env } = Deno.env.toObject();
+  const env = envWithoutToken();
   // The host works in another folder, so as to hold none of the user's, and a relative home would move with it.
   if (env.NOTEBENCH_HOME) env.NOTEBENCH_HOME = Deno.realPathSync(env.NOTEBENCH_HOME);
   const child = new Deno.Command(PROGRAM, {

@@ -1,3 +1,4 @@
+import { delay } from "../delay.ts";
 import { serveMcp } from "../mcp/session.ts";
 import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel.ts";
 import { VERSION } from "../version.ts";
@@ -73,7 +74,7 @@ export class Host {
       const connection = await listener.accept().catch(() => undefined);
       if (connection) this.#admit(new Channel(connection));
       // Descriptors may have run out, and will come free again.
-      else await new Promise((resolve) => setTimeout(resolve, 100));
+      else await delay(100);
     }
   }
 
@@ -123,8 +124,8 @@ export class Host {
       clearTimeout(this.#idleTimer);
       this.#idleTimer = undefined;
     } else if (notebooks.some(({ slot }) => slot.isOccupied)) {
-      const delay = this.#idleMs >= 0 ? Math.min(this.#idleMs, LONGEST_TIMER_MS) : DEFAULT_IDLE_SECONDS * 1000;
-      this.#idleTimer ??= setTimeout(() => this.#end(), delay);
+      const idleMs = this.#idleMs >= 0 ? Math.min(this.#idleMs, LONGEST_TIMER_MS) : DEFAULT_IDLE_SECONDS * 1000;
+      this.#idleTimer ??= setTimeout(() => this.#end(), idleMs);
     } else if (this.#connections === 0) this.#end();
   }
 

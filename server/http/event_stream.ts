@@ -1,3 +1,4 @@
+import { delay } from "../delay.ts";
 import { asFailure } from "../failure.ts";
 import { watchFolder } from "../files/watch.ts";
 import { VERSION } from "../version.ts";
@@ -105,7 +106,7 @@ export class EventStream {
   async #next(): Promise<string | undefined> {
     while (!this.#isClosed) {
       const pause = this.#notBefore - performance.now();
-      if (pause > 0) await new Promise((resolve) => setTimeout(resolve, pause));
+      if (pause > 0) await delay(pause);
       const started = performance.now();
       const text = [...this.#watches.values()].flatMap((watch) => watch.take() ?? []).map(frame).join("");
       const now = performance.now();

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { McpEndpoint } from "../mcp/http_endpoint.ts";
 import { VERSION } from "../version.ts";
@@ -71,7 +72,7 @@ export class Service {
     await this.#mcp.close();
     await Promise.race([
       this.#server.shutdown().catch(() => {}),
-      new Promise((resolve) => setTimeout(resolve, PARTING_MS)),
+      delay(PARTING_MS),
     ]);
   }
 
@@ -79,7 +80,7 @@ export class Service {
   async #keepListening(listen: () => Deno.HttpServer<Deno.NetAddr>, log: (line: string) => void): Promise<void> {
     while (true) {
       const reason = await this.#server.finished.catch((error) => error);
-      await new Promise((resolve) => setTimeout(resolve, RELISTEN_MS));
+      await delay(RELISTEN_MS);
       if (this.#isClosed) return;
       try {
         this.#server = listen();

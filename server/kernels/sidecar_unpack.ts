@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { ifExists } from "../files/stat.ts";
 import { runtimeFolder } from "../home.ts";
 import { SIDECAR_SOURCES } from "./sidecar_sources.ts";
 
@@ -30,10 +31,5 @@ async function hashSources(): Promise<string> {
 
 /** An empty file is what a power cut leaves of one that was only just written. */
 function isPresent(path: string): boolean {
-  try {
-    return Deno.statSync(path).size > 0;
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return false;
-    throw error;
-  }
+  return (ifExists(() => Deno.statSync(path))?.size ?? 0) > 0;
 }

@@ -1,6 +1,7 @@
 /** MCP over streamable HTTP. Each request gets a transport of its own, so a client that goes away leaves nothing. */
 // @ts-types="@modelcontextprotocol/sdk/server/webStandardStreamableHttp"
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import { Sessions } from "../http/sessions.ts";
 import type { ServiceSettings } from "../http/settings.ts";
@@ -117,7 +118,7 @@ export class McpEndpoint {
     );
     for (const end of this.#calls.values()) end(failure);
     // The calls send that before the connections are closed.
-    await new Promise((resolve) => setTimeout(resolve));
+    await delay();
   }
 
   /** The id carries the client's name, for the history that another host will write. */

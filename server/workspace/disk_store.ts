@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
 import { type Chunks, fill, holds, totalLength } from "../files/blocks.ts";
@@ -60,7 +61,7 @@ export class DiskStore implements Store {
       } catch (error) {
         if (!mayBeHalfWritten || asFailure(error).code !== "invalid_notebook") throw error;
       }
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await delay(RETRY_MS);
     }
   }
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { delay } from "../delay.ts";
 import type { Root } from "./root.ts";
 
 /** Folders of other people's code, which can be huge and often ship example notebooks. */
@@ -20,7 +21,7 @@ export async function findNotebooks(root: Root, folder: string): Promise<string[
       else if (isFile || leadsToFileInside(root, path)) found.push(path);
     }
     if (performance.now() > turnEnds) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await delay();
       turnEnds = performance.now() + TURN_MS;
     }
   }

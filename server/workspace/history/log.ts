@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { Failure } from "../../failure.ts";
 import { type LockedFile, replaceLocked, withLock } from "../../files/atomic.ts";
-import { fill, writeChunks } from "../../files/blocks.ts";
+import { fill, totalLength, writeChunks } from "../../files/blocks.ts";
 import { exists } from "../../files/stat.ts";
 import { dataPath, makePrivateFolder } from "../../home.ts";
 import { digest } from "../../notebook/digest.ts";
@@ -158,6 +158,6 @@ function newest(lines: readonly Line[]): Line[] {
 
 async function rewrite(log: LockedFile, lines: readonly Line[]): Promise<void> {
   const chunks = lines.map(({ bytes }) => bytes);
-  const size = chunks.reduce((sum, bytes) => sum + bytes.length, 0);
+  const size = totalLength(chunks);
   await replaceLocked(log, [header(Math.max(LOG_LIMIT, size + LOG_LIMIT / 2)), ...chunks]);
 }

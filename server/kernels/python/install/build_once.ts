@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { delay } from "../../../delay.ts";
 import { Failure } from "../../../failure.ts";
 import { makePrivateFolder } from "../../../home.ts";
 import { finishedBuild, type Shelf } from "../built.ts";
@@ -43,7 +44,7 @@ export async function buildOnce(
   if (!await lock.tryLock(true)) {
     onProgress("Waiting for the same install, which is already under way");
     // A blocking lock would hold one of the few threads that all file operations share.
-    while (!await lock.tryLock(true)) await new Promise((resolve) => setTimeout(resolve, LOCK_POLL_MS));
+    while (!await lock.tryLock(true)) await delay(LOCK_POLL_MS);
   }
   const madeMeanwhile = finishedBuild(shelf);
   if (madeMeanwhile) return madeMeanwhile;
