@@ -1,0 +1,82 @@
+"""The package that holds a probe's modules inside a kernel. server/workspace/probe.ts is the other end."""
+
+from __future__ import annotations
+
+import json
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import ModuleType
+from typing import Any
+
+
+class Answer:
+    """A kernel sends the `repr` of an expression's value, so this one's is JSON."""
+
+    def __init__(self, **fields: Any) -> None:
+        self._text = json.dumps(fields, separators=(",", ":"), allow_nan=False)
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def install(package: ModuleType, sources: str) -> ModuleType:
+    """Runs each module in the order given. A package that fails to load is not kept."""
+    package.__path__ = []
+    sys.modules[package.__name__] = package
+    try:
+        for name, source in json.loads(sources).items():
+            module = sys.modules[f"{package.__name__}.{name}"] = ModuleType(f"{package.__name__}.{name}")
+            module.__package__ = package.__name__
+            exec(compile(source, f"<notebench {name}>", "exec", dont_inherit=True), vars(module))
+            setattr(package, name, module)
+    except BaseException:
+        del sys.modules[package.__name__]
+        raise
+    return package
+
+
+def call(target: str, arguments: str) -> Answer:
+    """`target` is `module.function`, and `arguments` a JSON object of its keyword arguments."""
+    module, function = target.split(".")
+    with _muted():
+        try:
+            return Answer(value=getattr(sys.modules[f"{__name__}.{module}"], function)(**json.loads(arguments)))
+        except KeyboardInterrupt:
+            return Answer(interrupted=True)
+        except BaseException as error:
+            return Answer(fault=f"{type(error).__name__}: {error}")
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    """Drops what this thread prints or displays. The streams stay in place, as log handlers hold on to them."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    publisher = getattr(shell, "display_pub", None)
+    with ExitStack() as undo:
+        for owner, method in (
+            (sys.stdout, "write"),
+            (sys.stderr, "write"),
+            (publisher, "publish"),
+            (publisher, "clear_output"),
+        ):
+            if hasattr(owner, "__dict__") and hasattr(owner, method):
+                _mute(owner, method, undo)
+        yield
+
+
+def _mute(owner: Any, method: str, undo: ExitStack) -> None:
+    original, caller = getattr(owner, method), threading.get_ident()
+
+    def muted(*arguments: Any, **options: Any) -> Any:
+        if threading.get_ident() != caller:
+            return original(*arguments, **options)
+        return len(arguments[0]) if method == "write" else None
+
+    attributes = vars(owner)
+    if method in attributes:
+        undo.callback(attributes.__setitem__, method, original)
+    else:
+        undo.callback(attributes.pop, method, None)
+    attributes[method] = muted
