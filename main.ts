@@ -6,6 +6,7 @@ import { VERSION } from "./server/version.ts";
 
 const TEXT = { type: "string" } as const;
 const FLAG = { type: "boolean" } as const;
+const COMMON = { root: TEXT, python: TEXT, gateway: TEXT } as const;
 const GRANT = { tools: TEXT, "read-only": FLAG } as const;
 const SERVE = {
   ...GRANT,
@@ -19,10 +20,10 @@ const SERVE = {
 } as const;
 const USAGE_STATUS = 2;
 
-/** Every command takes --root and --python, so that one set of options serves for all. */
+/** Every command takes --root, --python and --gateway, so that one set of options serves for all. */
 function parse<const Options extends ParseArgsOptionsConfig>(args: string[], options: Options, operand?: string) {
   try {
-    const parsed = parseArgs({ args, options: { root: TEXT, python: TEXT, ...options }, allowPositionals: true });
+    const parsed = parseArgs({ args, options: { ...COMMON, ...options }, allowPositionals: true });
     const extra = parsed.positionals[operand ? 1 : 0];
     if (extra !== undefined) throw new Error(`Unexpected argument '${extra}'`);
     if (operand && operand !== "path" && parsed.positionals.length === 0) throw new Error(`Name one ${operand}`);

@@ -98,10 +98,9 @@ function runtimeArguments(): string[] {
 
 function launch(grant: Grant, options: SharedOptions): Launch {
   // Left out, the tool sets follow the root instead of staying as they are today.
-  const toolsAreChosen = options.tools !== undefined || grant.env.NOTEBENCH_TOOLS;
   const args = [...runtimeArguments(), "mcp", "--root", grant.root];
   if (grant.python) args.push("--python", grant.python);
-  if (toolsAreChosen) args.push("--tools", grant.tools.join(","));
+  if (grant.tools) args.push("--tools", grant.tools.join(","));
   if (grant.readOnly) args.push("--read-only");
   const env: Record<string, string> = Deno.build.standalone ? {} : { DENO_NO_UPDATE_CHECK: "1" };
   // Another home would mean another host, with other kernels.

@@ -7,6 +7,7 @@ import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
 export interface SharedOptions {
   readonly root?: string;
   readonly python?: string;
+  readonly gateway?: string;
   readonly tools?: string;
   readonly "read-only"?: boolean;
 }
@@ -42,12 +43,14 @@ function toolSets(list: string): ToolSet[] {
 export function grantFrom(options: SharedOptions, root: string = rootFolder(chosenRoot(options) ?? ".")): Grant {
   const env = envWithoutToken();
   const python = options.python || env.NOTEBENCH_PYTHON || undefined;
+  const tools = options.tools ?? (env.NOTEBENCH_TOOLS || undefined);
   return {
     root,
-    tools: toolSets(options.tools ?? (env.NOTEBENCH_TOOLS || "notebook")),
+    tools: tools === undefined ? undefined : toolSets(tools),
     readOnly: options["read-only"] ?? false,
     // A bare name is looked up on PATH later. A link is not followed: that would leave a virtual environment.
     python: python && /[/\\]/.test(python) ? resolve(python) : python,
+    gateway: options.gateway,
     env,
   };
 }

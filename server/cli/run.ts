@@ -43,7 +43,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
     throw usage("--output names a notebook, ending in .ipynb.");
   }
 
-  const notebook = new LiveNotebook(path);
+  const notebook = new LiveNotebook(path, client.root);
   try {
     let snapshot = await notebook.document.read();
     if (parameters.size > 0) {

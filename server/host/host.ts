@@ -2,7 +2,7 @@ import { delay } from "../delay.ts";
 import { serveMcp } from "../mcp/session.ts";
 import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel.ts";
 import { VERSION } from "../version.ts";
-import { Client, HOST_LOSS_NOTICE } from "../workspace/client.ts";
+import { HOST_LOSS_NOTICE } from "../workspace/client.ts";
 import { sweepHistory } from "../workspace/history/retention.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { Channel, type Hello } from "./channel.ts";
@@ -102,7 +102,7 @@ export class Host {
   }
 
   async #serveAgent(channel: Channel, { grant, pid, afterHostLoss }: Hello & { role: "mcp" }): Promise<void> {
-    const client = new Client(grant, "agent", (path) => this.#services.link(grant, path));
+    const client = this.#workspace.newClient(grant, "agent", (path) => this.#services.link(grant, path));
     client.pid = pid;
     if (afterHostLoss) client.notices.push(HOST_LOSS_NOTICE);
     this.#workspace.join(client);

@@ -79,9 +79,9 @@ export class EventStream {
   }
 
   #watchNotebook(path: string): Watch {
-    const { root } = this.#client;
+    const client = this.#client;
     try {
-      return new NotebookWatch(path, this.#workspace.open(root.resolveNotebook(path)), root, () => this.#wake?.());
+      return new NotebookWatch(path, this.#workspace.open(client.sourceOf(path), path), client, () => this.#wake?.());
     } catch (error) {
       const { code, message } = asFailure(error);
       const once: PanelEvent[] = [{ type: "notebook", path, reset: true, problem: { code, message } }];

@@ -3,8 +3,8 @@ import type { Cell } from "../notebook/cell.ts";
 import type { Output } from "../notebook/format.ts";
 import { sameBytes } from "../notebook/json_spans.ts";
 import type { Notebook } from "../notebook/notebook.ts";
+import type { Client } from "../workspace/client.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import type { Root } from "../workspace/root.ts";
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "./events.ts";
 import { joinStreams, patchOutputs } from "./output_patch.ts";
 
@@ -33,7 +33,7 @@ interface Sent {
 export class NotebookWatch {
   readonly #path: string;
   readonly #notebook: LiveNotebook;
-  readonly #root: Root;
+  readonly #client: Client;
   readonly #onChange: () => void;
   readonly #stops: (() => void)[];
   readonly #cells = new Map<string, Sent>();
@@ -42,12 +42,12 @@ export class NotebookWatch {
   #isReady = false;
   #isDue = false;
 
-  constructor(path: string, notebook: LiveNotebook, root: Root, onChange: () => void) {
+  constructor(path: string, notebook: LiveNotebook, client: Client, onChange: () => void) {
     this.#path = path;
     this.#notebook = notebook;
-    this.#root = root;
+    this.#client = client;
     this.#onChange = onChange;
-    this.#told.set("movedTo", JSON.stringify(root.show(notebook.path)));
+    this.#told.set("movedTo", JSON.stringify(client.show(notebook.path)));
     this.#stops = [notebook.document.watch(), notebook.listen(() => this.#changed())];
     notebook.document.read().catch(() => {}).then(() => {
       this.#isReady = true;
@@ -71,7 +71,7 @@ export class NotebookWatch {
     const { document, saver, path } = this.#notebook;
     const isFirst = !this.#told.has("problem");
     // Another client, with a wider root, may have moved it out of this one's reach.
-    const isInside = this.#root.contains(path);
+    const isInside = this.#client.reaches(path);
     const snapshot = isInside ? document.known : undefined;
     const problem = isInside ? document.problem : new Failure("not_found", "It was moved out of the root.");
     const changes = {
@@ -81,7 +81,7 @@ export class NotebookWatch {
           language: snapshot?.language,
           kernel: this.#kernel(),
           unsaved: saver.failure?.message ?? null,
-          movedTo: this.#root.show(path),
+          movedTo: this.#client.show(path),
         },
       }),
       ...snapshot && this.#order(snapshot),

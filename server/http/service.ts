@@ -3,7 +3,7 @@ import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { McpEndpoint } from "../mcp/http_endpoint.ts";
 import { VERSION } from "../version.ts";
-import { Client } from "../workspace/client.ts";
+import type { Client } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Api, jsonBody, STATUSES } from "./api.ts";
 import { grantKey, LoginCodes } from "./credentials.ts";
@@ -40,7 +40,7 @@ export class Service {
   ) {
     const { grant, hostname, tls, publicUrl } = this.settings = settings;
     const link = settings.embedded ? undefined : (path?: string): Promise<string> => Promise.resolve(this.link(path));
-    const newClient = (): Client => new Client(grant, "agent", link);
+    const newClient = (): Client => workspace.newClient(grant, "agent", link);
     this.#api = new Api(settings, workspace, newClient);
     this.#mcp = new McpEndpoint(settings, workspace, newClient);
     const { fetch } = this.#app(log);

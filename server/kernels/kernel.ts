@@ -39,6 +39,12 @@ export interface Kernel {
   /** Names it for a person, for example "Python 3.12.1 (/project/.venv/bin/python)". */
   readonly description: string;
   readonly ended: Promise<KernelExit>;
+  /** The program whose kernel this also is, such as "JupyterLab". `shutdown` then only lets go of it. */
+  readonly sharedWith?: string;
+  /** Gives it a fresh process, for all who share it. This object has then ended, and a new launch joins the kernel. */
+  restart?(): Promise<void>;
+  /** Hears the code that other programs run on it. Undefined means that some may have run unseen. */
+  onOthersCode?(listener: (code: string | undefined) => void): void;
   /** Resolves once the reply is in and all output before it has been delivered. One execution at a time. */
   execute(code: string, options: ExecuteOptions): Promise<ExecuteReply>;
   /** Sends another request, such as `complete_request` or `inspect_request`, and gives its reply's content. */

@@ -15,7 +15,7 @@ import {
   type ServerResult,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
-import { callForModel } from "../operations/mod.ts";
+import { callForModel, toolSetsFor } from "../operations/mod.ts";
 import { oneLine } from "../present/outputs/clip.ts";
 import { NOTEBOOK_SKILL, SKILLS } from "../skills/mod.ts";
 import { VERSION } from "../version.ts";
@@ -35,6 +35,9 @@ export class McpServer extends Protocol<ServerRequest, ServerNotification, Serve
   protected override assertTaskHandlerCapability(): void {}
 }
 
+/** The tool sets that each client last listed. Over HTTP, a client outlasts its server. */
+const listedSets = new WeakMap<Client, string>();
+
 /** The operations as an MCP server for one client, on whichever transport it is then connected to. */
 export function createMcpServer(client: Client, workspace: Workspace): McpServer {
   const server = new McpServer();
@@ -45,13 +48,16 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
       protocolVersion: SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)
         ? protocolVersion
         : LATEST_PROTOCOL_VERSION,
-      capabilities: { tools: {}, prompts: {} },
+      capabilities: { tools: { listChanged: true }, prompts: {} },
       serverInfo: { name: "notebench", version: VERSION },
       instructions: NOTEBOOK_SKILL.text,
     };
   });
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsFor(client.grant) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => {
+    listedSets.set(client, toolSetsFor(client.grant).join());
+    return { tools: toolsFor(client.grant, workspace.editors.size > 0) };
+  });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
@@ -62,6 +68,11 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
     };
     const call = { client, workspace, signal, progress };
     const { text, images, isError } = await callForModel(params.name, params.arguments ?? {}, call);
+    const listed = listedSets.get(client);
+    if (listed !== undefined && listed !== toolSetsFor(client.grant).join()) {
+      listedSets.delete(client);
+      await sendNotification({ method: "notifications/tools/list_changed" }).catch(() => {});
+    }
     const pictures = images.map(({ mime, base64 }) => ({ type: "image" as const, mimeType: mime, data: base64 }));
     return { content: [{ type: "text", text }, ...pictures], ...isError && { isError } };
   });

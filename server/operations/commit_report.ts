@@ -22,7 +22,7 @@ export interface ChangeReport {
 export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: Commit): ChangeReport {
   const { before, after, deltas, persistence, entry, historyFailure } = commit;
   return {
-    path: client.root.show(notebook.path),
+    path: client.show(notebook.path),
     revision: (persistence ? after : before).revision,
     persistence,
     entry,

@@ -114,7 +114,7 @@ export function reportRuns(
   }
   const unfinished = runs.find(({ state }) => state !== "finished");
   return {
-    path: client.root.show(notebook.path),
+    path: client.show(notebook.path),
     state: unfinished && queue.prompt ? "waiting for input" : unfinished?.state ?? "finished",
     steps,
     stoppedAt,

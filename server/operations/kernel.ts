@@ -58,7 +58,7 @@ export const restartKernel = defineOperation({
     const cellIds = needsFile ? (await notebook.document.read()).codeCellIds : [];
     if (kernel && !stop) await notebook.tryKernel(call.client, kernel, call.progress);
     if (kernel) await notebook.chooseKernel(call.client, kernel);
-    await notebook.stopKernel(stop ? "was shut down" : "was restarted");
+    await notebook.stopKernel(stop ? "was shut down" : "was restarted", { restart: !stop });
     call.client.view(notebook).runs.clear();
     if (stop) return {};
     const targets = runAll ? cellIds.map((cellId) => ({ cellId })) : [];
@@ -110,7 +110,7 @@ export function describeKernel({ state, description, memoryBytes, lastExit, runn
 }
 
 async function notebooksFor(call: Call, path?: string): Promise<LiveNotebook[]> {
-  if (path === undefined) return call.workspace.notebooks.filter(({ path }) => call.client.root.contains(path));
+  if (path === undefined) return call.workspace.notebooks.filter(({ path }) => call.client.reaches(path));
   const notebook = notebookAt(call, path);
   if (!notebook.document.known) await notebook.document.read();
   return [notebook];
@@ -118,14 +118,14 @@ async function notebooksFor(call: Call, path?: string): Promise<LiveNotebook[]> 
 
 /** The latest of the panels' selections that lies in the caller's root. */
 function selectionFor(
-  { client: { root }, workspace }: Call,
+  { client, workspace }: Call,
 ): { path: string; cellId?: string; index?: number } | undefined {
   const [latest] = [...workspace.clients].flatMap(({ selection }) => selection ?? [])
-    .filter(({ notebook }) => root.contains(notebook.path)).sort((a, b) => b.at - a.at);
+    .filter(({ notebook }) => client.reaches(notebook.path)).sort((a, b) => b.at - a.at);
   if (!latest) return undefined;
   const { notebook, cellId } = latest;
   const index = notebook.document.known?.indexOf(cellId ?? "") ?? -1;
-  return { path: root.show(notebook.path), ...index >= 0 && { cellId, index } };
+  return { path: client.show(notebook.path), ...index >= 0 && { cellId, index } };
 }
 
 export const kernelStatus = defineOperation({
@@ -135,18 +135,19 @@ export const kernelStatus = defineOperation({
   effect: "read",
   input: z.strictObject({ path: notebookPath.optional().describe("Only this notebook") }),
   async run({ path }, call) {
-    const { root, grant: { env, python, readOnly } } = call.client;
+    const { client } = call;
+    const { root, grant: { env, python, readOnly } } = client;
     const open = await notebooksFor(call, path);
-    const notebookPath = path === undefined ? undefined : open[0].path;
-    const describe = async (one: LiveNotebook) => ({ path: root.show(one.path), kernel: await kernelFacts(one) });
+    const named = path === undefined ? undefined : open[0];
+    const describe = async (one: LiveNotebook) => ({ path: client.show(one.path), kernel: await kernelFacts(one) });
     return {
       root: root.path,
       readOnly,
       notebooks: await Promise.all(open.map(describe)),
-      available: await listKernels({ root: root.path, env, python, notebookPath }),
+      available: await (named?.listKernels(client) ?? listKernels({ root: root.path, env, python })),
       selection: selectionFor(call),
       // The rest is of use even where no port can be opened.
-      panel: await call.client.linkToPanel?.(notebookPath && root.show(notebookPath)).catch(() => undefined),
+      panel: await client.linkToPanel?.(named && client.show(named.path)).catch(() => undefined),
     };
   },
   present({ root, readOnly, notebooks, available, selection, panel }, reply) {

@@ -1,8 +1,11 @@
+import { join } from "node:path";
 import type * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
+import { exists } from "../files/stat.ts";
 import { isRecord } from "../notebook/format.ts";
 import { type ModelReply, Reply } from "../present/reply.ts";
-import type { Grant } from "../workspace/grant.ts";
+import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
+import { noteAddressed, withFullPaths } from "./addressing.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { editNotebook } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
@@ -10,7 +13,7 @@ import { listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
 import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, kernelStatus, restartKernel } from "./kernel.ts";
 import { listNotebooks } from "./listing.ts";
-import type { Call, Operation } from "./operation.ts";
+import { type Call, type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
@@ -50,16 +53,21 @@ const TOOLS = OPERATIONS.filter(({ present }) => present);
 
 export const RESPONSE_FORMATS = ["text", "json"] as const;
 
-export function reads({ effect, mostlyReads }: Operation): boolean {
-  return effect === "read" || mostlyReads === true;
+/** The sets whose tools are offered now. By default the board's wait until there is one, to keep the list short. */
+export function toolSetsFor({ root, tools }: Grant): readonly ToolSet[] {
+  return tools ?? (exists(join(root, ".noteboard")) ? TOOL_SETS : ["notebook"]);
 }
 
-export function toolOperationsFor({ tools, readOnly }: Grant): Operation[] {
-  return TOOLS.filter((operation) => tools.includes(operation.set) && (!readOnly || reads(operation)));
+export function toolOperationsFor(grant: Grant): Operation[] {
+  const sets = toolSetsFor(grant);
+  return TOOLS.filter((operation) =>
+    (sets.includes(operation.set) || (!grant.tools && operation.isOfferedByDefault)) &&
+    (!grant.readOnly || reads(operation))
+  );
 }
 
 function findOperation(among: readonly Operation[], name: string, { client }: Call): Operation {
-  const operation = among.find((one) => one.name === name && client.grant.tools.includes(one.set));
+  const operation = among.find((one) => one.name === name && (client.grant.tools?.includes(one.set) ?? true));
   if (!operation) {
     const names = toolOperationsFor(client.grant).map(({ name }) => name).join(", ");
     throw new Failure("not_found", `There is no tool ${JSON.stringify(name)}. Use one of ${names}.`);
@@ -87,11 +95,21 @@ export function parseArguments<Input extends z.ZodObject>(
   throw new Failure("invalid_arguments", `${problems.join("; ")}. It takes ${Object.keys(input.shape).join(", ")}.`);
 }
 
+async function perform(
+  operation: Operation,
+  args: unknown,
+  call: Call,
+): Promise<{ input: Record<string, unknown>; data: unknown }> {
+  const input = parseArguments(operation, isRecord(args) ? withFullPaths(operation, args, call) : args);
+  const data = await operation.run(input, call);
+  noteAddressed(operation, input, call.client);
+  return { input, data };
+}
+
 /** Runs an operation and gives its data. Throws a failure. */
 export async function callForData(name: string, args: unknown, call: Call): Promise<unknown> {
   const operation = findOperation(OPERATIONS, name, call);
-  const input = parseArguments(operation, withoutNulls(args));
-  const data = await operation.run(input, call);
+  const { input, data } = await perform(operation, withoutNulls(args), call);
   operation.delivered?.(data, input, call);
   return data;
 }
@@ -107,9 +125,9 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
       throw new Failure("invalid_arguments", 'responseFormat is "text" or "json". Send it again with one of those.');
     }
     if (responseFormat === "json" && reads(operation)) reply = new Reply("json");
-    const input = parseArguments(operation, rest);
-    data = await operation.run(input, call);
-    await operation.present!(data, reply, input, call);
+    const performed = await perform(operation, rest, call);
+    data = performed.data;
+    await operation.present!(data, reply, performed.input, call);
   } catch (error) {
     reply = new Reply();
     reply.fail(String(asFailure(error)));

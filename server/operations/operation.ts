@@ -24,6 +24,8 @@ export interface Operation<Name extends string = string, Input extends z.ZodObje
   readonly effect: "read" | "write" | "destroy";
   /** It reads unless an argument asks for more, so a read-only client gets it too, and `run` refuses the rest. */
   readonly mostlyReads?: true;
+  /** A tool that is offered even while the rest of its set is not, unless the user has named the sets. */
+  readonly isOfferedByDefault?: true;
   run(input: z.output<Input>, call: Call): Promise<Data>;
   /** Words the data for a model. An operation without it is not a tool, and only the JSON API has it. */
   present?(data: Data, reply: Reply, input: z.output<Input>, call: Call): void | Promise<void>;
@@ -32,13 +34,17 @@ export interface Operation<Name extends string = string, Input extends z.ZodObje
 }
 
 export function defineOperation<const Name extends string, Input extends z.ZodObject, Data>(
-  operation: Omit<Operation<Name, Input, Data>, "set">,
+  operation: Omit<Operation<Name, Input, Data>, "set"> & { readonly set?: ToolSet },
 ): Operation<Name, Input, Data> {
   return { set: "notebook", ...operation };
+}
+
+export function reads({ effect, mostlyReads }: Operation): boolean {
+  return effect === "read" || mostlyReads === true;
 }
 
 export const notebookPath = z.string().describe("An .ipynb file, from the root");
 
 export function notebookAt({ client, workspace }: Call, path: string): LiveNotebook {
-  return workspace.open(client.root.resolveNotebook(path));
+  return workspace.open(client.sourceOf(path), path);
 }

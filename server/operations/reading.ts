@@ -71,7 +71,7 @@ export const openNotebook = defineOperation({
     await notebook.warm(client);
     call.workspace.trim();
     return {
-      path: client.root.show(notebook.path),
+      path: client.show(notebook.path),
       created,
       revision: snapshot.revision,
       nbformat: snapshot.upgraded ? "3" : `4.${snapshot.minor}`,
@@ -134,7 +134,7 @@ export const readNotebook = defineOperation({
       : cells.slice(from, to === undefined ? undefined : to + 1);
     const shown = notebook.describe(snapshot, chosen);
     return {
-      path: call.client.root.show(notebook.path),
+      path: call.client.show(notebook.path),
       revision: snapshot.revision,
       warnings: warningsFor(notebook, snapshot),
       cellCount: cells.length,

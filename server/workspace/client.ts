@@ -5,8 +5,9 @@ import type { EditGuard } from "../notebook/edit.ts";
 import type { Grant } from "./grant.ts";
 import type { Action } from "./history/record.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
-import { Root } from "./root.ts";
+import { LocalSource } from "./local_source.ts";
 import type { Run, RunCursor } from "./runs/run.ts";
+import { NAMED_PATH, type Source } from "./source.ts";
 
 const CONFLICT_TEXT_LIMIT = 12_000;
 
@@ -70,7 +71,11 @@ export class View {
 /** One connected agent, panel or command. */
 export class Client {
   readonly grant: Grant;
-  readonly root: Root;
+  readonly root: LocalSource;
+  /** The places beyond its root that it reaches now. */
+  otherSources: () => readonly Source[] = () => [];
+  /** The key of the notebook that it last read, which is the one it means when it names none. */
+  lastRead?: string;
   /** Who history says made its changes. */
   name: string;
   /** Things to tell it with its next reply. */
@@ -86,8 +91,35 @@ export class Client {
   constructor(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]) {
     this.linkToPanel = linkToPanel;
     this.grant = grant;
-    this.root = new Root(grant.root);
+    this.root = new LocalSource(grant.root);
     this.name = name;
+  }
+
+  sourceOf(path: string): Source {
+    const source = this.otherSources().find((other) => other.claims(path));
+    const name = NAMED_PATH.exec(path)?.[1];
+    if (source || name === undefined) return source ?? this.root;
+    throw new Failure(
+      "not_found",
+      `No server named ${JSON.stringify(name)} is connected. Call list_servers, and then connect_server.`,
+    );
+  }
+
+  resolveNotebook(path: string): string {
+    return this.sourceOf(path).resolveNotebook(path);
+  }
+
+  reaches(key: string): boolean {
+    return this.#holderOf(key) !== undefined;
+  }
+
+  /** How replies to this client name a key. */
+  show(key: string): string {
+    return this.#holderOf(key)?.show(key) ?? "a notebook that is no longer in reach";
+  }
+
+  #holderOf(key: string): Source | undefined {
+    return this.root.contains(key) ? this.root : this.otherSources().find((source) => source.contains(key));
   }
 
   view(notebook: LiveNotebook): View {

@@ -1,10 +1,11 @@
-import { knownPython, launchPython, type PythonRequest, rememberKernel } from "../kernels/python/mod.ts";
+import type { Kernel } from "../kernels/kernel.ts";
+import type { KernelChoice } from "../kernels/python/mod.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import type { ShownCell } from "../present/cell_text.ts";
 import { Activity } from "./activity.ts";
+import type { Backend, KernelRequest, LaunchOptions } from "./backend.ts";
 import type { Client } from "./client.ts";
-import { DiskStore } from "./disk_store.ts";
 import { Document } from "./document.ts";
 import { History } from "./history/history.ts";
 import { type CellFreshness, Freshness } from "./runs/freshness.ts";
@@ -12,37 +13,42 @@ import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
 import { RunQueue } from "./runs/run_queue.ts";
+import type { Source } from "./source.ts";
 
 export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
 
 /** One open notebook: its content, its kernel and the runs between them. */
 export class LiveNotebook {
-  /** Canonical. It changes when the notebook is renamed. */
+  /** Its key in its source, which for a local file is the canonical path. It changes when the notebook is renamed. */
   path: string;
   lastUsed = Date.now();
+  readonly source: Source;
   readonly document: Document;
   readonly slot: KernelSlot;
   readonly saver: OutputSaver;
   readonly queue: RunQueue;
   readonly activity: Activity;
+  #own: Backend;
+  #attached: Backend[] = [];
   readonly #freshness: Freshness;
   readonly #listeners = new Set<() => void>();
 
   /** `onActivity` hears whenever a kernel or a run changes state. */
-  constructor(path: string, onActivity: () => void = () => {}) {
+  constructor(path: string, source: Source, onActivity: () => void = () => {}) {
     const changed = (): void => this.#listeners.forEach((listener) => listener());
     const active = (): void => {
       onActivity();
       changed();
     };
     this.path = path;
-    this.document = new Document(new DiskStore(path), new History(path), changed);
-    this.slot = new KernelSlot(async (client, onProgress) => {
-      return await launchPython(await this.#pythonRequest(client), onProgress);
-    }, active);
+    this.source = source;
+    this.#own = source.backendFor(path);
+    this.document = new Document(this.#own.store, new History(path), changed);
+    this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
     this.saver = new OutputSaver(this.document, changed);
     this.#freshness = new Freshness(this.document, this.saver);
-    this.queue = new RunQueue(this.document, new KernelRunner(this.slot, this.saver, this.#freshness));
+    const runner = new KernelRunner(this.slot, this.saver, this.#freshness);
+    this.queue = new RunQueue(this.document, () => this.backend.runner ?? runner);
     this.activity = new Activity(this.document, this.queue);
     this.queue.listen(active);
   }
@@ -83,40 +89,76 @@ export class LiveNotebook {
     });
   }
 
+  get backend(): Backend {
+    return this.#attached.at(-1) ?? this.#own;
+  }
+
+  get isAttached(): boolean {
+    return this.#attached.length > 0;
+  }
+
+  /**
+   * Hands the notebook to a program that has it open, until the returned function is called. Both take effect after
+   * the reads and changes asked for so far. What becomes of the kernel is for the caller to decide.
+   */
+  attach(backend: Backend): () => Promise<void> {
+    const change = (edit: () => void): Promise<void> =>
+      this.document.exclusively(() => {
+        edit();
+        return Promise.resolve(this.document.swapStore(this.backend.store));
+      });
+    change(() => this.#attached.push(backend));
+    return () => change(() => this.#attached = this.#attached.filter((one) => one !== backend));
+  }
+
   /** Goes on with the file at another path, for use inside `document.exclusively`. A kernel stays where it is. */
   continueAt(path: string): void {
     this.path = path;
-    this.document.swapStore(new DiskStore(path));
+    this.#own = this.source.backendFor(path);
+    this.document.swapStore(this.backend.store);
     this.document.history = new History(path);
+  }
+
+  async listKernels(client: Client): Promise<KernelChoice[]> {
+    const request = await this.#kernelRequest(client);
+    return await this.backend.kernels.list(request);
   }
 
   /** Remembers a choice of kernel for the next one that starts. */
   async chooseKernel(client: Client, kernel: string): Promise<void> {
-    await rememberKernel({ ...await this.#pythonRequest(client), kernel });
+    const request = await this.#kernelRequest(client);
+    await this.backend.kernels.choose(request, kernel);
+  }
+
+  /** Gives a kernel that the caller has to shut down. */
+  async launchKernel(client: Client, options: LaunchOptions): Promise<Kernel> {
+    const request = await this.#kernelRequest(client);
+    return await this.backend.kernels.launch(request, options);
   }
 
   /** Fails unless this choice of kernel starts, so that a working one is not given up for it. */
   async tryKernel(client: Client, kernel: string, onProgress: (message: string) => void = () => {}): Promise<void> {
-    await (await launchPython({ ...await this.#pythonRequest(client), kernel }, onProgress)).shutdown();
+    await (await this.launchKernel(client, { kernel, onProgress, isPrivate: true })).shutdown();
   }
 
   /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
   async warm(client: Client): Promise<void> {
     if (client.grant.readOnly || client.grant.noWarming || this.slot.state !== "none") return;
+    const request = await this.#kernelRequest(client);
     // The run that needs the kernel will meet the same failure, and report it.
-    if (await knownPython(await this.#pythonRequest(client))) this.slot.ensure(client).catch(() => {});
+    if (await this.backend.kernels.canWarm(request)) this.slot.ensure(client).catch(() => {});
   }
 
   /** Ends the kernel and the runs on it, and saves what they had put out. `reason` completes "The kernel ...". */
-  async stopKernel(reason: string): Promise<void> {
+  async stopKernel(reason: string, { restart = false } = {}): Promise<void> {
     const runs = this.queue.cancel(kernelDeath(reason));
-    await this.slot.stop(reason);
+    await this.slot.stop(reason, { restart });
     await this.queue.until(() => runs.every(({ state }) => state === "finished"));
     await this.saver.flush();
   }
 
-  async #pythonRequest({ grant, root }: Client): Promise<PythonRequest> {
+  async #kernelRequest(client: Client): Promise<KernelRequest> {
     const { metadata, language } = this.document.known ?? await this.document.read();
-    return { root: root.path, notebookPath: this.path, metadata, language, env: grant.env, python: grant.python };
+    return { client, path: this.path, metadata, language };
   }
 }

@@ -25,6 +25,8 @@ export class Root {
   }
 
   contains(canonical: string): boolean {
+    // The key of a notebook on a server is no path, and would be taken from the working folder.
+    if (!isAbsolute(canonical)) return false;
     const inner = relative(this.path, canonical);
     return inner !== ".." && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
   }

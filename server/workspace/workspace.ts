@@ -1,17 +1,27 @@
-import type { Client } from "./client.ts";
+import { Client } from "./client.ts";
 import type { Grant } from "./grant.ts";
 import { LiveNotebook } from "./live_notebook.ts";
+import type { Source } from "./source.ts";
 
 /** Opening many notebooks should not leave a Python behind for each. */
 const MAX_UNUSED_KERNELS = 2;
 const REST_AFTER_MS = 10 * 60_000;
 const FORGET_MISSING_MS = 60_000;
 
-/** Every open notebook, whichever client opened it, by canonical path. */
+/** A window of an editor that has notebooks open. */
+export interface Editor {
+  /** The key of the notebook in front. */
+  readonly activeNotebook?: string;
+  readonly focusedAt: number;
+}
+
+/** Every open notebook, whichever client opened it, by its key. */
 export class Workspace {
   /** Differs between hosts, and so tells a client that kernels and handles are new. */
   readonly instance = crypto.randomUUID().slice(0, 8);
   readonly clients = new Set<Client>();
+  readonly editors = new Set<Editor>();
+  readonly #servers = new Map<string, Map<string, Source>>();
   readonly #open = new Map<string, LiveNotebook>();
   readonly #onActivity?: () => void;
 
@@ -23,6 +33,25 @@ export class Workspace {
   /** Those whose content is held, or that have a kernel. */
   get notebooks(): LiveNotebook[] {
     return [...this.#open.values()].filter(({ document, slot }) => document.known || slot.isOccupied);
+  }
+
+  /** The servers that the clients of one root have connected, by name. */
+  serversOf(root: string): Map<string, Source> {
+    if (!this.#servers.has(root)) this.#servers.set(root, new Map());
+    return this.#servers.get(root)!;
+  }
+
+  newClient(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]): Client {
+    const client = new Client(grant, name, linkToPanel);
+    const servers = this.serversOf(client.root.path);
+    client.otherSources = () => [...servers.values()];
+    return client;
+  }
+
+  /** The notebook in front of the last focused window whose notebook this client reaches. */
+  activeNotebookFor(client: Client): string | undefined {
+    return [...this.editors].sort((a, b) => b.focusedAt - a.focusedAt).map((editor) => editor.activeNotebook)
+      .find((key) => key !== undefined && client.reaches(key));
   }
 
   join(client: Client): void {
@@ -40,9 +69,10 @@ export class Workspace {
   }
 
   /** Reads nothing yet, so that calls on one notebook take their turns in the order they came. */
-  open(path: string): LiveNotebook {
-    const notebook = this.#open.get(path) ?? new LiveNotebook(path, this.#onActivity);
-    this.#open.set(path, notebook);
+  open(source: Source, path: string): LiveNotebook {
+    const key = source.resolveNotebook(path);
+    const notebook = this.#open.get(key) ?? new LiveNotebook(key, source, this.#onActivity);
+    this.#open.set(key, notebook);
     notebook.lastUsed = Date.now();
     return notebook;
   }
@@ -57,8 +87,8 @@ export class Workspace {
 
   /** Lets go of what costs memory and can be had again unnoticed. */
   trim(): void {
-    for (const [path, { document, slot, lastUsed }] of this.#open) {
-      const neverOpened = !document.known && document.problem && !document.isWatched && !slot.isOccupied;
+    for (const [path, { document, slot, lastUsed, isAttached }] of this.#open) {
+      const neverOpened = !document.known && !isAttached && document.problem && !document.isWatched && !slot.isOccupied;
       if (neverOpened && Date.now() - lastUsed > FORGET_MISSING_MS) this.#open.delete(path);
     }
     const byRecency = this.notebooks.sort((a, b) => b.lastUsed - a.lastUsed);

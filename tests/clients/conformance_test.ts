@@ -45,5 +45,8 @@ productTest("every scenario of the conformance suite passes, or has a reason not
     assert.deepEqual([...new Set(verdicts)], ["SUCCESS"], JSON.stringify(checks.get(scenario), null, 1));
   }
   // Declaring another capability makes its scenarios apply.
-  assert.deepEqual((await service.agent()).client.getServerCapabilities(), { tools: {}, prompts: {} });
+  assert.deepEqual((await service.agent()).client.getServerCapabilities(), {
+    tools: { listChanged: true },
+    prompts: {},
+  });
 });

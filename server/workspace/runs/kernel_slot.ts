@@ -59,14 +59,17 @@ export class KernelSlot {
     return starting;
   }
 
-  /** Ends the kernel, if there is one. `reason` completes "The kernel ...". */
-  async stop(reason: string): Promise<void> {
+  /**
+   * Ends the kernel, if there is one. `reason` completes "The kernel ...". One that is shared is only let go of, unless
+   * this is for a `restart`.
+   */
+  async stop(reason: string, { restart = false } = {}): Promise<void> {
     const { kernel } = this;
     this.#starting = undefined;
     this.#died = false;
     if (!kernel) return this.#onChange();
     this.#vacate(reason);
-    await kernel.shutdown();
+    await (restart && kernel.restart ? kernel.restart() : kernel.shutdown());
   }
 
   #occupy(kernel: Kernel): Kernel {

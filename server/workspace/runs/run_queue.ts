@@ -17,12 +17,14 @@ export class RunQueue {
   /** Set while the kernel waits for an answer to `input()`. */
   prompt?: InputPrompt;
   readonly #document: Document;
-  readonly #runner: Runner;
+  readonly #nextRunner: () => Runner;
+  /** The runner of the run under way, which keeps it to its end. */
+  #runner!: Runner;
   readonly #listeners = new Set<() => void>();
 
-  constructor(document: Document, runner: Runner) {
+  constructor(document: Document, nextRunner: () => Runner) {
     this.#document = document;
-    this.#runner = runner;
+    this.#nextRunner = nextRunner;
   }
 
   get runningStep(): Step | undefined {
@@ -100,6 +102,7 @@ export class RunQueue {
 
   async #drain(): Promise<void> {
     for (let run; (run = this.active[0]);) {
+      this.#runner = this.#nextRunner();
       try {
         await this.#perform(run);
       } catch (error) {

@@ -1,0 +1,56 @@
+/** Turns the short ways to name a notebook, by `server` or by leaving `path` out, into a full path. */
+import { Failure } from "../failure.ts";
+import type { Client } from "../workspace/client.ts";
+import { NAMED_PATH } from "../workspace/source.ts";
+import { type Call, notebookPath, type Operation, reads } from "./operation.ts";
+
+type Arguments = Record<string, unknown>;
+
+/** The arguments that hold a path on the same server as the notebook. */
+const PATH_ARGUMENTS = ["path", "to", "output"];
+
+export function takesServer({ set, input: { shape } }: Operation): boolean {
+  return set === "notebook" && "path" in shape && !("server" in shape);
+}
+
+export function needsNotebook({ input }: Operation): boolean {
+  return input.shape.path === notebookPath;
+}
+
+function onServer(operation: Operation, { server, ...args }: Arguments): Arguments {
+  if (server === undefined || server === "") return args;
+  if (typeof server !== "string" || NAMED_PATH.exec(`${server}://`)?.[1] !== server) {
+    throw new Failure("invalid_arguments", "server is a name that connect_server gave. list_servers shows them.");
+  }
+  if (!needsNotebook(operation)) args.path ??= "";
+  for (const name of PATH_ARGUMENTS) {
+    const path = args[name];
+    if (typeof path === "string" && !path.startsWith(`${server}://`)) args[name] = `${server}://${path}`;
+  }
+  if (args.path === undefined) throw new Failure("invalid_arguments", "server needs path. Name the notebook.");
+  return args;
+}
+
+function activePath(operation: Operation, { client, workspace }: Call): string | undefined {
+  const active = workspace.activeNotebookFor(client);
+  if (active === undefined) return undefined;
+  const { lastRead = active } = client;
+  if (lastRead === active || reads(operation)) return client.show(active);
+  throw new Failure(
+    "revision_conflict",
+    `The editor's active notebook is now ${client.show(active)}, but you last read ${client.show(lastRead)}. ` +
+      "Nothing was done. Send the call again with path.",
+  );
+}
+
+export function withFullPaths(operation: Operation, given: Arguments, call: Call): Arguments {
+  const args = takesServer(operation) ? onServer(operation, given) : given;
+  return needsNotebook(operation) && !args.path ? { ...args, path: activePath(operation, call) } : args;
+}
+
+/** Remembers which notebook a client has in mind, after a call that went well. */
+export function noteAddressed(operation: Operation, { path }: Arguments, client: Client): void {
+  if (needsNotebook(operation) && (reads(operation) || client.lastRead === undefined)) {
+    client.lastRead = client.resolveNotebook(path as string);
+  }
+}

@@ -1,0 +1,42 @@
+import type { Kernel } from "../kernels/kernel.ts";
+import type { KernelChoice } from "../kernels/python/mod.ts";
+import type { Metadata } from "../notebook/format.ts";
+import type { Client } from "./client.ts";
+import type { Runner } from "./runs/runner.ts";
+import type { Store } from "./store.ts";
+
+/** Who wants a kernel, and for which notebook. */
+export interface KernelRequest {
+  readonly client: Client;
+  /** The notebook's key in its source. */
+  readonly path: string;
+  readonly metadata: Metadata;
+  readonly language: string;
+}
+
+export interface LaunchOptions {
+  readonly onProgress: (message: string) => void;
+  /** In place of the remembered choice. */
+  readonly kernel?: string;
+  /** A new kernel that nobody else joins, and that leaves the notebook's own alone. */
+  readonly isPrivate?: boolean;
+}
+
+/** Where a notebook's kernels come from. */
+export interface KernelProvider {
+  list(request: KernelRequest): Promise<KernelChoice[]>;
+  /** Remembers a choice for the next kernel that starts. */
+  choose(request: KernelRequest, kernel: string): Promise<void>;
+  /** Starts a kernel, or joins the one that the notebook has in another program. */
+  launch(request: KernelRequest, options: LaunchOptions): Promise<Kernel>;
+  /** Whether merely opening the notebook may launch one. */
+  canWarm(request: KernelRequest): Promise<boolean>;
+}
+
+/** Where a notebook lives, and what runs its cells. */
+export interface Backend {
+  readonly store: Store;
+  readonly kernels: KernelProvider;
+  /** Set while another program runs the cells and writes their outputs itself. It is looked up for each run. */
+  readonly runner?: Runner;
+}

@@ -1,0 +1,19 @@
+import type { Backend } from "./backend.ts";
+
+/** Matches a path that names its source, as in `lab://folder/a.ipynb`. */
+export const NAMED_PATH = /^([^/\\:]+):\/\//;
+
+/**
+ * A place that holds notebooks. A path is what a client writes; a key is the one name that the host has for the same
+ * notebook, whoever asks.
+ */
+export interface Source {
+  /** Whether a client's path means something here. */
+  claims(path: string): boolean;
+  /** The key of a notebook, which need not exist. Fails if the path leads outside. */
+  resolveNotebook(path: string): string;
+  contains(key: string): boolean;
+  /** The path by which replies name a key. */
+  show(key: string): string;
+  backendFor(key: string): Backend;
+}
