@@ -16,6 +16,9 @@ export type FailureCode =
   | "read_only"
   | "revision_conflict"
   | "save_failed"
+  | "server_error"
+  | "server_refused"
+  | "server_unreachable"
   | "too_large";
 
 /** An expected failure. Its message says what went wrong and names the next step. */

@@ -35,6 +35,9 @@ export const STATUSES: Record<FailureCode, ContentfulStatusCode> = {
   read_only: 403,
   revision_conflict: 409,
   save_failed: 507,
+  server_error: 502,
+  server_refused: 403,
+  server_unreachable: 502,
   too_large: 413,
 };
 
