@@ -64,6 +64,11 @@ def is_complete(shell: Any, content: Json) -> Json:
     return {"status": status, "indent": " " * indent} if status == "incomplete" else {"status": status}
 
 
+def evaluate(shell: Any, content: Json) -> Json:
+    """A silent `execute_request` with no code asks only for its expressions."""
+    return {"user_expressions": shell.user_expressions(content.get("user_expressions", {})), "payload": []}
+
+
 def _code_and_cursor(content: Json) -> tuple[str, int]:
     code, cursor = content["code"], content.get("cursor_pos")
     return code, len(code) if cursor is None else cursor
@@ -71,6 +76,7 @@ def _code_and_cursor(content: Json) -> tuple[str, int]:
 
 HANDLERS = {
     "complete_request": complete,
+    "execute_request": evaluate,
     "inspect_request": inspect,
     "is_complete_request": is_complete,
     "kernel_info_request": kernel_info,

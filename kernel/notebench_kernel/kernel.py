@@ -115,18 +115,19 @@ class Kernel:
             self.outlet.send(kind.removesuffix("request") + "reply", reply, id=request.get("id"))
 
     def _handle(self, kind: str, request: Json) -> Json:
-        if kind == "execute_request":
-            return self._execute(request["content"])
+        content = request["content"]
+        if kind == "execute_request" and (content["code"] or not content.get("silent")):
+            return self._execute(content)
         self.interrupts.state = "raised"
         if kind in ("comm_open", "comm_msg", "comm_close"):
             self._comms.receive(request)
             return {}
         if kind == "comm_info_request":
-            return self._comms.info(request["content"])
+            return self._comms.info(content)
         if kind not in introspection.HANDLERS:
             raise NotImplementedError(f"This kernel does not answer {kind}")
         with self.shell.builtin_trap:
-            return introspection.HANDLERS[kind](self.shell, request["content"])
+            return introspection.HANDLERS[kind](self.shell, content)
 
     def _execute(self, content: Json) -> Json:
         shell, code = self.shell, content["code"]
