@@ -31,8 +31,8 @@ export const ALLOWED_TAGS: Record<string, string[]> = Object.fromEntries([
 /** Tags that go with their content. Any other tag that is not allowed leaves its content behind. */
 export const DROPPED_TAGS: string[] = words("script style title template noscript button select textarea object");
 
-/** Content may not borrow the page's classes, only those that highlighting and footnotes need. */
-export const ALLOWED_CLASS = /^(?:hljs-[\w-]+|katex-error|footnotes|sr-only|note)$/;
+/** Content may not borrow the page's classes, only those that highlighting, footnotes and tasks need. */
+export const ALLOWED_CLASS = /^(?:hljs-[\w-]+|katex-error|footnotes|sr-only|note|task)$/;
 
 /** A web or mail address, a fragment, or a relative path. Browsers skip control characters before a `//host`. */
 // deno-lint-ignore no-control-regex

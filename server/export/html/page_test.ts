@@ -79,7 +79,9 @@ Deno.test("the HTML export keeps macros from cell to cell, and shows TeX that it
 
 Deno.test("the HTML export shows GFM, footnotes and heading anchors", async () => {
   const body = await bodyOf(markdown("## A b\n- [x] ~~c~~[^n]\n\n|h|\n|-|\n|1|\n\n[^n]: note"));
-  for (const part of ['<h2 id="A-b">', "☑ <del>c</del>", "<td>1</td>", 'href="#footnote-0-n"', 'id="footnote-0-n"']) {
+  for (
+    const part of ['<h2 id="A-b">', "☑</span> <del>c</del>", "<td>1</td>", 'href="#footnote-0-n"', 'id="footnote-0-n"']
+  ) {
     assert.ok(body.includes(part), part);
   }
 });

@@ -71,7 +71,7 @@ async function makeSelfContained(parent: ParentNode, context: Context, depth: nu
 async function selfContained(element: Element, context: Context, depth: number): Promise<ChildNode> {
   const { name, attribs } = element;
   if (name === "svg") return svgAsImage(element);
-  if (name === "input") return new Text(attribs.type !== "checkbox" ? "" : "checked" in attribs ? "☑" : "☐");
+  if (name === "input") return attribs.type === "checkbox" ? taskBox("checked" in attribs) : new Text("");
   if (name === "iframe" || name === "embed") return placeholder("Embedded page", attribs.src);
   if (attribs.src !== undefined && !ALLOWED_SOURCE.test(attribs.src)) {
     const uri = name === "img" ? await context.resolve(attribs.src) : undefined;
@@ -82,6 +82,10 @@ async function selfContained(element: Element, context: Context, depth: number):
   if (style) attribs.style = `${style};${attribs.style ?? ""}`;
   await makeSelfContained(element, context, depth);
   return element;
+}
+
+function taskBox(isChecked: boolean): Element {
+  return new Element("span", { class: "task" }, [new Text(isChecked ? "☑" : "☐")]);
 }
 
 /** As an image, an SVG runs no script and fetches nothing. */
