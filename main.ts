@@ -17,6 +17,7 @@ const SERVE = {
   "public-url": TEXT,
   "behind-tls-proxy": FLAG,
   embedded: FLAG,
+  editor: FLAG,
 } as const;
 const USAGE_STATUS = 2;
 

@@ -4,7 +4,8 @@ import type { Cell } from "./cell.ts";
 export type CellChange =
   | { readonly kind: "insert"; readonly cell: Cell; readonly after: string | null }
   | { readonly kind: "move"; readonly id: string; readonly after: string | null }
-  | { readonly kind: "replace"; readonly cell: Cell }
+  /** `isRunOutput` marks new outputs from a kernel, which an editor takes in another way than an edit. */
+  | { readonly kind: "replace"; readonly cell: Cell; readonly isRunOutput?: true }
   | { readonly kind: "remove"; readonly id: string };
 
 /** A working copy of a notebook's cells that notes the changes made to it. */

@@ -20,7 +20,12 @@ function hashValue(value: unknown, hash: number): number {
   }
   if (JSON.isRawJSON(value)) return hashValue(JSON.parse(JSON.stringify(value)), hash);
   if (!isRecord(value)) return hashText(`${value},`, hash);
-  for (const key of Object.keys(value).sort()) hash = hashValue(value[key], hashText(`${key}:`, hash));
+  for (const key of Object.keys(value).sort()) {
+    const item = value[key];
+    // Older kernels end base64 with a line feed, which VS Code drops.
+    const isImage = typeof item === "string" && key.startsWith("image/");
+    hash = hashValue(isImage && key !== "image/svg+xml" ? item.trimEnd() : item, hashText(`${key}:`, hash));
+  }
   return hashText("}", hash);
 }
 

@@ -48,6 +48,16 @@ export function withFullPaths(operation: Operation, given: Arguments, call: Call
   return needsNotebook(operation) && !args.path ? { ...args, path: activePath(operation, call) } : args;
 }
 
+/** Tells a model, whatever it asked, that the notebook it named differs from its file. */
+export function noteUnsaved(operation: Operation, { path }: Arguments, { client, workspace }: Call): void {
+  if (!needsNotebook(operation)) return;
+  const key = client.resolveNotebook(path as string);
+  if (!workspace.find(key)?.isUnsaved) return;
+  client.notices.push(
+    `${client.show(key)} is unsaved in VS Code. Tools see the editor's state; saving is the person's.`,
+  );
+}
+
 /** Remembers which notebook a client has in mind, after a call that went well. */
 export function noteAddressed(operation: Operation, { path }: Arguments, client: Client): void {
   if (needsNotebook(operation) && (reads(operation) || client.lastRead === undefined)) {

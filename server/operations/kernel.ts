@@ -139,7 +139,11 @@ export const kernelStatus = defineOperation({
     const { root, grant: { env, python, readOnly } } = client;
     const open = await notebooksFor(call, path);
     const named = path === undefined ? undefined : open[0];
-    const describe = async (one: LiveNotebook) => ({ path: client.show(one.path), kernel: await kernelFacts(one) });
+    const describe = async (one: LiveNotebook) => ({
+      path: client.show(one.path),
+      kernel: await kernelFacts(one),
+      ...one.isAttached && { editor: one.isUnsaved ? "unsaved" : "saved" },
+    });
     return {
       root: root.path,
       readOnly,
@@ -152,7 +156,9 @@ export const kernelStatus = defineOperation({
   },
   present({ root, readOnly, notebooks, available, selection, panel }, reply) {
     reply.add(`Root: ${root}${readOnly ? " (read-only)" : ""}. ${countOf(notebooks.length, "open notebook")}.`);
-    for (const { path, kernel } of notebooks) reply.add(`${path}: ${describeKernel(kernel)}`);
+    for (const { path, kernel, editor } of notebooks) {
+      reply.add(`${path}${editor ? ` (open in VS Code, ${editor})` : ""}: ${describeKernel(kernel)}`);
+    }
     if (selection) {
       const { path, index, cellId } = selection;
       reply.add(`The person has ${cellId ? `selected cell [${index}] id=${cellId} in ` : "open "}${path}.`);

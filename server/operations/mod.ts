@@ -5,7 +5,7 @@ import { exists } from "../files/stat.ts";
 import { isRecord } from "../notebook/format.ts";
 import { type ModelReply, Reply } from "../present/reply.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
-import { noteAddressed, withFullPaths } from "./addressing.ts";
+import { noteAddressed, noteUnsaved, withFullPaths } from "./addressing.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { editNotebook } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
@@ -127,6 +127,7 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     if (responseFormat === "json" && reads(operation)) reply = new Reply("json");
     const performed = await perform(operation, rest, call);
     data = performed.data;
+    noteUnsaved(operation, performed.input, call);
     await operation.present!(data, reply, performed.input, call);
   } catch (error) {
     reply = new Reply();

@@ -2,7 +2,7 @@ import type { Kernel } from "../kernels/kernel.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
 import type { Metadata } from "../notebook/format.ts";
 import type { Client } from "./client.ts";
-import type { Runner } from "./runs/runner.ts";
+import type { Run } from "./runs/run.ts";
 import type { Store } from "./store.ts";
 
 /** Who wants a kernel, and for which notebook. */
@@ -33,10 +33,22 @@ export interface KernelProvider {
   canWarm(request: KernelRequest): Promise<boolean>;
 }
 
+/** An editor's part in each run. */
+export interface RunHooks {
+  /** Comes before the run gets its kernel. A failure is the run's. */
+  before(run: Run): Promise<void>;
+  /** Comes once the outputs are in the store, and before the run counts as finished. Never fails. */
+  after(run: Run): Promise<void>;
+}
+
 /** Where a notebook lives, and what runs its cells. */
 export interface Backend {
   readonly store: Store;
   readonly kernels: KernelProvider;
-  /** Set while another program runs the cells and writes their outputs itself. It is looked up for each run. */
-  readonly runner?: Runner;
+  readonly runs?: RunHooks;
+  /**
+   * Has an editor close the notebook, so that its file can be moved or removed. Fails if edits would be lost. The
+   * function it gives opens the notebook again under its key, if there still is such a file.
+   */
+  close?(): Promise<(key: string) => Promise<void>>;
 }

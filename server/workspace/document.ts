@@ -151,7 +151,9 @@ export class Document {
     }
     if (this.problem || !known) this.#onState();
     this.problem = undefined;
-    if (known && known !== notebook) await this.#commit({ who: OUTSIDE, what: "save" }, known, notebook);
+    if (known && known !== notebook) {
+      await this.#commit(this.#store.outsideAction ?? { who: OUTSIDE, what: "save" }, known, notebook);
+    }
     return notebook;
   }
 

@@ -35,7 +35,7 @@ export class LiveNotebook {
 
   /** `onActivity` hears whenever a kernel or a run changes state. */
   constructor(path: string, source: Source, onActivity: () => void = () => {}) {
-    const changed = (): void => this.#listeners.forEach((listener) => listener());
+    const changed = (): void => this.notify();
     const active = (): void => {
       onActivity();
       changed();
@@ -48,7 +48,7 @@ export class LiveNotebook {
     this.saver = new OutputSaver(this.document, changed);
     this.#freshness = new Freshness(this.document, this.saver);
     const runner = new KernelRunner(this.slot, this.saver, this.#freshness);
-    this.queue = new RunQueue(this.document, () => this.backend.runner ?? runner);
+    this.queue = new RunQueue(this.document, runner, () => this.backend.runs);
     this.activity = new Activity(this.document, this.queue);
     this.queue.listen(active);
   }
@@ -91,6 +91,15 @@ export class LiveNotebook {
 
   get backend(): Backend {
     return this.#attached.at(-1) ?? this.#own;
+  }
+
+  get isUnsaved(): boolean {
+    return this.backend.store.isUnsaved === true;
+  }
+
+  /** Tells the listeners of a change that only the backend knows of, such as that of `isUnsaved`. */
+  notify(): void {
+    for (const listener of this.#listeners) listener();
   }
 
   get isAttached(): boolean {

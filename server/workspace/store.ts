@@ -1,5 +1,6 @@
 import type { CellChange } from "../notebook/changes.ts";
 import type { Notebook } from "../notebook/notebook.ts";
+import type { Action } from "./history/record.ts";
 
 /** Where a change is once a store has taken it: in the file, in a document shared with others, or in an editor only. */
 export type Persistence = "disk" | "shared" | "unsaved";
@@ -11,6 +12,10 @@ export interface Applied {
 
 /** Where one notebook lives. Its caller makes one call at a time. */
 export interface Store {
+  /** Whether an editor holds changes that the file lacks. */
+  readonly isUnsaved?: boolean;
+  /** What history calls the changes that the last snapshot brought, if they are not another program's save. */
+  readonly outsideAction?: Action;
   /** The notebook as it is now: `known` itself if nothing changed, and otherwise with the same handles for its cells. */
   snapshot(known?: Notebook): Promise<Notebook>;
   /** A guess that costs next to nothing, at whether a new snapshot would differ. */

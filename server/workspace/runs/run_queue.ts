@@ -1,5 +1,6 @@
 import { asFailure, Failure } from "../../failure.ts";
 import type { ExecuteReply } from "../../kernels/kernel.ts";
+import type { RunHooks } from "../backend.ts";
 import type { Document } from "../document.ts";
 import type { Run, Step } from "./run.ts";
 import type { InputPrompt, Runner } from "./runner.ts";
@@ -17,14 +18,14 @@ export class RunQueue {
   /** Set while the kernel waits for an answer to `input()`. */
   prompt?: InputPrompt;
   readonly #document: Document;
-  readonly #nextRunner: () => Runner;
-  /** The runner of the run under way, which keeps it to its end. */
-  #runner!: Runner;
+  readonly #runner: Runner;
+  readonly #hooks: () => RunHooks | undefined;
   readonly #listeners = new Set<() => void>();
 
-  constructor(document: Document, nextRunner: () => Runner) {
+  constructor(document: Document, runner: Runner, hooks: () => RunHooks | undefined) {
     this.#document = document;
-    this.#nextRunner = nextRunner;
+    this.#runner = runner;
+    this.#hooks = hooks;
   }
 
   get runningStep(): Step | undefined {
@@ -102,7 +103,6 @@ export class RunQueue {
 
   async #drain(): Promise<void> {
     for (let run; (run = this.active[0]);) {
-      this.#runner = this.#nextRunner();
       try {
         await this.#perform(run);
       } catch (error) {
@@ -112,6 +112,7 @@ export class RunQueue {
       }
       this.#changed();
       await this.#runner.flush();
+      await this.#hooks()?.after(run);
       this.#finish(run);
     }
   }
@@ -120,6 +121,9 @@ export class RunQueue {
     const { signal } = run.cancellation;
     if (signal.aborted || (run.steps.length === 0 && !run.options.needsKernel)) return;
     run.state = "starting";
+    const hooks = this.#hooks();
+    if (hooks) await hooks.before(run);
+    if (signal.aborted) return;
     const ready = this.#runner.prepare(run.options.client, (message) => {
       run.progress = message;
       this.#changed();
