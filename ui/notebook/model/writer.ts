@@ -36,6 +36,8 @@ export class Writer {
   constructor(model: NotebookModel) {
     this.#model = model;
     model.listen(() => {
+      // Typing can also reach the file by another way than a save, as when a deleted file is written back.
+      if (this.failure && !this.#hasDrafts) this.failure = undefined;
       if (this.#timer !== undefined || this.#waiting > 0 || this.#dirtyCells().length === 0) return;
       this.#schedule(this.failure ? RETRY_MS : PAUSE_MS);
     });
@@ -44,7 +46,7 @@ export class Writer {
   get saving(): Saving {
     const { cells, unsaved, strays, problem } = this.#model;
     if (cells.some((cell) => cell.clashes)) return "conflict";
-    const hasDrafts = cells.some((cell) => cell.draft || cell.id === undefined);
+    const hasDrafts = this.#hasDrafts;
     const isFileGone = problem?.code === "not_found" && cells.length > 0;
     if (unsaved || isFileGone || strays.length > 0 || (hasDrafts && this.failure)) return "unsaved";
     return hasDrafts ? "saving" : "saved";
@@ -171,6 +173,10 @@ export class Writer {
 
   #refuseUnsaved(): never {
     throw this.failure ?? Object.assign(new Error("A cell has two texts."), { code: "revision_conflict" });
+  }
+
+  get #hasDrafts(): boolean {
+    return this.#model.cells.some((cell) => cell.draft || cell.id === undefined);
   }
 
   #dirtyCells(): Cell[] {
