@@ -57,6 +57,11 @@ export class CellList extends SessionElement {
     this.#sizes.disconnect();
   }
 
+  /** The indexes of the first and the last cell in the viewport. */
+  get inView(): [first: number, last: number] {
+    return [this.layout.indexAt(this.#top), this.layout.indexAt(this.#top + this.#height)];
+  }
+
   viewOf(cell: Cell): CellView | undefined {
     return this.#views.get(cell);
   }
@@ -87,7 +92,7 @@ export class CellList extends SessionElement {
     this.#focused = this.querySelector(":focus");
     if (model.cells !== this.layout.cells) this.#arrange();
     const { layout } = this;
-    const [first, last] = [layout.indexAt(this.#top), layout.indexAt(this.#top + this.#height)];
+    const [first, last] = this.inView;
     const wanted = new Set(layout.cells.slice(first, last + 1));
     if (current) wanted.add(current);
     const asking = model.kernel.prompt && model.cell(model.kernel.prompt.cellId);
@@ -217,7 +222,8 @@ export class CellList extends SessionElement {
   #arrange(): void {
     const { layout, session } = this;
     this.#noteScroll();
-    const visible = layout.cells.slice(layout.indexAt(this.#top), layout.indexAt(this.#top + this.#height) + 1);
+    const [first, last] = this.inView;
+    const visible = layout.cells.slice(first, last + 1);
     // A cell that the person has moved says nothing about where the view belongs.
     const moved = layout.cells === session.model.cells ? [] : session.selected;
     const anchors = [this.#pinned, ...visible.filter((cell) => !moved.includes(cell))]

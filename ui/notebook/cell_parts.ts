@@ -14,8 +14,8 @@ import {
   TriangleAlert,
 } from "lucide";
 import { icon } from "../kit/icon.ts";
+import { isComposing } from "../kit/keys.ts";
 import { answer, insert, resolveClash } from "./actions.ts";
-import { isComposing } from "./keyboard.ts";
 import { Cell, isAgent } from "./model/cell.ts";
 import { plainText } from "./model/line_ends.ts";
 import type { Session } from "./session.ts";

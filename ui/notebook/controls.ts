@@ -2,9 +2,9 @@
 /** Buttons and menus made from commands. */
 import { html, nothing } from "lit";
 import { icon } from "../kit/icon.ts";
+import { spellKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
 import { type CommandName, commands, isEnabled, isOffered, perform } from "./commands.ts";
-import { spellKeys } from "./keyboard.ts";
 import type { Session } from "./session.ts";
 
 /** Groups of commands, with a line between them. */

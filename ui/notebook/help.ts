@@ -1,7 +1,7 @@
 import { html } from "lit";
 import { showDialog } from "../kit/dialog.ts";
+import { spellKeys } from "../kit/keys.ts";
 import { type CommandName, commands, isOffered } from "./commands.ts";
-import { spellKeys } from "./keyboard.ts";
 import type { Session } from "./session.ts";
 
 type Row = readonly [label: string, keys: readonly string[]];

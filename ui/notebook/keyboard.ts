@@ -1,36 +1,9 @@
 /// <reference lib="dom" />
+import { chordOf, isComposing } from "../kit/keys.ts";
 import { type CommandName, commands, perform } from "./commands.ts";
 import type { Session } from "./session.ts";
 
-const IS_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const SECOND_KEY_MS = 1_000;
-const SIGNS: Record<string, string> = {
-  Mod: IS_MAC ? "⌘" : "Ctrl",
-  Alt: IS_MAC ? "⌥" : "Alt",
-  ArrowUp: "↑",
-  ArrowDown: "↓",
-  Escape: "Esc",
-};
-
-/** "Mod-Shift-z" as a person reads it. */
-export function spellKeys(keys: string): string {
-  const spell = (key: string): string => SIGNS[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-  return keys.replace("Shift-?", "?").split(" ").map((chord) => chord.split(/-(?!$)/).map(spell).join("+")).join(" ");
-}
-
-/** Safari ends a composition before the keydown that confirms it, which then has only its key code to show for it. */
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === 229;
-}
-
-function chordOf(event: KeyboardEvent): string {
-  const { key, code, ctrlKey, metaKey, altKey, shiftKey } = event;
-  const isOtherScript = /^\P{ASCII}$/u.test(key) && code.startsWith("Key");
-  const name = key === "_" ? "-" : isOtherScript ? code[3].toLowerCase() : key.length === 1 ? key.toLowerCase() : key;
-  // Some layouts need Shift for the digits.
-  const isShifted = shiftKey && !/^\d$/.test(key);
-  return [(ctrlKey || metaKey) && "Mod", altKey && "Alt", isShifted && "Shift", name].filter(Boolean).join("-");
-}
 
 /** Turns keys into commands. */
 export class Keyboard {

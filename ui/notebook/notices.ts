@@ -8,8 +8,8 @@ import { describeError } from "../kit/toast.ts";
 import { insert, saveAgain } from "./actions.ts";
 import { inputPrompt } from "./cell_parts.ts";
 import { Cell } from "./model/cell.ts";
-import type { StoredDraft } from "./model/draft_store.ts";
 import { plainText } from "./model/line_ends.ts";
+import type { StoredDraft } from "./model/whereabouts.ts";
 import type { Session } from "./session.ts";
 
 interface Notice {

@@ -2,6 +2,7 @@
 import { html } from "lit";
 import { customElement } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
+import { scrollWithin } from "../kit/scroll.ts";
 import { headingsOf } from "../outputs/headings.ts";
 import type { Cell } from "./model/cell.ts";
 import type { Session } from "./session.ts";
@@ -41,9 +42,39 @@ export function goToHeading(session: Session, slug: string): void {
 @customElement("nb-outline")
 export class Outline extends SessionElement {
   #chosen?: Heading;
+  #index = 0;
+  #shown?: Element | null;
+  #listening?: AbortController;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const { signal } = this.#listening = new AbortController();
+    // Scrolling does not bubble, and the list may come later than the outline.
+    const onScroll = () => this.#index === this.#readersPlace() || this.requestUpdate();
+    this.closest(".main")!.addEventListener("scroll", () => requestAnimationFrame(onScroll), { capture: true, signal });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#listening?.abort();
+  }
+
+  /** The selected cell for as long as it is in view, and after that the first that is. */
+  #readersPlace(): number {
+    const { index, frame: { list } } = this.session;
+    const [first, last] = list?.inView ?? [index, index];
+    return index >= first && index <= last ? index : first;
+  }
+
+  override updated(): void {
+    const entry = this.querySelector("[aria-current=true]");
+    if (entry && entry !== this.#shown) scrollWithin(this, entry);
+    this.#shown = entry;
+  }
 
   override render(): unknown {
-    const { model: { cells }, text, index } = this.session;
+    const { model: { cells }, text } = this.session;
+    const index = this.#index = this.#readersPlace();
     const headings = cells.flatMap(headingsIn);
     if (headings.length === 0) return html`<p class="placeholder">${text.noHeadings}</p>`;
     const section = cells.findLast((cell, at) => at <= index && headingsIn(cell).length > 0);

@@ -6,6 +6,7 @@ import { FolderSearch, NotebookText, X } from "lucide";
 import type { PanelContext } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
+import { scrollWithin } from "../kit/scroll.ts";
 import { controls } from "../kit/theme.ts";
 import { type Desk, folderName } from "./desk.ts";
 import { notebookMenu, renameNotebook } from "./file_actions.ts";
@@ -133,12 +134,9 @@ export class TabBar extends LitElement {
     return this.renderRoot.querySelector("[aria-selected=true]");
   }
 
-  /** Not scrollIntoView, which would also scroll the page of an application that mounts the panel. */
   #scrollToSelected(): void {
     const tab = this.#selected();
-    if (!tab) return;
-    const [inner, outer] = [tab, tab.parentElement!].map((element) => element.getBoundingClientRect());
-    tab.parentElement!.scrollLeft += Math.min(0, inner.left - outer.left) + Math.max(0, inner.right - outer.right);
+    if (tab) scrollWithin(tab.parentElement!, tab);
   }
 
   #onKey(event: KeyboardEvent, tab: Tab): void {

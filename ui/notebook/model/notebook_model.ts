@@ -1,7 +1,8 @@
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/http/events.ts";
 import type { Api } from "../../api/client.ts";
+import { DraftStore } from "../../kit/draft_store.ts";
 import { Cell, type Draft, isAgent } from "./cell.ts";
-import { cellFinder, DraftStore, type StoredDraft, type Whereabouts } from "./draft_store.ts";
+import { cellFinder, type StoredDraft, type Whereabouts } from "./whereabouts.ts";
 
 /** How long after the person's last rearrangement the stream is taken to have caught up with it. */
 const CATCH_UP_MS = 300;
@@ -33,7 +34,7 @@ export class NotebookModel {
   #rearrangements = 0;
   #catchUp?: ReturnType<typeof setTimeout>;
   #host?: string;
-  #store?: DraftStore;
+  #store?: DraftStore<StoredDraft>;
   #stopWatching: () => void;
 
   constructor(api: Api, path: string) {

@@ -1,46 +1,14 @@
 /// <reference lib="dom" />
-import { recall, remember } from "../../kit/storage.ts";
-import type { Cell, Draft } from "./cell.ts";
+import { recall, remember } from "./storage.ts";
 
 /** The time left to a page that is reloading to take its own drafts back, before another page does. */
 const RELOAD_MS = 2_000;
 
-/** Where a cell was, by which to know it again. */
-export interface Whereabouts {
-  readonly id?: string;
-  readonly index: number;
-  readonly type: string;
-  readonly host?: string;
-  readonly base: string;
-  readonly sent?: string;
-}
-
-export interface StoredDraft extends Draft, Whereabouts {}
-
 /**
- * Makes a function that finds a cell again. A new host may give new handles to cells that have no stored id, so then
- * the text is evidence too, provided that it points to just one cell.
- */
-export function cellFinder(cells: readonly Cell[], host?: string): (old: Whereabouts) => Cell | undefined {
-  const byId = new Map(cells.map((cell) => [cell.id, cell]));
-  const bySource = Map.groupBy(cells, ({ source }) => source);
-  return (old) => {
-    if (old.id === undefined) return undefined;
-    if (byId.has(old.id) || old.host === host) return byId.get(old.id);
-    const alike = [...new Set([old.sent, old.base])].flatMap((text) =>
-      text === undefined ? [] : bySource.get(text) ?? []
-    )
-      .filter(({ type }) => type === old.type);
-    if (alike.includes(cells[old.index])) return cells[old.index];
-    return alike.length === 1 && alike[0].source !== "" ? alike[0] : undefined;
-  };
-}
-
-/**
- * Keeps one page's drafts of one notebook in the browser. Each page has a key of its own, and holds a lock of that name
+ * Keeps one page's drafts of one document in the browser. Each page has a key of its own, and holds a lock of that name
  * while it lives, so that another takes the drafts over only when it has gone.
  */
-export class DraftStore {
+export class DraftStore<Draft extends { readonly text: string }> {
   /** False while the browser refuses to hold the drafts. */
   isSafe = true;
   readonly #prefix: string;
@@ -48,8 +16,8 @@ export class DraftStore {
   readonly #closed = new AbortController();
   #isEmpty = true;
 
-  constructor(notebook: string) {
-    this.#prefix = `drafts:${notebook}:`;
+  constructor(name: string) {
+    this.#prefix = `drafts:${name}:`;
     this.#key = this.#prefix + crypto.getRandomValues(new Uint32Array(2)).join("-");
     const { signal } = this.#closed;
     const closing = new Promise((resolve) => signal.addEventListener("abort", resolve));
@@ -57,7 +25,7 @@ export class DraftStore {
   }
 
   /** `take` must write what it is given before it returns, since the old copy is then removed. */
-  inherit(take: (drafts: StoredDraft[]) => void): void {
+  inherit(take: (drafts: Draft[]) => void): void {
     for (const key of storedKeys(this.#prefix).filter((key) => key !== this.#key)) {
       this.#whenOwnerIsGone(key, () => {
         const stored = recall(key);
@@ -67,7 +35,7 @@ export class DraftStore {
     }
   }
 
-  write(drafts: readonly StoredDraft[]): void {
+  write(drafts: readonly Draft[]): void {
     if (this.#isEmpty && drafts.length === 0) return;
     this.#isEmpty = drafts.length === 0;
     remember(this.#key, this.#isEmpty ? undefined : drafts);
