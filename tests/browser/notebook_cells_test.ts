@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { assertValid, code, markdown } from "../support/notebooks.ts";
-import { becomes, button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
+import { becomes, eventually } from "./waiting.ts";
 
 const printed = (text: string) => ({ execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text }] });
 
@@ -51,6 +52,7 @@ panelTest("cells split, merge with their images, drag, collapse and lose their o
   await saved(panel, "a", "xb2", "c", "d", merged);
   assert.deepEqual(Object.keys(box.cells(PATH)[4].attachments).sort(), ["2-i.png", "i.png"]);
 
+  await page.getByText("out d").waitFor();
   await editor(page, 1).click();
   await cell(page, 1).locator(".grip").hover();
   await page.mouse.down();
@@ -104,14 +106,19 @@ panelTest("2,000 cells are drawn near the viewport, and found, replaced and outl
   await button(page, "Outline").click();
   await button(page, "Part 1200").click();
   const heading = page.getByRole("heading", { name: "Part 1200" });
-  await heading.waitFor();
-  const { y } = (await heading.boundingBox())!;
-  assert.ok(y > 0 && y < 200, `The heading is at ${y}`);
-  assert.ok(await page.locator("nb-cell").count() < 60);
+  let y;
+  await eventually(async () => {
+    assert.equal(await page.locator(".editor.sketch, .stand-in").count(), 0);
+    ({ y } = await heading.boundingBox());
+    assert.ok(y > 0 && y < 200, `The heading is at ${y}`);
+    assert.ok(await page.locator("nb-cell").count() < 60);
+  });
   const agent = await box.agent();
   await agent.edit(PATH, { op: "insert", index: 3, source: "pushes\nthe\nrest\ndown" });
   await cell(page, 1202).getByRole("heading").waitFor();
-  assert.equal((await heading.boundingBox())!.y, y);
+  await becomes(async () => (await heading.boundingBox()).y, y);
+  await page.locator("nb-cell-list").evaluate((list) => list.scrollTop += 15_000);
+  await becomes(() => page.locator("nb-outline [aria-current=true]").innerText(), /^Part 1[3-9]00$/);
   await button(page, "test-agent worked on cell 4").click();
   await cell(page, 4).getByText("Edited by test-agent").waitFor();
 
@@ -135,10 +142,10 @@ panelTest("the editor, its find bar, outline and help have no serious axe findin
   await page.getByText("a 1").waitFor();
   await button(page, "Outline").click();
   await press(page, "j", "Control+f", "o", "s");
-  assert.deepEqual(await axeFindings(page), []);
+  await becomes(() => axeFindings(page), []);
   await press(page, "Escape", "Escape", "h");
   await page.getByText("Merge with below").waitFor();
-  assert.deepEqual(await axeFindings(page), []);
+  await becomes(() => axeFindings(page), []);
 }, { colorScheme: "dark" });
 
 panelTest("a read-only notebook can be read and searched, and sends no change", async (panel) => {
@@ -149,8 +156,8 @@ panelTest("a read-only notebook can be read and searched, and sends no change", 
   await typeAtEnd(page, 1, "typed");
   await press(page, "Shift+Enter", "Escape", "b", "d", "d", "m", "Control+f", ..."sec");
   await page.getByText("1 / 1").waitFor();
-  assert.deepEqual(await page.locator(".cm-content").allInnerTexts(), ["first", "second"]);
-  assert.equal(await button(page, "Replace all").or(button(page, "Delete cell")).count(), 0);
+  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["first", "second"]);
+  await becomes(() => button(page, "Replace all").or(button(page, "Delete cell")).count(), 0);
   assert.deepEqual(calls.filter((url) => /edit_|save_|execute_/.test(url)), []);
   assert.deepEqual(box.sources(PATH), ["first", "second"]);
 }, { args: ["--read-only"] });

@@ -1,10 +1,10 @@
 /** What the editor's tests do and look for in the page. */
-import assert from "node:assert/strict";
-import { isDeepStrictEqual } from "node:util";
 import type { Locator, Page } from "playwright-core";
 import { code, notebook } from "../support/notebooks.ts";
-import { until } from "../support/product.ts";
 import type { Panel } from "./panel.ts";
+import { becomes } from "./waiting.ts";
+
+export { becomes };
 
 export const PATH = "n.ipynb";
 
@@ -30,12 +30,6 @@ export async function typeAtEnd(page: Page, number: number, text: string): Promi
   await editor(page, number).click();
   await press(page, "Control+End");
   await page.keyboard.type(text);
-}
-
-/** Waits for a value, and shows the difference if it never comes. */
-export async function becomes(read: () => unknown, expected: unknown): Promise<void> {
-  await until(async () => isDeepStrictEqual(await read(), expected)).catch(() => {});
-  assert.deepEqual(await read(), expected);
 }
 
 export function saved({ box }: Panel, ...sources: string[]): Promise<void> {

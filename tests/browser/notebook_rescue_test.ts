@@ -3,6 +3,7 @@ import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
 import { button, editor, holdSaves, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
 import { tab, toast } from "./shell_parts.ts";
+import { becomes } from "./waiting.ts";
 
 panelTest("a cell with two texts is not run or reshaped, and taking theirs can be undone", async (panel) => {
   const { page, box } = panel;
@@ -14,14 +15,14 @@ panelTest("a cell with two texts is not run or reshaped, and taking theirs can b
   release();
   await press(page, "Shift+Enter", "ArrowLeft", "Control+Shift+Minus", "Escape", "Shift+m", "d", "d");
   await toast(page, "Choose one first").waitFor();
-  assert.deepEqual(await page.locator(".cm-content").allInnerTexts(), ["a mine", "b"]);
+  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["a mine", "b"]);
 
   await button(page, "Take theirs").click();
   await editor(page, 1).getByText("theirs").waitFor();
   await toast(page, "Your text was dropped").getByRole("button", { name: "Undo" }).click();
   await button(page, "Keep mine").click();
   await saved(panel, "a mine", "b");
-  assert.equal(await page.locator(".stray").count(), 0);
+  await becomes(() => page.locator(".stray").count(), 0);
 });
 
 panelTest("a file that is deleted while it is open can be written back, with the typing since", async (panel) => {
@@ -32,14 +33,20 @@ panelTest("a file that is deleted while it is open can be written back, with the
   Deno.removeSync(box.path(PATH));
   await page.getByText("file is not there").waitFor();
   await page.locator(".save-state.unsaved").waitFor();
+  const refused = page.waitForResponse("**/api/save_source");
   await typeAtEnd(page, 1, "1");
+  await refused;
   await button(page, "Save it again").click();
   await page.locator(".save-state.saved").waitFor();
   await saved(panel, "a1", "# b");
+  const release = await holdSaves(page);
   await typeAtEnd(page, 1, "2");
+  // The save that failed while the file was gone is no longer news.
+  await page.locator(".save-state.saving").waitFor();
+  release();
   await saved(panel, "a12", "# b");
   assert.equal(box.shown(PATH, 0), "kept");
-  assert.equal(await page.locator(".notice").count(), 0);
+  await becomes(() => page.locator(".notice").count(), 0);
   await assertValid(box.path(PATH));
 });
 
@@ -93,5 +100,5 @@ panelTest("typing goes on after a save, though an agent changes the cell's type 
   await button(page, "Delete cell").click();
   await saved(panel, "b");
   await page.locator(".save-state.saved").waitFor();
-  assert.equal(await page.locator(".stray").count(), 0);
+  await becomes(() => page.locator(".stray").count(), 0);
 });

@@ -1,15 +1,23 @@
 import assert from "node:assert/strict";
 import { until } from "../support/product.ts";
-import { becomes, button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
+import { becomes, eventually } from "./waiting.ts";
 
 panelTest("a person and an agent share one notebook and one kernel", async (panel) => {
   const { page, box } = panel;
   const [agent] = await Promise.all([box.agent({ name: "helper" }), openCells(panel, [""])]);
   const calls: string[] = [];
   page.on("request", (request) => calls.push(request.url().split("/").at(-1)!));
-  await editor(page, 1).fill("mine = 20");
-  await press(page, "Shift+Enter", ..."mine");
+  await editor(page, 1).click();
+  // In one task, so that no autosave can come between the typing and the run.
+  await editor(page, 1).evaluate((target) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "mine = 20");
+    target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    target.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", shiftKey: true, bubbles: true }));
+  });
+  await press(page, ..."mine");
   await saved(panel, "mine = 20", "mine");
   await cell(page, 1).locator(".done").waitFor();
   assert.ok(!calls.includes("execute_cells"), "Saving and running a typed cell is one call");
@@ -80,9 +88,11 @@ panelTest("a prompt far down the notebook is brought into view", async (panel) =
   await button(page, "Run all cells").click();
   const field = page.locator(".input-prompt input:focus");
   await field.waitFor();
-  await until(async () => await page.locator(".editor.sketch").count() === 0);
-  const { y, height } = (await field.boundingBox())!;
-  assert.ok(y > 0 && y + height <= page.viewportSize()!.height, `The field is at ${y}`);
+  await eventually(async () => {
+    assert.equal(await page.locator(".editor.sketch").count(), 0);
+    const { y, height } = await field.boundingBox();
+    assert.ok(y > 0 && y + height <= page.viewportSize().height, `The field is at ${y}`);
+  });
 });
 
 panelTest("the rest of an answer is not taken for commands when an agent ends the prompt", async (panel) => {
@@ -96,8 +106,6 @@ panelTest("the rest of an answer is not taken for commands when an agent ends th
   await press(page, ..."bdd");
   await editor(page, 1).fill("kept");
   await saved(panel, "kept");
-  assert.deepEqual((await agent.json("notebook_history", { path: PATH })).entries.map(({ what }) => what), [
-    "edit",
-    "run",
-  ]);
+  const deeds = async () => (await agent.json("notebook_history", { path: PATH })).entries.map(({ what }) => what);
+  await becomes(deeds, ["edit", "run"]);
 });

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
-import { becomes, button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
 import { chooseForFile, toast } from "./shell_parts.ts";
+import { becomes } from "./waiting.ts";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
@@ -54,8 +55,7 @@ panelTest("long output is copied without its colours, and a traceback fits a nar
   const { page } = panel;
   await openCells(panel, ["for n in range(2000): print(f'\\x1b[31m{n}\\x1b[0m')", "1 / 0"]);
   await button(page, "Run all cells").click();
-  const traceback = await cell(page, 2).locator("nb-terminal.error .lines").innerText();
-  assert.match(traceback, /^ZeroDivisionError {2}Traceback/);
+  await becomes(() => cell(page, 2).locator("nb-terminal.error .lines").innerText(), /^ZeroDivisionError {2}Traceback/);
   await cell(page, 1).getByRole("button", { name: /^Copy/ }).click();
   const lines = Array.from({ length: 2000 }, (_, n) => n).join("\n");
   await becomes(async () => (await page.evaluate(() => navigator.clipboard.readText())).trimEnd(), lines);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
-import { becomes, button, cell, editor, holdSaves, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { button, cell, editor, holdSaves, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
+import { becomes, eventually } from "./waiting.ts";
 
 panelTest("an outside edit shows and keeps the cursor, and a clash lets the person choose", async (panel) => {
   const { page, box } = panel;
@@ -26,7 +27,7 @@ panelTest("an outside edit shows and keeps the cursor, and a clash lets the pers
     await agent.edit(PATH, { op: "update", cellId: "c1", source: `theirs ${round}` });
     release();
     await page.getByRole("group", { name: "Their text" }).getByText(`theirs ${round}`).waitFor();
-    assert.match(await editor(page, 2).innerText(), /\+$/);
+    await becomes(() => editor(page, 2).innerText(), /\+$/);
     await button(page, "Conflict").waitFor();
     await button(page, choice).click();
     await saved(panel, "a", ...sources);
@@ -57,7 +58,7 @@ panelTest("unsaved typing outlives a reload, and each page keeps its own", async
   await holdSaves(other);
   await open(PATH, { page: other });
   await typeAtEnd(other, 2, "2");
-  assert.equal(await editor(other, 1).innerText(), "a");
+  await becomes(() => editor(other, 1).innerText(), "a");
 
   await page.reload();
   await becomes(() => page.locator(".cm-content").allInnerTexts(), ["a1", "b"]);
@@ -80,7 +81,7 @@ panelTest("typing outlives a killed host, though the next gives the cells new ha
     await page.getByText("Not saved", { exact: true }).waitFor();
   });
   await saved(panel, "a", "b saved offline", "c");
-  assert.notEqual(await cell(page, 2).getAttribute("data-id"), handle);
+  await eventually(async () => assert.notEqual(await cell(page, 2).getAttribute("data-id"), handle));
   await page.keyboard.type(" on");
   await saved(panel, "a", "b saved offline on", "c");
 

@@ -89,13 +89,14 @@ async function assertHarmless(page: Page, within: string, witness: Witness): Pro
   assert.deepEqual(addresses.filter((address) => !/^(?:data:image\/svg\+xml;|#|api\/x$|$)/.test(address)), []);
   const colours = await page.locator("*").evaluateAll((all) => all.map((element) => getComputedStyle(element).color));
   assert.ok(!colours.includes("rgb(1, 2, 3)"));
+  await until(async () => await page.getByTitle("cover").count() >= 3);
   const escapes = await page.getByTitle("cover").evaluateAll((covers) =>
     covers.map((cover) => {
       const { left, top } = cover.closest(".content, .cell")!.getBoundingClientRect();
       return (cover.getRootNode() as Document).elementsFromPoint(left + 5, top - 5).includes(cover);
     })
   );
-  assert.ok(escapes.length >= 3 && !escapes.includes(true), String(escapes));
+  assert.ok(!escapes.includes(true), String(escapes));
   await assertUnvisited(witness, page);
 }
 
@@ -109,6 +110,8 @@ for (const bypassCSP of [false, true]) {
     await openCells(panel, ...hostileCells(witness.url));
     await page.locator("nb-markdown img[alt=c]").waitFor();
     await until(async () => await page.locator("nb-markdown .stand-in").count() === 0);
+    await page.locator("b", { hasText: "The end" }).waitFor();
+    await until(async () => await page.locator("nb-rich-output:not(:has(*))").count() === 0);
     const address = page.url();
     const traps = page.locator("nb-markdown a, nb-output-area a").filter({ hasText: "trap" });
     assert.ok(await traps.evaluateAll((links: HTMLElement[]) => links.map((link) => link.click()).length) > 15);

@@ -1,7 +1,7 @@
-import assert from "node:assert/strict";
 import { code, markdown, notebook } from "../support/notebooks.ts";
 import { axeFindings, panelTest } from "./panel.ts";
 import { chooseForFile, entry, toast } from "./shell_parts.ts";
+import { becomes } from "./waiting.ts";
 
 const path = "report.ipynb";
 const TABLE = "<table><thead><tr><th></th><th>n</th></tr></thead><tbody><tr><th>a</th><td>1</td></tr></tbody></table>";
@@ -23,10 +23,9 @@ const REPORT = notebook([
 for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 360]]) {
   panelTest(`axe finds nothing serious in the whole panel: ${colorScheme}, ${width} px`, async (panel) => {
     const { box, page, open, served } = panel;
-    const findings = [];
     const check = async (view, shown) => {
       await shown.waitFor();
-      findings.push(...(await axeFindings(page)).map((finding) => `${view}: ${finding}`));
+      await becomes(async () => (await axeFindings(page)).map((finding) => `${view}: ${finding}`), []);
     };
     const more = async (name) => {
       await page.getByRole("button", { name: "More actions" }).click();
@@ -64,6 +63,5 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 3
     await check("files", toast(page, "is not empty"));
     await chooseForFile(page, path, "Move to…");
     await check("move", page.locator("nb-folder-picker").getByRole("button"));
-    assert.deepEqual(findings, []);
   }, { colorScheme, viewport: { width, height: 1000 }, reducedMotion: "reduce" });
 }

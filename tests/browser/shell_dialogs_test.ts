@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
-import { until } from "../support/product.ts";
 import { panelTest } from "./panel.ts";
 import { toast } from "./shell_parts.ts";
+import { becomes } from "./waiting.ts";
 
 const path = "a.ipynb";
 
@@ -27,11 +27,11 @@ panelTest("history says who changed what, shows a diff, and undoes one entry", a
   await toast(page, "its cells have changed since").getByRole("button", { name: "Dismiss" }).click();
   await history.getByRole("button", { name: /#2/ }).click();
   await history.getByText("+x = '<i>3</i>'").waitFor();
-  assert.deepEqual(await history.locator(".removed").allTextContents(), ["-x = 2"]);
+  await becomes(() => history.locator(".removed").allTextContents(), ["-x = 2"]);
   await history.getByRole("button", { name: "Undo this change" }).click();
   await history.getByRole("button", { name: /You undid #2/ }).waitFor();
   await history.getByRole("button", { name: /#2 · undone/ }).waitFor();
-  assert.deepEqual(box.sources(path), ["x = 2", "y = 10"]);
+  await becomes(() => box.sources(path), ["x = 2", "y = 10"]);
 });
 
 panelTest("history reaches entries older than the host lists", async ({ box, page, open }) => {
@@ -42,8 +42,8 @@ panelTest("history reaches entries older than the host lists", async ({ box, pag
   await page.getByRole("button", { name: "History" }).click();
   const older = page.getByRole("button", { name: "Show older changes" });
   await older.click();
-  await until(async () => await page.locator("nb-history li").count() === 45);
-  assert.equal(await older.count(), 0);
+  await becomes(() => page.locator("nb-history li").count(), 45);
+  await becomes(() => older.count(), 0);
 });
 
 panelTest("the kernel picker lists environments, refuses a bad path, and switches", async ({ box, page, open }) => {
@@ -77,5 +77,5 @@ panelTest("the kernel picker lists environments, refuses a bad path, and switche
   const prefix = await agent.call("run_code", { path, code: "import sys; sys.prefix" });
   assert.ok(prefix.includes(box.path(".venv")), prefix);
   await pick();
-  assert.ok(await page.getByRole("radio", { name: /in use project venv/ }).isChecked());
+  await page.getByRole("radio", { name: /in use project venv/, checked: true }).waitFor();
 }, { env: (box) => ({ MAMBA_ROOT_PREFIX: box.path("mamba"), POETRY_VIRTUALENVS_PATH: box.path("poetry") }) });

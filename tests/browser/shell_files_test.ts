@@ -4,6 +4,7 @@ import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
 import { panelTest } from "./panel.ts";
 import { chooseForFile, dropFile, entry, entryNames, tab, tabNames, toast } from "./shell_parts.ts";
+import { becomes } from "./waiting.ts";
 
 const sample = (source = "x = 1") => notebook([code(source)]);
 
@@ -15,7 +16,7 @@ panelTest("an empty root offers a first notebook, and a second gets a free name"
   await page.keyboard.type("first = 1");
   await page.getByRole("button", { name: "New notebook" }).click();
   await tab(page, "Untitled 2").waitFor();
-  await until(() => box.sources("Untitled.ipynb")[0] === "first = 1");
+  await becomes(() => box.sources("Untitled.ipynb"), ["first = 1"]);
   assert.deepEqual(box.sources("Untitled 2.ipynb"), [""]);
   await assertValid(box.path("Untitled.ipynb"), box.path("Untitled 2.ipynb"));
 });
@@ -25,9 +26,9 @@ panelTest("folders are browsed, made and filtered, and follow the disk", async (
   await open();
   await entry(page, "runs").click();
   await entry(page, "run 12.ipynb").waitFor();
-  assert.deepEqual((await entryNames(page)).slice(0, 3), ["run 1.ipynb", "run 2.ipynb", "run 3.ipynb"]);
+  await becomes(async () => (await entryNames(page)).slice(0, 3), ["run 1.ipynb", "run 2.ipynb", "run 3.ipynb"]);
   await page.getByRole("searchbox", { name: "Filter by name" }).fill("N 12");
-  assert.deepEqual(await entryNames(page), ["run 12.ipynb"]);
+  await becomes(() => entryNames(page), ["run 12.ipynb"]);
   await page.getByRole("searchbox").fill("");
 
   await page.getByRole("button", { name: "New folder" }).click();
@@ -65,7 +66,7 @@ panelTest("a rename keeps the kernel and typing; a move stops the kernel, and sa
   await page.getByLabel("Name", { exact: true }).fill("b");
   await page.keyboard.press("Enter");
   await page.waitForURL(/\?path=b\.ipynb$/);
-  assert.deepEqual(box.sources("b.ipynb"), ["x = 10"]);
+  await becomes(() => box.sources("b.ipynb"), ["x = 10"]);
   assert.match(await agent.call("run_code", { path: "b.ipynb", code: "kept" }), /42/);
 
   await chooseForFile(page, "b.ipynb", "Move to…");
@@ -78,11 +79,11 @@ panelTest("a rename keeps the kernel and typing; a move stops the kernel, and sa
 
   await agent.call("manage_notebook", { path: "done/b.ipynb", action: "rename", to: "done/c.ipynb" });
   await page.waitForURL(/\?path=done\/c\.ipynb$/);
-  assert.deepEqual(await tabNames(page), ["c"]);
+  await becomes(() => tabNames(page), ["c"]);
   await page.locator(".cm-content").click();
   await page.keyboard.press("End");
   await page.keyboard.type("0");
-  await until(() => box.sources("done/c.ipynb")[0] === "x = 100");
+  await becomes(() => box.sources("done/c.ipynb"), ["x = 100"]);
 });
 
 panelTest("a renamed folder takes its tabs along, and only an empty one is deleted", async ({ box, page, open }) => {
@@ -99,12 +100,12 @@ panelTest("a renamed folder takes its tabs along, and only an empty one is delet
   await page.locator(".cm-content").click();
   await page.keyboard.press("End");
   await page.keyboard.type("0");
-  await until(() => box.sources("new/deep/a.ipynb")[0] === "x = 10");
+  await becomes(() => box.sources("new/deep/a.ipynb"), ["x = 10"]);
   await chooseForFile(page, "new", "Delete");
   await toast(page, "new is not empty").waitFor();
   await chooseForFile(page, "empty", "Delete");
   await entry(page, "empty").waitFor({ state: "detached" });
-  assert.deepEqual(await entryNames(page), ["new"]);
+  await becomes(() => entryNames(page), ["new"]);
 });
 
 panelTest("a notebook is dragged into a folder, and out by the trail", async ({ box, page, open }) => {
@@ -130,7 +131,7 @@ panelTest("a delete closes the tab, and Undo brings back the same bytes", async 
   await entry(page, "a copy.ipynb").waitFor();
   await chooseForFile(page, "a.ipynb", "Delete");
   await toast(page, "Deleted a.ipynb.").waitFor();
-  assert.deepEqual([existsSync(box.path("a.ipynb")), await tabNames(page)], [false, []]);
+  await becomes(async () => [existsSync(box.path("a.ipynb")), await tabNames(page)], [false, []]);
   await page.getByRole("button", { name: "Undo", exact: true }).click();
   await page.locator("nb-notebook").getByText("x = 1").waitFor();
   assert.deepEqual([box.text("a.ipynb"), box.text("a copy.ipynb")], [before, before]);
@@ -191,7 +192,7 @@ panelTest("names that try to be HTML stay text", async ({ box, page, open }) => 
   await page.getByText("x = 1").waitFor();
   await page.reload();
   await page.getByText("x = 1").waitFor();
-  assert.deepEqual([await tabNames(page), await page.title()], [[title], `${title} · notebench`]);
+  await becomes(async () => [await tabNames(page), await page.title()], [[title], `${title} · notebench`]);
   await chooseForFile(page, name, "Move to…");
   await page.getByRole("heading", { name: `Move ${name}` }).waitFor();
   await assertNoMarkup();
@@ -205,12 +206,12 @@ panelTest("read-only offers no change, and a drop writes nothing", async ({ box,
   box.write("a.ipynb", sample());
   await open("a.ipynb");
   await page.getByTitle("notebench was started with --read-only.").waitFor();
-  assert.equal(await page.getByRole("button", { name: /New notebook|New folder|Upload/ }).count(), 0);
+  await becomes(() => page.getByRole("button", { name: /New notebook|New folder|Upload/ }).count(), 0);
   await dropFile(tab(page, "a"), "rows.csv", "a,b");
   await entry(page, "a.ipynb").press("Delete");
   await entry(page, "a.ipynb").click({ button: "right" });
   await page.getByRole("menu").waitFor();
-  assert.deepEqual(await page.getByRole("menuitem").allInnerTexts(), ["Download"]);
-  assert.equal(await page.getByRole("alert").count(), 0);
+  await becomes(() => page.getByRole("menuitem").allInnerTexts(), ["Download"]);
+  await becomes(() => page.getByRole("alert").count(), 0);
   assert.deepEqual([...Deno.readDirSync(box.root)].map(({ name }) => name), ["a.ipynb"]);
 }, { args: ["--read-only"] });

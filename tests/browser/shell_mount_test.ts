@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
-import { until } from "../support/product.ts";
 import { panelTest, serve } from "./panel.ts";
 import { entry, tabNames } from "./shell_parts.ts";
+import { becomes, eventually } from "./waiting.ts";
 
 const FOREIGN_PAGE = `<!DOCTYPE html>
 <link rel="icon" href="data:,">
@@ -51,7 +51,7 @@ panelTest("the module mounts in a foreign page behind a prefix, and leaves it as
   await withApplication(page, { one: served }, async (origin) => {
     await mountIn(page, origin, { baseUrl: "/tools/one", theme: "light", language: "en-GB", path: "./a.ipynb" });
     await page.getByText("6 * 7").waitFor();
-    assert.equal(await page.evaluate(() => document.activeElement.id), "theirs");
+    await becomes(() => page.evaluate(() => document.activeElement.id), "theirs");
     const style = await page.getByRole("tab", { name: "a" }).evaluate((tab) => {
       const { fontSize, fontStyle, textTransform } = getComputedStyle(tab);
       return [fontSize, fontStyle, textTransform];
@@ -65,11 +65,11 @@ panelTest("the module mounts in a foreign page behind a prefix, and leaves it as
     await page.locator("nb-app[theme=dark]").getByRole("button", { name: "新建笔记本" }).waitFor();
     await page.evaluate((path) => globalThis.panel.open(path, "c150"), box.path("long.ipynb"));
     const cell = page.getByText("cell_150 = 0");
-    await until(async () => {
+    await eventually(async () => {
       const { y } = await cell.boundingBox();
-      return y > 0 && y < 550;
+      assert.ok(y > 0 && y < 550, `The cell is at ${y}`);
     });
-    assert.deepEqual(await tabNames(page), ["a", "long"]);
+    await becomes(() => tabNames(page), ["a", "long"]);
 
     await cell.click();
     await page.keyboard.press("End");
@@ -98,7 +98,7 @@ panelTest("a mounted panel switches roots, and says when its token is refused", 
     await page.getByText("in_first").waitFor();
     await page.evaluate(() => globalThis.panel.update({ baseUrl: "/tools/two/" }));
     await entry(page, "b.ipynb").waitFor();
-    assert.deepEqual(await tabNames(page), []);
+    await becomes(() => tabNames(page), []);
     await page.evaluate(() => globalThis.panel.update({ baseUrl: "/tools/one/", token: "wrong" }));
     await page.getByText("The access token is no longer accepted.").waitFor();
     await page.evaluate((token) => globalThis.panel.update({ token }), served.token);

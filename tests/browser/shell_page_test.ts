@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
-import { until } from "../support/product.ts";
 import { panelTest } from "./panel.ts";
 import { entry, tab, tabNames, toast } from "./shell_parts.ts";
+import { becomes, eventually } from "./waiting.ts";
 
 function writeNotebooks(box, ...titles) {
   for (const title of titles) box.write(`${title}.ipynb`, notebook([code(`in_${title.replace("/", "_")} = 1`)]));
@@ -17,7 +17,7 @@ panelTest("a missing or wrong token gets a screen that takes the link", async ({
   for (const query of ["token=wrong", "token=错", "code=spent"]) {
     await page.goto(`${served.baseUrl}?${query}&path=a.ipynb`);
     await page.getByRole("heading", { name: "That link was not accepted" }).waitFor();
-    assert.equal(page.url(), `${served.baseUrl}?path=a.ipynb`);
+    await becomes(() => page.url(), `${served.baseUrl}?path=a.ipynb`);
   }
   await page.getByLabel("Or paste the link").fill(`${served.baseUrl}#token=${served.token}`);
   await page.keyboard.press("Enter");
@@ -29,7 +29,7 @@ panelTest("the token leaves the address, and a reload or a new tab still works",
   await page.goto(served.baseUrl);
   await page.goto(`${served.baseUrl}#token=${served.token}&path=a.ipynb`);
   await shown(page, "in_a");
-  assert.equal(page.url(), `${served.baseUrl}?path=a.ipynb`);
+  await becomes(() => page.url(), `${served.baseUrl}?path=a.ipynb`);
   await page.reload();
   await shown(page, "in_a");
   const second = await page.context().newPage();
@@ -43,7 +43,7 @@ panelTest("an agent's link lets one browser in, once", async ({ box, page }) => 
   const [link] = /http:\S+code=[^\s)]+/.exec(await agent.call("kernel_status", { path: "a.ipynb" }));
   await page.goto(link);
   await shown(page, "in_a");
-  assert.doesNotMatch(page.url(), /code=/);
+  await page.waitForURL((url) => !url.href.includes("code="));
   const stranger = await page.context().browser().newPage({ locale: "en-US" });
   await stranger.goto(link);
   await stranger.getByRole("heading", { name: "That link was not accepted" }).waitFor();
@@ -56,7 +56,7 @@ panelTest("theme and language follow the system until they are chosen", async ({
   await page.getByRole("heading", { name: "这里还没有笔记本" }).waitFor();
   const dark = await background();
   await page.emulateMedia({ colorScheme: "light" });
-  await until(async () => await background() === "rgb(255, 255, 255)");
+  await becomes(background, "rgb(255, 255, 255)");
   const settings = page.getByRole("button", { name: "主题与语言" });
   await settings.click();
   await page.getByRole("menu").waitFor();
@@ -68,7 +68,7 @@ panelTest("theme and language follow the system until they are chosen", async ({
   await page.getByRole("menuitemradio", { name: "Dark" }).click();
   await page.reload();
   await page.getByRole("heading", { name: "No notebooks here yet" }).waitFor();
-  assert.deepEqual([await background(), await page.locator("html").getAttribute("lang")], [dark, "en"]);
+  await becomes(async () => [await background(), await page.locator("html").getAttribute("lang")], [dark, "en"]);
 }, { locale: "zh-CN", colorScheme: "dark" });
 
 panelTest("tabs keep their kernels, show their state, and come back in order", async ({ box, page, open, served }) => {
@@ -88,14 +88,14 @@ panelTest("tabs keep their kernels, show their state, and come back in order", a
   await page.goto(served.baseUrl);
   await shown(page, "in_b");
   await tab(page, "a").getByRole("img", { name: "Kernel idle" }).waitFor();
-  assert.deepEqual(await tabNames(page), ["c", "a", "b"]);
-  assert.equal(await page.locator("nb-notebook").count(), 1);
+  await becomes(() => tabNames(page), ["c", "a", "b"]);
+  await becomes(() => page.locator("nb-notebook").count(), 1);
 
   await tab(page, "a").getByTitle("Close tab").click();
   await entry(page, "a.ipynb").getByRole("img", { name: "Kernel idle" }).click({ button: "right" });
   await page.getByRole("menuitem", { name: "Stop kernel" }).click();
   await entry(page, "a.ipynb").getByRole("img").waitFor({ state: "detached" });
-  assert.match(await agent.call("kernel_status", { path: "a.ipynb" }), /no kernel/);
+  await becomes(() => agent.call("kernel_status", { path: "a.ipynb" }), /no kernel/);
 });
 
 panelTest("a lost host shows a banner and a mark, until typing is saved", async ({ box, page, open, restart }) => {
@@ -115,7 +115,7 @@ panelTest("a lost host shows a banner and a mark, until typing is saved", async 
   await banner.waitFor({ state: "detached" });
   await toast(page, "Kernels are new").waitFor();
   await tab(page, "a").getByRole("img", { name: /Not saved|Saving/ }).waitFor({ state: "detached" });
-  assert.deepEqual(box.sources("a.ipynb"), ["in_a = 123"]);
+  await becomes(() => box.sources("a.ipynb"), ["in_a = 123"]);
 });
 
 panelTest("files and tabs are worked by keyboard alone", async ({ box, page, open }) => {
@@ -158,7 +158,7 @@ panelTest("at 360 px the files are a drawer, and nothing overflows", async ({ bo
   box.write(`${long}.ipynb`, notebook([code("in_long = 1")]));
   await open("a.ipynb");
   await shown(page, "in_a");
-  assert.equal(await page.locator("nb-files").count(), 0);
+  await becomes(() => page.locator("nb-files").count(), 0);
   await page.getByRole("button", { name: "Show files" }).click();
   await page.locator("nb-files:focus-within").waitFor();
   await page.keyboard.press("Escape");
@@ -166,12 +166,12 @@ panelTest("at 360 px the files are a drawer, and nothing overflows", async ({ bo
   await page.getByRole("button", { name: "Show files" }).click();
   await entry(page, `${long}.ipynb`).click();
   await shown(page, "in_long");
-  assert.equal(await page.locator("nb-files").count(), 0);
+  await becomes(() => page.locator("nb-files").count(), 0);
   await page.getByRole("button", { name: "File menu" }).click();
   for (const part of [tab(page, long), page.locator("nb-notebook:visible"), page.getByRole("menu")]) {
-    await until(async () => {
+    await eventually(async () => {
       const { x, width } = await part.boundingBox();
-      return x >= 0 && x + width <= 360;
+      assert.ok(x >= 0 && x + width <= 360, `${part} spans ${x} to ${x + width}`);
     });
   }
   await page.keyboard.press("Escape");
