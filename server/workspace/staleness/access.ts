@@ -1,0 +1,182 @@
+import { BUILTINS } from "./library.ts";
+import {
+  type Binding,
+  create,
+  type Namespace,
+  NOTHING,
+  reach,
+  type Stamp,
+  type Thing,
+  thingsOf,
+  unite,
+  type Value,
+  type Version,
+} from "./namespace.ts";
+
+/** Stands for the names that opaque code may have made. */
+export const UNSEEN = "unseen names";
+/** The owner of the settings that stand for `from module import *`, which bear on every name. */
+export const STAR = "*";
+/** A loop that is run again and again would otherwise add a possible value each time. */
+const MAX_ALTERNATIVES = 64;
+
+export interface Read extends Version {
+  /** The code may have bound the name itself by then, or may not get to read it. */
+  readonly isOptional: boolean;
+}
+
+/** What a run found in the namespace. */
+export interface Trace {
+  readonly reads: Map<string, Read>;
+  /** What was in the names that it may or may not have bound. */
+  readonly covered: Map<string, Version>;
+  readonly bound: Set<string>;
+}
+
+type Traits = Pick<Binding, "isDeleted" | "isIncidental">;
+
+/** One run's dealings with a namespace. */
+export class Access {
+  readonly trace: Trace = { reads: new Map(), covered: new Map(), bound: new Set() };
+  /** While set, code only reads, and what it reads need not exist. */
+  isGuessing = false;
+  readonly stamp: Stamp;
+  readonly #namespace: Namespace;
+  /** For each branch that it is inside, what the names bound there had before. */
+  readonly #branches: Map<string, Binding | undefined>[] = [];
+  readonly #guarded = new Set<string>();
+  #conditions = 0;
+
+  constructor(namespace: Namespace, stamp: Stamp) {
+    this.#namespace = namespace;
+    this.stamp = stamp;
+  }
+
+  get depth(): number {
+    return this.#branches.length;
+  }
+
+  has(name: string): boolean {
+    return this.#namespace.names.has(name);
+  }
+
+  read(name: string): Value {
+    this.#readSettings(STAR);
+    const binding = this.observe(name);
+    if (binding?.origin) this.#readSettings(packageOf(binding.origin));
+    if (binding) return binding;
+    return (!BUILTINS.has(name) && this.has(UNSEEN) && this.observe(UNSEEN)) ||
+      { things: [], origin: `builtins.${name}` };
+  }
+
+  observe(name: string, isOptional = this.isGuessing): Binding | undefined {
+    const binding = this.#namespace.names.get(name);
+    const isOwn = binding?.stamp === this.stamp;
+    if ((isOwn && binding.isSure) || this.trace.reads.has(name)) return binding;
+    const version = this.trace.covered.get(name) ?? this.#namespace.version(name);
+    this.trace.reads.set(name, { ...version, isOptional: isOptional || this.trace.bound.has(name) });
+    if (this.#conditions > 0) this.#guarded.add(name);
+    return binding;
+  }
+
+  bind(name: string, { things, token, origin }: Value, traits?: Traits): void {
+    if (this.isGuessing) return;
+    const { reads, bound, covered } = this.trace;
+    if (this.depth > 0 && !bound.has(name)) covered.set(name, this.#namespace.version(name));
+    // As in `if not first: use(last)` before `last = item`, or a test for NameError.
+    if (this.#guarded.delete(name)) reads.set(name, { ...reads.get(name)!, isOptional: true });
+    bound.add(name);
+    this.#set(name, { things, token, origin, stamp: this.stamp, isSure: true, ...traits });
+  }
+
+  /** Records a change to a package, which all that uses the package then depends on. */
+  configure(owner: string, place: string, token?: string): void {
+    if (this.isGuessing || owner === "builtins") return;
+    const { settings } = this.#namespace;
+    const name = `setting ${place}`;
+    if (!settings.get(owner)?.has(name)) settings.set(owner, new Set(settings.get(owner)).add(name));
+    this.bind(name, { things: [], token }, { isIncidental: true });
+  }
+
+  change(things: readonly Thing[], stored: readonly Thing[] = []): void {
+    if (this.isGuessing) return;
+    // A change inside an instance is no change to its class or methods.
+    const data = things.filter(({ kind }) => kind !== "function" && kind !== "class");
+    for (const thing of data.length > 0 ? data : things) {
+      thing.changedBy = this.stamp;
+      thing.holds = unite(thing.holds, stored);
+    }
+  }
+
+  readAll(): void {
+    for (const name of this.#namespace.names.keys()) this.observe(name, true);
+  }
+
+  doAnything(): void {
+    this.readAll();
+    const bindings = [...this.#namespace.names];
+    this.change(reach(bindings.flatMap(([, { things }]) => things), true));
+    for (const [name, { things, origin, isIncidental }] of bindings) {
+      this.bind(name, things.length > 0 || origin ? { things, origin } : create("data"), { isIncidental });
+    }
+    if (!this.has(UNSEEN)) this.bind(UNSEEN, create("data"), { isIncidental: true });
+  }
+
+  /** Follows each of the ways of which one is taken, and leaves names with whatever any of them may give. */
+  branch(ways: readonly (() => Value)[], isLoop = false): Value {
+    const { names } = this.#namespace;
+    const values: Value[] = [];
+    const outcomes = ways.map((way) => {
+      const earlier = new Map<string, Binding | undefined>();
+      this.#branches.push(earlier);
+      this.#conditions += isLoop ? 0 : 1;
+      values.push(way());
+      this.#conditions -= isLoop ? 0 : 1;
+      this.#branches.pop();
+      for (const [name, binding] of earlier) {
+        earlier.set(name, names.get(name));
+        if (binding) names.set(name, binding);
+        else names.delete(name);
+      }
+      return earlier;
+    });
+    for (const name of new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))) {
+      const before = names.get(name);
+      const made = outcomes.flatMap((outcome) => outcome.get(name) ?? []);
+      const all = made.length === ways.length ? made : [...made, before];
+      const isSure = all.every((one) => one?.stamp === this.stamp && one.isSure);
+      this.#set(name, {
+        things: thingsOf(all.map((one) => one ?? NOTHING)).slice(0, MAX_ALTERNATIVES),
+        token: isSure && all.every((one) => one!.token === made[0].token) ? made[0].token : undefined,
+        origin: made.find(({ origin }) => origin)?.origin,
+        stamp: this.stamp,
+        isSure,
+        isIncidental: made.every(({ isIncidental }) => isIncidental),
+        isScratch: !isSure && (isLoop || made.every(({ isScratch }) => isScratch)) && (!before || before.isScratch),
+      });
+    }
+    return { things: thingsOf(values) };
+  }
+
+  /** Ends the run. */
+  finish(): Trace {
+    const { covered } = this.trace;
+    for (const name of covered.keys()) if (this.#namespace.names.get(name)?.isSure) covered.delete(name);
+    return this.trace;
+  }
+
+  #set(name: string, binding: Binding): void {
+    const { names } = this.#namespace;
+    const earlier = this.#branches.at(-1);
+    if (earlier && !earlier.has(name)) earlier.set(name, names.get(name));
+    names.set(name, binding);
+  }
+
+  #readSettings(owner: string): void {
+    for (const name of this.#namespace.settings.get(owner) ?? []) this.observe(name, true);
+  }
+}
+
+export function packageOf(origin: string): string {
+  return origin.split(".", 1)[0];
+}

@@ -1,0 +1,118 @@
+import type { Kernel } from "../../kernels/kernel.ts";
+import type { Effects } from "./effects.ts";
+import { roughEffects } from "./rough.ts";
+
+/** A run that is asked for meanwhile waits for one batch at most, which takes some milliseconds. */
+const BATCH = { sources: 100, characters: 20_000 };
+/** While cells keep coming, the kernel is asked no more often than this, unless a reply needs it. */
+const INTERVAL_MS = 250;
+/** How long a reply waits for a batch. Another program may keep a shared kernel busy for hours. */
+const PATIENCE_MS = { own: 5_000, shared: 700 };
+const MAX_FAILURES = 3;
+
+/** Knows the effects of sources: as the kernel's parser found them, or a rough guess until it has had the time. */
+export class Analyst {
+  /** Rises whenever guesses are replaced. */
+  version = 0;
+  isForeign = false;
+  readonly #kernel: Kernel;
+  readonly #wanted: () => Iterable<string>;
+  readonly #onResults: () => void;
+  #known = new Map<string, { readonly effects: Effects; readonly isExact: boolean }>();
+  #failures = 0;
+  #pauses = 0;
+  #runs = 0;
+  #askedAt = -Infinity;
+  #timer?: ReturnType<typeof setTimeout>;
+  /** The batch under way. It resolves early, to false, when it is no longer worth waiting for. */
+  #asking?: PromiseWithResolvers<boolean>;
+
+  /** `wanted` gives the sources that have no exact analysis, the most urgent first. */
+  constructor(kernel: Kernel, wanted: () => Iterable<string>, onResults: () => void) {
+    this.#kernel = kernel;
+    this.#wanted = wanted;
+    this.#onResults = onResults;
+    kernel.ended.then(() => {
+      this.#failures = Infinity;
+      clearTimeout(this.#timer);
+    });
+  }
+
+  get size(): number {
+    return this.#known.size;
+  }
+
+  get isRested(): boolean {
+    return performance.now() - this.#askedAt > INTERVAL_MS;
+  }
+
+  effectsOf(source: string): Effects {
+    let known = this.#known.get(source);
+    if (!known) this.#known.set(source, known = { effects: roughEffects(source), isExact: false });
+    return known.effects;
+  }
+
+  isExact(source: string): boolean {
+    return this.#known.get(source)?.isExact ?? false;
+  }
+
+  keepOnly(sources: ReadonlySet<string>): void {
+    this.#known = new Map([...this.#known].filter(([source]) => sources.has(source)));
+  }
+
+  /** Leaves the kernel alone, and has nobody wait for it, until the returned function is called. */
+  pause(): () => void {
+    this.#pauses++;
+    this.#runs++;
+    this.#asking?.resolve(false);
+    return () => {
+      this.#pauses--;
+      this.schedule();
+    };
+  }
+
+  /** Catches up in a while. */
+  schedule(): void {
+    if (this.#timer !== undefined || this.#failures >= MAX_FAILURES) return;
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.catchUp();
+    }, INTERVAL_MS);
+    Deno.unrefTimer(this.#timer);
+  }
+
+  /** Resolves when all is analysed, or the kernel turns out to be busy or unable. */
+  async catchUp({ batches = Infinity } = {}): Promise<void> {
+    for (const runs = this.#runs; batches-- > 0 && this.#pauses === 0 && this.#runs === runs;) {
+      if (!this.#asking && this.#failures < MAX_FAILURES) this.#ask();
+      if (!await this.#asking?.promise) return;
+    }
+  }
+
+  async #ask(): Promise<void> {
+    const batch = new Set<string>();
+    let characters = 0;
+    for (const source of this.#wanted()) {
+      batch.add(source);
+      if ((characters += source.length) > BATCH.characters || batch.size === BATCH.sources) break;
+    }
+    if (batch.size === 0) return;
+    const { resolve } = this.#asking = Promise.withResolvers();
+    const timer = setTimeout(() => resolve(false), PATIENCE_MS[this.#kernel.sharedWith ? "shared" : "own"]);
+    const hasWorked = await this.#analyse([...batch]).then(() => true, () => false);
+    clearTimeout(timer);
+    this.#failures = this.isForeign ? Infinity : hasWorked ? 0 : this.#failures + 1;
+    this.#asking = undefined;
+    this.#askedAt = performance.now();
+    this.version++;
+    this.#onResults();
+    this.schedule();
+    resolve(hasWorked);
+  }
+
+  async #analyse(sources: readonly string[]): Promise<void> {
+    const results = await (await import("./parser.ts")).analyse(this.#kernel, sources);
+    if (!results) this.isForeign = true;
+    results?.forEach((effects, at) => this.#known.set(sources[at], { effects, isExact: true }));
+  }
+}

@@ -1,0 +1,137 @@
+/** A model of a kernel's namespace, which knows of each value only which runs made it what it is. */
+import type { FunctionNode } from "./effects.ts";
+
+/** One run of one piece of code. */
+export interface Stamp {
+  /** Equal for runs that are known to have made the same values. */
+  identity: number;
+  readonly time: number;
+  /** The cell's position, in a model of a run from the top. */
+  readonly position?: number;
+}
+
+/** An object that can be changed, together with those inside it that have no name. */
+export interface Thing {
+  /** An `iterator` is changed by reading it, and a `stateful` thing by any of its methods. */
+  readonly kind: "data" | "function" | "class" | "instance" | "iterator" | "stateful";
+  readonly code?: FunctionNode;
+  holds: readonly Thing[];
+  changedBy?: Stamp;
+}
+
+export interface Value {
+  /** It may be any of these. */
+  readonly things: readonly Thing[];
+  /** The spelling of a constant or an import, which is the same value whichever run made it. */
+  readonly token?: string;
+  /** Its dotted path, if it is a module or comes from one. */
+  readonly origin?: string;
+}
+
+export interface Binding extends Value {
+  readonly stamp: Stamp;
+  /** False if the run may have left the name as it was. */
+  readonly isSure: boolean;
+  readonly isDeleted?: boolean;
+  /** A loop's variable or the like: nobody misses its value unless a cell reads it. */
+  readonly isIncidental?: boolean;
+  /** Only the bodies of loops have ever bound it. */
+  readonly isScratch?: boolean;
+  /** The runs behind an older value that may show through. */
+  readonly behind?: readonly Stamp[];
+}
+
+/** Which value a name has. Equal signatures mean equal values, and 0 means none. */
+export interface Version {
+  readonly signature: number;
+  readonly sources: readonly Stamp[];
+  readonly binding?: Binding;
+}
+
+export const NOTHING: Value = { things: [] };
+const UNBOUND: Version = { signature: 0, sources: [] };
+
+export class Namespace {
+  /** State that has no name in Python, such as a package's settings, goes by a name with a space in it. */
+  readonly names = new Map<string, Binding>();
+  /** Those of such names that are read along with anything from a package, by package. */
+  readonly settings = new Map<string, ReadonlySet<string>>();
+  #clock = 0;
+
+  stamp(identity: number, position?: number): Stamp {
+    return { identity, time: ++this.#clock, position };
+  }
+
+  version(name: string): Version {
+    const binding = this.names.get(name);
+    if (!binding) return UNBOUND;
+    const { stamp, token, things, behind = [] } = binding;
+    const sources = [stamp];
+    let signature = token === undefined ? stamp.identity : hashText(token);
+    for (const { changedBy } of reach(things, true)) {
+      // The run that bound the name has read, and answers for, whatever changed before it.
+      if (!changedBy || changedBy.time <= stamp.time || sources.includes(changedBy)) continue;
+      sources.push(changedBy);
+      signature = (signature + mix(changedBy.identity, 1)) | 0;
+    }
+    return { signature: signature || 1, sources: behind.length > 0 ? [...sources, ...behind] : sources, binding };
+  }
+
+  fork(): Namespace {
+    const fork = new Namespace();
+    const copies = new Map<Thing, Thing>();
+    for (const thing of reach([...this.names.values()].flatMap(({ things }) => things), true)) {
+      copies.set(thing, { ...thing });
+    }
+    const copied = (things: readonly Thing[]): Thing[] => things.map((thing) => copies.get(thing)!);
+    for (const copy of copies.values()) copy.holds = copied(copy.holds);
+    for (const [name, binding] of this.names) fork.names.set(name, { ...binding, things: copied(binding.things) });
+    for (const [owner, names] of this.settings) fork.settings.set(owner, names);
+    fork.#clock = this.#clock;
+    return fork;
+  }
+}
+
+/** The things and all that they hold. What a function has captured is no part of its holder, unless asked for. */
+export function reach(things: readonly Thing[], entersFunctions = false): readonly Thing[] {
+  if (things.length === 0 || (things.length === 1 && things[0].holds.length === 0)) return things;
+  const found = new Set(things);
+  for (const thing of found) if (entersFunctions || !thing.code) { for (const held of thing.holds) found.add(held); }
+  return [...found];
+}
+
+export function thingsOf(values: readonly Value[]): readonly Thing[] {
+  let things = NOTHING.things;
+  for (const value of values) things = unite(things, value.things);
+  return things;
+}
+
+export function unite(first: readonly Thing[], second: readonly Thing[]): readonly Thing[] {
+  return first.length === 0 ? second : second.length === 0 ? first : [...new Set([...first, ...second])];
+}
+
+export function create(kind: Thing["kind"], holds: readonly Thing[] = NOTHING.things, code?: FunctionNode): Value {
+  return { things: [{ kind, holds, code, changedBy: undefined }] };
+}
+
+/** Anything that can be taken out of the things. An iterator gives its items, and never itself. */
+export function partsOf(things: readonly Thing[]): readonly Thing[] {
+  const parts = reach(things);
+  return things.some(isIterator) ? parts.filter((part) => !isIterator(part) || !things.includes(part)) : parts;
+}
+
+export function isIterator({ kind }: Thing): boolean {
+  return kind === "iterator";
+}
+
+export function mix(first: number, second: number): number {
+  const mixed = Math.imul(first ^ (first >>> 16), 0x85ebca6b) + second + 0x9e3779b9 | 0;
+  const spread = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+  return spread ^ (spread >>> 16);
+}
+
+export function hashText(text: string): number {
+  let hash = text.length;
+  for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
+  return hash;
+}

@@ -1,0 +1,160 @@
+import type { Kernel } from "../../kernels/kernel.ts";
+import type { Cell } from "../../notebook/cell.ts";
+import type { Notebook } from "../../notebook/notebook.ts";
+import { Analyst } from "./analyst.ts";
+import { play } from "./interpreter.ts";
+import { KernelLog, type LogEntry } from "./kernel_log.ts";
+import { completePlan } from "./plan.ts";
+import { type Finding, review, type ReviewedCell } from "./review.ts";
+
+/** Before a run, so that the states during a long one are exact. For fewer sources it is not worth the time. */
+const BACKLOG_WORTH_A_WAIT = 3;
+const SPARE_ANALYSES = 500;
+
+export interface TrackedNotebook {
+  /** Its content as last seen. */
+  snapshot(): Notebook | undefined;
+  /** The run that made the cell's outputs, if that was of its present source and on this kernel. */
+  runOf(cell: Cell): LogEntry | undefined;
+  onChange(): void;
+}
+
+/** Finds the stale cells of a notebook on one Python kernel. It works only when asked, and remembers the answer. */
+export class Tracker {
+  readonly #notebook: TrackedNotebook;
+  readonly #analyst: Analyst;
+  readonly #log: KernelLog;
+  #memo?: { readonly findings: Map<string, Finding>; readonly version: number; snapshot?: Notebook };
+
+  constructor(kernel: Kernel, notebook: TrackedNotebook) {
+    this.#notebook = notebook;
+    this.#analyst = new Analyst(kernel, () => this.#unanalysed(), () => this.#analysed());
+    this.#log = new KernelLog(this.#analyst);
+  }
+
+  /** False once the kernel has turned out to speak another language. */
+  get applies(): boolean {
+    return !this.#analyst.isForeign;
+  }
+
+  /** Notes code that the kernel is about to run, and gives the function to call at its end. */
+  begin(source: string | undefined): { entry: LogEntry; end: (hasFailed: boolean) => void } {
+    const entry = this.#log.add(source);
+    const resume = this.#analyst.pause();
+    this.#memo = undefined;
+    const end = (hasFailed: boolean): void => {
+      this.#log.end(entry, hasFailed);
+      if (hasFailed) this.#memo = undefined;
+      resume();
+    };
+    return { entry, end };
+  }
+
+  /** Hears that the notebook has changed, and whether in more than its outputs. */
+  changed(after: Notebook, matters: boolean): void {
+    if (!matters && this.#memo) this.#memo.snapshot = after;
+    if (!matters) return;
+    this.#memo = undefined;
+    if (this.#log.length > 0) this.#analyst.schedule();
+  }
+
+  /** By cell id. They rest on guesses where the kernel has not analysed a source yet. */
+  findings(): ReadonlyMap<string, Finding> {
+    const [snapshot, { version }] = [this.#notebook.snapshot(), this.#analyst];
+    if (this.#memo?.snapshot !== snapshot || this.#memo?.version !== version) {
+      this.#memo = { findings: this.#review(), version, snapshot };
+    }
+    return this.#memo.findings;
+  }
+
+  /** Makes the findings exact if the kernel is free. Guesses err towards stale, so those that find nothing will do. */
+  async settle(): Promise<void> {
+    if (this.findings().size > 0) await this.#analyst.catchUp();
+  }
+
+  async beforeRun(): Promise<void> {
+    if (!this.#analyst.isRested || this.#unanalysed().drop(BACKLOG_WORTH_A_WAIT - 1).next().done) return;
+    await this.#analyst.catchUp({ batches: 1 });
+  }
+
+  /** The ids of the cells to run so that all ends as in a run from the top, once the `queued` code has run. */
+  async plan(isDue: (cell: Cell) => boolean, queued: () => readonly (Cell | string)[]): Promise<string[]> {
+    await this.#analyst.catchUp();
+    const cells = this.#codeCells();
+    const kernel = this.#log.namespace().fork();
+    const reviewed = cells.map((cell) => this.#describe(cell));
+    const due = new Set(cells.keys().filter((at) => isDue(cells[at])));
+    const positions = new Map(cells.map(({ id }, at) => [id, at]));
+    queued().forEach((next, identity) => {
+      const effects = this.#analyst.effectsOf(typeof next === "string" ? next : next.source);
+      const run = { identity, trace: play(effects, kernel, kernel.stamp(identity)) };
+      const at = typeof next === "string" ? undefined : positions.get(next.id);
+      if (at === undefined) return;
+      reviewed[at] = { ...reviewed[at], effects, run };
+      due.delete(at);
+    });
+    for (const [at, { changed }] of review(reviewed, kernel)) if (changed.length > 0) due.add(at);
+    for (const at of due) {
+      if (reviewed[at].isSkipped) due.delete(at);
+      else if (isDue(cells[at])) reviewed[at] = { ...reviewed[at], effects: this.#analyst.effectsOf(cells[at].source) };
+    }
+    const plan = completePlan(reviewed, kernel, due);
+    return cells.filter((cell, at) => plan.has(at) && cell.source.trim() !== "").map(({ id }) => id);
+  }
+
+  #review(): Map<string, Finding> {
+    const findings = new Map<string, Finding>();
+    const cells = this.#codeCells();
+    if (!this.applies || this.#ranFromTheTop(cells)) return findings;
+    const kernel = this.#log.namespace();
+    for (const [at, finding] of review(cells.map((cell) => this.#describe(cell)), kernel)) {
+      const { id, source } = cells[at];
+      // A guess cannot tell a name that is read from one that is bound.
+      findings.set(id, this.#analyst.isExact(source) ? finding : { ...finding, missing: [] });
+    }
+    return findings;
+  }
+
+  /** Whether the kernel has run the first cells once each, in order, and nothing else. Then none can be stale. */
+  #ranFromTheTop(cells: readonly Cell[]): boolean {
+    const { length } = this.#log;
+    return length <= cells.length &&
+      cells.every((cell, at) => at >= length || (this.#notebook.runOf(cell)?.sequence === at && !isSkipped(cell)));
+  }
+
+  #describe(cell: Cell): ReviewedCell {
+    const entry = this.#notebook.runOf(cell);
+    return {
+      id: cell.id + cell.rev,
+      effects: this.#log.effectsOf(cell.source, entry?.outcome === "failed"),
+      run: entry && { identity: entry.identity, trace: entry.trace! },
+      isSkipped: isSkipped(cell),
+    };
+  }
+
+  #codeCells(): Cell[] {
+    return this.#notebook.snapshot()?.cells.filter(({ type }) => type === "code") ?? [];
+  }
+
+  *#sources(): Generator<string> {
+    yield* this.#log.sources;
+    for (const { type, source } of this.#notebook.snapshot()?.cells ?? []) if (type === "code") yield source;
+  }
+
+  #unanalysed(): IteratorObject<string> {
+    return this.#sources().filter((source) => !this.#analyst.isExact(source));
+  }
+
+  #analysed(): void {
+    this.#log.settle();
+    const cells = this.#notebook.snapshot()?.cells;
+    if (cells && this.#analyst.size > 2 * cells.length + SPARE_ANALYSES) {
+      this.#analyst.keepOnly(new Set(this.#sources()));
+    }
+    this.#notebook.onChange();
+  }
+}
+
+export function isSkipped({ metadata: { tags } }: Cell): boolean {
+  return Array.isArray(tags) && tags.includes("skip-execution");
+}
