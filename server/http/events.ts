@@ -1,6 +1,8 @@
 /** What `GET /api/events` sends, each as the JSON of one server-sent event. This file holds only types. */
 import type { FailureCode } from "../failure.ts";
 import type { Metadata, MimeBundle, Output } from "../notebook/format.ts";
+import type { CellStatus } from "../workspace/staleness/freshness.ts";
+import type { Persistence } from "../workspace/store.ts";
 
 /** The name in `changedBy` and `ranBy` of whoever uses a panel, and of a program that saved the file by itself. */
 export type Author = "person" | "another program" | (string & Record<never, never>);
@@ -23,8 +25,12 @@ export interface CellUpdate {
   readonly metadata?: Metadata;
   readonly attachments?: Record<string, MimeBundle>;
   readonly executionCount?: number | null;
-  /** Null for a cell that is not code. */
-  readonly state?: "never run" | "queued" | "running" | "ran" | "edited since it ran" | "not run on this kernel" | null;
+  /** Null for a cell that is not code. Python's cells are `fresh` or `stale` where those of other languages `ran`. */
+  readonly state?: CellStatus["state"] | null;
+  /** The names that have changed since it ran. */
+  readonly staleNames?: readonly string[] | null;
+  /** Names that it uses and the kernel has, though no cell above defines them. */
+  readonly missingNames?: readonly string[] | null;
   /** Its latest run on this host, which has `seconds` once it has ended. */
   readonly run?: {
     readonly by: Author;
@@ -41,6 +47,10 @@ export interface CellUpdate {
 export interface KernelUpdate {
   readonly state: "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
   readonly description?: string;
+  /** The program whose kernel this also is. */
+  readonly sharedWith?: string;
+  /** Rises whenever code has run, by anyone, so variables may have changed. */
+  readonly runs?: number;
   /** What is being installed, while it starts. */
   readonly progress?: string;
   /** How the last kernel ended, completing "The kernel ...". */
@@ -65,6 +75,8 @@ export interface NotebookEvent {
   readonly kernel?: KernelUpdate;
   /** Why the file cannot be read now, or null once it can. The cells are then the last that could be. */
   readonly problem?: { readonly code: FailureCode; readonly message: string } | null;
+  /** Where changes go, or `unsaved` while an editor holds some that the file lacks. */
+  readonly persistence?: Persistence;
   /** Why outputs are not saved, or null once they are. */
   readonly unsaved?: string | null;
   /** It was renamed through notebench. Events go on under the old `path` until that is no longer watched. */

@@ -18,6 +18,8 @@ interface Sent {
   cell?: Cell;
   executionCount?: CellUpdate["executionCount"];
   state?: CellUpdate["state"];
+  staleNames?: CellUpdate["staleNames"];
+  missingNames?: CellUpdate["missingNames"];
   run?: CellUpdate["run"];
   changed?: CellUpdate["changed"];
   outputs: readonly Output[];
@@ -80,6 +82,7 @@ export class NotebookWatch {
         ...isInside && {
           language: snapshot?.language,
           kernel: this.#kernel(),
+          persistence: this.#notebook.isUnsaved ? "unsaved" : "disk",
           unsaved: saver.failure?.message ?? null,
           movedTo: this.#client.show(path),
         },
@@ -101,10 +104,12 @@ export class NotebookWatch {
   }
 
   #kernel(): KernelUpdate {
-    const { kernelState, slot, queue } = this.#notebook;
+    const { kernelState, slot, queue, freshness } = this.#notebook;
     return {
       state: kernelState,
       description: slot.kernel?.description,
+      sharedWith: slot.kernel?.sharedWith,
+      runs: freshness.executions,
       progress: kernelState === "starting" ? queue.active[0]?.progress : undefined,
       lastExit: slot.isOccupied ? undefined : slot.lastExit,
       failure: queue.latest?.failure?.message,
@@ -123,7 +128,9 @@ export class NotebookWatch {
 
   #cellUpdates(snapshot: Notebook): Pick<NotebookEvent, "cells"> {
     const { saver, activity } = this.#notebook;
-    const stateOf = this.#notebook.cellStates();
+    const statusOf = this.#notebook.cellStatuses();
+    // States that rest on a guess go out now, and the analysis that this starts leads to another event.
+    this.#notebook.freshness.settle();
     const updates: CellUpdate[] = [];
     let room = STORED_OUTPUT_BYTES;
     for (const cell of snapshot.cells) {
@@ -133,15 +140,19 @@ export class NotebookWatch {
       const live = cell.type === "code" ? saver.collectorFor(id) : undefined;
       let update = sent.cell === cell ? undefined : takeContent(sent, cell);
 
-      // This runs for every cell at every event, so it makes no objects unless something differs.
+      // This runs for every cell at every event, so it makes no update unless something differs.
       const executionCount = (live ?? cell).executionCount;
-      const state = stateOf(cell) ?? null;
+      const { state = null, staleNames = null, missingNames = null } = statusOf(cell) ?? {};
       const run = activity.runs.get(id) ?? null;
       const changed = activity.changes.get(id) ?? null;
       if (executionCount !== sent.executionCount) {
         update = { ...update, executionCount: sent.executionCount = executionCount };
       }
       if (state !== sent.state) update = { ...update, state: sent.state = state };
+      if (!areSame(staleNames, sent.staleNames)) update = { ...update, staleNames: sent.staleNames = staleNames };
+      if (!areSame(missingNames, sent.missingNames)) {
+        update = { ...update, missingNames: sent.missingNames = missingNames };
+      }
       if (run !== sent.run) update = { ...update, run: sent.run = run };
       if (changed !== sent.changed) update = { ...update, changed: sent.changed = changed };
 
@@ -160,6 +171,10 @@ export class NotebookWatch {
     if (this.#isDue) this.#onChange();
     return updates.length > 0 ? { cells: updates } : {};
   }
+}
+
+function areSame(names: readonly string[] | null, sent: readonly string[] | null | undefined): boolean {
+  return names === sent || (sent !== undefined && names?.join() === sent?.join());
 }
 
 /** Notes a cell as sent, and gives the fields in which it differs from the last that was. */

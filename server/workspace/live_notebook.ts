@@ -8,12 +8,12 @@ import type { Backend, KernelRequest, LaunchOptions } from "./backend.ts";
 import type { Client } from "./client.ts";
 import { Document } from "./document.ts";
 import { History } from "./history/history.ts";
-import { type CellFreshness, Freshness } from "./runs/freshness.ts";
 import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
 import { RunQueue } from "./runs/run_queue.ts";
 import type { Source } from "./source.ts";
+import { type CellStatus, Freshness } from "./staleness/freshness.ts";
 
 export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
 
@@ -28,15 +28,16 @@ export class LiveNotebook {
   readonly saver: OutputSaver;
   readonly queue: RunQueue;
   readonly activity: Activity;
+  readonly freshness: Freshness;
   #own: Backend;
   #attached: Backend[] = [];
-  readonly #freshness: Freshness;
   readonly #listeners = new Set<() => void>();
 
   /** `onActivity` hears whenever a kernel or a run changes state. */
   constructor(path: string, source: Source, onActivity: () => void = () => {}) {
     const changed = (): void => this.notify();
     const active = (): void => {
+      this.freshness.followKernel();
       onActivity();
       changed();
     };
@@ -46,8 +47,8 @@ export class LiveNotebook {
     this.document = new Document(this.#own.store, new History(path), changed);
     this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
     this.saver = new OutputSaver(this.document, changed);
-    this.#freshness = new Freshness(this.document, this.saver);
-    const runner = new KernelRunner(this.slot, this.saver, this.#freshness);
+    this.freshness = new Freshness(this.document, this.saver, this.slot, changed);
+    const runner = new KernelRunner(this.slot, this.saver, this.freshness);
     this.queue = new RunQueue(this.document, runner, () => this.backend.runs);
     this.activity = new Activity(this.document, this.queue);
     this.queue.listen(active);
@@ -65,24 +66,20 @@ export class LiveNotebook {
   }
 
   /** Tells each cell's state as of this instant. Cells that are not code have none. */
-  cellStates(): (cell: Cell) => CellFreshness | "queued" | "running" | undefined {
-    const pending = new Map<string | undefined, "queued" | "running">();
-    for (const { cellId, state } of this.queue.active.flatMap((run) => run.steps)) {
-      if (state === "running" || (state === "queued" && !pending.has(cellId))) pending.set(cellId, state);
-    }
-    const generation = this.slot.kernel && this.slot.generation;
-    return (cell) => cell.type === "code" ? pending.get(cell.id) ?? this.#freshness.of(cell, generation) : undefined;
+  cellStatuses(): (cell: Cell) => CellStatus | undefined {
+    const statusOf = this.freshness.statuses(this.queue.active.flatMap((run) => run.steps));
+    return (cell) => cell.type === "code" ? statusOf(cell) : undefined;
   }
 
   /** Adds what only the running notebook knows to cells of a snapshot. */
   describe(snapshot: Notebook, cells: readonly Cell[] = snapshot.cells): ShownCell[] {
-    const stateOf = this.cellStates();
+    const statusOf = this.cellStatuses();
     return cells.map((cell) => {
       const unsaved = this.saver.unsaved(cell.id);
       return {
         index: snapshot.indexOf(cell.id),
         cell,
-        state: stateOf(cell),
+        ...statusOf(cell),
         outputs: unsaved?.outputs() ?? cell.outputs,
         executionCount: (unsaved ?? cell).executionCount,
       };

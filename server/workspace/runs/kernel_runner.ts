@@ -3,7 +3,7 @@ import type { ExecuteReply, KernelMessage } from "../../kernels/kernel.ts";
 import type { Cell } from "../../notebook/cell.ts";
 import { displayIdOf } from "../../notebook/output_collector.ts";
 import type { Client } from "../client.ts";
-import type { Freshness } from "./freshness.ts";
+import type { Freshness } from "../staleness/freshness.ts";
 import type { KernelSlot } from "./kernel_slot.ts";
 import type { OutputSaver } from "./output_saver.ts";
 import type { Step } from "./run.ts";
@@ -25,17 +25,19 @@ export class KernelRunner implements Runner {
 
   async prepare(client: Client, onProgress: (message: string) => void): Promise<void> {
     await this.#slot.ensure(client, onProgress);
+    await this.#freshness.beforeRun();
   }
 
   async runCell(cell: Cell, execution: Execution): Promise<ExecuteReply> {
-    const { kernel, generation } = this.#slot;
-    if (!kernel) throw this.#death();
+    if (!this.#slot.kernel) throw this.#death();
     this.#saver.begin(execution.step, execution.run.options.action);
-    this.#freshness.ran(cell, generation);
-    if (cell.source.trim() === "") return { status: "ok", execution_count: null };
+    if (cell.source.trim() === "") {
+      this.#freshness.ran(cell)(false);
+      return { status: "ok", execution_count: null };
+    }
     this.#lastCell = execution.step;
     try {
-      return await this.#execute(cell.source, true, execution);
+      return await this.#execute(cell, execution);
     } finally {
       // Another program may have saved over the outputs so far, and no later output may come to bring them back.
       this.#saver.changed(execution.step);
@@ -43,7 +45,7 @@ export class KernelRunner implements Runner {
   }
 
   runCode(code: string, execution: Execution): Promise<ExecuteReply> {
-    return this.#execute(code, false, execution);
+    return this.#execute(code, execution);
   }
 
   answer(text: string): void {
@@ -58,7 +60,9 @@ export class KernelRunner implements Runner {
     return this.#saver.flush();
   }
 
-  async #execute(code: string, storeHistory: boolean, { run, step, onPrompt }: Execution): Promise<ExecuteReply> {
+  async #execute(target: Cell | string, { run, step, onPrompt }: Execution): Promise<ExecuteReply> {
+    const storeHistory = typeof target !== "string";
+    const code = storeHistory ? target.source : target;
     const { kernel } = this.#slot;
     if (!kernel) throw this.#death();
     if (this.#slot.isUnused && !storeHistory) this.#lastCell = undefined;
@@ -82,11 +86,15 @@ export class KernelRunner implements Runner {
       onPrompt(request);
     };
 
+    const end = this.#freshness.ran(target);
+    let reply: ExecuteReply | undefined;
     try {
-      return await kernel.execute(code, { storeHistory, allowStdin: run.options.allowStdin, onMessage });
+      return reply = await kernel.execute(code, { storeHistory, allowStdin: run.options.allowStdin, onMessage });
     } catch (error) {
       if (!(error instanceof Failure && error.code === "kernel_died")) throw error;
       throw this.#death((await kernel.ended).log);
+    } finally {
+      end(reply?.status !== "ok");
     }
   }
 
