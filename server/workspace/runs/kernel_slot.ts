@@ -72,6 +72,19 @@ export class KernelSlot {
     await (restart && kernel.restart ? kernel.restart() : kernel.shutdown());
   }
 
+  /** Moves another slot's kernel here, in place of any that is here, for a notebook that goes on under another name. */
+  async takeOver(other: KernelSlot): Promise<void> {
+    const { kernel, isUnused, startedBy } = other;
+    if (!kernel) return;
+    other.#vacate("went with the notebook to its new name");
+    const stopped = this.stop("was replaced");
+    this.#occupy(kernel);
+    this.isUnused = isUnused;
+    this.startedBy = startedBy;
+    this.#onChange();
+    await stopped;
+  }
+
   #occupy(kernel: Kernel): Kernel {
     this.kernel = kernel;
     this.generation++;
