@@ -1,4 +1,5 @@
 import type { ShownChange } from "../present/changes.ts";
+import type { StaleCell } from "../present/staleness.ts";
 import type { Commit } from "../workspace/document.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { Persistence } from "../workspace/store.ts";
@@ -17,6 +18,8 @@ export interface ChangeReport {
   readonly entry?: number;
   readonly changes: readonly ShownChange[];
   readonly warnings: readonly string[];
+  /** Cells that it made stale. */
+  readonly stale?: readonly StaleCell[];
 }
 
 export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: Commit): ChangeReport {

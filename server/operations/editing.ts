@@ -4,6 +4,7 @@ import type { Cell } from "../notebook/cell.ts";
 import { type Edit, planEdits } from "../notebook/edit.ts";
 import { presentChanges } from "../present/changes.ts";
 import type { RunReport } from "../present/runs.ts";
+import { presentStaleNews } from "../present/staleness.ts";
 import type { Commit } from "../workspace/document.ts";
 import type { Action } from "../workspace/history/record.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
@@ -11,6 +12,7 @@ import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report
 import { checkEdit, editSchema } from "./edit_schema.ts";
 import { followRuns, presentRunReport, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { staleNews } from "./stale_news.ts";
 
 export async function applyEdits(
   notebook: LiveNotebook,
@@ -85,7 +87,8 @@ export const editNotebook = defineOperation({
     const commit = await applyEdits(notebook, call, action, edits, input);
     const report = reportCommit(notebook, call, commit);
     const targets = runs ? writtenCodeCells(edits, commit) : [];
-    if (targets.length === 0) return report;
+    if (input.dryRun) return report;
+    if (targets.length === 0) return { ...report, stale: await staleNews(notebook, call) };
     const run = startRun(notebook, call, targets, { action });
     return { ...report, run: await followRuns(notebook, call, [run], input.timeoutSeconds) };
   },
@@ -93,6 +96,7 @@ export const editNotebook = defineOperation({
     const isPreview = input.dryRun && report.changes.length > 0;
     reply.add(isPreview ? `Dry run: nothing was written to ${report.path}. It would give:` : commitHeadline(report));
     await presentChanges(reply, report.changes, report.run ? reply.room / 3 : reply.room);
+    presentStaleNews(reply, report.path, report.stale);
     if (report.run) await presentRunReport(report.run, reply, input, call);
   },
 });

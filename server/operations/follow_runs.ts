@@ -7,6 +7,7 @@ import { saveFigures } from "../workspace/figures.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { Run, RunCursor, type RunOptions, type Step } from "../workspace/runs/run.ts";
 import type { Call } from "./operation.ts";
+import { staleNews } from "./stale_news.ts";
 
 /** Clients commonly give up on a call after a minute. */
 const DEFAULT_WAIT_SECONDS = 45;
@@ -52,9 +53,10 @@ export async function followRuns(
   });
   stopProgress?.();
   for (const cursor of cursors) cursor.waitingCalls--;
+  const stale = isFinished() && !call.signal.aborted ? await staleNews(notebook, call) : undefined;
   // Nobody will read the reply, so the output must still count as new for the next one.
   call.signal.throwIfAborted();
-  return reportRuns(notebook, call, runs);
+  return { ...reportRuns(notebook, call, runs), stale };
 }
 
 function sendProgress({ queue }: LiveNotebook, send: (message: string) => void): () => void {
@@ -122,6 +124,7 @@ export function reportRuns(
     progress: unfinished?.progress,
     prompt: queue.prompt?.prompt.slice(0, 2_000),
     failures: [...failures],
+    isUnsaved: notebook.isUnsaved || undefined,
     kernel: kernelNews(notebook, view, client),
   };
 }

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
+import { presentStaleNews } from "../present/staleness.ts";
 import { followRuns, presentRunReport, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { forgetStaleNews } from "./stale_news.ts";
 
 export const executeCells = defineOperation({
   name: "execute_cells",
@@ -11,22 +13,35 @@ export const executeCells = defineOperation({
     path: notebookPath,
     cellIds: z.array(z.string()).optional().describe("Run in this order"),
     all: z.boolean().optional().describe("Every code cell, from the top"),
+    stale: z.boolean().optional().describe("Only what is needed to match a run from the top"),
     stopOnError: z.boolean().optional().describe("Default true"),
     timeoutSeconds,
     includeImages: z.boolean().optional().describe("Default true"),
   }),
-  async run({ path, cellIds = [], all = false, stopOnError = true, timeoutSeconds }, call) {
-    if (all === cellIds.length > 0) {
-      throw new Failure("invalid_arguments", "Give either cellIds or all: true. open_notebook lists the ids.");
+  async run({ path, cellIds = [], all = false, stale = false, stopOnError = true, timeoutSeconds }, call) {
+    if ([cellIds.length > 0, all, stale].filter(Boolean).length !== 1) {
+      throw new Failure(
+        "invalid_arguments",
+        "Give one of cellIds, all: true and stale: true. open_notebook lists the ids.",
+      );
     }
     const notebook = notebookAt(call, path);
     const snapshot = await notebook.document.read();
     for (const id of cellIds) snapshot.require(id);
-    const targets = (all ? snapshot.codeCellIds : cellIds).map((cellId) => ({ cellId }));
+    const due = stale ? await notebook.freshness.dueCells(() => notebook.queue.active.flatMap((run) => run.steps)) : [];
+    const targets = (all ? snapshot.codeCellIds : stale ? due : cellIds).map((cellId) => ({ cellId }));
+    // Such a run repeats every warning, so that it is never taken to have mended what it cannot.
+    if (stale) forgetStaleNews(notebook, call);
     const run = startRun(notebook, call, targets, { stopOnError, honourSkipTag: all });
     return await followRuns(notebook, call, [run], timeoutSeconds);
   },
-  present: presentRunReport,
+  present(report, reply, input, call) {
+    const { path, state, steps, failures, stale } = report;
+    const isIdle = input.stale && state === "finished" && steps.length + failures.length === 0;
+    if (!isIdle) return presentRunReport(report, reply, input, call);
+    reply.add("No cell needs to run.");
+    presentStaleNews(reply, path, stale);
+  },
 });
 
 export const runCode = defineOperation({

@@ -1,6 +1,7 @@
 import type { Cell } from "../notebook/cell.ts";
 import type { Output } from "../notebook/format.ts";
 import { type Figure, renderOutput } from "./outputs/render.ts";
+import { listNames, missingNote } from "./staleness.ts";
 
 /** A cell as it stands this instant, with outputs that may not be saved yet. */
 export interface ShownCell {
@@ -8,6 +9,8 @@ export interface ShownCell {
   readonly cell: Cell;
   /** Absent for cells that are not code. */
   readonly state?: string;
+  readonly staleNames?: readonly string[];
+  readonly missingNames?: readonly string[];
   readonly outputs: readonly Output[];
   readonly executionCount: number | null;
 }
@@ -23,18 +26,28 @@ export function cellLabel(index: number, { type, id, rev }: Cell): string {
   return `[${index}] ${type} id=${id} rev=${rev}`;
 }
 
-export function cellHeading({ index, cell, state, executionCount, outputs }: ShownCell): string {
-  const isSilent = state === "ran" && outputs.length === 0 && cell.outputs.length === 0;
+function stateText({ cell, state, staleNames, missingNames, outputs }: ShownCell): string {
+  const isSilent = (state === "ran" || state === "fresh") && outputs.length === 0 && cell.outputs.length === 0;
+  const reasons = [staleNames && `${listNames(staleNames)} changed`, missingNames && missingNote(missingNames)];
+  const why = reasons.filter(Boolean).join("; ");
+  return `${state}${isSilent ? ", no output" : ""}${why && `: ${why}`}`;
+}
+
+export function cellHeading(shown: ShownCell): string {
+  const { index, cell, state, executionCount } = shown;
   const { tags } = cell;
   return cellLabel(index, cell) +
     (executionCount === null ? "" : ` count=${executionCount}`) +
     (tags.length === 0 ? "" : ` tags=${tags.join(",").slice(0, 200)}`) +
-    (state === undefined ? "" : ` (${isSilent ? "ran, no output" : state})`);
+    (state === undefined ? "" : ` (${stateText(shown)})`);
 }
 
-export function cellFacts({ index, cell, state, executionCount }: ShownCell): Record<string, unknown> {
+export function cellFacts(shown: ShownCell): Record<string, unknown> {
+  const { index, cell, state, executionCount } = shown;
+  const [staleNames, missingNames] = [shown.staleNames, shown.missingNames].map((names) => names?.slice(0, 20));
   const { id, type, rev, tags } = cell;
-  return { index, id, type, rev, ...state && { executionCount, state }, ...tags.length > 0 && { tags } };
+  const status = state && { executionCount, state, staleNames, missingNames };
+  return { index, id, type, rev, ...status, ...tags.length > 0 && { tags } };
 }
 
 /** Each output as whole lines. Offsets into a cell count its source and then these texts. */

@@ -11,9 +11,9 @@ function firstLine(source: string, limit: number): string {
 }
 
 function lineFor(shown: ShownCell, { preview, full }: (typeof DENSITIES)[number]): string {
-  const { index, cell, outputs, state } = shown;
+  const { index, cell, outputs, state, missingNames } = shown;
   const lines = full ? cell.source.trimEnd().split("\n").length : 1;
-  const isOrdinary = state === undefined || state === "never run" || state === "not run on this kernel";
+  const isOrdinary = !missingNames && (!state || state === "never run" || state === "not run on this kernel");
   return (full || !isOrdinary ? cellHeading(shown) : cellLabel(index, cell)) + ` ${firstLine(cell.source, preview)}` +
     (lines > 1 ? ` (${lines} lines)` : "") + (outputs.length > 0 ? ` → ${summarizeOutputs(outputs)}` : "");
 }

@@ -4,6 +4,7 @@ import type { Output } from "../notebook/format.ts";
 import { cellLabel, outputTexts } from "./cell_text.ts";
 import { countOf, oneLine } from "./outputs/clip.ts";
 import { clipWithNote, fairShare, fitEnds, type Reply, suggestCall } from "./reply.ts";
+import { presentStaleNews, type StaleCell } from "./staleness.ts";
 
 export interface StepReport {
   /** Absent for scratch code. */
@@ -33,6 +34,10 @@ export interface RunReport {
   readonly failures: readonly string[];
   /** News of the kernel. */
   readonly kernel?: string;
+  /** An editor holds the outputs, and has not saved them. */
+  readonly isUnsaved?: boolean;
+  /** Cells that have become stale. */
+  readonly stale?: readonly StaleCell[];
 }
 
 /** With more steps than this, those that simply worked and showed nothing are counted instead of listed. */
@@ -46,13 +51,14 @@ function nameOf({ cellId, at }: StepReport): string {
   return cellId === undefined ? "the scratch code" : `cell ${at ? `[${at.index}] ` : ""}id=${cellId}`;
 }
 
-function headline({ path, state, steps, stoppedAt, interrupted, progress, prompt, failures }: RunReport): string {
+function headline(report: RunReport): string {
+  const { path, state, steps, stoppedAt, interrupted, progress, prompt, failures, isUnsaved } = report;
   const wait = suggestCall("wait_for_run", { path });
   const ran = steps.filter(({ cellId, seconds }) => cellId !== undefined && seconds !== undefined).length;
   const lost = steps.filter(({ cellId, at, seconds }) => cellId && seconds !== undefined && at?.cell.type !== "code");
   const saved = lost.length > 0
     ? ` The outputs of ${namesOf(lost)} are only here, since the notebook no longer has such a code cell.`
-    : ran > 0 && failures.length === 0
+    : ran > 0 && failures.length === 0 && !isUnsaved
     ? " Outputs are saved."
     : "";
   switch (state) {
@@ -96,6 +102,7 @@ export async function presentRun(reply: Reply, report: RunReport): Promise<void>
   const { path, steps, failures, kernel } = report;
   for (const failure of failures.toReversed()) reply.fail(failure);
   for (const line of [headline(report), kernel]) if (line) reply.add(line);
+  presentStaleNews(reply, path, report.stale);
 
   const started = steps.filter((step) => !isPending(step));
   const isQuiet = ({ state, outputs }: StepReport): boolean => state === "ok" && outputs.length === 0;

@@ -13,7 +13,7 @@ export const PLAIN_BUILTINS = words(`all any ascii bin bool bytes callable chr c
 
 export const BUILTINS: ReadonlySet<string> = PLAIN_BUILTINS.union(words(`abs bytearray classmethod delattr dict dir
   enumerate eval exec filter frozenset get_ipython getattr globals iter list locals map max memoryview min next object
-  open pow property reversed set setattr sorted staticmethod sum super tuple type vars zip`));
+  open pow property reversed set setattr sorted staticmethod sum super tuple type vars zip __import__`));
 
 export const IMMUTABLE_ATTRIBUTES = words("dtype dtypes empty ndim nbytes shape size __name__ __version__");
 

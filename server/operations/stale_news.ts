@@ -1,0 +1,30 @@
+import type { StaleCell } from "../present/staleness.ts";
+import type { View } from "../workspace/client.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import type { Call } from "./operation.ts";
+
+/** The key of each finding that a client has been told, by cell id. */
+const told = new WeakMap<View, ReadonlyMap<string, number>>();
+
+/** The cells that have become stale, or been hit by a further change, since this client last heard. */
+export async function staleNews(notebook: LiveNotebook, { client }: Call): Promise<StaleCell[] | undefined> {
+  const { freshness, document } = notebook;
+  await freshness.settle();
+  const view = client.view(notebook);
+  const [findings, earlier, now] = [freshness.findings(), told.get(view), new Map<string, number>()];
+  told.set(view, now);
+  if (findings.size === 0) return undefined;
+  const statusOf = notebook.cellStatuses();
+  const news: StaleCell[] = [];
+  for (const [id, { key }] of findings) {
+    const { staleNames, missingNames } = statusOf(document.known!.require(id))!;
+    if (!staleNames && !missingNames) continue;
+    now.set(id, key);
+    if (earlier?.get(id) !== key) news.push({ index: document.known!.indexOf(id), id, staleNames, missingNames });
+  }
+  return news.length > 0 ? news.sort((a, b) => a.index - b.index) : undefined;
+}
+
+export function forgetStaleNews(notebook: LiveNotebook, { client }: Call): void {
+  told.delete(client.view(notebook));
+}
