@@ -5,8 +5,10 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { getMimeType } from "hono/utils/mime";
 import * as z from "zod";
 import { Failure, type FailureCode } from "../failure.ts";
+import { locate } from "../operations/folders.ts";
 import { callForData, parseArguments } from "../operations/mod.ts";
 import { type Client, PERSON } from "../workspace/client.ts";
+import { isNotebookName } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { EventStream } from "./event_stream.ts";
 import { Sessions } from "./sessions.ts";
@@ -56,6 +58,7 @@ export class Api {
   readonly routes = new Hono();
   readonly #workspace: Workspace;
   readonly #newClient: () => Client;
+  readonly #isEmbedded: boolean;
   readonly #sessions: Sessions;
   readonly #streams = new Map<EventStream, Client>();
   /** Bytes of large replies that their clients have not read yet. */
@@ -64,6 +67,7 @@ export class Api {
   constructor(settings: ServiceSettings, workspace: Workspace, newClient: () => Client) {
     this.#workspace = workspace;
     this.#newClient = newClient;
+    this.#isEmbedded = settings.embedded === true;
     this.#sessions = new Sessions(workspace, settings.sessionIdleMs);
     this.routes
       .get("/events", (c) => this.#events(c))
@@ -94,7 +98,7 @@ export class Api {
   async #call(c: Context): Promise<Response> {
     const args = await jsonBody(c);
     const { client, release } = this.#enter(c);
-    const call = { client, workspace: this.#workspace, signal: c.req.raw.signal };
+    const call = { client, workspace: this.#workspace, signal: c.req.raw.signal, isEmbeddedPage: this.#isEmbedded };
     const text = JSON.stringify(await callForData(c.req.param("name")!, args, call).finally(release));
     return c.body(text.length > LARGE_REPLY ? this.#metered(text) : text, 200, { "content-type": "application/json" });
   }
@@ -159,13 +163,14 @@ export class Api {
   async #file(c: Context): Promise<Response> {
     const { client, release } = this.#enter(c);
     release();
-    const path = client.root.resolve(c.req.query("path") ?? "");
-    const type = /\.ipynb$/i.test(path) ? "application/x-ipynb+json" : getMimeType(extname(path).toLowerCase());
-    if (!/^image\/|ipynb/.test(type ?? "") || !Deno.statSync(path).isFile) {
+    const { files, key: path } = locate(client, c.req.query("path") ?? "");
+    const type = isNotebookName(path) ? "application/x-ipynb+json" : getMimeType(extname(path).toLowerCase());
+    const facts = await files.stat(path);
+    if (!/^image\/|ipynb/.test(type ?? "") || (facts && facts.kind !== "file")) {
       throw new Failure("invalid_arguments", `${JSON.stringify(basename(path))} is neither a notebook nor an image.`);
     }
     await this.#workspace.find(path)?.saver.flush();
-    return new Response((await Deno.open(path)).readable, {
+    return new Response(await files.stream(path), {
       headers: { "content-type": type!, "content-disposition": "attachment", "content-security-policy": "sandbox" },
     });
   }

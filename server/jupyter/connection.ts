@@ -41,8 +41,8 @@ export function isLoopback({ hostname }: URL): boolean {
 export class JupyterConnection {
   /** Ends in a slash, and holds no credentials, so it can be shown. */
   readonly url: string;
-  readonly #token?: string;
-  readonly #cookies = new Map<string, string>();
+  #token?: string;
+  #cookies = new Map<string, string>();
 
   constructor(url: string | URL, token?: string) {
     const { origin, pathname } = new URL(url);
@@ -51,6 +51,12 @@ export class JupyterConnection {
     if (token && !/^[\x21-\x7e]([\x20-\x7e]*[\x21-\x7e])?$/.test(token)) {
       throw new Failure("invalid_arguments", "That token holds characters that cannot be sent. Copy it again.");
     }
+  }
+
+  /** Goes on with the credentials of a newer connection to the same URL, or with none. */
+  takeCredentials(newer: JupyterConnection | undefined): void {
+    this.#token = newer ? newer.#token : undefined;
+    this.#cookies = newer ? newer.#cookies : new Map();
   }
 
   /** Makes one request. `path` is relative to the base URL and already encoded. Redirects are never followed. */

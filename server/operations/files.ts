@@ -1,12 +1,13 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename } from "node:path";
 import * as z from "zod";
 import { EXPORT_FORMATS } from "../export/formats.ts";
 import { Failure } from "../failure.ts";
-import { ifExists } from "../files/stat.ts";
 import { formatSize } from "../present/outputs/clip.ts";
 import { suggestCall } from "../present/reply.ts";
 import { defaultExportPath, exportText, formatFor, writeExport } from "../workspace/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../workspace/file_actions.ts";
+import { filesOf } from "../workspace/source.ts";
+import { requireOneSource } from "./folders.ts";
 import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
 
 export const manageNotebook = defineOperation({
@@ -23,13 +24,14 @@ export const manageNotebook = defineOperation({
     { path, action, to },
     call,
   ): Promise<{ path: string; to?: string; entry?: number; kernelStopped?: boolean }> {
-    const { root, name: who } = call.client;
+    const { client } = call;
+    const who = client.name;
     if ((action === "delete") !== (to === undefined)) {
       throw new Failure("invalid_arguments", `${action} ${to ? "does not take" : "needs"} \`to\`. Send it again.`);
     }
     const notebook = notebookAt(call, path);
-    const shown = root.show(notebook.path);
-    if (action !== "copy" && ifExists(() => Deno.lstatSync(resolve(root.path, path)))?.isSymlink) {
+    const shown = client.show(notebook.path);
+    if (action !== "copy" && client.sourceOf(path).files?.isLink(path)) {
       throw new Failure(
         "invalid_arguments",
         `${JSON.stringify(path)} is a link to ${shown}. To ${action} that notebook itself, give its own path.`,
@@ -37,16 +39,17 @@ export const manageNotebook = defineOperation({
     }
     await notebook.saver.flush();
     if (to === undefined) return { path: shown, entry: await deleteNotebook(notebook, { who, what: "delete" }) };
-    let target = root.resolveNotebook(to);
+    let target = client.resolveNotebook(to);
     if (action === "copy") {
-      await copyNotebook(notebook, target);
-      return { path: shown, to: root.show(target) };
+      await copyNotebook(notebook, filesOf(client.sourceOf(to)), target);
+      return { path: shown, to: client.show(target) };
     }
+    requireOneSource(client, path, to);
     // Where the file system ignores case, a new spelling of the name resolves to the old one.
-    if (target === notebook.path) target = join(dirname(target), basename(to));
+    if (target === notebook.path) target = target.slice(0, -basename(target).length) + basename(to);
     const what = `rename from ${basename(notebook.path)}`;
     const kernelStopped = await renameNotebook(call.workspace, notebook, target, { who, what });
-    return { path: shown, to: root.show(target), kernelStopped };
+    return { path: shown, to: client.show(target), kernelStopped };
   },
   present({ path, to, entry, kernelStopped }, reply, { action }) {
     if (action === "delete") {
@@ -67,14 +70,16 @@ export const exportNotebook = defineOperation({
     overwrite: z.boolean().optional(),
   }),
   async run({ path, output, format = formatFor(output), overwrite }, call) {
-    const { root } = call.client;
+    const { client } = call;
     const notebook = notebookAt(call, path);
     await notebook.saver.flush();
     const snapshot = await notebook.document.read();
-    const target = root.resolve(output ?? defaultExportPath(notebook.path, format, snapshot));
-    const text = await exportText(root, notebook.path, snapshot, format);
-    const size = await writeExport(target, text, { overwrite, overwriteOption: "overwrite: true" });
-    return { output: root.show(target), format, size };
+    const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
+    const files = filesOf(client.sourceOf(wanted));
+    const target = files.resolve(wanted);
+    const text = await exportText(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
+    const size = await writeExport(files, target, text, { overwrite, overwriteOption: "overwrite: true" });
+    return { output: client.show(target), format, size };
   },
   present({ output, format, size }, reply) {
     reply.add(`Wrote ${output} (${format}, ${formatSize(size)}).`);

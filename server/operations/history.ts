@@ -9,14 +9,15 @@ import {
   presentEntries,
   presentEntry,
 } from "../present/history.ts";
-import { statNotebook } from "../workspace/disk_store.ts";
-import { deleteNotebook, renameNotebook, undeleteNotebook } from "../workspace/file_actions.ts";
+import { presentStaleNews } from "../present/staleness.ts";
+import { deleteNotebook, renameNotebook, requireFile, undeleteNotebook } from "../workspace/file_actions.ts";
 import type { Entry } from "../workspace/history/history.ts";
 import { OUTSIDE } from "../workspace/history/record.ts";
 import { planRestore } from "../workspace/history/restore.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { staleNews } from "./stale_news.ts";
 
 const LISTED_IDS = 200;
 
@@ -30,14 +31,14 @@ function latestToUndo(entries: readonly Entry[]): Entry {
 }
 
 async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<Undone> {
-  const { root, name } = call.client;
+  const { client } = call;
   if (entry.undoneBy) {
     throw new Failure(
       "revision_conflict",
       `Entry ${entry.entry} was already undone, by entry ${entry.undoneBy}. Restore that one to redo it.`,
     );
   }
-  const action = { who: name, what: `undo of entry ${entry.entry}`, undoes: entry.entry };
+  const action = { who: client.name, what: `undo of entry ${entry.entry}`, undoes: entry.entry };
   const facts = { undone: entry.entry, what: `${entry.what}, by ${entry.who}` };
   const { file } = entry.records[0];
   if (!file) {
@@ -52,12 +53,13 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
     }
     const commit = await notebook.document.change(action, (snapshot) => planRestore(snapshot, entry));
     call.client.view(notebook).made(commit.deltas);
-    return { ...facts, commit: reportCommit(notebook, call, commit) };
+    return { ...facts, commit: { ...reportCommit(notebook, call, commit), stale: await staleNews(notebook, call) } };
   }
   if (file.deleted) await undeleteNotebook(notebook, file.deleted, action);
-  else if (file.renamedFrom) await renameNotebook(call.workspace, notebook, root.resolve(file.renamedFrom), action);
-  else await deleteNotebook(notebook, action);
-  const path = root.show(notebook.path);
+  else if (file.renamedFrom) {
+    await renameNotebook(call.workspace, notebook, client.resolveNotebook(client.show(file.renamedFrom)), action);
+  } else await deleteNotebook(notebook, action);
+  const path = client.show(notebook.path);
   return { ...facts, outcome: file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.` };
 }
 
@@ -73,7 +75,7 @@ function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries
     const entries = await document.exclusively(() => document.history.entries());
     // What happened before the notebook came into this client's root is not this client's to see.
     const arrival = entries.findIndex(({ records: [{ file }] }) =>
-      file?.renamedFrom && !client.root.contains(file.renamedFrom)
+      file?.renamedFrom && !client.reaches(file.renamedFrom)
     );
     return await work(arrival < 0 ? entries : entries.slice(0, arrival));
   });
@@ -96,7 +98,7 @@ export const notebookHistory = defineOperation({
     if (restore) call.client.requireWrite("undo a change");
     const notebook = notebookAt(call, path);
     return await withEntries(notebook, call, async (entries) => {
-      if (entries.length === 0) statNotebook(notebook.path);
+      if (entries.length === 0 && notebook.source.files) await requireFile(notebook);
       const entry = entries.find(({ entry }) => entry === number);
       if (number !== undefined && !entry) {
         throw new Failure("not_found", `There is no entry ${number}. Call notebook_history without one for the list.`);
@@ -121,6 +123,7 @@ export const notebookHistory = defineOperation({
     };
     reply.add(commitHeadline(data.commit));
     await presentChanges(reply, changes, reply.room);
+    presentStaleNews(reply, commit.path, commit.stale);
   },
 });
 

@@ -1,16 +1,19 @@
 import * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
-import { ifExists } from "../files/stat.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { countOf, formatSize, oneLine } from "../present/outputs/clip.ts";
 import type { Reply } from "../present/reply.ts";
-import { DiskStore } from "../workspace/disk_store.ts";
+import { type Files, type FolderItem, requireNotebookFile } from "../workspace/files.ts";
 import { findNotebooks } from "../workspace/find_notebooks.ts";
+import { parseFile } from "../workspace/notebook_bytes.ts";
+import { locate } from "./folders.ts";
 import { type Call, defineOperation } from "./operation.ts";
 
 const MAX_LISTED = 400;
 const MAX_MATCHES = 150;
 const MAX_UNREADABLE = 10;
+
+type Found = Pick<FolderItem, "key" | "target" | "facts">;
 
 interface Match {
   readonly path: string;
@@ -32,19 +35,19 @@ function* matchesIn(path: string, notebook: Notebook, query: string): Generator<
   }
 }
 
-async function search(files: readonly string[], query: string, { client: { root }, workspace, signal }: Call) {
+async function search(files: Files, items: readonly Found[], query: string, { client, workspace, signal }: Call) {
   const matches: Match[] = [];
   const unreadable: string[] = [];
-  for (const file of files) {
+  for (const { key, target = key, facts } of items) {
     if (matches.length > MAX_MATCHES || signal.aborted) break;
     try {
       // An open notebook is asked itself, because it may know its cells by handles that the file does not hold.
-      const real = root.resolve(file);
-      const { document } = workspace.find(real) ?? {};
-      const notebook = await (document?.known ? document.read() : new DiskStore(real).snapshot());
-      for (const match of matchesIn(root.show(file), notebook, query.toLowerCase())) matches.push(match);
+      const { document } = workspace.find(target) ?? {};
+      requireNotebookFile(key, facts());
+      const notebook = document?.known ? await document.read() : parseFile(key, await files.read(target));
+      for (const match of matchesIn(client.show(key), notebook, query.toLowerCase())) matches.push(match);
     } catch (error) {
-      unreadable.push(`${root.show(file)} (${asFailure(error).code})`);
+      unreadable.push(`${client.show(key)} (${asFailure(error).code})`);
     }
   }
   return { matches: matches.slice(0, MAX_MATCHES), more: matches.length > MAX_MATCHES, unreadable };
@@ -65,24 +68,27 @@ export const listNotebooks = defineOperation({
     query: z.string().optional().describe("Plain text; case is ignored"),
   }),
   async run({ path = ".", query }, call) {
-    const { root } = call.client;
-    const start = root.resolve(path);
-    const info = ifExists(() => Deno.statSync(start));
-    if (!info) {
+    const { client, workspace } = call;
+    const { files, key: start } = locate(client, path);
+    const facts = await files.stat(start);
+    if (!facts) {
       throw new Failure("not_found", `There is no folder ${JSON.stringify(path)}. Leave out path for the root.`);
     }
-    const files = info.isDirectory ? await findNotebooks(root, start) : [root.resolveNotebook(path)];
-    const found = { root: root.path, path: root.show(start), total: files.length };
-    if (query) return { ...found, ...await search(files, query, call) };
-    const notebooks = files.slice(0, MAX_LISTED).flatMap((file) => {
-      const { size, mtime } = ifExists(() => Deno.statSync(file)) ?? {};
-      const kernel = call.workspace.find(file)?.kernelState ?? "none";
-      return size === undefined ? [] : [{ path: root.show(file), size, modified: mtime?.toISOString(), kernel }];
+    const { found: items, isPartial }: { found: Found[]; isPartial?: boolean } = facts.kind === "folder"
+      ? await findNotebooks(files, start)
+      : { found: [{ key: client.resolveNotebook(path), facts: () => facts }] };
+    const found = { root: files.label, path: client.show(start), total: items.length, ...isPartial && { isPartial } };
+    if (query) return { ...found, ...await search(files, items, query, call) };
+    const notebooks = items.slice(0, MAX_LISTED).flatMap(({ key, target = key, facts }) => {
+      const { size, modified } = facts() ?? {};
+      const kernel = workspace.find(target)?.kernelState ?? "none";
+      return size === undefined ? [] : [{ path: client.show(key), size, modified, kernel }];
     });
     return { ...found, notebooks };
   },
   present(data, reply) {
     const place = `${countOf(data.total, "notebook")} in ${data.path === "." ? data.root : data.path}`;
+    if (data.isPartial) reply.add("There are too many folders to look through; pass a subfolder as path.");
     if ("notebooks" in data) {
       reply.add(`${place}.${data.total === 0 ? " open_notebook with create: true makes one." : ""}`);
       const lines = data.notebooks.map(({ path, size, modified, kernel }) =>

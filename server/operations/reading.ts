@@ -1,7 +1,5 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
-import { createFile } from "../files/atomic.ts";
-import { exists } from "../files/stat.ts";
 import { findFaults } from "../notebook/faults.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { newNotebookBytes } from "../notebook/parse.ts";
@@ -47,6 +45,15 @@ async function chooseKernel(notebook: LiveNotebook, call: Call, kernel: string):
   return notebook.slot.isOccupied ? ["The running kernel is kept; restart_kernel switches to the chosen one."] : [];
 }
 
+function createIfMissing(notebook: LiveNotebook, { client }: Call): Promise<boolean> {
+  return notebook.document.exclusively(async () => {
+    const { source: { files }, path } = notebook;
+    if (!files || await files.stat(path)) return false;
+    client.requireWrite("create a notebook");
+    return await files.create(path, newNotebookBytes());
+  });
+}
+
 export const openNotebook = defineOperation({
   name: "open_notebook",
   description: "Gives a notebook's outline: a line for each cell with its position, id, revision, state and outputs. " +
@@ -61,10 +68,8 @@ export const openNotebook = defineOperation({
   async run({ path, create, kernel }, call) {
     const { client } = call;
     const notebook = notebookAt(call, path);
-    const isMissing = create === true && !exists(notebook.path);
-    if (isMissing || kernel) client.requireWrite(isMissing ? "create a notebook" : "choose a kernel");
-    const created = isMissing &&
-      await notebook.document.exclusively(() => createFile(notebook.path, [newNotebookBytes()]));
+    if (kernel) client.requireWrite("choose a kernel");
+    const created = create === true && await createIfMissing(notebook, call);
     const snapshot = await notebook.document.read();
     const warnings = [...warningsFor(notebook, snapshot), ...kernel ? await chooseKernel(notebook, call, kernel) : []];
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");

@@ -7,10 +7,10 @@ import { ifExists, signature } from "../files/stat.ts";
 import { watchFolder } from "../files/watch.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import type { Notebook } from "../notebook/notebook.ts";
-import { parseNotebook } from "../notebook/parse.ts";
+import { factsOf } from "./disk_files.ts";
+import { requireNotebookFile } from "./files.ts";
+import { chunksToSave, parseFile } from "./notebook_bytes.ts";
 import type { Applied, Store } from "./store.ts";
-
-export const NOTEBOOK_LIMIT = 500_000_000;
 
 /** The coarsest tick of a file system's clock. A write this long after a change is sure to alter the signature. */
 const CLOCK_TICK_MS = 2_000;
@@ -21,19 +21,9 @@ const RETRY_MS = 25;
 
 /** The facts of a notebook's file, which must be an ordinary one within the limit. */
 export function statNotebook(path: string): Deno.FileInfo {
-  const name = JSON.stringify(basename(path));
   const info = ifExists(() => Deno.statSync(path));
-  if (!info) {
-    throw new Failure(
-      "not_found",
-      `There is no notebook ${name} there. list_notebooks shows those there are; open_notebook with create: true makes one.`,
-    );
-  }
-  if (!info.isFile) throw new Failure("invalid_notebook", `${name} is not a file. Give the path of a notebook.`);
-  if (info.size > NOTEBOOK_LIMIT) {
-    throw new Failure("too_large", `${name} is over the limit of 500 MB. Clear its outputs with another tool first.`);
-  }
-  return info;
+  requireNotebookFile(path, info && factsOf(info));
+  return info!;
 }
 
 /** A notebook in a local file. */
@@ -93,27 +83,16 @@ export class DiskStore implements Store {
   async #read(file: Deno.FsFile, { size }: Deno.FileInfo, known?: Notebook): Promise<Notebook> {
     file.seekSync(0, Deno.SeekMode.Start);
     const bytes = await fill(file, new Uint8Array(size));
-    try {
-      const notebook = parseNotebook(bytes, known);
-      this.#contents.set(notebook, [bytes]);
-      return notebook;
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      throw new Failure(error.code, `Cannot open ${JSON.stringify(basename(this.#path))}: ${error.message}`);
-    }
+    const notebook = parseFile(this.#path, bytes, known);
+    this.#contents.set(notebook, [bytes]);
+    return notebook;
   }
 
   async apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined> {
     const expected = this.#contents.get(base);
     if (!expected) return undefined;
     const notebook = base.apply(changes);
-    const chunks = notebook.chunks();
-    if (totalLength(chunks) > NOTEBOOK_LIMIT) {
-      throw new Failure(
-        "too_large",
-        "That would take the notebook over the limit of 500 MB. Clear some outputs first.",
-      );
-    }
+    const chunks = chunksToSave(notebook);
     statNotebook(this.#path);
     try {
       const saved = await withLock(

@@ -1,10 +1,9 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import { exportExtension, type ExportFormat } from "../export/formats.ts";
 import { Failure } from "../failure.ts";
-import { createFile, createOrReplaceFile } from "../files/atomic.ts";
 import { encode } from "../notebook/json_spans.ts";
 import type { Notebook } from "../notebook/notebook.ts";
-import type { Root } from "./root.ts";
+import type { Files } from "./files.ts";
 
 const ASSET_LIMIT = 64_000_000;
 const EXTENSION = /\.ipynb$/i;
@@ -13,14 +12,19 @@ export function defaultExportPath(path: string, format: ExportFormat, notebook: 
   return path.replace(EXTENSION, "") + exportExtension(format, notebook);
 }
 
-/** The notebook at `path` in another format, with the images that it names inside the root embedded. */
-export async function exportText(root: Root, path: string, notebook: Notebook, format: ExportFormat): Promise<string> {
+/** The notebook at `path` in another format, with the images that it names among the files embedded. */
+export async function exportText(
+  files: Files,
+  path: string,
+  notebook: Notebook,
+  format: ExportFormat,
+): Promise<string> {
   const { exportNotebook } = await import("../export/mod.ts");
   const readAsset = async (relativePath: string): Promise<Uint8Array | undefined> => {
     try {
-      const asset = root.resolve(resolve(dirname(path), relativePath));
-      const { isFile, size } = await Deno.stat(asset);
-      return isFile && size <= ASSET_LIMIT ? await Deno.readFile(asset) : undefined;
+      const asset = files.resolveIn(dirname(path), relativePath);
+      const facts = await files.stat(asset);
+      return facts?.kind === "file" && facts.size <= ASSET_LIMIT ? await files.read(asset) : undefined;
     } catch {
       return undefined;
     }
@@ -28,8 +32,9 @@ export async function exportText(root: Root, path: string, notebook: Notebook, f
   return await exportNotebook(notebook, format, { title: basename(path).replace(EXTENSION, ""), readAsset });
 }
 
-/** Writes to a canonical path, and gives the size. `overwriteOption` is how the caller would ask to overwrite. */
+/** Writes to a key, and gives the size. `overwriteOption` is how the caller would ask to overwrite. */
 export async function writeExport(
+  files: Files,
   output: string,
   text: string,
   { overwrite, overwriteOption }: { overwrite?: boolean; overwriteOption: string },
@@ -39,8 +44,8 @@ export async function writeExport(
     throw new Failure("invalid_arguments", `Cannot export to ${name}: that is a notebook's name. Choose another.`);
   }
   const bytes = encode(text);
-  if (overwrite) await createOrReplaceFile(output, [bytes]);
-  else if (!await createFile(output, [bytes])) {
+  if (overwrite) await files.write(output, bytes);
+  else if (!await files.create(output, bytes)) {
     throw new Failure(
       "already_exists",
       `${name} exists and was left alone. Choose another, or pass ${overwriteOption}.`,

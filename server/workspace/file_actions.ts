@@ -1,58 +1,79 @@
 /** What can be done to a notebook's file as a whole. None of it overwrites, and none needs the file to be valid. */
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { Failure } from "../failure.ts";
-import { claimPath, createFile, syncFolder, withLock } from "../files/atomic.ts";
-import { fill } from "../files/blocks.ts";
-import { exists, hasSignature } from "../files/stat.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
-import { statNotebook } from "./disk_store.ts";
+import { concat } from "../notebook/json_spans.ts";
+import { factsAt } from "./disk_files.ts";
+import { type FileFacts, type Files, pathTaken, requireNotebookFile } from "./files.ts";
 import { findNotebooks } from "./find_notebooks.ts";
 import { logPathFor, moveLog } from "./history/log.ts";
 import type { Action } from "./history/record.ts";
 import { keepDeleted, readDeleted } from "./history/retention.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
-import type { Root } from "./root.ts";
+import { leaveServer } from "./nearby_servers.ts";
+import { isWithin } from "./root.ts";
+import { filesOf } from "./source.ts";
 import type { Workspace } from "./workspace.ts";
 
-export function pathTaken(): Failure {
-  return new Failure("already_exists", "A file has that name already, and was left alone. Choose another, or move it.");
+/** Fails unless the notebook has a file. */
+export async function requireFile({ source, path }: LiveNotebook): Promise<FileFacts> {
+  return requireNotebookFile(path, await filesOf(source).stat(path));
 }
 
 /** A copy is as private as its original, but its owner may write to it. */
-export function modeForCopy(path: string): number {
-  return (statNotebook(path).mode ?? 0o666) | 0o200;
+export function modeForCopy(path: string, facts = factsAt(path)): number {
+  return (requireNotebookFile(path, facts).mode ?? 0o666) | 0o200;
 }
 
-export function copyNotebook(notebook: LiveNotebook, to: string): Promise<void> {
-  return notebook.document.exclusively(async () => {
-    const mode = modeForCopy(notebook.path);
-    if (!await createFile(to, [await Deno.readFile(notebook.path)], mode)) throw pathTaken();
+export async function copyNotebook(notebook: LiveNotebook, files: Files, to: string): Promise<void> {
+  const { document, source } = notebook;
+  const isAheadOfFile = notebook.isUnsaved || notebook.backend.store.isShared;
+  const newer = isAheadOfFile ? concat([...(await document.read()).chunks()]) : undefined;
+  await document.exclusively(async () => {
+    const mode = source.files && modeForCopy(notebook.path, await requireFile(notebook));
+    if (!await files.create(to, newer ?? await filesOf(source).read(notebook.path), mode)) throw pathTaken();
   });
 }
 
+/** Takes notebooks back from the programs that have them open, for as long as their files are being moved or removed. */
+async function whileReleased<T>(notebooks: readonly LiveNotebook[], work: () => Promise<T>): Promise<T> {
+  const reopeners: (() => Promise<void> | undefined)[] = [];
+  try {
+    for (const notebook of notebooks) {
+      const reopen = await notebook.backend.close?.();
+      reopeners.push(() => reopen?.(notebook.path));
+      await leaveServer(notebook);
+    }
+    return await work();
+  } finally {
+    for (const reopen of reopeners) await reopen();
+  }
+}
+
 /** Moves what is kept under a notebook's path, and gives the number that was added to its history's entries. */
-async function moveMemories(from: string, to: string): Promise<number> {
+export async function moveMemories(from: string, to: string): Promise<number> {
   await moveRememberedKernel(from, to);
   return await moveLog(logPathFor(from), logPathFor(to));
 }
 
-export async function renameFolder(workspace: Workspace, folder: Root, to: string): Promise<void> {
-  if (folder.contains(to)) {
+export async function renameFolder(workspace: Workspace, files: Files, folder: string, to: string): Promise<void> {
+  if (isWithin(folder, to)) {
     throw new Failure("invalid_arguments", "A folder cannot go into itself. Choose another place.");
   }
-  const open = workspace.notebooks.filter(({ path }) => folder.contains(path));
+  const open = workspace.notebooks.filter(({ path }) => isWithin(folder, path));
   if (open.some(({ slot }) => slot.isOccupied && !slot.isUnused)) {
     throw new Failure("locked", "A notebook in that folder has a kernel, which works there. Shut it down first.");
   }
-  for (const notebook of open) await notebook.stopKernel("was shut down when its folder was renamed");
-  const paths = await findNotebooks(folder, folder.path);
-  if (exists(to)) throw pathTaken();
-  Deno.renameSync(folder.path, to);
-  const moved = (path: string): string => join(to, folder.show(path));
-  await Promise.all(
-    open.map((one) => one.document.exclusively(() => Promise.resolve(workspace.rename(one, moved(one.path))))),
-  );
-  for (const path of paths) await moveMemories(path, moved(path));
+  await whileReleased(open, async () => {
+    for (const notebook of open) await notebook.stopKernel("was shut down when its folder was renamed");
+    const { found } = await findNotebooks(files, folder);
+    if (!await files.move(folder, to)) throw pathTaken();
+    const moved = (path: string): string => to + path.slice(folder.length);
+    await Promise.all(
+      open.map((one) => one.document.exclusively(() => Promise.resolve(workspace.rename(one, moved(one.path))))),
+    );
+    for (const { key } of found) await moveMemories(key, moved(key));
+  });
 }
 
 /** Says whether a kernel had to be stopped, because its working folder would no longer be the notebook's. */
@@ -63,46 +84,50 @@ export async function renameNotebook(
   action: Action,
 ): Promise<boolean> {
   const from = notebook.path;
-  await notebook.document.exclusively(async () => {
-    statNotebook(from);
-    if (!await claimPath(to, () => Deno.rename(from, to))) throw pathTaken();
+  const rename = async (): Promise<void> => {
+    await requireFile(notebook);
+    if (!await filesOf(notebook.source).move(from, to)) throw pathTaken();
     workspace.rename(notebook, to);
-    await syncFolder(dirname(to));
     const shift = await moveMemories(from, to);
     const undoes = action.undoes && action.undoes + shift;
     await notebook.document.history.recordFile({ ...action, undoes }, { renamedFrom: from });
-  });
-  if (dirname(from) === dirname(to) || !notebook.slot.isOccupied) return false;
+  };
+  await whileReleased([notebook], () => notebook.document.exclusively(rename));
+  if (dirname(from) === dirname(to) || !notebook.slot.isOccupied || notebook.slot.kernel?.sharedWith) return false;
   await notebook.stopKernel("was shut down when the notebook moved to another folder");
   return true;
 }
 
 /** Gives the history entry that undoes it. The file goes only once its copy and that entry are safe. */
 export async function deleteNotebook(notebook: LiveNotebook, action: Action): Promise<number> {
-  statNotebook(notebook.path);
+  await requireFile(notebook);
   const stopKernel = (): Promise<void> => notebook.stopKernel("was shut down when the notebook was deleted");
-  await stopKernel();
   const { document } = notebook;
-  const entry = await document.exclusively(() =>
-    withLock(notebook.path, async ({ path, file, info }) => {
-      const deleted = await keepDeleted(await fill(file, new Uint8Array(info.size)), info.mode ?? undefined);
-      if (!hasSignature(path, info)) throw new Failure("locked", "Another program is saving the notebook. Try again.");
-      const entry = await document.history.recordFile(action, { deleted });
-      Deno.removeSync(path);
+  const keep = async (bytes: Uint8Array, mode?: number): Promise<number> =>
+    await document.history.recordFile(action, { deleted: await keepDeleted(bytes, mode) });
+  return await whileReleased([notebook], async () => {
+    await stopKernel();
+    const entry = await document.exclusively(async () => {
+      const entry = await filesOf(notebook.source).remove(notebook.path, keep);
       document.forget();
       return entry;
-    })
-  );
-  // Another call may have started one meanwhile.
-  await stopKernel();
-  return entry;
+    });
+    // Another call may have started one meanwhile.
+    await stopKernel();
+    return entry;
+  });
 }
 
-export function undeleteNotebook({ document, path }: LiveNotebook, copy: string, action: Action): Promise<void> {
+export function undeleteNotebook(
+  { document, source, path }: LiveNotebook,
+  copy: string,
+  action: Action,
+): Promise<void> {
   return document.exclusively(async () => {
-    if (exists(path)) throw pathTaken();
+    const files = filesOf(source);
+    if (await files.stat(path)) throw pathTaken();
     const { bytes, mode } = await readDeleted(copy);
-    if (!await createFile(path, [bytes], mode)) throw pathTaken();
+    if (!await files.create(path, bytes, mode)) throw pathTaken();
     document.forget();
     await document.history.recordFile(action, { undeleted: copy });
   });

@@ -1,12 +1,16 @@
 import { isAbsolute } from "node:path";
 import type { Backend } from "./backend.ts";
+import { DiskFiles } from "./disk_files.ts";
 import { DiskStore } from "./disk_store.ts";
+import type { Files } from "./files.ts";
 import { LOCAL_KERNELS } from "./local_kernels.ts";
 import { canonicalPath, Root } from "./root.ts";
 import type { Source } from "./source.ts";
 
 /** A folder on this machine. Its keys are canonical paths. */
 export class LocalSource extends Root implements Source {
+  readonly files: Files = new DiskFiles(this);
+
   claims(path: string): boolean {
     return isAbsolute(path) && !path.includes("\0") && this.contains(canonicalPath(path));
   }

@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Failure } from "../failure.ts";
 import { exists, ifExists } from "../files/stat.ts";
+import { requireNotebookName } from "./files.ts";
 
 /**
  * The one name of a path, with symlinks, letter case and mapped drives resolved by the system. Its last parts need not
@@ -16,6 +17,14 @@ export function canonicalPath(path: string): string {
   return join(folder, basename(path));
 }
 
+/** Whether a key is a folder's own, or lies below it. */
+export function isWithin(folder: string, key: string): boolean {
+  // The keys of other sources are not paths on this machine.
+  if (!isAbsolute(folder) || !isAbsolute(key)) return key === folder || key.startsWith(`${folder}/`);
+  const inner = relative(folder, key);
+  return inner !== ".." && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
+}
+
 /** The folder that a client is confined to. */
 export class Root {
   readonly path: string;
@@ -25,10 +34,7 @@ export class Root {
   }
 
   contains(canonical: string): boolean {
-    // The key of a notebook on a server is no path, and would be taken from the working folder.
-    if (!isAbsolute(canonical)) return false;
-    const inner = relative(this.path, canonical);
-    return inner !== ".." && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
+    return isWithin(this.path, canonical);
   }
 
   /** The canonical form of a path, absolute or relative to the root, that must lie inside it. */
@@ -43,12 +49,7 @@ export class Root {
   }
 
   resolveNotebook(path: string): string {
-    const canonical = this.resolve(path);
-    if (/\.ipynb$/i.test(path)) return canonical;
-    throw new Failure(
-      "invalid_arguments",
-      `${JSON.stringify(path)} is not a notebook's path, which ends in .ipynb. list_notebooks shows those there are.`,
-    );
+    return requireNotebookName(path, this.resolve(path));
   }
 
   /** How replies name a path: from the root, with forward slashes. */

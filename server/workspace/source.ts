@@ -1,4 +1,6 @@
+import { Failure } from "../failure.ts";
 import type { Backend } from "./backend.ts";
+import type { Files } from "./files.ts";
 
 /** Matches a path that names its source, as in `lab://folder/a.ipynb`. */
 export const NAMED_PATH = /^([^/\\:]+):\/\//;
@@ -16,4 +18,11 @@ export interface Source {
   /** The path by which replies name a key. */
   show(key: string): string;
   backendFor(key: string): Backend;
+  /** Missing where there is nothing but open notebooks, as in an editor. */
+  readonly files?: Files;
+}
+
+export function filesOf({ files }: Source): Files {
+  if (files) return files;
+  throw new Failure("outside_root", "That notebook is reached only through its editor. Manage its file there.");
 }

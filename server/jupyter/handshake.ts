@@ -1,0 +1,98 @@
+/** Finds the server that a URL means, and proves that all which notebench needs of it works. */
+import { Failure } from "../failure.ts";
+import type { RunningServer } from "../workspace/running_servers.ts";
+import { isLoopback, JupyterConnection, Refusal } from "./connection.ts";
+import { unless } from "./contents.ts";
+import type { Reading } from "./pasted_url.ts";
+import { openSocket } from "./socket.ts";
+
+const CONNECT_MS = 15_000;
+const NEARBY_MS = 3_000;
+
+export interface Credentials {
+  readonly token?: string;
+  readonly password?: string;
+}
+
+/** The running server that a base URL names, whichever name for this machine it uses. */
+export function matchRunning(base: URL, running: readonly RunningServer[]): RunningServer | undefined {
+  const name = (url: URL): string => isLoopback(url) ? [url.protocol, url.port, url.pathname].join(" ") : url.href;
+  return running.find(({ url }) => name(new URL(url)) === name(base));
+}
+
+/** Asks without the token, which a program that only has the port of a dead server must not be sent. */
+export async function answersAsItself({ url, version }: RunningServer): Promise<boolean> {
+  const signal = AbortSignal.timeout(NEARBY_MS);
+  const about = await new JupyterConnection(url).json<{ version?: string }>("GET", "api", { signal }).catch(() => {});
+  // The classic Notebook's file has no version.
+  return typeof about?.version === "string" && about.version === (version ?? about.version);
+}
+
+export async function liveOnes(running: readonly RunningServer[]): Promise<RunningServer[]> {
+  const alive = await Promise.all(running.map(answersAsItself));
+  return running.filter((_, index) => alive[index]);
+}
+
+async function logIn(connection: JupyterConnection, password: string, signal: AbortSignal): Promise<void> {
+  const body = new URLSearchParams({ password });
+  const answer = await connection.request("POST", "login", { body, expect: [302, 401], signal });
+  await answer.body?.cancel();
+  if (answer.status === 302) return;
+  throw new Refusal("server_refused", `${connection.url} refused the password. Enter it again.`, answer.status);
+}
+
+/** Proxies that pass requests but not WebSockets are common, and would otherwise show only at the first run. */
+async function checkSockets(connection: JupyterConnection): Promise<void> {
+  const { socket, opened } = openSocket(connection, "api/events/subscribe");
+  try {
+    // Older servers lack this socket, and a token may be allowed kernels but not events. Neither says anything.
+    await unless([403, 404], opened);
+  } catch (error) {
+    throw new Failure(
+      "server_error",
+      `${connection.url} answers requests but not WebSockets, which kernels need. A proxy in front of it has to ` +
+        `pass the Upgrade header on. The cause: ${(error as Error).message}`,
+    );
+  } finally {
+    socket.terminate();
+  }
+}
+
+async function open(base: string | URL, { token, password }: Credentials): Promise<JupyterConnection> {
+  const connection = new JupyterConnection(base, token);
+  const signal = AbortSignal.timeout(CONNECT_MS);
+  if (password !== undefined) await logIn(connection, password, signal);
+  const top = await connection.json<{ type?: string }>("GET", "api/contents", { query: { content: "0" }, signal });
+  if (top?.type !== "directory") throw connection.refusal(404);
+  await checkSockets(connection);
+  return connection;
+}
+
+/** `tokenOf` gives a running server's own token, for when the caller has no credentials. */
+export async function handshake(
+  readings: readonly Reading[],
+  credentials: Credentials,
+  running: readonly RunningServer[],
+  tokenOf: (server: RunningServer) => string,
+): Promise<{ connection: JupyterConnection; path: string }> {
+  const hasOwn = (credentials.token ?? credentials.password) !== undefined;
+  let first: Refusal | undefined;
+  for (const { base, path } of readings) {
+    const match = matchRunning(base, running);
+    try {
+      if (match && !hasOwn && await answersAsItself(match)) {
+        return { connection: await open(match.url, { token: tokenOf(match) }), path };
+      }
+      return { connection: await open(base, credentials), path };
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "server_refused") throw error;
+      first ??= error;
+    }
+  }
+  if (first!.code !== "not_found") throw first;
+  throw new Failure(
+    "not_found",
+    `${readings[0].base.origin} answers, but has no Jupyter Server at the path ${readings[0].base.pathname}. ` +
+      "Copy the whole URL from the browser or the server's log; on a hub it has /user/NAME/ in it.",
+  );
+}

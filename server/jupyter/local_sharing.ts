@@ -1,0 +1,130 @@
+/** Gives a local notebook the kernel and room of a Jupyter Server, for as long as that server has it open. */
+import { join } from "node:path";
+import { attempt } from "../kernels/python/files.ts";
+import type { Client } from "../workspace/client.ts";
+import { DiskStore } from "../workspace/disk_store.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { canonicalPath } from "../workspace/root.ts";
+import { isRunning, type RunningServer } from "../workspace/running_servers.ts";
+import { JupyterConnection } from "./connection.ts";
+import { answersAsItself } from "./handshake.ts";
+import { serverKernels } from "./kernel/mod.ts";
+import { RoomOrFile } from "./room/room_or_file.ts";
+import { Rooms } from "./room/rooms.ts";
+
+/** A server that is suspended, or asking whether to shut down, must not hold up work on local files. */
+const PATIENCE_MS = 3_000;
+const REST_MS = 15_000;
+
+class NearbyServer {
+  readonly running: RunningServer;
+  readonly connection: JupyterConnection;
+  readonly rooms: Rooms;
+  #isTrusted = false;
+  #restsUntil = 0;
+
+  constructor(running: RunningServer) {
+    this.running = running;
+    this.connection = new JupyterConnection(running.url, running.token);
+    this.rooms = new Rooms(this.connection);
+  }
+
+  /** The server's path for a local file that it has a session for, false if it has none, undefined if it cannot say. */
+  async sessionFor(key: string): Promise<string | false | undefined> {
+    if (!isRunning(this.running)) return false;
+    if (Date.now() < this.#restsUntil) return undefined;
+    try {
+      if (!(this.#isTrusted ||= await answersAsItself(this.running))) throw new Error("It is not that server");
+      const signal = AbortSignal.timeout(PATIENCE_MS);
+      const sessions = await this.connection.json<{ path: string; type: string }[]>("GET", "api/sessions", { signal });
+      const isIt = (path: string): boolean => attempt(() => canonicalPath(join(this.running.root, path))) === key;
+      return sessions.find(({ type, path }) => type === "notebook" && isIt(path))?.path ?? false;
+    } catch {
+      this.#restsUntil = Date.now() + REST_MS;
+    }
+  }
+}
+
+const nearby = new Map<string, NearbyServer>();
+
+function serverFor(running: RunningServer): NearbyServer {
+  const key = JSON.stringify(running);
+  if (!nearby.has(key)) nearby.set(key, new NearbyServer(running));
+  return nearby.get(key)!;
+}
+
+export class LocalSharing {
+  readonly #notebook: LiveNotebook;
+  #joined?: { server: NearbyServer; path: string; detach(): Promise<void>; ownKernel?: number; told: WeakSet<Client> };
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(notebook: LiveNotebook) {
+    this.#notebook = notebook;
+  }
+
+  /** Calls take turns, so that they go on in the order they came. */
+  follow(servers: readonly RunningServer[], client: Client): Promise<void> {
+    return this.#inTurn(async () => {
+      const { path: key } = this.#notebook;
+      if (await this.#joined?.server.sessionFor(key) === false) await this.#leave();
+      // An editor that has the notebook runs its cells itself.
+      if (!this.#joined && !this.#notebook.isAttached) {
+        const candidates = servers.map(serverFor);
+        const paths = await Promise.all(candidates.map((server) => server.sessionFor(key)));
+        const at = paths.findIndex(Boolean);
+        if (at >= 0) this.#join(candidates[at], paths[at] as string);
+      }
+      await this.#settleKernels(client);
+    });
+  }
+
+  leave(): Promise<void> {
+    return this.#inTurn(() => this.#leave());
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(work);
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  #join(server: NearbyServer, path: string): void {
+    const notebook = this.#notebook;
+    const { slot } = notebook;
+    const detach = notebook.attach({
+      store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path)),
+      kernels: serverKernels(server.connection, () => path),
+    });
+    const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;
+    this.#joined = { server, path, detach, ownKernel, told: new WeakSet() };
+  }
+
+  /** A kernel of our own gives way if it holds nothing. Otherwise it stays, and each client is told once. */
+  async #settleKernels(client: Client): Promise<void> {
+    const joined = this.#joined;
+    const { slot, queue, document } = this.#notebook;
+    if (joined?.ownKernel === undefined) return;
+    // Attaching takes effect after the reads and changes that were asked for before it.
+    await document.exclusively(() => Promise.resolve());
+    if (!slot.isOccupied || slot.kernel?.sharedWith || slot.generation > joined.ownKernel) {
+      joined.ownKernel = undefined;
+    } else if (slot.isUnused && queue.active.length === 0) {
+      joined.ownKernel = undefined;
+      await slot.stop("gave way to JupyterLab's");
+    } else if (!joined.told.has(client)) {
+      joined.told.add(client);
+      client.notices.push(
+        `JupyterLab now has ${client.show(this.#notebook.path)} open, with a kernel of its own. Yours holds ` +
+          "variables, so it is kept, and the two do not share them. To use JupyterLab's, call restart_kernel with " +
+          "stop: true; the next run joins it.",
+      );
+    }
+  }
+
+  async #leave(): Promise<void> {
+    const joined = this.#joined;
+    this.#joined = undefined;
+    await joined?.detach();
+    await joined?.server.rooms.leave(joined.path);
+  }
+}

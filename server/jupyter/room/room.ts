@@ -1,0 +1,117 @@
+/** One room of jupyter-collaboration: a shared notebook, kept in step over the Yjs sync protocol. */
+import { YNotebook } from "@jupyter/ydoc";
+import * as decoding from "lib0/decoding";
+import * as encoding from "lib0/encoding";
+import type WebSocket from "ws";
+import { applyAwarenessUpdate } from "y-protocols/awareness";
+import { messageYjsSyncStep2, readSyncMessage, writeSyncStep1, writeUpdate } from "y-protocols/sync";
+import { Failure } from "../../failure.ts";
+import type { JupyterConnection } from "../connection.ts";
+import { openSocket } from "../socket.ts";
+
+const SYNC = 0;
+const AWARENESS = 1;
+const RAW = 2;
+
+const ANSWER_MS = 60_000;
+/** A tab says that it is there every 15 s, or once a minute when its browser has put it to sleep. */
+const ALONE_AFTER_MS = 90_000;
+
+export interface RoomAddress {
+  readonly id: string;
+  readonly sessionId: string;
+}
+
+/** It never reconnects: the server may have built the room anew, and merging the old one in would double every cell. */
+export class Room {
+  readonly notebook = new YNotebook();
+  readonly opened: Promise<void>;
+  readonly closed: Promise<"alone" | "closed">;
+  readonly #socket: WebSocket;
+  readonly #closing = Promise.withResolvers<"alone" | "closed">();
+  readonly #waiting: PromiseWithResolvers<void>[] = [];
+  readonly #lost: Failure;
+  #isClosed = false;
+  #aloneTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(connection: JupyterConnection, { id, sessionId }: RoomAddress) {
+    const { socket, opened } = openSocket(connection, `api/collaboration/room/${id}`, { query: { sessionId } });
+    this.#socket = socket;
+    this.opened = opened;
+    this.closed = this.#closing.promise;
+    this.#lost = new Failure(
+      "server_unreachable",
+      `The link to the shared document on ${connection.url} dropped. Read the notebook to see what it holds now.`,
+    );
+    socket.on("message", (data) => {
+      try {
+        this.#receive(decoding.createDecoder(data as Uint8Array));
+      } catch {
+        this.close();
+      }
+    });
+    socket.on("close", () => this.close());
+    this.notebook.ydoc.on("update", (update: Uint8Array, origin: unknown) => {
+      if (origin !== this) this.#send(SYNC, (encoder) => writeUpdate(encoder, update));
+    });
+    this.#heardSomeone();
+  }
+
+  /** Resolves once the server has all that was sent, and this has all that the server had. It answers in order. */
+  async catchUp(): Promise<void> {
+    if (this.#isClosed) throw this.#lost;
+    const answer = Promise.withResolvers<void>();
+    this.#waiting.push(answer);
+    this.#send(SYNC, (encoder) => writeSyncStep1(encoder, this.notebook.ydoc));
+    const timer = setTimeout(() => this.close(), ANSWER_MS);
+    await answer.promise.finally(() => clearTimeout(timer));
+  }
+
+  /** Has the server write the file now. It takes that request out of turn, but nothing after it until it is done. */
+  async save(): Promise<void> {
+    await this.catchUp();
+    this.#send(RAW, (encoder) => {
+      encoding.writeVarString(encoder, "save");
+      encoding.writeVarUint(encoder, 0);
+    });
+    await this.catchUp();
+  }
+
+  close(cause: "alone" | "closed" = "closed"): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    clearTimeout(this.#aloneTimer);
+    this.#closing.resolve(cause);
+    this.#socket.terminate();
+    this.notebook.dispose();
+    for (const { reject } of this.#waiting.splice(0)) reject(this.#lost);
+  }
+
+  #heardSomeone(): void {
+    clearTimeout(this.#aloneTimer);
+    this.#aloneTimer = setTimeout(() => this.close("alone"), ALONE_AFTER_MS);
+  }
+
+  #send(type: number, write: (encoder: encoding.Encoder) => void): void {
+    const encoder = encoding.createEncoder();
+    encoding.writeVarUint(encoder, type);
+    write(encoder);
+    if (this.#socket.readyState === this.#socket.OPEN) this.#socket.send(encoding.toUint8Array(encoder));
+  }
+
+  #receive(decoder: decoding.Decoder): void {
+    if (this.#isClosed) return;
+    // The server holds back a small message until the last is acknowledged, which would otherwise take 40 ms.
+    this.#socket.pong();
+    const { ydoc, awareness } = this.notebook;
+    const type = decoding.readVarUint(decoder);
+    if (type === SYNC) {
+      const step = readSyncMessage(decoder, encoding.createEncoder(), ydoc, this);
+      if (step === messageYjsSyncStep2) this.#waiting.shift()?.resolve();
+    } else if (type === AWARENESS) {
+      applyAwarenessUpdate(awareness, decoding.readVarUint8Array(decoder), this);
+      // The server has a state of its own, with no user in it.
+      if ([...awareness.getStates().values()].some(({ user }) => user)) this.#heardSomeone();
+    }
+  }
+}

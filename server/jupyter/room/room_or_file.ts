@@ -1,0 +1,53 @@
+import type { CellChange } from "../../notebook/changes.ts";
+import type { Notebook } from "../../notebook/notebook.ts";
+import type { Applied, Store } from "../../workspace/store.ts";
+import type { Rooms } from "./rooms.ts";
+
+/**
+ * A notebook's room while someone has it open there, and otherwise its file. A room is saved by the server, which
+ * lays the whole file out anew and turns `1.0` into `1`, so none is opened for notebench alone.
+ */
+export class RoomOrFile implements Store {
+  readonly #rooms: Rooms;
+  readonly #path: string;
+  readonly #file: Store;
+  #last: Store;
+
+  constructor(rooms: Rooms, path: string, file: Store) {
+    this.#rooms = rooms;
+    this.#path = path;
+    this.#last = this.#file = file;
+  }
+
+  get isShared(): boolean {
+    return this.#last !== this.#file;
+  }
+
+  async snapshot(known?: Notebook): Promise<Notebook> {
+    const store = await this.#current();
+    try {
+      return await store.snapshot(known);
+    } catch (error) {
+      // A room that has dropped is joined again, or gives way to the file.
+      if (await this.#current() === store) throw error;
+      return await this.#last.snapshot(known);
+    }
+  }
+
+  looksChanged(known: Notebook): boolean {
+    return this.#last.looksChanged(known);
+  }
+
+  async apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined> {
+    return await (await this.#current()).apply(base, changes);
+  }
+
+  watch(onChange: () => void): () => void {
+    const stops = [this.#file.watch(onChange), this.#rooms.listen(this.#path, onChange)];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  async #current(): Promise<Store> {
+    return this.#last = await this.#rooms.storeFor(this.#path) ?? this.#file;
+  }
+}

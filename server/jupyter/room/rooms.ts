@@ -1,0 +1,147 @@
+/** Knows which notebooks of a server are open in jupyter-collaboration, and joins those. */
+import type WebSocket from "ws";
+import { isWithin } from "../../workspace/root.ts";
+import { encodePath, type JupyterConnection, Refusal } from "../connection.ts";
+import { unless } from "../contents.ts";
+import { openSocket } from "../socket.ts";
+import type { RoomAddress } from "./room.ts";
+import type { RoomStore } from "./room_store.ts";
+
+const ROOM_EVENT = "https://schema.jupyter.org/jupyter_collaboration/session/v1";
+const FILE_EVENT = "https://events.jupyter.org/jupyter_server/contents_service/v1";
+/** What is answered for a route that is not there, or to a token that may not use it. */
+const NOT_OFFERED = [403, 404, 405];
+
+export class Rooms {
+  readonly #connection: JupyterConnection;
+  /** By path. That a notebook has no room is remembered only while events would tell of a new one. */
+  readonly #stores = new Map<string, Promise<RoomStore | undefined>>();
+  readonly #vacant = new Set<string>();
+  readonly #listeners = new Set<{ path: string; onChange(): void }>();
+  #isInstalled?: boolean;
+  #events?: { socket: WebSocket; isOpen: Promise<boolean> };
+
+  constructor(connection: JupyterConnection) {
+    this.#connection = connection;
+  }
+
+  /** Undefined if nobody has the notebook open in a room. */
+  storeFor(path: string): Promise<RoomStore | undefined> | undefined {
+    if (this.#isInstalled === false || this.#vacant.has(path)) return undefined;
+    if (!this.#stores.has(path)) {
+      const store = this.#join(path);
+      const forget = (): void => void (this.#stores.get(path) === store && this.#stores.delete(path));
+      this.#stores.set(path, store);
+      store.then((joined) => joined?.room.closed).then((cause) => {
+        forget();
+        if (cause === "alone" && this.#events) this.#vacant.add(path);
+        if (cause) this.#changed(path);
+      }, forget);
+    }
+    return this.#stores.get(path);
+  }
+
+  /** Hears when a notebook's room opens, changes or closes, until the returned function is called. */
+  listen(path: string, onChange: () => void): () => void {
+    const listener = { path, onChange };
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Leaves the rooms at and below a path, having had the server save what was typed there. */
+  async leave(path: string, { save = true } = {}): Promise<void> {
+    for (const [joined, store] of [...this.#stores]) {
+      if (!isWithin(path, joined)) continue;
+      this.#stores.delete(joined);
+      const { room } = await store.catch(() => {}) ?? {};
+      if (save && room?.notebook.dirty) await room.save().catch(() => {});
+      room?.close();
+    }
+  }
+
+  /** Lets go of everything. The next question starts afresh. */
+  close(): void {
+    for (const path of this.#stores.keys()) this.leave(path, { save: false });
+    this.#events?.socket.terminate();
+    this.#events = this.#isInstalled = undefined;
+    this.#vacant.clear();
+  }
+
+  #changed(path: string): void {
+    for (const listener of this.#listeners) if (listener.path === path) listener.onChange();
+  }
+
+  async #join(path: string): Promise<RoomStore | undefined> {
+    const address = await this.#addressOf(path);
+    if (!address) return undefined;
+    const hearsEvents = await this.#subscribe();
+    // Marked first, so that a room which opens during the question takes the mark off again.
+    if (hearsEvents) this.#vacant.add(path);
+    const isOpen = await this.#isOpen(address).catch((error) => {
+      this.#vacant.delete(path);
+      throw error;
+    });
+    if (!isOpen) return undefined;
+    this.#vacant.delete(path);
+    const { RoomStore } = await import("./room_store.ts");
+    const store = await RoomStore.join(this.#connection, address, () => this.#changed(path));
+    if (!store && hearsEvents) this.#vacant.add(path);
+    return store;
+  }
+
+  async #addressOf(path: string): Promise<RoomAddress | undefined> {
+    try {
+      const { fileId, sessionId } = await this.#connection.json<{ fileId: string; sessionId: string }>(
+        "PUT",
+        `api/collaboration/session/${encodePath(path)}`,
+        { body: { format: "json", type: "notebook" } },
+      );
+      this.#isInstalled = true;
+      return { id: `json:notebook:${fileId}`, sessionId };
+    } catch (error) {
+      if (!(error instanceof Refusal) || !NOT_OFFERED.includes(error.status)) throw error;
+      if (!/does not exist/.test(error.reason)) this.#isInstalled ??= false;
+    }
+  }
+
+  /** Joining would open the room. The one request that asks without doing so is for a fork, which is then dropped. */
+  async #isOpen({ id }: RoomAddress): Promise<boolean> {
+    const route = "api/collaboration/fork";
+    const answer = await this.#connection.request("PUT", `${route}/${id}`, { body: {}, expect: NOT_OFFERED });
+    const text = await answer.text();
+    // A version that has no forks cannot say, and then the person's typing matters more than the file's spelling.
+    if (!answer.ok) return !/room not found/i.test(text);
+    const query = { merge: "false" };
+    await unless([404], this.#connection.json("DELETE", `${route}/${JSON.parse(text).fork_roomid}`, { query }));
+    return true;
+  }
+
+  #subscribe(): Promise<boolean> {
+    if (this.#events) return this.#events.isOpen;
+    const { socket, opened } = openSocket(this.#connection, "api/events/subscribe");
+    const events = this.#events = { socket, isOpen: opened.then(() => true, () => false) };
+    socket.on("message", (data) => {
+      try {
+        this.#hear(JSON.parse(String(data)));
+      } catch {
+        // Any extension may send events, and none of those matter here.
+      }
+    });
+    socket.on("close", () => {
+      if (this.#events !== events) return;
+      this.#events = undefined;
+      this.#vacant.clear();
+    });
+    return events.isOpen;
+  }
+
+  #hear({ schema_id: schema, action, path, source_path: from }: Record<string, string>): void {
+    // A room saves only when someone has changed it.
+    if (schema === ROOM_EVENT && (action === "initialize" || action === "save")) {
+      if (this.#vacant.delete(path)) this.#changed(path);
+    } else if (schema === FILE_EVENT && (action === "rename" || action === "delete")) {
+      this.#vacant.clear();
+      this.leave(from ?? path, { save: false });
+    }
+  }
+}

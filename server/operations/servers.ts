@@ -1,0 +1,79 @@
+/** Jupyter Servers. What talks to them is loaded on first use. */
+import * as z from "zod";
+import type { Connected, ConnectRequest, ServerEntry } from "../jupyter/connected_servers.ts";
+import { suggestCall } from "../present/reply.ts";
+import { runningServers } from "../workspace/running_servers.ts";
+import { type Call, defineOperation } from "./operation.ts";
+
+const connectedServers = () => import("../jupyter/connected_servers.ts");
+
+const name = z.string().refine((name) => /^\w[\w.-]{0,63}$/.test(name), "use letters, digits, dots and dashes")
+  .optional();
+
+async function connectTo(request: ConnectRequest, { workspace, client, isEmbeddedPage }: Call): Promise<Connected> {
+  return await (await connectedServers()).connect(workspace, client, { ...request, onlyNearby: isEmbeddedPage });
+}
+
+export const listServers = defineOperation({
+  name: "list_servers",
+  description: "Lists connected Jupyter Servers, and those running on this machine.",
+  effect: "read",
+  input: z.strictObject({}),
+  async run(_input, { workspace, client, isEmbeddedPage }): Promise<{ servers: ServerEntry[]; onlyNearby: boolean }> {
+    const hasAny = workspace.serversOf(client.root.path).size > 0 || runningServers(client.grant.env).length > 0;
+    const servers = hasAny ? await (await connectedServers()).serversFor(workspace, client) : [];
+    return { servers, onlyNearby: isEmbeddedPage === true };
+  },
+  present({ servers }, reply) {
+    if (servers.length === 0) {
+      reply.add("No Jupyter Server is connected or running here. Notebooks in the root need none.");
+    }
+    for (const { name, url, root } of servers) {
+      const state = name
+        ? `connected as server ${JSON.stringify(name)}`
+        : "not connected; connect_server needs only its url";
+      reply.add(`${url}${root ? ` (serves ${root})` : ""}: ${state}.`);
+    }
+  },
+});
+
+export const connectServer = defineOperation({
+  name: "connect_server",
+  description: "Connects a Jupyter Server or hub. Pass the name it gives as `server` to other tools.",
+  effect: "write",
+  mostlyReads: true,
+  input: z.strictObject({ url: z.string().describe("As in the browser"), token: z.string().optional(), name }),
+  run: connectTo,
+  present({ name, url, path, warnings }, reply) {
+    const next = suggestCall(/\.ipynb$/i.test(path) ? "open_notebook" : "list_notebooks", { path });
+    reply.add(`Connected to ${url} as ${JSON.stringify(name)}. Next: ${next}.`);
+    reply.add(`Name a notebook there by server: ${JSON.stringify(name)} and its path, or as ${name}://its/path.ipynb.`);
+    for (const warning of warnings) reply.add(warning);
+  },
+});
+
+/** Not a tool, so that no model asks a person for a password. */
+export const logInServer = defineOperation({
+  name: "log_in_server",
+  description: "Connects a Jupyter Server with its password, which is not kept.",
+  effect: "write",
+  mostlyReads: true,
+  input: z.strictObject({ url: z.string(), password: z.string(), name }),
+  run: connectTo,
+});
+
+export const disconnectServer = defineOperation({
+  name: "disconnect_server",
+  description: "Forgets a server, and shuts down the kernels that only notebench used there.",
+  effect: "destroy",
+  input: z.strictObject({ server: z.string() }),
+  async run({ server }, { workspace, client }): Promise<{ kernelsStopped: number }> {
+    return { kernelsStopped: await (await connectedServers()).disconnect(workspace, client, server) };
+  },
+  present({ kernelsStopped }, reply, { server }) {
+    const kernels = kernelsStopped > 0
+      ? ` Kernels that only notebench used there were shut down: ${kernelsStopped}.`
+      : "";
+    reply.add(`Disconnected ${JSON.stringify(server)}. The server goes on running.${kernels}`);
+  },
+});

@@ -1,0 +1,27 @@
+/** The way in to sharing a local notebook with a Jupyter Server that has it open. With no server, it loads nothing. */
+import type { LocalSharing } from "../jupyter/local_sharing.ts";
+import type { Client } from "./client.ts";
+import type { LiveNotebook } from "./live_notebook.ts";
+import { isWithin } from "./root.ts";
+import { runningServers } from "./running_servers.ts";
+
+const sharings = new WeakMap<LiveNotebook, Promise<LocalSharing>>();
+
+/** Puts a notebook on the server that has it open, or takes it back. Gives no promise if there is nothing to ask. */
+export function followServers(notebook: LiveNotebook, client: Client): Promise<void> | undefined {
+  if (!client.root.contains(notebook.path)) return undefined;
+  const servers = runningServers(client.grant.env).filter(({ root }) => isWithin(root, notebook.path));
+  if (!sharings.has(notebook)) {
+    if (servers.length === 0) return undefined;
+    sharings.set(
+      notebook,
+      import("../jupyter/local_sharing.ts").then(({ LocalSharing }) => new LocalSharing(notebook)),
+    );
+  }
+  return sharings.get(notebook)!.then((sharing) => sharing.follow(servers, client));
+}
+
+/** Takes a notebook back before its file is moved or deleted, which the server would not hear of. */
+export async function leaveServer(notebook: LiveNotebook): Promise<void> {
+  await (await sharings.get(notebook))?.leave();
+}

@@ -1,0 +1,22 @@
+/** Between a notebook and its file's bytes, wherever the file is. */
+import { basename } from "node:path";
+import { Failure } from "../failure.ts";
+import { type Chunks, totalLength } from "../files/blocks.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import { parseNotebook } from "../notebook/parse.ts";
+import { NOTEBOOK_LIMIT } from "./files.ts";
+
+export function parseFile(key: string, bytes: Uint8Array, known?: Notebook): Notebook {
+  try {
+    return parseNotebook(bytes, known);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.code, `Cannot open ${JSON.stringify(basename(key))}: ${error.message}`);
+  }
+}
+
+export function chunksToSave(notebook: Notebook): Chunks {
+  const chunks = notebook.chunks();
+  if (totalLength(chunks) <= NOTEBOOK_LIMIT) return chunks;
+  throw new Failure("too_large", "That would take the notebook over the limit of 500 MB. Clear some outputs first.");
+}
