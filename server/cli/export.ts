@@ -17,13 +17,13 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   if (!format) throw usage(`--format is one of ${EXPORT_FORMATS.join(", ")}.`);
   const { client, path, resolve } = locateNotebook(given, options, "export");
   const notebook = await new DiskStore(path).snapshot();
-  const text = await exportText(client.root, path, notebook, format);
+  const text = await exportText(client.root.files, path, notebook, format);
   if (output === "-") {
     await new Blob([text]).stream().pipeTo(Deno.stdout.writable);
     return 0;
   }
   const target = resolve(output ?? defaultExportPath(path, format, notebook));
-  const size = await writeExport(target, text, { overwrite, overwriteOption: "--overwrite" });
+  const size = await writeExport(client.root.files, target, text, { overwrite, overwriteOption: "--overwrite" });
   console.log(`Wrote ${target} (${formatSize(size)}).`);
   return 0;
 }

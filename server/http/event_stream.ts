@@ -1,6 +1,6 @@
 import { delay } from "../delay.ts";
 import { asFailure } from "../failure.ts";
-import { watchFolder } from "../files/watch.ts";
+import { locate } from "../operations/folders.ts";
 import { VERSION } from "../version.ts";
 import type { Client } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -93,7 +93,8 @@ export class EventStream {
     const due: PanelEvent[] = [];
     let stop = (): void => {};
     try {
-      stop = watchFolder(this.#client.root.resolve(path), () => {
+      const { files, key } = locate(this.#client, path);
+      stop = files.watchFolder(key, () => {
         due[0] = { type: "folder", path };
         this.#wake?.();
       });

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
-import { listKernels } from "../kernels/python/mod.ts";
 import { countOf, formatSize } from "../present/outputs/clip.ts";
 import type { RunReport } from "../present/runs.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { kernelsOfRoot } from "../workspace/local_kernels.ts";
 import { followRuns, presentRunReport, reportRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
 
@@ -17,22 +17,30 @@ export const interruptKernel = defineOperation({
     path: notebookPath,
     onlyMine: z.boolean().optional().describe("Spare what others are running"),
   }),
-  async run({ path, onlyMine }, call): Promise<{ stopped: boolean; report?: RunReport }> {
+  async run({ path, onlyMine }, call): Promise<{ stopped: boolean; report?: RunReport; busyFor?: string }> {
     const notebook = notebookAt(call, path);
     if (!notebook.document.known) await notebook.document.read();
     const runs = notebook.queue.interrupt(({ options }) => !onlyMine || options.client === call.client);
-    if (runs.length === 0) return { stopped: true };
+    const { kernel } = notebook.slot;
+    if (runs.length === 0) {
+      if (!kernel?.isBusy) return { stopped: true };
+      if (!onlyMine) kernel.interruptOthers?.();
+      return { stopped: !onlyMine && kernel.interruptOthers !== undefined, busyFor: kernel.sharedWith };
+    }
     // The call that started a run may still be waiting, and is owed the same output as this one.
     const followed = call.client.view(notebook).runs;
     const isAwaited = runs.some((run) => followed.get(run)?.waitingCalls);
     const cursors = isAwaited ? new Map([...followed].map(([run, cursor]) => [run, cursor.copy()])) : followed;
     const isOver = (): boolean => runs.every(({ state }) => state === "finished");
     const stopped = await notebook.queue.until(isOver, { timeoutMs: INTERRUPT_PATIENCE_MS });
-    return { stopped, report: reportRuns(notebook, call, runs, cursors) };
+    const busyFor = kernel?.isBusy && !kernel.interruptOthers ? kernel.sharedWith : undefined;
+    return { stopped, report: reportRuns(notebook, call, runs, cursors), busyFor };
   },
-  async present({ stopped, report }, reply, input, call) {
+  async present({ stopped, report, busyFor }, reply, input, call) {
+    if (busyFor && stopped && !report) return reply.add(`Asked ${busyFor} to interrupt the code that it is running.`);
+    if (busyFor) reply.add(`The code that ${busyFor} is running was left alone. The person can stop it there.`);
     if (!report) return reply.add(`Nothing ${input.onlyMine ? "of yours " : ""}was running. The kernel is as it was.`);
-    if (!stopped) {
+    if (!stopped && !busyFor) {
       reply.add("The code has ignored the interrupt so far. restart_kernel always stops it, but variables are lost.");
     }
     await presentRunReport(report, reply, input, call);
@@ -50,7 +58,7 @@ export const restartKernel = defineOperation({
     stop: z.boolean().optional().describe("Shut down instead"),
     timeoutSeconds,
   }),
-  async run({ path, runAll, kernel, stop, timeoutSeconds }, call): Promise<{ report?: RunReport }> {
+  async run({ path, runAll, kernel, stop, timeoutSeconds }, call): Promise<{ report?: RunReport; leftTo?: string }> {
     if (stop && runAll) throw new Failure("invalid_arguments", "stop cannot go with runAll. Give one or the other.");
     const notebook = notebookAt(call, path);
     // Stopping a kernel must work even when its file no longer opens.
@@ -58,14 +66,19 @@ export const restartKernel = defineOperation({
     const cellIds = needsFile ? (await notebook.document.read()).codeCellIds : [];
     if (kernel && !stop) await notebook.tryKernel(call.client, kernel, call.progress);
     if (kernel) await notebook.chooseKernel(call.client, kernel);
-    await notebook.stopKernel(stop ? "was shut down" : "was restarted", { restart: !stop });
+    const old = notebook.slot.kernel;
+    const ending = old?.sharedWith ? `was left to ${old.sharedWith}` : "was shut down";
+    await notebook.stopKernel(stop ? ending : "was restarted", { restart: !stop });
     call.client.view(notebook).runs.clear();
-    if (stop) return {};
+    if (stop) return { leftTo: old?.sharedWith };
     const targets = runAll ? cellIds.map((cellId) => ({ cellId })) : [];
     const run = startRun(notebook, call, targets, { honourSkipTag: true, needsKernel: true });
     return { report: await followRuns(notebook, call, [run], timeoutSeconds) };
   },
-  async present({ report }, reply, input, call) {
+  async present({ report, leftTo }, reply, input, call) {
+    if (leftTo) {
+      return reply.add(`The kernel is shared with ${leftTo}, so it keeps running. The next run joins it again.`);
+    }
     if (!report) {
       return reply.add("The kernel is shut down, and its variables are gone. The next run starts a new one.");
     }
@@ -89,7 +102,7 @@ export interface KernelFacts {
 
 export async function kernelFacts({ kernelState, slot, queue }: LiveNotebook): Promise<KernelFacts> {
   return {
-    state: kernelState,
+    state: kernelState === "idle" && slot.kernel?.isBusy ? "busy" : kernelState,
     description: slot.kernel?.description,
     lastExit: slot.isOccupied ? undefined : slot.lastExit,
     running: queue.runningStep && (queue.runningStep.cellId ?? "scratch"),
@@ -136,19 +149,19 @@ export const kernelStatus = defineOperation({
   input: z.strictObject({ path: notebookPath.optional().describe("Only this notebook") }),
   async run({ path }, call) {
     const { client } = call;
-    const { root, grant: { env, python, readOnly } } = client;
+    const { root, grant: { readOnly } } = client;
     const open = await notebooksFor(call, path);
     const named = path === undefined ? undefined : open[0];
     const describe = async (one: LiveNotebook) => ({
       path: client.show(one.path),
       kernel: await kernelFacts(one),
-      ...one.isAttached && { editor: one.isUnsaved ? "unsaved" : "saved" },
+      ...one.backend.close && { editor: one.isUnsaved ? "unsaved" : "saved" },
     });
     return {
       root: root.path,
       readOnly,
       notebooks: await Promise.all(open.map(describe)),
-      available: await (named?.listKernels(client) ?? listKernels({ root: root.path, env, python })),
+      available: await (named?.listKernels(client) ?? kernelsOfRoot(client)),
       selection: selectionFor(call),
       // The rest is of use even where no port can be opened.
       panel: await client.linkToPanel?.(named && client.show(named.path)).catch(() => undefined),

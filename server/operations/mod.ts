@@ -5,7 +5,8 @@ import { exists } from "../files/stat.ts";
 import { isRecord } from "../notebook/format.ts";
 import { type ModelReply, Reply } from "../present/reply.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
-import { noteAddressed, noteUnsaved, withFullPaths } from "./addressing.ts";
+import { followServers } from "../workspace/nearby_servers.ts";
+import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths } from "./addressing.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { editNotebook } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
@@ -13,10 +14,11 @@ import { listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
 import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, kernelStatus, restartKernel } from "./kernel.ts";
 import { listNotebooks } from "./listing.ts";
-import { type Call, type Operation, reads } from "./operation.ts";
+import { type Call, notebookAt, type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
+import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
 
 export type { Call, Operation };
 
@@ -34,6 +36,10 @@ const ALL = [
   notebookHistory,
   manageNotebook,
   exportNotebook,
+  listServers,
+  connectServer,
+  disconnectServer,
+  logInServer,
   saveSource,
   editCells,
   undoChange,
@@ -101,6 +107,9 @@ async function perform(
   call: Call,
 ): Promise<{ input: Record<string, unknown>; data: unknown }> {
   const input = parseArguments(operation, isRecord(args) ? withFullPaths(operation, args, call) : args);
+  // With no server there is nothing to wait for, and calls on one notebook keep their order without a turn.
+  const following = needsNotebook(operation) && followServers(notebookAt(call, input.path as string), call.client);
+  if (following) await following;
   const data = await operation.run(input, call);
   noteAddressed(operation, input, call.client);
   return { input, data };

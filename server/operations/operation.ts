@@ -11,6 +11,8 @@ export interface Call {
   readonly workspace: Workspace;
   /** Fires when the caller has stopped waiting. Work that was begun goes on. */
   readonly signal: AbortSignal;
+  /** It comes from the panel inside another application, which must not have the host reach out to any address. */
+  readonly isEmbeddedPage?: boolean;
   readonly progress?: (message: string) => void;
 }
 

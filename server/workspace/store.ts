@@ -14,6 +14,8 @@ export interface Applied {
 export interface Store {
   /** Whether an editor holds changes that the file lacks. */
   readonly isUnsaved?: boolean;
+  /** The notebook is in a document that others edit at the same time. */
+  readonly isShared?: boolean;
   /** What history calls the changes that the last snapshot brought, if they are not another program's save. */
   readonly outsideAction?: Action;
   /** The notebook as it is now: `known` itself if nothing changed, and otherwise with the same handles for its cells. */
