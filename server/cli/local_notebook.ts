@@ -1,7 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { Client } from "../workspace/client.ts";
 import { canonicalPath, Root } from "../workspace/root.ts";
-import { chosenRoot, grantFrom, type SharedOptions } from "./options.ts";
+import { chosenRoot, grantFrom, type SharedOptions, usage } from "./options.ts";
+
+export const INTERRUPTED_STATUS = 130;
 
 export interface LocalNotebook {
   readonly client: Client;
@@ -29,4 +31,18 @@ export function locateNotebook(given: string, options: SharedOptions, command: s
     path: client.root.resolveNotebook(resolve(given)),
     resolve: (other) => isConfined ? client.root.resolve(resolve(other)) : canonicalPath(resolve(other)),
   };
+}
+
+/** The value of --timeout. */
+export function cellSecondsFrom(option: string | undefined): number | undefined {
+  if (option === undefined) return undefined;
+  const seconds = Number(option);
+  if (seconds > 0 && seconds < 2e6) return seconds;
+  throw usage("--timeout takes the seconds a cell may run.");
+}
+
+/** Takes over Ctrl-C and a request to terminate, so that kernels can be ended in order. */
+export function onStopSignal(listener: () => void): void {
+  Deno.addSignalListener("SIGINT", listener);
+  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", listener);
 }

@@ -8,12 +8,11 @@ import { clipWithNote } from "../present/reply.ts";
 import { modeForCopy } from "../workspace/file_actions.ts";
 import { LiveNotebook } from "../workspace/live_notebook.ts";
 import { Run, type Step } from "../workspace/runs/run.ts";
-import { locateNotebook } from "./local_notebook.ts";
+import { cellSecondsFrom, INTERRUPTED_STATUS, locateNotebook, onStopSignal } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
 
 /** How long a cell gets to heed an interrupt before its kernel is ended. */
 const INTERRUPT_PATIENCE_MS = 3_000;
-const INTERRUPTED_STATUS = 130;
 
 export interface RunOptions extends SharedOptions {
   readonly output?: string;
@@ -34,10 +33,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
   const { client, path, resolve } = locateNotebook(given, options, "run");
   const output = options.output === undefined ? path : resolve(options.output);
   const parameters = parseParameters(options.parameter ?? []);
-  const timeout = options.timeout === undefined ? undefined : Number(options.timeout);
-  if (timeout !== undefined && !(timeout > 0 && timeout < 2e6)) {
-    throw usage("--timeout takes the seconds a cell may run.");
-  }
+  const timeout = cellSecondsFrom(options.timeout);
   if (parameters.size > 0 && output === path) throw usage("-p needs --output, naming another file.");
   if (output !== path && !/\.ipynb$/i.test(options.output!)) {
     throw usage("--output names a notebook, ending in .ipynb.");
@@ -88,8 +84,7 @@ async function supervise(notebook: LiveNotebook, run: Run, timeoutSeconds?: numb
     queue.interrupt();
     if (!await queue.until(isFinished, { timeoutMs: INTERRUPT_PATIENCE_MS })) await notebook.stopKernel("was ended");
   };
-  Deno.addSignalListener("SIGINT", () => cut("signal"));
-  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", () => cut("signal"));
+  onStopSignal(() => cut("signal"));
   let timer: ReturnType<typeof setTimeout> | undefined;
   if (timeoutSeconds !== undefined) {
     let timed: Step | undefined;

@@ -1,0 +1,199 @@
+"""What the user's namespace holds. server/workspace/variables.ts has the shapes of these functions' results."""
+
+from __future__ import annotations
+
+import math
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from itertools import islice
+from types import ModuleType
+from typing import Any
+
+from .variables_deadline import Overdue, within
+from .variables_tables import Table, as_table, cell_text
+from .variables_text import BRACKETS, TEXTS, base_among, cut, preview, type_name
+
+Json = dict[str, Any]
+
+MAX_VARIABLES = 1_000
+MAX_MODULES = 100
+MAX_MEMBERS = 50
+FIRST_ROWS = 10
+FIRST_COLUMNS = 60
+NAME_LENGTH = 200
+SHORT_LENGTH = 100
+FULL_LENGTH = 4_000
+VALUE_SECONDS = 1.0
+CALL_SECONDS = 4.0
+NULLS_SECONDS = 2.0
+# Compiled code cannot be interrupted, so it is given this many values at a time.
+NULLS_STEP = 500_000
+
+
+class Reader:
+    """Describes values within the time of one call. Without `values`, it runs none of the user's code."""
+
+    def __init__(self, values: bool) -> None:
+        self.values = values
+        self._deadline = time.monotonic() + CALL_SECONDS
+        self._slow_types: set[int] = set()
+
+    def describe(self, name: str, value: Any, room: int = SHORT_LENGTH) -> Json:
+        facts: Json = {"name": cut(name, NAME_LENGTH), "type": "object"}
+
+        def fill() -> None:
+            facts["type"] = type_name(value)
+            if base := base_among(value, [*BRACKETS, *TEXTS]):
+                facts["length"] = base.__len__(value)
+            if table := as_table(value, subclasses=self.values):
+                facts.update(shape=table.shape, isTable=True, bytes=table.size_in_bytes())
+            if self.values:
+                facts["value"] = _summary(table) if table else preview(value, room)
+
+        if problem := self.attempt(value, fill):
+            facts.update(type=type.__dict__["__name__"].__get__(type(value)), value=problem)
+        return {key: fact for key, fact in facts.items() if fact is not None}
+
+    def attempt(self, subject: Any, work: Callable[[], Any]) -> str | None:
+        """Says what went wrong, if anything. Of many objects of a class that hangs, only the first is waited for."""
+        seconds = min(VALUE_SECONDS, self._deadline - time.monotonic())
+        if seconds <= 0 or id(type(subject)) in self._slow_types:
+            return "<not shown: out of time>"
+        try:
+            within(seconds, work)
+        except Overdue:
+            # A container is slow because of what this one holds.
+            if type(subject) not in BRACKETS:
+                self._slow_types.add(id(type(subject)))
+            return "<not shown: its repr takes too long>"
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return f"<not shown: its repr raised {type(error).__name__}>"
+        return None
+
+    def page(self, table: Table, row: int, rows: int, column: int, columns: int) -> Json:
+        span = slice(min(row, table.row_count), min(row + rows, table.row_count) if self.values else 0)
+        height = max(span.stop - span.start, 0)
+        found = [table.column(at) for at in range(table.column_count)[column : column + columns]]
+        heads = [{"name": cell_text(name) or "", "type": cut(str(data.dtype), SHORT_LENGTH)} for name, data in found]
+        cells = [self._texts(table.cells(data, span)) if height else [] for _, data in found]
+        index = self._texts(table.labels(span)) if height else []
+        if row == 0:
+            deadline = min(time.monotonic() + NULLS_SECONDS, self._deadline)
+            for at, head in enumerate(heads):
+                if (nulls := _count_nulls(table, found[at][1], deadline)) is not None:
+                    head["nulls"] = nulls
+        return {
+            "rowCount": table.row_count,
+            "columnCount": table.column_count,
+            "row": row,
+            "column": column,
+            "columns": heads,
+            "index": [label or "" for label in index],
+            "rows": [[texts[at] for texts in cells] for at in range(height)],
+        }
+
+    def _texts(self, values: list[Any]) -> list[str | None]:
+        return [self._text(value) for value in values]
+
+    def _text(self, value: Any) -> str | None:
+        if type(value) in (str, float, bool, type(None)):
+            return cell_text(value)
+        texts: list[str | None] = []
+        return self.attempt(value, lambda: texts.append(cell_text(value))) or texts[0]
+
+
+def listing(pattern: str, values: bool) -> Json:
+    """As `%who` does, leaves out IPython's own names, and those with an underscore unless the pattern has one."""
+    shell = _shell()
+    hidden, absent = shell.user_ns_hidden, object()
+    found = [
+        (name, value)
+        for name, value in list(shell.user_ns.items())
+        if type(name) is str and hidden.get(name, absent) is not value and fnmatchcase(name, pattern)
+        if pattern.startswith("_") or not name.startswith("_")
+    ]
+    modules = [cut(name, NAME_LENGTH) for name, value in found if base_among(value, [ModuleType])]
+    others = [(name, value) for name, value in found if not base_among(value, [ModuleType])]
+    reader = Reader(values)
+    return {
+        "variables": [reader.describe(name, value) for name, value in others[-MAX_VARIABLES:]],
+        "total": len(others),
+        "modules": modules[:MAX_MODULES],
+    }
+
+
+def detail(name: str, values: bool) -> Json | None:
+    namespace = _shell().user_ns
+    if name not in namespace:
+        return None
+    value, reader = namespace[name], Reader(values)
+    facts = reader.describe(name, value, FULL_LENGTH)
+    if facts.get("isTable"):
+        facts["table"] = _page(reader, value, 0, FIRST_ROWS, 0, FIRST_COLUMNS)
+    elif values:
+        members: list[tuple[str, Any]] = []
+        Reader(values).attempt(value, lambda: members.extend(_members(value)))
+        if members:
+            facts["members"] = [reader.describe(label, member) for label, member in members]
+    return facts
+
+
+def table_page(name: str, row: int, rows: int, column: int, columns: int) -> Json | None:
+    return _page(Reader(values=True), _shell().user_ns.get(name), row, rows, column, columns)
+
+
+def _page(reader: Reader, value: Any, row: int, rows: int, column: int, columns: int) -> Json | None:
+    """None if it is no table, or a subclass that does not behave as one."""
+
+    def read() -> Json | None:
+        table = as_table(value)
+        return table and reader.page(table, row, rows, column, columns)
+
+    try:
+        return within(CALL_SECONDS + VALUE_SECONDS, read)
+    except (Exception, Overdue):
+        return None
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython()
+
+
+def _summary(table: Table) -> str:
+    if table.has_named_columns:
+        names = [str(table.column(at)[0]) for at in range(min(table.column_count, 12))]
+        return cut(f"columns: {', '.join(names)}{', …' * (table.column_count > 12)}", SHORT_LENGTH)
+    if len(table.shape) > 1:
+        return str(table.value.dtype)
+    column = table.column(0)[1]
+    first = ["null" if cell is None else str(cell_text(cell)) for cell in table.cells(column, slice(0, 6))]
+    return cut(f"{column.dtype} [{', '.join(first)}{', …' * (table.row_count > 6)}]", SHORT_LENGTH)
+
+
+def _count_nulls(table: Table, column: Any, deadline: float) -> int | None:
+    """None if the time is up first."""
+    row_size = max(math.prod(column.shape[1:]), 1)
+    if row_size > NULLS_STEP:
+        return None
+    count, step = 0, NULLS_STEP // row_size
+    for start in range(0, table.row_count, step):
+        if time.monotonic() > deadline:
+            return None
+        count += table.count_nulls(column, slice(start, start + step))
+    return count
+
+
+def _members(value: Any) -> list[tuple[str, Any]]:
+    """The first items of a container, or an object's own public attributes. No property is read."""
+    base = base_among(value, BRACKETS)
+    if base is dict:
+        return [(f"[{preview(key, 60)}]", item) for key, item in islice(dict.items(value), MAX_MEMBERS)]
+    if base in (list, tuple, deque):
+        return [(f"[{at}]", item) for at, item in enumerate(islice(base.__iter__(value), MAX_MEMBERS))]
+    attributes = object.__getattribute__(value, "__dict__").items()
+    return list(islice(((f".{key}", item) for key, item in attributes if not key.startswith("_")), MAX_MEMBERS))

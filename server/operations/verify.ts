@@ -1,0 +1,78 @@
+import * as z from "zod";
+import { Failure } from "../failure.ts";
+import type { VerifyReport } from "../workspace/verify/report.ts";
+import type { Verification } from "../workspace/verify/verification.ts";
+import { timeoutSeconds } from "./follow_runs.ts";
+import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+
+const DEFAULT_WAIT_SECONDS = 45;
+const PROGRESS_INTERVAL_MS = 1_000;
+
+export const verifyNotebook = defineOperation({
+  name: "verify_notebook",
+  description: "Runs all cells on a separate fresh kernel and compares with the stored outputs. Saves nothing.",
+  // The cells may write files of their own.
+  effect: "destroy",
+  input: z.strictObject({ path: notebookPath, timeoutSeconds, stop: z.boolean().optional() }),
+  async run({ path, timeoutSeconds = DEFAULT_WAIT_SECONDS, stop }, call): Promise<VerifyReport> {
+    const { client } = call;
+    const notebook = notebookAt(call, path);
+    if (stop) {
+      if (notebook.verification?.state !== "running") {
+        throw new Failure("invalid_arguments", "No verification is under way. Leave stop out to start one.");
+      }
+      await notebook.verification.stop();
+      return conclude(notebook.verification, call);
+    }
+    const { Verification } = await import("../workspace/verify/verification.ts");
+    await notebook.saver.flush();
+    const snapshot = await notebook.document.read();
+    const earlier = notebook.verification;
+    const verification = earlier && isWanted(earlier, call) ? earlier : new Verification(notebook, snapshot, client);
+    if (verification !== earlier) notebook.track(verification);
+    verification.awaitedBy.add(client);
+    await waitFor(verification, timeoutSeconds, call);
+    return conclude(verification, call);
+  },
+  async present(report, reply) {
+    (await import("../present/verify.ts")).presentVerification(reply, report);
+  },
+});
+
+export const lastVerification = defineOperation({
+  name: "last_verification",
+  description: "Gives the verification that is under way or ended last, without starting one.",
+  effect: "read",
+  input: z.strictObject({ path: notebookPath }),
+  run({ path }, call): Promise<{ report?: VerifyReport }> {
+    return Promise.resolve({ report: notebookAt(call, path).verification?.report(call.client) });
+  },
+});
+
+/** Whether this call is after its result, and not a new one. The client that awaited it may have been restarted. */
+function isWanted(verification: Verification, { client }: Call): boolean {
+  const { state, awaitedBy, wasReported } = verification;
+  return state === "running" || awaitedBy.has(client) ||
+    (state === "finished" && !wasReported && !verification.isOutdated);
+}
+
+async function waitFor(verification: Verification, seconds: number, { signal, progress }: Call): Promise<void> {
+  const { promise: givenUp, resolve } = Promise.withResolvers<unknown>();
+  const timer = setTimeout(resolve, signal.aborted ? 0 : seconds * 1000);
+  const ticker = progress && setInterval(() => progress(verification.progress), PROGRESS_INTERVAL_MS);
+  signal.addEventListener("abort", resolve);
+  await Promise.race([verification.ended, givenUp]);
+  signal.removeEventListener("abort", resolve);
+  clearInterval(ticker);
+  clearTimeout(timer);
+}
+
+function conclude(verification: Verification, { client, signal }: Call): VerifyReport {
+  // Nobody will read this reply, so the result is kept for the next call.
+  signal.throwIfAborted();
+  if (verification.state !== "running") {
+    verification.awaitedBy.delete(client);
+    verification.wasReported = true;
+  }
+  return verification.report(client);
+}

@@ -1,0 +1,75 @@
+/** Masks what changes from run to run and says nothing of a result. Each rule is narrow, so that values stay. */
+
+type Rule = readonly [pattern: RegExp, replacement: string];
+
+const NUMBER = String.raw`\d+(?:\.\d+)?(?:e[-+]?\d+)?`;
+const UNIT = String.raw`(?:[nuµμm]?s|secs?|(?:milli|micro)?seconds?|mins?|minutes?|h)\b`;
+const DURATION = String.raw`(?:(?:${NUMBER} ?${UNIT} ?){1,3}|\d+:\d\d:\d\d(?:\.\d+)?)`;
+
+const ALWAYS: readonly Rule[] = [
+  // In `<Thing at 0x7f…>`, and in NumPy's `Generator(PCG64) at 0x7F…`.
+  [/(?<before> at |@ ?)0x[\da-f]{6,16}(?=[^<>\n]{0,300}(?:>|&gt;))/gi, "$<before>0x…"],
+  [/\) at 0x[\da-f]{9,16}\b/gi, ") at 0x…"],
+  [/(<\w*Mock [^<>\n]{0,200}id=)'\d+'/g, "$1…"],
+  // The names that kernels give a cell's code.
+  [/(?<![^\s"'(])[^\s"'(]{0,300}ipykernel_\d+[/\\]\d+\.py|<ipython-input-\d+-[\da-f]+>|\bCell In ?\[\d+\]/g, "<cell>"],
+  // %time and %timeit.
+  [/^(CPU times:) (?:user|total:) .*$/gm, "$1 …"],
+  [new RegExp(`^(Wall time:) ${DURATION}$`, "gm"), "$1 …"],
+  [/^\d.{0,60} per loop \(mean (?:±|\+-) std\. dev\. of .{0,60}\)$/gm, "… per loop"],
+  [/^\d+ loops?, best of \d+: .{0,30} per loop$/gm, "… per loop"],
+  [
+    /^(?:The slowest run took [\d.]+ times longer than the fastest\..*|(?:Compiler|Parser) (?:time)? *: [\d.]+ s)\n/gm,
+    "",
+  ],
+  // tqdm's times and rate, and its bar, which is as wide as they leave room for.
+  [/\[\d[\d:]+(?:<[\d:?]+)?, +(?:[\d.]+|\?) ?[\w ]{0,20}\/\w{1,20}(.{0,500})\] *$/gm, "[…$1]"],
+  [/(\d%)\|[ #\d\u2588-\u258f]*\|/g, "$1|…|"],
+  // Keras, unittest and pytest.
+  [/\b\d+s (?:- )?\d+[mu]?s\/step\b/g, "…/step"],
+  [/\b(Ran \d+ tests? in|\d+ (?:passed|failed|skipped|warnings?) in) \d+\.\d+s\b/g, "$1 …"],
+];
+
+/** Where a warning was raised depends on where its library is installed. */
+const WARNING_PLACE: Rule = [/^\S.{0,500}?:\d+: (\w*Warning: )/gm, "$1"];
+
+const CLOCK =
+  /\b(?:time|perf_counter|monotonic|process_time|default_timer)(?:_ns)?\(\)|\b(?:utc)?now\(\)|\btimeit\.\w+\(/;
+
+/** A notebook that reads no clock can only have computed such a duration, which makes it a value. */
+const IN_TIMED_NOTEBOOK: Rule = [new RegExp(String.raw`\b((?:took|elapsed)[a-z :=]{0,20})${DURATION}`, "gi"), "$1… "];
+const IN_TIMED_CELL: readonly Rule[] = [
+  [
+    new RegExp(String.raw`\b((?:(?:run)?time|duration|in)(?: taken| spent)?[ :=]{1,4})${DURATION}`, "gi"),
+    "$1… ",
+  ],
+  [new RegExp(String.raw`\b((?:took|elapsed(?: time)?|time taken)[ :=]{1,4})\d+\.\d+(?:e-\d+)?`, "gi"), "$1… "],
+  [new RegExp(String.raw`(?<![\d.])${NUMBER} ?${UNIT}(?= elapsed)`, "gi"), "…"],
+];
+
+export type Mask = (text: string) => string;
+
+export function readsClock(source: string): boolean {
+  return CLOCK.test(source);
+}
+
+/** For the outputs of a cell with this source. */
+export function noiseMask(source: string, notebookReadsClock: boolean): Mask {
+  const rules = [
+    ...ALWAYS,
+    WARNING_PLACE,
+    ...notebookReadsClock ? [IN_TIMED_NOTEBOOK] : [],
+    ...readsClock(source) ? IN_TIMED_CELL : [],
+  ];
+  return (text) => rules.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text);
+}
+
+const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,}/g;
+
+/** Masks the random ids of elements in HTML or SVG, wherever they are referred to, and the date of a drawing. */
+export function withoutRandomIds(markup: string): string {
+  const ids = new Set([...markup.matchAll(/\sid=["']([^"']*)/g)].flatMap(([, id]) => id.match(RANDOM_ID) ?? []));
+  return markup.replace(RANDOM_ID, (found) => ids.has(found) ? "…" : found)
+    .replace(/(?<=id="|#)T_[\da-f]{5}/g, "T_…")
+    .replace(/<dc:date>[^<]*/g, "<dc:date>");
+}
