@@ -6,6 +6,7 @@ The guard is a process, because no thread runs while a cell holds the GIL and no
 import os
 import sys
 import time
+from typing import NoReturn
 
 from .descriptors import PIPE_BYTES, Descriptors
 from .libc import libc_function
@@ -54,7 +55,7 @@ else:
         if os.getppid() != parent:
             # The host ends the group if it is there to do so. That matters where prctl() is not to be had.
             os.killpg(0, signal.SIGKILL)
-        _exit_like(status)
+        exit_with(os.waitstatus_to_exitcode(status))
 
     def _wait_for_end(kernel: int, requests: int) -> int:
         """Gives the kernel's wait status, and kills it if it stays after the host has gone."""
@@ -127,14 +128,15 @@ else:
             except OSError:
                 continue
 
-    def _exit_like(status: int) -> None:
-        code = os.waitstatus_to_exitcode(status)
-        if code < 0:
-            import resource
 
-            # The guard's core file would replace the kernel's.
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            if -code != signal.SIGKILL:
-                signal.signal(-code, signal.SIG_DFL)
-            os.kill(os.getpid(), -code)
-        os._exit(code)
+def exit_with(code: int) -> NoReturn:
+    """Ends this process as its child ended, so that the host learns how. A negative code is a signal."""
+    if sys.platform != "win32" and code < 0:
+        import resource
+
+        # This process's core file would replace the kernel's.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if -code != signal.SIGKILL:
+            signal.signal(-code, signal.SIG_DFL)
+        os.kill(os.getpid(), -code)
+    os._exit(code)

@@ -1,3 +1,5 @@
+import { Failure } from "../failure.ts";
+
 /** A Jupyter message, less the header fields that only a transport needs. Contents keep their protocol spelling. */
 export interface KernelMessage {
   /** The protocol's `msg_type`. */
@@ -34,6 +36,10 @@ export interface KernelExit {
   readonly log: string;
 }
 
+export function deathFailure({ reason, log }: KernelExit): Failure {
+  return new Failure("kernel_died", `The kernel ${reason}, and its variables are gone.${log && `\n${log}`}`);
+}
+
 /** A running kernel. Once it has ended, whatever waits on it rejects with a `kernel_died` failure. */
 export interface Kernel {
   /** Names it for a person, for example "Python 3.12.1 (/project/.venv/bin/python)". */
@@ -41,6 +47,10 @@ export interface Kernel {
   readonly ended: Promise<KernelExit>;
   /** The program whose kernel this also is, such as "JupyterLab". `shutdown` then only lets go of it. */
   readonly sharedWith?: string;
+  /** Whether that program is running code on it. */
+  readonly isBusy?: boolean;
+  /** Stops that code, where that is notebench's to do. */
+  interruptOthers?(): void;
   /** Gives it a fresh process, for all who share it. This object has then ended, and a new launch joins the kernel. */
   restart?(): Promise<void>;
   /** Hears the code that other programs run on it. Undefined means that some may have run unseen. */

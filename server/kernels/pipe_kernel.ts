@@ -1,6 +1,13 @@
 import { Failure } from "../failure.ts";
 import type { Frame } from "./frames.ts";
-import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit, KernelMessage } from "./kernel.ts";
+import {
+  deathFailure,
+  type ExecuteOptions,
+  type ExecuteReply,
+  type Kernel,
+  type KernelExit,
+  type KernelMessage,
+} from "./kernel.ts";
 import { type KernelCommand, KernelProcess } from "./kernel_process.ts";
 import { residentMemory } from "./process_memory.ts";
 
@@ -11,6 +18,12 @@ interface Execution {
   begun: boolean;
   /** Set while an interrupt waits for the execution to begin. */
   interruptTimer?: ReturnType<typeof setInterval>;
+}
+
+/** What to call a kernel that the command only relays. */
+interface Naming {
+  readonly program: string;
+  readonly title?: string;
 }
 
 const START_SECONDS = 120;
@@ -32,11 +45,11 @@ export class PipeKernel implements Kernel {
   #death?: Failure;
 
   /** Resolves once the kernel takes requests. Rejects with a `kernel_unavailable` failure. */
-  static async start(command: KernelCommand): Promise<Kernel> {
+  static async start(command: KernelCommand, naming: Naming = { program: command.executable }): Promise<Kernel> {
     const unavailable = (why: string) =>
       new Failure(
         "kernel_unavailable",
-        `Cannot start a kernel with "${command.executable}": ${why}\n` +
+        `Cannot start a kernel with "${naming.program}": ${why}\n` +
           "Mend that or choose another kernel; `notebench doctor` lists them.",
       );
     let kernel: PipeKernel;
@@ -57,17 +70,14 @@ export class PipeKernel implements Kernel {
       throw unavailable(`it ${late ? `was not ready after ${START_SECONDS} s` : reason}.${log && `\n${log}`}`);
     }
     kernel.#pid = ready.pid as number;
-    kernel.description = `${ready.description} (${command.executable})`;
+    kernel.description = `${naming.title ?? ready.description} (${naming.program})`;
     return kernel;
   }
 
   private constructor(command: KernelCommand) {
     this.#process = new KernelProcess(command, (frame) => this.#receive(frame));
     this.ended = this.#process.ended.then((exit) => {
-      this.#death = new Failure(
-        "kernel_died",
-        `The kernel ${exit.reason}, and its variables are gone.${exit.log && `\n${exit.log}`}`,
-      );
+      this.#death = deathFailure(exit);
       for (const { reject } of this.#waiting.values()) reject(this.#death);
       this.#waiting.clear();
       return exit;

@@ -3,16 +3,18 @@ import { ifExists } from "../files/stat.ts";
 import { runtimeFolder } from "../home.ts";
 import { SIDECAR_SOURCES } from "./sidecar_sources.ts";
 
-let version: string | undefined;
+type Sources = typeof SIDECAR_SOURCES;
+
+const versions = new Map<Sources, string>();
 
 /**
- * Puts the sidecar's sources on disk and gives their folder. It is named by their content, so that Python's compiled
+ * Puts Python sources on disk and gives their folder. It is named by their content, so that Python's compiled
  * files stay valid. Each file is looked for at every start, because cleaners of /tmp delete old files one by one.
  */
-export async function unpackSidecar(): Promise<string> {
-  version ??= await hashSources();
-  const folder = join(runtimeFolder(), `kernel-${version}`);
-  for (const [name, text] of Object.entries(SIDECAR_SOURCES)) {
+export async function unpackSidecar(sources: Sources = SIDECAR_SOURCES): Promise<string> {
+  if (!versions.has(sources)) versions.set(sources, await hashSources(sources));
+  const folder = join(runtimeFolder(), `kernel-${versions.get(sources)}`);
+  for (const [name, text] of Object.entries(sources)) {
     const path = join(folder, name);
     if (isPresent(path)) continue;
     Deno.mkdirSync(dirname(path), { recursive: true });
@@ -24,8 +26,8 @@ export async function unpackSidecar(): Promise<string> {
 }
 
 /** Hashing this much in JavaScript, before it is compiled, would add 4 ms to the first start. */
-async function hashSources(): Promise<string> {
-  const hash = await crypto.subtle.digest("SHA-1", new TextEncoder().encode(JSON.stringify(SIDECAR_SOURCES)));
+async function hashSources(sources: Sources): Promise<string> {
+  const hash = await crypto.subtle.digest("SHA-1", new TextEncoder().encode(JSON.stringify(sources)));
   return new DataView(hash).getBigUint64(0).toString(16);
 }
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
 import { venvProgram } from "../../scripts/python_env.ts";
+import { BRIDGE_SOURCES } from "../../server/kernels/bridge/sources.ts";
 import { SIDECAR_SOURCES } from "../../server/kernels/sidecar_sources.ts";
 import { unpackSidecar } from "../../server/kernels/sidecar_unpack.ts";
 import { PROJECT } from "../support/paths.ts";
@@ -27,8 +28,9 @@ async function emptyPython(folder: string): Promise<string> {
 }
 
 Deno.test("the bundle carries every Python file", () => {
-  const files = globSync("**/*.py", { cwd: join(PROJECT, "kernel") });
-  assert.deepEqual(Object.keys(SIDECAR_SOURCES).sort(), files.sort());
+  // The probe is sent as code, and never unpacked.
+  const files = globSync("**/*.py", { cwd: join(PROJECT, "kernel") }).filter((file) => !file.includes("_probe"));
+  assert.deepEqual(Object.keys({ ...SIDECAR_SOURCES, ...BRIDGE_SOURCES }).sort(), files.sort());
 });
 
 Deno.test("sources that were deleted are unpacked again", async () => {

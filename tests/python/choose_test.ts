@@ -77,27 +77,48 @@ Deno.test("code in another language is never given to Python", async () => {
   using user = new ScratchUser();
   const python = await user.fullVenv("project/.venv");
   user.kernelspec("stats", { argv: ["R", "--slave"], language: "R" });
+  user.kernelspec("science", { argv: [python] });
   const requests = [
-    { language: "r", python },
+    { language: "rust", python },
     { language: "r", kernel: python },
-    { metadata: { kernelspec: { name: "stats" } }, python },
-    { metadata: { kernelspec: { name: "ir" } } },
+    { language: "r", kernel: "science" },
+    { metadata: { kernelspec: { name: "stats" } }, kernel: python },
+    { metadata: { kernelspec: { name: "gophernotes" } } },
     { metadata: { kernelspec: { name: "python3", language: "julia" } } },
-    { kernel: "stats" },
   ];
   for (const request of requests) {
     const { failure, started } = await user.attempt("run", request);
-    assert.match(failure!, /^kernel_unavailable: .*runs only Python/);
+    assert.match(failure!, /^kernel_unavailable: .*Python is never given code in another language/);
     assert.deepEqual(started, []);
+  }
+  const named = { metadata: { kernelspec: { name: "stats" } }, python };
+  assert.match(await user.refusal("run", named), /its program "R" is gone/);
+  const r = user.write("bin/R", "", 0o755);
+  for (const request of [named, { kernel: "stats" }, { language: "r", metadata: { kernelspec: { name: "r-4.1" } } }]) {
+    assert.equal(await user.chosen(request), `as written: ${r}`);
   }
 });
 
-Deno.test("a kernelspec that goes through a launcher is refused, and one that lost its Python is passed over", async () => {
+Deno.test("a Python kernelspec runs as written if it is picked or unusual, and one that lost its Python is passed over", async () => {
   using user = new ScratchUser();
   const python = await user.bareVenv("project/.venv");
   user.kernelspec("boxed", { argv: ["docker", "run", "image"] });
   user.kernelspec("stale", { argv: ["/no/such/python"] });
-  assert.match(await user.refusal("run", { metadata: { kernelspec: { name: "boxed" } } }), /starts "docker"/);
+  const [docker, full] = [user.write("bin/docker", "", 0o755), await user.fullVenv("full")];
+  const usual = ["-m", "ipykernel_launcher", "-f", "{connection_file}"];
+  user.kernelspec("plain", { argv: [full, ...usual] });
+  user.kernelspec("tuned", { argv: [full, ...usual, "--profile=lab"] });
+  user.kernelspec("bare", { argv: [python, ...usual] });
+  const expected = {
+    boxed: [`as written: ${docker}`, `as written: ${docker}`],
+    tuned: [`as written: ${full}`, `as written: ${full}`],
+    plain: [full, `as written: ${full}`],
+    bare: [python, python],
+  };
+  for (const [name, choices] of Object.entries(expected)) {
+    const requests = [{ metadata: { kernelspec: { name } } }, { kernel: name }];
+    assert.deepEqual(await Promise.all(requests.map((request) => user.chosen(request))), choices, name);
+  }
   assert.equal(await user.chosen({ metadata: { kernelspec: { name: "stale" } } }), python);
   assert.match(await user.refusal("run", { kernel: "stale" }), /"\/no\/such\/python" is gone/);
 });

@@ -41,7 +41,10 @@ async function run(request: python.PythonRequest, cells: string[]): Promise<stri
 
 const actions = {
   run,
-  choose: async (request: python.PythonRequest) => (await choosePython(request)).interpreter?.executable ?? "managed",
+  async choose(request: python.PythonRequest) {
+    const { program, interpreter } = await choosePython(request);
+    return program ? `as written: ${program}` : interpreter?.executable ?? "managed";
+  },
   known: python.knownPython,
   list: python.listKernels,
   remember: python.rememberKernel,

@@ -37,6 +37,11 @@ export function ipythonShelf(tag: string): Shelf {
   return shelf(`ipython-${tag}`, (build) => isFile(join(build, "IPython", "__init__.py")));
 }
 
+/** What the bridge to installed kernelspecs runs on. */
+export function jupyterClientShelf(tag: string): Shelf {
+  return shelf(`jupyter-client-${tag}`, (build) => isFile(join(build, "jupyter_client", "__init__.py")));
+}
+
 /** pip alone, which is the same on every platform, for an interpreter that comes without even its wheel. */
 export function pipShelf(version: string): Shelf {
   return shelf(`pip-${version.split(".", 2).join(".")}`, (build) => isFile(join(build, "pip", "__init__.py")));

@@ -1,7 +1,6 @@
-/** The order in which a notebook's Python is chosen. Nothing here runs a program. */
-import { basename } from "node:path";
+/** The order in which a notebook's kernel is chosen. Nothing here runs a program. */
 import { Failure } from "../../failure.ts";
-import { isRecord } from "../../notebook/format.ts";
+import { isPythonLanguage, kernelspecFor, namesNoKernel, requireFit } from "../language.ts";
 import { managedInterpreter } from "./built.ts";
 import {
   activeEnvironments,
@@ -11,8 +10,8 @@ import {
   projectEnvironments,
   workFolderOf,
 } from "./environments.ts";
-import { canRunUnaided, type Interpreter, lookAt } from "./interpreter.ts";
-import { isPythonLanguage, type Kernelspec, kernelspecProgram, startsPythonDirectly } from "./kernelspecs.ts";
+import { canRunUnaided, hasIPykernel, type Interpreter, lookAt } from "./interpreter.ts";
+import { isPlainPython, type Kernelspec, kernelspecProgram } from "./kernelspecs.ts";
 import { interpreterIn } from "./layout.ts";
 import { normalizeEnv } from "./platform.ts";
 import { rememberedKernel } from "./remembered.ts";
@@ -23,80 +22,73 @@ import { pythonsOnPath } from "./search_path.ts";
 export const DEFAULT_KERNEL = "default";
 
 export interface Choice {
-  /** Undefined for the managed environment, until it has been made. */
+  /** The sidecar's. Undefined for the managed environment, until it has been made, and where there is a `program`. */
   readonly interpreter?: Interpreter;
   /** Completes "It was chosen because ...". */
   readonly reason: string;
   readonly kernelspec?: Kernelspec;
+  /** Set where the kernelspec runs as it is written, through the bridge. */
+  readonly program?: string;
   /** Set for a Python on PATH whose files do not tell if it has IPython. It counts only if a probe finds one. */
   readonly unconfirmed?: boolean;
 }
-
-/** Kernels that notebooks are known to name without stating a language. */
-const OTHER_LANGUAGE_KERNEL = /^(ir|bash|deno|octave|matlab|gophernotes|(julia|xcpp|sagemath|\.net-)[\w.-]*)$/;
 
 function choiceOf(executable: string, request: PythonRequest, reason: string, kernelspec?: Kernelspec): Choice {
   const env = { ...request.env, ...kernelspec?.env };
   return { interpreter: lookAt(executable, env, workFolderOf(request)), reason, kernelspec };
 }
 
-function otherLanguage(subject: string): Failure {
-  return new Failure(
-    "kernel_unavailable",
-    `Cannot run ${subject}: notebench runs only Python, and never gives it code in another language. ` +
-      "The notebook can still be read and edited; run it in Jupyter.",
-  );
-}
-
-/** Undefined when the kernelspec has outlived its interpreter. */
-function kernelspecChoice(spec: Kernelspec, request: PythonRequest, reason: string): Choice | undefined {
-  if (!isPythonLanguage(spec.language)) throw otherLanguage(`the kernel "${spec.name}", which is for ${spec.language}`);
-  if (!startsPythonDirectly(spec)) {
-    throw new Failure(
-      "kernel_unavailable",
-      `Cannot run the kernel "${spec.name}": it starts "${spec.argv[0]}" and not a Python interpreter. ` +
-        "Pass the path of its interpreter as `kernel`.",
-    );
-  }
-  const executable = kernelspecProgram(spec, request.env, workFolderOf(request));
-  return executable ? choiceOf(executable, request, reason, spec) : undefined;
-}
-
-/** The kernelspec that the notebook names, unless that is the generic one. Fails for another language's notebook. */
-function ownKernelspec(request: PythonRequest): Kernelspec | undefined {
-  const { kernelspec, language_info } = request.metadata;
-  const { name, language } = isRecord(kernelspec) ? kernelspec : {};
-  const notebook = `"${basename(request.notebookPath)}"`;
-  const stated = [language, isRecord(language_info) && language_info.name]
-    .filter((value): value is string => typeof value === "string" && value !== "");
-  const foreign = [request.language, ...stated].find((value) => !isPythonLanguage(value));
-  if (foreign) throw otherLanguage(`${notebook}, which is written in ${foreign}`);
-
-  const wanted = typeof name === "string" ? name.toLowerCase() : "";
-  if (wanted === "" || wanted === "python3") return undefined;
-  const spec = installedKernelspecs(request).find(({ name }) => name === wanted);
-  const isForeign = spec ? !isPythonLanguage(spec.language) : stated.length === 0 && OTHER_LANGUAGE_KERNEL.test(wanted);
-  if (isForeign) throw otherLanguage(`${notebook}, which asks for the kernel "${wanted}"`);
-  return spec;
+/**
+ * Undefined when the kernelspec has outlived its program. The sidecar stands in for a plain ipykernel, unless that was
+ * picked by name and is there to run.
+ */
+function kernelspecChoice(
+  spec: Kernelspec,
+  request: PythonRequest,
+  reason: string,
+  isPicked = false,
+): Choice | undefined {
+  const program = kernelspecProgram(spec, request.env, workFolderOf(request));
+  if (!program) return undefined;
+  const asWritten = { reason, kernelspec: spec, program };
+  if (!isPlainPython(spec)) return asWritten;
+  const choice = choiceOf(program, request, reason, spec);
+  const canRun = spec.argv.includes("{connection_file}") &&
+    (!choice.interpreter!.layout || hasIPykernel(choice.interpreter!));
+  return isPicked && canRun ? asWritten : choice;
 }
 
 /** Reads a tool's `kernel`, or fails with a list of what there is. */
 export function namedChoice(kernel: string, request: PythonRequest, reason: string): Choice {
-  const spec = installedKernelspecs(request).find(({ name }) => name === kernel.toLowerCase());
+  const specs = installedKernelspecs(request);
+  const spec = specs.find(({ name }) => name === kernel.toLowerCase());
   const executable = spec ? undefined : namedInterpreter(kernel, request);
-  const choice = spec ? kernelspecChoice(spec, request, reason) : executable && choiceOf(executable, request, reason);
+  if (spec || executable) requireFit(request, specs, kernel, spec?.language ?? "python");
+  const choice = spec
+    ? kernelspecChoice(spec, request, reason, true)
+    : executable && choiceOf(executable, request, reason);
   if (choice) return choice;
   const problem = spec
-    ? `its interpreter "${spec.argv[0]}" is gone`
+    ? `its program "${spec.argv[0]}" is gone`
     : "there is no such kernelspec, interpreter or environment";
-  const names = findKernelChoices(request)
-    .filter(({ name, language }) => name !== spec?.name && isPythonLanguage(language))
+  const names = findKernelChoices(request).filter(({ name }) => name !== spec?.name)
     .map(({ name }) => `"${name}", `).slice(0, 30).join("");
   throw new Failure(
     "kernel_unavailable",
     `Cannot use the kernel "${kernel}", though ${reason}: ${problem}. ` +
       `Pass one of these as \`kernel\`: ${names}"${DEFAULT_KERNEL}" (notebench chooses).`,
   );
+}
+
+/** The kernelspec that the notebook calls for, unless it is Python's and names no kernel but the generic one. */
+function ownChoice(request: PythonRequest): Choice | undefined {
+  const spec = kernelspecFor(request, installedKernelspecs(request), "on this machine");
+  if (!spec) return undefined;
+  const reason = `the notebook calls for the kernel "${spec.name}"`;
+  // Only a Python that has lost its interpreter can be passed over.
+  return isPythonLanguage(spec.language)
+    ? kernelspecChoice(spec, request, reason)
+    : namedChoice(spec.name, request, reason);
 }
 
 function givenPython(python: string, request: PythonRequest): Choice {
@@ -114,12 +106,13 @@ function environmentChoice(prefixes: string[], request: PythonRequest, reason: s
 }
 
 function definiteChoice(request: PythonRequest): Choice | undefined {
-  const spec = ownKernelspec(request);
   const kernel = request.kernel || rememberedKernel(request.notebookPath);
   if (kernel && kernel !== DEFAULT_KERNEL) return namedChoice(kernel, request, "it was asked for on this notebook");
+  // Most notebooks name none, and are spared the search.
+  const own = namesNoKernel(request) ? undefined : ownChoice(request);
+  if (own && !isPythonLanguage(own.kernelspec!.language)) return own;
   if (request.python) return givenPython(request.python, request);
-  return (spec && kernelspecChoice(spec, request, `the notebook names the kernel "${spec.name}"`)) ??
-    environmentChoice(projectEnvironments(request), request, "it is the project's nearest environment") ??
+  return own ?? environmentChoice(projectEnvironments(request), request, "it is the project's nearest environment") ??
     environmentChoice(activeEnvironments(request.env), request, "it is the active environment");
 }
 

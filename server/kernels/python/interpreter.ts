@@ -71,6 +71,16 @@ export function hasPip(interpreter: Interpreter): boolean {
   return packageFolder(interpreter, "pip") !== undefined;
 }
 
+export function hasIPykernel(interpreter: Interpreter): boolean {
+  return packageFolder(interpreter, "ipykernel") !== undefined;
+}
+
+/** Zero if the interpreter has no jupyter_client. */
+export function jupyterClientMajor(interpreter: Interpreter): number {
+  const folder = packageFolder(interpreter, "jupyter_client");
+  return Number(folder && /^__version__ = "(\d+)/m.exec(readText(join(folder, "_version.py")) ?? "")?.[1]) || 0;
+}
+
 /** The version of the IPython that the interpreter has of its own, if it has one. */
 export function ipythonVersion(interpreter: Interpreter): string | undefined {
   const folder = packageFolder(interpreter, "IPython");

@@ -1,6 +1,7 @@
 /** Jupyter's installed kernelspecs, read from where Jupyter looks for them. */
 import { basename, isAbsolute, join } from "node:path";
 import { isRecord } from "../../notebook/format.ts";
+import { isPythonLanguage } from "../language.ts";
 import { namesIn, readRecord } from "./files.ts";
 import { interpreterIn } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, splitPaths, under, WINDOWS } from "./platform.ts";
@@ -14,14 +15,12 @@ export interface Kernelspec {
   readonly language: string;
   readonly argv: readonly string[];
   readonly env: Env;
+  /** Whether a plug-in of jupyter_client's starts it, for example on a cluster. */
+  readonly hasProvisioner: boolean;
   /** Its kernel.json. */
   readonly file: string;
   /** The Python environment that it was installed into, if any. */
   readonly prefix?: string;
-}
-
-export function isPythonLanguage(language: string): boolean {
-  return /^i?python[\d. ]*$/i.test(language);
 }
 
 function userDataFolder(env: Env): string[] {
@@ -33,7 +32,7 @@ function userDataFolder(env: Env): string[] {
 
 function readKernelspec(folder: string, clientEnv: Env, prefix?: string): Kernelspec | undefined {
   const file = join(folder, "kernel.json");
-  const { argv, env, language, display_name } = readRecord(file) ?? {};
+  const { argv, env, language, display_name, metadata } = readRecord(file) ?? {};
   if (!Array.isArray(argv) || typeof argv[0] !== "string") return undefined;
   const expand = (value: unknown): string =>
     String(value).replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare) => clientEnv[braced ?? bare] ?? whole);
@@ -44,6 +43,7 @@ function readKernelspec(folder: string, clientEnv: Env, prefix?: string): Kernel
     language: String(language || (argv.join(" ").includes("ipykernel") ? "python" : "unknown")).toLowerCase(),
     argv: argv.map(String),
     env: normalizeEnv(Object.fromEntries(variables)),
+    hasProvisioner: isRecord(metadata) && metadata.kernel_provisioner !== undefined,
     file,
     prefix,
   };
@@ -72,11 +72,21 @@ export function startsPythonDirectly({ argv }: Kernelspec): boolean {
   return /^(python|pypy)[\d.]*[tw]?(\.exe)?$/i.test(basename(argv[0]));
 }
 
+/** Whether it asks for nothing but an interpreter with IPython, as those do that `ipykernel install` writes. */
+export function isPlainPython(spec: Kernelspec): boolean {
+  const usual = /^(-Xfrozen_modules=off )?(-m ipykernel(_launcher)?( -f \{connection_file\})?)?$/;
+  return isPythonLanguage(spec.language) && startsPythonDirectly(spec) && !spec.hasProvisioner &&
+    usual.test(spec.argv.slice(1).join(" "));
+}
+
 /** The program that the kernelspec starts, if it is still there. */
 export function kernelspecProgram(spec: Kernelspec, env: Env, workFolder: string): string | undefined {
   const program = spec.argv[0].replace("{resource_dir}", join(spec.file, ".."));
   if (isAbsolute(program)) return isProgram(program) ? behindShim(program, env, workFolder) : undefined;
   // ipykernel's own kernelspec says just "python", and means that of the environment which holds it.
-  const own = spec.prefix && startsPythonDirectly(spec) ? interpreterIn(spec.prefix) : undefined;
-  return own ?? findProgram(program, { ...env, ...spec.env }, workFolder);
+  const own = spec.prefix &&
+    (startsPythonDirectly(spec) ? interpreterIn(spec.prefix) : [join(spec.prefix, "bin", program)].find(isProgram));
+  return own || findProgram(program, { ...env, ...spec.env }, workFolder);
 }
+
+export { isPythonLanguage };

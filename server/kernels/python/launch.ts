@@ -52,9 +52,13 @@ async function startOn(interpreter: Interpreter, onProgress: OnProgress): Promis
   }
 }
 
-/** Chooses the notebook's Python, supplies what it lacks, and starts a kernel on it in the notebook's folder. */
+/** Chooses the notebook's kernel, supplies what it lacks, and starts it in the notebook's folder. */
 export async function launchPython(request: PythonRequest, onProgress: OnProgress): Promise<Kernel> {
   const choice = await choosePython(request);
+  if (choice.program) {
+    const { launchBridged } = await import("../bridge/launch.ts");
+    return await launchBridged(request, choice.kernelspec!, choice.program, onProgress);
+  }
   const interpreter = choice.interpreter ?? await makeManaged(request, onProgress);
   const kernel = await startOn(interpreter, onProgress);
   markKnown(interpreter, choice.kernelspec);

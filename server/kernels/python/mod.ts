@@ -29,7 +29,7 @@ export async function rememberKernel(request: PythonRequest): Promise<void> {
   if (kernel === DEFAULT_KERNEL) return setRememberedKernel(notebookPath, undefined);
   const env = normalizeEnv(request.env);
   const { interpreter, kernelspec } = namedChoice(kernel, { ...request, env }, "it was asked for");
-  requireRecent(interpreter!);
+  if (interpreter) requireRecent(interpreter);
   setRememberedKernel(notebookPath, kernelspec?.name ?? interpreter!.executable);
 }
 

@@ -1,7 +1,7 @@
-/** Supplying IPython and pip to an interpreter from a folder outside its environment. */
+/** Supplying IPython, pip and jupyter_client to an interpreter from a folder outside its environment. */
 import { join } from "node:path";
 import { Failure } from "../../../failure.ts";
-import { ipythonShelf, pipShelf, readySupplement } from "../built.ts";
+import { ipythonShelf, jupyterClientShelf, pipShelf, readySupplement } from "../built.ts";
 import { hasPip, type Interpreter, ipythonVersion } from "../interpreter.ts";
 import { bundledPip } from "../layout.ts";
 import { shellCommand } from "../platform.ts";
@@ -11,6 +11,7 @@ import { IPYTHON_REQUIREMENT, requireRecent } from "../requirements.ts";
 import { buildOnce } from "./build_once.ts";
 import { findUv, type Install, installFailure, installWithPip, installWithUv } from "./installer.ts";
 
+const JUPYTER_CLIENT_REQUIREMENT = "jupyter_client>=8,<9";
 const NO_INSTALLER = "it has no pip, and uv is not on PATH. Install either of them.";
 
 /** The command that starts a pip on this interpreter. pip can run from inside its own wheel. */
@@ -30,22 +31,30 @@ function installInto(install: Install, interpreter: Interpreter, packages: strin
   throw installFailure(install, NO_INSTALLER);
 }
 
-function describeSupply(interpreter: Interpreter): Pick<Install, "goal" | "remedy"> {
+function describeSupply(
+  interpreter: Interpreter,
+  name = "IPython",
+  requirement = IPYTHON_REQUIREMENT,
+): Pick<Install, "goal" | "remedy"> {
   const { executable, env, workFolder } = interpreter;
   const uv = findUv(env, workFolder);
   const pip = uv ? undefined : pipCommand(interpreter)?.filter((word) => word !== "-B");
   const install = pip ? [...pip, "install"] : [uv ?? "uv", "pip", "install", "--python", executable];
   return {
-    goal: `supply IPython to "${executable}"`,
-    remedy: "Mend that and run again, or install IPython into that environment yourself:\n" +
-      `  ${shellCommand([...install, IPYTHON_REQUIREMENT])}`,
+    goal: `supply ${name} to "${executable}"`,
+    remedy: `Mend that and run again, or install ${name} into that environment yourself:\n` +
+      `  ${shellCommand([...install, requirement])}`,
   };
+}
+
+export function canInstallOn(interpreter: Interpreter): boolean {
+  return Boolean(findUv(interpreter.env, interpreter.workFolder) ?? pipCommand(interpreter));
 }
 
 /** Says how IPython would be supplied, or fails as supplying it would for lack of an installer. */
 export function planSupply(interpreter: Interpreter): string {
   const uv = findUv(interpreter.env, interpreter.workFolder);
-  if (!uv && !pipCommand(interpreter)) throw installFailure(describeSupply(interpreter), NO_INSTALLER);
+  if (!canInstallOn(interpreter)) throw installFailure(describeSupply(interpreter), NO_INSTALLER);
   return `The first run will use ${uv ? "uv" : "pip"} to put one in a folder of notebench's own.`;
 }
 
@@ -55,6 +64,16 @@ function supplyIPython(interpreter: Interpreter, onProgress: OnProgress): Promis
     onProgress(`${executable} has no IPython. Installing one beside it, once; the environment stays as it is`);
     const install = { ...describeSupply(interpreter), folder, env, onProgress };
     await installInto(install, interpreter, [IPYTHON_REQUIREMENT, "pip"]);
+  });
+}
+
+/** For an interpreter that has been probed. */
+export function supplyJupyterClient(interpreter: Interpreter, onProgress: OnProgress): Promise<string> {
+  return buildOnce(jupyterClientShelf(interpreter.probe!.tag), onProgress, async (folder) => {
+    onProgress("Installing jupyter_client into a folder of notebench's own, once");
+    const described = describeSupply(interpreter, "jupyter_client", JUPYTER_CLIENT_REQUIREMENT);
+    const install = { ...described, folder, env: interpreter.env, onProgress };
+    await installInto(install, interpreter, [JUPYTER_CLIENT_REQUIREMENT]);
   });
 }
 

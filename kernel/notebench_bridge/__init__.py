@@ -1,0 +1,1 @@
+"""Runs any Jupyter kernel through jupyter_client, and speaks the sidecar's protocol to the host."""
