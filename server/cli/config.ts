@@ -103,6 +103,12 @@ function launch(grant: Grant, options: SharedOptions): Launch {
   if (grant.tools) args.push("--tools", grant.tools.join(","));
   if (grant.readOnly) args.push("--read-only");
   const env: Record<string, string> = Deno.build.standalone ? {} : { DENO_NO_UPDATE_CHECK: "1" };
+  if (grant.gateway) {
+    // Arguments show in a process list.
+    const { origin, pathname, searchParams } = new URL(grant.gateway);
+    args.push("--gateway", origin + pathname);
+    if (searchParams.has("token")) env.JUPYTER_GATEWAY_AUTH_TOKEN = searchParams.get("token")!;
+  }
   // Another home would mean another host, with other kernels.
   if (grant.env.NOTEBENCH_HOME) env.NOTEBENCH_HOME = resolve(grant.env.NOTEBENCH_HOME);
   return { command: Deno.execPath(), args, ...Object.keys(env).length > 0 && { env } };
@@ -124,6 +130,8 @@ function warnings(format: ClientFormat, entry: Entry): string[] {
   if ("url" in entry) return ["It holds a token that opens this root, so keep it out of version control."];
   const words = [entry.command, ...entry.args];
   return [
+    entry.env?.JUPYTER_GATEWAY_AUTH_TOKEN !== undefined &&
+    "It holds the gateway's token, so keep it out of version control.",
     format.expandsVariables && words.some((word) => word.includes("${")) &&
     'This client takes "${" in a path for a variable. Use a folder without it.',
     /[/\\]_npx[/\\]/.test(entry.command) &&

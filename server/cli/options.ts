@@ -40,6 +40,22 @@ function toolSets(list: string): ToolSet[] {
   });
 }
 
+/** The gateway's URL with its token, which is the one in the URL or else the one that Jupyter's own clients take. */
+function gatewayFrom(options: SharedOptions): string | undefined {
+  const given = options.gateway ?? (Deno.env.get("NOTEBENCH_GATEWAY") || undefined);
+  if (given === undefined) return undefined;
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  // What was given is not repeated, since it may hold a token.
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+    throw usage("--gateway takes a URL that starts with http:// or https://.");
+  }
+  if (url.username || url.password) {
+    throw usage("--gateway takes no user name or password. Put the gateway's token in JUPYTER_GATEWAY_AUTH_TOKEN.");
+  }
+  const token = url.searchParams.get("token") || Deno.env.get("JUPYTER_GATEWAY_AUTH_TOKEN");
+  return url.origin + url.pathname + (token ? `?${new URLSearchParams({ token })}` : "");
+}
+
 export function grantFrom(options: SharedOptions, root: string = rootFolder(chosenRoot(options) ?? ".")): Grant {
   const env = envWithoutToken();
   const python = options.python || env.NOTEBENCH_PYTHON || undefined;
@@ -50,7 +66,7 @@ export function grantFrom(options: SharedOptions, root: string = rootFolder(chos
     readOnly: options["read-only"] ?? false,
     // A bare name is looked up on PATH later. A link is not followed: that would leave a virtual environment.
     python: python && /[/\\]/.test(python) ? resolve(python) : python,
-    gateway: options.gateway,
+    gateway: gatewayFrom(options),
     env,
   };
 }

@@ -4,6 +4,14 @@ import type { Client } from "../client.ts";
 
 export type Launch = (client: Client, onProgress: (message: string) => void) => Promise<Kernel>;
 
+async function restartOrLetGo(kernel: Kernel): Promise<void> {
+  try {
+    await kernel.restart?.();
+  } finally {
+    await kernel.shutdown();
+  }
+}
+
 /** The place of a notebook's kernel, which outlasts any one kernel in it. */
 export class KernelSlot {
   kernel?: Kernel;
@@ -15,6 +23,8 @@ export class KernelSlot {
   isUnused = true;
   startedBy?: Client;
   #died = false;
+  /** Set by a restart that found no kernel here, since another program may still have one. */
+  #owesRestart = false;
   #starting?: Promise<Kernel>;
   #progress?: string;
   #onProgress?: (message: string) => void;
@@ -44,7 +54,10 @@ export class KernelSlot {
     }
     this.#progress = undefined;
     this.startedBy = client;
-    const starting: Promise<Kernel> = this.#launch(client, (message) => this.#onProgress?.(this.#progress = message))
+    const starting: Promise<Kernel> = this.#launchFresh(
+      client,
+      (message) => this.#onProgress?.(this.#progress = message),
+    )
       .then(async (kernel) => {
         if (this.#starting === starting) return this.#occupy(kernel);
         await kernel.shutdown();
@@ -67,9 +80,17 @@ export class KernelSlot {
     const { kernel } = this;
     this.#starting = undefined;
     this.#died = false;
+    this.#owesRestart = restart && !kernel;
     if (!kernel) return this.#onChange();
     this.#vacate(reason);
-    await (restart && kernel.restart ? kernel.restart() : kernel.shutdown());
+    let isRestarted = false;
+    try {
+      await (restart ? restartOrLetGo(kernel) : kernel.shutdown());
+      isRestarted = restart;
+    } finally {
+      // One that was only let go of still has its variables.
+      if (kernel.sharedWith && !isRestarted) this.lastExit = undefined;
+    }
   }
 
   /** Moves another slot's kernel here, in place of any that is here, for a notebook that goes on under another name. */
@@ -83,6 +104,15 @@ export class KernelSlot {
     this.startedBy = startedBy;
     this.#onChange();
     await stopped;
+  }
+
+  async #launchFresh(...args: Parameters<Launch>): Promise<Kernel> {
+    const owesRestart = this.#owesRestart;
+    this.#owesRestart = false;
+    const kernel = await this.#launch(...args);
+    if (!owesRestart || !kernel.sharedWith) return kernel;
+    await restartOrLetGo(kernel);
+    return await this.#launch(...args);
   }
 
   #occupy(kernel: Kernel): Kernel {

@@ -1,0 +1,160 @@
+/** A kernel's WebSocket, which is opened again when it drops. */
+import type WebSocket from "ws";
+import { asFailure } from "../../failure.ts";
+import { isLoopback } from "../connection.ts";
+import { openSocket } from "../socket.ts";
+import type { KernelApi } from "./kernel_api.ts";
+import { BINARY_PROTOCOL, decodeMessage, encodeMessage, type WireMessage } from "./wire.ts";
+
+export interface ChannelListener {
+  onMessage(message: WireMessage): void;
+  /** What was sent before this may not have arrived, in either direction. */
+  onDrop(): void;
+  /** With `wasBuffered`, the server has kept what the kernel sent since it noticed the drop, and sends that now. */
+  onReturn(wasBuffered: boolean): void;
+  /** `reason` completes "The kernel ...". */
+  onEnd(reason: string): void;
+  /** While nothing waits for the kernel, an outage may last for any time. */
+  isAwaited(): boolean;
+}
+
+export const GONE = "is gone from its server: it was shut down there, or the server was restarted";
+const HEARTBEAT_MS = 20_000;
+const LONGEST_PAUSE_MS = 5_000;
+/** A server on this machine that stays away has ended. Elsewhere, the network is the likelier cause. */
+const OUTAGE_SECONDS = { loopback: 30, remote: 300 };
+
+export class Channel {
+  /** The same on every socket, since the server buffers by it and the kernel addresses its replies to it. */
+  readonly session: string = crypto.randomUUID();
+  readonly #api: KernelApi;
+  readonly #listener: ChannelListener;
+  #socket?: WebSocket;
+  #protocols = [BINARY_PROTOCOL];
+  #unsent: WireMessage[] = [];
+  #isOpen = false;
+  #isClosed = false;
+  #wake?: () => void;
+
+  constructor(api: KernelApi, listener: ChannelListener) {
+    this.#api = api;
+    this.#listener = listener;
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  /** Fails as a REST call would. */
+  async open(): Promise<void> {
+    await this.#connect();
+    this.#flush();
+  }
+
+  /** During an outage, the message is kept until the socket is back. */
+  send(message: WireMessage): void {
+    if (this.#isOpen) return this.#socket!.send(encodeMessage(message, this.#socket!.protocol));
+    this.#unsent.push(message);
+    this.#wake?.();
+  }
+
+  /** Takes back a message that has not left yet, and says whether it could. */
+  withdraw(message: WireMessage): boolean {
+    return this.#unsent.length > (this.#unsent = this.#unsent.filter((one) => one !== message)).length;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#isOpen = false;
+    this.#socket?.close();
+    this.#wake?.();
+  }
+
+  async #connect(): Promise<void> {
+    const options = { query: { session_id: this.session }, protocols: this.#protocols };
+    const { socket, opened } = openSocket(this.#api.connection, `${this.#api.path}/channels`, options);
+    this.#socket = socket;
+    this.#listen(socket);
+    try {
+      await opened;
+    } catch (error) {
+      if (this.#isClosed || !/no subprotocol/.test((error as Error).message)) throw error;
+      this.#protocols = [];
+      return await this.#connect();
+    }
+    const stopHeartbeat = startHeartbeat(socket);
+    this.#isOpen = !this.#isClosed;
+    socket.once("close", () => {
+      stopHeartbeat();
+      this.#isOpen = false;
+      if (!this.#isClosed) this.#reconnect();
+    });
+  }
+
+  #listen(socket: WebSocket): void {
+    let owesAcknowledgement = false;
+    socket.on("message", (data: Uint8Array, isBinary: boolean) => {
+      if (this.#isClosed) return;
+      // The server holds each small message until the last is acknowledged, and TCP waits 40 ms for a packet of ours
+      // to carry that. An unasked pong, which needs no answer, is such a packet.
+      if (!owesAcknowledgement) {
+        owesAcknowledgement = true;
+        queueMicrotask(() => {
+          owesAcknowledgement = false;
+          socket.pong();
+        });
+      }
+      try {
+        this.#listener.onMessage(decodeMessage(data, isBinary, socket.protocol));
+      } catch (error) {
+        // Reading has to go on, or the reply would never come.
+        console.error("Failed to handle a kernel's message:", error);
+      }
+    });
+  }
+
+  #flush(): void {
+    for (const message of this.#unsent.splice(0)) this.send(message);
+  }
+
+  async #reconnect(): Promise<void> {
+    this.#listener.onDrop();
+    const { url } = this.#api.connection;
+    const seconds = OUTAGE_SECONDS[isLoopback(new URL(url)) ? "loopback" : "remote"];
+    const deadline = performance.now() + seconds * 1000;
+    for (let pause = 50; !this.#isClosed; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
+      try {
+        const model = await this.#api.model();
+        if (this.#isClosed) return;
+        if (!model) return this.#listener.onEnd(GONE);
+        await this.#connect();
+        this.#flush();
+        return this.#listener.onReturn(model.connections === 0);
+      } catch (error) {
+        if (asFailure(error).code === "server_refused") {
+          return this.#listener.onEnd(`was lost: ${url} no longer takes the token, as after a restart of the server`);
+        }
+        if (performance.now() > deadline && this.#listener.isAwaited()) {
+          return this.#listener.onEnd(`was given up, since ${url} could not be reached for ${seconds} s`);
+        }
+      }
+      await this.#pause(pause);
+    }
+  }
+
+  /** Ends early when there is something to send. */
+  async #pause(milliseconds: number): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(this.#wake = resolve, this.#isClosed ? 0 : milliseconds);
+    await promise;
+    clearTimeout(timer);
+  }
+}
+
+/** Ends a socket whose other end has vanished without a word. */
+function startHeartbeat(socket: WebSocket): () => void {
+  let missed = 0;
+  for (const event of ["message", "ping", "pong"]) socket.on(event, () => missed = 0);
+  const timer = setInterval(() => ++missed > 2 ? socket.terminate() : socket.ping(), HEARTBEAT_MS);
+  return () => clearInterval(timer);
+}

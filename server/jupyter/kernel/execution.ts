@@ -1,0 +1,133 @@
+/** One piece of code on a kernel that others may be using too, and whose socket may drop. */
+import outcomeSource from "../../../kernel/notebench_probe/outcome.py" with { type: "text" };
+import type { ExecuteOptions, ExecuteReply, Kernel } from "../../kernels/kernel.ts";
+import { Probe } from "../../workspace/probe.ts";
+import type { Conversation } from "./conversation.ts";
+import type { Exchange } from "./exchange.ts";
+import { type Outcome, Transcript } from "./transcript.ts";
+
+export interface ExecutionSetting {
+  readonly kernel: Kernel;
+  readonly conversation: Conversation;
+  /** The execution count after the last code that we ran. */
+  readonly lastCount: number;
+  /** IPython files what scratch code prints under the cell that comes next. */
+  readonly isAfterScratch: boolean;
+  /** Interrupts whatever the kernel is running. */
+  signal(): void;
+}
+
+/** Code is sent again only where it is known not to have run. */
+const ATTEMPTS = 3;
+/** How long to wait for the kernel's account of a cell, since the question may be queued behind someone's code. */
+const ACCOUNT_MS = 5_000;
+const INTERRUPTED = { status: "error", ename: "KeyboardInterrupt", evalue: "" };
+const probe = new Probe({ outcome: outcomeSource });
+
+function lost(evalue: string): Record<string, unknown> {
+  return { status: "error", ename: "ConnectionLost", evalue, traceback: [`ConnectionLost: ${evalue}`] };
+}
+
+export class Execution {
+  readonly #setting: ExecutionSetting;
+  readonly #code: string;
+  readonly #options: ExecuteOptions;
+  readonly #transcript: Transcript;
+  readonly #withdrawal = Promise.withResolvers<void>();
+  #exchange?: Exchange;
+  #isInterrupted = false;
+  #owesSignal = false;
+
+  constructor(setting: ExecutionSetting, code: string, options: ExecuteOptions) {
+    this.#setting = setting;
+    this.#code = code;
+    this.#options = options;
+    this.#transcript = new Transcript(options.onMessage);
+  }
+
+  /** `turn` resolves once no other client's code is known to be ahead. */
+  async run(turn: () => Promise<void>): Promise<ExecuteReply> {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      // A request cannot be taken back, so it is kept here for as long as it would only wait.
+      await Promise.race([turn(), this.#withdrawal.promise]);
+      if (this.#isInterrupted) break;
+      const reply = await this.#attempt();
+      if (reply) return reply;
+    }
+    const evalue = this.#isInterrupted ? "It was stopped before it began" : "The kernel did not take it";
+    return { status: "aborted", execution_count: null, ename: "NotRun", evalue };
+  }
+
+  /** Never signals the kernel while it runs someone else's code. */
+  interrupt(): void {
+    const { conversation, kernel, signal } = this.#setting;
+    this.#isInterrupted = true;
+    if (!this.#exchange || conversation.withdraw(this.#exchange)) {
+      this.#exchange = undefined;
+      return this.#withdrawal.resolve();
+    }
+    const isOurTurn = conversation.isBusyForUs && !conversation.isBusyForOthers &&
+      (conversation.isConnected || !kernel.sharedWith);
+    if (isOurTurn) signal();
+    // Before its announcement, a kernel may not be listening for the signal yet.
+    this.#owesSignal = !isOurTurn || !this.#transcript.isAnnounced;
+  }
+
+  /** Sends an interrupt that could not be sent when it was asked for. */
+  repeatInterrupt(): void {
+    if (this.#owesSignal) this.interrupt();
+  }
+
+  /** Undefined if the code has not run. */
+  async #attempt(): Promise<ExecuteReply | undefined> {
+    const exchange = this.#exchange = this.#setting.conversation.ask("execute_request", {
+      code: this.#code,
+      silent: false,
+      store_history: this.#options.storeHistory,
+      allow_stdin: this.#options.allowStdin,
+      user_expressions: {},
+      // Or a failure of ours would cancel the cells that the person has queued.
+      stop_on_error: false,
+    }, (message) => {
+      this.#transcript.pass(message);
+      if (message.type === "execute_input") queueMicrotask(() => this.repeatInterrupt());
+    });
+    const reply = await exchange.done;
+    const wasWithdrawn = this.#exchange !== exchange;
+    this.#exchange = undefined;
+    this.#owesSignal = false;
+    // When someone else's cell fails, the kernel refuses all that is queued.
+    if (wasWithdrawn || (reply?.status === "aborted" && !this.#transcript.isAnnounced)) return undefined;
+    if (exchange.gap) return await this.#recover(exchange, reply);
+    // ipykernel sends no reply when an interrupt lands just before or after the cell's own code.
+    return this.#transcript.finish(reply ?? this.#transcript.impliedReply ?? INTERRUPTED, false);
+  }
+
+  async #recover({ hasBegun, gap }: Exchange, reply?: Record<string, unknown>): Promise<ExecuteReply | undefined> {
+    const transcript = this.#transcript;
+    const { lastCount, isAfterScratch } = this.#setting;
+    const count = Number(reply?.execution_count ?? transcript.count ?? lastCount + 1);
+    const outcome = this.#options.storeHistory ? await this.#askOutcome(count) : undefined;
+    const isUnheardOf = !hasBegun && !reply;
+    if (isUnheardOf && outcome?.last === lastCount) return undefined;
+    // With no word of it, a later count could be someone else's run of the same code.
+    if (outcome?.streams && (!isUnheardOf || outcome.last === count)) {
+      const isWhole = transcript.restore(isAfterScratch ? { ...outcome, streams: {} } : outcome, count) &&
+        !isAfterScratch && gap === "buffered";
+      const remembered = { ...outcome.error, status: outcome.error ? "error" : "ok", execution_count: count };
+      return transcript.finish(reply ?? remembered, !isWhole);
+    }
+    const doubt = isUnheardOf
+      ? "It is not known whether this code ran, so it was not sent again."
+      : "This code ended while the server was out of reach, and it is not known whether it succeeded.";
+    return transcript.finish(reply ?? transcript.impliedReply ?? lost(doubt), true);
+  }
+
+  async #askOutcome(count: number): Promise<Outcome | undefined> {
+    const { promise, resolve } = Promise.withResolvers<Outcome | undefined>();
+    const timer = setTimeout(() => resolve(undefined), ACCOUNT_MS);
+    probe.call<Outcome>(this.#setting.kernel, "outcome.outcome", { code: this.#code, count })
+      .then(resolve, () => resolve(undefined));
+    return await promise.finally(() => clearTimeout(timer));
+  }
+}

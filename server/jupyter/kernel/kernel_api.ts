@@ -1,0 +1,43 @@
+/** One kernel's resources in a server's REST API. */
+import { type JupyterConnection, Refusal } from "../connection.ts";
+
+export interface KernelModel {
+  readonly id: string;
+  /** Its kernelspec's. */
+  readonly name: string;
+  readonly execution_state?: string;
+  /** How many WebSockets are open to it. */
+  readonly connections?: number;
+}
+
+const LOOK_MS = 10_000;
+
+export class KernelApi {
+  readonly connection: JupyterConnection;
+  readonly path: string;
+
+  constructor(connection: JupyterConnection, id: string) {
+    this.connection = connection;
+    this.path = `api/kernels/${encodeURIComponent(id)}`;
+  }
+
+  /** Undefined once the server no longer has it. Looking does not keep an idle hub server from being culled. */
+  async model(): Promise<KernelModel | undefined> {
+    const options = { query: { no_track_activity: "1" }, signal: AbortSignal.timeout(LOOK_MS) };
+    try {
+      return await this.connection.json<KernelModel>("GET", this.path, options);
+    } catch (error) {
+      if (error instanceof Refusal && error.status === 404) return undefined;
+      throw error;
+    }
+  }
+
+  /** Its session, if it has one, goes with it. */
+  async remove(): Promise<void> {
+    await this.connection.json("DELETE", this.path, { expect: [404] });
+  }
+
+  async act(action: "interrupt" | "restart"): Promise<void> {
+    await this.connection.json("POST", `${this.path}/${action}`, { body: {} });
+  }
+}

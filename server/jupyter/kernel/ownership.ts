@@ -1,0 +1,56 @@
+/** Which kernels on servers this process may shut down. It outlasts any one connection to them. */
+import type { KernelApi } from "./kernel_api.ts";
+
+interface Claim {
+  /** True for a session's kernel. On any other, a further socket is a dropped one of ours that the server still counts. */
+  readonly isOpenToGuests: boolean;
+}
+
+/** The kernels that we started and nobody else has joined, by their URLs. */
+const own = new Map<string, Claim>();
+const ending = new Map<string, Promise<boolean>>();
+
+function urlOf({ connection, path }: KernelApi): string {
+  return connection.url + path;
+}
+
+export function claim(api: KernelApi, terms: Claim): void {
+  own.set(urlOf(api), terms);
+}
+
+export function isOwn(api: KernelApi): boolean {
+  return own.has(urlOf(api));
+}
+
+/** For good: a person who closes the tab expects to find the variables again. */
+export function disown(api: KernelApi): void {
+  own.delete(urlOf(api));
+}
+
+/** Gives the kernel up if the server counts more sockets on it than `ours`. */
+export async function noticeGuests(api: KernelApi, ours: number): Promise<void> {
+  if (own.get(urlOf(api))?.isOpenToGuests && ((await api.model())?.connections ?? 0) > ours) disown(api);
+}
+
+async function removeIfOwn(api: KernelApi, ours: number): Promise<boolean> {
+  await noticeGuests(api, ours);
+  if (!isOwn(api)) return true;
+  await api.remove();
+  disown(api);
+  return false;
+}
+
+/**
+ * Deletes the kernel if it is ours alone, and says whether it was left to others. Never fails, since nothing more can
+ * be done about a server that is away.
+ */
+export function release(api: KernelApi, ours: number): Promise<boolean> {
+  const done = removeIfOwn(api, ours).catch(() => false).finally(() => ending.delete(urlOf(api)));
+  ending.set(urlOf(api), done);
+  return done;
+}
+
+/** Set while `release` is under way. */
+export function pendingRelease(api: KernelApi): Promise<unknown> | undefined {
+  return ending.get(urlOf(api));
+}
