@@ -160,8 +160,8 @@ agentTest("outputs are told apart from current ones after an edit and a restart"
   const [cellId] = idsIn(await agent.run(path, "print(1)", "x = 1"));
   await agent.edit(path, { op: "insert", source: "later" });
   const states = async () => (await agent.json("read_notebook", { path })).cells.map(({ state }) => state);
-  assert.deepEqual(await states(), ["ran", "ran", "never run"]);
-  assert.match(await agent.call("read_notebook", { path }), /ran, no output/);
+  assert.deepEqual(await states(), ["fresh", "fresh", "never run"]);
+  assert.match(await agent.call("read_notebook", { path }), /fresh, no output/);
   await agent.edit(path, { op: "update", cellId, source: "print(2)" });
   assert.match(await agent.call("read_notebook", { path }), /edited since it ran/);
   for (const _ of [1, 2]) await agent.call("execute_cells", { path, cellIds: [cellId] });
