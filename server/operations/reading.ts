@@ -74,6 +74,7 @@ export const openNotebook = defineOperation({
     const warnings = [...warningsFor(notebook, snapshot), ...kernel ? await chooseKernel(notebook, call, kernel) : []];
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
     await notebook.warm(client);
+    await notebook.freshness.settle();
     call.workspace.trim();
     return {
       path: client.show(notebook.path),
@@ -137,6 +138,7 @@ export const readNotebook = defineOperation({
     const chosen = cellIds?.length
       ? [...new Set(cellIds)].map((id) => snapshot.require(id))
       : cells.slice(from, to === undefined ? undefined : to + 1);
+    await notebook.freshness.settle();
     const shown = notebook.describe(snapshot, chosen);
     return {
       path: call.client.show(notebook.path),

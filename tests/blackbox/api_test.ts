@@ -46,7 +46,7 @@ productTest("the event stream follows an agent's edits, streaming output, and ch
   const [, running] = await page(([, cell]) => cell && shown(cell) === "started\n1%");
   assert.deepEqual([running.state, running.changed.by, running.run.by], ["running", "test-agent", "test-agent"]);
   box.write("go", "");
-  const [, ran] = await page(([, cell]) => cell.state === "ran");
+  const [, ran] = await page(([, cell]) => cell.state === "fresh");
   assert.deepEqual([shown(ran), ran.executionCount, ran.run.failed], ["started\n100%\n7", 1, false]);
   assert.equal(JSON.stringify(next.seen).match(/started\\n(?!')/g).length, 1);
 
@@ -71,7 +71,7 @@ productTest("a reader that stalls holds up no run, is owed no backlog, and catch
     "from IPython.display import clear_output\nfor i in range(400):\n  clear_output(); print(str(i % 10) * 1_000_000)\nprint('end')";
   const { api, next, page } = await watched(box, [code(redraws)]);
   assert.equal((await api("execute_cells", { all: true })).state, "finished");
-  const [cell] = await page(([cell]) => cell.state === "ran");
+  const [cell] = await page(([cell]) => cell.state === "fresh");
   assert.equal(shown(cell), `${"9".repeat(1e6)}\nend\n`);
   assert.ok(JSON.stringify(next.seen).length < 40e6);
 });
