@@ -22,19 +22,21 @@ export const PROLOGUE = [
 export const DUMP = "repr((a, b, c, p, q, r, d, f.__class__, box.items, p is q, q is r, p is r, p is d['k'], it))";
 
 export function seeded(seed) {
-  let state = seed * 2654435761 >>> 0;
+  let state = Math.imul(seed ^ Math.imul(seed, 0x9e3779b1) >>> 15, 0x85ebca6b) >>> 0;
   const below = (limit) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return Math.floor(state / 2 ** 32 * limit);
   };
-  return { below, pick: (items) => items[below(items.length)] };
+  // With few kinds of statement to a notebook, one dependency is seldom hidden by another.
+  const kinds = Array.from({ length: 3 + below(10) }, () => below(1_000));
+  return { below, kinds, pick: (items) => items[below(items.length)] };
 }
 
-export function statement({ below, pick }) {
+function statement({ below, kinds, pick }) {
   const [x, y, z] = [pick(NUMBERS), pick(NUMBERS), pick(NUMBERS)];
   const [l, m] = [pick(LISTS), pick(LISTS)];
   const [fn, n] = [pick(FUNCTIONS), below(9) + 1];
-  return pick([
+  const statements = [
     `${x} = ${n}`,
     `${x} = (${y} + ${z} + ${n}) % 97`,
     `${x} += ${n}`,
@@ -91,7 +93,8 @@ export function statement({ below, pick }) {
     `def ${fn}(v):\n  d['k'].append(v)\n  return v`,
     `def make():\n  seen = ${n}\n  def count(v):\n    nonlocal seen\n    seen += 1\n    return seen\n  return count\n${fn} = make()`,
     `${fn} = partial(lambda u, v: u + v + ${y}, ${x})`,
-  ]);
+  ];
+  return statements[pick(kinds) % statements.length];
 }
 
 export function cellSource(random) {

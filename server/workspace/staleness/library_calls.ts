@@ -21,12 +21,13 @@ export function callFunction(access: Access, origin: string, args: Arguments): V
   }
   changeArguments(access, name, args);
   if (known.STATEFUL.test(origin) && !known.SETTERS.has(name)) return create("stateful");
-  const token = args.values.every(({ token }) => token) ? args.values.map(({ token }) => token).join() : undefined;
+  const spellings = args.values.map(({ token, origin }) => token ?? (origin?.startsWith("builtins.") ? "" : origin));
+  const token = spellings.every(Boolean) ? spellings.join() : undefined;
   if (known.SEEDS.has(name)) access.bind(randomState(owner), { things: [], token }, { isIncidental: true });
   else if (/(?:^|\.)random\./.test(origin) || known.DRAWS.has(name)) draw(access, owner, args);
   const depth = origin.split(".").length;
   if (known.SETTERS.has(name) || (depth > 2 && known.STORING_METHODS.has(name))) {
-    access.configure(owner, `${origin}(${args.values[0]?.token ?? ""})`, token);
+    access.configure(owner, `${origin}(${spellings[0] ?? ""})`, token);
   }
   if (args.isDiscarded && !known.TIDY_PACKAGES.has(owner)) access.change(reach(given));
   if (known.ITERATOR.test(origin)) return create("iterator", given);

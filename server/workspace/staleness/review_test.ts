@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { python } from "../../../tests/support/notebooks.ts";
+import { corpusNotebooks, NO_CORPUS, PROJECT } from "../../../tests/support/paths.ts";
+import { parseNotebook } from "../../notebook/parse.ts";
+import { play } from "./interpreter.ts";
+import { Namespace } from "./namespace.ts";
+import { completePlan } from "./plan.ts";
+import { review } from "./review.ts";
+import { roughEffects } from "./rough.ts";
+
+const ANALYSE = `
+import json, sys, tempfile
+from IPython.core.interactiveshell import InteractiveShell
+sys.dont_write_bytecode = True
+sys.path.insert(0, sys.argv[1] + "/kernel")
+from notebench_probe.effects import analyse
+with tempfile.TemporaryDirectory() as folder:
+    InteractiveShell.instance(ipython_dir=folder).history_manager.end_session()
+    print(json.dumps([analyse(sources) for sources in json.load(open(sys.argv[2]))]))
+`;
+
+async function analysed(notebooks) {
+  const file = Deno.makeTempFileSync();
+  Deno.writeTextFileSync(file, JSON.stringify(notebooks));
+  return JSON.parse(await python(ANALYSE, PROJECT, file).finally(() => Deno.removeSync(file)));
+}
+
+/** Runs cells from the top on a model, and gives it with the means to run more. */
+function ranFromTheTop(allEffects) {
+  const kernel = new Namespace();
+  let count = 0;
+  const run = (effects) => ({ identity: ++count, trace: play(effects, kernel, kernel.stamp(count)) });
+  return { kernel, run, cells: allEffects.map((effects, at) => ({ id: `c${at}`, effects, run: run(effects) })) };
+}
+
+const SETUP = "import numpy as np, pandas as pd, heapq, tools\nx = [[1]]\ny = [2]";
+
+/** A cell, and scratch code that does or does not make it stale. A third source runs before the cell. */
+const MAKES_STALE = [
+  ["x", "x[0][0] = 2"],
+  ["x", "del x[0]"],
+  ["x", "del x"],
+  ["x", "x.a.b += 1"],
+  ["x", "x.loc[0, 'a'] = 1"],
+  ["x", "x.unheard_of()"],
+  ["x", "tools.normalise(x)"],
+  ["x", "heapq.heappush(x, 1)"],
+  ["x", "np.add(y, y, out=x)"],
+  ["x", "v = np.asarray(x).reshape(2); v[0] = 1"],
+  ["x", "[row.clear() for row in x]"],
+  ["x", "(lambda *rows: rows[0].pop())(x)"],
+  ["x", "def f(a, b): b.pop()\nf(b=x, a=y)"],
+  ["x", "from os import path as x"],
+  ["x", "async with y as (x, *_): pass"],
+  ["x", "x = !ls"],
+  ["x", "%%capture x\npass"],
+  ["x", "%%bash --out x\nls"],
+  ["x", "%timeit -n 1 -r1 x.pop()"],
+  ["x", "%run other.py"],
+  ["x", "globals()['x'] = 1"],
+  ["f'{x!r:>{3}}'", "x = 2"],
+  ["!echo $x", "x = 2"],
+  ["!echo {x[0]}", "x = 2"],
+  ["%%time\nprint(x)", "x = 2"],
+  ["y.query('a > @x')", "x = 2"],
+  ["[x for x in x]", "x = 2"],
+  ["class A:\n  x = x", "x = 2"],
+  ["await f()", "x = 2", "async def f(): return x"],
+  ["y.apply(f)", "x = 2", "def f(v): return g()\ndef g(): return g() or x"],
+  ["print(a)", "x = 2", "class A:\n  def __repr__(self): return x\na = A()"],
+  ["B().get()", "x = 2", "class A:\n  def get(self): return x\nclass B(A): pass"],
+  ["f()", "x = 2", "def wrap(f): return lambda: f()\n@wrap\ndef f(): return x"],
+  ["list(g)", "x = 2", "g = (v + x for v in y)"],
+  ["g", "for v in g: pass", "def f(): yield 1\ng = f()"],
+  ["ax", "ax.plot(y)", "import matplotlib.pyplot as plt\nfig, ax = plt.subplots()"],
+];
+const LEAVES_FRESH = [
+  ["x", "print(x, len(x), sorted(x), x.index(1), np.mean(x), pd.concat([x]))"],
+  ["x", "x.dropna(inplace=False).groupby('a').agg('sum').plot.bar()"],
+  ["x", "z = x.copy(); z['a'] = 1; z.append(2)"],
+  ["x", "z = x[x.a > 0]; z['a'] = 1"],
+  ["x", "z = x.shape[0]; z += 1"],
+  ["x", "[x for x in y]"],
+  ["x", "def f(): x.append(1)"],
+  ["x", "def f(x): x.append(1)\nf([])"],
+  ["x", "def f(a, b): b.pop()\nf(x, [])"],
+  ["x", "class A:\n  x = 1\n  def f(self): x = 2\nA().f()"],
+  ["x", "tools.Model().fit(x, y)"],
+  ["x", "%timeit x = 2"],
+  ["x", "%matplotlib inline\n!ls\nx?"],
+  ["x", "x = (syntax error"],
+  ["np.pi", "import numpy as np; np.zeros(3)"],
+  ["def f(): return x", "x = 2"],
+  ["[x for x in y]", "x = 2"],
+  ["for i in y: t = i", "for i in x: pass"],
+  ["a.get()", "b.put(1)", "class A:\n  def put(s, v): s.v = v\n  def get(s): return s.v\na = A(); b = A()"],
+];
+
+Deno.test("review() sees each kind of change, and passes over what changes nothing", async () => {
+  const cases = [...MAKES_STALE, ...LEAVES_FRESH];
+  const sources = cases.map(([cell, scratch, earlier = ""]) => [SETUP, earlier, cell, scratch]);
+  const findings = (effects) => {
+    const { kernel, run, cells } = ranFromTheTop(effects.slice(0, -1));
+    run(effects.at(-1));
+    return review(cells, kernel);
+  };
+  const stale = (await analysed(sources)).map((effects) => findings(effects).has(2));
+  assert.deepEqual(cases.filter((one, at) => stale[at] !== MAKES_STALE.includes(one)), []);
+  // A reply asks the kernel only if the guess finds something.
+  assert.deepEqual(sources.filter((one, at) => stale[at] && findings(one.map(roughEffects)).size === 0), []);
+});
+
+Deno.test("real notebooks are fresh after a run from the top, and after the plan that follows any rerun", {
+  ignore: NO_CORPUS,
+}, async () => {
+  const notebooks = corpusNotebooks().flatMap((path) => {
+    const bytes = Deno.readFileSync(path);
+    if (/"nbformat": ?2/.test(new TextDecoder().decode(bytes))) return [];
+    const { language, cells } = parseNotebook(bytes);
+    return language === "python" ? [cells.filter(({ type }) => type === "code").map(({ source }) => source)] : [];
+  });
+  let [reruns, harmless] = [0, 0];
+  for (const effects of await analysed(notebooks)) {
+    for (const at of effects.keys()) {
+      const { kernel, run, cells } = ranFromTheTop(effects);
+      const stale = () => [...review(cells, kernel)].filter(([, { changed }]) => changed.length > 0).map(([at]) => at);
+      assert.equal(review(cells, kernel).size, 0);
+      cells[at].run = run(effects[at]);
+      const plan = completePlan(cells, kernel, stale());
+      for (const due of effects.keys()) if (plan.has(due)) cells[due].run = run(effects[due]);
+      assert.deepEqual(stale(), []);
+      reruns++;
+      if (plan.size === 0) harmless++;
+    }
+  }
+  assert.ok(harmless > reruns / 2, `Only ${harmless} of ${reruns} reruns left every cell fresh`);
+});

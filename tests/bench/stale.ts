@@ -1,0 +1,96 @@
+/**
+ * Times what tracking stale cells costs: `deno run -A tests/bench/stale.ts`. Tools are called in this process, so that
+ * tracking can be left out, and no transport pads the figures that it is compared with.
+ */
+import { join } from "node:path";
+import { callForModel } from "../../server/operations/mod.ts";
+import { Workspace } from "../../server/workspace/workspace.ts";
+import { PYTHON } from "../support/paths.ts";
+import { cellId, writeNotebook } from "./notebooks.ts";
+import { quantile, timed } from "./timing.ts";
+
+type Tool = (name: string, args?: Record<string, unknown>) => Promise<string>;
+
+const TURNS = 30;
+const CALLS_PER_TURN = 20;
+
+const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
+Deno.env.set("NOTEBENCH_HOME", join(root, ".home"));
+const workspace = new Workspace();
+const client = workspace.newClient({ root, readOnly: false, python: PYTHON, env: Deno.env.toObject() }, "bench");
+let opened = 0;
+
+/** A notebook that has been run from the top, in which each cell reads the one before it. */
+async function chain(length: number, isTracked = true): Promise<Tool> {
+  const path = join(root, `${opened++}.ipynb`);
+  writeNotebook(path, Array.from({ length }, (_, n) => `v${n} = [${n ? `v${n - 1}[0]` : 0} + k for k in range(3)]`));
+  if (!isTracked) workspace.open(client.sourceOf(path), path).freshness.followKernel = () => {};
+  const tool: Tool = async (name, args) => {
+    const call = { client, workspace, signal: new AbortController().signal };
+    const { text, isError } = await callForModel(name, { path, ...args }, call);
+    if (isError) throw new Error(text);
+    return text;
+  };
+  await tool("open_notebook");
+  await tool("execute_cells", { all: true });
+  return tool;
+}
+
+/** The median turn of each side, in ms for a call. A turn is many calls, so that work which is put off still counts. */
+async function compare(sides: readonly Tool[], work: (tool: Tool, count: number) => unknown): Promise<number[]> {
+  const samples = sides.map((): number[] => []);
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const side of turn % 2 ? sides.keys() : [...sides.keys()].reverse()) {
+      const time = await timed(async () => {
+        for (let call = 0; call < CALLS_PER_TURN; call++) await work(sides[side], turn * CALLS_PER_TURN + call);
+      });
+      samples[side].push(time / CALLS_PER_TURN);
+    }
+  }
+  for (const tool of sides) await tool("restart_kernel", { stop: true });
+  return samples.map((times) => quantile(times, 0.5));
+}
+
+function editAndRun(tool: Tool, operation: object): Promise<string> {
+  return tool("edit_notebook", { operations: [operation], run: true });
+}
+
+function rewrite(index: number): (tool: Tool, count: number) => unknown {
+  return (tool, count) => editAndRun(tool, { op: "update", cellId: cellId(index), source: `v${index} = [${count}]` });
+}
+
+const RUNS: [string, number, (tool: Tool, count: number) => unknown][] = [
+  ["Run a cell again", 1, (tool) => tool("execute_cells", { cellIds: [cellId(0)] })],
+  ["Append a cell and run it", 1, (tool, count) => editAndRun(tool, { op: "insert", source: `x = ${count}` })],
+  ["Edit and run the only cell", 1, rewrite(0)],
+  ["Edit and run the last of 20", 20, rewrite(19)],
+  ["Edit and run the last of 200", 200, rewrite(199)],
+  ["Edit and run the 10th of 20, making 10 stale", 20, rewrite(9)],
+];
+
+try {
+  console.log("| Run and save | Untracked | Tracked | Added |\n|---|---|---|---|");
+  for (const [title, length, work] of RUNS) {
+    const [plain, tracked] = await compare([await chain(length, false), await chain(length)], work);
+    const added = ((tracked / plain - 1) * 100).toFixed(0);
+    console.log(`| ${title} | ${plain.toFixed(2)} ms | ${tracked.toFixed(2)} ms | ${added}% |`);
+  }
+
+  console.log("\n| All but one cell stale | 200 cells | 2,000 cells | Ratio |\n|---|---|---|---|");
+  const outlines: [string, (tool: Tool, count: number) => unknown][] = [
+    ["Outline", (tool) => tool("open_notebook")],
+    ["Edit, and then the outline", async (tool, count) => {
+      await tool("edit_notebook", { operations: [{ op: "update", cellId: cellId(0), source: `v0 = [${count}]` }] });
+      await tool("open_notebook");
+    }],
+  ];
+  for (const [title, work] of outlines) {
+    const sides = [await chain(200), await chain(2_000)];
+    for (const tool of sides) await rewrite(0)(tool, -1);
+    const [small, large] = await compare(sides, work);
+    console.log(`| ${title} | ${small.toFixed(2)} ms | ${large.toFixed(2)} ms | ${(large / small).toFixed(1)} |`);
+  }
+} finally {
+  await workspace.close();
+  Deno.removeSync(root, { recursive: true });
+}

@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { code, notebook } from "../support/notebooks.ts";
+import { PYTHON } from "../support/paths.ts";
+import { productTest } from "../support/product.ts";
+import { Service } from "../support/service.ts";
+
+/** Writes a notebook whose cells are c0, c1 and so on, and runs it. */
+async function ranNotebook(box, agent, sources, { metadata, kernel } = {}) {
+  const path = box.write("n.ipynb", notebook(sources.map((source) => code(source)), { metadata }));
+  const call = (name, args) => agent.call(name, { path, ...args });
+  await call("open_notebook", { kernel });
+  await call("execute_cells", { all: true });
+  return {
+    path,
+    call,
+    update: (cellId, source, run) => call("edit_notebook", { operations: [{ op: "update", cellId, source }], run }),
+    states: async () => (await agent.json("open_notebook", { path })).cells.map(({ state }) => state),
+    runStale: async (args) => ranIn(await call("execute_cells", { stale: true, ...args })),
+  };
+}
+
+const ranIn = (reply) => [...reply.matchAll(/^\[\d+\] code id=(\S+)/gm)].map(([, id]) => id).join(" ");
+const staleIn = (reply) => /^Now stale: (.*)\. execute_cells /m.exec(reply)?.[1].replace(/cell \[\d+\] id=/g, "");
+const EDITED = "edited since it ran";
+
+function agentWithKernelspec(box, name, language) {
+  const argv = [PYTHON, "-m", "ipykernel_launcher", "-f", "{connection_file}"];
+  box.write(`jupyter/kernels/${name}/kernel.json`, { argv, display_name: name, language });
+  return box.agent({ env: { JUPYTER_PATH: box.path("jupyter"), IPYTHONDIR: box.path("ipython") } });
+}
+
+productTest("replies name the cells that became stale, and a stale run mends just those", async (box) => {
+  const sources = ["rate = 2", "slow = sum(range(9))", "def f(v): return v * rate", "total = f(5)", "print(total)"];
+  const { call, update, states, runStale } = await ranNotebook(box, await box.agent(), sources);
+  assert.deepEqual(await states(), Array(5).fill("fresh"));
+  assert.equal(await call("execute_cells", { stale: true }), "No cell needs to run.");
+
+  assert.equal(staleIn(await update("c0", "rate = 3")), "c3 (rate), c4 (total)");
+  assert.deepEqual(await states(), [EDITED, "fresh", "fresh", "stale", "stale"]);
+  assert.match(await call("open_notebook"), /id=c3 .*\(stale: rate changed\)/);
+  assert.equal(staleIn(await call("run_code", { code: "slow" })), undefined);
+  assert.equal(staleIn(await call("execute_cells", { cellIds: ["c0"] })), "c3 (rate), c4 (total)");
+  assert.equal(await runStale(), "c3 c4");
+  assert.equal(box.shown("n.ipynb", 4), "15\n");
+
+  assert.equal(staleIn(await call("run_code", { code: "total += 1" })), "c3 (total), c4 (total)");
+  assert.equal(await runStale(), "c3 c4");
+  await update("c0", "rate = 4", true);
+  await runStale();
+  await update("c0", "rate = 5");
+  await update("c0", "rate = 4");
+  assert.deepEqual(await states(), Array(5).fill("fresh"));
+  assert.equal(staleIn(await call("notebook_history", { restore: true })), "c3 (rate), c4 (total)");
+  await runStale();
+
+  const gone = /^No cell above defines .*: cell \[2\] id=c3 uses rate\.$/m;
+  assert.match(await call("edit_notebook", { operations: [{ op: "delete", cellId: "c0" }] }), gone);
+  assert.match(await call("open_notebook"), /id=c3 .*\(stale: uses rate, which no cell above defines\)/);
+  assert.match(await call("execute_cells", { stale: true }), gone);
+
+  await call("restart_kernel");
+  assert.deepEqual(await states(), Array(4).fill("not run on this kernel"));
+  assert.match(await call("execute_cells", { stale: true }), /id=c3 failed with NameError/);
+  await call("edit_notebook", { operations: [{ op: "insert", before: "c3", source: "rate = 1" }] });
+  assert.match(await runStale(), /^\w{8} c3 c4$/);
+});
+
+productTest("a stale run rebuilds a mutated frame, and heeds tags and failures", async (box) => {
+  const { call, update, states, runStale } = await ranNotebook(box, await box.agent(), [
+    "import os, pandas as pd",
+    "df = pd.DataFrame({'a': [1, None, 3]})",
+    "other = pd.Series([1]).sum()",
+    "df.dropna(inplace=True)",
+    "print(len(df))",
+  ]);
+  assert.equal(staleIn(await call("run_code", { code: "df.describe(); df.head()" })), undefined);
+  assert.equal(staleIn(await update("c0", "import os, re, pandas as pd", true)), undefined);
+  assert.equal(staleIn(await update("c3", "df.fillna(0, inplace=True)")), "c4 (df)");
+  assert.equal(await runStale(), "c1 c3 c4");
+  assert.equal(box.shown("n.ipynb", 4), "3\n");
+
+  await update("c2", "os.stat('later')", true);
+  box.write("later", "");
+  assert.equal(await runStale(), "c2");
+  const tag = (cellId, name) => ({ op: "set_tags", cellId, tags: [name] });
+  await update("c2", "1 / 0");
+  await update("c4", "df = None");
+  await call("edit_notebook", { operations: [tag("c2", "raises-exception"), tag("c4", "skip-execution")] });
+  assert.deepEqual([await runStale(), await runStale()], ["c2", ""]);
+  assert.deepEqual(await states(), ["fresh", "fresh", "fresh", "fresh", EDITED]);
+});
+
+productTest("a busy kernel holds up no reply, and a page hears of the analysis that comes later", async (box) => {
+  const agent = await box.agent();
+  const sources = ["import os, time", "xs = [1]", "ys = [2]", "print(xs)", "print(ys)"];
+  const { path, call, update, states } = await ranNotebook(box, agent, sources);
+  const next = await (await Service.start(box)).events(`notebook=${path}`, { "x-notebench-client": "page" });
+  const told = (id, test) => next(({ cells }) => cells?.some((cell) => cell.id === id && test(cell)));
+  await agent.start(path, "print('started')\nwhile not os.path.exists('go'): time.sleep(0.01)");
+
+  // By its words alone, the new source might change ys too.
+  assert.equal(staleIn(await update("c3", "xs.append(len(ys))")), "c4 (ys)");
+  assert.deepEqual(await states(), ["fresh", "fresh", "fresh", EDITED, "stale", "running"]);
+  await told("c4", ({ state, staleNames }) => state === "stale" && staleNames[0] === "ys");
+  box.write("go", "");
+  await told("c4", ({ state, staleNames }) => state === "fresh" && staleNames === null);
+
+  // What is queued already is not queued again.
+  await agent.start(path, "print('started')\nwhile os.path.exists('go'): time.sleep(0.01)");
+  await call("execute_cells", { cellIds: ["c3"], timeoutSeconds: 0 });
+  assert.doesNotMatch(await call("execute_cells", { stale: true, timeoutSeconds: 0 }), /c3/);
+  Deno.removeSync(box.path("go"));
+  await call("wait_for_run");
+  assert.match(await call("run_code", { code: "xs" }), /^\[1, 1\]$/m);
+});
+
+productTest("tracking works on ipykernel, and leaves no trace there", async (box) => {
+  const agent = await agentWithKernelspec(box, "real", "python");
+  const sources = ["x = [1]", "%time y = len(x)", "z = 0"];
+  const { call, update, runStale } = await ranNotebook(box, agent, sources, { kernel: "real" });
+  assert.equal(staleIn(await update("c0", "x = [1, 2]")), "c1 (x)");
+  assert.equal(await runStale(), "c0 c1");
+  const look = "print(type(get_ipython().kernel).__module__, len(In), *get_ipython().run_line_magic('who_ls', ''))";
+  assert.match(await call("run_code", { code: look }), /^ipykernel\.ipkernel 6 x y z$/m);
+});
+
+productTest("cells in another language are only ever edited since they ran", async (box) => {
+  const agent = await agentWithKernelspec(box, "snake", "snake");
+  const metadata = { kernelspec: { name: "snake", display_name: "snake", language: "snake" } };
+  const { update, states, runStale } = await ranNotebook(box, agent, ["x = 1", "x"], { metadata });
+  assert.equal(staleIn(await update("c0", "x = 2")), undefined);
+  assert.deepEqual(await states(), [EDITED, "ran"]);
+  assert.equal(await runStale(), "c0");
+});
