@@ -17,6 +17,7 @@ const python = await ensureVenv("lint", [
   "mypy==2.5.0",
   "ipython==9.19.1",
   "comm",
+  "jupyter_client==8.10.0",
   "matplotlib-inline",
 ]);
 await run(python, ["-m", "ruff", "format", "--check"]);

@@ -7,6 +7,8 @@ export function isSameSecret(guess: string, secret: string): boolean {
 
 /** This process's environment as any program that it starts may have it. */
 export function envWithoutToken(): Record<string, string> {
-  const { NOTEBENCH_TOKEN: _token, ...env } = Deno.env.toObject();
+  const env = Deno.env.toObject();
+  // A gateway's URL may hold its token.
+  for (const name of ["NOTEBENCH_TOKEN", "NOTEBENCH_GATEWAY", "JUPYTER_GATEWAY_AUTH_TOKEN"]) delete env[name];
   return env;
 }

@@ -26,11 +26,13 @@ function spellFile(json: unknown): Uint8Array {
   return concat([spell(json, { margin: "\n", step: " " }), encode("\n")]);
 }
 
-export function newNotebookBytes(): Uint8Array {
-  const kernelspec = { display_name: "Python 3", language: "python", name: "python3" };
+export function newNotebookBytes(
+  { name, label, language } = { name: "python3", label: "Python 3", language: "python" },
+): Uint8Array {
+  const kernelspec = { display_name: label, language, name };
   return spellFile({
     cells: [],
-    metadata: { kernelspec, language_info: { name: "python" } },
+    metadata: { kernelspec, language_info: { name: language } },
     nbformat: 4,
     nbformat_minor: 5,
   });
