@@ -25,7 +25,7 @@ const USAGE_STATUS = 2;
 function parse<const Options extends ParseArgsOptionsConfig>(args: string[], options: Options, operand?: string) {
   try {
     const parsed = parseArgs({ args, options: { ...COMMON, ...options }, allowPositionals: true });
-    const extra = parsed.positionals[operand ? 1 : 0];
+    const extra = operand?.endsWith(" or more") ? undefined : parsed.positionals[operand ? 1 : 0];
     if (extra !== undefined) throw new Error(`Unexpected argument '${extra}'`);
     if (operand && operand !== "path" && parsed.positionals.length === 0) throw new Error(`Name one ${operand}`);
     return parsed;
@@ -68,6 +68,10 @@ async function main(all: string[]): Promise<number> {
         "notebook",
       );
       return await (await import("./server/cli/run.ts")).runCommand(positionals[0], values);
+    }
+    case "verify": {
+      const { values, positionals } = parse(args, { json: FLAG, jobs: TEXT, timeout: TEXT }, "notebook or more");
+      return await (await import("./server/cli/verify.ts")).verifyCommand(positionals, values);
     }
     case "export": {
       const { values, positionals } = parse(args, { format: TEXT, output: TEXT, overwrite: FLAG }, "notebook");

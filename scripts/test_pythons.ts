@@ -17,6 +17,7 @@ export async function ensureTestPythons(): Promise<void> {
     "uv",
   ]);
   await ensureVenv("ipython", ["ipython>=9,<10"]);
+  await ensureVenv("polars", ["ipython>=9,<10", "polars"]);
   await ensureVenv("ipython8", ["ipython>=8,<9"], await oldestPython());
 }
 

@@ -119,11 +119,13 @@ export class Host {
     if (hasClients) this.#awaitsFirstClient = false;
     const notebooks = hasClients ? [] : this.#workspace.notebooks;
     // A cell that waits for input from nobody would otherwise keep the host for ever.
-    const isRunning = notebooks.some(({ queue }) => queue.active.length > 0 && !queue.prompt);
+    const isRunning = notebooks.some(({ queue, isVerifying }) =>
+      isVerifying || (queue.active.length > 0 && !queue.prompt)
+    );
     if (hasClients || isRunning || this.#awaitsFirstClient) {
       clearTimeout(this.#idleTimer);
       this.#idleTimer = undefined;
-    } else if (notebooks.some(({ slot }) => slot.isOccupied)) {
+    } else if (notebooks.some(({ slot, verification }) => slot.isOccupied || verification?.wasReported === false)) {
       const idleMs = this.#idleMs >= 0 ? Math.min(this.#idleMs, LONGEST_TIMER_MS) : DEFAULT_IDLE_SECONDS * 1000;
       this.#idleTimer ??= setTimeout(() => this.#end(), idleMs);
     } else if (this.#connections === 0) this.#end();

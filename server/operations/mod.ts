@@ -18,6 +18,8 @@ import { type Call, notebookAt, type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
+import { inspectVariables, readTable } from "./variables.ts";
+import { lastVerification, verifyNotebook } from "./verify.ts";
 import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
 
 export type { Call, Operation };
@@ -30,10 +32,12 @@ const ALL = [
   executeCells,
   waitForRun,
   runCode,
+  inspectVariables,
   interruptKernel,
   restartKernel,
   kernelStatus,
   notebookHistory,
+  verifyNotebook,
   manageNotebook,
   exportNotebook,
   listServers,
@@ -45,6 +49,8 @@ const ALL = [
   undoChange,
   completeCode,
   inspectCode,
+  readTable,
+  lastVerification,
   setSelection,
   listFolder,
   makeFolder,

@@ -13,6 +13,7 @@ import { KernelSlot } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
 import { RunQueue } from "./runs/run_queue.ts";
 import type { Source } from "./source.ts";
+import type { Verification } from "./verify/verification.ts";
 import { type CellStatus, Freshness } from "./staleness/freshness.ts";
 
 export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
@@ -29,6 +30,9 @@ export class LiveNotebook {
   readonly queue: RunQueue;
   readonly activity: Activity;
   readonly freshness: Freshness;
+  /** The one under way, or the last. */
+  verification?: Verification;
+  readonly #onActivity: () => void;
   #own: Backend;
   #attached: Backend[] = [];
   readonly #listeners = new Set<() => void>();
@@ -43,6 +47,7 @@ export class LiveNotebook {
     };
     this.path = path;
     this.source = source;
+    this.#onActivity = onActivity;
     this.#own = source.backendFor(path);
     this.document = new Document(this.#own.store, new History(path), changed);
     this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
@@ -84,6 +89,16 @@ export class LiveNotebook {
         executionCount: (unsaved ?? cell).executionCount,
       };
     });
+  }
+
+  get isVerifying(): boolean {
+    return this.verification?.state === "running";
+  }
+
+  /** Keeps a verification for later calls to find. */
+  track(verification: Verification): void {
+    this.verification = verification;
+    verification.ended.then(this.#onActivity);
   }
 
   get backend(): Backend {

@@ -32,7 +32,7 @@ export class Workspace {
 
   /** Those whose content is held, or that have a kernel. */
   get notebooks(): LiveNotebook[] {
-    return [...this.#open.values()].filter(({ document, slot }) => document.known || slot.isOccupied);
+    return [...this.#open.values()].filter((one) => one.document.known || one.slot.isOccupied || one.isVerifying);
   }
 
   /** The servers that the clients of one root have connected, by name. */
@@ -107,14 +107,16 @@ export class Workspace {
     const unshared = this.notebooks.filter((notebook) =>
       notebook.slot.startedBy?.grant === grant && !others.some((client) => client.hasOpened(notebook))
     );
-    await Promise.all(
-      unshared.map((notebook) => notebook.stopKernel("was shut down with the application that started it")),
-    );
+    const verifications = this.notebooks.flatMap(({ verification }) => verification ?? []);
+    await Promise.all([
+      ...unshared.map((notebook) => notebook.stopKernel("was shut down with the application that started it")),
+      ...verifications.filter(({ startedBy }) => startedBy.grant === grant).map((verification) => verification.stop()),
+    ]);
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#open.values()].map(async (notebook) => {
-      await notebook.stopKernel("was shut down with the host");
+      await Promise.all([notebook.stopKernel("was shut down with the host"), notebook.verification?.stop()]);
       await notebook.document.exclusively(() => Promise.resolve());
     }));
   }
