@@ -1,0 +1,55 @@
+import { html, nothing } from "lit";
+import { FileText, Globe, type IconNode, MessageSquareQuote, NotebookText, RefreshCw, TriangleAlert } from "lucide";
+import type { Note, NoteSource } from "../../server/board/types.ts";
+import { icon } from "../kit/icon.ts";
+import { openCell, refreshPin } from "./actions/notes.ts";
+import type { Session } from "./session.ts";
+
+/** Only the web is linked to, since the address comes from a file. */
+export function webLink(url: string, label: unknown): unknown {
+  if (!/^https?:\/\//i.test(url)) return html`<span>${label}</span>`;
+  return html`<a href=${url} target="_blank" rel="noopener noreferrer" title=${url}>${label}</a>`;
+}
+
+/** Where a note came from, as the way back there, and for a pinned cell whether it is still the same. */
+export function sourceLine(session: Session, note: Note): unknown {
+  if (!note.source) return nothing;
+  return html`<div class="source">${origin(session, note.source)}${pinMark(session, note)}</div>`;
+}
+
+function origin(session: Session, source: NoteSource): unknown {
+  const { frame, text } = session;
+  const { label, notebook, cellId, sessionId, url, path, startLine, endLine } = source;
+  const named = (picture: IconNode, name: unknown): unknown =>
+    html`${icon(picture, 13)}<span class="name">${String(name)}</span>`;
+  const button = (action: string, content: unknown, run: () => unknown): unknown =>
+    html`<button title=${action} @click=${() =>
+      session.attempt(run)}><span class="visually-hidden">${action}:</span>${content}</button>`;
+  if (notebook) {
+    return button(text.openCell, named(NotebookText, label || notebook), () => openCell(frame, notebook, cellId));
+  }
+  if (sessionId && frame.host) {
+    const content = named(MessageSquareQuote, label || text.conversation);
+    return button(text.openConversation, content, () => frame.host!.openConversation(source));
+  }
+  if (sessionId) return html`<span>${named(MessageSquareQuote, label || text.conversation)}</span>`;
+  if (url) return webLink(url, named(Globe, label || url));
+  const lines = [...new Set([startLine, endLine])].filter(Boolean).join("–");
+  const place = [path, lines].filter(Boolean).join(":");
+  return label || place ? html`<span title=${place}>${named(FileText, label || place)}</span>` : nothing;
+}
+
+function pinMark(session: Session, note: Note): unknown {
+  const { model, text } = session;
+  const state = model.facts.pins[note.id];
+  if (state !== "changed" && state !== "gone" && state !== "unknown") return nothing;
+  const words = { changed: text.cellChanged, gone: text.cellGone, unknown: text.cellUnknown }[state];
+  const refresh = html`
+    <button class="refresh" title=${text.refresh} aria-label=${text.refresh}
+      @click=${() => session.attempt(() => refreshPin(session, note))}>${icon(RefreshCw, 13)}</button>
+  `;
+  return html`
+    <span class="pin ${state}">${icon(TriangleAlert, 12)}${words}</span>
+    ${state === "changed" && !session.isReadOnly ? refresh : nothing}
+  `;
+}

@@ -1,0 +1,94 @@
+import { css } from "lit";
+
+export const cardStyles = css`
+  .card {
+    position: absolute;
+    display: flex;
+    flex-direction: column;
+    gap: 4px;
+    padding: 10px 12px;
+    overflow: clip;
+    contain: strict;
+    border: 1px solid var(--nb-border);
+    border-radius: 10px;
+    background: var(--nb-bg);
+    box-shadow: 0 1px 2px rgb(20 28 45 / 0.08);
+  }
+  .card[data-colored] {
+    border-color: color-mix(in srgb, var(--tint) 55%, var(--nb-bg));
+    background: color-mix(in srgb, var(--tint) 11%, var(--nb-bg));
+  }
+  .card.bare {
+    padding-block: 0;
+    border-color: transparent;
+    background: none;
+    box-shadow: none;
+  }
+  .card.bare[data-colored] {
+    background: color-mix(in srgb, var(--tint) 16%, transparent);
+  }
+  .card.bare:hover {
+    border-color: var(--nb-border);
+  }
+  .card[data-selected] {
+    outline: 2px solid var(--nb-accent);
+    outline-offset: -1px;
+  }
+  .card[inert] {
+    opacity: 0.22;
+  }
+  .card.unsaved {
+    border-style: dashed;
+    box-shadow: none;
+  }
+  .card .title {
+    display: -webkit-box;
+    flex: none;
+    overflow: hidden;
+    font-size: 14px;
+    font-weight: 650;
+    line-height: 1.35;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+  }
+  .heading {
+    margin: auto -8px;
+    overflow: hidden;
+    font-size: 22px;
+    font-weight: 650;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .body {
+    flex: 1;
+    min-height: 0;
+    overflow: clip;
+  }
+  .note .body:not(.scrolls) {
+    mask-image: linear-gradient(to top, transparent, #000 10px);
+  }
+  .body.scrolls {
+    overflow: hidden auto;
+  }
+  .bare .body {
+    align-content: safe center;
+  }
+  .bare nb-markdown {
+    zoom: 1;
+  }
+  .card .tags {
+    flex: none;
+  }
+  .card .source {
+    margin: -2px 0 -6px;
+  }
+  [data-far] .note > :not(.title) {
+    display: none;
+  }
+  [data-far] .note .title {
+    font-size: 34px;
+    line-height: 1.2;
+    -webkit-line-clamp: 4;
+  }
+`;
