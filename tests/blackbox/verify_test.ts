@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { code, markdown, notebook } from "../support/notebooks.ts";
+import { CORPUS, NO_CORPUS } from "../support/paths.ts";
+import { agentTest, isAlive, productTest, until } from "../support/product.ts";
+
+const tagged = (source, tag) => code(source, { metadata: { tags: [tag] } });
+const verdictsOf = ({ cells }) => cells.map(({ verdict }) => verdict);
+const exists = (box, file) => [...Deno.readDirSync(box.root)].some(({ name }) => name === file);
+
+/** Prints its process id to a file, and waits for the file `go`. */
+const WAITS = `import os, time
+open("pid.tmp", "w").write(str(os.getpid())); os.rename("pid.tmp", "pid")
+while not os.path.exists("go"): time.sleep(0.01)`;
+
+productTest("verify tells changed values from noise, in many notebooks at once, and writes nothing", async (box) => {
+  const cells = [
+    [code("import time, warnings, pandas as pd, matplotlib.pyplot as plt\nn = int(open('n.txt').read())"), "same"],
+    [code("object(), (lambda: 0)"), "same"],
+    [code("%time sum(range(9999))\n%timeit -n1 -r2 pass"), "same"],
+    [code("t = time.time(); print(f'Done in {time.time() - t} s')"), "same"],
+    [code("from tqdm import tqdm\nfor _ in tqdm(range(3)): time.sleep(0.01 * n)"), "same"],
+    [code("for c in 'ab': print(c, end='', flush=True)\nwarnings.warn('w')"), "same"],
+    [code("pd.DataFrame({'a': [1]}).style"), "same"],
+    [code("plt.plot([1, 2]);"), "same"],
+    [code("shown = display('first', display_id=True)"), "same"],
+    [code("shown.update('second')"), "same"],
+    [tagged("1 / 0", "raises-exception"), "same"],
+    [tagged("raise SystemError", "skip-execution"), "skipped"],
+    [tagged("n", "nbval-ignore-output"), "unchecked"],
+    [code("print('line', hex(0xabcdef00 + n))"), "differs"],
+    [code("print(f'The trip takes {n} s')"), "differs"],
+    [code("pd.DataFrame({'a': [n]}).style"), "differs"],
+    [code("plt.plot([1, 2, n]);"), "differs"],
+    [tagged("raise ValueError(n)", "raises-exception"), "differs"],
+    [code("assert n == 1, 'not one'"), "fails"],
+    [code("open('n.txt', 'w').write('1')"), "not run"],
+  ];
+  box.write("in/n.txt", "1");
+  const path = box.write("in/n.ipynb", notebook(cells.map(([cell]) => cell)));
+  assert.equal((await box.cli("run", path)).code, 0);
+  box.write("in/n.txt", "2");
+  const before = box.text(path);
+  // Each waits for the other, so they pass only side by side.
+  const meets = (mine, other) =>
+    code(`import os, time; open("${mine}", "w").close()\nwhile not os.path.exists("${other}"): time.sleep(0.01)`);
+  const pair = [
+    box.write("a.ipynb", notebook([meets("a", "b"), code("'never ran'")])),
+    box.write("b.ipynb", notebook([markdown("text"), meets("b", "a")])),
+  ];
+  const dies = box.write("dies.ipynb", notebook([code("import os; os._exit(3)")]));
+
+  const { code: status, stdout, stderr } = await box.cli(
+    "verify",
+    path,
+    ...pair,
+    dies,
+    "no.ipynb",
+    "--json",
+    "--jobs",
+    "3",
+  );
+  assert.equal(status, 1, stderr);
+  assert.match(stderr, /\[5\/5\]/);
+  const { reproduces, notebooks: [changed, a, b, died, missing] } = JSON.parse(stdout);
+  assert.deepEqual(verdictsOf(changed), cells.map(([, verdict]) => verdict), stdout);
+  assert.equal(changed.cells[13].diff, "@@ line 1 @@\n-line 0xabcdef01\n+line 0xabcdef02");
+  assert.match(changed.cells[18].traceback, /AssertionError: not one/);
+  assert.deepEqual([reproduces, changed.reproduces, a.reproduces, b.reproduces], [false, false, true, true]);
+  assert.deepEqual(verdictsOf(a), ["same", "unchecked"]);
+  assert.match(died.cells[0].detail, /status 3/);
+  assert.match(missing.failure, /^not_found/);
+  assert.deepEqual([box.text(path), box.text("in/n.txt")], [before, "2"]);
+  assert.equal((await box.cli("verify", ...pair)).code, 0);
+});
+
+productTest("verify ends its kernel on a timeout and on Ctrl-C, and names mistakes", async (box) => {
+  const path = box.write("n.ipynb", notebook([code(WAITS)]));
+  const child = box.spawn(["verify", path]);
+  await until(() => exists(box, "pid"));
+  child.kill("SIGINT");
+  assert.equal((await child.output()).code, 130);
+  await until(() => !isAlive(box.text("pid")));
+  const { code: status, stdout } = await box.cli("verify", path, "--timeout", "0.1");
+  assert.equal(status, 1);
+  assert.match(stdout, /does not reproduce[^]*\[0\] code id=c0 fails: It ran for longer than 0.1 s/);
+  for (const args of [[], [path, "--jobs", "0"]]) assert.equal((await box.cli("verify", ...args)).code, 2);
+});
+
+agentTest(
+  "verify_notebook finds hidden state, spares the live kernel, and outlasts a call",
+  async ({ box, agent, path }) => {
+    await agent.run(path, "x = 1");
+    await agent.call("run_code", { path, code: "x = 2; hidden = 3" });
+    await agent.run(path, "x", "hidden");
+    const before = box.text(path);
+    assert.match(
+      await agent.call("verify_notebook", { path }),
+      /1 same, 1 differs, 1 fails[^]*\[0\].* same\n\[1\].* differs.*\n@@.*\n-2\n\+1\n\[2\].* fails: NameError/,
+    );
+    assert.equal(box.text(path), before);
+    assert.match(await agent.call("run_code", { path, code: "x + hidden" }), /^5$/m);
+
+    const slow = box.write("slow.ipynb", notebook([code("open('runs', 'a').write('.');"), code(WAITS)]));
+    assert.match(await agent.call("verify_notebook", { path: slow, timeoutSeconds: 0 }), /still being verified/);
+    await until(() => exists(box, "pid"));
+    assert.match(await agent.call("verify_notebook", { path: slow, stop: true }), /not verified to the end: 1 same/);
+    await until(() => !isAlive(box.text("pid")));
+
+    Deno.removeSync(box.path("pid"));
+    await agent.call("verify_notebook", { path: slow, timeoutSeconds: 0 });
+    await until(() => exists(box, "pid"));
+    await agent.edit(slow, { op: "insert", source: "1 / 0" });
+    box.write("go", "");
+    await until(() => !isAlive(box.text("pid")));
+    assert.match(await agent.call("verify_notebook", { path: slow }), /reproduces: 2 same[^]*has changed since/);
+    assert.equal(box.text("runs"), "..");
+    assert.match(await agent.call("verify_notebook", { path: slow }), /does not reproduce/);
+    await (await box.agent({ args: ["--read-only"] })).refused("read_only", "verify_notebook", { path });
+  },
+);
+
+productTest("verify passes notebooks that ipykernel ran years ago", async (box) => {
+  const names = ["Clear Output", "Inline Image", "Skip Exceptions with Cell Tags", "Unicode", "update-display-id"];
+  box.write("python.png", Deno.readFileSync(join(CORPUS, "nbclient", "python.png")));
+  const paths = names.map((name) =>
+    box.write(`${name}.ipynb`, Deno.readFileSync(join(CORPUS, "nbclient", `${name}.ipynb`)))
+  );
+  const { code: status, stdout } = await box.cli("verify", ...paths);
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /5 of 5 notebooks passed/);
+}, { ignore: NO_CORPUS });
