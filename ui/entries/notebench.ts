@@ -1,11 +1,13 @@
 /// <reference lib="dom" />
 /** The panel as one ES module, for another application to mount. See docs/panel.md. */
 import { Api } from "../api/client.ts";
-import type { CellAction } from "../kit/context.ts";
 import { App } from "../shell/app.ts";
+import { BoardApp } from "../shell/board_app.ts";
+import type { Embedding } from "../shell/embedding.ts";
 import { languageFor } from "../shell/preferences.ts";
+import type { Shell } from "../shell/shell.ts";
 
-export interface MountOptions {
+export interface MountOptions extends Embedding {
   /** Where notebench, or a proxy to it, answers. It may be relative to the page. */
   readonly baseUrl: string;
   /** Left out where a proxy adds it. */
@@ -16,44 +18,46 @@ export interface MountOptions {
   readonly language?: string;
   /** A notebook to open, from the root. */
   readonly path?: string;
-  readonly cellActions?: readonly CellAction[];
+  /** "board" shows the board alone. Default "notebooks", the whole panel. */
+  readonly view?: "notebooks" | "board";
 }
 
 export interface MountedPanel {
-  /** Takes any of the options anew. Another `baseUrl` or `token` starts afresh, with that root's tabs. */
+  /** Takes any of the options anew. Another `baseUrl`, `token` or `view` starts afresh, with that root's tabs. */
   update(changes: Partial<MountOptions>): void;
   open(path: string, cellId?: string): Promise<void>;
+  showBoard(noteId?: string): Promise<void>;
   /** Removes the panel at once, and resolves when typing is saved and its connection closed. Kernels keep running. */
   unmount(): Promise<void>;
 }
 
-function start(element: Element | ShadowRoot, { baseUrl, token }: MountOptions): App {
+function start(element: Element | ShadowRoot, { baseUrl, token, view }: MountOptions): Shell {
   const api = new Api({ baseUrl, token });
-  return element.appendChild(Object.assign(new App(), { api }));
+  return element.appendChild(Object.assign(view === "board" ? new BoardApp() : new App(), { api }));
 }
 
-async function stop(app: App): Promise<void> {
-  const saved = Promise.allSettled(app.tabs.all.map(({ path }) => app.flush(path)));
+async function stop(app: Shell): Promise<void> {
+  const saved = Promise.allSettled([app.flushAll()]);
   app.remove();
   await saved;
   app.api.close();
 }
 
-/** The panel fills `element`, which must have a height. Only `open` takes the keyboard from another element. */
+/** The panel fills `element`, which must have a height. Only `open` and `showBoard` take the keyboard from another element. */
 export function mount(element: Element | ShadowRoot, options: MountOptions): MountedPanel {
-  let app: App | undefined = start(element, options);
+  let app: Shell | undefined = start(element, options);
 
   function update(changes: Partial<MountOptions>): void {
     if (!app) return;
     const before = options;
     options = { ...before, ...changes };
-    if (options.baseUrl !== before.baseUrl || options.token !== before.token) {
+    if (options.baseUrl !== before.baseUrl || options.token !== before.token || options.view !== before.view) {
       void stop(app);
       app = start(element, options);
     }
     app.theme = options.theme === "dark" ? "dark" : "light";
     app.language = languageFor(options.language);
-    app.cellActions = options.cellActions;
+    app.embedding = options;
     if (changes.path) void app.open(changes.path, { focus: false });
   }
 
@@ -61,6 +65,7 @@ export function mount(element: Element | ShadowRoot, options: MountOptions): Mou
   return {
     update,
     open: async (path, cellId) => await app?.open(path, { cellId }),
+    showBoard: async (noteId) => await app?.showBoard(noteId),
     async unmount() {
       const last = app;
       app = undefined;

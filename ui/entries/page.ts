@@ -3,9 +3,10 @@
 import { Api } from "../api/client.ts";
 import { type Link, readLink, showPath, TokenStore } from "../shell/access.ts";
 import { App } from "../shell/app.ts";
-import { titleOf } from "../shell/paths.ts";
+import { BOARD, titleOf } from "../shell/paths.ts";
 import { Preferences } from "../shell/preferences.ts";
 import { SignIn } from "../shell/sign_in.ts";
+import { shellText } from "../shell/text.ts";
 
 const baseUrl = new URL(".", location.href).href;
 const tokens = new TokenStore(baseUrl);
@@ -57,7 +58,8 @@ async function enter({ token: given, code, path, cell }: Link): Promise<void> {
   app.addEventListener("nb-active", (event) => {
     const { path } = (event as CustomEvent<{ path?: string }>).detail;
     showPath(path);
-    document.title = path ? `${titleOf(path)} · notebench` : "notebench";
+    const title = path === BOARD ? shellText(app.language).board : path && titleOf(path);
+    document.title = title ? `${title} · notebench` : "notebench";
   });
   show(app);
   if (path) await app.open(path, { cellId: cell });

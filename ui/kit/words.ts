@@ -28,6 +28,9 @@ export const failureWords = defineText({
   outside_root: ["That is outside the folder that notebench serves.", "该位置不在 notebench 的根文件夹内。"],
   permission_denied: ["The system denied permission.", "系统拒绝了访问。"],
   save_failed: ["The notebook could not be saved.", "无法保存笔记本。"],
+  server_error: ["The Jupyter Server reported an error.", "Jupyter 服务器报告了错误。"],
+  server_refused: ["The server did not accept the token or password.", "服务器不接受该令牌或密码。"],
+  server_unreachable: ["The server cannot be reached.", "无法连接该服务器。"],
   too_large: ["It is too large.", "内容过大。"],
   read_only: ["This is read-only, so nothing was changed.", "当前为只读，未作任何更改。"],
 });

@@ -179,10 +179,10 @@ export function runAndAdvance(session: Session): void {
   else insert(session, index, "edit");
 }
 
-export function runAll(session: Session): void {
+export function runAll(session: Session, which: "all" | "stale" = "all"): void {
   const { model, writer, text } = session;
   if (!areSettled(session, model.cells.filter(({ type }) => type === "code"))) return;
-  const start = () => model.api.call("execute_cells", { path: model.path, all: true, timeoutSeconds: 0 });
+  const start = () => model.api.call("execute_cells", { path: model.path, [which]: true, timeoutSeconds: 0 });
   session.attempt(writer.runAll(start), text.runFailed);
 }
 
@@ -195,7 +195,10 @@ export function interrupt(session: Session): void {
 export async function restart(session: Session, how: "restart" | "restartAndRun" | "stop"): Promise<void> {
   const { model, writer, text, frame } = session;
   const hasVariables = model.kernel.state !== "none" && model.kernel.state !== "dead";
-  const question = { title: text[how], message: text.variablesAreLost, confirmLabel: text[how], danger: true };
+  const { sharedWith } = model.kernel;
+  const warn = how === "stop" ? text.kernelGoesOn : text.variablesAreLostThere;
+  const message = sharedWith ? warn(sharedWith) : text.variablesAreLost;
+  const question = { title: text[how], message, confirmLabel: text[how], danger: true };
   if (hasVariables && !await confirm(frame, question)) return;
   const input = { stop: how === "stop", runAll: how === "restartAndRun", timeoutSeconds: 0 };
   const start = () => model.api.call("restart_kernel", { path: model.path, ...input });

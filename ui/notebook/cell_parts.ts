@@ -4,18 +4,19 @@ import { html, nothing } from "lit";
 import {
   ArrowDown,
   ArrowUp,
-  Check,
   CircleX,
   Clock,
   FileClock,
   LoaderCircle,
   Plus,
   Sparkles,
+  Timer,
   TriangleAlert,
 } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { isComposing } from "../kit/keys.ts";
 import { answer, insert, resolveClash } from "./actions.ts";
+import { freshnessMark, missingNamesMark } from "./freshness.ts";
 import { Cell, isAgent } from "./model/cell.ts";
 import { plainText } from "./model/line_ends.ts";
 import type { Session } from "./session.ts";
@@ -56,7 +57,7 @@ function runMark({ text }: Session, { state, run }: Cell): unknown {
   if (run?.seconds === undefined) return undefined;
   return run.failed
     ? html`<span class="run-state failed">${icon(CircleX, 12)}${text.failedAfter(duration(run.seconds))}</span>`
-    : html`<span class="run-state done">${icon(Check, 12)}${duration(run.seconds)}</span>`;
+    : html`<span class="run-state done">${icon(Timer, 12)}${duration(run.seconds)}</span>`;
 }
 
 /** How the cell's run went, and who other than the person has had a hand in it. */
@@ -69,7 +70,8 @@ export function marks(session: Session, cell: Cell): unknown {
     html`<span class="by-agent" title=${title ?? nothing}>${icon(Sparkles, 12)}${words}</span>`;
   const shown = [
     cell.type === "code" && runMark(session, cell),
-    cell.state === "edited since it ran" && html`<span>${text.editedSinceRun}</span>`,
+    freshnessMark(session, cell),
+    missingNamesMark(session, cell),
     editor === "another program" && html`<span title=${time()}>${icon(FileClock, 12)}${text.changedOnDisk}</span>`,
     isAgent(editor) && byAgent(editor === runner ? text.editedAndRunBy(editor) : text.editedBy(editor), time()),
     isAgent(runner) && runner !== editor && byAgent(text.runBy(runner)),

@@ -217,11 +217,22 @@ export const cellStyles = css`
     align-items: center;
     gap: 4px;
     font-variant-numeric: tabular-nums;
+    overflow-wrap: anywhere;
   }
-  .marks .done .icon {
+  .marks .fresh .icon {
     color: var(--nb-success);
   }
-  .marks .failed {
+  .marks .outdated {
+    color: var(--nb-warning);
+  }
+  nb-cell.outdated .count {
+    color: var(--nb-warning);
+    font-weight: 700;
+  }
+  nb-cell.outdated .editor:not(:focus-within) {
+    border-color: color-mix(in srgb, var(--nb-warning) 55%, var(--nb-border));
+  }
+  .marks :is(.failed, .missing) {
     color: var(--nb-danger);
   }
   .marks .running {

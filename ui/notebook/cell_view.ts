@@ -8,15 +8,17 @@ import { interrupt, run } from "./actions.ts";
 import { addButtons, clash, inputPrompt, marks } from "./cell_parts.ts";
 import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
 import { CellEditor } from "./editor/cell_editor.ts";
+import { isOutdated } from "./freshness.ts";
 import { guestActions } from "./guest_actions.ts";
 import { markdownElement, outputElements } from "./later.ts";
 import { type Cell, isAgent } from "./model/cell.ts";
 import type { Part } from "./model/folds.ts";
 import { plainText } from "./model/line_ends.ts";
+import { canPin, pin } from "./pin.ts";
 import { SessionElement } from "./session_element.ts";
 
 const MENU: Menu = [
-  ["runAbove", "runBelow"],
+  ["runAbove", "runBelow", "pin"],
   ["insertAbove", "insertBelow", "cut", "copy", "paste"],
   ["split", "merge"],
   ["toCode", "toMarkdown", "toRaw"],
@@ -77,6 +79,7 @@ export class CellView extends SessionElement {
     this.classList.toggle("current", isCurrent);
     this.classList.toggle("selected", session.selected.length > 1 && session.selected.includes(cell));
     this.classList.toggle("agent", isAgent(cell.state === "running" ? cell.run?.by : cell.changed?.by) && !cell.draft);
+    this.classList.toggle("outdated", isOutdated(cell));
     const endedField = this.#asks ? null : this.querySelector<HTMLInputElement>(".input-prompt input:focus");
     const losesFocus = (!session.showsEditor(cell) && this.querySelector(".editor :focus")) ||
       (!this.#asks && this.querySelector(".input-prompt :focus"));
@@ -210,8 +213,9 @@ export class CellView extends SessionElement {
             @mousedown=${keepFocus} @click=${() => folds.set([cell], "outputs", true)}>${icon(ChevronDown, 14)}</button>
         `
         : nothing}
-      <nb-output-area class="outputs" .context=${frame.context} .path=${session.model.path} .outputs=${cell
-        .outputs}></nb-output-area>
+      <nb-output-area class="outputs" .context=${frame.context} .path=${session.model.path}
+        .outputs=${cell.outputs} .canPin=${canPin(session)}
+        @nb-pin=${({ detail }: CustomEvent<{ index: number }>) => pin(session, cell, detail.index)}></nb-output-area>
     `;
   }
 
@@ -235,6 +239,7 @@ export class CellView extends SessionElement {
       <div class="actions">
         ${session.readOnly ? nothing : html`<span class="grip" title=${text.dragToMove}>${icon(GripVertical)}</span>`}
         ${guestActions(session, this.cell, "cell")}
+        ${commandButton(session, "pin")}
         ${commandButton(session, "moveUp")}${commandButton(session, "moveDown")}${commandButton(session, "remove")}
         <button class="icon-button" aria-haspopup="menu" aria-label=${text.cellMenu} title=${text.cellMenu}
           @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, MENU)}>${icon(Ellipsis)}</button>

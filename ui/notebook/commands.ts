@@ -3,6 +3,8 @@
 import {
   ArrowDown,
   ArrowUp,
+  BadgeCheck,
+  Braces,
   ClipboardPaste,
   Copy,
   Cpu,
@@ -13,10 +15,12 @@ import {
   Keyboard,
   ListTree,
   Merge,
+  Pin,
   Play,
   Plus,
   Power,
   Redo2,
+  RefreshCw,
   RotateCw,
   Scissors,
   Search,
@@ -26,7 +30,9 @@ import {
   Undo2,
 } from "lucide";
 import * as act from "./actions.ts";
+import { dueCells } from "./freshness.ts";
 import type { Part } from "./model/folds.ts";
+import { canPin, pin } from "./pin.ts";
 import type { Session, SidePanel } from "./session.ts";
 
 export interface Command {
@@ -37,6 +43,8 @@ export interface Command {
   readonly icon?: IconNode;
   /** Whether it is still offered when the notebook is read-only. */
   readonly reads?: boolean;
+  /** Whether it is offered at all, where `when` only disables it. */
+  readonly offered?: (session: Session) => boolean;
   readonly when?: (session: Session) => boolean;
   readonly run: (session: Session, key?: string) => unknown;
 }
@@ -68,7 +76,8 @@ const table = {
       if (act.run(s, s.selected)) act.insert(s, index, "edit");
     },
   },
-  runAll: { icon: FastForward, when: hasCell, run: act.runAll },
+  runAll: { icon: FastForward, when: hasCell, run: (s) => act.runAll(s) },
+  runStale: { icon: RefreshCw, when: (s) => dueCells(s.model.cells).length > 0, run: (s) => act.runAll(s, "stale") },
   runAbove: {
     when: (s) => act.indexBeside(s, "above") > 0,
     run: (s) => act.run(s, s.model.cells.slice(0, act.indexBeside(s, "above"))),
@@ -132,6 +141,7 @@ const table = {
   toHeading: { keys: [..."123456"], when: hasCell, run: (s, key) => act.makeHeading(s, Number(key)) },
   clearOutputs: { icon: Eraser, when: hasCell, run: (s) => act.clearOutputs(s, s.selected) },
   clearAllOutputs: { icon: Eraser, when: hasCell, run: (s) => act.clearOutputs(s) },
+  pin: { keys: ["p"], icon: Pin, offered: canPin, when: hasCell, run: (s) => pin(s, s.current!) },
   foldSource: { keys: ["Shift-o"], reads: true, when: hasCell, run: toggleFold("source") },
   foldOutputs: { keys: ["o"], reads: true, when: hasCell, run: toggleFold("outputs") },
 
@@ -139,6 +149,8 @@ const table = {
   find: { keys: ["Mod-f"], mode: "both", icon: Search, reads: true, run: ({ frame }) => frame.openFind() },
   outline: { icon: ListTree, reads: true, run: toggleSide("outline") },
   history: { icon: History, reads: true, run: toggleSide("history") },
+  variables: { icon: Braces, reads: true, run: toggleSide("variables") },
+  verify: { icon: BadgeCheck, reads: true, run: toggleSide("verify") },
   lineNumbers: {
     keys: ["Shift-l", "l"],
     reads: true,
@@ -164,7 +176,8 @@ export type CommandName = keyof typeof table;
 export const commands: Record<CommandName, Command> = table;
 
 export function isOffered(session: Session, name: CommandName): boolean {
-  return commands[name].reads === true || !session.readOnly;
+  const { reads, offered } = commands[name];
+  return (reads === true || !session.readOnly) && (offered?.(session) ?? true);
 }
 
 export function isEnabled(session: Session, name: CommandName): boolean {

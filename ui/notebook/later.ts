@@ -25,4 +25,3 @@ export class Later<T> {
 
 export const outputElements = new Later(() => import("../outputs/output_area.ts"));
 export const markdownElement = new Later(() => import("../outputs/markdown.ts"));
-export const historyElement = new Later(() => import("../kit/notebook/history.ts"));

@@ -2,10 +2,8 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { X } from "lucide";
 import type { KernelUpdate } from "../../server/http/events.ts";
 import type { PanelContext } from "../kit/context.ts";
-import { icon } from "../kit/icon.ts";
 import { focusedElement } from "../kit/overlay.ts";
 import { controls } from "../kit/theme.ts";
 import "./cell_list.ts";
@@ -14,11 +12,12 @@ import { cellStyles } from "./cell_styles.ts";
 import "./find_bar.ts";
 import type { FindBar } from "./find_bar.ts";
 import { Keyboard } from "./keyboard.ts";
-import { historyElement, markdownElement, outputElements } from "./later.ts";
+import { markdownElement, outputElements } from "./later.ts";
 import type { Saving } from "./model/writer.ts";
 import { Notices } from "./notices.ts";
 import { goToHeading } from "./outline.ts";
 import { type Frame, Session, type SidePanel } from "./session.ts";
+import { sidePanel } from "./side_panel.ts";
 import { styles } from "./styles.ts";
 import { toolbar } from "./toolbar.ts";
 
@@ -84,6 +83,11 @@ export class Notebook extends LitElement implements Frame {
     this.renderRoot.querySelector<FindBar>("nb-find-bar")!.open();
   }
 
+  giveWay(): void {
+    const side = this.renderRoot.querySelector(".side");
+    if (side && getComputedStyle(side).position === "absolute") this.side = undefined;
+  }
+
   catchTyping(): void {
     this.performUpdate();
     const field = [...this.renderRoot.querySelectorAll<HTMLTextAreaElement>(".stray textarea")].at(-1);
@@ -112,7 +116,6 @@ export class Notebook extends LitElement implements Frame {
       this.#told.selection = undefined;
       if (!this.active) this.flush();
     }
-    if (this.#session && this.side === "history") historyElement.for(this.#session);
   }
 
   #begin(): void {
@@ -223,33 +226,12 @@ export class Notebook extends LitElement implements Frame {
             ${this.#notices.render(session)}
             <div class="main" tabindex="-1">
               ${model.isLoaded ? cells : model.problem ? nothing : html`<p class="loading">${text.loading}</p>`}
-              ${this.side ? this.#sidePanel(session, this.side) : nothing}
+              ${this.side ? sidePanel(session, this.side) : nothing}
             </div>
             <div class="visually-hidden" aria-live="polite">${position}</div>
           </div>
         </div>
       `,
     );
-  }
-
-  #sidePanel(session: Session, side: SidePanel): unknown {
-    const { model, text } = session;
-    const close = (): void => {
-      this.side = undefined;
-      this.focus();
-    };
-    return html`
-      <section class="side ${side}" aria-label=${text[side]}
-        @keydown=${(event: KeyboardEvent) => event.key === "Escape" && close()}>
-        <div class="side-title">
-          <h2>${text[side]}</h2>
-          <button class="icon-button" aria-label=${text.close} @click=${close}>${icon(X)}</button>
-        </div>
-        ${side === "outline" ? html`<nb-outline .session=${session}></nb-outline>` : html`
-          <nb-history .context=${this.context} .path=${model.path} .version=${model.version}
-            @nb-reveal=${(event: CustomEvent) => this.revealCell(event.detail.cellId)}></nb-history>
-        `}
-      </section>
-    `;
   }
 }

@@ -48,7 +48,9 @@ export class Notices {
     const { problem, unsaved, kernel } = model;
     const notices: Notice[] = this.warnings.map((detail) => ({ kind: "warning", message: text.fileHasFaults, detail }));
     const add = (kind: Notice["kind"], message: string, detail?: string) => notices.push({ kind, message, detail });
-    if (problem?.code === "not_found") {
+    if (model.lacksServer) add("error", text.serverNotConnected);
+    else if (problem?.code.startsWith("server_")) add("error", text.serverFailed, problem.message);
+    else if (problem?.code === "not_found") {
       const canSave = model.cells.length > 0 && !session.readOnly;
       const action = canSave ? { label: text.saveAgain, run: () => saveAgain(session) } : undefined;
       notices.push({ kind: "error", message: text.fileIsGone, action });

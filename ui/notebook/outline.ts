@@ -95,8 +95,7 @@ export class Outline extends SessionElement {
 
   #choose(heading: Heading): void {
     this.#chosen = heading;
-    // Where the outline covers the cells, it has done its job.
-    if (getComputedStyle(this.parentElement!).position === "absolute") this.session.frame.side = undefined;
+    this.session.frame.giveWay();
     goTo(this.session, heading);
   }
 }

@@ -9,7 +9,7 @@ import type { Match, Search } from "./model/search.ts";
 import { Writer } from "./model/writer.ts";
 import { text } from "./text.ts";
 
-export type SidePanel = "outline" | "history";
+export type SidePanel = "outline" | "history" | "variables" | "verify";
 
 /** The element that shows a session. */
 export interface Frame extends HTMLElement {
@@ -17,6 +17,8 @@ export interface Frame extends HTMLElement {
   readonly list: CellList | null;
   side?: SidePanel;
   openFind(): void;
+  /** Closes the side panel if it covers the cells, for when one of them is to be shown. */
+  giveWay(): void;
   /** For when the cell that the person is typing in has been deleted: their next keys must not become commands. */
   catchTyping(): void;
 }

@@ -77,6 +77,21 @@ export const styles = css`
     min-width: 96px;
     padding: 0 6px 0 8px;
   }
+  .run-stale {
+    flex: none;
+    gap: 5px;
+    min-height: 24px;
+    margin-left: 4px;
+    padding: 0 9px;
+    border-color: transparent;
+    border-radius: 12px;
+    color: var(--nb-warning);
+    background: var(--nb-warning-soft);
+    font-size: 12px;
+  }
+  .run-stale:hover {
+    border-color: var(--nb-warning);
+  }
   .save-state {
     display: inline-flex;
     flex: none;
@@ -105,6 +120,14 @@ export const styles = css`
   }
   .kernel .state {
     color: var(--nb-muted);
+  }
+  .kernel .shared {
+    position: relative;
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 4px;
+    color: var(--nb-accent);
   }
   .dot {
     flex: none;
@@ -241,7 +264,7 @@ export const styles = css`
     border-left: 1px solid var(--nb-border);
     background: var(--nb-bg);
   }
-  .side.history {
+  .side:not(.outline) {
     width: 340px;
   }
   .side-title {
@@ -255,7 +278,7 @@ export const styles = css`
     font-size: 13px;
     font-weight: 600;
   }
-  .side > :last-child {
+  .side > :nth-child(2) {
     flex: 1;
     min-height: 0;
   }
@@ -281,9 +304,21 @@ export const styles = css`
     background: var(--nb-accent-soft);
   }
 
+  @container (width < 920px) {
+    .wider,
+    .kernel:has(.shared) .name {
+      display: none;
+    }
+  }
   @container (width < 760px) {
     .wide {
       display: none;
+    }
+    .toolbar:has(.shared, .elsewhere) .label {
+      position: absolute;
+      width: 1px;
+      overflow: hidden;
+      clip-path: inset(50%);
     }
     .side {
       position: absolute;

@@ -9,6 +9,7 @@ export const text = defineText({
   run: ["Run in place", "原地运行"],
   runAndInsert: ["Run and insert below", "运行并在下方插入"],
   runAll: ["Run all cells", "运行全部单元格"],
+  runStale: ["Run stale cells", "运行过期单元格"],
   runAbove: ["Run all above", "运行上方全部"],
   runBelow: ["Run this and all below", "运行本格及下方全部"],
   interrupt: ["Interrupt", "中断"],
@@ -45,12 +46,15 @@ export const text = defineText({
   toHeading: ["Change to a heading", "改为标题"],
   clearOutputs: ["Clear outputs", "清除输出"],
   clearAllOutputs: ["Clear all outputs", "清除全部输出"],
+  pin: ["Pin to board", "钉到看板"],
   foldSource: ["Collapse or expand source", "折叠或展开内容"],
   foldOutputs: ["Collapse or expand outputs", "折叠或展开输出"],
   save: ["Save now", "立即保存"],
   find: ["Find and replace", "查找和替换"],
   outline: ["Outline", "大纲"],
   history: ["History", "历史记录"],
+  variables: ["Variables", "变量"],
+  verify: ["Verify", "验证"],
   lineNumbers: ["Show or hide line numbers", "显示或隐藏行号"],
   help: ["Keyboard shortcuts", "键盘快捷键"],
 
@@ -75,6 +79,17 @@ export const text = defineText({
   saving: ["Saving", "保存中"],
   unsaved: ["Not saved", "未保存"],
   conflict: ["Conflict", "有冲突"],
+  inSharedDocument: ["In the shared document", "已存入共享文档"],
+  inSharedDocumentWhy: [
+    "Changes go to the document that JupyterLab has open, and its server writes the file.",
+    "更改会进入 JupyterLab 打开的共享文档，由其服务器写入文件。",
+  ],
+  unsavedInEditor: ["Unsaved in VS Code", "VS Code 中未保存"],
+  unsavedInEditorWhy: [
+    "Changes are in VS Code's editor. Save there to write the file.",
+    "更改位于 VS Code 的编辑器中，在那里保存才会写入文件。",
+  ],
+  sharedWith: [(program: string) => `shared with ${program}`, (program: string) => `与 ${program} 共用`],
 
   toolbar: ["Notebook tools", "笔记本工具"],
   more: ["More actions", "更多操作"],
@@ -119,7 +134,37 @@ export const text = defineText({
   queued: ["Queued", "排队中"],
   running: ["Running", "运行中"],
   failedAfter: [(time: string) => `Failed after ${time}`, (time: string) => `运行 ${time} 后失败`],
+  fresh: ["Up to date", "最新"],
+  freshWhy: [
+    "Neither its code nor anything it reads has changed since it ran.",
+    "运行之后，其代码和读取的内容都没有变化。",
+  ],
+  notRunHere: ["Not run on this kernel", "未在当前内核中运行"],
+  notRunHereWhy: ["Its outputs are from an earlier kernel.", "其输出来自之前的内核。"],
   editedSinceRun: ["Edited since it ran", "运行后已修改"],
+  editedSinceRunWhy: ["Its outputs are from the earlier code.", "其输出来自修改前的代码。"],
+  stale: ["Stale: what it reads may have changed", "已过期：读取的内容可能已改变"],
+  staleBecause: [(names: string) => `Stale: ${names} changed`, (names: string) => `已过期：${names} 已改变`],
+  staleWhy: ["Running it again may give another result.", "再次运行可能得到不同的结果。"],
+  usesMissing: [
+    (names: string) => `Uses ${names}, which no cell above defines`,
+    (names: string) => `用到了 ${names}，但上方没有单元格定义它`,
+  ],
+  usesMissingWhy: [
+    "This kernel still has it, but a run from the top would fail here.",
+    "当前内核中仍有该名称，但从头运行会在此处失败。",
+  ],
+  runStaleWhy: [
+    (outdated: number, others: number) =>
+      `Runs ${outdated} stale or edited${others ? `, ${others} failed or not yet run` : ""}, and the cells they need`,
+    (outdated: number, others: number) =>
+      `运行 ${outdated} 个过期或已修改的单元格${
+        others ? `、${others} 个失败或尚未运行的单元格` : ""
+      }，以及它们依赖的单元格`,
+  ],
+  pinned: [(title: string) => `Pinned “${title}” to the board.`, (title: string) => `已将“${title}”钉到看板。`],
+  showNote: ["Show", "查看"],
+  pinFailed: ["Nothing was pinned.", "未能钉到看板。"],
   changedOnDisk: ["Changed on disk", "已在磁盘上更改"],
   editedBy: [(who: string) => `Edited by ${who}`, (who: string) => `由 ${who} 编辑`],
   agentAt: [
@@ -162,6 +207,14 @@ export const text = defineText({
   ],
 
   variablesAreLost: ["All variables will be lost. Cells and outputs stay.", "所有变量都将丢失，单元格和输出会保留。"],
+  variablesAreLostThere: [
+    (program: string) => `All variables will be lost, in ${program} too. Cells and outputs stay.`,
+    (program: string) => `所有变量都将丢失，${program} 中也是如此。单元格和输出会保留。`,
+  ],
+  kernelGoesOn: [
+    (program: string) => `This kernel is ${program}'s too, so it is only let go of, and keeps its variables.`,
+    (program: string) => `${program} 也在使用此内核，因此只会与其断开，变量会保留。`,
+  ],
   needsHost: [
     "That has to wait until notebench is back. You can go on typing.",
     "此操作需等 notebench 恢复连接，你仍可继续输入。",
@@ -174,6 +227,14 @@ export const text = defineText({
   nothingToRedo: ["You have no change to redo.", "没有可重做的更改。"],
   fileHasFaults: ["This notebook opened with a warning.", "打开此笔记本时出现警告。"],
   fileIsGone: ["This notebook's file is not there.", "找不到此笔记本的文件。"],
+  serverNotConnected: [
+    "This notebook's server is not connected. Connect it under the same name, with the button above the files.",
+    "此笔记本所在的服务器未连接。请用文件列表上方的按钮，以相同名称连接。",
+  ],
+  serverFailed: [
+    "Its server does not give this notebook now. It will show again once it does.",
+    "暂时无法从服务器获取此笔记本，恢复后会自动显示。",
+  ],
   saveAgain: ["Save it again", "重新保存"],
   fileUnreadable: ["The file cannot be read. It will show again once it can.", "无法读取此文件，恢复后会自动显示。"],
   outputsUnsaved: ["The latest outputs could not be saved.", "最新的输出未能保存。"],

@@ -1,39 +1,68 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
-import { Check, ChevronDown, CloudOff, Ellipsis, LoaderCircle, Lock, TriangleAlert } from "lucide";
+import {
+  Check,
+  ChevronDown,
+  CloudOff,
+  Ellipsis,
+  FilePen,
+  Link2,
+  LoaderCircle,
+  Lock,
+  TriangleAlert,
+  Users,
+} from "lucide";
 import { icon } from "../kit/icon.ts";
+import { perform } from "./commands.ts";
 import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
+import { staleButton } from "./freshness.ts";
 import type { Session } from "./session.ts";
 
 const TYPES: Menu = [["toCode", "toMarkdown", "toRaw"]];
 const KERNEL: Menu = [["interrupt", "restart", "restartAndRun", "stop"], ["pickKernel"]];
 const MORE: Menu = [
-  ["runAll", "runAbove", "runBelow", "clearAllOutputs"],
+  ["runAll", "runStale", "runAbove", "runBelow", "clearAllOutputs"],
   ["undo", "redo"],
-  ["find", "outline", "history", "lineNumbers"],
+  ["find", "outline", "variables", "verify", "history", "lineNumbers"],
   ["help"],
 ];
 const SAVING_ICONS = { saved: Check, saving: LoaderCircle, unsaved: CloudOff, conflict: TriangleAlert };
+const KEPT_ELSEWHERE = {
+  disk: undefined,
+  shared: { sign: Users, label: "inSharedDocument", why: "inSharedDocumentWhy" },
+  unsaved: { sign: FilePen, label: "unsavedInEditor", why: "unsavedInEditorWhy" },
+} as const;
 
 function saveState(session: Session): unknown {
   const { text, writer: { saving }, model, readOnly } = session;
   if (!model.isLoaded) return nothing;
-  const [sign, label] = readOnly ? [Lock, text.readOnly] : [SAVING_ICONS[saving], text[saving]];
+  // Where a change is kept matters only once the host has it.
+  const elsewhere = saving === "saved" && KEPT_ELSEWHERE[model.persistence ?? "disk"];
+  const [sign, label, title = label] = readOnly
+    ? [Lock, text.readOnly]
+    : elsewhere
+    ? [elsewhere.sign, text[elsewhere.label], text[elsewhere.why]]
+    : [SAVING_ICONS[saving], text[saving]];
   const content = html`${icon(sign, 14)}<span class="label">${label}</span>`;
-  if (saving !== "conflict") return html`<span class="save-state ${saving}" title=${label}>${content}</span>`;
+  if (saving !== "conflict") {
+    return html`<span class="save-state ${saving} ${elsewhere ? "elsewhere" : ""}" title=${title}>${content}</span>`;
+  }
   const goToClash = () => session.command(model.cells.find((cell) => cell.clashes));
   return html`<button class="quiet save-state conflict" title=${label} @click=${goToClash}>${content}</button>`;
 }
 
 function kernelButton(session: Session): unknown {
-  const { text, model: { kernel: { state, description } } } = session;
+  const { text, model: { kernel: { state, description, sharedWith } } } = session;
+  const shared = (words: string) =>
+    html`<span class="shared" title=${words}>${icon(Link2, 13)}<span class="label">${words}</span></span>`;
   return html`
     <button class="quiet kernel" data-state=${state} aria-haspopup="menu"
       title=${description ?? text[state]} ?disabled=${session.readOnly} @mousedown=${keepFocus}
       @click=${(event: Event) => showMenu(session, event, KERNEL)}>
       <span class="dot"></span><span class="visually-hidden">${text.kernelIs}</span>
-      ${description ? html`<span class="name wide">${description.split(/ \(| at |, /)[0]}</span>` : nothing}
+      ${description ? html`<span class="name wide">${description.split(/ \(| at | on http|, /)[0]}</span>` : nothing}
       <span class="state">${text[state]}</span>
+      ${sharedWith ? shared(text.sharedWith(sharedWith)) : nothing}
     </button>
   `;
 }
@@ -55,6 +84,7 @@ function editingTools(session: Session): unknown {
     </button>
     <span class="divider wide"></span>
     ${button("undo", "wide")}${button("redo", "wide")}
+    ${staleButton(session, () => perform(session, "runStale"))}
   `;
 }
 
@@ -68,6 +98,7 @@ export function toolbar(session: Session): unknown {
       ${saveState(session)}${kernelButton(session)}
       <span class="divider medium"></span>
       ${button("find", "medium")}${button("outline", "", side === "outline")}
+      ${button("variables", "medium", side === "variables")}${button("verify", "wide", side === "verify")}
       ${button("history", "medium", side === "history")}
       <button class="icon-button" aria-haspopup="menu" aria-label=${text.more} title=${text.more}
         @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, MORE)}>${icon(Ellipsis)}</button>

@@ -1,15 +1,17 @@
 /// <reference lib="dom" />
 import { percentDecoded } from "../../server/export/images.ts";
+import { NAMED_PATH } from "../../server/workspace/source.ts";
 import type { text } from "./text.ts";
 
-/** A path from the root, for one that is relative to a notebook. Nothing if it leaves the root. */
+/** A path from the root, for one that is relative to a notebook. Nothing if it leaves the root or server. */
 export function besideNotebook(notebookPath: string, relative: string): string | undefined {
-  const parts = notebookPath.split("/").slice(0, -1);
+  const server = NAMED_PATH.exec(notebookPath)?.[0] ?? "";
+  const parts = notebookPath.slice(server.length).split("/").slice(0, -1);
   for (const part of relative.split("/")) {
     if (part === ".." && parts.pop() === undefined) return undefined;
     if (!/^\.{0,2}$/.test(part)) parts.push(part);
   }
-  return parts.join("/");
+  return server + parts.join("/");
 }
 
 /** No link may take the panel's own page elsewhere: the web opens in a new tab, and the rest become events. */
@@ -21,9 +23,11 @@ export function wireLink(link: HTMLAnchorElement, notebookPath: string, words: R
     return;
   }
   const relative = percentDecoded(address.replace(/[?#].*/s, ""));
+  const [, cell] = /#cell-id=(.+)/.exec(address) ?? [];
+  const cellId = cell && percentDecoded(cell);
   const path = besideNotebook(notebookPath, relative);
   if (address.startsWith("#")) onFollow(link, () => goToAnchor(link, percentDecoded(address.slice(1))));
-  else if (/\.ipynb$/i.test(relative) && path) onFollow(link, () => announce(link, "nb-open", { path }));
+  else if (/\.ipynb$/i.test(relative) && path) onFollow(link, () => announce(link, "nb-open", { path, cellId }));
   else {
     link.removeAttribute("href");
     if (relative) link.title = words.fileLink(relative);

@@ -3,8 +3,10 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from "li
 import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
+import { Pin } from "lucide";
 import { type DisplayOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
 import { bundleOf } from "../../server/present/outputs/mime.ts";
+import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import { contentStyles } from "./styles.ts";
 import "./terminal.ts";
@@ -19,6 +21,27 @@ export class OutputArea extends ContentElement {
   static override styles = [
     contentStyles,
     css`
+      .item {
+        position: relative;
+      }
+      /* In the margin, where it covers nothing of the output, such as a chart's own tools. */
+      .pin {
+        position: absolute;
+        top: -2px;
+        right: -30px;
+        width: 30px;
+        min-height: 24px;
+        opacity: 0;
+      }
+      .item:hover > .pin {
+        opacity: 1;
+      }
+      @container (width < 600px) {
+        .pin {
+          right: -11px;
+          background: var(--nb-bg);
+        }
+      }
       .item + .item {
         margin-top: 6px;
       }
@@ -39,6 +62,10 @@ export class OutputArea extends ContentElement {
   /** The notebook's, for images and links beside it. */
   @property({ attribute: false })
   accessor path = "";
+
+  /** Gives each output a button that fires `nb-pin` with `{ index }`, counting a stream's adjacent chunks as one. */
+  @property({ attribute: false })
+  accessor canPin = false;
 
   @state()
   accessor #headLength = FIRST_SHOWN;
@@ -62,8 +89,21 @@ export class OutputArea extends ContentElement {
         return html`<p class="bar"><button @click=${showMore}>${this.words.showMore(hidden)}</button></p>`;
       }
       const output = this.#merged[index];
-      return guard([output, this.context, this.path, this.#hasFailed], () => this.#renderOutput(output));
+      const depends = [output, this.context, this.path, this.canPin, this.#hasFailed];
+      return guard(depends, () => this.#renderItem(output, index));
     });
+  }
+
+  #renderItem(output: Output, index: number): unknown {
+    const content = this.#renderOutput(output);
+    if (content === nothing) return nothing;
+    const { pin } = this.words;
+    const button = html`
+      <button class="icon-button pin" tabindex="-1" aria-label=${pin} title=${pin}
+        @mousedown=${(event: Event) => event.preventDefault()}
+        @click=${() => this.dispatchEvent(new CustomEvent("nb-pin", { detail: { index } }))}>${icon(Pin, 14)}</button>
+    `;
+    return html`<div class="item">${content}${this.canPin ? button : nothing}</div>`;
   }
 
   #renderOutput(output: Output): unknown {
@@ -79,18 +119,18 @@ export class OutputArea extends ContentElement {
     if (this.#hasFailed) return note(this.words.notLoaded);
     import("./rich_output.ts").catch(() => this.#hasFailed = true);
     return html`
-      <nb-rich-output class="item" .context=${this.context} .output=${output} .path=${this.path}></nb-rich-output>
+      <nb-rich-output .context=${this.context} .output=${output} .path=${this.path}></nb-rich-output>
     `;
   }
 
   #renderText(text: string, kind: string): unknown {
     if (text === "") return nothing;
-    return html`<nb-terminal class="item ${kind}" .context=${this.context} .text=${text}></nb-terminal>`;
+    return html`<nb-terminal class=${kind} .context=${this.context} .text=${text}></nb-terminal>`;
   }
 }
 
 function note(message: string): TemplateResult {
-  return html`<p class="item bar">${message}</p>`;
+  return html`<p class="bar">${message}</p>`;
 }
 
 /** Some programs store each redraw of a progress bar as an output of its own. */

@@ -11,6 +11,7 @@ export const text = defineText({
   toStart: ["Go to the start", "跳到开头"],
   toEnd: ["Go to the end", "跳到末尾"],
   copy: ["Copy all", "全部复制"],
+  pin: ["Pin this output to board", "将此输出钉到看板"],
   copied: ["Output copied", "已复制输出"],
   download: ["Download as text", "下载为文本"],
   showMore: [

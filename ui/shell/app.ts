@@ -1,28 +1,27 @@
 /// <reference lib="dom" />
-import { html, LitElement, nothing, type PropertyValues } from "lit";
-import { customElement, property, query, state } from "lit/decorators.js";
+import { html, nothing } from "lit";
+import { customElement, query, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { Ellipsis, type IconNode, Lock, PanelLeftClose, PanelLeftOpen, SunMoon, Unplug } from "lucide";
-import type { Api } from "../api/client.ts";
-import type { CellAction, Language, PanelContext, Theme } from "../kit/context.ts";
+import { Ellipsis, type IconNode, LayoutDashboard, Lock, PanelLeftClose, PanelLeftOpen, SunMoon } from "lucide";
 import { confirm } from "../kit/dialog.ts";
 import { icon } from "../kit/icon.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
-import { focusedElement, registerOverlay } from "../kit/overlay.ts";
-import { controls, themeVariables } from "../kit/theme.ts";
+import { focusedElement } from "../kit/overlay.ts";
 import { toast } from "../kit/toast.ts";
 import "../notebook/notebook.ts";
 import type { Notebook, NotebookStatus } from "../notebook/notebook.ts";
-import { appStyles } from "./app_styles.ts";
+import { Beside } from "./beside.ts";
 import { type Desk, folderName } from "./desk.ts";
 import "./files.ts";
 import type { Files } from "./files.ts";
 import { logo } from "./logo.ts";
-import { folderOf, nameOf, normalise, ROOT } from "./paths.ts";
+import { BOARD, folderOf, nameOf, normalise, ROOT } from "./paths.ts";
+import { Shell } from "./shell.ts";
 import { SideBar } from "./side_bar.ts";
 import { tabMenu } from "./tab_bar.ts";
 import { type Tab, TabSet } from "./tab_set.ts";
 import { shellText } from "./text.ts";
+import { checkUnloadedTabs } from "./unloaded_tabs.ts";
 import { carriesFiles, uploadFiles } from "./upload.ts";
 import "./welcome.ts";
 
@@ -31,20 +30,10 @@ import "./welcome.ts";
  * the front.
  */
 @customElement("nb-app")
-export class App extends LitElement implements Desk {
-  static override styles = [themeVariables, controls, appStyles];
-
-  /** Set once, before the element is connected. */
-  api!: Api;
+export class App extends Shell implements Desk {
   /** The choices of theme and language. An application that mounts the panel has its own, and gives none. */
   settingsMenu?: () => MenuItem[];
 
-  @property({ reflect: true })
-  accessor theme: Theme = "light";
-  @property({ reflect: true, attribute: "lang" })
-  accessor language: Language = "en";
-  @property({ attribute: false })
-  accessor cellActions: readonly CellAction[] | undefined;
   @state()
   accessor folder = ROOT;
   @state()
@@ -52,31 +41,22 @@ export class App extends LitElement implements Desk {
   @query("nb-files")
   private accessor files!: Files | null;
 
-  context!: PanelContext;
   undoFileAction?: () => void;
   readonly tabs: TabSet = new TabSet(() => this.requestUpdate());
   readonly #side = new SideBar(this);
-  readonly #overlay = document.createElement("div");
+  readonly #beside = new Beside(this);
   #host?: string;
   #announced?: string | null;
-  #stops: (() => void)[] = [];
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#stops = [registerOverlay(this, this.#overlay), this.api.onConnection(() => this.#onConnection())];
-    this.#onConnection();
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    for (const stop of this.#stops) stop();
-  }
-
-  async open(given: string, { cellId, focus = true }: { cellId?: string; focus?: boolean } = {}): Promise<void> {
+  override async open(
+    given: string,
+    { cellId, focus = true }: { cellId?: string; focus?: boolean } = {},
+  ): Promise<void> {
     const path = normalise(given, this.api.hello?.root);
     if (!this.hasUpdated) this.folder = folderOf(path).startsWith("/") ? ROOT : folderOf(path);
     this.tabs.open(path);
     if (this.#side.isDrawer) this.#side.isOpen = false;
+    if (path === BOARD) return focus ? await this.enterBoard() : undefined;
     await this.updateComplete;
     const notebook = this.#notebookAt(path);
     await notebook?.updateComplete;
@@ -88,15 +68,35 @@ export class App extends LitElement implements Desk {
     if (cellId) notebook?.revealCell(cellId);
   }
 
+  override async showBoard(noteId?: string): Promise<void> {
+    if (this.embedding.onShowBoard) return void await this.embedding.onShowBoard(noteId);
+    if (noteId && this.#canSplit && this.tabs.active!.path !== BOARD) this.#beside.isOn = true;
+    else await this.open(BOARD, { focus: false });
+    await this.enterBoard(noteId);
+  }
+
   async flush(path: string): Promise<void> {
-    await this.#notebookAt(path)?.flush();
+    await (path === BOARD ? this.board : this.#notebookAt(path))?.flush();
+  }
+
+  override flushAll(): Promise<unknown> {
+    return Promise.allSettled(
+      [...new Set([BOARD, ...this.tabs.all.map(({ path }) => path)])].map((path) => this.flush(path)),
+    );
   }
 
   async close(path: string): Promise<boolean> {
     const isFlushed = await this.flush(path).then(() => true, () => false);
     if (!isFlushed || ["unsaved", "conflict"].includes(this.tabs.find(path)?.saving ?? "")) {
-      const { closeUnsaved, closeUnsavedWhy: message, closeAnyway: confirmLabel } = shellText(this.language);
-      if (!await confirm(this, { title: closeUnsaved(nameOf(path)), message, confirmLabel, danger: true })) {
+      const { board, closeUnsaved, closeUnsavedWhy: message, closeAnyway: confirmLabel } = shellText(this.language);
+      if (
+        !await confirm(this, {
+          title: closeUnsaved(path === BOARD ? board : nameOf(path)),
+          message,
+          confirmLabel,
+          danger: true,
+        })
+      ) {
         return false;
       }
     }
@@ -119,12 +119,23 @@ export class App extends LitElement implements Desk {
     void this.files?.listing.refresh();
   }
 
+  get #hasBoard(): boolean {
+    return this.api.hello?.hasBoard !== false;
+  }
+
+  get #canSplit(): boolean {
+    const hasNotebook = this.tabs.all.some(({ path }) => path !== BOARD);
+    return hasNotebook && this.#beside.hasRoom && this.#hasBoard && !this.embedding.onShowBoard;
+  }
+
   #notebookAt(path: string | undefined): Notebook | undefined {
     return [...this.renderRoot?.querySelectorAll<Notebook>("nb-notebook") ?? []].find((one) => one.path === path);
   }
 
   #focusStage(): void {
-    (this.#notebookAt(this.tabs.active?.path) ?? this.renderRoot.querySelector<HTMLElement>("nb-welcome"))?.focus();
+    const path = this.tabs.active?.path;
+    if (path === BOARD) return void this.enterBoard();
+    (this.#notebookAt(path) ?? this.renderRoot.querySelector<HTMLElement>("nb-welcome"))?.focus();
   }
 
   async #hideFiles(): Promise<void> {
@@ -133,8 +144,8 @@ export class App extends LitElement implements Desk {
     this.#focusStage();
   }
 
-  #onConnection(): void {
-    this.requestUpdate();
+  protected override onConnection(): void {
+    super.onConnection();
     const { hello, connection } = this.api;
     if (connection !== "online" || !hello || hello.host === this.#host) return;
     if (this.#host) toast(this, shellText(this.language).newHost, { kind: "warning" });
@@ -145,31 +156,7 @@ export class App extends LitElement implements Desk {
       if (hadNone && this.tabs.active) this.folder = folderOf(this.tabs.active.path);
     }
     this.#host = hello.host;
-    void this.#checkUnloadedTabs();
-  }
-
-  /** Tabs that are not loaded have no watch, so one listing gives their marks, and closes those whose file is gone. */
-  async #checkUnloadedTabs(): Promise<void> {
-    const byFolder = Map.groupBy(this.tabs.all.filter(({ isLoaded }) => !isLoaded), ({ path }) => folderOf(path));
-    for (const [folder, tabs] of byFolder) {
-      const listed = await this.api.call("list_folder", { path: folder })
-        .then(({ entries }) => entries, (error) => error.code === "not_found" ? [] : undefined);
-      for (const { path } of tabs) {
-        if (!listed || this.tabs.find(path)?.isLoaded !== false) continue;
-        const entry = listed.find((entry) => entry.path === path);
-        if (entry) this.tabs.change(path, { kernel: entry.kernel ?? "none" });
-        else this.tabs.close(path);
-      }
-    }
-  }
-
-  override willUpdate(changed: PropertyValues): void {
-    const { api, theme, language, cellActions } = this;
-    const readOnly = api.hello?.readOnly ?? false;
-    const isChanged = changed.has("theme") || changed.has("language") || changed.has("cellActions");
-    if (!this.context || isChanged || readOnly !== this.context.readOnly) {
-      this.context = { api, theme, language, readOnly, cellActions };
-    }
+    void checkUnloadedTabs(this.api, this.tabs);
   }
 
   override updated(): void {
@@ -231,10 +218,10 @@ export class App extends LitElement implements Desk {
         ${isOpen && isDrawer ? html`<div class="scrim" @click=${this.#hideFiles}></div>` : nothing}
         <div class="work" role=${this.settingsMenu ? "main" : nothing} ?inert=${isOpen && isDrawer}>
           ${this.#topBar()}
-          <div role="status">${this.#banner()}</div>
+          ${this.renderBanner()}
           ${this.#stage()}
         </div>
-        ${this.#overlay}
+        ${this.overlay}
       </div>
     `;
   }
@@ -260,6 +247,7 @@ export class App extends LitElement implements Desk {
       <aside class="side" aria-label=${text.files} style="width: ${this.#side.width}px" @keydown=${this.#onSideKey}>
         <div class="bar">
           <span class="brand">${logo(20)}notebench</span>
+          ${this.#hasBoard ? this.#button(text.openBoard, LayoutDashboard, () => this.showBoard()) : nothing}
           ${this.settingsMenu ? this.#menuButton(text.settings, SunMoon, this.settingsMenu) : nothing}
           ${this.#button(text.hideFiles, PanelLeftClose, () => this.#hideFiles())}
         </div>
@@ -279,28 +267,53 @@ export class App extends LitElement implements Desk {
         ${this.#side.isOpen && !this.#side.isDrawer ? nothing : showFiles}
         <nb-tab-bar .desk=${this} .context=${this.context} .tabs=${all}></nb-tab-bar>
         ${this.context.readOnly ? readOnly : nothing}
+        ${this.#boardButton()}
         ${active ? this.#menuButton(text.fileMenu, Ellipsis, () => tabMenu(this, active)) : nothing}
       </div>
     `;
   }
 
-  #banner(): unknown {
-    const { connection } = this.api;
-    if (connection !== "offline" && connection !== "unauthorized") return nothing;
-    const { offline, refused } = shellText(this.language);
-    return html`<div class="banner ${connection}">${icon(Unplug)}${connection === "offline" ? offline : refused}</div>`;
+  /** Where there is room it puts the board beside the notebook, and takes it away. Elsewhere it opens its tab. */
+  #boardButton(): unknown {
+    const { board, openBoard, boardBeside } = shellText(this.language);
+    if (!this.#hasBoard || this.tabs.active?.path === BOARD) return nothing;
+    const isListed = this.#side.isOpen && !this.#side.isDrawer;
+    if (!this.#canSplit) return isListed ? nothing : this.#button(openBoard, LayoutDashboard, () => this.showBoard());
+    const toggle = async (): Promise<void> => {
+      await this.board?.flush();
+      this.#beside.isOn = !this.#beside.isOn;
+    };
+    return html`
+      <button class="quiet board-toggle" aria-label=${boardBeside} title=${boardBeside} aria-pressed=${this.#beside
+        .isOn}
+        @click=${toggle}>${icon(LayoutDashboard, 15)}${board}</button>
+    `;
   }
 
   #stage(): unknown {
     const { active, all } = this.tabs;
     // In the order of their making, since moving an element in the document would disconnect it.
-    const loaded = all.filter(({ isLoaded }) => isLoaded).sort((a, b) => a.id - b.id);
-    const hint = shellText(this.language).dropToUpload(folderName(this.context, this.folder));
+    const loaded = all.filter(({ isLoaded, path }) => isLoaded && path !== BOARD).sort((a, b) => a.id - b.id);
+    const text = shellText(this.language);
+    const isBoardInFront = active?.path === BOARD;
+    const isSplit = this.#canSplit && this.#beside.isOn;
+    const isBeside = isSplit && !isBoardInFront;
+    const isBoardShown = isBoardInFront || isBeside;
+    const board = () =>
+      html`
+        <div class="board ${isBeside ? "beside" : ""}" ?inert=${!isBoardShown}>
+          ${isBeside ? this.#beside.splitter(text.resizeBoard) : nothing}${this.renderBoard(isBoardShown)}
+        </div>
+      `;
     return html`
-      <div class="stage" role=${active ? "tabpanel" : nothing} aria-label=${active?.path ?? nothing}>
+      <div class="stage" role=${active ? "tabpanel" : nothing} style="--share: ${isSplit ? this.#beside.share : 100}%"
+        aria-label=${isBoardInFront ? text.board : active?.path ?? nothing}>
         ${repeat(loaded, ({ id }) => id, (tab) => this.#notebook(tab, tab === active))}
         ${!active && this.#host ? html`<nb-welcome .desk=${this} .context=${this.context}></nb-welcome>` : nothing}
-        ${this.isDropping ? html`<div class="drop-hint">${hint}</div>` : nothing}
+        ${isBoardShown || this.tabs.find(BOARD)?.isLoaded ? board() : nothing}
+        ${this.isDropping
+          ? html`<div class="drop-hint">${text.dropToUpload(folderName(this.context, this.folder))}</div>`
+          : nothing}
       </div>
     `;
   }
@@ -310,7 +323,9 @@ export class App extends LitElement implements Desk {
       <nb-notebook .context=${this.context} .path=${path} .active=${isActive} ?inert=${!isActive}
         @nb-status=${({ detail }: CustomEvent<NotebookStatus>) => this.tabs.change(path, detail)}
         @nb-moved=${({ detail }: CustomEvent<{ to: string }>) => this.tabs.rename(path, detail.to)}
-        @nb-open=${({ detail }: CustomEvent<{ path: string }>) => this.open(detail.path)}></nb-notebook>
+        @nb-show-board=${({ detail }: CustomEvent<{ noteId: string }>) => this.showBoard(detail.noteId)}
+        @nb-open=${({ detail }: CustomEvent<{ path: string; cellId?: string }>) =>
+          this.open(detail.path, detail)}></nb-notebook>
     `;
   }
 }

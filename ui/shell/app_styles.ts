@@ -86,6 +86,13 @@ export const appStyles = css`
     flex: 1;
     align-self: stretch;
   }
+  .board-toggle {
+    flex: none;
+    padding: 0 8px;
+  }
+  .board-toggle[aria-pressed="false"] {
+    color: var(--nb-muted);
+  }
   .badge {
     display: flex;
     align-items: center;
@@ -128,8 +135,23 @@ export const appStyles = css`
     position: absolute;
     inset: 0;
   }
-  /* A notebook in the background keeps its box, and with it its scroll position and measured heights. */
-  nb-notebook[inert] {
+  .stage > nb-notebook {
+    width: var(--share);
+  }
+  .board.beside {
+    left: var(--share);
+    border-left: 1px solid var(--nb-border);
+  }
+  .board .splitter {
+    inset: 0 auto 0 -3px;
+  }
+  nb-board {
+    position: absolute;
+    inset: 0;
+    isolation: isolate;
+  }
+  /* What is in the background keeps its box, and with it its scroll position and measured heights. */
+  .stage > [inert] {
     visibility: hidden;
     opacity: 0;
   }

@@ -1,10 +1,13 @@
 /// <reference lib="dom" />
 import type { PanelContext } from "../kit/context.ts";
+import type { Embedding } from "./embedding.ts";
+import { isTop, nameOf, serverOf } from "./paths.ts";
 import type { TabSet } from "./tab_set.ts";
 
 /** What the app lends to its parts. */
 export interface Desk extends HTMLElement {
   readonly context: PanelContext;
+  readonly embedding: Embedding;
   readonly tabs: TabSet;
   /** The folder that the files list shows, in which new and uploaded files go. */
   folder: string;
@@ -21,8 +24,8 @@ export interface Desk extends HTMLElement {
   refreshFiles(): void;
 }
 
-/** The last part of the root's path stands for the root. */
+/** The last part of the root's path stands for the root, and a server's name for its top folder. */
 export function folderName({ api }: PanelContext, folder: string): string {
-  const path = folder === "." ? api.hello?.root ?? "" : folder;
-  return path.split(folder === "." ? /[\\/]/ : "/").at(-1) || "/";
+  if (!isTop(folder)) return nameOf(folder);
+  return serverOf(folder) ?? (api.hello?.root.split(/[\\/]/).at(-1) || "/");
 }

@@ -2,21 +2,33 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { ChevronRight, Ellipsis, Folder, FolderPlus, type IconNode, NotebookText, Plus, Upload } from "lucide";
+import {
+  ChevronRight,
+  ChevronsUpDown,
+  Ellipsis,
+  Folder,
+  FolderPlus,
+  HardDrive,
+  type IconNode,
+  NotebookText,
+  Plus,
+  Server,
+  Upload,
+} from "lucide";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { openMenu } from "../kit/menu.ts";
 import { controls } from "../kit/theme.ts";
 import { timeAgo } from "../kit/time.ts";
-import { describeError } from "../kit/toast.ts";
+import { describeError, showError } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import * as actions from "./file_actions.ts";
 import { filesStyles } from "./files_styles.ts";
 import { createFolder, deleteFolder, folderMenu, renameFolder } from "./folder_actions.ts";
 import { FolderListing } from "./folder_listing.ts";
 import { kernelMark, type KernelState, markStyles } from "./marks.ts";
-import { folderOf, ROOT, trailTo } from "./paths.ts";
+import { folderOf, isTop, ROOT, serverOf, trailTo } from "./paths.ts";
 import type { Tab } from "./tab_set.ts";
 import { fileText, shellText } from "./text.ts";
 import { carriesFiles, chooseAndUpload, uploadFiles } from "./upload.ts";
@@ -121,7 +133,7 @@ export class Files extends LitElement {
   /** These also work on the trail, which has the focus in an empty folder. */
   #onFolderKey({ key, altKey, ctrlKey, metaKey }: KeyboardEvent): void {
     const goesUp = ["ArrowLeft", "Backspace"].includes(key) && !altKey;
-    if (goesUp && this.folder !== ROOT) this.#enter(folderOf(this.folder));
+    if (goesUp && !isTop(this.folder)) this.#enter(folderOf(this.folder));
     else if (key === "z" && (ctrlKey || metaKey)) this.desk.undoFileAction?.();
   }
 
@@ -166,7 +178,7 @@ export class Files extends LitElement {
         @input=${(event: Event) => this.filter = (event.target as HTMLInputElement).value}>
     `;
     return html`
-      ${this.context.readOnly ? nothing : this.#tools()}
+      ${this.#source()}${this.context.readOnly ? nothing : this.#tools()}
       <nav aria-label=${text.location} @keydown=${this.#onFolderKey}>
         ${trailTo(this.folder).map((folder) => this.#crumb(folder))}
       </nav>
@@ -177,6 +189,24 @@ export class Files extends LitElement {
         </ul>
         ${shown.length === 0 ? this.#note() : nothing}
       </div>
+    `;
+  }
+
+  #source(): unknown {
+    const text = fileText(this.context.language);
+    const server = serverOf(this.folder);
+    const choose = ({ currentTarget }: Event): void => {
+      const anchor = currentTarget as Element;
+      // The press that closes the menu must not open it again.
+      if (anchor.ariaExpanded === "true") return;
+      import("./sources.ts").then(({ chooseSource }) => chooseSource(this.desk, anchor))
+        .catch((error) => showError(this, error));
+    };
+    return html`
+      <button class="quiet source" aria-haspopup="menu" @click=${choose}>
+        ${icon(server ? Server : HardDrive)}<span class="visually-hidden">${text.source}</span>
+        <span class="name">${server ?? text.thisFolder}</span>${icon(ChevronsUpDown, 13)}
+      </button>
     `;
   }
 
@@ -199,7 +229,7 @@ export class Files extends LitElement {
   #crumb(folder: string): unknown {
     const name = folder === ROOT && !this.context.api.hello ? "…" : folderName(this.context, folder);
     return html`
-      ${folder === ROOT ? nothing : icon(ChevronRight, 12)}
+      ${isTop(folder) ? nothing : icon(ChevronRight, 12)}
       <button class="quiet ${this.dropTarget === folder ? "drop-target" : ""}" data-folder=${folder}
         title=${folder === ROOT ? this.context.api.hello?.root ?? "" : folder}
         aria-current=${folder === this.folder ? "location" : nothing} @click=${() => this.#enter(folder)}>
@@ -213,9 +243,10 @@ export class Files extends LitElement {
     const text = fileText(language);
     const { failure, entries } = this.listing;
     if (!failure) return entries && html`<p class="note">${entries.length > 0 ? text.noMatch : text.emptyFolder}</p>`;
+    const lacksServer = (failure as { code?: string }).code === "not_found" && serverOf(this.folder);
     return html`
       <p class="note">
-        ${describeError(failure, language).message}
+        ${lacksServer ? text.notConnected : describeError(failure, language).message}
         <button @click=${() => this.listing.refresh()}>${text.retry}</button>
       </p>
     `;

@@ -6,6 +6,20 @@ export const filesStyles = css`
     flex-direction: column;
     min-height: 0;
   }
+  .source {
+    position: relative;
+    flex: none;
+    gap: 8px;
+    margin: 6px 8px -4px;
+    padding: 0 6px;
+  }
+  .source .icon {
+    color: var(--nb-muted);
+  }
+  .source .name {
+    flex: 1;
+    text-align: start;
+  }
   .tools {
     display: flex;
     gap: 2px;

@@ -2,10 +2,12 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { Api } from "../api/client.ts";
-import { ROOT, titleOf } from "./paths.ts";
+import { isTop, serverOf, titleOf } from "./paths.ts";
 
 /** Kernels that an agent starts or stops, and the passing of time, give no event. */
 const REFRESH_MS = 15_000;
+/** A server reports no change in its folders at all. */
+const SERVER_REFRESH_MS = 4_000;
 /** Every autosave is a change in the folder. */
 const GAP_MS = 150;
 
@@ -57,7 +59,8 @@ export class FolderListing implements ReactiveController {
       // What changed before the watch began is not reported.
       api.onConnection((connection) => connection === "online" && refreshSoon()),
     ];
-    const timer = setInterval(() => !document.hidden && api.connection === "online" && refreshSoon(), REFRESH_MS);
+    const interval = serverOf(folder) ? SERVER_REFRESH_MS : REFRESH_MS;
+    const timer = setInterval(() => !document.hidden && api.connection === "online" && refreshSoon(), interval);
     this.#stop = () => {
       for (const stop of stops) stop();
       clearTimeout(soon);
@@ -77,7 +80,7 @@ export class FolderListing implements ReactiveController {
     } catch (error) {
       if (request !== this.#latest) return;
       this.failure = error;
-      if ((error as { code?: string }).code === "not_found" && this.#folder !== ROOT) this.#onGone();
+      if ((error as { code?: string }).code === "not_found" && !isTop(this.#folder!)) this.#onGone();
     }
     this.#host.requestUpdate();
   }

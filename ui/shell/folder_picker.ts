@@ -9,7 +9,7 @@ import { controls } from "../kit/theme.ts";
 import { describeError } from "../kit/toast.ts";
 import { words } from "../kit/words.ts";
 import { type Desk, folderName } from "./desk.ts";
-import { folderOf, ROOT, trailTo } from "./paths.ts";
+import { folderOf, isTop, ROOT, trailTo } from "./paths.ts";
 import { fileText } from "./text.ts";
 
 /** Asks for a folder other than `start`. */
@@ -96,7 +96,7 @@ class FolderPicker extends LitElement {
     return html`
       <div class="place" tabindex="-1">${icon(FolderOpen)} ${this.inside ? place : ""}</div>
       <div class="list">
-        ${this.folder === ROOT ? nothing : row(folderOf(this.folder), CornerLeftUp)}
+        ${isTop(this.folder) ? nothing : row(folderOf(this.folder), CornerLeftUp)}
         ${this.inside?.map((path) => row(path, Folder))} ${note ? html`<p role="status">${note}</p>` : nothing}
       </div>
     `;

@@ -1,7 +1,26 @@
-/** Paths as the API writes them: from the root, with forward slashes. The root itself is ".". */
+/**
+ * Paths as the API writes them: from the root, with forward slashes. The root itself is ".". On a server they start
+ * with its name, as in "lab://a.ipynb", and its top folder is "lab://".
+ */
+import { NAMED_PATH } from "../../server/workspace/source.ts";
 
 export const ROOT = ".";
+/** Stands for the note board among the tabs and in the address. No notebook can have this path. */
+export const BOARD = ":board";
 export const NOTEBOOK_ENDING = /\.ipynb$/i;
+
+/** Nothing for a path under the root. */
+export function serverOf(path: string): string | undefined {
+  return NAMED_PATH.exec(path)?.[1];
+}
+
+export function topFolder(server?: string): string {
+  return server === undefined ? ROOT : `${server}://`;
+}
+
+export function isTop(folder: string): boolean {
+  return folder === topFolder(serverOf(folder));
+}
 
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
@@ -12,16 +31,17 @@ export function titleOf(path: string): string {
 }
 
 export function folderOf(path: string): string {
-  return path.includes("/") ? path.slice(0, path.lastIndexOf("/")) || ROOT : ROOT;
+  const isNested = path.replace(NAMED_PATH, "").lastIndexOf("/") > 0;
+  return isNested ? path.slice(0, path.lastIndexOf("/")) : topFolder(serverOf(path));
 }
 
 export function pathIn(folder: string, name: string): string {
-  return folder === ROOT ? name : `${folder}/${name}`;
+  return folder === ROOT ? name : isTop(folder) ? folder + name : `${folder}/${name}`;
 }
 
-/** The root, each folder on the way, and `folder`. */
+/** The top folder, each folder on the way, and `folder`. */
 export function trailTo(folder: string): string[] {
-  return folder === ROOT ? [ROOT] : [...trailTo(folderOf(folder)), folder];
+  return isTop(folder) ? [folder] : [...trailTo(folderOf(folder)), folder];
 }
 
 /** "a.csv" for 1, "a 2.csv" for 2, and so on. */

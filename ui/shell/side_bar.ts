@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
-import { html, type ReactiveController, type ReactiveControllerHost } from "lit";
+import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { recall, remember } from "../kit/storage.ts";
+import { splitter } from "./splitter.ts";
 
 const DRAWER_BELOW = 720;
 const DRAWER_WIDTH = 300;
@@ -44,32 +45,16 @@ export class SideBar implements ReactiveController {
   }
 
   splitter(label: string): unknown {
-    return html`
-      <div class="splitter" role="separator" tabindex="0" aria-orientation="vertical" aria-label=${label}
-        aria-valuemin=${WIDTH.least} aria-valuemax=${WIDTH.most} aria-valuenow=${this.width}
-        @pointerdown=${(event: PointerEvent) => this.#grab(event)}
-        @pointermove=${(event: PointerEvent) => this.#drag(event)}
-        @keydown=${(event: KeyboardEvent) => this.#nudge(event)} @dblclick=${() => this.#resize(WIDTH.usual)}></div>
-    `;
-  }
-
-  #grab(event: PointerEvent): void {
-    event.preventDefault();
-    (event.target as Element).setPointerCapture(event.pointerId);
-  }
-
-  #drag({ target, pointerId, clientX }: PointerEvent): void {
-    if ((target as Element).hasPointerCapture(pointerId)) this.#resize(clientX - this.#host.getBoundingClientRect().x);
-  }
-
-  #nudge({ key }: KeyboardEvent): void {
-    const steps = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (steps) this.#resize(this.width + steps * WIDTH.step);
-  }
-
-  #resize(width: number): void {
-    this.#column.width = Math.round(Math.min(WIDTH.most, Math.max(WIDTH.least, width)));
-    this.#changed();
+    return splitter({
+      label,
+      value: this.width,
+      range: WIDTH,
+      at: (x) => x - this.#host.getBoundingClientRect().x,
+      set: (width) => {
+        this.#column.width = width;
+        this.#changed();
+      },
+    });
   }
 
   /** A box of no width is hidden, not narrow. */

@@ -2,7 +2,7 @@
 import { css, html, LitElement, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { FolderSearch, NotebookText, X } from "lucide";
+import { FolderSearch, LayoutDashboard, NotebookText, X } from "lucide";
 import type { PanelContext } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
@@ -11,7 +11,7 @@ import { controls } from "../kit/theme.ts";
 import { type Desk, folderName } from "./desk.ts";
 import { notebookMenu, renameNotebook } from "./file_actions.ts";
 import { kernelMark, markStyles, saveMark } from "./marks.ts";
-import { folderOf, titleOf } from "./paths.ts";
+import { BOARD, folderOf, serverOf, titleOf } from "./paths.ts";
 import type { Tab } from "./tab_set.ts";
 import { shellText } from "./text.ts";
 
@@ -23,9 +23,12 @@ export function tabMenu(desk: Desk, { path, kernel }: Tab): MenuItem[] {
   async function closeOthers(): Promise<void> {
     for (const other of others) if (!await desk.close(other.path)) return;
   }
-  return [
+  const closing = [
     { label: text.closeTab, icon: X, run: () => desk.close(path) },
     { label: text.closeOthers, disabled: others.length === 0, run: closeOthers },
+  ];
+  return path === BOARD ? closing : [
+    ...closing,
     { label: text.showInFiles, icon: FolderSearch, run: () => desk.showInFiles(path) },
     "separator",
     ...notebookMenu(desk, path, kernel),
@@ -154,7 +157,7 @@ export class TabBar extends LitElement {
   }
 
   #rename({ path }: Tab): void {
-    if (!this.context.readOnly) void renameNotebook(this.desk, path);
+    if (!this.context.readOnly && path !== BOARD) void renameNotebook(this.desk, path);
   }
 
   #close(event: Event, { path }: Tab): void {
@@ -188,17 +191,22 @@ export class TabBar extends LitElement {
     const { path, kernel, saving } = tab;
     const isSelected = tab.id === this.desk.tabs.active?.id;
     const hasNamesake = this.tabs.some((other) => other !== tab && titleOf(other.path) === titleOf(path));
+    const title = path === BOARD ? shellText(language).board : titleOf(path);
+    const place = hasNamesake ? folderName(this.context, folderOf(path)) : serverOf(path);
+    const picture = icon(path === BOARD ? LayoutDashboard : NotebookText, 15);
     return html`
-      <div role="tab" aria-selected=${isSelected} tabindex=${isSelected ? 0 : -1} title=${path} draggable="true"
+      <div role="tab" aria-selected=${isSelected} tabindex=${isSelected ? 0 : -1} title=${path === BOARD
+        ? title
+        : path} draggable="true"
         aria-keyshortcuts="Delete F2" @click=${() => this.desk.open(path)} @dblclick=${() => this.#rename(tab)}
         @auxclick=${(event: MouseEvent) => event.button === 1 && this.#close(event, tab)}
         @keydown=${(event: KeyboardEvent) => this.#onKey(event, tab)}
         @contextmenu=${(event: MouseEvent) => this.#openMenu(event, tab)}
         @dragstart=${(event: DragEvent) => event.dataTransfer!.setData(DRAGGED_TAB, path)}
         @drop=${(event: DragEvent) => this.desk.tabs.reorder(event.dataTransfer!.getData(DRAGGED_TAB), index)}>
-        <span class="sign">${kernel === "none" ? icon(NotebookText, 15) : kernelMark(kernel, language)}</span>
-        <span class="name">${titleOf(path)}</span>
-        ${hasNamesake ? html`<small>${folderName(this.context, folderOf(path))}</small>` : nothing}
+        <span class="sign">${kernel === "none" ? picture : kernelMark(kernel, language)}</span>
+        <span class="name">${title}</span>
+        ${place ? html`<small>${place}</small>` : nothing}
         <span class="end" title=${shellText(language).closeTab} @click=${(event: Event) => this.#close(event, tab)}
           @dblclick=${(event: Event) => event.stopPropagation()}>
           ${saveMark(saving, language)}${icon(X, 14)}

@@ -5,7 +5,9 @@ import { repeat } from "lit/directives/repeat.js";
 import { HardDrive, Sparkles, Undo2, User } from "lucide";
 import type { CellView, EntryView } from "../../../server/present/history.ts";
 import type { PanelContext } from "../context.ts";
+import { diffStyles, diffView } from "../diff.ts";
 import { icon } from "../icon.ts";
+import { reloader } from "../reloader.ts";
 import { controls } from "../theme.ts";
 import { timeAgo } from "../time.ts";
 import { describeError, showError, toast } from "../toast.ts";
@@ -16,12 +18,11 @@ const OLDER_AT_ONCE = 20;
 const SUMMARISED_CELLS = 3;
 const RELOAD_GAP_MS = 400;
 const RUN_COUNT_HUNK = /^@@ execution_count @@(\n[-+].*)*/m;
-const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed" };
 
 /** Who changed what in a notebook. It reloads when `version` changes, and fires `nb-reveal` with `{ cellId }`. */
 @customElement("nb-history")
 export class History extends LitElement {
-  static override styles = [controls, historyStyles];
+  static override styles = [controls, historyStyles, diffStyles];
 
   @property({ attribute: false })
   accessor context!: PanelContext;
@@ -41,31 +42,20 @@ export class History extends LitElement {
   /** The host lists only the latest entries. Older ones are asked for singly, and all are kept here. */
   readonly #known = new Map<number, EntryView>();
   #firstEntry = Infinity;
-  #isLoading = false;
-  #isStale = false;
+  /** A cell that streams changes the version many times a second, so loads are spaced out. */
+  readonly #load = reloader(this, RELOAD_GAP_MS, async () => {
+    try {
+      await this.#fetch();
+      this.failure = undefined;
+      if (this.opened) await this.#unfold(this.opened);
+    } catch (error) {
+      this.failure = error;
+    }
+  });
 
   override willUpdate(changed: PropertyValues): void {
     if (changed.has("path")) this.#known.clear();
     if (changed.has("path") || changed.has("version")) void this.#load();
-  }
-
-  /** A cell that streams changes the version many times a second, so loads are spaced out. */
-  async #load(): Promise<void> {
-    this.#isStale = true;
-    if (this.#isLoading) return;
-    this.#isLoading = true;
-    while (this.#isStale && this.isConnected) {
-      this.#isStale = false;
-      try {
-        await this.#fetch();
-        this.failure = undefined;
-        if (this.opened) await this.#unfold(this.opened);
-      } catch (error) {
-        this.failure = error;
-      }
-      await new Promise((resolve) => setTimeout(resolve, RELOAD_GAP_MS));
-    }
-    this.#isLoading = false;
   }
 
   /** One entry with its diffs, or else the latest without. */
@@ -181,22 +171,20 @@ export class History extends LitElement {
     `;
   }
 
-  #line(line: string): unknown {
-    const [, lineNumber, part] = /^@@ (?:line (\d+)|(.*)) @@$/.exec(line) ?? [];
-    if (!lineNumber && !part) return html`<div class=${LINE_CLASSES[line[0]] ?? ""}>${line}</div>`;
+  #nameHunk(hunk: string): string {
     const { language } = this.context;
+    const [, lineNumber] = /^line (\d+)$/.exec(hunk) ?? [];
     const names: Record<string, string | undefined> = partText(language);
-    return html`<div class="hunk">${part ? names[part] ?? part : historyText(language).line(lineNumber)}</div>`;
+    return lineNumber ? historyText(language).line(lineNumber) : names[hunk] ?? hunk;
   }
 
   #cell(cell: CellView): unknown {
     const name = this.#describe(cell);
-    const lines = cell.diff?.replace(RUN_COUNT_HUNK, "").split("\n").filter(Boolean).map((line) => this.#line(line));
     return html`
       <button class="quiet cell" ?disabled=${cell.parts.includes("deleted")} @click=${() => this.#reveal(cell)}>
         ${name}
       </button>
-      ${lines?.length ? html`<div class="diff" role="group" aria-label=${name} tabindex="0">${lines}</div>` : nothing}
+      ${diffView(cell.diff?.replace(RUN_COUNT_HUNK, "") ?? "", name, (hunk) => this.#nameHunk(hunk))}
     `;
   }
 }

@@ -87,32 +87,6 @@ export const historyStyles = css`
     color: var(--nb-accent);
     font-size: 12px;
   }
-  .diff {
-    width: 100%;
-    max-height: 280px;
-    margin-bottom: 4px;
-    overflow: auto;
-    border: 1px solid var(--nb-border);
-    border-radius: var(--nb-radius);
-    background: var(--nb-code-bg);
-    font: 12px/1.5 var(--nb-mono);
-  }
-  .diff div {
-    padding: 0 6px 0 calc(6px + 1ch);
-    text-indent: -1ch;
-    white-space: pre-wrap;
-    overflow-wrap: anywhere;
-  }
-  .added {
-    background: var(--nb-success-soft);
-  }
-  .removed {
-    background: var(--nb-danger-soft);
-  }
-  .hunk {
-    color: var(--nb-muted);
-    font: 11px/20px var(--nb-font);
-  }
   .older {
     width: 100%;
   }

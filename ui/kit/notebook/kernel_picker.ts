@@ -2,6 +2,7 @@
 import { css, html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { KernelChoice } from "../../../server/kernels/python/environments.ts";
+import { NAMED_PATH } from "../../../server/workspace/source.ts";
 import type { PanelContext } from "../context.ts";
 import type { Dialog } from "../dialog.ts";
 import "../dialog.ts";
@@ -90,7 +91,7 @@ class KernelPicker extends LitElement {
   context!: PanelContext;
   path = "";
   available: readonly KernelChoice[] = [];
-  /** The description of the kernel that runs now, which names its executable. */
+  /** The description of the kernel that runs now, which names its executable or kernelspec. */
   running?: string;
 
   @state()
@@ -102,10 +103,12 @@ class KernelPicker extends LitElement {
   @state()
   private accessor failure: unknown;
 
-  #isRunning({ name, origin }: KernelChoice): boolean {
+  #isRunning({ name, label }: KernelChoice): boolean {
+    // A server's or gateway's kernel is described by its kernelspec's title and where it runs.
+    if (this.running?.startsWith(`${label} on http`)) return true;
     const root = this.context.api.hello?.root;
     const executables = [name, `${root}/${name}`, `${root}\\${name}`];
-    return origin !== "kernelspec" && executables.some((executable) => this.running?.endsWith(`(${executable})`));
+    return executables.some((executable) => this.running?.endsWith(`(${executable})`));
   }
 
   override willUpdate(): void {
@@ -135,6 +138,7 @@ class KernelPicker extends LitElement {
     const text = kernelText(language);
     const origins: Record<string, string | undefined> = originText(language);
     const failure = this.failure ? describeError(this.failure, language) : undefined;
+    const isOnServer = NAMED_PATH.test(this.path);
     const badges = (choice: KernelChoice) =>
       html`
         ${this.#isRunning(choice) ? html`<small class="current">${text.current}</small>` : nothing}
@@ -144,10 +148,10 @@ class KernelPicker extends LitElement {
       <nb-dialog heading=${text.title} @nb-close=${() => this.dispatchEvent(new Event("nb-close"))}>
         <form id="form" @submit=${this.#submit}>
           <div role="radiogroup" aria-label=${text.available}>
-            ${this.#choice(AUTOMATIC, text.automatic, text.automaticHint)}
+            ${this.#choice(AUTOMATIC, text.automatic, isOnServer ? text.automaticOnServer : text.automaticHint)}
             ${this.available.map((choice) => this.#choice(choice.name, choice.label, choice.name, badges(choice)))}
           </div>
-          <label class="other">
+          <label class="other" ?hidden=${isOnServer}>
             ${text.other}
             <input spellcheck="false" placeholder=${text.otherHint} .value=${this.typed}
               @input=${(event: Event) => this.typed = (event.target as HTMLInputElement).value}>

@@ -52,6 +52,10 @@ export const kernelText = defineText({
     "The nearest .venv, the active environment, or a Python on PATH",
     "最近的 .venv、当前激活的环境或 PATH 中的 Python",
   ],
+  automaticOnServer: [
+    "The notebook's own kernel, or else the server's default",
+    "笔记本指定的内核，否则为服务器的默认内核",
+  ],
   other: ["Another Python", "其他 Python"],
   otherHint: ["Path to its executable", "可执行文件的路径"],
   current: ["in use", "使用中"],

@@ -11,7 +11,17 @@ export function isAgent(author?: string): author is string {
   return author !== undefined && author !== "person" && author !== "another program";
 }
 
-const COPIED = ["type", "metadata", "attachments", "executionCount", "state", "run", "changed"] as const;
+const COPIED = [
+  "type",
+  "metadata",
+  "attachments",
+  "executionCount",
+  "state",
+  "staleNames",
+  "missingNames",
+  "run",
+  "changed",
+] as const;
 
 /** A cell as this page knows it. The object lasts as long as the cell, even where its id does not. */
 export class Cell {
@@ -25,6 +35,8 @@ export class Cell {
   outputs: readonly Output[] = [];
   executionCount: number | null = null;
   state: CellUpdate["state"] = null;
+  staleNames: CellUpdate["staleNames"] = null;
+  missingNames: CellUpdate["missingNames"] = null;
   run: CellUpdate["run"] = null;
   changed: CellUpdate["changed"] = null;
   draft?: Draft;

@@ -1,4 +1,5 @@
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/http/events.ts";
+import { NAMED_PATH } from "../../../server/workspace/source.ts";
 import type { Api } from "../../api/client.ts";
 import { DraftStore } from "../../kit/draft_store.ts";
 import { Cell, type Draft, isAgent } from "./cell.ts";
@@ -6,6 +7,7 @@ import { cellFinder, type StoredDraft, type Whereabouts } from "./whereabouts.ts
 
 /** How long after the person's last rearrangement the stream is taken to have caught up with it. */
 const CATCH_UP_MS = 300;
+const RETRY_MS = 1_000;
 
 /** A notebook as the stream describes it, with the person's unacknowledged changes laid over it. */
 export class NotebookModel {
@@ -17,13 +19,18 @@ export class NotebookModel {
   language = "python";
   kernel: KernelUpdate = { state: "none" };
   problem: NotebookEvent["problem"] = null;
+  /** It is on a server that is not connected. */
+  lacksServer = false;
   unsaved: string | null = null;
+  persistence: NotebookEvent["persistence"];
   /** Typing whose cell is gone. */
   strays: readonly StoredDraft[] = [];
   /** The cell that an agent last edited or ran, until the person has seen it. */
   unseen?: { readonly cell: Cell; readonly by: string };
   /** Grows with whatever history may have recorded. */
   version = 0;
+  /** Grows whenever the kernel's variables may have changed. */
+  kernelVersion = 0;
 
   readonly #listeners = new Set<() => void>();
   readonly #byId = new Map<string, Cell>();
@@ -35,12 +42,13 @@ export class NotebookModel {
   #catchUp?: ReturnType<typeof setTimeout>;
   #host?: string;
   #store?: DraftStore<StoredDraft>;
-  #stopWatching: () => void;
+  #stopWatching!: () => void;
+  #retry?: ReturnType<typeof setTimeout>;
 
   constructor(api: Api, path: string) {
     this.api = api;
     this.path = path;
-    this.#stopWatching = api.watchNotebook(path, (event) => this.#apply(event));
+    this.#watch();
   }
 
   /** Tells this notebook from one of the same name under another root. */
@@ -149,8 +157,11 @@ export class NotebookModel {
     if (event.movedTo) return this.follow(event.movedTo);
     if (event.reset) [this.problem, this.unsaved] = [null, null];
     if (event.problem !== undefined) this.problem = event.problem;
+    if (event.reset) this.lacksServer = NAMED_PATH.test(this.path) && !event.kernel;
+    if (this.lacksServer) this.#watchAgainLater();
     if (event.unsaved !== undefined) this.unsaved = event.unsaved;
     this.language = event.language ?? this.language;
+    this.persistence = event.persistence ?? this.persistence;
     this.kernel = event.kernel ?? this.kernel;
     const updates = event.cells ?? [];
     const hadDrafts = this.strays.length > 0 || this.#removed.size > 0 || this.cells.some(({ draft }) => draft);
@@ -163,6 +174,7 @@ export class NotebookModel {
     if (event.order || updates.some((update) => "source" in update || "type" in update || "run" in update)) {
       this.version++;
     }
+    if (event.kernel) this.kernelVersion++;
     if (hadDrafts || this.strays.length > 0) this.storeDrafts();
     else this.notify();
   }
@@ -220,7 +232,24 @@ export class NotebookModel {
     if (old) this.#openStore();
     old?.write([]);
     old?.close();
-    this.#stopWatching = this.api.watchNotebook(path, (event) => this.#apply(event));
+    this.#watch();
+  }
+
+  #watch(): void {
+    const stop = this.api.watchNotebook(this.path, (event) => this.#apply(event));
+    this.#stopWatching = () => {
+      clearTimeout(this.#retry);
+      stop();
+    };
+  }
+
+  /** The host has nothing to watch until someone connects the server, and does not say when they have. */
+  #watchAgainLater(): void {
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => {
+      this.#stopWatching();
+      this.#watch();
+    }, RETRY_MS);
   }
 
   #openStore(): void {

@@ -1,0 +1,18 @@
+/// <reference lib="dom" />
+
+/** Loads what an element shows, one request at a time and with a gap, however often it is told that all has changed. */
+export function reloader(element: Element, gapMs: number, load: () => Promise<unknown>): () => Promise<void> {
+  let isStale = false;
+  let isLoading = false;
+  return async () => {
+    isStale = true;
+    if (isLoading) return;
+    isLoading = true;
+    while (isStale && element.isConnected) {
+      isStale = false;
+      await load();
+      await new Promise((resolve) => setTimeout(resolve, gapMs));
+    }
+    isLoading = false;
+  };
+}

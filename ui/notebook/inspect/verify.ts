@@ -1,0 +1,212 @@
+/// <reference lib="dom" />
+import { css, html, nothing } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import { CircleCheck, CircleDashed, CircleHelp, CircleMinus, CircleX, Diff, type IconNode, LoaderCircle } from "lucide";
+import {
+  type CellFinding,
+  type Verdict,
+  VERDICTS,
+  type VerifyReport,
+} from "../../../server/workspace/verify/report.ts";
+import { diffStyles, diffView } from "../../kit/diff.ts";
+import { icon } from "../../kit/icon.ts";
+import { controls } from "../../kit/theme.ts";
+import type { Session } from "../session.ts";
+import { Inspector, inspectorStyles } from "./inspector.ts";
+import { verdictText, verifyText } from "./text.ts";
+
+const SIGNS: Record<Verdict, IconNode> = {
+  same: CircleCheck,
+  differs: Diff,
+  fails: CircleX,
+  unchecked: CircleHelp,
+  skipped: CircleMinus,
+  running: LoaderCircle,
+  "not run": CircleDashed,
+};
+
+/** Starts a verification, and shows the latest, whoever started it. It fires `nb-reveal` with `{ cellId }`. */
+@customElement("nb-verify")
+export class Verify extends Inspector {
+  static override styles = [
+    controls,
+    inspectorStyles,
+    diffStyles,
+    css`
+      .summary {
+        display: grid;
+        justify-items: start;
+        gap: 6px;
+        padding: 2px 14px 12px;
+        overflow-wrap: anywhere;
+      }
+      p {
+        margin: 0;
+      }
+      .headline {
+        font-size: 14px;
+        font-weight: 600;
+      }
+      progress {
+        width: 100%;
+        height: 6px;
+        accent-color: var(--nb-accent);
+      }
+      .verdict {
+        color: var(--tone);
+        font-size: 12px;
+      }
+      .row > .icon,
+      .headline .icon {
+        color: var(--tone);
+      }
+      [data-verdict] {
+        --tone: var(--nb-muted);
+      }
+      [data-verdict="same"] {
+        --tone: var(--nb-success);
+      }
+      [data-verdict="differs"] {
+        --tone: var(--nb-warning);
+      }
+      [data-verdict="fails"] {
+        --tone: var(--nb-danger);
+      }
+      [data-verdict="running"] {
+        --tone: var(--nb-accent);
+      }
+      [data-verdict="running"] .icon {
+        animation: spin 1s linear infinite;
+      }
+      @keyframes spin {
+        to {
+          rotate: 1turn;
+        }
+      }
+      .outdated {
+        color: var(--nb-warning);
+      }
+      summary {
+        width: fit-content;
+        cursor: pointer;
+      }
+    `,
+  ];
+
+  /** Set once, before the element is connected. */
+  session!: Session;
+  @state()
+  private accessor report: VerifyReport | undefined;
+  #isOwn = false;
+
+  protected override async load(): Promise<void> {
+    const { context: { api }, path } = this;
+    const wasOwn = this.#isOwn;
+    this.report = (await api.call("last_verification", { path })).report;
+    if (this.report?.state === "running") return void this.reload();
+    if (!wasOwn) return;
+    this.#isOwn = false;
+    // The host keeps a result for the next caller until it has been collected, and an agent should get one of its own.
+    if (this.report?.state === "finished") await this.#ask();
+  }
+
+  #ask(stop?: true): Promise<VerifyReport> {
+    return this.context.api.call("verify_notebook", { path: this.path, timeoutSeconds: 0, stop });
+  }
+
+  #start(): void {
+    this.session.attempt(this.session.writer.runAll(async () => {
+      const first = await this.#ask();
+      // One that has ended already is an earlier result that nobody had collected.
+      this.report = first.state === "running" ? first : await this.#ask();
+      this.#isOwn = this.report.state === "running";
+      void this.reload();
+    }));
+  }
+
+  #stop(): void {
+    // It is refused if it has ended by itself meanwhile, which the next load shows.
+    this.#ask(true).catch((error) => error.code === "invalid_arguments" || Promise.reject(error))
+      .then(() => this.reload(), (error) => this.failure = error);
+  }
+
+  override render(): unknown {
+    const { report, context } = this;
+    const text = verifyText(context.language);
+    const isRunning = report?.state === "running";
+    const button = html`
+      <button class=${isRunning ? "" : "primary"} @click=${() => isRunning ? this.#stop() : this.#start()}>
+        ${isRunning ? text.stop : report ? text.again : text.start}
+      </button>
+    `;
+    return html`
+      <div class="summary">
+        ${report ? this.#summary(report) : html`<p class="muted">${text.about}</p>`}
+        ${context.readOnly ? nothing : button}
+      </div>
+      <div class="scroller">
+        ${this.renderFailure()}
+        <ul>${repeat(report?.cells ?? [], ({ id }) => id, (finding) => this.#row(finding))}</ul>
+      </div>
+    `;
+  }
+
+  #summary({ state, reproduces, failure, isOutdated, counts, cells, seconds, kernel }: VerifyReport): unknown {
+    const { language } = this.context;
+    const text = verifyText(language);
+    const done = cells.length - counts.running - counts["not run"];
+    const [verdict, headline]: [Verdict, string] = state === "running"
+      ? ["running", text.progress(done, cells.length)]
+      : state === "stopped"
+      ? ["not run", text.stopped]
+      : reproduces
+      ? ["same", text.reproduces]
+      : ["fails", failure ? text.couldNot : text.doesNot];
+    const tally = VERDICTS.filter((one) => counts[one] > 0).map((one) =>
+      `${verdictText(language)[one]} ${counts[one]}`
+    );
+    return html`
+      <p class="headline" role="status" data-verdict=${verdict}>${icon(SIGNS[verdict])} ${headline}</p>
+      ${state === "running"
+        ? html`<progress aria-hidden="true" max=${cells.length} value=${done}></progress>`
+        : html`<small title=${kernel ?? nothing}>${[...tally, `${seconds.toFixed(1)} s`].join(" · ")}</small>`}
+      ${failure ? html`<p class="failure" lang="en">${failure}</p>` : nothing}
+      ${isOutdated ? html`<p class="outdated">${text.outdated}</p>` : nothing}
+    `;
+  }
+
+  #row({ id, index, verdict, detail, diff, traceback }: CellFinding): unknown {
+    const { language } = this.context;
+    const text = verifyText(language);
+    const { model, frame } = this.session;
+    const cell = model.cell(id);
+    const number = (cell ? frame.list?.layout.indexOf(cell) ?? index : index) + 1;
+    const reveal = () => this.dispatchEvent(new CustomEvent("nb-reveal", { detail: { cellId: id } }));
+    const fullError = html`
+      <details>
+        <summary class="muted">${text.traceback}</summary>
+        <pre class="code" tabindex="0" role="group" aria-label=${text.traceback}>${traceback}</pre>
+      </details>
+    `;
+    const particulars = html`
+      <div class="detail">
+        ${detail ? html`<small class=${verdict === "fails" ? "failure" : ""} lang="en">${detail}</small>` : nothing}
+        ${diff ? [diffView(diff, text.difference(number), () => text.legend)] : nothing}
+        ${traceback ? fullError : nothing}
+      </div>
+    `;
+    return html`
+      <li data-verdict=${verdict}>
+        <button class="quiet row" ?disabled=${!cell} @click=${reveal}>
+          ${icon(SIGNS[verdict], 14)}
+          <span class="line">
+            ${text.cell(number)} <span class="code muted">${cell?.text.trim().split("\n", 1)[0] ?? text.gone}</span>
+          </span>
+          <span class="verdict">${verdictText(language)[verdict]}</span>
+        </button>
+        ${detail || diff ? particulars : nothing}
+      </li>
+    `;
+  }
+}
