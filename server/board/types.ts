@@ -21,6 +21,8 @@ export interface NoteSource {
   readonly rev?: string;
   /** Which of the cell's outputs was pinned, from 0. Without it, all were. */
   readonly output?: number;
+  /** A fingerprint of the outputs that were pinned. */
+  readonly shown?: string;
   readonly [other: string]: unknown;
 }
 

@@ -57,8 +57,7 @@ export async function replaceLocked(
   chunks: Chunks,
   precondition: Promise<boolean> = Promise.resolve(true),
 ): Promise<boolean> {
-  // One name for each file: the lock makes that safe, and the next save clears up after one that was killed.
-  const temporary = join(dirname(path), `.notebench-${digest(basename(path))}.tmp`);
+  const temporary = temporaryFor(path);
   const [written, allowed] = await Promise.allSettled([writeTemporary(temporary, chunks, info), precondition]);
   try {
     if (written.status === "rejected") throw written.reason;
@@ -71,6 +70,11 @@ export async function replaceLocked(
   }
   await syncFolder(dirname(path));
   return true;
+}
+
+/** One name for each file: the lock makes that safe, and the next save clears up after one that was killed. */
+export function temporaryFor(path: string): string {
+  return join(dirname(path), `.notebench-${digest(basename(path))}.tmp`);
 }
 
 async function writeTemporary(path: string, chunks: Chunks, like: Deno.FileInfo): Promise<void> {

@@ -1,3 +1,8 @@
+/** The coarsest tick of a file system's clock. A write this long after a change is sure to alter the signature. */
+export const CLOCK_TICK_MS = 2_000;
+/** A file that has not been written to for this long is taken to be finished. */
+export const AT_REST_MS = 500;
+
 /** What the call gives, or undefined if the file it needs is not there. */
 export function ifExists<T>(call: () => T): T | undefined {
   try {

@@ -2,6 +2,7 @@ import type { CellDelta } from "../../notebook/delta.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { appendRecord, logPathFor, readRecords } from "./log.ts";
 import { type Action, type FileRecord, type HistoryRecord, recordCell } from "./record.ts";
+import { markUndone } from "./undo_stack.ts";
 
 export interface Entry extends Action {
   readonly entry: number;
@@ -46,11 +47,9 @@ export class History {
   /** Newest first. */
   async entries(): Promise<Entry[]> {
     const groups = [...Map.groupBy(await readRecords(this.#log), ({ entry }) => entry)].sort(([a], [b]) => b - a);
-    const undoneBy = new Map<number, number>();
-    return groups.map(([entry, records]) => {
+    return markUndone(groups.map(([entry, records]) => {
       const { who, what, time, undoes } = records[0];
-      if (undoes !== undefined && !undoneBy.has(entry)) undoneBy.set(undoes, entry);
-      return { entry, time, who, what, undoes, undoneBy: undoneBy.get(entry), records };
-    });
+      return { entry, time, who, what, undoes, records };
+    }));
   }
 }

@@ -1,4 +1,4 @@
-/** A notebook's history on disk: a header, then a line of JSON for each save. Several processes may append. */
+/** A notebook's or a board's history on disk: a header, then a line of JSON for each save. Several processes may append. */
 import { dirname } from "node:path";
 import { Failure } from "../../failure.ts";
 import { type LockedFile, replaceLocked, withLock } from "../../files/atomic.ts";
@@ -7,7 +7,7 @@ import { exists } from "../../files/stat.ts";
 import { dataPath, makePrivateFolder } from "../../home.ts";
 import { digest } from "../../notebook/digest.ts";
 import { encode } from "../../notebook/json_spans.ts";
-import { HISTORY_FORMAT, type HistoryRecord } from "./record.ts";
+import { HISTORY_FORMAT, type HistoryRecord, type LogRecord } from "./record.ts";
 
 export const LOG_LIMIT = 32_000_000;
 export const KEEP_DELETED_MS = 30 * 24 * 3600 * 1000;
@@ -16,7 +16,15 @@ export const KEEP_DELETED_MS = 30 * 24 * 3600 * 1000;
 const PROTECTED_ENTRIES = 10;
 const PROTECTED_BYTES = 600_000_000;
 
-export type NewRecord = Omit<HistoryRecord, "entry"> & { entry?: number };
+/** A log that keeps a number of entries is cut back this often, and not at each one. */
+const TRIM_EVERY = 10;
+
+export interface LogOptions {
+  /** How many entries are wanted at most. Without it, only their size counts. */
+  readonly keep?: number;
+  /** Of a new log. By default it is private. */
+  readonly mode?: number;
+}
 
 interface Line {
   readonly record: HistoryRecord;
@@ -30,7 +38,11 @@ export function logPathFor(notebookPath: string): string {
 }
 
 /** Adds a record, as a new entry unless it names one, and gives the entry's number. */
-export function appendRecord(path: string, record: NewRecord): Promise<number> {
+export function appendRecord<Kept extends LogRecord = HistoryRecord>(
+  path: string,
+  record: NoInfer<Omit<Kept, "entry"> & { entry?: number }>,
+  { keep = Infinity, mode }: LogOptions = {},
+): Promise<number> {
   return openLog(path, async (log) => {
     const { file, info: { size } } = log;
     const compactAt = size > 0 ? await readHeader(file) : LOG_LIMIT;
@@ -38,20 +50,22 @@ export function appendRecord(path: string, record: NewRecord): Promise<number> {
     const stated = /"latest":(\d+)}\n$/.exec(end)?.[1];
     const previous = stated ? Number(stated) : latestOf(await readLines(log));
     const entry = record.entry ?? previous + 1;
-    const line = lineFor({ ...record, entry }, Math.max(previous, entry));
-    if (size + line.bytes.length > compactAt) await rewrite(log, newest([...await readLines(log), line]));
-    else {
+    const line = lineFor({ ...record as Kept, entry }, Math.max(previous, entry));
+    if (size + line.bytes.length > compactAt || (entry > keep && entry % TRIM_EVERY === 0)) {
+      await rewrite(log, newest([...await readLines(log), line], keep));
+    } else {
       // A line that was cut off by a crash is closed, so that it spoils no other.
       const lead = size === 0 ? header(LOG_LIMIT) : encode(end.endsWith("\n") ? "" : "\n");
       file.seekSync(0, Deno.SeekMode.End);
       await writeChunks(file, [lead, line.bytes]);
     }
     return entry;
-  });
+  }, mode);
 }
 
-export async function readRecords(path: string): Promise<HistoryRecord[]> {
-  return exists(path) ? (await withLock(path, readLines)).map(({ record }) => record) : [];
+export async function readRecords<Kept extends LogRecord = HistoryRecord>(path: string): Promise<Kept[]> {
+  const lines = exists(path) ? await withLock(path, readLines) : [];
+  return lines.map(({ record }) => record as LogRecord as Kept);
 }
 
 /**
@@ -91,9 +105,9 @@ export function emptyLog(path: string): Promise<void> {
   });
 }
 
-async function openLog<T>(path: string, work: (log: LockedFile) => Promise<T>): Promise<T> {
+async function openLog<T>(path: string, work: (log: LockedFile) => Promise<T>, mode = 0o600): Promise<T> {
   if (!exists(path)) makePrivateFolder(dirname(path));
-  return await withLock(path, work, { create: true, mode: 0o600 });
+  return await withLock(path, work, { create: true, mode });
 }
 
 function header(compactAt: number): Uint8Array {
@@ -104,7 +118,7 @@ async function readHeader(file: Deno.FsFile): Promise<number> {
   const start = decoder.decode(await readAt(file, 0, 64));
   const format = Number(/^{"format":(\d+)/.exec(start)?.[1] ?? HISTORY_FORMAT);
   if (format > HISTORY_FORMAT) {
-    throw new Failure("io_error", `This notebook's history has format ${format}, from a later notebench. Update it.`);
+    throw new Failure("io_error", `The history has format ${format}, from a later notebench. Update it.`);
   }
   return Number(/"compactAt":(\d+)/.exec(start)?.[1] ?? LOG_LIMIT);
 }
@@ -145,10 +159,10 @@ function isRecentDeletion({ record: { file, time } }: Line): boolean {
 }
 
 /** Whole entries, from the newest back, up to half the limit. */
-function newest(lines: readonly Line[]): Line[] {
+function newest(lines: readonly Line[], keep: number): Line[] {
   const entries = [...Map.groupBy(lines, ({ record }) => record.entry)].sort(([a], [b]) => b - a);
   let [oldestKept, size] = [Infinity, 0];
-  for (const [rank, [entry, saves]] of entries.entries()) {
+  for (const [rank, [entry, saves]] of entries.slice(0, keep).entries()) {
     size += saves.reduce((sum, { bytes }) => sum + bytes.length, 0);
     if (rank > 0 && size > (rank < PROTECTED_ENTRIES ? PROTECTED_BYTES : LOG_LIMIT / 2)) break;
     oldestKept = entry;

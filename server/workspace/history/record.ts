@@ -56,9 +56,12 @@ export interface CellRecord {
 export type FileRecord = { readonly deleted?: string; readonly undeleted?: string; readonly renamedFrom?: string };
 
 /** One line of a log: one save. */
-export interface HistoryRecord extends Action {
+export interface LogRecord extends Action {
   readonly entry: number;
   readonly time: string;
+}
+
+export interface HistoryRecord extends LogRecord {
   readonly cells?: readonly CellRecord[];
   readonly file?: FileRecord;
 }

@@ -1,0 +1,117 @@
+/** Puts notes on canvases and arranges them, and makes and deletes canvases. */
+import { Failure } from "../../failure.ts";
+import type { Call } from "../../operations/operation.ts";
+import { countOf } from "../../present/outputs/clip.ts";
+import { boardOf } from "../board.ts";
+import type { CanvasEditor } from "../canvas_editor.ts";
+import { Canvas, isNoteNode } from "../canvas_file.ts";
+import { checkNewCanvasName } from "../checks.ts";
+import type { Draft } from "../draft.ts";
+import { canvasKey } from "../folder.ts";
+import { align, type AlignSide, distribute, order, rearrange } from "../layout.ts";
+import type { Point } from "../space.ts";
+import { isVersion } from "../state.ts";
+import type { CanvasChanged, CanvasNode, Changed } from "../types.ts";
+import { nameNotes } from "./notes.ts";
+
+interface OnCanvas {
+  readonly ids: readonly string[];
+  readonly canvas?: string;
+}
+
+export function placeNotes(input: OnCanvas & { at?: Point }, { client }: Call): Promise<CanvasChanged> {
+  return boardOf(client).change(client, (draft) => {
+    const canvas = draft.canvas(input.canvas);
+    const notes = [...new Set(input.ids)].map((id) => draft.state.note(id));
+    canvas.place(notes, input.at);
+    draft.what = `put ${nameNotes(notes)} on ${canvas.name}`;
+    return canvas.outcome;
+  });
+}
+
+export function removeNotes(input: OnCanvas, { client }: Call): Promise<CanvasChanged> {
+  return boardOf(client).change(client, (draft) => {
+    const canvas = draft.canvas(input.canvas);
+    // A card whose note is gone can be taken off too. An id that is neither a card's nor a note's is a mistake.
+    const ids = [...new Set(input.ids)].filter((id) => isNoteNode(canvas.nodes.get(id)) || !draft.state.note(id));
+    canvas.removeNodes(ids);
+    draft.what = `took ${nameNotes(ids.map((id) => draft.state.notes.get(id) ?? { title: id }))} off ${canvas.name}`;
+    return canvas.outcome;
+  });
+}
+
+function cardsOn(canvas: CanvasEditor, ids?: readonly string[]): CanvasNode[] {
+  if (!ids) return canvas.nodes.all.filter(isNoteNode);
+  if (new Set(ids).size < ids.length) throw new Failure("invalid_arguments", "ids has an id twice. Give each once.");
+  return ids.map((id) => {
+    const node = canvas.nodes.get(id);
+    if (isNoteNode(node)) return node;
+    throw new Failure("not_found", `No note ${JSON.stringify(id)} is on ${canvas.name}. noteboard_add puts one there.`);
+  });
+}
+
+interface LayoutInput extends Partial<OnCanvas> {
+  readonly action: "rearrange" | "ordered" | "align" | "distribute";
+  readonly canvasVersion: string;
+  readonly columns?: number;
+  readonly side?: AlignSide;
+  readonly direction?: "horizontal" | "vertical";
+}
+
+export function layOut(input: LayoutInput, { client }: Call): Promise<CanvasChanged> {
+  const { action, ids } = input;
+  if (action === "ordered" && !ids) throw new Failure("invalid_arguments", "ordered needs ids, in the order you want.");
+  return boardOf(client).change(client, (draft) => {
+    const canvas = draft.canvas(input.canvas);
+    if (!isVersion(input.canvasVersion, draft.state.canvas(canvas.name).version)) {
+      throw new Failure(
+        "revision_conflict",
+        `The canvas ${canvas.name} has changed since that version. noteboard_query gives it as it is now.`,
+      );
+    }
+    const cards = cardsOn(canvas, ids);
+    const tagOf = (node: CanvasNode): string | undefined =>
+      isNoteNode(node) ? draft.state.notes.get(node.id)?.tags[0] ?? "" : undefined;
+    if (action === "rearrange") rearrange(canvas, cards, tagOf);
+    else if (action === "ordered") order(canvas, cards, input.columns);
+    else if (action === "align") align(canvas, cards, input.side ?? "left");
+    else distribute(canvas, cards, input.direction);
+    const done = { rearrange: "rearranged", ordered: "ordered", align: "aligned", distribute: "distributed" }[action];
+    draft.what = `${done} ${countOf(cards.length, "note")} on ${canvas.name}`;
+    return canvas.outcome;
+  });
+}
+
+function addCanvas(draft: Draft, name: string, content: Canvas): void {
+  checkNewCanvasName(name, draft.state.canvases.keys());
+  draft.write(canvasKey(name), content.bytes, { value: content });
+}
+
+export function copyCanvas(
+  { name, canvas }: { name: string; canvas?: string },
+  { client }: Call,
+): Promise<CanvasChanged> {
+  return boardOf(client).change(client, (draft) => {
+    const from = draft.state.canvasName(canvas);
+    const content = draft.state.canvas(from);
+    addCanvas(draft, name, content);
+    draft.what = `saved ${from} as ${name}`;
+    return { canvas: name, canvasVersion: content.version };
+  });
+}
+
+/** A new canvas becomes the active one. */
+export function manageCanvas(
+  { action, name }: { action: "switch" | "create" | "delete"; name: string },
+  { client }: Call,
+): Promise<Changed & { activeCanvas: string }> {
+  return boardOf(client).change(client, (draft) => {
+    const { state } = draft;
+    if (action === "create") addCanvas(draft, name, Canvas.EMPTY);
+    const chosen = action === "create" ? name : state.canvasName(name);
+    draft.what = `${action}d the canvas ${chosen}`;
+    if (action === "delete") return { activeCanvas: draft.deleteCanvas(chosen) };
+    if (chosen !== state.activeCanvas) draft.activate(chosen);
+    return { activeCanvas: chosen };
+  });
+}

@@ -1,0 +1,83 @@
+/** Lists a board's history, and undoes entries of it. */
+import { Failure } from "../../failure.ts";
+import type { Call } from "../../operations/operation.ts";
+import { prefixLines, showPatch } from "../../present/diff.ts";
+import type { Client } from "../../workspace/client.ts";
+import { nextInStack } from "../../workspace/history/undo_stack.ts";
+import { boardOf } from "../board.ts";
+import { type BoardRecord, type FileRecord, readEntries } from "../history.ts";
+import { revert } from "../revert.ts";
+import type { HistoryEntry, Restored } from "../types.ts";
+
+/** The entries that each client's undo has been refused, and now goes past. */
+const passedOver = new WeakMap<Client, Set<number>>();
+
+function find(entries: readonly BoardRecord[], number: number): BoardRecord {
+  const found = entries.find(({ entry }) => entry === number);
+  if (found) return found;
+  throw new Failure("not_found", `The board's history has no entry ${number}. noteboard_history lists those it has.`);
+}
+
+function summaryOf({ entry, time, who, what, undoes, undoneBy, files }: BoardRecord): HistoryEntry {
+  return {
+    entry,
+    time,
+    who,
+    what,
+    undoes,
+    undoneBy,
+    files: files.map(({ path, before, after }) => ({ path, before, after })),
+  };
+}
+
+async function diffOf({ before, after, patches = [] }: FileRecord): Promise<string> {
+  const shown = patches.map((patch) => {
+    if (before === null) return prefixLines("+", patch.after);
+    return after === null ? prefixLines("-", patch.before) : showPatch(patch);
+  });
+  return (await Promise.all(shown)).join("\n");
+}
+
+export async function readHistory(
+  { entry }: { entry?: number },
+  { client }: Call,
+): Promise<{ entries: HistoryEntry[] }> {
+  const entries = await readEntries(boardOf(client).folder);
+  if (entry === undefined) return { entries: entries.map(summaryOf) };
+  const record = find(entries, entry);
+  const summary = summaryOf(record);
+  const files = summary.files.map(async (file, index) => ({ ...file, diff: await diffOf(record.files[index]) }));
+  return { entries: [{ ...summary, files: await Promise.all(files) }] };
+}
+
+export function restoreEntry({ entry }: { entry: number }, { client }: Call): Promise<Restored> {
+  const board = boardOf(client);
+  return board.change(client, async (draft) => {
+    const record = find(await readEntries(board.folder), entry);
+    if (record.undoneBy !== undefined) {
+      throw new Failure(
+        "revision_conflict",
+        `Entry ${record.undoneBy} has undone entry ${entry}. Restore that to redo it.`,
+      );
+    }
+    revert(draft, record);
+    return { undid: { entry, what: record.what } };
+  });
+}
+
+export function undoOwn({ redo = false }: { redo?: boolean }, { client }: Call): Promise<Restored> {
+  const board = boardOf(client);
+  const passed = passedOver.get(client) ?? passedOver.set(client, new Set()).get(client)!;
+  return board.change(client, async (draft): Promise<Restored> => {
+    const entries = await readEntries(board.folder);
+    const record = nextInStack(entries, redo, ({ entry, who }) => who === client.name && !passed.has(entry));
+    if (!record) return {};
+    try {
+      revert(draft, record, { amongOthers: true });
+    } catch (error) {
+      passed.add(record.entry);
+      throw error;
+    }
+    return { undid: { entry: record.entry, what: record.what } };
+  });
+}

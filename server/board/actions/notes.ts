@@ -1,0 +1,160 @@
+/** Makes, changes and deletes notes. */
+import { Failure } from "../../failure.ts";
+import { type Call, notebookAt } from "../../operations/operation.ts";
+import { countOf, oneLine } from "../../present/outputs/clip.ts";
+import { boardOf } from "../board.ts";
+import type { CanvasEditor } from "../canvas_editor.ts";
+import { isNoteNode } from "../canvas_file.ts";
+import { checkSource, checkText } from "../checks.ts";
+import type { Draft } from "../draft.ts";
+import { type NoteChanges, tidyList } from "../note_file.ts";
+import { bodyWithPin, isCellSource, type Pin, takePin } from "../pins.ts";
+import { readSettings } from "../settings.ts";
+import type { Point } from "../space.ts";
+import { type BoardState, isVersion } from "../state.ts";
+import { withLf } from "../text.ts";
+import type { CanvasChanged, Changed, Note, NoteChanged, NoteColor, NotesCreated } from "../types.ts";
+
+interface NoteInput {
+  readonly title?: string;
+  readonly body?: string;
+  readonly tags?: readonly string[];
+  readonly color?: NoteColor;
+  readonly source?: unknown;
+  readonly derivedFrom?: readonly string[];
+}
+
+interface NoteRef {
+  readonly id: string;
+  readonly version: string;
+}
+
+/** How history names some notes. */
+export function nameNotes(notes: readonly Pick<Note, "title">[]): string {
+  return notes.length === 1 ? `"${oneLine(notes[0].title, 60)}"` : countOf(notes.length, "note");
+}
+
+function create(draft: Draft, canvas: CanvasEditor, input: NoteInput, color: NoteColor, pin?: Pin): Note {
+  checkText(input);
+  const { title = "", body = "", tags = [], derivedFrom = [] } = input;
+  const id = draft.newNoteId(canvas);
+  return draft.createNote({
+    id,
+    title: title.trim() || pin?.title || oneLine(/[^\s#].*/.exec(body)?.[0] ?? "", 60),
+    body: pin ? bodyWithPin(draft, id, body, pin) : body,
+    tags: tidyList(tags),
+    color: input.color ?? color,
+    created: new Date().toISOString(),
+    source: pin?.source ?? checkSource(input.source),
+    derivedFrom: [...new Set(derivedFrom)].map((id) => draft.state.note(id).id),
+  });
+}
+
+export async function addNote(
+  input: NoteInput & { canvas?: string; at?: Point; notebook?: string; cellId?: string; output?: number },
+  call: Call,
+): Promise<CanvasChanged & NoteChanged> {
+  const { notebook, cellId, output } = input;
+  let pin: Pin | undefined;
+  if (notebook && cellId && Number.isInteger(output ?? 0)) {
+    pin = await takePin(notebookAt(call, notebook), call.client, { notebook, cellId, output });
+  } else if (notebook || cellId || output) {
+    throw new Failure("invalid_arguments", "To pin a cell, give both notebook and cellId; output is a whole number.");
+  } else if (input.title === undefined && !input.body?.trim()) {
+    throw new Failure("invalid_arguments", "The note would be empty. Give title and body, or notebook and cellId.");
+  }
+  return await boardOf(call.client).change(call.client, (draft) => {
+    const canvas = draft.canvas(input.canvas);
+    const note = create(draft, canvas, input, readSettings().noteColor, pin);
+    canvas.place([note], input.at);
+    draft.what = `${pin ? "pinned" : "added"} ${nameNotes([note])}`;
+    return { note, ...canvas.outcome };
+  });
+}
+
+export function createNotes(
+  input: { notes: readonly NoteInput[]; source?: unknown; deduplicate?: boolean; canvas?: string },
+  { client }: Call,
+): Promise<NotesCreated> {
+  const likeness = ({ title = "", body = "" }: NoteInput): string => `${title.trim()}\0${withLf(body).trim()}`;
+  return boardOf(client).change(client, (draft) => {
+    const canvas = draft.canvas(input.canvas);
+    const there = input.deduplicate ? canvas.nodes.all.filter(isNoteNode) : [];
+    const known = new Map(
+      there.flatMap(({ id }) => draft.state.notes.get(id) ?? []).map((note) => [likeness(note), note.id]),
+    );
+    const { noteColor } = readSettings();
+    const notes: Note[] = [];
+    const skipped: { index: number; id: string }[] = [];
+    input.notes.forEach((one, index) => {
+      const id = input.deduplicate && known.get(likeness(one));
+      if (id) return void skipped.push({ index, id });
+      const note = create(draft, canvas, { ...one, source: checkSource(one.source) ?? input.source }, noteColor);
+      known.set(likeness(one), note.id);
+      notes.push(note);
+    });
+    canvas.place(notes);
+    draft.what = `added ${nameNotes(notes)}`;
+    return { notes, skipped, ...canvas.outcome };
+  });
+}
+
+function notesAt(state: BoardState, refs: readonly NoteRef[]): Note[] {
+  const notes = refs.map(({ id }) => state.note(id));
+  if (new Set(notes).size < notes.length) {
+    throw new Failure("invalid_arguments", "A note is given twice. Give each once.");
+  }
+  const stale = notes.filter((note, index) => !isVersion(refs[index].version, note.version)).map(({ id }) => id);
+  if (stale.length === 0) return notes;
+  throw new Failure(
+    "revision_conflict",
+    `${countOf(stale.length, "note")} changed since that version was read, so nothing was done. ` +
+      `Read again with noteboard_query ${JSON.stringify({ ids: stale })}.`,
+  );
+}
+
+export function updateNotes(
+  input: { notes: readonly (NoteRef & NoteChanges)[]; color?: NoteColor; addTags?: string[]; removeTags?: string[] },
+  { client }: Call,
+): Promise<Changed & { notes: Note[] }> {
+  const { addTags = [], removeTags = [] } = input;
+  return boardOf(client).change(client, (draft) => {
+    const notes = notesAt(draft.state, input.notes).map((note, index) => {
+      const { title, body, color = input.color, tags: given = note.tags } = input.notes[index];
+      const tags = tidyList([...given, ...addTags]).filter((tag) => !tidyList(removeTags).includes(tag));
+      checkText({ title, body, tags });
+      return draft.updateNote(note, { title: title?.trim(), body, tags, color });
+    });
+    draft.what = `edited ${nameNotes(notes)}`;
+    return { notes };
+  });
+}
+
+export function deleteNotes(input: { notes: readonly NoteRef[] }, { client }: Call): Promise<Changed> {
+  return boardOf(client).change(client, (draft) => {
+    const notes = notesAt(draft.state, input.notes);
+    for (const { id, path } of notes) {
+      draft.write(path, undefined);
+      for (const canvas of draft.canvasesWith(id)) canvas.removeNodes([id]);
+    }
+    draft.dropFigures(notes);
+    draft.what = `deleted ${nameNotes(notes)}`;
+    return {};
+  });
+}
+
+export async function refreshPin({ id }: { id: string }, call: Call): Promise<NoteChanged> {
+  const board = boardOf(call.client);
+  const { source } = (await board.read(call.client)).note(id);
+  if (!isCellSource(source)) throw new Failure("invalid_arguments", "That note is not of a cell. Choose a pinned one.");
+  const pin = await takePin(notebookAt(call, source.notebook), call.client, source);
+  return await board.change(call.client, (draft) => {
+    const old = draft.state.note(id);
+    const { cellId, rev, text, shown } = pin.source;
+    const body = bodyWithPin(draft, id, old.body, pin);
+    const note = draft.updateNote(old, { body, source: { notebook: source.notebook, cellId, rev, text, shown } });
+    draft.dropFigures([old]);
+    draft.what = `refreshed ${nameNotes([note])}`;
+    return { note };
+  });
+}

@@ -1,0 +1,173 @@
+/** The board of one root. All reads and changes pass through here, one at a time. */
+import { delay } from "../delay.ts";
+import { Failure } from "../failure.ts";
+import { createFile, withLock } from "../files/atomic.ts";
+import { AT_REST_MS, exists } from "../files/stat.ts";
+import { dropJournal, type Journal, readJournal, reversalOf, rollBack, transact } from "../files/transaction.ts";
+import type { Client } from "../workspace/client.ts";
+import { Canvas } from "./canvas_file.ts";
+import { Draft, type PlannedSwap } from "./draft.ts";
+import { BoardFolder, CANVASES, canvasKey, META, NOTES } from "./folder.ts";
+import { FolderCache } from "./folder_cache.ts";
+import { readEntries, recordChange } from "./history.ts";
+import { readActiveCanvas, withActiveCanvas } from "./meta.ts";
+import { parseNote } from "./note_file.ts";
+import { BoardState, indexNotes, type NoteIndex } from "./state.ts";
+import type { Changed, Note } from "./types.ts";
+
+const MAX_ATTEMPTS = 20;
+const FORGET_AFTER_MS = 10 * 60_000;
+
+/** May be called again, on a newer board, so it has no effects beyond the draft. */
+export type Plan<Result> = (draft: Draft) => Result | Promise<Result>;
+
+const boards = new Map<string, Board>();
+
+export function boardOf({ root }: Client): Board {
+  if (!boards.has(root.path)) boards.set(root.path, new Board(new BoardFolder(root)));
+  return boards.get(root.path)!;
+}
+
+export class Board {
+  readonly folder: BoardFolder;
+  /** They hear of each change that this process makes. */
+  readonly listeners = new Set<() => void>();
+  readonly #notes: FolderCache<Note | null>;
+  readonly #canvases: FolderCache<Canvas>;
+  #index?: { readonly generation: number; readonly notes: NoteIndex };
+  #known?: { readonly stamp: string; readonly state: BoardState };
+  #turn: Promise<unknown> = Promise.resolve();
+  #forgetTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(folder: BoardFolder) {
+    this.folder = folder;
+    this.#notes = new FolderCache(folder, NOTES, ".md", parseNote);
+    this.#canvases = new FolderCache(folder, CANVASES, ".canvas", Canvas.parse);
+  }
+
+  /** The board as it is now. It writes only to clear up after a crash, and for a read-only client not even then. */
+  read({ grant }: Client): Promise<BoardState> {
+    return this.#inTurn(async () => {
+      await this.#refresh();
+      if (!exists(this.folder.ownPath("journal"))) return this.#state();
+      // Another process is in the middle of a change, or died there.
+      if (!grant.readOnly) return await this.#locked(() => Promise.resolve(this.#state()));
+      const journal = await this.#unsealedJournal();
+      for (const { key, after } of journal ? reversalOf(this.folder, journal) : []) this.#assume({ key, after });
+      return this.#state();
+    });
+  }
+
+  /** Plans a change on the board as it is now, and makes all of it or none. */
+  change<Result extends object>(client: Client, plan: Plan<Result>): Promise<Result & Changed> {
+    return this.#inTurn(async () => {
+      if (!this.folder.hasBeenWritten) {
+        // A change that is refused, or comes to nothing, should not leave a board where there was none.
+        await this.#refresh();
+        const { result, swaps } = await this.#plan(plan);
+        if (swaps.length === 0) return result;
+      }
+      return await this.#locked(async () => {
+        await this.#makeFirstFiles();
+        for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+          const { result, swaps, draft } = await this.#plan(plan);
+          const changed = await this.#commit(client, draft, swaps);
+          if (changed) return { ...result, ...changed };
+          await this.#refresh();
+        }
+        throw new Failure("locked", "Another program keeps rewriting the board. Try again when it has finished.");
+      });
+    });
+  }
+
+  async #plan<Result>(plan: Plan<Result>): Promise<{ result: Result; swaps: PlannedSwap[]; draft: Draft }> {
+    const base = (key: string): Uint8Array | undefined =>
+      (this.#notes.files.get(key) ?? this.#canvases.files.get(key))?.bytes ?? this.folder.read(key);
+    const draft = new Draft(this.#state(), base);
+    return { result: await plan(draft), swaps: draft.finish(), draft };
+  }
+
+  /** Undefined if a program that takes no lock got in between. */
+  async #commit(client: Client, { what, undoes }: Draft, swaps: readonly PlannedSwap[]): Promise<Changed | undefined> {
+    if (swaps.length === 0 && undoes === undefined) return {};
+    // A program that saves in place leaves the file empty for a moment, and would lose what it goes on to write.
+    if (swaps.some(({ before }) => before?.length === 0)) await delay(AT_REST_MS);
+    // Which canvas is in front is not worth an undo, and would keep other entries from being restored.
+    const recorded = swaps.filter(({ key }) => key !== META);
+    let entry: number | undefined;
+    const isDone = await transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
+      if (recorded.length === 0 && undoes === undefined) return;
+      entry = await recordChange(this.folder, { who: client.name, what, undoes }, id, recorded);
+    });
+    if (!isDone) return undefined;
+    for (const swap of swaps) this.#assume(swap);
+    for (const listener of this.listeners) listener();
+    return { entry };
+  }
+
+  /** Runs work on a board that is whole and up to date, with other processes kept out. */
+  #locked<Result>(work: () => Promise<Result>): Promise<Result> {
+    return withLock(this.folder.prepare(), async () => {
+      const path = this.folder.ownPath("journal");
+      if (exists(path)) {
+        const journal = await this.#unsealedJournal();
+        if (journal) await rollBack(this.folder, journal);
+        await dropJournal(path);
+      }
+      await this.#refresh();
+      return await work();
+    }, { create: true });
+  }
+
+  async #unsealedJournal(): Promise<Journal | undefined> {
+    const journal = readJournal(this.folder.ownPath("journal"));
+    return journal && (await readEntries(this.folder))[0]?.transaction !== journal.id ? journal : undefined;
+  }
+
+  async #makeFirstFiles(): Promise<void> {
+    const { activeCanvas } = this.#state();
+    if (this.#canvases.files.size === 0) {
+      await createFile(this.folder.pathOf(canvasKey(activeCanvas)), [Canvas.EMPTY.bytes]);
+      await this.#canvases.refresh();
+    }
+    if (readActiveCanvas(this.folder) === undefined) {
+      await createFile(this.folder.pathOf(META), [withActiveCanvas(undefined, activeCanvas)]);
+    }
+  }
+
+  async #refresh(): Promise<void> {
+    await this.#notes.refresh();
+    await this.#canvases.refresh();
+  }
+
+  #assume({ key, after, value }: PlannedSwap): void {
+    if (value instanceof Canvas || key.startsWith(CANVASES)) this.#canvases.assume(key, after, value as Canvas);
+    else this.#notes.assume(key, after, value);
+  }
+
+  /** The same object for as long as nothing changes. */
+  #state(): BoardState {
+    const { generation, files } = this.#notes;
+    if (this.#index?.generation !== generation) this.#index = { generation, notes: indexNotes(files) };
+    const wanted = readActiveCanvas(this.folder);
+    const stamp = JSON.stringify([generation, this.#canvases.generation, wanted]);
+    if (this.#known?.stamp !== stamp) {
+      this.#known = { stamp, state: new BoardState(this.#index.notes, this.#canvases.files, wanted) };
+    }
+    return this.#known.state;
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    clearTimeout(this.#forgetTimer);
+    Deno.unrefTimer(this.#forgetTimer = setTimeout(() => this.#forget(), FORGET_AFTER_MS));
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  #forget(): void {
+    if (this.listeners.size > 0) return;
+    boards.delete(this.folder.root.path);
+    for (const cache of [this.#notes, this.#canvases]) cache.stop();
+  }
+}

@@ -1,0 +1,115 @@
+/** A JSON Canvas file. A change writes again only the nodes and edges that it touches, in the file's own manner. */
+import { Failure } from "../failure.ts";
+import { versionOf } from "../files/version.ts";
+import { isRecord } from "../notebook/format.ts";
+import { concat, encode, OPEN_OBJECT, spaceBefore } from "../notebook/json_spans.ts";
+import { marginOf, type MemberWriter, setMembers } from "../notebook/json_splice.ts";
+import { CARD } from "./choices.ts";
+import { type ItemChange, ItemList, type Json } from "./item_list.ts";
+import { BOM, textOf } from "./text.ts";
+import type { CanvasEdge, CanvasNode } from "./types.ts";
+
+export interface CanvasChanges {
+  readonly nodes: readonly ItemChange[];
+  readonly edges: readonly ItemChange[];
+}
+
+export const HEADING_PREFIX = "tag:";
+const NOTE_LINK = /^\[\[\.noteboard\/notes\/[^\n]+\]\]$/;
+const NO_ITEMS = '{\n  "nodes": [],\n  "edges": []\n}\n';
+
+const numberOr = (value: unknown, fallback: number): number =>
+  ["number", "string"].includes(typeof value) && Number.isFinite(Number(value)) ? Number(value) : fallback;
+
+/** Gives the keys that have to be text as text, and leaves out those that cannot be. */
+function withText(json: Json, keys: readonly string[]): Record<string, unknown> {
+  const result = { ...json };
+  for (const key of keys) {
+    if (typeof result[key] === "number") result[key] = String(result[key]);
+    else if (key in result && typeof result[key] !== "string") delete result[key];
+  }
+  return result;
+}
+
+function readNode(json: Json & { id: string }): CanvasNode {
+  const node = withText(json, ["type", "text", "file", "url", "label", "color"]);
+  node.type ??= "text";
+  node.x = numberOr(json.x, 0);
+  node.y = numberOr(json.y, 0);
+  node.width = numberOr(json.width, CARD.width);
+  node.height = numberOr(json.height, CARD.height);
+  const own = isRecord(json.noteboard) ? json.noteboard : {};
+  if (own.kind !== undefined || node.type !== "text") return node as CanvasNode;
+  // Older files say what a node is by its id and text alone.
+  const text = String(node.text ?? "");
+  if (json.id.startsWith(HEADING_PREFIX)) {
+    node.noteboard = { ...own, kind: "heading", sourceTag: json.id.slice(HEADING_PREFIX.length) };
+    node.text = text.replace(/^#\s*/, "");
+  } else if (NOTE_LINK.test(text)) node.noteboard = { ...own, kind: "note" };
+  return node as CanvasNode;
+}
+
+function readEdge(json: Json): CanvasEdge {
+  return { fromNode: "", toNode: "", ...withText(json, ["fromNode", "toNode", "label", "color"]) } as CanvasEdge;
+}
+
+export const isNoteNode = (node?: CanvasNode): node is CanvasNode => node?.noteboard?.kind === "note";
+
+/** Immutable. */
+export class Canvas {
+  static readonly EMPTY: Canvas = Canvas.parse(encode(NO_ITEMS));
+
+  readonly bytes: Uint8Array;
+  readonly nodes: ItemList<CanvasNode>;
+  readonly edges: ItemList<CanvasEdge>;
+
+  static parse(bytes: Uint8Array): Canvas {
+    let json: unknown;
+    try {
+      json = JSON.parse(textOf(bytes).replace(new RegExp(`^${BOM}`), "").trimEnd() || "{}");
+    } catch (error) {
+      if (error instanceof Failure) throw error;
+      throw new Failure("invalid_file", `It is not valid JSON: ${(error as Error).message}. Mend the file.`);
+    }
+    const [nodes, edges] = ["nodes", "edges"].map((key) => isRecord(json) && (json[key] ?? []));
+    if (!Array.isArray(nodes) || !Array.isArray(edges)) {
+      throw new Failure("invalid_file", 'It is not an object with the lists "nodes" and "edges". Mend the file.');
+    }
+    return new Canvas(bytes, ItemList.of(nodes, readNode), ItemList.of(edges, readEdge));
+  }
+
+  private constructor(bytes: Uint8Array, nodes: ItemList<CanvasNode>, edges: ItemList<CanvasEdge>) {
+    this.bytes = bytes;
+    this.nodes = nodes;
+    this.edges = edges;
+  }
+
+  get version(): string {
+    return versionOf(this.bytes);
+  }
+
+  apply(changes: CanvasChanges): Canvas {
+    const file = this.bytes.includes(OPEN_OBJECT) ? this.bytes : encode(NO_ITEMS);
+    const [start, end] = [file.indexOf(OPEN_OBJECT), file.lastIndexOf(0x7d) + 1];
+    const margin = marginOf(spaceBefore(file, Math.max(start, file.indexOf(0x22))));
+    const layout = { margin: margin.replace(/[ \t]+$/, ""), step: margin.replace(/[\r\n]/g, "") };
+    let { nodes, edges } = this;
+    const writers: Record<string, MemberWriter> = {};
+    if (changes.nodes.length > 0) {
+      writers.nodes = (old, place) => {
+        const { list, bytes } = nodes.apply(changes.nodes, old, place);
+        nodes = list;
+        return bytes;
+      };
+    }
+    if (changes.edges.length > 0) {
+      writers.edges = (old, place) => {
+        const { list, bytes } = edges.apply(changes.edges, old, place);
+        edges = list;
+        return bytes;
+      };
+    }
+    const object = setMembers(file.subarray(start, end), writers, layout);
+    return new Canvas(concat([file.subarray(0, start), object, file.subarray(end)]), nodes, edges);
+  }
+}

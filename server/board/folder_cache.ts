@@ -1,0 +1,115 @@
+/** The parsed files of one folder, brought up to date at little cost. */
+import { join } from "node:path";
+import { asFailure, Failure } from "../failure.ts";
+import { ChangeTracker } from "../files/change_tracker.ts";
+import { CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
+import { sameBytes } from "../notebook/json_spans.ts";
+import { type BoardFolder, readOrdinary } from "./folder.ts";
+
+/** Below this many files, looking at each costs about as much as asking a tracker. */
+const WORTH_TRACKING = 200;
+/** The bound on how long something goes unnoticed that makes no event, such as a write through a new hard link. */
+const FULL_LOOK_MS = 30_000;
+
+export interface CachedFile<Value> {
+  readonly bytes?: Uint8Array;
+  readonly value: Value | Failure;
+  /** Only once the file has been at rest for so long that any write would alter it. */
+  signature?: string;
+}
+
+export class FolderCache<Value> {
+  /** By key. */
+  readonly files = new Map<string, CachedFile<Value>>();
+  /** Goes up whenever the content of `files` changes. */
+  generation = 0;
+  readonly #board: BoardFolder;
+  readonly #key: string;
+  readonly #extension: string;
+  readonly #parse: (bytes: Uint8Array, key: string) => Value;
+  /** Names to look at whatever the tracker says: links, whose targets change unheard, and what was not read from disk. */
+  readonly #doubtful = new Set<string>();
+  #tracker?: ChangeTracker;
+  #fullLookAt = 0;
+
+  constructor(board: BoardFolder, key: string, extension: string, parse: (bytes: Uint8Array, key: string) => Value) {
+    this.#board = board;
+    this.#key = key;
+    this.#extension = extension;
+    this.#parse = parse;
+  }
+
+  async refresh(): Promise<void> {
+    const folder = this.#board.root.resolve(this.#key);
+    const touched = await this.#tracker?.take(folder);
+    if (touched && Date.now() - this.#fullLookAt < FULL_LOOK_MS) {
+      for (const name of new Set([...touched, ...this.#doubtful])) this.#look(folder, name);
+      return;
+    }
+    const list = (): string[] => ifExists(() => Array.from(Deno.readDirSync(folder), ({ name }) => name)) ?? [];
+    if (!touched) this.stop();
+    let names = list();
+    if (!touched && names.length >= WORTH_TRACKING) {
+      this.#tracker = await ChangeTracker.start(folder);
+      // A file that came before the tracker began would otherwise be in neither's account.
+      if (this.#tracker) names = list();
+    }
+    const known = Array.from(this.files.keys(), (key) => key.slice(this.#key.length + 1));
+    for (const name of new Set([...names, ...known])) this.#look(folder, name);
+    this.#fullLookAt = Date.now();
+  }
+
+  /** Takes this for the file's content until the next refresh, which then need not parse it. */
+  assume(key: string, bytes: Uint8Array | undefined, value?: Value): void {
+    if (!key.startsWith(`${this.#key}/`)) return;
+    this.#doubtful.add(key.slice(this.#key.length + 1));
+    this.#put(key, bytes && { bytes, value: value ?? this.#parsed(bytes, key) });
+  }
+
+  stop(): void {
+    this.#tracker?.stop();
+    this.#tracker = undefined;
+  }
+
+  #look(folder: string, name: string): void {
+    // Editors and macOS keep hidden files beside the real ones.
+    if (name.startsWith(".") || !name.toLowerCase().endsWith(this.#extension)) return;
+    const key = `${this.#key}/${name}`;
+    const known = this.files.get(key);
+    this.#doubtful.delete(name);
+    try {
+      let path = join(folder, name);
+      let info = Deno.lstatSync(path);
+      if (info.isSymlink || (info.nlink ?? 1) > 1) this.#doubtful.add(name);
+      if (info.isSymlink) info = Deno.statSync(path = this.#board.pathOf(key));
+      if (known?.signature === signature(info)) return;
+      const isAtRest = Date.now() - Number(info.ctime ?? info.mtime) > CLOCK_TICK_MS;
+      const bytes = readOrdinary(path, info);
+      if (!known?.bytes || !sameBytes(known.bytes, bytes)) this.#put(key, { bytes, value: this.#parsed(bytes, key) });
+      this.files.get(key)!.signature = isAtRest ? signature(info) : undefined;
+    } catch (error) {
+      if (error instanceof Deno.errors.NotFound) return this.#put(key, undefined);
+      this.#doubtful.add(name);
+      const failure = asFailure(error);
+      if (!(known?.value instanceof Failure) || known.value.message !== failure.message) {
+        this.#put(key, { value: failure });
+      }
+    }
+  }
+
+  #parsed(bytes: Uint8Array, key: string): Value | Failure {
+    try {
+      return this.#parse(bytes, key);
+    } catch (error) {
+      return error instanceof Failure
+        ? error
+        : new Failure("invalid_file", `${(error as Error).message}. Mend the file.`);
+    }
+  }
+
+  #put(key: string, file: CachedFile<Value> | undefined): void {
+    if (file) this.files.set(key, file);
+    else if (!this.files.delete(key)) return;
+    this.generation++;
+  }
+}

@@ -1,0 +1,95 @@
+/** What the board's history keeps of a change. This is a stored format: see docs/board.md before changing it. */
+import type { Swap } from "../files/transaction.ts";
+import { versionOf } from "../files/version.ts";
+import { isRecord } from "../notebook/format.ts";
+import { decode, encode } from "../notebook/json_spans.ts";
+import { commonEnds, makePatch, revertPatch, type TextPatch } from "../notebook/text_patch.ts";
+import { appendRecord, readRecords } from "../workspace/history/log.ts";
+import type { Action, LogRecord } from "../workspace/history/record.ts";
+import { markUndone } from "../workspace/history/undo_stack.ts";
+import type { CanvasChanges } from "./canvas_file.ts";
+import { ASSETS, type BoardFolder } from "./folder.ts";
+import { readSettings } from "./settings.ts";
+import type { FileChange } from "./types.ts";
+
+/** A stretch of change longer than this is searched for a part that stayed the same. */
+const LONG_STRETCH = 4_000;
+const ANCHOR_LENGTH = 400;
+
+export interface FileRecord extends FileChange {
+  /** In the order of the text, and placed in the text after the change. */
+  readonly patches?: readonly TextPatch[];
+  /** In base64, what a file that is not text held before. */
+  readonly content?: string;
+  /** A canvas's change by item, so that it can be taken back among later changes. */
+  readonly items?: CanvasChanges;
+}
+
+export interface BoardRecord extends LogRecord {
+  /** The id of the journal that it was made under. */
+  readonly transaction: string;
+  readonly files: readonly FileRecord[];
+  readonly undoneBy?: number;
+}
+
+export type RecordedSwap = Swap & Pick<FileRecord, "items">;
+
+/** Two nodes that lie far apart in a large canvas make two small patches, and not one with all that is between. */
+function patchesBetween(before: string, after: string, at = 0, line = 1): TextPatch[] {
+  if (before === after) return [];
+  const { prefix, suffix } = commonEnds(before, after);
+  if (before.length - suffix - prefix > LONG_STRETCH) {
+    const cut = before.indexOf("\n", (prefix + before.length - suffix) >> 1) + 1;
+    const twin = cut > prefix && cut + ANCHOR_LENGTH < before.length - suffix
+      ? after.indexOf(before.slice(cut, cut + ANCHOR_LENGTH), prefix)
+      : -1;
+    if (twin >= 0) {
+      const head = after.slice(0, twin);
+      return [
+        ...patchesBetween(before.slice(0, cut), head, at, line),
+        ...patchesBetween(before.slice(cut), after.slice(twin), at + twin, line + head.split("\n").length - 1),
+      ];
+    }
+  }
+  const patch = makePatch(before, after);
+  return [{ ...patch, at: at + patch.at, line: line + patch.line - 1 }];
+}
+
+function recordOf({ key, before, after, items }: RecordedSwap): FileRecord {
+  const versions = { path: key, before: before ? versionOf(before) : null, after: after ? versionOf(after) : null };
+  try {
+    if (!key.startsWith(ASSETS)) {
+      return { ...versions, items, patches: patchesBetween(before ? decode(before) : "", after ? decode(after) : "") };
+    }
+  } catch {
+    // A broken file that is deleted need not be text.
+  }
+  return { ...versions, content: before?.toBase64() };
+}
+
+/** What the file held before, given what the change left in it. */
+export function contentBefore({ before, patches, content }: FileRecord, after?: Uint8Array): Uint8Array | undefined {
+  if (before === null) return undefined;
+  if (!patches) return Uint8Array.fromBase64(content ?? "");
+  return encode(patches.reduceRight(revertPatch, after ? decode(after) : ""));
+}
+
+export function recordChange(
+  folder: BoardFolder,
+  action: Action,
+  transaction: string,
+  swaps: readonly RecordedSwap[],
+): Promise<number> {
+  const record = { ...action, time: new Date().toISOString(), transaction, files: swaps.map(recordOf) };
+  return appendRecord<BoardRecord>(folder.ownPath("log.jsonl"), record, {
+    keep: readSettings().historyLimit,
+    mode: 0o666,
+  });
+}
+
+/** Newest first. */
+export async function readEntries(folder: BoardFolder): Promise<BoardRecord[]> {
+  const records = await readRecords<BoardRecord>(folder.ownPath("log.jsonl"));
+  const sound = records.filter(({ files }) => Array.isArray(files) && files.every(isRecord));
+  return markUndone(sound.slice(-readSettings().historyLimit).reverse());
+}

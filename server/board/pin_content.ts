@@ -1,0 +1,94 @@
+/** Turns a cell, or one of its outputs, into the part of a note that a refresh replaces. */
+import { Failure } from "../failure.ts";
+import { versionOf } from "../files/version.ts";
+import type { Cell } from "../notebook/cell.ts";
+import { fingerprint } from "../notebook/fingerprint.ts";
+import type { CellContent, Output } from "../notebook/format.ts";
+import { countOf, oneLine } from "../present/outputs/clip.ts";
+import { figureFile } from "../present/outputs/figure_file.ts";
+import { clipWithNote, fairShare } from "../present/reply.ts";
+import { NAMED_PATH } from "../workspace/source.ts";
+import { ASSETS } from "./folder.ts";
+
+const [START, END] = ["<!-- pinned cell -->", "<!-- end of pinned cell -->"];
+const TEXT_LIMIT = 20_000;
+const MOST_OUTPUTS = 20;
+const DATA_URI = /data:(image\/[\w+]+);base64,([A-Za-z\d+/]+=*)/g;
+
+/** The outputs that a pin shows. A pin of a cell without any shows its source. */
+export function pinnedOutputs(cell: Cell, output?: number): readonly Output[] {
+  return output === undefined ? cell.outputs : cell.outputs.slice(output, output + 1);
+}
+
+/** The same after a run that gives the same results. */
+export function fingerprintOf(outputs: readonly Output[]): string {
+  return fingerprint(outputs.map((output) => ({ ...output, execution_count: null, metadata: null })));
+}
+
+/** The cell's first line, which is often a heading or a comment. */
+export function titleFor(cell: Cell): string {
+  return oneLine(/[^\s#].*/.exec(cell.source)?.[0] ?? `Cell ${cell.id}`, 60);
+}
+
+/** Markdown for each thing that is pinned, with figures as data: URIs. `render` gives that of one cell. */
+export async function renderCell(
+  cell: Cell,
+  output: number | undefined,
+  render: (content: CellContent) => Promise<string>,
+): Promise<string[]> {
+  const outputs = pinnedOutputs(cell, output);
+  if (output !== undefined && outputs.length === 0) {
+    const count = countOf(pinnedOutputs(cell).length, "output");
+    throw new Failure("not_found", `Cell ${cell.id} has ${count}, numbered from 0. Run it, or pin it without output.`);
+  }
+  const { type, source, metadata, attachments, executionCount } = cell;
+  const bare = { type, source, metadata, attachments, executionCount, outputs: [] };
+  if (outputs.length === 0) return [await render(bare)];
+  const blocks = await Promise.all(
+    outputs.slice(0, MOST_OUTPUTS).map((one) => render({ ...bare, source: "", outputs: [one] })),
+  );
+  const rest = outputs.length - MOST_OUTPUTS;
+  return rest > 0 ? [...blocks, `*The notebook has ${countOf(rest, "more output")}.*`] : blocks;
+}
+
+/** JupyterLab's form of a link to a cell, from the notes' folder. */
+function linkTo(notebook: string, cellId: string): string {
+  const label = notebook.replace(/[\\[\]*_`<>$]/g, "\\$&");
+  if (NAMED_PATH.test(notebook) || /^(?:[/\\]|\w:)/.test(notebook)) return `From ${label}`;
+  const encoded = (text: string): string =>
+    encodeURIComponent(text).replace(/[()]/g, (bracket) => bracket === "(" ? "%28" : "%29");
+  return `From [${label}](../../${notebook.split("/").map(encoded).join("/")}#cell-id=${encoded(cellId)})`;
+}
+
+/** The pinned part of a note. Each figure is given to `keep`, under a key that follows the note's id and its content. */
+export function pinnedPart(
+  blocks: readonly string[],
+  { noteId, notebook, cellId }: { noteId: string; notebook: string; cellId: string },
+  keep: (key: string, bytes: Uint8Array) => void,
+): string {
+  const asFile = (uri: string, mime: string, data: string): string => {
+    try {
+      const { bytes, extension } = figureFile({ mime, data });
+      if (extension === ".bin") return uri;
+      const name = `${noteId.replace(/[^\w-]/g, "")}-${versionOf(bytes).slice(0, 8)}${extension}`;
+      keep(`${ASSETS}/${name}`, bytes);
+      return `../assets/${name}`;
+    } catch {
+      return "";
+    }
+  };
+  const texts = blocks.map((block) =>
+    block.replace(DATA_URI, asFile).replace(/<!--(?= (?:end of )?pinned cell -->)/g, "<! --").trim()
+  );
+  const share = fairShare(texts.map(({ length }) => length), TEXT_LIMIT);
+  const clipped = texts.filter(Boolean).map((text) => clipWithNote(text, share, () => "see the notebook"));
+  return [START, ...clipped, linkTo(notebook, cellId), END].join("\n\n");
+}
+
+/** What the person wrote before and after the pinned part stays. */
+export function withPinnedPart(body: string, part: string): string {
+  const end = body.lastIndexOf(END);
+  const start = body.lastIndexOf(START, end);
+  if (start >= 0 && end > start) return body.slice(0, start) + part + body.slice(end + END.length);
+  return `${[body.trimEnd(), part].filter(Boolean).join("\n\n")}\n`;
+}

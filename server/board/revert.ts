@@ -1,0 +1,112 @@
+/** Takes back one entry of a board's history. */
+import { Failure } from "../failure.ts";
+import { versionOf } from "../files/version.ts";
+import type { CanvasEditor } from "./canvas_editor.ts";
+import { Canvas, type CanvasChanges } from "./canvas_file.ts";
+import type { Draft } from "./draft.ts";
+import { ASSETS, NOTES } from "./folder.ts";
+import { type BoardRecord, contentBefore, type FileRecord } from "./history.ts";
+import { isSame, type ItemChange, type Json, type ListEditor } from "./item_list.ts";
+import { parseNote } from "./note_file.ts";
+
+/** What an item has by lying on a canvas, and that is no loss when it is removed. */
+const LOOKS = ["x", "y", "width", "height", "color"];
+
+/** Takes back each key that is still as the change left it. What someone has changed since is theirs. */
+function revertItems(list: ListEditor<{ id: string }>, changes: readonly ItemChange[]): string[] {
+  const toRemove: string[] = [];
+  for (const { id, before, after, index } of changes) {
+    const now = list.jsonOf(id);
+    const isAsLeft = (key: string): boolean => isSame(now![key], after![key]);
+    if (!now) {
+      if (!after) list.set(id, before!, index);
+    } else if (!before) {
+      if (Object.keys(now).every((key) => LOOKS.includes(key) || isAsLeft(key))) toRemove.push(id);
+    } else if (after) {
+      const keys = Object.keys({ ...before, ...after });
+      // Half of a move would leave the node where nobody put it.
+      const isMoved = keys.some((key) => ["x", "y"].includes(key) && !isAsLeft(key));
+      const own = keys.filter((key) => isAsLeft(key) && !(isMoved && ["x", "y"].includes(key)));
+      list.set(id, Object.fromEntries(own.map((key) => [key, before[key]])) as Json);
+    }
+  }
+  return toRemove;
+}
+
+function revertAmongOthers(canvas: CanvasEditor, { nodes, edges }: CanvasChanges): void {
+  for (const id of revertItems(canvas.edges, edges)) canvas.edges.remove(id);
+  canvas.removeNodes(revertItems(canvas.nodes, nodes));
+  for (const { id } of edges) {
+    const edge = canvas.edges.get(id);
+    if (edge && !(canvas.nodes.get(edge.fromNode) && canvas.nodes.get(edge.toNode))) canvas.edges.remove(id);
+  }
+}
+
+function inverse({ nodes, edges }: CanvasChanges, canvas: Canvas): CanvasChanges {
+  const turn = (changes: readonly ItemChange[], list: Canvas["nodes" | "edges"]): ItemChange[] =>
+    changes.map(({ id, before, after }) => ({
+      id,
+      before: after,
+      after: before,
+      index: before ? undefined : list.indexOf(id),
+    }));
+  return { nodes: turn(nodes, canvas.nodes), edges: turn(edges, canvas.edges) };
+}
+
+/** Puts back the very bytes that the file had. */
+function revertFile(draft: Draft, file: FileRecord, canvasName?: string): void {
+  const bytes = contentBefore(file, draft.read(file.path));
+  if ((bytes ? versionOf(bytes) : null) !== file.before) {
+    throw new Failure("invalid_file", `History's copy of ${file.path} is damaged. Look in version control.`);
+  }
+  if (canvasName !== undefined && !bytes) return void draft.deleteCanvas(canvasName);
+  const canvas = canvasName !== undefined && draft.state.canvases.get(canvasName);
+  const items = canvas instanceof Canvas && file.items ? inverse(file.items, canvas) : undefined;
+  draft.write(file.path, bytes, {
+    items,
+    value: bytes && file.path.startsWith(NOTES) ? parseNote(bytes, file.path) ?? undefined : undefined,
+  });
+}
+
+/**
+ * Refuses if any of the entry's files has changed since. With `amongOthers`, a canvas may have, and the entry's own
+ * part of it is taken back.
+ */
+export function revert(draft: Draft, { entry, what, files }: BoardRecord, { amongOthers = false } = {}): void {
+  const { state } = draft;
+  const canvasNames = new Map([...state.canvases.keys()].map((name) => [draft.keyOfCanvas(name), name]));
+  const isUnchanged = ({ path, after }: FileRecord): boolean => {
+    const bytes = draft.read(path);
+    return (bytes ? versionOf(bytes) : null) === after;
+  };
+  const changed = files.filter((file) => !isUnchanged(file));
+  const inTheWay = changed.filter(({ path, items }) => !(amongOthers && items && canvasNames.has(path)));
+  if (inTheWay.length > 0) {
+    throw new Failure(
+      "revision_conflict",
+      `Entry ${entry} (${what}) was not undone: ${
+        inTheWay.slice(0, 5).map(({ path }) => path).join(", ")
+      } changed since. ` +
+        (amongOthers ? "Undo again to go past it." : "Restore the later entries first, or make the change anew."),
+    );
+  }
+  const figures = files.filter(({ path }) => path.startsWith(ASSETS));
+  for (const file of files) {
+    if (changed.includes(file)) revertAmongOthers(draft.canvas(canvasNames.get(file.path)), file.items!);
+    else if (!figures.includes(file)) revertFile(draft, file, canvasNames.get(file.path));
+  }
+  for (const file of figures) if (file.before !== null || !draft.isShown(file.path)) revertFile(draft, file);
+
+  // The entry's notes may have been put on other canvases since.
+  const paths = new Set(files.map(({ path }) => path));
+  for (const { id, path, color } of state.notes.values()) {
+    if (!paths.has(path)) continue;
+    const note = draft.noteAt(path);
+    for (const canvas of draft.canvasesWith(id)) {
+      if (!note) canvas.removeNodes([id]);
+      else if (note.color !== color) canvas.follow(note);
+    }
+  }
+  draft.undoes = entry;
+  draft.what = `undid entry ${entry}`;
+}

@@ -1,0 +1,27 @@
+import { Failure } from "../failure.ts";
+import { decode } from "../notebook/json_spans.ts";
+
+export const BOM = "\uFEFF";
+
+/** With its byte order mark, if it has one. A guess at another encoding would be written back wrong. */
+export function textOf(bytes: Uint8Array): string {
+  try {
+    return decode(bytes);
+  } catch {
+    throw new Failure("invalid_file", "It is not UTF-8 text. Save it as UTF-8.");
+  }
+}
+
+export function withLf(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+export function lineEndOf(text: string): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
+}
+
+/** Eight random hex digits that are not taken. */
+export function newId(isTaken: (id: string) => boolean): string {
+  const id = crypto.randomUUID().slice(0, 8);
+  return isTaken(id) ? newId(isTaken) : id;
+}

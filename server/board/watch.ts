@@ -1,0 +1,166 @@
+/** Keeps one page up to date with one canvas. Like a notebook's watch, it tells differences and queues nothing. */
+import { asFailure } from "../failure.ts";
+import { watchFolder } from "../files/watch.ts";
+import type { Notebook } from "../notebook/notebook.ts";
+import type { Client } from "../workspace/client.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Board, boardOf } from "./board.ts";
+import { BOARD, CANVASES, NOTES } from "./folder.ts";
+import { isSame } from "./item_list.ts";
+import { pinStates } from "./pins.ts";
+import { readSettings, settingsListeners } from "./settings.ts";
+import type { BoardState } from "./state.ts";
+import type { BoardEvent, BoardView, ListPatch } from "./types.ts";
+import { viewOf } from "./view.ts";
+
+/** One save makes several events. */
+const SETTLE_MS = 30;
+/** For what makes no event: a network's files, the target of a link, a folder that is new, another host's settings. */
+const POLL_MS = 1_500;
+const LISTS = ["nodes", "edges", "notes"] as const;
+
+type Picture = Partial<BoardView> & Pick<BoardEvent, "problem">;
+
+function patchBetween<Item extends { id: string }>(
+  old: readonly Item[],
+  now: readonly Item[],
+): ListPatch<Item> | undefined {
+  if (old === now) return undefined;
+  const left = new Map(old.map((item) => [item.id, item]));
+  const added: Item[] = [];
+  const set = now.filter((item) => {
+    const known = left.get(item.id);
+    if (!left.delete(item.id)) added.push(item);
+    return !isSame(known, item);
+  });
+  const implied = [...old.filter(({ id }) => !left.has(id)), ...added];
+  const order = implied.some(({ id }, index) => id !== now[index].id) ? now.map(({ id }) => id) : undefined;
+  return set.length > 0 || left.size > 0 || order ? { set, removed: [...left.keys()], order } : undefined;
+}
+
+export class BoardWatch {
+  readonly #watched: string;
+  readonly #client: Client;
+  readonly #workspace: Workspace;
+  readonly #board: Board;
+  readonly #onChange: () => void;
+  /** How to stop watching each folder, by its key and inode. */
+  readonly #folders = new Map<string, () => void>();
+  readonly #notebooks = new Map<LiveNotebook, () => void>();
+  #picture: Picture = {};
+  #told?: Picture;
+  #state?: BoardState;
+  #timer?: ReturnType<typeof setTimeout>;
+  #dueAt = Infinity;
+  #isReadingPins = false;
+  #isStopped = false;
+
+  constructor(watched: string, client: Client, workspace: Workspace, onChange: () => void) {
+    this.#watched = watched;
+    this.#client = client;
+    this.#workspace = workspace;
+    this.#board = boardOf(client);
+    this.#onChange = onChange;
+    for (const listeners of [this.#board.listeners, settingsListeners]) listeners.add(this.#lookNow);
+    this.#lookNow();
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    for (const listeners of [this.#board.listeners, settingsListeners]) listeners.delete(this.#lookNow);
+    for (const stop of [...this.#folders.values(), ...this.#notebooks.values()]) stop();
+  }
+
+  /** What has changed since the last call, if anything. */
+  take(): BoardEvent | undefined {
+    const [told, now] = [this.#told, this.#picture];
+    if (told === now || now.problem === undefined) return undefined;
+    this.#told = now;
+    const changes = Object.entries(now).flatMap(([key, value]) => {
+      const list = LISTS.find((name) => name === key);
+      if (!list) return told && isSame(told[key as keyof Picture], value) ? [] : [[key, value]];
+      const patch = patchBetween<{ id: string }>(told?.[list] ?? [], now[list]!) ??
+        (told ? undefined : { set: [], removed: [] });
+      // The order of notes means nothing, and each new one would change it.
+      return patch ? [[key, list === "notes" ? { ...patch, order: undefined } : patch]] : [];
+    });
+    if (changes.length === 0) return undefined;
+    return { type: "board", watched: this.#watched, ...!told && { reset: true }, ...Object.fromEntries(changes) };
+  }
+
+  readonly #lookNow = (): void => this.#lookIn(0);
+  readonly #lookSoon = (): void => this.#lookIn(SETTLE_MS);
+
+  #lookIn(ms: number): void {
+    if (this.#isStopped || this.#dueAt <= performance.now() + ms) return;
+    clearTimeout(this.#timer);
+    this.#dueAt = performance.now() + ms;
+    this.#timer = setTimeout(() => this.#look(), ms);
+  }
+
+  async #look(): Promise<void> {
+    this.#dueAt = Infinity;
+    this.#watchFolders();
+    try {
+      const state = await this.#board.read(this.#client);
+      if (state !== this.#state) {
+        const { view, problem } = viewOf(this.#state = state, this.#watched);
+        this.#show({ ...view, problem: problem ? { code: problem.code, message: problem.message } : null });
+      }
+      this.#lookAtPins(state);
+    } catch (error) {
+      const { code, message } = asFailure(error);
+      this.#state = undefined;
+      this.#show({ nodes: [], edges: [], problem: { code, message } });
+    }
+    this.#show({ settings: readSettings() });
+    this.#lookIn(POLL_MS);
+  }
+
+  #show(part: Picture): void {
+    this.#picture = { ...this.#picture, ...part };
+    this.#onChange();
+  }
+
+  #watchFolders(): void {
+    const spent = new Map(this.#folders);
+    for (const key of [BOARD, NOTES, CANVASES]) {
+      try {
+        const path = this.#client.root.resolve(key);
+        const name = `${key} ${Deno.statSync(path).ino}`;
+        if (!spent.delete(name)) this.#folders.set(name, watchFolder(path, this.#lookSoon));
+      } catch {
+        // It is not there yet, or reading the board says what is wrong with it.
+      }
+    }
+    for (const [name, stop] of spent) if (this.#folders.delete(name)) stop();
+  }
+
+  /** Apart from the rest, which should not wait for a large notebook or a distant server. */
+  async #lookAtPins(state: BoardState): Promise<void> {
+    if (this.#isReadingPins) return;
+    this.#isReadingPins = true;
+    const spent = new Map(this.#notebooks);
+    const pins = await pinStates(state.notes.values(), (path) => {
+      const live = this.#workspace.open(this.#client.sourceOf(path), path);
+      spent.delete(live);
+      return this.#follow(live);
+    });
+    for (const [live, stop] of spent) if (!this.#isStopped && this.#notebooks.delete(live)) stop();
+    this.#isReadingPins = false;
+    this.#show({ pins });
+  }
+
+  async #follow(live: LiveNotebook): Promise<Notebook> {
+    const { document } = live;
+    if (!this.#notebooks.has(live) && !this.#isStopped) {
+      const stops = [document.watch(), document.listen(this.#lookSoon)];
+      this.#notebooks.set(live, () => stops.forEach((stop) => stop()));
+      return await document.read();
+    }
+    const notebook = await document.glance();
+    return notebook && !document.problem ? notebook : await document.read();
+  }
+}

@@ -1,0 +1,151 @@
+/**
+ * Changes several files so that a failure or a crash leaves all of them old or all of them new. Their old content goes
+ * into a journal first, and whoever finds a journal that was left behind puts that content back.
+ */
+import { dirname } from "node:path";
+import { isRecord } from "../notebook/format.ts";
+import { encode } from "../notebook/json_spans.ts";
+import { createFile, replaceLocked, syncFolder, temporaryFor, withLock } from "./atomic.ts";
+import { holds } from "./blocks.ts";
+import { ifExists, removeIfExists } from "./stat.ts";
+import { versionOf } from "./version.ts";
+
+/** Each write waits for the disk twice, and the disk serves several such waits at once. */
+const PARALLEL_WRITES = 16;
+
+/** Undefined stands for no file. */
+export interface Swap {
+  readonly key: string;
+  readonly before?: Uint8Array;
+  readonly after?: Uint8Array;
+}
+
+export interface Journal {
+  readonly id: string;
+  readonly files: readonly { readonly key: string; readonly before?: Uint8Array; readonly afterVersion?: string }[];
+}
+
+/** Where keys lead. Both fail for a key that must not be touched, since a journal may come from a cloned folder. */
+export interface KeyedFiles {
+  /** With `link`, the path of a symlink itself. */
+  pathOf(key: string, options?: { link?: boolean }): string;
+  read(key: string): Uint8Array | undefined;
+}
+
+/** Gives false, having written nothing, if the file is not as `before` says. */
+export async function swapFile(files: KeyedFiles, { key, before, after }: Swap): Promise<boolean> {
+  const path = files.pathOf(key);
+  if (!before) return !after || await createFile(path, [after]);
+  try {
+    return await withLock(path, async (locked) => {
+      if (!await holds(locked.file, locked.info.size, [before])) return false;
+      if (after) return await replaceLocked(locked, [after]);
+      Deno.removeSync(files.pathOf(key, { link: true }));
+      await syncFolder(dirname(path));
+      return true;
+    });
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return false;
+    throw error;
+  }
+}
+
+/**
+ * Makes the swaps and then calls `seal`, which is the point from which the change counts. Gives false if a file was not
+ * as expected; then, as after an error, all is as it was. The caller keeps other transactions out.
+ */
+export async function transact(
+  files: KeyedFiles,
+  journalPath: string,
+  swaps: readonly Swap[],
+  seal: (id: string) => Promise<void>,
+): Promise<boolean> {
+  const journal = {
+    id: crypto.randomUUID(),
+    files: swaps.map(({ key, before, after }) => ({ key, before, afterVersion: after && versionOf(after) })),
+  };
+  // Replacing or removing one file is atomic as it is.
+  const needsJournal = swaps.length > 1 || swaps.some(({ before }) => !before);
+  if (needsJournal) {
+    const stored = journal.files.map((file) => ({ ...file, before: file.before?.toBase64() }));
+    await createFile(journalPath, [encode(JSON.stringify({ ...journal, files: stored }))]);
+  }
+  const tried = new Set<string>();
+  let isDone = false;
+  try {
+    if (!await swapAll(files, swaps, tried)) return false;
+    await seal(journal.id);
+    return isDone = true;
+  } finally {
+    if (!isDone) await rollBack(files, { ...journal, files: journal.files.filter(({ key }) => tried.has(key)) });
+    if (needsJournal) await dropJournal(journalPath);
+  }
+}
+
+/** `tried` gains the keys of the files that may have been written to. */
+async function swapAll(files: KeyedFiles, swaps: readonly Swap[], tried: Set<string>): Promise<boolean> {
+  for (let start = 0; start < swaps.length; start += PARALLEL_WRITES) {
+    const results = await Promise.allSettled(
+      swaps.slice(start, start + PARALLEL_WRITES).map(async (swap) => {
+        tried.add(swap.key);
+        const isSwapped = await swapFile(files, swap);
+        if (!isSwapped) tried.delete(swap.key);
+        return isSwapped;
+      }),
+    );
+    for (const result of results) if (result.status === "rejected") throw result.reason;
+    if (results.some((result) => result.status === "fulfilled" && !result.value)) return false;
+  }
+  return true;
+}
+
+/** Undefined if there is none. One that is damaged was never complete, so no file was touched under it. */
+export function readJournal(path: string): Journal | undefined {
+  const info = ifExists(() => Deno.statSync(path));
+  if (!info) return undefined;
+  try {
+    const { id, files } = JSON.parse(info.isFile ? Deno.readTextFileSync(path) : "");
+    return {
+      id,
+      files: (files as unknown[]).filter(isRecord).map(({ key, before, afterVersion }) => ({
+        key: String(key),
+        before: typeof before === "string" ? Uint8Array.fromBase64(before) : undefined,
+        afterVersion: afterVersion as string | undefined,
+      })),
+    };
+  } catch {
+    return { id: "", files: [] };
+  }
+}
+
+/** The swaps that take back what was done under a journal. A file that someone has changed since is theirs. */
+export function reversalOf(files: KeyedFiles, journal: Journal): Swap[] {
+  return journal.files.flatMap(({ key, before, afterVersion }) => {
+    let now: Uint8Array | undefined;
+    try {
+      now = files.read(key);
+    } catch {
+      // What cannot be read was not written either.
+      return [];
+    }
+    // A new file is empty at first, also one that an earlier rollback was putting back.
+    const isOnlyClaimed = now?.length === 0 && (!before || afterVersion === undefined);
+    return isOnlyClaimed || (now && versionOf(now)) === afterVersion ? [{ key, before: now, after: before }] : [];
+  });
+}
+
+export async function rollBack(files: KeyedFiles, journal: Journal): Promise<void> {
+  for (const swap of reversalOf(files, journal)) await swapFile(files, swap);
+  for (const { key } of journal.files) {
+    try {
+      removeIfExists(temporaryFor(files.pathOf(key)));
+    } catch {
+      // A stray temporary file does no harm.
+    }
+  }
+}
+
+export async function dropJournal(path: string): Promise<void> {
+  for (const file of [temporaryFor(path), path]) removeIfExists(file);
+  await syncFolder(dirname(path));
+}
