@@ -4,6 +4,7 @@ export type FailureCode =
   | "host_unavailable"
   | "internal_error"
   | "invalid_arguments"
+  | "invalid_file"
   | "invalid_notebook"
   | "io_error"
   | "kernel_died"

@@ -25,6 +25,7 @@ export const STATUSES: Record<FailureCode, ContentfulStatusCode> = {
   host_unavailable: 503,
   internal_error: 500,
   invalid_arguments: 400,
+  invalid_file: 422,
   invalid_notebook: 422,
   io_error: 500,
   kernel_died: 409,
@@ -44,7 +45,7 @@ export const STATUSES: Record<FailureCode, ContentfulStatusCode> = {
 };
 
 const paths = z.array(z.string()).max(500).optional();
-const watchSchema = z.strictObject({ notebooks: paths, folders: paths, afresh: paths });
+const watchSchema = z.strictObject({ notebooks: paths, folders: paths, boards: paths, afresh: paths });
 
 export async function jsonBody(c: Context): Promise<unknown> {
   try {
@@ -134,7 +135,8 @@ export class Api {
       if (![...this.#streams.values()].includes(client)) client.selection = undefined;
       release();
     });
-    stream.watch({ notebooks: c.req.queries("notebook"), folders: c.req.queries("folder") });
+    const [notebooks, folders, boards] = ["notebook", "folder", "board"].map((name) => c.req.queries(name));
+    stream.watch({ notebooks, folders, boards });
     return new Response(stream.body, {
       headers: {
         "content-type": "text/event-stream",

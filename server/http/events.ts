@@ -1,4 +1,5 @@
 /** What `GET /api/events` sends, each as the JSON of one server-sent event. This file holds only types. */
+import type { BoardEvent } from "../board/types.ts";
 import type { FailureCode } from "../failure.ts";
 import type { Metadata, MimeBundle, Output } from "../notebook/format.ts";
 import type { CellStatus } from "../workspace/staleness/freshness.ts";
@@ -89,6 +90,8 @@ export interface HelloEvent {
   readonly host: string;
   readonly root: string;
   readonly readOnly: boolean;
+  /** False where `--tools` leaves the board out. */
+  readonly hasBoard: boolean;
   readonly version: string;
 }
 
@@ -98,4 +101,4 @@ export interface FolderEvent {
   readonly path: string;
 }
 
-export type PanelEvent = HelloEvent | NotebookEvent | FolderEvent;
+export type PanelEvent = HelloEvent | NotebookEvent | FolderEvent | BoardEvent;

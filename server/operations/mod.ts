@@ -8,6 +8,7 @@ import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
 import { followServers } from "../workspace/nearby_servers.ts";
 import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths } from "./addressing.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
+import { BOARD_OPERATIONS } from "./board/mod.ts";
 import { editNotebook } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
 import { listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
@@ -56,6 +57,7 @@ const ALL = [
   makeFolder,
   manageFolder,
   uploadFile,
+  ...BOARD_OPERATIONS,
 ] as const;
 
 export type AnyOperation = (typeof ALL)[number];

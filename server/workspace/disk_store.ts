@@ -3,7 +3,7 @@ import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
 import { type Chunks, fill, holds, totalLength } from "../files/blocks.ts";
-import { ifExists, signature } from "../files/stat.ts";
+import { AT_REST_MS, CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
 import { watchFolder } from "../files/watch.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import type { Notebook } from "../notebook/notebook.ts";
@@ -12,10 +12,6 @@ import { requireNotebookFile } from "./files.ts";
 import { chunksToSave, parseFile } from "./notebook_bytes.ts";
 import type { Applied, Store } from "./store.ts";
 
-/** The coarsest tick of a file system's clock. A write this long after a change is sure to alter the signature. */
-const CLOCK_TICK_MS = 2_000;
-/** A file that has not been written to for this long is taken to be finished. */
-const AT_REST_MS = 500;
 const WRITER_PATIENCE_MS = 10_000;
 const RETRY_MS = 25;
 
