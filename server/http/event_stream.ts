@@ -18,6 +18,8 @@ const PAUSE_FACTOR = 4;
 export interface Watched {
   readonly notebooks?: readonly string[];
   readonly folders?: readonly string[];
+  /** Canvases by name, and the active one as "". */
+  readonly boards?: readonly string[];
 }
 
 interface Watch {
@@ -31,6 +33,7 @@ export class EventStream {
   readonly closed: Promise<void>;
   readonly #client: Client;
   readonly #workspace: Workspace;
+  readonly #hasBoard: boolean;
   readonly #watches = new Map<string, Watch>();
   readonly #closing = Promise.withResolvers<void>();
   #isClosed = false;
@@ -42,8 +45,9 @@ export class EventStream {
     this.#workspace = workspace;
     this.closed = this.#closing.promise;
     const { root, readOnly } = client.grant;
+    const hasBoard = this.#hasBoard = client.grant.tools?.includes("board") ?? true;
     const encoder = new TextEncoder();
-    const hello = { type: "hello", host: workspace.instance, root, readOnly, version: VERSION } as const;
+    const hello = { type: "hello", host: workspace.instance, root, readOnly, hasBoard, version: VERSION } as const;
     this.body = new ReadableStream({
       start: (controller) => controller.enqueue(encoder.encode(frame(hello))),
       pull: async (controller) => {
@@ -56,13 +60,14 @@ export class EventStream {
   }
 
   /** Watches just these from now on. Those in `afresh` are described from nothing, even if they were watched already. */
-  watch({ notebooks = [], folders = [] }: Watched, afresh: readonly string[] = []): void {
+  watch({ notebooks = [], folders = [], boards = [] }: Watched, afresh: readonly string[] = []): void {
     const wanted = new Map<string, () => Watch>([
       ...notebooks.map((path) => [`notebook ${path}`, () => this.#watchNotebook(path)] as const),
       ...folders.map((path) => [`folder ${path}`, () => this.#watchFolder(path)] as const),
+      ...boards.filter(() => this.#hasBoard).map((name) => [`board ${name}`, () => this.#watchBoard(name)] as const),
     ]);
     for (const [key, watch] of this.#watches) {
-      if (wanted.has(key) && !afresh.some((path) => key === `notebook ${path}`)) continue;
+      if (wanted.has(key) && !afresh.some((path) => key === `notebook ${path}` || key === `board ${path}`)) continue;
       watch.stop();
       this.#watches.delete(key);
     }
@@ -87,6 +92,14 @@ export class EventStream {
       const once: PanelEvent[] = [{ type: "notebook", path, reset: true, problem: { code, message } }];
       return { take: () => once.pop(), stop() {} };
     }
+  }
+
+  #watchBoard(canvas: string): Watch {
+    let watch: Watch | undefined;
+    const begun = import("../board/watch.ts").then(({ BoardWatch }) =>
+      watch = new BoardWatch(canvas, this.#client, this.#workspace, () => this.#wake?.())
+    );
+    return { take: () => watch?.take(), stop: () => void begun.then((watch) => watch.stop()) };
   }
 
   #watchFolder(path: string): Watch {

@@ -48,7 +48,7 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
       protocolVersion: SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)
         ? protocolVersion
         : LATEST_PROTOCOL_VERSION,
-      capabilities: { tools: { listChanged: true }, prompts: {} },
+      capabilities: { tools: { listChanged: true }, prompts: { listChanged: true } },
       serverInfo: { name: "notebench", version: VERSION },
       instructions: NOTEBOOK_SKILL.text,
     };
@@ -71,15 +71,18 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
     const listed = listedSets.get(client);
     if (listed !== undefined && listed !== toolSetsFor(client.grant).join()) {
       listedSets.delete(client);
-      await sendNotification({ method: "notifications/tools/list_changed" }).catch(() => {});
+      for (const method of ["notifications/tools/list_changed", "notifications/prompts/list_changed"] as const) {
+        await sendNotification({ method }).catch(() => {});
+      }
     }
     const pictures = images.map(({ mime, base64 }) => ({ type: "image" as const, mimeType: mime, data: base64 }));
     return { content: [{ type: "text", text }, ...pictures], ...isError && { isError } };
   });
 
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({
-    prompts: SKILLS.map(({ name, description }) => ({ name, description })),
-  }));
+  server.setRequestHandler(ListPromptsRequestSchema, () => {
+    const skills = SKILLS.filter(({ set }) => toolSetsFor(client.grant).includes(set));
+    return { prompts: skills.map(({ name, description }) => ({ name, description })) };
+  });
 
   server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
     const skill = SKILLS.find(({ name }) => name === params.name);

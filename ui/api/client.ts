@@ -1,4 +1,5 @@
 /// <reference lib="dom" />
+import type { BoardEvent } from "../../server/board/types.ts";
 import type { FailureCode } from "../../server/failure.ts";
 import type { ApiInput, ApiName, ApiOutput } from "../../server/http/api_types.ts";
 import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/http/events.ts";
@@ -47,8 +48,9 @@ export class Api {
   readonly #headers: Record<string, string>;
   readonly #notebooks = new Map<string, Set<(event: NotebookEvent) => void>>();
   readonly #folders = new Map<string, Set<() => void>>();
+  readonly #boards = new Map<string, Set<(event: BoardEvent) => void>>();
   readonly #connectionListeners = new Set<(connection: Connection) => void>();
-  /** Notebooks with a new listener, which has to hear of them from nothing. */
+  /** Notebooks and canvases with a new listener, which has to hear of them from nothing. */
   readonly #afresh = new Set<string>();
   /** Listeners that have not had their `reset` yet, and could make nothing of other events. */
   readonly #waiting = new WeakSet<object>();
@@ -91,10 +93,12 @@ export class Api {
 
   /** Each watch begins with a `reset` event, and gets another after each reconnection. */
   watchNotebook(path: string, onEvent: (event: NotebookEvent) => void): () => void {
-    this.#afresh.add(path);
-    this.#waiting.add(onEvent);
-    queueMicrotask(() => this.#begin());
-    return this.#watch(this.#notebooks, path, onEvent);
+    return this.#watchAfresh(this.#notebooks, path, onEvent);
+  }
+
+  /** As `watchNotebook`, for a canvas by name. "" follows the active one. */
+  watchBoard(canvas: string, onEvent: (event: BoardEvent) => void): () => void {
+    return this.#watchAfresh(this.#boards, canvas, onEvent);
   }
 
   watchFolder(path: string, onChange: () => void): () => void {
@@ -122,6 +126,17 @@ export class Api {
     });
   }
 
+  #watchAfresh<Listener extends object>(
+    watches: Map<string, Set<Listener>>,
+    name: string,
+    listener: Listener,
+  ): () => void {
+    this.#afresh.add(name);
+    this.#waiting.add(listener);
+    queueMicrotask(() => this.#begin());
+    return this.#watch(watches, name, listener);
+  }
+
   #watch<Listener>(watches: Map<string, Set<Listener>>, path: string, listener: Listener): () => void {
     watches.set(path, (watches.get(path) ?? new Set()).add(listener));
     this.#sync();
@@ -138,10 +153,13 @@ export class Api {
     this.#synced = this.#synced.then(async () => {
       if (this.connection !== "online" || this.#closed.signal.aborted) return;
       this.#isSyncDue = false;
-      const [notebooks, folders, afresh] = [[...this.#notebooks.keys()], [...this.#folders.keys()], [...this.#afresh]];
+      const [notebooks, folders, boards, afresh] = [this.#notebooks, this.#folders, this.#boards, this.#afresh]
+        .map((watched) => [...watched.keys()]);
       this.#afresh.clear();
       const stream = this.#stream;
-      await this.#post("watch", { notebooks, folders, afresh }, this.#closed.signal).catch(() => stream?.abort());
+      await this.#post("watch", { notebooks, folders, boards, afresh }, this.#closed.signal).catch(() =>
+        stream?.abort()
+      );
     });
   }
 
@@ -172,6 +190,7 @@ export class Api {
     const url = new URL("api/events", this.baseUrl);
     for (const path of this.#notebooks.keys()) url.searchParams.append("notebook", path);
     for (const path of this.#folders.keys()) url.searchParams.append("folder", path);
+    for (const canvas of this.#boards.keys()) url.searchParams.append("board", canvas);
     this.#afresh.clear();
     this.#isSyncDue = false;
     const { body } = await request(url, { headers: this.#headers, signal: stream.signal });
@@ -188,12 +207,9 @@ export class Api {
   }
 
   #deliver(event: PanelEvent): void {
-    if (event.type === "notebook") {
-      for (const listener of [...this.#notebooks.get(event.path) ?? []]) {
-        if (event.reset) this.#waiting.delete(listener);
-        if (!this.#waiting.has(listener)) tell(() => listener(event));
-      }
-    } else if (event.type === "folder") this.#folders.get(event.path)?.forEach(tell);
+    if (event.type === "notebook") this.#tellAll(this.#notebooks.get(event.path), event);
+    else if (event.type === "board") this.#tellAll(this.#boards.get(event.watched), event);
+    else if (event.type === "folder") this.#folders.get(event.path)?.forEach(tell);
     else {
       const isReturn = this.hello !== undefined;
       this.hello = event;
@@ -203,6 +219,13 @@ export class Api {
         this.#isSyncDue = false;
         this.#sync();
       }
+    }
+  }
+
+  #tellAll<Event extends { reset?: true }>(listeners: Set<(event: Event) => void> | undefined, event: Event): void {
+    for (const listener of [...listeners ?? []]) {
+      if (event.reset) this.#waiting.delete(listener);
+      if (!this.#waiting.has(listener)) tell(() => listener(event));
     }
   }
 
