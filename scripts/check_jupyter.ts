@@ -1,5 +1,6 @@
 /** `deno task test:jupyter [FILES]`: tests the built product against real Jupyter servers from PyPI. */
 import { join } from "node:path";
+import { ensureKernelPrograms } from "../tests/jupyter/kernel_install.ts";
 import { ensureJupyters } from "../tests/jupyter/rig_install.ts";
 import { build } from "./build.ts";
 import { BUNDLE } from "./packaging/files.ts";
@@ -7,7 +8,7 @@ import { PROJECT } from "./python_env.ts";
 import { run } from "./run.ts";
 import { ensureTestPythons } from "./test_pythons.ts";
 
-await Promise.all([ensureJupyters(), ensureTestPythons(), build()]);
+await Promise.all([ensureJupyters(), ensureKernelPrograms(), ensureTestPythons(), build()]);
 const folder = join(PROJECT, "tests", "jupyter");
 const checks = [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith("_check.ts"));
 const files = Deno.args.length > 0 ? Deno.args : checks.map(({ name }) => join(folder, name));

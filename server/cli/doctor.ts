@@ -8,7 +8,6 @@ import { foldersUp, isFile, isFolder } from "../kernels/python/files.ts";
 import { findMakings } from "../kernels/python/install/managed.ts";
 import { planSupply } from "../kernels/python/install/supplement.ts";
 import { type Interpreter, ipythonVersion } from "../kernels/python/interpreter.ts";
-import { isPythonLanguage } from "../kernels/python/kernelspecs.ts";
 import { choosePython } from "../kernels/python/launch.ts";
 import { interpreterIn } from "../kernels/python/layout.ts";
 import { listKernels } from "../kernels/python/mod.ts";
@@ -16,6 +15,7 @@ import { normalizeEnv } from "../kernels/python/platform.ts";
 import { probe, tryIPython } from "../kernels/python/probe.ts";
 import type { Env } from "../kernels/python/request.ts";
 import { requireRecent } from "../kernels/python/requirements.ts";
+import { runningServers } from "../workspace/running_servers.ts";
 
 export interface DoctorOptions {
   readonly root: string;
@@ -65,9 +65,18 @@ async function* checkPython(options: DoctorOptions): AsyncGenerator<Finding> {
 async function* checkKernels(options: DoctorOptions): AsyncGenerator<Finding> {
   const kernels = await listKernels(options);
   if (kernels.length === 0) yield note("None found.");
-  for (const { name, label, language, origin } of kernels) {
-    const text = `${name}: ${label} [${origin}]`;
-    yield isPythonLanguage(language) ? ok(text) : note(`${text} is for ${language}, which notebench does not run.`);
+  for (const { name, label, origin } of kernels) yield ok(`${name}: ${label} [${origin}]`);
+}
+
+async function* checkServers({ env }: DoctorOptions): AsyncGenerator<Finding> {
+  const running = runningServers(env);
+  if (running.length === 0) return yield ok("None is running here, and none is needed.");
+  const live = await (await import("../jupyter/handshake.ts")).liveOnes(running);
+  for (const server of running) {
+    const { url, root, pid } = server;
+    yield live.includes(server)
+      ? ok(`${url} serves ${root}`)
+      : note(`${url} does not answer, though its process ${pid} is there. Look at its terminal.`);
   }
 }
 
@@ -99,7 +108,12 @@ function* checkFolders({ root }: DoctorOptions): Generator<Finding> {
 /** Prints the report for a new notebook in the root, and gives the exit status. */
 export async function doctor(given: DoctorOptions): Promise<number> {
   const options = { ...given, env: normalizeEnv(given.env) };
-  const checks = { "Python": checkPython, "Kernels and environments": checkKernels, "Folders": checkFolders };
+  const checks = {
+    "Python": checkPython,
+    "Kernels and environments": checkKernels,
+    "Jupyter Servers": checkServers,
+    "Folders": checkFolders,
+  };
   let problems = 0;
   const print = ({ level, text }: Finding): void => {
     if (level === "problem") problems++;

@@ -2,6 +2,7 @@ import { Failure } from "../failure.ts";
 
 const TIMEOUT_MS = 60_000;
 const REASON_LIMIT = 300;
+const PROXY_VARIABLES = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
 
 export type Query = Record<string, string>;
 
@@ -37,6 +38,23 @@ export function isLoopback({ hostname }: URL): boolean {
   return hostname === "localhost" || hostname === "[::1]" || /^127(\.\d+){3}$/.test(hostname);
 }
 
+let direct: Deno.HttpClient | undefined;
+
+/** `fetch` would hand a plain request, token and all, to a proxy that the environment names, even for loopback. */
+function directClient({ protocol }: URL): Deno.HttpClient | undefined {
+  if (protocol !== "http:") return undefined;
+  if (direct) return direct;
+  const proxies = PROXY_VARIABLES.map((name) => [name, Deno.env.get(name) ?? ""]).filter(([, value]) => value);
+  if (proxies.length === 0) return undefined;
+  // A client has no option for this. It reads the environment once, as it is made.
+  for (const [name] of proxies) Deno.env.delete(name);
+  try {
+    return direct = Deno.createHttpClient({});
+  } finally {
+    for (const [name, value] of proxies) Deno.env.set(name, value);
+  }
+}
+
 /** One Jupyter Server or gateway, and the credentials for it, which go nowhere else. */
 export class JupyterConnection {
   /** Ends in a slash, and holds no credentials, so it can be shown. */
@@ -63,12 +81,14 @@ export class JupyterConnection {
   async request(method: string, path: string, options: CallOptions = {}): Promise<Response> {
     const { query, body, expect = [], signal = AbortSignal.timeout(TIMEOUT_MS) } = options;
     const isJson = body !== undefined && !(body instanceof URLSearchParams);
-    const response = await fetch(this.#locate(path, query), {
+    const url = this.#locate(path, query);
+    const response = await fetch(url, {
       method,
       headers: { ...this.#headers(), ...isJson && { "Content-Type": "application/json" } },
       body: isJson ? JSON.stringify(body) : body,
       redirect: "manual",
       signal,
+      client: directClient(url),
     }).catch((error) => Promise.reject(this.unreachable(error)));
     for (const cookie of response.headers.getSetCookie()) {
       const [, name, value] = /^([^=;]+)=([^;]*)/.exec(cookie) ?? [];

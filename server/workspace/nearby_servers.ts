@@ -9,7 +9,8 @@ const sharings = new WeakMap<LiveNotebook, Promise<LocalSharing>>();
 
 /** Puts a notebook on the server that has it open, or takes it back. Gives no promise if there is nothing to ask. */
 export function followServers(notebook: LiveNotebook, client: Client): Promise<void> | undefined {
-  if (!client.root.contains(notebook.path)) return undefined;
+  // Whoever names a gateway has said where kernels are to run.
+  if (client.grant.gateway || !client.root.contains(notebook.path)) return undefined;
   const servers = runningServers(client.grant.env).filter(({ root }) => isWithin(root, notebook.path));
   if (!sharings.has(notebook)) {
     if (servers.length === 0) return undefined;

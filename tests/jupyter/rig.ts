@@ -23,7 +23,7 @@ const QUIET_LAB = [
   "--LabApp.news_url=None",
   "--LabApp.extension_manager=readonly",
   "--LabApp.expose_app_in_browser=True",
-  "--ServerApp.jpserver_extensions=jupyter_lsp=False",
+  '--ServerApp.jpserver_extensions={"jupyter_lsp": False}',
 ];
 
 export interface JupyterOptions {
@@ -107,6 +107,15 @@ export class Jupyter {
   /** Starts a notebook's kernel as JupyterLab does on opening it. */
   openSession(path: string, kernel = "python3") {
     return this.api("POST", "sessions", { path, name: path, type: "notebook", kernel: { name: kernel } });
+  }
+
+  /** Opens a notebook's room as a browser tab would, and holds it open until the server stops. */
+  async holdRoom(path: string) {
+    const format = { format: "json", type: "notebook" };
+    const { fileId, sessionId } = await this.api("PUT", `collaboration/session/${encodeURI(path)}`, format);
+    const query = new URLSearchParams({ sessionId, token: this.token });
+    const socket = new WebSocket(`${this.url}api/collaboration/room/json:notebook:${fileId}?${query}`);
+    await new Promise((resolve, reject) => Object.assign(socket, { onmessage: resolve, onclose: reject }));
   }
 
   /** Its kernels watch it, and end soon after. Asked politely it would take seconds, so its runtime file stays. */

@@ -1,0 +1,243 @@
+/** Finding and connecting servers, their files, and local notebooks that they have open. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { productTest, until } from "../support/product.ts";
+import { Service } from "../support/service.ts";
+import { Jupyter, sharedJupyter } from "./rig.ts";
+
+const shared = sharedJupyter({ baseUrl: "/user/me/" });
+
+/** As Colab might write it, with numbers that JavaScript and Python would each respell. */
+const ODD =
+  `\ufeff{\r\n  "nbformat": 4, "nbformat_minor": 2,\r\n  "metadata": {"z": 1.0, "big": 12345678901234567890, "n": NaN},\r\n  "cells": [\r\n    {"cell_type": "code", "metadata": {"10": 1e-07, "2": "\\u00e9"}, "source": "a = 1", "outputs": [], "execution_count": null},\r\n    {"cell_type": "markdown", "metadata": {}, "source": ["old"]}\r\n  ]\r\n}`;
+
+const WHICH_KERNEL = "'ipykernel' if 'zmq' in __import__('sys').modules else 'sidecar'";
+
+/** Another program on loopback, which notes what it is sent. */
+function impostor(box, answer) {
+  const seen = [];
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
+    seen.push(`${request.url} ${request.headers.get("authorization")}`);
+    return answer(request);
+  });
+  box.cleanUps.push(() => server.shutdown());
+  return { url: `http://127.0.0.1:${server.addr.port}/`, seen };
+}
+
+function closedPort() {
+  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  return listener.addr.port;
+}
+
+productTest("a pasted URL connects, and each way to get it wrong reads differently", async (box) => {
+  const { url, token, root } = await shared();
+  const agent = await box.agent();
+  const { origin } = new URL(url);
+  const elsewhere = impostor(box, () => Response.json({ type: "directory" }));
+  const redirecting = impostor(box, () => Response.redirect(`${elsewhere.url}api/contents`, 307));
+  const noSockets = impostor(
+    box,
+    ({ url }) => Response.json({ type: "directory" }, { status: /events/.test(url) ? 400 : 200 }),
+  );
+  const refusals = [
+    ["server_refused", /refused the token/, `${url}lab?token=wrong-${token}`],
+    ["server_refused", /needs a token/, `${url}lab`],
+    ["not_found", /no Jupyter Server at the path \/user\/you\//, `${origin}/user/you/lab?token=${token}`],
+    ["server_unreachable", /Cannot reach/, `http://127.0.0.1:${closedPort()}/lab?token=${token}`],
+    ["server_error", /redirect/, `${redirecting.url}lab?token=${token}`],
+    ["server_error", /not WebSockets/, `${noSockets.url}lab?token=${token}`],
+    ["invalid_arguments", /address/, `ftp://127.0.0.1/?token=${token}`],
+  ];
+  for (const [code, words, url] of refusals) {
+    const reply = await agent.refused(code, "connect_server", { url });
+    assert.match(reply, words);
+    assert.ok(!reply.includes(token), reply);
+  }
+  assert.deepEqual(elsewhere.seen, []);
+  assert.match(await agent.call("list_servers"), /^No Jupyter Server/);
+  await agent.refused("not_found", "list_notebooks", { server: "me" });
+
+  const path = "a b/é#1.ipynb";
+  for (
+    const page of [
+      "",
+      "tree",
+      "lab/workspaces/auto-x",
+      "notebooks/a%20b/%C3%A9%231.ipynb",
+      "lab/tree/a%20b/%C3%A9%231.ipynb",
+    ]
+  ) {
+    const connected = await agent.json("connect_server", { url: `${url}${page}?token=${token}`, name: "me" });
+    assert.deepEqual(connected, { name: "me", url, path: `me://${page.includes("ipynb") ? path : ""}`, warnings: [] });
+  }
+  assert.match(await agent.call("open_notebook", { server: "me", path, create: true }), /^Created me:\/\/a b\/é#1/);
+  await (await box.agent()).edit(`me://${path}`, { op: "insert", source: "on one root" });
+  assert.match(Deno.readTextFileSync(join(root, path)), /on one root/);
+  await (await box.agent({ root: box.home })).refused("not_found", "read_notebook", { path: `me://${path}` });
+  await agent.refused("outside_root", "read_notebook", { path: "me://../you/api/contents/n.ipynb" });
+
+  await agent.call("disconnect_server", { server: "me" });
+  await agent.refused("not_found", "read_notebook", { server: "me", path });
+  await agent.call("connect_server", { url, token, name: "again" });
+  assert.match(await agent.call("notebook_history", { server: "again", path }), /edit/);
+});
+
+productTest("running servers are found, and their tokens go to them alone", async (box) => {
+  const { url, token, root, runtime, child } = await shared();
+  const squatter = impostor(box, () => Response.json({ type: "directory" }));
+  const ended = new Deno.Command("true").spawn();
+  await ended.status;
+  const own = JSON.parse(Deno.readTextFileSync(join(runtime, `jpserver-${child.pid}.json`)));
+  const folder = "../data/jupyter/runtime";
+  box.write(`${folder}/jpserver-1.json`, own);
+  box.write(`${folder}/jpserver-2.json`, { ...own, url: squatter.url, root_dir: box.root, pid: ended.pid });
+  box.write(`${folder}/jpserver-3.json`, { ...own, url: squatter.url, root_dir: box.root, pid: Deno.pid });
+  box.write(`${folder}/jpserver-4.json`, "{ half");
+  const proxy = impostor(box, () => new Response("", { status: 502 }));
+  Object.assign(box.env, { XDG_DATA_HOME: box.path("../data"), JUPYTER_RUNTIME_DIR: "", JUPYTER_DATA_DIR: "" });
+  Object.assign(box.env, { HTTP_PROXY: proxy.url, http_proxy: proxy.url, NO_PROXY: "", no_proxy: "" });
+  const agent = await box.agent();
+
+  assert.deepEqual((await agent.json("list_servers")).servers, [{ url, discovered: true, root }]);
+  await agent.call("open_notebook", { path: "local.ipynb", create: true });
+  await agent.try("connect_server", { url: squatter.url });
+  await (await box.agent({ args: ["--read-only"] })).refused("read_only", "connect_server", { url });
+  const said = [
+    await agent.call("connect_server", { url: url.replace("127.0.0.1", "localhost") }),
+    await agent.call("list_servers"),
+    (await box.cli("doctor")).stdout,
+  ];
+  for (const text of said) assert.ok(text.includes(url) && !text.includes(token), text);
+  assert.ok(squatter.seen.length > 0 && !squatter.seen.join().includes(token));
+  assert.deepEqual(proxy.seen, []);
+});
+
+productTest("a server with a password, or with nothing, can be written to and run on", async (box) => {
+  const hashed = "sha1:salt:" +
+    new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode("pa&ss ésalt"))).toHex();
+  const [open, locked] = await Promise.all([
+    Jupyter.start({ token: "" }),
+    Jupyter.start({ token: "", args: [`--PasswordIdentityProvider.hashed_password=${hashed}`] }),
+  ]);
+  box.cleanUps.push(() => open.stop(), () => locked.stop());
+  const service = await Service.start(box);
+  const agent = await box.agent();
+  await agent.call("connect_server", { url: `${open.url}tree`, name: "open" });
+  await agent.refused("server_refused", "connect_server", { url: locked.url });
+  await agent.refused("not_found", "log_in_server", { url: locked.url, password: "pa&ss é" });
+  const wrong = await (await service.post("api/log_in_server", { url: locked.url, password: "no" })).text();
+  assert.match(wrong, /server_refused.*refused the password/);
+  await service.api("log_in_server", { url: `${locked.url}login?next=%2Flab`, password: "pa&ss é", name: "locked" });
+  await Promise.all(["open", "locked"].map(async (server) => {
+    await agent.call("open_notebook", { server, path: "n.ipynb", create: true });
+    assert.match(await agent.run(`${server}://n.ipynb`, "6 * 7"), /42/);
+  }));
+  assert.match(await agent.call("disconnect_server", { server: "locked" }), /shut down: 1/);
+
+  await open.kill();
+  await agent.refused("server_unreachable", "edit_notebook", {
+    path: "open://n.ipynb",
+    operations: [{ op: "insert", source: "" }],
+  });
+});
+
+productTest("a save on a server changes only the bytes that were edited", async (box) => {
+  const { url, token, root } = await shared();
+  const agent = await box.agent();
+  await agent.call("connect_server", { url, token, name: "me" });
+  for (const padding of ["", "x".repeat(200_000)]) {
+    const [file, path] = [join(root, `odd${padding.length}.ipynb`), `me://odd${padding.length}.ipynb`];
+    const before = ODD.replace('"z"', `"z${padding}"`);
+    Deno.writeTextFileSync(file, before);
+    const { cells } = await agent.json("read_notebook", { path });
+    const { mtime } = Deno.statSync(file);
+    Deno.writeTextFileSync(file, before.replace("a = 1", "a = 2"));
+    Deno.utimeSync(file, mtime, mtime);
+    await agent.edit(path, { op: "update", cellId: cells[1].id, source: "new" });
+    const expected = before.replace("a = 1", "a = 2").replace('["old"]', '[\r\n  "new"\r\n]');
+    const squeeze = (text) => text.replace(/\[\s*"new"\s*\]/, "NEW");
+    assert.equal(
+      squeeze(new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(file))),
+      squeeze(expected),
+    );
+  }
+  Deno.writeTextFileSync(join(root, "broken.ipynb"), '{"cells": [');
+  assert.match(await agent.refused("invalid_notebook", "open_notebook", { path: "me://broken.ipynb" }), /cut short/);
+  await agent.call("manage_notebook", { path: "me://broken.ipynb", action: "copy", to: "here.ipynb" });
+  assert.equal(box.text("here.ipynb"), '{"cells": [');
+  await agent.refused("invalid_arguments", "manage_notebook", {
+    path: "here.ipynb",
+    action: "rename",
+    to: "me://x.ipynb",
+  });
+});
+
+productTest(
+  "the panel's API has a server's folders and files, and inside an application only nearby servers",
+  async (box) => {
+    const { url, token, root } = await shared();
+    const service = await Service.start(box, ["--port", "0", "--embedded"], { stdin: "piped" });
+    // This machine, by an address that is not loopback's own.
+    const { port } = new URL(url);
+    const far = `http://[::ffff:127.0.0.1]:${port}/user/me/`;
+    assert.match(await (await service.post("api/connect_server", { url: far, token })).text(), /permission_denied/);
+    assert.equal((await service.api("list_servers", {})).onlyNearby, true);
+    assert.doesNotMatch(
+      (await (await service.agent()).try("connect_server", { url: far, token })).text,
+      /permission_denied/,
+    );
+    await service.api("connect_server", { url, token, name: "me" });
+
+    await service.api("make_folder", { path: "me://panel/in" });
+    const bytes = Uint8Array.of(0x89, 0x50, 0xff, 0);
+    await service.api("upload_file", { path: "me://panel/in/a.png", base64: bytes.toBase64() });
+    assert.equal(await service.status("api/upload_file", { path: "me://panel/in/a.png", base64: "" }), 409);
+    await service.api("open_notebook", { path: "me://panel/in/n.ipynb", create: true });
+    assert.equal(await service.status("api/manage_folder", { path: "me://panel/in", action: "delete" }), 400);
+    await service.api("manage_folder", { path: "me://panel/in", action: "rename", to: "me://panel/out" });
+    const { entries } = await service.api("list_folder", { path: "me://panel/out" });
+    assert.deepEqual(entries.map(({ path, kind }) => [path, kind]), [["me://panel/out/n.ipynb", "notebook"]]);
+    const download = await fetch(`${service.url}api/file?path=me://panel/out/a.png`, {
+      headers: service.authorization,
+    });
+    assert.deepEqual(await download.bytes(), bytes);
+
+    const events = await service.events("notebook=me://panel/out/n.ipynb&folder=me://panel");
+    await events(({ type }) => type === "notebook");
+    Deno.writeTextFileSync(join(root, "panel/out/n.ipynb"), ODD);
+    await events((event) => JSON.stringify(event).includes("a = 1"));
+    await service.api("make_folder", { path: "me://panel/empty" });
+    await events(({ type }) => type === "folder");
+    await service.api("manage_folder", { path: "me://panel/empty", action: "delete" });
+  },
+);
+
+productTest("a local notebook uses the kernel of the server that has it open, and no work is dropped", async (box) => {
+  const jupyter = await shared();
+  const root = join(jupyter.root, "local");
+  Deno.mkdirSync(root);
+  const agent = await box.agent({ root, env: { JUPYTER_RUNTIME_DIR: jupyter.runtime } });
+  const where = (path) => agent.call("run_code", { path, code: WHICH_KERNEL });
+  const sessions = async () => (await jupyter.api("GET", "sessions")).filter(({ path }) => path.startsWith("local/"));
+
+  await agent.call("open_notebook", { path: "used.ipynb", create: true });
+  await agent.run("used.ipynb", "mine = 7");
+  await agent.call("open_notebook", { path: "idle.ipynb", create: true });
+  assert.deepEqual(await sessions(), []);
+  const [, idle] = await Promise.all(["used", "idle"].map((name) => jupyter.openSession(`local/${name}.ipynb`)));
+
+  assert.match(await where("idle.ipynb"), /shared with JupyterLab[^]*ipykernel|ipykernel[^]*shared with JupyterLab/);
+  const kept = await agent.call("run_code", { path: "used.ipynb", code: "mine * 6" });
+  assert.match(kept, /42/);
+  assert.match(kept, /JupyterLab now has used\.ipynb open/);
+  assert.doesNotMatch(await where("used.ipynb"), /ipykernel|JupyterLab/);
+  await agent.call("restart_kernel", { path: "used.ipynb", stop: true });
+  assert.match(await where("used.ipynb"), /ipykernel/);
+
+  await jupyter.api("DELETE", `sessions/${idle.id}`);
+  await until(async () =>
+    /sidecar/.test((await agent.try("run_code", { path: "idle.ipynb", code: WHICH_KERNEL })).text)
+  );
+  await box.cli("stop");
+  assert.deepEqual((await sessions()).map(({ path }) => path), ["local/used.ipynb"]);
+});
