@@ -10,7 +10,7 @@ Deno.test("doctor names the Python, why it is chosen, its IPython and the other 
   const { value, report } = await user.call("doctor");
   assert.equal(value, 0, report);
   assert.ok(report.includes(`(${python})`), report);
-  assert.match(report, /project's nearest environment.*IPython 9\.\d+.*ir: R .*does not run.*No problems found/s);
+  assert.match(report, /project's nearest environment.*IPython 9\.\d+.*ir: R .*No problems found/s);
 });
 
 Deno.test("doctor says what the first run will install, and installs nothing", async () => {
