@@ -29,7 +29,7 @@ function freePort(): number {
   return listener.addr.port;
 }
 
-function startJupyter(environment: Environment, root: string, withMcp: boolean): JupyterServer {
+export function startJupyter(environment: Environment, root: string, withMcp: boolean): JupyterServer {
   const [port, token] = [freePort(), crypto.randomUUID()];
   const extensions = [...UNUSED_EXTENSIONS, ...withMcp ? [] : ["jupyter_mcp_server"]];
   const child = new Deno.Command(pythonProgram(environment, "jupyter-server"), {
@@ -85,7 +85,7 @@ function sessionOn(client: ToolClient, jupyter: JupyterServer, pids: number[]): 
   };
 }
 
-async function stopIfFails(jupyter: JupyterServer, start: () => Promise<Session>): Promise<Session> {
+export async function stopIfFails(jupyter: JupyterServer, start: () => Promise<Session>): Promise<Session> {
   try {
     return await start();
   } catch (error) {

@@ -4,7 +4,7 @@ import { PROJECT } from "../../scripts/python_env.ts";
 import { type Environment, runToEnd } from "./environment.ts";
 import { cellId } from "./notebooks.ts";
 import { family, isAlive } from "./processes.ts";
-import { connect, NOTEBOOK as path, type Product, type ToolClient } from "./product.ts";
+import { connect, NOTEBOOK, type Product, type Session, type ToolClient } from "./product.ts";
 import { pollUntil } from "./timing.ts";
 
 /** The form that npm, and `deno task install` where it cannot compile, put in place. */
@@ -18,7 +18,7 @@ export function notebenchCommand(environment: Environment, ...args: string[]): s
   return [...launcher(environment, INSTALLED), ...args];
 }
 
-async function readAllPages(client: ToolClient): Promise<string> {
+async function readAllPages(client: ToolClient, path: string): Promise<string> {
   const pages = [];
   for (let args = { path }; args;) {
     const page = await client.call("read_notebook", args);
@@ -28,45 +28,51 @@ async function readAllPages(client: ToolClient): Promise<string> {
   return pages.join("\n");
 }
 
-function product(file: string, mode?: string): Product {
+/** With `server`, the notebook is on the Jupyter Server that the caller connects under that name. */
+export async function startNotebench(
+  environment: Environment,
+  root: string,
+  { file = INSTALLED, server = "" } = {},
+): Promise<Session & Pick<ToolClient, "call">> {
+  const [command, ...args] = [
+    ...launcher(environment, file),
+    "mcp",
+    "--root",
+    root,
+    "--python",
+    environment.python,
+  ];
+  const transport = new StdioClientTransport({ command, args, env: environment.env, cwd: root });
+  const client = await connect(transport);
+  const path = server ? `${server}://${NOTEBOOK}` : NOTEBOOK;
+  const processes = async (): Promise<number[]> => {
+    const host = JSON.parse(await runToEnd(environment, notebenchCommand(environment, "status", "--json")));
+    return family([transport.pid!, host.pid]);
+  };
   return {
-    name: "notebench",
-    mode,
-    savesBeforeReply: true,
-    async start(environment, root) {
-      const [command, ...args] = [
-        ...launcher(environment, file),
-        "mcp",
-        "--root",
-        root,
-        "--python",
-        environment.python,
-      ];
-      const transport = new StdioClientTransport({ command, args, env: environment.env, cwd: root });
-      const client = await connect(transport);
-      const processes = async (): Promise<number[]> => {
-        const host = JSON.parse(await runToEnd(environment, notebenchCommand(environment, "status", "--json")));
-        return family([transport.pid!, host.pid]);
-      };
-      return {
-        async createAndRun(source) {
-          await client.call("open_notebook", { path, create: true });
-          return client.call("edit_notebook", { path, operations: [{ op: "insert", source }], run: true });
-        },
-        open: () => client.call("open_notebook", { path }),
-        runCell: (index) => client.call("execute_cells", { path, cellIds: [cellId(index)] }),
-        editCell: (index, source) =>
-          client.call("edit_notebook", { path, operations: [{ op: "update", cellId: cellId(index), source }] }),
-        readAll: () => readAllPages(client),
-        processes,
-        async [Symbol.asyncDispose]() {
-          const pids = await processes().finally(() => client.close());
-          await runToEnd(environment, notebenchCommand(environment, "stop"));
-          await pollUntil("notebench to end", () => !pids.some(isAlive));
-        },
-      };
+    call: client.call,
+    async createAndRun(source) {
+      await client.call("open_notebook", { path, create: true });
+      return client.call("edit_notebook", { path, operations: [{ op: "insert", source }], run: true });
+    },
+    open: () => client.call("open_notebook", { path }),
+    runCell: (index) => client.call("execute_cells", { path, cellIds: [cellId(index)] }),
+    runAll: () => client.call("execute_cells", { path, all: true }),
+    editCell: (index, source) =>
+      client.call("edit_notebook", { path, operations: [{ op: "update", cellId: cellId(index), source }] }),
+    readAll: () => readAllPages(client, path),
+    processes,
+    async [Symbol.asyncDispose]() {
+      const pids = await processes().finally(() => client.close());
+      await runToEnd(environment, notebenchCommand(environment, "stop"));
+      await pollUntil("notebench to end", () => !pids.some(isAlive));
     },
   };
+}
+
+function product(file: string, mode?: string): Product {
+  const start: Product["start"] = (environment, root) => startNotebench(environment, root, { file });
+  return { name: "notebench", mode, savesBeforeReply: true, start };
 }
 
 export const notebench: Product = product(INSTALLED);

@@ -10,6 +10,8 @@ export interface Session extends AsyncDisposable {
   createAndRun(source: string): Promise<string>;
   open(options: { willRun: boolean }): Promise<string>;
   runCell(index: number): Promise<string>;
+  /** Where one call can run the whole notebook. */
+  runAll?(): Promise<string>;
   editCell(index: number, source: string): Promise<string>;
   readAll(): Promise<string>;
   /** Every process that it takes, the kernel included. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { startBareKernel } from "./bare_ipykernel.ts";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
 import { leastServer } from "./floors.ts";
+import { JUPYTER_ROWS } from "./jupyter.ts";
 import { JUPYTER_MCP_SERVER_MODES } from "./jupyter_mcp_server.ts";
 import type { Comparison, Row, Side } from "./measure.ts";
 import { notebench, notebenchCommand, notebenchInOneFile } from "./notebench.ts";
@@ -13,9 +14,7 @@ import { NOTEBOOK, type Product } from "./product.ts";
 import { timed } from "./timing.ts";
 import * as workloads from "./workloads.ts";
 
-function sideOf(product: Product, workload: workloads.Workload): Side {
-  return { name: product.name, mode: product.mode, prepare: workload(product) };
-}
+const { sideOf } = workloads;
 
 function besideJupyterMcpServer(
   workload: workloads.Workload,
@@ -108,5 +107,6 @@ export const ROWS: readonly Row[] = [
     warmUps: 1,
     ...besideJupyterMcpServer(workloads.memory, 2),
   },
+  ...JUPYTER_ROWS,
   ...PANEL_ROWS,
 ];

@@ -10,6 +10,10 @@ import { pollUntil } from "./timing.ts";
 
 export type Workload = (product: Product) => Side["prepare"];
 
+export function sideOf(product: Product, workload: Workload): Side {
+  return { name: product.name, mode: product.mode, prepare: workload(product) };
+}
+
 const PRINTED_LINES = 100_000;
 
 /** The moment of the reply, which has just come, or else the moment when the file caught up with it. */
@@ -42,7 +46,7 @@ export const memory: Workload = (product) => (environment) => () =>
   coldStart(product, environment, async (session) => pssMebibytes(await session.processes()));
 
 /** A workload on a notebook that is already open. `sample` is told how many samples there have been, its own included. */
-function onOpenNotebook(
+export function onOpenNotebook(
   notebook: { sources: string[]; willRun: boolean },
   sample: (
     session: Session,
