@@ -34,7 +34,7 @@ NULLS_STEP = 500_000
 
 
 class Reader:
-    """Describes values within the time of one call. Without `values`, it runs none of the user's code."""
+    """Describes values within the time of one call. Without `values`, it shows none, and calls no `__repr__` of one."""
 
     def __init__(self, values: bool) -> None:
         self.values = values
@@ -42,7 +42,8 @@ class Reader:
         self._slow_types: set[int] = set()
 
     def describe(self, name: str, value: Any, room: int = SHORT_LENGTH) -> Json:
-        facts: Json = {"name": cut(name, NAME_LENGTH), "type": "object"}
+        # A metaclass may compute `__name__`, so this is what stands if `fill` does not get to run.
+        facts: Json = {"name": cut(name, NAME_LENGTH), "type": vars(type)["__name__"].__get__(type(value))}
 
         def fill() -> None:
             facts["type"] = type_name(value)
@@ -54,7 +55,7 @@ class Reader:
                 facts["value"] = _summary(table) if table else preview(value, room)
 
         if problem := self.attempt(value, fill):
-            facts.update(type=type.__dict__["__name__"].__get__(type(value)), value=problem)
+            facts["value"] = problem
         return {key: fact for key, fact in facts.items() if fact is not None}
 
     def attempt(self, subject: Any, work: Callable[[], Any]) -> str | None:
@@ -65,8 +66,8 @@ class Reader:
         try:
             within(seconds, work)
         except Overdue:
-            # A container is slow because of what this one holds.
-            if type(subject) not in BRACKETS:
+            # A container is slow only because of what it holds.
+            if type(subject) not in BRACKETS and not as_table(subject, subclasses=False):
                 self._slow_types.add(id(type(subject)))
             return "<not shown: its repr takes too long>"
         except KeyboardInterrupt:
@@ -79,7 +80,9 @@ class Reader:
         span = slice(min(row, table.row_count), min(row + rows, table.row_count) if self.values else 0)
         height = max(span.stop - span.start, 0)
         found = [table.column(at) for at in range(table.column_count)[column : column + columns]]
-        heads = [{"name": cell_text(name) or "", "type": cut(str(data.dtype), SHORT_LENGTH)} for name, data in found]
+        heads: list[Json] = [
+            {"name": cell_text(name) or "", "type": cut(str(data.dtype), SHORT_LENGTH)} for name, data in found
+        ]
         cells = [self._texts(table.cells(data, span)) if height else [] for _, data in found]
         index = self._texts(table.labels(span)) if height else []
         if row == 0:
@@ -152,7 +155,7 @@ def _page(reader: Reader, value: Any, row: int, rows: int, column: int, columns:
 
     def read() -> Json | None:
         table = as_table(value)
-        return table and reader.page(table, row, rows, column, columns)
+        return reader.page(table, row, rows, column, columns) if table else None
 
     try:
         return within(CALL_SECONDS + VALUE_SECONDS, read)

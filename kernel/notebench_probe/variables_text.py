@@ -43,7 +43,7 @@ def preview(value: Any, room: int, depth: int = 0) -> str:
     # A small subclass, such as a named tuple, says more in its own words.
     if base is None or base.__len__(value) == 0 or (kind is not base and base.__len__(value) <= 20):
         return cut(repr(value), room)
-    opening, closing = BRACKETS[base]
+    opening, closing = BRACKETS[base][0], BRACKETS[base][1]
     if kind not in (list, tuple, dict, set):
         opening, closing = f"{kind.__name__}({opening}", f"{closing})"
     elif kind is tuple and len(value) == 1:

@@ -27,6 +27,8 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
   const running = new Map<string, Verification>();
   let isStopped = false;
   onStopSignal(() => {
+    // A kernel that is still starting is waited for, so as to end it. A second signal means not to wait.
+    if (isStopped) Deno.exit(INTERRUPTED_STATUS);
     isStopped = true;
     for (const verification of running.values()) verification.stop();
   });

@@ -21,8 +21,10 @@ export const verifyNotebook = defineOperation({
       if (notebook.verification?.state !== "running") {
         throw new Failure("invalid_arguments", "No verification is under way. Leave stop out to start one.");
       }
-      await notebook.verification.stop();
-      return conclude(notebook.verification, call);
+      const { verification } = notebook;
+      verification.stop();
+      await waitFor(verification, DEFAULT_WAIT_SECONDS, call);
+      return conclude(verification, call);
     }
     const { Verification } = await import("../workspace/verify/verification.ts");
     await notebook.saver.flush();

@@ -39,6 +39,11 @@ globals().update({f"v{n}": n for n in range(10_000)})`,
   assert.match(await agent.call("inspect_variables", { path, name: "v12*4" }), /^11 variables\.\nv124: int = 124$/m);
   await agent.refused("not_found", "inspect_variables", { path, name: "open('ran', 'w')" });
 
+  // As on Windows, which has no timer signal.
+  const endless = "class Endless:\n    def __repr__(self):\n        while True:\n            id(self)";
+  await agent.call("run_code", { path, code: `${endless}\nendless = Endless(); del signal.setitimer` });
+  assert.match(await agent.call("inspect_variables", { path, name: "endless" }), /takes too long/);
+
   const reader = await box.agent({ args: ["--read-only"] });
   assert.match(await reader.call("inspect_variables", { path, name: "stubborn" }), /^stubborn: Stubborn\n.*read-only/);
   assert.deepEqual((await reader.json("inspect_variables", { path, name: "secret" })).variable, {

@@ -10,8 +10,6 @@ import { pictureFingerprint } from "./picture.ts";
 
 const PLAIN = "text/plain";
 const MAX_DIFF_LENGTH = 4_000;
-/** Longer lines are folded, or the clipping of a diff could hide what changed in them. */
-const FOLD = /[^\n]{200}(?=[^\n])/gu;
 
 /** An output as it is compared: printed text, or a value in all its representations. */
 type Part = string | MimeBundle;
@@ -23,6 +21,7 @@ export async function compareOutputs(
   mask: Mask,
 ): Promise<string | undefined> {
   const sides = [partsOf(stored), partsOf(fresh)];
+  if (JSON.stringify(sides[0]) === JSON.stringify(sides[1])) return undefined;
   const texts = sides.map((): string[] => []);
   for (let at = 0; at < Math.max(...sides.map(({ length }) => length)); at++) {
     const pair = await textsOf(sides[0][at], sides[1][at], mask);
@@ -30,8 +29,13 @@ export async function compareOutputs(
   }
   const [before, after] = texts.map((parts) => parts.join("\n"));
   if (before === after) return undefined;
-  const diff = await showPatch(makePatch(before.replace(FOLD, "$&\n"), after.replace(FOLD, "$&\n")));
+  const diff = await showPatch(makePatch(folded(before), folded(after)));
   return clipWithNote(diff, MAX_DIFF_LENGTH, () => "run the cell to see all of its output");
+}
+
+/** Breaks long lines, or the clipping of a diff could hide what changed in them. */
+function folded(text: string): string {
+  return text.replace(/^.{201,}/gm, (line) => line.replace(/.{200}(?=.)/guy, "$&\n"));
 }
 
 /** Joins the chunks of streams. Standard error goes last, since how it interleaves with the rest is up to chance. */

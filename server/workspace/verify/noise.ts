@@ -8,7 +8,7 @@ const DURATION = String.raw`(?:(?:${NUMBER} ?${UNIT} ?){1,3}|\d+:\d\d:\d\d(?:\.\
 
 const ALWAYS: readonly Rule[] = [
   // In `<Thing at 0x7f…>`, and in NumPy's `Generator(PCG64) at 0x7F…`.
-  [/(?<before> at |@ ?)0x[\da-f]{6,16}(?=[^<>\n]{0,300}(?:>|&gt;))/gi, "$<before>0x…"],
+  [/0x(?<=(?:<|&lt;)[^\n]{1,300}(?: at |@ ?)0x)[\da-f]{6,16}(?=[^<>\n]{0,300}(?:>|&gt;))/gi, "0x…"],
   [/\) at 0x[\da-f]{9,16}\b/gi, ") at 0x…"],
   [/(<\w*Mock [^<>\n]{0,200}id=)'\d+'/g, "$1…"],
   // The names that kernels give a cell's code.
@@ -23,8 +23,8 @@ const ALWAYS: readonly Rule[] = [
     "",
   ],
   // tqdm's times and rate, and its bar, which is as wide as they leave room for.
-  [/\[\d[\d:]+(?:<[\d:?]+)?, +(?:[\d.]+|\?) ?[\w ]{0,20}\/\w{1,20}(.{0,500})\] *$/gm, "[…$1]"],
-  [/(\d%)\|[ #\d\u2588-\u258f]*\|/g, "$1|…|"],
+  [/\[\d[\d:]{0,9}:\d\d(?:<[\d:?]+)?, +(?:[\d.]+|\?)(?:[\w ]{0,20}\/s|s\/[\w ]{1,20})(?=[\],])/g, "[…"],
+  [/%\|[ #\d\u2588-\u258f]*\|(?= \S+\/\S+ \[…)/g, "%|…|"],
   // Keras, unittest and pytest.
   [/\b\d+s (?:- )?\d+[mu]?s\/step\b/g, "…/step"],
   [/\b(Ran \d+ tests? in|\d+ (?:passed|failed|skipped|warnings?) in) \d+\.\d+s\b/g, "$1 …"],

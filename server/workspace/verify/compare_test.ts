@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { compareOutputs } from "./compare.ts";
+import { noiseMask, readsClock } from "./noise.ts";
+
+const stream = (text, name = "stdout") => ({ output_type: "stream", name, text });
+const shown = (data) => ({ output_type: "display_data", data, metadata: {} });
+const compare = (stored, fresh, source = "") => compareOutputs(stored, fresh, noiseMask(source, readsClock(source)));
+
+/** Compares the text with itself, taking each `{stored|fresh}` first one way and then the other. */
+function compareVariants(text, source) {
+  const [stored, fresh] = ["$1", "$2"].map((side) => [stream(text.replace(/\{(.*?)\|(.*?)\}/g, side))]);
+  return compare(stored, fresh, source);
+}
+
+Deno.test("compareOutputs passes over addresses, timings and places", async () => {
+  for (
+    const text of [
+      "[<Line2D at 0x{7f3a9c71d2e0|000001F3A9C71D20}>]",
+      "Generator(PCG64) at 0x7F3A9C71D{2|3}E0",
+      "CPU times: user {1 ms|20 μs}, sys: 0 ns, total: 1 ms\nWall time: {1min 2s|3.5 ms}",
+      "{12.1 ns|1 μs} ± 1 ns per loop (mean ± std. dev. of 7 runs, {100|1,000} loops each)",
+      "100%|{██|███}| 3/3 [00:0{0|4}<00:00, {9.5it/s| 1.33s/it}]",
+      "{/usr/lib/a.py:1|C:\\lib\\a.py:22}: UserWarning: old",
+      "{/tmp/ipykernel_12/345.py|<ipython-input-1-0f3a>}:1",
+    ]
+  ) assert.equal(await compareVariants(text), undefined, text);
+  for (const text of ["took {0.5|12} seconds", "Elapsed: {0.51|1.2e-05}", "Time: 0:00:0{1|2}.5"]) {
+    assert.equal(await compareVariants(text, "time.perf_counter()"), undefined, text);
+  }
+});
+
+Deno.test("compareOutputs reports values that look like noise", async () => {
+  for (
+    const text of [
+      "0x7f3a9c71d2e{0|1}",
+      "jump at 0xdeadbee{e|f} -> 5",
+      "<Point x={1|2} at 0x7f3a9c71d2e0>",
+      "the fall took {4|5} s",
+      "[10, 1/{2|3}]",
+      "|5%|{3|4}|",
+      "100%|██| 3/3 [00:01<00:00, 9.5it/s, loss=0.{1|2}]",
+      "a.py:1: UserWarning: {old|new}",
+      "0.3{|0000000000000004}",
+    ]
+  ) assert.ok(await compareVariants(text), text);
+  assert.ok(await compareVariants("{7|8} rows in 0.5 s", "time.time()"));
+  assert.match(await compareVariants(`${"x".repeat(9_000)}{old|new}${"x".repeat(9_000)}`), /^-old[^]*^\+new/m);
+});
+
+Deno.test("compareOutputs joins streams, and compares the representations that both sides have", async () => {
+  const chunked = [stream("a"), stream("w\n", "stderr"), stream(["b\n", "1\r"]), stream("\x1b[31m2\x1b[0m\n")];
+  assert.equal(await compare(chunked, [stream("ab\n2\n"), stream("w\n", "stderr")]), undefined);
+  const value = (more) => [shown({ "text/plain": "x", ...more })];
+  assert.equal(await compare(value({ "application/vnd.editor+json": {} }), value()), undefined);
+  const json = (content) => value({ "application/json": content });
+  assert.equal(await compare(json({ a: 1, b: 2 }), json({ b: 2, a: JSON.rawJSON("1.0") })), undefined);
+  assert.match(await compare(json({ a: 1 }), json({ a: 2 })), /- "a": 1\n\+ "a": 2/);
+  assert.match(await compare(value({ "image/png": "AAAA" }), value()), /\+\[no image\/png\]/);
+  const html = (id, text) => value({ "text/html": `<p id="viz-${id}">${text}</p><script>draw("viz-${id}")</script>` });
+  assert.equal(await compare(html("0f3a9c71d2", ""), html("ab12cd34ef", "")), undefined);
+  assert.ok(await compare(html("0f3a9c71d2", "12345678"), html("0f3a9c71d2", "12345679")));
+  assert.match(await compare([stream("gone\n")], []), /-gone/);
+});
+
+Deno.test("compareOutputs looks at a PNG's pixels, and not at its metadata", async () => {
+  const chunk = (type, data) => [0, 0, 0, data.length, ...new TextEncoder().encode(type), ...data, 0, 0, 0, 0];
+  const png = async (pixel, note) => {
+    const packed = await new Response(
+      new Blob([Uint8Array.of(0, pixel)]).stream().pipeThrough(new CompressionStream("deflate")),
+    ).bytes();
+    const header = chunk("IHDR", [0, 0, 0, 1, 0, 0, 0, 1, 8, 0, 0, 0, 0]);
+    const bytes = [137, 80, 78, 71, 13, 10, 26, 10, ...header, ...chunk("tEXt", [note]), ...chunk("IDAT", packed)];
+    return [shown({ "image/png": btoa(String.fromCharCode(...bytes)) })];
+  };
+  assert.equal(await compare(await png(1, 1), await png(1, 2)), undefined);
+  assert.match(await compare(await png(1, 1), await png(2, 1)), /-\[image\/png 1 × 1, /);
+});
