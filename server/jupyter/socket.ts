@@ -1,5 +1,7 @@
-import WebSocket from "ws";
+import type WebSocket from "ws";
 import type { JupyterConnection, Query } from "./connection.ts";
+
+const { WebSocketClient } = await import("./ws_library.ts");
 
 const HANDSHAKE_MS = 60_000;
 
@@ -18,7 +20,7 @@ export function openSocket(
   { query, protocols }: SocketOptions = {},
 ): { socket: WebSocket; opened: Promise<void> } {
   const { url, headers } = connection.socket(path, query);
-  const socket = new WebSocket(url, protocols, {
+  const socket = new WebSocketClient(url, protocols, {
     headers,
     handshakeTimeout: HANDSHAKE_MS,
     maxPayload: 0,

@@ -32,7 +32,7 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
   assert.equal(box.text(path), notebookOf(5, "x = 7", "rate = 0.1  # slow"));
 
   const page = await browser.newPage({ viewport: { width: 1100, height: 800 } });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(`${jupyter.url}lab/tree/${path}?token=${jupyter.token}`);
   const editors = page.locator(".jp-Notebook .jp-Cell .cm-content");
   const outputs = page.locator(".jp-Notebook .jp-OutputArea-output");
@@ -80,6 +80,8 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
     "rate = 0.001  # slow, typed and more",
   ]);
   assert.equal(box.shown(path, 1), "from the agent\n42");
+  await becomes(() => outputs.allInnerTexts(), ["from the agent\n", "42", "started\ndone\n"]);
+  await outputs.first().waitFor({ state: "visible" });
   const picture = Deno.env.get("NOTEBENCH_SCREENSHOT");
   if (picture) await page.screenshot({ path: picture });
 

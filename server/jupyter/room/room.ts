@@ -1,13 +1,12 @@
 /** One room of jupyter-collaboration: a shared notebook, kept in step over the Yjs sync protocol. */
-import { YNotebook } from "@jupyter/ydoc";
-import * as decoding from "lib0/decoding";
-import * as encoding from "lib0/encoding";
+import type { Decoder } from "lib0/decoding";
+import type { Encoder } from "lib0/encoding";
 import type WebSocket from "ws";
-import { applyAwarenessUpdate } from "y-protocols/awareness";
-import { messageYjsSyncStep2, readSyncMessage, writeSyncStep1, writeUpdate } from "y-protocols/sync";
 import { Failure } from "../../failure.ts";
 import type { JupyterConnection } from "../connection.ts";
 import { openSocket } from "../socket.ts";
+
+const { applyAwarenessUpdate, decoding, encoding, sync, YNotebook } = await import("./yjs_library.ts");
 
 const SYNC = 0;
 const AWARENESS = 1;
@@ -52,7 +51,7 @@ export class Room {
     });
     socket.on("close", () => this.close());
     this.notebook.ydoc.on("update", (update: Uint8Array, origin: unknown) => {
-      if (origin !== this) this.#send(SYNC, (encoder) => writeUpdate(encoder, update));
+      if (origin !== this) this.#send(SYNC, (encoder) => sync.writeUpdate(encoder, update));
     });
     this.#heardSomeone();
   }
@@ -62,7 +61,7 @@ export class Room {
     if (this.#isClosed) throw this.#lost;
     const answer = Promise.withResolvers<void>();
     this.#waiting.push(answer);
-    this.#send(SYNC, (encoder) => writeSyncStep1(encoder, this.notebook.ydoc));
+    this.#send(SYNC, (encoder) => sync.writeSyncStep1(encoder, this.notebook.ydoc));
     const timer = setTimeout(() => this.close(), ANSWER_MS);
     await answer.promise.finally(() => clearTimeout(timer));
   }
@@ -92,22 +91,22 @@ export class Room {
     this.#aloneTimer = setTimeout(() => this.close("alone"), ALONE_AFTER_MS);
   }
 
-  #send(type: number, write: (encoder: encoding.Encoder) => void): void {
+  #send(type: number, write: (encoder: Encoder) => void): void {
     const encoder = encoding.createEncoder();
     encoding.writeVarUint(encoder, type);
     write(encoder);
     if (this.#socket.readyState === this.#socket.OPEN) this.#socket.send(encoding.toUint8Array(encoder));
   }
 
-  #receive(decoder: decoding.Decoder): void {
+  #receive(decoder: Decoder): void {
     if (this.#isClosed) return;
     // The server holds back a small message until the last is acknowledged, which would otherwise take 40 ms.
     this.#socket.pong();
     const { ydoc, awareness } = this.notebook;
     const type = decoding.readVarUint(decoder);
     if (type === SYNC) {
-      const step = readSyncMessage(decoder, encoding.createEncoder(), ydoc, this);
-      if (step === messageYjsSyncStep2) this.#waiting.shift()?.resolve();
+      const step = sync.readSyncMessage(decoder, encoding.createEncoder(), ydoc, this);
+      if (step === sync.messageYjsSyncStep2) this.#waiting.shift()?.resolve();
     } else if (type === AWARENESS) {
       applyAwarenessUpdate(awareness, decoding.readVarUint8Array(decoder), this);
       // The server has a state of its own, with no user in it.
