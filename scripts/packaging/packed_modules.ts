@@ -18,4 +18,4 @@ function load(file: string): Promise<unknown> {
   return module;
 }
 
-Object.assign(globalThis, { notebenchPacked: { load, unpack } });
+Object.assign(globalThis, { notebenchPacked: { load, unpack, url: import.meta.url } });

@@ -7,7 +7,12 @@ import { runBundler } from "../bundler.ts";
  * is bundled apart and stays compressed until its dynamic import is reached. They get their own copies of what they
  * import, and so must share no state or classes with the rest.
  */
-const PACKED_MODULES = ["server/present/outputs/svg.ts", "server/export/html/page.ts"];
+const PACKED_MODULES = [
+  "server/present/outputs/svg.ts",
+  "server/export/html/page.ts",
+  "server/jupyter/ws_library.ts",
+  "server/jupyter/room/yjs_library.ts",
+];
 
 /** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
@@ -49,7 +54,11 @@ export async function buildServer(): Promise<ServerCode> {
       modules.set(file, Uint8Array.fromBase64(base64));
       return `await notebenchPacked.unpack("${file}")`;
     });
-    modules.set(`${name}.js`, new TextEncoder().encode(withoutWasm));
+    // A packed module's own address is its data, from which Node's `require` cannot be made.
+    modules.set(
+      `${name}.js`,
+      new TextEncoder().encode(withoutWasm.replaceAll("import.meta.url", "notebenchPacked.url")),
+    );
   }
   return { code: asAscii(code), modules };
 }
