@@ -8,7 +8,6 @@ import zmq
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import KernelManager
 from jupyter_core.utils import run_sync
-
 from notebench_kernel.guard import GRACE_SECONDS
 
 

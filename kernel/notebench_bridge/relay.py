@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import zmq
-
 from notebench_kernel.framing import Json
 
 from .host import Host
@@ -18,7 +17,7 @@ PATIENCE_MS = 250
 BATCH = 200
 # With stop_on_error, a kernel also refuses the requests that come just after a failed one.
 EXECUTE_DEFAULTS = {"silent": False, "user_expressions": {}, "stop_on_error": False}
-INTERRUPTED = {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
+INTERRUPTED: Json = {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
 
 
 @dataclass
