@@ -43,6 +43,12 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
   try {
     let snapshot = await notebook.document.read();
     if (parameters.size > 0) {
+      const constant = [...parameters.values()].find((value) => /^(True|False|None)$/.test(value));
+      if (constant && snapshot.language !== "python") {
+        throw usage(
+          `${constant} is Python, and the notebook is in ${snapshot.language}. Give -p a number or a string.`,
+        );
+      }
       if (!snapshot.cells.some(({ tags }) => tags.includes("parameters"))) {
         console.error('No cell is tagged "parameters", so they go at the top, where later cells may replace them.');
       }

@@ -70,7 +70,7 @@ export async function askKernel<Name extends keyof Questions>(
   args: Parameters<Questions[Name]>[0],
 ): Promise<Answer<ReturnType<Questions[Name]>>> {
   if (!kernel) return { state: "no kernel" };
-  if (kernelState !== "idle" || overdue.has(kernel)) return { state: "busy" };
+  if (kernelState !== "idle" || kernel.isBusy || overdue.has(kernel)) return { state: "busy" };
   type Result = Answer<ReturnType<Questions[Name]>>;
   const answer = kernelLanguage(kernel).then(async (language): Promise<Result> =>
     language === "python"
