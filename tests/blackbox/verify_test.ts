@@ -120,6 +120,18 @@ agentTest(
   },
 );
 
+productTest("a verification outlasts the client that started it", async (box) => {
+  const path = box.write("n.ipynb", notebook([code("open('runs', 'a').write('.');"), code(WAITS)]));
+  const first = await box.agent();
+  await first.call("verify_notebook", { path, timeoutSeconds: 0 });
+  await until(() => exists(box, "pid"));
+  await first.close();
+  box.write("go", "");
+  await until(() => !isAlive(box.text("pid")));
+  assert.match(await (await box.agent()).call("verify_notebook", { path }), /reproduces: 2 same/);
+  assert.equal(box.text("runs"), ".");
+});
+
 productTest("verify passes notebooks that ipykernel ran years ago", async (box) => {
   const names = ["Clear Output", "Inline Image", "Skip Exceptions with Cell Tags", "Unicode", "update-display-id"];
   box.write("python.png", Deno.readFileSync(join(CORPUS, "nbclient", "python.png")));
