@@ -7,7 +7,7 @@ import { ChevronDown, Ellipsis, Heading, Search, X } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { isComposing } from "../kit/keys.ts";
 import { matchesOf, stepThroughMatches } from "./actions/walking.ts";
-import { commandButton, iconButton, menuButton, opensMenu } from "./buttons.ts";
+import { commandButton, iconButton, leaveKeyboard, menuButton, opensMenu } from "./buttons.ts";
 import { type CommandName, perform } from "./commands.ts";
 import { boardItems, canvasItems, headingItems } from "./menus.ts";
 import { countTags, Filter } from "./model/filter.ts";
@@ -104,13 +104,13 @@ function findings(session: Session): unknown {
 export function docks(session: Session): unknown {
   const { text, viewport, isReadOnly } = session;
   const tools = html`
-    <div class="floating tools" role="toolbar" aria-label=${text.tools}>
+    <div class="floating tools" role="toolbar" aria-label=${text.tools} @mousedown=${leaveKeyboard}>
       ${buttons(session, "newNote", "newText")} ${menuButton(text.newHeading, Heading, () => headingItems(session))}
       ${buttons(session, "newGroup")}<span class="rule"></span>${buttons(session, "undo", "redo")}
     </div>
   `;
   return html`
-    <div class="floating view" role="toolbar" aria-label=${text.view}>
+    <div class="floating view" role="toolbar" aria-label=${text.view} @mousedown=${leaveKeyboard}>
       ${buttons(session, "handTool", "zoomOut")}
       <button class="quiet zoom" title=${text.actualSize} @click=${() => perform(session, "actualSize")}>
         ${Math.round(viewport.zoom * 100)}%

@@ -7,6 +7,11 @@ import { type MenuItem, openMenu } from "../kit/menu.ts";
 import { type CommandName, commands, isOffered, perform } from "./commands.ts";
 import type { Session } from "./session.ts";
 
+/** For a bar's mousedown, so that the canvas's keys still work after a click there. */
+export function leaveKeyboard(event: Event): void {
+  event.preventDefault();
+}
+
 export function iconButton(label: string, picture: IconNode, run: () => unknown): unknown {
   return html`<button class="icon-button" title=${label} aria-label=${label} @click=${run}>${icon(picture)}</button>`;
 }

@@ -4,7 +4,7 @@ import type { Box, CanvasEdge, CanvasNode, ListedNote, Side } from "../../server
 import type { PanelContext } from "../kit/context.ts";
 import { recall, remember } from "../kit/storage.ts";
 import { showError } from "../kit/toast.ts";
-import { boundsOf, type Point } from "./canvas/geometry.ts";
+import { boundsOf, contains, type Point } from "./canvas/geometry.ts";
 import { type View, Viewport } from "./canvas/viewport.ts";
 import type { BoardHost } from "./host.ts";
 import { BoardModel } from "./model/board_model.ts";
@@ -183,8 +183,8 @@ export class Session {
       const node = this.model.layout.nodes.get(id)!;
       if (this.isDimmed(node)) this.filter = new Filter();
       this.select([id]);
-      if (this.viewport.zoom < READABLE_ZOOM || this.viewport.size.width === 0) this.viewport.fit(node);
-      else this.viewport.keepInView(node);
+      const { zoom, visible, size } = this.viewport;
+      if (zoom < READABLE_ZOOM || size.width === 0 || !contains(visible, node)) this.viewport.fit(node);
     });
   }
 

@@ -3,7 +3,7 @@ import { FileQuestion, Globe } from "lucide";
 import { CARD, type NoteColor } from "../../../server/board/choices.ts";
 import type { CanvasNode, Note } from "../../../server/board/types.ts";
 import { icon } from "../../kit/icon.ts";
-import "../../outputs/markdown.ts";
+import "../prose.ts";
 import { tintOfCode, TINTS } from "../colors.ts";
 import { captionOf } from "../model/filter.ts";
 import type { Session } from "../session.ts";
@@ -13,6 +13,8 @@ import type { Box } from "./geometry.ts";
 
 /** A card shows no more than this until it is selected and can scroll. */
 const LONGEST_EXCERPT = 4_000;
+/** A pinned note names its cell for other readers of the file. A card has its own line for that. */
+const PIN_LINK = /^From \[.*#cell-id=.*\)$/m;
 
 /** The numbers come from a file, and are made numbers again before they go into a style. */
 export function styleOf({ x, y, width, height }: Box, tint?: string): string {
@@ -62,14 +64,14 @@ function body(session: Session, id: string, content: unknown): unknown {
 function prose(session: Session, id: string, source: string, path = ""): unknown {
   const shown = isAlone(session, id) ? source : source.slice(0, LONGEST_EXCERPT);
   const { context } = session.frame;
-  return body(session, id, html`<nb-markdown .context=${context} .source=${shown} .path=${path}></nb-markdown>`);
+  return body(session, id, html`<nb-board-prose .context=${context} .source=${shown} .path=${path}></nb-board-prose>`);
 }
 
 function noteContent(session: Session, note: Note): unknown {
   const tags = note.tags.map((tag) => html`<span class="tag">${tag}</span>`);
   return html`
     <div class="title">${note.title}</div>
-    ${prose(session, note.id, note.body, note.path)}
+    ${prose(session, note.id, note.source?.notebook ? note.body.replace(PIN_LINK, "") : note.body, note.path)}
     ${tags.length > 0 ? html`<div class="tags">${tags}</div>` : nothing} ${sourceLine(session, note)}
   `;
 }

@@ -8,6 +8,7 @@ import {
   middleOfSide,
   OUTWARD,
   type Point,
+  pointBox,
   sideFacing,
 } from "./geometry.ts";
 
@@ -54,6 +55,6 @@ export function curveBetween(fromBox: Box, toBox: Box, { fromSide, toSide, fromE
     from: from.tip,
     to: to.tip,
     middle: { x: halfway("x"), y: halfway("y") },
-    bounds: boundsOf(points),
+    bounds: boundsOf(points.map(pointBox)),
   };
 }

@@ -7,6 +7,7 @@ import type { PanelContext } from "../../kit/context.ts";
 import { icon } from "../../kit/icon.ts";
 import { controls } from "../../kit/theme.ts";
 import { openCell } from "../actions/notes.ts";
+import "../prose.ts";
 import { sharedStyles } from "../styles/shared.ts";
 import { text } from "../text.ts";
 
@@ -83,7 +84,7 @@ export class FileNode extends LitElement {
     if (IMAGE.test(path)) return html`<img src=${content} alt=${path}>`;
     return html`
       <div class="name">${icon(FileText, 14)} ${path}</div>
-      <nb-markdown .context=${context} .source=${content} .path=${path}></nb-markdown>
+      <nb-board-prose .context=${context} .source=${content} .path=${path}></nb-board-prose>
     `;
   }
 }

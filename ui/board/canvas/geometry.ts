@@ -1,18 +1,9 @@
 /** Points and boxes, in the canvas's own units unless a name says otherwise. */
 import { GRID } from "../../../server/board/choices.ts";
+import { boundsOf, contains, overlaps, type Point, type Size } from "../../../server/board/space.ts";
 import type { Box, Side } from "../../../server/board/types.ts";
 
-export { type Box, GRID, type Side };
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+export { boundsOf, type Box, contains, GRID, overlaps, type Point, type Side, type Size };
 
 /** The way out of a box through each side. */
 export const OUTWARD: Record<Side, Point> = {
@@ -35,25 +26,7 @@ export function grown({ x, y, width, height }: Box, by: number): Box {
   return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
 }
 
-export function overlaps(a: Box, b: Box): boolean {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
-export function contains(outer: Box, { x, y, width = 0, height = 0 }: Point & Partial<Size>): boolean {
-  return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
-}
-
-/** The least box that holds them all. There must be one at least. */
-export function boundsOf(boxes: Iterable<Point & Partial<Size>>): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width = 0, height = 0 } of boxes) {
-    left = Math.min(left, x);
-    top = Math.min(top, y);
-    right = Math.max(right, x + width);
-    bottom = Math.max(bottom, y + height);
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
-}
+export const pointBox = (point: Point): Box => ({ ...point, width: 0, height: 0 });
 
 export function middleOfSide(box: Box, side: Side): Point {
   const { x, y } = centreOf(box);

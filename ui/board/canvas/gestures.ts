@@ -69,7 +69,7 @@ export class Gestures {
   }
 
   #onDown(event: PointerEvent): void {
-    if (event.button > 1 || passesThrough(event, CONTROLS)) return;
+    if (event.button > 1 || passesThrough(event, CONTROLS) || isOnScrollBar(event)) return;
     const screen = this.screenPoint(event);
     if (event.isPrimary) this.#pointers.clear();
     this.#pointers.set(event.pointerId, screen);
@@ -141,6 +141,8 @@ export class Gestures {
 
   #onUp(event: PointerEvent): void {
     if (!this.#pointers.has(event.pointerId)) return;
+    // The press may have given the keyboard to a card's scroller.
+    this.#stage.focus({ preventScroll: true });
     if (this.#press?.drag) this.#press.drag.end?.();
     else this.#press?.click?.();
     this.cancel();
@@ -172,13 +174,18 @@ export class Gestures {
     event.preventDefault();
     this.cancel();
     const id = this.#itemAt(event);
-    if (!id || !this.#session.selection.has(id)) this.#session.select(id ? [id] : []);
+    const isFromKeyboard = event.button !== 2 && !event.ctrlKey && (event as PointerEvent).pointerType !== "touch";
+    if (!isFromKeyboard && !(id && this.#session.selection.has(id))) this.#session.select(id ? [id] : []);
     openContextMenu(this.#session, event, this.#canvasPoint(event));
   }
 }
 
 function passesThrough(event: Event, selector: string): boolean {
   return event.composedPath().some((step) => step instanceof Element && step.matches(selector));
+}
+
+function isOnScrollBar({ target, offsetX }: PointerEvent): boolean {
+  return (target as Element).matches(".scrolls") && offsetX >= (target as Element).clientWidth;
 }
 
 /** The selected card scrolls its own text, if it has more than shows. */

@@ -1,6 +1,6 @@
 import type { CanvasNode } from "../../../server/board/types.ts";
 import type { Session } from "../session.ts";
-import { contains, grown, leastBy, type Point } from "./geometry.ts";
+import { contains, grown, leastBy, type Point, pointBox } from "./geometry.ts";
 
 const RIM_PIXELS = 8;
 
@@ -10,12 +10,13 @@ const RIM_PIXELS = 8;
  */
 export function nodeAt(session: Session, point: Point, { isInsideEnough = false } = {}): CanvasNode | undefined {
   const { nodeList } = session.model.layout;
-  const card = nodeList.findLast((node) => node.type !== "group" && contains(node, point));
+  const spot = pointBox(point);
+  const card = nodeList.findLast((node) => node.type !== "group" && contains(node, spot));
   if (card) return card;
   const rim = RIM_PIXELS / session.viewport.zoom;
   const groups = nodeList.filter((node) =>
-    node.type === "group" && contains(grown(node, rim), point) &&
-    (isInsideEnough || session.selection.has(node.id) || !contains(grown(node, -rim), point))
+    node.type === "group" && contains(grown(node, rim), spot) &&
+    (isInsideEnough || session.selection.has(node.id) || !contains(grown(node, -rim), spot))
   );
   return leastBy(groups, ({ width, height }) => width * height);
 }

@@ -9,7 +9,7 @@ import type { Link, Session } from "../session.ts";
 import { styleOf } from "./cards.ts";
 import { curveBetween } from "./curves.ts";
 import { curveOf, curvePaths } from "./edges.ts";
-import { boundsOf, type Box, GRID, type Point, SIDES } from "./geometry.ts";
+import { boundsOf, type Box, GRID, type Point, pointBox, SIDES } from "./geometry.ts";
 
 const HANDLES = ["n", "e", "s", "w", "nw", "ne", "se", "sw"];
 
@@ -47,7 +47,7 @@ const pointStyle = ({ x, y }: Point): string => `left: ${x}px; top: ${y}px`;
 
 function drawnLink({ model: { layout } }: Session, { node, side, to, target, moved }: Link): unknown {
   const start = layout.nodes.get(node);
-  const end = layout.nodes.get(target?.node ?? "") ?? (to && { ...to, width: 0, height: 0 });
+  const end = layout.nodes.get(target?.node ?? "") ?? (to && pointBox(to));
   if (!start || !end) return nothing;
   const arrows = moved?.end === "from" ? { fromEnd: "arrow", toEnd: "none" } as const : {};
   const curve = curveBetween(start, end, { fromSide: side, toSide: target?.side, ...arrows });

@@ -4,7 +4,7 @@ import { customElement, state } from "lit/decorators.js";
 import { Ellipsis, Palette } from "lucide";
 import { controls } from "../../kit/theme.ts";
 import { recolor } from "../actions/nodes.ts";
-import { commandButton, iconButton, menuButton } from "../buttons.ts";
+import { commandButton, iconButton, leaveKeyboard, menuButton } from "../buttons.ts";
 import { colorOfCode, swatches } from "../colors.ts";
 import { type CommandName, isAvailable } from "../commands.ts";
 import { selectionItems } from "../menus.ts";
@@ -63,7 +63,7 @@ export class SelectionBar extends SessionElement {
       ${isReadOnly ? nothing : menuButton(text.moreForSelection, Ellipsis, () => selectionItems(session))}
     `;
     return html`
-      <div class="floating" role="toolbar" aria-label=${text.selection}
+      <div class="floating" role="toolbar" aria-label=${text.selection} @mousedown=${leaveKeyboard}
         @focusout=${({ target, relatedTarget }: FocusEvent) =>
           (target as Element).matches(".swatch") && !this.renderRoot.contains(relatedTarget as Node) &&
           (this.isColoring = false)}>

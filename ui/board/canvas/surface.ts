@@ -3,6 +3,7 @@ import { html, nothing } from "lit";
 import { customElement, query } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
+import { CARD } from "../../../server/board/choices.ts";
 import { controls } from "../../kit/theme.ts";
 import { placeNote } from "../actions/notes.ts";
 import { handleKey } from "../commands.ts";
@@ -13,7 +14,7 @@ import { cardStyles } from "../styles/cards.ts";
 import { surfaceStyles } from "../styles/surface.ts";
 import { card, group, unsavedCard } from "./cards.ts";
 import { edgeLabel, edgeLine, edgesIn } from "./edges.ts";
-import { type Box, clamp, contains, GRID, grown, overlaps } from "./geometry.ts";
+import { type Box, clamp, contains, GRID, grown, overlaps, type Size } from "./geometry.ts";
 import { Gestures } from "./gestures.ts";
 import { captionEditor, marks, selectionBounds } from "./marks.ts";
 import { overview } from "./overview.ts";
@@ -42,7 +43,7 @@ export class Surface extends SessionElement {
   #placedZoom = 0;
   #settling?: ReturnType<typeof setTimeout>;
   #stopFollowing?: () => void;
-  readonly #sizes = new ResizeObserver(([{ contentRect }]) => this.session.viewport.resize(contentRect));
+  readonly #sizes = new ResizeObserver(([{ contentRect }]) => this.#onSize(contentRect));
 
   override focus(): void {
     this.stage?.focus({ preventScroll: true });
@@ -66,6 +67,15 @@ export class Surface extends SessionElement {
 
   override updated(): void {
     this.#place();
+  }
+
+  /** The editor takes room from the canvas, and must not push its own note out of sight. */
+  #onSize(size: Size): void {
+    const { viewport, drafts, model } = this.session;
+    const { id = "", place } = drafts.open?.state ?? {};
+    const edited = model.layout.nodes.get(id) ?? (place && { ...place.at, ...CARD });
+    viewport.resize(size);
+    if (edited) viewport.keepInView(edited);
   }
 
   #onView(): void {

@@ -1,6 +1,6 @@
 import { type Box, centreOf, clamp, contains, type Point, type Size } from "./geometry.ts";
 
-/** The point of the canvas that is in the middle, which stays there when the box changes size. */
+/** The point of the canvas that is in the middle. */
 export interface View extends Point {
   readonly zoom: number;
 }
@@ -51,11 +51,14 @@ export class Viewport {
     for (const listener of this.#listeners) listener();
   }
 
+  /** The top left stays where it is, so that nothing jumps when a sheet opens. */
   resize({ width, height }: Size): void {
     if (width === 0 || height === 0) return;
+    const before = this.size;
     this.size = { width, height };
     if (this.#whenSized) this.#whenSized();
-    else this.set(this.view);
+    else if (before.width === 0) this.set(this.view);
+    else this.pan((before.width - width) / 2, (before.height - height) / 2);
   }
 
   /** Moves the canvas by so many pixels. */
@@ -80,8 +83,15 @@ export class Viewport {
     this.set({ ...centreOf(box), zoom });
   }
 
-  /** Brings a box to the middle, unless it shows already. */
+  /** Pans as little as will show a box, or its top left if it is too large. */
   keepInView(box: Box): void {
-    if (!contains(this.visible, box)) this.set({ ...centreOf(box), zoom: this.zoom });
+    const { visible, zoom } = this;
+    if (contains(visible, box)) return;
+    const shift = (axis: "x" | "y", length: keyof Size): number => {
+      const before = visible[axis] + FIT_MARGIN[axis] / zoom - box[axis];
+      const after = before + visible[length] - 2 * FIT_MARGIN[axis] / zoom - box[length];
+      return Math.max(before, Math.min(after, 0)) * zoom;
+    };
+    this.pan(shift("x", "width"), shift("y", "height"));
   }
 }

@@ -8,7 +8,7 @@ import { icon } from "../../kit/icon.ts";
 import { isComposing } from "../../kit/keys.ts";
 import { controls } from "../../kit/theme.ts";
 import { describeError } from "../../kit/toast.ts";
-import "../../outputs/markdown.ts";
+import "../prose.ts";
 import { swatches } from "../colors.ts";
 import { countTags } from "../model/filter.ts";
 import { type Field, type NoteDraft, valuesOf } from "../model/note_draft.ts";
@@ -168,7 +168,8 @@ export class Editor extends SessionElement {
     return html`
       ${this.#trouble(note)} ${isReadOnly ? heading : html`${this.#fields()}<h3>${text.preview}</h3>`}
       <div class="preview" role="group" aria-label=${text.preview} tabindex="0">
-        <nb-markdown .context=${frame.context} .source=${typed.body} .path=${note?.path ?? UNSAVED_PATH}></nb-markdown>
+        <nb-board-prose .context=${frame.context} .source=${typed.body} .path=${note?.path ??
+          UNSAVED_PATH}></nb-board-prose>
       </div>
       ${note ? this.#provenance(note) : nothing}
     `;

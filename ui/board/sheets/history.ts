@@ -28,6 +28,9 @@ export class History extends SessionElement {
     historyStyles,
     diffStyles,
     css`
+      .detail {
+        padding-top: 8px;
+      }
       .file {
         color: var(--nb-muted);
         font-size: 12px;
@@ -96,12 +99,12 @@ export class History extends SessionElement {
     }${words.undo}</button>`;
     return html`
       <div class="detail">
+        ${session.isReadOnly || entry.undoneBy ? nothing : restore}
         ${files.slice(0, MOST_DIFFS).map((file) =>
           html`<span class="file">${nameOf(file)}</span>${diffView(file.diff ?? "", nameOf(file), nameHunk)}`
         )} ${files.length > MOST_DIFFS
           ? html`<span class="file">${words.moreCells(files.length - MOST_DIFFS)}</span>`
           : nothing}
-        ${session.isReadOnly || entry.undoneBy ? nothing : restore}
       </div>
     `;
   }

@@ -10,7 +10,7 @@ import {
 } from "../../../server/board/choices.ts";
 import { controls } from "../../kit/theme.ts";
 import { describeError } from "../../kit/toast.ts";
-import "../../outputs/markdown.ts";
+import "../prose.ts";
 import { swatches } from "../colors.ts";
 import type { Distilled, ModelChoice } from "../host.ts";
 import { SessionElement } from "../session_element.ts";
@@ -117,7 +117,7 @@ export class Settings extends SessionElement {
       <div class="trial" role="status">
         <b>${result.title}</b>
         <div class="tags">${result.tags.map((tag) => html`<span class="tag">${tag}</span>`)}</div>
-        <nb-markdown .context=${frame.context} .source=${result.body}></nb-markdown>
+        <nb-board-prose .context=${frame.context} .source=${result.body}></nb-board-prose>
       </div>
     `;
     return html`

@@ -35,8 +35,7 @@ export const boardStyles = css`
     height: 41px;
   }
   .canvases {
-    flex: 0 1 auto;
-    min-width: 64px;
+    flex: none;
     max-width: 40%;
     margin-right: auto;
     padding: 0 6px 0 8px;

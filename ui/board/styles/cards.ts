@@ -74,14 +74,21 @@ export const cardStyles = css`
   .bare .body {
     align-content: safe center;
   }
-  .bare nb-markdown {
-    zoom: 1;
+  .bare nb-board-prose {
+    font-size: 15px;
   }
   .card .tags {
     flex: none;
   }
   .card .source {
     margin: -2px 0 -6px;
+  }
+  [data-far] .card[data-colored]:not(.bare) {
+    background: color-mix(in srgb, var(--tint) 28%, var(--nb-bg));
+  }
+  [data-far] .heading {
+    font-size: 30px;
+    line-height: 1.2;
   }
   [data-far] .note > :not(.title) {
     display: none;

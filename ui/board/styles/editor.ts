@@ -68,8 +68,8 @@ export const editorStyles = css`
     flex: 1.2 0 100px;
     overflow: auto;
   }
-  .preview nb-markdown {
-    zoom: 0.96;
+  .preview nb-board-prose {
+    font-size: 14px;
   }
   .source {
     font-size: 12px;

@@ -2,10 +2,6 @@ import { css } from "lit";
 
 /** What more than one of the board's elements shows. Whatever has a colour of its own is given it as `--tint`. */
 export const sharedStyles = css`
-  nb-markdown {
-    --size: 13.5px;
-    zoom: 0.9;
-  }
   .floating {
     display: flex;
     align-items: center;

@@ -33,7 +33,7 @@ export const surfaceStyles = css`
   .grid {
     position: absolute;
     inset: calc(-1.5 * var(--spacing));
-    background: radial-gradient(circle, color-mix(in srgb, var(--nb-muted) 38%, transparent) 0.9px, transparent 1.3px) 0 0
+    background: radial-gradient(circle, color-mix(in srgb, var(--nb-muted) 28%, transparent) 0.9px, transparent 1.3px) 0 0
       / var(--spacing) var(--spacing);
     pointer-events: none;
     will-change: translate;
