@@ -81,7 +81,9 @@ class Relay:
         if kind == "interrupt_request":
             if self._execution:
                 self._execution.was_interrupted = True
-            process.interrupt()
+            # Some kernels die of a signal that finds them idle.
+            if self._execution or self._ids:
+                process.interrupt()
         elif kind == "input_reply":
             # An answer to a prompt that was interrupted must not be taken for the answer to the next.
             if prompt := self._prompt:

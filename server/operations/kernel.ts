@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
+import { asFailure, Failure } from "../failure.ts";
 import { countOf, formatSize } from "../present/outputs/clip.ts";
 import type { RunReport } from "../present/runs.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
@@ -157,17 +157,24 @@ export const kernelStatus = defineOperation({
       kernel: await kernelFacts(one),
       ...one.backend.close && { editor: one.isUnsaved ? "unsaved" : "saved" },
     });
+    // A server that is away must not hide the state of the kernels.
+    let unlisted: string | undefined;
+    const available = await (named?.listKernels(client) ?? kernelsOfRoot(client)).catch((error) => {
+      unlisted = asFailure(error).message;
+      return [];
+    });
     return {
       root: root.path,
       readOnly,
       notebooks: await Promise.all(open.map(describe)),
-      available: await (named?.listKernels(client) ?? kernelsOfRoot(client)),
+      available,
+      unlisted,
       selection: selectionFor(call),
       // The rest is of use even where no port can be opened.
       panel: await client.linkToPanel?.(named && client.show(named.path)).catch(() => undefined),
     };
   },
-  present({ root, readOnly, notebooks, available, selection, panel }, reply) {
+  present({ root, readOnly, notebooks, available, unlisted, selection, panel }, reply) {
     reply.add(`Root: ${root}${readOnly ? " (read-only)" : ""}. ${countOf(notebooks.length, "open notebook")}.`);
     for (const { path, kernel, editor } of notebooks) {
       reply.add(`${path}${editor ? ` (open in VS Code, ${editor})` : ""}: ${describeKernel(kernel)}`);
@@ -177,6 +184,7 @@ export const kernelStatus = defineOperation({
       reply.add(`The person has ${cellId ? `selected cell [${index}] id=${cellId} in ` : "open "}${path}.`);
     }
     if (panel) reply.add(`Panel, for the person to open (works once, for 10 minutes): ${panel}`);
+    if (unlisted) reply.add(`The available kernels cannot be listed: ${unlisted}`);
     if (available.length > 0) reply.add("Available, to pass as `kernel`:");
     for (const { name, label, origin } of available) reply.add(`${name}: ${label} (${origin})`);
   },

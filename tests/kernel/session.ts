@@ -37,6 +37,19 @@ export class Cell {
   reply!: Promise<ExecuteReply>;
   onChange = () => {};
 
+  /** `all` are the collectors whose displays this cell may update. */
+  start(kernel: Kernel, code: string, options: Required<RunOptions>, all = [this.collector]): this {
+    this.reply = kernel.execute(code, {
+      ...options,
+      onMessage: (message) => {
+        this.messages.push(message);
+        collect(message, this.collector, all);
+        this.onChange();
+      },
+    });
+    return this;
+  }
+
   get outputs(): Output[] {
     return this.collector.outputs();
   }
@@ -109,16 +122,7 @@ export class Session {
   start(code: string, { storeHistory = true, allowStdin = false }: RunOptions = {}): Cell {
     const cell = new Cell();
     this.#collectors.push(cell.collector);
-    cell.reply = this.kernel.execute(code, {
-      storeHistory,
-      allowStdin,
-      onMessage: (message) => {
-        cell.messages.push(message);
-        collect(message, cell.collector, this.#collectors);
-        cell.onChange();
-      },
-    });
-    return cell;
+    return cell.start(this.kernel, code, { storeHistory, allowStdin }, this.#collectors);
   }
 
   async run(code: string, options?: RunOptions): Promise<Cell> {

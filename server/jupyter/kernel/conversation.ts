@@ -31,7 +31,7 @@ export class Conversation {
   /** The listener of the execution that began last. */
   #onOutput?: (message: WireMessage) => void;
   #prompt?: Header;
-  /** The session id in the kernel's own messages, which a new process does not keep. */
+  /** The session id in the kernel's own messages, which a new process does not keep. Empty if it has none. */
   #process?: string;
   #isSilent = false;
   #isChecking = false;
@@ -126,7 +126,7 @@ export class Conversation {
     const state = type === "status" ? content.execution_state : undefined;
     // The server itself sends these two, and does not tell how the process ended.
     if (state === "restarting" || state === "dead") return end("died on its server", false);
-    if (state === "starting" && this.#process !== undefined) return end(RESTARTED, true);
+    if (state === "starting" && this.#process === "") return end(RESTARTED, true);
     if (channel !== "shell" && state === undefined) return false;
     // Some kernels repeat the session id of whoever asked.
     const process = header.session === parent.session ? "" : header.session;

@@ -1,9 +1,10 @@
 /** Kernels on a Kernel Gateway or Enterprise Gateway, for notebooks that stay on this machine. */
 import { dirname, relative, sep } from "node:path";
+import { Failure } from "../../failure.ts";
 import type { KernelChoice } from "../../kernels/python/mod.ts";
 import type { KernelProvider } from "../../workspace/backend.ts";
 import type { Grant } from "../../workspace/grant.ts";
-import { JupyterConnection } from "../connection.ts";
+import { JupyterConnection, Refusal } from "../connection.ts";
 import { Kernelspecs } from "./kernelspecs.ts";
 import { startApart } from "./start.ts";
 
@@ -16,10 +17,22 @@ function connectionOf({ gateway }: Grant): JupyterConnection {
   return new JupyterConnection(gateway!, new URL(gateway!).searchParams.get("token") ?? undefined);
 }
 
+/** A gateway answers 401 for a wrong token, and 403 when a limit on kernels or users is what stands in the way. */
+function explain({ url }: JupyterConnection, error: unknown): never {
+  if (!(error instanceof Refusal) || error.code !== "server_refused") throw error;
+  const said = `${error.status}${error.reason && `: ${error.reason}`}`;
+  const advice = "Put its token in JUPYTER_GATEWAY_AUTH_TOKEN and start notebench again.";
+  const message = error.status === 401
+    ? `The gateway ${url} refused the token, or needs one (${said}). ${advice}`
+    : `The gateway ${url} refused (${said}). Shut down a kernel there, or check KERNEL_USERNAME and the token.`;
+  throw new Failure("server_refused", message);
+}
+
 /** Enterprise Gateway lists only what this user may start. */
 function kernelspecsOf(grant: Grant): Promise<Kernelspecs> {
   const user = grant.env.KERNEL_USERNAME;
-  return Kernelspecs.of(connectionOf(grant), user ? { user } : undefined);
+  const connection = connectionOf(grant);
+  return Kernelspecs.of(connection, user ? { user } : undefined).catch((error) => explain(connection, error));
 }
 
 /** The variables that Jupyter's own gateway client passes on. No other leaves this machine. */
@@ -46,7 +59,8 @@ export const GATEWAY_KERNELS: KernelProvider = {
     const env = kernelEnvironment(grant, folder);
     const seconds = Math.max(Number(env.KERNEL_LAUNCH_TIMEOUT) || 0, LAUNCH_SECONDS) + SPARE_SECONDS;
     const path = relative(root.path, folder).split(sep).join("/");
-    return await startApart(connection, spec, { path, env }, AbortSignal.timeout(seconds * 1000));
+    return await startApart(connection, spec, { path, env }, AbortSignal.timeout(seconds * 1000))
+      .catch((error) => explain(connection, error));
   },
   // A kernel there may be a pod or a GPU, which reading a notebook should not take.
   canWarm: () => Promise.resolve(false),

@@ -88,5 +88,3 @@ export function kernelspecProgram(spec: Kernelspec, env: Env, workFolder: string
     (startsPythonDirectly(spec) ? interpreterIn(spec.prefix) : [join(spec.prefix, "bin", program)].find(isProgram));
   return own || findProgram(program, { ...env, ...spec.env }, workFolder);
 }
-
-export { isPythonLanguage };
