@@ -11,8 +11,7 @@ import { quantile, timed } from "./timing.ts";
 
 type Tool = (name: string, args?: Record<string, unknown>) => Promise<string>;
 
-const TURNS = 30;
-const CALLS_PER_TURN = 20;
+const TURNS = 16;
 
 const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
 Deno.env.set("NOTEBENCH_HOME", join(root, ".home"));
@@ -37,14 +36,18 @@ async function chain(length: number, isTracked = true): Promise<Tool> {
 }
 
 /** The median turn of each side, in ms for a call. A turn is many calls, so that work which is put off still counts. */
-async function compare(sides: readonly Tool[], work: (tool: Tool, count: number) => unknown): Promise<number[]> {
+async function compare(
+  sides: readonly Tool[],
+  work: (tool: Tool, count: number) => unknown,
+  calls = 25,
+): Promise<number[]> {
   const samples = sides.map((): number[] => []);
   for (let turn = 0; turn < TURNS; turn++) {
     for (const side of turn % 2 ? sides.keys() : [...sides.keys()].reverse()) {
       const time = await timed(async () => {
-        for (let call = 0; call < CALLS_PER_TURN; call++) await work(sides[side], turn * CALLS_PER_TURN + call);
+        for (let call = 0; call < calls; call++) await work(sides[side], turn * calls + call);
       });
-      samples[side].push(time / CALLS_PER_TURN);
+      samples[side].push(time / calls);
     }
   }
   for (const tool of sides) await tool("restart_kernel", { stop: true });
@@ -87,7 +90,7 @@ try {
   for (const [title, work] of outlines) {
     const sides = [await chain(200), await chain(2_000)];
     for (const tool of sides) await rewrite(0)(tool, -1);
-    const [small, large] = await compare(sides, work);
+    const [small, large] = await compare(sides, work, 3);
     console.log(`| ${title} | ${small.toFixed(2)} ms | ${large.toFixed(2)} ms | ${(large / small).toFixed(1)} |`);
   }
 } finally {

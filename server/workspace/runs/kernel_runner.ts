@@ -57,6 +57,8 @@ export class KernelRunner implements Runner {
   }
 
   flush(): Promise<void> {
+    // The reply will name the stale cells, which can be found while the save waits for the disk.
+    setImmediate(() => this.#freshness.settle());
     return this.#saver.flush();
   }
 

@@ -8,7 +8,6 @@ import {
   type Stamp,
   type Thing,
   thingsOf,
-  unite,
   type Value,
   type Version,
 } from "./namespace.ts";
@@ -92,9 +91,8 @@ export class Access {
   /** Records a change to a package, which all that uses the package then depends on. */
   configure(owner: string, place: string, token?: string): void {
     if (this.isGuessing || owner === "builtins") return;
-    const { settings } = this.#namespace;
     const name = `setting ${place}`;
-    if (!settings.get(owner)?.has(name)) settings.set(owner, new Set(settings.get(owner)).add(name));
+    this.#namespace.addSetting(owner, name);
     this.bind(name, { things: [], token }, { isIncidental: true });
   }
 
@@ -102,10 +100,12 @@ export class Access {
     if (this.isGuessing) return;
     // A change inside an instance is no change to its class or methods.
     const data = things.filter(({ kind }) => kind !== "function" && kind !== "class");
-    for (const thing of data.length > 0 ? data : things) {
-      thing.changedBy = this.stamp;
-      thing.holds = unite(thing.holds, stored);
-    }
+    for (const thing of data.length > 0 ? data : things) this.#namespace.change(thing, this.stamp, stored);
+  }
+
+  /** Notes that the things may hold others, which is no change to them. */
+  link(things: readonly Thing[], held: readonly Thing[]): void {
+    for (const thing of things) this.#namespace.change(thing, thing.changedBy, held);
   }
 
   readAll(): void {
@@ -135,8 +135,7 @@ export class Access {
       this.#branches.pop();
       for (const [name, binding] of earlier) {
         earlier.set(name, names.get(name));
-        if (binding) names.set(name, binding);
-        else names.delete(name);
+        this.#namespace.bind(name, binding);
       }
       return earlier;
     });
@@ -169,7 +168,7 @@ export class Access {
     const { names } = this.#namespace;
     const earlier = this.#branches.at(-1);
     if (earlier && !earlier.has(name)) earlier.set(name, names.get(name));
-    names.set(name, binding);
+    this.#namespace.bind(name, binding);
   }
 
   #readSettings(owner: string): void {

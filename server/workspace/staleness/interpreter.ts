@@ -34,7 +34,15 @@ interface Frame {
 
 export function play(effects: Effects, namespace: Namespace, stamp: Stamp): Trace {
   const access = new Access(namespace, stamp);
-  if (effects) new Interpreter(access).evaluate(effects);
+  const { mark } = namespace;
+  try {
+    if (effects) new Interpreter(access).evaluate(effects);
+  } catch (error) {
+    // Functions can call each other more deeply than there is stack to follow.
+    if (!(error instanceof RangeError)) throw error;
+    namespace.rollBack(mark);
+    return play(["anything"], namespace, stamp);
+  }
   return access.finish();
 }
 
@@ -207,7 +215,7 @@ class Interpreter {
     if (origin && things.length === 0) {
       const returned = PLAIN_BUILTINS.has(origin.replace("builtins.", "")) ? NOTHING : this.#callBack(args, []);
       const result = callFunction(this.#access, origin, args);
-      for (const thing of result.things) thing.holds = unite(thing.holds, returned.things);
+      this.#access.link(result.things, returned.things);
       return result;
     }
     const results = things.map((thing) => {
@@ -271,7 +279,7 @@ class Interpreter {
     const captured = closures.length > 0
       ? thingsOf([create("data"), { things: running.holds }, ...locals.values()])
       : [];
-    for (const closure of closures) closure.holds = unite(closure.holds, captured);
+    access.link(closures, captured);
     visits.changesArguments ||= reach(given).some(({ changedBy }) => changedBy === access.stamp);
     visits.result = result;
     return role === "generator" ? create("iterator", unite([running, ...given], result)) : { things: result };

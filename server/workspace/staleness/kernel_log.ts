@@ -15,14 +15,18 @@ export interface LogEntry {
   trace?: Trace;
 }
 
+const ANYTHING: Effects = ["anything"];
+const partialEffects = new WeakMap<NonNullable<Effects>, Effects>();
+
 /** All the code that one kernel has run, and the model of the namespace that it left. */
 export class KernelLog {
   length = 0;
   readonly #analyst: Analyst;
-  /** Has been played the entries that will not change any more. */
-  readonly #settled = new Namespace();
-  #recent: LogEntry[] = [];
-  #draft?: { readonly namespace: Namespace; readonly version: number; played: number };
+  readonly #namespace = new Namespace();
+  /** The entries from the first whose effects may yet change, and how those that have been played were. */
+  readonly #recent: LogEntry[] = [];
+  readonly #played: { readonly effects: Effects; readonly mark: number }[] = [];
+  #version = 0;
 
   constructor(analyst: Analyst) {
     this.#analyst = analyst;
@@ -37,7 +41,7 @@ export class KernelLog {
 
   end(entry: LogEntry, hasFailed: boolean): void {
     entry.outcome = hasFailed ? "failed" : "ok";
-    if (hasFailed) this.#draft = undefined;
+    if (hasFailed) this.#version = -1;
   }
 
   /** The sources whose analysis it may yet need. */
@@ -45,35 +49,45 @@ export class KernelLog {
     return this.#recent.flatMap(({ source }) => source ?? []);
   }
 
-  effectsOf(source: string | undefined, hasFailed: boolean): Effects {
-    const effects: Effects = source === undefined ? ["anything"] : this.#analyst.effectsOf(source);
+  /** The same object each time, for as long as nothing more is known. */
+  effectsOf(source: string | undefined, outcome?: LogEntry["outcome"]): Effects {
+    const effects = source === undefined ? ANYTHING : this.#analyst.effectsOf(source);
+    if (!effects || outcome !== "failed") return effects;
     // Nothing tells how far it got.
-    return effects && hasFailed ? ["branch", effects, null] : effects;
+    if (!partialEffects.has(effects)) partialEffects.set(effects, ["branch", effects, null]);
+    return partialEffects.get(effects)!;
   }
 
   /** Lets go of the entries that have ended and been analysed. */
   settle(): void {
-    const isFinal = ({ source, outcome }: LogEntry): boolean =>
-      outcome !== "running" && (source === undefined || this.#analyst.isExact(source));
-    const open = this.#recent.findIndex((entry) => !isFinal(entry));
-    const final = this.#recent.splice(0, open < 0 ? Infinity : open);
-    for (const entry of final) this.#play(entry, this.#settled);
-    if (final.length > 0) this.#draft = undefined;
+    const open = this.#recent.findIndex(({ source, outcome }) =>
+      outcome === "running" || (source !== undefined && !this.#analyst.isExact(source))
+    );
+    const count = open < 0 ? this.#recent.length : open;
+    this.#playUpTo(count);
+    this.#recent.splice(0, count);
+    this.#played.splice(0, count);
+    this.#namespace.forget(this.#played[0]?.mark ?? this.#namespace.mark);
   }
 
-  /** The model as of now. It must not be changed. */
+  /** The model as of now. Whoever changes it has to roll it back. */
   namespace(): Namespace {
     this.settle();
-    if (this.#recent.length === 0) return this.#settled;
-    const { version } = this.#analyst;
-    if (this.#draft?.version !== version) this.#draft = { namespace: this.#settled.fork(), version, played: 0 };
-    const draft = this.#draft;
-    while (draft.played < this.#recent.length) this.#play(this.#recent[draft.played++], draft.namespace);
-    return draft.namespace;
+    this.#playUpTo(this.#recent.length);
+    return this.#namespace;
   }
 
-  #play(entry: LogEntry, namespace: Namespace): void {
-    const effects = this.effectsOf(entry.source, entry.outcome === "failed");
-    entry.trace = play(effects, namespace, namespace.stamp(entry.identity));
+  #playUpTo(count: number): void {
+    const [recent, played, namespace] = [this.#recent, this.#played, this.#namespace];
+    const effectsAt = (at: number): Effects => this.effectsOf(recent[at].source, recent[at].outcome);
+    if (this.#version !== this.#analyst.version) {
+      this.#version = this.#analyst.version;
+      const outdated = played.findIndex(({ effects }, at) => effects !== effectsAt(at));
+      if (outdated >= 0) namespace.rollBack(played.splice(outdated)[0].mark);
+    }
+    for (let at = played.length; at < count; at++) {
+      played.push({ effects: effectsAt(at), mark: namespace.mark });
+      recent[at].trace = play(played[at].effects, namespace, namespace.stamp(recent[at].identity));
+    }
   }
 }

@@ -17,6 +17,8 @@ export interface Thing {
   readonly code?: FunctionNode;
   holds: readonly Thing[];
   changedBy?: Stamp;
+  /** The last walk that came by it, which is several times quicker than a set for each walk. */
+  visit: number;
 }
 
 export interface Value {
@@ -51,12 +53,64 @@ export interface Version {
 export const NOTHING: Value = { things: [] };
 const UNBOUND: Version = { signature: 0, sources: [] };
 
+/** Beyond this many containers, sharing is not followed. Each `b = a + more` adds one, so chains can be very long. */
+const MAX_DEPTH = 8;
+let visits = 0;
+
+/** Every change can be taken back, so that a play resumes from the first piece of code that differs. */
 export class Namespace {
-  /** State that has no name in Python, such as a package's settings, goes by a name with a space in it. */
-  readonly names = new Map<string, Binding>();
-  /** Those of such names that are read along with anything from a package, by package. */
-  readonly settings = new Map<string, ReadonlySet<string>>();
+  readonly #names = new Map<string, Binding>();
+  readonly #settings = new Map<string, ReadonlySet<string>>();
+  readonly #undos: (() => void)[] = [];
+  #forgotten = 0;
   #clock = 0;
+
+  /** State that has no name in Python, such as a package's settings, goes by a name with a space in it. */
+  get names(): ReadonlyMap<string, Binding> {
+    return this.#names;
+  }
+
+  /** Those of such names that are read along with anything from a package, by package. */
+  get settings(): ReadonlyMap<string, ReadonlySet<string>> {
+    return this.#settings;
+  }
+
+  get mark(): number {
+    return this.#forgotten + this.#undos.length;
+  }
+
+  rollBack(mark: number): void {
+    while (this.mark > mark) this.#undos.pop()!();
+  }
+
+  /** Gives up the means to roll back further than the mark. */
+  forget(mark: number): void {
+    this.#forgotten += this.#undos.splice(0, mark - this.#forgotten).length;
+  }
+
+  bind(name: string, binding: Binding | undefined): void {
+    this.#put(this.#names, name, binding);
+  }
+
+  addSetting(owner: string, name: string): void {
+    const names = this.#settings.get(owner);
+    if (!names?.has(name)) this.#put(this.#settings, owner, new Set(names).add(name));
+  }
+
+  change(thing: Thing, stamp: Stamp | undefined, stored: readonly Thing[]): void {
+    const { changedBy, holds } = thing;
+    if (changedBy === stamp && stored.length === 0) return;
+    this.#undos.push(() => Object.assign(thing, { changedBy, holds }));
+    thing.changedBy = stamp;
+    thing.holds = unite(holds, outermost(stored));
+  }
+
+  #put<Item>(map: Map<string, Item>, key: string, item: Item | undefined): void {
+    const put = (one: Item | undefined): unknown => one ? map.set(key, one) : map.delete(key);
+    const earlier = map.get(key);
+    this.#undos.push(() => put(earlier));
+    put(item);
+  }
 
   stamp(identity: number, position?: number): Stamp {
     return { identity, time: ++this.#clock, position };
@@ -76,28 +130,33 @@ export class Namespace {
     }
     return { signature: signature || 1, sources: behind.length > 0 ? [...sources, ...behind] : sources, binding };
   }
-
-  fork(): Namespace {
-    const fork = new Namespace();
-    const copies = new Map<Thing, Thing>();
-    for (const thing of reach([...this.names.values()].flatMap(({ things }) => things), true)) {
-      copies.set(thing, { ...thing });
-    }
-    const copied = (things: readonly Thing[]): Thing[] => things.map((thing) => copies.get(thing)!);
-    for (const copy of copies.values()) copy.holds = copied(copy.holds);
-    for (const [name, binding] of this.names) fork.names.set(name, { ...binding, things: copied(binding.things) });
-    for (const [owner, names] of this.settings) fork.settings.set(owner, names);
-    fork.#clock = this.#clock;
-    return fork;
-  }
 }
 
 /** The things and all that they hold. What a function has captured is no part of its holder, unless asked for. */
 export function reach(things: readonly Thing[], entersFunctions = false): readonly Thing[] {
   if (things.length === 0 || (things.length === 1 && things[0].holds.length === 0)) return things;
-  const found = new Set(things);
-  for (const thing of found) if (entersFunctions || !thing.code) { for (const held of thing.holds) found.add(held); }
-  return [...found];
+  const visit = ++visits;
+  const found: Thing[] = [];
+  const add = (thing: Thing): void => {
+    if (thing.visit !== visit) found.push(thing);
+    thing.visit = visit;
+  };
+  things.forEach(add);
+  for (let depth = 0, at = 0; depth < MAX_DEPTH; depth++) {
+    for (const end = found.length; at < end; at++) if (entersFunctions || !found[at].code) found[at].holds.forEach(add);
+  }
+  return found;
+}
+
+/** Leaves out the things that are reached through earlier ones. */
+function outermost(things: readonly Thing[]): readonly Thing[] {
+  if (things.length < 2) return things;
+  const visit = ++visits;
+  return things.filter((thing) => {
+    const isHeld = thing.visit === visit;
+    if (!thing.code) { for (const held of thing.holds) held.visit = visit; }
+    return !isHeld;
+  });
 }
 
 export function thingsOf(values: readonly Value[]): readonly Thing[] {
@@ -111,7 +170,7 @@ export function unite(first: readonly Thing[], second: readonly Thing[]): readon
 }
 
 export function create(kind: Thing["kind"], holds: readonly Thing[] = NOTHING.things, code?: FunctionNode): Value {
-  return { things: [{ kind, holds, code, changedBy: undefined }] };
+  return { things: [{ kind, holds: outermost(holds), code, changedBy: undefined, visit: 0 }] };
 }
 
 /** Anything that can be taken out of the things. An iterator gives its items, and never itself. */

@@ -13,7 +13,9 @@ const MAX_ROUNDS = 40;
 export function completePlan(cells: readonly ReviewedCell[], kernel: Namespace, due: Iterable<number>): Set<number> {
   const plan = new Set(due);
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { lacking, traces } = rehearse(cells, kernel.fork(), plan);
+    const { mark } = kernel;
+    const { lacking, traces } = rehearse(cells, kernel, plan);
+    kernel.rollBack(mark);
     const planned = new Set(plan);
     // The list grows as it is walked, which takes a long chain of `x += 1` back to its start in one round.
     for (const { sources } of lacking) {

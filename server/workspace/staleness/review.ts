@@ -15,6 +15,7 @@ export interface PastRun {
 /** A code cell, with the run of its present source on the present kernel if there has been one. */
 export interface ReviewedCell {
   readonly id: string;
+  readonly rev: string;
   readonly effects: Effects;
   readonly run?: PastRun;
   /** A run of all cells leaves it out. */
@@ -30,58 +31,110 @@ export interface Finding {
   readonly key: number;
 }
 
-const NONE: readonly string[] = [];
-
-/** The findings for those cells that have any, by position. */
-export function review(cells: readonly ReviewedCell[], kernel: Namespace): Map<number, Finding> {
-  const { findings, wanted } = compare(cells, kernel, new Map());
-  // A cell whose result was overwritten is stale too, and so are those that read that result.
-  const lost = new Map<string, Version>();
-  const isSettled = ({ position }: Stamp): boolean =>
-    cells[position!].run && !findings.get(position!)?.changed.length || false;
-  for (const [name, version] of departures(wanted, kernel)) {
-    if (version.sources.every(isSettled)) lost.set(name, version);
-  }
-  if (lost.size === 0) return findings;
-
-  const revised = compare(cells, kernel, lost).findings;
-  for (const [name, { sources }] of lost) {
-    const position = Math.max(...sources.map(({ position }) => position!));
-    const { changed = NONE, missing = NONE, key = 0 } = revised.get(position) ?? {};
-    const all = changed.includes(name) ? changed : [...changed, name];
-    revised.set(position, { changed: all, missing, key: mix(key, kernel.version(name).signature) });
-  }
-  return revised;
+/** A cell as it was played. */
+interface Played {
+  readonly cell: ReviewedCell;
+  readonly mark: number;
+  readonly trace: Trace;
+  readonly changed: readonly string[];
+  /** What it reads that nothing above defines. */
+  readonly unbound: readonly string[];
+  readonly isForced: boolean;
 }
 
-function compare(
-  cells: readonly ReviewedCell[],
-  kernel: Namespace,
-  lost: ReadonlyMap<string, Version>,
-): { findings: Map<number, Finding>; wanted: Namespace } {
-  const wanted = new Namespace();
-  const findings = new Map<number, Finding>();
-  cells.forEach(({ id, effects, run, isSkipped }, position) => {
-    if (!effects || (isSkipped && !run)) return;
-    const stamp = wanted.stamp(run?.identity ?? hashText(id), position);
-    const namespace = isSkipped ? wanted.fork() : wanted;
-    const trace = play(effects, namespace, stamp);
-    const changed = run ? differences(trace, run.trace) : [];
-    const missing = missingNames(trace, run?.trace, kernel, namespace);
-    if (run) {
-      for (const name of missing) if (hasMovedOn(name, run.trace, kernel)) changed.push(name);
-      for (const [name, { signature }] of lost.size > 0 ? trace.reads : []) {
-        if (lost.get(name)?.signature === signature && !changed.includes(name)) changed.push(name);
-      }
-      if (changed.length === 0) uncover(trace, run.trace, namespace);
+/** Names that count as changed for the cell at a position, whatever it saw. */
+type Forced = ReadonlyMap<number, readonly string[]>;
+
+const NONE: readonly string[] = [];
+
+/** Keeps its model between reviews, and plays again only from the first cell that differs. */
+export class Reviewer {
+  readonly #wanted = new Namespace();
+  readonly #played: Played[] = [];
+
+  /** The findings for those cells that have any, by position. */
+  review(cells: readonly ReviewedCell[], kernel: Namespace): Map<number, Finding> {
+    const ran = cells.findLastIndex(({ run }) => run) + 1;
+    this.#play(cells, ran, new Map());
+    let lost = this.#lostValues(kernel);
+    // The cells after the last that ran matter only if they may make a lost value anew, or use a name that none defines.
+    const isStray = (name: string): boolean => !this.#wanted.names.has(name);
+    if (ran < cells.length && (lost.size > 0 || kernel.names.keys().some(isStray))) {
+      this.#play(cells, cells.length, new Map());
+      lost = this.#lostValues(kernel);
     }
-    if (changed.length + missing.length === 0) return;
-    let key = stamp.identity;
-    for (const name of changed) key = mix(mix(key, trace.reads.get(name)!.signature), kernel.version(name).signature);
-    if (changed.length > 0) stamp.identity = key;
-    findings.set(position, { changed, missing, key: mix(key, hashText(missing.join())) });
-  });
-  return { findings, wanted };
+    const forced = this.#readersOf(lost, kernel);
+    if (forced.size > 0) this.#play(cells, this.#played.length, forced);
+
+    const makers = Map.groupBy(lost, ([, { sources }]) => Math.max(...sources.map(({ position }) => position!)));
+    const findings = new Map<number, Finding>();
+    this.#played.forEach((played, position) => {
+      const overwritten = makers.get(position)?.map(([name]) => name);
+      const changed = overwritten ? [...new Set([...played.changed, ...overwritten])] : played.changed;
+      const missing = missingNames(played, kernel);
+      if (changed.length + missing.length === 0) return;
+      let key = hashText(missing.join());
+      for (const name of changed) {
+        const { signature = 0, sources = [] } = played.trace.reads.get(name) ?? {};
+        key = mix(mix(key, signature), kernel.version(name).signature);
+        for (const source of sources) key = mix(key, findings.get(source.position!)?.key ?? 0);
+      }
+      findings.set(position, { changed, missing, key });
+    });
+    return findings;
+  }
+
+  #play(cells: readonly ReviewedCell[], count: number, forced: Forced): void {
+    const [played, wanted] = [this.#played, this.#wanted];
+    const outdated = played.findIndex(({ cell, isForced }, at) =>
+      at >= count || isForced || forced.has(at) || !playsAlike(cell, cells[at])
+    );
+    if (outdated >= 0) wanted.rollBack(played.splice(outdated)[0].mark);
+    for (let position = played.length; position < count; position++) {
+      const [cell, { mark }] = [cells[position], wanted];
+      const { id, rev, effects, run, isSkipped } = cell;
+      const stamp = wanted.stamp(run?.identity ?? hashText(id + rev), position);
+      const mayHaveAny = wanted.names.has(UNSEEN) || wanted.settings.has(STAR);
+      const trace = play(isSkipped && !run ? null : effects, wanted, stamp);
+      const changed = run ? differences(trace, run.trace) : [];
+      for (const name of forced.get(position) ?? NONE) if (!changed.includes(name)) changed.push(name);
+      for (const name of changed) stamp.identity = mix(stamp.identity, trace.reads.get(name)?.signature ?? 0);
+      if (run && changed.length === 0) uncover(trace, run.trace, wanted);
+      if (isSkipped) wanted.rollBack(mark);
+      const unbound: string[] = [];
+      for (const [name, { binding, isOptional }] of trace.reads) {
+        if (!binding && !isOptional && !mayHaveAny) unbound.push(name);
+      }
+      played.push({ cell, mark, trace, changed, unbound, isForced: forced.has(position) });
+    }
+  }
+
+  /** What fresh cells have made, and the kernel no longer has. */
+  #lostValues(kernel: Namespace): Map<string, Version> {
+    const isFresh = ({ position }: Stamp): boolean => {
+      const { cell, changed } = this.#played[position!];
+      return cell.run !== undefined && changed.length === 0;
+    };
+    return new Map(departures(this.#wanted, kernel).filter(([, { sources }]) => sources.every(isFresh)));
+  }
+
+  /** The cells that read a lost value, or one that no cell defines and that has changed since. */
+  #readersOf(lost: ReadonlyMap<string, Version>, kernel: Namespace): Forced {
+    const readers = new Map<number, readonly string[]>();
+    this.#played.forEach((played, position) => {
+      const { cell: { run }, trace } = played;
+      if (!run || lost.size + played.unbound.length === 0) return;
+      const names = missingNames(played, kernel).filter((name) => hasMovedOn(name, run.trace, kernel));
+      for (const [name, { signature }] of trace.reads) if (lost.get(name)?.signature === signature) names.push(name);
+      if (names.length > 0) readers.set(position, names);
+    });
+    return readers;
+  }
+}
+
+function playsAlike(first: ReviewedCell, second: ReviewedCell): boolean {
+  return first.effects === second.effects && (!first.effects ||
+    (first.id === second.id && first.run?.trace === second.run?.trace && first.isSkipped === second.isSkipped));
 }
 
 /** The names for which a run found another value than it should have. */
@@ -101,28 +154,25 @@ export function uncover(wanted: Trace, found: Trace, namespace: Namespace): void
     const now = namespace.names.get(name)!;
     if (!binding || now.isScratch || found.covered.get(name)?.signature === signature) continue;
     const stamp = { ...now.stamp, identity: mix(now.stamp.identity, signature) };
-    namespace.names.set(name, { ...now, stamp, behind: sources });
+    namespace.bind(name, { ...now, stamp, behind: sources });
   }
 }
 
 /** The names that do not have the values which a run from the top ends with, each with that version. */
-export function* departures(wanted: Namespace, kernel: Namespace): Generator<[string, Version]> {
-  for (const [name, { isIncidental }] of wanted.names) {
-    if (isIncidental) continue;
-    const version = wanted.version(name);
-    if (version.signature !== kernel.version(name).signature) yield [name, version];
-  }
+export function departures(wanted: Namespace, kernel: Namespace): [string, Version][] {
+  const found: [string, Version][] = [];
+  wanted.names.forEach(({ isIncidental }, name) => {
+    const version = isIncidental ? undefined : wanted.version(name);
+    if (version && version.signature !== kernel.version(name).signature) found.push([name, version]);
+  });
+  return found;
 }
 
-function missingNames(trace: Trace, past: Trace | undefined, kernel: Namespace, wanted: Namespace): string[] {
-  const names: string[] = [];
-  if (wanted.names.has(UNSEEN) || wanted.settings.has(STAR)) return names;
-  for (const [name, { binding, isOptional }] of trace.reads) {
-    if (binding || isOptional) continue;
-    const had = past ? past.reads.get(name)?.binding : kernel.names.get(name);
-    if (had && !had.isDeleted) names.push(name);
-  }
-  return names;
+function missingNames({ cell: { run }, unbound }: Played, kernel: Namespace): readonly string[] {
+  return unbound.length === 0 ? NONE : unbound.filter((name) => {
+    const had = run ? run.trace.reads.get(name)?.binding : kernel.names.get(name);
+    return had && !had.isDeleted;
+  });
 }
 
 function hasMovedOn(name: string, { reads, bound }: Trace, kernel: Namespace): boolean {

@@ -5,7 +5,7 @@ import { parseNotebook } from "../../notebook/parse.ts";
 import { play } from "./interpreter.ts";
 import { Namespace } from "./namespace.ts";
 import { completePlan } from "./plan.ts";
-import { review } from "./review.ts";
+import { Reviewer } from "./review.ts";
 import { roughEffects } from "./rough.ts";
 
 const ANALYSE = `
@@ -19,10 +19,21 @@ with tempfile.TemporaryDirectory() as folder:
     print(json.dumps([analyse(sources) for sources in json.load(open(sys.argv[2]))]))
 `;
 
+const review = (cells, kernel) => new Reviewer().review(cells, kernel);
+
 async function analysed(notebooks) {
   const file = Deno.makeTempFileSync();
   Deno.writeTextFileSync(file, JSON.stringify(notebooks));
   return JSON.parse(await python(ANALYSE, PROJECT, file).finally(() => Deno.removeSync(file)));
+}
+
+/** The corpus has broken files too. */
+function readable(path) {
+  try {
+    return parseNotebook(Deno.readFileSync(path));
+  } catch (error) {
+    assert.equal(error.code, "invalid_notebook");
+  }
 }
 
 /** Runs cells from the top on a model, and gives it with the means to run more. */
@@ -96,7 +107,7 @@ const LEAVES_FRESH = [
   ["a.get()", "b.put(1)", "class A:\n  def put(s, v): s.v = v\n  def get(s): return s.v\na = A(); b = A()"],
 ];
 
-Deno.test("review() sees each kind of change, and passes over what changes nothing", async () => {
+Deno.test("a review sees each kind of change, and passes over what changes nothing", async () => {
   const cases = [...MAKES_STALE, ...LEAVES_FRESH];
   const sources = cases.map(([cell, scratch, earlier = ""]) => [SETUP, earlier, cell, scratch]);
   const findings = (effects) => {
@@ -114,9 +125,7 @@ Deno.test("real notebooks are fresh after a run from the top, and after the plan
   ignore: NO_CORPUS,
 }, async () => {
   const notebooks = corpusNotebooks().flatMap((path) => {
-    const bytes = Deno.readFileSync(path);
-    if (/"nbformat": ?2/.test(new TextDecoder().decode(bytes))) return [];
-    const { language, cells } = parseNotebook(bytes);
+    const { language, cells } = readable(path) ?? {};
     return language === "python" ? [cells.filter(({ type }) => type === "code").map(({ source }) => source)] : [];
   });
   let [reruns, harmless] = [0, 0];

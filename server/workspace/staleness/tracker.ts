@@ -5,7 +5,7 @@ import { Analyst } from "./analyst.ts";
 import { play } from "./interpreter.ts";
 import { KernelLog, type LogEntry } from "./kernel_log.ts";
 import { completePlan } from "./plan.ts";
-import { type Finding, review, type ReviewedCell } from "./review.ts";
+import { type Finding, type ReviewedCell, Reviewer } from "./review.ts";
 
 /** Before a run, so that the states during a long one are exact. For fewer sources it is not worth the time. */
 const BACKLOG_WORTH_A_WAIT = 3;
@@ -24,6 +24,7 @@ export class Tracker {
   readonly #notebook: TrackedNotebook;
   readonly #analyst: Analyst;
   readonly #log: KernelLog;
+  readonly #reviewer = new Reviewer();
   #memo?: { readonly findings: Map<string, Finding>; readonly version: number; snapshot?: Notebook };
 
   constructor(kernel: Kernel, notebook: TrackedNotebook) {
@@ -81,7 +82,8 @@ export class Tracker {
   async plan(isDue: (cell: Cell) => boolean, queued: () => readonly (Cell | string)[]): Promise<string[]> {
     await this.#analyst.catchUp();
     const cells = this.#codeCells();
-    const kernel = this.#log.namespace().fork();
+    const kernel = this.#log.namespace();
+    const { mark } = kernel;
     const reviewed = cells.map((cell) => this.#describe(cell));
     const due = new Set(cells.keys().filter((at) => isDue(cells[at])));
     const positions = new Map(cells.map(({ id }, at) => [id, at]));
@@ -93,12 +95,13 @@ export class Tracker {
       reviewed[at] = { ...reviewed[at], effects, run };
       due.delete(at);
     });
-    for (const [at, { changed }] of review(reviewed, kernel)) if (changed.length > 0) due.add(at);
+    for (const [at, { changed }] of this.#reviewer.review(reviewed, kernel)) if (changed.length > 0) due.add(at);
     for (const at of due) {
       if (reviewed[at].isSkipped) due.delete(at);
       else if (isDue(cells[at])) reviewed[at] = { ...reviewed[at], effects: this.#analyst.effectsOf(cells[at].source) };
     }
     const plan = completePlan(reviewed, kernel, due);
+    kernel.rollBack(mark);
     return cells.filter((cell, at) => plan.has(at) && cell.source.trim() !== "").map(({ id }) => id);
   }
 
@@ -107,7 +110,7 @@ export class Tracker {
     const cells = this.#codeCells();
     if (!this.applies || this.#ranFromTheTop(cells)) return findings;
     const kernel = this.#log.namespace();
-    for (const [at, finding] of review(cells.map((cell) => this.#describe(cell)), kernel)) {
+    for (const [at, finding] of this.#reviewer.review(cells.map((cell) => this.#describe(cell)), kernel)) {
       const { id, source } = cells[at];
       // A guess cannot tell a name that is read from one that is bound.
       findings.set(id, this.#analyst.isExact(source) ? finding : { ...finding, missing: [] });
@@ -125,8 +128,9 @@ export class Tracker {
   #describe(cell: Cell): ReviewedCell {
     const entry = this.#notebook.runOf(cell);
     return {
-      id: cell.id + cell.rev,
-      effects: this.#log.effectsOf(cell.source, entry?.outcome === "failed"),
+      id: cell.id,
+      rev: cell.rev,
+      effects: this.#log.effectsOf(cell.source, entry?.outcome),
       run: entry && { identity: entry.identity, trace: entry.trace! },
       isSkipped: isSkipped(cell),
     };
