@@ -1,9 +1,17 @@
 /** The board of one root. All reads and changes pass through here, one at a time. */
-import { delay } from "../delay.ts";
+import { join } from "node:path";
 import { Failure } from "../failure.ts";
-import { createFile, withLock } from "../files/atomic.ts";
-import { AT_REST_MS, exists } from "../files/stat.ts";
-import { dropJournal, type Journal, readJournal, reversalOf, rollBack, transact } from "../files/transaction.ts";
+import { withLock } from "../files/atomic.ts";
+import { exists } from "../files/stat.ts";
+import {
+  dropJournal,
+  type Journal,
+  readJournal,
+  reversalOf,
+  rollBack,
+  type Swap,
+  transact,
+} from "../files/transaction.ts";
 import type { Client } from "../workspace/client.ts";
 import { Canvas } from "./canvas_file.ts";
 import { Draft, type PlannedSwap } from "./draft.ts";
@@ -48,8 +56,10 @@ export class Board {
   /** The board as it is now. It writes only to clear up after a crash, and for a read-only client not even then. */
   read({ grant }: Client): Promise<BoardState> {
     return this.#inTurn(async () => {
+      const isBusy = (): boolean => exists(this.folder.ownPath("journal"));
+      const wasBusy = isBusy();
       await this.#refresh();
-      if (!exists(this.folder.ownPath("journal"))) return this.#state();
+      if (!wasBusy && !isBusy()) return this.#state();
       // Another process is in the middle of a change, or died there.
       if (!grant.readOnly) return await this.#locked(() => Promise.resolve(this.#state()));
       const journal = await this.#unsealedJournal();
@@ -90,8 +100,6 @@ export class Board {
   /** Undefined if a program that takes no lock got in between. */
   async #commit(client: Client, { what, undoes }: Draft, swaps: readonly PlannedSwap[]): Promise<Changed | undefined> {
     if (swaps.length === 0 && undoes === undefined) return {};
-    // A program that saves in place leaves the file empty for a moment, and would lose what it goes on to write.
-    if (swaps.some(({ before }) => before?.length === 0)) await delay(AT_REST_MS);
     // Which canvas is in front is not worth an undo, and would keep other entries from being restored.
     const recorded = swaps.filter(({ key }) => key !== META);
     let entry: number | undefined;
@@ -124,15 +132,17 @@ export class Board {
     return journal && (await readEntries(this.folder))[0]?.transaction !== journal.id ? journal : undefined;
   }
 
+  /** Apart from the change itself, so that undoing that leaves a board which other programs can open. */
   async #makeFirstFiles(): Promise<void> {
     const { activeCanvas } = this.#state();
-    if (this.#canvases.files.size === 0) {
-      await createFile(this.folder.pathOf(canvasKey(activeCanvas)), [Canvas.EMPTY.bytes]);
-      await this.#canvases.refresh();
+    const swaps: Swap[] = [];
+    if (this.#canvases.files.size === 0) swaps.push({ key: canvasKey(activeCanvas), after: Canvas.EMPTY.bytes });
+    if (!exists(join(this.folder.root.path, META))) {
+      swaps.push({ key: META, after: withActiveCanvas(undefined, activeCanvas) });
     }
-    if (readActiveCanvas(this.folder) === undefined) {
-      await createFile(this.folder.pathOf(META), [withActiveCanvas(undefined, activeCanvas)]);
-    }
+    if (swaps.length === 0) return;
+    await transact(this.folder, this.folder.ownPath("journal"), swaps);
+    await this.#canvases.refresh();
   }
 
   async #refresh(): Promise<void> {

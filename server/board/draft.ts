@@ -128,7 +128,7 @@ export class Draft {
     return [...unchanged, ...written].some((note) => note?.body.includes(name));
   }
 
-  /** The files to change. Canvases come last, so that a program that is watching finds the notes they name. */
+  /** The files to change. No change may follow. */
   finish(): PlannedSwap[] {
     for (const [name, editor] of this.#editors) {
       const { canvas, changes } = editor.finish();

@@ -1,8 +1,9 @@
 /** The parsed files of one folder, brought up to date at little cost. */
 import { join } from "node:path";
+import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { ChangeTracker } from "../files/change_tracker.ts";
-import { CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
+import { AT_REST_MS, CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
 import { sameBytes } from "../notebook/json_spans.ts";
 import { type BoardFolder, readOrdinary } from "./folder.ts";
 
@@ -10,6 +11,8 @@ import { type BoardFolder, readOrdinary } from "./folder.ts";
 const WORTH_TRACKING = 200;
 /** The bound on how long something goes unnoticed that makes no event, such as a write through a new hard link. */
 const FULL_LOOK_MS = 30_000;
+const WRITER_PATIENCE_MS = 2_000;
+const RETRY_MS = 25;
 
 export interface CachedFile<Value> {
   readonly bytes?: Uint8Array;
@@ -41,11 +44,17 @@ export class FolderCache<Value> {
 
   async refresh(): Promise<void> {
     const folder = this.#board.root.resolve(this.#key);
-    const touched = await this.#tracker?.take(folder);
-    if (touched && Date.now() - this.#fullLookAt < FULL_LOOK_MS) {
-      for (const name of new Set([...touched, ...this.#doubtful])) this.#look(folder, name);
-      return;
+    let names = [...new Set(await this.#namesToLookAt(folder))];
+    // A program that saves in place leaves the file empty, then cut short, for a moment.
+    for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;; await delay(RETRY_MS)) {
+      names = names.filter((name) => this.#look(folder, name) === "half written");
+      if (names.length === 0 || Date.now() > patienceEnds) return;
     }
+  }
+
+  async #namesToLookAt(folder: string): Promise<string[]> {
+    const touched = await this.#tracker?.take(folder);
+    if (touched && Date.now() - this.#fullLookAt < FULL_LOOK_MS) return [...touched, ...this.#doubtful];
     const list = (): string[] => ifExists(() => Array.from(Deno.readDirSync(folder), ({ name }) => name)) ?? [];
     if (!touched) this.stop();
     let names = list();
@@ -55,8 +64,8 @@ export class FolderCache<Value> {
       if (this.#tracker) names = list();
     }
     const known = Array.from(this.files.keys(), (key) => key.slice(this.#key.length + 1));
-    for (const name of new Set([...names, ...known])) this.#look(folder, name);
     this.#fullLookAt = Date.now();
+    return [...names, ...known];
   }
 
   /** Takes this for the file's content until the next refresh, which then need not parse it. */
@@ -71,7 +80,7 @@ export class FolderCache<Value> {
     this.#tracker = undefined;
   }
 
-  #look(folder: string, name: string): void {
+  #look(folder: string, name: string): "half written" | void {
     // Editors and macOS keep hidden files beside the real ones.
     if (name.startsWith(".") || !name.toLowerCase().endsWith(this.#extension)) return;
     const key = `${this.#key}/${name}`;
@@ -83,10 +92,12 @@ export class FolderCache<Value> {
       if (info.isSymlink || (info.nlink ?? 1) > 1) this.#doubtful.add(name);
       if (info.isSymlink) info = Deno.statSync(path = this.#board.pathOf(key));
       if (known?.signature === signature(info)) return;
-      const isAtRest = Date.now() - Number(info.ctime ?? info.mtime) > CLOCK_TICK_MS;
+      const age = Date.now() - Number(info.ctime ?? info.mtime);
       const bytes = readOrdinary(path, info);
       if (!known?.bytes || !sameBytes(known.bytes, bytes)) this.#put(key, { bytes, value: this.#parsed(bytes, key) });
-      this.files.get(key)!.signature = isAtRest ? signature(info) : undefined;
+      const file = this.files.get(key)!;
+      file.signature = age > CLOCK_TICK_MS ? signature(info) : undefined;
+      if (Math.abs(age) < AT_REST_MS && (bytes.length === 0 || file.value instanceof Failure)) return "half written";
     } catch (error) {
       if (error instanceof Deno.errors.NotFound) return this.#put(key, undefined);
       this.#doubtful.add(name);

@@ -57,7 +57,7 @@ function successor(document: Document<YAMLMap, false>, old: unknown, value: unkn
     const kept = new Map(old.items.filter(isScalar).map((item) => [item.value, item]));
     node.items = node.items.map((item) => isScalar(item) && kept.get(item.value) || item);
   }
-  if (isCollection(node)) node.flow = isCollection(old) ? old.flow : true;
+  if (isCollection(node)) node.flow = isCollection(old) && old.items.length > 0 && old.flow;
   return isNode(old) ? Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore }) : node;
 }
 

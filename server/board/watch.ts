@@ -78,7 +78,7 @@ export class BoardWatch {
     const [told, now] = [this.#told, this.#picture];
     if (told === now || now.problem === undefined) return undefined;
     this.#told = now;
-    const changes = Object.entries(now).flatMap(([key, value]) => {
+    const changes = Object.entries(now).flatMap(([key, value]): [string, unknown][] => {
       const list = LISTS.find((name) => name === key);
       if (!list) return told && isSame(told[key as keyof Picture], value) ? [] : [[key, value]];
       const patch = patchBetween<{ id: string }>(told?.[list] ?? [], now[list]!) ??

@@ -58,7 +58,7 @@ export async function transact(
   files: KeyedFiles,
   journalPath: string,
   swaps: readonly Swap[],
-  seal: (id: string) => Promise<void>,
+  seal?: (id: string) => Promise<void>,
 ): Promise<boolean> {
   const journal = {
     id: crypto.randomUUID(),
@@ -74,7 +74,7 @@ export async function transact(
   let isDone = false;
   try {
     if (!await swapAll(files, swaps, tried)) return false;
-    await seal(journal.id);
+    await seal?.(journal.id);
     return isDone = true;
   } finally {
     if (!isDone) await rollBack(files, { ...journal, files: journal.files.filter(({ key }) => tried.has(key)) });

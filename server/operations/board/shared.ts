@@ -1,7 +1,7 @@
 /** What the board's operations have in common. Only their schemas load at start; the rest does at the first call. */
 import * as z from "zod";
 import { NOTE_COLORS } from "../../board/choices.ts";
-import type { Call, Operation } from "../operation.ts";
+import type { Operation } from "../operation.ts";
 
 export const MAX_BATCH = 200;
 

@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { code, markdown, notebook } from "../support/notebooks.ts";
+import { boardTest, canvasOf, filesIn, idsOf, MAIN, nodeOf, noteText } from "./board_rig.ts";
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+const text = (id, x) => ({ id, type: "text", text: id, x, y: 0, width: 100, height: 50 });
+
+boardTest("a page hears differences, and its edits and undos merge with those of others", async (t) => {
+  const { box, service, agent, person } = t;
+  const events = await service.events("board=");
+  const first = await events(({ type }) => type === "board");
+  assert.deepEqual([first.reset, first.canvas, first.nodes.set, first.settings.wheel], [true, "Main", [], "pan"]);
+
+  const edge = { id: "e", fromNode: "a", toNode: "b", label: "to" };
+  await person("board_edit_canvas", { nodes: [text("a", 0.4), text("b", 200)], edges: [edge] });
+  const start = box.text(MAIN);
+  await person("board_edit_canvas", { nodes: [{ id: "g", type: "group", x: 0, y: 900, width: 900, height: 900 }] });
+  assert.deepEqual(canvasOf(box).nodes.map(({ id }) => id), ["g", "a", "b"]);
+  await person("board_undo");
+  assert.equal(box.text(MAIN), start);
+  await person("board_edit_canvas", {
+    nodes: [{ id: "b", y: 77 }, { id: "gone", x: 1 }],
+    edges: [{ id: "e", unset: ["label"] }],
+  });
+  await person("board_edit_canvas", { removeNodes: ["a"] });
+  assert.deepEqual(canvasOf(box), { nodes: [{ ...text("b", 200), y: 77 }], edges: [] });
+  await person.refused("invalid_arguments", "board_edit_canvas", { nodes: [{ id: "b", x: "left" }] });
+  await person.refused("invalid_arguments", "board_edit_canvas", { nodes: [{ id: "b", unset: ["x"] }] });
+
+  const [id] = idsOf(await agent.call("canvas_add_note", { title: "Agent's" }));
+  await service.api("board_edit_canvas", { nodes: [{ id: "b", color: "2" }] });
+  const card = nodeOf(box, id);
+  for (const redo of [false, false, true, false]) assert.ok((await person("board_undo", { redo })).undid);
+  assert.deepEqual(canvasOf(box), { nodes: [text("a", 0), { ...text("b", 200), color: "2" }, card], edges: [edge] });
+
+  await person("board_edit_canvas", { nodes: [{ id: "a", x: 5 }] });
+  await events(({ nodes }) => nodes?.set.some(({ x }) => x === 5));
+  box.write(MAIN, box.text(MAIN).replace('"x": 5,', '"x": 6,'));
+  const moved = await events(({ nodes }) => nodes);
+  assert.deepEqual(moved, {
+    type: "board",
+    watched: "",
+    canvasVersion: moved.canvasVersion,
+    nodes: { set: [text("a", 6)], removed: [] },
+  });
+  box.write(".noteboard/notes/typed.md", noteText("typed", "Typed"));
+  const { notes: { set: [typed] } } = await events(({ notes }) => notes);
+  assert.deepEqual([typed.id, typed.unplaced], ["typed", true]);
+  await person("board_place_notes", { ids: ["typed"], at: { x: -960, y: 48 } });
+  assert.equal((await events(({ notes }) => notes)).notes.set[0].unplaced, undefined);
+  assert.deepEqual([nodeOf(box, "typed").x, nodeOf(box, "typed").y], [-960, 48]);
+
+  const before = filesIn(box);
+  await person("board_delete_notes", { notes: [{ id: "typed", version: typed.version }] });
+  assert.deepEqual((await events(({ notes }) => notes)).notes.removed, ["typed"]);
+  assert.equal(nodeOf(box, "typed"), undefined);
+  await person("board_undo");
+  assert.deepEqual(filesIn(box), before);
+  await person("noteboard_update", { notes: [{ id: "typed", version: typed.version, body: "Mine" }] });
+  box.write(typed.path, noteText("typed", "Typed", "Theirs"));
+  await person.refused("revision_conflict", "board_undo");
+  assert.match((await person("board_undo")).undid.what, /^put "Typed" on Main/);
+  assert.match(box.text(typed.path), /Theirs/);
+
+  await person.refused("invalid_arguments", "board_manage_canvas", { action: "delete", name: "Main" });
+  await person("board_manage_canvas", { action: "create", name: "Other one" });
+  assert.deepEqual((await events(({ canvas }) => canvas)).canvases, ["Main", "Other one"]);
+  await person("board_manage_canvas", { action: "switch", name: "Main" });
+  const main = box.text(MAIN);
+  assert.equal((await person("board_manage_canvas", { action: "delete", name: "Main" })).activeCanvas, "Other one");
+  await person("board_undo");
+  assert.equal(box.text(MAIN), main);
+  box.write(".noteboard/canvases/Other one.canvas", "{ oops");
+  await events(({ problem }) => problem?.code === "invalid_file");
+});
+
+boardTest("settings are saved at once, reset by group, and bound the history", async ({ box, service, person }) => {
+  const events = await service.events("board=");
+  await person("board_settings", { set: { noteColor: "blue", grid: false, historyLimit: 100 } });
+  await events(({ settings }) => settings?.grid === false);
+  await person.refused("invalid_arguments", "board_settings", { set: { snap: false, historyLimit: 7 } });
+  assert.deepEqual([...Deno.readDirSync(box.root)], []);
+  const { note } = await person("board_new_note", { title: "Blue" });
+  assert.equal(note.color, "blue");
+  for (let x = 1; x < 59; x++) await person("board_edit_canvas", { nodes: [{ id: note.id, x }] });
+  assert.equal((await person("noteboard_history")).entries.length, 59);
+  const { grid, snap, historyLimit } = await person("board_settings", { reset: "history" });
+  assert.deepEqual([grid, snap, historyLimit], [false, true, 50]);
+  await person("board_edit_canvas", { nodes: [{ id: note.id, x: 99 }] });
+  await person("board_settings", { set: { historyLimit: 200 } });
+  const { entries } = await person("noteboard_history");
+  assert.deepEqual([entries.length, entries[0].entry, entries[0].files[0].path], [50, 60, MAIN]);
+});
+
+boardTest("a pin holds a cell's text, table and figure, tells when it changes, and is refreshed", async (t) => {
+  const { box, service, agent, person } = t;
+  const shown = (data) => ({ output_type: "display_data", metadata: {}, data });
+  const table = shown({
+    "text/html": "<table><tr><th>city</th></tr><tr><td>Oslo</td></tr></table>",
+    "text/plain": "x",
+  });
+  const stream = { output_type: "stream", name: "stdout", text: "```\n<!-- end of pinned cell -->\n" };
+  const cells = (figure, count = 1) => [
+    code("# Rents by city\nshow()", { execution_count: count, outputs: [stream, table, shown(figure)] }),
+    markdown("## Finding\n![dot](attachment:a.png)", { attachments: { "a.png": { "image/png": PIXEL } } }),
+  ];
+  const path = box.write("my (work)/n.ipynb", notebook(cells({ "image/png": PIXEL })));
+  const pin = async (cellId, more) => (await person("canvas_add_note", { notebook: path, cellId, ...more })).note;
+  await person.refused("not_found", "canvas_add_note", { notebook: path, cellId: "c0", output: 3 });
+  await person.refused("invalid_arguments", "canvas_add_note", { notebook: path });
+  await person.refused("outside_root", "canvas_add_note", { notebook: "../n.ipynb", cellId: "c0" });
+
+  const [all, one, prose] = [await pin("c0", { body: "My remark" }), await pin("c0", { output: 1 }), await pin("c1")];
+  assert.deepEqual([all.title, all.source.notebook, all.source.cellId, prose.title], [
+    "Rents by city",
+    path,
+    "c0",
+    "Finding",
+  ]);
+  assert.match(
+    all.body,
+    /^My remark\n[^]*````text\n[^]*\| Oslo \|[^]*\]\(\.\.\/\.\.\/my%20%28work%29\/n\.ipynb#cell-id=c0\)/,
+  );
+  assert.ok(one.body.includes("| Oslo |") && !one.body.includes("!["));
+  const figureOf = ({ body }) => `.noteboard/${/\]\(\.\.\/(assets\/[^)]+)\)/.exec(body)[1]}`;
+  for (const note of [all, prose]) assert.equal(Deno.readFileSync(box.path(figureOf(note))).toBase64(), PIXEL);
+
+  const events = await service.events("board=");
+  const becomes = (...states) =>
+    events(({ pins }) => [all, one, prose].every(({ id }, at) => pins?.[id] === states[at]));
+  await becomes("current", "current", "current");
+  box.write(path, notebook(cells({ "image/svg+xml": "<svg><g/></svg>" }, 2)));
+  await becomes("changed", "current", "current");
+  assert.match(await agent.call("noteboard_query", { ids: [all.id] }), /the cell has changed since/);
+  box.write(all.path, `${box.text(all.path)}\nAn afterthought\n`);
+  const before = filesIn(box);
+  const { note: fresh } = await person("board_refresh_pin", { id: all.id });
+  assert.match(fresh.body, /^My remark\n[^]*\.svg\)[^]*\nAn afterthought\n$/);
+  assert.equal(fresh.body.match(/Oslo/g).length, 1);
+  assert.deepEqual([figureOf(all), figureOf(fresh)].map((key) => key in filesIn(box)), [false, true]);
+  await becomes("current", "current", "current");
+  await person("board_undo");
+  assert.deepEqual(filesIn(box), before);
+
+  await agent.call("read_notebook", { path });
+  await agent.edit(path, { op: "update", cellId: "c0", source: "other()" }, { op: "delete", cellId: "c1" });
+  await becomes("changed", "changed", "gone");
+  await person.refused("not_found", "board_refresh_pin", { id: prose.id });
+  Deno.removeSync(box.path(path));
+  await becomes("gone", "gone", "gone");
+});
