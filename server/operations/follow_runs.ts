@@ -10,8 +10,8 @@ import type { Call } from "./operation.ts";
 import { staleNews } from "./stale_news.ts";
 
 /** Clients commonly give up on a call after a minute. */
-const DEFAULT_WAIT_SECONDS = 45;
-const PROGRESS_INTERVAL_MS = 1_000;
+export const DEFAULT_WAIT_SECONDS = 45;
+export const PROGRESS_INTERVAL_MS = 1_000;
 /** A client that never asks how its runs ended, as a panel does not, must not keep them all alive. */
 const MAX_UNREAD_RUNS = 10;
 
@@ -124,6 +124,7 @@ export function reportRuns(
     progress: unfinished?.progress,
     prompt: queue.prompt?.prompt.slice(0, 2_000),
     failures: [...failures],
+    heldBy: unfinished && notebook.slot.kernel?.isBusy ? notebook.slot.kernel.sharedWith : undefined,
     isUnsaved: notebook.isUnsaved || undefined,
     kernel: kernelNews(notebook, view, client),
   };

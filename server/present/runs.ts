@@ -34,6 +34,8 @@ export interface RunReport {
   readonly failures: readonly string[];
   /** News of the kernel. */
   readonly kernel?: string;
+  /** The program whose own code keeps the shared kernel busy. */
+  readonly heldBy?: string;
   /** An editor holds the outputs, and has not saved them. */
   readonly isUnsaved?: boolean;
   /** Cells that have become stale. */
@@ -52,7 +54,7 @@ function nameOf({ cellId, at }: StepReport): string {
 }
 
 function headline(report: RunReport): string {
-  const { path, state, steps, stoppedAt, interrupted, progress, prompt, failures, isUnsaved } = report;
+  const { path, state, steps, stoppedAt, interrupted, progress, prompt, failures, isUnsaved, heldBy } = report;
   const wait = suggestCall("wait_for_run", { path });
   const ran = steps.filter(({ cellId, seconds }) => cellId !== undefined && seconds !== undefined).length;
   const lost = steps.filter(({ cellId, at, seconds }) => cellId && seconds !== undefined && at?.cell.type !== "code");
@@ -70,6 +72,7 @@ function headline(report: RunReport): string {
     case "starting":
       return `Still running: the kernel is starting${progress ? ` (${progress})` : ""}. Call ${wait}.`;
     case "running":
+      if (heldBy) return `Still running: this waits behind code that ${heldBy} is running. Call ${wait}.`;
       return `Still running. Call ${wait} for more output, or interrupt_kernel. Outputs are saved either way.`;
   }
   if (interrupted && failures.length === 0) return `Interrupted. Variables are kept.${saved}`;

@@ -9,6 +9,8 @@ const INTERVAL_MS = 250;
 /** How long a reply waits for a batch. Another program may keep a shared kernel busy for hours. */
 const PATIENCE_MS = { own: 5_000, shared: 700 };
 const MAX_FAILURES = 3;
+/** Even a repeated `import()` takes a turn of the event loop, by when a save may be over. */
+let parser: typeof import("./parser.ts") | undefined;
 
 /** Knows the effects of sources: as the kernel's parser found them, or a rough guess until it has had the time. */
 export class Analyst {
@@ -84,15 +86,21 @@ export class Analyst {
   /** Resolves when all is analysed, or the kernel turns out to be busy or unable. */
   async catchUp({ batches = Infinity } = {}): Promise<void> {
     for (const runs = this.#runs; batches-- > 0 && this.#pauses === 0 && this.#runs === runs;) {
-      if (!this.#asking && this.#failures < MAX_FAILURES) this.#ask();
-      if (!await this.#asking?.promise) return;
+      this.#ask(this.#wanted());
+      if (this.#kernel.isBusy || !await this.#asking?.promise) return;
     }
   }
 
-  async #ask(): Promise<void> {
+  /** Starts on a source that the notebook is about to have, if the kernel is free. */
+  foresee(source: string): void {
+    if (this.#pauses === 0 && !this.isExact(source)) this.#ask([source]);
+  }
+
+  async #ask(sources: Iterable<string>): Promise<void> {
+    if (this.#asking || this.#failures >= MAX_FAILURES) return;
     const batch = new Set<string>();
     let characters = 0;
-    for (const source of this.#wanted()) {
+    for (const source of sources) {
       batch.add(source);
       if ((characters += source.length) > BATCH.characters || batch.size === BATCH.sources) break;
     }
@@ -111,7 +119,7 @@ export class Analyst {
   }
 
   async #analyse(sources: readonly string[]): Promise<void> {
-    const results = await (await import("./parser.ts")).analyse(this.#kernel, sources);
+    const results = await (parser ??= await import("./parser.ts")).analyse(this.#kernel, sources);
     if (!results) this.isForeign = true;
     results?.forEach((effects, at) => this.#known.set(sources[at], { effects, isExact: true }));
   }

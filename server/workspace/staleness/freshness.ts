@@ -92,6 +92,11 @@ export class Freshness {
     await this.#tracker?.settle();
   }
 
+  /** Hears of an edit before it is saved, so that the kernel can analyse it meanwhile. */
+  foresee(cellId: string, source: string): void {
+    this.#tracker?.foresee(cellId, source);
+  }
+
   async beforeRun(): Promise<void> {
     await this.#tracker?.beforeRun();
   }

@@ -64,6 +64,8 @@ export class Namespace {
   readonly #undos: (() => void)[] = [];
   #forgotten = 0;
   #clock = 0;
+  /** No thing has been changed since this time. */
+  #changedAt = 0;
 
   /** State that has no name in Python, such as a package's settings, goes by a name with a space in it. */
   get names(): ReadonlyMap<string, Binding> {
@@ -102,6 +104,7 @@ export class Namespace {
     if (changedBy === stamp && stored.length === 0) return;
     this.#undos.push(() => Object.assign(thing, { changedBy, holds }));
     thing.changedBy = stamp;
+    this.#changedAt = Math.max(this.#changedAt, stamp?.time ?? 0);
     thing.holds = unite(holds, outermost(stored));
   }
 
@@ -122,7 +125,7 @@ export class Namespace {
     const { stamp, token, things, behind = [] } = binding;
     const sources = [stamp];
     let signature = token === undefined ? stamp.identity : hashText(token);
-    for (const { changedBy } of reach(things, true)) {
+    for (const { changedBy } of this.#changedAt > stamp.time ? reach(things, true) : []) {
       // The run that bound the name has read, and answers for, whatever changed before it.
       if (!changedBy || changedBy.time <= stamp.time || sources.includes(changedBy)) continue;
       sources.push(changedBy);

@@ -73,6 +73,14 @@ export class Tracker {
     if (this.findings().size > 0) await this.#analyst.catchUp();
   }
 
+  /** An edit of a cell above some that have run is likely to make some stale, so the reply will need its analysis. */
+  foresee(cellId: string, source: string): void {
+    const snapshot = this.#notebook.snapshot();
+    if (snapshot?.cell(cellId)?.type !== "code") return;
+    const lastRun = snapshot.cells.findLastIndex((cell) => this.#notebook.runOf(cell));
+    if (lastRun > snapshot.indexOf(cellId)) this.#analyst.foresee(source);
+  }
+
   async beforeRun(): Promise<void> {
     if (!this.#analyst.isRested || this.#unanalysed().drop(BACKLOG_WORTH_A_WAIT - 1).next().done) return;
     await this.#analyst.catchUp({ batches: 1 });
