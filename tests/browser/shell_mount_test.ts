@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
+import { writeBoard } from "./board_page.ts";
 import { panelTest, serve } from "./panel.ts";
-import { entry, tabNames } from "./shell_parts.ts";
+import { entry, tabNames, toast } from "./shell_parts.ts";
 import { becomes, eventually } from "./waiting.ts";
 
 const FOREIGN_PAGE = `<!DOCTYPE html>
@@ -105,6 +106,34 @@ panelTest("a mounted panel switches roots, and says when its token is refused", 
     await page.getByText("in_first").waitFor();
   }).finally(() => two.stop());
 });
+
+panelTest("an application shows the board alone, and takes over going to it and from it", async (panel) => {
+  const { box, page, served } = panel;
+  box.write("a.ipynb", notebook([code("pinned = 1")]));
+  writeBoard(box, [{ id: "said", title: "Said", source: { sessionId: "s1", seq: 3 }, at: [0, 0] }]);
+  await withApplication(page, { one: served }, async (origin) => {
+    await mountIn(page, origin, { baseUrl: "/tools/one/", path: "a.ipynb" });
+    await page.evaluate(async () => {
+      const { mount } = await import("/tools/one/assets/notebench.js");
+      const tab = document.body.appendChild(Object.assign(document.createElement("div"), { id: "tab" }));
+      tab.style = "width: 900px; height: 500px";
+      globalThis.heard = [];
+      const board = mount(tab, {
+        baseUrl: "/tools/one/",
+        view: "board",
+        boardHost: { openConversation: ({ sessionId }) => heard.push(sessionId) },
+        onOpenCell: (...place) => heard.push(place),
+      });
+      panel.update({ onShowBoard: (noteId) => board.showBoard(noteId) });
+    });
+    await page.getByRole("button", { name: "Open conversation" }).click();
+    await page.getByRole("button", { name: "Pin to board" }).click();
+    await toast(page, "Pinned").getByRole("button", { name: "Show" }).click();
+    await page.locator("#tab [data-selected]").getByRole("button", { name: "Open the cell" }).click();
+    await becomes(() => page.evaluate(() => heard), ["s1", ["a.ipynb", "c0"]]);
+    await becomes(() => page.locator("#box nb-board, #tab nb-notebook, #tab nb-files").count(), 0);
+  });
+}, { viewport: { width: 1200, height: 1200 } });
 
 panelTest("the full page works behind a prefix", async ({ box, page, served }) => {
   box.write("a.ipynb", notebook([code("in_a = 1")]));

@@ -215,7 +215,7 @@ export class CellView extends SessionElement {
         : nothing}
       <nb-output-area class="outputs" .context=${frame.context} .path=${session.model.path}
         .outputs=${cell.outputs} .canPin=${canPin(session)}
-        @nb-pin=${({ detail }: CustomEvent<{ index: number }>) => pin(session, cell, detail.index)}></nb-output-area>
+        @nb-pin=${({ detail }: CustomEvent<{ index?: number }>) => pin(session, cell, detail.index)}></nb-output-area>
     `;
   }
 

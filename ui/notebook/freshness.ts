@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 /** Whether a cell's outputs still stand for its code and for the kernel's variables. */
 import { html, nothing } from "lit";
-import { CircleCheck, CircleDashed, type IconNode, PencilLine, RefreshCw, RefreshCwOff, Unlink } from "lucide";
+import { CircleCheck, CircleDashed, type IconNode, PencilLine, RefreshCw, Unlink } from "lucide";
 import { icon } from "../kit/icon.ts";
 import type { Cell } from "./model/cell.ts";
 import type { Session } from "./session.ts";
@@ -40,7 +40,7 @@ export function freshnessMark({ text }: Session, { state, staleNames, run }: Cel
       return mark("outdated", PencilLine, text.editedSinceRun, text.editedSinceRunWhy);
     case "stale": {
       const words = staleNames?.length ? text.staleBecause(listed(staleNames)) : text.stale;
-      return mark("outdated", RefreshCwOff, words, [text.staleWhy, ...staleNames ?? []].join("\n"));
+      return mark("outdated", RefreshCw, words, [text.staleWhy, ...staleNames ?? []].join("\n"));
     }
   }
 }
@@ -60,7 +60,7 @@ export function staleButton({ model, text }: Session, run: () => void): unknown 
     <button class="run-stale" aria-label="${text.runStale} ${due.length}"
       title=${text.runStaleWhy(outdated, due.length - outdated)}
       @mousedown=${(event: Event) => event.preventDefault()} @click=${run}>
-      ${icon(RefreshCw, 13)}<span class="wider">${text.runStale}</span> <b>${due.length}</b>
+      ${icon(RefreshCw, 13)}<span>${text.runStale}</span> <b>${due.length}</b>
     </button>
   `;
 }

@@ -101,6 +101,9 @@ export const styles = css`
     color: var(--nb-muted);
     font-size: 12px;
   }
+  .save-state.elsewhere {
+    color: var(--nb-accent);
+  }
   .save-state:is(.unsaved, .conflict) {
     color: var(--nb-warning);
     font-weight: 600;
@@ -304,9 +307,25 @@ export const styles = css`
     background: var(--nb-accent-soft);
   }
 
-  @container (width < 920px) {
-    .wider,
-    .kernel:has(.shared) .name {
+  /* As the room shrinks, words give way to their icons, and stay only for screen readers. */
+  @container (width < 1180px) {
+    .kernel:has(.shared) .name,
+    .toolbar:has(.shared, .elsewhere) .run-stale span {
+      display: none;
+    }
+  }
+  @container (width < 1020px) {
+    .toolbar:has(.shared, .elsewhere) :is(.wide, .cell-type) {
+      display: none;
+    }
+  }
+  @container (width < 960px) {
+    .run-stale span {
+      display: none;
+    }
+  }
+  @container (width < 860px) {
+    .kernel .name {
       display: none;
     }
   }
@@ -314,7 +333,8 @@ export const styles = css`
     .wide {
       display: none;
     }
-    .toolbar:has(.shared, .elsewhere) .label {
+    .toolbar:has(.shared, .elsewhere) .label,
+    .toolbar:has(.run-stale) .saved .label {
       position: absolute;
       width: 1px;
       overflow: hidden;

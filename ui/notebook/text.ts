@@ -79,7 +79,7 @@ export const text = defineText({
   saving: ["Saving", "保存中"],
   unsaved: ["Not saved", "未保存"],
   conflict: ["Conflict", "有冲突"],
-  inSharedDocument: ["In the shared document", "已存入共享文档"],
+  inSharedDocument: ["Shared document", "共享文档"],
   inSharedDocumentWhy: [
     "Changes go to the document that JupyterLab has open, and its server writes the file.",
     "更改会进入 JupyterLab 打开的共享文档，由其服务器写入文件。",

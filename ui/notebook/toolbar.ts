@@ -60,7 +60,7 @@ function kernelButton(session: Session): unknown {
       title=${description ?? text[state]} ?disabled=${session.readOnly} @mousedown=${keepFocus}
       @click=${(event: Event) => showMenu(session, event, KERNEL)}>
       <span class="dot"></span><span class="visually-hidden">${text.kernelIs}</span>
-      ${description ? html`<span class="name wide">${description.split(/ \(| at | on http|, /)[0]}</span>` : nothing}
+      ${description ? html`<span class="name">${description.split(/ \(| at | on http|, /)[0]}</span>` : nothing}
       <span class="state">${text[state]}</span>
       ${sharedWith ? shared(text.sharedWith(sharedWith)) : nothing}
     </button>

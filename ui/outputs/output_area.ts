@@ -63,7 +63,7 @@ export class OutputArea extends ContentElement {
   @property({ attribute: false })
   accessor path = "";
 
-  /** Gives each output a button that fires `nb-pin` with `{ index }`, counting a stream's adjacent chunks as one. */
+  /** Gives each output a button that fires `nb-pin` with `{ index }`, which a stream stored in chunks does not have. */
   @property({ attribute: false })
   accessor canPin = false;
 
@@ -90,20 +90,25 @@ export class OutputArea extends ContentElement {
       }
       const output = this.#merged[index];
       const depends = [output, this.context, this.path, this.canPin, this.#hasFailed];
-      return guard(depends, () => this.#renderItem(output, index));
+      return guard(depends, () => this.#renderItem(output));
     });
   }
 
-  #renderItem(output: Output, index: number): unknown {
+  #renderItem(output: Output): unknown {
     const content = this.#renderOutput(output);
     if (content === nothing) return nothing;
     const { pin } = this.words;
     const button = html`
       <button class="icon-button pin" tabindex="-1" aria-label=${pin} title=${pin}
         @mousedown=${(event: Event) => event.preventDefault()}
-        @click=${() => this.dispatchEvent(new CustomEvent("nb-pin", { detail: { index } }))}>${icon(Pin, 14)}</button>
+        @click=${() => this.#pin(output)}>${icon(Pin, 14)}</button>
     `;
     return html`<div class="item">${content}${this.canPin ? button : nothing}</div>`;
+  }
+
+  #pin(output: Output): void {
+    const index = this.outputs.indexOf(output);
+    this.dispatchEvent(new CustomEvent("nb-pin", { detail: index < 0 ? {} : { index } }));
   }
 
   #renderOutput(output: Output): unknown {

@@ -2,15 +2,15 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { HardDrive, Sparkles, Undo2, User } from "lucide";
+import { Undo2 } from "lucide";
 import type { CellView, EntryView } from "../../../server/present/history.ts";
 import type { PanelContext } from "../context.ts";
 import { diffStyles, diffView } from "../diff.ts";
 import { icon } from "../icon.ts";
 import { reloader } from "../reloader.ts";
 import { controls } from "../theme.ts";
-import { timeAgo } from "../time.ts";
 import { describeError, showError, toast } from "../toast.ts";
+import { entryItem } from "./history_entry.ts";
 import { historyStyles } from "./history_styles.ts";
 import { deedText, historyText, partText } from "./text.ts";
 
@@ -132,33 +132,13 @@ export class History extends LitElement {
   }
 
   #entry(entry: EntryView): unknown {
-    const { language } = this.context;
-    const text = historyText(language);
-    const author = entry.who === "person"
-      ? { kind: "person", name: text.you, picture: User }
-      : entry.who === "another program"
-      ? { kind: "outside", name: text.anotherProgram, picture: HardDrive }
-      : { kind: "agent", name: entry.who, picture: Sparkles };
-    const more = Math.max(0, entry.cells.length - SUMMARISED_CELLS) + entry.moreCells;
-    const summary = [
-      `#${entry.entry}`,
-      entry.undoneBy && text.undone,
-      ...entry.cells.slice(0, SUMMARISED_CELLS).map((cell) => this.#describe(cell)),
-      more > 0 && text.moreCells(more),
-    ].filter(Boolean).join(" · ");
-    const isOpen = this.opened?.entry === entry.entry;
-    const exactTime = new Date(entry.time).toLocaleString(language);
-    return html`
-      <li class="${author.kind} ${entry.undoneBy ? "undone" : ""}">
-        <button class="entry" aria-expanded=${isOpen} @click=${() => this.#toggle(entry)}>
-          <span class="avatar">${icon(author.picture, 14)}</span>
-          <span><b>${author.name}</b> <span class="deed">${this.#deed(entry)}</span></span>
-          <time datetime=${entry.time} title=${exactTime}>${timeAgo(entry.time, language)}</time>
-          <span class="summary">${summary}</span>
-        </button>
-        ${isOpen ? this.#detail(entry) : nothing}
-      </li>
-    `;
+    return entryItem(this.context.language, entry, {
+      deed: this.#deed(entry),
+      parts: entry.cells.slice(0, SUMMARISED_CELLS).map((cell) => this.#describe(cell)),
+      more: Math.max(0, entry.cells.length - SUMMARISED_CELLS) + entry.moreCells,
+      detail: this.opened?.entry === entry.entry ? this.#detail(entry) : undefined,
+      toggle: () => this.#toggle(entry),
+    });
   }
 
   #detail(entry: EntryView): unknown {

@@ -31,6 +31,13 @@ export class Table extends Inspector {
         font-size: 12.5px;
         font-variant-numeric: tabular-nums;
       }
+      /* Takes up the spare width, so that a few columns stay together. */
+      tr::after {
+        content: "";
+        display: table-cell;
+        width: 100%;
+        border-bottom: 1px solid var(--nb-border);
+      }
       th,
       td {
         max-width: 320px;
@@ -55,7 +62,6 @@ export class Table extends Inspector {
         font-weight: 600;
       }
       th:first-child {
-        width: 1%;
         max-width: 140px;
         color: var(--nb-muted);
         font-weight: 400;
