@@ -92,7 +92,7 @@ function findings(session: Session): unknown {
   }
   return html`
     <button class="quiet" title=${text.nextMatch} @click=${() => stepThroughMatches(session, 1)}>
-      <span role="status">${text.matches(matchesOf(session).length)}</span>
+      <span aria-live="polite">${text.matches(matchesOf(session).length)}</span>
     </button>
     ${elsewhere > 0
       ? html`<button class="quiet elsewhere" @click=${showElsewhere}>${text.elsewhere(elsewhere)}</button>`

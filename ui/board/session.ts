@@ -16,7 +16,6 @@ import { Settings } from "./model/settings.ts";
 import { text } from "./text.ts";
 
 const READABLE_ZOOM = 0.7;
-const VIEW_PAUSE_MS = 300;
 
 export type Sheet = "library" | "history" | "settings";
 
@@ -59,17 +58,16 @@ export class Session {
   libraryScope: "unplaced" | "elsewhere" = "unplaced";
   isHandTool = false;
   readonly #listeners = new Set<(isPassing: boolean) => void>();
+  readonly #closed = new AbortController();
   #canvas?: string;
-  #viewTimer?: ReturnType<typeof setTimeout>;
   #awaited?: { readonly isReady: () => boolean; readonly work: () => void };
 
   constructor(readonly frame: Frame, readonly api = frame.context.api) {
     this.model = new BoardModel(api, () => this.#onModel());
     this.settings = new Settings(this.model, () => this.changed());
-    this.viewport.onChange(() => {
-      clearTimeout(this.#viewTimer);
-      this.#viewTimer = setTimeout(() => this.rememberView(), VIEW_PAUSE_MS);
-    });
+    const { signal } = this.#closed;
+    addEventListener("pagehide", () => this.#rememberView(), { signal });
+    addEventListener("beforeunload", (event) => this.#isTypingSafe || event.preventDefault(), { signal });
   }
 
   get text(): ReturnType<typeof text> {
@@ -197,7 +195,7 @@ export class Session {
     });
   }
 
-  rememberView(): void {
+  #rememberView(): void {
     if (this.#canvas !== undefined && this.viewport.size.width > 0) remember(this.#viewKey, this.viewport.view);
   }
 
@@ -206,10 +204,14 @@ export class Session {
   }
 
   close(): void {
-    this.rememberView();
-    clearTimeout(this.#viewTimer);
+    this.#rememberView();
+    this.#closed.abort();
     this.model.close();
     void Promise.all([this.drafts?.close(), this.captions?.close()]);
+  }
+
+  get #isTypingSafe(): boolean {
+    return !this.model.isLoaded || (this.drafts.isSafe && this.captions.isSafe);
   }
 
   get #root(): string {
@@ -234,7 +236,7 @@ export class Session {
 
   #enterCanvas(): void {
     const { canvas } = this.model.facts;
-    this.rememberView();
+    this.#rememberView();
     this.#canvas = canvas;
     this.selection = new Set();
     this.passing = {};

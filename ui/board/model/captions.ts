@@ -29,6 +29,10 @@ export class Captions {
     this.#store = new DraftStore(`captions:${name}`);
   }
 
+  get isSafe(): boolean {
+    return this.#store.isSafe;
+  }
+
   inherit(): void {
     this.#store.inherit((stored) => stored.forEach((caption) => this.#save(caption)));
   }

@@ -27,10 +27,6 @@ export class Drafts {
     return this.#all.filter((draft) => draft !== this.open && draft.isDirty && (draft.needsChoice || draft.failure));
   }
 
-  get isDirty(): boolean {
-    return this.#all.some(({ isDirty }) => isDirty);
-  }
-
   get isSafe(): boolean {
     return this.#store.isSafe;
   }
@@ -125,8 +121,10 @@ export class Drafts {
       draft.confirm(changed, sent, await this.#send(draft));
       draft.failure = undefined;
     } catch (error) {
-      draft.failure = error;
-      this.#schedule(RETRY_MS);
+      // The change that got in first is about to be heard of, and may well be to another field.
+      const isOvertaken = (error as { code?: string }).code === "revision_conflict";
+      draft.failure = isOvertaken ? undefined : error;
+      this.#schedule(isOvertaken ? PAUSE_MS : RETRY_MS);
     }
     draft.isSending = false;
     this.#changed();
