@@ -21,7 +21,7 @@ const SETTLING_MS = 150;
 const browsers = new WeakMap<AsyncDisposableStack, Browser>();
 
 /** The sides of a row share one Chromium, and each has a profile of its own, whose cache the warm-ups fill. */
-async function sit(editor: Editor, environment: Environment, cleanUp: AsyncDisposableStack): Promise<Sitting> {
+export async function sit(editor: Editor, environment: Environment, cleanUp: AsyncDisposableStack): Promise<Sitting> {
   const browser = browsers.get(cleanUp) ?? cleanUp.adopt(await launchBrowser(), (browser) => browser.close());
   browsers.set(cleanUp, browser);
   const root = environment.newFolder();
