@@ -1,5 +1,6 @@
 import type { ShownChange } from "../present/changes.ts";
 import type { StaleCell } from "../present/staleness.ts";
+import type { View } from "../workspace/client.ts";
 import type { Commit } from "../workspace/document.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { Persistence } from "../workspace/store.ts";
@@ -22,6 +23,13 @@ export interface ChangeReport {
   readonly stale?: readonly StaleCell[];
 }
 
+const toldOfTab = new WeakSet<View>();
+
+/** Without jupyter-collaboration, a tab knows nothing of changes to its file. Each client hears that once. */
+function isNewsOfTab({ slot }: LiveNotebook, view: View): boolean {
+  return slot.kernel?.sharedWith === "JupyterLab" && !toldOfTab.has(view) && Boolean(toldOfTab.add(view));
+}
+
 export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: Commit): ChangeReport {
   const { before, after, deltas, persistence, entry, historyFailure } = commit;
   return {
@@ -32,6 +40,8 @@ export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: C
     changes: deltas.map((delta) => ({ ...delta, index: (delta.after ? after : before).indexOf(delta.id) })),
     warnings: [
       before.upgraded && persistence && "The file was converted from nbformat 3 to 4.5.",
+      persistence === "disk" && isNewsOfTab(notebook, client.view(notebook)) &&
+      "An open JupyterLab tab shows this only after File > Reload Notebook from Disk, and saving it first would undo it.",
       historyFailure && `This change cannot be undone, because history could not be written: ${historyFailure.message}`,
     ].filter((warning) => typeof warning === "string"),
   };

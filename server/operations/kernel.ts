@@ -1,9 +1,12 @@
 import * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
+import type { KernelChoice } from "../kernels/python/mod.ts";
 import { countOf, formatSize } from "../present/outputs/clip.ts";
 import type { RunReport } from "../present/runs.ts";
+import type { Client } from "../workspace/client.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { kernelsOfRoot } from "../workspace/local_kernels.ts";
+import { filesOf, type Source } from "../workspace/source.ts";
 import { followRuns, presentRunReport, reportRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
 
@@ -129,6 +132,11 @@ async function notebooksFor(call: Call, path?: string): Promise<LiveNotebook[]> 
   return [notebook];
 }
 
+function kernelsOfSource(source: Source, client: Client): Promise<KernelChoice[]> {
+  const path = filesOf(source).top;
+  return source.backendFor(path).kernels.list({ client, path, metadata: {}, language: "python" });
+}
+
 /** The latest of the panels' selections that lies in the caller's root. */
 function selectionFor(
   { client, workspace }: Call,
@@ -150,8 +158,12 @@ export const kernelStatus = defineOperation({
   async run({ path }, call) {
     const { client } = call;
     const { root, grant: { readOnly } } = client;
-    const open = await notebooksFor(call, path);
-    const named = path === undefined ? undefined : open[0];
+    // `server` alone comes as the path of that server's top folder.
+    const server = path?.endsWith("://") ? client.sourceOf(path) : undefined;
+    const open = server
+      ? call.workspace.notebooks.filter(({ source }) => source === server)
+      : await notebooksFor(call, path);
+    const named = path === undefined || server ? undefined : open[0];
     const describe = async (one: LiveNotebook) => ({
       path: client.show(one.path),
       kernel: await kernelFacts(one),
@@ -159,10 +171,13 @@ export const kernelStatus = defineOperation({
     });
     // A server that is away must not hide the state of the kernels.
     let unlisted: string | undefined;
-    const available = await (named?.listKernels(client) ?? kernelsOfRoot(client)).catch((error) => {
-      unlisted = asFailure(error).message;
-      return [];
-    });
+    const available =
+      await (named?.listKernels(client) ?? (server ? kernelsOfSource(server, client) : kernelsOfRoot(client))).catch(
+        (error) => {
+          unlisted = asFailure(error).message;
+          return [];
+        },
+      );
     return {
       root: root.path,
       readOnly,
