@@ -31,6 +31,8 @@ export class Document {
   problem?: Failure;
   /** The action of the last change, by anyone. */
   lastAction?: Action;
+  /** Where the last change that this store took went. */
+  persistence?: Persistence;
   #store: Store;
   readonly #onState: () => void;
   #rereadTimer?: ReturnType<typeof setTimeout>;
@@ -100,6 +102,7 @@ export class Document {
   /** Goes on in another store, for use inside `exclusively`. Cells keep their handles. */
   swapStore(store: Store): void {
     this.#store = store;
+    this.persistence = undefined;
     this.#rewatch();
     this.#onState();
   }
@@ -165,6 +168,7 @@ export class Document {
     persistence?: Persistence,
   ): Promise<Commit> {
     this.#known = after;
+    this.persistence = persistence ?? this.persistence;
     this.#onState();
     const commit = { action, before, after, deltas: compare(before, after, changes), persistence };
     if (commit.deltas.length === 0) return commit;
