@@ -18,6 +18,7 @@ import { Draft, type PlannedSwap } from "./draft.ts";
 import { BoardFolder, CANVASES, canvasKey, META, NOTES } from "./folder.ts";
 import { FolderCache } from "./folder_cache.ts";
 import { readEntries, recordChange } from "./history.ts";
+import { loadLibraries } from "./libraries.ts";
 import { readActiveCanvas, withActiveCanvas } from "./meta.ts";
 import { parseNote } from "./note_file.ts";
 import { BoardState, indexNotes, type NoteIndex } from "./state.ts";
@@ -170,7 +171,7 @@ export class Board {
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     clearTimeout(this.#forgetTimer);
     Deno.unrefTimer(this.#forgetTimer = setTimeout(() => this.#forget(), FORGET_AFTER_MS));
-    const result = this.#turn.then(work);
+    const result = this.#turn.then(loadLibraries).then(work);
     this.#turn = result.catch(() => {});
     return result;
   }

@@ -13,6 +13,7 @@ const WORTH_TRACKING = 200;
 const FULL_LOOK_MS = 30_000;
 const WRITER_PATIENCE_MS = 2_000;
 const RETRY_MS = 25;
+const LONGEST_STRETCH_MS = 30;
 
 export interface CachedFile<Value> {
   readonly bytes?: Uint8Array;
@@ -47,9 +48,20 @@ export class FolderCache<Value> {
     let names = [...new Set(await this.#namesToLookAt(folder))];
     // A program that saves in place leaves the file empty, then cut short, for a moment.
     for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;; await delay(RETRY_MS)) {
-      names = names.filter((name) => this.#look(folder, name) === "half written");
+      names = await this.#lookAtAll(folder, names);
       if (names.length === 0 || Date.now() > patienceEnds) return;
     }
+  }
+
+  /** Gives the names of those that seem half written. A first look at thousands must not hold up the host's other work. */
+  async #lookAtAll(folder: string, names: readonly string[]): Promise<string[]> {
+    const unfinished: string[] = [];
+    let since = performance.now();
+    for (const name of names) {
+      if (this.#look(folder, name) === "half written") unfinished.push(name);
+      if (performance.now() - since > LONGEST_STRETCH_MS) since = await delay(0).then(() => performance.now());
+    }
+    return unfinished;
   }
 
   async #namesToLookAt(folder: string): Promise<string[]> {

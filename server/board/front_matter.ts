@@ -1,7 +1,8 @@
 /** Reads a note's YAML, and changes one key of it without touching the others. Line ends are `\n` here. */
-import { Document, isCollection, isMap, isNode, isScalar, isSeq, type Node, Pair, parseDocument, YAMLMap } from "yaml";
+import type { Document, Node, Pair, YAMLMap } from "yaml";
 import { Failure } from "../failure.ts";
 import { isRecord } from "../notebook/format.ts";
+import { YAML } from "./libraries.ts";
 
 /** Each value goes on one line, and is quoted if any version of YAML would take it for something other than text. */
 const STYLE = {
@@ -19,12 +20,12 @@ export const SOURCE_TEXT_KEYS = ["label", "text", "sessionId", "path", "url", "n
 
 /** Makes `0012`, `1e10` and `true` the text that was typed. */
 function keepAsTyped(node: unknown): void {
-  if (isSeq(node)) node.items.forEach(keepAsTyped);
-  else if (isScalar(node) && node.value !== null && node.source !== undefined) node.value = node.source;
+  if (YAML.isSeq(node)) node.items.forEach(keepAsTyped);
+  else if (YAML.isScalar(node) && node.value !== null && node.source !== undefined) node.value = node.source;
 }
 
 function parse(yaml: string): Document<YAMLMap, false> {
-  const document = parseDocument<YAMLMap, false>(yaml, { ...STYLE, logLevel: "error" });
+  const document = YAML.parseDocument<YAMLMap, false>(yaml, { ...STYLE, logLevel: "error" });
   const [error] = document.errors;
   if (error) {
     // The file's first line is the `---` before the YAML.
@@ -32,7 +33,7 @@ function parse(yaml: string): Document<YAMLMap, false> {
     const line = (error.linePos?.[0].line ?? 0) + 1;
     throw new Failure("invalid_file", `Its front matter is not valid YAML at line ${line}: ${reason}. Mend that line.`);
   }
-  if (!isMap(document.contents)) throw new Failure("invalid_file", "Its front matter has no keys. Give it an id.");
+  if (!YAML.isMap(document.contents)) throw new Failure("invalid_file", "Its front matter has no keys. Give it an id.");
   for (const key of TEXT_KEYS) keepAsTyped(document.get(key, true));
   for (const key of SOURCE_TEXT_KEYS) keepAsTyped(document.getIn(["source", key], true));
   return document;
@@ -43,28 +44,28 @@ export function readFrontMatter(yaml: string): Record<string, unknown> {
 }
 
 export function writeFrontMatter(values: Record<string, unknown>): string {
-  return new Document(values, STYLE).toString(STYLE);
+  return new YAML.Document(values, STYLE).toString(STYLE);
 }
 
 /** A node for the value that has the old one's comments and manner. A record's keys are set among those there are. */
 function successor(document: Document<YAMLMap, false>, old: unknown, value: unknown): Node {
-  if (isMap(old) && isRecord(value)) {
+  if (YAML.isMap(old) && isRecord(value)) {
     for (const [key, item] of Object.entries(value)) old.set(key, successor(document, old.get(key, true), item));
     return old;
   }
   const node = document.createNode(value) as Node;
-  if (isSeq(node) && isSeq(old)) {
-    const kept = new Map(old.items.filter(isScalar).map((item) => [item.value, item]));
-    node.items = node.items.map((item) => isScalar(item) && kept.get(item.value) || item);
+  if (YAML.isSeq(node) && YAML.isSeq(old)) {
+    const kept = new Map(old.items.filter(YAML.isScalar).map((item) => [item.value, item]));
+    node.items = node.items.map((item) => YAML.isScalar(item) && kept.get(item.value) || item);
   }
-  if (isCollection(node)) node.flow = isCollection(old) && old.items.length > 0 && old.flow;
-  return isNode(old) ? Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore }) : node;
+  if (YAML.isCollection(node)) node.flow = YAML.isCollection(old) && old.items.length > 0 && old.flow;
+  return YAML.isNode(old) ? Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore }) : node;
 }
 
 export function setInFrontMatter(yaml: string, key: string, value: unknown): string {
   const document = parse(yaml);
   const { items, flow, range } = document.contents;
-  const pair = items.find((item) => isScalar(item.key) && item.key.value === key) as
+  const pair = items.find((item) => YAML.isScalar(item.key) && item.key.value === key) as
     | Pair<Node, Node | null>
     | undefined;
   const node = successor(document, pair?.value, value);
@@ -72,7 +73,7 @@ export function setInFrontMatter(yaml: string, key: string, value: unknown): str
     document.set(key, node);
     return document.toString(STYLE);
   }
-  const alone = new Document(Object.assign(new YAMLMap(), { items: [new Pair(key, node)] }), STYLE);
+  const alone = new YAML.Document(Object.assign(new YAML.YAMLMap(), { items: [new YAML.Pair(key, node)] }), STYLE);
   const margin = " ".repeat(range![0] - yaml.lastIndexOf("\n", range![0]) - 1);
   const text = alone.toString({ ...STYLE, verifyAliasOrder: false }).replace(/\n(?=.)/g, `\n${margin}`);
   if (!pair) return yaml + margin + text;

@@ -55,7 +55,7 @@ function patchesBetween(before: string, after: string, at = 0, line = 1): TextPa
   return [{ ...patch, at: at + patch.at, line: line + patch.line - 1 }];
 }
 
-function recordOf({ key, before, after, items }: RecordedSwap): FileRecord {
+export function recordOf({ key, before, after, items }: RecordedSwap): FileRecord {
   const versions = { path: key, before: before ? versionOf(before) : null, after: after ? versionOf(after) : null };
   try {
     if (!key.startsWith(ASSETS)) {

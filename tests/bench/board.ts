@@ -1,6 +1,7 @@
 /** A board of 5,000 notes: calls over MCP, beside reading its notes afresh in this process, with no transport. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { loadLibraries } from "../../server/board/libraries.ts";
 import { parseNote } from "../../server/board/note_file.ts";
 import type { Environment } from "./environment.ts";
 import type { Row, Sampler, Side } from "./measure.ts";
@@ -20,6 +21,7 @@ const boards = new WeakMap<AsyncDisposableStack, Board>();
 /** The sides of a row share one board, which notebench writes itself. */
 async function boardFor(environment: Environment, cleanUp: AsyncDisposableStack): Promise<Board> {
   if (boards.has(cleanUp)) return boards.get(cleanUp)!;
+  await loadLibraries();
   const root = environment.newFolder();
   const { call } = cleanUp.use(await startNotebench(environment, root));
   for (let first = 0; first < NOTES; first += BATCH) {
