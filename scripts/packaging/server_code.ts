@@ -10,6 +10,7 @@ import { runBundler } from "../bundler.ts";
 const PACKED_MODULES = [
   "server/present/outputs/svg.ts",
   "server/export/html/page.ts",
+  "server/board/yaml_library.ts",
   "server/jupyter/ws_library.ts",
   "server/jupyter/room/yjs_library.ts",
 ];

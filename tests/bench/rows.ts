@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { startBareKernel } from "./bare_ipykernel.ts";
+import { BOARD_ROWS } from "./board.ts";
 import { CANVAS_ROWS } from "./board_canvas.ts";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
 import { leastServer } from "./floors.ts";
@@ -110,5 +111,6 @@ export const ROWS: readonly Row[] = [
   },
   ...JUPYTER_ROWS,
   ...PANEL_ROWS,
+  ...BOARD_ROWS,
   ...CANVAS_ROWS,
 ];
