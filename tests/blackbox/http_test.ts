@@ -102,7 +102,7 @@ productTest("a token opens only its own root, with its own permission, and lasts
   assert.equal((await outside(({ type }) => type === "notebook")).problem.code, "outside_root");
 
   const before = box.text(path);
-  assert.equal((await (await reader.agent()).client.listTools()).tools.length, 5);
+  assert.equal((await (await reader.agent()).client.listTools()).tools.length, 8);
   const writes = [
     "edit_notebook execute_cells run_code wait_for_run interrupt_kernel restart_kernel manage_notebook export_notebook",
     "save_source edit_cells manage_folder undo_change complete_code inspect_code make_folder upload_file",

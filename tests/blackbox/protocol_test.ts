@@ -13,7 +13,7 @@ function checkSchema(schema, where) {
 
 agentTest("the tools have plain schemas and hints, and the workflow is offered both ways", async ({ agent }) => {
   const { tools } = await agent.client.listTools();
-  assert.equal(tools.length, 13);
+  assert.equal(tools.length, 19);
   assert.ok(JSON.stringify(tools).length < 12_000);
   for (const { name, inputSchema, outputSchema } of tools) {
     checkSchema(inputSchema, name);
@@ -46,8 +46,11 @@ productTest("a read-only client is offered, and can do, nothing that writes or r
     "list_notebooks",
     "open_notebook",
     "read_notebook",
+    "inspect_variables",
     "kernel_status",
     "notebook_history",
+    "list_servers",
+    "connect_server",
   ]);
   assert.match(await agent.call("open_notebook", { path }), /Kernel: none/);
   await agent.refused("read_only", "open_notebook", { path: "new.ipynb", create: true });
