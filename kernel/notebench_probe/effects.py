@@ -35,7 +35,8 @@ def _parse(source: str) -> list[ast.stmt]:
             pass
         shell: Any = IPython.get_ipython()  # type: ignore[attr-defined, no-untyped-call, unused-ignore]
         try:
-            return ast.parse(shell.transform_cell(source)).body
+            transformed: str = shell.transform_cell(source)
+            return ast.parse(transformed).body
         except Exception:
             return []
 
@@ -160,7 +161,8 @@ class Statements(Expressions):
         ways = [self.block([*node.body, *node.orelse]), *self.each(node.handlers)]
         return plain(["branch", *ways], self.block(node.finalbody))
 
-    visit_TryStar = visit_Try
+    def visit_TryStar(self, node: Any) -> Node:
+        return self.visit_Try(node)
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> Node:
         caught = self.bind(node.name, None, "step") if node.name else None

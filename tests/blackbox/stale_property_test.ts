@@ -3,7 +3,7 @@ import { agentTest } from "../support/product.ts";
 import { cellSource, DUMP, PROLOGUE, seeded } from "./stale_notebooks.ts";
 
 /** NOTEBENCH_SEEDS, such as `1-2000`, gives a longer search. */
-const [FIRST, LAST] = (Deno.env.get("NOTEBENCH_SEEDS") ?? "1-12").split("-").map(Number);
+const [FIRST, LAST] = (Deno.env.get("NOTEBENCH_SEEDS") ?? "1-40").split("-").map(Number);
 const ROUNDS = 3;
 
 /** Runs the cells in an empty namespace, and puts the kernel's own back afterwards. */

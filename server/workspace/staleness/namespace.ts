@@ -163,9 +163,8 @@ function outermost(things: readonly Thing[]): readonly Thing[] {
 }
 
 export function thingsOf(values: readonly Value[]): readonly Thing[] {
-  let things = NOTHING.things;
-  for (const value of values) things = unite(things, value.things);
-  return things;
+  const some = values.filter(({ things }) => things.length > 0);
+  return some.length > 1 ? [...new Set(some.flatMap(({ things }) => things))] : (some[0] ?? NOTHING).things;
 }
 
 export function unite(first: readonly Thing[], second: readonly Thing[]): readonly Thing[] {

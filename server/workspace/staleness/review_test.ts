@@ -45,9 +45,29 @@ function ranFromTheTop(allEffects) {
 }
 
 const SETUP = "import numpy as np, pandas as pd, heapq, tools\nx = [[1]]\ny = [2]";
+const TRAINING = `
+from torch import nn, optim
+class Block(nn.Module):
+  def __init__(self, n):
+    super().__init__()
+    self.a, self.b, self.norm = nn.Linear(n, n), nn.Linear(n, n), nn.LayerNorm(n)
+  def forward(self, h): return h + self.b(self.a(self.norm(h)).relu())
+class Net(nn.Module):
+  def __init__(self):
+    super().__init__()
+    self.blocks = nn.Sequential(*[Block(8) for _ in range(4)])
+  def forward(self, h): return self.blocks(h)
+def train(model, batches):
+  optimiser = optim.SGD(model.parameters())
+  for h, target in batches:
+    optimiser.zero_grad()
+    nn.functional.mse_loss(model(h), target).backward()
+    optimiser.step()
+net = Net()`;
 
 /** A cell, and scratch code that does or does not make it stale. A third source runs before the cell. */
 const MAKES_STALE = [
+  ["net", "train(net, y)", TRAINING],
   ["x", "x[0][0] = 2"],
   ["x", "del x[0]"],
   ["x", "del x"],
@@ -86,6 +106,7 @@ const MAKES_STALE = [
   ["ax", "ax.plot(y)", "import matplotlib.pyplot as plt\nfig, ax = plt.subplots()"],
 ];
 const LEAVES_FRESH = [
+  ["x", "train(net, y)", TRAINING],
   ["x", "print(x, len(x), sorted(x), x.index(1), np.mean(x), pd.concat([x]))"],
   ["x", "x.dropna(inplace=False).groupby('a').agg('sum').plot.bar()"],
   ["x", "z = x.copy(); z['a'] = 1; z.append(2)"],
