@@ -1,5 +1,5 @@
 /** Jupyter's contents API, by paths on the server. Notebooks travel as plain files, so the server never respells them. */
-import { basename, dirname } from "node:path/posix";
+import { basename, dirname } from "node:path";
 import { Failure } from "../failure.ts";
 import { encode, sameBytes } from "../notebook/json_spans.ts";
 import type { FileFacts } from "../workspace/files.ts";

@@ -1,4 +1,4 @@
-import { basename } from "node:path/posix";
+import { basename } from "node:path";
 import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import type { CellChange } from "../notebook/changes.ts";

@@ -1,13 +1,14 @@
 /** Finds the server that a URL means, and proves that all which notebench needs of it works. */
 import { Failure } from "../failure.ts";
 import type { RunningServer } from "../workspace/running_servers.ts";
-import { isLoopback, JupyterConnection, Refusal } from "./connection.ts";
+import { JupyterConnection, Refusal } from "./connection.ts";
 import { unless } from "./contents.ts";
 import type { Reading } from "./pasted_url.ts";
 import { openSocket } from "./socket.ts";
 
 const CONNECT_MS = 15_000;
 const NEARBY_MS = 3_000;
+const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
 
 export interface Credentials {
   readonly token?: string;
@@ -16,7 +17,8 @@ export interface Credentials {
 
 /** The running server that a base URL names, whichever name for this machine it uses. */
 export function matchRunning(base: URL, running: readonly RunningServer[]): RunningServer | undefined {
-  const name = (url: URL): string => isLoopback(url) ? [url.protocol, url.port, url.pathname].join(" ") : url.href;
+  const name = (url: URL): string =>
+    THIS_MACHINE.includes(url.hostname) ? [url.protocol, url.port, url.pathname].join(" ") : url.href;
   return running.find(({ url }) => name(new URL(url)) === name(base));
 }
 

@@ -1,4 +1,4 @@
-import { join, normalize } from "node:path/posix";
+import { posix } from "node:path";
 import { Failure } from "../failure.ts";
 import { beingSaved, type FileFacts, type Files, type FolderItem } from "../workspace/files.ts";
 import { NAMED_PATH } from "../workspace/source.ts";
@@ -30,7 +30,7 @@ export class ServerFiles implements Files {
   }
 
   resolveIn(folder: string, relativePath: string): string {
-    const path = normalize(join(".", this.pathOf(folder), relativePath)).replace(/\/$/, "");
+    const path = posix.join(".", this.pathOf(folder), relativePath).replace(/\/$/, "");
     if (path.includes("\0") || !path.isWellFormed()) {
       throw new Failure("invalid_arguments", "A path cannot hold a NUL or half a character. Remove it.");
     }

@@ -14,6 +14,7 @@ import { deleteNotebook, renameNotebook, requireFile, undeleteNotebook } from ".
 import type { Entry } from "../workspace/history/history.ts";
 import { OUTSIDE } from "../workspace/history/record.ts";
 import { planRestore } from "../workspace/history/restore.ts";
+import { nextInStack } from "../workspace/history/undo_stack.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
@@ -127,20 +128,6 @@ export const notebookHistory = defineOperation({
   },
 });
 
-/** What an editor's undo or redo would take back, of one author's edits of cells. Entries are newest first. */
-function nextInStack(entries: readonly Entry[], who: string, redo: boolean): Entry | undefined {
-  const byNumber = new Map(entries.map((entry) => [entry.entry, entry]));
-  // An undo of an undo is a redo, and can be undone like the edit itself.
-  const takesBack = (entry?: Entry): boolean => entry?.undoes !== undefined && !takesBack(byNumber.get(entry.undoes));
-  const original = (entry: Entry): Entry =>
-    byNumber.has(entry.undoes!) ? original(byNumber.get(entry.undoes!)!) : entry;
-  const own = entries.filter((entry) => entry.who === who && entry.records[0].cells && original(entry).what !== "run");
-  const replaced = new Set(entries.map(({ undoes }) => undoes));
-  // A new edit ends the chance to redo.
-  const candidates = redo ? own.slice(0, own.findIndex(({ undoes }) => !undoes) >>> 0) : own;
-  return candidates.find((entry) => !replaced.has(entry.entry) && takesBack(entry) === redo);
-}
-
 export const undoChange = defineOperation({
   name: "undo_change",
   description: "Undoes or redoes the caller's own last edit, passing over runs and what others did.",
@@ -149,7 +136,12 @@ export const undoChange = defineOperation({
   async run({ path, redo = false }, call): Promise<{ done: boolean; cellIds: string[] }> {
     const notebook = notebookAt(call, path);
     const undone = await withEntries(notebook, call, async (entries) => {
-      const entry = nextInStack(entries, call.client.name, redo);
+      const entry = nextInStack(
+        entries,
+        redo,
+        ({ who, records }, original) =>
+          who === call.client.name && records[0].cells !== undefined && original.what !== "run",
+      );
       return entry && await undo(notebook, call, entry);
     });
     return {

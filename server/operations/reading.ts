@@ -45,12 +45,15 @@ async function chooseKernel(notebook: LiveNotebook, call: Call, kernel: string):
   return notebook.slot.isOccupied ? ["The running kernel is kept; restart_kernel switches to the chosen one."] : [];
 }
 
-function createIfMissing(notebook: LiveNotebook, { client }: Call): Promise<boolean> {
+function createIfMissing(notebook: LiveNotebook, { client }: Call, kernel?: string): Promise<boolean> {
   return notebook.document.exclusively(async () => {
     const { source: { files }, path } = notebook;
     if (!files || await files.stat(path)) return false;
     client.requireWrite("create a notebook");
-    return await files.create(path, newNotebookBytes());
+    const request = { client, path, metadata: {}, language: "python" };
+    const choices = kernel ? await notebook.backend.kernels.list(request) : [];
+    const kernelspec = choices.find(({ name, origin }) => origin === "kernelspec" && name === kernel);
+    return await files.create(path, newNotebookBytes(kernelspec));
   });
 }
 
@@ -69,7 +72,7 @@ export const openNotebook = defineOperation({
     const { client } = call;
     const notebook = notebookAt(call, path);
     if (kernel) client.requireWrite("choose a kernel");
-    const created = create === true && await createIfMissing(notebook, call);
+    const created = create === true && await createIfMissing(notebook, call, kernel);
     const snapshot = await notebook.document.read();
     const warnings = [...warningsFor(notebook, snapshot), ...kernel ? await chooseKernel(notebook, call, kernel) : []];
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");

@@ -1,14 +1,14 @@
 import { basename, dirname } from "node:path";
 import { exportExtension, type ExportFormat } from "../export/formats.ts";
 import { Failure } from "../failure.ts";
+import type { NotebookContent } from "../notebook/format.ts";
 import { encode } from "../notebook/json_spans.ts";
-import type { Notebook } from "../notebook/notebook.ts";
 import type { Files } from "./files.ts";
 
 const ASSET_LIMIT = 64_000_000;
 const EXTENSION = /\.ipynb$/i;
 
-export function defaultExportPath(path: string, format: ExportFormat, notebook: Notebook): string {
+export function defaultExportPath(path: string, format: ExportFormat, notebook: NotebookContent): string {
   return path.replace(EXTENSION, "") + exportExtension(format, notebook);
 }
 
@@ -16,7 +16,7 @@ export function defaultExportPath(path: string, format: ExportFormat, notebook: 
 export async function exportText(
   files: Files,
   path: string,
-  notebook: Notebook,
+  notebook: NotebookContent,
   format: ExportFormat,
 ): Promise<string> {
   const { exportNotebook } = await import("../export/mod.ts");

@@ -6,11 +6,21 @@ import { isWithin } from "./root.ts";
 import { runningServers } from "./running_servers.ts";
 
 const sharings = new WeakMap<LiveNotebook, Promise<LocalSharing>>();
+const lastCallers = new WeakMap<LiveNotebook, Client>();
+
+/** A long run goes on saving with nobody calling, and each save would overwrite the typing in a room opened since. */
+function followDuringRuns(notebook: LiveNotebook): void {
+  notebook.document.listen(() => {
+    if (notebook.queue.runningStep) followServers(notebook, lastCallers.get(notebook)!)?.catch(() => {});
+  });
+}
 
 /** Puts a notebook on the server that has it open, or takes it back. Gives no promise if there is nothing to ask. */
 export function followServers(notebook: LiveNotebook, client: Client): Promise<void> | undefined {
   // Whoever names a gateway has said where kernels are to run.
   if (client.grant.gateway || !client.root.contains(notebook.path)) return undefined;
+  if (!lastCallers.has(notebook)) followDuringRuns(notebook);
+  lastCallers.set(notebook, client);
   const servers = runningServers(client.grant.env).filter(({ root }) => isWithin(root, notebook.path));
   if (!sharings.has(notebook)) {
     if (servers.length === 0) return undefined;

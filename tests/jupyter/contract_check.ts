@@ -45,7 +45,14 @@ class Subject {
 
   async open(...sources) {
     const cells = sources.map((source, at) => (
-      { cell_type: "code", execution_count: null, id: `c${at}`, metadata: {}, outputs: [], source }
+      {
+        cell_type: "code",
+        execution_count: null,
+        id: `c${at}`,
+        metadata: {},
+        outputs: [],
+        ...typeof source === "string" ? { source } : source,
+      }
     ));
     this.write(this.path, JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1));
     await this.backend.openRoom?.(this.path);
@@ -66,6 +73,10 @@ class Subject {
 
   call(name, args = {}) {
     return this.backend.agent.call(name, { path: this.path, ...this.backend.args, ...args });
+  }
+
+  try(name, args) {
+    return this.backend.agent.try(name, { path: this.path, ...this.backend.args, ...args });
   }
 
   refused(code, name, args = {}) {
@@ -193,17 +204,28 @@ const RULES = {
     await until(() => notebook.cells.at(-1).outputs.at(-1)?.ename === "KeyboardInterrupt");
     assert.match(await notebook.call("run_code", { code: "x" }), /41/);
 
-    // A gateway's kernel has no way to the notebook's folder.
-    const beside = notebook.backend.hasOwnFolder
-      ? "'beside helped'"
-      : "import helper; open('data.csv').read() + ' ' + helper.NAME";
+    const beside = "import helper; open('data.csv').read() + ' ' + helper.NAME";
     const [cellId] = idsIn(await notebook.run(beside));
     assert.equal(notebook.shown(-1), "'beside helped'");
     await notebook.call("restart_kernel");
     assert.match(await notebook.call("run_code", { code: "x" }), /NameError/);
     await notebook.call("execute_cells", { cellIds: [cellId] });
     assert.deepEqual([notebook.shown(-1), notebook.cells.at(-1).execution_count], ["'beside helped'", 1]);
+
+    assert.match((await notebook.try("run_code", { code: "import os; os._exit(1)" })).text, /kernel_died/);
+    assert.match(await notebook.call("run_code", { code: "1 + 1" }), /New kernel[^]*2/);
     await notebook.call("restart_kernel", { stop: true });
+  },
+
+  async "a notebook is verified on a kernel apart"(notebook) {
+    const outputs = [{
+      output_type: "execute_result",
+      execution_count: 1,
+      metadata: {},
+      data: { "text/plain": "'other'" },
+    }];
+    await notebook.open({ source: "'as stored'", execution_count: 1, outputs });
+    assert.match(await notebook.call("verify_notebook"), /-'other'\n\+'as stored'/);
   },
 };
 

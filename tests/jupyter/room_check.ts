@@ -95,6 +95,17 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
     "wholly other",
   ]]]);
 
+  await jupyter.api("DELETE", "contents/old.ipynb");
+  await becomes(async () => (await agent.try("read_notebook", { path: old })).text, /^not_found/);
+
+  // A run that began before the notebook was opened there moves to the room with nobody calling.
+  const late = box.write("late.ipynb", notebookOf(5, "1"));
+  await agent.start(late, "import time\nwhile True: print('started', flush=True); time.sleep(0.05)");
+  await jupyter.holdRoom(late);
+  await jupyter.openSession(late);
+  await becomes(() => box.text(late), /"exact": 1,/);
+  assert.match(await agent.call("restart_kernel", { path: late, stop: true }), /JupyterLab now has late\.ipynb open/);
+
   await box.cli("stop");
-  assert.equal((await jupyter.api("GET", "kernels")).length, 1);
+  assert.equal((await jupyter.api("GET", "kernels")).length, 2);
 });

@@ -1,6 +1,7 @@
 /** Finding and connecting servers, their files, and local notebooks that they have open. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { PROJECT } from "../support/paths.ts";
 import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 import { Jupyter, sharedJupyter } from "./rig.ts";
@@ -75,6 +76,8 @@ productTest("a pasted URL connects, and each way to get it wrong reads different
   assert.match(Deno.readTextFileSync(join(root, path)), /on one root/);
   await (await box.agent({ root: box.home })).refused("not_found", "read_notebook", { path: `me://${path}` });
   await agent.refused("outside_root", "read_notebook", { path: "me://../you/api/contents/n.ipynb" });
+
+  assert.match(await agent.call("kernel_status", { server: "me" }), /^me:\/\/a b.*no kernel$[^]*^python3: /m);
 
   await agent.call("disconnect_server", { server: "me" });
   await agent.refused("not_found", "read_notebook", { server: "me", path });
@@ -227,6 +230,8 @@ productTest("a local notebook uses the kernel of the server that has it open, an
   const [, idle] = await Promise.all(["used", "idle"].map((name) => jupyter.openSession(`local/${name}.ipynb`)));
 
   assert.match(await where("idle.ipynb"), /shared with JupyterLab[^]*ipykernel|ipykernel[^]*shared with JupyterLab/);
+  assert.match(await agent.edit("idle.ipynb", { op: "insert", source: "1" }), /Reload Notebook from Disk/);
+  assert.doesNotMatch(await agent.edit("idle.ipynb", { op: "insert", source: "2" }), /Reload/);
   const kept = await agent.call("run_code", { path: "used.ipynb", code: "mine * 6" });
   assert.match(kept, /42/);
   assert.match(kept, /JupyterLab now has used\.ipynb open/);
@@ -240,4 +245,14 @@ productTest("a local notebook uses the kernel of the server that has it open, an
   );
   await box.cli("stop");
   assert.deepEqual((await sessions()).map(({ path }) => path), ["local/used.ipynb"]);
+});
+
+Deno.test("server/jupyter/ is reached only by imports that wait until it is needed", async () => {
+  const args = ["info", "--json", "main.ts"];
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args, cwd: PROJECT }).output();
+  const isJupyter = (module) => module?.specifier?.includes("/server/jupyter/");
+  const ways = JSON.parse(new TextDecoder().decode(stdout)).modules.filter((module) => !isJupyter(module))
+    .flatMap(({ dependencies = [] }) => dependencies.filter(({ code }) => isJupyter(code)));
+  assert.ok(ways.length > 0);
+  assert.deepEqual(ways.filter(({ isDynamic }) => !isDynamic), []);
 });

@@ -11,12 +11,14 @@ const ROOM_EVENT = "https://schema.jupyter.org/jupyter_collaboration/session/v1"
 const FILE_EVENT = "https://events.jupyter.org/jupyter_server/contents_service/v1";
 /** What is answered for a route that is not there, or to a token that may not use it. */
 const NOT_OFFERED = [403, 404, 405];
+/** The socket for events can drop unnoticed. This is longer than the minute for which an empty room is kept. */
+const VACANCY_MS = 120_000;
 
 export class Rooms {
   readonly #connection: JupyterConnection;
-  /** By path. That a notebook has no room is remembered only while events would tell of a new one. */
   readonly #stores = new Map<string, Promise<RoomStore | undefined>>();
-  readonly #vacant = new Set<string>();
+  /** When a path was found to have no room, which is remembered only while events would tell of a new one. */
+  readonly #vacant = new Map<string, number>();
   readonly #listeners = new Set<{ path: string; onChange(): void }>();
   #isInstalled?: boolean;
   #events?: { socket: WebSocket; isOpen: Promise<boolean> };
@@ -27,14 +29,14 @@ export class Rooms {
 
   /** Undefined if nobody has the notebook open in a room. */
   storeFor(path: string): Promise<RoomStore | undefined> | undefined {
-    if (this.#isInstalled === false || this.#vacant.has(path)) return undefined;
+    if (this.#isInstalled === false || Date.now() - (this.#vacant.get(path) ?? 0) < VACANCY_MS) return undefined;
     if (!this.#stores.has(path)) {
       const store = this.#join(path);
       const forget = (): void => void (this.#stores.get(path) === store && this.#stores.delete(path));
       this.#stores.set(path, store);
       store.then((joined) => joined?.room.closed).then((cause) => {
         forget();
-        if (cause === "alone" && this.#events) this.#vacant.add(path);
+        if (cause === "alone" && this.#events) this.#vacant.set(path, Date.now());
         if (cause) this.#changed(path);
       }, forget);
     }
@@ -76,7 +78,7 @@ export class Rooms {
     if (!address) return undefined;
     const hearsEvents = await this.#subscribe();
     // Marked first, so that a room which opens during the question takes the mark off again.
-    if (hearsEvents) this.#vacant.add(path);
+    if (hearsEvents) this.#vacant.set(path, Date.now());
     const isOpen = await this.#isOpen(address).catch((error) => {
       this.#vacant.delete(path);
       throw error;
@@ -85,7 +87,7 @@ export class Rooms {
     this.#vacant.delete(path);
     const { RoomStore } = await import("./room_store.ts");
     const store = await RoomStore.join(this.#connection, address, () => this.#changed(path));
-    if (!store && hearsEvents) this.#vacant.add(path);
+    if (!store && hearsEvents) this.#vacant.set(path, Date.now());
     return store;
   }
 
