@@ -25,6 +25,7 @@ export interface ServeOptions extends SharedOptions {
   readonly "public-url"?: string;
   readonly "behind-tls-proxy"?: boolean;
   readonly embedded?: boolean;
+  readonly editor?: boolean;
 }
 
 /** console.error would block the process, signals included, once nobody reads the log. */
@@ -65,6 +66,9 @@ function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
         "Give --tls-cert and --tls-key, or --behind-tls-proxy if a proxy in front ends TLS.",
     );
   }
+  if (options.editor && (grant.readOnly || !isLoopback(hostname))) {
+    throw usage("--editor goes with neither --read-only nor a --host other than this machine.");
+  }
   const idleSeconds = Number(grant.env.NOTEBENCH_IDLE_SECONDS || NaN);
   return {
     grant: { ...grant, noWarming: options.embedded },
@@ -73,6 +77,7 @@ function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
     tls: cert && key ? { cert: readPem(cert, "--tls-cert"), key: readPem(key, "--tls-key") } : undefined,
     publicUrl: publicUrlFrom(options["public-url"]),
     embedded: options.embedded,
+    editor: options.editor,
     token: tokenFor(grant),
     lease: crypto.randomUUID().slice(0, 8),
     sessionIdleMs: idleSeconds >= 0 ? Math.min(Math.max(1, idleSeconds), 2e6) * 1000 : DEFAULT_SESSION_IDLE_MS,
@@ -102,7 +107,7 @@ async function keepServing(first: ServiceSettings, path?: string, onReady?: (lin
   };
   Deno.addSignalListener("SIGINT", end);
   Deno.addSignalListener(Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM", end);
-  if (first.embedded) Deno.stdin.readable.pipeTo(new WritableStream()).then(end, end);
+  if (first.embedded || first.editor) Deno.stdin.readable.pipeTo(new WritableStream()).then(end, end);
 
   for (let failures = 0; !isEnding;) {
     try {

@@ -34,7 +34,8 @@ export class Services {
     let service: Service | undefined;
     try {
       const { Service } = await import("../http/service.ts");
-      service = new Service(settings, this.#workspace, "serve", log);
+      const editor = settings.editor ? new (await import("../vscode/door.ts")).EditorDoor(this.#workspace) : undefined;
+      service = new Service(settings, this.#workspace, editor ? "editor" : "serve", log, editor);
       this.#running.set(service, channel);
       tell({ listening: { url: service.url, port: service.port, link: service.link(path) } });
       await channel.lines.next();
@@ -57,8 +58,9 @@ export class Services {
       import("../http/service.ts"),
       import("../http/credentials.ts"),
     ]);
-    const fitting = [...this.#running.keys()].filter(({ settings: { embedded, grant: { root, readOnly } } }) =>
-      !embedded && root === grant.root && readOnly === grant.readOnly
+    // An editor's service reaches further than its root.
+    const fitting = [...this.#running.keys()].filter(({ settings: { embedded, editor, grant: { root, readOnly } } }) =>
+      !embedded && !editor && root === grant.root && readOnly === grant.readOnly
     );
     let service = fitting.find((one) => this.#running.get(one)) ?? fitting.at(0);
     if (!service) {

@@ -3,6 +3,8 @@ import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { McpEndpoint } from "../mcp/http_endpoint.ts";
 import { VERSION } from "../version.ts";
+import type { EditorDoor } from "../vscode/door.ts";
+import { SOCKET_ROUTE } from "../vscode/protocol.ts";
 import type { Client } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Api, jsonBody, STATUSES } from "./api.ts";
@@ -14,6 +16,7 @@ import { serveAsset } from "./static.ts";
 
 type Env = { Bindings: Deno.ServeHandlerInfo; Variables: { note?: string } };
 
+const SWITCHING_PROTOCOLS = 101;
 const LOGIN_LIMIT = 1_000;
 /** How long replies that are under way get to finish when the service ends. */
 const PARTING_MS = 1_000;
@@ -28,6 +31,7 @@ export class Service {
   readonly #codes = new LoginCodes();
   readonly #api: Api;
   readonly #mcp: McpEndpoint;
+  readonly #editor?: EditorDoor;
   #server: Deno.HttpServer<Deno.NetAddr>;
   #isClosed = false;
 
@@ -37,13 +41,18 @@ export class Service {
     workspace: Workspace,
     purpose: string,
     log: (line: string) => void = () => {},
+    editor?: EditorDoor,
   ) {
+    this.#editor = editor;
     const { grant, hostname, tls, publicUrl } = this.settings = settings;
     const link = settings.embedded ? undefined : (path?: string): Promise<string> => Promise.resolve(this.link(path));
-    const newClient = (): Client => workspace.newClient(grant, "agent", link);
+    const newClient = (): Client => {
+      const client = workspace.newClient(grant, "agent", link);
+      return editor?.widen(client) ?? client;
+    };
     this.#api = new Api(settings, workspace, newClient);
     this.#mcp = new McpEndpoint(settings, workspace, newClient);
-    const { fetch } = this.#app(log);
+    const { fetch } = this.#app(log, newClient);
     const listen = (port: number): Deno.HttpServer<Deno.NetAddr> =>
       Deno.serve({ hostname, port, ...tls, onListen() {} }, fetch);
     this.#server = listenOnPort(`${grantKey(grant)}-${purpose}`, settings.port, (port) => {
@@ -70,6 +79,7 @@ export class Service {
     this.#isClosed = true;
     this.#api.close();
     await this.#mcp.close();
+    await this.#editor?.close();
     await Promise.race([
       this.#server.shutdown().catch(() => {}),
       delay(PARTING_MS),
@@ -91,7 +101,7 @@ export class Service {
     }
   }
 
-  #app(log: (line: string) => void): Hono<Env> {
+  #app(log: (line: string) => void, newClient: () => Client): Hono<Env> {
     const { settings } = this;
     // One proxy passes its prefix on and another takes it off, so both forms are served.
     const prefix = new URL(settings.publicUrl ?? "http://localhost/").pathname;
@@ -105,6 +115,7 @@ export class Service {
     app.use(async (c, next) => {
       const started = performance.now();
       await next();
+      if (c.res.status === SWITCHING_PROTOCOLS) return;
       c.res.headers.set("x-content-type-options", "nosniff");
       c.res.headers.set("referrer-policy", "no-referrer");
       if (c.res.status < 400 && (c.req.path === "/health" || c.req.path.startsWith("/assets/"))) return;
@@ -135,6 +146,11 @@ export class Service {
     });
 
     app.use(requireToken(settings), requireJson, limitBody());
+    const editor = this.#editor;
+    if (editor) {
+      app.get(`/${SOCKET_ROUTE}`, (c) => editor.accept(c.req.raw, newClient()));
+      app.use((_, next) => editor.opened.then(next));
+    }
     app.all("/mcp", (c) => {
       const note = (text: string): void => c.set("note", text);
       return this.#mcp.handle({ request: c.req.raw, completed: c.env.completed, note });

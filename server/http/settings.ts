@@ -16,6 +16,8 @@ export interface ServiceSettings {
   readonly publicUrl?: string;
   /** Another application shows the panel, so replies carry no link to it, and its kernels go when it does. */
   readonly embedded?: boolean;
+  /** A VS Code window started it, and connects to it. */
+  readonly editor?: boolean;
   /** The same for as long as one `notebench serve` runs, whichever host it is on. */
   readonly lease: string;
   readonly sessionIdleMs: number;

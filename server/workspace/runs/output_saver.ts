@@ -21,6 +21,8 @@ export class OutputSaver {
   failure?: Failure;
   /** Why saved outputs could not be put in history, until a client has been told. */
   historyFailure?: Failure;
+  /** For a store that takes outputs more cheaply than a file does. */
+  leastIntervalMs?: number;
   readonly #document: Document;
   readonly #onChange: () => void;
   /** The latest run of each cell. It may gain output after it ends, from a thread or a display update. */
@@ -29,7 +31,7 @@ export class OutputSaver {
   #saving?: Action;
   #flushed: Promise<void> = Promise.resolve();
   #timer?: ReturnType<typeof setTimeout>;
-  #interval = MIN_SAVE_INTERVAL_MS;
+  #lastSaveMs = 0;
 
   constructor(document: Document, onChange: () => void) {
     this.#onChange = onChange;
@@ -46,7 +48,8 @@ export class OutputSaver {
     if (step.cellId === undefined || this.#sources.get(step.cellId)?.step !== step) return;
     this.#unsaved.add(step.cellId);
     this.#onChange();
-    this.#timer ??= setTimeout(() => this.flush(), this.#interval);
+    const interval = Math.max(this.leastIntervalMs ?? MIN_SAVE_INTERVAL_MS, this.#lastSaveMs * SAVE_INTERVAL_FACTOR);
+    this.#timer ??= setTimeout(() => this.flush(), interval);
   }
 
   /** Rewrites what any cell has shown under this content's display id. */
@@ -73,7 +76,7 @@ export class OutputSaver {
       for (const [action, ids] of Map.groupBy(this.#unsaved, (id) => this.#sources.get(id)!.action)) {
         await this.#save(action, ids);
       }
-      this.#interval = Math.max(MIN_SAVE_INTERVAL_MS, (performance.now() - started) * SAVE_INTERVAL_FACTOR);
+      this.#lastSaveMs = performance.now() - started;
       this.#onChange();
     });
   }
@@ -90,7 +93,7 @@ export class OutputSaver {
           execution_count: collector.executionCount,
           outputs: collector.outputs(),
         });
-        return revised === cell ? [] : [{ kind: "replace", cell: revised }];
+        return revised === cell ? [] : [{ kind: "replace", cell: revised, isRunOutput: true }];
       });
     try {
       const { historyFailure } = await this.#document.change(action, (notebook) => {

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { becomes } from "../browser/waiting.ts";
+import { OTHER, OWN, untilClosed, untilOpen, waitsFor, windowTest } from "./shared_window.ts";
+
+windowTest("VS Code's own agent is offered the server, and connects to it", async ({ window }) => {
+  await window.setting("chat.disableAIFeatures", false);
+  await window.inside(({ vscode }) => void vscode.commands.executeCommand("workbench.mcp.listServer"));
+  const choose = (text) => window.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  await choose("notebench");
+  await choose("Start Server");
+  await window.page.getByText(/Discovered\s\d\d\stools/).first().waitFor();
+  await window.command("workbench.action.closePanel");
+  await window.setting("chat.disableAIFeatures", true);
+});
+
+windowTest("the window outlasts its host, and says what to do about a server that cannot start", async (context) => {
+  const { box, window, service, agent, write } = context;
+  const path = write("outlasting.ipynb", "typed");
+  await window.open(path, OWN);
+  await untilOpen(agent, path);
+  await window.enter("typed");
+  await window.page.keyboard.type(" = 1");
+  await window.shows(path, "sources", ["typed = 1"]);
+  await agent.start(path, `print('started')\n${waitsFor(box, "never")}`);
+  await box.killHost();
+  await window.shows(path, "results", [null, false]);
+  const firstAnswer = async () => (await agent.try("read_notebook", { path }).catch(() => ({ text: "" }))).text;
+  let answer;
+  await becomes(async () => answer = await firstAnswer(), /./);
+  assert.match(answer, /typed = 1/);
+  assert.match(await agent.run(path, "kept = 5; kept"), /^5$/m);
+
+  const executable = await window.inside(({ vscode }) =>
+    vscode.workspace.getConfiguration().get("notebench.executable")
+  );
+  await window.setting("notebench.executable", box.path("missing"));
+  await window.statusBar.getByText("notebench failed").waitFor();
+  await window.page.getByText(/cannot run ".*missing"/).first().waitFor();
+  await window.screenshot("failed-start");
+  await window.setting("notebench.executable", executable);
+  await window.port();
+
+  const taken = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  await window.setting("notebench.port", taken.addr.port);
+  await becomes(async () => (await window.port() - taken.addr.port - 1) >>> 0 < 100, true);
+  taken.close();
+  await window.command("notebench.restartServer");
+  await becomes(() => window.port(), taken.addr.port);
+  const moved = await window.service();
+  assert.equal(moved.token, service.token);
+  assert.match(await (await moved.agent()).call("run_code", { path, code: "kept" }), /^5$/m);
+  Object.assign(service, { url: moved.url });
+});
+
+windowTest("of two windows the one with edits holds a notebook, and one that closes hands it on", async (context) => {
+  const { rig, box, window, agent, write } = context;
+  const path = write("twice.ipynb", "base");
+  const [restored, decoy] = [write("restored.ipynb", "print('right')"), write("in front.ipynb", "print('wrong')")];
+  const second = await rig.window({ folder: box.root });
+  assert.notEqual(await second.port(), await window.port());
+  await second.inside(({ addController }) => addController());
+  await window.open(path, OWN);
+  await second.open(path, OWN);
+  await window.enter("base");
+  await window.page.keyboard.type("_first");
+  await second.enter("base");
+  await becomes(() => agent.call("read_notebook", { path }), /base_first/);
+  await window.closeAll();
+  await becomes(() => agent.call("read_notebook", { path }), /^base$/m);
+  await agent.edit(path, { op: "insert", source: "second" });
+  assert.deepEqual((await second.notebook(path)).sources, ["base", "second"]);
+
+  // A tab that has never been shown has no editor, and VS Code would run that cell of the notebook in front.
+  await second.open(restored, OTHER);
+  await second.command("workbench.action.closeActiveEditor");
+  await second.open(decoy, OTHER);
+  await second.inside(
+    ({ vscode }, path) =>
+      vscode.commands.executeCommand("vscode.openWith", vscode.Uri.file(path), "jupyter-notebook", {
+        background: true,
+        preview: false,
+      }).then(() => {}),
+    box.path(restored),
+  );
+  await untilOpen(agent, restored);
+  assert.equal(await second.inFront(), decoy);
+  assert.match(await agent.call("execute_cells", { path: restored, all: true }), /^right$/m);
+  assert.deepEqual([(await second.notebook(decoy)).outputs, await second.inFront()], [[""], decoy]);
+
+  await agent.start(path, `print('started')\n${waitsFor(box, "window gone")}\nprint('ended')`);
+  await agent.start(restored, `print('started')\n${waitsFor(box, "never")}`);
+  Deno.kill(await second.inside(({ process }) => process.pid), "SIGKILL");
+  await second.page.close();
+  await untilClosed(agent, path);
+  assert.match((await agent.try("wait_for_run", { path: restored })).text, /VS Code/);
+  box.write("window gone", "");
+  await agent.call("wait_for_run", { path });
+  assert.equal(box.shown(path, 2), "started\nended\n");
+});

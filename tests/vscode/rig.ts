@@ -1,0 +1,228 @@
+/** A real VS Code in Chromium, with the extension installed, and a second one through which tests act as the person. */
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { launchBrowser } from "../browser/panel.ts";
+import { becomes } from "../browser/waiting.ts";
+import { COMMAND, Sandbox, until } from "../support/product.ts";
+import { Service } from "../support/service.ts";
+import { CODE_SERVER, packExtensions } from "./install.ts";
+
+const PATIENCE_MS = 30_000;
+
+const SETTINGS = {
+  "telemetry.telemetryLevel": "off",
+  "update.mode": "none",
+  "extensions.autoCheckUpdates": false,
+  "extensions.autoUpdate": false,
+  "extensions.ignoreRecommendations": true,
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.enableExperiments": false,
+  "workbench.reduceMotion": "on",
+  "chat.disableAIFeatures": true,
+  "git.enabled": false,
+  "files.autoSave": "off",
+  "editor.quickSuggestions": { other: "off" },
+  "security.workspace.trust.startupPrompt": "never",
+  "security.workspace.trust.untrustedFiles": "open",
+};
+
+export class Window {
+  readonly #answers = new Map();
+
+  constructor(readonly box, readonly page, socket) {
+    this.socket = socket;
+    socket.onmessage = ({ data }) => {
+      const { id, value, error } = JSON.parse(data);
+      if (error) this.#answers.get(id).reject(new Error(error));
+      else this.#answers.get(id).resolve(value);
+    };
+  }
+
+  /** Runs a function in the extension host. Its first argument is the `tools` of fixture/extension.cjs. */
+  inside(work, ...args) {
+    const [id, answer] = [this.#answers.size, Promise.withResolvers()];
+    this.#answers.set(id, answer);
+    this.socket.send(JSON.stringify({ id, code: `(${work})`, args }));
+    return answer.promise;
+  }
+
+  command(...args) {
+    return this.inside(async ({ vscode }, ...args) => void await vscode.commands.executeCommand(...args), ...args);
+  }
+
+  setting(name, value) {
+    return this.inside(({ vscode }, ...pair) => vscode.workspace.getConfiguration().update(...pair, true), name, value);
+  }
+
+  get statusBar() {
+    return this.page.locator('[id="notebench.notebench.notebench.server"]');
+  }
+
+  async port() {
+    await this.statusBar.getByText(/:\d+/).waitFor();
+    return Number(/:(\d+)/.exec(await this.statusBar.innerText())[1]);
+  }
+
+  /** The endpoint, by the config that a click on the status bar copies. */
+  async service() {
+    const port = await this.port();
+    await this.statusBar.click();
+    await this.page.getByText(`serves MCP at http://127.0.0.1:${port}/mcp`).first().waitFor();
+    const copied = await this.inside(({ vscode }) => vscode.env.clipboard.readText());
+    await this.command("notifications.clearAll");
+    const { url, headers } = JSON.parse(copied).mcpServers.notebench;
+    const token = headers.Authorization.replace("Bearer ", "");
+    return Object.assign(new Service(), { box: this.box, url: new URL(".", url).href, token });
+  }
+
+  /** Opens a tab, with a controller selected if one is named as `extension/id`. */
+  async open(name, controller = undefined) {
+    await this.inside(
+      async ({ vscode }, path, controller) => {
+        const document = await vscode.workspace.openNotebookDocument(vscode.Uri.file(path));
+        const notebookEditor = await vscode.window.showNotebookDocument(document, { preview: false });
+        const [extension, id] = controller?.split("/") ?? [];
+        if (id) await vscode.commands.executeCommand("notebook.selectKernel", { notebookEditor, extension, id });
+      },
+      name.startsWith("/") ? name : this.box.path(name),
+      controller,
+    );
+  }
+
+  /** Drops unsaved edits. */
+  closeAll() {
+    return becomes(() =>
+      this.inside(async ({ vscode }) => {
+        await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+        return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).map(({ label }) => label);
+      }), []);
+  }
+
+  /** The document as the editor has it. */
+  notebook(name) {
+    return this.inside(({ documentOf }, name) => {
+      const cells = documentOf(name).getCells();
+      const text = ({ mime, data }) => mime.startsWith("image/") ? mime : new TextDecoder().decode(data);
+      return {
+        isDirty: documentOf(name).isDirty,
+        sources: cells.map(({ document }) => document.getText()),
+        outputs: cells.map(({ outputs }) => outputs.map(({ items }) => text(items[0])).join("")),
+        results: cells.map(({ executionSummary }) => executionSummary?.success ?? null),
+        counts: cells.map(({ executionSummary }) => executionSummary?.executionOrder ?? null),
+      };
+    }, name);
+  }
+
+  shows(name, field, expected) {
+    return becomes(async () => (await this.notebook(name))[field], expected);
+  }
+
+  inFront() {
+    return this.inside(({ vscode }) => vscode.window.tabGroups.activeTabGroup.activeTab?.label);
+  }
+
+  /** Puts the cursor at the end of the cell that shows this text. */
+  async enter(text) {
+    await this.page.locator(".notebook-editor .view-line:visible", { hasText: text }).first().click();
+    await this.page.keyboard.press("Control+End");
+  }
+
+  /** Waits for text among the outputs, which lie in a frame within a frame. */
+  output(text) {
+    const isThere = (frame) => frame.locator(".output_container", { hasText: text }).count().catch(() => 0);
+    return until(async () => (await Promise.all(this.page.frames().map(isThere))).some(Boolean), `the output ${text}`);
+  }
+
+  async screenshot(name) {
+    const folder = Deno.env.get("NOTEBENCH_SCREENSHOTS");
+    if (folder) await this.page.screenshot({ path: join(folder, `${name}.png`) });
+  }
+}
+
+export class Rig {
+  readonly box = new Sandbox();
+  #arrival = Promise.withResolvers();
+
+  async start() {
+    const { box } = this;
+    const home = join(box.folder, "editor");
+    const driver = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
+      if (!request.headers.has("upgrade")) return new Response(null, { status: 403 });
+      const { socket, response } = Deno.upgradeWebSocket(request, { idleTimeout: 0 });
+      socket.onopen = () => this.#arrival.resolve(socket);
+      return response;
+    });
+    driver.unref();
+    const settings = { ...SETTINGS };
+    Deno.mkdirSync(join(home, "User"), { recursive: true });
+    if (!Deno.env.get("NOTEBENCH_VSIX")) {
+      const script = `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} "$@"\n`;
+      Deno.writeTextFileSync(settings["notebench.executable"] = join(home, "from-source"), script, { mode: 0o755 });
+    }
+    Deno.writeTextFileSync(join(home, "User", "settings.json"), JSON.stringify(settings));
+    Deno.writeTextFileSync(join(home, "config.yaml"), "auth: none\n");
+    const env = {
+      DENO_DIR: JSON.parse(await output(Deno.execPath(), ["info", "--json"])).denoDir,
+      ...box.env,
+      HOME: home,
+      // What the developer has installed must not stand in for what the extension carries.
+      PATH: box.env.PATH.split(delimiter).filter((at) => !existsSync(join(at, "notebench"))).join(delimiter),
+      EXTENSIONS_GALLERY: "{}",
+      FIXTURE_DRIVER: `ws://127.0.0.1:${driver.addr.port}`,
+    };
+    const [node, ...common] = [
+      ...CODE_SERVER,
+      `--config=${join(home, "config.yaml")}`,
+      `--user-data-dir=${home}`,
+      `--extensions-dir=${join(home, "extensions")}`,
+      "--disable-telemetry",
+      "--disable-update-check",
+    ];
+    const installs = (await packExtensions(home)).map((vsix) => `--install-extension=${vsix}`);
+    const [browser] = await Promise.all([
+      launchBrowser(),
+      output(node, [...common, ...installs], env),
+    ]);
+    const server = spawn(node, [...common, "--bind-addr=127.0.0.1:0", "--disable-proxy"], {
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    box.cleanUps.push(async () => {
+      await browser.close();
+      Deno.kill(-server.pid, "SIGKILL");
+      await once(server, "exit");
+    });
+    this.url = await new Promise((resolve, reject) => {
+      createInterface(server.stdout).on("line", (line) => /http:\S+/.test(line) && resolve(/http:\S+/.exec(line)[0]));
+      server.on("exit", () => reject(new Error("code-server ended")));
+    });
+    this.context = await browser.newContext({
+      viewport: { width: 1280, height: 800 },
+      // Whatever VS Code would fetch from elsewhere is refused.
+      proxy: { server: `http://127.0.0.1:${driver.addr.port}`, bypass: "127.0.0.1" },
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    this.context.setDefaultTimeout(PATIENCE_MS);
+  }
+
+  /** `query` has a `folder` or a `workspace`. */
+  async window(query) {
+    const page = await this.context.newPage();
+    this.#arrival = Promise.withResolvers();
+    await page.goto(`${this.url}?${new URLSearchParams(query)}`);
+    await page.locator(".statusbar").waitFor();
+    return new Window(this.box, page, await this.#arrival.promise);
+  }
+}
+
+async function output(program, args, env = undefined) {
+  const { success, stdout, stderr } = await new Deno.Command(program, { args, env }).output();
+  assert.ok(success, new TextDecoder().decode(stderr));
+  return new TextDecoder().decode(stdout);
+}

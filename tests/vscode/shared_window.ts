@@ -1,0 +1,77 @@
+/** VS Code takes long to start, so all tests use one window, and each leaves it without tabs. */
+import { join } from "node:path";
+import { code, notebook } from "../support/notebooks.ts";
+import { until } from "../support/product.ts";
+import { Rig } from "./rig.ts";
+
+export const OWN = "notebench.notebench/notebench";
+export const OTHER = "fixture.fixture/plain";
+export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+
+const PATIENCE_MS = 120_000;
+
+let rig, starting;
+
+async function start() {
+  rig = new Rig();
+  const { box } = rig;
+  Deno.mkdirSync(join(box.folder, "second"));
+  const workspace = join(box.folder, "two.code-workspace");
+  Deno.writeTextFileSync(workspace, JSON.stringify({ folders: [{ path: "root" }, { path: "second" }] }));
+  await rig.start();
+  const window = await rig.window({ workspace });
+
+  await window.open(box.write("untrusted.ipynb", notebook([code("1")])));
+  const whileUntrusted = {
+    ...await window.inside(({ vscode }) => ({
+      isTrusted: vscode.workspace.isTrusted,
+      isLoaded: vscode.extensions.getExtension("notebench.notebench") !== undefined,
+    })),
+    hasHost: [...Deno.readDirSync(box.folder)].some(({ name }) => name === "home"),
+  };
+  await window.command("workbench.trust.manage");
+  await window.page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
+  await window.port();
+  await window.page.locator(".monaco-modal-editor-block .codicon-close").first().click();
+  await window.closeAll();
+  const service = await window.service();
+  return { rig, box, window, service, whileUntrusted };
+}
+
+export function windowTest(name, body) {
+  Deno.test(name, async () => {
+    const context = await (starting ??= start());
+    const { box, window, service } = context;
+    await window.closeAll();
+    const write = (name, ...sources) => box.write(name, notebook(sources.map((source) => code(source))));
+    const overdue = Promise.withResolvers();
+    const timer = setTimeout(overdue.reject, PATIENCE_MS, new Error("The test did not end"));
+    try {
+      await Promise.race([body({ ...context, write, agent: await service.agent() }), overdue.promise]);
+    } catch (error) {
+      await window.screenshot(`failed-${name.replace(/\W+/g, "-").slice(0, 40)}`);
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  });
+}
+
+Deno.test.afterAll(() => rig?.box.close());
+
+async function openPaths(agent) {
+  return (await agent.json("kernel_status")).notebooks.filter(({ editor }) => editor).map(({ path }) => path);
+}
+
+export function untilOpen(agent, path) {
+  return until(async () => (await openPaths(agent)).includes(path), `${path} to be open`);
+}
+
+export function untilClosed(agent, path) {
+  return until(async () => !(await openPaths(agent)).includes(path), `${path} to be closed`);
+}
+
+/** Python that goes on once the test has written this file. */
+export function waitsFor(box, name) {
+  return `import os, time\nwhile not os.path.exists(${JSON.stringify(box.path(name))}): time.sleep(0.01)`;
+}

@@ -1,0 +1,56 @@
+/** The command line and environment of this window's notebench. */
+import { existsSync, mkdirSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import process from "node:process";
+import * as vscode from "vscode";
+import { bundleCommand, EXE, findCommand, findOnPath } from "../shared/command.ts";
+
+const PORTS_TRIED = 100;
+/** They would make any Electron program, or `code`, that a cell starts behave as a part of this one. */
+const EDITOR_VARIABLE = /^(ELECTRON|VSCODE)_/;
+
+function setting<T>(name: string): T | undefined {
+  return vscode.workspace.getConfiguration("notebench").get<T>(name);
+}
+
+function carriedCommand(folder: string): string[] {
+  const system = `${process.platform}-${process.arch}`;
+  const carried = join(folder, "runtime", system, `deno${EXE}`);
+  const deno = existsSync(carried) ? carried : findOnPath("deno");
+  if (deno) return bundleCommand(deno, folder);
+  throw new Error(
+    `this copy of the extension has no runtime for ${system}. Put notebench, or Deno 2.9 or later, on PATH, ` +
+      "or name notebench in the setting notebench.executable. Then run notebench: Restart Server.",
+  );
+}
+
+/** The root is the first folder. A window without one gets a folder of the extension's own. */
+export function commandLine({ extensionPath, globalStorageUri }: vscode.ExtensionContext, args: string[]): string[] {
+  let root = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri.fsPath;
+  if (!root) mkdirSync(root = join(globalStorageUri.fsPath, "notebooks"), { recursive: true });
+  const python = setting<string>("python");
+  const command = findCommand(setting("executable"), () => carriedCommand(extensionPath));
+  return [...command, ...args, `--root=${root}`, ...python ? [`--python=${python}`] : []];
+}
+
+export function environment(): Record<string, string | undefined> {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !EDITOR_VARIABLE.test(name)));
+}
+
+function isFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().once("error", () => resolve(false));
+    server.listen(port, "127.0.0.1", () => server.close(() => resolve(true)));
+  });
+}
+
+/** All windows may have the same setting, so each takes the first free port from there. */
+export async function portArguments(): Promise<string[]> {
+  const first = setting<number>("port");
+  if (!first) return [];
+  for (let port = first; port < Math.min(first + PORTS_TRIED, 65_536); port++) {
+    if (await isFree(port)) return [`--port=${port}`];
+  }
+  return [`--port=${first}`];
+}
