@@ -1,23 +1,16 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types";
-import * as z from "zod";
 import { needsNotebook, takesServer } from "../operations/addressing.ts";
+import { plainSchema } from "../operations/arguments.ts";
 import { RESPONSE_FORMATS, toolOperationsFor } from "../operations/mod.ts";
 import { type Operation, reads } from "../operations/operation.ts";
 import type { Grant } from "../workspace/grant.ts";
 
-/** Some model providers refuse a whole request over these keywords, and arguments are checked here anyway. */
-const DROPPED_KEYWORDS = new Set(["$schema", "additionalProperties", "maximum"]);
-
 function inputSchemaOf(operation: Operation, hasEditor: boolean): Tool["inputSchema"] {
-  const plain = JSON.stringify(
-    z.toJSONSchema(operation.input),
-    (key, value) => DROPPED_KEYWORDS.has(key) ? undefined : value,
-  );
-  const schema = JSON.parse(plain);
+  const schema = plainSchema(operation.input);
   if (takesServer(operation)) schema.properties.server = { type: "string" };
   if (hasEditor && needsNotebook(operation)) {
     schema.properties.path.description = "Default: the editor's active one";
-    schema.required = schema.required.filter((name: string) => name !== "path");
+    schema.required = schema.required?.filter((name) => name !== "path");
   }
   if (reads(operation)) schema.properties.responseFormat = { type: "string", enum: RESPONSE_FORMATS };
   return schema;

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
 import { exists } from "../files/stat.ts";
 import { isRecord } from "../notebook/format.ts";
@@ -7,6 +6,7 @@ import { type ModelReply, Reply } from "../present/reply.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
 import { followServers } from "../workspace/nearby_servers.ts";
 import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths } from "./addressing.ts";
+import { parseArguments, withoutNulls } from "./arguments.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { BOARD_OPERATIONS } from "./board/mod.ts";
 import { editNotebook } from "./editing.ts";
@@ -23,7 +23,7 @@ import { inspectVariables, readTable } from "./variables.ts";
 import { lastVerification, verifyNotebook } from "./verify.ts";
 import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
 
-export type { Call, Operation };
+export { type Call, type Operation, parseArguments };
 
 const ALL = [
   listNotebooks,
@@ -88,25 +88,6 @@ function findOperation(among: readonly Operation[], name: string, { client }: Ca
   }
   if (!reads(operation)) client.requireWrite(`call ${name}`);
   return operation;
-}
-
-/** Some clients send null for every optional field that a model leaves out. */
-function withoutNulls(value: unknown, depth = 0): unknown {
-  if (depth > 2) return value;
-  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth + 1));
-  if (!isRecord(value)) return value;
-  const given = Object.entries(value).filter(([, item]) => item !== null);
-  return Object.fromEntries(given.map(([key, item]) => [key, withoutNulls(item, depth + 1)]));
-}
-
-export function parseArguments<Input extends z.ZodObject>(
-  { name, input }: { name: string; input: Input },
-  args: unknown,
-): z.output<Input> {
-  const { data, error } = input.safeParse(args);
-  if (!error) return data;
-  const problems = error.issues.slice(0, 5).map(({ path, message }) => `${path.join(".") || name}: ${message}`);
-  throw new Failure("invalid_arguments", `${problems.join("; ")}. It takes ${Object.keys(input.shape).join(", ")}.`);
 }
 
 async function perform(
