@@ -82,7 +82,7 @@ export class NotebookWatch {
         ...isInside && {
           language: snapshot?.language,
           kernel: this.#kernel(),
-          persistence: this.#notebook.isUnsaved ? "unsaved" : "disk",
+          persistence: this.#notebook.isUnsaved ? "unsaved" : document.persistence === "shared" ? "shared" : "disk",
           unsaved: saver.failure?.message ?? null,
           movedTo: this.#client.show(path),
         },
