@@ -2,11 +2,8 @@ import * as z from "zod";
 import { Failure } from "../failure.ts";
 import type { VerifyReport } from "../workspace/verify/report.ts";
 import type { Verification } from "../workspace/verify/verification.ts";
-import { timeoutSeconds } from "./follow_runs.ts";
+import { DEFAULT_WAIT_SECONDS, PROGRESS_INTERVAL_MS, timeoutSeconds } from "./follow_runs.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
-
-const DEFAULT_WAIT_SECONDS = 45;
-const PROGRESS_INTERVAL_MS = 1_000;
 
 export const verifyNotebook = defineOperation({
   name: "verify_notebook",
