@@ -3,9 +3,10 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
-import { ChevronDown, Ellipsis, Heading, Search, X } from "lucide";
+import { ChevronDown, Ellipsis, Heading, Search, Tags, X } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { isComposing } from "../kit/keys.ts";
+import type { MenuItem } from "../kit/menu.ts";
 import { matchesOf, stepThroughMatches } from "./actions/walking.ts";
 import { commandButton, iconButton, leaveKeyboard, menuButton, opensMenu } from "./buttons.ts";
 import { type CommandName, perform } from "./commands.ts";
@@ -15,6 +16,8 @@ import type { Session } from "./session.ts";
 import { libraryNotes } from "./sheets/library.ts";
 
 const MOST_CHIPS = 16;
+/** More than this may not fit, so a menu has them too. */
+const FEW_CHIPS = 3;
 
 const buttons = (session: Session, ...names: CommandName[]): unknown =>
   names.map((name) => commandButton(session, name));
@@ -62,10 +65,8 @@ export function filterBar(session: Session): unknown {
     const toggle = (tag: string): void =>
       session.set({ filter: new Filter(filter.query, filter.tags.symmetricDifference(new Set([tag]))) });
     const shown = new Set([...[...tags.keys()].slice(0, MOST_CHIPS), ...filter.tags]);
-    const others = [...tags.keys()].filter((tag) => !shown.has(tag)).map((tag) => ({
-      label: tag,
-      run: () => toggle(tag),
-    }));
+    const allTags = (): MenuItem[] =>
+      [...tags.keys()].map((tag) => ({ label: tag, checked: filter.tags.has(tag), run: () => toggle(tag) }));
     return html`
       <div class="filters">
         <div class="chips" role="group" aria-label=${text.filterByTag}>
@@ -75,8 +76,9 @@ export function filterBar(session: Session): unknown {
                 ${tag} <span class="count">${tags.get(tag) ?? 0}</span>
               </button>
             `
-          )} ${others.length > 0 ? menuButton(text.moreTags, Ellipsis, () => others) : nothing}
+          )}
         </div>
+        ${tags.size > FEW_CHIPS ? menuButton(text.allTags, Tags, allTags) : nothing}
         ${filter.isOn ? findings(session) : nothing}
       </div>
     `;

@@ -100,7 +100,7 @@ export const text = defineText({
   fileMissing: ["Not found in this folder", "此文件夹中没有该文件"],
 
   filterByTag: ["Filter by tag", "按标签筛选"],
-  moreTags: ["More tags", "更多标签"],
+  allTags: ["All tags", "全部标签"],
   matches: [
     (count: number) => count === 0 ? "No matches" : count === 1 ? "1 match" : `${count} matches`,
     (count: number) => count === 0 ? "没有匹配项" : `${count} 个匹配项`,

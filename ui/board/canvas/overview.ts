@@ -1,13 +1,13 @@
 /// <reference lib="dom" />
 /** A crowded view as one picture: a coloured box for each node, with its title where that could be read. */
-import type { CanvasNode } from "../../../server/board/types.ts";
 import { tintOfCode, TINTS } from "../colors.ts";
 import type { Session } from "../session.ts";
 import { styleOf } from "./cards.ts";
 import { edgesIn } from "./edges.ts";
-import { type Box, overlaps } from "./geometry.ts";
+import { type Box, grown, overlaps } from "./geometry.ts";
 
 const LEAST_TITLED_PIXELS = 44;
+const TITLE = { size: 9, line: 10, padding: 3, longest: 120 };
 const MOST_DENSITY = 2;
 const DIMMED = 0.2;
 
@@ -33,7 +33,7 @@ export function overview(surface: Element & { session: Session }, region: Box): 
     pen.stroke(new Path2D(edge.curve.line));
   }
 
-  pen.font = `600 ${10 / zoom}px ${font}`;
+  pen.font = `600 ${TITLE.size / zoom}px ${font}`;
   pen.textBaseline = "top";
   pen.strokeStyle = accent;
   pen.lineWidth = 1.5 / zoom;
@@ -49,16 +49,17 @@ export function overview(surface: Element & { session: Session }, region: Box): 
     pen.globalAlpha = strength;
     if (session.selection.has(node.id)) pen.strokeRect(box.x, box.y, box.width, box.height);
     pen.fillStyle = ink;
-    if (isTitled) writeTitle(pen, session, node, box);
+    if (isTitled) writeTitle(pen, session.titleOf(node).slice(0, TITLE.longest), box, zoom);
   }
   return picture;
 }
 
-function writeTitle(pen: CanvasRenderingContext2D, session: Session, node: CanvasNode, box: Box): void {
-  const padding = 3 / session.viewport.zoom;
-  const title = session.titleOf(node);
-  const share = (box.width - 2 * padding) / pen.measureText(title).width;
-  const letters = [...title];
-  const shown = share >= 1 ? title : `${letters.slice(0, Math.max(1, letters.length * share - 1)).join("")}…`;
-  pen.fillText(shown, box.x + padding, box.y + padding, box.width - 2 * padding);
+/** Lines are broken by the title's mean letter, since measuring each word of a thousand titles would cost a frame. */
+function writeTitle(pen: CanvasRenderingContext2D, title: string, box: Box, zoom: number): void {
+  const { x, y, width, height } = grown(box, -TITLE.padding / zoom);
+  const perLine = Math.max(1, Math.floor(title.length * width / pen.measureText(title).width) || 0);
+  const lines = title.match(new RegExp(`\\S.{0,${perLine - 1}}(?=\\s|$)|\\S.{0,${perLine - 1}}`, "gu")) ?? [];
+  for (const [index, line] of lines.slice(0, Math.max(1, height * zoom / TITLE.line)).entries()) {
+    pen.fillText(line, x, y + index * TITLE.line / zoom, width);
+  }
 }

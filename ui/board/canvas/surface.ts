@@ -97,11 +97,12 @@ export class Surface extends SessionElement {
     const whole = (pixels: number): number => Math.round(pixels * devicePixelRatio) / devicePixelRatio;
     const origin = viewport.toScreen({ x: 0, y: 0 });
     const spacing = GRID * zoom * 2 ** Math.max(0, Math.ceil(Math.log2(0.7 / zoom)));
-    part(".pan").style.translate = `${whole(origin.x)}px ${whole(origin.y)}px`;
+    // One 3D transform, which makes a layer. With `will-change`, or a plain scale, Chromium paints it at full size
+    // whatever the zoom, which takes seconds for a large board.
+    part(".world").style.transform = `translate3d(${whole(origin.x)}px, ${whole(origin.y)}px, 0) scale(${zoom})`;
     part(".grid").style.translate = `${whole(origin.x % spacing)}px ${whole(origin.y % spacing)}px`;
     if (zoom !== this.#placedZoom) {
       this.#placedZoom = zoom;
-      part(".world").style.scale = String(zoom);
       part(".grid").style.setProperty("--spacing", `${spacing}px`);
       // Not on the whole world, where it would restyle the content of every note.
       for (const layer of this.stage.querySelectorAll<HTMLElement>(".steady")) {
@@ -180,7 +181,6 @@ export class Surface extends SessionElement {
         @keydown=${this.#onKey} @keyup=${this.#onKey} @blur=${() => this.#grab(false)} @focusin=${this.#onFocus}
         @dragover=${this.#onDrag} @drop=${this.#onDrag}>
         <div class="grid" ?hidden=${!session.settings.values.grid}></div>
-        <div class="pan">
           <div class="world">
             ${isPicture ? guard(painted, () => overview(this, region)) : nothing}
             <div class="steady">
@@ -192,7 +192,6 @@ export class Surface extends SessionElement {
               ${edges.map((edge) => edgeLabel(session, edge))} ${marks(session)} ${captionEditor(session)}
             </div>
           </div>
-        </div>
         ${!isBusy && selectionBounds(session)
           ? html`<nb-board-selection .session=${session} @nb-sized=${this.#place}></nb-board-selection>`
           : nothing}

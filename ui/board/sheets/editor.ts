@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { X } from "lucide";
 import type { Note } from "../../../server/board/types.ts";
@@ -64,6 +65,7 @@ export class Editor extends SessionElement {
 
   #tagField(): unknown {
     const { model, text } = this.session;
+    const known = (): unknown => countTags(model.notes.values()).map(([tag]) => html`<option value=${tag}></option>`);
     const remove = (tag: string): void => this.#type("tags", this.#tags.filter((other) => other !== tag).join("\n"));
     return html`
       <div class="tag-field">
@@ -74,9 +76,7 @@ export class Editor extends SessionElement {
         )}
         <input list="tags" aria-label=${text.addTag} placeholder=${text.addTag} @keydown=${this.#onTagKey}
           @blur=${({ target }: Event) => this.#addTags(target as HTMLInputElement)}>
-        <datalist id="tags">${countTags(model.notes.values()).map(([tag]) =>
-          html`<option value=${tag}></option>`
-        )}</datalist>
+        <datalist id="tags">${guard([model.notes], known)}</datalist>
       </div>
     `;
   }

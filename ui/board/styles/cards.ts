@@ -11,12 +11,12 @@ export const cardStyles = css`
     contain: strict;
     border: 1px solid var(--nb-border);
     border-radius: 10px;
-    background: var(--nb-bg);
+    background: var(--paper, var(--nb-bg));
     box-shadow: 0 1px 2px rgb(20 28 45 / 0.08);
   }
   .card[data-colored] {
     border-color: color-mix(in srgb, var(--tint) 55%, var(--nb-bg));
-    background: color-mix(in srgb, var(--tint) 11%, var(--nb-bg));
+    --paper: color-mix(in srgb, var(--tint) 11%, var(--nb-bg));
   }
   .card.bare {
     padding-block: 0;
@@ -61,12 +61,17 @@ export const cardStyles = css`
     white-space: nowrap;
   }
   .body {
+    position: relative;
     flex: 1;
     min-height: 0;
     overflow: clip;
   }
-  .note .body:not(.scrolls) {
-    mask-image: linear-gradient(to top, transparent, #000 10px);
+  .note .body:not(.scrolls)::after {
+    content: "";
+    position: absolute;
+    inset: auto 0 0;
+    height: 12px;
+    background: linear-gradient(transparent, var(--paper));
   }
   .body.scrolls {
     overflow: hidden auto;
@@ -84,7 +89,7 @@ export const cardStyles = css`
     margin: -2px 0 -6px;
   }
   [data-far] .card[data-colored]:not(.bare) {
-    background: color-mix(in srgb, var(--tint) 28%, var(--nb-bg));
+    --paper: color-mix(in srgb, var(--tint) 28%, var(--nb-bg));
   }
   [data-far] .heading {
     font-size: 30px;

@@ -38,10 +38,6 @@ export const surfaceStyles = css`
     pointer-events: none;
     will-change: translate;
   }
-  .pan {
-    will-change: translate;
-  }
-  .pan,
   .world,
   .steady,
   .edges {
