@@ -51,11 +51,13 @@ function release(file: Deno.FsFile): void {
 /**
  * Puts new content in place of a locked file, with its mode and owner. Does nothing and gives false if `precondition`,
  * which runs beside the write, turns out false, or if a program that takes no lock touched the file meanwhile.
+ * `onReplaced` is called the instant that the new content is in place.
  */
 export async function replaceLocked(
   { path, file, info }: LockedFile,
   chunks: Chunks,
   precondition: Promise<boolean> = Promise.resolve(true),
+  onReplaced?: () => void,
 ): Promise<boolean> {
   const temporary = temporaryFor(path);
   const [written, allowed] = await Promise.allSettled([writeTemporary(temporary, chunks, info), precondition]);
@@ -65,6 +67,7 @@ export async function replaceLocked(
     if (!allowed.value || !hasSignature(path, info)) return false;
     Deno.renameSync(temporary, path);
     replacedFiles.add(file);
+    onReplaced?.();
   } finally {
     if (!replacedFiles.has(file)) removeIfExists(temporary);
   }

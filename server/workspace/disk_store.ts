@@ -90,10 +90,12 @@ export class DiskStore implements Store {
     const notebook = base.apply(changes);
     const chunks = chunksToSave(notebook);
     statNotebook(this.#path);
+    // By the time the folder is synced another program may have saved, and its signature would pass for this one's.
+    const sign = (): void => void this.#signatures.set(notebook, this.#signatureNow());
     try {
       const saved = await withLock(
         this.#path,
-        (at) => replaceLocked(at, chunks, holds(at.file, at.info.size, expected)),
+        (at) => replaceLocked(at, chunks, holds(at.file, at.info.size, expected), sign),
       );
       if (!saved) return undefined;
     } catch (error) {
@@ -103,7 +105,6 @@ export class DiskStore implements Store {
       throw new Failure("save_failed", `${message} Mend that and try again.`, { cause: error });
     }
     this.#contents.set(notebook, chunks);
-    this.#signatures.set(notebook, this.#signatureNow());
     return { notebook, persistence: "disk" };
   }
 
