@@ -12,12 +12,13 @@ import {
   type Swap,
   transact,
 } from "../files/transaction.ts";
+import { versionOf } from "../files/version.ts";
 import type { Client } from "../workspace/client.ts";
 import { Canvas } from "./canvas_file.ts";
 import { Draft, type PlannedSwap } from "./draft.ts";
 import { BoardFolder, CANVASES, canvasKey, META, NOTES } from "./folder.ts";
 import { FolderCache } from "./folder_cache.ts";
-import { readEntries, recordChange } from "./history.ts";
+import { isRecorded, recordChange } from "./history.ts";
 import { loadLibraries } from "./libraries.ts";
 import { readActiveCanvas, withActiveCanvas } from "./meta.ts";
 import { parseNote } from "./note_file.ts";
@@ -25,6 +26,8 @@ import { BoardState, indexNotes, type NoteIndex } from "./state.ts";
 import type { Changed, Note } from "./types.ts";
 
 const MAX_ATTEMPTS = 20;
+/** The longest spell of typing or nudging that one undo takes back. */
+const SPELL_MS = 60_000;
 const FORGET_AFTER_MS = 10 * 60_000;
 
 /** May be called again, on a newer board, so it has no effects beyond the draft. */
@@ -45,6 +48,7 @@ export class Board {
   readonly #canvases: FolderCache<Canvas>;
   #index?: { readonly generation: number; readonly notes: NoteIndex };
   #known?: { readonly stamp: string; readonly state: BoardState };
+  #spell?: { client: Client; name: string; entry?: number; since: number; version: string };
   #turn: Promise<unknown> = Promise.resolve();
   #forgetTimer?: ReturnType<typeof setTimeout>;
 
@@ -99,16 +103,30 @@ export class Board {
   }
 
   /** Undefined if a program that takes no lock got in between. */
-  async #commit(client: Client, { what, undoes }: Draft, swaps: readonly PlannedSwap[]): Promise<Changed | undefined> {
+  async #commit(
+    client: Client,
+    { what, undoes, spell }: Draft,
+    swaps: readonly PlannedSwap[],
+  ): Promise<Changed | undefined> {
     if (swaps.length === 0 && undoes === undefined) return {};
     // Which canvas is in front is not worth an undo, and would keep other entries from being restored.
     const recorded = swaps.filter(({ key }) => key !== META);
-    let entry: number | undefined;
+    const last = this.#spell;
+    const goesOn = last?.client === client && last.name === spell && Date.now() - last.since < SPELL_MS &&
+      swaps.length === 1 && versionOf(swaps[0].before!) === last.version;
+    let entry = goesOn ? last.entry : undefined;
     const isDone = await transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
       if (recorded.length === 0 && undoes === undefined) return;
-      entry = await recordChange(this.folder, { who: client.name, what, undoes }, id, recorded);
+      entry = await recordChange(this.folder, { who: client.name, what, undoes, entry }, id, recorded);
     });
     if (!isDone) return undefined;
+    this.#spell = spell === undefined || swaps.length > 1 ? undefined : {
+      client,
+      name: spell,
+      entry,
+      since: goesOn ? last.since : Date.now(),
+      version: versionOf(swaps[0].after!),
+    };
     for (const swap of swaps) this.#assume(swap);
     for (const listener of this.listeners) listener();
     return { entry };
@@ -130,7 +148,7 @@ export class Board {
 
   async #unsealedJournal(): Promise<Journal | undefined> {
     const journal = readJournal(this.folder.ownPath("journal"));
-    return journal && (await readEntries(this.folder))[0]?.transaction !== journal.id ? journal : undefined;
+    return journal && !await isRecorded(this.folder, journal.id) ? journal : undefined;
   }
 
   /** Apart from the change itself, so that undoing that leaves a board which other programs can open. */

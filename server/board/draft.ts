@@ -22,6 +22,8 @@ export class Draft {
   /** For history. */
   what = "";
   undoes?: number;
+  /** Small changes to one file that follow each other closely, and have the same text here, are one entry. */
+  spell?: string;
   readonly #base: (key: string) => Uint8Array | undefined;
   readonly #swaps = new Map<string, PlannedSwap>();
   readonly #editors = new Map<string, CanvasEditor>();

@@ -3,7 +3,7 @@ import type { Swap } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
 import { isRecord } from "../notebook/format.ts";
 import { decode, encode } from "../notebook/json_spans.ts";
-import { commonEnds, makePatch, revertPatch, type TextPatch } from "../notebook/text_patch.ts";
+import { commonEnds, joinPatches, makePatch, revertPatch, type TextPatch } from "../notebook/text_patch.ts";
 import { appendRecord, readRecords } from "../workspace/history/log.ts";
 import type { Action, LogRecord } from "../workspace/history/record.ts";
 import { markUndone } from "../workspace/history/undo_stack.ts";
@@ -17,7 +17,7 @@ const LONG_STRETCH = 4_000;
 const ANCHOR_LENGTH = 400;
 
 export interface FileRecord extends FileChange {
-  /** In the order of the text, and placed in the text after the change. */
+  /** In the order that they apply. */
   readonly patches?: readonly TextPatch[];
   /** In base64, what a file that is not text held before. */
   readonly content?: string;
@@ -74,9 +74,10 @@ export function contentBefore({ before, patches, content }: FileRecord, after?: 
   return encode(patches.reduceRight(revertPatch, after ? decode(after) : ""));
 }
 
+/** With an `entry`, the change is one more save of that entry. */
 export function recordChange(
   folder: BoardFolder,
-  action: Action,
+  action: Action & { entry?: number },
   transaction: string,
   swaps: readonly RecordedSwap[],
 ): Promise<number> {
@@ -87,9 +88,30 @@ export function recordChange(
   });
 }
 
+async function readSaves(folder: BoardFolder): Promise<BoardRecord[]> {
+  const records = await readRecords<BoardRecord>(folder.ownPath("log.jsonl"));
+  return records.filter(({ files }) => Array.isArray(files) && files.every(isRecord));
+}
+
+export async function isRecorded(folder: BoardFolder, transaction: string): Promise<boolean> {
+  return (await readSaves(folder)).some((save) => save.transaction === transaction);
+}
+
+/** The saves of a spell change one file, and of a canvas they only move the same nodes. */
+function joinSaves(first: BoardRecord, { what, files: [later] }: BoardRecord): BoardRecord {
+  const [file] = first.files;
+  const moves = new Map(later.items?.nodes.map((move) => [move.id, move]));
+  const nodes = file.items?.nodes.map(({ id, before, after }) => ({
+    id,
+    before: { ...moves.get(id)?.before, ...before },
+    after: { ...after, ...moves.get(id)?.after },
+  }));
+  const patches = joinPatches([...file.patches ?? [], ...later.patches ?? []]);
+  return { ...first, what, files: [{ ...file, after: later.after, patches, items: nodes && { nodes, edges: [] } }] };
+}
+
 /** Newest first. */
 export async function readEntries(folder: BoardFolder): Promise<BoardRecord[]> {
-  const records = await readRecords<BoardRecord>(folder.ownPath("log.jsonl"));
-  const sound = records.filter(({ files }) => Array.isArray(files) && files.every(isRecord));
-  return markUndone(sound.slice(-readSettings().historyLimit).reverse());
+  const groups = [...Map.groupBy(await readSaves(folder), ({ entry }) => entry).values()];
+  return markUndone(groups.slice(-readSettings().historyLimit).reverse().map((saves) => saves.reduce(joinSaves)));
 }

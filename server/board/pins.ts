@@ -38,8 +38,7 @@ export async function takePin(live: LiveNotebook, client: Client, wanted: CellSo
   const blocks = await renderCell(
     cell,
     wanted.output,
-    (content) =>
-      exportText(files, live.path, { metadata, language, cells: [content] } as unknown as Notebook, "markdown"),
+    (content) => exportText(files, live.path, { metadata, language, cells: [content] }, "markdown"),
   );
   const path = client.show(live.path);
   const source = {

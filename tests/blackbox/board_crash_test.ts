@@ -45,6 +45,7 @@ productTest("a host that is killed in a change of many files leaves all of it or
     const watcher = Deno.watchFs(box.path(".noteboard/notes"));
     const call = agent.try(name, args);
     const written = new Set();
+    call.then(() => written.size < 40 && watcher.close());
     for await (const { kind, paths } of watcher) {
       if (kind !== "access") paths.filter((path) => path.endsWith(".md")).forEach((path) => written.add(path));
       if (written.size >= 40) break;

@@ -140,6 +140,13 @@ boardTest("links and journals in a cloned board lead nowhere outside it", async 
   });
   assert.equal(box.text("docs/linked.md"), noteText("l", "Linked", "New"));
 
+  // History is written last, so a change fails here with all its files in place.
+  const [before, log] = [filesIn(box), box.path(".noteboard/history/notebench/log.jsonl")];
+  Deno.removeSync(log);
+  Deno.symlinkSync(box.path("script.sh"), log);
+  await agent.refused("invalid_file", "canvas_add_note", { title: "Taken back" });
+  assert.deepEqual([filesIn(box), box.text("script.sh")], [before, noteText("t", "Script")]);
+
   for (const name of ["history", "canvases", "notes", ""]) {
     const path = box.path(`.noteboard/${name}`).replace(/\/$/, "");
     Deno.renameSync(path, box.path("aside"));

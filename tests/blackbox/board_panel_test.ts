@@ -74,23 +74,38 @@ boardTest("a page hears differences, and its edits and undos merge with those of
   await events(({ problem }) => problem?.code === "invalid_file");
 });
 
-boardTest("settings are saved at once, reset by group, and bound the history", async ({ box, service, person }) => {
-  const events = await service.events("board=");
-  await person("board_settings", { set: { noteColor: "blue", grid: false, historyLimit: 100 } });
-  await events(({ settings }) => settings?.grid === false);
-  await person.refused("invalid_arguments", "board_settings", { set: { snap: false, historyLimit: 7 } });
-  assert.deepEqual([...Deno.readDirSync(box.root)], []);
-  const { note } = await person("board_new_note", { title: "Blue" });
-  assert.equal(note.color, "blue");
-  for (let x = 1; x < 59; x++) await person("board_edit_canvas", { nodes: [{ id: note.id, x }] });
-  assert.equal((await person("noteboard_history")).entries.length, 59);
-  const { grid, snap, historyLimit } = await person("board_settings", { reset: "history" });
-  assert.deepEqual([grid, snap, historyLimit], [false, true, 50]);
-  await person("board_edit_canvas", { nodes: [{ id: note.id, x: 99 }] });
-  await person("board_settings", { set: { historyLimit: 200 } });
-  const { entries } = await person("noteboard_history");
-  assert.deepEqual([entries.length, entries[0].entry, entries[0].files[0].path], [50, 60, MAIN]);
-});
+boardTest(
+  "settings are saved at once, reset by group, and bound a history in which a spell is one entry",
+  async ({ box, service, person }) => {
+    const events = await service.events("board=");
+    await person("board_settings", { set: { noteColor: "blue", grid: false, historyLimit: 100 } });
+    await events(({ settings }) => settings?.grid === false);
+    await person.refused("invalid_arguments", "board_settings", { set: { snap: false, historyLimit: 7 } });
+    assert.deepEqual([...Deno.readDirSync(box.root)], []);
+    const { note } = await person("board_new_note", { title: "Blue" });
+    assert.equal(note.color, "blue");
+    for (let x = 1; x < 59; x++) await person("board_edit_canvas", { nodes: [{ id: note.id, x }] });
+    assert.equal((await person("noteboard_history")).entries.length, 59);
+    const { grid, snap, historyLimit } = await person("board_settings", { reset: "history" });
+    assert.deepEqual([grid, snap, historyLimit], [false, true, 50]);
+    await person("board_edit_canvas", { nodes: [{ id: note.id, x: 99 }] });
+    await person("board_settings", { set: { historyLimit: 200 } });
+    const { entries } = await person("noteboard_history");
+    assert.deepEqual([entries.length, entries[0].entry, entries[0].files[0].path], [50, 60, MAIN]);
+
+    const before = filesIn(box);
+    let { version } = note;
+    for (const body of ["O", "On", "One"]) {
+      [{ version }] = (await person("noteboard_update", { notes: [{ id: note.id, version, body }] })).notes;
+    }
+    for (const move of [{ x: 100 }, { y: 24 }, { x: 124 }]) {
+      assert.equal((await person("board_edit_canvas", { nodes: [{ id: note.id, ...move }], nudge: true })).entry, 62);
+    }
+    assert.match((await person("noteboard_history", { entry: 61 })).entries[0].files[0].diff, /^\+One$/m);
+    for (const _ of [1, 2]) await person("board_undo");
+    assert.deepEqual(filesIn(box), before);
+  },
+);
 
 boardTest("a pin holds a cell's text, table and figure, tells when it changes, and is refreshed", async (t) => {
   const { box, service, agent, person } = t;

@@ -5,13 +5,14 @@ import { countOf } from "../../present/outputs/clip.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { checkItem } from "../checks.ts";
-import { isSame, type Json, withValues } from "../item_list.ts";
+import { isSame, type ItemChange, type Json, withValues } from "../item_list.ts";
 import type { CanvasChanged } from "../types.ts";
 
 type ItemPatch = Json & { readonly id: string; readonly unset?: readonly string[] };
 
 interface CanvasPatch {
   readonly canvas?: string;
+  readonly nudge?: boolean;
   readonly nodes?: readonly ItemPatch[];
   readonly edges?: readonly ItemPatch[];
   readonly removeNodes?: readonly string[];
@@ -67,6 +68,11 @@ function patchEdge(canvas: CanvasEditor, patch: ItemPatch): void {
   canvas.edges.set(id, values);
 }
 
+function isMove({ before, after }: ItemChange): boolean {
+  return before !== null && after !== null &&
+    Object.keys({ ...before, ...after }).every((key) => BOX_KEYS.includes(key));
+}
+
 function describe(canvas: CanvasEditor): string {
   const { nodes = [], edges = [] } = canvas.finish().changes ?? {};
   const [noun, changes] = nodes.length > 0 ? ["object", nodes] : ["edge", edges];
@@ -85,6 +91,10 @@ export function editCanvas(patch: CanvasPatch, { client }: Call): Promise<Canvas
     for (const node of patch.nodes ?? []) patchNode(canvas, node);
     for (const edge of patch.edges ?? []) patchEdge(canvas, edge);
     draft.what = describe(canvas);
+    const { nodes = [], edges = [] } = canvas.finish().changes ?? {};
+    if (patch.nudge && edges.length === 0 && nodes.every(isMove)) {
+      draft.spell = `nudging ${nodes.map(({ id }) => id).sort()}`;
+    }
     return canvas.outcome;
   });
 }

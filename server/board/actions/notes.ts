@@ -2,6 +2,7 @@
 import { Failure } from "../../failure.ts";
 import { type Call, notebookAt } from "../../operations/operation.ts";
 import { countOf, oneLine } from "../../present/outputs/clip.ts";
+import { PERSON } from "../../workspace/client.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { isNoteNode } from "../canvas_file.ts";
@@ -126,6 +127,8 @@ export function updateNotes(
       return draft.updateNote(note, { title: title?.trim(), body, tags, color });
     });
     draft.what = `edited ${nameNotes(notes)}`;
+    const [{ id, title, body }] = input.notes;
+    if (client.name === PERSON && (title ?? body) !== undefined) draft.spell = `typing in ${id}`;
     return { notes };
   });
 }

@@ -34,6 +34,7 @@ export const boardEditCanvas = defineBoardOperation({
     edges: itemPatches,
     removeNodes: strings.optional(),
     removeEdges: strings.optional(),
+    nudge: z.boolean().optional().describe("Nudges of the same nodes that follow each other are one entry in history"),
   }),
   run: async (input, call): Promise<CanvasChanged> => (await actions()).editCanvas(input, call),
 });

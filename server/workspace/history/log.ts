@@ -51,7 +51,8 @@ export function appendRecord<Kept extends LogRecord = HistoryRecord>(
     const previous = stated ? Number(stated) : latestOf(await readLines(log));
     const entry = record.entry ?? previous + 1;
     const line = lineFor({ ...record as Kept, entry }, Math.max(previous, entry));
-    if (size + line.bytes.length > compactAt || (entry > keep && entry % TRIM_EVERY === 0)) {
+    const hasTooMany = entry > Math.max(keep, previous) && entry % TRIM_EVERY === 0;
+    if (size + line.bytes.length > compactAt || hasTooMany) {
       await rewrite(log, newest([...await readLines(log), line], keep));
     } else {
       // A line that was cut off by a crash is closed, so that it spoils no other.
