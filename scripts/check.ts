@@ -11,6 +11,7 @@ await deno("lint");
 await deno("check", "main.ts", ...sourcesIn("scripts"));
 await deno("check", ...sourcesIn("ui/entries"), ...sourcesIn("ui/frames"));
 await deno("check", "ui/plugins/dsh/main.ts", "ui/plugins/dsh/client/main.ts");
+await deno("check", "ui/plugins/vscode/main.ts");
 
 const python = await ensureVenv("lint", [
   "ruff==0.17.8",

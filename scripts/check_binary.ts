@@ -3,12 +3,12 @@
  * is compiled by Deno 1.41.0, which needs no download of a runtime, and is for this test only.
  * `--executable FILE` tests that file instead, with all that can run on this system.
  */
-import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { LEFT_OUT, type Target } from "../tests/binary/left_out.ts";
 import { build } from "./build.ts";
+import { ensureCondaPackages } from "./conda.ts";
 import { BUNDLE, replaceFile, WINDOWS } from "./packaging/files.ts";
 import { bundle } from "./packaging/server_code.ts";
 import { PROJECT } from "./python_env.ts";
@@ -22,14 +22,6 @@ const TOOLS = ["deno=1.41.0", "esbuild", "actionlint", "shellcheck"];
 const TOOLS_FOLDER = join(PROJECT, ".cache", "conda-binary");
 
 const tool = (name: string): string => join(TOOLS_FOLDER, "bin", name);
-
-async function ensureTools(): Promise<void> {
-  const stamp = join(TOOLS_FOLDER, `made-${createHash("sha1").update(TOOLS.join()).digest("hex")}`);
-  if (existsSync(stamp)) return;
-  const source = ["--override-channels", "--channel", "conda-forge"];
-  await run("micromamba", ["create", "--yes", "--quiet", "--prefix", TOOLS_FOLDER, ...source, ...TOOLS]);
-  replaceFile(stamp, "");
-}
 
 async function compileWithOldDeno(): Promise<string> {
   await build();
@@ -69,7 +61,7 @@ checkLeftOutNames();
 if (executable) {
   await test(resolve(executable), Deno.build.os as Target, WINDOWS ? CORE : [SUITE]);
 } else if (Deno.build.os === "linux") {
-  await ensureTools();
+  await ensureCondaPackages(TOOLS_FOLDER, TOOLS);
   await run(tool("actionlint"), ["-shellcheck", tool("shellcheck")], { cwd: PROJECT });
   await test(await compileWithOldDeno(), "deno-1.41", CORE);
 } else {
