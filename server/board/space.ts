@@ -72,11 +72,17 @@ export class FreeSpace {
 
   take(size: Size): Box {
     const wanted = { ...this.#origin, ...size };
-    const box = this.#isAimed ? nearestClear(wanted, this.#obstacles, 0) : Array.from(
-      { length: this.#columns },
-      (_, column) => dropClear({ ...wanted, x: wanted.x + column * COLUMN_STEP }, this.#obstacles, GAP),
-    ).reduce((best, place) => place.y < best.y ? place : best);
+    const box = this.#isAimed ? nearestClear(wanted, this.#obstacles, 0) : this.#highestClear(wanted);
     this.#obstacles.push(box);
     return box;
+  }
+
+  /** In one of the columns, or just beside one of the latest cards, which may be wider than a column. */
+  #highestClear(wanted: Box): Box {
+    const columns = Array.from({ length: this.#columns }, (_, column) => wanted.x + column * COLUMN_STEP);
+    const beside = this.#obstacles.slice(-COLUMNS.least).map(({ x, width }) => toGrid(x + width + GAP));
+    const lefts = [...new Set([...columns, ...beside.filter((x) => x > wanted.x && x < columns.at(-1)!)])];
+    return lefts.sort((a, b) => a - b).map((x) => dropClear({ ...wanted, x }, this.#obstacles, GAP))
+      .reduce((best, place) => place.y < best.y ? place : best);
   }
 }
