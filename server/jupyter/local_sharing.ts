@@ -22,6 +22,7 @@ class NearbyServer {
   readonly rooms: Rooms;
   #isTrusted = false;
   #restsUntil = 0;
+  #silences = 0;
 
   constructor(running: RunningServer) {
     this.running = running;
@@ -37,10 +38,13 @@ class NearbyServer {
       if (!(this.#isTrusted ||= await answersAsItself(this.running))) throw new Error("It is not that server");
       const signal = AbortSignal.timeout(PATIENCE_MS);
       const sessions = await this.connection.json<{ path: string; type: string }[]>("GET", "api/sessions", { signal });
+      this.#silences = 0;
       const isIt = (path: string): boolean => attempt(() => canonicalPath(join(this.running.root, path))) === key;
       return sessions.find(({ type, path }) => type === "notebook" && isIt(path))?.path ?? false;
     } catch {
       this.#restsUntil = Date.now() + REST_MS;
+      // Once, it may just have been busy saving a large notebook.
+      if (++this.#silences > 1) return false;
     }
   }
 }
@@ -65,8 +69,14 @@ export class LocalSharing {
   /** Calls take turns, so that they go on in the order they came. */
   follow(servers: readonly RunningServer[], client: Client): Promise<void> {
     return this.#inTurn(async () => {
-      const { path: key } = this.#notebook;
-      if (await this.#joined?.server.sessionFor(key) === false) await this.#leave();
+      const { path: key, slot } = this.#notebook;
+      const server = this.#joined?.server;
+      if (server && await server.sessionFor(key) === false) {
+        await this.#leave({ save: false });
+        // The kernel itself would go on trying to reach the server for a while.
+        const isLost = slot.kernel?.sharedWith && !isRunning(server.running);
+        if (isLost) await this.#notebook.stopKernel("ended with its Jupyter Server");
+      }
       // An editor that has the notebook runs its cells itself.
       if (!this.#joined && !this.#notebook.isAttached) {
         const candidates = servers.map(serverFor);
@@ -79,7 +89,7 @@ export class LocalSharing {
   }
 
   leave(): Promise<void> {
-    return this.#inTurn(() => this.#leave());
+    return this.#inTurn(() => this.#leave({ save: true }));
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
@@ -121,10 +131,10 @@ export class LocalSharing {
     }
   }
 
-  async #leave(): Promise<void> {
+  async #leave(options: { save: boolean }): Promise<void> {
     const joined = this.#joined;
     this.#joined = undefined;
     await joined?.detach();
-    await joined?.server.rooms.leave(joined.path);
+    await joined?.server.rooms.leave(joined.path, options);
   }
 }

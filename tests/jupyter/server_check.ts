@@ -32,7 +32,7 @@ function closedPort() {
 
 productTest("a pasted URL connects, and each way to get it wrong reads differently", async (box) => {
   const { url, token, root } = await shared();
-  const agent = await box.agent();
+  const agent = await box.agent({ env: { JUPYTER_RUNTIME_DIR: box.path("none") } });
   const { origin } = new URL(url);
   const elsewhere = impostor(box, () => Response.json({ type: "directory" }));
   const redirecting = impostor(box, () => Response.redirect(`${elsewhere.url}api/contents`, 307));
@@ -115,16 +115,16 @@ productTest("running servers are found, and their tokens go to them alone", asyn
   assert.deepEqual(proxy.seen, []);
 });
 
-productTest("a server with a password, or with nothing, can be written to and run on", async (box) => {
+productTest("a server with a password, or with nothing, can be written to and run on until it ends", async (box) => {
   const hashed = "sha1:salt:" +
     new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode("pa&ss ésalt"))).toHex();
   const [open, locked] = await Promise.all([
-    Jupyter.start({ token: "" }),
+    Jupyter.start({ token: "", root: box.root }),
     Jupyter.start({ token: "", args: [`--PasswordIdentityProvider.hashed_password=${hashed}`] }),
   ]);
   box.cleanUps.push(() => open.stop(), () => locked.stop());
   const service = await Service.start(box);
-  const agent = await box.agent();
+  const agent = await box.agent({ env: { JUPYTER_RUNTIME_DIR: open.runtime } });
   await agent.call("connect_server", { url: `${open.url}tree`, name: "open" });
   await agent.refused("server_refused", "connect_server", { url: locked.url });
   await agent.refused("not_found", "log_in_server", { url: locked.url, password: "pa&ss é" });
@@ -137,7 +137,10 @@ productTest("a server with a password, or with nothing, can be written to and ru
   }));
   assert.match(await agent.call("disconnect_server", { server: "locked" }), /shut down: 1/);
 
+  await open.openSession(box.write("local.ipynb", ODD));
+  assert.match(await agent.run("local.ipynb", "1"), /shared with JupyterLab/);
   await open.kill();
+  assert.match(await agent.run("local.ipynb", "6 * 7"), /New kernel.*ended with its Jupyter Server[^]*42/);
   await agent.refused("server_unreachable", "edit_notebook", {
     path: "open://n.ipynb",
     operations: [{ op: "insert", source: "" }],

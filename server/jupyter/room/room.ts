@@ -12,7 +12,9 @@ const SYNC = 0;
 const AWARENESS = 1;
 const RAW = 2;
 
-const ANSWER_MS = 60_000;
+/** The first answer holds the whole notebook, and the one after a save waits for it to be written. */
+const ANSWER_MS = 15_000;
+const LONG_ANSWER_MS = 300_000;
 /** A tab says that it is there every 15 s, or once a minute when its browser has put it to sleep. */
 const ALONE_AFTER_MS = 90_000;
 
@@ -57,23 +59,23 @@ export class Room {
   }
 
   /** Resolves once the server has all that was sent, and this has all that the server had. It answers in order. */
-  async catchUp(): Promise<void> {
+  async catchUp({ isLong = false } = {}): Promise<void> {
     if (this.#isClosed) throw this.#lost;
     const answer = Promise.withResolvers<void>();
     this.#waiting.push(answer);
     this.#send(SYNC, (encoder) => sync.writeSyncStep1(encoder, this.notebook.ydoc));
-    const timer = setTimeout(() => this.close(), ANSWER_MS);
+    const timer = setTimeout(() => this.close(), isLong ? LONG_ANSWER_MS : ANSWER_MS);
     await answer.promise.finally(() => clearTimeout(timer));
   }
 
   /** Has the server write the file now. It takes that request out of turn, but nothing after it until it is done. */
   async save(): Promise<void> {
-    await this.catchUp();
+    await this.catchUp({ isLong: true });
     this.#send(RAW, (encoder) => {
       encoding.writeVarString(encoder, "save");
       encoding.writeVarUint(encoder, 0);
     });
-    await this.catchUp();
+    await this.catchUp({ isLong: true });
   }
 
   close(cause: "alone" | "closed" = "closed"): void {

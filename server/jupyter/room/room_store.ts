@@ -67,7 +67,7 @@ export class RoomStore implements Store {
     const store = new RoomStore(new Room(connection, address), onChange);
     try {
       await store.room.opened;
-      await store.room.catchUp();
+      await store.room.catchUp({ isLong: true });
       if (store.room.notebook.nbformat === 4) return store;
     } catch {
       // The file's own store meets the same fault, if it is one, and has the words for it.

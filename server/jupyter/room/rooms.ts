@@ -13,6 +13,7 @@ const FILE_EVENT = "https://events.jupyter.org/jupyter_server/contents_service/v
 const NOT_OFFERED = [403, 404, 405];
 /** The socket for events can drop unnoticed. This is longer than the minute for which an empty room is kept. */
 const VACANCY_MS = 120_000;
+const ANSWER_MS = 15_000;
 
 export class Rooms {
   readonly #connection: JupyterConnection;
@@ -96,7 +97,7 @@ export class Rooms {
       const { fileId, sessionId } = await this.#connection.json<{ fileId: string; sessionId: string }>(
         "PUT",
         `api/collaboration/session/${encodePath(path)}`,
-        { body: { format: "json", type: "notebook" } },
+        { body: { format: "json", type: "notebook" }, signal: AbortSignal.timeout(ANSWER_MS) },
       );
       this.#isInstalled = true;
       return { id: `json:notebook:${fileId}`, sessionId };
