@@ -17,6 +17,8 @@ PATIENCE_MS = 250
 BATCH = 200
 # With stop_on_error, a kernel also refuses the requests that come just after a failed one.
 EXECUTE_DEFAULTS = {"silent": False, "user_expressions": {}, "stop_on_error": False}
+# Deno's idle status overtakes output that is still queued. This is the longest that such output is waited for.
+LATE_OUTPUT_SECONDS = 2
 INTERRUPTED: Json = {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
 
 
@@ -31,6 +33,9 @@ class Execution:
     reply: Json | None = None
     idle_since: float | None = None
     was_interrupted: bool = False
+    may_have_more: bool = True
+    # The msg_id of a request whose idle status will show whether more output was on its way.
+    marker: str | None = None
 
 
 class Relay:
@@ -41,7 +46,7 @@ class Relay:
         self._ids: dict[str, int] = {}
         self._execution: Execution | None = None
         self._prompt: Json | None = None
-        self._has_answered = False
+        self._implementation: str | None = None
         self._hears_output = False
         self._is_ready = False
 
@@ -70,10 +75,10 @@ class Relay:
 
     def _greet(self, is_silent: bool) -> None:
         """Output that is published before the subscription takes hold is lost, so ask until some comes through."""
-        if self._has_answered and self._hears_output:
+        if self._implementation is not None and self._hears_output:
             self._is_ready = True
             self._host.send({"type": "ready", "content": {"pid": self._process.pid}})
-        elif self._has_answered and is_silent:
+        elif self._implementation is not None and is_silent:
             self._send(self._process.shell, "kernel_info_request", {})
 
     def _on_frame(self, frame: Json) -> None:
@@ -122,7 +127,8 @@ class Relay:
                 execution.reply = message["content"]
             elif (id := self._ids.pop(_parent_id(message), None)) is not None:
                 self._host.send({"type": message["msg_type"], "content": message["content"], "id": id})
-            self._has_answered = True
+            elif message["msg_type"] == "kernel_info_reply":
+                self._implementation = str(message["content"].get("implementation"))
         if self._execution:
             self._finish(self._execution)
 
@@ -130,8 +136,11 @@ class Relay:
         self._hears_output = True
         kind, content = message["msg_type"], message["content"]
         if kind == "status":
-            if execution and content.get("execution_state") == "idle":
+            is_idle = content.get("execution_state") == "idle"
+            if is_idle and execution:
                 execution.idle_since = time.monotonic()
+            elif is_idle and self._execution and self._execution.marker == _parent_id(message):
+                self._execution.marker = None
         elif kind == "execute_input":
             if execution:
                 self._announce(execution, content.get("execution_count"))
@@ -139,8 +148,10 @@ class Relay:
             self._forward(message, execution)
 
     def _forward(self, message: Json, execution: Execution | None) -> None:
-        if execution and not execution.announcement:
-            self._announce(execution, None)
+        if execution:
+            execution.may_have_more = True
+            if not execution.announcement:
+                self._announce(execution, None)
         frame = {"type": message["msg_type"], "content": message["content"], "metadata": message["metadata"]}
         try:
             self._host.send(frame, message["buffers"])
@@ -155,10 +166,17 @@ class Relay:
     def _finish(self, execution: Execution) -> None:
         if execution.idle_since is None:
             return
+        waited = time.monotonic() - execution.idle_since
+        if self._implementation == "Deno kernel" and waited < LATE_OUTPUT_SECONDS:
+            if execution.may_have_more and not execution.marker:
+                execution.may_have_more = False
+                execution.marker = self._send(self._process.shell, "kernel_info_request", {})
+            if execution.marker:
+                return
         reply = execution.reply
         if reply is None:
             # ipykernel sends no reply when an interrupt lands just before or after the cell's own code.
-            if not execution.was_interrupted or time.monotonic() - execution.idle_since < 1:
+            if not execution.was_interrupted or waited < 1:
                 return
             reply = INTERRUPTED
         announced = (execution.announcement or {}).get("execution_count")

@@ -9,6 +9,7 @@ import {
   type KernelMessage,
 } from "./kernel.ts";
 import { type KernelCommand, KernelProcess } from "./kernel_process.ts";
+import { pagedOutputs } from "./pager.ts";
 import { residentMemory } from "./process_memory.ts";
 
 type Content = Record<string, unknown>;
@@ -89,7 +90,9 @@ export class PipeKernel implements Kernel {
     const execution: Execution = this.#execution = { onMessage, begun: false };
     try {
       const content = { code, store_history: storeHistory, allow_stdin: allowStdin };
-      return await this.request("execute_request", content) as unknown as ExecuteReply;
+      const reply = await this.request("execute_request", content);
+      pagedOutputs(reply).forEach(onMessage);
+      return reply as unknown as ExecuteReply;
     } finally {
       clearInterval(execution.interruptTimer);
       this.#execution = undefined;

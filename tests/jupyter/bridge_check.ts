@@ -33,6 +33,7 @@ productTest("a notebook in another language runs on its kernel, and jupyter_clie
     'const n: number = 41; console.log(Deno.readTextFileSync("data.txt"), Deno.env.get("GREETING")); n + 1';
   assert.match(await agent.run(path, reading), /Kernel: Deno \([^]*count=1 \(ok\)\nbeside from 1\n42/);
   assert.ok([...Deno.readDirSync(join(box.home, "python"))].some(({ name }) => /^jupyter-client-/.test(name)));
+  assert.match(await agent.run(path, 'for (let at = 0; at < 100; at++) console.log(at); "last"'), /^99\n"last"$/m);
   assert.match(await agent.run(path, 'throw new RangeError("no")'), /RangeError: no/);
   assert.match(await agent.run(path, 'prompt("name?") + "!"'), /name\?/);
   assert.match(await agent.call("wait_for_run", { path, input: "é" }), /"é!"/);

@@ -44,6 +44,7 @@ export const KERNEL_BACKENDS = [
       const hub = await startHub(root);
       box.cleanUps.push(() => hub.stop());
       const agent = await box.agent();
+      await agent.refused("server_refused", "connect_server", { url: `${hub.url}lab`, token: "wrong" });
       await agent.call("connect_server", { url: `${hub.url}lab`, token: hub.token, name: "hub" });
       return { agent, args: { server: "hub" }, root };
     },

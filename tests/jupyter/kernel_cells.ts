@@ -24,4 +24,7 @@ display({"application/json": {"float": 1.0, "big": 2**63 - 1}}, raw=True)`,
   assert.deepEqual([echoed.content.data, echoed.buffers], [{ é: 1 }, buffers.map((buffer) => buffer.toReversed())]);
   const { matches } = await kernel.request("complete_request", { code: "ech", cursor_pos: 3 });
   assert.ok(matches.includes("echo"), String(matches));
+  const help = startCell(kernel, "len?");
+  await help.reply;
+  assert.match(help.shown.join(), /^display_data: .*Return the number of items/s);
 }

@@ -47,25 +47,31 @@ productTest("the person's kernel is joined, spared and never shut down", async (
   assert.equal((await kernelOf()).id, tab.kernelId);
 });
 
-productTest("a kernel of ours is replaced when it is deleted, and stays once JupyterLab has joined", async (box) => {
-  const { jupyter, agent, path, kernelOf } = await scene(box, "ours.ipynb");
-  await agent.call("open_notebook", { path, create: true });
-  assert.equal(await kernelOf(), undefined);
-  assert.match(await agent.refused("kernel_unavailable", "restart_kernel", { path, kernel: "typo" }), /"python3"/);
-  assert.doesNotMatch(await agent.run(path, "x = 1"), /shared/);
-  await agent.call("restart_kernel", { path, stop: true });
-  assert.equal(await kernelOf(), undefined);
+productTest(
+  "a kernel of ours is replaced when it is deleted or dies, and stays once JupyterLab has joined",
+  async (box) => {
+    const { jupyter, agent, path, kernelOf } = await scene(box, "ours.ipynb");
+    await agent.call("open_notebook", { path, create: true });
+    assert.equal(await kernelOf(), undefined);
+    assert.match(await agent.refused("kernel_unavailable", "restart_kernel", { path, kernel: "typo" }), /"python3"/);
+    assert.doesNotMatch(await agent.run(path, "x = 1"), /shared/);
+    await agent.call("restart_kernel", { path, stop: true });
+    assert.equal(await kernelOf(), undefined);
 
-  await agent.run(path, "x = 1");
-  await jupyter.api("DELETE", `kernels/${(await kernelOf()).id}`);
-  await until(async () => /shut down on its server/.test(await agent.call("kernel_status", { path })));
-  assert.match(await agent.run(path, "y = 2; x"), /New kernel.*shut down on its server[^]*NameError/);
+    await agent.run(path, "x = 1");
+    await jupyter.api("DELETE", `kernels/${(await kernelOf()).id}`);
+    await until(async () => /shut down on its server/.test(await agent.call("kernel_status", { path })));
+    assert.match(await agent.run(path, "x"), /New kernel.*shut down on its server[^]*NameError/);
+    const death = await agent.try("run_code", { path, code: "import os; os._exit(1)" });
+    assert.match(death.text, /kernel_died: The kernel died on its server/);
+    assert.match(await agent.run(path, "y = 2"), /New kernel.*died on its server/);
 
-  {
-    using tab = await Tab.open(jupyter, "ours.ipynb");
-    await until(async () => /shared with JupyterLab/.test(await agent.call("kernel_status", { path })));
-    assert.equal((await tab.run("y")).status, "ok");
-  }
-  await agent.call("disconnect_server", { server: "lab" });
-  assert.ok(await kernelOf());
-});
+    {
+      using tab = await Tab.open(jupyter, "ours.ipynb");
+      await until(async () => /shared with JupyterLab/.test(await agent.call("kernel_status", { path })));
+      assert.equal((await tab.run("y")).status, "ok");
+    }
+    await agent.call("disconnect_server", { server: "lab" });
+    assert.ok(await kernelOf());
+  },
+);

@@ -54,11 +54,12 @@ Deno.test("a dropped socket loses no end and runs nothing twice", async (t) => {
   const others = [];
   kernel.onOthersCode((code) => others.push(code));
   await it.run("runs = 0");
+  await startCell(kernel, 'print("scratch")', { storeHistory: false }).reply;
 
   await t.step("the server keeps the messages for its only client", async () => {
     const { reply, shown } = await it.endUnseen("a", 'print("after"); runs');
     assert.deepEqual([reply.status, shown], ["ok", ["stdout: before\nafter\n", "execute_result: 1"]]);
-    assert.deepEqual(others, [undefined]);
+    assert.deepEqual(others, []);
   });
 
   for (const [direction, what, runs] of [["up", "a request that never arrived", 2], ["down", "an unheard run", 3]]) {
@@ -70,7 +71,7 @@ Deno.test("a dropped socket loses no end and runs nothing twice", async (t) => {
       );
       proxy.cut();
       assert.equal((await cell.reply).status, "ok");
-      assert.deepEqual(cell.shown.filter((one) => !GAP.test(one)), ["stdout: ran\n", `execute_result: ${runs}`]);
+      assert.deepEqual(cell.shown.filter((one) => !GAP.test(one)).sort(), [`execute_result: ${runs}`, "stdout: ran\n"]);
     });
   }
 
@@ -83,6 +84,10 @@ Deno.test("a dropped socket loses no end and runs nothing twice", async (t) => {
     await tab.run("runs *= 10");
     assert.deepEqual(await it.run("runs"), ["execute_result: 40"]);
     assert.equal(others.at(-1), "runs *= 10");
+    proxy.cut({ staysDown: true });
+    await tab.run("unseen = True");
+    proxy.isDown = false;
+    await until(() => others.at(-1) === undefined);
   });
 
   await t.step("scratch code, which has no history, is in doubt and not sent again", async () => {
@@ -102,6 +107,8 @@ Deno.test("requests and binary buffers pass, and what the rate limit drops is sa
   assert.match(shown[0], /^stderr: IOPub data rate exceeded/);
   assert.ok(shown.includes("error: ZeroDivisionError"));
   assert.match(shown.at(-1), /\[notebench: The server's rate limit dropped part of this output/);
+  await assert.rejects(it.run(`"${"y".repeat(11e6)}"`), { code: "too_large" });
+  assert.deepEqual(await it.run("1 + 1"), ["execute_result: 2"]);
 });
 
 Deno.test("a server that is restarted during a run is noticed", async () => {

@@ -1,6 +1,6 @@
 /** Requests to a kernel on a server, their answers, and the signs that the kernel has ended. */
 import { delay } from "../../delay.ts";
-import type { Failure } from "../../failure.ts";
+import { Failure } from "../../failure.ts";
 import { deathFailure, type KernelMessage } from "../../kernels/kernel.ts";
 import { Channel, GONE } from "./channel.ts";
 import { Exchange } from "./exchange.ts";
@@ -18,6 +18,9 @@ export interface ConversationListener {
 const WATCH_MS = 1_000;
 /** How long output may trail a reply that came on the other channel. */
 const TRAIL_MS = 250;
+const LATE_OUTPUT_MS = 2_000;
+/** Tornado's. A server can raise it, so a larger request is tried. */
+const USUAL_REQUEST_LIMIT = 10 * 2 ** 20;
 const RESTARTED = "was restarted from outside notebench";
 
 export class Conversation {
@@ -33,6 +36,8 @@ export class Conversation {
   #prompt?: Header;
   /** The session id in the kernel's own messages, which a new process does not keep. Empty if it has none. */
   #process?: string;
+  #implementation?: unknown;
+  #outputCount = 0;
   #isSilent = false;
   #isChecking = false;
   #death?: Failure;
@@ -42,7 +47,7 @@ export class Conversation {
     this.#listener = listener;
     this.#channel = new Channel(api, {
       onMessage: (message) => this.#receive(message),
-      onDrop: () => this.#exchanges.forEach((exchange) => exchange.gap ??= "buffered"),
+      onDrop: () => this.#drop(),
       onReturn: (wasBuffered) => this.#resume(wasBuffered),
       onEnd: (reason) => listener.onEnd(reason, false),
       isAwaited: () => this.#exchanges.size > 0,
@@ -61,7 +66,7 @@ export class Conversation {
     return this.#channel.open();
   }
 
-  /** Sends a request. Give `onOutput` for an execution. */
+  /** Sends a request. With `onOutput`, it is over only once its idle status is in too. */
   ask(type: string, content: Record<string, unknown>, onOutput?: (message: WireMessage) => void): Exchange {
     const exchange = new Exchange(newMessage(this.#channel.session, "shell", { type, content }), onOutput);
     const forget = (): boolean => this.#exchanges.delete(exchange.request.header.msg_id);
@@ -72,6 +77,16 @@ export class Conversation {
       this.#channel.send(exchange.request);
     }
     return exchange;
+  }
+
+  /** Call after an execution. Deno's idle status overtakes output that is still queued, so ask until none comes. */
+  async awaitLateOutput(): Promise<void> {
+    if (this.#implementation !== "Deno kernel") return;
+    const deadline = performance.now() + LATE_OUTPUT_MS;
+    for (let seen; seen !== this.#outputCount && !this.isBusyForOthers && performance.now() < deadline;) {
+      seen = this.#outputCount;
+      await this.ask("kernel_info_request", {}, () => {}).done;
+    }
   }
 
   /** Takes back a request that an outage has kept from leaving, and says whether it could. */
@@ -111,9 +126,11 @@ export class Conversation {
       this.isBusyForOthers = isOthers && content.execution_state === "busy";
     }
     if (isOthers) return this.#listener.onOthers(message);
+    if (type === "kernel_info_reply") this.#implementation = content.implementation;
     if (type === "input_request") this.#prompt = message.header;
     if (channel === "shell" && exchange?.onOutput) this.#prompt = undefined;
     if (channel !== "shell" && type !== "status") {
+      this.#outputCount++;
       this.#onOutput = exchange?.onOutput ?? this.#onOutput;
       if (exchange?.onOutput || type !== "execute_input") this.#onOutput?.(message);
     }
@@ -132,6 +149,15 @@ export class Conversation {
     const process = header.session === parent.session ? "" : header.session;
     if (type === "kernel_info_reply") this.#process ??= process;
     return Boolean(this.#process && process) && process !== this.#process && end(RESTARTED, true);
+  }
+
+  #drop(): void {
+    for (const exchange of this.#exchanges.values()) {
+      exchange.gap ??= "buffered";
+      if (exchange.hasBegun || new Blob([JSON.stringify(exchange.request)]).size < USUAL_REQUEST_LIMIT) continue;
+      const message = "The server hung up on this request. It usually takes at most 10 MB, so put the data in a file.";
+      exchange.fail(new Failure("too_large", message));
+    }
   }
 
   #resume(wasBuffered: boolean): void {

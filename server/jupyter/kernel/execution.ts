@@ -1,18 +1,17 @@
 /** One piece of code on a kernel that others may be using too, and whose socket may drop. */
-import outcomeSource from "../../../kernel/notebench_probe/outcome.py" with { type: "text" };
 import type { ExecuteOptions, ExecuteReply, Kernel } from "../../kernels/kernel.ts";
-import { Probe } from "../../workspace/probe.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Exchange } from "./exchange.ts";
-import { type Outcome, Transcript } from "./transcript.ts";
+import { askOutcome, type Outcome } from "./outcome.ts";
+import { Transcript } from "./transcript.ts";
 
 export interface ExecutionSetting {
   readonly kernel: Kernel;
   readonly conversation: Conversation;
   /** The execution count after the last code that we ran. */
   readonly lastCount: number;
-  /** IPython files what scratch code prints under the cell that comes next. */
-  readonly isAfterScratch: boolean;
+  /** The execution before this one, if that was scratch code. */
+  readonly scratch?: Execution;
   /** Interrupts whatever the kernel is running. */
   signal(): void;
 }
@@ -20,9 +19,8 @@ export interface ExecutionSetting {
 /** Code is sent again only where it is known not to have run. */
 const ATTEMPTS = 3;
 /** How long to wait for the kernel's account of a cell, since the question may be queued behind someone's code. */
-const ACCOUNT_MS = 5_000;
+const ACCOUNT_MS = 15_000;
 const INTERRUPTED = { status: "error", ename: "KeyboardInterrupt", evalue: "" };
-const probe = new Probe({ outcome: outcomeSource });
 
 function lost(evalue: string): Record<string, unknown> {
   return { status: "error", ename: "ConnectionLost", evalue, traceback: [`ConnectionLost: ${evalue}`] };
@@ -38,11 +36,11 @@ export class Execution {
   #isInterrupted = false;
   #owesSignal = false;
 
-  constructor(setting: ExecutionSetting, code: string, options: ExecuteOptions) {
+  constructor({ scratch, ...setting }: ExecutionSetting, code: string, options: ExecuteOptions) {
     this.#setting = setting;
     this.#code = code;
     this.#options = options;
-    this.#transcript = new Transcript(options.onMessage);
+    this.#transcript = new Transcript(options.onMessage, scratch && scratch.#transcript);
   }
 
   /** `turn` resolves once no other client's code is known to be ahead. */
@@ -96,38 +94,38 @@ export class Execution {
     const wasWithdrawn = this.#exchange !== exchange;
     this.#exchange = undefined;
     this.#owesSignal = false;
+    if (reply) await this.#setting.conversation.awaitLateOutput();
     // When someone else's cell fails, the kernel refuses all that is queued.
     if (wasWithdrawn || (reply?.status === "aborted" && !this.#transcript.isAnnounced)) return undefined;
     if (exchange.gap) return await this.#recover(exchange, reply);
     // ipykernel sends no reply when an interrupt lands just before or after the cell's own code.
-    return this.#transcript.finish(reply ?? this.#transcript.impliedReply ?? INTERRUPTED, false);
+    const missing = this.#isInterrupted ? INTERRUPTED : lost("The kernel has finished this code without a reply");
+    return this.#transcript.finish(reply ?? this.#transcript.impliedReply ?? missing, false);
   }
 
   async #recover({ hasBegun, gap }: Exchange, reply?: Record<string, unknown>): Promise<ExecuteReply | undefined> {
     const transcript = this.#transcript;
-    const { lastCount, isAfterScratch } = this.#setting;
+    const { lastCount } = this.#setting;
     const count = Number(reply?.execution_count ?? transcript.count ?? lastCount + 1);
     const outcome = this.#options.storeHistory ? await this.#askOutcome(count) : undefined;
     const isUnheardOf = !hasBegun && !reply;
     if (isUnheardOf && outcome?.last === lastCount) return undefined;
     // With no word of it, a later count could be someone else's run of the same code.
     if (outcome?.streams && (!isUnheardOf || outcome.last === count)) {
-      const isWhole = transcript.restore(isAfterScratch ? { ...outcome, streams: {} } : outcome, count) &&
-        !isAfterScratch && gap === "buffered";
+      const isWhole = transcript.restore(outcome, count) && gap === "buffered";
       const remembered = { ...outcome.error, status: outcome.error ? "error" : "ok", execution_count: count };
       return transcript.finish(reply ?? remembered, !isWhole);
     }
     const doubt = isUnheardOf
-      ? "It is not known whether this code ran, so it was not sent again."
-      : "This code ended while the server was out of reach, and it is not known whether it succeeded.";
+      ? "It is not known whether this code ran, so it was not sent again"
+      : "This code ended while the server was out of reach, and it is not known whether it succeeded";
     return transcript.finish(reply ?? transcript.impliedReply ?? lost(doubt), true);
   }
 
   async #askOutcome(count: number): Promise<Outcome | undefined> {
     const { promise, resolve } = Promise.withResolvers<Outcome | undefined>();
     const timer = setTimeout(() => resolve(undefined), ACCOUNT_MS);
-    probe.call<Outcome>(this.#setting.kernel, "outcome.outcome", { code: this.#code, count })
-      .then(resolve, () => resolve(undefined));
+    askOutcome(this.#setting.kernel, this.#code, count).then(resolve);
     return await promise.finally(() => clearTimeout(timer));
   }
 }

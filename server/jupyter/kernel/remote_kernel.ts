@@ -3,6 +3,7 @@ import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit, KernelMessage } 
 import { Conversation } from "./conversation.ts";
 import { Execution } from "./execution.ts";
 import type { KernelApi } from "./kernel_api.ts";
+import { askOutcome } from "./outcome.ts";
 import { disown, isOwn, noticeGuests, release } from "./ownership.ts";
 import type { WireMessage } from "./wire.ts";
 
@@ -23,7 +24,9 @@ export class RemoteKernel implements Kernel {
   #execution?: Execution;
   #lastCount = 0;
   #isShared: boolean;
-  #isScratchLast = false;
+  #scratch?: Execution;
+  /** The execution count up to which every announcement has reached us. */
+  #seenCount?: number;
   #signalling?: Promise<void>;
   #leaving?: Promise<void>;
 
@@ -51,7 +54,7 @@ export class RemoteKernel implements Kernel {
     this.#conversation = new Conversation(api, {
       onOthers: (message) => this.#hearOthers(message),
       onReturn: () => {
-        this.#tellOthersCode(undefined);
+        this.#reportUnseenCode();
         this.#execution?.repeatInterrupt();
       },
       onEnd: (reason, isByOthers) => {
@@ -86,9 +89,13 @@ export class RemoteKernel implements Kernel {
   async execute(code: string, options: ExecuteOptions): Promise<ExecuteReply> {
     if (this.#execution) throw new Error("Cannot execute: the kernel is still running other code");
     const setting = { kernel: this, conversation: this.#conversation, signal: () => this.#signal() };
-    const past = { lastCount: this.#lastCount, isAfterScratch: this.#isScratchLast };
-    this.#execution = new Execution({ ...setting, ...past }, code, options);
-    this.#isScratchLast = !options.storeHistory;
+    const onMessage = (message: KernelMessage): void => {
+      if (options.storeHistory && message.type === "execute_input") this.#noteCount(message.content);
+      options.onMessage(message);
+    };
+    const past = { lastCount: this.#lastCount, scratch: this.#scratch };
+    this.#execution = new Execution({ ...setting, ...past }, code, { ...options, onMessage });
+    this.#scratch = options.storeHistory ? undefined : this.#execution;
     try {
       const reply = await this.#execution.run(() => this.#awaitTurn());
       if (options.storeHistory) this.#lastCount = reply.execution_count ?? this.#lastCount;
@@ -151,11 +158,24 @@ export class RemoteKernel implements Kernel {
     if (type === "execute_input") {
       disown(this.#api);
       this.#isShared = true;
+      this.#noteCount(content);
       this.#tellOthersCode(String(content.code));
     } else if (!this.#isShared && content.execution_state === "idle") {
       // A client greets the kernel as it connects, but so does the server itself.
       noticeGuests(this.#api, 1).then(() => this.#isShared ||= !this.#leaving && !isOwn(this.#api), () => {});
     }
+  }
+
+  #noteCount({ execution_count: count }: Content): void {
+    if (this.#seenCount === undefined || count === this.#seenCount + 1) this.#seenCount = Number(count);
+  }
+
+  /** After an outage. The kernel is asked first, since a false alarm makes every cell stale. */
+  async #reportUnseenCode(): Promise<void> {
+    const last = (await askOutcome(this))?.last;
+    if (this.#leaving || (last !== undefined && last <= (this.#seenCount ?? last))) return;
+    this.#seenCount = last;
+    this.#tellOthersCode(undefined);
   }
 
   #tellOthersCode(code: string | undefined): void {

@@ -1,15 +1,9 @@
 /** What one execution has put out, so that what a server or a dropped socket has lost can be made good or said. */
 import type { ExecuteReply, KernelMessage } from "../../kernels/kernel.ts";
+import { pagedOutputs } from "../../kernels/pager.ts";
+import type { Outcome } from "./outcome.ts";
 
 type Content = Record<string, unknown>;
-
-/** What `outcome.py` tells. */
-export interface Outcome {
-  readonly last: number;
-  readonly streams?: Record<string, string>;
-  readonly error?: Content | null;
-  readonly result?: string | null;
-}
 
 const RATE_NOTICE = /^\s*IOPub (data|message) rate exceeded/;
 const TAIL_CHARACTERS = 200;
@@ -21,10 +15,12 @@ export class Transcript {
   #error?: Content;
   #hasResult = false;
   #wasRateLimited = false;
-  readonly #streams = new Map<unknown, { length: number; tail: string }>();
+  readonly #streams: Map<unknown, { length: number; tail: string }>;
   readonly #onMessage: (message: KernelMessage) => void;
 
-  constructor(onMessage: (message: KernelMessage) => void) {
+  /** `scratch` is that of any scratch code just before, whose prints IPython files under the cell that comes next. */
+  constructor(onMessage: (message: KernelMessage) => void, scratch?: Transcript) {
+    this.#streams = new Map(scratch && scratch.#streams);
     this.#onMessage = onMessage;
   }
 
@@ -70,6 +66,7 @@ export class Transcript {
     if (status === "error" && !this.#error && Array.isArray(traceback) && traceback.length > 0) {
       this.pass({ type: "error", content: reply });
     }
+    pagedOutputs(reply).forEach(this.#onMessage);
     if (this.#wasRateLimited) {
       this.#note("The server's rate limit dropped part of this output. Print less, or raise the limit named above.");
     }

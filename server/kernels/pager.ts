@@ -1,0 +1,9 @@
+import { isRecord } from "../notebook/format.ts";
+import type { KernelMessage } from "./kernel.ts";
+
+/** Help such as `len?` comes in an `execute_reply`, meant for a pager. This makes outputs of it, as JupyterLab does. */
+export function pagedOutputs({ payload }: Record<string, unknown>): KernelMessage[] {
+  return (Array.isArray(payload) ? payload : [])
+    .filter((entry) => isRecord(entry) && entry.source === "page")
+    .map(({ data }) => ({ type: "display_data", content: { data } }));
+}
