@@ -112,6 +112,11 @@ panelTest("the keyboard alone writes, selects, moves, connects, finds and rearra
   await card("weather").click();
   await press("Control+ArrowLeft");
   await becomes(() => nodeIn(box, "tag:weather")?.noteboard.kind, "text");
+  await choose("New tag heading", "weather");
+  await becomes(() => canvasIn(box).nodes.filter(({ noteboard }) => noteboard.kind === "heading").length, 3);
+  await press("Control+a");
+  await choose("More for the selection", "Align notes left");
+  await becomes(() => new Set(["a", "b", "c"].map((id) => nodeIn(box, id).x)).size, 1);
 });
 
 panelTest(
@@ -134,8 +139,14 @@ panelTest(
     await page.locator("nb-dialog").getByRole("button", { name: "Delete" }).click();
     await button("Canvas: Second").waitFor();
     await button("Library").click();
+    await button(/^Wages/).dragTo(stage);
+    await card("Wages").click({ button: "right" });
+    await page.getByRole("menuitem", { name: "Remove from canvas" }).click();
     await button("Add to canvas: Wages").click();
-    await card("Wages").waitFor();
+    await card("Wages").click({ button: "right" });
+    await page.getByRole("menuitem", { name: "Delete from the board…" }).click();
+    await page.locator("nb-dialog").getByRole("button", { name: "Delete" }).click();
+    await eventually(() => assert.throws(() => box.text(notePath("b"))));
     assert.throws(() => box.text(MAIN));
 
     await (await box.agent()).call("canvas_add_note", { title: "From the agent", body: "A finding." });

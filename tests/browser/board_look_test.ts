@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { deedIn } from "../../ui/board/sheets/deeds.ts";
 import { CORPUS, NO_CORPUS } from "../support/paths.ts";
 import { canvasIn, MAIN, NOTES, openBoard, writeBoard } from "./board_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
@@ -75,6 +76,23 @@ panelTest(
   },
   { args: ["--read-only"], locale: "zh-CN" },
 );
+
+Deno.test("history's phrases are put into Chinese, around titles and names of any form", () => {
+  const phrases = [
+    'put "a on b" on Main',
+    "moved 2 objects on Main",
+    "saved Main as Two",
+    "created the canvas Q3",
+    "?",
+  ];
+  assert.deepEqual(phrases.map((phrase) => deedIn("zh", phrase)), [
+    '放入了 "a on b"（Main）',
+    "移动了 2 个对象（Main）",
+    "另存了 画布 Main（Two）",
+    "新建了 画布 Q3",
+    "?",
+  ]);
+});
 
 panelTest("JSON Canvas's own sample shows its group, files and edge, and survives a move", async (panel) => {
   const { box, page } = panel;

@@ -13,44 +13,54 @@ async function refuseWrites(page) {
   return () => page.unroute(WRITES);
 }
 
-panelTest("typing outlasts a failed save, a reload, another's edit and the note's deletion", async (panel) => {
-  const { box, page } = panel;
-  writeBoard(box, NOTES);
-  const { board, stage, card, button, field } = await openBoard(panel);
-  const saved = (pattern) => becomes(() => box.text(notePath("a")), pattern);
-  await card("Prices").dblclick();
-  await field("Body").fill("First line\n\n");
-  await saved(/First line/);
-  await board.getByText("Saved", { exact: true }).waitFor();
-  box.write(notePath("a"), box.text(notePath("a")).replace("Prices", "Costs"));
-  await becomes(() => field("Title").inputValue(), "Costs");
-  assert.equal(await field("Body").inputValue(), "First line\n\n");
+panelTest(
+  "typing outlasts the host's end, a failed save, a reload, another's edit and the note's deletion",
+  async (panel) => {
+    const { box, page } = panel;
+    writeBoard(box, NOTES);
+    const { board, stage, card, button, field } = await openBoard(panel);
+    const saved = (pattern) => becomes(() => box.text(notePath("a")), pattern);
+    await card("Prices").dblclick();
+    await field("Body").fill("First line\n\n");
+    await saved(/First line/);
+    await board.getByText("Saved", { exact: true }).waitFor();
+    box.write(notePath("a"), box.text(notePath("a")).replace("Prices", "Costs"));
+    await becomes(() => field("Title").inputValue(), "Costs");
+    assert.equal(await field("Body").inputValue(), "First line\n\n");
 
-  let allow = await refuseWrites(page);
-  await field("Body").fill("Typed while the disk was full");
-  await board.getByRole("alert").getByText("The disk is full.").waitFor();
-  await stage.press("t");
-  await field("Text").fill("Unfinished caption");
-  await page.reload();
-  await button("Review").click();
-  await becomes(() => field("Body").inputValue(), "Typed while the disk was full");
-  box.write(notePath("a"), noteFile({ id: "a", title: "Costs", body: "Theirs" }));
-  await button("Keep both").waitFor();
-  await allow();
-  await button("Keep both").click();
-  await saved(/Typed while the disk was full\n+---\n+Theirs/);
-  await eventually(() => assert.ok(canvasIn(box).nodes.some(({ text }) => text === "Unfinished caption")));
+    await panel.restart(async () => {
+      await field("Body").fill("Typed with no host");
+      await board.getByText("Not saved", { exact: true }).waitFor();
+    });
+    await saved(/Typed with no host/);
+    await board.getByText("Saved", { exact: true }).waitFor();
 
-  allow = await refuseWrites(page);
-  await field("Body").fill("Typed as it was deleted");
-  Deno.removeSync(box.path(notePath("a")));
-  await button("Save as a new note").waitFor();
-  await allow();
-  await button("Save as a new note").click();
-  await button("Close").click();
-  await button("Fit all").click();
-  await card("Costs").getByText("Typed as it was deleted").waitFor();
-});
+    let allow = await refuseWrites(page);
+    await field("Body").fill("Typed while the disk was full");
+    await board.getByRole("alert").getByText("The disk is full.").waitFor();
+    await stage.press("t");
+    await field("Text").fill("Unfinished caption");
+    await page.reload();
+    await button("Review").click();
+    await becomes(() => field("Body").inputValue(), "Typed while the disk was full");
+    box.write(notePath("a"), noteFile({ id: "a", title: "Costs", body: "Theirs" }));
+    await button("Keep both").waitFor();
+    await allow();
+    await button("Keep both").click();
+    await saved(/Typed while the disk was full\n+---\n+Theirs/);
+    await eventually(() => assert.ok(canvasIn(box).nodes.some(({ text }) => text === "Unfinished caption")));
+
+    allow = await refuseWrites(page);
+    await field("Body").fill("Typed as it was deleted");
+    Deno.removeSync(box.path(notePath("a")));
+    await button("Save as a new note").waitFor();
+    await allow();
+    await button("Save as a new note").click();
+    await button("Close").click();
+    await button("Fit all").click();
+    await card("Costs").getByText("Typed as it was deleted").waitFor();
+  },
+);
 
 const FIGURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><rect width="40" height="20"/></svg>';
 const TABLE = "<table><thead><tr><th>region</th></tr></thead><tbody><tr><td>North</td></tr></tbody></table>";

@@ -129,7 +129,7 @@ const table = {
     isOn: (s) => s.isHandTool,
     run: (s) => s.set({ isHandTool: !s.isHandTool }),
   },
-  zoomIn: { keys: ["=", "+", "Shift-+"], icon: icons.Plus, reads: true, run: (s) => s.viewport.zoomBy(ZOOM_STEP) },
+  zoomIn: { keys: ["+", "=", "Shift-+"], icon: icons.Plus, reads: true, run: (s) => s.viewport.zoomBy(ZOOM_STEP) },
   zoomOut: { keys: ["-"], icon: icons.Minus, reads: true, run: (s) => s.viewport.zoomBy(1 / ZOOM_STEP) },
   actualSize: { keys: ["0"], reads: true, run: ({ viewport }) => viewport.set({ ...viewport.view, zoom: 1 }) },
   fit: { keys: ["1"], icon: icons.Maximize, reads: true, run: (s) => s.fit() },

@@ -190,8 +190,10 @@ export class Session {
   revealNote(id: string): void {
     const { model } = this;
     this.when(() => model.notes.has(id), () => {
-      if (model.layout.nodes.has(id)) this.reveal(id);
-      else this.drafts.show(this.drafts.of(model.notes.get(id)!));
+      // In a narrow box a sheet would cover it.
+      this.sheet = undefined;
+      this.drafts.show(model.layout.nodes.has(id) ? undefined : this.drafts.of(model.notes.get(id)!));
+      this.reveal(id);
     });
   }
 

@@ -24,7 +24,6 @@ function askName(session: Session, title: string, value: string, make: (name: st
         if ((error as { code?: string }).code === "invalid_arguments") return text.badCanvasName;
         throw error;
       }
-      await switchCanvas(session, name);
     },
   });
 }
@@ -46,7 +45,7 @@ export async function saveAs(session: Session): Promise<void> {
     session,
     text.saveAsTitle,
     text.copyOf(canvas),
-    (name) => model.call("noteboard_save_as", { canvas, name }),
+    (name) => model.call("noteboard_save_as", { canvas, name }).then(() => switchCanvas(session, name)),
   );
 }
 

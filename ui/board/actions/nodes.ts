@@ -1,5 +1,6 @@
 /** Changes to what is on the canvas, other than to a note's own content. */
 import { COLOR_CODES, GRID, type NoteColor } from "../../../server/board/choices.ts";
+import { nearestClear } from "../../../server/board/space.ts";
 import type { CanvasNode } from "../../../server/board/types.ts";
 import { boundsOf, type Box, contains, grown, type Point, type Size } from "../canvas/geometry.ts";
 import { type ItemPatch, newId } from "../model/layout.ts";
@@ -9,8 +10,14 @@ const TEXT = { width: 10 * GRID, height: 2 * GRID };
 const GROUP = { width: 24 * GRID, height: 16 * GRID };
 
 /** A box of this size around a point, by default the middle of the view. */
-export function boxAround(session: Session, { width, height }: Size, at: Point = session.viewport.view): Box {
+function boxAround(session: Session, { width, height }: Size, at: Point = session.viewport.view): Box {
   return { x: session.snap(at.x - width / 2), y: session.snap(at.y - height / 2), width, height };
+}
+
+/** As `boxAround`, but moved aside if it would cover something. */
+export function clearBoxNear(session: Session, size: Size, at?: Point): Box {
+  const obstacles = session.model.layout.nodeList.filter(({ type }) => type !== "group");
+  return nearestClear(boxAround(session, size, at), obstacles, 0);
 }
 
 /** The nodes, and whatever lies inside the groups among them. */
@@ -20,13 +27,13 @@ export function withContents({ model }: Session, nodes: readonly CanvasNode[]): 
   return [...new Set([...nodes, ...inside])];
 }
 
-export function place(session: Session, boxes: Iterable<[id: string, box: Box]>): void {
+export function place(session: Session, boxes: Iterable<[id: string, box: Box]>, { nudge = false } = {}): void {
   const nodes = [...boxes].flatMap(([id, box]) => {
     const node = session.model.layout.nodes.get(id);
     const changes = Object.entries(box).filter(([key, value]) => node && node[key] !== value);
     return changes.length > 0 ? [{ id, ...Object.fromEntries(changes) }] : [];
   });
-  if (nodes.length > 0) session.edit({ nodes });
+  if (nodes.length > 0) session.edit({ nodes, nudge });
 }
 
 /** Moves the selection by a step of the grid, or with `isResizing` its right or bottom side. */
@@ -41,14 +48,16 @@ export function nudge(session: Session, direction: Point, isResizing = false): v
         ? { x, y, width: Math.max(2 * GRID, width + across), height: Math.max(2 * GRID, height + down) }
         : { x: x + across, y: y + down, width, height },
     ]),
+    { nudge: true },
   );
   session.viewport.keepInView(session.selectedNodes[0]);
 }
 
 /** It is saved only once it has text. */
 export function addText(session: Session, at?: Point): void {
-  const box = boxAround(session, TEXT, at);
+  const box = clearBoxNear(session, TEXT, at);
   const node: CanvasNode = { id: newId(), type: "text", text: "", ...box, noteboard: { kind: "text" } };
+  session.viewport.keepInView(box);
   session.select([node.id]);
   session.captions.begin({ node });
 }
@@ -59,7 +68,7 @@ export function addHeading(session: Session, tag: string, at?: Point): void {
   // Free text that was once this heading still has its id.
   const id = there?.id ?? (nodes.has(`tag:${tag}`) ? `tag:${tag}:${newId()}` : `tag:${tag}`);
   const noteboard = { kind: "heading", sourceTag: tag };
-  if (!there) session.edit({ nodes: [{ id, type: "text", text: tag, ...boxAround(session, TEXT, at), noteboard }] });
+  if (!there) session.edit({ nodes: [{ id, type: "text", text: tag, ...clearBoxNear(session, TEXT, at), noteboard }] });
   session.reveal(id);
 }
 

@@ -5,7 +5,7 @@ import { confirm } from "../../kit/dialog.ts";
 import type { Point } from "../canvas/geometry.ts";
 import { NoteDraft } from "../model/note_draft.ts";
 import type { Session } from "../session.ts";
-import { boxAround } from "./nodes.ts";
+import { clearBoxNear } from "./nodes.ts";
 
 export function openDraft(session: Session, draft: NoteDraft): void {
   session.drafts.show(draft);
@@ -33,7 +33,7 @@ export function isEditable({ model, isReadOnly }: Session, id: string): boolean 
 }
 
 function cornerNear(session: Session, point?: Point): Point {
-  const { x, y } = boxAround(session, CARD, point);
+  const { x, y } = clearBoxNear(session, CARD, point);
   return { x, y };
 }
 
@@ -46,8 +46,10 @@ export function addNote(session: Session, point?: Point): void {
     tags: [...session.filter.tags].join("\n"),
     color: session.settings.values.noteColor,
   };
+  const at = cornerNear(session, point);
   session.select([]);
-  openDraft(session, NoteDraft.of(fields, { place: { canvas, at: cornerNear(session, point) } }));
+  session.viewport.keepInView({ ...at, ...CARD });
+  openDraft(session, NoteDraft.of(fields, { place: { canvas, at } }));
 }
 
 export async function placeNote(session: Session, id: string, point?: Point): Promise<void> {

@@ -8,6 +8,8 @@ export interface CanvasEdit {
   readonly edges?: ItemPatch[];
   readonly removeNodes?: string[];
   readonly removeEdges?: string[];
+  /** Steps of the same nodes by the keyboard are one entry in history. */
+  readonly nudge?: boolean;
 }
 
 export function patched<Item extends { id: string }>(
