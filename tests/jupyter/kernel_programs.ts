@@ -6,9 +6,19 @@ import { until } from "../support/product.ts";
 import { ensureRemotePython, HUB_PROXY } from "./kernel_install.ts";
 import { privateJupyterEnv } from "./rig.ts";
 
+/** Below the range that the system hands out by itself, so that no connection takes one before its program binds it. */
 function freePorts(count) {
-  const listeners = Array.from({ length: count }, () => Deno.listen({ hostname: "127.0.0.1", port: 0 }));
-  return listeners.map((listener) => (listener.close(), listener.addr.port));
+  const ports = new Set();
+  while (ports.size < count) {
+    const port = 20_000 + Math.floor(Math.random() * 12_000);
+    try {
+      Deno.listen({ hostname: "127.0.0.1", port }).close();
+      ports.add(port);
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AddrInUse)) throw error;
+    }
+  }
+  return [...ports];
 }
 
 /** Some programs that serve one URL. */
@@ -75,7 +85,7 @@ export async function startGateway(root) {
 
 /** A hub with one user, "me", whose server is running and serves `root`. */
 export async function startHub(root) {
-  const [python, hub, [port, proxyApi, hubApi]] = [await ensureRemotePython(), new Service(), freePorts(3)];
+  const [python, hub, [port, proxyApi, hubApi, userPort]] = [await ensureRemotePython(), new Service(), freePorts(4)];
   const env = privateJupyterEnv(hub.folder, python);
   const secret = { CONFIGPROXY_AUTH_TOKEN: crypto.randomUUID() };
   const origin = `http://127.0.0.1:${port}`;
@@ -94,6 +104,7 @@ export async function startHub(root) {
       SimpleLocalProcessSpawner: { home_dir_template: hub.folder },
       Spawner: {
         args: ["--allow-root"],
+        port: userPort,
         notebook_dir: root,
         env_keep: Object.keys(env),
         http_timeout: 120,

@@ -83,7 +83,8 @@ export class Conversation {
   async awaitLateOutput(): Promise<void> {
     if (this.#implementation !== "Deno kernel") return;
     const deadline = performance.now() + LATE_OUTPUT_MS;
-    for (let seen; seen !== this.#outputCount && !this.isBusyForOthers && performance.now() < deadline;) {
+    let seen: number | undefined;
+    while (seen !== this.#outputCount && !this.isBusyForOthers && performance.now() < deadline) {
       seen = this.#outputCount;
       await this.ask("kernel_info_request", {}, () => {}).done;
     }

@@ -33,7 +33,7 @@ export async function launchBridged(
     hostPid: Deno.pid,
     connectionFile: join(runtimeFolder(), `connection-${crypto.randomUUID()}.json`),
   };
-  return await PipeKernel.start({
+  const command = {
     executable,
     // With -E, variables such as PYTHONPATH pass through to the kernel and leave the bridge alone.
     args: ["-E", join(await unpackSidecar(BRIDGE_SOURCES), "bridge.py")],
@@ -43,5 +43,10 @@ export async function launchBridged(
       JPY_SESSION_NAME: request.notebookPath,
       NOTEBENCH_BRIDGE: JSON.stringify(settings),
     },
-  }, { program, title: spec.displayName });
+  };
+  const start = (): Promise<Kernel> => PipeKernel.start(command, { program, title: spec.displayName });
+  // jupyter_client picks free ports and lets go of them, so another program can take one before the kernel binds it.
+  return await start().catch((error) =>
+    /Address (already )?in use/i.test(error.message) ? start() : Promise.reject(error)
+  );
 }
