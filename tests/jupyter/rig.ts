@@ -97,7 +97,7 @@ export class Jupyter {
 
   /** Calls the REST API as another program would. `path` is what follows `api/`. */
   async api(method: string, path: string, body?: unknown) {
-    const headers = { Authorization: `token ${this.token}` };
+    const headers = { "Authorization": `token ${this.token}`, "Cookie": "_xsrf=ab", "X-XSRFToken": "ab" };
     const reply = await fetch(`${this.url}api/${path}`, { method, headers, body: JSON.stringify(body) });
     const text = await reply.text();
     assert.ok(reply.ok, `${method} ${path}: ${reply.status} ${text}`);
