@@ -7,7 +7,6 @@ export interface Tool {
   readonly name: string;
   readonly description: string;
   readonly inputSchema: object;
-  readonly annotations?: { readonly readOnlyHint?: boolean };
 }
 
 export interface Skill {

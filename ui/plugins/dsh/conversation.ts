@@ -1,5 +1,6 @@
 /** To notebench, a caller that leaves lets its run go on. To DSH's user, Stop means that the cell stops. */
 import { setTimeout as delay } from "node:timers/promises";
+import { fullPath } from "./address.ts";
 import type { Arguments } from "./harness.ts";
 import { McpSession } from "./mcp.ts";
 import type { McpResult } from "./results.ts";
@@ -8,8 +9,12 @@ import type { Server } from "./server.ts";
 /** How long a stopped call gets to return before it is interrupted once more. */
 const SECOND_INTERRUPT_MS = 500;
 
-function isUnfinished({ content }: McpResult): boolean {
-  return content.some((block) => block.type === "text" && /^(Still running|Waiting for input)\b/m.test(block.text));
+function says({ content }: McpResult, pattern: RegExp): boolean {
+  return content.some((block) => block.type === "text" && pattern.test(block.text));
+}
+
+function isUnfinished(result: McpResult): boolean {
+  return says(result, /^(Still running|Waiting for input)\b/m);
 }
 
 /** One DSH conversation's calls to one server. `stop` is the signal of the turn, and so outlives a call. */
@@ -28,7 +33,7 @@ export class Conversation {
 
   /** For a call that starts a run or waits for one. */
   async callUntilStopped(name: string, args: Arguments, stop: AbortSignal): Promise<McpResult> {
-    const { path } = args;
+    const path = fullPath(args);
     const leave = new AbortController();
     const reply = this.call(name, args, leave.signal);
     const onStop = async (): Promise<void> => {
@@ -41,6 +46,20 @@ export class Conversation {
     const result = await reply.finally(() => stop.removeEventListener("abort", onStop));
     if (!result.isError) this.#watches.get(path)?.abort();
     if (isUnfinished(result)) this.#watch(path, stop);
+    return result;
+  }
+
+  /** A verification has a kernel of its own, so the notebook's is left alone. It too can outlast its call. */
+  async verifyUntilStopped(args: Arguments, stop: AbortSignal): Promise<McpResult> {
+    const path = fullPath(args);
+    const key = `verify ${path}`;
+    const end = () => this.call("verify_notebook", { path, stop: true }).catch(() => {});
+    this.#watches.get(key)?.abort();
+    const watch = new AbortController();
+    this.#watches.set(key, watch);
+    stop.addEventListener("abort", end, { signal: watch.signal });
+    const result = await this.call("verify_notebook", args, stop);
+    if (!says(result, /^It goes on\. /m)) watch.abort();
     return result;
   }
 

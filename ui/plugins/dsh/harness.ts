@@ -1,8 +1,20 @@
 /** The parts of DSH that the host half uses. They are typed here so that the plugin depends on no one version of it. */
 import type { IncomingMessage, ServerResponse } from "node:http";
 
+type Content = { readonly content?: readonly { readonly type: string; readonly text?: string }[] };
+
+/** An entry of a conversation's log, with the data that messages have. */
+export interface SessionEvent {
+  readonly seq: number;
+  readonly time: number;
+  readonly type: string;
+  readonly surfaceOp?: "append" | object;
+  readonly data: Content & { readonly source?: { readonly kind: string }; readonly message?: Content };
+}
+
 export interface Session {
-  readonly header: { readonly id: string; readonly cwd?: string };
+  readonly header: { readonly id: string; readonly cwd?: string; readonly createdAt: number; readonly origin?: string };
+  readonly events: readonly SessionEvent[];
   requestHeader(): { readonly config?: { readonly provider: string; readonly model: string } } | undefined;
 }
 
@@ -28,7 +40,7 @@ export interface ToolDefinition<Value> {
     /** What the model reads. */
     render(args: Arguments, value: Value): Block[];
     /** What only the page gets. */
-    presentationMeta(args: Arguments, value: Value): unknown;
+    presentationMeta?(args: Arguments, value: Value): unknown;
   };
   execute(args: Arguments, execution: Execution): Promise<Value>;
 }
@@ -44,8 +56,23 @@ export interface Services {
   attachments: { saveImage(image: { data: Uint8Array; mediaType: string }): Promise<unknown> };
   /** Only versions that have a login have `requestRejection`. */
   connection: { requestRejection?(request: IncomingMessage): number | undefined };
-  llm: { resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }> };
+  llm: {
+    resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }>;
+    listProviders(): { id: string; name: string }[];
+    listModels(provider: string): Promise<{ id: string; name: string }[]>;
+    /** A failure comes as the `reason` of the last chunk. */
+    stream(
+      request: { provider: string; model: string; system: string; messages: object[]; signal: AbortSignal },
+    ): AsyncIterable<{ type: string; text?: string; reason?: { failure?: { message: string } } }>;
+  };
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } };
+  sessionQuery: {
+    /** Newest first. */
+    listSessions(signal: AbortSignal): Promise<Pick<Session, "header">[]>;
+    readSession(id: string): Promise<Pick<Session, "events">>;
+    /** In the order given. One whose log cannot be read has no `value`. */
+    readTitleSnapshots(ids: string[], signal: AbortSignal): Promise<{ value?: { title?: { title: string } } }[]>;
+  };
   settings: {
     register<Value>(namespace: string, schema: unknown, options: { base: Value }): {
       get(): Value;

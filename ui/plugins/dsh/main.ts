@@ -1,6 +1,7 @@
 /** The plugin's half in DSH's own process. A throw or an unheard rejection here would end DSH. */
+import { sessionTools } from "./board/session_tools.ts";
 import { readCatalogue } from "./catalogue.ts";
-import type { Context } from "./harness.ts";
+import type { Context, ToolDefinition } from "./harness.ts";
 import { Routes } from "./routes.ts";
 import { Servers } from "./servers.ts";
 import { Settings, type Values } from "./settings.ts";
@@ -27,8 +28,9 @@ export async function apply(ctx: Context, config?: Values): Promise<void> {
   async function offerCatalogue(): Promise<undefined> {
     const { tools, skills } = await readCatalogue(await servers.common());
     const forwarder = new Tools(ctx, servers, settings);
-    for (const tool of tools) {
-      attempt(`add the tool ${tool.name}`, () => ctx.effect(() => ctx.get("tools")!.register(forwarder.define(tool))));
+    const all: ToolDefinition<unknown>[] = [...tools.map((tool) => forwarder.define(tool)), ...sessionTools(ctx)];
+    for (const tool of all) {
+      attempt(`add the tool ${tool.name}`, () => ctx.effect(() => ctx.get("tools")!.register(tool)));
     }
     ctx.inject(["skills"], (scope) => {
       for (const skill of skills) {

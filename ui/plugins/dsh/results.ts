@@ -1,6 +1,7 @@
 /** Turns a tool's MCP result into what DSH shows the model and the page. */
 import { Buffer } from "node:buffer";
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { fullPath, isOnServer } from "./address.ts";
 import type { Arguments, Block, Context, Execution } from "./harness.ts";
 import type { Root } from "./roots.ts";
 
@@ -11,7 +12,7 @@ export interface McpResult {
   readonly isError?: boolean;
 }
 
-/** What a card needs to show a result and to open it in the panel. Paths are from the root. */
+/** What a card needs to show a result and to open it in the panel. Paths are from the root, or name a server. */
 export interface ResultMeta {
   readonly rootKey: string;
   readonly path?: string;
@@ -28,8 +29,8 @@ const CELL_HEADING = /^\[\d+\] \w+ id=(\S+) rev=\w+\b(?! deleted$)/gm;
 const FIGURE_NOTE = /^Figure from .*: (\.notebench\/figures\/\S+)$/gm;
 
 function metaOf(root: Root, args: Arguments, text: string): ResultMeta {
-  const given = args.to && args.action ? args.to : args.path;
-  const path = typeof given === "string" ? relative(root.path, resolve(root.path, given)) : "";
+  const given = fullPath(args, args.to && args.action ? "to" : "path") ?? "";
+  const path = isOnServer(given) ? given : relative(root.path, resolve(root.path, given));
   const canOpen = /\.ipynb$/i.test(path) && !isAbsolute(path) && args.action !== "delete";
   const found = (pattern: RegExp): string[] => [...new Set([...text.matchAll(pattern)].map((match) => match[1]))];
   return {
@@ -62,6 +63,9 @@ function withHarnessAdvice(error: string): string {
     .replace("change --root", "ask the user for a conversation in a workspace that holds it");
 }
 
+const NO_VALUES = /^This connection is read-only, so values are left out\.$/m;
+const WAY_TO_VALUES = "Values are left out, since showing one runs code. Outside Read Only, name shows a variable's.";
+
 /** Throws an error result, which is how DSH marks one. */
 export async function toResult(
   ctx: Context,
@@ -72,7 +76,10 @@ export async function toResult(
   if (isError) throw new Error(withHarnessAdvice(text));
   const images = content.filter((block) => block.type === "image");
   return {
-    content: [{ type: "text", text }, ...images.length > 0 ? await attach(ctx, execution, images) : []],
+    content: [
+      { type: "text", text: text.replace(NO_VALUES, WAY_TO_VALUES) },
+      ...images.length > 0 ? await attach(ctx, execution, images) : [],
+    ],
     meta: metaOf(root, args, text),
   };
 }

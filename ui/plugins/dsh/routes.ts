@@ -1,6 +1,8 @@
 /** What the page reaches under /notebench. There is no WebSocket route, and DSH drops an upgrade that has none. */
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream";
+import { json } from "node:stream/consumers";
+import { distil, listModels } from "./board/distil.ts";
 import { guard, Refusal } from "./guard.ts";
 import type { Context } from "./harness.ts";
 import { listRoots } from "./roots.ts";
@@ -11,6 +13,7 @@ import type { Settings } from "./settings.ts";
 const ASSET = /^\/notebench(?:\/w\/\w+)?(\/assets\/[\w.-]+)$/;
 /** `login` is left out because its answer is the token. */
 const API = /^\/notebench\/w\/(\w+)(\/api\/(?!login$)\w+)$/;
+const LARGEST_PASSAGE_BYTES = 1_000_000;
 /** DSH's cookies, and whatever else the browser adds, stay here. */
 const FORWARDED_HEADERS = ["accept-encoding", "content-length", "content-type", "if-none-match", "x-notebench-client"];
 
@@ -63,6 +66,20 @@ export class Routes {
     }
   }
 
+  async #distil(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (request.method !== "POST") throw new Refusal(405, "invalid_arguments", "This route takes only POST.");
+    if (!(Number(request.headers["content-length"]) <= LARGEST_PASSAGE_BYTES)) {
+      throw new Refusal(413, "too_large", "This is too long to distil. Select less.");
+    }
+    const leaving = new AbortController();
+    response.on("close", () => leaving.abort());
+    const body = await json(request).catch(() => undefined);
+    const note = await distil(this.#ctx, body, leaving.signal).catch((error) => {
+      throw error.code === "invalid_arguments" ? new Refusal(400, error.code, error.message) : error;
+    });
+    sendJson(response, 200, note);
+  }
+
   async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, search } = new URL(request.url!, "http://localhost");
     const asset = ASSET.exec(pathname)?.[1];
@@ -76,6 +93,8 @@ export class Routes {
     if (pathname === "/notebench/state") {
       return sendJson(response, 200, { roots, defaultKey: roots[0]?.key, error: await this.#start() });
     }
+    if (pathname === "/notebench/models") return sendJson(response, 200, await listModels(this.#ctx));
+    if (pathname === "/notebench/distil") return await this.#distil(request, response);
     const [, key, path] = API.exec(pathname) ?? [];
     const root = roots.find((one) => one.key === key);
     if (!root) throw new Refusal(404, "not_found", "There is no such route or workspace.");

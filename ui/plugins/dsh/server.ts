@@ -13,6 +13,8 @@ export interface Launch {
 
 function commandFor({ root, readOnly, python, binary }: Launch): string[] {
   const command = [...findCommand(binary, carriedCommand), "serve", "--embedded", "--port=0", `--root=${root}`];
+  // By default the board's tools wait until there is a board, but DSH's list is the same for every workspace.
+  command.push("--tools=notebook,board");
   if (python) command.push(`--python=${python}`);
   if (readOnly) command.push("--read-only");
   return command;

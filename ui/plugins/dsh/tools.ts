@@ -3,7 +3,7 @@ import process from "node:process";
 import { type Tool, withHarnessNames } from "./catalogue.ts";
 import { Conversation } from "./conversation.ts";
 import type { Arguments, Context, Execution, ToolDefinition } from "./harness.ts";
-import { authorize, runsCode } from "./permissions.ts";
+import { authorize, effectOf } from "./permissions.ts";
 import { type Result, toResult } from "./results.ts";
 import { rootAt } from "./roots.ts";
 import type { Server } from "./server.ts";
@@ -42,11 +42,14 @@ export class Tools {
       throw new Error("invalid_arguments: The arguments are not a JSON object. Send them again as one.");
     }
     const { agent, signal } = execution;
-    const permission = await authorize(this.#ctx, tool, args, execution);
+    const permission = await authorize(this.#ctx, tool.name, args, execution);
     const root = rootAt(agent?.session.header.cwd ?? this.#settings.root ?? process.cwd());
     const conversation = this.#conversation(await this.#servers.for(root.path, permission), agent?.session.header.id);
     signal.throwIfAborted();
-    const reply = runsCode(tool, args) || tool.name === "wait_for_run"
+    const effect = effectOf(tool.name, args);
+    const reply = effect === "verifies"
+      ? await conversation.verifyUntilStopped(args, signal)
+      : effect === "runs" || tool.name === "wait_for_run"
       ? await conversation.callUntilStopped(tool.name, args, signal)
       : await conversation.call(tool.name, args, signal);
     return await toResult(this.#ctx, reply, { root, args, execution });

@@ -123,7 +123,7 @@ export class Dock extends SlotElement {
     remember(WIDTH_KEY, this.#width);
   }
 
-  /** The message that a cell was added to must be in sight. */
+  /** The message that something was added to, or a passage, must be in sight. */
   #uncoverComposer(): void {
     this.isWidened = false;
     if (!this.#fits) this.page.update({ dock: undefined });
@@ -137,7 +137,7 @@ export class Dock extends SlotElement {
     return html`
       <aside aria-label=${text.notebook} style="width: ${fills ? "100%" : `${this.#width}px`}">
         ${fills ? nothing : this.#splitter()}
-        <notebench-panel .page=${page} .target=${page.dock.target} @sent=${this.#uncoverComposer}>
+        <notebench-panel .page=${page} .target=${page.dock.target} @uncover=${this.#uncoverComposer}>
           <button aria-label=${widen} title=${widen} ?hidden=${!this.#fits}
             @click=${() => this.isWidened = !isWidened}>${icon(isWidened ? Minimize2 : Maximize2, 14)}</button>
           <button aria-label=${text.closePanel} title=${text.closePanel}

@@ -13,9 +13,21 @@ export interface Reference {
 }
 
 export interface ComposerInput {
-  readonly state: Store<{ draft: string; draftRev: number; occurrences?: readonly { length: number }[] }>;
+  readonly state: Store<{ draft: string; draftRev: number; occurrences?: readonly (Reference & { length: number })[] }>;
   insertReference(reference: Reference, span: { start: number; end: number; draftRev: number }): boolean;
   setDraft(text: string): void;
+  notify?(level: "error", text: string): void;
+}
+
+export interface ChatSession {
+  getSnapshot(): {
+    openState: string;
+    hasMore: boolean;
+    loadingOlder: boolean;
+    /** Later versions keep this elsewhere. */
+    chat?: { order: readonly string[]; nodes: { get(key: string): { anchorSeq: number } | undefined } };
+  };
+  loadOlder(): Promise<void>;
 }
 
 export interface Settings {
@@ -43,6 +55,8 @@ export interface SlotProps {
   readonly wide?: boolean;
   readonly toolName?: string;
   readonly block?: ToolBlock;
+  /** For an entry that shares the store of the conversation's header. */
+  readonly actions?: { setView(id: string): void };
   /** Later. */
   readonly view?: string;
   /** Later. */
@@ -54,16 +68,22 @@ export interface SlotOptions {
   readonly key?: string;
   readonly order?: number;
   readonly label?: () => string;
+  readonly store?: unknown;
 }
 
 export interface Services {
   slots: {
     inject(name: string, register: () => () => void): void;
+    entriesOfSlot(name: string): readonly { store?: unknown }[];
     register(options: SlotOptions & { name: string }, component: (props: SlotProps) => unknown): () => void;
   };
   locale: { getSnapshot(): { active: string } };
   sessions: {
-    readonly list: Store<{ current?: string; byId: Record<string, { cwd?: string } | undefined> }>;
+    readonly list: Store<
+      { current?: string; byId: Record<string, { cwd?: string; displayTitle?: string; blank?: boolean } | undefined> }
+    >;
+    open(id: string): void;
+    binding?(id: string): { session: ChatSession } | undefined;
     scope(id: string): unknown;
   };
   workspaces: { readonly list: Store<{ items: unknown }> };

@@ -1,4 +1,5 @@
 /** The plugin's half in DSH's page. The panel's own code is loaded only when it is shown. */
+import { registerNoteReferences } from "./board/references.ts";
 import { registerReferences } from "./composer.ts";
 import { type Context, type React, withServices } from "./dsh.ts";
 import { Page } from "./page.ts";
@@ -13,6 +14,7 @@ export function apply(ctx: Context): void {
     const page = new Page(scope);
     fillSlots(scope, page, require("react"));
     registerReferences(page);
+    registerNoteReferences(page);
     page.follow();
   });
 }

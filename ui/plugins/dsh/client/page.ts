@@ -1,18 +1,25 @@
 /// <reference lib="dom" />
 import type { Language, Theme } from "../../../kit/context.ts";
+import { BOARD } from "../../../shell/paths.ts";
+import { eventually } from "./board/chat.ts";
+import { Notices } from "./board/notices.ts";
 import { contained, type Context, type SettingsForm, withServices } from "./dsh.ts";
 import { fetchState, type Root, type State } from "./routes.ts";
 
 const DARK = "data-ds-dark-theme";
 
-/** A wish to see a notebook. Each is a new object, so that asking for the same cell again scrolls to it again. */
+/** The ids of our tabs beside Chat. */
+export const TABS = { notebook: "notebench", board: "notebench-board" } as const;
+
+/** A wish to see a notebook, or the board. Each is a new object, so that asking for the same cell again scrolls to it again. */
 export interface Target {
   readonly rootKey: string;
   readonly path: string;
   readonly cellId?: string;
+  readonly noteId?: string;
 }
 
-/** What all our elements in DSH's page share. It fires `change`. */
+/** What all our elements in DSH's page share. It fires `change`, and `board-shown` when the board's tab opens. */
 export class Page extends EventTarget {
   readonly ctx: Context;
   /** Fetched only once something needs it, since asking starts the server. */
@@ -21,6 +28,11 @@ export class Page extends EventTarget {
   /** Present while the panel beside the conversation is open. */
   dock?: { readonly target?: Target };
   hasMainPanel = false;
+  readonly notices: Notices = new Notices(() => this.update());
+  /** What one of our tabs is to show when it opens. The tab takes it away. */
+  wishForTab?: { readonly tab: string; readonly target: Target };
+  /** Switches the tabs of the conversation that was drawn last. Absent where DSH gives no way to. */
+  tabs?: { readonly sessionId?: string; setView(id: string): void };
   /** The notebook of the agent's last call since the page was loaded. */
   agentsNotebook?: Target;
   #lastCallAt = Date.now();
@@ -54,9 +66,31 @@ export class Page extends EventTarget {
     return this.state?.roots.find(({ path }) => path === folder);
   }
 
-  update(changes: Partial<Pick<Page, "state" | "settings" | "dock" | "hasMainPanel">> = {}): void {
+  update(changes: Partial<Pick<Page, "state" | "settings" | "dock" | "hasMainPanel" | "wishForTab">> = {}): void {
     Object.assign(this, changes);
     this.dispatchEvent(new Event("change"));
+  }
+
+  /** For the conversation that is open, or is being opened. Gives false if it has no tabs that we can reach. */
+  async showTab(sessionId: string | undefined, tab: string): Promise<boolean> {
+    if (!this.tabs || !sessionId || !await eventually(() => this.tabs?.sessionId === sessionId)) return false;
+    this.tabs.setView(tab);
+    return true;
+  }
+
+  /** In a tab where there is one, and else beside the conversation. */
+  async showBoard(
+    wish: Pick<Target, "rootKey" | "noteId">,
+    { sessionId, tab }: { sessionId?: string; tab?: string } = { sessionId: this.sessionId, tab: TABS.board },
+  ): Promise<void> {
+    const target = { ...wish, path: BOARD };
+    // A conversation has no tabs before its first message.
+    const isBlank = this.ctx.get("sessions")?.list.getSnapshot().byId[sessionId ?? ""]?.blank;
+    if (tab && !isBlank) {
+      this.update({ wishForTab: { tab, target } });
+      if (await this.showTab(sessionId, tab)) return;
+    }
+    this.update({ wishForTab: undefined, dock: { target } });
   }
 
   noteCall(target: Target, time: number): void {

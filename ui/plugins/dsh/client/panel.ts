@@ -1,13 +1,16 @@
 /// <reference lib="dom" />
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { property, query, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import { Folder, MessageSquarePlus } from "lucide";
-import type { MountedPanel } from "../../../entries/notebench.ts";
+import type { MountedPanel, MountOptions } from "../../../entries/notebench.ts";
 import type { CellAction, CellFacts } from "../../../kit/context.ts";
 import { icon } from "../../../kit/icon.ts";
+import { BOARD } from "../../../shell/paths.ts";
+import { boardHost } from "./board/host.ts";
 import { focusComposer, sendToComposer } from "./composer.ts";
-import type { Target } from "./page.ts";
+import { TABS, type Target } from "./page.ts";
+import { panelStyles } from "./panel_styles.ts";
 import { baseUrlOf, callApi, importPanel, type Root } from "./routes.ts";
 import { dshStyles, SlotElement } from "./slot_element.ts";
 
@@ -15,67 +18,14 @@ const NOTICE_MS = 4_000;
 /** Our own heading says this, in the person's language. */
 const FAILURE_HEADING = /^notebench could not start: /;
 
-const styles = css`
-  :host {
-    display: flex;
-    flex-direction: column;
-    height: 100%;
-    min-width: 0;
-    background: var(--dsw-alias-bg-base);
-  }
-  header {
-    display: flex;
-    flex: none;
-    align-items: center;
-    gap: 4px;
-    height: 40px;
-    padding: 0 8px 0 14px;
-    border-bottom: 1px solid var(--line);
-  }
-  select {
-    flex: none;
-    max-width: 45%;
-    field-sizing: content;
-    font-weight: 500;
-    cursor: pointer;
-  }
-  option {
-    background: var(--dsw-alias-bg-base);
-  }
-  .path {
-    flex: 1;
-    font-size: 12px;
-  }
-  [role="status"] {
-    color: var(--accent);
-  }
-  .box {
-    flex: 1;
-    min-height: 0;
-  }
-  .message {
-    max-width: 520px;
-    margin: auto;
-    padding: 24px;
-    overflow: auto;
-    text-align: center;
-    overflow-wrap: anywhere;
-  }
-  .message p {
-    white-space: pre-line;
-  }
-  h2 {
-    margin: 0;
-    font-size: 15px;
-  }
-`;
-
-/** The notebook panel under a choice of roots. It follows the conversation's workspace until another is chosen. */
+/** The panel, or the board alone, under a choice of roots. It follows the conversation's workspace until another is chosen. */
 export class Panel extends SlotElement {
-  static override styles = [dshStyles, styles];
+  static override styles = [dshStyles, panelStyles];
 
   @property({ attribute: false })
   accessor target: Target | undefined;
+  /** The tab beside Chat that holds it, if one does. Set once. */
+  tab?: string;
   @state()
   private accessor chosenKey: string | undefined;
   @state()
@@ -137,8 +87,9 @@ export class Panel extends SlotElement {
     const due = this.#due;
     this.#due = undefined;
     if (!due) return;
-    if (due.rootKey === key) void this.mounted.open(due.path, due.cellId);
-    else this.#tell(this.text.outside);
+    if (due.rootKey !== key) this.#tell(this.text.outside);
+    else if (due.path === BOARD) void this.mounted.showBoard(due.noteId);
+    else void this.mounted.open(due.path, due.cellId);
   }
 
   /** An empty panel shows what the agent works on. One that the person is using is left alone. */
@@ -171,11 +122,20 @@ export class Panel extends SlotElement {
       // The panel by itself would only say that it is offline, and not why.
       await callApi(key, "list_folder", { path: "." });
       const { mount } = await importPanel();
-      const { theme, language } = this.page;
-      if (attempt === this.#attempt) this.mounted = mount(this.box, { baseUrl: baseUrlOf(key), theme, language });
+      if (attempt === this.#attempt) this.mounted = mount(this.box, this.#optionsFor(key));
     } catch (error) {
       if (attempt === this.#attempt) this.failure = (error as Error).message;
     }
+  }
+
+  #optionsFor(rootKey: string): MountOptions {
+    const { page, tab } = this;
+    const seat = () => ({ sessionId: this.#sessionId, root: this.#root!, tab });
+    const host = boardHost(page, seat, () => this.dispatchEvent(new Event("uncover")));
+    const options = { baseUrl: baseUrlOf(rootKey), theme: page.theme, language: page.language, boardHost: host };
+    if (tab !== TABS.board) return options;
+    const onOpenCell = (path: string, cellId?: string) => page.update({ dock: { target: { rootKey, path, cellId } } });
+    return { ...options, view: "board", onOpenCell };
   }
 
   #cellActions(): CellAction[] {
@@ -183,7 +143,7 @@ export class Panel extends SlotElement {
       const isSent = sendToComposer(this.page, this.#sessionId, this.#root!, cell);
       this.#tell(isSent ? this.text.sent : this.text.noConversation);
       if (!isSent) return;
-      this.dispatchEvent(new Event("sent"));
+      this.dispatchEvent(new Event("uncover"));
       focusComposer();
     };
     const { sendCell, sendError } = this.text;

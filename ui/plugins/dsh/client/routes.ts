@@ -1,5 +1,7 @@
 /// <reference lib="dom" />
 /** The routes of the plugin's other half, which runs in DSH's Node. */
+import type { BoardSettings } from "../../../../server/board/types.ts";
+import type { Distilled, ModelChoice } from "../../../board/host.ts";
 
 export interface Root {
   readonly key: string;
@@ -27,9 +29,23 @@ async function request<Answer>(url: string, init?: RequestInit): Promise<Answer>
 
 export const fetchState = (): Promise<State> => request("/notebench/state");
 
+export const fetchModels = (): Promise<ModelChoice[]> => request("/notebench/models");
+
+function post<Answer>(url: string, input: object, signal?: AbortSignal): Promise<Answer> {
+  return request(url, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(input),
+    signal,
+  });
+}
+
 export function callApi<Answer>(rootKey: string, name: string, input: object): Promise<Answer> {
-  const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(input) };
-  return request(`${baseUrlOf(rootKey)}api/${name}`, init);
+  return post(`${baseUrlOf(rootKey)}api/${name}`, input);
+}
+
+export function distil(text: string, settings: BoardSettings, signal?: AbortSignal): Promise<Distilled> {
+  return post("/notebench/distil", { text, settings }, signal);
 }
 
 let failedImports = 0;

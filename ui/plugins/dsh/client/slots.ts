@@ -1,5 +1,8 @@
 /// <reference lib="dom" />
 /** Puts our elements in DSH's slots. A slot that this version of DSH lacks is never filled, and does no harm. */
+import { BoardOverlay } from "./board/overlay.ts";
+import { boardText, boardToolTitles } from "./board/text.ts";
+import { BoardCard } from "./card/board_card.ts";
 import { ToolCard } from "./card/card.ts";
 import { Dock, SideBarEntry } from "./dock.ts";
 import {
@@ -12,16 +15,32 @@ import {
   withServices,
 } from "./dsh.ts";
 import { fileNameOf } from "./file_address.ts";
-import type { Page } from "./page.ts";
+import { type Page, TABS } from "./page.ts";
 import { Panel } from "./panel.ts";
 import { SettingsCard } from "./settings_card.ts";
 import { define } from "./slot_element.ts";
 import { pluginText, toolTitles } from "./text.ts";
-import { FileView, MainIcon, MainView, TabView } from "./views.ts";
+import { BoardTabView, FileView, MainIcon, MainView, TabView } from "./views.ts";
 
 /** The id of our row, our settings and our entries. */
 const ID = "notebench";
 const PACKAGE = "dsh-notebench";
+
+/** DSH has no service that switches tabs. An unseen entry in the header that shares its store is given the action. */
+function borrowTabs({ slots }: Pick<Services, "slots">, page: Page): void {
+  const name = "conversation.session.header.actions";
+  function component({ sessionId, actions }: SlotProps): null {
+    if (actions?.setView) page.tabs = { sessionId, setView: actions.setView };
+    return null;
+  }
+  function register(): () => void {
+    const [{ store }] = slots.entriesOfSlot("conversation.session.header");
+    const remove = slots.register({ name, id: ID, store }, component);
+    page.tabs ??= { setView() {} };
+    return remove;
+  }
+  contained(() => slots.inject(name, () => contained(register) ?? (() => {})));
+}
 
 export function fillSlots(ctx: Context & Pick<Services, "slots">, page: Page, react: React): void {
   function fill(name: string, options: SlotOptions, tag: string, onChange?: (isFilled: boolean) => void): void {
@@ -46,10 +65,17 @@ export function fillSlots(ctx: Context & Pick<Services, "slots">, page: Page, re
   define("notebench-panel", Panel);
   fill("sidebar.footer.action", { id: ID }, define("notebench-entry", SideBarEntry));
   fill("shell.overlay", { id: ID }, define("notebench-dock", Dock));
-  fill("conversation.view", entry, define("notebench-tab", TabView));
+  fill("conversation.view", { ...entry, id: TABS.notebook }, define("notebench-tab", TabView));
   for (const key of Object.keys(toolTitles("en"))) {
     fill("tool.call.toolview", { key }, define("notebench-card", ToolCard));
   }
+  const boardEntry = { id: TABS.board, order: 21, label: () => boardText(page.language).board };
+  fill("conversation.view", boardEntry, define("notebench-board-tab", BoardTabView));
+  fill("shell.overlay", { id: TABS.board }, define("notebench-board-overlay", BoardOverlay));
+  for (const key of Object.keys(boardToolTitles("en"))) {
+    fill("tool.call.toolview", { key }, define("notebench-board-card", BoardCard));
+  }
+  borrowTabs(ctx, page);
   const settingsCard = define("notebench-settings", SettingsCard);
   fill("settings.plugin.item", { key: ID }, settingsCard);
   withServices(

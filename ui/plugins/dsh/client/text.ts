@@ -44,6 +44,8 @@ export const pluginText = defineText({
   reply: ["What the model was told", "模型收到的内容"],
   figure: ["Figure", "图表"],
   figureGone: ["This figure's file is no longer kept.", "此图表的文件已不再保留。"],
+  nowStale: ["Now stale:", "现已过期："],
+  onlyNeeded: ["Of these cells, those that are out of date will run.", "将运行以下单元格中已过期的部分。"],
   preview: ["Preview only", "仅预览"],
 
   about: ["Jupyter notebooks that you and the agent share.", "你与智能体共用的 Jupyter 笔记本。"],
@@ -73,6 +75,11 @@ export const toolTitles = defineText({
   execute_cells: ["Run cells", "运行单元格"],
   wait_for_run: ["Wait for run", "等待运行"],
   run_notebook_code: ["Run code", "运行代码"],
+  inspect_variables: ["Inspect variables", "查看变量"],
+  verify_notebook: ["Verify notebook", "验证笔记本"],
+  list_servers: ["List servers", "列出服务器"],
+  connect_server: ["Connect server", "连接服务器"],
+  disconnect_server: ["Disconnect server", "断开服务器"],
   interrupt_kernel: ["Interrupt kernel", "中断内核"],
   restart_kernel: ["Restart kernel", "重启内核"],
   kernel_status: ["Kernel status", "内核状态"],
@@ -94,6 +101,8 @@ export const markWords = defineText({
   running: ["In progress", "进行中"],
   unfinished: ["Left running", "当时仍在运行"],
   waiting: ["Asked for input", "请求输入"],
+  reproduces: ["Reproduces", "可复现"],
+  differs: ["Does not reproduce", "无法复现"],
   interrupted: ["Interrupted", "已中断"],
 });
 

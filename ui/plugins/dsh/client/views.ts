@@ -1,11 +1,11 @@
 /// <reference lib="dom" />
-/** The other places that hold the panel: the tab beside Chat, and the main panel and file viewer of later versions. */
+/** The other places that hold the panel: the tabs beside Chat, and the main panel and file viewer of later versions. */
 import { css, html } from "lit";
 import { property } from "lit/decorators.js";
 import { NotebookText } from "lucide";
 import { icon } from "../../../kit/icon.ts";
 import { locate } from "./file_address.ts";
-import type { Target } from "./page.ts";
+import { TABS, type Target } from "./page.ts";
 import { dshStyles, SlotElement } from "./slot_element.ts";
 
 export class MainView extends SlotElement {
@@ -42,6 +42,29 @@ export class TabView extends MainView {
       border-bottom: 1px solid var(--dsw-alias-border-l2);
     }
   `;
+
+  protected readonly tab: string = TABS.notebook;
+  #target?: Target;
+
+  override willUpdate(): void {
+    if (this.page.wishForTab?.tab !== this.tab) return;
+    this.#target = this.page.wishForTab.target;
+    this.page.wishForTab = undefined;
+  }
+
+  override render(): unknown {
+    const { page, props, tab } = this;
+    return html`<notebench-panel .page=${page} .props=${props} .tab=${tab} .target=${this.#target}></notebench-panel>`;
+  }
+}
+
+export class BoardTabView extends TabView {
+  protected override readonly tab: string = TABS.board;
+
+  /** A notebook may stay open beside the board. */
+  override firstUpdated(): void {
+    this.page.dispatchEvent(new Event("board-shown"));
+  }
 }
 
 export class MainIcon extends SlotElement {

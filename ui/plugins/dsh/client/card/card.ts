@@ -1,84 +1,59 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
-import { ChevronRight, NotebookText, PanelRightOpen } from "lucide";
+import { NotebookText, PanelRightOpen, Server } from "lucide";
 import { icon } from "../../../../kit/icon.ts";
 import { nameOf, NOTEBOOK_ENDING } from "../../../../shell/paths.ts";
-import type { ToolBlock } from "../dsh.ts";
+import { fullPath, publicPart } from "../../address.ts";
 import { fileUrlOf } from "../routes.ts";
-import { dshStyles, SlotElement } from "../slot_element.ts";
-import { type Mark, markWords, toolTitles } from "../text.ts";
-import { type Arguments, editsOf, namedBy, type NamedCell, readNamed } from "./named_cells.ts";
-import { type CardCell, cellsOf, outcomeOf, partsOf } from "./reply.ts";
+import { toolTitles } from "../text.ts";
+import { CallCard, textsAmong } from "./call_card.ts";
+import { editsOf, namedBy, type NamedCell, readNamed } from "./named_cells.ts";
+import { type CardCell, cellsOf, outcomeOf, partsOf, staleIn, verdictOf } from "./reply.ts";
 import { CHART_SUMMARY, findRest, type Found, type Place } from "./sources.ts";
-import { cardStyles } from "./styles.ts";
 
 const FIRST_SHOWN = 4;
 /** The line that stands for a figure in a model's text. */
 const FIGURE_CAPTION = /^\[image\/[^\]]*\]/;
 
-function argumentsOf({ argsRaw, call }: ToolBlock): Arguments {
-  try {
-    return JSON.parse(argsRaw ?? call?.argsRaw ?? "{}") ?? {};
-  } catch {
-    return {};
-  }
-}
-
-const textsAmong = (...values: unknown[]): string[] => values.filter((value) => typeof value === "string");
-
 /** A notebook tool's call in the conversation. All that it shows is text, or an image that the host wrote. */
-export class ToolCard extends SlotElement {
-  static override styles = [dshStyles, cardStyles];
-
-  @state()
-  private accessor isOpen: boolean | undefined;
-  @state()
-  private accessor showsAll = false;
+export class ToolCard extends CallCard {
   @state()
   private accessor lostFigures: readonly string[] = [];
   @state()
   private accessor namedCells: readonly NamedCell[] = [];
 
-  #block: ToolBlock = {};
-  #arguments: Arguments = {};
-  #reply = "";
   #cells: CardCell[] = [];
   #lookedUp?: string;
   readonly #found = new Map<string, Found>();
 
   /** DSH keeps no `meta` for a call that failed or has yet to end. */
   get #place(): Place {
-    return this.#block.meta ?? {
+    return this.block.meta ?? {
       rootKey: this.page.rootOf(this.props.sessionId)?.key,
-      path: textsAmong(this.#arguments.path).find((path) => NOTEBOOK_ENDING.test(path)),
+      path: textsAmong(fullPath(this.args)).find((path) => NOTEBOOK_ENDING.test(path)),
     };
   }
 
   /** The code that the call itself holds. */
   get #written(): string[] {
-    const { code, input } = this.#arguments;
-    return textsAmong(code, input, ...editsOf(this.#arguments).map(({ source }) => source));
+    const { code, input } = this.args;
+    return textsAmong(code, input, ...editsOf(this.args).map(({ source }) => source));
   }
 
-  override willUpdate(): void {
-    const { block = {}, toolName = "" } = this.props;
-    if (block === this.#block) return;
-    this.#block = block;
-    this.#arguments = argumentsOf(block);
-    this.#reply = textsAmong(...block.content?.map(({ text }) => text) ?? []).join("\n").trimEnd();
-    this.#cells = block.isError ? [] : cellsOf(toolName, this.#reply);
+  protected override takeReply(toolName: string): void {
+    this.#cells = this.block.isError ? [] : cellsOf(toolName, this.reply);
   }
 
   override updated(): void {
-    const { meta: { rootKey, path } = {}, time } = this.#block;
+    const { meta: { rootKey, path } = {}, time } = this.block;
     if (rootKey && path && time) this.page.noteCall({ rootKey, path }, time);
-    if (!this.#block.content) void this.#lookUpNamedCells();
+    if (!this.block.content) void this.#lookUpNamedCells();
   }
 
   async #lookUpNamedCells(): Promise<void> {
     const { rootKey, path } = this.#place;
-    const named = namedBy(this.props.toolName, this.#arguments);
+    const named = namedBy(this.props.toolName, this.args);
     const question = JSON.stringify([rootKey, path, named]);
     if (!rootKey || !path || named.length === 0 || question === this.#lookedUp) return;
     this.#lookedUp = question;
@@ -87,34 +62,25 @@ export class ToolCard extends SlotElement {
   }
 
   override firstUpdated(): void {
-    if (!this.#block.content && !this.page.state) void this.page.refresh();
+    if (!this.block.content && !this.page.state) void this.page.refresh();
   }
 
   override render(): unknown {
-    const { text, page, props: { toolName } } = this;
-    const { content, isError } = this.#block;
+    const { text, page, args, block: { content }, props: { toolName } } = this;
     const { path } = this.#place;
-    const outcome = !content ? "running" : isError ? "failed" : outcomeOf(this.#reply);
-    const isOpen = this.isOpen ?? (!content || isError || (this.#cells.length > 0 && toolName !== "read_notebook"));
+    const isVerifying = toolName === "verify_notebook";
+    const outcome = isVerifying ? verdictOf(this.reply) : outcomeOf(this.reply);
     const titles: Record<string, string> = toolTitles(page.language);
     const first = this.#cells.find(({ marks }) => !marks.includes("deleted"));
-    return html`
-      <header>
-        <button class="toggle" aria-expanded=${isOpen} @click=${() => this.isOpen = !isOpen}>
-          ${icon(NotebookText, 15)}<span class="title">${titles[toolName!]}</span>
-          <span class="muted clipped">${path ?? textsAmong(this.#arguments.path)}</span>
-          ${outcome ? this.#mark(outcome) : nothing}
-          ${this.#arguments.dryRun ? html`<span class="mark">${text.preview}</span>` : nothing}
-          ${icon(ChevronRight, 14)}
-        </button>
-        ${isError ? nothing : this.#opener(text.openNotebook(path ?? ""), first?.id, text.open)}
-      </header>
-      ${isOpen ? this.#body() : nothing}
-    `;
-  }
-
-  #mark(mark: Mark): unknown {
-    return html`<span class="mark ${mark}">${markWords(this.page.language)[mark]}</span>`;
+    const head = {
+      picture: toolName!.includes("_server") ? Server : NotebookText,
+      title: titles[toolName!],
+      subject: path ?? textsAmong(fullPath(args), args.url ? publicPart(args.url) : args.server)[0],
+      marks: [this.outcomeMark(outcome), args.dryRun ? html`<span class="mark">${text.preview}</span>` : nothing],
+      opener: this.#opener(text.openNotebook(path ?? ""), first?.id, text.open),
+    };
+    const hasNews = outcome === "differs" || (this.#cells.length > 0 && toolName !== "read_notebook");
+    return this.frame(head, !content || hasNews, () => this.#body());
   }
 
   #opener(name: string, cellId?: string, label?: string): unknown {
@@ -127,14 +93,18 @@ export class ToolCard extends SlotElement {
   }
 
   #body(): unknown {
-    const { content, isError } = this.#block;
-    if (!content) return this.#upcoming();
-    const reply = html`<pre tabindex="0" class=${isError ? "danger" : "muted"}>${this.#reply}</pre>`;
-    if (this.#cells.length === 0) return html`<div class="rest">${reply}</div>`;
-    return html`
-      ${this.#ends(this.#cells, (cell) => this.#cell(cell))}
-      <details><summary class="muted">${this.text.reply}</summary>${reply}</details>
-    `;
+    if (!this.block.content) return this.#upcoming();
+    if (this.#cells.length === 0) return this.withReply();
+    return this.withReply([this.#ends(this.#cells, (cell) => this.#cell(cell)), this.#stale()]);
+  }
+
+  #stale(): unknown {
+    const { text } = this;
+    const cells = staleIn(this.reply).map(({ id, index }) =>
+      this.#opener(text.openCell(index + 1), id, text.cell(index + 1))
+    );
+    if (cells.length === 0) return nothing;
+    return html`<section class="stale"><span class="muted">${text.nowStale}</span>${cells}</section>`;
   }
 
   /** DSH may be asking whether to allow this call, so the person needs to see what it would run. */
@@ -151,36 +121,35 @@ export class ToolCard extends SlotElement {
       `;
     const signed = (sign: string, value: unknown): string[] =>
       textsAmong(value).flatMap((lines) => lines.split("\n")).map((line) => sign + line);
-    const replacements = editsOf(this.#arguments).filter(({ op }) => op === "replace")
+    const replacements = editsOf(this.args).filter(({ op }) => op === "replace")
       .map(({ oldText, newText }) => diff([...signed("-", oldText), ...signed("+", newText)]));
     const own = [...replacements, ...this.#written.map((source) => code(source))];
-    return [this.#ends(this.namedCells, named), own.map((part) => html`<section>${part}</section>`)];
+    const caveat = this.args.stale ? html`<section class="stale muted">${text.onlyNeeded}</section>` : nothing;
+    return [caveat, this.#ends(this.namedCells, named), own.map((part) => html`<section>${part}</section>`)];
   }
 
   /** A run ends where it fails, so the last cell matters as much as the first. */
   #ends<Cell>(cells: readonly Cell[], draw: (cell: Cell) => unknown): unknown[] {
     const hidden = cells.length - FIRST_SHOWN;
     if (this.showsAll || hidden <= 0) return cells.map(draw);
-    const label = this.text.moreCells(hidden);
-    const more = html`<button class="more muted" @click=${() => this.showsAll = true}>${label}</button>`;
-    return [...cells.slice(0, FIRST_SHOWN - 1).map(draw), more, draw(cells.at(-1)!)];
+    return [...cells.slice(0, FIRST_SHOWN - 1).map(draw), this.moreButton(hidden), draw(cells.at(-1)!)];
   }
 
   #cell(cell: CardCell): unknown {
     const { text, page } = this;
     const { id, index, marks, output } = cell;
     const isItsOwn = (path: string): boolean => nameOf(path).replace(/-[^-]*$/, "") === (id ?? "scratch");
-    const figures = this.#block.meta?.figures?.filter(isItsOwn) ?? [];
+    const figures = this.block.meta?.figures?.filter(isItsOwn) ?? [];
     const { source, outputs } = this.#restOf(cell);
     const isDrawn = (line: string) =>
       (figures[0] && FIGURE_CAPTION.test(line)) || (outputs && CHART_SUMMARY.test(line));
     const parts = partsOf(output.filter((line) => !isDrawn(line)));
-    const canOpen = id && !marks.includes("deleted") && !this.#arguments.dryRun;
+    const canOpen = id && !marks.includes("deleted") && !this.args.dryRun;
     return html`
       <section>
         <div class="heading">
           <span class="muted">${id ? text.cell(index! + 1) : text.scratch}</span>
-          ${marks.map((mark) => this.#mark(mark))} ${canOpen ? this.#opener(text.openCell(index! + 1), id) : nothing}
+          ${marks.map((mark) => this.mark(mark))} ${canOpen ? this.#opener(text.openCell(index! + 1), id) : nothing}
         </div>
         ${cell.diff.length > 0 ? diff(cell.diff) : code(source ?? cell.source.join("\n"))}
         ${parts.map((part) => "rows" in part ? table(part.rows) : html`<pre tabindex="0">${part.text}</pre>`)}
@@ -192,7 +161,7 @@ export class ToolCard extends SlotElement {
 
   /** Only cells that are shown are looked for, and each once. */
   #restOf(cell: CardCell): Found {
-    if (!cell.id) return { source: textsAmong(this.#arguments.code)[0] };
+    if (!cell.id) return { source: textsAmong(this.args.code)[0] };
     if (!this.#found.has(cell.id) && !cell.marks.includes("deleted")) {
       this.#found.set(cell.id, {});
       void findRest(cell, this.#written, this.#place).then((found) => {

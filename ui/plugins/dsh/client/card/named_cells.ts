@@ -1,19 +1,7 @@
 /** The cells that a call would run without holding their code. DSH may be asking the person to allow just that. */
 import { callApi } from "../routes.ts";
+import type { Arguments } from "./call_card.ts";
 import type { Place } from "./sources.ts";
-
-/** As the model wrote them, so nothing about them is certain. */
-export interface Arguments {
-  readonly path?: unknown;
-  readonly code?: unknown;
-  readonly input?: unknown;
-  readonly operations?: unknown;
-  readonly run?: unknown;
-  readonly dryRun?: unknown;
-  readonly cellIds?: unknown;
-  readonly all?: unknown;
-  readonly runAll?: unknown;
-}
 
 export type Edit = { readonly [Field in "op" | "cellId" | "source" | "oldText" | "newText"]?: unknown };
 
@@ -35,7 +23,9 @@ export function editsOf({ operations }: Arguments): Edit[] {
 /** An edit that replaces a few words runs the whole of that cell. */
 export function namedBy(tool: string | undefined, args: Arguments): "all" | unknown[] {
   if (tool === "restart_kernel") return args.runAll ? "all" : [];
-  if (tool === "execute_cells") return args.all ? "all" : Array.isArray(args.cellIds) ? args.cellIds : [];
+  if (tool === "verify_notebook") return args.stop ? [] : "all";
+  // Which cells are stale is settled only as the run starts.
+  if (tool === "execute_cells") return args.all || args.stale ? "all" : Array.isArray(args.cellIds) ? args.cellIds : [];
   if (!args.run || args.dryRun) return [];
   return editsOf(args).filter(({ op }) => op === "replace").map(({ cellId }) => cellId);
 }

@@ -24,7 +24,7 @@ const RUN_STATE = /^(?: count=(\d+))?(?: tags=\S+)? \(([a-z ]+)/;
 const DIFF_LINE = /^(?:[-+ ]|@@ |\[… )/;
 /** What follows the last cell's output. */
 const AFTERWORD =
-  /^(?:Figure from \S+(?:$|:| \()|(?:Queued|Not run): cell |\d+ cells? ran with no output\.$|\d+ figures? not attached;|Next: read_notebook )/;
+  /^(?:Figure from \S+(?:$|:| \()|(?:Queued|Not run): cell |\d+ cells? ran with no output\.$|\d+ figures? not attached;|Next: read_notebook |Now stale: cell \[|No cell above defines these names, )/;
 const CHANGES = ["inserted", "deleted", "edited", "moved"] as const;
 const RUN_MARKS: Record<string, Mark> = {
   ok: "ran",
@@ -38,14 +38,31 @@ const OUTCOMES: [RegExp, Mark][] = [
   [/^Waiting for input, /m, "waiting"],
   [/^Still running[.:] /m, "unfinished"],
 ];
+const VERDICTS: [RegExp, Mark][] = [
+  [/^.* (?:reproduces|runs, and what could be compared is the same): \d/m, "reproduces"],
+  [/^.* does not reproduce: \d/m, "differs"],
+  [/^.* is still being verified[.:]/m, "unfinished"],
+  [/^.* was not verified to the end[.:]/m, "interrupted"],
+];
+const WITHOUT_CELLS = ["open_notebook", "list_notebooks", "kernel_status", "inspect_variables", "verify_notebook"];
 
 /** Anything about a run other than that it went well. */
 export function outcomeOf(reply: string): Mark | undefined {
   return OUTCOMES.find(([pattern]) => pattern.test(reply))?.[1];
 }
 
+export function verdictOf(reply: string): Mark | undefined {
+  return VERDICTS.find(([pattern]) => pattern.test(reply))?.[1];
+}
+
+/** The cells that the call made stale. */
+export function staleIn(reply: string): { index: number; id: string }[] {
+  const line = /^Now stale: .*/m.exec(reply)?.[0] ?? "";
+  return [...line.matchAll(/cell \[(\d+)\] id=(\S+)/g)].map(([, index, id]) => ({ index: Number(index), id }));
+}
+
 export function cellsOf(tool: string, reply: string): CardCell[] {
-  if (["open_notebook", "list_notebooks", "kernel_status"].includes(tool)) return [];
+  if (WITHOUT_CELLS.includes(tool)) return [];
   const cells = new Map<string | undefined, CardCell>();
   let cell: CardCell | undefined;
   let part: "source" | "diff" | "output" = "output";

@@ -43,7 +43,7 @@ export const cardStyles = css`
     font-size: 11px;
     line-height: 18px;
   }
-  .mark.failed {
+  .mark:is(.failed, .differs) {
     color: var(--danger);
     background: color-mix(in srgb, var(--danger) 10%, transparent);
   }
@@ -57,6 +57,14 @@ export const cardStyles = css`
   }
   .heading {
     min-height: 24px;
+    font-size: 12px;
+  }
+  .stale {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0;
+    padding-block: 2px;
     font-size: 12px;
   }
   .heading .open {
