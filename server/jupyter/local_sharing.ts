@@ -73,9 +73,7 @@ export class LocalSharing {
       const server = this.#joined?.server;
       if (server && await server.sessionFor(key) === false) {
         await this.#leave({ save: false });
-        // The kernel itself would go on trying to reach the server for a while.
-        const isLost = slot.kernel?.sharedWith && !isRunning(server.running);
-        if (isLost) await this.#notebook.stopKernel("ended with its Jupyter Server");
+        if (slot.kernel?.sharedWith && !isRunning(server.running)) await this.#giveUpKernel();
       }
       // An editor that has the notebook runs its cells itself.
       if (!this.#joined && !this.#notebook.isAttached) {
@@ -129,6 +127,14 @@ export class LocalSharing {
           "stop: true; the next run joins it.",
       );
     }
+  }
+
+  /** The kernel itself would go on trying to reach its server for a while. */
+  async #giveUpKernel(): Promise<void> {
+    const reason = "ended with its Jupyter Server";
+    await this.#notebook.stopKernel(reason);
+    // The slot takes a shared kernel that it lets go of to live on.
+    this.#notebook.slot.lastExit = reason;
   }
 
   async #leave(options: { save: boolean }): Promise<void> {
