@@ -38,6 +38,8 @@ productTest("files stay here and kernels run on the gateway, which alone sees th
   assert.match(status, /^python3: Python 3 \(ipykernel\) \(kernelspec\)$/m);
   const local = await (await box.agent({ env })).run(path, "dict(__import__('os').environ)");
   assert.match(local, /KERNEL_USERNAME/);
+  await (await box.agent()).call("open_notebook", { path: "warmed.ipynb", create: true });
+  assert.ok((await agent.run("warmed.ipynb", "1")).includes(`on ${url}`));
   assert.ok(!JSON.stringify([ran, verified, malformed, status, box.text(path), await box.status()]).includes(token));
 
   const client = { grant: { gateway: withToken, env: {} }, root: { path: box.root } };

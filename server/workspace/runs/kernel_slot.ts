@@ -46,6 +46,9 @@ export class KernelSlot {
 
   /** The kernel, started with this client's environment if there is none. */
   ensure(client: Client, onProgress?: (message: string) => void): Promise<Kernel> {
+    // One that was only warmed for another client must not decide on which machine this client's code runs.
+    const isElsewhere = this.startedBy?.grant.gateway !== client.grant.gateway && !this.kernel?.sharedWith;
+    if (isElsewhere && this.isOccupied && this.isUnused) this.stop("was replaced");
     if (this.kernel) return Promise.resolve(this.kernel);
     this.#onProgress = onProgress ?? this.#onProgress;
     if (this.#starting) {
