@@ -1,40 +1,29 @@
 /// <reference lib="dom" />
-import { html, LitElement, nothing, type PropertyValues } from "lit";
-import { customElement, property, state } from "lit/decorators.js";
+import { html, nothing, type PropertyValues } from "lit";
+import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Undo2 } from "lucide";
 import type { CellView, EntryView } from "../../../server/present/history.ts";
-import type { PanelContext } from "../context.ts";
 import { diffStyles, diffView } from "../diff.ts";
 import { icon } from "../icon.ts";
-import { reloader } from "../reloader.ts";
 import { controls } from "../theme.ts";
 import { describeError, showError, toast } from "../toast.ts";
 import { entryItem } from "./history_entry.ts";
 import { historyStyles } from "./history_styles.ts";
+import { Inspector } from "./inspector.ts";
 import { deedText, historyText, partText } from "./text.ts";
 
 const OLDER_AT_ONCE = 20;
 const SUMMARISED_CELLS = 3;
-const RELOAD_GAP_MS = 400;
 const RUN_COUNT_HUNK = /^@@ execution_count @@(\n[-+].*)*/m;
 
 /** Who changed what in a notebook. It reloads when `version` changes, and fires `nb-reveal` with `{ cellId }`. */
 @customElement("nb-history")
-export class History extends LitElement {
+export class History extends Inspector {
   static override styles = [controls, historyStyles, diffStyles];
-
-  @property({ attribute: false })
-  accessor context!: PanelContext;
-  @property()
-  accessor path = "";
-  @property({ attribute: false })
-  accessor version: unknown;
 
   @state()
   private accessor entries: readonly EntryView[] | undefined;
-  @state()
-  private accessor failure: unknown;
   /** The entry that is unfolded, with its diffs once they have come. */
   @state()
   private accessor opened: EntryView | undefined;
@@ -42,20 +31,15 @@ export class History extends LitElement {
   /** The host lists only the latest entries. Older ones are asked for singly, and all are kept here. */
   readonly #known = new Map<number, EntryView>();
   #firstEntry = Infinity;
-  /** A cell that streams changes the version many times a second, so loads are spaced out. */
-  readonly #load = reloader(this, RELOAD_GAP_MS, async () => {
-    try {
-      await this.#fetch();
-      this.failure = undefined;
-      if (this.opened) await this.#unfold(this.opened);
-    } catch (error) {
-      this.failure = error;
-    }
-  });
 
   override willUpdate(changed: PropertyValues): void {
     if (changed.has("path")) this.#known.clear();
-    if (changed.has("path") || changed.has("version")) void this.#load();
+    super.willUpdate(changed);
+  }
+
+  protected override async load(): Promise<void> {
+    await this.#fetch();
+    if (this.opened) await this.#unfold(this.opened);
   }
 
   /** One entry with its diffs, or else the latest without. */
@@ -90,7 +74,7 @@ export class History extends LitElement {
     this.renderRoot.querySelector<HTMLElement>("[aria-expanded=true]")?.focus();
     try {
       await this.context.api.call("notebook_history", { path: this.path, entry, restore: true });
-      await this.#load();
+      await this.reload();
     } catch (error) {
       const { code, message: detail } = error as { code?: string; message: string };
       if (code !== "revision_conflict") return showError(this, error);

@@ -4,8 +4,9 @@ import { customElement, property, state } from "lit/decorators.js";
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type IconNode } from "lucide";
 import type { TablePage, Unavailable } from "../../../server/workspace/variables.ts";
 import { icon } from "../../kit/icon.ts";
+import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
-import { Inspector, inspectorStyles } from "./inspector.ts";
+import { inspectorStyles } from "./styles.ts";
 import { variablesText } from "./text.ts";
 
 const ROWS = 50;

@@ -8,8 +8,9 @@ import type { VariablesReport } from "../../../server/present/variables.ts";
 import type { Variable, VariableDetail } from "../../../server/workspace/variables.ts";
 import "../../kit/dialog.ts";
 import { icon } from "../../kit/icon.ts";
+import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
-import { Inspector, inspectorStyles } from "./inspector.ts";
+import { inspectorStyles } from "./styles.ts";
 import "./table.ts";
 import { variablesText } from "./text.ts";
 

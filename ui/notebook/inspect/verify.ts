@@ -11,9 +11,11 @@ import {
 } from "../../../server/workspace/verify/report.ts";
 import { diffStyles, diffView } from "../../kit/diff.ts";
 import { icon } from "../../kit/icon.ts";
+import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
+import type { Cell } from "../model/cell.ts";
 import type { Session } from "../session.ts";
-import { Inspector, inspectorStyles } from "./inspector.ts";
+import { inspectorStyles } from "./styles.ts";
 import { verdictText, verifyText } from "./text.ts";
 
 const SIGNS: Record<Verdict, IconNode> = {
@@ -135,6 +137,7 @@ export class Verify extends Inspector {
     const { report, context } = this;
     const text = verifyText(context.language);
     const isRunning = report?.state === "running";
+    const present = new Map(this.session.model.cells.map((cell, index) => [cell.id, { cell, index }]));
     const button = html`
       <button class=${isRunning ? "" : "primary"} @click=${() => isRunning ? this.#stop() : this.#start()}>
         ${isRunning ? text.stop : report ? text.again : text.start}
@@ -147,7 +150,11 @@ export class Verify extends Inspector {
       </div>
       <div class="scroller">
         ${this.renderFailure()}
-        <ul>${repeat(report?.cells ?? [], ({ id }) => id, (finding) => this.#row(finding))}</ul>
+        <ul>${repeat(
+          report?.cells ?? [],
+          ({ id }) => id,
+          (finding) => this.#row(finding, present.get(finding.id)),
+        )}</ul>
       </div>
     `;
   }
@@ -176,12 +183,11 @@ export class Verify extends Inspector {
     `;
   }
 
-  #row({ id, index, verdict, detail, diff, traceback }: CellFinding): unknown {
+  #row({ id, index, verdict, detail, diff, traceback }: CellFinding, now?: { cell: Cell; index: number }): unknown {
     const { language } = this.context;
     const text = verifyText(language);
-    const { model, frame } = this.session;
-    const cell = model.cell(id);
-    const number = (cell ? frame.list?.layout.indexOf(cell) ?? index : index) + 1;
+    const cell = now?.cell;
+    const number = (now?.index ?? index) + 1;
     const reveal = () => this.dispatchEvent(new CustomEvent("nb-reveal", { detail: { cellId: id } }));
     const fullError = html`
       <details>

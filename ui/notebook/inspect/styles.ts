@@ -1,41 +1,4 @@
-/// <reference lib="dom" />
-import { css, html, LitElement, nothing, type PropertyValues } from "lit";
-import { property, state } from "lit/decorators.js";
-import type { PanelContext } from "../../kit/context.ts";
-import { reloader } from "../../kit/reloader.ts";
-import { describeError } from "../../kit/toast.ts";
-
-const RELOAD_GAP_MS = 200;
-
-/** A view of something that the host is asked for, and asked again whenever `version` changes. */
-export abstract class Inspector extends LitElement {
-  @property({ attribute: false })
-  accessor context!: PanelContext;
-  @property()
-  accessor path = "";
-  @property({ attribute: false })
-  accessor version: unknown;
-  @state()
-  protected accessor failure: unknown;
-
-  protected readonly reload: () => Promise<void> = reloader(
-    this,
-    RELOAD_GAP_MS,
-    () => this.load().then(() => this.failure = undefined, (error) => this.failure = error),
-  );
-
-  protected abstract load(): Promise<void>;
-
-  override willUpdate(changed: PropertyValues): void {
-    if (changed.has("path") || changed.has("version")) void this.reload();
-  }
-
-  protected renderFailure(): unknown {
-    if (!this.failure) return nothing;
-    const { message, detail } = describeError(this.failure, this.context.language);
-    return html`<p class="note failure" role="alert">${message}<small lang="en">${detail}</small></p>`;
-  }
-}
+import { css } from "lit";
 
 export const inspectorStyles = css`
   :host {
