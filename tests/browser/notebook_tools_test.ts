@@ -71,3 +71,9 @@ panelTest("an export has the latest typing, and overwrites nothing", async (pane
   assert.match(box.text("n 2.html"), /a_typed/);
   assert.equal(box.text("n.html"), "mine");
 });
+
+panelTest("nothing of the board is offered when its tools are left out", async (panel) => {
+  await openCells(panel, ["a"]);
+  await button(panel.page, "Delete cell").waitFor();
+  await becomes(() => panel.page.getByRole("button", { name: /\bboard/i }).count(), 0);
+}, { args: ["--tools", "notebook"] });

@@ -11,7 +11,8 @@ import { toast } from "../kit/toast.ts";
 import "../notebook/notebook.ts";
 import type { Notebook, NotebookStatus } from "../notebook/notebook.ts";
 import { Beside } from "./beside.ts";
-import { type Desk, folderName } from "./desk.ts";
+import type { Desk } from "./desk.ts";
+import { DropZone } from "./drop_zone.ts";
 import "./files.ts";
 import type { Files } from "./files.ts";
 import { logo } from "./logo.ts";
@@ -22,7 +23,6 @@ import { tabMenu } from "./tab_bar.ts";
 import { type Tab, TabSet } from "./tab_set.ts";
 import { shellText } from "./text.ts";
 import { checkUnloadedTabs } from "./unloaded_tabs.ts";
-import { carriesFiles, uploadFiles } from "./upload.ts";
 import "./welcome.ts";
 
 /**
@@ -36,8 +36,6 @@ export class App extends Shell implements Desk {
 
   @state()
   accessor folder = ROOT;
-  @state()
-  private accessor isDropping = false;
   @query("nb-files")
   private accessor files!: Files | null;
 
@@ -45,6 +43,7 @@ export class App extends Shell implements Desk {
   readonly tabs: TabSet = new TabSet(() => this.requestUpdate());
   readonly #side = new SideBar(this);
   readonly #beside = new Beside(this);
+  readonly #drops = new DropZone(this);
   #host?: string;
   #announced?: string | null;
 
@@ -188,32 +187,11 @@ export class App extends Shell implements Desk {
     else this.#focusStage();
   }
 
-  /** Files are caught even when read-only, or the browser would leave the page to show them. */
-  #onDragOver(event: DragEvent): void {
-    const isOurs = carriesFiles(event) && !event.defaultPrevented;
-    this.isDropping = isOurs && !this.context.readOnly;
-    if (!isOurs) return;
-    event.preventDefault();
-    event.dataTransfer!.dropEffect = this.isDropping ? "copy" : "none";
-  }
-
-  /** Heard before an editor under the pointer, which would paste the file's text though the hint promised an upload. */
-  #onDrop(event: DragEvent): void {
-    if (!this.isDropping) return;
-    this.isDropping = false;
-    event.preventDefault();
-    event.stopPropagation();
-    void uploadFiles(this, [...event.dataTransfer!.files]);
-  }
-
   override render(): unknown {
     const { isOpen, isDrawer } = this.#side;
     return html`
-      <div class="frame ${isDrawer ? "narrow" : ""}" @keydown=${this.#onKey} @dragover=${this.#onDragOver}
-        @dragleave=${() => this.isDropping = false} @drop=${{
-          handleEvent: (event: DragEvent) => this.#onDrop(event),
-          capture: true,
-        }}>
+      <div class="frame ${isDrawer ? "narrow" : ""}" @keydown=${this.#onKey} @dragover=${this.#drops.onOver}
+        @dragleave=${this.#drops.onLeave} @drop=${this.#drops.onDrop}>
         ${isOpen ? this.#sideBar() : nothing}
         ${isOpen && isDrawer ? html`<div class="scrim" @click=${this.#hideFiles}></div>` : nothing}
         <div class="work" role=${this.settingsMenu ? "main" : nothing} ?inert=${isOpen && isDrawer}>
@@ -311,9 +289,7 @@ export class App extends Shell implements Desk {
         ${repeat(loaded, ({ id }) => id, (tab) => this.#notebook(tab, tab === active))}
         ${!active && this.#host ? html`<nb-welcome .desk=${this} .context=${this.context}></nb-welcome>` : nothing}
         ${isBoardShown || this.tabs.find(BOARD)?.isLoaded ? board() : nothing}
-        ${this.isDropping
-          ? html`<div class="drop-hint">${text.dropToUpload(folderName(this.context, this.folder))}</div>`
-          : nothing}
+        ${this.#drops.hint()}
       </div>
     `;
   }

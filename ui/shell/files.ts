@@ -2,26 +2,14 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import {
-  ChevronRight,
-  ChevronsUpDown,
-  Ellipsis,
-  Folder,
-  FolderPlus,
-  HardDrive,
-  type IconNode,
-  NotebookText,
-  Plus,
-  Server,
-  Upload,
-} from "lucide";
+import { ChevronRight, Ellipsis, Folder, FolderPlus, type IconNode, NotebookText, Plus, Upload } from "lucide";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { openMenu } from "../kit/menu.ts";
 import { controls } from "../kit/theme.ts";
 import { timeAgo } from "../kit/time.ts";
-import { describeError, showError } from "../kit/toast.ts";
+import { describeError } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import * as actions from "./file_actions.ts";
 import { filesStyles } from "./files_styles.ts";
@@ -29,6 +17,7 @@ import { createFolder, deleteFolder, folderMenu, renameFolder } from "./folder_a
 import { FolderListing } from "./folder_listing.ts";
 import { kernelMark, type KernelState, markStyles } from "./marks.ts";
 import { folderOf, isTop, ROOT, serverOf, trailTo } from "./paths.ts";
+import { sourceButton } from "./source_button.ts";
 import type { Tab } from "./tab_set.ts";
 import { fileText, shellText } from "./text.ts";
 import { carriesFiles, chooseAndUpload, uploadFiles } from "./upload.ts";
@@ -178,7 +167,7 @@ export class Files extends LitElement {
         @input=${(event: Event) => this.filter = (event.target as HTMLInputElement).value}>
     `;
     return html`
-      ${this.#source()}${this.context.readOnly ? nothing : this.#tools()}
+      ${sourceButton(this.desk)}${this.context.readOnly ? nothing : this.#tools()}
       <nav aria-label=${text.location} @keydown=${this.#onFolderKey}>
         ${trailTo(this.folder).map((folder) => this.#crumb(folder))}
       </nav>
@@ -189,24 +178,6 @@ export class Files extends LitElement {
         </ul>
         ${shown.length === 0 ? this.#note() : nothing}
       </div>
-    `;
-  }
-
-  #source(): unknown {
-    const text = fileText(this.context.language);
-    const server = serverOf(this.folder);
-    const choose = ({ currentTarget }: Event): void => {
-      const anchor = currentTarget as Element;
-      // The press that closes the menu must not open it again.
-      if (anchor.ariaExpanded === "true") return;
-      import("./sources.ts").then(({ chooseSource }) => chooseSource(this.desk, anchor))
-        .catch((error) => showError(this, error));
-    };
-    return html`
-      <button class="quiet source" aria-haspopup="menu" @click=${choose}>
-        ${icon(server ? Server : HardDrive)}<span class="visually-hidden">${text.source}</span>
-        <span class="name">${server ?? text.thisFolder}</span>${icon(ChevronsUpDown, 13)}
-      </button>
     `;
   }
 
