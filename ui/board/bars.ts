@@ -26,6 +26,7 @@ export function topBar(session: Session): unknown {
   const { model, text } = session;
   return html`
     <div class="top">
+      <h1 class="visually-hidden">${text.board}</h1>
       <button class="quiet canvases" aria-haspopup="menu" aria-label=${text.canvasNamed(model.facts.canvas)}
         @click=${opensMenu(() => canvasItems(session))}>
         <span>${model.facts.canvas}</span>${icon(ChevronDown, 14)}

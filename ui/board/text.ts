@@ -44,6 +44,7 @@ export const text = defineText({
   settings: ["Settings", "设置"],
   help: ["Keyboard shortcuts", "键盘快捷键"],
 
+  board: ["Note board", "便签板"],
   loading: ["Opening the board…", "正在打开便签板…"],
   canvasNamed: [(name: string) => `Canvas: ${name}`, (name: string) => `画布：${name}`],
   canvasHint: [

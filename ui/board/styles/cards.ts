@@ -1,5 +1,6 @@
 import { css } from "lit";
 
+/** Cards have no shadow, since blurring it is over half of what painting one costs. */
 export const cardStyles = css`
   .card {
     position: absolute;
@@ -12,7 +13,6 @@ export const cardStyles = css`
     border: 1px solid var(--nb-border);
     border-radius: 10px;
     background: var(--paper, var(--nb-bg));
-    box-shadow: 0 1px 2px rgb(20 28 45 / 0.08);
   }
   .card[data-colored] {
     border-color: color-mix(in srgb, var(--tint) 55%, var(--nb-bg));
@@ -22,7 +22,6 @@ export const cardStyles = css`
     padding-block: 0;
     border-color: transparent;
     background: none;
-    box-shadow: none;
   }
   .card.bare[data-colored] {
     background: color-mix(in srgb, var(--tint) 16%, transparent);
@@ -39,7 +38,6 @@ export const cardStyles = css`
   }
   .card.unsaved {
     border-style: dashed;
-    box-shadow: none;
   }
   .card .title {
     display: -webkit-box;
