@@ -67,6 +67,10 @@ export class ControllerKernel implements Kernel {
     if (type === "kernel_info_request") return { language_info: { name: this.#language } };
     const expressions = Object.entries(content.user_expressions as Record<string, string> | undefined ?? {});
     if (expressions.length === 0) return { status: "error" };
+    // The Jupyter extension would ask a person who is working alone for consent, out of the blue.
+    if (this.#live.lastUsed <= this.#tab.openedAt) {
+      throw new Failure("kernel_unavailable", "No client has used this notebook yet. Call open_notebook first.");
+    }
     const values = expressions.map(async ([name, expression]) => {
       const text = `__import__("builtins").repr(${expression})`;
       const code = `__import__("IPython.display").display.display({"text/plain": ${text}}, raw=True)`;

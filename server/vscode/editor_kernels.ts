@@ -71,8 +71,11 @@ export class EditorKernels implements KernelProvider {
 
   /** Hears that the person has picked a controller. */
   async selectionChanged(wasOwn: boolean, client: Client): Promise<void> {
+    // VS Code also takes the selection from an untitled notebook as it closes, and then this call fails.
+    if (wasOwn) await this.#tab.call("controllers").then(() => this.#tab.call("controllers"));
     const { selection } = this.#tab.state;
     const { slot } = this.#live;
+    if (this.#live.backend.kernels !== this) return;
     // A selection that only now came to light is no reason to end a kernel that holds the agent's work.
     const isOutdated = selection === "own" ? this.isOthers : !this.isOthers && (wasOwn || slot.isUnused);
     if (slot.kernel && isOutdated) await this.#live.stopKernel(REPLACED);

@@ -29,6 +29,7 @@ export class EditorStore implements Store {
   readonly #watchers = new Set<() => void>();
   #isDirty: boolean;
   #looksChanged = true;
+  #isInStep = false;
 
   constructor(tab: Tab, onSaveState: () => void) {
     this.#tab = tab;
@@ -62,7 +63,11 @@ export class EditorStore implements Store {
 
   async snapshot(known?: Notebook): Promise<Notebook> {
     this.#looksChanged = false;
-    const pulled = await this.#tab.call("pull", { whole: !this.mirror.notebook });
+    const whole = !this.#isInStep;
+    // An answer that never arrives takes its changes with it.
+    this.#isInStep = false;
+    const pulled = await this.#tab.call("pull", { whole });
+    this.#isInStep = true;
     this.setDirty(pulled.isDirty);
     for (const [key, listener] of this.diverted) {
       const json = pulled.cells[key];

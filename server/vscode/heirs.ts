@@ -2,13 +2,19 @@
 import { delay } from "../delay.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { OpenNotebook } from "./open_notebook.ts";
+import { OWN_CONTROLLER } from "./protocol.ts";
 
 /** How far apart the closing of an untitled notebook and the opening of its file may be. */
 const SAVE_AS_MS = 5_000;
 const LOOK_AGAIN_MS = 50;
 
+/** Another extension's kernel is that extension's to keep. */
+function hasVariables({ slot }: LiveNotebook): boolean {
+  return !slot.isUnused && !slot.kernel?.sharedWith;
+}
+
 export async function passKernel(from: LiveNotebook, to: LiveNotebook): Promise<void> {
-  if (from.slot.isUnused || !to.slot.isUnused || from.queue.active.length > 0 || to.queue.active.length > 0) return;
+  if (!hasVariables(from) || !to.slot.isUnused || from.queue.active.length > 0 || to.queue.active.length > 0) return;
   await to.slot.takeOver(from.slot);
 }
 
@@ -16,12 +22,16 @@ export async function passKernel(from: LiveNotebook, to: LiveNotebook): Promise<
 export async function endUntitled(live: LiveNotebook, open: () => Iterable<OpenNotebook>): Promise<void> {
   const closedAt = Date.now();
   const sources = new Set(live.document.known?.cells.map(({ source }) => source).filter((source) => source.trim()));
-  const isHeir = ({ tab, openedAt, live: { document } }: OpenNotebook): boolean =>
-    tab.state.file !== undefined && openedAt > closedAt - SAVE_AS_MS &&
+  const isHeir = ({ tab, live: { document } }: OpenNotebook): boolean =>
+    tab.state.file !== undefined && tab.openedAt > closedAt - SAVE_AS_MS &&
     document.known?.cells.some(({ source }) => sources.has(source)) === true;
-  while (!live.slot.isUnused && live.queue.active.length === 0 && Date.now() < closedAt + SAVE_AS_MS) {
+  while (hasVariables(live) && live.queue.active.length === 0 && Date.now() < closedAt + SAVE_AS_MS) {
     const heir = [...open()].find(isHeir);
-    if (heir) await passKernel(live, heir.live);
+    if (heir) {
+      await passKernel(live, heir.live);
+      heir.tab.tell("select", { id: OWN_CONTROLLER });
+      break;
+    }
     await delay(LOOK_AGAIN_MS);
   }
   await live.stopKernel("was shut down when its untitled notebook was closed");

@@ -25,7 +25,6 @@ const rivals = new WeakMap<LiveNotebook, Set<OpenNotebook>>();
 export class OpenNotebook {
   readonly tab: Tab;
   readonly live: LiveNotebook;
-  readonly openedAt = Date.now();
   hold?: Hold;
   readonly #person: Client;
   readonly #rivals: Set<OpenNotebook>;
@@ -91,6 +90,8 @@ export class OpenNotebook {
     this.hold = { store, kernels, runs, detach };
     live.saver.leastIntervalMs = OUTPUT_INTERVAL_MS;
     live.document.read().then(() => this.#followSelection(false), () => {});
+    // Without the notebench kernel selected, each new output of a run under way would replace its whole cell.
+    if (live.queue.runningStep) tab.tell("findKernel", { wantsOwn: true });
   }
 
   async #leave(): Promise<void> {

@@ -1,11 +1,27 @@
+import { Failure } from "../failure.ts";
 import type { Args, Peer, Result } from "./peer.ts";
 import type { HostCalls, NotebookState, WindowCalls } from "./protocol.ts";
 
 export type WindowPeer = Peer<WindowCalls, HostCalls>;
 
+/** A window can stop answering without closing, as a remote one does when its browser loses the network. */
+const PATIENCE_MS = 40_000;
+/** These take as long as the code, or the person, does. */
+const UNHURRIED: readonly (keyof WindowCalls)[] = ["execute", "evaluate", "restart", "ask"];
+
+function unlessOverdue<T>(answer: Promise<T>): Promise<T> {
+  const { promise, resolve, reject } = Promise.withResolvers<T>();
+  const message = "The VS Code window that has the notebook open does not answer, and may still act on this call. " +
+    "Ask the person to look at it, then call open_notebook.";
+  const timer = setTimeout(() => reject(new Failure("locked", message)), PATIENCE_MS);
+  answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  return promise;
+}
+
 /** One notebook in one window, as the window last described it. */
 export class Tab {
   readonly peer: WindowPeer;
+  readonly openedAt = Date.now();
   state: NotebookState;
 
   constructor(peer: WindowPeer, state: NotebookState) {
@@ -17,7 +33,8 @@ export class Tab {
     name: Name,
     args?: Omit<Args<WindowCalls[Name]>, "uri">,
   ): Promise<Result<WindowCalls[Name]>> {
-    return this.peer.call(name, { ...args, uri: this.state.uri } as Args<WindowCalls[Name]>);
+    const answer = this.peer.call(name, { ...args, uri: this.state.uri } as Args<WindowCalls[Name]>);
+    return UNHURRIED.includes(name) ? answer : unlessOverdue(answer);
   }
 
   /** A call whose outcome is of no use to the caller. */

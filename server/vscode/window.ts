@@ -129,7 +129,8 @@ export class Window implements Editor {
     const key = state.file && canonicalPath(state.file);
     if (key && !/\.ipynb$/i.test(key)) return undefined;
     const path = key && this.#person.reaches(key) ? key : this.#loose.add(state);
-    const notebook = new OpenNotebook(new Tab(this.#peer, state), this.#live(path), this.#person);
+    const live = this.#live(path);
+    const notebook = new OpenNotebook(new Tab(this.#peer, state), live, this.#person);
     this.#open.set(state.uri, notebook);
     return notebook;
   }

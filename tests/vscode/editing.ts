@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
 import { idsIn } from "../support/product.ts";
-import { PNG, untilClosed, untilOpen, windowTest } from "./shared_window.ts";
+import { untilClosed, untilOpen } from "./rig.ts";
+import { PNG, windowTest } from "./shared_window.ts";
 
 const printed = (text) => ({ execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text: [text] }] });
 
@@ -12,7 +13,7 @@ windowTest("tools and the panel act on unsaved edits, and leave the file alone",
   const onDisk = box.text(path);
   await window.open(path);
   await untilOpen(agent, path);
-  const events = await service.events(`${path}`);
+  const events = await service.events(`notebook=${path}`);
   await agent.call("open_notebook", { path });
   await window.enter("a = 1");
   await window.page.keyboard.type("00");
@@ -29,7 +30,7 @@ windowTest("tools and the panel act on unsaved edits, and leave the file alone",
   await window.page.keyboard.type("7");
   await window.shows(path, "sources", ["😀 = a = 1007", "b = 2"]);
   const viaStdio = await (await box.agent()).call("read_notebook", { path });
-  assert.match(viaStdio, /a = 1007[^]*is unsaved in VS Code/);
+  assert.match(viaStdio, /is unsaved in VS Code[^]*a = 1007/);
   await agent.call("export_notebook", { path, format: "script" });
   await agent.call("manage_notebook", { path, action: "copy", to: "copy.ipynb" });
   assert.match(box.text("unsaved.py"), /a = 1007/);

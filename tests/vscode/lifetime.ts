@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
-import { OTHER, OWN, untilClosed, untilOpen, waitsFor, windowTest } from "./shared_window.ts";
+import { OTHER, OWN, untilClosed, untilOpen } from "./rig.ts";
+import { waitsFor, windowTest } from "./shared_window.ts";
 
 windowTest("VS Code's own agent is offered the server, and connects to it", async ({ window }) => {
   await window.setting("chat.disableAIFeatures", false);
@@ -97,3 +98,19 @@ windowTest("of two windows the one with edits holds a notebook, and one that clo
   await agent.call("wait_for_run", { path });
   assert.equal(box.shown(path, 2), "started\nended\n");
 });
+
+windowTest(
+  "closing the last window hands its notebooks back, and ends its endpoint",
+  async ({ box, window, write }) => {
+    const path = write("last.ipynb", "kept = 1");
+    const agent = await box.agent();
+    await window.open(path, OWN);
+    await untilOpen(agent, path);
+    await agent.call("execute_cells", { all: true });
+    await window.page.goto("about:blank");
+    await untilClosed(agent, path);
+    assert.match(await agent.run(path, "kept + 1"), /^Saved[^]*^2$/m);
+    assert.equal(box.shown(path, 1), "2");
+    await becomes(async () => JSON.stringify(await box.status()).includes("notebench serve"), false);
+  },
+);

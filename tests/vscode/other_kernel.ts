@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
-import { OTHER, OWN, PNG, untilOpen, waitsFor, windowTest } from "./shared_window.ts";
+import { OTHER, OWN, untilOpen } from "./rig.ts";
+import { PNG, waitsFor, windowTest } from "./shared_window.ts";
 
 function otherTest(name, body) {
   windowTest(name, async (context) => {
@@ -10,7 +11,7 @@ function otherTest(name, body) {
   });
 }
 
-const WHOSE = "print('own' if 'get_ipython' in dir() else 'other')";
+const WHOSE = "print('other' if 'print' in dir() else 'own')";
 
 otherTest(
   "with no kernel chosen the reply says what to do, and choosing spares the notebook in front",
@@ -77,7 +78,7 @@ otherTest(
     // Its summary says "succeeded" from the last run until the new one begins.
     await agent.edit(path, { op: "update", cellId: "c1", source: "import time; time.sleep(0.2); print(22)" });
     assert.match(await agent.call("execute_cells", { path, cellIds: ["c1"] }), /count=5[^]*^22$/m);
-    assert.match(await agent.call("open_notebook", { path }), /id=c1 .*\bran\b/);
+    assert.match(await agent.call("open_notebook", { path }), /id=c1 .*\(fresh/);
     await window.open(path);
     await window.output("22");
     await window.screenshot("other-kernel");
@@ -95,7 +96,7 @@ otherTest("another extension's kernel is interrupted and restarted, and the pers
   await window.open(path, OTHER);
   await untilOpen(agent, path);
   await window.command("notebook.cell.execute", { ranges: [{ start: 0, end: 1 }] });
-  await becomes(() => agent.call("open_notebook", { path }), /id=c0 .*\bran\b/);
+  await becomes(() => agent.call("open_notebook", { path }), /id=c0 .*\(fresh/);
 
   await agent.start(path, `print('started')\n${waitsFor(box, "never")}`);
   assert.match(await agent.call("kernel_status", { path }), /kernel busy, running/);

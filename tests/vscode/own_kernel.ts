@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
 import { assertValid } from "../support/notebooks.ts";
 import { idsIn } from "../support/product.ts";
-import { OWN, PNG, untilClosed, untilOpen, waitsFor, windowTest } from "./shared_window.ts";
+import { OWN, untilClosed, untilOpen } from "./rig.ts";
+import { PNG, waitsFor, windowTest } from "./shared_window.ts";
 
 windowTest("editor, agent and panel share the notebench kernel, before and after the tab", async (context) => {
   const { box, window, service, agent, write } = context;
@@ -12,11 +13,11 @@ windowTest("editor, agent and panel share the notebench kernel, before and after
   await untilOpen(agent, path);
 
   await window.enter("mine = early");
-  await window.page.keyboard.press("Control+Enter");
+  await window.page.locator(".monaco-list-row.focused .run-button-container .codicon-notebook-execute").click();
   await window.output("person 21");
   await window.shows(path, "results", [null, true]);
   // The person's own run is theirs to save.
-  assert.match(await agent.call("read_notebook", { path }), /person 21[^]*is unsaved in VS Code/);
+  assert.match(await agent.call("read_notebook", { path }), /is unsaved in VS Code[^]*person 21/);
   assert.deepEqual(box.cells(path)[1].outputs, []);
   await window.command("workbench.action.files.save");
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { becomes } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
-import { untilClosed, untilOpen, windowTest } from "./shared_window.ts";
+import { untilClosed, untilOpen } from "./rig.ts";
+import { windowTest } from "./shared_window.ts";
 
 const insert = (source) => ({ operations: [{ op: "insert", source }] });
 

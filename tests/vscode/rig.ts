@@ -11,6 +11,9 @@ import { COMMAND, Sandbox, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 import { CODE_SERVER, packExtensions } from "./install.ts";
 
+export const OWN = "notebench.notebench/notebench";
+export const OTHER = "fixture.fixture/plain";
+
 const PATIENCE_MS = 30_000;
 
 const SETTINGS = {
@@ -25,6 +28,7 @@ const SETTINGS = {
   "workbench.reduceMotion": "on",
   "chat.disableAIFeatures": true,
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "files.autoSave": "off",
   "editor.quickSuggestions": { other: "off" },
   "security.workspace.trust.startupPrompt": "never",
@@ -66,6 +70,14 @@ export class Window {
   async port() {
     await this.statusBar.getByText(/:\d+/).waitFor();
     return Number(/:(\d+)/.exec(await this.statusBar.innerText())[1]);
+  }
+
+  /** Trusts the workspace, and waits for the extension to start. */
+  async trust() {
+    await this.command("workbench.trust.manage");
+    await this.page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
+    await this.port();
+    await this.page.locator(".monaco-modal-editor-block .codicon-close").first().click();
   }
 
   /** The endpoint, by the config that a click on the status bar copies. */
@@ -158,14 +170,14 @@ export class Rig {
       return response;
     });
     driver.unref();
-    const settings = { ...SETTINGS };
-    Deno.mkdirSync(join(home, "User"), { recursive: true });
+    const write = (name, content) => box.path(box.write(join("..", "editor", name), content));
+    write("User/settings.json", SETTINGS);
     if (!Deno.env.get("NOTEBENCH_VSIX")) {
       const script = `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} "$@"\n`;
-      Deno.writeTextFileSync(settings["notebench.executable"] = join(home, "from-source"), script, { mode: 0o755 });
+      const executable = write("from-source", script);
+      Deno.chmodSync(executable, 0o755);
+      write("Machine/settings.json", { "notebench.executable": executable });
     }
-    Deno.writeTextFileSync(join(home, "User", "settings.json"), JSON.stringify(settings));
-    Deno.writeTextFileSync(join(home, "config.yaml"), "auth: none\n");
     const env = {
       DENO_DIR: JSON.parse(await output(Deno.execPath(), ["info", "--json"])).denoDir,
       ...box.env,
@@ -177,7 +189,7 @@ export class Rig {
     };
     const [node, ...common] = [
       ...CODE_SERVER,
-      `--config=${join(home, "config.yaml")}`,
+      `--config=${write("config.yaml", "auth: none\n")}`,
       `--user-data-dir=${home}`,
       `--extensions-dir=${join(home, "extensions")}`,
       "--disable-telemetry",
@@ -219,6 +231,18 @@ export class Rig {
     await page.locator(".statusbar").waitFor();
     return new Window(this.box, page, await this.#arrival.promise);
   }
+}
+
+async function openPaths(agent) {
+  return (await agent.json("kernel_status")).notebooks.filter(({ editor }) => editor).map(({ path }) => path);
+}
+
+export function untilOpen(agent, path) {
+  return until(async () => (await openPaths(agent)).includes(path), `${path} to be open`);
+}
+
+export function untilClosed(agent, path) {
+  return until(async () => !(await openPaths(agent)).includes(path), `${path} to be closed`);
 }
 
 async function output(program, args, env = undefined) {

@@ -1,11 +1,8 @@
 /** VS Code takes long to start, so all tests use one window, and each leaves it without tabs. */
 import { join } from "node:path";
 import { code, notebook } from "../support/notebooks.ts";
-import { until } from "../support/product.ts";
 import { Rig } from "./rig.ts";
 
-export const OWN = "notebench.notebench/notebench";
-export const OTHER = "fixture.fixture/plain";
 export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 
 const PATIENCE_MS = 120_000;
@@ -29,10 +26,7 @@ async function start() {
     })),
     hasHost: [...Deno.readDirSync(box.folder)].some(({ name }) => name === "home"),
   };
-  await window.command("workbench.trust.manage");
-  await window.page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
-  await window.port();
-  await window.page.locator(".monaco-modal-editor-block .codicon-close").first().click();
+  await window.trust();
   await window.closeAll();
   const service = await window.service();
   return { rig, box, window, service, whileUntrusted };
@@ -58,18 +52,6 @@ export function windowTest(name, body) {
 }
 
 Deno.test.afterAll(() => rig?.box.close());
-
-async function openPaths(agent) {
-  return (await agent.json("kernel_status")).notebooks.filter(({ editor }) => editor).map(({ path }) => path);
-}
-
-export function untilOpen(agent, path) {
-  return until(async () => (await openPaths(agent)).includes(path), `${path} to be open`);
-}
-
-export function untilClosed(agent, path) {
-  return until(async () => !(await openPaths(agent)).includes(path), `${path} to be closed`);
-}
 
 /** Python that goes on once the test has written this file. */
 export function waitsFor(box, name) {
