@@ -124,13 +124,20 @@ class Relay:
             self._forward(message, execution)
         for message, execution in self._received(self._process.shell):
             if execution:
+                self._give_up_before(execution.id)
                 execution.reply = message["content"]
             elif (id := self._ids.pop(_parent_id(message), None)) is not None:
+                self._give_up_before(id)
                 self._host.send({"type": message["msg_type"], "content": message["content"], "id": id})
             elif message["msg_type"] == "kernel_info_reply":
                 self._implementation = str(message["content"].get("implementation"))
         if self._execution:
             self._finish(self._execution)
+
+    def _give_up_before(self, answered: int) -> None:
+        """A kernel answers in turn, and need not answer a kind of request that it does not know."""
+        for msg_id in [msg_id for msg_id, id in self._ids.items() if id < answered]:
+            self._host.send({"type": "unknown_reply", "content": {"status": "error"}, "id": self._ids.pop(msg_id)})
 
     def _on_output(self, message: Json, execution: Execution | None) -> None:
         self._hears_output = True

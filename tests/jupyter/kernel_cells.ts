@@ -22,8 +22,10 @@ display({"application/json": {"float": 1.0, "big": 2**63 - 1}}, raw=True)`,
   kernel.send({ type: "comm_msg", content: { comm_id, data: {} }, buffers });
   const echoed = await cell.until(({ type }) => type === "comm_msg");
   assert.deepEqual([echoed.content.data, echoed.buffers], [{ é: 1 }, buffers.map((buffer) => buffer.toReversed())]);
+  const unknown = kernel.request("unknown_request", {});
   const { matches } = await kernel.request("complete_request", { code: "ech", cursor_pos: 3 });
   assert.ok(matches.includes("echo"), String(matches));
+  assert.equal((await unknown).status, "error");
   const help = startCell(kernel, "len?");
   await help.reply;
   assert.match(help.shown.join(), /^display_data: .*Return the number of items/s);

@@ -135,7 +135,16 @@ export class Conversation {
       this.#onOutput = exchange?.onOutput ?? this.#onOutput;
       if (exchange?.onOutput || type !== "execute_input") this.#onOutput?.(message);
     }
+    if (exchange && channel === "shell") this.#giveUpBefore(exchange);
     exchange?.hear(message);
+  }
+
+  /** A kernel need not answer a kind of request that it does not know. */
+  #giveUpBefore(answered: Exchange): void {
+    for (const earlier of this.#exchanges.values()) {
+      if (earlier === answered) return;
+      if (!earlier.onOutput) earlier.settle();
+    }
   }
 
   #noticeEnd({ type, channel, header, parent, content }: WireMessage): boolean {

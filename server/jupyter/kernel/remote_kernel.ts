@@ -138,8 +138,11 @@ export class RemoteKernel implements Kernel {
   /** Requests other than executions change nothing, so one that was lost is simply made again. */
   async #ask(type: string, content: Content): Promise<Content> {
     for (let attempt = 0; attempt < REQUEST_ATTEMPTS; attempt++) {
-      const reply = await this.#conversation.ask(type, content).done;
+      const exchange = this.#conversation.ask(type, content);
+      const reply = await exchange.done;
       if (reply) return reply;
+      // Only this one is required of every kernel.
+      if (!exchange.gap && type !== "kernel_info_request") return { status: "error" };
     }
     throw new Failure("kernel_unavailable", `The kernel does not answer ${type}. Try again, or restart it.`);
   }

@@ -23,7 +23,7 @@ export interface Kernelspec {
   readonly prefix?: string;
 }
 
-function userDataFolder(env: Env): string[] {
+export function userDataFolder(env: Env): string[] {
   if (env.JUPYTER_DATA_DIR) return [env.JUPYTER_DATA_DIR];
   if (WINDOWS) return under(env.APPDATA, "jupyter");
   if (MACOS) return under(homeFolder(env), "Library", "Jupyter");
