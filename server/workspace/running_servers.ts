@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { signature } from "../files/stat.ts";
 import { attempt, namesIn, readRecord } from "../kernels/python/files.ts";
+import { userDataFolder } from "../kernels/python/kernelspecs.ts";
 import { homeFolder, MACOS, normalizeEnv, under, WINDOWS } from "../kernels/python/platform.ts";
 import type { Env } from "../kernels/python/request.ts";
 import { canonicalPath } from "./root.ts";
@@ -18,17 +19,15 @@ export interface RunningServer {
   readonly version?: string;
 }
 
-/** The second on macOS and Windows is Jupyter's default under JUPYTER_PLATFORM_DIRS, which MCP clients strip. */
+/** Jupyter's data folder under JUPYTER_PLATFORM_DIRS, where that differs. MCP clients strip the variable itself. */
+function platformDataFolder(env: Env): string[] {
+  if (WINDOWS) return under(env.LOCALAPPDATA, "jupyter");
+  return MACOS ? under(homeFolder(env), "Library", "Application Support", "jupyter") : [];
+}
+
 function runtimeFolders(env: Env): string[] {
   if (env.JUPYTER_RUNTIME_DIR) return [env.JUPYTER_RUNTIME_DIR];
-  const home = homeFolder(env);
-  const data = env.JUPYTER_DATA_DIR
-    ? [env.JUPYTER_DATA_DIR]
-    : WINDOWS
-    ? [...under(env.APPDATA, "jupyter"), ...under(env.LOCALAPPDATA, "jupyter")]
-    : MACOS
-    ? [...under(home, "Library", "Jupyter"), ...under(home, "Library", "Application Support", "jupyter")]
-    : under(env.XDG_DATA_HOME || under(home, ".local", "share")[0], "jupyter");
+  const data = [...userDataFolder(env), ...env.JUPYTER_DATA_DIR ? [] : platformDataFolder(env)];
   return data.map((folder) => join(folder, "runtime"));
 }
 
