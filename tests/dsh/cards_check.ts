@@ -34,6 +34,11 @@ pageTest("cards in a narrow window", async (dsh, page, test) => {
     await asksAbout("Restart kernel", call("restart_kernel", { path, runAll: true }), SOURCES);
   });
 
+  await test.step("a verification, and a run of what is stale, show every cell that may run", async () => {
+    await asksAbout("Verify notebook", call("verify_notebook", { path }), SOURCES);
+    await asksAbout("Run cells", call("execute_cells", { path, stale: true }), SOURCES);
+  });
+
   await test.step("a small edit that runs shows the whole of its cell", async () => {
     const operations = [{ op: "replace", cellId: "c2", oldText: "2", newText: "3" }];
     await asksAbout("Edit notebook", call("edit_notebook", { path, operations, run: true }), [SOURCES[1], "-2+3"]);

@@ -35,6 +35,9 @@ harnessTest("the headless profile", async (dsh, test) => {
       call("restart_kernel", { path }),
       call("open_notebook", { path, kernel: PYTHON }),
       call("wait_for_run", { path, input: "" }),
+      call("execute_cells", { path, stale: true }),
+      call("verify_notebook", { path }),
+      call("inspect_variables", { path, name: "plt" }),
     ];
     const results = await dsh.headless(calls, { DSH_PERMISSION_MODE: "workspace-write", PATH });
     assert.deepEqual(results.map((text) => /permission_denied.*nobody to ask/.test(text)), calls.map(() => true));
@@ -51,6 +54,17 @@ harnessTest("the headless profile", async (dsh, test) => {
     // Only a new session is told again which kernel it has.
     assert.match(results[2], /^Kernel: [^]*^42$/m);
     assert.equal(dsh.box.text("used"), "configured\n");
+  });
+
+  await test.step("without DSH's query service, the conversation tools say so, and still read this one", async () => {
+    dsh.patch([{ id: "session-query-sqlite", disabled: true }]);
+    const [listed, other, own] = await dsh.headless([
+      call("noteboard_sessions"),
+      call("noteboard_read_session", { sessionId: "another" }),
+      call("noteboard_read_session"),
+    ]);
+    for (const refusal of [listed, other]) assert.match(refusal, /^Error: .*lacks its sessionQuery service/);
+    assert.match(JSON.parse(own).messages[0].text, /^CALL noteboard_sessions/);
   });
 
   await test.step("a binary that fails is reported, and the turn goes on without it", async () => {

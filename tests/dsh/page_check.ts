@@ -5,7 +5,7 @@ import type { Locator, Page } from "playwright-core";
 import { becomes, button, cell, editor } from "../browser/notebook_page.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { call } from "./rig.ts";
-import { card, pageTest, photograph, say } from "./rig_page.ts";
+import { card, composer, pageTest, photograph, say } from "./rig_page.ts";
 
 const PATH = "sales.ipynb";
 const TABLE =
@@ -15,7 +15,6 @@ const CHART = 'import plotly.express as px\npx.line(sales, x="month", y="units",
 
 const insert = (source: string) => ({ op: "insert", source });
 const chooser = (page: Page): Locator => page.getByRole("combobox", { name: "Notebook folder" });
-const composer = (page: Page): Locator => page.locator("[data-composer-seat] textarea");
 
 async function runNewCell(page: Page, after: number, source: string): Promise<Locator> {
   await editor(page, after).click();
@@ -122,6 +121,21 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
     await run.getByRole("button", { name: "Show 2 more" }).click();
     await run.getByText("print(5)").waitFor();
     assert.equal(await page.locator("nb-notebook").count(), 1, "A panel in use is left on its notebook.");
+  });
+
+  await test.step("cards name the cells that became stale, and say whether a notebook reproduces", async () => {
+    const path = "stale.ipynb";
+    dsh.box.write(`north/${path}`, notebook([code("rate = 1"), code("rate * 2")]));
+    const operations = [{ op: "replace", cellId: "c0", oldText: "1", newText: "2" }];
+    await turn(
+      call("execute_cells", { path, all: true }),
+      call("edit_notebook", { path, operations, run: true }),
+      call("verify_notebook", { path }),
+    );
+    const stale = card(page, "Edit notebook").locator("section", { hasText: "Now stale" });
+    await stale.getByRole("button", { name: "Open cell 2" }).waitFor();
+    await card(page, "Verify notebook").locator("header").getByText("Does not reproduce").waitFor();
+    await photograph(page, "stale-and-verify");
   });
 
   await test.step("the panel takes room from the conversation, and can be resized or fill the window", async () => {

@@ -6,6 +6,7 @@ interface Message {
 }
 
 export interface ModelRequest {
+  readonly model: string;
   readonly messages: Message[];
   readonly tools?: { function: { name: string; description: string; parameters: object } }[];
 }
@@ -31,6 +32,10 @@ export class ScriptedModel {
   readonly requests: ModelRequest[] = [];
   /** For each turn that reached its answer, the results of its calls as the model read them. */
   readonly turns: string[][] = [];
+  readonly distilRequests: ModelRequest[] = [];
+  distilled = "";
+  /** What it says at the end of a turn. */
+  answer = "Done.";
   readonly #server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const delta = this.#next(await request.json());
     const choices = [{ index: 0, delta, finish_reason: "tool_calls" in delta ? "tool_calls" : "stop" }];
@@ -45,6 +50,10 @@ export class ScriptedModel {
 
   #next(request: ModelRequest): object {
     const { messages, tools } = request;
+    if (textOf(messages[0]).startsWith("Distil the passage")) {
+      this.distilRequests.push(request);
+      return { content: this.distilled };
+    }
     if (!tools) return { content: "Notebook work" };
     this.requests.push(request);
     // DSH adds user messages of its own after the person's.
@@ -53,7 +62,7 @@ export class ScriptedModel {
     const results = messages.slice(start).filter(({ role }) => role === "tool").map(textOf);
     if (results.length >= script.length) {
       this.turns.push(results);
-      return { content: "Done." };
+      return { content: this.answer };
     }
     const end = script.findIndex(([, word], at) => at > results.length && word === "CALL");
     const calls = script.slice(results.length, end < 0 ? undefined : end).map(([, , name, args], index) => (

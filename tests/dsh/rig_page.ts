@@ -43,9 +43,11 @@ export async function say(page: Page, ...lines: string[]): Promise<void> {
   await composer.press("Enter");
 }
 
+export const composer = (page: Page): Locator => page.locator("[data-composer-seat] textarea");
+
 /** The latest tool card with this title. */
 export function card(page: Page, title: string): Locator {
-  return page.locator("notebench-card", { hasText: title }).last();
+  return page.locator("notebench-card, notebench-board-card", { hasText: title }).last();
 }
 
 /** For looking at, when NOTEBENCH_SCREENSHOTS names a folder. */
@@ -54,5 +56,5 @@ export async function photograph(page: Page, name: string): Promise<void> {
   if (!folder) return;
   // DSH fades its side bar in on a timer.
   await page.waitForTimeout(500);
-  await page.screenshot({ path: join(folder, `${name}.png`), animations: "disabled" });
+  await page.screenshot({ path: join(folder, `${name}.png`), animations: "allow" });
 }

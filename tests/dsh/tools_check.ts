@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { idsIn, until } from "../support/product.ts";
+import { boardToolTitles } from "../../ui/plugins/dsh/client/board/text.ts";
+import { toolTitles } from "../../ui/plugins/dsh/client/text.ts";
+import { effectOf } from "../../ui/plugins/dsh/permissions.ts";
+import { code, notebook } from "../support/notebooks.ts";
+import { idsIn, isAlive, until } from "../support/product.ts";
 import { call, create, harnessTest, runCell, scratch } from "./rig.ts";
 
 const PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2]);";
@@ -25,7 +29,7 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
   });
 
   await test.step("the model is offered the binary's own definitions, and its skill", async () => {
-    const agent = await dsh.box.agent();
+    const agent = await dsh.box.agent({ args: ["--tools=notebook,board"] });
     const { tools } = await agent.client.listTools();
     const offered = new Map(dsh.model.requests.at(-1)!.tools!.map((tool) => [tool.function.name, tool.function]));
     assert.ok(tools.length > 0);
@@ -33,8 +37,11 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
       const known = name === "run_code" ? "run_notebook_code" : name;
       assert.deepEqual(offered.get(known), { name: known, description, parameters });
     }
+    assert.deepEqual(tools.map(({ name }) => name).filter((name) => effectOf(name, {}) === "unknown"), []);
+    const titled = { ...toolTitles("en"), ...boardToolTitles("en"), run_code: "" };
+    assert.deepEqual(tools.filter(({ name }) => !(name in titled)), [], "Each tool has a card.");
     const [skill] = await dsh.turn(first, call("skill", { name: "notebook-workflow" }));
-    assert.match(skill, /use run_notebook_code, which leaves no cell/);
+    assert.match(skill, /run_notebook_code tries an idea without a cell/);
   });
 
   await test.step("a text-only model gets a figure's file and summary, and the page its meta", async () => {
@@ -107,6 +114,16 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
     assert.match((await dsh.turn(first, call("kernel_status", { path })))[0], /kernel busy/);
     dsh.box.write("north/go", "");
     assert.match(await other.call("wait_for_run", { path }), /^spared$/m);
+  });
+
+  await test.step("Stop ends a verification, and leaves the notebook's own kernel alone", async () => {
+    const slow = "import os, time\nopen('verifying', 'w').write(str(os.getpid()))\ntime.sleep(600)";
+    dsh.box.write("north/slow.ipynb", notebook([code(slow)]));
+    await dsh.send(first, call("verify_notebook", { path: "slow.ipynb" }));
+    await until(() => existsSync(`${north.path}/verifying`) && dsh.box.text("north/verifying") !== "");
+    await dsh.rpc("session.cancel", { sessionId: first });
+    await until(() => !isAlive(dsh.box.text("north/verifying")));
+    assert.match((await dsh.turn(first, call("inspect_variables", { path })))[0], /where.*'north'/);
   });
 
   await test.step("after the host dies, the model is told and can go on", async () => {

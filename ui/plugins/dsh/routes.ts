@@ -2,9 +2,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
+import { Failure } from "../../../server/failure.ts";
+import { htmlAsMarkdown } from "../../../server/present/outputs/html.ts";
 import { distil, listModels } from "./board/distil.ts";
 import { guard, Refusal } from "./guard.ts";
-import type { Context } from "./harness.ts";
+import type { Arguments, Context } from "./harness.ts";
 import { listRoots } from "./roots.ts";
 import type { Server } from "./server.ts";
 import type { Servers } from "./servers.ts";
@@ -13,13 +15,33 @@ import type { Settings } from "./settings.ts";
 const ASSET = /^\/notebench(?:\/w\/\w+)?(\/assets\/[\w.-]+)$/;
 /** `login` is left out because its answer is the token. */
 const API = /^\/notebench\/w\/(\w+)(\/api\/(?!login$)\w+)$/;
-const LARGEST_PASSAGE_BYTES = 1_000_000;
+const LARGEST_PASSAGE_BYTES = 4_000_000;
 /** DSH's cookies, and whatever else the browser adds, stay here. */
 const FORWARDED_HEADERS = ["accept-encoding", "content-length", "content-type", "if-none-match", "x-notebench-client"];
 
 function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
   response.end(JSON.stringify(body));
+}
+
+/** For the routes that work on a passage of a conversation. `left` fires when the page stops waiting. */
+async function answerPost(
+  request: IncomingMessage,
+  response: ServerResponse,
+  work: (body: Arguments | undefined, left: AbortSignal) => unknown,
+): Promise<void> {
+  if (request.method !== "POST") throw new Refusal(405, "invalid_arguments", "This route takes only POST.");
+  if (!(Number(request.headers["content-length"]) <= LARGEST_PASSAGE_BYTES)) {
+    throw new Refusal(413, "too_large", "The passage is too long. Select less.");
+  }
+  const leaving = new AbortController();
+  response.on("close", () => leaving.abort());
+  try {
+    sendJson(response, 200, await work(await json(request) as Arguments, leaving.signal));
+  } catch (error) {
+    const isBadInput = error instanceof SyntaxError || error instanceof Failure;
+    throw isBadInput ? new Refusal(400, "invalid_arguments", error.message) : error;
+  }
 }
 
 /** Resolves when the response has begun. From then on, either side's leaving ends the other. */
@@ -66,20 +88,6 @@ export class Routes {
     }
   }
 
-  async #distil(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.method !== "POST") throw new Refusal(405, "invalid_arguments", "This route takes only POST.");
-    if (!(Number(request.headers["content-length"]) <= LARGEST_PASSAGE_BYTES)) {
-      throw new Refusal(413, "too_large", "This is too long to distil. Select less.");
-    }
-    const leaving = new AbortController();
-    response.on("close", () => leaving.abort());
-    const body = await json(request).catch(() => undefined);
-    const note = await distil(this.#ctx, body, leaving.signal).catch((error) => {
-      throw error.code === "invalid_arguments" ? new Refusal(400, error.code, error.message) : error;
-    });
-    sendJson(response, 200, note);
-  }
-
   async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, search } = new URL(request.url!, "http://localhost");
     const asset = ASSET.exec(pathname)?.[1];
@@ -94,7 +102,12 @@ export class Routes {
       return sendJson(response, 200, { roots, defaultKey: roots[0]?.key, error: await this.#start() });
     }
     if (pathname === "/notebench/models") return sendJson(response, 200, await listModels(this.#ctx));
-    if (pathname === "/notebench/distil") return await this.#distil(request, response);
+    if (pathname === "/notebench/distil") {
+      return await answerPost(request, response, (body, left) => distil(this.#ctx, body, left));
+    }
+    if (pathname === "/notebench/markdown") {
+      return await answerPost(request, response, (body) => htmlAsMarkdown(String(body?.html ?? ""), "person").text);
+    }
     const [, key, path] = API.exec(pathname) ?? [];
     const root = roots.find((one) => one.key === key);
     if (!root) throw new Refusal(404, "not_found", "There is no such route or workspace.");

@@ -44,6 +44,8 @@ export function callApi<Answer>(rootKey: string, name: string, input: object): P
   return post(`${baseUrlOf(rootKey)}api/${name}`, input);
 }
 
+export const markdownOf = (html: string): Promise<string> => post("/notebench/markdown", { html });
+
 export function distil(text: string, settings: BoardSettings, signal?: AbortSignal): Promise<Distilled> {
   return post("/notebench/distil", { text, settings }, signal);
 }

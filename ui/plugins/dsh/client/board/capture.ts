@@ -7,6 +7,7 @@ import type { Page } from "../page.ts";
 import { callApi, distil, type Root } from "../routes.ts";
 import { pluginText } from "../text.ts";
 import type { Passage } from "./chat.ts";
+import { asMarkdown } from "./selection_markdown.ts";
 import { boardText } from "./text.ts";
 
 /** A note's source quotes this much. Both ends are kept, and they find the passage again. */
@@ -47,7 +48,7 @@ export async function keep(page: Page, capture: Capture, how: "save" | "distil")
   try {
     const content = how === "distil" ? await distil(passage.text, settings, wanted.signal) : {
       title: oneLine(/\S.*/.exec(passage.text)![0], 60),
-      body: passage.isCode ? fenced(passage.text) : passage.text,
+      body: await asMarkdown(passage.copy) || fenced(passage.text),
     };
     const { note } = await callApi<NoteChanged>(root.key, "board_new_note", { ...content, source });
     const open = () => page.showBoard({ rootKey: root.key, noteId: note.id });

@@ -2,6 +2,7 @@
 /** DSH's chat as rows in the page, each of which stands for an event of the conversation's log. */
 import type { ChatSession } from "../dsh.ts";
 import type { Page } from "../page.ts";
+import { copyOf, elementOf, type SelectionCopy } from "./selection_markdown.ts";
 
 const ROW = "[data-chat-flow-key]";
 const PATIENCE_MS = 15_000;
@@ -11,11 +12,9 @@ export interface Passage {
   readonly sessionId: string;
   readonly seq?: number;
   readonly text: string;
-  readonly isCode: boolean;
+  readonly copy: SelectionCopy;
   readonly range: Range;
 }
-
-const elementOf = (node: Node): Element | null => node instanceof Element ? node : node.parentElement;
 
 export const chatRows = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>(ROW)];
 
@@ -33,8 +32,7 @@ export function selectedPassage(page: Page): Passage | undefined {
   if (!key) return undefined;
   // An interrupted answer is placed between two events.
   const seq = sessionOf(page, sessionId)?.getSnapshot().chat?.nodes.get(key)?.anchorSeq;
-  const isCode = Boolean(elementOf(range.commonAncestorContainer)?.closest("pre"));
-  return { sessionId, seq: seq && Math.floor(seq), text: isCode ? selection.toString() : text, isCode, range };
+  return { sessionId, seq: seq && Math.floor(seq), text, copy: copyOf(range, text), range };
 }
 
 /** Gives undefined if DSH takes too long. It has no event for React having drawn something. */

@@ -78,9 +78,11 @@ export async function openConversation(page: Page, source: NoteSource, origin: O
   const notice = (words: string): Notice => ({ words, actions: [{ label: text.back, run: goBack }], onEnd: leave });
   const shown = page.notices.show(notice(text.finding));
   visit.signal.addEventListener("abort", shown.end);
-  // The way back means nothing once the person has gone elsewhere.
-  page.addEventListener("change", () => page.sessionId !== sessionId && leave(), { signal: visit.signal });
-  page.addEventListener("board-shown", leave, { signal: visit.signal });
   const outcome = await showPassage(page, { ...source, sessionId }, visit.signal).catch(() => "notFound" as const);
   shown.replace(notice(text[outcome]));
+  // The way back means nothing once the person has gone elsewhere. Until now, it was we who changed the page.
+  const leaveIfGone = (): unknown => page.sessionId !== sessionId && leave();
+  page.addEventListener("change", leaveIfGone, { signal: visit.signal });
+  page.addEventListener("board-shown", leave, { signal: visit.signal });
+  leaveIfGone();
 }

@@ -45,7 +45,7 @@ export function notesOf(reply: string, args: Arguments): CardNote[] {
     return {
       id,
       title: String(written.title || (parsed(quotedTitle) ?? "")),
-      excerpt: excerpt ?? (typeof written.body === "string" ? written.body : undefined),
+      excerpt: excerpt ?? [written.body, written.notebook].find((text) => typeof text === "string"),
       color: NOTE_COLORS.find((color) => color === (listedColor ?? written.color ?? args.color)),
       tags: Array.isArray(tags) ? tags.map(String) : [],
     };
