@@ -44,8 +44,8 @@ export const text = defineText({
   settings: ["Settings", "设置"],
   help: ["Keyboard shortcuts", "键盘快捷键"],
 
-  board: ["Note board", "便签板"],
-  loading: ["Opening the board…", "正在打开便签板…"],
+  board: ["Note board", "看板"],
+  loading: ["Opening the board…", "正在打开看板…"],
   canvasNamed: [(name: string) => `Canvas: ${name}`, (name: string) => `画布：${name}`],
   canvasHint: [
     "Arrow keys select, Enter opens, and ? lists all keys.",
@@ -59,7 +59,7 @@ export const text = defineText({
   view: ["View", "视图"],
   selection: ["Selection", "所选项"],
   selected: [(count: number) => `${count} selected`, (count: number) => `已选择 ${count} 项`],
-  moreForBoard: ["More for the board", "便签板的更多操作"],
+  moreForBoard: ["More for the board", "看板的更多操作"],
   moreForSelection: ["More for the selection", "所选项的更多操作"],
   emptyCanvas: ["This canvas is empty", "画布还是空的"],
   emptyAdvice: [
