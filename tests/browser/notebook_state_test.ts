@@ -18,6 +18,7 @@ panelTest("cells say whether they are up to date and why not, and just the stale
   await editor(page, 1).fill("a = 10");
   await cell(page, 1).getByText("Edited since it ran").waitFor();
   await press(page, "Control+Enter");
+  await becomes(counts, [5, 2, 3, 4]);
   await cell(page, 1).getByText("Up to date").waitFor();
   await cell(page, 2).getByText("Stale: a changed").waitFor();
   await cell(page, 3).getByText(/^Stale/).waitFor();

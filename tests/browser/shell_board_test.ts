@@ -34,8 +34,8 @@ panelTest("a cell and an output are pinned, and the board leads back from its ta
   await becomes(() => axeFindings(page), []);
   await editor(page, 2).fill("typed = 'just now'");
   await press(page, "Escape", "p");
-  await cards.getByText("just now").first().waitFor({ state: "attached" });
-  await press(page, "End");
+  await toast(page, "just now").getByRole("button", { name: "Show" }).click();
+  await board.locator(".card[data-selected]", { hasText: "just now" }).waitFor();
 
   await page.setViewportSize({ width: 360, height: 700 });
   await board.waitFor({ state: "detached" });
@@ -43,7 +43,8 @@ panelTest("a cell and an output are pinned, and the board leads back from its ta
   await page.waitForURL(/\?path=%3Aboard$/);
   await page.reload();
   await becomes(() => tabNames(page), ["n", "Board"]);
-  await cards.filter({ hasText: "just now" }).getByRole("button", { name: "Open the cell" }).dispatchEvent("click");
+  await board.getByRole("button", { name: /^Fit/ }).click();
+  await cards.filter({ hasText: "just now" }).getByRole("button", { name: "Open the cell" }).click();
   await cell(page, 2).and(page.locator(".current")).waitFor();
   await tab(page, "Board").click({ button: "middle" });
   await board.waitFor({ state: "detached" });

@@ -30,8 +30,9 @@ function listed(names: readonly string[]): string {
   return [...names.slice(0, MOST_NAMES), ...names.length > MOST_NAMES ? ["…"] : []].join(", ");
 }
 
-export function freshnessMark({ text }: Session, { state, staleNames, run }: Cell): unknown {
-  switch (state) {
+export function freshnessMark({ text }: Session, { state, staleNames, run, draft }: Cell): unknown {
+  // The host cannot know of typing that has not reached it.
+  switch (draft && (state === "fresh" || state === "ran") ? "edited since it ran" : state) {
     case "fresh":
       return !run?.failed && mark("fresh", CircleCheck, text.fresh, text.freshWhy);
     case "not run on this kernel":

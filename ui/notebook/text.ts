@@ -232,7 +232,7 @@ export const text = defineText({
     "此笔记本所在的服务器未连接。请用文件列表上方的按钮，以相同名称连接。",
   ],
   serverFailed: [
-    "Its server does not give this notebook now. It will show again once it does.",
+    "This notebook cannot be read from its server now. It catches up once it can.",
     "暂时无法从服务器获取此笔记本，恢复后会自动显示。",
   ],
   saveAgain: ["Save it again", "重新保存"],
