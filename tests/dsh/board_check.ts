@@ -51,6 +51,7 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
     for (const skill of skills) assert.match(skill, /noteboard_query/);
     const offered = dsh.model.requests.at(-1)!.tools!.filter((tool) => /^(noteboard|canvas)_/.test(tool.function.name));
     assert.equal(offered.length, 12);
+    await page.locator('[data-slot="sidebar"]').getByText("Notebook work").waitFor();
   });
 
   await test.step("selected text is saved with where it came from", async () => {
@@ -147,15 +148,16 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
     await api("noteboard_create", {
       notes: ["Long A", "Long B"].map((title) => ({ title, body: "word ".repeat(3_300) })),
     });
+    await becomes(() => composer(page).inputValue(), "");
     await attach("Long A");
-    await attach("Long B");
     const complaint = page.getByText(/have 33,\d+ characters, and at most 32,000/);
-    await complaint.waitFor();
+    await Promise.all([complaint.waitFor(), attach("Long B")]);
     await photograph(page, "board-too-long");
     const asked = dsh.model.requests.length;
-    await complaint.evaluate((element) => element.textContent = "");
-    await composer(page).press("Enter");
-    await complaint.waitFor();
+    // DSH's toast from the click must not pass for the one from sending.
+    await complaint.evaluateAll((toasts) => toasts.forEach((toast) => toast.textContent = ""));
+    await Promise.all([complaint.waitFor(), composer(page).press("Enter")]);
+    await composer(page).and(page.locator(":read-write")).waitFor();
     assert.equal(await composer(page).inputValue(), "@Long A @Long B ");
     await composer(page).press("End");
     for (const _ of ["space", "bubble"]) await composer(page).press("Backspace");
@@ -192,7 +194,11 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
   });
 
   await test.step("the panel's source picker keeps to this machine", async () => {
-    assert.equal((await api("list_servers")).onlyNearby, true);
+    await button(page, "Fill the window").click();
+    await page.getByRole("button", { name: /^Source:/ }).click();
+    await page.getByRole("menu").getByText("Connect to a server…").click();
+    await page.getByText("only servers on this machine can be connected").waitFor();
+    await page.keyboard.press("Escape");
     await button(page, "Close the notebook panel").click();
   });
 

@@ -47,6 +47,16 @@ harnessTest("the plugin's routes", async (dsh, test) => {
     assert.deepEqual(dsh.box.cells("work/made.ipynb"), []);
   });
 
+  await test.step("distilling is guarded too, and refuses what is no request for it", async () => {
+    const distil = `${dsh.url}notebench/distil`;
+    assert.equal((await ask(distil, { ...JSON_TYPE, origin: "null" }, "{}")).status, 403);
+    assert.equal((await ask(distil)).status, 405);
+    for (const body of ["{", "null", '{"text":" "}']) {
+      assert.equal((await ask(distil, JSON_TYPE, body)).status, 400, body);
+    }
+    assert.deepEqual(dsh.model.distilRequests, []);
+  });
+
   await test.step("assets are also given to a frame with no origin, but not to another origin", async () => {
     const { status, body } = await ask(asset, { origin: "null", "sec-fetch-site": "cross-site" });
     assert.deepEqual([status, /\bmount\b/.test(body)], [200, true]);

@@ -63,6 +63,7 @@ export class BoardTabView extends TabView {
 
   /** A notebook may stay open beside the board. */
   override firstUpdated(): void {
+    this.page.notices.sweep();
     this.page.dispatchEvent(new Event("board-shown"));
   }
 }

@@ -27,7 +27,13 @@ export class Notices {
     this.#onChange = onChange;
   }
 
+  /** Ends those that would end by themselves. */
+  sweep(): void {
+    for (const { notice, end } of this.shown) if (notice.lastsMs) end();
+  }
+
   show(first: Notice): ShownNotice {
+    this.sweep();
     const entry: ShownNotice = {
       notice: first,
       replace: (notice) => {
