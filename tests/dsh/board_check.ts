@@ -185,6 +185,7 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
     await created.getByText("Duplicates skipped: 1").waitFor();
     for (const title of ["Find notes", "Find conversations"]) await card(page, title).getByText(title).click();
     await becomes(() => card(page, "Find notes").locator(".note").count(), 2);
+    await card(page, "Find notes").locator(".excerpt").getByText(FINDING).waitFor();
     await card(page, "Find conversations").locator(".rows").getByText("Notebook work").waitFor();
     await photograph(page, "board-cards");
     await button(page, "Open note The rate").click();

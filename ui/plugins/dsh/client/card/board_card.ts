@@ -11,6 +11,10 @@ import { CallCard, textsAmong } from "./call_card.ts";
 const FIRST_SHOWN = 6;
 const EXCERPT = 200;
 
+/** Without the commonest of Markdown's marks. */
+const plainStart = (markdown: string): string =>
+  oneLine(markdown, EXCERPT).replace(/\\([^\w\s]|_)|\*\*|`+|^#+ /g, "$1");
+
 const styles = css`
   .notes {
     grid-template-columns: repeat(auto-fill, minmax(190px, 1fr));
@@ -118,7 +122,7 @@ export class BoardCard extends CallCard {
       <button class="note" style="--tint: ${TINTS[color]}" aria-label=${text.openNamed(title)}
         @click=${() => this.#open(id)}>
         <span class="title clipped">${title || text.untitled}</span>
-        ${excerpt ? html`<span class="excerpt muted">${oneLine(excerpt, EXCERPT)}</span>` : nothing}
+        ${excerpt ? html`<span class="excerpt muted">${plainStart(excerpt)}</span>` : nothing}
         ${chips.length > 0 ? html`<span class="tags">${chips}</span>` : nothing}
       </button>
     `;
