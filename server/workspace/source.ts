@@ -18,6 +18,8 @@ export interface Source {
   /** The path by which replies name a key. */
   show(key: string): string;
   backendFor(key: string): Backend;
+  /** Lets go of what it holds open, once no client reaches it. */
+  close?(): void;
   /** Missing where there is nothing but open notebooks, as in an editor. */
   readonly files?: Files;
 }

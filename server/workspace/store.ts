@@ -24,6 +24,8 @@ export interface Store {
   looksChanged(known: Notebook): boolean;
   /** Makes all the changes, or none. Gives undefined if the notebook is no longer `base`. */
   apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined>;
+  /** Shows others which cell is running, or that none is. Often called again with the same one. */
+  showRunning?(cellId: string | undefined): void;
   /** Calls back whenever a new snapshot may differ, until the returned function is called. */
   watch(onChange: () => void): () => void;
 }
