@@ -60,6 +60,9 @@ async function main(all: string[]): Promise<number> {
     case "host":
       await (await import("./server/host/listen.ts")).runHost();
       return 0;
+    case "reaper":
+      await (await import("./server/jupyter/kernel/reaper.ts")).runReaper();
+      return 0;
     case "run": {
       const parameter = { type: "string", short: "p", multiple: true } as const;
       const { values, positionals } = parse(

@@ -71,7 +71,7 @@ function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
   }
   const idleSeconds = Number(grant.env.NOTEBENCH_IDLE_SECONDS || NaN);
   return {
-    grant: { ...grant, noWarming: options.embedded },
+    grant: { ...grant, isEmbedded: options.embedded },
     hostname,
     port: port === undefined ? undefined : Number(port),
     tls: cert && key ? { cert: readPem(cert, "--tls-cert"), key: readPem(key, "--tls-key") } : undefined,

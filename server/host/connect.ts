@@ -1,18 +1,11 @@
 import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
-import { envWithoutToken } from "../secrets.ts";
 import { Channel, type Hello } from "./channel.ts";
 import { type HostAddress, RuntimeFiles } from "./runtime_file.ts";
+import { spawnSelf } from "./self.ts";
 
 const PATIENCE_MS = 30_000;
 const MAX_FAILED_STARTS = 3;
-
-/** Asked now, because once an update has replaced the file, Linux answers with a name that does not exist. */
-const PROGRAM = Deno.execPath();
-/** A bundle needs no deno.json, and must not pick up one that lies above it. */
-const PROGRAM_ARGS = Deno.build.standalone
-  ? []
-  : ["run", "-A", ...Deno.mainModule.endsWith(".ts") ? [] : ["--no-config"], Deno.mainModule];
 
 /** Connects to the user's host, if one is running. */
 export function connectToRunningHost(hello: Hello): Promise<Channel | undefined> {
@@ -23,7 +16,7 @@ export function connectToRunningHost(hello: Hello): Promise<Channel | undefined>
 export async function connectToHost(hello: Hello): Promise<Channel> {
   let failures = 0;
   return (await connect(hello, async (files) => {
-    if (await startHost(files) || ++failures < MAX_FAILED_STARTS) return true;
+    if (await startHost() || ++failures < MAX_FAILED_STARTS) return true;
     throw new Failure(
       "host_unavailable",
       `The host does not start. See ${files.log}, or run \`notebench host\` to watch.`,
@@ -63,20 +56,8 @@ async function greet({ port, clientSecret, hostSecret }: HostAddress, hello: Hel
 }
 
 /** Resolves when the new process listens, or has ended; false if it failed. */
-async function startHost(files: RuntimeFiles): Promise<boolean> {
-  const env = envWithoutToken();
-  // The host works in another folder, so as to hold none of the user's, and a relative home would move with it.
-  if (env.NOTEBENCH_HOME) env.NOTEBENCH_HOME = Deno.realPathSync(env.NOTEBENCH_HOME);
-  const child = new Deno.Command(PROGRAM, {
-    args: [...PROGRAM_ARGS, "host"],
-    cwd: files.folder,
-    env,
-    clearEnv: true,
-    detached: true,
-    stdin: "null",
-    stdout: "piped",
-    stderr: "null",
-  }).spawn();
+async function startHost(): Promise<boolean> {
+  const child = spawnSelf("host", { stdin: "null", stdout: "piped" });
   const reader = child.stdout.getReader();
   const { done } = await reader.read();
   reader.cancel();

@@ -8,8 +8,8 @@ export interface Grant {
   /** Without it, the tools depend on whether the root has a board. */
   readonly tools?: readonly ToolSet[];
   readonly readOnly: boolean;
-  /** Only a run starts a kernel. For an application that asks before code runs, since starting Python runs some. */
-  readonly noWarming?: boolean;
+  /** An application holds the token and asks before code runs. Starting Python runs some, so only a run does that. */
+  readonly isEmbedded?: boolean;
   readonly python?: string;
   /** The URL of a Jupyter gateway, which then runs the kernels of local notebooks. */
   readonly gateway?: string;

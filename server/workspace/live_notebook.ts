@@ -57,6 +57,7 @@ export class LiveNotebook {
     this.queue = new RunQueue(this.document, runner, () => this.backend.runs);
     this.activity = new Activity(this.document, this.queue);
     this.queue.listen(active);
+    this.queue.listen(() => this.backend.store.showRunning?.(this.queue.runningStep?.cellId));
   }
 
   /** Hears whenever anything about the notebook may have changed, until the returned function is called. */
@@ -145,26 +146,15 @@ export class LiveNotebook {
     return await this.backend.kernels.list(request);
   }
 
-  /** Remembers a choice of kernel for the next one that starts. */
-  async chooseKernel(client: Client, kernel: string): Promise<void> {
-    const request = await this.#kernelRequest(client);
-    await this.backend.kernels.choose(request, kernel);
-  }
-
   /** Gives a kernel that the caller has to shut down. */
   async launchKernel(client: Client, options: LaunchOptions): Promise<Kernel> {
     const request = await this.#kernelRequest(client);
     return await this.backend.kernels.launch(request, options);
   }
 
-  /** Fails unless this choice of kernel starts, so that a working one is not given up for it. */
-  async tryKernel(client: Client, kernel: string, onProgress: (message: string) => void = () => {}): Promise<void> {
-    await (await this.launchKernel(client, { kernel, onProgress, isPrivate: true })).shutdown();
-  }
-
   /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
   async warm(client: Client): Promise<void> {
-    if (client.grant.readOnly || client.grant.noWarming || this.slot.state !== "none") return;
+    if (client.grant.readOnly || client.grant.isEmbedded || this.slot.state !== "none") return;
     const request = await this.#kernelRequest(client);
     // The run that needs the kernel will meet the same failure, and report it.
     if (await this.backend.kernels.canWarm(request)) this.slot.ensure(client).catch(() => {});

@@ -1,4 +1,5 @@
 import { Client } from "./client.ts";
+import { Connections } from "./connections.ts";
 import type { Grant } from "./grant.ts";
 import { LiveNotebook } from "./live_notebook.ts";
 import type { Source } from "./source.ts";
@@ -21,7 +22,7 @@ export class Workspace {
   readonly instance = crypto.randomUUID().slice(0, 8);
   readonly clients = new Set<Client>();
   readonly editors = new Set<Editor>();
-  readonly #servers = new Map<string, Map<string, Source>>();
+  readonly connections = new Connections();
   readonly #open = new Map<string, LiveNotebook>();
   readonly #onActivity?: () => void;
 
@@ -35,16 +36,9 @@ export class Workspace {
     return [...this.#open.values()].filter((one) => one.document.known || one.slot.isOccupied || one.isVerifying);
   }
 
-  /** The servers that the clients of one root have connected, by name. */
-  serversOf(root: string): Map<string, Source> {
-    if (!this.#servers.has(root)) this.#servers.set(root, new Map());
-    return this.#servers.get(root)!;
-  }
-
   newClient(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]): Client {
     const client = new Client(grant, name, linkToPanel);
-    const servers = this.serversOf(client.root.path);
-    client.otherSources = () => [...servers.values()];
+    client.otherSources = () => this.connections.reachedBy(client);
     return client;
   }
 
@@ -61,6 +55,7 @@ export class Workspace {
 
   leave(client: Client): void {
     this.clients.delete(client);
+    this.connections.forget(client);
     this.#onActivity?.();
   }
 
