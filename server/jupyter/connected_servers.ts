@@ -1,10 +1,10 @@
 /** The servers that the clients of a root have connected. */
 import { Failure } from "../failure.ts";
 import type { Client } from "../workspace/client.ts";
-import { runningServers } from "../workspace/running_servers.ts";
+import { type RunningServer, runningServers } from "../workspace/running_servers.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isLoopback } from "./connection.ts";
-import { type Credentials, handshake, liveOnes, matchRunning } from "./handshake.ts";
+import { admitsAnyone, handshake, liveOnes, type Login, matchRunning } from "./handshake.ts";
 import { readPastedUrl } from "./pasted_url.ts";
 import { ServerSource } from "./server_source.ts";
 
@@ -25,7 +25,7 @@ export interface Connected {
   readonly warnings: string[];
 }
 
-export interface ConnectRequest extends Credentials {
+export interface ConnectRequest extends Login {
   readonly url: string;
   readonly name?: string;
   /** Refuses a server that is neither on loopback nor discovered. */
@@ -36,11 +36,16 @@ export interface ConnectRequest extends Credentials {
 const everConnected = new WeakMap<object, Map<string, ServerSource>>();
 
 function sourcesOf(workspace: Workspace, client: Client): ServerSource[] {
-  return [...workspace.serversOf(client.root.path).values()].filter((source) => source instanceof ServerSource);
+  return workspace.connections.reachedBy(client).filter((source) => source instanceof ServerSource);
+}
+
+/** A running server opens files beyond the root, with a token that no read-only client was given. */
+function discoveredBy({ grant }: Client): RunningServer[] {
+  return grant.readOnly ? [] : runningServers(grant.env);
 }
 
 export async function serversFor(workspace: Workspace, client: Client): Promise<ServerEntry[]> {
-  const running = await liveOnes(runningServers(client.grant.env));
+  const running = await liveOnes(discoveredBy(client));
   const connected = sourcesOf(workspace, client).map(({ name, connection: { url } }) => {
     return { name, url, match: matchRunning(new URL(url), running) };
   });
@@ -60,7 +65,7 @@ function freeName(url: URL, taken: ReadonlyMap<string, unknown>): string {
 
 export async function connect(workspace: Workspace, client: Client, request: ConnectRequest): Promise<Connected> {
   const { token, readings } = readPastedUrl(request.url);
-  const running = runningServers(client.grant.env);
+  const running = discoveredBy(client);
   const allowed = readings.filter(({ base }) => !request.onlyNearby || isLoopback(base) || matchRunning(base, running));
   if (allowed.length === 0) {
     throw new Failure(
@@ -69,17 +74,19 @@ export async function connect(workspace: Workspace, client: Client, request: Con
     );
   }
   const { password } = request;
-  const credentials = password === undefined ? { token: request.token?.trim() || token } : { password };
-  const { connection, path } = await handshake(allowed, credentials, running, ({ token }) => {
-    // Its token opens files beyond the root, and whoever was given a read-only token was not given that one.
-    if (token) client.requireWrite("use a discovered server's own token");
-    return token;
-  });
+  const credentials: Login = password === undefined ? { token: request.token?.trim() || token } : { password };
+  const { readOnly, isEmbedded } = client.grant;
+  // Whoever has just a read-only HTTP token may be anywhere, and must not have this machine reach out for them.
+  if (client.pid === undefined && !isEmbedded) client.requireWrite("connect a server");
+  if ((credentials.token ?? password) === undefined) client.requireWrite("connect a server without its token");
+  const { connection, path } = await handshake(allowed, credentials, running);
+  if (readOnly && await admitsAnyone(connection)) client.requireWrite("connect a server that asks for no token");
 
-  const servers = workspace.serversOf(client.root.path);
+  const servers = workspace.connections.of(client);
   if (!everConnected.has(servers)) everConnected.set(servers, new Map());
   const known = everConnected.get(servers)!;
-  const source = known.get(connection.url) ?? new ServerSource(client.root.path, connection);
+  const source = known.get(connection.url) ??
+    new ServerSource(readOnly ? crypto.randomUUID() : client.root.path, connection);
   const url = new URL(connection.url);
   const isConnected = servers.get(source.name) === source;
   // Others on this root may be using the name that it has.
@@ -106,11 +113,10 @@ export async function disconnect(workspace: Workspace, client: Client, name: str
   if (!source) {
     throw new Failure("not_found", `No server named ${JSON.stringify(name)} is connected. list_servers shows them.`);
   }
-  workspace.serversOf(client.root.path).delete(name);
+  workspace.connections.of(client).delete(name);
   const open = workspace.notebooks.filter((notebook) => notebook.source === source);
   const own = open.filter(({ slot: { kernel } }) => kernel && !kernel.sharedWith).length;
   await Promise.all(open.map((notebook) => notebook.stopKernel("was left when its server was disconnected")));
-  source.rooms.close();
-  source.connection.takeCredentials(undefined);
+  source.close();
   return own;
 }

@@ -1,10 +1,19 @@
 import { Failure } from "../failure.ts";
 
-const TIMEOUT_MS = 60_000;
+export const TIMEOUT_MS = 60_000;
 const REASON_LIMIT = 300;
 const PROXY_VARIABLES = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
 
+// Deno by itself knows only public authorities, and a cluster's certificate is often signed by its owner's. It reads
+// this at the first request, and then trusts what the system does, or SSL_CERT_FILE.
+if (!Deno.env.get("DENO_TLS_CA_STORE")) Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
+
 export type Query = Record<string, string>;
+
+export interface Credentials {
+  readonly token?: string;
+  readonly cookies: [string, string][];
+}
 
 export interface CallOptions {
   readonly query?: Query;
@@ -60,15 +69,21 @@ export class JupyterConnection {
   /** Ends in a slash, and holds no credentials, so it can be shown. */
   readonly url: string;
   #token?: string;
-  #cookies = new Map<string, string>();
+  #cookies: Map<string, string>;
 
-  constructor(url: string | URL, token?: string) {
+  constructor(url: string | URL, token?: string, cookies: Credentials["cookies"] = []) {
     const { origin, pathname } = new URL(url);
     this.url = origin + pathname.replace(/\/*$/, "/");
     this.#token = token || undefined;
+    this.#cookies = new Map(cookies);
     if (token && !/^[\x21-\x7e]([\x20-\x7e]*[\x21-\x7e])?$/.test(token)) {
       throw new Failure("invalid_arguments", "That token holds characters that cannot be sent. Copy it again.");
     }
+  }
+
+  /** For another process of notebench's, and nothing else. */
+  get credentials(): Credentials {
+    return { token: this.#token, cookies: [...this.#cookies] };
   }
 
   /** Goes on with the credentials of a newer connection to the same URL, or with none. */
@@ -120,10 +135,10 @@ export class JupyterConnection {
     const { name, message, cause } = error as Error;
     const detail = (cause as Error | undefined)?.message ?? message;
     const reason = name === "TimeoutError" ? "it did not answer in time" : detail.replace(/^.*\): /s, "");
-    return new Failure(
-      "server_unreachable",
-      `Cannot reach ${this.url}: ${this.#quote(reason)}. Check that the server is running, and its host and port.`,
-    );
+    const advice = /certificate/i.test(reason)
+      ? "To trust its issuer, add that to the system's store or name its file in SSL_CERT_FILE, and run `notebench stop`."
+      : "Check that the server is running, and its host and port.";
+    return new Failure("server_unreachable", `Cannot reach ${this.url}: ${this.#quote(reason)}. ${advice}`);
   }
 
   /** The failure for a request or socket that was answered with this status. */

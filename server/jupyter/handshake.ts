@@ -10,7 +10,7 @@ const CONNECT_MS = 15_000;
 const NEARBY_MS = 3_000;
 const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
 
-export interface Credentials {
+export interface Login {
   readonly token?: string;
   readonly password?: string;
 }
@@ -23,15 +23,15 @@ export function matchRunning(base: URL, running: readonly RunningServer[]): Runn
 }
 
 /** Asks without the token, which a program that only has the port of a dead server must not be sent. */
-export async function answersAsItself({ url, version }: RunningServer): Promise<boolean> {
-  const signal = AbortSignal.timeout(NEARBY_MS);
+export async function answersAsItself({ url, version }: RunningServer, patienceMs = NEARBY_MS): Promise<boolean> {
+  const signal = AbortSignal.timeout(patienceMs);
   const about = await new JupyterConnection(url).json<{ version?: string }>("GET", "api", { signal }).catch(() => {});
   // The classic Notebook's file has no version.
   return typeof about?.version === "string" && about.version === (version ?? about.version);
 }
 
 export async function liveOnes(running: readonly RunningServer[]): Promise<RunningServer[]> {
-  const alive = await Promise.all(running.map(answersAsItself));
+  const alive = await Promise.all(running.map((server) => answersAsItself(server)));
   return running.filter((_, index) => alive[index]);
 }
 
@@ -60,7 +60,7 @@ async function checkSockets(connection: JupyterConnection): Promise<void> {
   }
 }
 
-async function open(base: string | URL, { token, password }: Credentials): Promise<JupyterConnection> {
+async function open(base: string | URL, { token, password }: Login): Promise<JupyterConnection> {
   const connection = new JupyterConnection(base, token);
   const signal = AbortSignal.timeout(CONNECT_MS);
   if (password !== undefined) await logIn(connection, password, signal);
@@ -70,12 +70,17 @@ async function open(base: string | URL, { token, password }: Credentials): Promi
   return connection;
 }
 
-/** `tokenOf` gives a running server's own token, for when the caller has no credentials. */
+/** A server with no authentication takes any token. */
+export async function admitsAnyone({ url }: JupyterConnection): Promise<boolean> {
+  const answer = new JupyterConnection(url).json("GET", "api/contents", { query: { content: "0" } });
+  return await answer.then(() => true, (error) => error instanceof Refusal ? false : Promise.reject(error));
+}
+
+/** A running server's own token is used only where the caller has no credentials. */
 export async function handshake(
   readings: readonly Reading[],
-  credentials: Credentials,
+  credentials: Login,
   running: readonly RunningServer[],
-  tokenOf: (server: RunningServer) => string,
 ): Promise<{ connection: JupyterConnection; path: string }> {
   const hasOwn = (credentials.token ?? credentials.password) !== undefined;
   let first: Refusal | undefined;
@@ -83,7 +88,7 @@ export async function handshake(
     const match = matchRunning(base, running);
     try {
       if (match && !hasOwn && await answersAsItself(match)) {
-        return { connection: await open(match.url, { token: tokenOf(match) }), path };
+        return { connection: await open(match.url, { token: match.token }), path };
       }
       return { connection: await open(base, credentials), path };
     } catch (error) {

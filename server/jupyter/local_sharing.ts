@@ -1,61 +1,14 @@
 /** Gives a local notebook the kernel and room of a Jupyter Server, for as long as that server has it open. */
-import { join } from "node:path";
-import { attempt } from "../kernels/python/files.ts";
 import type { Client } from "../workspace/client.ts";
 import { DiskStore } from "../workspace/disk_store.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { canonicalPath } from "../workspace/root.ts";
 import { isRunning, type RunningServer } from "../workspace/running_servers.ts";
-import { JupyterConnection } from "./connection.ts";
-import { answersAsItself } from "./handshake.ts";
 import { serverKernels } from "./kernel/mod.ts";
+import { NearbyServer } from "./nearby_server.ts";
 import { RoomOrFile } from "./room/room_or_file.ts";
-import { Rooms } from "./room/rooms.ts";
 
-/** A server that is suspended, or asking whether to shut down, must not hold up work on local files. */
-const PATIENCE_MS = 3_000;
-const REST_MS = 15_000;
-
-class NearbyServer {
-  readonly running: RunningServer;
-  readonly connection: JupyterConnection;
-  readonly rooms: Rooms;
-  #isTrusted = false;
-  #restsUntil = 0;
-  #silences = 0;
-
-  constructor(running: RunningServer) {
-    this.running = running;
-    this.connection = new JupyterConnection(running.url, running.token);
-    this.rooms = new Rooms(this.connection);
-  }
-
-  /** The server's path for a local file that it has a session for, false if it has none, undefined if it cannot say. */
-  async sessionFor(key: string): Promise<string | false | undefined> {
-    if (!isRunning(this.running)) return false;
-    if (Date.now() < this.#restsUntil) return undefined;
-    try {
-      if (!(this.#isTrusted ||= await answersAsItself(this.running))) throw new Error("It is not that server");
-      const signal = AbortSignal.timeout(PATIENCE_MS);
-      const sessions = await this.connection.json<{ path: string; type: string }[]>("GET", "api/sessions", { signal });
-      this.#silences = 0;
-      const isIt = (path: string): boolean => attempt(() => canonicalPath(join(this.running.root, path))) === key;
-      return sessions.find(({ type, path }) => type === "notebook" && isIt(path))?.path ?? false;
-    } catch {
-      this.#restsUntil = Date.now() + REST_MS;
-      // Once, it may just have been busy saving a large notebook.
-      if (++this.#silences > 1) return false;
-    }
-  }
-}
-
-const nearby = new Map<string, NearbyServer>();
-
-function serverFor(running: RunningServer): NearbyServer {
-  const key = JSON.stringify(running);
-  if (!nearby.has(key)) nearby.set(key, new NearbyServer(running));
-  return nearby.get(key)!;
-}
+/** Until then, a silent server may just be saving a large notebook. */
+const GIVE_UP_MS = 15_000;
 
 export class LocalSharing {
   readonly #notebook: LiveNotebook;
@@ -71,13 +24,13 @@ export class LocalSharing {
     return this.#inTurn(async () => {
       const { path: key, slot } = this.#notebook;
       const server = this.#joined?.server;
-      if (server && await server.sessionFor(key) === false) {
+      if (server && !await this.#staysWith(server, client)) {
         await this.#leave({ save: false });
         if (slot.kernel?.sharedWith && !isRunning(server.running)) await this.#giveUpKernel();
       }
       // An editor that has the notebook runs its cells itself.
       if (!this.#joined && !this.#notebook.isAttached) {
-        const candidates = servers.map(serverFor);
+        const candidates = servers.map(NearbyServer.of);
         const paths = await Promise.all(candidates.map((server) => server.sessionFor(key)));
         const at = paths.findIndex(Boolean);
         if (at >= 0) this.#join(candidates[at], paths[at] as string);
@@ -90,6 +43,17 @@ export class LocalSharing {
     return this.#inTurn(() => this.#leave({ save: true }));
   }
 
+  async #staysWith(server: NearbyServer, client: Client): Promise<boolean> {
+    const session = await server.sessionFor(this.#notebook.path);
+    if (session !== undefined) return session !== false;
+    if (!this.#notebook.backend.store.isShared) return server.silentMs < GIVE_UP_MS;
+    client.notices.push(
+      `${server.connection.url} has ${client.show(this.#notebook.path)} open and has been slow to answer, so the ` +
+        "person's latest typing may be missing here.",
+    );
+    return true;
+  }
+
   #inTurn(work: () => Promise<void>): Promise<void> {
     const done = this.#turn.then(work);
     this.#turn = done.catch(() => {});
@@ -100,7 +64,7 @@ export class LocalSharing {
     const notebook = this.#notebook;
     const { slot } = notebook;
     const detach = notebook.attach({
-      store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path)),
+      store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server),
       kernels: serverKernels(server.connection, () => path),
     });
     const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;

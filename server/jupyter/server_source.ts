@@ -19,12 +19,12 @@ export class ServerSource implements Source {
   readonly rooms: Rooms;
   readonly #contents: Contents;
 
-  constructor(root: string, connection: JupyterConnection) {
+  /** `owner` tells apart those who must not act with each other's credentials. Each has a history of its own. */
+  constructor(owner: string, connection: JupyterConnection) {
     this.connection = connection;
     this.rooms = new Rooms(connection);
     this.#contents = new Contents(connection);
-    // Roots are kept apart, so that none acts with another's credentials, and localhost:8888 has no single history.
-    const top = `jupyter-${digest(`${root} ${connection.url}`, 20)}`;
+    const top = `jupyter-${digest(`${owner} ${connection.url}`, 20)}`;
     this.files = new ServerFiles(top, connection.url, this.#contents, this.rooms);
   }
 
@@ -42,6 +42,11 @@ export class ServerSource implements Source {
 
   show(key: string): string {
     return `${this.name}://${this.files.pathOf(key)}`;
+  }
+
+  close(): void {
+    this.rooms.close();
+    this.connection.takeCredentials(undefined);
   }
 
   backendFor(key: string): Backend {

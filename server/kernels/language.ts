@@ -37,6 +37,15 @@ function otherLanguageOf(notebook: NotebookFacts, specs: readonly Spec[]): strin
   return other?.toLowerCase() ?? (stated.length === 0 && OTHER_LANGUAGE_KERNEL.test(name) ? name : undefined);
 }
 
+/** Lower case, and "python" for any Python. */
+export function languageOf(notebook: NotebookFacts, specs: readonly Spec[]): string {
+  return otherLanguageOf(notebook, specs) ?? "python";
+}
+
+export function isSameLanguage(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase() || (isPythonLanguage(one) && isPythonLanguage(other));
+}
+
 /** True for a Python notebook that leaves the choice of kernel open. */
 export function namesNoKernel(notebook: NotebookFacts): boolean {
   return kernelNameOf(notebook) === GENERIC_KERNEL && otherLanguageOf(notebook, []) === undefined;
@@ -72,6 +81,7 @@ export function requireFit(notebook: NotebookFacts, specs: readonly Spec[], kern
   throw new Failure(
     "kernel_unavailable",
     `Cannot use the kernel "${kernel}": this notebook is for ${other}, and Python is never given code in another ` +
-      'language. Pass another from kernel_status as `kernel`, or "default".',
+      'language. Pass another from kernel_status as `kernel`, or "default". To make it a Python notebook, first ' +
+      "delete its code cells or make them raw.",
   );
 }

@@ -1,4 +1,5 @@
 import type { Cell } from "./cell.ts";
+import type { Metadata } from "./format.ts";
 
 /** What a store is asked to do. Each change sees the cells as the one before it left them; `after: null` is the top. */
 export type CellChange =
@@ -6,7 +7,9 @@ export type CellChange =
   | { readonly kind: "move"; readonly id: string; readonly after: string | null }
   /** `isRunOutput` marks new outputs from a kernel, which an editor takes in another way than an edit. */
   | { readonly kind: "replace"; readonly cell: Cell; readonly isRunOutput?: true }
-  | { readonly kind: "remove"; readonly id: string };
+  | { readonly kind: "remove"; readonly id: string }
+  /** Sets members of the notebook's own metadata. History does not hold it, and an editor's store is never given it. */
+  | { readonly kind: "metadata"; readonly values: Metadata };
 
 /** A working copy of a notebook's cells that notes the changes made to it. */
 export class Draft {

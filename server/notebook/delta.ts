@@ -15,7 +15,7 @@ export interface CellDelta {
 
 /** Compares two states. Without the `changes` between them, a cell counts as moved if it follows another than it did. */
 export function compare(before: Notebook, after: Notebook, changes?: readonly CellChange[]): CellDelta[] {
-  const touched = changes?.map((change) => "cell" in change ? change.cell.id : change.id);
+  const touched = changes?.flatMap((change) => "cell" in change ? change.cell.id : "id" in change ? change.id : []);
   const ids = new Set(touched ?? [...before.cells, ...after.cells].map(({ id }) => id));
   const moved = new Set(
     changes?.flatMap((change) => change.kind === "move" ? [change.id] : []) ?? reordered(before, after),

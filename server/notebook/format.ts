@@ -44,6 +44,13 @@ export interface NotebookContent {
   readonly cells: readonly CellContent[];
 }
 
+/** What a notebook's metadata says of its kernel. */
+export function kernelMetadata(
+  { name, label, language } = { name: "python3", label: "Python 3", language: "python" },
+): { kernelspec: Metadata; language_info: { name: string } } {
+  return { kernelspec: { display_name: label, language, name }, language_info: { name: language } };
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

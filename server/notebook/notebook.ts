@@ -2,23 +2,9 @@ import { Cell, unknownCell } from "./cell.ts";
 import { type CellChange, Draft } from "./changes.ts";
 import { digest } from "./digest.ts";
 import { type CellType, isRecord, type Metadata, type NotebookContent, splitLines } from "./format.ts";
+import { type Frame, withMetadata } from "./frame.ts";
 import { encode, OPEN_OBJECT, readJson, sameBytes } from "./json_spans.ts";
-import { type Layout, type MemberValue, setMembers, spell, spellTextLike } from "./json_splice.ts";
-
-/** Everything in a notebook's file but the cells. */
-export interface Frame {
-  /** The top-level fields other than `cells`. */
-  readonly fields: Readonly<Record<string, unknown>>;
-  /** Up to the first cell, and from the end of the last. */
-  readonly head: Uint8Array;
-  readonly tail: Uint8Array;
-  /** The whole file when it has no cells. */
-  readonly empty: readonly Uint8Array[];
-  /** What stands between two cells, and where something else stands before a cell, that, by the cell's id. */
-  readonly separator: Uint8Array;
-  readonly oddSeparators: ReadonlyMap<string, Uint8Array>;
-  readonly cellLayout: Layout;
-}
+import { type MemberValue, setMembers, spell, spellTextLike } from "./json_splice.ts";
 
 /** New values for fields of a cell. `source` is plain text. */
 export type CellFields = { source?: string } & Record<string, MemberValue>;
@@ -84,8 +70,12 @@ export class Notebook implements NotebookContent {
 
   apply(changes: readonly CellChange[]): Notebook {
     const draft = new Draft(this.cells);
-    for (const change of changes) draft.apply(change);
-    const next = new Notebook(this.#frame, draft.cells);
+    let frame = this.#frame;
+    for (const change of changes) {
+      if (change.kind === "metadata") frame = withMetadata(frame, change.values);
+      else draft.apply(change);
+    }
+    const next = new Notebook(frame, draft.cells);
     if (changes.every(({ kind }) => kind === "replace")) next.#indexes = this.#indexes;
     return next;
   }

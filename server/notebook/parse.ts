@@ -1,5 +1,7 @@
 import { Failure } from "../failure.ts";
 import { Cell } from "./cell.ts";
+import { kernelMetadata } from "./format.ts";
+import type { Frame } from "./frame.ts";
 import { identifyCells } from "./identify.ts";
 import {
   concat,
@@ -17,7 +19,7 @@ import {
   type Span,
 } from "./json_spans.ts";
 import { deeper, marginOf, spell } from "./json_splice.ts";
-import { type Frame, Notebook } from "./notebook.ts";
+import { Notebook } from "./notebook.ts";
 import { upgradeVersion3 } from "./version3.ts";
 
 const BOM = Uint8Array.of(0xef, 0xbb, 0xbf);
@@ -26,16 +28,8 @@ function spellFile(json: unknown): Uint8Array {
   return concat([spell(json, { margin: "\n", step: " " }), encode("\n")]);
 }
 
-export function newNotebookBytes(
-  { name, label, language } = { name: "python3", label: "Python 3", language: "python" },
-): Uint8Array {
-  const kernelspec = { display_name: label, language, name };
-  return spellFile({
-    cells: [],
-    metadata: { kernelspec, language_info: { name: language } },
-    nbformat: 4,
-    nbformat_minor: 5,
-  });
+export function newNotebookBytes(...kernel: Parameters<typeof kernelMetadata>): Uint8Array {
+  return spellFile({ cells: [], metadata: kernelMetadata(...kernel), nbformat: 4, nbformat_minor: 5 });
 }
 
 /**

@@ -4,6 +4,7 @@ import type { KernelChoice } from "../kernels/python/mod.ts";
 import { countOf, formatSize } from "../present/outputs/clip.ts";
 import type { RunReport } from "../present/runs.ts";
 import type { Client } from "../workspace/client.ts";
+import { chooseKernel, tryKernel } from "../workspace/kernel_choice.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { kernelsOfRoot } from "../workspace/local_kernels.ts";
 import { filesOf, type Source } from "../workspace/source.ts";
@@ -67,8 +68,8 @@ export const restartKernel = defineOperation({
     // Stopping a kernel must work even when its file no longer opens.
     const needsFile = runAll || !(notebook.document.known || notebook.slot.isOccupied);
     const cellIds = needsFile ? (await notebook.document.read()).codeCellIds : [];
-    if (kernel && !stop) await notebook.tryKernel(call.client, kernel, call.progress);
-    if (kernel) await notebook.chooseKernel(call.client, kernel);
+    if (kernel && !stop) await tryKernel(notebook, call.client, kernel, call.progress);
+    if (kernel) await chooseKernel(notebook, call.client, kernel);
     const old = notebook.slot.kernel;
     const ending = old?.sharedWith ? `was left to ${old.sharedWith}` : "was shut down";
     await notebook.stopKernel(stop ? ending : "was restarted", { restart: !stop });

@@ -7,6 +7,7 @@ import type { ShownCell } from "../present/cell_text.ts";
 import { presentOutline, showsWhole } from "../present/outline.ts";
 import { countOf } from "../present/outputs/clip.ts";
 import { presentPage } from "../present/paging.ts";
+import { chooseKernel } from "../workspace/kernel_choice.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
 
@@ -39,8 +40,8 @@ function warningsFor(notebook: LiveNotebook, snapshot: Notebook): string[] {
 }
 
 /** Takes up a choice of kernel, and says so if it has to wait for a restart. */
-async function chooseKernel(notebook: LiveNotebook, call: Call, kernel: string): Promise<string[]> {
-  await notebook.chooseKernel(call.client, kernel);
+async function takeUpKernel(notebook: LiveNotebook, call: Call, kernel: string): Promise<string[]> {
+  await chooseKernel(notebook, call.client, kernel);
   if (notebook.slot.isUnused && notebook.queue.active.length === 0) await notebook.slot.stop("was replaced");
   return notebook.slot.isOccupied ? ["The running kernel is kept; restart_kernel switches to the chosen one."] : [];
 }
@@ -73,8 +74,9 @@ export const openNotebook = defineOperation({
     const notebook = notebookAt(call, path);
     if (kernel) client.requireWrite("choose a kernel");
     const created = create === true && await createIfMissing(notebook, call, kernel);
+    const kernelWarnings = kernel ? await takeUpKernel(notebook, call, kernel) : [];
     const snapshot = await notebook.document.read();
-    const warnings = [...warningsFor(notebook, snapshot), ...kernel ? await chooseKernel(notebook, call, kernel) : []];
+    const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings];
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
     await notebook.warm(client);
     await notebook.freshness.settle();

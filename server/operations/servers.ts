@@ -20,12 +20,14 @@ export const listServers = defineOperation({
   effect: "read",
   input: z.strictObject({}),
   async run(_input, { workspace, client, isEmbeddedPage }): Promise<{ servers: ServerEntry[]; onlyNearby: boolean }> {
-    const hasAny = workspace.serversOf(client.root.path).size > 0 || runningServers(client.grant.env).length > 0;
+    const hasAny = workspace.connections.reachedBy(client).length > 0 || runningServers(client.grant.env).length > 0;
     const servers = hasAny ? await (await connectedServers()).serversFor(workspace, client) : [];
     return { servers, onlyNearby: isEmbeddedPage === true };
   },
-  present({ servers }, reply) {
-    if (servers.length === 0) {
+  present({ servers }, reply, _input, { client }) {
+    if (servers.length === 0 && client.grant.readOnly) {
+      reply.add("No Jupyter Server is connected. A read-only client is shown no others, and needs a server's token.");
+    } else if (servers.length === 0) {
       reply.add("No Jupyter Server is connected or running here. Notebooks in the root need none.");
     }
     for (const { name, url, root } of servers) {

@@ -46,6 +46,27 @@ productTest("a notebook in another language runs on its kernel, and jupyter_clie
   assert.match(death.text, /kernel was killed by SIGKILL/);
   assert.match(await agent.run(path, reading), /New kernel: Deno[^]*^42$/m);
 
+  // A switch of language is written down, and can be taken back only while the code is still Python's.
+  const file = (metadata) =>
+    `\ufeff{"metadata": {${metadata}"z": 1.0}, "cells": [{"cell_type": "code", "source": "a = 1"}], "nbformat": 4}`;
+  const labelled = (label, language, name) =>
+    file(
+      `"kernelspec": ${
+        JSON.stringify({ display_name: label, language, name })
+      }, "language_info": {"name":"${language}"}, `,
+    );
+  const other = box.write("other.ipynb", file('"language_info": {"name": "python", "version": "3"}, '));
+  const choose = (kernel) => agent.try("open_notebook", { path: other, kernel });
+  const saved = () => new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(box.path(other)));
+  assert.match((await choose("deno")).text, /1 cell, typescript/);
+  assert.equal(saved(), labelled("Deno", "typescript", "deno"));
+  await choose(PYTHON);
+  assert.equal(saved(), labelled("Python 3", "python", "python3"));
+  await choose("deno");
+  await agent.edit(other, { op: "insert", source: "let b" });
+  assert.match((await choose("default")).text, /2 cells, typescript/);
+  assert.match((await choose(PYTHON)).text, /Python is never given/);
+
   await agent.run(path, 'console.log(Deno.pid, new Deno.Command("/bin/sleep", { args: ["999"] }).spawn().pid)');
   const pids = box.shown(path, -1).match(/\d+/g);
   assert.deepEqual(pids.map(isAlive), [true, true]);

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { GATEWAY_KERNELS } from "../../server/jupyter/kernel/gateway.ts";
 import { newNotebookBytes } from "../../server/notebook/parse.ts";
-import { productTest } from "../support/product.ts";
+import { productTest, until } from "../support/product.ts";
+import { Service } from "../support/service.ts";
 import { checkRequestsAndComms } from "./kernel_cells.ts";
 import { startGateway } from "./kernel_programs.ts";
 
@@ -41,6 +42,22 @@ productTest("files stay here and kernels run on the gateway, which alone sees th
   await (await box.agent()).call("open_notebook", { path: "warmed.ipynb", create: true });
   assert.ok((await agent.run("warmed.ipynb", "1")).includes(`on ${url}`));
   assert.ok(!JSON.stringify([ran, verified, malformed, status, box.text(path), await box.status()]).includes(token));
+
+  // Its kernel serves the root's other clients, but neither another root nor a wrong token.
+  const [served, outsider, mistaken] = await Promise.all([
+    Service.start(box, ["--port", "0", "--gateway", url], { env }).then((service) => service.agent()),
+    box.agent({ root: box.folder }),
+    box.agent({ args: ["--gateway", `${url}?token=wrong`] }),
+  ]);
+  const code = "'ran ' + 'there'";
+  assert.match(await served.call("run_code", { path: "warmed.ipynb", code }), /ran there/);
+  assert.match(await (await box.agent()).call("run_code", { path: "warmed.ipynb", code }), /ran there/);
+  for (const [client, path] of [[outsider, "root/warmed.ipynb"], [mistaken, "warmed.ipynb"]]) {
+    assert.match((await client.try("run_code", { path, code })).text, /kernel_unavailable: Another client started/);
+  }
+  assert.equal((await gateway.api("GET", "kernels")).length, 1);
+  await box.killHost();
+  await until(async () => (await gateway.api("GET", "kernels")).length === 0);
 
   const client = { grant: { gateway: withToken, env: {} }, root: { path: box.root } };
   const request = { client, path: box.path(path), metadata: {}, language: "python" };

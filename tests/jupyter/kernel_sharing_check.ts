@@ -73,5 +73,13 @@ productTest(
     }
     await agent.call("disconnect_server", { server: "lab" });
     assert.ok(await kernelOf());
+
+    // A host that is killed takes along only the kernels that nobody joined.
+    await agent.call("connect_server", { url: jupyter.url, token: jupyter.token, name: "lab" });
+    await agent.call("open_notebook", { path: "lab://orphan.ipynb", create: true });
+    await Promise.all([agent.run(path, "y"), agent.run("lab://orphan.ipynb", "1")]);
+    await box.killHost();
+    await until(async () => (await jupyter.api("GET", "sessions")).every(({ path }) => path !== "orphan.ipynb"));
+    assert.ok(await kernelOf());
   },
 );

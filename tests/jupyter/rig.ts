@@ -33,6 +33,8 @@ export interface JupyterOptions {
   /** "" for none; by default a random one. */
   readonly token?: string;
   readonly baseUrl?: string;
+  /** Files with which it serves HTTPS. */
+  readonly certificate?: { cert: string; key: string };
   readonly args?: string[];
   readonly env?: Record<string, string>;
 }
@@ -62,6 +64,9 @@ export class Jupyter {
         `--ServerApp.root_dir=${this.root}`,
         `--ServerApp.base_url=${options.baseUrl ?? "/"}`,
         ...this.token ? [] : ["--IdentityProvider.token="],
+        ...options.certificate
+          ? [`--certfile=${options.certificate.cert}`, `--keyfile=${options.certificate.key}`]
+          : [],
         ...options.args ?? [],
       ],
       cwd: this.folder,
@@ -83,7 +88,9 @@ export class Jupyter {
       assert.ok(!jupyter.#ended, `Jupyter Server ended:\n${jupyter.log}`);
       await new Promise((resolve) => setTimeout(resolve, 20));
     }
-    await until(() => fetch(`${jupyter.url}api`).then((reply) => reply.json(), () => false));
+    const { certificate } = options;
+    using client = Deno.createHttpClient({ caCerts: certificate && [Deno.readTextFileSync(certificate.cert)] });
+    await until(() => fetch(`${jupyter.url}api`, { client }).then((reply) => reply.json(), () => false));
     return jupyter;
   }
 

@@ -63,7 +63,10 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
     "import os, time\nprint('started', flush=True)\nwhile not os.path.exists('go'): time.sleep(0.01)\nprint('done')";
   await agent.start(path, waiting);
   await becomes(() => outputs.last().innerText(), "started\n");
+  const prompt = page.locator(".jp-Notebook .jp-InputPrompt").last();
+  await becomes(() => prompt.innerText(), "[*]:");
   box.write("go", "");
+  await becomes(() => prompt.innerText(), "[3]:");
   await becomes(() => outputs.last().innerText(), "started\ndone\n");
   await agent.call("wait_for_run", { path });
 
@@ -85,6 +88,12 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
   const picture = Deno.env.get("NOTEBENCH_SCREENSHOT");
   if (picture) await page.screenshot({ path: picture });
 
+  // A server that is suspended does not hold up reading, and the room goes on once it is back.
+  jupyter.child.kill("SIGSTOP");
+  assert.match(await agent.call("read_notebook", { path }), /slow to answer/);
+  jupyter.child.kill("SIGCONT");
+  assert.match(await agent.edit(path, { op: "insert", source: "resumed" }), /shared document/);
+
   // Below nbformat 4.5 a room makes up ids, and the handles that the agent has must outlast that.
   const old = `lab://${box.write("old.ipynb", notebookOf(4, "a = 1", "b = 2"))}`;
   const [, cellId] = idsIn(await agent.call("open_notebook", { path: old }));
@@ -94,6 +103,13 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
   assert.deepEqual(box.cells("old.ipynb").map(({ id, source }) => [id, source]), [[undefined, ["a = 1"]], [undefined, [
     "wholly other",
   ]]]);
+
+  const spec = { argv: ["R"], display_name: "R", language: "R" };
+  Deno.mkdirSync(`${jupyter.folder}/data/kernels/ir`, { recursive: true });
+  Deno.writeTextFileSync(`${jupyter.folder}/data/kernels/ir/kernel.json`, JSON.stringify(spec));
+  await agent.call("open_notebook", { path: old, kernel: "ir" });
+  assert.equal(JSON.parse(box.text("old.ipynb")).metadata.kernelspec.name, "ir");
+  assert.match(await agent.refused("kernel_unavailable", "open_notebook", { path, kernel: "ir" }), /shared with/);
 
   await jupyter.api("DELETE", "contents/old.ipynb");
   await becomes(async () => (await agent.try("read_notebook", { path: old })).text, /^not_found/);

@@ -77,6 +77,20 @@ productTest("a pasted URL connects, and each way to get it wrong reads different
   await (await box.agent({ root: box.home })).refused("not_found", "read_notebook", { path: `me://${path}` });
   await agent.refused("outside_root", "read_notebook", { path: "me://../you/api/contents/n.ipynb" });
 
+  // A read-only client reaches only what it connects with a token of its own, and nobody else reaches that.
+  const [reader, viewer] = await Promise.all([
+    box.agent({ args: ["--read-only"] }),
+    Service.start(box, ["--port", "0", "--read-only"]),
+  ]);
+  await reader.refused("not_found", "read_notebook", { path: `me://${path}` });
+  assert.doesNotMatch(await reader.call("kernel_status"), /é#1/);
+  await reader.refused("server_refused", "connect_server", { url, token: "wrong" });
+  await reader.call("connect_server", { url, token, name: "mine" });
+  assert.match(await reader.call("read_notebook", { path: `mine://${path}` }), /on one root/);
+  await agent.refused("not_found", "read_notebook", { path: `mine://${path}` });
+  assert.equal(await viewer.status("api/list_folder", { path: "me://" }), 404);
+  assert.match(await (await viewer.post("api/connect_server", { url, token })).text(), /read_only/);
+
   assert.match(await agent.call("kernel_status", { server: "me" }), /^me:\/\/a b.*no kernel$[^]*^python3: /m);
 
   await agent.call("disconnect_server", { server: "me" });
@@ -104,7 +118,10 @@ productTest("running servers are found, and their tokens go to them alone", asyn
   assert.deepEqual((await agent.json("list_servers")).servers, [{ url, discovered: true, root }]);
   await agent.call("open_notebook", { path: "local.ipynb", create: true });
   await agent.try("connect_server", { url: squatter.url });
-  await (await box.agent({ args: ["--read-only"] })).refused("read_only", "connect_server", { url });
+  const reader = await box.agent({ args: ["--read-only"] });
+  assert.deepEqual((await reader.json("list_servers")).servers, []);
+  await reader.refused("read_only", "connect_server", { url });
+  await agent.refused("server_refused", "connect_server", { url, token: "wrong" });
   const said = [
     await agent.call("connect_server", { url: url.replace("127.0.0.1", "localhost") }),
     await agent.call("list_servers"),
@@ -115,37 +132,49 @@ productTest("running servers are found, and their tokens go to them alone", asyn
   assert.deepEqual(proxy.seen, []);
 });
 
-productTest("a server with a password, or with nothing, can be written to and run on until it ends", async (box) => {
-  const hashed = "sha1:salt:" +
-    new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode("pa&ss ésalt"))).toHex();
-  const [open, locked] = await Promise.all([
-    Jupyter.start({ token: "", root: box.root }),
-    Jupyter.start({ token: "", args: [`--PasswordIdentityProvider.hashed_password=${hashed}`] }),
-  ]);
-  box.cleanUps.push(() => open.stop(), () => locked.stop());
-  const service = await Service.start(box);
-  const agent = await box.agent({ env: { JUPYTER_RUNTIME_DIR: open.runtime } });
-  await agent.call("connect_server", { url: `${open.url}tree`, name: "open" });
-  await agent.refused("server_refused", "connect_server", { url: locked.url });
-  await agent.refused("not_found", "log_in_server", { url: locked.url, password: "pa&ss é" });
-  const wrong = await (await service.post("api/log_in_server", { url: locked.url, password: "no" })).text();
-  assert.match(wrong, /server_refused.*refused the password/);
-  await service.api("log_in_server", { url: `${locked.url}login?next=%2Flab`, password: "pa&ss é", name: "locked" });
-  await Promise.all(["open", "locked"].map(async (server) => {
-    await agent.call("open_notebook", { server, path: "n.ipynb", create: true });
-    assert.match(await agent.run(`${server}://n.ipynb`, "6 * 7"), /42/);
-  }));
-  assert.match(await agent.call("disconnect_server", { server: "locked" }), /shut down: 1/);
+productTest(
+  "a server with HTTPS and a password, or with nothing, can be written to and run on until it ends",
+  async (box) => {
+    const hashed = "sha1:salt:" +
+      new Uint8Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode("pa&ss ésalt"))).toHex();
+    const certificate = { cert: box.path("cert.pem"), key: box.path("key.pem") };
+    const args = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=ours -keyout key.pem " +
+      "-out cert.pem -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    assert.ok((await new Deno.Command("openssl", { args: args.split(" "), cwd: box.root }).output()).success);
+    box.env.SSL_CERT_FILE = certificate.cert;
+    const [open, locked] = await Promise.all([
+      Jupyter.start({ token: "", root: box.root }),
+      Jupyter.start({ token: "", certificate, args: [`--PasswordIdentityProvider.hashed_password=${hashed}`] }),
+    ]);
+    box.cleanUps.push(() => open.stop(), () => locked.stop());
+    const service = await Service.start(box);
+    const agent = await box.agent({ env: { JUPYTER_RUNTIME_DIR: open.runtime } });
+    await agent.call("connect_server", { url: `${open.url}tree`, name: "open" });
+    await agent.refused("server_refused", "connect_server", { url: locked.url });
+    const misnamed = { url: locked.url.replace("127.0.0.1", "localhost") };
+    assert.match(await agent.refused("server_unreachable", "connect_server", misnamed), /certificate.*SSL_CERT_FILE/);
+    const reader = await box.agent({ args: ["--read-only"] });
+    await reader.refused("read_only", "connect_server", { url: open.url, token: "any will do" });
+    await agent.refused("not_found", "log_in_server", { url: locked.url, password: "pa&ss é" });
+    const wrong = await (await service.post("api/log_in_server", { url: locked.url, password: "no" })).text();
+    assert.match(wrong, /server_refused.*refused the password/);
+    await service.api("log_in_server", { url: `${locked.url}login?next=%2Flab`, password: "pa&ss é", name: "locked" });
+    await Promise.all(["open", "locked"].map(async (server) => {
+      await agent.call("open_notebook", { server, path: "n.ipynb", create: true });
+      assert.match(await agent.run(`${server}://n.ipynb`, "6 * 7"), /42/);
+    }));
+    assert.match(await agent.call("disconnect_server", { server: "locked" }), /shut down: 1/);
 
-  await open.openSession(box.write("local.ipynb", ODD));
-  assert.match(await agent.run("local.ipynb", "1"), /shared with JupyterLab/);
-  await open.kill();
-  assert.match(await agent.run("local.ipynb", "6 * 7"), /New kernel.*ended with its Jupyter Server[^]*42/);
-  await agent.refused("server_unreachable", "edit_notebook", {
-    path: "open://n.ipynb",
-    operations: [{ op: "insert", source: "" }],
-  });
-});
+    await open.openSession(box.write("local.ipynb", ODD));
+    assert.match(await agent.run("local.ipynb", "1"), /shared with JupyterLab/);
+    await open.kill();
+    assert.match(await agent.run("local.ipynb", "6 * 7"), /New kernel.*ended with its Jupyter Server[^]*42/);
+    await agent.refused("server_unreachable", "edit_notebook", {
+      path: "open://n.ipynb",
+      operations: [{ op: "insert", source: "" }],
+    });
+  },
+);
 
 productTest("a save on a server changes only the bytes that were edited", async (box) => {
   const { url, token, root } = await shared();
@@ -195,6 +224,8 @@ productTest(
     await service.api("connect_server", { url, token, name: "me" });
 
     await service.api("make_folder", { path: "me://panel/in" });
+    const looking = await Service.start(box, ["--port", "0", "--embedded", "--read-only"], { stdin: "piped" });
+    assert.equal((await looking.api("list_folder", { path: "me://panel" })).entries.length, 1);
     const bytes = Uint8Array.of(0x89, 0x50, 0xff, 0);
     await service.api("upload_file", { path: "me://panel/in/a.png", base64: bytes.toBase64() });
     assert.equal(await service.status("api/upload_file", { path: "me://panel/in/a.png", base64: "" }), 409);

@@ -14,10 +14,12 @@ const LOOK_MS = 10_000;
 
 export class KernelApi {
   readonly connection: JupyterConnection;
+  readonly id: string;
   readonly path: string;
 
   constructor(connection: JupyterConnection, id: string) {
     this.connection = connection;
+    this.id = id;
     this.path = `api/kernels/${encodeURIComponent(id)}`;
   }
 

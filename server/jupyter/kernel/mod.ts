@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { Failure } from "../../failure.ts";
 import type { Kernel } from "../../kernels/kernel.ts";
+import { DEFAULT_KERNEL } from "../../kernels/python/mod.ts";
 import type { KernelProvider, KernelRequest, LaunchOptions } from "../../workspace/backend.ts";
 import type { JupyterConnection } from "../connection.ts";
 import { KernelApi, type KernelModel } from "./kernel_api.ts";
@@ -28,8 +29,28 @@ async function createSession(connection: JupyterConnection, path: string, spec: 
   const body = { path, name: posix.basename(path), type: "notebook", kernel: { name: spec.id } };
   const session = await connection.json<Session>("POST", "api/sessions", { body });
   // The server answers in the same way if someone has made the session since we looked.
-  if (!session.kernel.connections) claim(new KernelApi(connection, session.kernel.id), { isOpenToGuests: true });
+  if (!session.kernel.connections) claim({ api: new KernelApi(connection, session.kernel.id), isOpenToGuests: true });
   return session;
+}
+
+function requireSwitchable(connection: JupyterConnection, session: Session | undefined, spec: RemoteSpec): void {
+  if (!session || spec.id === session.kernel.name || isOwn(new KernelApi(connection, session.kernel.id))) return;
+  throw new Failure(
+    "kernel_unavailable",
+    `Cannot switch to "${spec.id}": the notebook's kernel "${session.kernel.name}" is shared with JupyterLab, and ` +
+      "switching would shut it down. Ask the person to change the kernel there.",
+  );
+}
+
+async function choose(
+  connection: JupyterConnection,
+  path: string,
+  request: KernelRequest,
+  kernel: string,
+): Promise<void> {
+  const [specs, found] = await Promise.all([Kernelspecs.of(connection), findSession(connection, path)]);
+  if (kernel !== DEFAULT_KERNEL) requireSwitchable(connection, found, specs.pick(request, kernel));
+  specs.remember(request, kernel);
 }
 
 async function launch(
@@ -40,13 +61,7 @@ async function launch(
 ): Promise<Kernel> {
   const [specs, found] = await Promise.all([Kernelspecs.of(connection), findSession(connection, path)]);
   const spec = found && !kernel ? specs.running(request, found.kernel.name) : specs.pick(request, kernel);
-  if (found && spec.id !== found.kernel.name && !isOwn(new KernelApi(connection, found.kernel.id))) {
-    throw new Failure(
-      "kernel_unavailable",
-      `Cannot switch to "${spec.id}": the notebook's kernel "${found.kernel.name}" is shared with JupyterLab, and ` +
-        "switching would shut it down. Ask the person to change the kernel there.",
-    );
-  }
+  requireSwitchable(connection, found, spec);
   if (!found || isPrivate) onProgress(`Starting ${spec.label} on ${connection.url}`);
   if (isPrivate) return await startApart(connection, spec, { path: posix.dirname(`/${path}`).slice(1) });
   const { id, name, execution_state } = (found ?? await createSession(connection, path, spec)).kernel;
@@ -61,7 +76,7 @@ async function launch(
 export function serverKernels(connection: JupyterConnection, pathOnServer: () => string): KernelProvider {
   return {
     list: async () => (await Kernelspecs.of(connection)).choices,
-    choose: async (request, kernel) => (await Kernelspecs.of(connection)).remember(request, kernel),
+    choose: (request, kernel) => choose(connection, pathOnServer(), request, kernel),
     launch: (request, options) => launch(connection, pathOnServer(), request, options),
     // Joining a kernel runs nothing. Starting one would run start-up files from the notebook's folder.
     canWarm: () => findSession(connection, pathOnServer()).then(Boolean, () => false),

@@ -1,10 +1,6 @@
 /** Which kernels on servers this process may shut down. It outlasts any one connection to them. */
 import type { KernelApi } from "./kernel_api.ts";
-
-interface Claim {
-  /** True for a session's kernel. On any other, a further socket is a dropped one of ours that the server still counts. */
-  readonly isOpenToGuests: boolean;
-}
+import { type Claim, reapAtDeath } from "./reaper.ts";
 
 /** The kernels that we started and nobody else has joined, by their URLs. */
 const own = new Map<string, Claim>();
@@ -14,8 +10,9 @@ function urlOf({ connection, path }: KernelApi): string {
   return connection.url + path;
 }
 
-export function claim(api: KernelApi, terms: Claim): void {
-  own.set(urlOf(api), terms);
+export function claim(terms: Claim): void {
+  own.set(urlOf(terms.api), terms);
+  reapAtDeath([...own.values()]);
 }
 
 export function isOwn(api: KernelApi): boolean {
@@ -24,7 +21,7 @@ export function isOwn(api: KernelApi): boolean {
 
 /** For good: a person who closes the tab expects to find the variables again. */
 export function disown(api: KernelApi): void {
-  own.delete(urlOf(api));
+  if (own.delete(urlOf(api))) reapAtDeath([...own.values()]);
 }
 
 /** Gives the kernel up if the server counts more sockets on it than `ours`. */

@@ -23,6 +23,6 @@ export async function startApart(
     connection,
     (await connection.json<KernelModel>("POST", "api/kernels", { body, signal })).id,
   );
-  claim(api, { isOpenToGuests: false });
+  claim({ api, isOpenToGuests: false });
   return await RemoteKernel.connect(api, spec.label);
 }

@@ -58,6 +58,10 @@ export class Room {
     this.#heardSomeone();
   }
 
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
   /** Resolves once the server has all that was sent, and this has all that the server had. It answers in order. */
   async catchUp({ isLong = false } = {}): Promise<void> {
     if (this.#isClosed) throw this.#lost;
@@ -90,7 +94,9 @@ export class Room {
 
   #heardSomeone(): void {
     clearTimeout(this.#aloneTimer);
-    this.#aloneTimer = setTimeout(() => this.close("alone"), ALONE_AFTER_MS);
+    // A server that is suspended passes on nobody's word either.
+    const leave = (): Promise<void> => this.catchUp().then(() => this.close("alone"), () => {});
+    this.#aloneTimer = setTimeout(leave, ALONE_AFTER_MS);
   }
 
   #send(type: number, write: (encoder: Encoder) => void): void {

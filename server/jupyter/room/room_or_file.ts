@@ -3,6 +3,13 @@ import type { Notebook } from "../../notebook/notebook.ts";
 import type { Applied, Store } from "../../workspace/store.ts";
 import type { Rooms } from "./rooms.ts";
 
+/** What is known of a server that has stopped answering, where the file can be had without it. */
+export interface Silence {
+  readonly isSilent: boolean;
+  /** Gives the server a little longer, and fails if it is still silent. */
+  requireAnswer(): Promise<void>;
+}
+
 /**
  * A notebook's room while someone has it open there, and otherwise its file. A room is saved by the server, which
  * lays the whole file out anew and turns `1.0` into `1`, so none is opened for notebench alone.
@@ -11,9 +18,12 @@ export class RoomOrFile implements Store {
   readonly #rooms: Rooms;
   readonly #path: string;
   readonly #file: Store;
+  readonly #silence?: Silence;
   #last: Store;
+  #running?: string;
 
-  constructor(rooms: Rooms, path: string, file: Store) {
+  constructor(rooms: Rooms, path: string, file: Store, silence?: Silence) {
+    this.#silence = silence;
     this.#rooms = rooms;
     this.#path = path;
     this.#last = this.#file = file;
@@ -24,6 +34,7 @@ export class RoomOrFile implements Store {
   }
 
   async snapshot(known?: Notebook): Promise<Notebook> {
+    if (known && this.isShared && this.#silence?.isSilent) return known;
     const store = await this.#current();
     try {
       return await store.snapshot(known);
@@ -39,7 +50,13 @@ export class RoomOrFile implements Store {
   }
 
   async apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined> {
+    // A server that comes back to a changed file puts that in the room, over what the person has typed there.
+    if (this.isShared) await this.#silence?.requireAnswer();
     return await (await this.#current()).apply(base, changes);
+  }
+
+  showRunning(cellId: string | undefined): void {
+    this.#last.showRunning?.(this.#running = cellId);
   }
 
   watch(onChange: () => void): () => void {
@@ -48,6 +65,9 @@ export class RoomOrFile implements Store {
   }
 
   async #current(): Promise<Store> {
-    return this.#last = await this.#rooms.storeFor(this.#path) ?? this.#file;
+    if (this.#silence?.isSilent) return this.#last;
+    this.#last = await this.#rooms.storeFor(this.#path) ?? this.#file;
+    this.showRunning(this.#running);
+    return this.#last;
   }
 }

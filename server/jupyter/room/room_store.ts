@@ -16,6 +16,9 @@ import { Room, type RoomAddress } from "./room.ts";
 import { type SharedCell, sharedCells, writeChanges } from "./write_changes.ts";
 
 const CELL_LAYOUT = { margin: "\n  ", step: " " };
+const STATE = "execution_state";
+/** A cell that ends sooner is not worth two updates to every tab. */
+const MARK_AFTER_MS = 100;
 
 /** Integers beyond 2^53 come as BigInt. */
 function toJson(value: unknown): string {
@@ -31,6 +34,11 @@ function readCell(shared: SharedCell, hasIds: boolean): Cell {
   return new Cell("", bytes, readJson(bytes));
 }
 
+function isStateOnly(event: Y.YEvent<Y.AbstractType<unknown>>): boolean {
+  const { keysChanged } = event as unknown as Partial<Y.YMapEvent<unknown>>;
+  return keysChanged?.size === 1 && keysChanged.has(STATE);
+}
+
 /** A notebook in a room, which the person's JupyterLab shows and edits at the same time. */
 export class RoomStore implements Store {
   readonly room: Room;
@@ -39,6 +47,10 @@ export class RoomStore implements Store {
   /** From the room's ids, which below nbformat 4.5 it makes up, to the handles that clients know. */
   #handles = new Map<unknown, string>();
   #current?: Notebook;
+  #running?: string;
+  /** The cell that the room shows as running. */
+  #marked?: string;
+  #markTimer?: ReturnType<typeof setTimeout>;
 
   private constructor(room: Room, onChange: () => void) {
     this.room = room;
@@ -48,7 +60,11 @@ export class RoomStore implements Store {
     };
     const cells = sharedCells(room.notebook);
     room.notebook.ymeta.observeDeep(changed);
-    cells.observeDeep((events) => {
+    cells.observeDeep((all) => {
+      // JupyterLab takes a cell for finished as soon as it has an execution count.
+      if (this.#marked !== undefined && all.some(isStateOnly)) queueMicrotask(() => this.#mark());
+      const events = all.filter((event) => !isStateOnly(event));
+      if (events.length === 0) return;
       for (const { target } of events) {
         let part: Y.AbstractType<unknown> | null = target;
         while (part && part.parent !== cells) part = part.parent;
@@ -93,6 +109,27 @@ export class RoomStore implements Store {
     this.#current = this.#remember(notebook);
     await this.room.save();
     return this.#wasOverwritten(base, notebook, changes) ? undefined : { notebook, persistence: "shared" };
+  }
+
+  showRunning(cellId: string | undefined): void {
+    if (cellId === this.#running) return;
+    this.#running = cellId;
+    clearTimeout(this.#markTimer);
+    this.#mark("idle");
+    this.#marked = undefined;
+    if (cellId === undefined) return;
+    this.#markTimer = setTimeout(() => {
+      this.#marked = cellId;
+      this.#mark();
+    }, MARK_AFTER_MS);
+  }
+
+  #mark(state = "running"): void {
+    if (this.#marked === undefined || this.room.isClosed) return;
+    const cell = sharedCells(this.room.notebook).toArray().find((one) =>
+      this.#handles.get(one.get("id")) === this.#marked
+    );
+    if (cell?.get("cell_type") === "code" && cell.get(STATE) !== state) cell.set(STATE, state);
   }
 
   /** The room that owns this tells of its changes. */

@@ -56,9 +56,10 @@ export class Rooms {
     for (const [joined, store] of [...this.#stores]) {
       if (!isWithin(path, joined)) continue;
       this.#stores.delete(joined);
-      const { room } = await store.catch(() => {}) ?? {};
-      if (save && room?.notebook.dirty) await room.save().catch(() => {});
-      room?.close();
+      const left = await store.catch(() => undefined);
+      left?.showRunning(undefined);
+      if (save && left?.room.notebook.dirty) await left.room.save().catch(() => {});
+      left?.room.close();
     }
   }
 

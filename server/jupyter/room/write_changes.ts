@@ -120,6 +120,9 @@ export function writeChanges(shared: YNotebook, base: Notebook, next: Notebook, 
       if (copy) cells.insert(at, [copy]);
       else if (takenOut.has(cell.id) || !base.cell(cell.id)) shared.insertCell(at, newCell(cell));
     });
+    for (const change of changes) {
+      if (change.kind === "metadata") shared.updateMetadata(plain(change.values) as YNotebook["metadata"]);
+    }
     shared.dirty = true;
   }, false);
 }

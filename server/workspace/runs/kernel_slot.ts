@@ -12,6 +12,20 @@ async function restartOrLetGo(kernel: Kernel): Promise<void> {
   }
 }
 
+/** The clients of a root share its gateway, as they do its servers, unless they name one or a token themselves. */
+function mayBorrow({ grant, root }: Client, starter: Client): boolean {
+  return grant.gateway === undefined && root.path === starter.root.path;
+}
+
+function elsewhere({ grant }: Client): Failure {
+  const where = grant.gateway ? "on a gateway, or with a token, that this client was not given" : "not on your gateway";
+  return new Failure(
+    "kernel_unavailable",
+    `Another client started this notebook's kernel, which is ${where}. Nothing was run. Work on a copy, or have ` +
+      "restart_kernel replace that kernel, which loses its variables.",
+  );
+}
+
 /** The place of a notebook's kernel, which outlasts any one kernel in it. */
 export class KernelSlot {
   kernel?: Kernel;
@@ -48,7 +62,10 @@ export class KernelSlot {
   ensure(client: Client, onProgress?: (message: string) => void): Promise<Kernel> {
     // One that was only warmed for another client must not decide on which machine this client's code runs.
     const isElsewhere = this.startedBy?.grant.gateway !== client.grant.gateway && !this.kernel?.sharedWith;
-    if (isElsewhere && this.isOccupied && this.isUnused) this.stop("was replaced");
+    if (isElsewhere && this.isOccupied) {
+      if (this.isUnused) this.stop("was replaced");
+      else if (!mayBorrow(client, this.startedBy!)) return Promise.reject(elsewhere(this.startedBy!));
+    }
     if (this.kernel) return Promise.resolve(this.kernel);
     this.#onProgress = onProgress ?? this.#onProgress;
     if (this.#starting) {
