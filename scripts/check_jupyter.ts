@@ -1,14 +1,12 @@
 /** `deno task test:jupyter [FILES]`: tests the built product against real Jupyter servers from PyPI. */
 import { join } from "node:path";
-import { ensureKernelPrograms } from "../tests/jupyter/kernel_install.ts";
-import { ensureJupyters } from "../tests/jupyter/rig_install.ts";
+import { installJupyters } from "../tests/jupyter/rig_install.ts";
 import { build } from "./build.ts";
 import { BUNDLE } from "./packaging/files.ts";
 import { PROJECT } from "./python_env.ts";
 import { run } from "./run.ts";
-import { ensureTestPythons } from "./test_pythons.ts";
 
-await Promise.all([ensureJupyters(), ensureKernelPrograms(), ensureTestPythons(), build()]);
+await Promise.all([installJupyters(), build()]);
 const folder = join(PROJECT, "tests", "jupyter");
 const checks = [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith("_check.ts"));
 const files = Deno.args.length > 0 ? Deno.args : checks.map(({ name }) => join(folder, name));

@@ -1,4 +1,5 @@
 import { Failure } from "../failure.ts";
+import { isRunning } from "../workspace/running_servers.ts";
 
 export const TIMEOUT_MS = 60_000;
 const REASON_LIMIT = 300;
@@ -12,7 +13,9 @@ export type Query = Record<string, string>;
 
 export interface Credentials {
   readonly token?: string;
-  readonly cookies: [string, string][];
+  readonly cookies?: [string, string][];
+  /** The process in whose runtime file the token was found. Once that has ended, anyone may have its port. */
+  readonly pid?: number;
 }
 
 export interface CallOptions {
@@ -70,12 +73,14 @@ export class JupyterConnection {
   readonly url: string;
   #token?: string;
   #cookies: Map<string, string>;
+  #pid?: number;
 
-  constructor(url: string | URL, token?: string, cookies: Credentials["cookies"] = []) {
+  constructor(url: string | URL, { token, cookies, pid }: Credentials = {}) {
     const { origin, pathname } = new URL(url);
     this.url = origin + pathname.replace(/\/*$/, "/");
     this.#token = token || undefined;
     this.#cookies = new Map(cookies);
+    this.#pid = pid;
     if (token && !/^[\x21-\x7e]([\x20-\x7e]*[\x21-\x7e])?$/.test(token)) {
       throw new Failure("invalid_arguments", "That token holds characters that cannot be sent. Copy it again.");
     }
@@ -83,13 +88,14 @@ export class JupyterConnection {
 
   /** For another process of notebench's, and nothing else. */
   get credentials(): Credentials {
-    return { token: this.#token, cookies: [...this.#cookies] };
+    return { token: this.#token, cookies: [...this.#cookies], pid: this.#pid };
   }
 
   /** Goes on with the credentials of a newer connection to the same URL, or with none. */
   takeCredentials(newer: JupyterConnection | undefined): void {
     this.#token = newer ? newer.#token : undefined;
     this.#cookies = newer ? newer.#cookies : new Map();
+    this.#pid = newer ? newer.#pid : undefined;
   }
 
   /** Makes one request. `path` is relative to the base URL and already encoded. Redirects are never followed. */
@@ -172,6 +178,10 @@ export class JupyterConnection {
   }
 
   #headers(): Record<string, string> {
+    if (this.#pid !== undefined && !isRunning({ pid: this.#pid })) {
+      const message = `The server at ${this.url} has ended. If it has been started again, call connect_server again.`;
+      throw new Failure("server_unreachable", message);
+    }
     // A token passes the XSRF check by itself, unless a cookie is sent with it and is taken instead.
     if (this.#token) return { Authorization: `token ${this.#token}` };
     // Tornado asks only that cookie and header agree, so one can be made up before the server has set its own.

@@ -1,7 +1,7 @@
 /** Finds the server that a URL means, and proves that all which notebench needs of it works. */
 import { Failure } from "../failure.ts";
 import type { RunningServer } from "../workspace/running_servers.ts";
-import { JupyterConnection, Refusal } from "./connection.ts";
+import { type Credentials, JupyterConnection, Refusal } from "./connection.ts";
 import { unless } from "./contents.ts";
 import type { Reading } from "./pasted_url.ts";
 import { openSocket } from "./socket.ts";
@@ -60,8 +60,8 @@ async function checkSockets(connection: JupyterConnection): Promise<void> {
   }
 }
 
-async function open(base: string | URL, { token, password }: Login): Promise<JupyterConnection> {
-  const connection = new JupyterConnection(base, token);
+async function open(base: string | URL, { password, ...credentials }: Login & Credentials): Promise<JupyterConnection> {
+  const connection = new JupyterConnection(base, credentials);
   const signal = AbortSignal.timeout(CONNECT_MS);
   if (password !== undefined) await logIn(connection, password, signal);
   const top = await connection.json<{ type?: string }>("GET", "api/contents", { query: { content: "0" }, signal });
@@ -88,7 +88,7 @@ export async function handshake(
     const match = matchRunning(base, running);
     try {
       if (match && !hasOwn && await answersAsItself(match)) {
-        return { connection: await open(match.url, { token: match.token }), path };
+        return { connection: await open(match.url, match), path };
       }
       return { connection: await open(base, credentials), path };
     } catch (error) {

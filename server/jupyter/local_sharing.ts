@@ -3,7 +3,6 @@ import type { Client } from "../workspace/client.ts";
 import { DiskStore } from "../workspace/disk_store.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { isRunning, type RunningServer } from "../workspace/running_servers.ts";
-import { serverKernels } from "./kernel/mod.ts";
 import { NearbyServer } from "./nearby_server.ts";
 import { RoomOrFile } from "./room/room_or_file.ts";
 
@@ -65,7 +64,7 @@ export class LocalSharing {
     const { slot } = notebook;
     const detach = notebook.attach({
       store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server),
-      kernels: serverKernels(server.connection, () => path),
+      kernels: server.kernelsFor(path),
     });
     const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;
     this.#joined = { server, path, detach, ownKernel, told: new WeakSet() };

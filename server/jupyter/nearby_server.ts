@@ -1,19 +1,21 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import { attempt } from "../kernels/python/files.ts";
+import type { KernelProvider } from "../workspace/backend.ts";
 import { canonicalPath } from "../workspace/root.ts";
 import { isRunning, type RunningServer } from "../workspace/running_servers.ts";
 import { JupyterConnection, TIMEOUT_MS } from "./connection.ts";
 import { answersAsItself } from "./handshake.ts";
+import { serverKernels } from "./kernel/mod.ts";
 import type { Silence } from "./room/room_or_file.ts";
 import { Rooms } from "./room/rooms.ts";
 
 /** A server that is suspended, or asking whether to shut down, must not hold up work on local files. */
 const PATIENCE_MS = 3_000;
-/** For one that was silent, once the last question to it has run out. */
+/** For one that has long been silent, and may just have been resumed. */
 const GLANCE_MS = 500;
-/** How long after it was first asked a change to one of its rooms still waits for it. */
-const ROOM_PATIENCE_MS = 10_000;
+/** How long after it was first asked what cannot be done without it still waits for it. */
+const LONG_PATIENCE_MS = 10_000;
 
 interface Session {
   readonly path: string;
@@ -47,7 +49,7 @@ export class NearbyServer implements Silence {
 
   private constructor(running: RunningServer) {
     this.running = running;
-    this.connection = new JupyterConnection(running.url, running.token);
+    this.connection = new JupyterConnection(running.url, running);
     this.rooms = new Rooms(this.connection);
   }
 
@@ -74,13 +76,24 @@ export class NearbyServer implements Silence {
     return sessions.find(({ type, path }) => type === "notebook" && isIt(path))?.path ?? false;
   }
 
+  /** The kernels of the notebook at a path on it, which fail soon while it is silent. */
+  kernelsFor(path: string): KernelProvider {
+    const kernels = serverKernels(this.connection, path);
+    return {
+      list: (...args) => this.requireAnswer().then(() => kernels.list(...args)),
+      choose: (...args) => this.requireAnswer().then(() => kernels.choose(...args)),
+      launch: (...args) => this.requireAnswer().then(() => kernels.launch(...args)),
+      canWarm: async (request) => !this.isSilent && await kernels.canWarm(request),
+    };
+  }
+
   async requireAnswer(): Promise<void> {
-    if (this.isSilent) await within(Math.max(0, ROOM_PATIENCE_MS - this.silentMs), this.#awaitReturn());
+    if (this.isSilent) await within(Math.max(GLANCE_MS, LONG_PATIENCE_MS - this.silentMs), this.#awaitReturn());
     if (!this.isSilent) return;
     throw new Failure(
       "server_unreachable",
       `JupyterLab has this notebook open, and its server ${this.connection.url} (process ${this.running.pid}) does ` +
-        "not answer. Nothing was changed, since unsaved typing would be lost. Ask the person to resume or end the server.",
+        "not answer. Nothing was done, lest the person's unsaved work be lost. Ask them to resume or end the server.",
     );
   }
 

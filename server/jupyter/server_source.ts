@@ -53,7 +53,7 @@ export class ServerSource implements Source {
     const path = this.files.pathOf(key);
     return {
       store: new RoomOrFile(this.rooms, path, new ContentsStore(this.#contents, path)),
-      kernels: serverKernels(this.connection, () => path),
+      kernels: serverKernels(this.connection, path),
     };
   }
 }

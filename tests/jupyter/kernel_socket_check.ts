@@ -13,7 +13,7 @@ const server = sharedJupyter();
 async function scene(path, jupyter) {
   jupyter ??= await server();
   const proxy = new FlakyProxy(jupyter.url);
-  const kernel = await serverKernels(new JupyterConnection(proxy.url, jupyter.token), () => path)
+  const kernel = await serverKernels(new JupyterConnection(proxy.url, jupyter), path)
     .launch({ path, metadata: {}, language: "python" }, { onProgress() {} });
   const model = async () => (await jupyter.api("GET", "sessions")).find((one) => one.path === path).kernel;
   const run = async (code) => {

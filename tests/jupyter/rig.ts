@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { delimiter, dirname, join } from "node:path";
 import { until } from "../support/product.ts";
-import { ensureJupyter, type Flavour } from "./rig_install.ts";
+import { type Flavour, jupyterPython } from "./rig_install.ts";
 
 /** Keeps a Jupyter program away from the user's own files, and from the network. */
 export function privateJupyterEnv(folder: string, python: string): Record<string, string> {
@@ -82,7 +82,7 @@ export class Jupyter {
   }
 
   static async start(options: JupyterOptions = {}): Promise<Jupyter> {
-    const jupyter = new Jupyter(await ensureJupyter(options.flavour ?? "plain"), options);
+    const jupyter = new Jupyter(jupyterPython(options.flavour ?? "plain"), options);
     // It writes its runtime file once its port is bound. On a loaded machine that can outlast `until`.
     while (!jupyter.#readUrl()) {
       assert.ok(!jupyter.#ended, `Jupyter Server ended:\n${jupyter.log}`);

@@ -1,5 +1,9 @@
-/** The Python environments, in .cache/, that hold real Jupyter servers. */
-import { ensureVenv } from "../../scripts/python_env.ts";
+/** The real Jupyter programs that the tests run, in .cache/. */
+import { existsSync } from "node:fs";
+import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
+import { run } from "../../scripts/run.ts";
+import { ensureTestPythons } from "../../scripts/test_pythons.ts";
+import { uvSettings } from "../../server/kernels/python/install/pip_settings.ts";
 
 const SERVER = ["jupyter_server==2.21.3", "ipykernel==7.4.0"];
 
@@ -8,17 +12,27 @@ const ENVIRONMENTS = {
   plain: SERVER,
   /** JupyterLab with jupyter-collaboration. */
   lab: [...SERVER, "jupyterlab==4.7.0", "jupyter-collaboration==5.0.4"],
+  remote: [...SERVER, "jupyter_kernel_gateway==3.0.1", "jupyterhub==6.1.1"],
 };
 
 export type Flavour = keyof typeof ENVIRONMENTS;
 
-/** Gives the environment's interpreter. */
-export function ensureJupyter(flavour: Flavour): Promise<string> {
-  return ensureVenv(`jupyter-${flavour}`, ENVIRONMENTS[flavour]);
+/** JupyterHub's own proxy, run by Deno so that the tests need no Node. */
+export const HUB_PROXY = ["--quiet", "--no-config", "--no-lock", "npm:configurable-http-proxy@5.3.0"];
+
+export function jupyterPython(flavour: Flavour): string {
+  return venvProgram(venvFolder(`jupyter-${flavour}`), "python");
 }
 
-export async function ensureJupyters(): Promise<void> {
-  await Promise.all([ensureJupyter("plain"), ensureJupyter("lab")]);
+/** uv takes a fraction of pip's time, and next to none where the packages are there. */
+export async function installJupyters(): Promise<void> {
+  await ensureTestPythons();
+  const [uv, python] = ["uv", "python"].map((name) => venvProgram(venvFolder("python"), name));
+  const { env, args } = uvSettings(Deno.env.toObject());
+  const filled = (Object.keys(ENVIRONMENTS) as Flavour[]).map(async (flavour) => {
+    const target = jupyterPython(flavour);
+    if (!existsSync(target)) await run(uv, ["venv", "--quiet", "--python", python, venvFolder(`jupyter-${flavour}`)]);
+    await run(uv, ["pip", "install", "--quiet", "--python", target, ...args, ...ENVIRONMENTS[flavour]], { env });
+  });
+  await Promise.all([...filled, run(Deno.execPath(), ["cache", ...HUB_PROXY])]);
 }
-
-if (import.meta.main) await ensureJupyters();

@@ -128,6 +128,18 @@ productTest("running servers are found, and their tokens go to them alone", asyn
     (await box.cli("doctor")).stdout,
   ];
   for (const text of said) assert.ok(text.includes(url) && !text.includes(token), text);
+  // A server's token is not sent to whoever has its port after it.
+  const process = new Deno.Command("cat", { stdin: "piped" }).spawn();
+  const heir = impostor(
+    box,
+    ({ url }) => Response.json({ version: own.version, type: "directory" }, { status: /events/.test(url) ? 404 : 200 }),
+  );
+  box.write(`${folder}/jpserver-5.json`, { ...own, url: heir.url, pid: process.pid });
+  await agent.call("connect_server", { url: heir.url, name: "ended" });
+  await process.stdin.close().then(() => process.status);
+  assert.ok(heir.seen.splice(0).join().includes(token));
+  assert.match(await agent.refused("server_unreachable", "read_notebook", { path: "ended://n.ipynb" }), /has ended/);
+  assert.deepEqual(heir.seen, []);
   assert.ok(squatter.seen.length > 0 && !squatter.seen.join().includes(token));
   assert.deepEqual(proxy.seen, []);
 });

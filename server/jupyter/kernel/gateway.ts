@@ -14,7 +14,7 @@ const LAUNCH_SECONDS = 40;
 const SPARE_SECONDS = 20;
 
 function connectionOf({ gateway }: Grant): JupyterConnection {
-  return new JupyterConnection(gateway!, new URL(gateway!).searchParams.get("token") ?? undefined);
+  return new JupyterConnection(gateway!, { token: new URL(gateway!).searchParams.get("token") ?? undefined });
 }
 
 /** A gateway answers 401 for a wrong token, and 403 when a limit on kernels or users is what stands in the way. */

@@ -72,13 +72,12 @@ async function launch(
   );
 }
 
-/** `pathOnServer` is asked each time, since a notebook can be renamed. */
-export function serverKernels(connection: JupyterConnection, pathOnServer: () => string): KernelProvider {
+export function serverKernels(connection: JupyterConnection, path: string): KernelProvider {
   return {
     list: async () => (await Kernelspecs.of(connection)).choices,
-    choose: (request, kernel) => choose(connection, pathOnServer(), request, kernel),
-    launch: (request, options) => launch(connection, pathOnServer(), request, options),
+    choose: (request, kernel) => choose(connection, path, request, kernel),
+    launch: (request, options) => launch(connection, path, request, options),
     // Joining a kernel runs nothing. Starting one would run start-up files from the notebook's folder.
-    canWarm: () => findSession(connection, pathOnServer()).then(Boolean, () => false),
+    canWarm: () => findSession(connection, path).then(Boolean, () => false),
   };
 }

@@ -52,7 +52,7 @@ export function reapAtDeath(claims: readonly Claim[]): void {
 }
 
 async function reap({ url, credentials, id, isOpenToGuests }: Orphan): Promise<void> {
-  const api = new KernelApi(new JupyterConnection(url, credentials.token, credentials.cookies), id);
+  const api = new KernelApi(new JupyterConnection(url, credentials), id);
   const deadline = performance.now() + SOCKET_LINGER_MS;
   // A socket that stays is that of someone who joined at the last moment.
   while (isOpenToGuests && (await api.model())?.connections) {
