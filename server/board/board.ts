@@ -15,6 +15,7 @@ import {
 import { versionOf } from "../files/version.ts";
 import type { Client } from "../workspace/client.ts";
 import { Canvas } from "./canvas_file.ts";
+import { inEnglish } from "./deeds.ts";
 import { Draft, type PlannedSwap } from "./draft.ts";
 import { BoardFolder, CANVASES, canvasKey, META, NOTES } from "./folder.ts";
 import { FolderCache } from "./folder_cache.ts";
@@ -105,7 +106,7 @@ export class Board {
   /** Undefined if a program that takes no lock got in between. */
   async #commit(
     client: Client,
-    { what, undoes, spell }: Draft,
+    { deed, who = client.name, undoes, spell }: Draft,
     swaps: readonly PlannedSwap[],
   ): Promise<Changed | undefined> {
     if (swaps.length === 0 && undoes === undefined) return {};
@@ -117,7 +118,8 @@ export class Board {
     let entry = goesOn ? last.entry : undefined;
     const isDone = await transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
       if (recorded.length === 0 && undoes === undefined) return;
-      entry = await recordChange(this.folder, { who: client.name, what, undoes, entry }, id, recorded);
+      const what = deed ? inEnglish(deed) : `undid entry ${undoes}`;
+      entry = await recordChange(this.folder, { who, what, deed, undoes, entry }, id, recorded);
     });
     if (!isDone) return undefined;
     this.#spell = spell === undefined || swaps.length > 1 ? undefined : {
@@ -177,7 +179,9 @@ export class Board {
   /** The same object for as long as nothing changes. */
   #state(): BoardState {
     const { generation, files } = this.#notes;
-    if (this.#index?.generation !== generation) this.#index = { generation, notes: indexNotes(files) };
+    if (this.#index?.generation !== generation) {
+      this.#index = { generation, notes: indexNotes(files, this.#index?.notes) };
+    }
     const wanted = readActiveCanvas(this.folder);
     const stamp = JSON.stringify([generation, this.#canvases.generation, wanted]);
     if (this.#known?.stamp !== stamp) {

@@ -2,8 +2,8 @@
 import { Failure } from "../failure.ts";
 import { versionOf } from "../files/version.ts";
 import { isRecord } from "../notebook/format.ts";
-import { concat, encode, OPEN_OBJECT, spaceBefore } from "../notebook/json_spans.ts";
-import { marginOf, type MemberWriter, setMembers } from "../notebook/json_splice.ts";
+import { concat, encode, OPEN_OBJECT, scan, spaceBefore, type Span } from "../notebook/json_spans.ts";
+import { marginOf, setMembers } from "../notebook/json_splice.ts";
 import { CARD } from "./choices.ts";
 import { type ItemChange, ItemList, type Json } from "./item_list.ts";
 import { BOM, textOf } from "./text.ts";
@@ -16,6 +16,7 @@ export interface CanvasChanges {
 
 export const HEADING_PREFIX = "tag:";
 const NOTE_LINK = /^\[\[\.noteboard\/notes\/[^\n]+\]\]$/;
+const CLOSE_OBJECT = 0x7d;
 const NO_ITEMS = '{\n  "nodes": [],\n  "edges": []\n}\n';
 
 const numberOr = (value: unknown, fallback: number): number =>
@@ -62,6 +63,8 @@ export class Canvas {
   readonly bytes: Uint8Array;
   readonly nodes: ItemList<CanvasNode>;
   readonly edges: ItemList<CanvasEdge>;
+  /** Where the file's members lie, once a change has needed that. */
+  #members?: readonly Span[];
 
   static parse(bytes: Uint8Array): Canvas {
     let json: unknown;
@@ -88,28 +91,33 @@ export class Canvas {
     return versionOf(this.bytes);
   }
 
-  apply(changes: CanvasChanges): Canvas {
-    const file = this.bytes.includes(OPEN_OBJECT) ? this.bytes : encode(NO_ITEMS);
-    const [start, end] = [file.indexOf(OPEN_OBJECT), file.lastIndexOf(0x7d) + 1];
-    const margin = marginOf(spaceBefore(file, Math.max(start, file.indexOf(0x22))));
-    const layout = { margin: margin.replace(/[ \t]+$/, ""), step: margin.replace(/[\r\n]/g, "") };
-    let { nodes, edges } = this;
-    const writers: Record<string, MemberWriter> = {};
-    if (changes.nodes.length > 0) {
-      writers.nodes = (old, place) => {
-        const { list, bytes } = nodes.apply(changes.nodes, old, place);
-        nodes = list;
-        return bytes;
-      };
+  apply({ nodes, edges }: CanvasChanges): Canvas {
+    return this.#changed("nodes", nodes).#changed("edges", edges);
+  }
+
+  #changed(key: "nodes" | "edges", changes: readonly ItemChange[]): Canvas {
+    if (changes.length === 0) return this;
+    const { bytes } = this;
+    const start = bytes.indexOf(OPEN_OBJECT);
+    if (start < 0) return Canvas.EMPTY.#changed(key, changes);
+    const members = this.#members ??= scan(bytes, start).items;
+    const margin = marginOf(spaceBefore(bytes, members[0]?.keyStart ?? start));
+    const step = margin.replace(/[\r\n]/g, "");
+    const spliced = (from: number, to: number, part: Uint8Array): Uint8Array =>
+      concat([bytes.subarray(0, from), part, bytes.subarray(to)]);
+    const span = members.findLast((member) => member.key === key);
+    if (!span) {
+      const end = bytes.lastIndexOf(CLOSE_OBJECT) + 1;
+      const object = setMembers(bytes.subarray(start, end), { [key]: [] }, { margin: margin.replace(step, ""), step });
+      return new Canvas(spliced(start, end, object), this.nodes, this.edges).#changed(key, changes);
     }
-    if (changes.edges.length > 0) {
-      writers.edges = (old, place) => {
-        const { list, bytes } = edges.apply(changes.edges, old, place);
-        edges = list;
-        return bytes;
-      };
-    }
-    const object = setMembers(file.subarray(start, end), writers, layout);
-    return new Canvas(concat([file.subarray(0, start), object, file.subarray(end)]), nodes, edges);
+    const { list, bytes: part } = this[key].apply(changes, bytes.subarray(span.start, span.end), { margin, step });
+    const lists = { nodes: this.nodes, edges: this.edges, [key]: list };
+    const canvas = new Canvas(spliced(span.start, span.end, part), lists.nodes, lists.edges);
+    const moved = (at: number): number => at < span.end ? at : at + canvas.bytes.length - bytes.length;
+    canvas.#members = members.map((old) => (
+      { key: old.key, keyStart: moved(old.keyStart), start: moved(old.start), end: moved(old.end) }
+    ));
+    return canvas;
   }
 }

@@ -9,7 +9,7 @@ import { withActiveCanvas } from "./meta.ts";
 import { keyForNote, type NewNote, type NoteChanges, parseNote, rewriteNote, writeNote } from "./note_file.ts";
 import type { BoardState } from "./state.ts";
 import { newId } from "./text.ts";
-import type { Note } from "./types.ts";
+import type { Deed, Note } from "./types.ts";
 
 export interface PlannedSwap extends RecordedSwap {
   /** What `after` means, where that is known already. */
@@ -19,8 +19,10 @@ export interface PlannedSwap extends RecordedSwap {
 export class Draft {
   /** The board before the change. */
   readonly state: BoardState;
-  /** For history. */
-  what = "";
+  /** For history, which takes `undoes` in its place. */
+  deed?: Deed;
+  /** Whom history names, if not the client. */
+  who?: string;
   undoes?: number;
   /** Small changes to one file that follow each other closely, and have the same text here, are one entry. */
   spell?: string;

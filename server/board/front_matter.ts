@@ -3,6 +3,7 @@ import type { Document, Node, Pair, YAMLMap } from "yaml";
 import { Failure } from "../failure.ts";
 import { isRecord } from "../notebook/format.ts";
 import { YAML } from "./libraries.ts";
+import { readPlainYaml } from "./plain_yaml.ts";
 
 /** Each value goes on one line, and is quoted if any version of YAML would take it for something other than text. */
 const STYLE = {
@@ -39,8 +40,12 @@ function parse(yaml: string): Document<YAMLMap, false> {
   return document;
 }
 
+function isText(key: string, inner?: string): boolean {
+  return inner === undefined ? TEXT_KEYS.includes(key) : key === "source" && SOURCE_TEXT_KEYS.includes(inner);
+}
+
 export function readFrontMatter(yaml: string): Record<string, unknown> {
-  return parse(yaml).toJS();
+  return readPlainYaml(yaml, isText) ?? parse(yaml).toJS();
 }
 
 export function writeFrontMatter(values: Record<string, unknown>): string {
@@ -50,7 +55,10 @@ export function writeFrontMatter(values: Record<string, unknown>): string {
 /** A node for the value that has the old one's comments and manner. A record's keys are set among those there are. */
 function successor(document: Document<YAMLMap, false>, old: unknown, value: unknown): Node {
   if (YAML.isMap(old) && isRecord(value)) {
-    for (const [key, item] of Object.entries(value)) old.set(key, successor(document, old.get(key, true), item));
+    for (const [key, item] of Object.entries(value)) {
+      if (item === undefined) old.delete(key);
+      else old.set(key, successor(document, old.get(key, true), item));
+    }
     return old;
   }
   const node = document.createNode(value) as Node;

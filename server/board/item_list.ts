@@ -66,7 +66,7 @@ export class ItemList<Item extends { readonly id: string }> {
   /** `bytes` is this list as its file has it, which `layout` describes the place of. */
   apply(
     changes: readonly ItemChange[],
-    bytes: Uint8Array = encode("[]"),
+    bytes: Uint8Array,
     layout: Layout,
   ): { list: ItemList<Item>; bytes: Uint8Array } {
     const manner = this.#manner ??= this.#study(bytes, layout);

@@ -3,26 +3,38 @@ import { Failure } from "../failure.ts";
 import { versionOf } from "../files/version.ts";
 import type { Cell } from "../notebook/cell.ts";
 import { fingerprint } from "../notebook/fingerprint.ts";
-import type { CellContent, Output } from "../notebook/format.ts";
+import { type CellContent, joinText, type Output } from "../notebook/format.ts";
+import { mergeStreams } from "../notebook/merge_streams.ts";
 import { countOf, oneLine } from "../present/outputs/clip.ts";
 import { figureFile } from "../present/outputs/figure_file.ts";
 import { clipWithNote, fairShare } from "../present/reply.ts";
 import { NAMED_PATH } from "../workspace/source.ts";
 import { ASSETS } from "./folder.ts";
+import type { CellSource } from "./types.ts";
 
 const [START, END] = ["<!-- pinned cell -->", "<!-- end of pinned cell -->"];
 const TEXT_LIMIT = 20_000;
 const MOST_OUTPUTS = 20;
 const DATA_URI = /data:(image\/[\w+]+);base64,([A-Za-z\d+/]+=*)/g;
 
-/** The outputs that a pin shows. A pin of a cell without any shows its source. */
+/**
+ * The outputs that a pin shows. A pin of a cell without any shows its source. A stream is one output, since each run
+ * cuts it into other chunks.
+ */
 export function pinnedOutputs(cell: Cell, output?: number): readonly Output[] {
-  return output === undefined ? cell.outputs : cell.outputs.slice(output, output + 1);
+  const outputs = mergeStreams(cell.outputs);
+  return output === undefined ? outputs : outputs.slice(output, output + 1);
 }
 
 /** The same after a run that gives the same results. */
 export function fingerprintOf(outputs: readonly Output[]): string {
-  return fingerprint(outputs.map((output) => ({ ...output, execution_count: null, metadata: null })));
+  return fingerprint(
+    outputs.map((output) =>
+      output.output_type === "stream"
+        ? { ...output, text: joinText(output.text) }
+        : { ...output, execution_count: null, metadata: null }
+    ),
+  );
 }
 
 /** The cell's first line, which is often a heading or a comment. */
@@ -51,19 +63,21 @@ export async function renderCell(
   return rest > 0 ? [...blocks, `*The notebook has ${countOf(rest, "more output")}.*`] : blocks;
 }
 
-/** JupyterLab's form of a link to a cell, from the notes' folder. */
-function linkTo(notebook: string, cellId: string): string {
+/** JupyterLab's form of a link to a cell, from the notes' folder. It can name only a cell that has a stored id. */
+export function linkTo({ notebook, cellId, index }: CellSource): string {
   const label = notebook.replace(/[\\[\]*_`<>$]/g, "\\$&");
   if (NAMED_PATH.test(notebook) || /^(?:[/\\]|\w:)/.test(notebook)) return `From ${label}`;
   const encoded = (text: string): string =>
     encodeURIComponent(text).replace(/[()]/g, (bracket) => bracket === "(" ? "%28" : "%29");
-  return `From [${label}](../../${notebook.split("/").map(encoded).join("/")}#cell-id=${encoded(cellId)})`;
+  const fragment = index === undefined ? `#cell-id=${encoded(cellId)}` : "";
+  return `From [${label}](../../${notebook.split("/").map(encoded).join("/")}${fragment})`;
 }
 
 /** The pinned part of a note. Each figure is given to `keep`, under a key that follows the note's id and its content. */
 export function pinnedPart(
   blocks: readonly string[],
-  { noteId, notebook, cellId }: { noteId: string; notebook: string; cellId: string },
+  noteId: string,
+  source: CellSource,
   keep: (key: string, bytes: Uint8Array) => void,
 ): string {
   const asFile = (uri: string, mime: string, data: string): string => {
@@ -82,7 +96,7 @@ export function pinnedPart(
   );
   const share = fairShare(texts.map(({ length }) => length), TEXT_LIMIT);
   const clipped = texts.filter(Boolean).map((text) => clipWithNote(text, share, () => "see the notebook"));
-  return [START, ...clipped, linkTo(notebook, cellId), END].join("\n\n");
+  return [START, ...clipped, linkTo(source), END].join("\n\n");
 }
 
 /** What the person wrote before and after the pinned part stays. */

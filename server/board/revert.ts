@@ -108,5 +108,4 @@ export function revert(draft: Draft, { entry, what, files }: BoardRecord, { amon
     }
   }
   draft.undoes = entry;
-  draft.what = `undid entry ${entry}`;
 }

@@ -16,13 +16,14 @@ export interface NoteIndex {
 
 const compare = (a: string, b: string): number => a < b ? -1 : a > b ? 1 : 0;
 
-export function indexNotes(files: ReadonlyMap<string, CachedFile<Note | null>>): NoteIndex {
-  const notes: Note[] = [];
+/** The notes that `previous` has too are taken in its order, which leaves little to sort. */
+export function indexNotes(files: ReadonlyMap<string, CachedFile<Note | null>>, previous?: NoteIndex): NoteIndex {
+  const notes = [...previous?.byId.values() ?? []].filter((note) => files.get(note.path)?.value === note);
   const broken: BrokenFile[] = [];
-  for (const [path, { value }] of files) {
+  files.forEach(({ value }, path) => {
     if (value instanceof Failure) broken.push({ path, message: value.message });
-    else if (value) notes.push(value);
-  }
+    else if (value && previous?.byId.get(value.id) !== value) notes.push(value);
+  });
   // Of a file and its copy, the original has the shorter name.
   notes.sort((a, b) => compare(b.created, a.created) || a.path.length - b.path.length || compare(a.path, b.path));
   const byId = new Map<string, Note>();

@@ -19,12 +19,16 @@ export interface NoteSource {
   readonly notebook?: string;
   readonly cellId?: string;
   readonly rev?: string;
+  /** Where the cell stood, if its notebook stores no ids. */
+  readonly index?: number;
   /** Which of the cell's outputs was pinned, from 0. Without it, all were. */
   readonly output?: number;
   /** A fingerprint of the outputs that were pinned. */
   readonly shown?: string;
   readonly [other: string]: unknown;
 }
+
+export type CellSource = NoteSource & { readonly notebook: string; readonly cellId: string };
 
 export interface Note {
   readonly id: string;
@@ -110,6 +114,8 @@ export interface BoardView {
   readonly broken: readonly BrokenFile[];
   /** By note id, for every note that has a cell as its source. */
   readonly pins: Readonly<Record<string, PinState>>;
+  /** By note id, the id that a pinned cell has now, where that is not the one in the note. */
+  readonly pinnedCells: Readonly<Record<string, string>>;
   readonly settings: BoardSettings;
 }
 
@@ -174,12 +180,42 @@ export interface QueryResult extends Pick<BoardView, "canvas" | "canvasVersion" 
   readonly notes: readonly FoundNote[];
 }
 
+/** What an operation did, in parts that each language can word. */
+export interface Deed {
+  readonly verb:
+    | "added"
+    | "aligned"
+    | "changed"
+    | "created"
+    | "deleted"
+    | "distributed"
+    | "edited"
+    | "moved"
+    | "ordered"
+    | "pinned"
+    | "put"
+    | "rearranged"
+    | "refreshed"
+    | "relinked"
+    | "removed"
+    | "saved"
+    | "took";
+  readonly object:
+    | { readonly title: string }
+    | { readonly count: number; readonly unit: "note" | "object" | "edge" }
+    | { readonly canvas: string };
+  /** Where it was done, or the name that a canvas was saved as. */
+  readonly canvas?: string;
+}
+
 export interface HistoryEntry {
   readonly entry: number;
   readonly time: string;
   readonly who: string;
   /** A phrase in English, such as `added "Prices"`. */
   readonly what: string;
+  /** An entry has either this or `undoes`. */
+  readonly deed?: Deed;
   readonly undoes?: number;
   readonly undoneBy?: number;
   readonly files: readonly FileChange[];

@@ -4,7 +4,7 @@ import { Canvas } from "./canvas_file.ts";
 import type { BoardState } from "./state.ts";
 import type { BoardView } from "./types.ts";
 
-export type FileView = Omit<BoardView, "pins" | "settings">;
+export type FileView = Omit<BoardView, "pins" | "pinnedCells" | "settings">;
 
 /** With one canvas, by default the active one. If that cannot be read it is shown empty, and `problem` says why. */
 export function viewOf(state: BoardState, wanted?: string): { view: FileView; problem?: Failure } {

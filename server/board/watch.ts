@@ -150,7 +150,7 @@ export class BoardWatch {
     });
     for (const [live, stop] of spent) if (!this.#isStopped && this.#notebooks.delete(live)) stop();
     this.#isReadingPins = false;
-    this.#show({ pins });
+    this.#show(pins);
   }
 
   async #follow(live: LiveNotebook): Promise<Notebook> {

@@ -77,20 +77,18 @@ panelTest(
   { args: ["--read-only"], locale: "zh-CN" },
 );
 
-Deno.test("history's phrases are put into Chinese, around titles and names of any form", () => {
-  const phrases = [
-    'put "a on b" on Main',
-    "moved 2 objects on Main",
-    "saved Main as Two",
-    "created the canvas Q3",
-    "?",
+Deno.test("deedIn words history in Chinese, around titles and names of any form", () => {
+  const deeds = [
+    { verb: "put", object: { title: "a on b" }, canvas: "Main" },
+    { verb: "moved", object: { count: 2, unit: "object" }, canvas: "Main" },
+    { verb: "saved", object: { canvas: "Now on" }, canvas: "Two" },
+    { verb: "created", object: { canvas: "2 notes" } },
   ];
-  assert.deepEqual(phrases.map((phrase) => deedIn("zh", phrase)), [
-    '放入了 "a on b"（Main）',
-    "移动了 2 个对象（Main）",
-    "另存了 画布 Main（Two）",
-    "新建了 画布 Q3",
-    "?",
+  assert.deepEqual(deeds.map((deed) => deedIn("zh", { what: "", deed })), [
+    "在“Main”上放入了“a on b”",
+    "在“Main”上移动了 2 个对象",
+    "将画布“Now on”另存为“Two”",
+    "新建了画布“2 notes”",
   ]);
 });
 

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { FileText, Globe, type IconNode, MessageSquareQuote, NotebookText, RefreshCw, TriangleAlert } from "lucide";
-import type { Note, NoteSource } from "../../server/board/types.ts";
+import type { Note, NoteSource, PinState } from "../../server/board/types.ts";
 import { icon } from "../kit/icon.ts";
 import { openCell, refreshPin } from "./actions/notes.ts";
 import type { Session } from "./session.ts";
@@ -14,18 +14,19 @@ export function webLink(url: string, label: unknown): unknown {
 /** Where a note came from, as the way back there, and for a pinned cell whether it is still the same. */
 export function sourceLine(session: Session, note: Note): unknown {
   if (!note.source) return nothing;
-  return html`<div class="source">${origin(session, note.source)}${pinMark(session, note)}</div>`;
+  return html`<div class="source">${origin(session, note.id, note.source)}${pinMark(session, note)}</div>`;
 }
 
-function origin(session: Session, source: NoteSource): unknown {
-  const { frame, text } = session;
-  const { label, notebook, cellId, sessionId, url, path, startLine, endLine } = source;
+function origin(session: Session, id: string, source: NoteSource): unknown {
+  const { frame, model, text } = session;
+  const { label, notebook, sessionId, url, path, startLine, endLine } = source;
   const named = (picture: IconNode, name: unknown): unknown =>
     html`${icon(picture, 13)}<span class="name">${String(name)}</span>`;
   const button = (action: string, content: unknown, run: () => unknown): unknown =>
     html`<button title=${action} @click=${() =>
       session.attempt(run)}><span class="visually-hidden">${action}:</span>${content}</button>`;
   if (notebook) {
+    const cellId = model.facts.pinnedCells[id] ?? source.cellId;
     return button(text.openCell, named(NotebookText, label || notebook), () => openCell(frame, notebook, cellId));
   }
   if (sessionId && frame.host) {
@@ -39,11 +40,17 @@ function origin(session: Session, source: NoteSource): unknown {
   return label || place ? html`<span title=${place}>${named(FileText, label || place)}</span>` : nothing;
 }
 
+/** Undefined unless the note's pinned cell may differ from it. */
+export function pinWarning({ model, text }: Session, id: string): { state: PinState; words: string } | undefined {
+  const state = model.facts.pins[id];
+  if (state !== "changed" && state !== "gone" && state !== "unknown") return undefined;
+  return { state, words: { changed: text.cellChanged, gone: text.cellGone, unknown: text.cellUnknown }[state] };
+}
+
 function pinMark(session: Session, note: Note): unknown {
-  const { model, text } = session;
-  const state = model.facts.pins[note.id];
-  if (state !== "changed" && state !== "gone" && state !== "unknown") return nothing;
-  const words = { changed: text.cellChanged, gone: text.cellGone, unknown: text.cellUnknown }[state];
+  const { text } = session;
+  const { state, words } = pinWarning(session, note.id) ?? {};
+  if (!state) return nothing;
   const refresh = html`
     <button class="refresh" title=${text.refresh} aria-label=${text.refresh}
       @click=${() => session.attempt(() => refreshPin(session, note))}>${icon(RefreshCw, 13)}</button>

@@ -1,18 +1,19 @@
 /** Puts notes on canvases and arranges them, and makes and deletes canvases. */
 import { Failure } from "../../failure.ts";
 import type { Call } from "../../operations/operation.ts";
-import { countOf } from "../../present/outputs/clip.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
 import { checkNewCanvasName } from "../checks.ts";
+import { nameNotes } from "../deeds.ts";
 import type { Draft } from "../draft.ts";
 import { canvasKey } from "../folder.ts";
 import { align, type AlignSide, distribute, order, rearrange } from "../layout.ts";
 import type { Point } from "../space.ts";
 import { isVersion } from "../state.ts";
 import type { CanvasChanged, CanvasNode, Changed } from "../types.ts";
-import { nameNotes } from "./notes.ts";
+
+const PAST = { rearrange: "rearranged", ordered: "ordered", align: "aligned", distribute: "distributed" } as const;
 
 interface OnCanvas {
   readonly ids: readonly string[];
@@ -24,7 +25,7 @@ export function placeNotes(input: OnCanvas & { at?: Point }, { client }: Call): 
     const canvas = draft.canvas(input.canvas);
     const notes = [...new Set(input.ids)].map((id) => draft.state.note(id));
     canvas.place(notes, input.at);
-    draft.what = `put ${nameNotes(notes)} on ${canvas.name}`;
+    draft.deed = { verb: "put", object: nameNotes(notes), canvas: canvas.name };
     return canvas.outcome;
   });
 }
@@ -35,7 +36,8 @@ export function removeNotes(input: OnCanvas, { client }: Call): Promise<CanvasCh
     // A card whose note is gone can be taken off too. An id that is neither a card's nor a note's is a mistake.
     const ids = [...new Set(input.ids)].filter((id) => isNoteNode(canvas.nodes.get(id)) || !draft.state.note(id));
     canvas.removeNodes(ids);
-    draft.what = `took ${nameNotes(ids.map((id) => draft.state.notes.get(id) ?? { title: id }))} off ${canvas.name}`;
+    const object = nameNotes(ids.map((id) => draft.state.notes.get(id) ?? { title: id }));
+    draft.deed = { verb: "took", object, canvas: canvas.name };
     return canvas.outcome;
   });
 }
@@ -76,8 +78,7 @@ export function layOut(input: LayoutInput, { client }: Call): Promise<CanvasChan
     else if (action === "ordered") order(canvas, cards, input.columns);
     else if (action === "align") align(canvas, cards, input.side ?? "left");
     else distribute(canvas, cards, input.direction);
-    const done = { rearrange: "rearranged", ordered: "ordered", align: "aligned", distribute: "distributed" }[action];
-    draft.what = `${done} ${countOf(cards.length, "note")} on ${canvas.name}`;
+    draft.deed = { verb: PAST[action], object: { count: cards.length, unit: "note" }, canvas: canvas.name };
     return canvas.outcome;
   });
 }
@@ -95,7 +96,7 @@ export function copyCanvas(
     const from = draft.state.canvasName(canvas);
     const content = draft.state.canvas(from);
     addCanvas(draft, name, content);
-    draft.what = `saved ${from} as ${name}`;
+    draft.deed = { verb: "saved", object: { canvas: from }, canvas: name };
     return { canvas: name, canvasVersion: content.version };
   });
 }
@@ -109,7 +110,7 @@ export function manageCanvas(
     const { state } = draft;
     if (action === "create") addCanvas(draft, name, Canvas.EMPTY);
     const chosen = action === "create" ? name : state.canvasName(name);
-    draft.what = `${action}d the canvas ${chosen}`;
+    if (action !== "switch") draft.deed = { verb: `${action}d`, object: { canvas: chosen } };
     if (action === "delete") return { activeCanvas: draft.deleteCanvas(chosen) };
     if (chosen !== state.activeCanvas) draft.activate(chosen);
     return { activeCanvas: chosen };

@@ -1,12 +1,11 @@
 /** Takes in what a person does on a canvas. Changes go by id and key, so those of others stay. */
 import { Failure } from "../../failure.ts";
 import type { Call } from "../../operations/operation.ts";
-import { countOf } from "../../present/outputs/clip.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { checkItem } from "../checks.ts";
 import { isSame, type ItemChange, type Json, withValues } from "../item_list.ts";
-import type { CanvasChanged } from "../types.ts";
+import type { CanvasChanged, Deed } from "../types.ts";
 
 type ItemPatch = Json & { readonly id: string; readonly unset?: readonly string[] };
 
@@ -73,14 +72,15 @@ function isMove({ before, after }: ItemChange): boolean {
     Object.keys({ ...before, ...after }).every((key) => BOX_KEYS.includes(key));
 }
 
-function describe(canvas: CanvasEditor): string {
+function describe(canvas: CanvasEditor): Deed {
   const { nodes = [], edges = [] } = canvas.finish().changes ?? {};
-  const [noun, changes] = nodes.length > 0 ? ["object", nodes] : ["edge", edges];
-  const verbs = new Set(changes.map(({ before, after }) => {
+  const changes = nodes.length > 0 ? nodes : edges;
+  const verbs = new Set(changes.map(({ before, after }): Deed["verb"] => {
     if (!before || !after) return before ? "removed" : "added";
     return Object.keys(after).some((key) => key === "x" || key === "y") ? "moved" : "changed";
   }));
-  return `${verbs.size === 1 ? [...verbs][0] : "changed"} ${countOf(changes.length, noun)} on ${canvas.name}`;
+  const object = { count: changes.length, unit: changes === nodes ? "object" : "edge" } as const;
+  return { verb: verbs.size === 1 ? [...verbs][0] : "changed", object, canvas: canvas.name };
 }
 
 export function editCanvas(patch: CanvasPatch, { client }: Call): Promise<CanvasChanged> {
@@ -90,7 +90,7 @@ export function editCanvas(patch: CanvasPatch, { client }: Call): Promise<Canvas
     for (const id of patch.removeEdges ?? []) canvas.edges.remove(id);
     for (const node of patch.nodes ?? []) patchNode(canvas, node);
     for (const edge of patch.edges ?? []) patchEdge(canvas, edge);
-    draft.what = describe(canvas);
+    draft.deed = describe(canvas);
     const { nodes = [], edges = [] } = canvas.finish().changes ?? {};
     if (patch.nudge && edges.length === 0 && nodes.every(isMove)) {
       draft.spell = `nudging ${nodes.map(({ id }) => id).sort()}`;

@@ -18,12 +18,13 @@ function find(entries: readonly BoardRecord[], number: number): BoardRecord {
   throw new Failure("not_found", `The board's history has no entry ${number}. noteboard_history lists those it has.`);
 }
 
-function summaryOf({ entry, time, who, what, undoes, undoneBy, files }: BoardRecord): HistoryEntry {
+function summaryOf({ entry, time, who, what, deed, undoes, undoneBy, files }: BoardRecord): HistoryEntry {
   return {
     entry,
     time,
     who,
     what,
+    deed,
     undoes,
     undoneBy,
     files: files.map(({ path, before, after }) => ({ path, before, after })),

@@ -4,3 +4,4 @@ export * from "./edit_canvas.ts";
 export * from "./history.ts";
 export * from "./notes.ts";
 export * from "./reading.ts";
+export * from "./relink.ts";

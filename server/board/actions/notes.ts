@@ -7,6 +7,7 @@ import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { isNoteNode } from "../canvas_file.ts";
 import { checkSource, checkText } from "../checks.ts";
+import { nameNotes } from "../deeds.ts";
 import type { Draft } from "../draft.ts";
 import { type NoteChanges, tidyList } from "../note_file.ts";
 import { bodyWithPin, isCellSource, type Pin, takePin } from "../pins.ts";
@@ -28,11 +29,6 @@ interface NoteInput {
 interface NoteRef {
   readonly id: string;
   readonly version: string;
-}
-
-/** How history names some notes. */
-export function nameNotes(notes: readonly Pick<Note, "title">[]): string {
-  return notes.length === 1 ? `"${oneLine(notes[0].title, 60)}"` : countOf(notes.length, "note");
 }
 
 function create(draft: Draft, canvas: CanvasEditor, input: NoteInput, color: NoteColor, pin?: Pin): Note {
@@ -68,7 +64,7 @@ export async function addNote(
     const canvas = draft.canvas(input.canvas);
     const note = create(draft, canvas, input, readSettings().noteColor, pin);
     canvas.place([note], input.at);
-    draft.what = `${pin ? "pinned" : "added"} ${nameNotes([note])}`;
+    draft.deed = { verb: pin ? "pinned" : "added", object: nameNotes([note]) };
     return { note, ...canvas.outcome };
   });
 }
@@ -95,7 +91,7 @@ export function createNotes(
       notes.push(note);
     });
     canvas.place(notes);
-    draft.what = `added ${nameNotes(notes)}`;
+    draft.deed = { verb: "added", object: nameNotes(notes) };
     return { notes, skipped, ...canvas.outcome };
   });
 }
@@ -126,7 +122,7 @@ export function updateNotes(
       checkText({ title, body, tags });
       return draft.updateNote(note, { title: title?.trim(), body, tags, color });
     });
-    draft.what = `edited ${nameNotes(notes)}`;
+    draft.deed = { verb: "edited", object: nameNotes(notes) };
     const [{ id, title, body }] = input.notes;
     if (client.name === PERSON && (title ?? body) !== undefined) draft.spell = `typing in ${id}`;
     return { notes };
@@ -141,7 +137,7 @@ export function deleteNotes(input: { notes: readonly NoteRef[] }, { client }: Ca
       for (const canvas of draft.canvasesWith(id)) canvas.removeNodes([id]);
     }
     draft.dropFigures(notes);
-    draft.what = `deleted ${nameNotes(notes)}`;
+    draft.deed = { verb: "deleted", object: nameNotes(notes) };
     return {};
   });
 }
@@ -153,11 +149,11 @@ export async function refreshPin({ id }: { id: string }, call: Call): Promise<No
   const pin = await takePin(notebookAt(call, source.notebook), call.client, source);
   return await board.change(call.client, (draft) => {
     const old = draft.state.note(id);
-    const { cellId, rev, text, shown } = pin.source;
+    const { cellId, rev, index, text, shown } = pin.source;
     const body = bodyWithPin(draft, id, old.body, pin);
-    const note = draft.updateNote(old, { body, source: { notebook: source.notebook, cellId, rev, text, shown } });
+    const note = draft.updateNote(old, { body, source: { cellId, rev, index, text, shown } });
     draft.dropFigures([old]);
-    draft.what = `refreshed ${nameNotes([note])}`;
+    draft.deed = { verb: "refreshed", object: nameNotes([note]) };
     return { note };
   });
 }

@@ -7,7 +7,7 @@ import type { SettingGroup } from "../choices.ts";
 import { readOrdinary } from "../folder.ts";
 import { pinStates } from "../pins.ts";
 import { readSettings, saveSettings } from "../settings.ts";
-import type { BoardSettings, BoardView, FoundNote, Note, PinState, QueryResult } from "../types.ts";
+import type { BoardSettings, BoardView, FoundNote, Note, QueryResult } from "../types.ts";
 import { viewOf } from "../view.ts";
 
 const PAGE = 100;
@@ -35,7 +35,7 @@ function search(notes: Iterable<Note>, query: string): Note[] {
   return [...best, ...rest];
 }
 
-function readPins(notes: Iterable<Note>, call: Call): Promise<Record<string, PinState>> {
+function readPins(notes: Iterable<Note>, call: Call): ReturnType<typeof pinStates> {
   return pinStates(notes, (path) => notebookAt(call, path).document.read());
 }
 
@@ -55,11 +55,13 @@ export async function queryNotes(
   const canvas = stored instanceof Canvas ? stored : Canvas.EMPTY;
   const all = ids.length > 0 ? ids.map((id) => state.note(id)) : search(state.notes.values(), query);
   const page = ids.length === 1 ? all : all.slice(offset, offset + (ids.length || PAGE));
-  const pins = new Map(Object.entries(ids.length > 0 ? await readPins(page, call) : {}));
+  const found = await readPins(ids.length > 0 ? page : [], call);
+  const [pins, cellIds] = [new Map(Object.entries(found.pins)), new Map(Object.entries(found.pinnedCells))];
   const notes = page.map((note): FoundNote => {
     const node = canvas.nodes.get(note.id);
     const box = isNoteNode(node) ? { x: node.x, y: node.y, width: node.width, height: node.height } : undefined;
-    return { ...state.listed(note), box, pin: pins.get(note.id) };
+    const source = cellIds.has(note.id) ? { ...note.source, cellId: cellIds.get(note.id) } : note.source;
+    return { ...state.listed(note), source, box, pin: pins.get(note.id) };
   });
   const canvases = [...state.canvases.keys()];
   return { canvas: name, canvasVersion: canvas.version, canvases, broken: state.broken, total: all.length, notes };
@@ -69,7 +71,7 @@ export async function readBoard({ canvas }: { canvas?: string }, call: Call): Pr
   const state = await boardOf(call.client).read(call.client);
   const { view, problem } = viewOf(state, canvas);
   if (problem) throw problem;
-  return { ...view, pins: await readPins(state.notes.values(), call), settings: readSettings() };
+  return { ...view, ...await readPins(state.notes.values(), call), settings: readSettings() };
 }
 
 /** Only Markdown that a canvas names, so that this does not open every file under the root. */

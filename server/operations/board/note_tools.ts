@@ -7,7 +7,7 @@ const { actions, canvas, color, defineBoardOperation, noteFields, presenters, st
 
 export const canvasAddNote = defineBoardOperation({
   name: "canvas_add_note",
-  description: "Keeps a finding on the note board. notebook and cellId pin a cell's outputs, or just number output.",
+  description: "Keeps a finding on the note board. notebook and cellId pin a cell's outputs; output picks one.",
   effect: "write",
   isOfferedByDefault: true,
   input: z.strictObject({

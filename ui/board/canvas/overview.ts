@@ -1,13 +1,19 @@
 /// <reference lib="dom" />
-/** A crowded view as one picture: a coloured box for each node, with its title where that could be read. */
+/** A crowded view as one picture: a coloured box for each node, with its words where they could be read. */
 import { tintOfCode, TINTS } from "../colors.ts";
 import type { Session } from "../session.ts";
+import { pinWarning } from "../source_line.ts";
 import { styleOf } from "./cards.ts";
 import { edgesIn } from "./edges.ts";
 import { type Box, grown, overlaps } from "./geometry.ts";
 
 const LEAST_TITLED_PIXELS = 44;
-const TITLE = { size: 9, line: 10, padding: 3, longest: 120 };
+/** Sizes in the canvas's units, as on a card. A title is enlarged to the least, and a body left out below it. */
+const TEXT = { title: 14, body: 13, padding: 10, lineHeight: 1.2, longest: 400 };
+const LEAST_PIXELS = { title: 9, body: 5, warning: 3 };
+const WARNING_HEIGHT = 20;
+/** Comments, figures, links' addresses and marks of emphasis. */
+const MARKUP = /<!--.*?-->|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|^```.*|^[#>|: -]+|[*`[|]/gm;
 const MOST_DENSITY = 2;
 const DIMMED = 0.2;
 
@@ -26,14 +32,18 @@ export function overview(surface: Element & { session: Session }, region: Box): 
   pen.setTransform(scale, 0, 0, scale, -region.x * scale, -region.y * scale);
 
   const theme = getComputedStyle(surface);
-  const [ink, accent, font] = ["text", "accent", "font"].map((name) => theme.getPropertyValue(`--nb-${name}`));
+  const [ink, accent, warning, font] = ["text", "accent", "warning", "font"].map((name) =>
+    theme.getPropertyValue(`--nb-${name}`)
+  );
   pen.lineWidth = 1 / zoom;
   for (const edge of edgesIn(session, region)) {
     pen.strokeStyle = session.selection.has(edge.id) ? accent : tintOfCode(edge.color);
     pen.stroke(new Path2D(edge.curve.line));
   }
 
-  pen.font = `600 ${TITLE.size / zoom}px ${font}`;
+  const titleSize = Math.max(TEXT.title, LEAST_PIXELS.title / zoom);
+  const bodies: { text: string; box: Box; strength: number }[] = [];
+  pen.font = `600 ${titleSize}px ${font}`;
   pen.textBaseline = "top";
   pen.strokeStyle = accent;
   pen.lineWidth = 1.5 / zoom;
@@ -48,18 +58,39 @@ export function overview(surface: Element & { session: Session }, region: Box): 
     pen.fillRect(box.x, box.y, box.width, box.height);
     pen.globalAlpha = strength;
     if (session.selection.has(node.id)) pen.strokeRect(box.x, box.y, box.width, box.height);
+    if (pinWarning(session, node.id)) {
+      const height = Math.max(WARNING_HEIGHT, LEAST_PIXELS.warning / zoom);
+      pen.fillStyle = warning;
+      pen.fillRect(box.x, box.y + box.height - height, box.width, height);
+    }
+    if (!isTitled) continue;
     pen.fillStyle = ink;
-    if (isTitled) writeTitle(pen, session.titleOf(node).slice(0, TITLE.longest), box, zoom);
+    const rest = write(pen, session.titleOf(node), grown(box, -Math.min(TEXT.padding, box.height / 8)), titleSize);
+    if (note && TEXT.body * zoom >= LEAST_PIXELS.body) bodies.push({ text: note.body, box: rest, strength });
+  }
+
+  // Apart from the titles, since changing the font is slow.
+  pen.font = `${TEXT.body}px ${font}`;
+  pen.fillStyle = ink;
+  for (const { text, box, strength } of bodies) {
+    pen.globalAlpha = strength;
+    if (box.height >= TEXT.body) write(pen, text.slice(0, TEXT.longest).replace(MARKUP, ""), box, TEXT.body);
   }
   return picture;
 }
 
-/** Lines are broken by the title's mean letter, since measuring each word of a thousand titles would cost a frame. */
-function writeTitle(pen: CanvasRenderingContext2D, title: string, box: Box, zoom: number): void {
-  const { x, y, width, height } = grown(box, -TITLE.padding / zoom);
-  const perLine = Math.max(1, Math.floor(title.length * width / pen.measureText(title).width) || 0);
-  const lines = title.match(new RegExp(`\\S.{0,${perLine - 1}}(?=\\s|$)|\\S.{0,${perLine - 1}}`, "gu")) ?? [];
-  for (const [index, line] of lines.slice(0, Math.max(1, height * zoom / TITLE.line)).entries()) {
-    pen.fillText(line, x, y + index * TITLE.line / zoom, width);
-  }
+/**
+ * Gives the room that is left below. Lines are broken by the text's mean letter, since measuring each word of a thousand
+ * titles would cost a frame.
+ */
+function write(pen: CanvasRenderingContext2D, whole: string, box: Box, size: number): Box {
+  const { x, y, width, height } = box;
+  const text = whole.slice(0, TEXT.longest);
+  const perLine = Math.max(1, Math.floor(text.length * width / pen.measureText(text).width) || 0);
+  const lineHeight = size * TEXT.lineHeight;
+  const lines = text.match(new RegExp(`\\S.{0,${perLine - 1}}(?=\\s|$)|\\S.{0,${perLine - 1}}`, "gu"))
+    ?.slice(0, Math.max(1, height / lineHeight)) ?? [];
+  lines.forEach((line, index) => pen.fillText(line, x, y + index * lineHeight, width));
+  const used = (lines.length + 0.3) * lineHeight;
+  return { ...box, y: y + used, height: height - used };
 }

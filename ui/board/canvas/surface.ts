@@ -173,7 +173,16 @@ export class Surface extends SessionElement {
     const { region, isPicture } = this.#drawn;
     const [groups, cards] = [true, false].map((is) => nodes.filter(({ type }) => (type === "group") === is));
     const byId = ({ id }: { id: string }): string => id;
-    const painted = [region, model.layout, model.notes, selection, passing.boxes, filter, frame.context];
+    const painted = [
+      region,
+      model.layout,
+      model.notes,
+      model.facts.pins,
+      selection,
+      passing.boxes,
+      filter,
+      frame.context,
+    ];
     const isBusy = passing.boxes || passing.marquee || passing.link || session.captions.open;
     return html`
       <div class="stage" role="application" tabindex="0" aria-label=${text.canvasNamed(model.facts.canvas)}

@@ -25,6 +25,7 @@ export class BoardModel {
     activeCanvas: "",
     broken: [],
     pins: {},
+    pinnedCells: {},
     settings: DEFAULT_SETTINGS,
   };
   layout = new Layout();

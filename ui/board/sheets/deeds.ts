@@ -1,6 +1,7 @@
+import type { Deed, HistoryEntry } from "../../../server/board/types.ts";
 import type { Language } from "../../kit/context.ts";
 
-const VERBS: Readonly<Record<string, string>> = {
+const VERBS: Readonly<Record<Deed["verb"], string>> = {
   added: "添加了",
   aligned: "对齐了",
   changed: "修改了",
@@ -14,17 +15,22 @@ const VERBS: Readonly<Record<string, string>> = {
   put: "放入了",
   rearranged: "重排了",
   refreshed: "刷新了",
+  relinked: "重新关联了",
   removed: "移除了",
-  saved: "另存了",
+  saved: "另存为",
   took: "移出了",
 };
-const UNITS: Readonly<Record<string, string>> = { note: "张便签", object: "个对象", edge: "条连线" };
-const DEED = /^(\w+) (?:(".*")|([\d,]+) (note|object|edge)s?|(?:the canvas )?(.+?))(?: (?:on|off|as) (.+))?$/;
+const UNITS = { note: "张便签", object: "个对象", edge: "条连线" };
 
-/** History is written in English, for the agent. A phrase of another form is shown as it is. */
-export function deedIn(language: Language, what: string): string {
-  const [, verb = "", title, count, unit, canvas, place] = DEED.exec(what) ?? [];
-  if (language === "en" || !Object.hasOwn(VERBS, verb)) return what;
-  const object = title ?? (count ? `${count} ${UNITS[unit]}` : `画布 ${canvas}`);
-  return `${VERBS[verb]} ${object}${place ? `（${place}）` : ""}`;
+/** The host words an entry in English, for the agent. */
+export function deedIn(language: Language, { what, deed }: Pick<HistoryEntry, "what" | "deed">): string {
+  if (language === "en" || !deed) return what;
+  const { verb, object, canvas } = deed;
+  const named = "title" in object
+    ? `“${object.title}”`
+    : "count" in object
+    ? ` ${object.count} ${UNITS[object.unit]}`
+    : `画布“${object.canvas}”`;
+  if (verb === "saved") return `将${named}${VERBS.saved}“${canvas}”`;
+  return `${canvas ? `在“${canvas}”上` : ""}${VERBS[verb]}${named}`;
 }

@@ -114,7 +114,7 @@ export class History extends SessionElement {
     const { language } = this.session.frame.context;
     const isOpen = this.opened?.entry === entry.entry;
     return entryItem(language, entry, {
-      deed: entry.undoes ? historyText(language).undid(entry.undoes) : deedIn(language, entry.what),
+      deed: entry.undoes ? historyText(language).undid(entry.undoes) : deedIn(language, entry),
       parts: entry.files.slice(0, SUMMARISED_FILES).map(nameOf),
       more: entry.files.length - SUMMARISED_FILES,
       detail: isOpen ? this.#detail(entry) : undefined,

@@ -93,10 +93,21 @@ export const cardStyles = css`
     font-size: 30px;
     line-height: 1.2;
   }
-  [data-far] .note > :not(.title) {
+  [data-far] .note > :not(.title, .source),
+  [data-far] .source > :not(.pin) {
     display: none;
   }
+  [data-far] .note .source {
+    margin: auto 0 0;
+    font-size: 30px;
+    font-weight: 650;
+  }
+  [data-far] .source .pin svg {
+    width: 1em;
+    height: 1em;
+  }
   [data-far] .note .title {
+    flex: 0 1 auto;
     font-size: 34px;
     line-height: 1.2;
     -webkit-line-clamp: 4;

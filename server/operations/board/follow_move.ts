@@ -1,0 +1,11 @@
+import { join } from "node:path";
+import { BOARD } from "../../board/folder.ts";
+import { exists } from "../../files/stat.ts";
+import type { Client } from "../../workspace/client.ts";
+import { actions } from "./shared.ts";
+
+/** Tells the root's board, if it has one, that the notebook or folder with one key now has the other. */
+export async function movePins(client: Client, from: string, to: string): Promise<void> {
+  if (!exists(join(client.root.path, BOARD))) return;
+  await (await actions()).relinkPins(client, client.show(from), client.show(to));
+}
