@@ -4,12 +4,13 @@ import { makePatch } from "../../notebook/text_patch.ts";
 import { showPatch } from "../../present/diff.ts";
 import { bundleOf, figureOf, jsonOf, SVG, WIDGET } from "../../present/outputs/mime.ts";
 import { terminalText } from "../../present/outputs/terminal_text.ts";
-import { clipWithNote } from "../../present/reply.ts";
 import { type Mask, withoutRandomIds } from "./noise.ts";
 import { pictureFingerprint } from "./picture.ts";
 
 const PLAIN = "text/plain";
 const MAX_DIFF_LENGTH = 4_000;
+/** Of a longer stretch in which two texts differ, only the start is aligned. */
+const MAX_ALIGNED_LENGTH = 200_000;
 
 /** An output as it is compared: printed text, or a value in all its representations. */
 type Part = string | MimeBundle;
@@ -21,7 +22,7 @@ export async function compareOutputs(
   mask: Mask,
 ): Promise<string | undefined> {
   const sides = [partsOf(stored), partsOf(fresh)];
-  if (JSON.stringify(sides[0]) === JSON.stringify(sides[1])) return undefined;
+  if (sides[0].length === sides[1].length && sides[0].every((part, at) => isSame(part, sides[1][at]))) return undefined;
   const texts = sides.map((): string[] => []);
   for (let at = 0; at < Math.max(...sides.map(({ length }) => length)); at++) {
     const pair = await textsOf(sides[0][at], sides[1][at], mask);
@@ -29,8 +30,17 @@ export async function compareOutputs(
   }
   const [before, after] = texts.map((parts) => parts.join("\n"));
   if (before === after) return undefined;
-  const diff = await showPatch(makePatch(folded(before), folded(after)));
-  return clipWithNote(diff, MAX_DIFF_LENGTH, () => "run the cell to see all of its output");
+  const patch = makePatch(before, after);
+  const show = (length: number): Promise<string> =>
+    showPatch({ ...patch, before: folded(patch.before.slice(0, length)), after: folded(patch.after.slice(0, length)) });
+  const whole = Math.max(patch.before.length, patch.after.length) <= MAX_ALIGNED_LENGTH && await show(Infinity);
+  if (whole && whole.length <= MAX_DIFF_LENGTH) return whole;
+  const start = (await show(MAX_DIFF_LENGTH / 2)).toWellFormed();
+  return `${start}\n[… the rest is omitted; run the cell to see all of its output …]`;
+}
+
+function isSame(first: Part, second: Part): boolean {
+  return first === second || (typeof first === "object" && JSON.stringify(first) === JSON.stringify(second));
 }
 
 /** Breaks long lines, or the clipping of a diff could hide what changed in them. */
@@ -70,9 +80,9 @@ async function textsOf(stored: Part | undefined, fresh: Part | undefined, mask: 
     }
     if (first) return first;
   }
-  return await Promise.all([stored, fresh].map((part) => {
-    if (typeof part !== "object") return part && mask(terminalText(part)).replace(/\n$/, "");
-    return representation(part, PLAIN in part ? PLAIN : Object.keys(part)[0] ?? PLAIN, mask);
+  return await Promise.all([stored, fresh].map(async (part) => {
+    if (typeof part !== "object") return part && (await mask(terminalText(part))).replace(/\n$/, "");
+    return await representation(part, PLAIN in part ? PLAIN : Object.keys(part)[0] ?? PLAIN, mask);
   }));
 }
 
@@ -86,11 +96,11 @@ function comparedTypes(stored: MimeBundle, fresh: MimeBundle): string[] {
 
 async function representation(bundle: MimeBundle, mime: string, mask: Mask): Promise<string> {
   if (!(mime in bundle)) return `[no ${mime}]`;
-  if (isJsonMime(mime)) return `[${mime}]\n${mask(sortedJson(jsonOf(bundle[mime])))}`;
+  if (isJsonMime(mime)) return `[${mime}]\n${await mask(sortedJson(jsonOf(bundle[mime])))}`;
   const text = joinText(bundle[mime]);
-  if (mime === PLAIN) return mask(terminalText(text));
+  if (mime === PLAIN) return await mask(terminalText(text));
   if (mime.startsWith("image/") && mime !== SVG) return `[${mime} ${await pictureFingerprint(mime, text)}]`;
-  return `[${mime}]\n${mask(withoutRandomIds(text))}`;
+  return `[${mime}]\n${await mask(withoutRandomIds(text))}`;
 }
 
 /** The round trip spells numbers that are fresh from a kernel as those read from a file. */

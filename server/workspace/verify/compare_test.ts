@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { timedSources } from "./clock.ts";
 import { compareOutputs } from "./compare.ts";
-import { noiseMask, readsClock } from "./noise.ts";
+import { noiseMask } from "./noise.ts";
 
 const stream = (text, name = "stdout") => ({ output_type: "stream", name, text });
 const shown = (data) => ({ output_type: "display_data", data, metadata: {} });
-const compare = (stored, fresh, source = "") => compareOutputs(stored, fresh, noiseMask(source, readsClock(source)));
+const compare = (stored, fresh, source = "") =>
+  compareOutputs(stored, fresh, noiseMask(timedSources([source]).size > 0));
 
 /** Compares the text with itself, taking each `{stored|fresh}` first one way and then the other. */
 function compareVariants(text, source) {
@@ -44,7 +46,19 @@ Deno.test("compareOutputs reports values that look like noise", async () => {
     ]
   ) assert.ok(await compareVariants(text), text);
   assert.ok(await compareVariants("{7|8} rows in 0.5 s", "time.time()"));
-  assert.match(await compareVariants(`${"x".repeat(9_000)}{old|new}${"x".repeat(9_000)}`), /^-old[^]*^\+new/m);
+  assert.match(await compareVariants(`${"x".repeat(9_000)}{old|new}${"x".repeat(9_000)}`), /^-x*old[^]*^\+x*new/m);
+  const rows = (last) => [stream(`${"<Row at 0x7f3a9c71d2e0>\n".replace("0>", `${last}>`).repeat(30_000)}${last}`)];
+  assert.match(await compare(rows(1), rows(2)), /^@@ line 29999 @@\n.*\n.*\n-1\n\+2$/);
+});
+
+Deno.test("timedSources follows the clock through functions and variables, and no further", () => {
+  const sources = [
+    "today = datetime.now()\ntrips = load()\ndef timed(f):\n  start = time.time()\ndef mean(v): pass",
+    "@timed\ndef train(): pass",
+    "train()",
+    "print(f'The longest trip took {mean(trips)} minutes')",
+  ];
+  assert.deepEqual([...timedSources(sources)], sources.slice(0, 3));
 });
 
 Deno.test("compareOutputs joins streams, and compares the representations that both sides have", async () => {
@@ -59,6 +73,7 @@ Deno.test("compareOutputs joins streams, and compares the representations that b
   const html = (id, text) => value({ "text/html": `<p id="viz-${id}">${text}</p><script>draw("viz-${id}")</script>` });
   assert.equal(await compare(html("0f3a9c71d2", ""), html("ab12cd34ef", "")), undefined);
   assert.ok(await compare(html("0f3a9c71d2", "12345678"), html("0f3a9c71d2", "12345679")));
+  assert.ok(await compare(html("20240101", "20240101"), html("20240102", "20240102")));
   assert.match(await compare([stream("gone\n")], []), /-gone/);
 });
 

@@ -33,12 +33,9 @@ const ALWAYS: readonly Rule[] = [
 /** Where a warning was raised depends on where its library is installed. */
 const WARNING_PLACE: Rule = [/^\S.{0,500}?:\d+: (\w*Warning: )/gm, "$1"];
 
-const CLOCK =
-  /\b(?:time|perf_counter|monotonic|process_time|default_timer)(?:_ns)?\(\)|\b(?:utc)?now\(\)|\btimeit\.\w+\(/;
-
-/** A notebook that reads no clock can only have computed such a duration, which makes it a value. */
-const IN_TIMED_NOTEBOOK: Rule = [new RegExp(String.raw`\b((?:took|elapsed)[a-z :=]{0,20})${DURATION}`, "gi"), "$1… "];
+/** Code that reads no clock can only have computed such a duration, which makes it a value. */
 const IN_TIMED_CELL: readonly Rule[] = [
+  [new RegExp(String.raw`\b((?:took|elapsed)[a-z :=]{0,20})${DURATION}`, "gi"), "$1… "],
   [
     new RegExp(String.raw`\b((?:(?:run)?time|duration|in)(?: taken| spent)?[ :=]{1,4})${DURATION}`, "gi"),
     "$1… ",
@@ -47,21 +44,30 @@ const IN_TIMED_CELL: readonly Rule[] = [
   [new RegExp(String.raw`(?<![\d.])${NUMBER} ?${UNIT}(?= elapsed)`, "gi"), "…"],
 ];
 
-export type Mask = (text: string) => string;
+/** Masking this much takes some milliseconds, after which the host's other work gets a turn. */
+const SLICE_LENGTH = 200_000;
 
-export function readsClock(source: string): boolean {
-  return CLOCK.test(source);
-}
+export type Mask = (text: string) => Promise<string>;
 
-/** For the outputs of a cell with this source. */
-export function noiseMask(source: string, notebookReadsClock: boolean): Mask {
-  const rules = [
-    ...ALWAYS,
-    WARNING_PLACE,
-    ...notebookReadsClock ? [IN_TIMED_NOTEBOOK] : [],
-    ...readsClock(source) ? IN_TIMED_CELL : [],
-  ];
-  return (text) => rules.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text);
+/** For the outputs of a cell, which `timedSources` may have found to tell the time. */
+export function noiseMask(isTimed: boolean): Mask {
+  const rules = [...ALWAYS, WARNING_PLACE, ...isTimed ? IN_TIMED_CELL : []];
+  return async (text) => {
+    let masked = "";
+    for (let start = 0; start < text.length;) {
+      if (start > 0) await new Promise((resolve) => setTimeout(resolve));
+      // No rule reaches over a line end.
+      const end = text.indexOf("\n", start + SLICE_LENGTH) + 1 || text.length;
+      let slice = text.slice(start, end);
+      for (const [pattern, replacement] of rules) {
+        if (slice.length > 2 * SLICE_LENGTH) await new Promise((resolve) => setTimeout(resolve));
+        slice = slice.replace(pattern, replacement);
+      }
+      masked += slice;
+      start = end;
+    }
+    return masked;
+  };
 }
 
 const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,}/g;
@@ -69,7 +75,12 @@ const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,}/g;
 /** Masks the random ids of elements in HTML or SVG, wherever they are referred to, and the date of a drawing. */
 export function withoutRandomIds(markup: string): string {
   const ids = new Set([...markup.matchAll(/\sid=["']([^"']*)/g)].flatMap(([, id]) => id.match(RANDOM_ID) ?? []));
-  return markup.replace(RANDOM_ID, (found) => ids.has(found) ? "…" : found)
+  return markup.replace(RANDOM_ID, (found, at) => ids.has(found) && !isShown(markup, at) ? "…" : found)
     .replace(/(?<=id="|#)T_[\da-f]{5}/g, "T_…")
     .replace(/<dc:date>[^<]*/g, "<dc:date>");
+}
+
+/** Whether that place is in an element's text, as when a row's id is made from the value in it. */
+function isShown(markup: string, at: number): boolean {
+  return /<(?!script|style)[a-z][^<>]*>[^<>]*$/i.test(markup.slice(Math.max(0, at - 300), at));
 }

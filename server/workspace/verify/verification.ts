@@ -8,8 +8,9 @@ import { oneLine } from "../../present/outputs/clip.ts";
 import { clipWithNote } from "../../present/reply.ts";
 import type { Client } from "../client.ts";
 import type { LiveNotebook } from "../live_notebook.ts";
+import { timedSources } from "./clock.ts";
 import { compareOutputs } from "./compare.ts";
-import { noiseMask, readsClock } from "./noise.ts";
+import { noiseMask } from "./noise.ts";
 import { countVerdicts, type Finding, type VerifyReport } from "./report.ts";
 
 /** The tag by which nbval marks a cell whose output is expected to vary. */
@@ -36,7 +37,7 @@ export class Verification {
   readonly #notebook: LiveNotebook;
   readonly #snapshot: Notebook;
   readonly #cells: readonly Cell[];
-  readonly #readsClock: boolean;
+  readonly #timed: ReadonlySet<string>;
   readonly #findings = new Map<Cell, Finding>();
   /** Outputs that a later cell may still rewrite, by a display id. */
   readonly #updatable = new Map<Cell, OutputCollector>();
@@ -51,7 +52,7 @@ export class Verification {
     this.#notebook = notebook;
     this.#snapshot = snapshot;
     this.#cells = codeCells(snapshot);
-    this.#readsClock = this.#cells.some(({ source }) => readsClock(source));
+    this.#timed = timedSources(this.#cells.map(({ source }) => source));
     this.startedBy = client;
     this.ended = this.#run(options).catch((error) => void (this.#failure = asFailure(error))).then(() => {
       this.#updatable.clear();
@@ -148,7 +149,7 @@ export class Verification {
 
   async #compare(cell: Cell, collector: OutputCollector): Promise<Finding> {
     if (cell.tags.includes(IGNORE_OUTPUT)) return { verdict: "unchecked", detail: `tagged ${IGNORE_OUTPUT}` };
-    const diff = await compareOutputs(cell.outputs, collector.outputs(), noiseMask(cell.source, this.#readsClock));
+    const diff = await compareOutputs(cell.outputs, collector.outputs(), noiseMask(this.#timed.has(cell.source)));
     if (diff === undefined) return { verdict: "same" };
     const neverRan = cell.executionCount === null && cell.outputs.length === 0;
     return neverRan ? { verdict: "unchecked", detail: "no output is stored" } : { verdict: "differs", diff };
