@@ -8,7 +8,20 @@ from typing import Any
 import IPython
 
 from .effects_expressions import Expressions
-from .effects_nodes import ANYTHING, Node, Scope, bound_name, group, locate, maybe, own_nodes, plain
+from .effects_nodes import (
+    ANYTHING,
+    Node,
+    Scope,
+    bound_name,
+    constant_text,
+    group,
+    is_literal,
+    locate,
+    maybe,
+    own_nodes,
+    plain,
+    spelled,
+)
 
 NO_PARAMETERS = ast.arguments([], [], None, [], [], None, [])
 
@@ -100,6 +113,9 @@ class Statements(Expressions):
         return self.each([node.value])[0]
 
     def visit_Assign(self, node: ast.Assign) -> Node:
+        match node.targets:
+            case [ast.Name(id=name)] if not self.scopes and is_literal(node.value):
+                return spelled(name, ["new"], node.value)
         if len(node.targets) == 1:
             targets, values = _items(node.targets[0]), _items(node.value)
             if not targets or len(targets) != len(values):
@@ -190,7 +206,10 @@ class Statements(Expressions):
         if is_method and marks & {"property", "cached_property", "setter"}:
             role = "property"
         function = self._function(node.name, node.args, node.body, role)
-        return plain(*self.each([node.returns]), self.bind(node.name, self._decorate(node, function)))
+        defaults = filter(None, [*node.args.defaults, *node.args.kw_defaults])
+        if self.scopes or node.decorator_list or not all(map(constant_text, defaults)):
+            return plain(*self.each([node.returns]), self.bind(node.name, self._decorate(node, function)))
+        return plain(*self.each([node.returns]), spelled(node.name, function, node))
 
     visit_AsyncFunctionDef = visit_FunctionDef
 

@@ -124,7 +124,7 @@ class Expressions(ast.NodeVisitor, ABC):
     def visit_Call(self, node: ast.Call, is_discarded: bool = False) -> Node:
         magic = ipython_call(node, self)
         if magic is not None:
-            return group("either", [*magic, ["new"]])
+            return group("either", [*magic, None if is_discarded else ["new"]])
         keywords = [one for one in node.keywords if (one.arg, getattr(one.value, "value", None)) != ("inplace", False)]
         labels = ["*" if isinstance(argument, ast.Starred) else None for argument in node.args]
         labels += [keyword.arg or "*" for keyword in keywords]

@@ -8,6 +8,7 @@ from typing import Any
 Node = list[Any] | None
 
 ANYTHING: Node = ["anything"]
+INERT = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.unaryop, ast.Load)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
@@ -28,11 +29,21 @@ def maybe(*nodes: Node) -> Node:
 
 def constant_text(node: ast.AST) -> str | None:
     """The spelling of a short literal that cannot be changed, and is therefore the same value whenever it runs."""
-    inert = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.unaryop, ast.Load)
-    if not isinstance(node, inert) or not all(isinstance(part, inert) for part in ast.walk(node)):
+    if not isinstance(node, INERT) or not all(isinstance(part, INERT) for part in ast.walk(node)):
         return None
     text = ast.unparse(node)
     return text if len(text) <= 500 else None
+
+
+def is_literal(node: ast.AST) -> bool:
+    """Whether it is a list, set or dict of nothing but constants and more such."""
+    containers = (ast.List, ast.Set, ast.Dict)
+    inert = (*containers, *INERT)
+    return isinstance(node, containers) and all(isinstance(part, inert) for part in ast.walk(node))
+
+
+def spelled(name: str, value: Node, node: ast.AST) -> Node:
+    return ["spell", name, value, str(hash(ast.dump(node)))]
 
 
 def own_nodes(body: Iterable[ast.AST]) -> Iterator[ast.AST]:

@@ -19,7 +19,7 @@ export const PROLOGUE = [
 ];
 
 /** An expression for what the names hold, and which lists are the same object. */
-export const DUMP = "repr((a, b, c, p, q, r, d, f.__class__, box.items, p is q, q is r, p is r, p is d['k'], it))";
+export const DUMP = "repr((a, b, c, p, q, r, d, f.__class__, box.items, p is q, q is r, p is r, it))";
 
 export function seeded(seed) {
   let state = Math.imul(seed ^ Math.imul(seed, 0x9e3779b1) >>> 15, 0x85ebca6b) >>> 0;

@@ -60,9 +60,11 @@ productTest("replies name the cells that became stale, and a stale run mends jus
 
   await call("restart_kernel");
   assert.deepEqual(await states(), Array(4).fill("not run on this kernel"));
-  assert.match(await call("execute_cells", { stale: true }), /id=c3 failed with NameError/);
+  assert.match(await call("execute_cells", { stale: true }), /id=c3 failed with NameError[^]*id=c3 uses rate/);
   await call("edit_notebook", { operations: [{ op: "insert", before: "c3", source: "rate = 1" }] });
   assert.match(await runStale(), /^\w{8} c3 c4$/);
+  await call("restart_kernel");
+  assert.match(await update("c3", "amount = f(5)"), /^No cell above defines .*: cell \[4\] id=c4 uses total\.$/m);
 });
 
 productTest("a stale run rebuilds a mutated frame, and heeds tags and failures", async (box) => {

@@ -1,7 +1,8 @@
-import { BUILTINS } from "./library.ts";
+import { BUILTINS, DISPLAY_SETTING } from "./library.ts";
 import {
   type Binding,
   create,
+  mix,
   type Namespace,
   NOTHING,
   reach,
@@ -16,6 +17,8 @@ import {
 export const UNSEEN = "unseen names";
 /** The owner of the settings that stand for `from module import *`, which bear on every name. */
 export const STAR = "*";
+/** The owner of the settings that bear only on how values are shown. */
+export const DISPLAY = "shown values";
 /** A loop that is run again and again would otherwise add a possible value each time. */
 const MAX_ALTERNATIVES = 64;
 
@@ -30,6 +33,8 @@ export interface Trace {
   /** What was in the names that it may or may not have bound. */
   readonly covered: Map<string, Version>;
   readonly bound: Set<string>;
+  /** When the last `from module import *` ran, if any has. */
+  starredAt?: number;
 }
 
 type Traits = Pick<Binding, "isDeleted" | "isIncidental">;
@@ -44,6 +49,8 @@ export class Access {
   /** For each branch that it is inside, what the names bound there had before. */
   readonly #branches: Map<string, Binding | undefined>[] = [];
   readonly #guarded = new Set<string>();
+  /** Spelled things that it has changed or named, for which it matters just which object they are. */
+  readonly #singled = new Set<Thing>();
   #conditions = 0;
 
   constructor(namespace: Namespace, stamp: Stamp) {
@@ -60,10 +67,10 @@ export class Access {
   }
 
   read(name: string): Value {
-    this.#readSettings(STAR);
+    this.readSettings(STAR);
     const binding = this.observe(name);
-    if (binding?.origin) this.#readSettings(packageOf(binding.origin));
-    if (binding) return binding;
+    if (binding?.origin) this.readSettings(packageOf(binding.origin));
+    if (binding) return binding.token && binding.things.length > 0 ? { things: binding.things } : binding;
     return (!BUILTINS.has(name) && this.has(UNSEEN) && this.observe(UNSEEN)) ||
       { things: [], origin: `builtins.${name}` };
   }
@@ -73,7 +80,10 @@ export class Access {
     const isOwn = binding?.stamp === this.stamp;
     if ((isOwn && binding.isSure) || this.trace.reads.has(name)) return binding;
     const version = this.trace.covered.get(name) ?? this.#namespace.version(name);
-    this.trace.reads.set(name, { ...version, isOptional: isOptional || this.trace.bound.has(name) });
+    // Opaque code is the only source that an unbound name can have.
+    const opaque = binding || BUILTINS.has(name) ? undefined : this.#namespace.names.get(UNSEEN);
+    const sources = opaque ? [opaque.stamp] : version.sources;
+    this.trace.reads.set(name, { ...version, sources, isOptional: isOptional || this.trace.bound.has(name) });
     if (this.#conditions > 0) this.#guarded.add(name);
     return binding;
   }
@@ -85,6 +95,7 @@ export class Access {
     // As in `if not first: use(last)` before `last = item`, or a test for NameError.
     if (this.#guarded.delete(name)) reads.set(name, { ...reads.get(name)!, isOptional: true });
     bound.add(name);
+    this.#single(things);
     this.#set(name, { things, token, origin, stamp: this.stamp, isSure: true, ...traits });
   }
 
@@ -92,12 +103,17 @@ export class Access {
   configure(owner: string, place: string, token?: string): void {
     if (this.isGuessing || owner === "builtins") return;
     const name = `setting ${place}`;
-    this.#namespace.addSetting(owner, name);
+    // seaborn has no settings of its own.
+    this.#namespace.addSetting(
+      DISPLAY_SETTING.test(place) ? DISPLAY : owner === "seaborn" ? "matplotlib" : owner,
+      name,
+    );
     this.bind(name, { things: [], token }, { isIncidental: true });
   }
 
   change(things: readonly Thing[], stored: readonly Thing[] = []): void {
     if (this.isGuessing) return;
+    this.#single(things);
     // A change inside an instance is no change to its class or methods.
     const data = things.filter(({ kind }) => kind !== "function" && kind !== "class");
     for (const thing of data.length > 0 ? data : things) this.#namespace.change(thing, this.stamp, stored);
@@ -159,9 +175,26 @@ export class Access {
 
   /** Ends the run. */
   finish(): Trace {
-    const { covered } = this.trace;
-    for (const name of covered.keys()) if (this.#namespace.names.get(name)?.isSure) covered.delete(name);
+    const [{ covered, reads }, { names, settings }] = [this.trace, this.#namespace];
+    for (const name of covered.keys()) if (names.get(name)?.isSure) covered.delete(name);
+    for (const [name, read] of this.#singled.size > 0 ? reads : []) {
+      const makers = reach(read.binding?.things ?? [], true).flatMap((one) =>
+        this.#singled.has(one) ? one.spelledBy! : []
+      );
+      const signature = makers.reduce((sum, { identity }) => (sum + mix(identity, 2)) | 0, read.signature);
+      if (makers.length > 0) reads.set(name, { ...read, signature, sources: [...read.sources, ...makers] });
+    }
+    const stars = settings.get(STAR);
+    if (stars) this.trace.starredAt = Math.max(...[...stars].map((name) => names.get(name)?.stamp.time ?? 0));
     return this.trace;
+  }
+
+  readSettings(owner: string): void {
+    for (const name of this.#namespace.settings.get(owner) ?? []) this.observe(name, true);
+  }
+
+  #single(things: readonly Thing[]): void {
+    for (const thing of things) if (thing.spelledBy && thing.spelledBy !== this.stamp) this.#singled.add(thing);
   }
 
   #set(name: string, binding: Binding): void {
@@ -169,10 +202,6 @@ export class Access {
     const earlier = this.#branches.at(-1);
     if (earlier && !earlier.has(name)) earlier.set(name, names.get(name));
     this.#namespace.bind(name, binding);
-  }
-
-  #readSettings(owner: string): void {
-    for (const name of this.#namespace.settings.get(owner) ?? []) this.observe(name, true);
   }
 }
 

@@ -25,6 +25,8 @@ export type Effects =
   | readonly ["global" | "local" | "closure", name: string]
   /** `step` binds a loop's variable or the like, and `keep` a local. */
   | readonly ["bind" | "step" | "delete" | "keep", name: string, value: Effects]
+  /** Binds a list of constants, a function or the like, which is equal whenever the text is. */
+  | readonly ["spell", name: string, value: Effects, text: string]
   | readonly ["constant" | "import" | "star", text: string]
   | readonly ["attribute", name: string, of: Effects]
   /** `target[...] = stored`, where `place` spells the left side. */

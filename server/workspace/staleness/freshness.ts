@@ -4,6 +4,7 @@ import type { Commit, Document } from "../document.ts";
 import { RESULT_FIELDS } from "../history/record.ts";
 import type { LogEntry } from "./kernel_log.ts";
 import type { Finding } from "./review.ts";
+import { droppedNames } from "./rough.ts";
 import { isSkipped, Tracker } from "./tracker.ts";
 import type { KernelSlot } from "../runs/kernel_slot.ts";
 import type { OutputSaver } from "../runs/output_saver.ts";
@@ -16,7 +17,7 @@ export interface CellStatus {
   readonly state: CellFreshness | "queued" | "running";
   /** What has changed since it ran. */
   readonly staleNames?: readonly string[];
-  /** What it uses that the kernel has, though no cell above defines it. */
+  /** What it uses that no cell above defines, though the kernel has it or a cell had. */
   readonly missingNames?: readonly string[];
 }
 
@@ -34,6 +35,7 @@ export class Freshness {
   /** Counts the pieces of code that have run, by anyone. */
   executions = 0;
   readonly #origins = new Map<string, Origin>();
+  readonly #dropped = new Set<string>();
   readonly #document: Document;
   readonly #saver: OutputSaver;
   readonly #slot: KernelSlot;
@@ -59,6 +61,7 @@ export class Freshness {
       ? new Tracker(kernel, {
         snapshot: () => this.#document.known,
         runOf: (cell) => this.#presentOrigin(cell)?.entry,
+        dropped: this.#dropped,
         onChange: this.#onChange,
       })
       : undefined;
@@ -164,6 +167,10 @@ export class Freshness {
       if (after?.type !== "code" || hasOtherOutputs) this.#origins.delete(id);
       else if (before && hasResults(before) && fields.includes("source") && !this.#origins.has(id)) {
         this.#origins.set(id, { rev: before.rev });
+      }
+      if (before?.type === "code" && (after?.type !== "code" || fields.includes("source"))) {
+        const source = after?.type === "code" ? after.source : "";
+        for (const name of droppedNames(before.source, source)) this.#dropped.add(name);
       }
       matters ||= !before || !after || moved || hasOtherOutputs || fields.some((one) => !RESULT_FIELDS.includes(one));
     }

@@ -1,5 +1,5 @@
 /** Plays a piece of code's effects on a model of a namespace. */
-import { Access, packageOf, STAR, type Trace } from "./access.ts";
+import { Access, DISPLAY, packageOf, STAR, type Trace } from "./access.ts";
 import { Calls, type Frame, isFromLibrary } from "./calls.ts";
 import type { CallNode, Effects, FunctionNode } from "./effects.ts";
 import { IMMUTABLE_ATTRIBUTES } from "./library.ts";
@@ -22,7 +22,8 @@ export function play(effects: Effects, namespace: Namespace, stamp: Stamp): Trac
   const access = new Access(namespace, stamp);
   const { mark } = namespace;
   try {
-    if (effects) new Interpreter(access).evaluate(effects);
+    const shown = effects ? new Interpreter(access).evaluate(effects) : NOTHING;
+    if (shown.things.some(({ kind }) => kind === "data" || kind === "instance")) access.readSettings(DISPLAY);
   } catch (error) {
     // That is more effort, or a deeper stack, than it can have.
     if (!(error instanceof RangeError)) throw error;
@@ -113,6 +114,11 @@ class Interpreter {
     switch (node[0]) {
       case "bind":
         return access.bind(node[1], this.evaluate(node[2]));
+      case "spell": {
+        const { things } = this.evaluate(node[2]);
+        things[0].spelledBy = access.stamp;
+        return access.bind(node[1], { things, token: node[3] });
+      }
       case "step":
         return access.bind(node[1], this.evaluate(node[2]), { isIncidental: true });
       case "delete":

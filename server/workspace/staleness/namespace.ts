@@ -12,11 +12,16 @@ export interface Stamp {
 
 /** An object that can be changed, together with those inside it that have no name. */
 export interface Thing {
-  /** An `iterator` is changed by reading it, and a `stateful` thing by any of its methods. */
-  readonly kind: "data" | "function" | "class" | "instance" | "iterator" | "stateful";
+  /**
+   * An `iterator` is changed by reading it, and a `stateful` thing by any library call that it is part of. A `model` is
+   * fitted along with a model that holds it, and a `random model` then draws from NumPy's global generator.
+   */
+  readonly kind: "data" | "function" | "class" | "instance" | "iterator" | "stateful" | "model" | "random model";
   readonly code?: FunctionNode;
   holds: readonly Thing[];
   changedBy?: Stamp;
+  /** The run that made it, if it is a literal or a function, which is as good as any other of the same spelling. */
+  spelledBy?: Stamp;
   /** The last walk that came by it, which is several times quicker than a set for each walk. */
   visit: number;
 }
@@ -24,7 +29,7 @@ export interface Thing {
 export interface Value {
   /** It may be any of these. */
   readonly things: readonly Thing[];
-  /** The spelling of a constant or an import, which is the same value whichever run made it. */
+  /** The spelling of a literal, a function or an import, which is the same value whichever run made it. */
   readonly token?: string;
   /** Its dotted path, if it is a module or comes from one. */
   readonly origin?: string;
@@ -124,7 +129,8 @@ export class Namespace {
     if (!binding) return UNBOUND;
     const { stamp, token, things, behind = [] } = binding;
     const sources = [stamp];
-    let signature = token === undefined ? stamp.identity : hashText(token);
+    const isAsSpelled = token !== undefined && (things.length === 0 || !things.some(({ changedBy }) => changedBy));
+    let signature = isAsSpelled ? hashText(token) : stamp.identity;
     for (const { changedBy } of this.#changedAt > stamp.time ? reach(things, true) : []) {
       // The run that bound the name has read, and answers for, whatever changed before it.
       if (!changedBy || changedBy.time <= stamp.time || sources.includes(changedBy)) continue;
@@ -172,7 +178,7 @@ export function unite(first: readonly Thing[], second: readonly Thing[]): readon
 }
 
 export function create(kind: Thing["kind"], holds: readonly Thing[] = NOTHING.things, code?: FunctionNode): Value {
-  return { things: [{ kind, holds: outermost(holds), code, changedBy: undefined, visit: 0 }] };
+  return { things: [{ kind, holds: outermost(holds), code, changedBy: undefined, spelledBy: undefined, visit: 0 }] };
 }
 
 /** Anything that can be taken out of the things. An iterator gives its items, and never itself. */

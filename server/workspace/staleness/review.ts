@@ -2,7 +2,7 @@
  * Compares what cells found when they ran with what they would find in a run from the top. The same effects are played
  * on two models: one in the order in which the kernel got them, and one in the order of the notebook.
  */
-import { STAR, type Trace, UNSEEN } from "./access.ts";
+import { type Trace, UNSEEN } from "./access.ts";
 import type { Effects } from "./effects.ts";
 import { play } from "./interpreter.ts";
 import { hashText, mix, Namespace, type Stamp, type Version } from "./namespace.ts";
@@ -25,7 +25,7 @@ export interface ReviewedCell {
 export interface Finding {
   /** Names whose values are not those that it saw, or those that it made. */
   readonly changed: readonly string[];
-  /** Names that it uses and the kernel has, though no cell above defines them. */
+  /** Names that it uses and no cell above defines, though the kernel has them or a cell had. */
   readonly missing: readonly string[];
   /** Differs after each further change that bears on it. */
   readonly key: number;
@@ -51,6 +51,12 @@ const NONE: readonly string[] = [];
 export class Reviewer {
   readonly #wanted = new Namespace();
   readonly #played: Played[] = [];
+  readonly #dropped: ReadonlySet<string>;
+
+  /** `dropped` has the names whose definitions have been deleted or edited away, and may grow. */
+  constructor(dropped: ReadonlySet<string> = new Set()) {
+    this.#dropped = dropped;
+  }
 
   /** The findings for those cells that have any, by position. */
   review(cells: readonly ReviewedCell[], kernel: Namespace): Map<number, Finding> {
@@ -59,7 +65,9 @@ export class Reviewer {
     let lost = this.#lostValues(kernel);
     // The cells after the last that ran matter only if they may make a lost value anew, or use a name that none defines.
     const isStray = (name: string): boolean => !this.#wanted.names.has(name);
-    if (ran < cells.length && (lost.size > 0 || kernel.names.keys().some(isStray))) {
+    if (
+      ran < cells.length && (lost.size > 0 || [kernel.names, this.#dropped].some((names) => names.keys().some(isStray)))
+    ) {
       this.#play(cells, cells.length, new Map());
       lost = this.#lostValues(kernel);
     }
@@ -71,7 +79,7 @@ export class Reviewer {
     this.#played.forEach((played, position) => {
       const overwritten = makers.get(position)?.map(([name]) => name);
       const changed = overwritten ? [...new Set([...played.changed, ...overwritten])] : played.changed;
-      const missing = missingNames(played, kernel);
+      const missing = this.#missingNames(played, kernel);
       if (changed.length + missing.length === 0) return;
       let key = hashText(missing.join());
       for (const name of changed) {
@@ -94,7 +102,6 @@ export class Reviewer {
       const [cell, { mark }] = [cells[position], wanted];
       const { id, rev, effects, run, isSkipped } = cell;
       const stamp = wanted.stamp(run?.identity ?? hashText(id + rev), position);
-      const mayHaveAny = wanted.names.has(UNSEEN) || wanted.settings.has(STAR);
       const trace = play(isSkipped && !run ? null : effects, wanted, stamp);
       const changed = run ? differences(trace, run.trace) : [];
       for (const name of forced.get(position) ?? NONE) if (!changed.includes(name)) changed.push(name);
@@ -102,8 +109,8 @@ export class Reviewer {
       if (run && changed.length === 0) uncover(trace, run.trace, wanted);
       if (isSkipped) wanted.rollBack(mark);
       const unbound: string[] = [];
-      for (const [name, { binding, isOptional }] of trace.reads) {
-        if (!binding && !isOptional && !mayHaveAny) unbound.push(name);
+      for (const [name, { sources, isOptional }] of trace.reads) {
+        if (sources.length === 0 && !isOptional) unbound.push(name);
       }
       played.push({ cell, mark, trace, changed, unbound, isForced: forced.has(position) });
     }
@@ -124,11 +131,21 @@ export class Reviewer {
     this.#played.forEach((played, position) => {
       const { cell: { run }, trace } = played;
       if (!run || lost.size + played.unbound.length === 0) return;
-      const names = missingNames(played, kernel).filter((name) => hasMovedOn(name, run.trace, kernel));
+      const names = this.#missingNames(played, kernel).filter((name) => hasMovedOn(name, run.trace, kernel));
       for (const [name, { signature }] of trace.reads) if (lost.get(name)?.signature === signature) names.push(name);
       if (names.length > 0) readers.set(position, names);
     });
     return readers;
+  }
+
+  #missingNames({ cell: { run }, trace, unbound }: Played, kernel: Namespace): readonly string[] {
+    return unbound.length === 0 ? NONE : unbound.filter((name) => {
+      const had = run ? run.trace.reads.get(name)?.binding : kernel.names.get(name);
+      const isThere = had !== undefined && !had.isDeleted;
+      if (trace.starredAt === undefined) return isThere || this.#dropped.has(name);
+      // A star import may bind any name, but it did not make a value that is younger than itself.
+      return isThere && run !== undefined && had.stamp.time > (run.trace.starredAt ?? 0);
+    });
   }
 }
 
@@ -140,10 +157,14 @@ function playsAlike(first: ReviewedCell, second: ReviewedCell): boolean {
 /** The names for which a run found another value than it should have. */
 export function differences(wanted: Trace, found: Trace): string[] {
   const names: string[] = [];
-  for (const [name, { signature, binding, isOptional }] of wanted.reads) {
-    if (!binding || (isOptional && binding.isScratch && wanted.bound.has(name))) continue;
+  for (const [name, { signature, binding, sources, isOptional }] of wanted.reads) {
     const seen = found.reads.get(name);
-    if (seen ? seen.signature !== signature : name !== UNSEEN) names.push(name);
+    if (!binding) {
+      // It should be what opaque code made, and another run has bound it since.
+      const [opaque, binder] = [sources[0], seen?.binding?.stamp];
+      if (opaque && binder && !isOptional && binder.identity !== opaque.identity) names.push(name);
+    } else if (isOptional && binding.isScratch && wanted.bound.has(name)) continue;
+    else if (seen ? seen.signature !== signature : name !== UNSEEN) names.push(name);
   }
   return names;
 }
@@ -168,14 +189,6 @@ export function departures(wanted: Namespace, kernel: Namespace): [string, Versi
   return found;
 }
 
-function missingNames({ cell: { run }, unbound }: Played, kernel: Namespace): readonly string[] {
-  return unbound.length === 0 ? NONE : unbound.filter((name) => {
-    const had = run ? run.trace.reads.get(name)?.binding : kernel.names.get(name);
-    return had && !had.isDeleted;
-  });
-}
-
 function hasMovedOn(name: string, { reads, bound }: Trace, kernel: Namespace): boolean {
-  const { stamp } = kernel.names.get(name)!;
-  return !bound.has(name) && stamp !== reads.get(name)?.binding?.stamp;
+  return !bound.has(name) && kernel.names.get(name)?.stamp !== reads.get(name)?.binding?.stamp;
 }

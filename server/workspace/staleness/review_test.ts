@@ -64,6 +64,14 @@ def train(model, batches):
     nn.functional.mse_loss(model(h), target).backward()
     optimiser.step()
 net = Net()`;
+const MODELS = `
+from sklearn import ensemble, linear_model, model_selection, pipeline, preprocessing
+import matplotlib.pyplot as plt, seaborn as sns
+np.random.seed(0)
+scaler = preprocessing.StandardScaler()
+pipe = pipeline.Pipeline([('scale', scaler), ('model', linear_model.Ridge())])
+rng = np.random.default_rng(0)
+fig, ax = plt.subplots()`;
 
 /** A cell, and scratch code that does or does not make it stale. A third source runs before the cell. */
 const MAKES_STALE = [
@@ -103,7 +111,12 @@ const MAKES_STALE = [
   ["f()", "x = 2", "def wrap(f): return lambda: f()\n@wrap\ndef f(): return x"],
   ["list(g)", "x = 2", "g = (v + x for v in y)"],
   ["g", "for v in g: pass", "def f(): yield 1\ng = f()"],
-  ["ax", "ax.plot(y)", "import matplotlib.pyplot as plt\nfig, ax = plt.subplots()"],
+  ["ax", "ax.plot(y)", MODELS],
+  ["fig", "x.plot(ax=ax)", MODELS],
+  ["fig", "sns.histplot(x, ax=ax)", MODELS],
+  ["lines", "lines.plot(y)", "lines = x.plot()"],
+  ["rng", "x.sample(3, random_state=rng)", MODELS],
+  ["scaler.mean_", "pipe.fit(x, y)", MODELS],
 ];
 const LEAVES_FRESH = [
   ["x", "train(net, y)", TRAINING],
@@ -127,6 +140,50 @@ const LEAVES_FRESH = [
   ["for i in y: t = i", "for i in x: pass"],
   ["a.get()", "b.put(1)", "class A:\n  def put(s, v): s.v = v\n  def get(s): return s.v\na = A(); b = A()"],
 ];
+
+/** A cell, an edit of it, a cell below, and whether that is stale once the edit has run. All follow MODELS. */
+const EDITS = [
+  ["np.random.seed(1)", "np.random.seed(2)", "ensemble.RandomForestRegressor().fit(x, y)", true],
+  ["np.random.seed(1)", "np.random.seed(2)", "model_selection.cross_val_score(ensemble.BaggingRegressor(), x)", true],
+  ["np.random.seed(1)", "np.random.seed(2)", "ensemble.RandomForestRegressor(random_state=0).fit(x, y)", false],
+  ["np.random.seed(1)", "np.random.seed(2)", "pipe.fit(x, y)", false],
+  ["pass", "plt.rcParams.update({'font.size': 9})", "plt.plot(y)", true],
+  ["pass", "plt.style.use('ggplot')", "x.hist()", true],
+  ["pass", "sns.set_theme()", "plt.plot(y)", true],
+  ["pass", "sns.set_theme()", "tips = sns.load_dataset('tips')", false],
+  ["pass", "pd.set_option('display.precision', 2)", "x.head()", true],
+  ["pass", "pd.options.display.max_rows = 9", "%%time\ndf = pd.read_csv('a.csv')", false],
+  ["cols = ['a']; cut = 1", "cols = ['a']; cut = 2", "model = tools.Model(cols).fit(x[cols])", false],
+  ["cols = ['a']", "cols = ['b']", "x[cols]", true],
+  ["cols = []; cols.append(1)", "cols = []; cols.append(2)", "x[cols]", true],
+  ["cols = []; cut = 1", "cols = []; cut = 2", "alias = cols", true],
+  ["def f(n=1): 1\ndef g(): 1", "def f(n=1): 1\ndef g(): 2", "df = f()", false],
+  ["def f(n=1): 1", "def f(n=2): 1", "df = f()", true],
+  ["k = 1\ndef f(n=k): 1", "k = 2\ndef f(n=k): 1", "df = f()", true],
+];
+
+Deno.test("an edit makes stale what depends on the part that changed", async () => {
+  const effects = await analysed(EDITS.map(([before, after, cell]) => [SETUP, MODELS, before, cell, after]));
+  const stale = effects.map((all) => {
+    const { kernel, run, cells } = ranFromTheTop(all.slice(0, -1));
+    cells[2] = { id: "c2", effects: all[4], run: run(all[4]) };
+    return review(cells, kernel).has(3);
+  });
+  assert.deepEqual(EDITS.filter((one, at) => stale[at] !== one[3]), []);
+});
+
+Deno.test("a cell that has replaced what %run or a star import made is not fresh when run again", async () => {
+  const cell = "df = df.dropna()";
+  const [opaque, star] = (await analysed([["%run load.py", cell], ["from load import *", cell]])).map((effects) => {
+    const { kernel, run, cells } = ranFromTheTop(effects);
+    cells[1].run = run(effects[1]);
+    const [finding, plan] = [review(cells, kernel).get(1), completePlan(cells, kernel, [1])];
+    cells.forEach((cell) => cell.run = run(cell.effects));
+    assert.equal(review(cells, kernel).size, 0);
+    return { ...finding, plan };
+  });
+  assert.deepEqual([opaque.changed.includes("df"), opaque.plan, star.missing], [true, new Set([0, 1]), ["df"]]);
+});
 
 Deno.test("a review sees each kind of change, and passes over what changes nothing", async () => {
   const cases = [...MAKES_STALE, ...LEAVES_FRESH];

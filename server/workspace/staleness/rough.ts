@@ -10,7 +10,9 @@ const NAME = /(?<![.\p{ID_Continue}])[\p{ID_Start}_]\p{ID_Continue}*/gu;
 const BINDING_LINE = /\b(?:as|case|class|def|del|for|global|import|type)\b|:=/;
 const ASSIGNED = /^(.*[^=!<>]|.*<<|.*>>)=(?!=)/;
 const PLAIN_ASSIGNMENT = /^(\w+) *=(?!=)/;
-const HIDDEN_STATE = /rand|seed|sample|shuffle|choice/;
+const DEFINITION =
+  /^[ \t]*(?:(?:async )?(?:def|class) +([^\s(:]+)|(?:from \S+ )?import (\([^)]*|.*)|([^\s=:.[(][^=:.[(\n]*)(?::[^=\n]*)?=(?!=))/gm;
+const HIDDEN_STATE = /rand|seed|sample|shuffle|choice|fit|split|score|make_|nn\./;
 
 /**
  * Guesses from its words alone the most that code can do. That stands in while the kernel is too busy to parse it, and
@@ -40,6 +42,15 @@ export function roughEffects(source: string): Effects {
   if (!HIDDEN_STATE.test(code)) return unsure;
   const draws = ["random", "numpy", "torch"].map((from): Effects => ["call", ["import", `${from}.rand`], false, []]);
   return ["plain", unsure, ...draws];
+}
+
+/** The names that the first source plainly defines, and the second does not. */
+export function droppedNames(before: string, after: string): string[] {
+  const [had, has] = [before, after].map((source) =>
+    [...source.slice(0, MAX_LENGTH).replace(COMMENT_OR_STRING, "").matchAll(DEFINITION)]
+      .flatMap(([, ...targets]) => namesIn(targets.join(" ")))
+  );
+  return [...new Set(had).difference(new Set(has))].filter((name) => !BUILTINS.has(name));
 }
 
 function namesIn(text: string): string[] {

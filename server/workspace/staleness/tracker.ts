@@ -16,6 +16,8 @@ export interface TrackedNotebook {
   snapshot(): Notebook | undefined;
   /** The run that made the cell's outputs, if that was of its present source and on this kernel. */
   runOf(cell: Cell): LogEntry | undefined;
+  /** The names whose definitions have been deleted or edited away. */
+  readonly dropped: ReadonlySet<string>;
   onChange(): void;
 }
 
@@ -24,13 +26,14 @@ export class Tracker {
   readonly #notebook: TrackedNotebook;
   readonly #analyst: Analyst;
   readonly #log: KernelLog;
-  readonly #reviewer = new Reviewer();
+  readonly #reviewer: Reviewer;
   #memo?: { readonly findings: Map<string, Finding>; readonly version: number; snapshot?: Notebook };
 
   constructor(kernel: Kernel, notebook: TrackedNotebook) {
     this.#notebook = notebook;
     this.#analyst = new Analyst(kernel, () => this.#unanalysed(), () => this.#analysed());
     this.#log = new KernelLog(this.#analyst);
+    this.#reviewer = new Reviewer(notebook.dropped);
   }
 
   /** False once the kernel has turned out to speak another language. */
@@ -56,7 +59,7 @@ export class Tracker {
     if (!matters && this.#memo) this.#memo.snapshot = after;
     if (!matters) return;
     this.#memo = undefined;
-    if (this.#log.length > 0) this.#analyst.schedule();
+    if (this.#log.length + this.#notebook.dropped.size > 0) this.#analyst.schedule();
   }
 
   /** By cell id. They rest on guesses where the kernel has not analysed a source yet. */
@@ -116,7 +119,7 @@ export class Tracker {
   #review(): Map<string, Finding> {
     const findings = new Map<string, Finding>();
     const cells = this.#codeCells();
-    if (!this.applies || this.#ranFromTheTop(cells)) return findings;
+    if (!this.applies || (this.#notebook.dropped.size === 0 && this.#ranFromTheTop(cells))) return findings;
     const kernel = this.#log.namespace();
     for (const [at, finding] of this.#reviewer.review(cells.map((cell) => this.#describe(cell)), kernel)) {
       const { id, source } = cells[at];
