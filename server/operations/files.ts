@@ -7,6 +7,7 @@ import { suggestCall } from "../present/reply.ts";
 import { defaultExportPath, exportText, formatFor, writeExport } from "../workspace/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../workspace/file_actions.ts";
 import { filesOf } from "../workspace/source.ts";
+import { movePins } from "./board/follow_move.ts";
 import { requireOneSource } from "./folders.ts";
 import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
 
@@ -48,7 +49,9 @@ export const manageNotebook = defineOperation({
     // Where the file system ignores case, a new spelling of the name resolves to the old one.
     if (target === notebook.path) target = target.slice(0, -basename(target).length) + basename(to);
     const what = `rename from ${basename(notebook.path)}`;
+    const from = notebook.path;
     const kernelStopped = await renameNotebook(call.workspace, notebook, target, { who, what });
+    await movePins(client, from, target);
     return { path: shown, to: client.show(target), kernelStopped };
   },
   present({ path, to, entry, kernelStopped }, reply, { action }) {

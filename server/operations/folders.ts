@@ -6,6 +6,7 @@ import { renameFolder } from "../workspace/file_actions.ts";
 import { type Files, isNotebookName, pathTaken } from "../workspace/files.ts";
 import type { KernelState } from "../workspace/live_notebook.ts";
 import { filesOf } from "../workspace/source.ts";
+import { movePins } from "./board/follow_move.ts";
 import { defineOperation } from "./operation.ts";
 
 export interface FolderEntry {
@@ -98,6 +99,7 @@ export const manageFolder = defineOperation({
     requireOneSource(client, path, to);
     const target = files.resolve(to);
     await renameFolder(workspace, files, key, target);
+    await movePins(client, key, target);
     return { to: client.show(target) };
   },
 });

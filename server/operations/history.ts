@@ -16,6 +16,7 @@ import { OUTSIDE } from "../workspace/history/record.ts";
 import { planRestore } from "../workspace/history/restore.ts";
 import { nextInStack } from "../workspace/history/undo_stack.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { movePins } from "./board/follow_move.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
 import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
 import { staleNews } from "./stale_news.ts";
@@ -58,7 +59,9 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
   }
   if (file.deleted) await undeleteNotebook(notebook, file.deleted, action);
   else if (file.renamedFrom) {
+    const from = notebook.path;
     await renameNotebook(call.workspace, notebook, client.resolveNotebook(client.show(file.renamedFrom)), action);
+    await movePins(client, from, notebook.path);
   } else await deleteNotebook(notebook, action);
   const path = client.show(notebook.path);
   return { ...facts, outcome: file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.` };

@@ -5,6 +5,7 @@ import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Pin } from "lucide";
 import { type DisplayOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
+import { mergeStreams } from "../../server/notebook/merge_streams.ts";
 import { bundleOf } from "../../server/present/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
@@ -63,7 +64,7 @@ export class OutputArea extends ContentElement {
   @property({ attribute: false })
   accessor path = "";
 
-  /** Gives each output a button that fires `nb-pin` with `{ index }`, which a stream stored in chunks does not have. */
+  /** Gives each output a button that fires `nb-pin` with `{ index }`, where the chunks of a stream count as one. */
   @property({ attribute: false })
   accessor canPin = false;
 
@@ -90,25 +91,24 @@ export class OutputArea extends ContentElement {
       }
       const output = this.#merged[index];
       const depends = [output, this.context, this.path, this.canPin, this.#hasFailed];
-      return guard(depends, () => this.#renderItem(output));
+      return guard(depends, () => this.#renderItem(output, index));
     });
   }
 
-  #renderItem(output: Output): unknown {
+  #renderItem(output: Output, index: number): unknown {
     const content = this.#renderOutput(output);
     if (content === nothing) return nothing;
     const { pin } = this.words;
     const button = html`
       <button class="icon-button pin" tabindex="-1" aria-label=${pin} title=${pin}
         @mousedown=${(event: Event) => event.preventDefault()}
-        @click=${() => this.#pin(output)}>${icon(Pin, 14)}</button>
+        @click=${() => this.#pin(index)}>${icon(Pin, 14)}</button>
     `;
     return html`<div class="item">${content}${this.canPin ? button : nothing}</div>`;
   }
 
-  #pin(output: Output): void {
-    const index = this.outputs.indexOf(output);
-    this.dispatchEvent(new CustomEvent("nb-pin", { detail: index < 0 ? {} : { index } }));
+  #pin(index: number): void {
+    this.dispatchEvent(new CustomEvent("nb-pin", { detail: { index } }));
   }
 
   #renderOutput(output: Output): unknown {
@@ -136,16 +136,4 @@ export class OutputArea extends ContentElement {
 
 function note(message: string): TemplateResult {
   return html`<p class="bar">${message}</p>`;
-}
-
-/** Some programs store each redraw of a progress bar as an output of its own. */
-function mergeStreams(outputs: readonly Output[]): Output[] {
-  const merged: Output[] = [];
-  for (const output of outputs) {
-    const last = merged.at(-1);
-    if (output?.output_type === "stream" && last?.output_type === "stream" && last.name === output.name) {
-      merged[merged.length - 1] = { ...last, text: joinText(last.text) + joinText(output.text) };
-    } else merged.push(output);
-  }
-  return merged;
 }
