@@ -74,11 +74,12 @@ export class EditorKernels implements KernelProvider {
     // VS Code also takes the selection from an untitled notebook as it closes, and then this call fails.
     if (wasOwn) await this.#tab.call("controllers").then(() => this.#tab.call("controllers"));
     const { selection } = this.#tab.state;
-    const { slot } = this.#live;
+    const { slot, queue } = this.#live;
     if (this.#live.backend.kernels !== this) return;
     // A selection that only now came to light is no reason to end a kernel that holds the agent's work.
     const isOutdated = selection === "own" ? this.isOthers : !this.isOthers && (wasOwn || slot.isUnused);
-    if (slot.kernel && isOutdated) await this.#live.stopKernel(REPLACED);
+    // A run that has yet to start is meant for the new kernel.
+    if (slot.kernel && isOutdated) await (queue.runningStep ? this.#live.stopKernel(REPLACED) : slot.stop(REPLACED));
     if (selection === "other") await slot.ensure(client);
   }
 

@@ -44,6 +44,12 @@ export class EditorRuns implements RunHooks {
     await shown;
   }
 
+  /** For a cell that was running before the notebook had this tab. */
+  showRunning(): void {
+    if (!this.#running) this.#follow();
+    else this.#tab.tell("showProgress", { steps: this.#at(this.#running, "running") });
+  }
+
   async before(run: Run): Promise<void> {
     await this.#kernels.followSelection(run.options.client);
     if (this.#claimed !== run) this.#begin(run);

@@ -1,3 +1,4 @@
+import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import { exists } from "../files/stat.ts";
 import type { Client } from "../workspace/client.ts";
@@ -10,6 +11,7 @@ import type { Tab } from "./tab.ts";
 
 /** Outputs reach an editor this often, where a file gets them every second. */
 const OUTPUT_INTERVAL_MS = 100;
+const RELOAD_MS = 1_000;
 
 interface Hold {
   readonly store: EditorStore;
@@ -89,9 +91,17 @@ export class OpenNotebook {
     const detach = live.attach({ store, kernels, runs, close: () => this.#closeTabs() });
     this.hold = { store, kernels, runs, detach };
     live.saver.leastIntervalMs = OUTPUT_INTERVAL_MS;
+    if (live.queue.runningStep) this.#joinRun(runs).catch(() => {});
     live.document.read().then(() => this.#followSelection(false), () => {});
-    // Without the notebench kernel selected, each new output of a run under way would replace its whole cell.
-    if (live.queue.runningStep) tab.tell("findKernel", { wantsOwn: true });
+  }
+
+  async #joinRun(runs: EditorRuns): Promise<void> {
+    const { document } = this.live;
+    // The run may have saved since VS Code read the file. Changed before it has reloaded, the document could not be saved.
+    document.exclusively(() => delay(RELOAD_MS));
+    // Without the notebench kernel selected, each new output would replace its whole cell.
+    await Promise.all([this.tab.call("findKernel", { wantsOwn: true }), document.read()]);
+    runs.showRunning();
   }
 
   async #leave(): Promise<void> {

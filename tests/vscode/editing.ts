@@ -160,3 +160,28 @@ windowTest("a clean notebook follows its file, and is renamed and deleted with i
   assert.equal(await window.inFront(), undefined);
   await agent.refused("not_found", "read_notebook", { path: "by hand.ipynb" });
 });
+
+windowTest("without the serializer's export a call says so, and no edit is missed", async (context) => {
+  const { box, window, agent, write } = context;
+  const path = write("export.ipynb", "before");
+  await window.open(path);
+  await untilOpen(agent, path);
+  await agent.call("read_notebook", { path });
+  const swapExport = () =>
+    window.inside(({ vscode }) => {
+      const { exports } = vscode.extensions.getExtension("vscode.ipynb");
+      [exports.exportNotebook, globalThis.takenExport] = [globalThis.takenExport, exports.exportNotebook];
+    });
+  await swapExport();
+  await window.enter("before");
+  await window.page.keyboard.type("_after");
+  await window.shows(path, "sources", ["before_after"]);
+  assert.match(await agent.refused("io_error", "read_notebook", { path }), /cannot export an open notebook/);
+  await swapExport();
+
+  // Nor is a file that has changed behind an unsaved document saved over.
+  write(path, "from another program");
+  assert.match(await agent.edit(path, { op: "insert", source: "more" }), /not yet saved/);
+  assert.deepEqual((await window.notebook(path)).sources, ["before_after", "more"]);
+  assert.deepEqual(box.sources(path), ["from another program"]);
+});

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
 import { assertValid } from "../support/notebooks.ts";
-import { idsIn } from "../support/product.ts";
 import { OWN, untilClosed, untilOpen } from "./rig.ts";
 import { PNG, waitsFor, windowTest } from "./shared_window.ts";
 
@@ -92,15 +91,19 @@ windowTest("a run goes on while its tab opens and closes, and its late output ar
   await untilOpen(agent, path);
   box.write("opened", "");
   await window.shows(path, "outputs", ["started\nopen\n"]);
+  await window.page.getByRole("button", { name: "Interrupt" }).first().waitFor();
   await window.closeAll();
   await untilClosed(agent, path);
   box.write("closed", "");
   await agent.call("wait_for_run", { path });
   assert.equal(box.shown(path, 0), "started\nopen\n7");
 
+  assert.equal(await window.inFront(), undefined);
   await window.open(path, OWN);
+  await window.shows(path, "outputs", ["started\nopen\n7"]);
   await untilOpen(agent, path);
   const reply = await agent.run(path, "handle = display('old', display_id=True)", "handle.update('new')");
-  assert.equal(idsIn(reply).length, 2);
+  assert.match(reply, /^Saved/);
+  assert.deepEqual((await window.notebook(path)).results.slice(1), [true, true]);
   assert.deepEqual([(await window.notebook(path)).outputs[1], box.shown(path, 1)], ["'new'", "'new'"]);
 });

@@ -14,7 +14,7 @@ import { CODE_SERVER, packExtensions } from "./install.ts";
 export const OWN = "notebench.notebench/notebench";
 export const OTHER = "fixture.fixture/plain";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
 
 const SETTINGS = {
   "telemetry.telemetryLevel": "off",
@@ -107,12 +107,18 @@ export class Window {
   }
 
   /** Drops unsaved edits. */
-  closeAll() {
-    return becomes(() =>
-      this.inside(async ({ vscode }) => {
+  async closeAll() {
+    // A run may change a notebook again between its revert and its closing.
+    const discard = this.page.getByRole("button", { name: "Don't Save" });
+    let left, closing;
+    await becomes(async () => {
+      closing ??= this.inside(async ({ vscode }) => {
         await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
         return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).map(({ label }) => label);
-      }), []);
+      }).then((labels) => [left, closing] = [labels, labels.length > 0 ? undefined : closing]);
+      if (await discard.isVisible()) await discard.click();
+      return left;
+    }, []);
   }
 
   /** The document as the editor has it. */

@@ -38,6 +38,9 @@ try {
     await window.command("notebook.cell.insertCodeCellAtTop");
     row.edit = await median(edit);
     row.run = await median(run);
+    const started = performance.now();
+    await agent.call("execute_cells", { path, all: true, timeoutSeconds: 600 }, { timeout: 600_000 });
+    row["run all, once"] = Math.round(performance.now() - started);
     await window.open(path, OTHER);
     row["run, other kernel"] = await median(run);
     await window.closeAll();

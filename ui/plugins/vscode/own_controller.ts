@@ -10,6 +10,8 @@ interface Execution {
   readonly notebook: TrackedNotebook;
   readonly api: vscode.NotebookCellExecution;
   startedAt?: number;
+  /** The host has told of it, and will tell of its end. */
+  isAnnounced?: boolean;
   /** The JSON of each output that has been put there. */
   written?: string[];
 }
@@ -31,6 +33,7 @@ export class OwnController {
       if (!cell) continue;
       if (step.state === "queued" || step.state === "running") {
         const execution = notebook.selection === "own" ? this.#hold(notebook, cell) : undefined;
+        if (execution) execution.isAnnounced = true;
         if (execution && step.state === "running") start(execution, Date.now());
         continue;
       }
@@ -61,7 +64,8 @@ export class OwnController {
       start(execution, earlier?.timing?.startTime ?? Date.now());
       execution.api.executionOrder = count ?? undefined;
       await write(execution, outputs);
-      if (earlier) this.#end(execution, earlier.success ?? true, earlier.timing?.endTime);
+      if (!earlier || execution.isAnnounced || this.#executions.get(cell) !== execution) return;
+      this.#end(execution, earlier.success ?? true, earlier.timing?.endTime);
     }));
     return true;
   }
@@ -70,7 +74,8 @@ export class OwnController {
   abandon(notebook?: TrackedNotebook): void {
     for (const execution of this.#executions.values()) {
       if (notebook && execution.notebook !== notebook) continue;
-      this.#end(execution, execution.startedAt === undefined ? undefined : false, Date.now());
+      // Given a result, VS Code would copy the count into a document that has just been closed, and open it again.
+      this.#end(execution, notebook || execution.startedAt === undefined ? undefined : false, Date.now());
     }
   }
 
