@@ -1,0 +1,15 @@
+import * as z from "zod";
+import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
+
+/** For a person who is asked to allow a run of stale cells. */
+export const dueCells = defineOperation({
+  name: "due_cells",
+  description: "Names the cells that execute_cells with stale: true would run now, and runs none.",
+  effect: "read",
+  input: z.strictObject({ path: notebookPath }),
+  async run({ path }, call): Promise<{ cellIds: string[] }> {
+    const { document, freshness, queue } = notebookAt(call, path);
+    await document.read();
+    return { cellIds: await freshness.dueCells(() => queue.active.flatMap((run) => run.steps)) };
+  },
+});
