@@ -12,7 +12,7 @@ import { defineOperation } from "./operation.ts";
 export interface FolderEntry {
   readonly name: string;
   readonly path: string;
-  readonly kind: "folder" | "notebook";
+  readonly kind: "folder" | "notebook" | "file";
   readonly size: number;
   readonly modified?: string;
   readonly kernel: KernelState;
@@ -31,16 +31,18 @@ export function requireOneSource(client: Client, from: string, to: string): void
 
 export const listFolder = defineOperation({
   name: "list_folder",
-  description: "Lists the folders and notebooks in one folder, leaving out hidden ones.",
+  description: "Lists the folders and notebooks in one folder, leaving out hidden ones. allFiles adds the other files.",
   effect: "read",
-  input: z.strictObject({ path: z.string().optional() }),
-  async run({ path = "." }, { client, workspace }): Promise<{ entries: FolderEntry[] }> {
+  input: z.strictObject({ path: z.string().optional(), allFiles: z.boolean().optional() }),
+  async run({ path = ".", allFiles }, { client, workspace }): Promise<{ entries: FolderEntry[] }> {
     const { files, key } = locate(client, path);
+    // A read-only token learns of notebooks alone.
+    const listsAll = allFiles && !client.grant.readOnly;
     const entries = (await files.list(key)).flatMap(({ name, key, target, isFolder, facts }): FolderEntry[] => {
-      if (name.startsWith(".") || name === "__pycache__" || !(isFolder || isNotebookName(name))) return [];
+      const kind = isFolder ? "folder" : isNotebookName(name) ? "notebook" : "file";
+      if (name.startsWith(".") || name === "__pycache__" || (kind === "file" && !listsAll)) return [];
       const { size, modified } = facts() ?? {};
       const kernel = workspace.find(target ?? key)?.kernelState ?? "none";
-      const kind = isFolder ? "folder" : "notebook";
       return size === undefined ? [] : [{ name, path: client.show(key), kind, size, modified, kernel }];
     });
     return {

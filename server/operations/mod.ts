@@ -9,6 +9,7 @@ import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths } from "./addr
 import { parseArguments, withoutNulls } from "./arguments.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { BOARD_OPERATIONS } from "./board/mod.ts";
+import { dueCells } from "./due_cells.ts";
 import { editNotebook } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
 import { listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
@@ -52,6 +53,7 @@ const ALL = [
   inspectCode,
   readTable,
   lastVerification,
+  dueCells,
   setSelection,
   listFolder,
   makeFolder,
