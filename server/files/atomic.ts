@@ -4,7 +4,8 @@ import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import { digest } from "../notebook/digest.ts";
 import { type Chunks, writeChunks } from "./blocks.ts";
-import { exists, hasSignature, removeIfExists } from "./stat.ts";
+import { enter, settleAbandoned } from "./ledger.ts";
+import { exists, hasSignature, ifExists, removeIfExists, signature } from "./stat.ts";
 
 const LOCK_PATIENCE_MS = 20_000;
 const CLOSE_DELAY_MS = 2;
@@ -60,6 +61,7 @@ export async function replaceLocked(
   onReplaced?: () => void,
 ): Promise<boolean> {
   const temporary = temporaryFor(path);
+  enter({ path });
   const [written, allowed] = await Promise.allSettled([writeTemporary(temporary, chunks, info), precondition]);
   try {
     if (written.status === "rejected") throw written.reason;
@@ -78,6 +80,21 @@ export async function replaceLocked(
 /** One name for each file: the lock makes that safe, and the next save clears up after one that was killed. */
 export function temporaryFor(path: string): string {
   return join(dirname(path), `.notebench-${digest(basename(path))}.tmp`);
+}
+
+/** Removes the temporary files, and the empty ones that claim a path, of processes that were killed as they wrote. */
+export function clearUpAfterKills(): Promise<void> {
+  return settleAbandoned(async ({ path, claim }) => {
+    const temporary = temporaryFor(path);
+    const isOnlyClaimed = (): boolean => !!claim && claim === ifExists(() => signature(Deno.statSync(path)));
+    if (!exists(temporary) && !isOnlyClaimed()) return;
+    if (!exists(path)) return removeIfExists(temporary);
+    // A process that is alive may be using the same name.
+    await withLock(path, () => {
+      removeIfExists(temporary);
+      if (isOnlyClaimed()) removeIfExists(path);
+    });
+  });
 }
 
 async function writeTemporary(path: string, chunks: Chunks, like: Deno.FileInfo): Promise<void> {
@@ -137,6 +154,7 @@ export async function claimPath(path: string, fill: () => Promise<unknown>, mode
     throw error;
   }
   try {
+    enter({ path, claim: signature(Deno.statSync(path)) });
     await fill();
   } catch (error) {
     if (exists(path) && Deno.statSync(path).size === 0) Deno.removeSync(path);

@@ -1,26 +1,11 @@
 /** Says which files of a folder may have changed, without looking at each. */
 import { basename, dirname, join } from "node:path";
 import { makePrivateFolder, runtimeFolder } from "../home.ts";
-import { ifExists } from "./stat.ts";
+import { isHeard } from "./inotify.ts";
 
 /** ext2 to 4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. On a network's or a container host's, others write unheard. */
 const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
 const MARK_PATIENCE_MS = 100;
-
-let inotifyDescriptor: string | undefined;
-
-/**
- * Whether the system tells this process of changes to a folder. Deno goes on watching the folder that a path first led
- * to, so a watch on a folder that has been replaced since begins without an error, and never hears anything.
- */
-function isHeard(folder: string): boolean {
-  const watch = new RegExp(`^inotify wd:\\w+ ino:${Deno.statSync(folder).ino?.toString(16)} `, "m");
-  const lists = (descriptor: string): boolean =>
-    watch.test(ifExists(() => Deno.readTextFileSync(`/proc/self/fdinfo/${descriptor}`)) ?? "");
-  if (inotifyDescriptor !== undefined && lists(inotifyDescriptor)) return true;
-  inotifyDescriptor = Array.from(Deno.readDirSync("/proc/self/fdinfo"), ({ name }) => name).find(lists);
-  return inotifyDescriptor !== undefined;
-}
 
 /**
  * Events come late, so having heard none proves nothing. But inotify keeps all of a process's events in one queue: once
@@ -43,7 +28,7 @@ export class ChangeTracker {
       const { statfsSync } = await import("node:fs");
       if (!LOCAL_FILE_SYSTEMS.includes(statfsSync(folder).type >>> 0)) return undefined;
       tracker = new ChangeTracker(folder);
-      if (isHeard(folder) && isHeard(tracker.#marks)) return tracker;
+      if (isHeard(tracker.#inode) && isHeard(Deno.statSync(tracker.#marks).ino)) return tracker;
     } catch {
       // The user may have no watches left.
     }
@@ -68,11 +53,12 @@ export class ChangeTracker {
   }
 
   stop(): void {
-    this.#watcher.close();
+    if (this.#isSound) this.#watcher.close();
+    this.#isSound = false;
   }
 
   async #catchUp(): Promise<boolean> {
-    if (!this.#isSound || Deno.statSync(this.#folder).ino !== this.#inode || !isHeard(this.#folder)) return false;
+    if (!this.#isSound || Deno.statSync(this.#folder).ino !== this.#inode || !isHeard(this.#inode)) return false;
     const path = join(this.#marks, crypto.randomUUID());
     Deno.mkdirSync(path);
     Deno.removeSync(path);
@@ -88,7 +74,8 @@ export class ChangeTracker {
 
   async #listen(): Promise<void> {
     for await (const { paths, flag } of this.#watcher) {
-      if (flag === "rescan" || paths.includes(this.#folder)) this.#isSound = false;
+      // While this watcher lasts, no other can hear a folder that takes this one's place.
+      if (flag === "rescan" || paths.includes(this.#folder)) this.stop();
       for (const path of paths) {
         if (path === this.#awaited?.path) this.#awaited.heard();
         else if (dirname(path) === this.#folder) this.#names.add(basename(path));

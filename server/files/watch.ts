@@ -1,10 +1,99 @@
-/** Calls back with the paths in a folder that may have changed, until the returned function is called. */
-export function watchFolder(folder: string, onChange: (paths: string[]) => void): () => void {
-  // Its own error for a missing folder has no code.
-  Deno.statSync(folder);
-  const watcher = Deno.watchFs(folder, { recursive: false });
-  (async () => {
-    for await (const { kind, paths } of watcher) if (kind !== "access") onChange(paths);
-  })().catch(() => {});
-  return () => watcher.close();
+/**
+ * Watches a path, whichever folder is there. Deno binds a path to the folder that it first led to, until every watcher
+ * of that path has ended. So each path has one watcher here, which is ended and begun again when the folder is replaced.
+ */
+import { isHeard } from "./inotify.ts";
+
+/** For what makes no event: a folder that is new, or whose parent was replaced. */
+const CHECK_MS = 500;
+
+type Listener = (paths: string[]) => void;
+
+const watches = new Map<string, FolderWatch>();
+
+/**
+ * Calls back with the paths in a folder that may have changed, until the returned function is called. The folder's own
+ * path stands for all of them. The folder need not exist.
+ */
+export function watchFolder(folder: string, onChange: Listener): () => void {
+  const listener: Listener = (paths) => onChange(paths);
+  const watch = watches.get(folder) ?? new FolderWatch(folder);
+  watches.set(folder, watch);
+  watch.listeners.add(listener);
+  return () => {
+    if (watch.listeners.delete(listener) && watch.listeners.size === 0) watch.renew();
+  };
+}
+
+class FolderWatch {
+  readonly listeners = new Set<Listener>();
+  readonly #folder: string;
+  readonly #timer = setInterval(() => this.#check(), CHECK_MS);
+  /** Undefined while there is no folder, or the user has no watches left. */
+  #watcher?: Deno.FsWatcher;
+  #inode?: number | null;
+  #isRenewing = false;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    this.#begin();
+  }
+
+  /** Ends the watcher, and begins another if anyone still listens. */
+  renew(): void {
+    if (this.#isRenewing) return;
+    this.#isRenewing = true;
+    if (this.#watcher) this.#watcher.close();
+    else this.#ended();
+  }
+
+  #inodeNow(): number | null | undefined {
+    try {
+      return Deno.statSync(this.#folder).ino;
+    } catch {
+      // Reading the folder says what is wrong with it.
+      return undefined;
+    }
+  }
+
+  #begin(): void {
+    this.#inode = this.#inodeNow();
+    try {
+      this.#watcher = Deno.watchFs(this.#folder, { recursive: false });
+    } catch {
+      return;
+    }
+    this.#listen(this.#watcher).catch(() => {}).then(() => this.#ended());
+  }
+
+  async #listen(watcher: Deno.FsWatcher): Promise<void> {
+    for await (const { kind, paths, flag } of watcher) {
+      if (kind === "access") continue;
+      // A new folder often gets the inode of the one that was just removed, so this is the only sign of it.
+      if (paths.includes(this.#folder)) this.renew();
+      else this.#tell(flag === "rescan" ? [this.#folder] : paths);
+    }
+  }
+
+  #ended(): void {
+    this.#watcher = undefined;
+    this.#isRenewing = false;
+    if (this.listeners.size === 0) {
+      clearInterval(this.#timer);
+      watches.delete(this.#folder);
+      return;
+    }
+    this.#begin();
+    this.#tell([this.#folder]);
+  }
+
+  /** A folder that cannot be watched is renewed each time, which amounts to polling it. */
+  #check(): void {
+    const inode = this.#inodeNow();
+    if (inode !== this.#inode || (inode !== undefined && (!this.#watcher || isHeard(inode) === false))) this.renew();
+  }
+
+  #tell(paths: string[]): void {
+    for (const listener of this.listeners) listener(paths);
+  }
 }

@@ -1,3 +1,4 @@
+import { followSuccessors } from "../notebook/successors.ts";
 import type { Document } from "./document.ts";
 import type { Step } from "./runs/run.ts";
 import type { RunQueue } from "./runs/run_queue.ts";
@@ -16,7 +17,8 @@ export class Activity {
   #running?: Step;
 
   constructor(document: Document, queue: RunQueue) {
-    document.listen(({ action, deltas }) => {
+    document.listen(({ action, deltas, successors }) => {
+      followSuccessors(this.runs, successors);
       for (const { id, before, after, moved, fields } of deltas) {
         if (!after) { for (const map of [this.changes, this.runs]) map.delete(id); }
         else if (!before || moved || fields.includes("source") || fields.includes("cell_type")) {

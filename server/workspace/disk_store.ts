@@ -3,7 +3,7 @@ import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
 import { type Chunks, fill, holds, totalLength } from "../files/blocks.ts";
-import { AT_REST_MS, CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
+import { AT_REST_MS, CLOCK_TICK_MS, exists, ifExists, signature } from "../files/stat.ts";
 import { watchFolder } from "../files/watch.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import type { Notebook } from "../notebook/notebook.ts";
@@ -13,6 +13,8 @@ import { chunksToSave, parseFile } from "./notebook_bytes.ts";
 import type { Applied, Store } from "./store.ts";
 
 const WRITER_PATIENCE_MS = 10_000;
+/** git, and some editors, remove a file before they write its successor. */
+const ABSENCE_PATIENCE_MS = 150;
 const RETRY_MS = 25;
 
 /** The facts of a notebook's file, which must be an ordinary one within the limit. */
@@ -30,6 +32,7 @@ export class DiskStore implements Store {
   readonly #signatures = new WeakMap<Notebook, string | undefined>();
   /** Snapshots of a file that had long been at rest, for which the signature alone shows that it is unchanged. */
   readonly #settled = new WeakSet<Notebook>();
+  #wasThere = false;
 
   constructor(path: string) {
     this.#path = path;
@@ -39,16 +42,25 @@ export class DiskStore implements Store {
     // A program that saves in place leaves the file empty, then cut short, for a moment. Taking that for its content
     // would have the next edit replace all that the program is still writing.
     for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;;) {
+      if (this.#wasThere && !exists(this.#path)) await this.#awaitSuccessor();
       const info = statNotebook(this.#path);
+      this.#wasThere = true;
       const mayBeHalfWritten = Math.abs(Date.now() - Number(info.ctime)) < AT_REST_MS && Date.now() < patienceEnds;
       try {
         const notebook = await this.#look(info, known);
         if (!mayBeHalfWritten || totalLength(this.#contents.get(notebook)!) > 0) return notebook;
       } catch (error) {
-        if (!mayBeHalfWritten || asFailure(error).code !== "invalid_notebook") throw error;
+        const isPassing = error instanceof Deno.errors.NotFound ||
+          (mayBeHalfWritten && asFailure(error).code === "invalid_notebook");
+        if (!isPassing) throw error;
       }
       await delay(RETRY_MS);
     }
+  }
+
+  async #awaitSuccessor(): Promise<void> {
+    this.#wasThere = false;
+    for (const end = Date.now() + ABSENCE_PATIENCE_MS; !exists(this.#path) && Date.now() < end;) await delay(RETRY_MS);
   }
 
   looksChanged(known: Notebook): boolean {
@@ -89,7 +101,7 @@ export class DiskStore implements Store {
     if (!expected) return undefined;
     const notebook = base.apply(changes);
     const chunks = chunksToSave(notebook);
-    statNotebook(this.#path);
+    if (!ifExists(() => Deno.statSync(this.#path))?.isFile) return undefined;
     // By the time the folder is synced another program may have saved, and its signature would pass for this one's.
     const sign = (): void => void this.#signatures.set(notebook, this.#signatureNow());
     try {
@@ -100,6 +112,7 @@ export class DiskStore implements Store {
       if (!saved) return undefined;
     } catch (error) {
       if (error instanceof Failure) throw error;
+      if (error instanceof Deno.errors.NotFound) return undefined;
       const reason = (error as Error).message.replace(/ \(os error.*/s, "");
       const message = `Cannot save ${JSON.stringify(basename(this.#path))}: ${reason}. The file is as it was.`;
       throw new Failure("save_failed", `${message} Mend that and try again.`, { cause: error });
@@ -110,6 +123,7 @@ export class DiskStore implements Store {
 
   watch(onChange: () => void): () => void {
     // A watch on the file itself would end with the first save, which replaces it.
-    return watchFolder(dirname(this.#path), (paths) => paths.includes(this.#path) && onChange());
+    const folder = dirname(this.#path);
+    return watchFolder(folder, (paths) => (paths.includes(this.#path) || paths.includes(folder)) && onChange());
   }
 }

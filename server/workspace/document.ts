@@ -2,6 +2,7 @@ import { asFailure, Failure } from "../failure.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import { type CellDelta, compare } from "../notebook/delta.ts";
 import type { Notebook } from "../notebook/notebook.ts";
+import { successorsIn } from "../notebook/successors.ts";
 import type { History } from "./history/history.ts";
 import { type Action, OUTSIDE } from "./history/record.ts";
 import type { Persistence, Store } from "./store.ts";
@@ -12,6 +13,8 @@ export interface Commit {
   readonly before: Notebook;
   readonly after: Notebook;
   readonly deltas: readonly CellDelta[];
+  /** The new ids, by the old, of cells that another program has given other ids. The deltas have them as gone and new. */
+  readonly successors?: ReadonlyMap<string, string>;
   readonly persistence?: Persistence;
   /** Its number in history, or why it has none. */
   readonly entry?: number;
@@ -170,7 +173,15 @@ export class Document {
     this.#known = after;
     this.persistence = persistence ?? this.persistence;
     this.#onState();
-    const commit = { action, before, after, deltas: compare(before, after, changes), persistence };
+    const deltas = compare(before, after, changes);
+    const commit = {
+      action,
+      before,
+      after,
+      deltas,
+      successors: changes ? undefined : successorsIn(deltas),
+      persistence,
+    };
     if (commit.deltas.length === 0) return commit;
     this.lastAction = action;
     for (const listener of this.#listeners) listener(commit);

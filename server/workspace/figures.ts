@@ -1,6 +1,6 @@
 /** Keeps figures as files under the root, for models that cannot be sent images. */
 import { join } from "node:path";
-import { exists, ifExists, removeIfExists } from "../files/stat.ts";
+import { ifExists, removeIfExists } from "../files/stat.ts";
 import type { Root } from "./root.ts";
 
 const MAX_FILES = 500;
@@ -28,7 +28,11 @@ export function saveFigures(root: Root, figures: readonly FigureFile[]): string[
 
 /** Never writes through a link, which a cloned folder could have aimed anywhere. */
 function writeIfAbsent(path: string, bytes: Uint8Array): void {
-  if (!exists(path)) Deno.writeFileSync(path, bytes, { createNew: true });
+  const info = ifExists(() => Deno.lstatSync(path));
+  // A full disk or a kill leaves a file cut short.
+  if (info && !(info.isFile && info.size < bytes.length)) return;
+  if (info) Deno.removeSync(path);
+  Deno.writeFileSync(path, bytes, { createNew: true });
 }
 
 function prune(folder: string, wanted: Set<string>): void {

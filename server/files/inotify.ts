@@ -1,0 +1,15 @@
+import { ifExists } from "./stat.ts";
+
+let inotifyDescriptor: string | undefined;
+
+/** Whether Linux tells this process of changes to the folder with this inode. Undefined where that cannot be told. */
+export function isHeard(inode: number | null): boolean | undefined {
+  if (Deno.build.os !== "linux") return undefined;
+  const watch = new RegExp(`^inotify wd:\\w+ ino:${inode?.toString(16)} `, "m");
+  const lists = (descriptor: string): boolean =>
+    watch.test(ifExists(() => Deno.readTextFileSync(`/proc/self/fdinfo/${descriptor}`)) ?? "");
+  // Deno keeps one descriptor for all watches.
+  inotifyDescriptor ??= ifExists(() => Array.from(Deno.readDirSync("/proc/self/fdinfo"), ({ name }) => name))
+    ?.find(lists);
+  return inotifyDescriptor === undefined ? undefined : lists(inotifyDescriptor);
+}
