@@ -16,7 +16,7 @@ import { viewOf } from "./view.ts";
 
 /** One save makes several events. */
 const SETTLE_MS = 30;
-/** For what makes no event: a network's files, the target of a link, a folder that is new, another host's settings. */
+/** For what makes no event: a network's files, the target of a link, another host's settings. */
 const POLL_MS = 1_500;
 const LISTS = ["nodes", "edges", "notes"] as const;
 
@@ -45,7 +45,7 @@ export class BoardWatch {
   readonly #workspace: Workspace;
   readonly #board: Board;
   readonly #onChange: () => void;
-  /** How to stop watching each folder, by its key and inode. */
+  /** How to stop watching each folder, by its path. */
   readonly #folders = new Map<string, () => void>();
   readonly #notebooks = new Map<LiveNotebook, () => void>();
   #picture: Picture = {};
@@ -129,13 +129,12 @@ export class BoardWatch {
     for (const key of [BOARD, NOTES, CANVASES]) {
       try {
         const path = this.#client.root.resolve(key);
-        const name = `${key} ${Deno.statSync(path).ino}`;
-        if (!spent.delete(name)) this.#folders.set(name, watchFolder(path, this.#lookSoon));
+        if (!spent.delete(path)) this.#folders.set(path, watchFolder(path, this.#lookSoon));
       } catch {
-        // It is not there yet, or reading the board says what is wrong with it.
+        // Reading the board says what is wrong with it.
       }
     }
-    for (const [name, stop] of spent) if (this.#folders.delete(name)) stop();
+    for (const [path, stop] of spent) if (this.#folders.delete(path)) stop();
   }
 
   /** Apart from the rest, which should not wait for a large notebook or a distant server. */

@@ -116,7 +116,8 @@ async function report(notebook: LiveNotebook, run: Run, cutShort: CutShort): Pro
     const text = (await outputTexts(last.collector.outputs())).map(({ text }) => text).join("").trimEnd();
     if (text) console.error(clipWithNote(text, 10_000, () => "the notebook has them"));
   }
-  for (const failure of [!cutShort && run.failure, notebook.saver.failure]) if (failure) console.error(String(failure));
+  const problems = [!cutShort && run.failure, notebook.saver.failure, run.rescue];
+  for (const problem of problems) if (problem) console.error(String(problem));
   const parts = [
     `Ran ${countOf(count("ok", "error", "interrupted", "died"), "cell")}`,
     count("error") > 0 && `${count("error")} with an error`,

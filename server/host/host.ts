@@ -1,4 +1,5 @@
 import { delay } from "../delay.ts";
+import { clearUpAfterKills } from "../files/atomic.ts";
 import { serveMcp } from "../mcp/session.ts";
 import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel.ts";
 import { VERSION } from "../version.ts";
@@ -45,6 +46,7 @@ export class Host {
 
   /** Resolves once the host has been stopped or left idle, with its kernels ended and their outputs saved. */
   async serve(listener: Deno.TcpListener): Promise<void> {
+    const cleared = clearUpAfterKills();
     this.#accept(listener);
     const signals: Deno.Signal[] = Deno.build.os === "windows"
       ? ["SIGINT", "SIGBREAK"]
@@ -61,7 +63,7 @@ export class Host {
     await this.#ending.promise;
     listener.close();
     this.#files.withdraw();
-    await this.#workspace.close();
+    await Promise.all([this.#workspace.close(), cleared]);
   }
 
   #end(): void {

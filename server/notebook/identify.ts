@@ -1,6 +1,7 @@
 /** Gives every cell of a file an id, whether or not the file has good ones. */
 import { Cell } from "./cell.ts";
 import { digest } from "./digest.ts";
+import { pairUnchanged } from "./successors.ts";
 import { commonEnds } from "./text_patch.ts";
 
 export function isValidId(id: unknown): id is string {
@@ -38,15 +39,9 @@ export function identifyCells(parsed: readonly Cell[], previous: readonly Cell[]
 type Claim = (index: number, id: string) => void;
 type Ids = readonly (string | undefined)[];
 
-/** Where cells with equal text have become more or fewer, nobody can say which is which, and all get new handles. */
 function matchUnchanged(parsed: readonly Cell[], ids: Ids, previous: readonly Cell[], claim: Claim): void {
-  const key = (cell: Cell): string => `${cell.type} ${cell.source}`;
-  const before = Map.groupBy(previous, key);
-  const open = [...parsed.keys()].filter((index) => ids[index] === undefined);
-  for (const [text, indexes] of Map.groupBy(open, (index) => key(parsed[index]))) {
-    const olds = before.get(text);
-    if (olds?.length === indexes.length) indexes.forEach((index, nth) => claim(index, olds[nth].id));
-  }
+  const open = new Map(parsed.flatMap((cell, index) => ids[index] === undefined ? [[cell, index]] : []));
+  for (const [old, cell] of pairUnchanged(previous, [...open.keys()])) claim(open.get(cell)!, old.id);
 }
 
 /** Pairs off similar cells in a stretch that has the same neighbours and length as before. */

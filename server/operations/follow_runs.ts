@@ -93,6 +93,7 @@ export function reportRuns(
     const cursor = cursors.get(run) ?? new RunCursor();
     cursors.set(run, cursor);
     if (!cursor.sawEnd) {
+      if (run.rescue && run.state === "finished") client.notices.push(run.rescue);
       if (run.failure) failures.add(String(run.failure));
       interrupted ||= run.cancellation.signal.aborted;
     }
@@ -106,7 +107,9 @@ export function reportRuns(
     }
   }
   if (saver.failure) {
-    failures.add(`save_failed: Outputs are not saved; wait_for_run tries again. The cause: ${saver.failure.message}`);
+    failures.add(
+      `save_failed: Outputs are not saved yet. They are held, and saved once that is possible; wait_for_run tries at once. The cause: ${saver.failure.message}`,
+    );
   }
   if (saver.historyFailure) {
     client.notices.push(

@@ -88,6 +88,11 @@ export class DiskFiles implements Files {
     return createOrReplaceFile(key, [bytes]);
   }
 
+  async requireRemovable(key: string): Promise<void> {
+    const { accessSync, constants } = await import("node:fs");
+    for (const path of [key, dirname(key)]) accessSync(path, constants.W_OK);
+  }
+
   remove<T>(key: string, keep: (bytes: Uint8Array, mode?: number) => Promise<T>): Promise<T> {
     return withLock(key, async ({ file, info }) => {
       const kept = await keep(await fill(file, new Uint8Array(info.size)), info.mode ?? undefined);

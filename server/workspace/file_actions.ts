@@ -101,6 +101,8 @@ export async function renameNotebook(
 /** Gives the history entry that undoes it. The file goes only once its copy and that entry are safe. */
 export async function deleteNotebook(notebook: LiveNotebook, action: Action): Promise<number> {
   await requireFile(notebook);
+  // A delete that is refused must not cost the kernel.
+  await filesOf(notebook.source).requireRemovable?.(notebook.path);
   const stopKernel = (): Promise<void> => notebook.stopKernel("was shut down when the notebook was deleted");
   const { document } = notebook;
   const keep = async (bytes: Uint8Array, mode?: number): Promise<number> =>

@@ -46,6 +46,8 @@ export interface Files {
   makeFolder(key: string): Promise<boolean>;
   move(from: string, to: string): Promise<boolean>;
   write(key: string, bytes: Uint8Array): Promise<void>;
+  /** Fails where it can be told beforehand that `remove` would be refused. */
+  requireRemovable?(key: string): Promise<void>;
   /** Removes a file once `keep` has had its content, and gives what that gave. */
   remove<T>(key: string, keep: (bytes: Uint8Array, mode?: number) => Promise<T>): Promise<T>;
   /** Gives false, having done nothing, if the folder is not empty. */

@@ -6,7 +6,8 @@ import type { Client } from "../client.ts";
 import type { Freshness } from "../staleness/freshness.ts";
 import type { KernelSlot } from "./kernel_slot.ts";
 import type { OutputSaver } from "./output_saver.ts";
-import type { Step } from "./run.ts";
+import { rescueOutputs } from "./rescue.ts";
+import type { Run, Step } from "./run.ts";
 import type { Execution, InputPrompt, Runner } from "./runner.ts";
 
 /** Runs cells by sending their code to a kernel and saving what comes back. */
@@ -30,6 +31,7 @@ export class KernelRunner implements Runner {
 
   async runCell(cell: Cell, execution: Execution): Promise<ExecuteReply> {
     if (!this.#slot.kernel) throw this.#death();
+    execution.step.source = cell.source;
     this.#saver.begin(execution.step, execution.run.options.action);
     if (cell.source.trim() === "") {
       this.#freshness.ran(cell)(false);
@@ -56,10 +58,11 @@ export class KernelRunner implements Runner {
     this.#slot.kernel?.interrupt();
   }
 
-  flush(): Promise<void> {
+  async flush(run: Run): Promise<void> {
     // The reply will name the stale cells, which can be found while the save waits for the disk.
     setImmediate(() => this.#freshness.settle());
-    return this.#saver.flush();
+    await this.#saver.flush();
+    await rescueOutputs(run, this.#saver);
   }
 
   async #execute(target: Cell | string, { run, step, onPrompt }: Execution): Promise<ExecuteReply> {
@@ -109,5 +112,6 @@ export class KernelRunner implements Runner {
 export function kernelDeath(reason: string, log = ""): Failure {
   const advice = "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
   const lastWords = log.trim() && `\nIts last words:\n${log.trim().slice(-2_000)}`;
-  return new Failure("kernel_died", `The kernel ${reason}. ${advice}${lastWords}`);
+  const cause = reason.includes("SIGKILL") ? ", which usually means that the machine ran out of memory" : "";
+  return new Failure("kernel_died", `The kernel ${reason}${cause}. ${advice}${lastWords}`);
 }

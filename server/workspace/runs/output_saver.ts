@@ -2,13 +2,15 @@ import { asFailure, type Failure } from "../../failure.ts";
 import type { CellChange } from "../../notebook/changes.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import type { OutputCollector } from "../../notebook/output_collector.ts";
+import { followSuccessors } from "../../notebook/successors.ts";
 import type { Commit, Document } from "../document.ts";
-import { type Action, RESULT_FIELDS } from "../history/record.ts";
+import { type Action, OUTSIDE, RESULT_FIELDS } from "../history/record.ts";
 import type { Step } from "./run.ts";
 
 const MIN_SAVE_INTERVAL_MS = 1_000;
 /** However large the notebook, saving during a run takes about a tenth of the time at most. */
 const SAVE_INTERVAL_FACTOR = 10;
+const RETRY_MS = 5_000;
 
 interface Source {
   readonly step: Step;
@@ -17,7 +19,7 @@ interface Source {
 
 /** Carries the outputs of cells that ran on a kernel into the document, many messages to a save. */
 export class OutputSaver {
-  /** Why the last save failed. The outputs are still held, and the next flush tries again. */
+  /** Why the last save failed. The outputs are still held, and saving is tried again from time to time. */
   failure?: Failure;
   /** Why saved outputs could not be put in history, until a client has been told. */
   historyFailure?: Failure;
@@ -29,6 +31,7 @@ export class OutputSaver {
   readonly #sources = new Map<string, Source>();
   readonly #unsaved = new Set<string>();
   #saving?: Action;
+  readonly #beingSaved = new Set<Step>();
   #flushed: Promise<void> = Promise.resolve();
   #timer?: ReturnType<typeof setTimeout>;
   #lastSaveMs = 0;
@@ -48,8 +51,11 @@ export class OutputSaver {
     if (step.cellId === undefined || this.#sources.get(step.cellId)?.step !== step) return;
     this.#unsaved.add(step.cellId);
     this.#onChange();
-    const interval = Math.max(this.leastIntervalMs ?? MIN_SAVE_INTERVAL_MS, this.#lastSaveMs * SAVE_INTERVAL_FACTOR);
-    this.#timer ??= setTimeout(() => this.flush(), interval);
+    this.#flushLater(this.leastIntervalMs ?? MIN_SAVE_INTERVAL_MS);
+  }
+
+  #flushLater(leastMs: number): void {
+    this.#timer ??= setTimeout(() => this.flush(), Math.max(leastMs, this.#lastSaveMs * SAVE_INTERVAL_FACTOR));
   }
 
   /** Rewrites what any cell has shown under this content's display id. */
@@ -71,22 +77,27 @@ export class OutputSaver {
     return this.#flushed = this.#flushed.then(async () => {
       clearTimeout(this.#timer);
       this.#timer = undefined;
-      this.failure = undefined;
+      let failure: Failure | undefined;
       const started = performance.now();
       for (const [action, ids] of Map.groupBy(this.#unsaved, (id) => this.#sources.get(id)!.action)) {
-        await this.#save(action, ids);
+        failure = await this.#save(action, ids.flatMap((id) => this.#sources.get(id) ?? [])) ?? failure;
       }
       this.#lastSaveMs = performance.now() - started;
+      this.failure = failure;
+      if (failure) this.#flushLater(RETRY_MS);
       this.#onChange();
     });
   }
 
-  async #save(action: Action, ids: string[]): Promise<void> {
+  async #save(action: Action, sources: Source[]): Promise<Failure | undefined> {
+    // Asked afresh each time, since ids may change between two plans.
+    const ids = (): string[] => sources.map(({ step }) => step.cellId!);
     const plan = (notebook: Notebook): CellChange[] =>
-      ids.flatMap((id) => {
+      ids().flatMap((id) => {
         const [cell, source] = [notebook.cell(id), this.#sources.get(id)];
         if (source?.action !== action) return [];
         this.#unsaved.delete(id);
+        this.#beingSaved.add(source.step);
         if (cell?.type !== "code") return [];
         const { collector } = source.step;
         const revised = notebook.revise(cell, {
@@ -102,27 +113,42 @@ export class OutputSaver {
       });
       this.historyFailure = historyFailure ?? this.historyFailure;
     } catch (error) {
-      this.failure = asFailure(error);
-      for (const id of ids) if (this.#sources.has(id)) this.#unsaved.add(id);
+      for (const id of ids()) if (this.#sources.has(id)) this.#unsaved.add(id);
+      return asFailure(error);
     } finally {
       this.#saving = undefined;
+      this.#beingSaved.clear();
     }
   }
 
   /** Outputs that someone clears or replaces stay that way, unless they are newer than anything that person saw. */
-  #yieldTo({ action, deltas, persistence }: Commit): void {
+  #yieldTo({ action, deltas, successors, persistence }: Commit): void {
     if (action === this.#saving) return;
+    for (const old of successors?.keys() ?? []) {
+      const step = this.#sources.get(old)?.step;
+      if (!step || !this.#isAhead(step)) this.#sources.delete(old);
+      this.#unsaved.delete(old);
+      step?.follow(successors);
+    }
+    followSuccessors(this.#sources, successors);
+    for (const id of successors?.values() ?? []) if (this.#sources.has(id)) this.changed(this.#sources.get(id)!.step);
     for (const { id, after, fields } of deltas) {
       const step = this.#sources.get(id)?.step;
       if (!step || (after && !fields.some((field) => RESULT_FIELDS.includes(field)))) continue;
       const isOutside = persistence === undefined;
+      if (!after && action.who === OUTSIDE && this.#isAhead(step)) step.isOrphaned = true;
       if (after && step.state === "running") {
         if (!isOutside) step.collector.clear();
         this.changed(step);
-      } else if (!(after && isOutside && (this.#unsaved.has(id) || this.#saving))) {
+      } else if (!(after && isOutside && this.#isAhead(step))) {
         this.#sources.delete(id);
         this.#unsaved.delete(id);
       }
     }
+  }
+
+  /** Whether the step may have outputs that the store has not been given. */
+  #isAhead(step: Step): boolean {
+    return step.state === "running" || this.#unsaved.has(step.cellId!) || this.#beingSaved.has(step);
   }
 }

@@ -9,13 +9,17 @@ export type StepState = "queued" | "running" | "ok" | "error" | "interrupted" | 
 /** One cell of a run, or its scratch code. */
 export class Step {
   /** A cell's source is taken when its turn comes, so that an edit made meanwhile is what runs. */
-  readonly target: { readonly cellId: string } | { readonly code: string };
+  target: { readonly cellId: string } | { readonly code: string };
   readonly collector = new OutputCollector();
   state: StepState = "queued";
   startedAt?: number;
   endedAt?: number;
   /** Why it was skipped, or the error it ended in; a failed magic has that and no error output. */
   detail?: string;
+  /** The cell's source as it ran. */
+  source?: string;
+  /** Another program took its cell out of the notebook before its outputs were saved. */
+  isOrphaned = false;
 
   constructor(target: Step["target"]) {
     this.target = target;
@@ -23,6 +27,12 @@ export class Step {
 
   get cellId(): string | undefined {
     return "cellId" in this.target ? this.target.cellId : undefined;
+  }
+
+  /** Stays with its cell when another program gives that a new id. */
+  follow(successors: ReadonlyMap<string, string> | undefined): void {
+    const cellId = this.cellId && successors?.get(this.cellId);
+    if (cellId) this.target = { cellId };
   }
 }
 
@@ -48,6 +58,8 @@ export class Run {
   stoppedAt?: Step;
   /** What kept it from running or ended its kernel. */
   failure?: Failure;
+  /** Says where the outputs are that the notebook could not take. */
+  rescue?: string;
   readonly cancellation = new AbortController();
 
   constructor(targets: readonly Step["target"][], options: RunOptions) {

@@ -26,6 +26,9 @@ export class RunQueue {
     this.#document = document;
     this.#runner = runner;
     this.#hooks = hooks;
+    document.listen(({ successors }) => {
+      if (successors?.size) { for (const step of this.active.flatMap((run) => run.steps)) step.follow(successors); }
+    });
   }
 
   get runningStep(): Step | undefined {
@@ -111,7 +114,7 @@ export class RunQueue {
         if (run.failure.code === "kernel_died") this.cancel(run.failure);
       }
       this.#changed();
-      await this.#runner.flush();
+      await this.#runner.flush(run);
       await this.#hooks()?.after(run);
       this.#finish(run);
     }

@@ -26,6 +26,6 @@ export interface Runner {
   runCode(code: string, execution: Execution): Promise<ExecuteReply>;
   answer(text: string): void;
   interrupt(): void;
-  /** Resolves once the outputs so far are saved, or saving them has failed. */
-  flush(): Promise<void>;
+  /** Resolves once the outputs of a run that has ended are saved, or saving them has failed. */
+  flush(run: Run): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Kernel } from "../../kernels/kernel.ts";
 import type { Cell } from "../../notebook/cell.ts";
+import { followSuccessors } from "../../notebook/successors.ts";
 import type { Commit, Document } from "../document.ts";
 import { RESULT_FIELDS } from "../history/record.ts";
 import type { LogEntry } from "./kernel_log.ts";
@@ -157,7 +158,11 @@ export class Freshness {
     return matches?.length === 1 ? matches[0] : undefined;
   }
 
-  #follow({ action, after: notebook, deltas, persistence }: Commit): void {
+  #follow({ action, after: notebook, deltas, successors, persistence }: Commit): void {
+    followSuccessors(this.#origins, successors);
+    for (const id of successors?.values() ?? []) {
+      if (!this.#saver.collectorFor(id) && !hasResults(notebook.cell(id)!)) this.#origins.delete(id);
+    }
     let matters = false;
     for (const { id, before, after, moved, fields } of deltas) {
       // A program that shares the kernel saves the outputs of the runs that were seen here.
