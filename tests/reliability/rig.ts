@@ -1,0 +1,66 @@
+/** What the reliability tests share: their two sizes, seeded chance, and a host that runs under limits. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { COMMAND, productTest } from "../support/product.ts";
+import { linesOf } from "../support/service.ts";
+
+/** `deno task test:reliability` sets this. */
+export const FULL = Deno.env.get("NOTEBENCH_FULL_SIZE") === "1";
+export const SEED = Number(Deno.env.get("NOTEBENCH_SEED") ?? 1);
+
+export const size = (quick, full) => FULL ? full : quick;
+export const figure = (text) => FULL && console.log(`  ${text}`);
+
+/** Gives a function from a bound to a whole number below it (Lehmer's generator). */
+export function chance(stream = 0) {
+  let state = (SEED * 7919 + stream * 104729) % 0x7ffffffe + 1;
+  const below = (bound) => (state = state * 48271 % 0x7fffffff) % bound;
+  below(1);
+  return below;
+}
+
+export function percentile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
+}
+
+/** Code that prints "started" and then waits for the test to create a file. */
+export function gate(box) {
+  const path = join(box.folder, "go");
+  const code = `import os, time\nprint("started")\nwhile not os.path.exists(${
+    JSON.stringify(path)
+  }): time.sleep(0.01)\n`;
+  return { code, open: () => Deno.writeTextFileSync(path, ""), shut: () => Deno.removeSync(path) };
+}
+
+/** A test that shows as ignored, with the reason in its name, unless this is Linux and the `needs` command works. */
+export function linuxTest(name, body, needs = ["true"]) {
+  const isAble = Deno.build.os === "linux" && new Deno.Command("env", { args: needs }).outputSync().success;
+  productTest(isAble ? name : `${name} (needs Linux and \`${needs.join(" ")}\`)`, body, { ignore: !isAble });
+}
+
+/** Starts the sandbox's host through a command that ends by becoming its last arguments, and gives its process id. */
+export async function startHost(box, [program, ...args]) {
+  const options = { args: [...args, ...COMMAND, "host"], env: box.env, stdin: "null", stdout: "piped" };
+  const child = new Deno.Command(program, options).spawn();
+  assert.match((await linesOf(child.stdout).next()).value, /listening/);
+  child.unref();
+  return child.pid;
+}
+
+/** Much quicker than `notebench status`. */
+export function hostPid(box) {
+  const folder = join(box.home, "run");
+  const { name } = [...Deno.readDirSync(folder)].find(({ name }) => /^host-.*\.json$/.test(name));
+  return JSON.parse(Deno.readTextFileSync(join(folder, name))).pid;
+}
+
+/** In MB: `VmRSS` is what a process holds now, and `VmHWM` the most that it has held. */
+export function memoryOf(pid, field = "VmRSS") {
+  return Math.round(new RegExp(`${field}:\\s+(\\d+)`).exec(Deno.readTextFileSync(`/proc/${pid}/status`))[1] / 1024);
+}
+
+export function filesBelow(folder) {
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesBelow(join(folder, name)) : [join(folder, name)]
+  );
+}
