@@ -21,7 +21,7 @@ function elsewhere({ grant }: Client): Failure {
   const where = grant.gateway ? "on a gateway, or with a token, that this client was not given" : "not on your gateway";
   return new Failure(
     "kernel_unavailable",
-    `Another client started this notebook's kernel, which is ${where}. Nothing was run. Work on a copy, or have ` +
+    `Another client started this notebook's kernel, which is ${where}. Nothing was sent to it. Work on a copy, or have ` +
       "restart_kernel replace that kernel, which loses its variables.",
   );
 }
@@ -58,14 +58,20 @@ export class KernelSlot {
     return this.state === "ready" || this.state === "starting";
   }
 
+  /** False where another client's gateway holds the kernel, or this client's does not. */
+  isOpenTo(client: Client): boolean {
+    return !this.#isElsewhereFor(client) || mayBorrow(client, this.startedBy!);
+  }
+
+  requireOpenTo(client: Client): void {
+    if (!this.isUnused && !this.isOpenTo(client)) throw elsewhere(this.startedBy!);
+  }
+
   /** The kernel, started with this client's environment if there is none. */
   ensure(client: Client, onProgress?: (message: string) => void): Promise<Kernel> {
     // One that was only warmed for another client must not decide on which machine this client's code runs.
-    const isElsewhere = this.startedBy?.grant.gateway !== client.grant.gateway && !this.kernel?.sharedWith;
-    if (isElsewhere && this.isOccupied) {
-      if (this.isUnused) this.stop("was replaced");
-      else if (!mayBorrow(client, this.startedBy!)) return Promise.reject(elsewhere(this.startedBy!));
-    }
+    if (this.#isElsewhereFor(client) && this.isUnused) this.stop("was replaced");
+    if (!this.isOpenTo(client)) return Promise.reject(elsewhere(this.startedBy!));
     if (this.kernel) return Promise.resolve(this.kernel);
     this.#onProgress = onProgress ?? this.#onProgress;
     if (this.#starting) {
@@ -124,6 +130,10 @@ export class KernelSlot {
     this.startedBy = startedBy;
     this.#onChange();
     await stopped;
+  }
+
+  #isElsewhereFor({ grant }: Client): boolean {
+    return this.isOccupied && this.startedBy?.grant.gateway !== grant.gateway && !this.kernel?.sharedWith;
   }
 
   async #launchFresh(...args: Parameters<Launch>): Promise<Kernel> {
