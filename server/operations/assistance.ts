@@ -15,7 +15,7 @@ async function ask(
   call: Call,
 ): Promise<Record<string, unknown>> {
   const { kernelState, slot } = notebookAt(call, path);
-  if (kernelState !== "idle") return {};
+  if (kernelState !== "idle" || !slot.isOpenTo(call.client)) return {};
   return await slot.kernel!.request(type, { code, cursor_pos: [...code.slice(0, cursor)].length });
 }
 

@@ -13,6 +13,7 @@ export const inspectVariables = defineOperation({
   input: z.strictObject({ path: notebookPath, name: z.string().optional().describe("With *, filters the list") }),
   async run({ path, name }, call): Promise<VariablesReport> {
     const notebook = notebookAt(call, path);
+    notebook.slot.requireOpenTo(call.client);
     // A live kernel stays within reach even when its file is broken or gone.
     if (!notebook.slot.kernel) await notebook.document.read();
     const { askKernel } = await import("../workspace/variables.ts");
@@ -51,7 +52,9 @@ export const readTable = defineOperation({
   }),
   async run({ path, ...page }, call): Promise<{ state: VariablesReport["state"]; table?: TablePage }> {
     const { askKernel } = await import("../workspace/variables.ts");
-    const { state, value: table } = await askKernel(notebookAt(call, path), "table_page", page);
+    const notebook = notebookAt(call, path);
+    notebook.slot.requireOpenTo(call.client);
+    const { state, value: table } = await askKernel(notebook, "table_page", page);
     if (table !== null) return { state, table };
     throw new Failure(
       "not_found",
