@@ -54,6 +54,7 @@ productTest("files stay here and kernels run on the gateway, which alone sees th
   assert.match(await (await box.agent()).call("run_code", { path: "warmed.ipynb", code }), /ran there/);
   for (const [client, path] of [[outsider, "root/warmed.ipynb"], [mistaken, "warmed.ipynb"]]) {
     assert.match((await client.try("run_code", { path, code })).text, /kernel_unavailable: Another client started/);
+    await client.refused("kernel_unavailable", "inspect_variables", { path });
   }
   assert.equal((await gateway.api("GET", "kernels")).length, 1);
   await box.killHost();
