@@ -64,14 +64,8 @@ export class NearbyServer implements Silence {
   /** The server's path for a local file that it has a session for, false if it has none, undefined if it cannot say. */
   async sessionFor(key: string): Promise<string | false | undefined> {
     if (!isRunning(this.running)) return false;
-    if (this.isSilent && !this.#waiting) await within(GLANCE_MS, this.#awaitReturn());
-    if (this.isSilent) return undefined;
-    const askedAt = performance.now();
-    const sessions = await within(PATIENCE_MS, this.#sessions());
-    if (!sessions) {
-      this.#silentSince ??= askedAt;
-      return void this.#awaitReturn();
-    }
+    const sessions = await this.#ask();
+    if (!sessions) return undefined;
     const isIt = (path: string): boolean => attempt(() => canonicalPath(join(this.running.root, path))) === key;
     return sessions.find(({ type, path }) => type === "notebook" && isIt(path))?.path ?? false;
   }
@@ -79,10 +73,11 @@ export class NearbyServer implements Silence {
   /** The kernels of the notebook at a path on it, which fail soon while it is silent. */
   kernelsFor(path: string): KernelProvider {
     const kernels = serverKernels(this.connection, path);
+    const answered = (): Promise<void> => this.#ask().then(() => this.requireAnswer());
     return {
-      list: (...args) => this.requireAnswer().then(() => kernels.list(...args)),
-      choose: (...args) => this.requireAnswer().then(() => kernels.choose(...args)),
-      launch: (...args) => this.requireAnswer().then(() => kernels.launch(...args)),
+      list: (...args) => answered().then(() => kernels.list(...args)),
+      choose: (...args) => answered().then(() => kernels.choose(...args)),
+      launch: (...args) => answered().then(() => kernels.launch(...args)),
       canWarm: async (request) => !this.isSilent && await kernels.canWarm(request),
     };
   }
@@ -95,6 +90,16 @@ export class NearbyServer implements Silence {
       `JupyterLab has this notebook open, and its server ${this.connection.url} (process ${this.running.pid}) does ` +
         "not answer. Nothing was done, lest the person's unsaved work be lost. Ask them to resume or end the server.",
     );
+  }
+
+  async #ask(): Promise<Session[] | undefined> {
+    if (this.isSilent && !this.#waiting) await within(GLANCE_MS, this.#awaitReturn());
+    if (this.isSilent) return undefined;
+    const askedAt = performance.now();
+    const sessions = await within(PATIENCE_MS, this.#sessions());
+    if (sessions) return sessions;
+    this.#silentSince ??= askedAt;
+    this.#awaitReturn();
   }
 
   #awaitReturn(): Promise<unknown> {
