@@ -37,9 +37,11 @@ export function fingerprintOf(outputs: readonly Output[]): string {
   );
 }
 
-/** The cell's first line, which is often a heading or a comment. */
-export function titleFor(cell: Cell): string {
-  return oneLine(/[^\s#].*/.exec(cell.source)?.[0] ?? `Cell ${cell.id}`, 60);
+/** A heading or comment at the cell's start, or else the last statement, which is what made the output. */
+export function titleFor({ id, source, outputs }: Cell): string {
+  const statements = outputs.length === 0 || /^\s*#/.test(source) ? [] : source.match(/^[\p{L}_].*/gmu) ?? [];
+  const last = statements.findLast((line) => !/\.(?:show|tight_layout)\(\)/.test(line));
+  return oneLine(last ?? /[^\s#].*/.exec(source)?.[0] ?? `Cell ${id}`, 60);
 }
 
 /** Markdown for each thing that is pinned, with figures as data: URIs. `render` gives that of one cell. */

@@ -16,16 +16,30 @@ export interface NoteIndex {
 
 const compare = (a: string, b: string): number => a < b ? -1 : a > b ? 1 : 0;
 
-/** The notes that `previous` has too are taken in its order, which leaves little to sort. */
+/** Of a file and its copy, the original has the shorter name. */
+const newestFirst = (a: Note, b: Note): number =>
+  compare(b.created, a.created) || a.path.length - b.path.length || compare(a.path, b.path);
+
+function insertInOrder(notes: Note[], note: Note): void {
+  let [low, high] = [0, notes.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (newestFirst(notes[middle], note) < 0) low = middle + 1;
+    else high = middle;
+  }
+  notes.splice(low, 0, note);
+}
+
+/** The notes that `previous` has too need no sorting again. */
 export function indexNotes(files: ReadonlyMap<string, CachedFile<Note | null>>, previous?: NoteIndex): NoteIndex {
   const notes = [...previous?.byId.values() ?? []].filter((note) => files.get(note.path)?.value === note);
+  const others: Note[] = [];
   const broken: BrokenFile[] = [];
   files.forEach(({ value }, path) => {
     if (value instanceof Failure) broken.push({ path, message: value.message });
-    else if (value && previous?.byId.get(value.id) !== value) notes.push(value);
+    else if (value && previous?.byId.get(value.id) !== value) others.push(value);
   });
-  // Of a file and its copy, the original has the shorter name.
-  notes.sort((a, b) => compare(b.created, a.created) || a.path.length - b.path.length || compare(a.path, b.path));
+  for (const note of others.sort(newestFirst)) insertInOrder(notes, note);
   const byId = new Map<string, Note>();
   for (const note of notes) {
     const first = byId.get(note.id);

@@ -162,6 +162,11 @@ export interface NotesCreated extends CanvasChanged {
   readonly skipped: readonly { readonly index: number; readonly id: string }[];
 }
 
+/** After a change of colour it names the active canvas too. */
+export interface NotesUpdated extends Partial<CanvasChanged> {
+  readonly notes: readonly Note[];
+}
+
 export interface Restored extends Changed {
   /** The entry that was undone. There is none if the person had nothing to undo or redo. */
   readonly undid?: { readonly entry: number; readonly what: string };

@@ -3,8 +3,9 @@
  * into a journal first, and whoever finds a journal that was left behind puts that content back.
  */
 import { dirname } from "node:path";
+import { commonBytes } from "../notebook/common_bytes.ts";
 import { isRecord } from "../notebook/format.ts";
-import { encode } from "../notebook/json_spans.ts";
+import { concat, encode } from "../notebook/json_spans.ts";
 import { createFile, replaceLocked, syncFolder, temporaryFor, withLock } from "./atomic.ts";
 import { holds } from "./blocks.ts";
 import { ifExists, removeIfExists } from "./stat.ts";
@@ -20,9 +21,18 @@ export interface Swap {
   readonly after?: Uint8Array;
 }
 
+interface JournalFile {
+  readonly key: string;
+  /** The old content, less the `prefix` and `suffix` bytes that the new has too. */
+  readonly before?: Uint8Array;
+  readonly prefix?: number;
+  readonly suffix?: number;
+  readonly afterVersion?: string;
+}
+
 export interface Journal {
   readonly id: string;
-  readonly files: readonly { readonly key: string; readonly before?: Uint8Array; readonly afterVersion?: string }[];
+  readonly files: readonly JournalFile[];
 }
 
 /** Where keys lead. Both fail for a key that must not be touched, since a journal may come from a cloned folder. */
@@ -60,10 +70,7 @@ export async function transact(
   swaps: readonly Swap[],
   seal?: (id: string) => Promise<void>,
 ): Promise<boolean> {
-  const journal = {
-    id: crypto.randomUUID(),
-    files: swaps.map(({ key, before, after }) => ({ key, before, afterVersion: after && versionOf(after) })),
-  };
+  const journal = { id: crypto.randomUUID(), files: swaps.map(forJournal) };
   // Replacing or removing one file is atomic as it is.
   const needsJournal = swaps.length > 1 || swaps.some(({ before }) => !before);
   if (needsJournal) {
@@ -80,6 +87,18 @@ export async function transact(
     if (!isDone) await rollBack(files, { ...journal, files: journal.files.filter(({ key }) => tried.has(key)) });
     if (needsJournal) await dropJournal(journalPath);
   }
+}
+
+function forJournal({ key, before, after }: Swap): JournalFile {
+  if (!before || !after) return { key, before, afterVersion: after && versionOf(after) };
+  const { prefix, suffix } = commonBytes(before, after);
+  return {
+    key,
+    before: before.subarray(prefix, before.length - suffix),
+    prefix,
+    suffix,
+    afterVersion: versionOf(after),
+  };
 }
 
 /** `tried` gains the keys of the files that may have been written to. */
@@ -107,9 +126,11 @@ export function readJournal(path: string): Journal | undefined {
     const { id, files } = JSON.parse(info.isFile ? Deno.readTextFileSync(path) : "");
     return {
       id,
-      files: (files as unknown[]).filter(isRecord).map(({ key, before, afterVersion }) => ({
+      files: (files as unknown[]).filter(isRecord).map(({ key, before, prefix, suffix, afterVersion }) => ({
         key: String(key),
         before: typeof before === "string" ? Uint8Array.fromBase64(before) : undefined,
+        prefix: Number(prefix) || 0,
+        suffix: Number(suffix) || 0,
         afterVersion: afterVersion as string | undefined,
       })),
     };
@@ -120,7 +141,7 @@ export function readJournal(path: string): Journal | undefined {
 
 /** The swaps that take back what was done under a journal. A file that someone has changed since is theirs. */
 export function reversalOf(files: KeyedFiles, journal: Journal): Swap[] {
-  return journal.files.flatMap(({ key, before, afterVersion }) => {
+  return journal.files.flatMap(({ key, before, prefix = 0, suffix = 0, afterVersion }) => {
     let now: Uint8Array | undefined;
     try {
       now = files.read(key);
@@ -130,7 +151,9 @@ export function reversalOf(files: KeyedFiles, journal: Journal): Swap[] {
     }
     // A new file is empty at first, also one that an earlier rollback was putting back.
     const isOnlyClaimed = now?.length === 0 && (!before || afterVersion === undefined);
-    return isOnlyClaimed || (now && versionOf(now)) === afterVersion ? [{ key, before: now, after: before }] : [];
+    if (!isOnlyClaimed && (now && versionOf(now)) !== afterVersion) return [];
+    const after = before && now ? concat([now.subarray(0, prefix), before, now.subarray(now.length - suffix)]) : before;
+    return [{ key, before: now, after }];
   });
 }
 

@@ -18,7 +18,7 @@ const PIN_STATES = {
 };
 
 const quoted = (title: string, limit = 100): string => JSON.stringify(oneLine(title, limit));
-const canvasLine = ({ canvas, canvasVersion }: Board.CanvasChanged): string =>
+const canvasLine = ({ canvas, canvasVersion }: Partial<Board.CanvasChanged>): string =>
   `canvas ${JSON.stringify(canvas)}, canvasVersion=${canvasVersion}`;
 const entryLine = ({ entry }: Board.Changed): string =>
   entry === undefined ? "Nothing had to change." : `History entry ${entry}; noteboard_restore undoes it.`;
@@ -48,9 +48,10 @@ export function presentCreated(data: Board.NotesCreated, reply: Reply): void {
   for (const { index, id } of data.skipped) reply.add(`Skipped index ${index}: a duplicate of id=${id}`);
 }
 
-export function presentUpdated(data: Board.Changed & { notes: readonly Board.Note[] }, reply: Reply): void {
+export function presentUpdated(data: Board.NotesUpdated, reply: Reply): void {
   reply.add(`${entryLine(data)} ${countOf(data.notes.length, "note")}, as now:`);
   for (const note of data.notes) reply.add(briefly(note, 50));
+  if (data.canvas) reply.add(`Colours show on ${canvasLine(data)}.`);
 }
 
 export function presentCanvas(data: Board.CanvasChanged, reply: Reply, done: string): void {

@@ -64,13 +64,14 @@ function editing(name: string, changes: (note: { color: string }) => object): Si
   });
 }
 
-function row(key: string, title: string, own: Side, references: Side[]): Row {
+function row(key: string, title: string, own: Side, others: Side[] = []): Row {
+  const references = [readingAll("reading the files, unparsed", Boolean), ...others];
   const comparisons = [{ sides: [readingAll("reading the notes afresh", parseNote)], target: 10 }];
   return { key, title, unit: "ms", samples: 9, warmUps: 2, own, comparisons, references };
 }
 
 export const BOARD_ROWS: readonly Row[] = [
-  row("board-query", "Board of 5,000: a warm query", query, [readingAll("reading the files, unparsed", Boolean)]),
+  row("board-query", "Board of 5,000: a warm query", query),
   row("board-edit", "Board of 5,000: editing a note", editing("notebench", () => ({ title: crypto.randomUUID() })), [
     editing(
       "notebench, a colour, which rewrites the canvas",

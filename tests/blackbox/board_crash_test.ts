@@ -1,6 +1,12 @@
 import assert from "node:assert/strict";
 import { isAlive, productTest, Sandbox, until } from "../support/product.ts";
-import { assertClear, canvasOf, cardFor, filesIn, idsOf, MAIN, noteText } from "./board_rig.ts";
+import { assertClear, canvasOf, cardFor, filesIn, idsOf, MAIN, noteText, sha256 } from "./board_rig.ts";
+
+/** A new host clears away temporary and empty files in its own time, whoever its clients are. */
+const finishedFilesIn = (box) =>
+  Object.fromEntries(
+    Object.entries(filesIn(box)).filter(([path, sum]) => !path.endsWith(".tmp") && sum !== sha256("")),
+  );
 
 productTest("two hosts that write to one board at once lose nothing", async (box) => {
   const other = new Sandbox();
@@ -54,7 +60,7 @@ productTest("a host that is killed in a change of many files leaves all of it or
     await until(() => !isAlive(pid));
     canvas.close();
     assert.ok((await call).isError);
-    const torn = filesIn(box);
+    const torn = finishedFilesIn(box);
     // A client that has not yet noticed the host's end loses its next call.
     await reader.try("noteboard_history");
     assert.notDeepEqual(torn, before);
@@ -62,7 +68,7 @@ productTest("a host that is killed in a change of many files leaves all of it or
     const seen = async (
       who,
     ) => [(await who.json("noteboard_query")).total, (await who.json("noteboard_query", { query: "zebra" })).total];
-    assert.deepEqual([await seen(reader), filesIn(box)], [[120, 0], torn]);
+    assert.deepEqual([await seen(reader), finishedFilesIn(box)], [[120, 0], torn]);
     assert.deepEqual([await seen(agent), filesIn(box)], [[120, 0], before]);
     assert.equal((await agent.json("noteboard_history")).total, 0);
   }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { code, markdown, notebook } from "../support/notebooks.ts";
+import { idsIn } from "../support/product.ts";
 import { boardTest, canvasOf, filesIn, idsOf, MAIN, nodeOf, noteText } from "./board_rig.ts";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
@@ -59,7 +60,9 @@ boardTest("a page hears differences, and its edits and undos merge with those of
   await person("noteboard_update", { notes: [{ id: "typed", version: typed.version, body: "Mine" }] });
   box.write(typed.path, noteText("typed", "Typed", "Theirs"));
   await person.refused("revision_conflict", "board_undo");
-  assert.match((await person("board_undo")).undid.what, /^put "Typed" on Main/);
+  const { undid } = await person("board_undo");
+  const [{ what, deed }] = (await person("noteboard_history", { entry: undid.entry })).entries;
+  assert.deepEqual([what, deed], ['put "Typed" on Main', { verb: "put", object: { title: "Typed" }, canvas: "Main" }]);
   assert.match(box.text(typed.path), /Theirs/);
 
   await person.refused("invalid_arguments", "board_manage_canvas", { action: "delete", name: "Main" });
@@ -114,9 +117,13 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
     "text/html": "<table><tr><th>city</th></tr><tr><td>Oslo</td></tr></table>",
     "text/plain": "x",
   });
-  const stream = { output_type: "stream", name: "stdout", text: "```\n<!-- end of pinned cell -->\n" };
+  const chunks = ["```\n", "<!-- end of pinned cell -->\n"].map((text) => ({
+    output_type: "stream",
+    name: "stdout",
+    text,
+  }));
   const cells = (figure, count = 1) => [
-    code("# Rents by city\nshow()", { execution_count: count, outputs: [stream, table, shown(figure)] }),
+    code("# Rents by city\nshow()", { execution_count: count, outputs: [...chunks, table, shown(figure)] }),
     markdown("## Finding\n![dot](attachment:a.png)", { attachments: { "a.png": { "image/png": PIXEL } } }),
   ];
   const path = box.write("my (work)/n.ipynb", notebook(cells({ "image/png": PIXEL })));
@@ -157,10 +164,44 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
   await person("board_undo");
   assert.deepEqual(filesIn(box), before);
 
+  const linkOf = async () => {
+    const { notes: [{ source, body, pin }] } = await agent.json("noteboard_query", { ids: [one.id] });
+    return [source.notebook, source.label, /^From .*\((\S+)\)$/m.exec(body)[1], pin];
+  };
+  const link = await linkOf();
+  await person("manage_notebook", { action: "rename", path, to: "my (work)/$&.ipynb" });
+  await person("manage_folder", { action: "rename", path: "my (work)", to: "b" });
+  assert.deepEqual(await linkOf(), ["b/$&.ipynb", "$&.ipynb", "../../b/%24%26.ipynb#cell-id=c0", "current"]);
+  await person("manage_folder", { action: "rename", path: "b", to: "my (work)" });
+  const renamed = { path: "my (work)/$&.ipynb" };
+  const { entries: [{ entry }] } = await agent.json("notebook_history", renamed);
+  await agent.call("notebook_history", { ...renamed, entry, restore: true });
+  assert.deepEqual(await linkOf(), link);
+
   await agent.call("read_notebook", { path });
   await agent.edit(path, { op: "update", cellId: "c0", source: "other()" }, { op: "delete", cellId: "c1" });
   await becomes("changed", "changed", "gone");
   await person.refused("not_found", "board_refresh_pin", { id: prose.id });
   Deno.removeSync(box.path(path));
   await becomes("gone", "gone", "gone");
+
+  // Without stored ids. A copy that this host has not read stands for the same file on a later host.
+  const printing = (source, text) => ({ ...code(source, { outputs: [{ ...chunks[0], text }] }), id: undefined });
+  const writeOld = (name, ...cells) => box.write(name, { ...notebook([]), nbformat_minor: 4, cells });
+  const [first, second] = [printing("load()\ndf.head()", "1"), printing("load()\ndf.head()", "2")];
+  const cellIdsIn = async (path) => idsIn(await agent.call("read_notebook", { path }));
+  const [, cellId] = await cellIdsIn(writeOld("old.ipynb", first, second));
+  const { note } = await person("canvas_add_note", { notebook: "old.ipynb", cellId });
+  assert.equal(note.title, "df.head()");
+  for (
+    const [name, state, ...cells] of [
+      ["moved.ipynb", "current", printing("new()", ""), first, second],
+      ["edited.ipynb", "changed", printing("new()", ""), printing("load()\ndf.head().T", "3")],
+    ]
+  ) {
+    writeOld(name, ...cells);
+    box.write(note.path, box.text(note.path).replace(/notebook: .*/, `notebook: ${name}`));
+    const { pins, pinnedCells } = await person("board_read");
+    assert.deepEqual([pins[note.id], pinnedCells[note.id]], [state, (await cellIdsIn(name)).at(-1)]);
+  }
 });

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { parse } from "yaml";
+import { ifExists } from "../../server/files/stat.ts";
 import { productTest } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 
@@ -28,7 +29,8 @@ export function cardFor(id, x, y) {
 export function filesIn(box, folder = ".noteboard", { history = false } = {}) {
   return Object.fromEntries([...Deno.readDirSync(box.path(folder))].flatMap(({ name, isDirectory }) => {
     const path = `${folder}/${name}`;
-    if (!isDirectory) return [[path, sha256(Deno.readFileSync(box.path(path)))]];
+    // A host may be clearing up.
+    if (!isDirectory) return ifExists(() => [[path, sha256(Deno.readFileSync(box.path(path)))]]) ?? [];
     return name === "history" && !history ? [] : Object.entries(filesIn(box, path, { history }));
   }));
 }

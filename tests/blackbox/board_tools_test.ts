@@ -52,7 +52,7 @@ productTest("the board's tools and workflows appear with its first note, and not
 
 boardTest("notes are created, found, changed and restored", async ({ box, agent }) => {
   const notes = [
-    { title: "Prices", body: "Rents rose.\n", tags: ["housing"] },
+    { title: "Prices", body: "Rents rose.\n", tags: ["housing"], source: { seq: 6 } },
     { title: "Wages", body: "Flat, unlike prices", source: { path: "a.txt", startLine: 1, endLine: 2 } },
     { title: " Prices ", body: "Rents rose." },
   ];
@@ -68,7 +68,7 @@ boardTest("notes are created, found, changed and restored", async ({ box, agent 
   assert.deepEqual(await found("housing rents"), [prices]);
   assert.deepEqual(await found("housing flat"), []);
   const read = await agent.json("noteboard_query", { ids: [prices, wages] });
-  assert.deepEqual(read.notes.map((note) => note.source), [source, notes[1].source]);
+  assert.deepEqual(read.notes.map((note) => note.source), [{ ...source, seq: 6 }, notes[1].source]);
   assert.equal(read.canvasVersion, sha256(box.text(MAIN)));
 
   await agent.call("noteboard_save_as", { name: "第二" });
@@ -84,7 +84,9 @@ boardTest("notes are created, found, changed and restored", async ({ box, agent 
     color: "blue",
   });
   assert.deepEqual(filesIn(box), before);
-  const recoloured = entryOf(await agent.call("noteboard_update", { notes: both, color: "gray", addTags: ["seen"] }));
+  const updated = await agent.call("noteboard_update", { notes: both, color: "gray", addTags: ["seen"] });
+  assert.ok(updated.endsWith(`"Main", canvasVersion=${sha256(box.text(MAIN))}.`), updated);
+  const recoloured = entryOf(updated);
   for (const path of [MAIN, second]) assert.equal("color" in nodeOf(box, wages, path), false);
   await agent.refused("revision_conflict", "noteboard_update", { notes: both, color: "blue" });
   const shown = await agent.call("noteboard_history", { entry: recoloured });

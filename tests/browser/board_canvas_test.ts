@@ -49,10 +49,31 @@ panelTest("the mouse selects, moves, resizes, connects and groups, and each step
   await drag(stage.locator("[data-end=to]"), [150, 100]);
   await choose("More for the selection", "Reverse direction");
   await becomes(() => edgesIn(box), ["a>c dampens"]);
+  for (const [style, ends] of [["Arrows at both ends", "arrow arrow"], ["No arrow", "none none"]]) {
+    await choose("More for the selection", style);
+    await becomes(() => canvasIn(box).edges.map(({ fromEnd = "none", toEnd = "arrow" }) => `${fromEnd} ${toEnd}`), [
+      ends,
+    ]);
+  }
   await page.keyboard.press("Escape");
   await stage.getByText("dampens").click();
   await page.keyboard.press("Delete");
   await becomes(() => edgesIn(box), []);
+
+  // Both pan over a card, and leave it where it is.
+  for (
+    const [begin, end] of [
+      [() => page.keyboard.down("Space"), () => page.keyboard.up("Space")],
+      [() => button("Pan by dragging").click(), () => button("Pan by dragging").click()],
+    ]
+  ) {
+    const { x } = await view();
+    await begin();
+    await drag([100, 350], [80, 350]);
+    await end();
+    await becomes(async () => Math.round((await view()).x - x), 20);
+  }
+  assert.deepEqual(boxIn(box, "c"), [0, 264, 260, 180]);
 
   const [before, anchor] = [await view(), await onPage([500, 400])];
   await page.mouse.move(...anchor);
@@ -117,6 +138,12 @@ panelTest("the keyboard alone writes, selects, moves, connects, finds and rearra
   await press("Control+a");
   await choose("More for the selection", "Align notes left");
   await becomes(() => new Set(["a", "b", "c"].map((id) => nodeIn(box, id).x)).size, 1);
+  await choose("More for the selection", "Space notes evenly");
+  await eventually(() => {
+    const cards = canvasIn(box).nodes.filter(({ noteboard }) => noteboard.kind === "note").sort((a, b) => a.y - b.y);
+    const gaps = cards.slice(1).map(({ y }, at) => y - cards[at].y - cards[at].height);
+    assert.ok(gaps.length === 3 && Math.max(...gaps) - Math.min(...gaps) <= 1, String(gaps));
+  });
 });
 
 panelTest(

@@ -74,12 +74,15 @@ panelTest("a pinned note shows its table or figure, follows its cell, and leads 
   const agent = await box.agent();
   await agent.call("canvas_add_note", { notebook: "sales.ipynb", cellId: "table", title: "Regions" });
   await agent.call("canvas_add_note", { notebook: "sales.ipynb", cellId: "figure", title: "Trend" });
-  const { card, button } = await openBoard(panel);
+  const { stage, card, button } = await openBoard(panel);
   await card("Regions").getByRole("cell", { name: "North" }).waitFor();
   await becomes(() => card("Trend").locator("img").evaluate((image) => image.naturalWidth), 40);
 
   box.write("sales.ipynb", notebook([showing("table", { "text/html": TABLE.replace("North", "South") })]));
+  for (let step = 0; step < 7; step++) await stage.press("-");
+  await card("Trend").locator("img").waitFor({ state: "hidden" });
   await card("Trend").getByText("Cell gone").waitFor();
+  await stage.press("1");
   await card("Regions").getByText("Cell changed").waitFor();
   await button("Refresh from the cell").click();
   await card("Regions").getByRole("cell", { name: "South" }).waitFor();

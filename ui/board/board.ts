@@ -124,7 +124,10 @@ export class Board extends LitElement implements Frame {
   override render(): unknown {
     const session = this.#session;
     if (!session?.model.isLoaded) {
-      return html`<div class="empty" role="status">${text(this.context.language).loading}</div>`;
+      const { loading, noBoard } = text(this.context.language);
+      return html`<div class="empty" role="status">${
+        this.context.api.hello?.hasBoard === false ? noBoard : loading
+      }</div>`;
     }
     return keyed(
       session,

@@ -33,6 +33,10 @@ export class Prose extends Markdown {
       .prose pre {
         margin-block: 0.55em;
       }
+      /* In a note, as in Obsidian, a new line is meant as one. */
+      p {
+        white-space: pre-line;
+      }
       :is(ul, ol) {
         padding-left: 1.5em;
       }

@@ -66,6 +66,8 @@ export class Session {
     this.model = new BoardModel(api, () => this.#onModel());
     this.settings = new Settings(this.model, () => this.changed());
     const { signal } = this.#closed;
+    // The host says on connecting whether it has a board at all.
+    signal.addEventListener("abort", api.onConnection(() => this.model.isLoaded || this.changed()));
     addEventListener("pagehide", () => this.#rememberView(), { signal });
     addEventListener("beforeunload", (event) => this.#isTypingSafe || event.preventDefault(), { signal });
   }

@@ -46,6 +46,10 @@ export const text = defineText({
 
   board: ["Note board", "看板"],
   loading: ["Opening the board…", "正在打开看板…"],
+  noBoard: [
+    "The board is turned off, since --tools leaves it out.",
+    "看板已关闭，因为 --tools 中没有包含它。",
+  ],
   canvasNamed: [(name: string) => `Canvas: ${name}`, (name: string) => `画布：${name}`],
   canvasHint: [
     "Arrow keys select, Enter opens, and ? lists all keys.",

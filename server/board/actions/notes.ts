@@ -5,7 +5,7 @@ import { countOf, oneLine } from "../../present/outputs/clip.ts";
 import { PERSON } from "../../workspace/client.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
-import { isNoteNode } from "../canvas_file.ts";
+import { Canvas, isNoteNode } from "../canvas_file.ts";
 import { checkSource, checkText } from "../checks.ts";
 import { nameNotes } from "../deeds.ts";
 import type { Draft } from "../draft.ts";
@@ -15,7 +15,18 @@ import { readSettings } from "../settings.ts";
 import type { Point } from "../space.ts";
 import { type BoardState, isVersion } from "../state.ts";
 import { withLf } from "../text.ts";
-import type { CanvasChanged, Changed, Note, NoteChanged, NoteColor, NotesCreated } from "../types.ts";
+import type {
+  CanvasChanged,
+  Changed,
+  Note,
+  NoteChanged,
+  NoteColor,
+  NotesCreated,
+  NoteSource,
+  NotesUpdated,
+} from "../types.ts";
+
+const PLACE_KEYS = ["sessionId", "path", "url", "notebook"];
 
 interface NoteInput {
   readonly title?: string;
@@ -69,6 +80,12 @@ export async function addNote(
   });
 }
 
+/** A note that names no place of its own, but only lines or a passage, is from the shared one. */
+function sourceOf(note: NoteInput, shared: unknown): NoteSource | undefined {
+  const own = checkSource(note.source);
+  return own && PLACE_KEYS.some((key) => key in own) ? own : { ...shared as object, ...own };
+}
+
 export function createNotes(
   input: { notes: readonly NoteInput[]; source?: unknown; deduplicate?: boolean; canvas?: string },
   { client }: Call,
@@ -86,7 +103,7 @@ export function createNotes(
     input.notes.forEach((one, index) => {
       const id = input.deduplicate && known.get(likeness(one));
       if (id) return void skipped.push({ index, id });
-      const note = create(draft, canvas, { ...one, source: checkSource(one.source) ?? input.source }, noteColor);
+      const note = create(draft, canvas, { ...one, source: sourceOf(one, input.source) }, noteColor);
       known.set(likeness(one), note.id);
       notes.push(note);
     });
@@ -113,7 +130,7 @@ function notesAt(state: BoardState, refs: readonly NoteRef[]): Note[] {
 export function updateNotes(
   input: { notes: readonly (NoteRef & NoteChanges)[]; color?: NoteColor; addTags?: string[]; removeTags?: string[] },
   { client }: Call,
-): Promise<Changed & { notes: Note[] }> {
+): Promise<NotesUpdated> {
   const { addTags = [], removeTags = [] } = input;
   return boardOf(client).change(client, (draft) => {
     const notes = notesAt(draft.state, input.notes).map((note, index) => {
@@ -125,7 +142,10 @@ export function updateNotes(
     draft.deed = { verb: "edited", object: nameNotes(notes) };
     const [{ id, title, body }] = input.notes;
     if (client.name === PERSON && (title ?? body) !== undefined) draft.spell = `typing in ${id}`;
-    return { notes };
+    // A new colour changes the canvas, whose version the next layout needs.
+    const isRecolored = notes.some((note) => note.color !== draft.state.note(note.id).color);
+    const hasCanvas = draft.state.canvases.get(draft.state.activeCanvas) instanceof Canvas;
+    return { notes, ...isRecolored && hasCanvas && draft.canvas().outcome };
   });
 }
 

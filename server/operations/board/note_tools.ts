@@ -1,6 +1,6 @@
 /** The tools that find, make and change notes. */
 import * as z from "zod";
-import type { CanvasChanged, Changed, Note, NoteChanged, NotesCreated, QueryResult } from "../../board/types.ts";
+import type { CanvasChanged, NoteChanged, NotesCreated, NotesUpdated, QueryResult } from "../../board/types.ts";
 import * as board from "./shared.ts";
 
 const { actions, canvas, color, defineBoardOperation, noteFields, presenters, strings, text } = board;
@@ -43,7 +43,7 @@ export const noteboardCreate = defineBoardOperation({
   effect: "write",
   input: z.strictObject({
     notes: z.array(z.strictObject(noteFields)).min(1).max(board.MAX_BATCH),
-    source: board.source.optional().describe("For notes without their own, which takes the same keys"),
+    source: board.source.optional().describe("For all notes. A note's own takes the same keys, and overrides"),
     deduplicate: z.boolean().optional().describe("Skip notes whose title and body are on the canvas or in this batch"),
     canvas,
   }),
@@ -68,6 +68,6 @@ export const noteboardUpdate = defineBoardOperation({
     addTags: strings.optional(),
     removeTags: strings.optional(),
   }),
-  run: async (input, call): Promise<Changed & { notes: readonly Note[] }> => (await actions()).updateNotes(input, call),
+  run: async (input, call): Promise<NotesUpdated> => (await actions()).updateNotes(input, call),
   present: async (data, reply) => (await presenters()).presentUpdated(data, reply),
 });

@@ -11,7 +11,6 @@ const LEAST_TITLED_PIXELS = 44;
 /** Sizes in the canvas's units, as on a card. A title is enlarged to the least, and a body left out below it. */
 const TEXT = { title: 14, body: 13, padding: 10, lineHeight: 1.2, longest: 400 };
 const LEAST_PIXELS = { title: 9, body: 5, warning: 3 };
-const WARNING_HEIGHT = 20;
 /** Comments, figures, links' addresses and marks of emphasis. */
 const MARKUP = /<!--.*?-->|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|^```.*|^[#>|: -]+|[*`[|]/gm;
 const MOST_DENSITY = 2;
@@ -32,7 +31,7 @@ export function overview(surface: Element & { session: Session }, region: Box): 
   pen.setTransform(scale, 0, 0, scale, -region.x * scale, -region.y * scale);
 
   const theme = getComputedStyle(surface);
-  const [ink, accent, warning, font] = ["text", "accent", "warning", "font"].map((name) =>
+  const [ink, paper, accent, warning, font] = ["text", "bg", "accent", "warning", "font"].map((name) =>
     theme.getPropertyValue(`--nb-${name}`)
   );
   pen.lineWidth = 1 / zoom;
@@ -58,10 +57,14 @@ export function overview(surface: Element & { session: Session }, region: Box): 
     pen.fillRect(box.x, box.y, box.width, box.height);
     pen.globalAlpha = strength;
     if (session.selection.has(node.id)) pen.strokeRect(box.x, box.y, box.width, box.height);
-    if (pinWarning(session, node.id)) {
-      const height = Math.max(WARNING_HEIGHT, LEAST_PIXELS.warning / zoom);
+    const { words } = pinWarning(session, node.id) ?? {};
+    if (words) {
+      const height = isTitled ? titleSize * 1.5 : Math.min(box.height, LEAST_PIXELS.warning / zoom);
+      const top = box.y + box.height - height;
       pen.fillStyle = warning;
-      pen.fillRect(box.x, box.y + box.height - height, box.width, height);
+      pen.fillRect(box.x, top, box.width, height);
+      pen.fillStyle = paper;
+      if (isTitled) pen.fillText(words, box.x + TEXT.padding, top + titleSize / 4, box.width - 2 * TEXT.padding);
     }
     if (!isTitled) continue;
     pen.fillStyle = ink;
