@@ -12,4 +12,9 @@ Deno.test("recordOf keeps changes that lie far apart in a file small, and enough
   assert.deepEqual(record.patches.map(({ line }) => line), [2, 1_999, 4_899]);
   assert.ok(JSON.stringify(record).length < 3_000);
   assert.equal(decode(contentBefore(record, after)), decode(before));
+  // Wherever the compared stretch begins and ends, it is not inside a character.
+  for (const pad of ["", "a", "aa", "aaa"]) {
+    const [old, now] = ["😀", "😁"].map((middle) => encode(["😀".repeat(900), middle, "字".repeat(900)].join(pad)));
+    assert.deepEqual(contentBefore(recordOf({ key: "n.md", before: old, after: now }), now), old);
+  }
 });
