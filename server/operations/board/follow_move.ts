@@ -6,6 +6,7 @@ import { actions } from "./shared.ts";
 
 /** Tells the root's board, if it has one, that the notebook or folder with one key now has the other. */
 export async function movePins(client: Client, from: string, to: string): Promise<void> {
-  if (!exists(join(client.root.path, BOARD))) return;
+  const isInReach = client.reaches(from) && client.reaches(to);
+  if (!isInReach || client.grant.readOnly || !exists(join(client.root.path, BOARD))) return;
   await (await actions()).relinkPins(client, client.show(from), client.show(to));
 }
