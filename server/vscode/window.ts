@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { Failure } from "../failure.ts";
+import { movePins } from "../operations/board/follow_move.ts";
 import type { Client } from "../workspace/client.ts";
 import { moveMemories } from "../workspace/file_actions.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
@@ -161,5 +162,6 @@ export class Window implements Editor {
       await moveMemories(live.path, path);
       if (!live.isAttached) live.document.forget();
     }
+    await movePins(this.#person, from, to);
   }
 }
