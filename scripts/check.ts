@@ -8,6 +8,7 @@ const sourcesIn = (folder: string): string[] =>
 
 await deno("fmt", "--check");
 await deno("lint");
+await deno("task", "--quiet", "docs", "--check");
 await deno("check", "main.ts", ...sourcesIn("scripts"));
 await deno("check", ...sourcesIn("ui/entries"), ...sourcesIn("ui/frames"));
 await deno("check", "ui/plugins/dsh/main.ts", "ui/plugins/dsh/client/main.ts");
