@@ -11,6 +11,7 @@ const LINES = new Set(
   "div section article header footer main nav aside details summary figcaption caption center ul ol dl dt dd tr td th"
     .split(" "),
 );
+const EMPHASIS = new Map([["b", "**"], ["strong", "**"], ["i", "*"], ["em", "*"], ["s", "~~"], ["del", "~~"]]);
 /** Deeper elements are left out, so that no page can overflow the stack. */
 const MOST_DEPTH = 400;
 /** The most text beside a table that still passes for its caption and shape. */
@@ -37,7 +38,10 @@ class MarkdownWriter {
   #gap = "";
   /** The list or heading mark owed before the next text. */
   #mark = "";
-  #listDepth = 0;
+  /** The emphasis owed before the next text. */
+  #opening = "";
+  /** The lists that are open: the number of the next item if they count, and the width of the last item's mark. */
+  readonly #lists: { next?: number; width: number }[] = [];
   readonly #reader: Reader;
 
   constructor(reader: Reader) {
@@ -58,28 +62,58 @@ class MarkdownWriter {
     if (name === "pre") return this.#writeBlock(this.#preformatted(element, depth));
     if (name === "progress") return this.#writeWords(` [progress ${attribs.value ?? 0}/${attribs.max ?? 1}] `);
     if (MEDIA.has(name)) return this.#writeWords(mediaNote(element));
+    if (this.#reader === "person" && name === "code") return this.#writeCode(rawText(element, depth));
+    if (this.#reader === "person" && EMPHASIS.has(name) && children.every(isInline)) {
+      return this.#writeEmphasis(element, depth);
+    }
     // A table that holds tables is there for layout.
     if (name === "table" && !holdsTable(element, depth)) return this.#writeTable(element, depth);
 
     const headingLevel = Number(/^h([1-6])$/.exec(name)?.[1] ?? 0);
     const isList = name === "ul" || name === "ol";
-    const gap = headingLevel || PARAGRAPHS.has(name) || (isList && this.#listDepth === 0)
+    const gap = headingLevel || PARAGRAPHS.has(name) || (isList && this.#lists.length === 0)
       ? "\n\n"
       : LINES.has(name) || name === "li"
       ? "\n"
       : "";
     this.#owe(gap);
     if (headingLevel) this.#mark = `${"#".repeat(headingLevel)} `;
-    if (name === "li") this.#mark = `${"  ".repeat(Math.max(0, this.#listDepth - 1))}- `;
+    if (name === "li") this.#mark = this.#itemMark();
     if (name === "sup") this.#write("^");
-    if (isList) this.#listDepth++;
+    if (isList) {
+      this.#lists.push({ next: name === "ol" ? Number(/^\d+$/.exec(attribs.start)?.[0] ?? 1) : undefined, width: 0 });
+    }
     this.writeNodes(children, depth);
-    if (isList) this.#listDepth--;
+    if (isList) this.#lists.pop();
     if (headingLevel || name === "li") this.#mark = "";
     if (name === "a" && /^https?:/.test(attribs.href) && !["", attribs.href].includes(rawText(element, depth).trim())) {
       this.#writeWords(` (${attribs.href})`);
     }
     this.#owe(gap);
+  }
+
+  #itemMark(): string {
+    const list = this.#lists.at(-1) ?? { width: 0 };
+    const mark = list.next === undefined ? "- " : `${list.next++}. `;
+    list.width = mark.length;
+    return " ".repeat(this.#lists.slice(0, -1).reduce((sum, { width }) => sum + width, 0)) + mark;
+  }
+
+  /** The marks have to touch the words, so spaces at either end go outside them. */
+  #writeEmphasis({ name, children }: Element, depth: number): void {
+    const [mark, owed, { length }] = [EMPHASIS.get(name)!, this.#opening, this.text];
+    this.#opening += mark;
+    this.writeNodes(children, depth);
+    if (this.text.length > length) this.text += mark;
+    else this.#opening = owed;
+  }
+
+  #writeCode(text: string): void {
+    if (text.trim().includes("\n")) return this.#writeBlock(fenced(text));
+    const code = text.trim();
+    const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
+    const pad = fence.length > 1 ? " " : "";
+    this.#write(code && fence + pad + code + pad + fence);
   }
 
   #writeTable(table: Element, depth: number): void {
@@ -141,13 +175,17 @@ class MarkdownWriter {
     if (!text) return;
     // A Markdown viewer joins lines unless they end in two spaces.
     const gap = this.#gap === "\n" && this.#reader === "person" && !this.#mark ? "  \n" : this.#gap;
-    this.text += (this.text && gap) + this.#mark + text;
-    this.#gap = this.#mark = "";
+    this.text += (this.text && gap) + this.#mark + this.#opening + text;
+    this.#gap = this.#mark = this.#opening = "";
   }
 }
 
 function isHidden({ name, attribs }: Element): boolean {
   return UNSEEN.has(name) || "hidden" in attribs || /display:\s*none/.test(attribs.style ?? "");
+}
+
+function isInline(node: ChildNode): boolean {
+  return !isTag(node) || EMPHASIS.has(node.name) || ["a", "code", "span", "sub", "sup"].includes(node.name);
 }
 
 function elementsIn(parent: Element): Element[] {

@@ -53,6 +53,13 @@ Deno.test("htmlAsMarkdown escapes markup for a person", () => {
   assert.equal(htmlAsMarkdown("&lt;NA&gt; *a* snake_case", "person").text, "\\<NA> \\*a\\* snake_case");
 });
 
+Deno.test("htmlAsMarkdown keeps emphasis, code and numbering for a person", () => {
+  const html = `<p>a<b> big <i>one</i> </b><i></i>of <code>x_\`y\`*</code></p>
+    <ol start=9><li><p><code>a</code></p><li>b<ul><li><b>c</b></ul></ol>`;
+  const markdown = "a **big *one*** of `` x_`y`* ``\n\n9. `a`\n\n10. b\n    - **c**";
+  assert.equal(htmlAsMarkdown(html, "person").text, markdown);
+});
+
 Deno.test("htmlAsMarkdown bounds deep nesting and huge spans", () => {
   assert.equal(textOf(`top${"<div>".repeat(10_000)}`), "top");
   assert.ok(textOf(`<table>${"<tr><td colspan=9999 rowspan=9999>a</td></tr>".repeat(5000)}</table>`).length < 5000);
