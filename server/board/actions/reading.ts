@@ -7,32 +7,46 @@ import type { SettingGroup } from "../choices.ts";
 import { readOrdinary } from "../folder.ts";
 import { pinStates } from "../pins.ts";
 import { readSettings, saveSettings } from "../settings.ts";
+import type { BoardState } from "../state.ts";
 import type { BoardSettings, BoardView, FoundNote, Note, QueryResult } from "../types.ts";
 import { viewOf } from "../view.ts";
 
 const PAGE = 100;
 const NODE_FILE_LENGTH = 20_000;
 
-const searchTexts = new WeakMap<Note, { head: string; body: string }>();
+interface Searched {
+  readonly note: Note;
+  /** The title and tags. */
+  readonly head: string;
+  readonly whole: string;
+}
+
+const searchedNotes = new WeakMap<Note, Searched>();
+const searchedBoards = new WeakMap<BoardState["notes"], Searched[]>();
 
 /** So that full-width letters, and accents however they are encoded, match the plain ones. */
 const plain = (text: string): string => text.normalize("NFKC").toLowerCase();
 
-/** Notes that have every word, with those first whose title and tags have them. */
-function search(notes: Iterable<Note>, query: string): Note[] {
-  const words = plain(query).split(/\s+/).filter(Boolean);
-  if (words.length === 0) return [...notes];
-  const [best, rest]: Note[][] = [[], []];
-  for (const note of notes) {
-    let text = searchTexts.get(note);
-    if (!text) {
-      searchTexts.set(note, text = { head: plain([note.title, ...note.tags].join(" #")), body: plain(note.body) });
-    }
-    const { head, body } = text;
-    if (words.every((word) => head.includes(word))) best.push(note);
-    else if (words.every((word) => body.includes(word) || head.includes(word))) rest.push(note);
+function searched(note: Note): Searched {
+  if (!searchedNotes.has(note)) {
+    const head = [note.title, ...note.tags].join(" #");
+    searchedNotes.set(note, { note, head: plain(head), whole: plain(`${head}\n${note.body}`) });
   }
-  return [...best, ...rest];
+  return searchedNotes.get(note)!;
+}
+
+/** Notes that have every word, with those first whose title and tags have them. */
+function search({ notes }: BoardState, query: string): Note[] {
+  const words = plain(query).split(/\s+/).filter(Boolean);
+  if (words.length === 0) return [...notes.values()];
+  if (!searchedBoards.has(notes)) searchedBoards.set(notes, Array.from(notes.values(), searched));
+  let found = searchedBoards.get(notes)!;
+  for (const word of words) found = found.filter(({ whole }) => whole.includes(word));
+  const { best = [], rest = [] } = Object.groupBy(
+    found,
+    ({ head }) => words.every((word) => head.includes(word)) ? "best" : "rest",
+  );
+  return [...best, ...rest].map(({ note }) => note);
 }
 
 function readPins(notes: Iterable<Note>, call: Call): ReturnType<typeof pinStates> {
@@ -53,7 +67,7 @@ export async function queryNotes(
   // A broken canvas is among the broken files, and should not hide the notes.
   const stored = state.canvases.get(name);
   const canvas = stored instanceof Canvas ? stored : Canvas.EMPTY;
-  const all = ids.length > 0 ? ids.map((id) => state.note(id)) : search(state.notes.values(), query);
+  const all = ids.length > 0 ? ids.map((id) => state.note(id)) : search(state, query);
   const page = ids.length === 1 ? all : all.slice(offset, offset + (ids.length || PAGE));
   const found = await readPins(ids.length > 0 ? page : [], call);
   const [pins, cellIds] = [new Map(Object.entries(found.pins)), new Map(Object.entries(found.pinnedCells))];
