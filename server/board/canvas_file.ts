@@ -4,6 +4,7 @@ import { versionOf } from "../files/version.ts";
 import { isRecord } from "../notebook/format.ts";
 import { concat, encode, OPEN_OBJECT, scan, spaceBefore, type Span } from "../notebook/json_spans.ts";
 import { marginOf, setMembers } from "../notebook/json_splice.ts";
+import { MAX_NESTING, nestsTooDeep } from "../notebook/nesting.ts";
 import { CARD } from "./choices.ts";
 import { type ItemChange, ItemList, type Json } from "./item_list.ts";
 import { BOM, textOf } from "./text.ts";
@@ -73,6 +74,9 @@ export class Canvas {
     } catch (error) {
       if (error instanceof Failure) throw error;
       throw new Failure("invalid_file", `It is not valid JSON: ${(error as Error).message}. Mend the file.`);
+    }
+    if (nestsTooDeep(json)) {
+      throw new Failure("too_large", `Its JSON nests deeper than the limit of ${MAX_NESTING}. Flatten that value.`);
     }
     const [nodes, edges] = ["nodes", "edges"].map((key) => isRecord(json) && (json[key] ?? []));
     if (!Array.isArray(nodes) || !Array.isArray(edges)) {

@@ -45,7 +45,13 @@ function isText(key: string, inner?: string): boolean {
 }
 
 export function readFrontMatter(yaml: string): Record<string, unknown> {
-  return readPlainYaml(yaml, isText) ?? parse(yaml).toJS();
+  try {
+    return readPlainYaml(yaml, isText) ?? parse(yaml).toJS();
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    // An alias leads nowhere, or is used so often that it would fill the memory.
+    throw new Failure("invalid_file", `Its front matter cannot be read: ${(error as Error).message}. Mend the file.`);
+  }
 }
 
 export function writeFrontMatter(values: Record<string, unknown>): string {
@@ -72,6 +78,16 @@ function successor(document: Document<YAMLMap, false>, old: unknown, value: unkn
 
 export function setInFrontMatter(yaml: string, key: string, value: unknown): string {
   const document = parse(yaml);
+  YAML.visit(document.get(key, true) as Node ?? null, {
+    Node(_, { anchor }): void {
+      if (!anchor) return;
+      const advice = "Change it in the file, or take the anchor out.";
+      throw new Failure(
+        "invalid_file",
+        `Its "${key}" has the anchor &${anchor}, which other keys may share. ${advice}`,
+      );
+    },
+  });
   const { items, flow, range } = document.contents;
   const pair = items.find((item) => YAML.isScalar(item.key) && item.key.value === key) as
     | Pair<Node, Node | null>

@@ -1,7 +1,7 @@
 /** A note's file: YAML front matter, then Markdown. */
 import { Failure } from "../failure.ts";
 import { versionOf } from "../files/version.ts";
-import { isRecord } from "../notebook/format.ts";
+import { isRecord, stringOf } from "../notebook/format.ts";
 import { encode } from "../notebook/json_spans.ts";
 import { NOTE_COLORS } from "./choices.ts";
 import { NOTES } from "./folder.ts";
@@ -38,7 +38,7 @@ export function tidyList(items: readonly string[]): string[] {
 function asSource(value: unknown): NoteSource | undefined {
   if (!isRecord(value)) return undefined;
   const known = Object.entries(value).flatMap(([key, item]) => {
-    if (SOURCE_NUMBER_KEYS.includes(key)) return /^\d+$/.test(String(item)) ? [[key, Number(item)]] : [];
+    if (SOURCE_NUMBER_KEYS.includes(key)) return /^\d+$/.test(stringOf(item)) ? [[key, Number(item)]] : [];
     return !SOURCE_TEXT_KEYS.includes(key) || typeof item === "string" ? [[key, item]] : [];
   });
   // An alias can make a value hold itself, which no reply could carry.
@@ -50,7 +50,7 @@ export function parseNote(bytes: Uint8Array, path: string): Note | null {
   if (bytes.length === 0) return null;
   const { yaml, body } = split(bytes);
   const data = readFrontMatter(withLf(yaml));
-  if (String(data.type ?? "note").toLowerCase() !== "note") return null;
+  if (stringOf(data.type ?? "note").toLowerCase() !== "note") return null;
   const id = asText(data.id);
   if (!id) throw new Failure("invalid_file", 'Its front matter has no id. Add a line "id: ANY-ID".');
   const color = asText(data.color).toLowerCase().replace("grey", "gray");

@@ -8,7 +8,7 @@ interface Writer {
   write(bytes: Uint8Array): Promise<number>;
 }
 
-const KEPT_ENDS = 300;
+export const KEPT_ENDS = 300;
 const MAX_OFFERED = 1_000;
 
 /** A line passed the limit. It has been read to its end, and only its two ends were kept. */

@@ -5,6 +5,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { getMimeType } from "hono/utils/mime";
 import * as z from "zod";
 import { Failure, type FailureCode } from "../failure.ts";
+import { requestTooDeep, textNestsTooDeep } from "../notebook/nesting.ts";
 import { locate } from "../operations/folders.ts";
 import { callForData, parseArguments } from "../operations/mod.ts";
 import { type Client, PERSON } from "../workspace/client.ts";
@@ -48,8 +49,10 @@ const paths = z.array(z.string()).max(500).optional();
 const watchSchema = z.strictObject({ notebooks: paths, folders: paths, boards: paths, afresh: paths });
 
 export async function jsonBody(c: Context): Promise<unknown> {
+  const text = await c.req.text().catch(() => "");
+  if (textNestsTooDeep(text)) throw requestTooDeep();
   try {
-    return await c.req.json();
+    return JSON.parse(text);
   } catch {
     throw new Failure("invalid_arguments", "The body is not JSON. Send an object with the arguments.");
   }

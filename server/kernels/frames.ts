@@ -1,4 +1,5 @@
 import { parseExactJson } from "../notebook/exact_json.ts";
+import { isRecord } from "../notebook/format.ts";
 import { concat } from "../notebook/json_spans.ts";
 import type { KernelMessage } from "./kernel.ts";
 
@@ -72,7 +73,9 @@ export class FrameDecoder {
 function parseHeader(line: string): Header | undefined {
   if (!line.startsWith(FRAME_START)) return undefined;
   try {
-    return (STORED_AS_SPELLED.test(line) ? parseExactJson(line) : JSON.parse(line)) as Header;
+    const header = (STORED_AS_SPELLED.test(line) ? parseExactJson(line) : JSON.parse(line)) as Header;
+    const hasSizes = header.buffers?.every((size) => Number.isInteger(size) && size >= 0) ?? true;
+    return hasSizes && isRecord(header.content) ? header : undefined;
   } catch {
     return undefined;
   }

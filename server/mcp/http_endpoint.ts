@@ -3,6 +3,7 @@
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
+import { requestTooDeep, textNestsTooDeep } from "../notebook/nesting.ts";
 import { Sessions } from "../http/sessions.ts";
 import type { ServiceSettings } from "../http/settings.ts";
 import { oneLine } from "../present/outputs/clip.ts";
@@ -62,8 +63,14 @@ export class McpEndpoint {
         allow: "POST, DELETE",
       });
     }
-    const body = request.method === "POST" ? await request.json().catch(() => undefined) : null;
-    if (body === undefined) return refuse(400, PARSE_ERROR, "The body is not JSON.");
+    const text = request.method === "POST" ? await request.text().catch(() => "") : "null";
+    if (textNestsTooDeep(text)) return refuse(413, BAD_REQUEST, String(requestTooDeep()));
+    let body;
+    try {
+      body = JSON.parse(text);
+    } catch {
+      return refuse(400, PARSE_ERROR, "The body is not JSON.");
+    }
     const messages: Message[] = [body].flat().map((message) => message ?? {});
     const [{ method, params }] = [...messages, {} as Message];
     if (typeof method === "string") note(method === "tools/call" ? String(params?.name) : method);

@@ -2,8 +2,9 @@
 import { asFailure, Failure } from "../failure.ts";
 import type { Channel } from "../host/channel.ts";
 import { connectToHost } from "../host/connect.ts";
-import { LineReader, LineTooLong, LineWriter } from "../host/lines.ts";
+import { KEPT_ENDS, LineReader, LineTooLong, LineWriter } from "../host/lines.ts";
 import { REQUEST_LIMIT } from "../http/settings.ts";
+import { requestTooDeep, textNestsTooDeep } from "../notebook/nesting.ts";
 import type { Grant } from "../workspace/grant.ts";
 
 /** How long replies are still passed on after the client has closed its side. */
@@ -45,10 +46,13 @@ export class Pipe {
       try {
         const line = await input.next();
         if (line === undefined) break;
-        if (line.trim() !== "") await this.#forward(line);
+        if (textNestsTooDeep(line)) {
+          this.#refuseUnread(line.slice(0, KEPT_ENDS), line.slice(-KEPT_ENDS), requestTooDeep());
+        } else if (line.trim() !== "") await this.#forward(line);
       } catch (error) {
         if (!(error instanceof LineTooLong)) throw error;
-        this.#refuseOversized(error);
+        const failure = new Failure("too_large", "The request is over the limit of 64 MB. Send it in smaller parts.");
+        this.#refuseUnread(error.head, error.tail, failure);
       }
     }
     if (this.#inFlight.size > 0) {
@@ -126,10 +130,9 @@ export class Pipe {
   }
 
   /** Clients put the id first or last, so the two ends of a line are enough to answer it. */
-  #refuseOversized({ head, tail }: LineTooLong): void {
+  #refuseUnread(head: string, tail: string, failure: Failure): void {
     const id = /^{(?:\s*"(?:jsonrpc|method)":\s*"[^"]*",)*\s*"id":\s*(\d+|"[^"\\]*")/.exec(head)?.[1] ??
       /"id":\s*(\d+|"[^"\\]*")(?:,\s*"(?:jsonrpc|method)":\s*"[^"]*")*\s*}\s*$/.exec(tail)?.[1];
-    const failure = new Failure("too_large", "The request is over the limit of 64 MB. Send it in smaller parts.");
     this.#fail(id ? JSON.parse(id) : null, (head + tail).includes('"tools/call"') ? "tools/call" : "", failure);
   }
 

@@ -1,6 +1,14 @@
 import { Failure } from "../failure.ts";
 import { digest } from "./digest.ts";
-import { type CellContent, isRecord, joinText, type Metadata, type MimeBundle, type Output } from "./format.ts";
+import {
+  type CellContent,
+  isRecord,
+  joinText,
+  type Metadata,
+  type MimeBundle,
+  type Output,
+  stringOf,
+} from "./format.ts";
 import { OPEN_OBJECT } from "./json_spans.ts";
 import { memberBytes } from "./json_splice.ts";
 
@@ -38,7 +46,7 @@ export class Cell implements CellContent {
   }
 
   get tags(): string[] {
-    return Array.isArray(this.metadata.tags) ? this.metadata.tags.map(String) : [];
+    return Array.isArray(this.metadata.tags) ? this.metadata.tags.map(stringOf) : [];
   }
 
   get attachments(): Record<string, MimeBundle> {

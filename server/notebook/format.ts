@@ -55,9 +55,15 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** As `String`, which throws for JSON such as `{"toString": 1}`. */
+export function stringOf(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
 /** Joins multiline text. Anything else, which only an invalid file holds, reads as empty. */
 export function joinText(text: unknown): string {
-  return typeof text === "string" ? text : Array.isArray(text) ? text.join("") : "";
+  if (!Array.isArray(text)) return typeof text === "string" ? text : "";
+  return (text.some((line) => typeof line === "object") ? text.map((line) => stringOf(line ?? "")) : text).join("");
 }
 
 /** Splits after each "\n" and nowhere else, so that joining gives the text back. */

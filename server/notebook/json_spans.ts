@@ -1,6 +1,5 @@
 /** Finds where JSON values lie in a file's bytes, so that a save can leave the rest alone. Values are not checked. */
-
-export const MAX_NESTING = 500;
+import { MAX_NESTING } from "./nesting.ts";
 
 /** An array's element or an object's member. */
 export interface Span {

@@ -1,4 +1,5 @@
-import { isJsonMime, isRecord, type Metadata, type MimeBundle, type Output, splitLines } from "./format.ts";
+import { isJsonMime, isRecord, type Metadata, type MimeBundle, type Output, splitLines, stringOf } from "./format.ts";
+import { MAX_NESTING, nestsTooDeep } from "./nesting.ts";
 import { safeCut, StreamText } from "./stream_text.ts";
 
 /** The most bytes of stream output that one cell stores. */
@@ -36,24 +37,25 @@ export class OutputCollector {
     this.version++;
     switch (type) {
       case "execute_input":
-        this.executionCount = content.execution_count as number;
+        this.executionCount = countOf(content);
         return true;
       case "stream":
-        return this.#stream(String(content.name), String(content.text));
+        return this.#stream(stringOf(content.name), stringOf(content.text));
       case "display_data":
         return this.#add({ output_type: type, ...richContent(content) }, displayIdOf(content));
-      case "execute_result": {
-        const count = Number.isInteger(content.execution_count) ? content.execution_count as number : null;
-        return this.#add({ output_type: type, execution_count: count, ...richContent(content) }, displayIdOf(content));
-      }
+      case "execute_result":
+        return this.#add(
+          { output_type: type, execution_count: countOf(content), ...richContent(content) },
+          displayIdOf(content),
+        );
       case "update_display_data":
         return this.updateDisplay(content);
       case "error": {
-        const traceback = Array.isArray(content.traceback) ? content.traceback.map(String) : [];
+        const traceback = Array.isArray(content.traceback) ? content.traceback.map(stringOf) : [];
         return this.#add({
           output_type: type,
-          ename: String(content.ename),
-          evalue: String(content.evalue),
+          ename: stringOf(content.ename),
+          evalue: stringOf(content.evalue),
           traceback,
         });
       }
@@ -158,6 +160,8 @@ export class OutputCollector {
 }
 
 const CUT_NOTE_ROOM = 100;
+/** An output lies in a list, a cell, a list and the notebook. */
+const OUTPUT_DEPTH = 4;
 const encoder = new TextEncoder();
 
 function byteLength(text: string): number {
@@ -173,8 +177,18 @@ export function displayIdOf(content: Record<string, unknown>): unknown {
   return isRecord(content.transient) ? content.transient.display_id ?? undefined : undefined;
 }
 
+function countOf({ execution_count: count }: Record<string, unknown>): number | null {
+  return Number.isInteger(count) && count as number >= 0 ? count as number : null;
+}
+
 /** Code can publish any bundle it likes, so this is where one is made to fit the schema. */
 function richContent(content: Record<string, unknown>): { data: MimeBundle; metadata: Metadata } {
+  // The file would not open again.
+  if (nestsTooDeep(content, OUTPUT_DEPTH)) {
+    const note =
+      `[notebench: this output was left out, because its JSON nests deeper than the limit of ${MAX_NESTING}]`;
+    return { data: { "text/plain": [note] }, metadata: {} };
+  }
   const data: MimeBundle = {};
   for (const [mime, value] of Object.entries(isRecord(content.data) ? content.data : {})) {
     if (isJsonMime(mime)) data[mime] = value;
@@ -184,5 +198,6 @@ function richContent(content: Record<string, unknown>): { data: MimeBundle; meta
       data[mime] = /^text\/|^image\/svg\+xml$|^application\/javascript$/.test(mime) ? splitLines(text) : text;
     }
   }
-  return { data, metadata: isRecord(content.metadata) ? content.metadata : {} };
+  const { metadata } = content;
+  return { data, metadata: isRecord(metadata) && !JSON.isRawJSON(metadata) ? metadata : {} };
 }

@@ -8,7 +8,6 @@ import {
   type Container,
   encode,
   JsonFault,
-  MAX_NESTING,
   OPEN_ARRAY,
   OPEN_OBJECT,
   readJson,
@@ -19,6 +18,7 @@ import {
   type Span,
 } from "./json_spans.ts";
 import { deeper, marginOf, spell } from "./json_splice.ts";
+import { MAX_NESTING } from "./nesting.ts";
 import { Notebook } from "./notebook.ts";
 import { upgradeVersion3 } from "./version3.ts";
 

@@ -1,7 +1,7 @@
 /** Turns nbformat 3 into 4.5. */
 import { Cell } from "./cell.ts";
 import { parseExactJson } from "./exact_json.ts";
-import { isRecord, splitLines } from "./format.ts";
+import { isRecord, splitLines, stringOf } from "./format.ts";
 import { identifyCells } from "./identify.ts";
 import { decode, readJson } from "./json_spans.ts";
 
@@ -26,7 +26,8 @@ const records = (value: unknown): Json[] => Array.isArray(value) ? value.filter(
 /** The earliest files of version 3 store lines without their ends. */
 function text(value: unknown): string {
   if (!Array.isArray(value)) return typeof value === "string" ? value : "";
-  return value.join(/[\r\n]$/.test(value[0]) ? "" : "\n");
+  const lines = value.map((line) => stringOf(line ?? ""));
+  return lines.join(/[\r\n]$/.test(lines[0]) ? "" : "\n");
 }
 
 export function upgradeVersion3(bytes: Uint8Array, previous: readonly Cell[]): Json {
@@ -37,7 +38,7 @@ export function upgradeVersion3(bytes: Uint8Array, previous: readonly Cell[]): J
   const { signature: _signature, name, ...kept } = record(metadata);
   return {
     cells: cells.map(({ id, json }) => ({ ...json, id })),
-    metadata: { ...(name ? { title: String(name) } : {}), ...kept },
+    metadata: { ...(name ? { title: stringOf(name) } : {}), ...kept },
     nbformat: 4,
     nbformat_minor: 5,
   };
@@ -63,7 +64,7 @@ function upgradeCell(cell: Json): Json {
         source: splitLines(text(cell.input)),
       };
     case "heading": {
-      const marks = "#".repeat(Math.min(6, Math.max(1, Number(cell.level) || 1)));
+      const marks = "#".repeat(Math.min(6, Math.max(1, Number(stringOf(cell.level)) || 1)));
       return { cell_type: "markdown", metadata, source: [`${marks} ${text(cell.source).replace(/\r?\n/g, " ")}`] };
     }
     default:

@@ -1,5 +1,5 @@
 import type { Cell } from "../notebook/cell.ts";
-import type { Output } from "../notebook/format.ts";
+import { type Output, stringOf } from "../notebook/format.ts";
 import { type Figure, renderOutput } from "./outputs/render.ts";
 import { listNames, missingNote } from "./staleness.ts";
 
@@ -59,7 +59,7 @@ export async function outputTexts(outputs: readonly Output[]): Promise<OutputTex
     const now = output.output_type === "stream" && output.name === "stderr" ? "stderr" : "stdout";
     const label = now === channel ? "" : now === "stderr" ? "[stderr]\n" : "[end of stderr]\n";
     channel = now;
-    texts.push({ type: String(output.output_type), text: label + text + (text.endsWith("\n") ? "" : "\n"), figure });
+    texts.push({ type: stringOf(output.output_type), text: label + text + (text.endsWith("\n") ? "" : "\n"), figure });
   }
   return texts;
 }
