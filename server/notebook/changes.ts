@@ -8,7 +8,7 @@ export type CellChange =
   /** `isRunOutput` marks new outputs from a kernel, which an editor takes in another way than an edit. */
   | { readonly kind: "replace"; readonly cell: Cell; readonly isRunOutput?: true }
   | { readonly kind: "remove"; readonly id: string }
-  /** Sets members of the notebook's own metadata. History does not hold it, and an editor's store is never given it. */
+  /** Sets members of the notebook's own metadata. History does not hold it. */
   | { readonly kind: "metadata"; readonly values: Metadata };
 
 /** A working copy of a notebook's cells that notes the changes made to it. */

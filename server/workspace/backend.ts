@@ -25,6 +25,8 @@ export interface LaunchOptions {
 /** Where a notebook's kernels come from. */
 export interface KernelProvider {
   list(request: KernelRequest): Promise<KernelChoice[]>;
+  /** Whether this is an entry of an editor's own kernel picker, which says nothing about a language. */
+  isEditorsChoice?(kernel: string): Promise<boolean>;
   /** Remembers a choice for the next kernel that starts. */
   choose(request: KernelRequest, kernel: string): Promise<void>;
   /** Starts a kernel, or joins the one that the notebook has in another program. */

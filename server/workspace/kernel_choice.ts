@@ -14,9 +14,8 @@ function codeIn({ cells }: Notebook): string[] {
   return cells.filter(({ type, source }) => type === "code" && source.trim() !== "").map(({ rev }) => rev);
 }
 
-/** An editor records its kernel itself. */
-function recordsKernel({ backend }: LiveNotebook): boolean {
-  return backend.close === undefined;
+async function recordsKernel({ backend }: LiveNotebook, kernel: string): Promise<boolean> {
+  return kernel !== DEFAULT_KERNEL && !await backend.kernels.isEditorsChoice?.(kernel);
 }
 
 /** A notebook's language stands in the way of a Python only while it holds code written in that language. */
@@ -24,7 +23,7 @@ async function requestFor(notebook: LiveNotebook, client: Client, kernel: string
   const { document } = notebook;
   // A stuck kernel can be replaced even when its file no longer opens.
   const content = await document.read().catch((error) => document.known ?? Promise.reject(error));
-  const isFree = kernel !== DEFAULT_KERNEL && recordsKernel(notebook) &&
+  const isFree = await recordsKernel(notebook, kernel) &&
     codeIn(content).every((rev) => pythonCode.get(notebook)?.has(rev));
   const { metadata, language } = isFree ? { metadata: {}, language: "python" } : content;
   return { client, path: notebook.path, metadata, language };
@@ -49,7 +48,7 @@ export async function chooseKernel(notebook: LiveNotebook, client: Client, kerne
   const request = await requestFor(notebook, client, kernel);
   const { kernels } = notebook.backend;
   await kernels.choose(request, kernel);
-  if (kernel === DEFAULT_KERNEL || !recordsKernel(notebook)) return;
+  if (!await recordsKernel(notebook, kernel)) return;
   const specs = (await kernels.list(request)).filter(({ origin }) => origin === "kernelspec");
   // Whatever is not a kernelspec is a Python's path.
   const values = kernelMetadata(specs.find(({ name }) => name.toLowerCase() === kernel.toLowerCase()));
