@@ -41,6 +41,16 @@ panelTest("a person and an agent share one notebook and one kernel", async (pane
   await page.getByText("current working directory").waitFor();
   await press(page, "Escape", "(", ")");
   await becomes(() => box.sources(PATH)[1], "os.getcwd()");
+
+  // The next cell stays in view under output that comes late, and so does the end of that output.
+  await press(page, "Control+a");
+  await page.keyboard.insertText("print('line\\n' * 90)");
+  await press(page, "Shift+Enter");
+  await cell(page, 2).locator("nb-output-area").getByText("line").waitFor();
+  await becomes(async () => {
+    const { y } = (await cell(page, 3).boundingBox())!;
+    return y > 600 && y < 780;
+  }, true);
 });
 
 panelTest("runs take input, stop at an interrupt, and go above, below and through a restart", async (panel) => {

@@ -23,10 +23,19 @@ panelTest("an empty root offers a first notebook, and a second gets a free name"
 
 panelTest("folders are browsed, made and filtered, and follow the disk", async ({ box, page, open }) => {
   for (let number = 1; number <= 12; number++) box.write(`runs/run ${number}.ipynb`, sample());
+  for (let number = 1; number <= 400; number++) box.write(`runs/data ${number}.csv`, "");
   await open();
   await entry(page, "runs").click();
   await entry(page, "run 12.ipynb").waitFor();
   await becomes(async () => (await entryNames(page)).slice(0, 3), ["run 1.ipynb", "run 2.ipynb", "run 3.ipynb"]);
+  assert.equal((await entryNames(page)).length, 150, "Only the rows near the view are drawn");
+  await entry(page, "run 1.ipynb").press("End");
+  await entry(page, "data 400.csv").and(page.locator(":focus")).waitFor();
+  await entry(page, "data 390.csv").waitFor();
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("Enter");
+  await becomes(() => page.evaluate("navigator.clipboard.readText()"), "data 399.csv");
   await page.getByRole("searchbox", { name: "Filter by name" }).fill("N 12");
   await becomes(() => entryNames(page), ["run 12.ipynb"]);
   await page.getByRole("searchbox").fill("");

@@ -5,7 +5,7 @@ import { type Link, readLink, showPath, TokenStore } from "../shell/access.ts";
 import { App } from "../shell/app.ts";
 import { BOARD, titleOf } from "../shell/paths.ts";
 import { Preferences } from "../shell/preferences.ts";
-import { SignIn } from "../shell/sign_in.ts";
+import type { SignIn } from "../shell/sign_in.ts";
 import { shellText } from "../shell/text.ts";
 
 const baseUrl = new URL(".", location.href).href;
@@ -28,7 +28,8 @@ function show(element: App | SignIn): void {
   document.body.replaceChildren(element);
 }
 
-function askForLink(wasRefused: boolean): void {
+async function askForLink(wasRefused: boolean): Promise<void> {
+  const { SignIn } = await import("../shell/sign_in.ts");
   const form = Object.assign(new SignIn(), { wasRefused });
   form.addEventListener("nb-sign-in", (event) => {
     const pasted = (event as CustomEvent<string>).detail;
@@ -52,7 +53,7 @@ async function enter({ token: given, code, path, cell }: Link): Promise<void> {
     // Once notebooks have been shown they stay, under a banner, since they may hold typing.
     if (api.hello) return;
     api.close();
-    askForLink(true);
+    void askForLink(true);
   });
   const app = Object.assign(new App(), { api, settingsMenu: () => preferences.menu() });
   app.addEventListener("nb-active", (event) => {

@@ -1,6 +1,5 @@
 /// <reference lib="dom" />
 import { css, html, LitElement, nothing } from "lit";
-import { customElement } from "lit/decorators.js";
 import { Check, type IconNode } from "lucide";
 import { icon } from "./icon.ts";
 import { ancestorsOf, focusedElement, overlayFor } from "./overlay.ts";
@@ -34,7 +33,6 @@ export function openMenu(anchor: Element, items: readonly MenuItem[], at?: { cli
   void menu.open(anchor, at ? new DOMRect(at.clientX, at.clientY) : anchor.getBoundingClientRect());
 }
 
-@customElement("nb-menu")
 class Menu extends LitElement {
   static override styles = [
     controls,
@@ -164,3 +162,5 @@ class Menu extends LitElement {
     `;
   }
 }
+
+customElements.define("nb-menu", Menu);

@@ -177,6 +177,7 @@ export function runAndAdvance(session: Session): void {
   if (!run(session, session.selected)) return;
   if (next || session.readOnly) session.command(next);
   else insert(session, index, "edit");
+  session.frame.list?.follow(session.current);
 }
 
 export function runAll(session: Session, which: "all" | "stale" = "all"): void {
@@ -215,7 +216,7 @@ export function resolveClash(session: Session, cell: Cell, choice: "mine" | "the
   if (choice === "both" && !insert(session, below, "command", cell.copy())) return;
   if (choice === "theirs") offerTypingBack(session, cell);
   cell.keep(choice === "mine" ? "mine" : "theirs");
-  session.model.storeDrafts();
+  session.model.drafts.store();
   session.writer.flush();
   if (choice !== "both") session.command(cell);
 }
@@ -225,7 +226,7 @@ function offerTypingBack({ frame, model, text }: Session, cell: Cell): void {
   const draft = cell.draft!;
   const run = (): void => {
     dismiss();
-    model.bringBack(cell, draft);
+    model.drafts.bringBack(cell, draft);
   };
   const dismiss = toast(frame, text.typingDropped, { action: { label: text.undo, run } });
 }

@@ -1,6 +1,5 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
-import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { addButtons, agentPointer } from "./cell_parts.ts";
 import { CellView } from "./cell_view.ts";
@@ -21,7 +20,6 @@ const NEW_PER_FRAME = 3;
 const READING_SPEED = 120;
 
 /** The scroller. Only the cells near the viewport, and the current one, are in the document. */
-@customElement("nb-cell-list")
 export class CellList extends SessionElement {
   readonly layout = new Layout();
   readonly #views = new Map<Cell, CellView>();
@@ -31,6 +29,8 @@ export class CellList extends SessionElement {
   #height = 0;
   /** After a jump, the cell that holds still while its neighbours take their true heights. */
   #pinned?: Cell;
+  /** The cell after one that was just run. It stays in view as that one's output grows, until the person scrolls. */
+  #followed?: Cell;
   #frame?: number;
   #allowance = 0;
   #topAtLastFrame = 0;
@@ -87,8 +87,13 @@ export class CellList extends SessionElement {
     return this.#views.get(cell);
   }
 
+  follow(cell?: Cell): void {
+    this.#followed = cell;
+  }
+
   override willUpdate(): void {
     const { model, current } = this.session;
+    if (current !== this.#followed) this.#followed = undefined;
     this.#focused = this.querySelector(":focus");
     if (model.cells !== this.layout.cells) this.#arrange();
     const { layout } = this;
@@ -192,7 +197,7 @@ export class CellList extends SessionElement {
   #noteScroll(): void {
     if (this.#height === 0 || this.clientHeight === 0 || this.scrollTop === this.#top) return;
     this.#top = this.scrollTop;
-    this.#pinned = undefined;
+    this.#pinned = this.#followed = undefined;
   }
 
   #onScroll(): void {
@@ -234,6 +239,9 @@ export class CellList extends SessionElement {
     const anchor = anchors.find(({ cell }) => layout.indexOf(cell) >= 0);
     const shift = anchor && this.#top > 0 ? layout.top(layout.indexOf(anchor.cell)) - anchor.top : 0;
     if (shift !== 0) this.#scroll(this.#top + shift);
+    const followed = layout.indexOf(this.#followed);
+    const leastTop = followed < 0 ? 0 : layout.top(followed) + 4 * MARGIN - this.#height;
+    if (this.#height > 0 && leastTop > this.#top) this.#scroll(leastTop);
   }
 
   #position(): void {
@@ -241,3 +249,5 @@ export class CellList extends SessionElement {
     for (const [cell, view] of this.#views) view.style.top = `${this.layout.top(this.layout.indexOf(cell))}px`;
   }
 }
+
+customElements.define("nb-cell-list", CellList);

@@ -1,6 +1,5 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
-import { customElement } from "lit/decorators.js";
 import { Check, ChevronDown, ChevronRight, Ellipsis, GripVertical, Play, Square } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { focusedElement } from "../kit/overlay.ts";
@@ -32,7 +31,6 @@ const LONGEST_SKETCH = 3_000;
 /** What a click in rendered Markdown is for, other than editing. */
 const INTERACTIVE = "a, button, summary, input, audio, video";
 
-@customElement("nb-cell")
 export class CellView extends SessionElement {
   /** Set once, before the element is connected. */
   cell!: Cell;
@@ -247,3 +245,5 @@ export class CellView extends SessionElement {
     `;
   }
 }
+
+customElements.define("nb-cell", CellView);

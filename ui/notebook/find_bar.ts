@@ -1,6 +1,5 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
-import { customElement } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import { CaseSensitive, ChevronDown, ChevronUp, type IconNode, Regex, WholeWord, X } from "lucide";
 import { icon } from "../kit/icon.ts";
@@ -12,7 +11,6 @@ import { type Match, type Query, Search } from "./model/search.ts";
 import { SessionElement } from "./session_element.ts";
 
 /** Find and replace in the sources of all cells. It is shown while the session has a search. */
-@customElement("nb-find-bar")
 export class FindBar extends SessionElement {
   #query: Query = { text: "", matchCase: false, wholeWord: false, regex: false };
   #replacement = "";
@@ -145,3 +143,5 @@ export class FindBar extends SessionElement {
     `;
   }
 }
+
+customElements.define("nb-find-bar", FindBar);

@@ -1,4 +1,5 @@
 import { html } from "lit";
+import "../kit/common.ts";
 import { showDialog } from "../kit/dialog.ts";
 import { spellKeys } from "../kit/keys.ts";
 import { type CommandName, commands, isOffered } from "./commands.ts";

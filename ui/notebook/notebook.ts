@@ -131,7 +131,7 @@ export class Notebook extends LitElement implements Frame {
       model.notify();
     });
     signal.addEventListener("abort", stopListening);
-    addEventListener("beforeunload", (event) => model.areDraftsSafe || event.preventDefault(), { signal });
+    addEventListener("beforeunload", (event) => model.drafts.areSafe || event.preventDefault(), { signal });
     addEventListener("focus", () => {
       this.#told.selection = undefined;
       this.requestUpdate();

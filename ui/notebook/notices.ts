@@ -37,7 +37,7 @@ export class Notices {
         ${notices.filter((notice) => !this.#dismissed.has(keyOf(notice))).map((notice) =>
           this.#notice(session, notice)
         )}
-        ${model.strays.map((draft) => stray(session, draft))}
+        ${model.drafts.strays.map((draft) => stray(session, draft))}
         ${prompt && !model.cell(prompt.cellId) ? inputPrompt(session) : nothing}
       </div>
     `;
@@ -60,7 +60,7 @@ export class Notices {
       const { message, detail } = describeError(writer.failure, frame.context.language);
       add("warning", `${text.typingUnsaved} ${message}`, detail);
     }
-    if (!model.areDraftsSafe && writer.saving !== "saving") add("error", text.draftsUnsafe);
+    if (!model.drafts.areSafe && writer.saving !== "saving") add("error", text.draftsUnsafe);
     if (kernel.failure) add("error", text.kernelFailed, kernel.failure);
     else if (kernel.state === "dead") {
       add("error", text.kernelDied, kernel.lastExit && `The kernel ${kernel.lastExit}.`);
@@ -92,10 +92,10 @@ function stray(session: Session, draft: StoredDraft): unknown {
   const field = (event: Event) => (event.target as Element).closest(".stray")!.querySelector("textarea")!;
   const restore = (event: Event): void => {
     const cell = new Cell(draft.type, field(event).value);
-    if (insert(session, Math.min(draft.index, model.cells.length), "edit", cell)) model.forgetStray(draft);
+    if (insert(session, Math.min(draft.index, model.cells.length), "edit", cell)) model.drafts.forgetStray(draft);
   };
   const discard = (): void => {
-    model.forgetStray(draft);
+    model.drafts.forgetStray(draft);
     session.command();
   };
   return html`
@@ -106,7 +106,7 @@ function stray(session: Session, draft: StoredDraft): unknown {
         <textarea class="other-text" rows="3" spellcheck="false" aria-label=${text.yourText} .value=${live(
           plainText(draft.text),
         )}
-          @input=${(event: Event) => model.retypeStray(draft, field(event).value)}></textarea>
+          @input=${(event: Event) => model.drafts.retypeStray(draft, field(event).value)}></textarea>
         <div class="choices">
           <button class="primary" ?disabled=${session.readOnly} @click=${restore}>${text.restoreCell}</button>
           <button @click=${discard}>${text.discard}</button>

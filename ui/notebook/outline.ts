@@ -1,6 +1,5 @@
 /// <reference lib="dom" />
 import { html } from "lit";
-import { customElement } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { scrollWithin } from "../kit/scroll.ts";
 import { headingsOf } from "../outputs/headings.ts";
@@ -39,7 +38,6 @@ export function goToHeading(session: Session, slug: string): void {
   if (heading) goTo(session, heading);
 }
 
-@customElement("nb-outline")
 export class Outline extends SessionElement {
   #chosen?: Heading;
   #index = 0;
@@ -99,3 +97,5 @@ export class Outline extends SessionElement {
     goTo(this.session, heading);
   }
 }
+
+customElements.define("nb-outline", Outline);

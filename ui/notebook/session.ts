@@ -129,7 +129,7 @@ export class Session {
   async close(): Promise<void> {
     this.model.stopWatching();
     await this.writer.close();
-    this.model.releaseDrafts();
+    this.model.drafts.release();
   }
 
   #followCells(): void {

@@ -124,6 +124,10 @@ export const text = defineText({
     (n: number) => `已隐藏 ${n} 项输出`,
   ],
   completions: ["Completions", "补全建议"],
+  completionNeedsKernel: [
+    "Completion needs a kernel. Run a cell to start one.",
+    "补全需要内核。运行任一单元格即可启动。",
+  ],
   noHelp: [
     "No help here. It needs an idle kernel that knows this name.",
     "暂无帮助：内核需处于空闲状态，且已定义该名称。",
@@ -151,8 +155,8 @@ export const text = defineText({
     (names: string) => `用到了 ${names}，但上方没有单元格定义它`,
   ],
   usesMissingWhy: [
-    "This kernel still has it, but a run from the top would fail here.",
-    "当前内核中仍有该名称，但从头运行会在此处失败。",
+    "A run from the top would fail here.",
+    "从头运行会在此处失败。",
   ],
   runStaleWhy: [
     (outdated: number, others: number) =>

@@ -4,6 +4,7 @@ import { customElement, property } from "lit/decorators.js";
 import type { Output } from "../../server/notebook/format.ts";
 import { chartOf } from "../../server/present/outputs/charts/spec.ts";
 import { bundleOf } from "../../server/present/outputs/mime.ts";
+import "../kit/common.ts";
 import type { Language, Theme } from "../kit/context.ts";
 import { themeVariables } from "../kit/theme.ts";
 import "./frame.ts";

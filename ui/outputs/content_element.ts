@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 import { type CSSResultGroup, LitElement, type PropertyValues } from "lit";
 import { property } from "lit/decorators.js";
+import "../kit/common.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { contentStyles } from "./styles.ts";
 import { text } from "./text.ts";

@@ -6,6 +6,7 @@ import { imageResolver } from "../../server/export/images.ts";
 import { type CellContext, proseHtml, showBundle, type ShownBundle } from "../../server/export/html/markup.ts";
 import { Maths } from "../../server/export/html/maths.ts";
 import type { MimeBundle } from "../../server/notebook/format.ts";
+import "../kit/common.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { besideNotebook, wireLink } from "./links.ts";
 import { text } from "./text.ts";

@@ -2,35 +2,33 @@
 import { html, nothing } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { Ellipsis, type IconNode, LayoutDashboard, Lock, PanelLeftClose, PanelLeftOpen, SunMoon } from "lucide";
 import { confirm } from "../kit/dialog.ts";
-import { icon } from "../kit/icon.ts";
-import { type MenuItem, openMenu } from "../kit/menu.ts";
+import type { MenuItem } from "../kit/menu.ts";
 import { focusedElement } from "../kit/overlay.ts";
-import { toast } from "../kit/toast.ts";
+import { showError, toast } from "../kit/toast.ts";
 import "../notebook/notebook.ts";
 import type { Notebook, NotebookStatus } from "../notebook/notebook.ts";
+import { type Layout, sideBar, topBar } from "./bars.ts";
 import { Beside } from "./beside.ts";
-import type { Desk } from "./desk.ts";
+import type { Actions } from "./desk.ts";
 import { DropZone } from "./drop_zone.ts";
-import "./files.ts";
 import type { Files } from "./files.ts";
-import { logo } from "./logo.ts";
 import { BOARD, folderOf, nameOf, normalise, ROOT } from "./paths.ts";
 import { Shell } from "./shell.ts";
 import { SideBar } from "./side_bar.ts";
-import { tabMenu } from "./tab_bar.ts";
 import { type Tab, TabSet } from "./tab_set.ts";
 import { shellText } from "./text.ts";
 import { checkUnloadedTabs } from "./unloaded_tabs.ts";
 import "./welcome.ts";
+
+const FIRST_PAINT_MS = 1_000;
 
 /**
  * The whole panel, for one root. It fires `nb-active`, with detail `{ path }`, when another notebook or none comes to
  * the front.
  */
 @customElement("nb-app")
-export class App extends Shell implements Desk {
+export class App extends Shell implements Layout {
   /** The choices of theme and language. An application that mounts the panel has its own, and gives none. */
   settingsMenu?: () => MenuItem[];
 
@@ -41,9 +39,10 @@ export class App extends Shell implements Desk {
 
   undoFileAction?: () => void;
   readonly tabs: TabSet = new TabSet(() => this.requestUpdate());
-  readonly #side = new SideBar(this);
-  readonly #beside = new Beside(this);
+  readonly side: SideBar = new SideBar(this);
+  readonly beside: Beside = new Beside(this);
   readonly #drops = new DropZone(this);
+  #actions?: Actions;
   #host?: string;
   #announced?: string | null;
 
@@ -54,7 +53,7 @@ export class App extends Shell implements Desk {
     const path = normalise(given, this.api.hello?.root);
     if (!this.hasUpdated) this.folder = folderOf(path).startsWith("/") ? ROOT : folderOf(path);
     this.tabs.open(path);
-    if (this.#side.isDrawer) this.#side.isOpen = false;
+    if (this.side.isDrawer) this.side.isOpen = false;
     if (path === BOARD) return focus ? await this.enterBoard() : undefined;
     await this.updateComplete;
     const notebook = this.#notebookAt(path);
@@ -69,7 +68,7 @@ export class App extends Shell implements Desk {
 
   override async showBoard(noteId?: string): Promise<void> {
     if (this.embedding.onShowBoard) return void await this.embedding.onShowBoard(noteId);
-    if (noteId && this.#canSplit && this.tabs.active!.path !== BOARD) this.#beside.isOn = true;
+    if (noteId && this.canSplit && this.tabs.active!.path !== BOARD) this.beside.isOn = true;
     else await this.open(BOARD, { focus: false });
     await this.enterBoard(noteId);
   }
@@ -103,44 +102,53 @@ export class App extends Shell implements Desk {
     this.tabs.close(path);
     this.refreshFiles();
     await this.updateComplete;
-    if (hadFocus && (this.tabs.all.length === 0 || !this.matches(":focus-within"))) this.#focusStage();
+    if (hadFocus && (this.tabs.all.length === 0 || !this.matches(":focus-within"))) this.focusStage();
     return true;
   }
 
   async showInFiles(path?: string): Promise<void> {
     if (path) this.folder = folderOf(path);
-    this.#side.isOpen = true;
+    this.side.isOpen = true;
     await this.updateComplete;
     this.files?.focusEntry(path);
+  }
+
+  act(use: (actions: Actions) => unknown): void {
+    if (this.#actions) use(this.#actions);
+    else this.#loadActions().then(use, (error) => showError(this, error));
+  }
+
+  async #loadActions(): Promise<Actions> {
+    return this.#actions = await import("./actions.ts");
   }
 
   refreshFiles(): void {
     void this.files?.listing.refresh();
   }
 
-  get #hasBoard(): boolean {
+  get hasBoard(): boolean {
     return this.api.hello?.hasBoard !== false;
   }
 
-  get #canSplit(): boolean {
+  get canSplit(): boolean {
     const hasNotebook = this.tabs.all.some(({ path }) => path !== BOARD);
-    return hasNotebook && this.#beside.hasRoom && this.#hasBoard && !this.embedding.onShowBoard;
+    return hasNotebook && this.beside.hasRoom && this.hasBoard && !this.embedding.onShowBoard;
   }
 
   #notebookAt(path: string | undefined): Notebook | undefined {
     return [...this.renderRoot?.querySelectorAll<Notebook>("nb-notebook") ?? []].find((one) => one.path === path);
   }
 
-  #focusStage(): void {
+  focusStage(): void {
     const path = this.tabs.active?.path;
     if (path === BOARD) return void this.enterBoard();
     (this.#notebookAt(path) ?? this.renderRoot.querySelector<HTMLElement>("nb-welcome"))?.focus();
   }
 
-  async #hideFiles(): Promise<void> {
-    this.#side.isOpen = false;
+  async hideFiles(): Promise<void> {
+    this.side.isOpen = false;
     await this.updateComplete;
-    this.#focusStage();
+    this.focusStage();
   }
 
   protected override onConnection(): void {
@@ -155,6 +163,8 @@ export class App extends Shell implements Desk {
       if (hadNone && this.tabs.active) this.folder = folderOf(this.tabs.active.path);
     }
     this.#host = hello.host;
+    // A browser does not try a failed import again, so it is made while the host is there.
+    setTimeout(() => this.api.connection === "online" && this.#loadActions().catch(() => {}), FIRST_PAINT_MS);
     void checkUnloadedTabs(this.api, this.tabs);
   }
 
@@ -173,7 +183,7 @@ export class App extends Shell implements Desk {
     if (event.defaultPrevented || event.isComposing || shiftKey) return;
     if (hasCommand && !altKey && key.toLowerCase() === "b") {
       const isInFiles = this.renderRoot.querySelector(".side:focus-within");
-      void (isInFiles ? this.#hideFiles() : this.showInFiles());
+      void (isInFiles ? this.hideFiles() : this.showInFiles());
     } else if (altKey && !hasCommand && (key === "PageUp" || key === "PageDown")) {
       this.tabs.step(key === "PageUp" ? -1 : 1);
       if (this.tabs.active) void this.open(this.tabs.active.path);
@@ -181,90 +191,20 @@ export class App extends Shell implements Desk {
     event.preventDefault();
   }
 
-  #onSideKey({ key, target }: KeyboardEvent): void {
-    if (key !== "Escape" || (target === this.files && this.files!.shadowRoot!.querySelector("input:focus"))) return;
-    if (this.#side.isDrawer) void this.#hideFiles();
-    else this.#focusStage();
-  }
-
   override render(): unknown {
-    const { isOpen, isDrawer } = this.#side;
+    const { isOpen, isDrawer } = this.side;
     return html`
       <div class="frame ${isDrawer ? "narrow" : ""}" @keydown=${this.#onKey} @dragover=${this.#drops.onOver}
         @dragleave=${this.#drops.onLeave} @drop=${this.#drops.onDrop}>
-        ${isOpen ? this.#sideBar() : nothing}
-        ${isOpen && isDrawer ? html`<div class="scrim" @click=${this.#hideFiles}></div>` : nothing}
+        ${isOpen ? sideBar(this) : nothing}
+        ${isOpen && isDrawer ? html`<div class="scrim" @click=${this.hideFiles}></div>` : nothing}
         <div class="work" role=${this.settingsMenu ? "main" : nothing} ?inert=${isOpen && isDrawer}>
-          ${this.#topBar()}
+          ${topBar(this)}
           ${this.renderBanner()}
           ${this.#stage()}
         </div>
         ${this.overlay}
       </div>
-    `;
-  }
-
-  #button(label: string, picture: IconNode, run: () => unknown, className = ""): unknown {
-    return html`
-      <button class="icon-button ${className}" aria-label=${label} title=${label} @click=${run}>${icon(
-        picture,
-      )}</button>
-    `;
-  }
-
-  #menuButton(label: string, picture: IconNode, items: () => MenuItem[]): unknown {
-    return html`
-      <button class="icon-button" aria-label=${label} title=${label} aria-haspopup="menu"
-        @click=${(event: Event) => openMenu(event.currentTarget as Element, items())}>${icon(picture)}</button>
-    `;
-  }
-
-  #sideBar(): unknown {
-    const text = shellText(this.language);
-    return html`
-      <aside class="side" aria-label=${text.files} style="width: ${this.#side.width}px" @keydown=${this.#onSideKey}>
-        <div class="bar">
-          <span class="brand">${logo(20)}notebench</span>
-          ${this.#hasBoard ? this.#button(text.openBoard, LayoutDashboard, () => this.showBoard()) : nothing}
-          ${this.settingsMenu ? this.#menuButton(text.settings, SunMoon, this.settingsMenu) : nothing}
-          ${this.#button(text.hideFiles, PanelLeftClose, () => this.#hideFiles())}
-        </div>
-        <nb-files .desk=${this} .context=${this.context} .folder=${this.folder} .tabs=${this.tabs.all}></nb-files>
-        ${this.#side.isDrawer ? nothing : this.#side.splitter(text.resizeFiles)}
-      </aside>
-    `;
-  }
-
-  #topBar(): unknown {
-    const text = shellText(this.language);
-    const { active, all } = this.tabs;
-    const showFiles = this.#button(text.showFiles, PanelLeftOpen, () => this.showInFiles(), "show-files");
-    const readOnly = html`<span class="badge" title=${text.readOnlyWhy}>${icon(Lock, 12)}${text.readOnly}</span>`;
-    return html`
-      <div class="bar">
-        ${this.#side.isOpen && !this.#side.isDrawer ? nothing : showFiles}
-        <nb-tab-bar .desk=${this} .context=${this.context} .tabs=${all}></nb-tab-bar>
-        ${this.context.readOnly ? readOnly : nothing}
-        ${this.#boardButton()}
-        ${active ? this.#menuButton(text.fileMenu, Ellipsis, () => tabMenu(this, active)) : nothing}
-      </div>
-    `;
-  }
-
-  /** Where there is room it puts the board beside the notebook, and takes it away. Elsewhere it opens its tab. */
-  #boardButton(): unknown {
-    const { board, openBoard, boardBeside } = shellText(this.language);
-    if (!this.#hasBoard || this.tabs.active?.path === BOARD) return nothing;
-    const isListed = this.#side.isOpen && !this.#side.isDrawer;
-    if (!this.#canSplit) return isListed ? nothing : this.#button(openBoard, LayoutDashboard, () => this.showBoard());
-    const toggle = async (): Promise<void> => {
-      await this.board?.flush();
-      this.#beside.isOn = !this.#beside.isOn;
-    };
-    return html`
-      <button class="quiet board-toggle" aria-label=${boardBeside} title=${boardBeside} aria-pressed=${this.#beside
-        .isOn}
-        @click=${toggle}>${icon(LayoutDashboard, 15)}${board}</button>
     `;
   }
 
@@ -274,17 +214,17 @@ export class App extends Shell implements Desk {
     const loaded = all.filter(({ isLoaded, path }) => isLoaded && path !== BOARD).sort((a, b) => a.id - b.id);
     const text = shellText(this.language);
     const isBoardInFront = active?.path === BOARD;
-    const isSplit = this.#canSplit && this.#beside.isOn;
+    const isSplit = this.canSplit && this.beside.isOn;
     const isBeside = isSplit && !isBoardInFront;
     const isBoardShown = isBoardInFront || isBeside;
     const board = () =>
       html`
         <div class="board ${isBeside ? "beside" : ""}" ?inert=${!isBoardShown}>
-          ${isBeside ? this.#beside.splitter(text.resizeBoard) : nothing}${this.renderBoard(isBoardShown)}
+          ${isBeside ? this.beside.splitter(text.resizeBoard) : nothing}${this.renderBoard(isBoardShown)}
         </div>
       `;
     return html`
-      <div class="stage" role=${active ? "tabpanel" : nothing} style="--share: ${isSplit ? this.#beside.share : 100}%"
+      <div class="stage" role=${active ? "tabpanel" : nothing} style="--share: ${isSplit ? this.beside.share : 100}%"
         aria-label=${isBoardInFront ? text.board : active?.path ?? nothing}>
         ${repeat(loaded, ({ id }) => id, (tab) => this.#notebook(tab, tab === active))}
         ${!active && this.#host ? html`<nb-welcome .desk=${this} .context=${this.context}></nb-welcome>` : nothing}

@@ -1,10 +1,8 @@
 /// <reference lib="dom" />
 import { html } from "lit";
-import { customElement } from "lit/decorators.js";
 import { Shell } from "./shell.ts";
 
 /** The board alone, for an application that gives it a tab of its own. */
-@customElement("nb-board-app")
 export class BoardApp extends Shell {
   /** It holds no notebooks, so only the application can open one. */
   override async open(path: string, { cellId }: { cellId?: string } = {}): Promise<void> {
@@ -28,3 +26,5 @@ export class BoardApp extends Shell {
     `;
   }
 }
+
+customElements.define("nb-board-app", BoardApp);

@@ -1,8 +1,11 @@
 /// <reference lib="dom" />
 import type { PanelContext } from "../kit/context.ts";
+import type * as actions from "./actions.ts";
 import type { Embedding } from "./embedding.ts";
 import { isTop, nameOf, serverOf } from "./paths.ts";
 import type { TabSet } from "./tab_set.ts";
+
+export type Actions = typeof actions;
 
 /** What the app lends to its parts. */
 export interface Desk extends HTMLElement {
@@ -19,7 +22,9 @@ export interface Desk extends HTMLElement {
   close(path: string): Promise<boolean>;
   /** Saves what has been typed in a notebook, if it is open. */
   flush(path: string): Promise<void>;
-  showInFiles(path: string): Promise<void>;
+  showInFiles(path?: string): Promise<void>;
+  /** Calls `use` at once if the code of the actions is here, and otherwise when it has come. */
+  act(use: (actions: Actions) => unknown): void;
   /** Reads the listed folder again, for a change that its watch does not report. */
   refreshFiles(): void;
 }

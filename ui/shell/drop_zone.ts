@@ -2,7 +2,10 @@
 import { html, nothing, type ReactiveControllerHost } from "lit";
 import { type Desk, folderName } from "./desk.ts";
 import { shellText } from "./text.ts";
-import { carriesFiles, uploadFiles } from "./upload.ts";
+
+export function carriesFiles(event: DragEvent): boolean {
+  return event.dataTransfer?.types.includes("Files") ?? false;
+}
 
 /** Uploads files that are dropped anywhere on the app. */
 export class DropZone {
@@ -17,7 +20,8 @@ export class DropZone {
       this.onLeave();
       event.preventDefault();
       event.stopPropagation();
-      void uploadFiles(this.#desk, [...event.dataTransfer!.files]);
+      const files = [...event.dataTransfer!.files];
+      this.#desk.act(({ uploadFiles }) => uploadFiles(this.#desk, files));
     },
   };
 

@@ -154,12 +154,21 @@ function downloadNotebook(desk: Desk, path: string): Promise<void> {
   });
 }
 
-function exportNotebook(desk: Desk, path: string): Promise<void> {
+/** The ending chooses the format. */
+function exportNotebook(desk: Desk, path: string, ending: "html" | "md"): Promise<void> {
   return attempt(desk, nameOf(path), async () => {
     await desk.flush(path);
-    const write = (output: string) => desk.context.api.call("export_notebook", { path, output, format: "html" });
-    const output = await underFreeName(folderOf(path), `${titleOf(path)}.html`, write);
+    const write = (output: string) => desk.context.api.call("export_notebook", { path, output });
+    const output = await underFreeName(folderOf(path), `${titleOf(path)}.${ending}`, write);
     toast(desk, textOf(desk).exported(nameOf(output)), { kind: "success" });
+  });
+}
+
+/** For pasting into code, which is what a person wants of a data file here. */
+export function copyName(desk: Desk, name: string): Promise<void> {
+  return attempt(desk, name, async () => {
+    await navigator.clipboard.writeText(name);
+    toast(desk, textOf(desk).copied(name));
   });
 }
 
@@ -180,7 +189,8 @@ export function notebookMenu(desk: Desk, path: string, kernel: KernelState | und
     { label: text.moveItem, icon: FolderInput, run: () => moveNotebook(desk, path) },
     { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
     download,
-    { label: text.exportHtml, icon: FileOutput, run: () => exportNotebook(desk, path) },
+    { label: text.exportHtml, icon: FileOutput, run: () => exportNotebook(desk, path, "html") },
+    { label: text.exportMarkdown, icon: FileOutput, run: () => exportNotebook(desk, path, "md") },
     "separator",
     { label: text.stopKernel, icon: Power, disabled: !isLive(kernel), run: () => stopKernel(desk, path) },
     { label: text.delete, icon: Trash2, danger: true, run: () => deleteNotebook(desk, path) },

@@ -1,5 +1,7 @@
 import { css } from "lit";
 
+export const ROW_HEIGHT = 30;
+
 export const filesStyles = css`
   :host {
     display: flex;
@@ -58,15 +60,16 @@ export const filesStyles = css`
     overflow: hidden auto;
   }
   ul {
+    position: relative;
     margin: 0;
     padding: 0;
     list-style: none;
   }
   li {
-    position: relative;
-    height: 30px;
+    position: absolute;
+    inset-inline: 0;
+    height: ${ROW_HEIGHT}px;
     border-radius: var(--nb-radius);
-    content-visibility: auto;
   }
   li:hover,
   li:has([aria-expanded="true"]) {
@@ -85,6 +88,7 @@ export const filesStyles = css`
     background: none;
     outline-offset: -2px;
   }
+  .entry.file,
   .entry > .icon {
     color: var(--nb-muted);
   }

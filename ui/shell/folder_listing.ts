@@ -10,13 +10,18 @@ const REFRESH_MS = 15_000;
 const SERVER_REFRESH_MS = 4_000;
 /** Every autosave is a change in the folder. */
 const GAP_MS = 150;
+/** A folder of many entries is left alone for this many times as long as listing it took. */
+const REST_FACTOR = 5;
+const MANY = 1_000;
+const KINDS = ["folder", "notebook", "file"];
 
 let collator: Intl.Collator | undefined;
 
-/** Folders first, and "run 2" before "run 10". */
-function inReadingOrder(a: FolderEntry, b: FolderEntry): number {
-  collator ??= new Intl.Collator(undefined, { numeric: true });
-  return a.kind.localeCompare(b.kind) || collator.compare(titleOf(a.name), titleOf(b.name));
+/** Folders, notebooks and then other files, with "run 2" before "run 10". */
+function inReadingOrder(entries: readonly FolderEntry[]): FolderEntry[] {
+  const { compare } = collator ??= new Intl.Collator(undefined, { numeric: true });
+  return entries.map((entry) => ({ entry, rank: KINDS.indexOf(entry.kind), title: titleOf(entry.name) }))
+    .sort((a, b) => a.rank - b.rank || compare(a.title, b.title)).map(({ entry }) => entry);
 }
 
 /** Keeps one folder's entries current for an element. */
@@ -30,6 +35,7 @@ export class FolderListing implements ReactiveController {
   #folder?: string;
   #stop?: () => void;
   #latest = 0;
+  #restsUntil = 0;
 
   constructor(host: ReactiveControllerHost, onGone: () => void) {
     this.#host = host;
@@ -52,7 +58,7 @@ export class FolderListing implements ReactiveController {
       soon ??= setTimeout(() => {
         soon = undefined;
         void this.refresh();
-      }, GAP_MS);
+      }, Math.max(GAP_MS, this.#restsUntil - performance.now()));
     };
     const stops = [
       api.watchFolder(folder, refreshSoon),
@@ -72,10 +78,13 @@ export class FolderListing implements ReactiveController {
   async refresh(): Promise<void> {
     if (!this.#stop) return;
     const request = ++this.#latest;
+    const started = performance.now();
     try {
-      const { entries } = await this.#api!.call("list_folder", { path: this.#folder });
+      const { entries } = await this.#api!.call("list_folder", { path: this.#folder, allFiles: true });
       if (request !== this.#latest) return;
-      this.entries = entries.sort(inReadingOrder);
+      this.entries = inReadingOrder(entries);
+      const now = performance.now();
+      this.#restsUntil = entries.length < MANY ? 0 : now + Math.min(REFRESH_MS, (now - started) * REST_FACTOR);
       this.failure = undefined;
     } catch (error) {
       if (request !== this.#latest) return;

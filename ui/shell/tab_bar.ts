@@ -2,38 +2,19 @@
 import { css, html, LitElement, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { FolderSearch, LayoutDashboard, NotebookText, X } from "lucide";
+import { LayoutDashboard, NotebookText, X } from "lucide";
 import type { PanelContext } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
-import { type MenuItem, openMenu } from "../kit/menu.ts";
+import { openMenu } from "../kit/menu.ts";
 import { scrollWithin } from "../kit/scroll.ts";
 import { controls } from "../kit/theme.ts";
 import { type Desk, folderName } from "./desk.ts";
-import { notebookMenu, renameNotebook } from "./file_actions.ts";
 import { kernelMark, markStyles, saveMark } from "./marks.ts";
 import { BOARD, folderOf, serverOf, titleOf } from "./paths.ts";
 import type { Tab } from "./tab_set.ts";
 import { shellText } from "./text.ts";
 
 const DRAGGED_TAB = "application/x-notebench-tab";
-
-export function tabMenu(desk: Desk, { path, kernel }: Tab): MenuItem[] {
-  const text = shellText(desk.context.language);
-  const others = desk.tabs.all.filter((tab) => tab.path !== path);
-  async function closeOthers(): Promise<void> {
-    for (const other of others) if (!await desk.close(other.path)) return;
-  }
-  const closing = [
-    { label: text.closeTab, icon: X, run: () => desk.close(path) },
-    { label: text.closeOthers, disabled: others.length === 0, run: closeOthers },
-  ];
-  return path === BOARD ? closing : [
-    ...closing,
-    { label: text.showInFiles, icon: FolderSearch, run: () => desk.showInFiles(path) },
-    "separator",
-    ...notebookMenu(desk, path, kernel),
-  ];
-}
 
 @customElement("nb-tab-bar")
 export class TabBar extends LitElement {
@@ -157,7 +138,9 @@ export class TabBar extends LitElement {
   }
 
   #rename({ path }: Tab): void {
-    if (!this.context.readOnly && path !== BOARD) void renameNotebook(this.desk, path);
+    if (!this.context.readOnly && path !== BOARD) {
+      this.desk.act(({ renameNotebook }) => renameNotebook(this.desk, path));
+    }
   }
 
   #close(event: Event, { path }: Tab): void {
@@ -167,7 +150,8 @@ export class TabBar extends LitElement {
 
   #openMenu(event: MouseEvent, tab: Tab): void {
     event.preventDefault();
-    openMenu(event.currentTarget as Element, tabMenu(this.desk, tab), event.button === 2 ? event : undefined);
+    const anchor = event.currentTarget as Element;
+    this.desk.act(({ tabMenu }) => openMenu(anchor, tabMenu(this.desk, tab), event.button === 2 ? event : undefined));
   }
 
   #onWheel(event: WheelEvent): void {

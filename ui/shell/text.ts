@@ -1,3 +1,4 @@
+import "../kit/common.ts";
 import { defineText } from "../kit/text.ts";
 
 export const shellText = defineText({
@@ -92,6 +93,9 @@ export const fileText = defineText({
   noFolders: ["No folders here.", "此处没有子文件夹。"],
   download: ["Download", "下载"],
   exportHtml: ["Export as HTML", "导出为 HTML"],
+  exportMarkdown: ["Export as Markdown", "导出为 Markdown"],
+  copyName: ["Click to copy its name", "点击复制文件名"],
+  copied: [(name: string) => `Copied “${name}”.`, (name: string) => `已复制“${name}”。`],
   exported: [(name: string) => `Wrote ${name} beside the notebook.`, (name: string) => `已在笔记本旁生成 ${name}。`],
   stopKernel: ["Stop kernel", "关闭内核"],
   delete: ["Delete", "删除"],
@@ -132,7 +136,6 @@ export const fileText = defineText({
     (name: string, saved: string) => `${name} already exists, so the upload is ${saved}.`,
     (name: string, saved: string) => `${name} 已存在，上传的文件已保存为 ${saved}。`,
   ],
-  unlisted: ["Only notebooks are listed, but code can open any file.", "列表只显示笔记本，但代码可以读取任何文件。"],
   tooLarge: [
     (name: string, megabytes: number) => `${name} is over ${megabytes} MB. Copy it into the folder instead.`,
     (name: string, megabytes: number) => `${name} 超过 ${megabytes} MB，请直接复制到文件夹中。`,

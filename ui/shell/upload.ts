@@ -39,17 +39,12 @@ export async function uploadFiles(desk: Desk, files: readonly File[], folder = d
   if (paths.length === 0) return;
   desk.refreshFiles();
   const done = paths.length === 1 ? text.uploaded(nameOf(paths[0])) : text.uploadedMany(paths.length);
-  const areListed = paths.every((path) => NOTEBOOK_ENDING.test(path));
-  toast(desk, areListed ? done : `${done} ${text.unlisted}`, { kind: "success" });
-  if (areListed && paths.length === 1) await desk.open(paths[0]);
+  toast(desk, done, { kind: "success" });
+  if (paths.length === 1 && NOTEBOOK_ENDING.test(paths[0])) await desk.open(paths[0]);
 }
 
 export function chooseAndUpload(desk: Desk): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
   input.addEventListener("change", () => uploadFiles(desk, [...input.files!]));
   input.click();
-}
-
-export function carriesFiles(event: DragEvent): boolean {
-  return event.dataTransfer?.types.includes("Files") ?? false;
 }

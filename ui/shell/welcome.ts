@@ -7,14 +7,12 @@ import { icon } from "../kit/icon.ts";
 import { controls } from "../kit/theme.ts";
 import { timeAgo } from "../kit/time.ts";
 import type { Desk } from "./desk.ts";
-import { createNotebook } from "./file_actions.ts";
 import { FolderListing } from "./folder_listing.ts";
 import { logo } from "./logo.ts";
 import { kernelMark, type KernelState, markStyles } from "./marks.ts";
 import { folderOf, ROOT, titleOf } from "./paths.ts";
 import { screenStyles } from "./screen_styles.ts";
 import { fileText, shellText } from "./text.ts";
-import { chooseAndUpload } from "./upload.ts";
 
 const LISTED = 6;
 
@@ -104,11 +102,13 @@ export class Welcome extends LitElement {
     const text = shellText(language);
     const { newNotebook, upload } = fileText(language);
     const isEmpty = recent.length === 0;
+    const create = () => this.desk.act(({ createNotebook }) => createNotebook(this.desk));
+    const choose = () => this.desk.act(({ chooseAndUpload }) => chooseAndUpload(this.desk));
     const start = html`
       <p>${isEmpty ? text.noNotebooksHint : text.pickNotebookHint}</p>
       <div class="row">
-        <button class="primary" @click=${() => createNotebook(this.desk)}>${icon(Plus)}${newNotebook}</button>
-        <button @click=${() => chooseAndUpload(this.desk)}>${icon(Upload)}${upload}</button>
+        <button class="primary" @click=${create}>${icon(Plus)}${newNotebook}</button>
+        <button @click=${choose}>${icon(Upload)}${upload}</button>
       </div>
     `;
     return html`

@@ -1,6 +1,7 @@
 /** An entry of a history, as `historyStyles` lays it out. */
 import { html } from "lit";
 import { HardDrive, Sparkles, User } from "lucide";
+import "../common.ts";
 import type { Language } from "../context.ts";
 import { icon } from "../icon.ts";
 import { timeAgo } from "../time.ts";

@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
+import "../common.ts";
 import type { PanelContext } from "../context.ts";
 import { reloader } from "../reloader.ts";
 import { describeError } from "../toast.ts";

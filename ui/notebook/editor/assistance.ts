@@ -11,6 +11,8 @@ import {
 import { type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import stripAnsi from "strip-ansi";
+import "../../kit/common.ts";
+import { toast } from "../../kit/toast.ts";
 import type { Session } from "../session.ts";
 
 const setHelp = StateEffect.define<Tooltip | null>();
@@ -36,9 +38,11 @@ function followsCode({ state }: EditorView): boolean {
   return empty && state.sliceDoc(state.doc.lineAt(head).from, head).trim() !== "";
 }
 
-async function complete({ model }: Session, context: CompletionContext): Promise<CompletionResult | null> {
+async function complete(session: Session, context: CompletionContext): Promise<CompletionResult | null> {
+  const { model, frame, text } = session;
   const input = { path: model.path, code: context.state.doc.toString(), cursor: context.pos };
   const reply = await model.api.call("complete_code", input).catch(() => undefined);
+  if (model.kernel.state === "none") toast(frame, text.completionNeedsKernel);
   if (!reply?.matches.length) return await completeAnyWord(context);
   return {
     from: reply.start,

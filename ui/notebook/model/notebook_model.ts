@@ -1,9 +1,9 @@
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/http/events.ts";
 import { NAMED_PATH } from "../../../server/workspace/source.ts";
 import type { Api } from "../../api/client.ts";
-import { DraftStore } from "../../kit/draft_store.ts";
-import { Cell, type Draft, isAgent } from "./cell.ts";
-import { cellFinder, type StoredDraft, type Whereabouts } from "./whereabouts.ts";
+import { Cell, isAgent } from "./cell.ts";
+import { Drafts } from "./drafts.ts";
+import { cellFinder } from "./whereabouts.ts";
 
 /** How long after the person's last rearrangement the stream is taken to have caught up with it. */
 const CATCH_UP_MS = 300;
@@ -23,8 +23,11 @@ export class NotebookModel {
   lacksServer = false;
   unsaved: string | null = null;
   persistence: NotebookEvent["persistence"];
-  /** Typing whose cell is gone. */
-  strays: readonly StoredDraft[] = [];
+  readonly drafts: Drafts = new Drafts(this);
+  /** Deleted here, but not yet on the stream. */
+  readonly removed = new Set<Cell>();
+  /** The host that gave the cells their ids. */
+  host?: string;
   /** The cell that an agent last edited or ran, until the person has seen it. */
   unseen?: { readonly cell: Cell; readonly by: string };
   /** Grows with whatever history may have recorded. */
@@ -34,14 +37,10 @@ export class NotebookModel {
 
   readonly #listeners = new Set<() => void>();
   readonly #byId = new Map<string, Cell>();
-  /** Deleted here, but not yet on the stream. */
-  readonly #removed = new Set<Cell>();
   #order: readonly string[] = [];
   #isOrderShown = true;
   #rearrangements = 0;
   #catchUp?: ReturnType<typeof setTimeout>;
-  #host?: string;
-  #store?: DraftStore<StoredDraft>;
   #stopWatching!: () => void;
   #retry?: ReturnType<typeof setTimeout>;
 
@@ -54,10 +53,6 @@ export class NotebookModel {
   /** Tells this notebook from one of the same name under another root. */
   get storageName(): string {
     return JSON.stringify([this.api.hello?.root, this.path]);
-  }
-
-  get areDraftsSafe(): boolean {
-    return this.#store?.isSafe ?? true;
   }
 
   cell(id?: string): Cell | undefined {
@@ -73,35 +68,10 @@ export class NotebookModel {
     for (const listener of this.#listeners) listener();
   }
 
-  /** Call after anything that may have changed a draft. */
-  storeDrafts(): void {
-    const drafts = [...this.cells, ...this.#removed].flatMap((cell, index) => this.#draftOf(cell, index) ?? []);
-    this.#store?.write([...drafts, ...this.strays]);
-    this.notify();
-  }
-
-  retypeStray(stray: StoredDraft, text: string): void {
-    this.strays = this.strays.map((other) => other === stray ? { ...stray, text } : other);
-    this.storeDrafts();
-  }
-
-  /** Takes up typing that was given up. If its cell has gone or been typed in since, it is offered as a stray. */
-  bringBack(cell: Cell, draft: Draft): void {
-    const whereabouts = this.#whereabouts(cell, Math.max(0, this.cells.indexOf(cell)));
-    this.strays = [...this.strays, { ...whereabouts, ...draft }];
-    this.#placeStrays();
-    this.storeDrafts();
-  }
-
-  forgetStray(stray: StoredDraft): void {
-    this.strays = this.strays.filter((other) => other !== stray);
-    this.storeDrafts();
-  }
-
   /** Shows an order ahead of the host. The stream's order is held back until `endRearranging`. */
   beginRearranging(cells: readonly Cell[]): void {
     const kept = new Set(cells);
-    for (const cell of this.cells) if (!kept.has(cell)) this.#removed.add(cell);
+    for (const cell of this.cells) if (!kept.has(cell)) this.removed.add(cell);
     this.cells = cells;
     this.#rearrangements++;
   }
@@ -119,7 +89,7 @@ export class NotebookModel {
   /** Takes back a rearrangement that the host refused. */
   revert(added: readonly Cell[], removed: readonly Cell[]): void {
     this.#drop(added);
-    for (const cell of removed) this.#removed.delete(cell);
+    for (const cell of removed) this.removed.delete(cell);
     this.#isOrderShown = false;
     this.#arrange();
   }
@@ -134,23 +104,17 @@ export class NotebookModel {
 
   /** Stops expecting the stream to repeat the person's changes, which it does not if they were undone at once. */
   trustStream(): void {
-    this.#removed.clear();
+    this.removed.clear();
     for (const cell of this.cells) cell.trustStream();
     this.#drop(this.cells.filter((cell) => cell.id !== undefined && !cell.isStreamed));
     this.#isOrderShown = false;
     this.#arrange();
-    this.storeDrafts();
+    this.drafts.store();
   }
 
   stopWatching(): void {
     this.#stopWatching();
     this.#listeners.clear();
-  }
-
-  /** Leaves the drafts that remain to the next page. */
-  releaseDrafts(): void {
-    this.#store?.close();
-    this.#store = undefined;
   }
 
   #apply(event: NotebookEvent): void {
@@ -164,18 +128,18 @@ export class NotebookModel {
     this.persistence = event.persistence ?? this.persistence;
     this.kernel = event.kernel ?? this.kernel;
     const updates = event.cells ?? [];
-    const hadDrafts = this.strays.length > 0 || this.#removed.size > 0 || this.cells.some(({ draft }) => draft);
+    const hadDrafts = this.drafts.strays.length > 0 || this.removed.size > 0 || this.cells.some(({ draft }) => draft);
 
     // A file that cannot be read says nothing about which cells there are.
-    if (event.reset && this.problem && updates.length === 0) this.#host = undefined;
-    else if (event.reset || this.#host === undefined) event.order && this.#reset(event.order, updates);
+    if (event.reset && this.problem && updates.length === 0) this.host = undefined;
+    else if (event.reset || this.host === undefined) event.order && this.#reset(event.order, updates);
     else this.#update(updates, event.order);
 
     if (event.order || updates.some((update) => "source" in update || "type" in update || "run" in update)) {
       this.version++;
     }
     if (event.kernel) this.kernelVersion++;
-    if (hadDrafts || this.strays.length > 0) this.storeDrafts();
+    if (hadDrafts || this.drafts.strays.length > 0) this.drafts.store();
     else this.notify();
   }
 
@@ -192,7 +156,7 @@ export class NotebookModel {
     this.#drop([...this.#byId.values()].filter((cell) => cell.isStreamed && !present.has(cell.id)));
     this.#isOrderShown = false;
     this.#arrange();
-    this.#placeStrays();
+    this.drafts.placeStrays();
   }
 
   /** Starts again from the host's account, keeping the objects of cells that can be recognised: editors hang on them. */
@@ -200,14 +164,14 @@ export class NotebookModel {
     const host = this.api.hello?.host ?? "";
     const fresh = updates.map(({ id, type, source }) => Object.assign(new Cell(type, source), { id }));
     const find = cellFinder(fresh, host);
-    const previous = [...this.cells, ...this.#removed].filter(({ id }) => id !== undefined);
+    const previous = [...this.cells, ...this.removed].filter(({ id }) => id !== undefined);
     const ids = new Set<string | undefined>(order);
     this.#byId.clear();
-    this.#removed.clear();
+    this.removed.clear();
     for (const cell of previous) if (ids.has(cell.id)) this.#byId.set(cell.id!, cell);
     const gone = previous.filter((cell, index) => {
       if (ids.has(cell.id)) return false;
-      const id = find(this.#whereabouts(cell, index))?.id;
+      const id = find(this.drafts.whereabouts(cell, index))?.id;
       if (id === undefined || this.#byId.has(id)) return true;
       this.#byId.set(cell.id = id, cell);
       return false;
@@ -217,21 +181,18 @@ export class NotebookModel {
       cell.trustStream();
       cell.outputs = [];
     }
-    this.#host = host;
+    this.host = host;
     this.#update(updates, order);
     this.unseen = undefined;
     this.isLoaded = true;
-    if (!this.#store) this.#openStore();
+    if (!this.drafts.isOpen) this.#openDrafts();
   }
 
   /** Goes on under a new name, and takes the drafts along. */
   follow(path: string): void {
     this.#stopWatching();
     this.path = path;
-    const old = this.#store;
-    if (old) this.#openStore();
-    old?.write([]);
-    old?.close();
+    if (this.drafts.isOpen) this.#openDrafts();
     this.#watch();
   }
 
@@ -252,30 +213,13 @@ export class NotebookModel {
     }, RETRY_MS);
   }
 
-  #openStore(): void {
-    this.#store = new DraftStore(this.storageName);
-    this.storeDrafts();
-    if (this.api.hello?.readOnly) return;
-    this.#store.inherit((drafts) => {
-      this.strays = [...this.strays, ...drafts];
-      this.#placeStrays();
-      this.storeDrafts();
-    });
-  }
-
-  #placeStrays(): void {
-    if (this.strays.length === 0) return;
-    const find = cellFinder(this.cells, this.#host);
-    this.strays = this.strays.filter((stray) => {
-      const cell = find(stray);
-      if (cell && !cell.draft) cell.resume(stray, stray.sent);
-      return cell?.text !== stray.text;
-    });
+  #openDrafts(): void {
+    this.drafts.open(this.storageName, !this.api.hello?.readOnly);
   }
 
   #arrange(): void {
     if (this.#rearrangements > 0) return;
-    const cells = this.#order.flatMap((id) => this.#byId.get(id) ?? []).filter((cell) => !this.#removed.has(cell));
+    const cells = this.#order.flatMap((id) => this.#byId.get(id) ?? []).filter((cell) => !this.removed.has(cell));
     this.cells.forEach((cell, index) => {
       if (!cell.isStreamed) cells.splice(cells.indexOf(this.cells[index - 1]) + 1, 0, cell);
     });
@@ -286,25 +230,11 @@ export class NotebookModel {
   #drop(cells: readonly Cell[]): void {
     if (cells.length === 0) return;
     for (const cell of cells) {
-      const index = this.cells.indexOf(cell);
-      // Even with all of it saved, the person's next keys need somewhere to go.
-      const draft = this.#draftOf(cell, Math.max(0, index), cell.isBeingTyped && index >= 0);
-      if (draft?.text.trim()) this.strays = [...this.strays, draft];
+      this.drafts.rescue(cell);
       if (cell.id !== undefined) this.#byId.delete(cell.id);
-      this.#removed.delete(cell);
-      cell.draft = undefined;
+      this.removed.delete(cell);
     }
     const dropped = new Set(cells);
     this.cells = this.cells.filter((cell) => !dropped.has(cell));
-  }
-
-  #whereabouts({ id, type, draft, source, sent }: Cell, index: number): Whereabouts {
-    return { id, index, type, host: this.#host, base: draft?.base ?? source, sent };
-  }
-
-  /** All the text of a cell that the host does not have yet is a draft. */
-  #draftOf(cell: Cell, index: number, evenIfSaved = false): StoredDraft | undefined {
-    const isUnsaved = cell.draft !== undefined || (cell.id === undefined && cell.text !== "");
-    return isUnsaved || evenIfSaved ? { ...this.#whereabouts(cell, index), text: cell.text } : undefined;
   }
 }

@@ -44,7 +44,7 @@ export class Writer {
   }
 
   get saving(): Saving {
-    const { cells, unsaved, strays, problem } = this.#model;
+    const { cells, unsaved, drafts: { strays }, problem } = this.#model;
     if (cells.some((cell) => cell.clashes)) return "conflict";
     const hasDrafts = this.#hasDrafts;
     const isFileGone = problem?.code === "not_found" && cells.length > 0;
@@ -57,7 +57,7 @@ export class Writer {
     cell.isBeingTyped = true;
     this.#deadline ??= Date.now() + LONGEST_UNSAVED_MS;
     this.#schedule(Math.min(PAUSE_MS, this.#deadline - Date.now()));
-    this.#model.storeDrafts();
+    this.#model.drafts.store();
   }
 
   /** Saves what has been typed so far. A failure is not thrown: the drafts stay, and are tried again. */
@@ -118,7 +118,7 @@ export class Writer {
     model.beginRearranging(staying.toSpliced(place?.index ?? 0, 0, ...placed));
     for (const [cell, text] of rewrite) cell.edit(text);
     for (const cell of retype?.cells ?? []) cell.type = retype!.type;
-    model.storeDrafts();
+    model.drafts.store();
 
     const target = ({ id = "", source }: Cell, seen = source) => ({ cellId: id, expectedRevision: digest(seen) });
     const operations = () => {
@@ -193,7 +193,7 @@ export class Writer {
     const result = this.#waiting++ === 0 ? new Promise<T>((resolve) => resolve(work())) : this.#queue.then(work);
     this.#queue = result.catch(() => {}).then(() => {
       this.#waiting--;
-      this.#model.storeDrafts();
+      this.#model.drafts.store();
     });
     return result;
   }
@@ -223,7 +223,7 @@ export class Writer {
       return { cell, text, base: cell.draft?.base ?? cell.source, inDoubt: cell.sent };
     });
     for (const { cell, text } of writes) cell.sent = text;
-    this.#model.storeDrafts();
+    this.#model.drafts.store();
     const wasOnline = this.#model.api.connection === "online";
     try {
       const result = await call(writes.map(({ cell, text, base }) => (

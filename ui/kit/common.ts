@@ -1,0 +1,17 @@
+/**
+ * The small modules that the first paint shares with code that loads later. The bundler makes a file for each set of
+ * importers that it finds, so without one importer of them all, each would be a request of its own at start-up.
+ */
+import "lit/directives/keyed.js";
+import "lit/directives/live.js";
+import "../../server/export/outside_code.ts";
+import "../../server/notebook/stream_text.ts";
+import "../../server/present/outputs/traceback.ts";
+import "../../server/workspace/source.ts";
+import "./base64.ts";
+import "./dialog.ts";
+import "./draft_store.ts";
+import "./keys.ts";
+import "./menu.ts";
+import "./time.ts";
+import "./toast.ts";
