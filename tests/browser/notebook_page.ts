@@ -4,8 +4,6 @@ import { code, notebook } from "../support/notebooks.ts";
 import type { Panel } from "./panel.ts";
 import { becomes } from "./waiting.ts";
 
-export { becomes };
-
 export const PATH = "n.ipynb";
 
 /** A string stands for a code cell. Cells get the ids c0, c1 and so on. */

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { becomes, button, cell, editor } from "../browser/notebook_page.ts";
+import { button, cell, editor } from "../browser/notebook_page.ts";
+import { becomes } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { call } from "./rig.ts";
 import { card, composer, pageTest, photograph, say } from "./rig_page.ts";
