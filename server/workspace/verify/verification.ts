@@ -157,7 +157,8 @@ export class Verification {
 }
 
 function codeCells({ cells }: Notebook): Cell[] {
-  return cells.filter(({ type }) => type === "code");
+  // Shift-Enter leaves an empty cell at the end of most notebooks, and it proves nothing.
+  return cells.filter(({ type, source, outputs }) => type === "code" && (source.trim() !== "" || outputs.length > 0));
 }
 
 async function failed(cell: Cell, collector: OutputCollector, error: string): Promise<Finding> {
