@@ -1,5 +1,5 @@
 /**
- * Times what tracking stale cells costs: `deno run -A tests/bench/stale.ts`. Tools are called in this process, so that
+ * Times what tracking stale cells costs: `deno task bench --only stale`. Tools are called in this process, so that
  * tracking can be left out, and no transport pads the figures that it is compared with.
  */
 import { join } from "node:path";
@@ -12,11 +12,12 @@ import { quantile, timed } from "./timing.ts";
 type Tool = (name: string, args?: Record<string, unknown>) => Promise<string>;
 
 const TURNS = 16;
+const [python = PYTHON] = Deno.args;
 
 const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
 Deno.env.set("NOTEBENCH_HOME", join(root, ".home"));
 const workspace = new Workspace();
-const client = workspace.newClient({ root, readOnly: false, python: PYTHON, env: Deno.env.toObject() }, "bench");
+const client = workspace.newClient({ root, readOnly: false, python, env: Deno.env.toObject() }, "bench");
 let opened = 0;
 
 /** A notebook that has been run from the top, in which each cell reads the one before it. */

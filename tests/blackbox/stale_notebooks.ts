@@ -5,11 +5,11 @@ const LISTS = ["p", "q", "r"];
 const FUNCTIONS = ["f", "g"];
 
 /** Every name starts out defined, so that any later cell can run in any order. */
-export const PROLOGUE = [
+const PROLOGUE = [
   "import random\nfrom functools import partial",
   "a = 1\nb, c = 2, 3",
-  "p = [1]",
-  "q = [2]\nr = [3]",
+  "p = [5, 1, 4]",
+  "q = [8, 2, 6]\nr = [7, 3, 9]",
   "d = {'k': [0], 'n': 0}",
   "def f(v): return v\ng = lambda v: v + 1",
   "class Box:\n  def __init__(self, items): self.items = items\n  def put(self, v): self.items.append(v)\n" +
@@ -18,25 +18,23 @@ export const PROLOGUE = [
   "random.seed(0)",
 ];
 
-/** An expression for what the names hold, and which lists are the same object. */
-export const DUMP = "repr((a, b, c, p, q, r, d, f.__class__, box.items, p is q, q is r, p is r, it))";
+/** An expression for what the names hold. */
+export const DUMP = "repr((a, b, c, p, q, r, d, f.__class__, box.items, it))";
 
-export function seeded(seed) {
+function seeded(seed) {
   let state = Math.imul(seed ^ Math.imul(seed, 0x9e3779b1) >>> 15, 0x85ebca6b) >>> 0;
   const below = (limit) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return Math.floor(state / 2 ** 32 * limit);
   };
-  // With few kinds of statement to a notebook, one dependency is seldom hidden by another.
-  const kinds = Array.from({ length: 3 + below(10) }, () => below(1_000));
-  return { below, kinds, pick: (items) => items[below(items.length)] };
+  return { below, pick: (items) => items[below(items.length)] };
 }
 
-function statement({ below, kinds, pick }) {
+function statements({ below, pick }) {
   const [x, y, z] = [pick(NUMBERS), pick(NUMBERS), pick(NUMBERS)];
   const [l, m] = [pick(LISTS), pick(LISTS)];
   const [fn, n] = [pick(FUNCTIONS), below(9) + 1];
-  const statements = [
+  return [
     `${x} = ${n}`,
     `${x} = (${y} + ${z} + ${n}) % 97`,
     `${x} += ${n}`,
@@ -62,6 +60,7 @@ function statement({ below, kinds, pick }) {
     `exec("${x} = ${n}")`,
     `print(${x}, ${l})`,
     `${l} = [${x}, ${n}]`,
+    `${l} = [1]\n${x} = ${n}`,
     `${l} = ${m}`,
     `${l} = ${m}.copy()`,
     `${l} = ${m}[:4] + [${x}]`,
@@ -94,10 +93,64 @@ function statement({ below, kinds, pick }) {
     `def make():\n  seen = ${n}\n  def count(v):\n    nonlocal seen\n    seen += 1\n    return seen\n  return count\n${fn} = make()`,
     `${fn} = partial(lambda u, v: u + v + ${y}, ${x})`,
   ];
-  return statements[pick(kinds) % statements.length];
 }
 
-export function cellSource(random) {
-  const [first, second] = [statement(random), statement(random)];
-  return random.below(3) > 0 || (first + second).includes("%%") ? first : `${first}\n${second}`;
+const VALUES = [...NUMBERS, ...LISTS, "d", "box.items", "it", "f(0)"];
+
+/** Cells that each print one value, so that a change which goes unnoticed has no other to hide behind. */
+const WITNESSES = VALUES.map((value) => `print('seen', ${value})`);
+
+/**
+ * Gives a maker of cells for one notebook. Seeds take the kinds of statement in turn, and have few each, since
+ * one dependency would often be covered by another.
+ */
+function cellMaker(random, seed) {
+  const { below, pick } = random;
+  const kinds = [2 * seed, 2 * seed + 1, below(1_000), below(1_000)];
+  const statement = () => {
+    const all = statements(random);
+    return all[pick(kinds) % all.length];
+  };
+  return () => {
+    const [first, second, choice] = [statement(), statement(), below(8)];
+    if (choice === 0) return pick(WITNESSES);
+    // These disturb what the others read, or make two names share a list.
+    if (choice === 1) return `${pick(NUMBERS)} = ${below(9)}`;
+    if (choice === 2) return pick([`${pick(LISTS)} = ${pick(LISTS)}`, `${pick(LISTS)}.append(${below(9)})`]);
+    return choice > 3 || (first + second).includes("%%") ? first : `${first}\n${second}`;
+  };
+}
+
+/**
+ * A notebook's `sources`, and `rounds` of changes, after each of which the stale cells are to be run.
+ */
+export function story(seed) {
+  const random = seeded(seed);
+  const { below, pick } = random;
+  const cellSource = cellMaker(random, seed);
+  let count = 4 + below(6);
+  const sources = [...PROLOGUE, ...Array.from({ length: count }, cellSource), ...WITNESSES];
+  const change = () => {
+    const [at, to] = [PROLOGUE.length + below(count), PROLOGUE.length + below(count)];
+    const [source, run] = [cellSource(), below(2) === 0];
+    const chosen = pick([
+      { op: "update", at, source, run },
+      { op: "update", at: 1, source: `a = ${below(4)}\nb, c = ${below(4)}, 3`, run },
+      { op: "insert", to, source, run },
+      count > 2 ? { op: "delete", at } : { op: "insert", to, source, run },
+      { op: "move", at, to },
+      { op: "run", at },
+      { op: "run", at: below(PROLOGUE.length) },
+      { op: "scratch", source },
+    ]);
+    count += Number(chosen.op === "insert") - Number(chosen.op === "delete");
+    return chosen;
+  };
+  return { sources, rounds: Array.from({ length: 3 }, () => Array.from({ length: 1 + below(3) }, change)) };
+}
+
+/** NOTEBENCH_SEEDS, such as `1-2000`, gives a longer search. */
+export function seeds(usual) {
+  const [first, last = first] = (Deno.env.get("NOTEBENCH_SEEDS") ?? `1-${usual}`).split("-").map(Number);
+  return Array.from({ length: last - first + 1 }, (_, at) => first + at);
 }

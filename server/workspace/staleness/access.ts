@@ -95,7 +95,7 @@ export class Access {
     // As in `if not first: use(last)` before `last = item`, or a test for NameError.
     if (this.#guarded.delete(name)) reads.set(name, { ...reads.get(name)!, isOptional: true });
     bound.add(name);
-    this.#single(things);
+    if (!traits?.isIncidental) this.#single(things);
     this.#set(name, { things, token, origin, stamp: this.stamp, isSure: true, ...traits });
   }
 

@@ -107,7 +107,11 @@ export class Namespace {
   change(thing: Thing, stamp: Stamp | undefined, stored: readonly Thing[]): void {
     const { changedBy, holds } = thing;
     if (changedBy === stamp && stored.length === 0) return;
-    this.#undos.push(() => Object.assign(thing, { changedBy, holds }));
+    const changedAt = this.#changedAt;
+    this.#undos.push(() => {
+      Object.assign(thing, { changedBy, holds });
+      this.#changedAt = changedAt;
+    });
     thing.changedBy = stamp;
     this.#changedAt = Math.max(this.#changedAt, stamp?.time ?? 0);
     thing.holds = unite(holds, outermost(stored));
@@ -122,6 +126,13 @@ export class Namespace {
 
   stamp(identity: number, position?: number): Stamp {
     return { identity, time: ++this.#clock, position };
+  }
+
+  /** Whether the name's value is plainly that of the binding in another model, which is quicker to tell than versions. */
+  agrees(name: string, binding: Binding, other: Namespace): boolean {
+    const own = this.#names.get(name);
+    return own !== undefined && own.stamp.identity === binding.stamp.identity && own.token === binding.token &&
+      this.#changedAt < own.stamp.time && other.#changedAt < binding.stamp.time;
   }
 
   version(name: string): Version {

@@ -1,6 +1,6 @@
 import type { Trace } from "./access.ts";
 import { play } from "./interpreter.ts";
-import { hashText, mix, Namespace, type Version } from "./namespace.ts";
+import { hashText, mix, Namespace, reach, type Version } from "./namespace.ts";
 import { departures, differences, type ReviewedCell, uncover } from "./review.ts";
 
 /** Notebooks settle in a few rounds. One that does not is run whole. */
@@ -28,9 +28,23 @@ export function completePlan(cells: readonly ReviewedCell[], kernel: Namespace, 
         }
       }
     }
+    if (plan.size === planned.size) { for (const position of holders(lacking, traces)) plan.add(position); }
     if (plan.size === planned.size) return plan;
   }
   return new Set(cells.keys().filter((position) => !cells[position].isSkipped));
+}
+
+/** The cells through which a literal got into these values. Though fresh, they may hold an older one of its spelling. */
+function holders(lacking: readonly Version[], traces: ReadonlyMap<number, Trace>): Set<number> {
+  const positionsOf = ({ binding, sources }: Version): number[] =>
+    reach(binding?.things ?? [], true).some(({ spelledBy }) => spelledBy)
+      ? sources.map(({ position }) => position!)
+      : [];
+  const found = new Set(lacking.flatMap(positionsOf));
+  for (const position of found) {
+    for (const earlier of [...traces.get(position)!.reads.values()].flatMap(positionsOf)) found.add(earlier);
+  }
+  return found;
 }
 
 /** Plays the plan on `kernel`, adding the cells that it makes stale. Gives the values that were not there in time. */

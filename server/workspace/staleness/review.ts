@@ -5,6 +5,7 @@
 import { type Trace, UNSEEN } from "./access.ts";
 import type { Effects } from "./effects.ts";
 import { play } from "./interpreter.ts";
+import { BUILTINS } from "./library.ts";
 import { hashText, mix, Namespace, type Stamp, type Version } from "./namespace.ts";
 
 export interface PastRun {
@@ -110,7 +111,8 @@ export class Reviewer {
       if (isSkipped) wanted.rollBack(mark);
       const unbound: string[] = [];
       for (const [name, { sources, isOptional }] of trace.reads) {
-        if (sources.length === 0 && !isOptional) unbound.push(name);
+        if (sources.length > 0 || isOptional) continue;
+        if (!BUILTINS.has(name) || run?.trace.reads.get(name)?.binding) unbound.push(name);
       }
       played.push({ cell, mark, trace, changed, unbound, isForced: forced.has(position) });
     }
@@ -182,9 +184,10 @@ export function uncover(wanted: Trace, found: Trace, namespace: Namespace): void
 /** The names that do not have the values which a run from the top ends with, each with that version. */
 export function departures(wanted: Namespace, kernel: Namespace): [string, Version][] {
   const found: [string, Version][] = [];
-  wanted.names.forEach(({ isIncidental }, name) => {
-    const version = isIncidental ? undefined : wanted.version(name);
-    if (version && version.signature !== kernel.version(name).signature) found.push([name, version]);
+  wanted.names.forEach((binding, name) => {
+    if (binding.isIncidental || kernel.agrees(name, binding, wanted)) return;
+    const version = wanted.version(name);
+    if (version.signature !== kernel.version(name).signature) found.push([name, version]);
   });
   return found;
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DUMP, seeds, story } from "../../../tests/blackbox/stale_notebooks.ts";
 import { python } from "../../../tests/support/notebooks.ts";
 import { corpusNotebooks, NO_CORPUS, PROJECT } from "../../../tests/support/paths.ts";
 import { parseNotebook } from "../../notebook/parse.ts";
@@ -8,23 +9,40 @@ import { completePlan } from "./plan.ts";
 import { Reviewer } from "./review.ts";
 import { roughEffects } from "./rough.ts";
 
-const ANALYSE = `
-import json, sys, tempfile
+/** Prints what a function that the code defines gives for each item of the input. */
+const inShell = (code) => `
+import contextlib, functools, io, json, sys, tempfile
 from IPython.core.interactiveshell import InteractiveShell
 sys.dont_write_bytecode = True
 sys.path.insert(0, sys.argv[1] + "/kernel")
 from notebench_probe.effects import analyse
+${code}
 with tempfile.TemporaryDirectory() as folder:
-    InteractiveShell.instance(ipython_dir=folder).history_manager.end_session()
-    print(json.dumps([analyse(sources) for sources in json.load(open(sys.argv[2]))]))
+    shell = InteractiveShell.instance(ipython_dir=folder)
+    shell.history_manager.end_session()
+    print(json.dumps([answer(item) for item in json.load(open(sys.argv[2]))]))
 `;
+
+/** Runs sources in an empty namespace, and gives what each saw, and the values at the end. */
+const RUN = `
+@functools.cache
+def compiled(source): return compile(shell.transform_cell(source), "", "exec")
+def answer(sources):
+    for name in shell.user_ns.keys() - shell.user_ns_hidden.keys(): del shell.user_ns[name]
+    seen = []
+    for source in sources:
+        with contextlib.redirect_stdout(io.StringIO()) as printed: exec(compiled(source), shell.user_ns)
+        seen.append([line for line in printed.getvalue().splitlines() if line.startswith("seen")])
+    return [seen, shell.ev(${JSON.stringify(DUMP)})]`;
 
 const review = (cells, kernel) => new Reviewer().review(cells, kernel);
 
-async function analysed(notebooks) {
+const analysed = (notebooks) => answers("answer = analyse", notebooks);
+
+async function answers(code, items) {
   const file = Deno.makeTempFileSync();
-  Deno.writeTextFileSync(file, JSON.stringify(notebooks));
-  return JSON.parse(await python(ANALYSE, PROJECT, file).finally(() => Deno.removeSync(file)));
+  Deno.writeTextFileSync(file, JSON.stringify(items));
+  return JSON.parse(await python(inShell(code), PROJECT, file).finally(() => Deno.removeSync(file)));
 }
 
 /** The corpus has broken files too. */
@@ -156,6 +174,7 @@ const EDITS = [
   ["cols = ['a']; cut = 1", "cols = ['a']; cut = 2", "model = tools.Model(cols).fit(x[cols])", false],
   ["cols = ['a']", "cols = ['b']", "x[cols]", true],
   ["cols = []; cols.append(1)", "cols = []; cols.append(2)", "x[cols]", true],
+  ["cols = ['a']; cut = 1", "cols = ['a']; cut = 2", "for name in cols: print(x[name])", false],
   ["cols = []; cut = 1", "cols = []; cut = 2", "alias = cols", true],
   ["def f(n=1): 1\ndef g(): 1", "def f(n=1): 1\ndef g(): 2", "df = f()", false],
   ["def f(n=1): 1", "def f(n=2): 1", "df = f()", true],
@@ -197,6 +216,45 @@ Deno.test("a review sees each kind of change, and passes over what changes nothi
   assert.deepEqual(cases.filter((one, at) => stale[at] !== MAKES_STALE.includes(one)), []);
   // A reply asks the kernel only if the guess finds something.
   assert.deepEqual(sources.filter((one, at) => stale[at] && findings(one.map(roughEffects)).size === 0), []);
+});
+
+// With no server in between, this affords far more seeds than tests/blackbox/stale_property_test.ts.
+Deno.test("the plan for a generated notebook ends in the values and outputs of a run of all", async () => {
+  // 1153 has a fresh cell that holds a list which is then defined again.
+  const stories = [...seeds(400), 1153].map((seed) => ({ seed, ...story(seed) }));
+  const written = stories.flatMap((
+    { sources, rounds },
+  ) => [...sources, ...rounds.flat().map(({ source = "" }) => source)]);
+  const distinct = [...new Set(written)];
+  const effects = new Map((await analysed([distinct]))[0].map((found, at) => [distinct[at], found]));
+  const trials = stories.flatMap(({ seed, sources, rounds }) => {
+    const [{ kernel, run }, reviewer, log] = [ranFromTheTop([]), new Reviewer(), []];
+    let made = 0;
+    const cellOf = (source) => ({ id: `c${made++}`, source, effects: effects.get(source) });
+    const ran = (cell) => ({ ...cell, run: run(cell.effects), turn: log.push(cell.source) - 1 });
+    const cells = sources.map(cellOf).map(ran);
+    return rounds.map((changes) => {
+      for (const { op, at, to, source, run } of changes) {
+        if (op === "scratch") ran(cellOf(source));
+        if (op === "update") cells[at] = cellOf(source);
+        if (op === "insert") cells.splice(to, 0, cellOf(source));
+        if (op === "delete") cells.splice(at, 1);
+        if (op === "move") cells.splice(to, 0, ...cells.splice(at, 1));
+        if (op === "run" || run) cells[at ?? to] = ran(cells[at ?? to]);
+      }
+      const findings = reviewer.review(cells, kernel);
+      const plan = completePlan(cells, kernel, cells.keys().filter((at) => !cells[at].run || findings.has(at)));
+      for (const at of cells.keys()) if (plan.has(at)) cells[at] = ran(cells[at]);
+      assert.equal(reviewer.review(cells, kernel).size, 0, `Seed ${seed}`);
+      return { seed, log: [...log], cells: [...cells] };
+    });
+  });
+  const results = await answers(RUN, trials.flatMap(({ log, cells }) => [log, cells.map(({ source }) => source)]));
+  trials.forEach(({ seed, cells }, at) => {
+    const [[seen, values], fresh] = results.slice(2 * at, 2 * at + 2);
+    const kept = [cells.map(({ turn }) => seen[turn]), values];
+    assert.deepEqual({ seed, found: kept }, { seed, found: fresh });
+  });
 });
 
 Deno.test("real notebooks are fresh after a run from the top, and after the plan that follows any rerun", {

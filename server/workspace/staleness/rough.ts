@@ -11,7 +11,7 @@ const BINDING_LINE = /\b(?:as|case|class|def|del|for|global|import|type)\b|:=/;
 const ASSIGNED = /^(.*[^=!<>]|.*<<|.*>>)=(?!=)/;
 const PLAIN_ASSIGNMENT = /^(\w+) *=(?!=)/;
 const DEFINITION =
-  /^[ \t]*(?:(?:async )?(?:def|class) +([^\s(:]+)|(?:from \S+ )?import (\([^)]*|.*)|([^\s=:.[(][^=:.[(\n]*)(?::[^=\n]*)?=(?!=))/gm;
+  /^[ \t]*(?:(?:async )?(?:def|class) +([^\s(:]+)|(?:from \S+ )?import (\([^)]*|.*)|([^\s=:.[(][^=:.[(<>!\n]*)(?::[^=\n]*)?=(?!=))/gm;
 const HIDDEN_STATE = /rand|seed|sample|shuffle|choice|fit|split|score|make_|nn\./;
 
 /**
