@@ -1,4 +1,5 @@
 /** Makes the content of a kernel's message fit for a notebook. */
+import "./exact_json.ts";
 import { isJsonMime, isRecord, type Metadata, type MimeBundle, splitLines } from "./format.ts";
 import { MAX_NESTING, nestsTooDeep } from "./nesting.ts";
 
