@@ -1,9 +1,12 @@
-import { isJsonMime, isRecord, type Metadata, type MimeBundle, type Output, splitLines, stringOf } from "./format.ts";
-import { MAX_NESTING, nestsTooDeep } from "./nesting.ts";
+import { isRecord, type Output, splitLines, stringOf } from "./format.ts";
+import { countOf, richContent } from "./output_content.ts";
 import { safeCut, StreamText } from "./stream_text.ts";
 
 /** The most bytes of stream output that one cell stores. */
 export const STREAM_LIMIT = 32_000_000;
+
+/** The most outputs that one cell stores, and the most characters in those that are not streams. */
+export const OUTPUT_LIMITS = { count: 100_000, size: 256_000_000 };
 
 /** The part of a Jupyter message that outputs are made from. */
 export interface OutputMessage {
@@ -14,7 +17,7 @@ export interface OutputMessage {
 /** How far a reader has got in a cell's outputs. */
 export type OutputMark = ReadonlyMap<object, number>;
 
-type Entry = StreamText | { output: Output; displayId?: unknown };
+type Entry = StreamText | { output: Output; displayId?: unknown; size: number };
 
 /** Turns the messages of one execution into its outputs, whichever kernel sent them. */
 export class OutputCollector {
@@ -27,8 +30,13 @@ export class OutputCollector {
   /** An upper bound, which saves measuring the streams until they may be too large. */
   #streamBytes = 0;
   #cutStart?: number;
+  readonly #limits: typeof OUTPUT_LIMITS;
+  #size = 0;
+  /** Stands where whole outputs were dropped. */
+  #gap?: { readonly note: Entry; readonly count: number };
 
-  constructor(streamLimit: number = STREAM_LIMIT) {
+  constructor(streamLimit: number = STREAM_LIMIT, limits = OUTPUT_LIMITS) {
+    this.#limits = limits;
     this.#streamLimit = streamLimit - CUT_NOTE_ROOM;
   }
 
@@ -75,7 +83,7 @@ export class OutputCollector {
     if (id === undefined) return changed;
     this.#entries.forEach((entry, index) => {
       if (entry instanceof StreamText || entry.displayId !== id) return;
-      this.#entries[index] = { output: { ...entry.output, ...richContent(content) }, displayId: id };
+      this.#entries[index] = { ...entry, output: { ...entry.output, ...richContent(content) } };
       changed = true;
       this.version++;
     });
@@ -87,7 +95,8 @@ export class OutputCollector {
     this.#entries = [];
     this.#clearOnNextOutput = false;
     this.#streamBytes = 0;
-    this.#cutStart = undefined;
+    this.#cutStart = this.#gap = undefined;
+    this.#size = 0;
   }
 
   /** The outputs in the form that nbformat stores. */
@@ -115,14 +124,38 @@ export class OutputCollector {
 
   #add(output: Output, displayId?: unknown): true {
     if (this.#clearOnNextOutput) this.clear();
-    this.#entries.push({ output, displayId });
+    this.#push({ output, displayId, size: sizeOf(output) });
     return true;
+  }
+
+  #push(entry: Entry): void {
+    this.#size += sizeOfEntry(entry);
+    if (this.#entries.push(entry) > this.#limits.count || this.#size > this.#limits.size) this.#capOutputs();
+  }
+
+  /** Keeps half of the limits from the start and a quarter from the end, which leaves room until the next cut. */
+  #capOutputs(): void {
+    const fitting = (entries: readonly Entry[], share: number): number => {
+      let room = this.#limits.size * share;
+      return entries.findIndex((entry, at) => at >= this.#limits.count * share || (room -= sizeOfEntry(entry)) < 0);
+    };
+    const entries = this.#entries;
+    const gapAt = this.#gap ? entries.indexOf(this.#gap.note) : -1;
+    const from = gapAt < 0 ? fitting(entries, 1 / 2) : gapAt;
+    const to = entries.length - Math.max(1, fitting(entries.toReversed(), 1 / 4));
+    const dropped = to - from - (gapAt < 0 ? 0 : 1);
+    if (from < 0 || dropped <= 0) return;
+    const count = (this.#gap?.count ?? 0) + dropped;
+    const data = { "text/plain": [`[notebench: ${count} outputs were cut here]`] };
+    this.#gap = { note: { output: { output_type: "display_data", data, metadata: {} }, size: 0 }, count };
+    entries.splice(from, to - from, this.#gap.note);
+    this.#size = entries.reduce((sum, entry) => sum + sizeOfEntry(entry), 0);
   }
 
   #stream(name: string, text: string): true {
     if (this.#clearOnNextOutput) this.clear();
     let last = this.#entries.at(-1);
-    if (!(last instanceof StreamText) || last.name !== name) this.#entries.push(last = new StreamText(name));
+    if (!(last instanceof StreamText) || last.name !== name) this.#push(last = new StreamText(name));
     last.append(text);
     this.#streamBytes += text.length * 3;
     if (this.#streamBytes > this.#streamLimit * 4) this.#capStreams();
@@ -160,9 +193,18 @@ export class OutputCollector {
 }
 
 const CUT_NOTE_ROOM = 100;
-/** An output lies in a list, a cell, a list and the notebook. */
-const OUTPUT_DEPTH = 4;
 const encoder = new TextEncoder();
+
+/** Roughly, in characters. */
+function sizeOf(value: unknown): number {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? value.length : 8;
+  return (Array.isArray(value) ? value : Object.values(value)).reduce((sum, item) => sum + sizeOf(item), 0);
+}
+
+/** Streams have a limit of their own. */
+function sizeOfEntry(entry: Entry): number {
+  return entry instanceof StreamText ? 0 : entry.size;
+}
 
 function byteLength(text: string): number {
   return encoder.encode(text).length;
@@ -175,29 +217,4 @@ function charactersIn(text: string, bytes: number): number {
 
 export function displayIdOf(content: Record<string, unknown>): unknown {
   return isRecord(content.transient) ? content.transient.display_id ?? undefined : undefined;
-}
-
-function countOf({ execution_count: count }: Record<string, unknown>): number | null {
-  return Number.isInteger(count) && count as number >= 0 ? count as number : null;
-}
-
-/** Code can publish any bundle it likes, so this is where one is made to fit the schema. */
-function richContent(content: Record<string, unknown>): { data: MimeBundle; metadata: Metadata } {
-  // The file would not open again.
-  if (nestsTooDeep(content, OUTPUT_DEPTH)) {
-    const note =
-      `[notebench: this output was left out, because its JSON nests deeper than the limit of ${MAX_NESTING}]`;
-    return { data: { "text/plain": [note] }, metadata: {} };
-  }
-  const data: MimeBundle = {};
-  for (const [mime, value] of Object.entries(isRecord(content.data) ? content.data : {})) {
-    if (isJsonMime(mime)) data[mime] = value;
-    else if (Array.isArray(value) && value.every((line) => typeof line === "string")) data[mime] = value;
-    else {
-      const text = typeof value === "string" ? value : JSON.stringify(value);
-      data[mime] = /^text\/|^image\/svg\+xml$|^application\/javascript$/.test(mime) ? splitLines(text) : text;
-    }
-  }
-  const { metadata } = content;
-  return { data, metadata: isRecord(metadata) && !JSON.isRawJSON(metadata) ? metadata : {} };
 }

@@ -76,3 +76,17 @@ Deno.test("OutputCollector keeps both ends of streams past the limit, and counts
     { seed: 2, numRuns: 500 },
   );
 });
+
+Deno.test("OutputCollector keeps both ends of an endless series of outputs, and counts the rest", () => {
+  const stream = (at) => ({ type: "stream", content: { name: at % 2 ? "stderr" : "stdout", text: `${at}` } });
+  const display = (at) => ({ type: "display_data", content: { data: { "text/plain": `${at}`.padEnd(500) } } });
+  for (const [message, most] of [[stream, 100], [display, 21]]) {
+    const collector = new OutputCollector(undefined, { count: 100, size: 10_000 });
+    for (let at = 0; at < 1_000; at++) collector.apply(message(at));
+    const texts = collector.outputs().map(({ text, data }) => (text ?? data["text/plain"])[0].trim());
+    const gap = texts.findIndex((text) => text.includes("were cut here"));
+    const cut = Number(/\d+/.exec(texts[gap]));
+    assert.ok(texts.length <= most && gap > 0);
+    assert.deepEqual(texts.toSpliced(gap, 1).map(Number), [...Array(1_000).keys()].toSpliced(gap, cut));
+  }
+});
