@@ -8,7 +8,7 @@ import { Jupyter } from "./rig.ts";
 productTest("what a person runs on a shared kernel counts as a change, or as a run of its cell", async (box) => {
   const jupyter = await Jupyter.start();
   box.cleanUps.push(() => jupyter.stop());
-  const cells = ["x = [1]", "y = len(x)", "z = 0"].map((source) => code(source));
+  const cells = ["x = [input]", "y = len(x)", "z = 0"].map((source) => code(source));
   Deno.writeTextFileSync(join(jupyter.root, "n.ipynb"), JSON.stringify(notebook(cells)));
   using tab = await Tab.open(jupyter, "n.ipynb");
   const agent = await box.agent();
@@ -24,7 +24,7 @@ productTest("what a person runs on a shared kernel counts as a change, or as a r
 
   await tab.run("x.append(2)");
   await become("stale", "stale", "fresh");
-  await tab.run("x = [1]");
+  await tab.run("x = [input]");
   await become("fresh", "stale", "fresh");
   assert.match(await agent.call("execute_cells", { path, stale: true }), /^Ran 1 cell[^]*id=c1/);
 
