@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { delay } from "../../server/delay.ts";
 import { ifExists } from "../../server/files/stat.ts";
 import { code, notebook } from "../support/notebooks.ts";
-import { isAlive, until } from "../support/product.ts";
+import { until } from "../support/product.ts";
 import { chance, figure, filesBelow, hostPid, linuxTest, size } from "./rig.ts";
 
 const KILLS = size(6, 500);
@@ -10,15 +10,18 @@ const NOTEBOOKS = ["small.ipynb", "sub/large.ipynb", "run.ipynb"];
 const BALLAST = code("ballast", { outputs: [{ output_type: "stream", name: "stdout", text: "x".repeat(3e6) }] });
 const CHILD = "import subprocess; child = globals().get('child') or subprocess.Popen(['sleep', '600'])";
 
+/** Undefined for a process that has ended, or is another user's. */
+function workingFolderOf(pid) {
+  try {
+    return Deno.readLinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Kernels work in their notebook's folder, and so does what they start. */
 function processesIn(folder) {
-  return [...Deno.readDirSync("/proc")].filter(({ name }) => {
-    try {
-      return /^\d+$/.test(name) && Deno.readLinkSync(`/proc/${name}/cwd`).startsWith(folder);
-    } catch {
-      return false;
-    }
-  });
+  return [...Deno.readDirSync("/proc")].filter(({ name }) => Number(name) && workingFolderOf(name)?.startsWith(folder));
 }
 
 linuxTest("a host that is killed at random loses no acknowledged change, and leaves nothing behind", async (box) => {
@@ -50,7 +53,7 @@ linuxTest("a host that is killed at random loses no acknowledged change, and lea
     const workers = Object.entries(work).map(async ([kind, change]) => {
       for (let count = 0; !isKilled && (kind !== "copies" || count < 8); count++) {
         const n = ++serial;
-        const { isError, text } = await change(n);
+        const { isError, text } = await change(n).catch((cause) => assert.fail(`${kind}, round ${round}: ${cause}`));
         if (isError) return assert.ok(isKilled && text.startsWith("host_unavailable"), text);
         totals.changes++;
         if (Array.isArray(acknowledged[kind])) acknowledged[kind].push(n);
@@ -62,7 +65,7 @@ linuxTest("a host that is killed at random loses no acknowledged change, and lea
     isKilled = true;
     Deno.kill(pid, "SIGKILL");
     await Promise.all(workers);
-    await until(() => !isAlive(pid));
+    await until(() => !workingFolderOf(pid));
 
     const inserted = new Set(box.sources("small.ipynb").map(Number));
     assert.deepEqual(acknowledged.inserts.filter((n) => !inserted.has(n)), []);
@@ -83,6 +86,7 @@ linuxTest("a host that is killed at random loses no acknowledged change, and lea
       assert.equal(JSON.parse(Deno.readTextFileSync(path)).cells.length, 2);
       Deno.removeSync(path);
     }
+    if ((round + 1) % 50 === 0) figure(`${round + 1} kills so far`);
     if (acknowledged.inserts.length > 500) {
       acknowledged.inserts = [];
       box.write("small.ipynb", notebook([]));

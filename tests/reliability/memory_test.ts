@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { code, notebook } from "../support/notebooks.ts";
+import { until } from "../support/product.ts";
+import { Service } from "../support/service.ts";
+import { figure, filesBelow, FULL, hostPid, linuxTest, memoryOf, size } from "./rig.ts";
+
+const path = "n.ipynb";
+const PARTS = 6;
+
+const kernelPid = async (agent) =>
+  Number(/^\d+$/m.exec(await agent.call("run_code", { path, code: "import os; os.getpid()" })));
+const megabytesBelow = (folder) =>
+  Math.round(filesBelow(folder).reduce((sum, file) => sum + Deno.statSync(file).size, 0) / 1e6);
+
+/** Calls `step` until each of the parts is done, and gives the most memory that each process held in each part. */
+async function peaksDuring(pids, step, share) {
+  const peaks = pids.map(() => Array(PARTS).fill(0));
+  for (let part; (part = Math.floor(share() * PARTS)) < PARTS;) {
+    await step();
+    pids.forEach((pid, at) => peaks[at][part] = Math.max(peaks[at][part], memoryOf(pid)));
+  }
+  return peaks;
+}
+
+/** The collector works in waves, so halves are compared. A quick run is too short for that, and has a ceiling alone. */
+function assertLevel(name, peaks, ceiling) {
+  figure(`${name}, most in each sixth: ${peaks.join(", ")} MB`);
+  assert.ok(Math.max(...peaks) < ceiling, `${name}: ${peaks}`);
+  const [early, late] = [peaks.slice(0, PARTS / 2), peaks.slice(PARTS / 2)].map((half) => Math.max(...half));
+  if (FULL) assert.ok(late < early * 1.25 + 10, `${name}: ${peaks}`);
+}
+
+const LOOPS = {
+  "an endless print loop": "print(line, 'x' * 100)",
+  ...FULL &&
+    { "one that takes turns between stdout and stderr": "print(line, 'x', file=[sys.stdout, sys.stderr][line % 2])" },
+};
+
+for (const [name, body] of Object.entries(LOOPS)) {
+  linuxTest(`memory levels off in ${name}, with a page and an agent looking on`, (box) => printForEver(box, body));
+}
+
+async function printForEver(box, body) {
+  box.write(path, notebook([]));
+  const service = await Service.start(box);
+  const agent = await service.agent();
+  const pids = [hostPid(box), await kernelPid(agent)];
+  const next = await service.events(`notebook=${path}`);
+  const watching = next(({ cells }) => (next.seen.length = 0, cells?.some(({ source }) => source === "last")));
+  const source = `import itertools, sys\nfor line in itertools.count(): ${body}`;
+  await agent.call("edit_notebook", { path, operations: [{ op: "insert", source }], run: true, timeoutSeconds: 0 });
+  const [started, seconds] = [performance.now(), size(1.5, 60)];
+  const look = () => agent.call("wait_for_run", { path, timeoutSeconds: 0.25 });
+  const [host, kernel] = await peaksDuring(pids, look, () => (performance.now() - started) / seconds / 1000);
+  await until(async () => /^\d+ x/m.test(await agent.call("read_notebook", { path })));
+  await agent.call("interrupt_kernel", { path });
+  await agent.call("wait_for_run", { path });
+  await agent.edit(path, { op: "insert", source: "last" });
+  await watching;
+  const text = box.shown(path, 0);
+  assert.match(text.slice(0, 10), /^0 x/);
+  assert.ok(text.length < 33e6);
+  const lines = Math.max(...Array.from(text.slice(-500).matchAll(/^(\d+) x/gm), (match) => match[1]));
+  figure(`${lines} lines; ${megabytesBelow(box.root)} MB of notebook, ${megabytesBelow(box.home)} MB of history`);
+  assertLevel("Host", host, 2_000);
+  assertLevel("Kernel", kernel, 200);
+}
+
+linuxTest("memory levels off over many executions", async (box) => {
+  const [cells, total] = [size(8, 200), size(100, 100_000)];
+  box.write(path, notebook(Array.from({ length: cells }, (_, at) => code(`n${at} = ${at}\nprint(n${at})\nn${at}`))));
+  const agent = await box.agent();
+  await agent.call("read_notebook", { path });
+  const pids = [hostPid(box), await kernelPid(agent)];
+  let done = 0;
+  // Whole runs, new sources and scratch code each leave other traces.
+  const step = async () => {
+    await agent.call("execute_cells", { path, all: true });
+    for (let at = 0; at < cells / 8; at++) {
+      const operations = [{ op: "update", cellId: `c${at}`, source: `n${at} = ${done + at}\nprint(n${at})\nn${at}` }];
+      await agent.call("edit_notebook", { path, operations, run: true });
+      await agent.call("run_code", { path, code: `n${at} + ${done}` });
+    }
+    done += cells * 1.25;
+  };
+  const started = performance.now();
+  const [host, kernel] = await peaksDuring(pids, step, () => done / total);
+  assert.equal(box.cells(path)[cells / 8 - 1].execution_count, total * 0.9);
+  const seconds = Math.round((performance.now() - started) / 1000);
+  figure(`${total} executions in ${seconds} s; ${megabytesBelow(box.home)} MB of history`);
+  assertLevel("Host", host, 400);
+  assertLevel("Kernel", kernel, 200);
+});
