@@ -83,8 +83,9 @@ export class Pipe {
     if (!this.#host && method === "ping" && isRequest) return this.#answer(id, { result: {} });
     if (this.#host || isRequest) {
       try {
-        const host = await this.#connected();
+        // Before any wait, in which the host's end may be noticed and the calls in flight answered.
         if (isRequest) this.#inFlight.set(id, method);
+        const host = await this.#connected();
         await host.writer.write(line);
       } catch (error) {
         if (isRequest) this.#fail(id, method, asFailure(error));
