@@ -18,6 +18,7 @@ export interface ShownCell {
 export interface OutputText {
   readonly type: string;
   readonly text: string;
+  readonly isStderr: boolean;
   readonly figure?: Figure;
 }
 
@@ -59,7 +60,8 @@ export async function outputTexts(outputs: readonly Output[]): Promise<OutputTex
     const now = output.output_type === "stream" && output.name === "stderr" ? "stderr" : "stdout";
     const label = now === channel ? "" : now === "stderr" ? "[stderr]\n" : "[end of stderr]\n";
     channel = now;
-    texts.push({ type: stringOf(output.output_type), text: label + text + (text.endsWith("\n") ? "" : "\n"), figure });
+    const lines = label + text + (text.endsWith("\n") ? "" : "\n");
+    texts.push({ type: stringOf(output.output_type), text: lines, isStderr: now === "stderr", figure });
   }
   return texts;
 }

@@ -5,7 +5,7 @@ import type { Entry } from "../workspace/history/history.ts";
 import type { CellRecord } from "../workspace/history/record.ts";
 import { outputTexts } from "./cell_text.ts";
 import { prefixLines, showPatch } from "./diff.ts";
-import { oneLine } from "./outputs/clip.ts";
+import { countOf, oneLine } from "./outputs/clip.ts";
 import { BUDGET, clipWithNote, fairShare, fitEnds, type Reply } from "./reply.ts";
 
 const LISTED_ENTRIES = 40;
@@ -111,7 +111,10 @@ function labelOf({ index, cellId, parts }: CellView): string {
 
 export function presentEntries(reply: Reply, { entries, older }: EntryList): void {
   for (const entry of entries) {
-    const changes = [...entry.cells.map(labelOf), ...entry.moreCells > 0 ? [`${entry.moreCells} more cells`] : []];
+    const changes = [
+      ...entry.cells.map(labelOf),
+      ...entry.moreCells > 0 ? [countOf(entry.moreCells, "more cell")] : [],
+    ];
     reply.add(headingOf(entry) + (changes.length > 0 ? `: ${changes.join("; ")}` : ""));
   }
   if (older) reply.add(`[… older entries ${older.from} to ${older.to} omitted …]`);
@@ -123,5 +126,5 @@ export function presentEntries(reply: Reply, { entries, older }: EntryList): voi
 export function presentEntry(reply: Reply, entry: EntryView): void {
   reply.add(headingOf(entry));
   for (const cell of entry.cells) reply.add(`\n${labelOf(cell)}\n${cell.diff}`);
-  if (entry.moreCells > 0) reply.add(`[… ${entry.moreCells} cells from the middle omitted …]`);
+  if (entry.moreCells > 0) reply.add(`[… ${countOf(entry.moreCells, "cell")} from the middle omitted …]`);
 }

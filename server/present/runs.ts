@@ -2,6 +2,7 @@
 import type { Cell } from "../notebook/cell.ts";
 import type { Output } from "../notebook/format.ts";
 import { cellLabel, outputTexts } from "./cell_text.ts";
+import { withoutLibraryNoise } from "./library_noise.ts";
 import { countOf, oneLine } from "./outputs/clip.ts";
 import { clipWithNote, fairShare, fitEnds, type Reply, suggestCall } from "./reply.ts";
 import { presentStaleNews, type StaleCell } from "./staleness.ts";
@@ -114,7 +115,7 @@ export async function presentRun(reply: Reply, report: RunReport): Promise<void>
   for (const step of listed) {
     const texts = await outputTexts(step.outputs);
     for (const { figure } of texts) if (figure) reply.addFigure(figure, step.cellId ?? "scratch");
-    blocks.push({ step, heading: headingOf(step), text: texts.map(({ text }) => text).join("").slice(0, -1) });
+    blocks.push({ step, heading: headingOf(step), text: withoutLibraryNoise(texts).slice(0, -1) });
   }
 
   const overhead = ({ heading, text }: (typeof blocks)[number]): number =>
@@ -134,6 +135,7 @@ export async function presentRun(reply: Reply, report: RunReport): Promise<void>
     if (position === head && omitted.length > 0) reply.add(omissionNote(path, omitted));
     const howToGet = (shown: number): string => {
       if (!at) return "to see them, show a smaller part";
+      // read_notebook gives library frames and warnings whole, so it may begin a little before the cut.
       const offset = at.cell.source.length + earlier + shown;
       return `${suggestCall("read_notebook", { path, cellIds: [at.cell.id], offset })} gives them`;
     };
