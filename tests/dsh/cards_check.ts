@@ -1,6 +1,7 @@
 /** Cards in a window too narrow to have the panel beside them, so that they are all that the person sees. */
 import assert from "node:assert/strict";
-import { becomes, button, editor } from "../browser/notebook_page.ts";
+import { button, editor } from "../browser/notebook_page.ts";
+import { becomes } from "../browser/waiting.ts";
 import { code, markdown, notebook } from "../support/notebooks.ts";
 import { call, runCell } from "./rig.ts";
 import { also } from "./rig_model.ts";
@@ -49,6 +50,12 @@ pageTest("cards in a narrow window", async (dsh, page, test) => {
     await dsh.turnOf(() => say(page, call("open_notebook", { path })));
     const lines = [call("edit_notebook", { path, operations }), also(call("execute_cells", { path, cellIds: ["c1"] }))];
     await asksAbout("Run cells", lines.join("\n"), ["low = 0"]);
+  });
+
+  await test.step("a run of what is stale leaves out a cell that is up to date", async () => {
+    await say(page, call("execute_cells", { path, cellIds: ["c1"] }));
+    await dsh.turnOf(() => button(page, "Allow once").click());
+    await asksAbout("Run cells", call("execute_cells", { path, stale: true }), [SOURCES[1]]);
   });
 
   await test.step("a Vega chart is drawn in its card", async () => {

@@ -18,6 +18,10 @@ harnessTest("settings, unloading and DSH's end", async (dsh, test) => {
   let later: string;
 
   await test.step("a new Python is for new kernels, and those that run are kept", async () => {
+    await dsh.rpc("settings.update", { ns: "notebench", patch: { python: "no-such-python" } });
+    const refusals = await dsh.turn(conversation, create("later.ipynb"), scratch("later.ipynb", PID));
+    assert.match(refusals[1], /Correct the Python in notebench's settings card/);
+    assert.doesNotMatch(refusals.join(), /--python/);
     const python = venvProgram(venvFolder("ipython"), "python");
     await dsh.rpc("settings.update", { ns: "notebench", patch: { python } });
     const results = await dsh.turn(conversation, create("later.ipynb"), scratch("later.ipynb", PID));

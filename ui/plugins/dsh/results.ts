@@ -57,10 +57,14 @@ async function attach(ctx: Context, { agent }: Execution, images: Image[]): Prom
   }
 }
 
+/** As advice, and not in a command of uv's. */
+const PYTHON_FLAG = /(?<=\b(?:with|or|Correct) )--python(?: or NOTEBENCH_PYTHON)?/g;
+
 /** In DSH, the plugin gives these flags and the user cannot. */
 function withHarnessAdvice(error: string): string {
   return error.replace("drop --read-only", "change DSH's permission mode")
-    .replace("change --root", "ask the user for a conversation in a workspace that holds it");
+    .replace("change --root", "ask the user for a conversation in a workspace that holds it")
+    .replace(PYTHON_FLAG, "the Python in notebench's settings card (Settings, Plugins)");
 }
 
 const NO_VALUES = /^This connection is read-only, so values are left out\.$/m;

@@ -13,7 +13,9 @@ export interface Reference {
 }
 
 export interface ComposerInput {
-  readonly state: Store<{ draft: string; draftRev: number; occurrences?: readonly (Reference & { length: number })[] }>;
+  readonly state: Store<
+    { draft: string; draftRev: number; occurrences?: readonly (Reference & { offset: number; length: number })[] }
+  >;
   insertReference(reference: Reference, span: { start: number; end: number; draftRev: number }): boolean;
   setDraft(text: string): void;
   notify?(level: "error", text: string): void;

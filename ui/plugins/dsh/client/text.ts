@@ -45,7 +45,10 @@ export const pluginText = defineText({
   figure: ["Figure", "图表"],
   figureGone: ["This figure's file is no longer kept.", "此图表的文件已不再保留。"],
   nowStale: ["Now stale:", "现已过期："],
-  onlyNeeded: ["Of these cells, those that are out of date will run.", "将运行以下单元格中已过期的部分。"],
+  onlyNeeded: [
+    "It runs what is out of date when it starts. Any cells below would run now.",
+    "将运行开始时已过期的单元格。下面列出的是此刻会运行的。",
+  ],
   preview: ["Preview only", "仅预览"],
 
   about: ["Jupyter notebooks that you and the agent share.", "你与智能体共用的 Jupyter 笔记本。"],

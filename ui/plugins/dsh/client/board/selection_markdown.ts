@@ -1,18 +1,33 @@
 /// <reference lib="dom" />
 /** Turns selected text back into Markdown, so that a note keeps its lists, tables, code and formulas. */
+import { fenced } from "../../../../../server/present/outputs/fence.ts";
 import { markdownOf } from "../routes.ts";
 
 /** A copy of a part of these has lost what it was a part of. */
 const CONTAINERS = "table, thead, tbody, tr, ul, ol";
-/** Stands for a formula while the text around it is escaped. */
-const FORMULA = /\uE000(\d+)\uE000/g;
+/** Stands for a formula or a code block while the text around it is escaped. */
+const STAND_IN = /\uE000(\d+)\uE000/g;
 
 export interface SelectionCopy {
   readonly html: string;
-  readonly formulas: readonly string[];
+  readonly verbatim: readonly string[];
 }
 
 export const elementOf = (node: Node): Element | null => node instanceof Element ? node : node.parentElement;
+
+/** The lists that the selection starts in have lost their earlier items, and must not count from the top again. */
+function keepNumbers(copy: Element, { startContainer }: Range): void {
+  const lists: HTMLOListElement[] = [];
+  for (let node = copy.firstChild; node; node = node.firstChild) {
+    if (node.nodeName === "OL") lists.unshift(node as HTMLOListElement);
+  }
+  let item = elementOf(startContainer)!.closest("ol > li");
+  for (const list of lists) {
+    if (!item) return;
+    list.start += [...item.parentElement!.children].indexOf(item);
+    item = item.parentElement!.closest("ol > li");
+  }
+}
 
 /** It has to be taken at once, since DSH may draw the message anew. */
 export function copyOf(range: Range, text: string): SelectionCopy {
@@ -30,15 +45,24 @@ export function copyOf(range: Range, text: string): SelectionCopy {
       content = wrapper;
     }
     holder.append(content);
+    keepNumbers(holder, range);
   }
-  const formulas = [...holder.querySelectorAll(".katex:has(annotation)")].map((formula, at) => {
+  const verbatim: string[] = [];
+  const standIn = (markdown: string): string => `\uE000${verbatim.push(markdown) - 1}\uE000`;
+  for (const formula of holder.querySelectorAll(".katex:has(annotation)")) {
     const fence = formula.closest(".katex-display") ? "$$" : "$";
-    formula.replaceWith(`\uE000${at}\uE000`);
-    return fence + formula.querySelector("annotation")!.textContent + fence;
-  });
-  return { html: holder.innerHTML, formulas };
+    formula.replaceWith(standIn(fence + formula.querySelector("annotation")!.textContent + fence));
+  }
+  // DSH shows a block's language above it, as text.
+  for (const block of holder.querySelectorAll(".md-code-block:has(pre)")) {
+    const language = block.querySelector("[class*=infostring]")?.textContent ?? "";
+    const code = block.querySelector("pre")!.textContent;
+    block.replaceChildren(holder.ownerDocument.createElement("p"));
+    block.firstChild!.textContent = standIn(fenced(code, language));
+  }
+  return { html: holder.innerHTML, verbatim };
 }
 
-export async function asMarkdown({ html, formulas }: SelectionCopy): Promise<string> {
-  return (await markdownOf(html)).replace(FORMULA, (mark, at) => formulas[at] ?? mark);
+export async function asMarkdown({ html, verbatim }: SelectionCopy): Promise<string> {
+  return (await markdownOf(html)).replace(STAND_IN, (mark, at) => verbatim[at] ?? mark);
 }

@@ -9,7 +9,7 @@ import { fileUrlOf } from "../routes.ts";
 import { toolTitles } from "../text.ts";
 import { CallCard, textsAmong } from "./call_card.ts";
 import { editsOf, namedBy, type NamedCell, readNamed } from "./named_cells.ts";
-import { type CardCell, cellsOf, outcomeOf, partsOf, staleIn, verdictOf } from "./reply.ts";
+import { type CardCell, cellsOf, errorOf, outcomeOf, partsOf, staleIn, verdictOf } from "./reply.ts";
 import { CHART_SUMMARY, findRest, type Found, type Place } from "./sources.ts";
 
 const FIRST_SHOWN = 4;
@@ -122,7 +122,8 @@ export class ToolCard extends CallCard {
     const signed = (sign: string, value: unknown): string[] =>
       textsAmong(value).flatMap((lines) => lines.split("\n")).map((line) => sign + line);
     const replacements = editsOf(this.args).filter(({ op }) => op === "replace")
-      .map(({ oldText, newText }) => diff([...signed("-", oldText), ...signed("+", newText)]));
+      .map(({ oldText, newText }) => [...signed("-", oldText), ...signed("+", newText)])
+      .filter((lines) => lines.length > 0).map(diff);
     const own = [...replacements, ...this.#written.map((source) => code(source))];
     const caveat = this.args.stale ? html`<section class="stale muted">${text.onlyNeeded}</section>` : nothing;
     return [caveat, this.#ends(this.namedCells, named), own.map((part) => html`<section>${part}</section>`)];
@@ -144,6 +145,7 @@ export class ToolCard extends CallCard {
     const isDrawn = (line: string) =>
       (figures[0] && FIGURE_CAPTION.test(line)) || (outputs && CHART_SUMMARY.test(line));
     const parts = partsOf(output.filter((line) => !isDrawn(line)));
+    const error = errorOf(cell);
     const canOpen = id && !marks.includes("deleted") && !this.args.dryRun;
     return html`
       <section>
@@ -152,6 +154,7 @@ export class ToolCard extends CallCard {
           ${marks.map((mark) => this.mark(mark))} ${canOpen ? this.#opener(text.openCell(index! + 1), id) : nothing}
         </div>
         ${cell.diff.length > 0 ? diff(cell.diff) : code(source ?? cell.source.join("\n"))}
+        ${error ? html`<pre class="danger">${error}</pre>` : nothing}
         ${parts.map((part) => "rows" in part ? table(part.rows) : html`<pre tabindex="0">${part.text}</pre>`)}
         ${figures.map((path) => this.#figure(path))}
         ${outputs && html`<nb-charts .outputs=${outputs} .theme=${page.theme} .language=${page.language}></nb-charts>`}

@@ -25,6 +25,7 @@ const DIFF_LINE = /^(?:[-+ ]|@@ |\[… )/;
 /** What follows the last cell's output. */
 const AFTERWORD =
   /^(?:Figure from \S+(?:$|:| \()|(?:Queued|Not run): cell |\d+ cells? ran with no output\.$|\d+ figures? not attached;|Next: read_notebook |Now stale: cell \[|No cell above defines these names, )/;
+const LINES_IN_SIGHT = 12;
 const CHANGES = ["inserted", "deleted", "edited", "moved"] as const;
 const RUN_MARKS: Record<string, Mark> = {
   ok: "ran",
@@ -46,18 +47,36 @@ const VERDICTS: [RegExp, Mark][] = [
 ];
 const WITHOUT_CELLS = ["open_notebook", "list_notebooks", "kernel_status", "inspect_variables", "verify_notebook"];
 
+/** What comes before any cell's output, which could say anything. */
+function headlineOf(reply: string): string {
+  const lines = reply.split("\n");
+  const end = lines.findIndex((line) =>
+    SCRATCH_HEADING.test(line) || RUN_STATE.test(CELL_HEADING.exec(line)?.[4] ?? "")
+  );
+  return end < 0 ? reply : lines.slice(0, end).join("\n");
+}
+
+/** The exception at the end of a long traceback, where it would be out of sight. */
+export function errorOf({ marks, output }: CardCell): string | undefined {
+  const isBuried = marks.includes("failed") && output.length > LINES_IN_SIGHT;
+  const start = isBuried ? output.findLastIndex((line) => /^(?:File|Cell) /.test(line)) : -1;
+  return start < 0 ? undefined : output.slice(start).find((line) => /^[A-Za-z_][\w.]*(?::|$)/.test(line));
+}
+
 /** Anything about a run other than that it went well. */
 export function outcomeOf(reply: string): Mark | undefined {
-  return OUTCOMES.find(([pattern]) => pattern.test(reply))?.[1];
+  const headline = headlineOf(reply);
+  return OUTCOMES.find(([pattern]) => pattern.test(headline))?.[1];
 }
 
 export function verdictOf(reply: string): Mark | undefined {
-  return VERDICTS.find(([pattern]) => pattern.test(reply))?.[1];
+  const [headline] = reply.split(/^\[\d+\] /m, 1);
+  return VERDICTS.find(([pattern]) => pattern.test(headline))?.[1];
 }
 
 /** The cells that the call made stale. */
 export function staleIn(reply: string): { index: number; id: string }[] {
-  const line = /^Now stale: .*/m.exec(reply)?.[0] ?? "";
+  const line = /^Now stale: .*/m.exec(headlineOf(reply))?.[0] ?? "";
   return [...line.matchAll(/cell \[(\d+)\] id=(\S+)/g)].map(([, index, id]) => ({ index: Number(index), id }));
 }
 

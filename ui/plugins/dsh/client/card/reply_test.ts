@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cellsOf, outcomeOf, partsOf } from "./reply.ts";
+import { cellsOf, errorOf, outcomeOf, partsOf } from "./reply.ts";
 
 Deno.test("cellsOf joins a cell's diff to its run, and leaves out the words between and after", () => {
   const reply = [
@@ -18,6 +18,17 @@ Deno.test("cellsOf joins a cell's diff to its run, and leaves out the words betw
   assert.deepEqual([gone.marks, edited.marks, rest], [["deleted"], ["edited", "failed"], []]);
   assert.deepEqual([edited.diff, edited.output, edited.count], [["@@ line 1 @@", "-1", "+1 / 0"], ["- not a diff"], 7]);
   assert.equal(outcomeOf(reply), "failed");
+});
+
+Deno.test("outcomeOf is not misled by what a cell prints", () => {
+  const reply = "Ran 1 cell.\n[0] code id=a rev=aa count=1 (ok)\nInterrupted. Retrying.\nStill running: 4 jobs";
+  assert.equal(outcomeOf(reply), undefined);
+});
+
+Deno.test("errorOf gives the exception under a library's frames", () => {
+  const frames = "File /lib/a.py:1, in f()\n--> 1 g()\n".repeat(7);
+  const [cell] = cellsOf("execute_cells", `[0] code id=a rev=aa (error)\nNote: start\n${frames}\nKeyError: 'x'`);
+  assert.equal(errorOf(cell), "KeyError: 'x'");
 });
 
 Deno.test("cellsOf parts a read cell's source from its output", () => {
