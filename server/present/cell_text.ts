@@ -18,7 +18,7 @@ export interface ShownCell {
 export interface OutputText {
   readonly type: string;
   readonly text: string;
-  readonly isStderr: boolean;
+  readonly isStderr?: boolean;
   readonly figure?: Figure;
 }
 
