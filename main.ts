@@ -1,5 +1,4 @@
 import { parseArgs, type ParseArgsOptionsConfig } from "node:util";
-import help from "./server/cli/help.txt" with { type: "text" };
 import { grantFrom, usage } from "./server/cli/options.ts";
 import { asFailure } from "./server/failure.ts";
 import { VERSION } from "./server/version.ts";
@@ -38,7 +37,7 @@ function parse<const Options extends ParseArgsOptionsConfig>(args: string[], opt
 async function main(all: string[]): Promise<number> {
   const [command, ...args] = all;
   if (all.some((arg) => arg === "--help" || arg === "-h")) {
-    console.log(help.trimEnd());
+    console.log((await import("./server/cli/help.ts")).helpFor(command));
     return 0;
   }
   switch (command) {
@@ -90,6 +89,10 @@ async function main(all: string[]): Promise<number> {
     case "doctor":
       return await (await import("./server/cli/doctor.ts")).doctor(grantFrom(parse(args, {}).values));
     default: {
+      // A mistyped command would otherwise pass for a path, and its arguments be blamed.
+      if (args.length > 0 && /^[a-z]+$/.test(command) && !(await import("./server/files/stat.ts")).exists(command)) {
+        throw usage(`There is no command, folder or notebook ${JSON.stringify(command)}.`);
+      }
       const { values, positionals } = parse(all, SERVE, "path");
       return await (await import("./server/cli/serve.ts")).openCommand(positionals[0], values);
     }

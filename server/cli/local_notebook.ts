@@ -1,4 +1,6 @@
 import { dirname, resolve } from "node:path";
+import { Failure } from "../failure.ts";
+import { exists } from "../files/stat.ts";
 import { Client } from "../workspace/client.ts";
 import { canonicalPath, Root } from "../workspace/root.ts";
 import { chosenRoot, grantFrom, type SharedOptions, usage } from "./options.ts";
@@ -26,9 +28,12 @@ export function locateNotebook(given: string, options: SharedOptions, command: s
   const path = canonicalPath(resolve(given));
   const isConfined = chosenRoot(options) !== undefined;
   const client = new Client(grantFrom(options, isConfined ? undefined : defaultRootFor(path)), `notebench ${command}`);
+  const key = client.root.resolveNotebook(resolve(given));
+  // The usual message names tools, which a person at a terminal does not have.
+  if (!exists(key)) throw new Failure("not_found", `There is no notebook ${key}. Check the path.`);
   return {
     client,
-    path: client.root.resolveNotebook(resolve(given)),
+    path: key,
     resolve: (other) => isConfined ? client.root.resolve(resolve(other)) : canonicalPath(resolve(other)),
   };
 }

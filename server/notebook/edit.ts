@@ -8,6 +8,9 @@ import { encode, OPEN_OBJECT } from "./json_spans.ts";
 import { type MemberValue, type MemberWriter, setMembers } from "./json_splice.ts";
 import type { CellFields, Notebook } from "./notebook.ts";
 
+/** Quoting a cell up to this length costs less than the call that would read it. */
+const QUOTED_SOURCE_LIMIT = 2_000;
+
 /** At most one is given. `index` is where the cell ends up, counted from 0. */
 export interface Position {
   readonly after?: string;
@@ -116,10 +119,10 @@ function replaceOnce({ id, source }: Cell, oldText: string, newText: string): st
   }
   const at = source.indexOf(oldText);
   if (at < 0) {
-    throw new Failure(
-      "no_match",
-      `Cell ${id} does not hold oldText. Copy it exactly from read_notebook, or use update.`,
-    );
+    const next = source.length > QUOTED_SOURCE_LIMIT
+      ? "Copy it exactly from read_notebook, or use update."
+      : `Copy it exactly from its text, as any earlier operations in this call would leave it:\n${source}`;
+    throw new Failure("no_match", `Cell ${id} does not hold oldText. ${next}`);
   }
   const lines: number[] = [];
   for (let match = at; match >= 0 && lines.length < 10; match = source.indexOf(oldText, match + 1)) {

@@ -48,6 +48,18 @@ export function withFullPaths(operation: Operation, given: Arguments, call: Call
   return needsNotebook(operation) && !args.path ? { ...args, path: activePath(operation, call) } : args;
 }
 
+/** Gives the new name in place of the advice to create a notebook, if the one that a call missed has been renamed. */
+export async function withNewName(failure: Failure, path: string, { client, workspace }: Call): Promise<Failure> {
+  const { files } = client.sourceOf(path);
+  const key = client.resolveNotebook(path);
+  const now = workspace.renamedTo(key);
+  if (!files || now === undefined || !client.reaches(now) || await files.stat(key) || !await files.stat(now)) {
+    return failure;
+  }
+  const [from, to] = [key, now].map((one) => JSON.stringify(client.show(one)));
+  return new Failure("not_found", `${from} has been renamed to ${to}. Send the call again with that path.`);
+}
+
 /** Tells a model, whatever it asked, that the notebook it named differs from its file. */
 export function noteUnsaved(operation: Operation, { path }: Arguments, { client, workspace }: Call): void {
   if (!needsNotebook(operation)) return;

@@ -5,7 +5,7 @@ import { isRecord } from "../notebook/format.ts";
 import { type ModelReply, Reply } from "../present/reply.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
 import { followServers } from "../workspace/nearby_servers.ts";
-import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths } from "./addressing.ts";
+import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths, withNewName } from "./addressing.ts";
 import { parseArguments, withoutNulls } from "./arguments.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { BOARD_OPERATIONS } from "./board/mod.ts";
@@ -101,7 +101,13 @@ async function perform(
   // With no server there is nothing to wait for, and calls on one notebook keep their order without a turn.
   const following = needsNotebook(operation) && followServers(notebookAt(call, input.path as string), call.client);
   if (following) await following;
-  const data = await operation.run(input, call);
+  let data: unknown;
+  try {
+    data = await operation.run(input, call);
+  } catch (error) {
+    const isMissing = error instanceof Failure && error.code === "not_found" && needsNotebook(operation);
+    throw isMissing ? await withNewName(error, input.path as string, call) : error;
+  }
   noteAddressed(operation, input, call.client);
   return { input, data };
 }

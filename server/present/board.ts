@@ -19,7 +19,7 @@ const PIN_STATES = {
 
 const quoted = (title: string, limit = 100): string => JSON.stringify(oneLine(title, limit));
 const canvasLine = ({ canvas, canvasVersion }: Partial<Board.CanvasChanged>): string =>
-  `canvas ${JSON.stringify(canvas)}, canvasVersion=${canvasVersion}`;
+  `canvas ${JSON.stringify(canvas)}, canvasVersion=${canvasVersion?.slice(0, SHORT_VERSION)}`;
 const entryLine = ({ entry }: Board.Changed): string =>
   entry === undefined ? "Nothing had to change." : `History entry ${entry}; noteboard_restore undoes it.`;
 
@@ -37,8 +37,7 @@ function factsOf({ color, tags, box, unplaced }: Board.FoundNote): string {
 }
 
 export function presentAdded(data: Board.CanvasChanged & Board.NoteChanged, reply: Reply): void {
-  const { id, version, title, path } = data.note;
-  reply.add(`Added note id=${id} version=${version} ${quoted(title)}, in ${path}.`);
+  reply.add(`Added note ${briefly(data.note)}, in ${data.note.path}.`);
   reply.add(`It is on ${canvasLine(data)}. ${entryLine(data)}`);
 }
 
@@ -72,11 +71,11 @@ function inList(note: Board.FoundNote): Shown {
 
 /** `start` and `room` choose the part of the body. */
 function inFull(note: Board.FoundNote, start: number, room: number, reply: Reply): Shown {
-  const { id, version, title, path, created, source, derivedFrom, pin = "current" } = note;
+  const { id, path, created, source, derivedFrom, pin = "current" } = note;
   const fullSource = JSON.stringify(source) ?? "";
   const sourceText = clipWithNote(fullSource, room / 4, () => "the file has it");
   const head = [
-    `id=${id} version=${version} ${quoted(title, 500)}`,
+    briefly(note, 500),
     `${factsOf(note)} created=${oneLine(created, 40)} file=${path}`,
     ...source ? [`source=${sourceText}${PIN_STATES[pin]}`] : [],
     ...derivedFrom.length > 0 ? [`derivedFrom=${oneLine(JSON.stringify(derivedFrom), 3_000)}`] : [],

@@ -24,6 +24,8 @@ export class Workspace {
   readonly editors = new Set<Editor>();
   readonly connections = new Connections();
   readonly #open = new Map<string, LiveNotebook>();
+  /** By the keys that they once had. */
+  readonly #renamed = new Map<string, LiveNotebook>();
   readonly #onActivity?: () => void;
 
   /** `onActivity` hears whenever a client comes or goes, or a kernel or run changes state. */
@@ -63,6 +65,11 @@ export class Workspace {
     return this.#open.get(path);
   }
 
+  /** The present key of the notebook that was last renamed away from this one. */
+  renamedTo(key: string): string | undefined {
+    return this.#renamed.get(key)?.path;
+  }
+
   /** Reads nothing yet, so that calls on one notebook take their turns in the order they came. */
   open(source: Source, path: string): LiveNotebook {
     const key = source.resolveNotebook(path);
@@ -76,6 +83,7 @@ export class Workspace {
   rename(notebook: LiveNotebook, path: string): void {
     this.#open.get(path)?.stopKernel("was shut down when another notebook took its notebook's name");
     this.#open.delete(notebook.path);
+    this.#renamed.set(notebook.path, notebook).delete(path);
     this.#open.set(path, notebook);
     notebook.continueAt(path);
   }

@@ -85,7 +85,7 @@ boardTest("notes are created, found, changed and restored", async ({ box, agent 
   });
   assert.deepEqual(filesIn(box), before);
   const updated = await agent.call("noteboard_update", { notes: both, color: "gray", addTags: ["seen"] });
-  assert.ok(updated.endsWith(`"Main", canvasVersion=${sha256(box.text(MAIN))}.`), updated);
+  assert.ok(updated.endsWith(`"Main", canvasVersion=${sha256(box.text(MAIN)).slice(0, 12)}.`), updated);
   const recoloured = entryOf(updated);
   for (const path of [MAIN, second]) assert.equal("color" in nodeOf(box, wages, path), false);
   await agent.refused("revision_conflict", "noteboard_update", { notes: both, color: "blue" });

@@ -93,7 +93,7 @@ function ownChoice(request: PythonRequest): Choice | undefined {
 
 function givenPython(python: string, request: PythonRequest): Choice {
   const executable = namedInterpreter(python, request);
-  if (executable) return choiceOf(executable, request, "--python names it");
+  if (executable) return choiceOf(executable, request, "--python or NOTEBENCH_PYTHON names it");
   throw new Failure(
     "kernel_unavailable",
     `Cannot use the Python "${python}": there is no such program. Correct --python or NOTEBENCH_PYTHON, or leave it out.`,

@@ -1,6 +1,7 @@
 /** The tools that find, make and change notes. */
 import * as z from "zod";
 import type { CanvasChanged, NoteChanged, NotesCreated, NotesUpdated, QueryResult } from "../../board/types.ts";
+import { notebookAt } from "../operation.ts";
 import * as board from "./shared.ts";
 
 const { actions, canvas, color, defineBoardOperation, noteFields, presenters, strings, text } = board;
@@ -19,7 +20,16 @@ export const canvasAddNote = defineBoardOperation({
     output: z.number().min(0).optional(),
   }),
   run: async (input, call): Promise<CanvasChanged & NoteChanged> => (await actions()).addNote(input, call),
-  present: async (data, reply) => (await presenters()).presentAdded(data, reply),
+  async present(data, reply, { notebook, cellId }, call) {
+    (await presenters()).presentAdded(data, reply);
+    if (!notebook || !cellId) return;
+    const live = notebookAt(call, notebook);
+    await live.freshness.settle();
+    const cell = live.document.known?.cells.find(({ id }) => id === cellId);
+    const state = cell && live.cellStatuses()(cell)?.state;
+    if (state !== "stale" && state !== "edited since it ran") return;
+    reply.add(`The pinned outputs are out of date (${state}). Undo this, run the stale cells, and pin it again.`);
+  },
 });
 
 export const noteboardQuery = defineBoardOperation({

@@ -4,6 +4,7 @@ import type { Cell } from "../../notebook/cell.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { displayIdOf, OutputCollector } from "../../notebook/output_collector.ts";
 import { outputTexts } from "../../present/cell_text.ts";
+import { withoutLibraryNoise } from "../../present/library_noise.ts";
 import { oneLine } from "../../present/outputs/clip.ts";
 import { clipWithNote } from "../../present/reply.ts";
 import type { Client } from "../client.ts";
@@ -163,7 +164,7 @@ function codeCells({ cells }: Notebook): Cell[] {
 
 async function failed(cell: Cell, collector: OutputCollector, error: string): Promise<Finding> {
   const errors = collector.outputs().filter((output) => output.output_type === "error");
-  const traceback = (await outputTexts(errors)).map(({ text }) => text).join("").trimEnd();
+  const traceback = withoutLibraryNoise(await outputTexts(errors)).trimEnd();
   const wasStored = cell.outputs.some((output) => output.output_type === "error" && output.ename === errors[0]?.ename);
   return {
     verdict: "fails",
