@@ -8,8 +8,9 @@ export function isHeard(inode: number | null): boolean | undefined {
   const watch = new RegExp(`^inotify wd:\\w+ ino:${inode?.toString(16)} `, "m");
   const lists = (descriptor: string): boolean =>
     watch.test(ifExists(() => Deno.readTextFileSync(`/proc/self/fdinfo/${descriptor}`)) ?? "");
-  // Deno keeps one descriptor for all watches.
-  inotifyDescriptor ??= ifExists(() => Array.from(Deno.readDirSync("/proc/self/fdinfo"), ({ name }) => name))
-    ?.find(lists);
-  return inotifyDescriptor === undefined ? undefined : lists(inotifyDescriptor);
+  if (inotifyDescriptor !== undefined && lists(inotifyDescriptor)) return true;
+  const found = ifExists(() => Array.from(Deno.readDirSync("/proc/self/fdinfo"), ({ name }) => name))?.find(lists);
+  inotifyDescriptor = found ?? inotifyDescriptor;
+  // A system that has never listed a watch may not list any.
+  return inotifyDescriptor === undefined ? undefined : found !== undefined;
 }
