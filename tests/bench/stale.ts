@@ -1,5 +1,5 @@
 /**
- * Times what tracking stale cells costs: `deno task bench --only stale`. Tools are called in this process, so that
+ * Times what tracking stale cells costs: `deno run -A tests/bench/stale.ts`. Tools are called in this process, so that
  * tracking can be left out, and no transport pads the figures that it is compared with.
  */
 import { join } from "node:path";
