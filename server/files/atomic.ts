@@ -5,7 +5,7 @@ import { Failure } from "../failure.ts";
 import { digest } from "../notebook/digest.ts";
 import { type Chunks, writeChunks } from "./blocks.ts";
 import { enter, settleAbandoned } from "./ledger.ts";
-import { exists, hasSignature, ifExists, removeIfExists, signature } from "./stat.ts";
+import { exists, hasSignature, ifExists, removeIfExists } from "./stat.ts";
 
 const LOCK_PATIENCE_MS = 20_000;
 const CLOSE_DELAY_MS = 2;
@@ -84,9 +84,9 @@ export function temporaryFor(path: string): string {
 
 /** Removes the temporary files, and the empty ones that claim a path, of processes that were killed as they wrote. */
 export function clearUpAfterKills(): Promise<void> {
-  return settleAbandoned(async ({ path, claim }) => {
+  return settleAbandoned(async ({ path, isClaimed }) => {
     const temporary = temporaryFor(path);
-    const isOnlyClaimed = (): boolean => !!claim && claim === ifExists(() => signature(Deno.statSync(path)));
+    const isOnlyClaimed = (): boolean => isClaimed === true && isEmpty(path);
     if (!exists(temporary) && !isOnlyClaimed()) return;
     if (!exists(path)) return removeIfExists(temporary);
     // A process that is alive may be using the same name.
@@ -147,20 +147,25 @@ export async function syncFolder(path: string): Promise<void> {
  */
 export async function claimPath(path: string, fill: () => Promise<unknown>, mode = 0o666): Promise<boolean> {
   Deno.mkdirSync(dirname(path), { recursive: true });
+  if (exists(path)) return false;
+  let isOurs = false;
+  enter({ path, isClaimed: true });
   try {
     Deno.openSync(path, { write: true, createNew: true, mode }).close();
-  } catch (error) {
-    if (error instanceof Deno.errors.AlreadyExists) return false;
-    throw error;
-  }
-  try {
-    enter({ path, claim: signature(Deno.statSync(path)) });
+    isOurs = true;
     await fill();
+    return true;
   } catch (error) {
-    if (exists(path) && Deno.statSync(path).size === 0) Deno.removeSync(path);
+    if (!isOurs && error instanceof Deno.errors.AlreadyExists) return false;
+    if (isOurs && isEmpty(path)) Deno.removeSync(path);
     throw error;
+  } finally {
+    enter({ path, isClaimed: false });
   }
-  return true;
+}
+
+function isEmpty(path: string): boolean {
+  return ifExists(() => Deno.lstatSync(path))?.size === 0;
 }
 
 /** Writes a new file. Gives false, having written nothing, if the path is taken. */

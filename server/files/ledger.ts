@@ -9,8 +9,8 @@ import { ifExists, removeIfExists } from "./stat.ts";
 
 export interface Entry {
   readonly path: string;
-  /** The signature of the empty file with which the path was claimed. */
-  readonly claim?: string;
+  /** True from before an empty file takes the path, and false once that is over. A path's last entry counts. */
+  readonly isClaimed?: boolean;
 }
 
 const listed = new Set<string>();
@@ -26,9 +26,9 @@ function openLedger(): Deno.FsFile {
   return file;
 }
 
-/** Costs one small write for each file, not each save, and never waits for the disk. */
+/** Costs a small write for each file, not each save, and never waits for the disk. */
 export function enter(entry: Entry): void {
-  if (listed.has(entry.path) && !entry.claim) return;
+  if (listed.has(entry.path) && entry.isClaimed === undefined) return;
   try {
     (ledger ??= openLedger()).writeSync(encode(`${JSON.stringify(entry)}\n`));
     listed.add(entry.path);
@@ -46,7 +46,8 @@ export async function settleAbandoned(settle: (entry: Entry) => Promise<void>): 
     const isAbandoned = file.tryLockSync(true);
     file.close();
     if (!isAbandoned) return;
-    await Promise.all(Deno.readTextFileSync(path).split("\n").flatMap(parseEntry).map(settle));
+    const entries = Deno.readTextFileSync(path).split("\n").flatMap(parseEntry);
+    await Promise.all(Array.from(new Map(entries.map((entry) => [entry.path, entry])).values(), settle));
     removeIfExists(path);
   }));
 }

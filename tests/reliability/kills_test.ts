@@ -78,7 +78,7 @@ linuxTest("a host that is killed at random loses no acknowledged change, and lea
 
     // A call that reads and saves nothing starts the next host.
     await agent.call("list_servers");
-    await until(() => ifExists(leftovers)?.length === 0, "the temporary files to go");
+    await until(() => ifExists(leftovers)?.length === 0).catch(() => assert.fail(`Left: ${leftovers()}`));
     await until(() => processesIn(box.root).length === 0, "the kernels to end");
     const copies = ifExists(() => filesBelow(box.path("copies"))) ?? [];
     for (const n of acknowledged.copies.splice(0)) assert.ok(copies.includes(box.path(`copies/${n}.ipynb`)));
