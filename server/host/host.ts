@@ -53,8 +53,10 @@ export class Host {
       : ["SIGINT", "SIGTERM", "SIGHUP"];
     for (const signal of signals) Deno.addSignalListener(signal, () => this.#end());
     setInterval(() => this.#chores(), CHORE_INTERVAL_MS);
-    setTimeout(() => sweepHistory(), CHORE_INTERVAL_MS);
-    setInterval(() => sweepHistory(), SWEEP_INTERVAL_MS);
+    // The last host may not have let go of its files at first, and a command can be killed at any time.
+    const sweep = (): Promise<unknown> => Promise.all([sweepHistory(), clearUpAfterKills()]);
+    setTimeout(sweep, CHORE_INTERVAL_MS);
+    setInterval(sweep, SWEEP_INTERVAL_MS);
     setTimeout(() => {
       this.#awaitsFirstClient = false;
       this.#reconsider();
