@@ -3,6 +3,8 @@ import { recall, remember } from "./storage.ts";
 
 /** The time left to a page that is reloading to take its own drafts back, before another page does. */
 const RELOAD_MS = 2_000;
+/** All that a browser keeps for an origin. Trying more would only slow each key. */
+const MOST_CHARACTERS = 5 * 2 ** 20;
 
 /**
  * Keeps one page's drafts of one document in the browser. Each page has a key of its own, and holds a lock of that name
@@ -38,8 +40,8 @@ export class DraftStore<Draft extends { readonly text: string }> {
   write(drafts: readonly Draft[]): void {
     if (this.#isEmpty && drafts.length === 0) return;
     this.#isEmpty = drafts.length === 0;
-    remember(this.#key, this.#isEmpty ? undefined : drafts);
-    this.isSafe = this.#isEmpty || JSON.stringify(recall(this.#key)) === JSON.stringify(drafts);
+    const canFit = drafts.reduce((sum, { text }) => sum + text.length, 0) <= MOST_CHARACTERS;
+    this.isSafe = (canFit && remember(this.#key, this.#isEmpty ? undefined : drafts)) || this.#isEmpty;
   }
 
   close(): void {

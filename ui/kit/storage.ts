@@ -11,12 +11,13 @@ export function recall<T>(key: string, area: Area = "localStorage"): T | undefin
   }
 }
 
-/** Undefined forgets the key. */
-export function remember(key: string, value: unknown, area: Area = "localStorage"): void {
+/** Undefined forgets the key. Says whether the browser took it. */
+export function remember(key: string, value: unknown, area: Area = "localStorage"): boolean {
   try {
     if (value === undefined) globalThis[area].removeItem(`notebench:${key}`);
     else globalThis[area].setItem(`notebench:${key}`, JSON.stringify(value));
+    return true;
   } catch {
-    // See above.
+    return false;
   }
 }

@@ -7,7 +7,7 @@ import { isComposing } from "../kit/keys.ts";
 import { toast } from "../kit/toast.ts";
 import { change } from "./actions.ts";
 import { plainText } from "./model/line_ends.ts";
-import { type Match, type Query, Search } from "./model/search.ts";
+import { type Match, MOST_IN_CELL, type Query, Search } from "./model/search.ts";
 import { SessionElement } from "./session_element.ts";
 
 /** Find and replace in the sources of all cells. It is shown while the session has a search. */
@@ -83,10 +83,10 @@ export class FindBar extends SessionElement {
 
   #replaceAll(): void {
     const { session } = this;
-    const matches = this.#matches;
-    const cells = [...new Set(matches.map(({ cell }) => cell))];
+    const cells = [...new Set(this.#matches.map(({ cell }) => cell))];
     const rewrite = new Map(cells.map((cell) => [cell, session.search!.replaced(cell, this.#replacement)]));
-    if (cells.length > 0 && change(session, { rewrite })) toast(this, session.text.replaced(matches.length));
+    const count = cells.reduce((sum, cell) => sum + session.search!.countIn(cell), 0);
+    if (count > 0 && change(session, { rewrite })) toast(this, session.text.replaced(count));
   }
 
   #close(): void {
@@ -108,10 +108,13 @@ export class FindBar extends SessionElement {
   }
 
   override render(): unknown {
-    const { text, search, readOnly } = this.session;
+    const { text, search, readOnly, model } = this.session;
     if (!search) return nothing;
     const matches = this.#matches;
-    const count = matches.length > 0 ? `${this.#position(matches) + 1 || "–"} / ${matches.length}` : text.noMatches;
+    const more = model.cells.some((cell) => search.matchesIn(cell).length === MOST_IN_CELL) ? "+" : "";
+    const count = matches.length > 0
+      ? `${this.#position(matches) + 1 || "–"} / ${matches.length}${more}`
+      : text.noMatches;
     const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
     const button = (label: string, sign: IconNode, run: () => void, pressed?: boolean): unknown =>
       html`

@@ -4,14 +4,14 @@ import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Pin } from "lucide";
-import { type DisplayOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
+import { type DisplayOutput, type ErrorOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
 import { mergeStreams } from "../../server/notebook/merge_streams.ts";
 import { bundleOf } from "../../server/present/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import { contentStyles } from "./styles.ts";
 import "./terminal.ts";
-import { fittedTraceback } from "./traceback.ts";
+import { fittedTraceback, withoutLibraryFrames } from "./traceback.ts";
 
 /** How many outputs are shown from each end of a cell that has very many. */
 const FIRST_SHOWN = 100;
@@ -74,6 +74,9 @@ export class OutputArea extends ContentElement {
   @state()
   accessor #hasFailed = false;
 
+  @state()
+  accessor #unfolded: Output | undefined;
+
   #merged: Output[] = [];
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -90,7 +93,7 @@ export class OutputArea extends ContentElement {
         return html`<p class="bar"><button @click=${showMore}>${this.words.showMore(hidden)}</button></p>`;
       }
       const output = this.#merged[index];
-      const depends = [output, this.context, this.path, this.canPin, this.#hasFailed];
+      const depends = [output, this.context, this.path, this.canPin, this.#hasFailed, output === this.#unfolded];
       return guard(depends, () => this.#renderItem(output, index));
     });
   }
@@ -115,7 +118,7 @@ export class OutputArea extends ContentElement {
     if (output?.output_type === "stream") {
       return this.#renderText(joinText(output.text), output.name === "stderr" ? "stderr" : "");
     }
-    if (output?.output_type === "error") return this.#renderText(fittedTraceback(output), "error");
+    if (output?.output_type === "error") return this.#renderError(output);
     if (!isRecord((output as DisplayOutput)?.data)) return note(this.words.unreadable);
     const bundle = bundleOf(output);
     if (Object.keys(bundle).every((mime) => mime === "text/plain")) {
@@ -126,6 +129,14 @@ export class OutputArea extends ContentElement {
     return html`
       <nb-rich-output .context=${this.context} .output=${output} .path=${this.path}></nb-rich-output>
     `;
+  }
+
+  #renderError(error: ErrorOutput): unknown {
+    const { output, folded } = error === this.#unfolded ? { output: error, folded: 0 } : withoutLibraryFrames(error);
+    const unfold = html`
+      <p class="bar"><button @click=${() => this.#unfolded = error}>${this.words.libraryFrames(folded)}</button></p>
+    `;
+    return [this.#renderText(fittedTraceback(output), "error"), folded > 0 ? unfold : nothing];
   }
 
   #renderText(text: string, kind: string): unknown {

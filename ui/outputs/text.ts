@@ -18,6 +18,7 @@ export const text = defineText({
     (n: number) => `Show more (${n.toLocaleString("en")} hidden)`,
     (n: number) => `显示更多（还有 ${n.toLocaleString("zh")} 项）`,
   ],
+  libraryFrames: [(n: number) => `Show ${n} frames in libraries`, (n: number) => `显示库中的 ${n} 层调用`],
   items: [(n: number) => n === 1 ? "1 item" : `${n.toLocaleString("en")} items`, (n: number) => `${n} 项`],
   unreadable: ["This output cannot be read.", "无法读取此输出。"],
   notLoaded: [

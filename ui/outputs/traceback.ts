@@ -1,9 +1,20 @@
-import type { ErrorOutput } from "../../server/notebook/format.ts";
+import { type ErrorOutput, joinText } from "../../server/notebook/format.ts";
 import { fullTraceback } from "../../server/present/outputs/traceback.ts";
 
 // deno-lint-ignore no-control-regex
 const OPENING_RULE = /^(?:\x1b\[[\d;]*m)*-{20,}(?:\x1b\[[\d;]*m)*\n/;
 const PADDING = / {3,}(?=Traceback \(most recent call last\))/g;
+/** The heading of a frame in an installed package, which IPython gives as one item of the traceback. */
+const LIBRARY_FRAME = /^[^\n]*File [^\n]*[\\/](?:site|dist)-packages[\\/]/;
+const FEWEST_FOLDED = 3;
+
+/** Leaves out the frames inside libraries, if there are enough of them to bury the person's own. */
+export function withoutLibraryFrames(output: ErrorOutput): { output: ErrorOutput; folded: number } {
+  const frames: unknown[] = Array.isArray(output.traceback) ? output.traceback : [];
+  const traceback = frames.map(joinText).filter((frame, at) => at === frames.length - 1 || !LIBRARY_FRAME.test(frame));
+  const folded = frames.length - traceback.length;
+  return folded < FEWEST_FOLDED ? { output, folded: 0 } : { output: { ...output, traceback }, folded };
+}
 
 /** Without the rule and the padding that IPython sizes for 75 columns, which wrap in anything narrower. */
 export function fittedTraceback(output: ErrorOutput): string {

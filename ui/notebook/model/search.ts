@@ -15,6 +15,8 @@ export interface Match {
   readonly to: number;
 }
 
+/** Matches beyond these are replaced with the rest, but not shown or stepped through. */
+export const MOST_IN_CELL = 10_000;
 const WORD = /[\p{L}\p{N}_]/u;
 
 /** Finds a query in the cells' texts, whether or not they are on screen. */
@@ -38,12 +40,16 @@ export class Search {
   matchesIn(cell: Cell): readonly Match[] {
     const { text } = cell;
     if (this.#found.get(cell)?.text !== text) {
-      const matches = this.#scan(plainText(text)).map(({ index, 0: { length } }) => {
+      const matches = this.#scan(plainText(text)).take(MOST_IN_CELL).map(({ index, 0: { length } }) => {
         return { cell, from: index, to: index + length };
-      });
+      }).toArray();
       this.#found.set(cell, { text, matches });
     }
     return this.#found.get(cell)!.matches;
+  }
+
+  countIn(cell: Cell): number {
+    return this.#scan(plainText(cell.text)).reduce((count) => count + 1, 0);
   }
 
   /** The cell's text with every match replaced, or only the one at an offset. */
@@ -57,9 +63,9 @@ export class Search {
     return withLineEndsOf(cell.text, result + plain.slice(end));
   }
 
-  #scan(text: string): RegExpExecArray[] {
-    if (!this.#pattern) return [];
-    return [...text.matchAll(this.#pattern)].filter(({ index, 0: { length } }) =>
+  #scan(text: string): IteratorObject<RegExpExecArray> {
+    if (!this.#pattern) return Iterator.from([]);
+    return text.matchAll(this.#pattern).filter(({ index, 0: { length } }) =>
       length > 0 && !(this.#query.wholeWord && WORD.test(text.charAt(index - 1) + text.charAt(index + length)))
     );
   }
