@@ -29,6 +29,7 @@ export async function makeEnvironment(): Promise<Environment> {
     "ipython>=9,<10",
     "ipykernel==7.4.0",
     "nbclient==0.11.0",
+    "papermill==2.7.0",
   ]);
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
   return {

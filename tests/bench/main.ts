@@ -6,31 +6,52 @@ import { FLOORS } from "./floors.ts";
 import { measure } from "./measure.ts";
 import { comparisonTable, detailTable, floorTable, type Result } from "./report.ts";
 import { ROWS } from "./rows.ts";
+import { INPUTS } from "./scale/inputs.ts";
+import { DOORS, sweep } from "./scale/sweep.ts";
 
 const KEYS = [...ROWS.map(({ key }) => key), "floors"];
+const INPUT_KEYS = INPUTS.map(({ key }) => key);
 const USAGE = `Usage: deno task bench [--only ROW,...] [--alone] [--samples N]
+       deno task bench --scale [--only INPUT,...] [--door DOOR,...] [--cpu]
 
   --only     any of ${KEYS.join(", ")}
   --alone    measure notebench without its peers
-  --samples  how many to take of each, in place of the row's own number`;
+  --samples  how many to take of each, in place of the row's own number
+  --scale    time every tool and command on any of ${INPUT_KEYS.join(", ")}
+  --door     any of ${DOORS.join(", ")}
+  --cpu      give the processor time of the host or command, which a busy machine disturbs less`;
 
 interface Options {
   readonly only: string[];
   readonly alone: boolean;
   readonly samples?: number;
+  readonly scale: boolean;
+  readonly doors: string[];
+  readonly cpu: boolean;
+}
+
+function chosen(list: string | undefined, known: readonly string[], what: string): string[] {
+  const names = list?.split(",") ?? [...known];
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`There is no ${what} "${unknown}"`);
+  return names;
 }
 
 function readOptions(): Options {
+  const [text, flag] = [{ type: "string" }, { type: "boolean", default: false }] as const;
   try {
-    const { values } = parseArgs({
+    const { values: { only, samples, door, ...flags } } = parseArgs({
       args: Deno.args,
-      options: { only: { type: "string" }, alone: { type: "boolean", default: false }, samples: { type: "string" } },
+      options: { only: text, alone: flag, samples: text, scale: flag, door: text, cpu: flag },
     });
-    const only = values.only?.split(",") ?? KEYS;
-    const unknown = only.find((key) => !KEYS.includes(key));
-    if (unknown !== undefined) throw new Error(`There is no row "${unknown}"`);
-    if (!/^[1-9]\d*$/.test(values.samples ?? "1")) throw new Error("--samples takes a number above 0");
-    return { only, alone: values.alone, samples: values.samples ? Number(values.samples) : undefined };
+    if (!/^[1-9]\d*$/.test(samples ?? "1")) throw new Error("--samples takes a number above 0");
+    if (!flags.scale && (door || flags.cpu)) throw new Error("--door and --cpu go with --scale");
+    return {
+      ...flags,
+      only: flags.scale ? chosen(only, INPUT_KEYS, "input") : chosen(only, KEYS, "row"),
+      doors: chosen(door, DOORS, "door"),
+      samples: samples ? Number(samples) : undefined,
+    };
   } catch (error) {
     console.error(`${(error as Error).message}\n\n${USAGE}`);
     Deno.exit(2);
@@ -38,7 +59,15 @@ function readOptions(): Options {
 }
 
 async function describeSetUp(environment: Environment): Promise<string> {
-  const packages = ["ipython", "ipykernel", "jupyter-mcp-server", "jupyter-server", "jupyterlab", "nbclient"];
+  const packages = [
+    "ipython",
+    "ipykernel",
+    "jupyter-mcp-server",
+    "jupyter-server",
+    "jupyterlab",
+    "nbclient",
+    "papermill",
+  ];
   const question = "import importlib.metadata as m, platform, sys; " +
     "print('Python ' + platform.python_version(), *(f'{name} {m.version(name)}' for name in sys.argv[1:]), sep=', ')";
   const versions = (await runToEnd(environment, [environment.python, "-c", question, ...packages])).trim();
@@ -48,26 +77,28 @@ async function describeSetUp(environment: Environment): Promise<string> {
   } at the start. Deno ${Deno.version.deno}, ${versions}.`;
 }
 
+async function compare(environment: Environment, { only, alone, samples }: Options): Promise<string[]> {
+  const results: Result[] = [];
+  for (const row of ROWS.filter(({ key }) => only.includes(key))) {
+    console.error(`Measuring: ${row.title}`);
+    const sides = [row.own, ...alone ? [] : row.comparisons.flatMap(({ sides }) => sides), ...row.references ?? []];
+    results.push({ row, samples: await measure(environment, { ...row, samples: samples ?? row.samples }, sides) });
+  }
+  const tables = results.length > 0 ? [...alone ? [] : [comparisonTable(results)], detailTable(results)] : [];
+  if (!only.includes("floors")) return tables;
+  const measured = [];
+  for (const floors of FLOORS) {
+    measured.push({ unit: floors.unit, samples: await measure(environment, floors, floors.sides) });
+  }
+  return [...tables, floorTable(measured)];
+}
+
 if (Deno.build.os !== "linux") {
   console.error("The benchmark runs only on Linux, because it follows processes and their memory through /proc.");
   Deno.exit(2);
 }
 
-const { only, alone, samples } = readOptions();
+const options = readOptions();
 using environment = await makeEnvironment();
-const sections = [await describeSetUp(environment)];
-const results: Result[] = [];
-for (const row of ROWS.filter(({ key }) => only.includes(key))) {
-  console.error(`Measuring: ${row.title}`);
-  const sides = [row.own, ...alone ? [] : row.comparisons.flatMap(({ sides }) => sides), ...row.references ?? []];
-  results.push({ row, samples: await measure(environment, { ...row, samples: samples ?? row.samples }, sides) });
-}
-if (results.length > 0) sections.push(...alone ? [] : [comparisonTable(results)], detailTable(results));
-if (only.includes("floors")) {
-  const measured = [];
-  for (const floors of FLOORS) {
-    measured.push({ unit: floors.unit, samples: await measure(environment, floors, floors.sides) });
-  }
-  sections.push(floorTable(measured));
-}
-console.log(sections.join("\n\n"));
+const setUp = await describeSetUp(environment);
+console.log([setUp, ...await (options.scale ? sweep : compare)(environment, options)].join("\n\n"));

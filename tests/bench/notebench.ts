@@ -7,8 +7,9 @@ import { family, isAlive } from "./processes.ts";
 import { connect, NOTEBOOK, type Product, type Session, type ToolClient } from "./product.ts";
 import { pollUntil } from "./timing.ts";
 
+const DIST = Deno.env.get("NOTEBENCH_DIST") ?? join(PROJECT, "dist");
 /** The form that npm, and `deno task install` where it cannot compile, put in place. */
-const INSTALLED = join(PROJECT, "dist", "split", "notebench.js");
+const INSTALLED = join(DIST, "split", "notebench.js");
 
 function launcher({ deno }: Environment, file: string): string[] {
   return [deno, "run", "-A", "--no-config", file];
@@ -16,6 +17,10 @@ function launcher({ deno }: Environment, file: string): string[] {
 
 export function notebenchCommand(environment: Environment, ...args: string[]): string[] {
   return [...launcher(environment, INSTALLED), ...args];
+}
+
+export async function hostPid(environment: Environment): Promise<number> {
+  return JSON.parse(await runToEnd(environment, notebenchCommand(environment, "status", "--json"))).pid;
 }
 
 async function readAllPages(client: ToolClient, path: string): Promise<string> {
@@ -45,10 +50,7 @@ export async function startNotebench(
   const transport = new StdioClientTransport({ command, args, env: environment.env, cwd: root });
   const client = await connect(transport);
   const path = server ? `${server}://${NOTEBOOK}` : NOTEBOOK;
-  const processes = async (): Promise<number[]> => {
-    const host = JSON.parse(await runToEnd(environment, notebenchCommand(environment, "status", "--json")));
-    return family([transport.pid!, host.pid]);
-  };
+  const processes = async (): Promise<number[]> => family([transport.pid!, await hostPid(environment)]);
   return {
     call: client.call,
     async createAndRun(source) {
@@ -76,4 +78,4 @@ function product(file: string, mode?: string): Product {
 }
 
 export const notebench: Product = product(INSTALLED);
-export const notebenchInOneFile: Product = product(join(PROJECT, "dist", "notebench.js"), "one file");
+export const notebenchInOneFile: Product = product(join(DIST, "notebench.js"), "one file");

@@ -18,13 +18,18 @@ export function cellId(index: number): string {
   return String(index).padStart(7, "0").padStart(8, "c");
 }
 
-export function writeNotebook(path: string, sources: readonly string[]): void {
+export function ordinaryCells(count: number): string[] {
+  return Array.from({ length: count }, (_, n) => `values_${n} = [${n} * k for k in range(10)]\nsum(values_${n})`);
+}
+
+/** `outputs` are by position. A cell that has none has not run. */
+export function writeNotebook(path: string, sources: readonly string[], outputs: readonly object[][] = []): void {
   const cells = sources.map((source, index) => ({
     cell_type: "code",
-    execution_count: null,
+    execution_count: outputs[index] ? index + 1 : null,
     id: cellId(index),
     metadata: {},
-    outputs: [],
+    outputs: outputs[index] ?? [],
     source: splitLines(source),
   }));
   const metadata = { kernelspec: { display_name: "Python 3", language: "python", name: "python3" } };

@@ -32,12 +32,14 @@ export interface ToolClient {
   close(): Promise<void>;
 }
 
+const PATIENCE = { timeout: 600_000 };
+
 export async function connect(transport: Transport): Promise<ToolClient> {
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
   return {
     async call(name, args) {
-      const { content, isError } = await client.callTool({ name, arguments: args });
+      const { content, isError } = await client.callTool({ name, arguments: args }, undefined, PATIENCE);
       const text = (content as { text?: string }[]).map(({ text = "" }) => text).join("\n");
       if (isError) throw new Error(`${name} failed: ${text}`);
       return text;

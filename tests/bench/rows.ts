@@ -8,6 +8,7 @@ import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
 import { leastServer } from "./floors.ts";
 import { JUPYTER_ROWS } from "./jupyter.ts";
 import { JUPYTER_MCP_SERVER_MODES } from "./jupyter_mcp_server.ts";
+import { LARGE_EDIT_ROW } from "./large_edit.ts";
 import type { Comparison, Row, Side } from "./measure.ts";
 import { notebench, notebenchCommand, notebenchInOneFile } from "./notebench.ts";
 import { savedCells, writeNotebook } from "./notebooks.ts";
@@ -54,6 +55,9 @@ function wholeProcess(name: string, command: (environment: Environment) => strin
   };
 }
 
+/** By default it draws a progress bar, and saves after every cell. */
+const LEAN_PAPERMILL = ["--no-progress-bar", "--no-request-save-on-cell-execute"];
+
 const SLOW = { unit: "ms", samples: 7, warmUps: 2 } as const;
 const QUICK = { unit: "ms", samples: 25, warmUps: 5 } as const;
 
@@ -83,6 +87,7 @@ export const ROWS: readonly Row[] = [
     ...QUICK,
     ...besideJupyterMcpServer(workloads.editCell, 4),
   },
+  LARGE_EDIT_ROW,
   { key: "read", title: "Read 500 cells, all pages", ...QUICK, ...besideJupyterMcpServer(workloads.readCells, 4) },
   { key: "print", title: "Print 100,000 lines and save", ...SLOW, ...besideJupyterMcpServer(workloads.printLines, 4) },
   {
@@ -98,6 +103,14 @@ export const ROWS: readonly Row[] = [
         wholeProcess("jupyter execute", (environment) => [pythonProgram(environment, "jupyter-execute"), "--inplace"]),
       ],
       target: 8,
+    }, {
+      sides: [
+        wholeProcess(
+          "papermill",
+          (environment) => [pythonProgram(environment, "papermill"), ...LEAN_PAPERMILL, NOTEBOOK],
+        ),
+      ],
+      target: 2,
     }],
   },
   {

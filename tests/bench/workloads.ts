@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Environment } from "./environment.ts";
 import type { Side } from "./measure.ts";
-import { type SavedCell, savedCells, writeNotebook } from "./notebooks.ts";
+import { ordinaryCells, type SavedCell, savedCells, writeNotebook } from "./notebooks.ts";
 import { pssMebibytes } from "./processes.ts";
 import { NOTEBOOK, type Product, type Session } from "./product.ts";
 import { pollUntil } from "./timing.ts";
@@ -83,10 +83,6 @@ export const printLines: Workload = runCell(
   Array.from({ length: PRINTED_LINES }, (_, line) => `${line}\n`).join(""),
   new RegExp(`${PRINTED_LINES - 1}`),
 );
-
-function ordinaryCells(count: number): string[] {
-  return Array.from({ length: count }, (_, n) => `values_${n} = [${n} * k for k in range(10)]\nsum(values_${n})`);
-}
 
 export const editCell: Workload = onOpenNotebook(
   { sources: ordinaryCells(20), willRun: false },
