@@ -192,6 +192,9 @@ const RULES = {
     assert.match(await notebook.call("run_code", { code: "x * 2" }), /82/);
     assert.match(await notebook.call("inspect_variables"), /\bx\b.*41/);
     assert.equal(JSON.stringify(notebook.cells), saved);
+    assert.match(await notebook.call("run_code", { code: "x = 0" }), /Now stale: .*id=c0 \(x\), .* \(x\)\./);
+    // Those two, and the one that failed.
+    assert.equal(idsIn(await notebook.call("execute_cells", { stale: true })).length, 3);
 
     assert.match(await notebook.run("input('name: ')"), /name: /);
     assert.match(await notebook.call("wait_for_run", { input: "Ada" }), /'Ada'/);
