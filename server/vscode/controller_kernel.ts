@@ -4,7 +4,7 @@ import { joinText, type Output } from "../notebook/format.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { EditorStore } from "./editor_store.ts";
 import { messageFor, messagesBetween } from "./output_messages.ts";
-import type { Outcome, SelectedKernel } from "./protocol.ts";
+import type { CellKey, Outcome, SelectedKernel } from "./protocol.ts";
 import type { Tab } from "./tab.ts";
 
 const REASONS: Record<Exclude<Outcome, "ok">, string> = {
@@ -126,12 +126,23 @@ export class ControllerKernel implements Kernel {
     store.runningElsewhere = id;
     const stopWatching = document.watch();
     try {
-      const outcome = await this.#unlessEnded(this.#tab.call("execute", { key }));
+      const { outcome, strays } = await this.#unlessEnded(this.#tab.call("execute", { key }));
       await document.read();
+      for (const stray of strays) this.#reportStray(stray, id);
       return replyFor(outcome, shown, count);
     } finally {
       store.runningElsewhere = undefined;
       stopWatching();
     }
+  }
+
+  #reportStray(key: CellKey, meant: string): void {
+    const cell = this.#store.mirror.cellAt(key);
+    const what = cell ? `cell ${cell.id}` : "a cell that has since been deleted";
+    this.#live.queue.active[0]?.options.client.notices.push(
+      `The person moved cells just as cell ${meant} was sent, so VS Code ran ${what} first. Check what that did.`,
+    );
+    const where = cell ? `cell ${this.#live.document.known!.indexOf(cell.id) + 1}` : what;
+    this.#tab.tell("warn", { message: `Cells moved just as the agent's run was sent, so ${where} ran as well.` });
   }
 }

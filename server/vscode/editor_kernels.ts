@@ -38,6 +38,10 @@ export class EditorKernels implements KernelProvider {
     return [...offered.map(({ id, label }) => ({ name: id, label, language, origin: "VS Code" })), ...own];
   }
 
+  async isEditorsChoice(kernel: string): Promise<boolean> {
+    return kernel === OWN_CONTROLLER || await this.#isController(kernel);
+  }
+
   async choose(request: KernelRequest, kernel: string): Promise<void> {
     const isController = await this.#isController(kernel);
     if (!isController && kernel !== OWN_CONTROLLER) await this.#own.choose(this.#placed(request), kernel);

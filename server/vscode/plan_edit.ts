@@ -2,6 +2,7 @@
 import { diffArrays } from "diff";
 import type { Cell } from "../notebook/cell.ts";
 import type { CellDelta } from "../notebook/delta.ts";
+import { fingerprint } from "../notebook/fingerprint.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import type { CellKey, Edit, NewCell } from "./protocol.ts";
 
@@ -33,7 +34,13 @@ export function planEdit(
     const delta = changed.get(id);
     return !delta || Boolean(delta.before && delta.after && !needsNewCell(delta));
   };
-  const [old, now] = [before, after].map(({ cells }) => cells.map(({ id }) => id).filter(canStay));
+  // Only a new cell can be given another language within an edit.
+  const hasNewLanguage = before.language !== after.language;
+  const [old, now] = [before, after].map(({ cells }) =>
+    cells.filter(({ id, type }) => canStay(id) && !(hasNewLanguage && type === "code" && id !== pinned)).map(({ id }) =>
+      id
+    )
+  );
   const staying = deltas.some(({ moved }) => moved) ? inSameOrder(old, now, pinned) : old;
 
   const newCell = ({ id, json }: Cell): NewCell =>
@@ -49,7 +56,9 @@ export function planEdit(
   }
 
   const inPlace = staying.flatMap((id) => changed.get(id) ?? []);
+  const hasNewMetadata = fingerprint(before.metadata) !== fingerprint(after.metadata);
   return {
+    frame: hasNewMetadata ? { metadata: after.metadata, language: after.language } : undefined,
     splices,
     texts: inPlace.filter(({ fields }) => fields.includes("source"))
       .map(({ id, after }) => ({ key: keyOf(id), source: after!.source })),

@@ -55,6 +55,8 @@ export interface NewCell {
 
 /** One undo step. Positions are those before it. */
 export interface Edit {
+  /** The notebook's own metadata and the language of its code, if they change. */
+  readonly frame?: { readonly metadata: Record<string, unknown>; readonly language: string };
   readonly texts: readonly { readonly key: CellKey; readonly source: string }[];
   readonly metadata: readonly { readonly key: CellKey; readonly json: CellJson }[];
   readonly splices: readonly { readonly index: number; readonly count: number; readonly cells: readonly NewCell[] }[];
@@ -86,6 +88,12 @@ export interface SelectedKernel {
 
 export type Outcome = "ok" | "failed" | "cancelled" | "declined" | "deleted";
 
+export interface Executed {
+  readonly outcome: Outcome;
+  /** Cells with code that VS Code ran first, because the person moved them into this one's place as it was sent. */
+  readonly strays: readonly CellKey[];
+}
+
 export interface WindowCalls {
   pull(args: Addressed & { whole: boolean }): Pulled;
   /** Gives the cells' keys after it, or nothing if the notebook has been edited since the last pull. */
@@ -102,7 +110,7 @@ export interface WindowCalls {
   findKernel(args: Addressed & { wantsOwn: boolean }): SelectedKernel;
   select(args: Addressed & { id: string }): void;
   /** These four are for another extension's controller. */
-  execute(args: Addressed & { key: CellKey }): Outcome;
+  execute(args: Addressed & { key: CellKey }): Executed;
   evaluate(args: Addressed & { code: string }): Output[];
   interrupt(args: Addressed): void;
   restart(args: Addressed): void;

@@ -6,15 +6,25 @@ export type WindowPeer = Peer<WindowCalls, HostCalls>;
 
 /** A window can stop answering without closing, as a remote one does when its browser loses the network. */
 const PATIENCE_MS = 40_000;
+const SILENT_PATIENCE_MS = 1_000;
 /** These take as long as the code, or the person, does. */
 const UNHURRIED: readonly (keyof WindowCalls)[] = ["execute", "evaluate", "restart", "ask"];
 
-function unlessOverdue<T>(answer: Promise<T>): Promise<T> {
+/** Calls wait their turn in the host, so each would otherwise add the whole patience again, past its client's own. */
+const silent = new WeakSet<WindowPeer>();
+
+function unlessOverdue<T>(peer: WindowPeer, answer: Promise<T>): Promise<T> {
   const { promise, resolve, reject } = Promise.withResolvers<T>();
   const message = "The VS Code window that has the notebook open does not answer, and may still act on this call. " +
     "Ask the person to look at it, then call open_notebook.";
-  const timer = setTimeout(() => reject(new Failure("locked", message)), PATIENCE_MS);
-  answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  const timer = setTimeout(() => {
+    silent.add(peer);
+    reject(new Failure("locked", message));
+  }, silent.has(peer) ? SILENT_PATIENCE_MS : PATIENCE_MS);
+  answer.finally(() => {
+    clearTimeout(timer);
+    silent.delete(peer);
+  }).then(resolve, reject);
   return promise;
 }
 
@@ -34,7 +44,7 @@ export class Tab {
     args?: Omit<Args<WindowCalls[Name]>, "uri">,
   ): Promise<Result<WindowCalls[Name]>> {
     const answer = this.peer.call(name, { ...args, uri: this.state.uri } as Args<WindowCalls[Name]>);
-    return UNHURRIED.includes(name) ? answer : unlessOverdue(answer);
+    return UNHURRIED.includes(name) ? answer : unlessOverdue(this.peer, answer);
   }
 
   /** A call whose outcome is of no use to the caller. */

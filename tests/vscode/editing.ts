@@ -8,7 +8,7 @@ import { PNG, windowTest } from "./shared_window.ts";
 const printed = (text) => ({ execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text: [text] }] });
 
 windowTest("tools and the panel act on unsaved edits, and leave the file alone", async (context) => {
-  const { box, window, service, agent, write } = context;
+  const { rig, box, window, service, agent, write } = context;
   const path = write("unsaved.ipynb", "a = 1", "b = 2");
   const onDisk = box.text(path);
   await window.open(path);
@@ -37,6 +37,14 @@ windowTest("tools and the panel act on unsaved edits, and leave the file alone",
   assert.deepEqual(box.sources("copy.ipynb"), ["😀 = a = 1007", "b = 2"]);
   assert.match(await agent.refused("locked", "manage_notebook", { path, action: "delete" }), /unsaved/);
   assert.equal(box.text(path), onDisk);
+
+  await window.command("notebench.openPanel");
+  const panel = await rig.context.newPage();
+  await panel.goto(await window.inside(({ vscode }) => vscode.env.clipboard.readText()));
+  await panel.getByText("Unsaved in VS Code").waitFor();
+  await panel.getByText("1007").first().waitFor();
+  await panel.close();
+  await window.command("notifications.clearAll");
 
   await window.closeAll();
   await untilClosed(agent, path);
@@ -139,7 +147,7 @@ windowTest("a clean notebook follows its file, and is renamed and deleted with i
   await becomes(() => agent.call("read_notebook", { path }), /from_git/);
 
   await agent.call("manage_notebook", { path, action: "rename", to: "moved.ipynb" });
-  assert.equal(await window.inFront(), "moved.ipynb");
+  await window.showsInFront("moved.ipynb");
   await untilOpen(agent, "moved.ipynb");
   assert.match(await agent.call("run_code", { path: "moved.ipynb", code: "x + 41" }), /42/);
 
@@ -157,7 +165,7 @@ windowTest("a clean notebook follows its file, and is renamed and deleted with i
   assert.match(await agent.call("run_code", { path: "by hand.ipynb", code: "x + 42" }), /43/);
 
   await agent.call("manage_notebook", { path: "by hand.ipynb", action: "delete" });
-  assert.equal(await window.inFront(), undefined);
+  await window.showsInFront(undefined);
   await agent.refused("not_found", "read_notebook", { path: "by hand.ipynb" });
 });
 

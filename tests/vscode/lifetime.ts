@@ -38,8 +38,27 @@ windowTest("the window outlasts its host, and says what to do about a server tha
   await window.statusBar.getByText("notebench failed").waitFor();
   await window.page.getByText(/cannot run ".*missing"/).first().waitFor();
   await window.screenshot("failed-start");
+
+  // As on another kind of system than the one that packed the extension.
+  const onPath = (folder) =>
+    window.inside(({ process }, folder) => {
+      globalThis.usual ??= { arch: process.arch, path: process.env.PATH };
+      Object.defineProperty(process, "arch", { value: folder ? "other" : globalThis.usual.arch });
+      process.env.PATH = folder ?? globalThis.usual.path;
+    }, folder);
+  await onPath(box.path("bin"));
+  await window.setting("notebench.executable", "");
+  await window.page.getByText(/has no runtime for \w+-other/).first().waitFor();
+  for (const name of ["deno", "notebench"]) {
+    Deno.chmodSync(box.path(box.write(`bin/${name}`, `#!/bin/sh\necho "the ${name} on PATH got $1" >&2`)), 0o755);
+    await window.command("notebench.restartServer");
+    await window.page.getByText(`the ${name} on PATH got ${name === "deno" ? "run" : "serve"}`).first().waitFor();
+  }
+  await onPath(undefined);
   await window.setting("notebench.executable", executable);
+  await window.command("notebench.restartServer");
   await window.port();
+  await window.command("notifications.clearAll");
 
   const taken = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   await window.setting("notebench.port", taken.addr.port);
@@ -57,11 +76,15 @@ windowTest("of two windows the one with edits holds a notebook, and one that clo
   const { rig, box, window, agent, write } = context;
   const path = write("twice.ipynb", "base");
   const [restored, decoy] = [write("restored.ipynb", "print('right')"), write("in front.ipynb", "print('wrong')")];
-  const second = await rig.window({ folder: box.root });
+  const second = await rig.window({ ew: true });
   assert.notEqual(await second.port(), await window.port());
   await second.inside(({ addController }) => addController());
   await window.open(path, OWN);
   await second.open(path, OWN);
+  // This one has no folder, so its own endpoint reaches only what it has open.
+  const folderless = await (await second.service()).agent();
+  await untilOpen(folderless, box.path(path));
+  await folderless.refused("outside_root", "read_notebook", { path: box.path(decoy) });
   await window.enter("base");
   await window.page.keyboard.type("_first");
   await second.enter("base");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
+import { idsIn } from "../support/product.ts";
 import { OTHER, OWN, untilOpen } from "./rig.ts";
 import { PNG, waitsFor, windowTest } from "./shared_window.ts";
 
@@ -28,7 +29,7 @@ otherTest(
 
     await agent.call("open_notebook", { path, kernel: OTHER });
     assert.match(await agent.call("execute_cells", { path, all: true }), /Plain Python, selected in VS Code[^]*other/);
-    assert.equal(await window.inFront(), front);
+    await window.showsInFront(front);
     assert.match(await agent.call("execute_cells", { path: front, all: true }), /^own$/m);
     assert.match(await agent.call("restart_kernel", { path, kernel: "notebench", runAll: true }), /^own$/m);
 
@@ -73,7 +74,7 @@ otherTest(
     assert.deepEqual([outputs.slice(0, 4), isDirty], [["", "2\n", "image/png", "started\n1\n"], false]);
     assert.deepEqual(box.cells(path).map((cell) => cell.execution_count), [null, 2, 3, 1, 4]);
     assert.deepEqual((await window.notebook(front)).outputs, Array(6).fill(""));
-    assert.equal(await window.inFront(), front);
+    await window.showsInFront(front);
 
     // Its summary says "succeeded" from the last run until the new one begins.
     await agent.edit(path, { op: "update", cellId: "c1", source: "import time; time.sleep(0.2); print(22)" });
@@ -82,6 +83,27 @@ otherTest(
     await window.open(path);
     await window.output("22");
     await window.screenshot("other-kernel");
+
+    // The person inserts a cell in the instant in which the run is sent. Here the cell above is theirs, and empty.
+    const insertAhead = (call) =>
+      window.inside(({ aheadOf }, call) => aheadOf(call, "notebook.cell.insertCodeCellAtTop"), call);
+    const [top] = idsIn(await agent.edit(path, { op: "insert", source: "print('top')", index: 0 }));
+    await insertAhead("execute");
+    const unharmed = await agent.call("execute_cells", { path, cellIds: [top] });
+    assert.match(unharmed, /^top$/m);
+    assert.doesNotMatch(unharmed, /moved cells/);
+    await agent.edit(path, { op: "move", cellId: "c1", after: top });
+    await insertAhead("execute");
+    const harmed = await agent.call("execute_cells", { path, cellIds: ["c1"] });
+    assert.match(harmed, new RegExp(`VS Code ran cell ${top} first[^]*^22$`, "m"));
+    await window.command("notifications.clearAll");
+
+    await window.command("workbench.action.files.save");
+    const onDisk = box.text(path);
+    await insertAhead("edit");
+    const operations = [{ op: "delete", cellId: "c1" }];
+    assert.match(await agent.refused("revision_conflict", "edit_notebook", { path, operations }), /It was not saved/);
+    assert.equal(box.text(path), onDisk);
   },
 );
 

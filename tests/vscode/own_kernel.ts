@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
-import { assertValid } from "../support/notebooks.ts";
+import { assertValid, code, notebook } from "../support/notebooks.ts";
+import { PYTHON } from "../support/paths.ts";
 import { OWN, untilClosed, untilOpen } from "./rig.ts";
 import { PNG, waitsFor, windowTest } from "./shared_window.ts";
 
 windowTest("editor, agent and panel share the notebench kernel, before and after the tab", async (context) => {
-  const { box, window, service, agent, write } = context;
-  const path = write("shared.ipynb", "early = 20", "mine = early + 1\nprint('person', mine)");
+  const { box, window, service, agent } = context;
+  // Without language_info, VS Code's serializer would save no execution count.
+  const metadata = { kernelspec: { name: "python3", display_name: "Python 3", language: "python" } };
+  const cells = [code("early = 20"), code("mine = early + 1\nprint('person', mine)")];
+  const path = box.write("shared.ipynb", notebook(cells, { metadata }));
   await agent.call("execute_cells", { path, cellIds: ["c0"] });
   await window.open(path);
   await untilOpen(agent, path);
@@ -42,6 +46,7 @@ windowTest("editor, agent and panel share the notebench kernel, before and after
   await agent.edit(path, { op: "update", cellId: "c0", source: "early = 30" });
   await agent.call("execute_cells", { path, cellIds: ["c0"] });
   assert.match(await agent.call("open_notebook", { path }), /id=c1 .*stale/);
+  assert.match(await agent.call("verify_notebook", { path }), /-person 21\n\+person 31/);
 
   await window.closeAll();
   await untilClosed(agent, path);
@@ -74,13 +79,31 @@ windowTest("the notebench kernel streams, asks, is interrupted and restarts from
   await window.command("notebook.cell.execute", { ranges: [{ start: 4, end: 5 }] });
   await becomes(() => agent.call("kernel_status", { path }), new RegExp(`kernel busy, running ${sleeper}`));
   await agent.call("interrupt_kernel", { path });
-  assert.equal((await window.notebook(path)).results[4], false);
+  await becomes(async () => (await window.notebook(path)).results[4], false);
 
   await window.page.getByRole("button", { name: /^Restart/ }).first().click();
   await becomes(async () => (await agent.try("run_code", { path, code: "name" })).text, /NameError/);
   await agent.call("run_code", { path, code: "name = 1" });
   assert.match(await agent.call("restart_kernel", { path }), /Restarted/);
   assert.match(await agent.call("run_code", { path, code: "name" }), /NameError/);
+
+  // A kernel of another language is recorded, as it is in a notebook that has no tab.
+  const spec = {
+    argv: [PYTHON, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+    display_name: "R",
+    language: "R",
+  };
+  box.write("../editor/.local/share/jupyter/kernels/rlike/kernel.json", spec);
+  await window.command("workbench.action.files.save");
+  const cells = box.cells(path);
+  await agent.call("restart_kernel", { path, kernel: "rlike" });
+  const languages = await window.inside(
+    ({ documentOf }, name) => documentOf(name).getCells().map(({ document }) => document.languageId),
+    path,
+  );
+  assert.deepEqual(languages, Array(5).fill("r"));
+  assert.equal(JSON.parse(box.text(path)).metadata.kernelspec.name, "rlike");
+  assert.deepEqual(box.cells(path), cells);
 });
 
 windowTest("a run goes on while its tab opens and closes, and its late output arrives", async (context) => {
@@ -98,7 +121,7 @@ windowTest("a run goes on while its tab opens and closes, and its late output ar
   await agent.call("wait_for_run", { path });
   assert.equal(box.shown(path, 0), "started\nopen\n7");
 
-  assert.equal(await window.inFront(), undefined);
+  await window.showsInFront(undefined);
   await window.open(path, OWN);
   await window.shows(path, "outputs", ["started\nopen\n7"]);
   await untilOpen(agent, path);

@@ -73,8 +73,12 @@ windowTest("an untitled notebook is edited and run, and keeps its variables when
   const saved = window.command("workbench.action.files.save");
   const input = window.page.locator(".quick-input-box input");
   await becomes(() => input.inputValue(), /Untitled-1.ipynb$/);
-  await input.fill(box.path("named.ipynb"));
-  await until(async () => (await input.press("Enter", { timeout: 500 }).catch(() => {}), !await input.isVisible()));
+  // The dialog ignores Enter, and may put its own suggestion back, while it lists the folder.
+  const submit = async (options = { timeout: 2_000 }) => {
+    if (await input.inputValue(options) !== box.path("named.ipynb")) await input.fill(box.path("named.ipynb"), options);
+    else await input.press("Enter", options);
+  };
+  await until(async () => (await submit().catch(() => {}), !await input.isVisible()));
   await saved;
   await becomes(() => agent.call("kernel_status"), /^named.ipynb .*kernel idle/m);
   assert.match(await agent.call("run_code", { path: "named.ipynb", code: "kept" }), /root'/);
@@ -89,10 +93,10 @@ windowTest("the window's socket passes the same guards as every route", async ({
   assert.equal(await status(service.authorization), 400);
   const { stdout } = await new Deno.Command("ps", { args: ["-eww", "-o", "args"] }).output();
   assert.ok(!new TextDecoder().decode(stdout).includes(service.token));
-  const logs = await new Deno.Command("grep", { args: ["-rlFf", "-", join(box.folder, "editor")], stdin: "piped" })
-    .spawn();
+  const args = ["-rslIFf", "-", join(box.folder, "editor")];
+  const logs = new Deno.Command("grep", { args, stdin: "piped", stdout: "piped" }).spawn();
   await new Blob([service.token]).stream().pipeTo(logs.stdin);
-  assert.equal((await logs.status).code, 1);
+  assert.equal(await new Response(logs.stdout).text(), "");
   const agent = await service.agent();
   await agent.call("open_notebook", { path: "env.ipynb", create: true });
   const environment = await agent.call("run_code", { path: "env.ipynb", code: "import os; print(dict(os.environ))" });

@@ -45,6 +45,7 @@ export class Window {
       if (error) this.#answers.get(id).reject(new Error(error));
       else this.#answers.get(id).resolve(value);
     };
+    socket.onclose = () => this.#answers.forEach(({ reject }) => reject(new Error("The window has gone")));
   }
 
   /** Runs a function in the extension host. Its first argument is the `tools` of fixture/extension.cjs. */
@@ -68,8 +69,7 @@ export class Window {
   }
 
   async port() {
-    await this.statusBar.getByText(/:\d+/).waitFor();
-    return Number(/:(\d+)/.exec(await this.statusBar.innerText())[1]);
+    return Number(/:(\d+)/.exec(await this.statusBar.filter({ hasText: /:\d+/ }).innerText())[1]);
   }
 
   /** Trusts the workspace, and waits for the extension to start. */
@@ -144,9 +144,17 @@ export class Window {
     return this.inside(({ vscode }) => vscode.window.tabGroups.activeTabGroup.activeTab?.label);
   }
 
+  showsInFront(label) {
+    return becomes(() => this.inFront(), label);
+  }
+
   /** Puts the cursor at the end of the cell that shows this text. */
   async enter(text) {
-    await this.page.locator(".notebook-editor .view-line:visible", { hasText: text }).first().click();
+    // A notebook that is still being laid out may take the focus back.
+    await until(async () => {
+      await this.page.locator(".notebook-editor .view-line:visible", { hasText: text }).first().click();
+      return await this.page.locator(".notebook-editor .monaco-editor.focused:visible", { hasText: text }).count();
+    });
     await this.page.keyboard.press("Control+End");
   }
 
@@ -169,6 +177,8 @@ export class Rig {
   async start() {
     const { box } = this;
     const home = join(box.folder, "editor");
+    // It also ends an agent's session, which lies idle for as long as a window takes to start.
+    box.env.NOTEBENCH_IDLE_SECONDS = "600";
     const driver = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
       if (!request.headers.has("upgrade")) return new Response(null, { status: 403 });
       const { socket, response } = Deno.upgradeWebSocket(request, { idleTimeout: 0 });
@@ -229,7 +239,7 @@ export class Rig {
     this.context.setDefaultTimeout(PATIENCE_MS);
   }
 
-  /** `query` has a `folder` or a `workspace`. */
+  /** `query` has a `folder` or a `workspace`, or `ew` for an empty window. */
   async window(query) {
     const page = await this.context.newPage();
     this.#arrival = Promise.withResolvers();

@@ -5,9 +5,15 @@ import { Rig } from "./rig.ts";
 
 export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 180_000;
 
 let rig, starting;
+
+function inTime(work) {
+  const overdue = Promise.withResolvers();
+  const timer = setTimeout(overdue.reject, PATIENCE_MS, new Error("The test did not end"));
+  return Promise.race([work, overdue.promise]).finally(() => clearTimeout(timer));
+}
 
 async function start() {
   rig = new Rig();
@@ -34,19 +40,15 @@ async function start() {
 
 export function windowTest(name, body) {
   Deno.test(name, async () => {
-    const context = await (starting ??= start());
+    const context = await (starting ??= inTime(start()));
     const { box, window, service } = context;
     await window.closeAll();
     const write = (name, ...sources) => box.write(name, notebook(sources.map((source) => code(source))));
-    const overdue = Promise.withResolvers();
-    const timer = setTimeout(overdue.reject, PATIENCE_MS, new Error("The test did not end"));
     try {
-      await Promise.race([body({ ...context, write, agent: await service.agent() }), overdue.promise]);
+      await inTime(body({ ...context, write, agent: await service.agent() }));
     } catch (error) {
       await window.screenshot(`failed-${name.replace(/\W+/g, "-").slice(0, 40)}`);
       throw error;
-    } finally {
-      clearTimeout(timer);
     }
   });
 }

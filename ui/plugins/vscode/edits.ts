@@ -3,7 +3,7 @@ import { Failure } from "../../../server/failure.ts";
 import { safeCut } from "../../../server/notebook/stream_text.ts";
 import { commonEnds } from "../../../server/notebook/text_patch.ts";
 import type { CellKey, Edit } from "../../../server/vscode/protocol.ts";
-import { cellFrom, languageOf, metadataFrom } from "./nbformat.ts";
+import { cellFrom, languageId, languageOf, metadataFrom } from "./nbformat.ts";
 import { reveal } from "./tabs.ts";
 import { keyOf, type TrackedNotebook } from "./tracked_notebook.ts";
 
@@ -20,7 +20,7 @@ function textEdit(document: vscode.TextDocument, source: string): vscode.TextEdi
   return vscode.TextEdit.replace(range, text.slice(start, text.length - kept));
 }
 
-function workspaceEdit(notebook: TrackedNotebook, { texts, metadata, splices }: Edit): vscode.WorkspaceEdit {
+function workspaceEdit(notebook: TrackedNotebook, { frame, texts, metadata, splices }: Edit): vscode.WorkspaceEdit {
   const { document } = notebook;
   const edit = new vscode.WorkspaceEdit();
   const newMetadata = new Map<vscode.NotebookCell, Record<string, unknown>>();
@@ -36,7 +36,7 @@ function workspaceEdit(notebook: TrackedNotebook, { texts, metadata, splices }: 
     const { attachments: _, ...kept } = cell.metadata;
     newMetadata.set(cell, { ...kept, ...metadataFrom(json) });
   }
-  const language = languageOf(document);
+  const language = frame ? languageId(frame.language) : languageOf(document);
   edit.set(document.uri, [
     ...splices.map(({ index, count, cells }) => {
       const added = cells.map(({ json, outputsOf }) => {
@@ -51,7 +51,7 @@ function workspaceEdit(notebook: TrackedNotebook, { texts, metadata, splices }: 
     // Of two edits that end at one position VS Code makes the later first, and these must come before cells shift.
     ...[...newMetadata].map(([cell, value]) => NotebookEdit.updateCellMetadata(cell.index, value)),
     // An edit of nothing but new cells' metadata would be merged into the undo step that inserted them.
-    NotebookEdit.updateNotebookMetadata(document.metadata),
+    NotebookEdit.updateNotebookMetadata({ ...document.metadata, ...frame && { metadata: frame.metadata } }),
   ]);
   return edit;
 }
@@ -73,12 +73,14 @@ export function applyEdit(notebook: TrackedNotebook, edit: Edit): Promise<CellKe
     const order = document.getCells().map(keyOf);
     // VS Code takes positions on trust, and the person's own edit may have got there first.
     if (order.length !== expected.length || expected.some((key, at) => key !== undefined && key !== order[at])) {
+      notebook.notePersonsEdit();
       throw new Failure(
         "revision_conflict",
-        "The person moved cells in the same instant, so the edit may be misplaced. Call open_notebook to check.",
+        "The person moved cells in the same instant, so the edit may have hit the wrong ones. It was not saved. " +
+          "Call open_notebook to check; one Undo in VS Code takes it back.",
       );
     }
-    const firstNew = order[expected.indexOf(undefined)];
+    const firstNew = edit.frame ? undefined : order[expected.indexOf(undefined)];
     reveal(notebook, notebook.cell(firstNew ?? edit.texts[0]?.key));
     return order;
   });

@@ -1,7 +1,8 @@
 /** The command line and environment of this window's notebench. */
 import { existsSync, mkdirSync } from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import process from "node:process";
 import * as vscode from "vscode";
 import { bundleCommand, EXE, findCommand, findOnPath } from "../shared/command.ts";
@@ -15,7 +16,8 @@ function setting<T>(name: string): T | undefined {
 }
 
 function carriedCommand(folder: string): string[] {
-  const system = `${process.platform}-${process.arch}`;
+  // Deno's builds for Linux need glibc. This is also VS Code's name for such a system.
+  const system = `${existsSync("/etc/alpine-release") ? "alpine" : process.platform}-${process.arch}`;
   const carried = join(folder, "runtime", system, `deno${EXE}`);
   const deno = existsSync(carried) ? carried : findOnPath("deno");
   if (deno) return bundleCommand(deno, folder);
@@ -29,7 +31,9 @@ function carriedCommand(folder: string): string[] {
 export function commandLine({ extensionPath, globalStorageUri }: vscode.ExtensionContext, args: string[]): string[] {
   let root = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri.fsPath;
   if (!root) mkdirSync(root = join(globalStorageUri.fsPath, "notebooks"), { recursive: true });
-  const python = setting<string>("python");
+  let python = setting<string>("python")?.replace("${workspaceFolder}", () => root!);
+  // The extension's own working folder is wherever VS Code was started.
+  if (python && /[/\\]/.test(python)) python = resolve(root, python.replace(/^~(?=[/\\])/, homedir));
   const command = findCommand(setting("executable"), () => carriedCommand(extensionPath));
   return [...command, ...args, `--root=${root}`, ...python ? [`--python=${python}`] : []];
 }
@@ -39,9 +43,9 @@ export function environment(): Record<string, string | undefined> {
 }
 
 function isFree(port: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const server = createServer().once("error", () => resolve(false));
-    server.listen(port, "127.0.0.1", () => server.close(() => resolve(true)));
+  return new Promise((answer) => {
+    const server = createServer().once("error", () => answer(false));
+    server.listen(port, "127.0.0.1", () => server.close(() => answer(true)));
   });
 }
 

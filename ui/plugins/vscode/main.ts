@@ -1,7 +1,7 @@
 /** The VS Code extension. Its manifest keeps it from being loaded in an untrusted workspace. */
 import * as vscode from "vscode";
 import { Link } from "./link.ts";
-import { offerToAgent, showServerInfo, statusBarItem } from "./server_info.ts";
+import { offerToAgent, openPanel, showServerInfo, statusBarItem } from "./server_info.ts";
 import { Window } from "./window.ts";
 
 let stop: (() => Promise<void>) | undefined;
@@ -16,10 +16,7 @@ export function activate(context: vscode.ExtensionContext): void {
     offerToAgent(link),
     registerCommand("notebench.restartServer", () => link.restart()),
     registerCommand("notebench.showServerInfo", () => showServerInfo(context, link)),
-    registerCommand("notebench.openPanel", async () => {
-      const address = await (await link.ready()).host.call("panelLink", { uri: window.activeUri });
-      await vscode.env.openExternal(vscode.Uri.parse(address));
-    }),
+    registerCommand("notebench.openPanel", () => openPanel(link, window.activeUri)),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("notebench") && link.restart()),
   );
   stop = () => link.stop();

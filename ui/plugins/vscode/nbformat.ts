@@ -10,6 +10,8 @@ const { NotebookCellKind: Kind, NotebookCellOutputItem: Item } = vscode;
 /** VS Code shows the first form of an output that it has a renderer for. */
 const RICHEST_FIRST = [/^application\/vnd\./, /html$/, /javascript$/, /latex$/, /markdown$/, /^image\//, /json$/];
 
+const LANGUAGE_IDS = new Map([["bash", "shellscript"], ["c#", "csharp"], ["f#", "fsharp"], ["c++", "cpp"]]);
+
 interface Serializer {
   exportNotebook?(notebook: vscode.NotebookData): Promise<string>;
 }
@@ -40,11 +42,15 @@ export function dataOf(cell: vscode.NotebookCell, withOutputs: boolean): vscode.
   };
 }
 
+/** VS Code's name for a kernel's language. */
+export function languageId(name: string): string {
+  return LANGUAGE_IDS.get(name.toLowerCase().replace(/^c\+\+\d+$/, "c++")) ?? name.toLowerCase();
+}
+
 /** The language of a code cell that names none. */
 export function languageOf(notebook: vscode.NotebookDocument): string {
   const { language_info: info, kernelspec } = notebook.metadata.metadata ?? {};
-  const named = String(info?.name || kernelspec?.language || "python").toLowerCase();
-  // VS Code has its own names for some, such as csharp for C#.
+  const named = languageId(String(info?.name || kernelspec?.language || "python"));
   const plain = notebook.getCells().find(({ kind, document, metadata }) =>
     kind === Kind.Code && document.languageId !== "raw" && !metadata.metadata?.vscode
   );

@@ -2,11 +2,11 @@
 import * as vscode from "vscode";
 import { Failure } from "../../../server/failure.ts";
 import type { Output } from "../../../server/notebook/format.ts";
-import type { CellKey, Outcome } from "../../../server/vscode/protocol.ts";
+import type { CellKey, Executed, Outcome } from "../../../server/vscode/protocol.ts";
 import { JupyterKernel } from "./jupyter.ts";
 import { extensionOf, listControllers } from "./kernel_choice.ts";
 import { ensureEditor, reveal, withEditor } from "./tabs.ts";
-import type { TrackedNotebook } from "./tracked_notebook.ts";
+import { keyOf, type TrackedNotebook } from "./tracked_notebook.ts";
 
 /** How long a cell may stay silent, after its controller has returned, before it counts as having ended unannounced. */
 const SILENCE_MS = 3_000;
@@ -31,12 +31,17 @@ function onCells(command: string, { document }: TrackedNotebook, start: number, 
 /**
  * The command may return before the cell has started, and until then the cell's summary is that of its last run. So the
  * end is the first new summary that has a result. A controller that gives none leaves only silence to go by.
+ *
+ * The command takes a position, and an edit of the person's may be on its way here as it is sent. VS Code resets a
+ * cell's summary as it queues it, which shows which cell the command has hit. After a miss it is sent again.
  */
-export async function execute(notebook: TrackedNotebook, key: CellKey): Promise<Outcome> {
+export async function execute(notebook: TrackedNotebook, key: CellKey): Promise<Executed> {
   const cell = notebook.cell(key);
-  if (!cell) return "deleted";
+  const strays: CellKey[] = [];
+  if (!cell) return { outcome: "deleted", strays };
   const { promise: outcome, resolve, reject } = Promise.withResolvers<Outcome>();
-  let [isSent, hasReturned, isInterrupted, hasStarted, summaries] = [false, false, false, false, 0];
+  let [hasReturned, isInterrupted, hasStarted, summaries] = [false, false, false, 0];
+  let sent: { readonly index: number; hasShifted?: boolean; hit?: vscode.NotebookCell } | undefined;
   let summariesAtInterrupt = Infinity;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const listenForSilence = (): void => {
@@ -49,13 +54,18 @@ export async function execute(notebook: TrackedNotebook, key: CellKey): Promise<
   const listening = notebook.onDidChange((event) => {
     if (!event) return resolve("cancelled");
     if (notebook.cell(key) !== cell) return resolve("deleted");
+    if (!sent) return;
+    sent.hasShifted ||= cell.index !== sent.index;
+    const isReset = ({ cell, executionSummary: summary }: vscode.NotebookDocumentCellChange): boolean =>
+      summary !== undefined && summary.success === undefined && cell.index === sent!.index;
+    if (summaries === 0) sent.hit ??= event.cellChanges.find(isReset)?.cell;
     const change = event.cellChanges.find((change) => change.cell === cell);
-    if (!change || !isSent) return;
+    if (!change) return;
     const { executionSummary: summary, outputs } = change;
+    if (summary) summaries++;
     if (summary?.success !== undefined) return resolve(summary.success ? "ok" : "failed");
     if (summary?.timing) return resolve(isInterrupted ? "cancelled" : "ok");
     hasStarted ||= outputs !== undefined || summary?.executionOrder !== undefined;
-    if (summary) summaries++;
     listenForSilence();
   });
   running.set(notebook, {
@@ -65,21 +75,28 @@ export async function execute(notebook: TrackedNotebook, key: CellKey): Promise<
       listenForSilence();
     },
   });
-  try {
-    await ensureEditor(notebook);
-    await notebook.exclusively(() => {
+  const send = (): Promise<void> =>
+    notebook.exclusively(() => {
       if (isInterrupted) resolve("cancelled");
-      else if (notebook.cell(key) === cell) {
-        isSent = true;
+      else if (notebook.cell(key) === cell && running.get(notebook)?.cell === cell) {
+        sent = { index: cell.index };
         reveal(notebook, cell);
-        onCells("notebook.cell.execute", notebook, cell.index, cell.index + 1).then(() => {
-          hasReturned = true;
-          listenForSilence();
-        }, reject);
+        onCells("notebook.cell.execute", notebook, cell.index, cell.index + 1).then(returned).then(undefined, reject);
       }
       return Promise.resolve();
     });
-    return await outcome;
+  const returned = (): Promise<void> | void => {
+    const { hasShifted, hit = cell } = sent!;
+    if (hit !== cell && hit.document.getText().trim()) strays.push(keyOf(hit));
+    if (hasShifted && summaries === 0) return send();
+    hasReturned = true;
+    listenForSilence();
+  };
+  try {
+    await ensureEditor(notebook);
+    await notebook.nameLanguage();
+    await send();
+    return { outcome: await outcome, strays };
   } finally {
     clearTimeout(timer);
     listening.dispose();

@@ -55,6 +55,7 @@ export class OwnController {
 
   /** An execution is the only way to change outputs in place, so output that comes after a run gets a brief one. */
   async showResults(notebook: TrackedNotebook, results: readonly Results[]): Promise<boolean> {
+    await notebook.nameLanguage();
     if (notebook.selection !== "own") return false;
     await Promise.all(results.map(async ({ key, outputs, count }) => {
       const cell = notebook.cell(key);

@@ -56,6 +56,20 @@ export async function showServerInfo(context: vscode.ExtensionContext, link: Lin
   });
 }
 
+export async function openPanel(link: Link, uri: string | undefined): Promise<void> {
+  const { host, address } = await link.ready();
+  const panel = await host.call("panelLink", { uri });
+  // A Uri would decode the query, and so break a path with & or # in it. VS Code passes a string on as it is.
+  if (vscode.env.uiKind !== vscode.UIKind.Web) {
+    return void await vscode.env.openExternal(panel as unknown as vscode.Uri);
+  }
+  // In a browser it would go through VS Code's proxy, which drops the token and has a host name that is refused.
+  await vscode.env.clipboard.writeText(panel);
+  window.showInformationMessage(
+    `Copied the panel's link. Open it on the machine that runs VS Code, or forward port ${address.port} from there.`,
+  );
+}
+
 /** Some editors that take VS Code's extensions have no such registry. */
 export function offerToAgent(link: Link): vscode.Disposable {
   const changes = new vscode.EventEmitter<void>();

@@ -66,10 +66,15 @@ export class TrackedNotebook {
     this.#hasNewFrame ||= metadata !== undefined;
     if (contentChanges.length > 0 || cellChanges.some(({ document }) => document)) {
       this.#isEdited = true;
-      if (!this.#isEditing) [this.#owesSave, this.editedByPersonAt] = [false, Date.now()];
+      if (!this.#isEditing) this.notePersonsEdit();
     }
     this.#tell();
     this.#events.fire(event);
+  }
+
+  /** Saving is theirs from here on. */
+  notePersonsEdit(): void {
+    [this.#owesSave, this.editedByPersonAt] = [false, Date.now()];
   }
 
   mark(cell: vscode.NotebookCell, withOutputs: boolean): void {
@@ -125,6 +130,17 @@ export class TrackedNotebook {
     } finally {
       this.#isEditing = false;
     }
+  }
+
+  /** For a run. The serializer saves no execution count unless the notebook has `language_info`. */
+  async nameLanguage(): Promise<void> {
+    const { uri, metadata: frame } = this.document;
+    if (frame.metadata?.language_info?.name) return;
+    const name = frame.metadata?.kernelspec?.language || languageOf(this.document);
+    const metadata = { ...frame.metadata, language_info: { ...frame.metadata?.language_info, name } };
+    const edit = new vscode.WorkspaceEdit();
+    edit.set(uri, [vscode.NotebookEdit.updateNotebookMetadata({ ...frame, metadata })]);
+    await vscode.workspace.applyEdit(edit);
   }
 
   claim(): void {

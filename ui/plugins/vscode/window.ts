@@ -96,7 +96,12 @@ export class Window implements vscode.Disposable {
       return applyEdit(this.#find(args), args).finally(() => this.#isEditing = false);
     },
     showResults: (args) => this.#controller.showResults(this.#find(args), args.results),
-    showProgress: (args) => this.#controller.showProgress(this.#find(args), args.steps),
+    showProgress: (args) => {
+      const notebook = this.#find(args);
+      const show = (): Promise<void> => this.#controller.showProgress(notebook, args.steps);
+      // The serializer answers a cell's end by writing its metadata, id included, to the position that it last saw.
+      return args.steps.some((step) => "ms" in step) ? notebook.exclusively(show) : show();
+    },
     claim: (args) => this.#find(args).claim(),
     release: (args) => this.#find(args).release(),
     controllers: (args) => listControllers(this.#find(args)),
