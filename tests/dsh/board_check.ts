@@ -1,7 +1,8 @@
 /** The note board in DSH: its tab, tools and cards, and what it does with conversations. */
 import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
-import { becomes, button } from "../browser/notebook_page.ts";
+import { button } from "../browser/notebook_page.ts";
+import { becomes } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { call } from "./rig.ts";
 import { also } from "./rig_model.ts";
@@ -9,7 +10,7 @@ import { card, composer, pageTest, photograph, say } from "./rig_page.ts";
 
 const FINDING = "Churn fell to 4% after the <price> change.";
 const DETAILS =
-  "In detail, $a_1 \\le b$:\n\n- one\n- two\n\n| plan | churn |\n|---|---|\n| monthly | 4 |\n\nThat is all.";
+  "In detail, $a_1 \\le b$:\n\n3. **one** of `a_b`\n4. two\n   - *more*\n\n```python\nif a < b: pass\n```\n\n| plan | churn |\n|---|---|\n| monthly | 4 |\n\nThat is all.";
 const ANSWER = `Churn fell to **4%** after the \`<price>\` change.\n\nRefunds did not move.\n\n${DETAILS}`;
 const DISTILLED = { title: "Refunds are flat", tags: ["#refunds"], body: "No change in **refunds**." };
 
@@ -19,7 +20,8 @@ const highlighted = (page: Page) => page.evaluate(`[...CSS.highlights.get("noteb
 
 /** Drags over paragraphs of the chat. */
 async function select(page: Page, first: string, last = first): Promise<void> {
-  const paragraph = (hasText: string) => page.locator("[data-chat-flow-kind=assistant-step] p", { hasText }).first();
+  const paragraph = (hasText: string) =>
+    page.locator("[data-chat-flow-kind=assistant-step] :is(p, li)", { hasText }).first();
   await paragraph(first).hover({ position: { x: 0, y: 10 } });
   await page.mouse.down();
   await paragraph(last).hover({ position: { x: 600, y: 10 } });
@@ -64,7 +66,7 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
     const [{ title, body, source }] = await notes();
     assert.deepEqual([title, body.trim(), source.text, source.label], [
       FINDING,
-      FINDING.replace("<", "\\<"),
+      ANSWER.split("\n")[0],
       FINDING,
       "Notebook work",
     ]);
@@ -73,13 +75,18 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
     assert.deepEqual(JSON.parse(read).messages.map(({ role, text }) => [role, text]), [["assistant", ANSWER]]);
   });
 
-  await test.step("a saved passage keeps its formula, list and table", async () => {
+  await test.step("a saved passage keeps its formula, emphasis, numbers, code and table", async () => {
     await select(page, "In detail", "That is all");
     await button(page, "Save to board").click();
     await page.getByText("Saved “In detail").waitFor();
     const { id, version, body } = (await notes()).find(({ title }) => title !== FINDING);
     assert.equal(body.trim(), DETAILS);
-    await api("board_delete_notes", { notes: [{ id, version }] });
+    await select(page, "two", "That is all");
+    await button(page, "Save to board").click();
+    await page.getByText("Saved “two").waitFor();
+    const part = await noteNamed("two");
+    assert.equal(part.body.trim(), DETAILS.slice(DETAILS.indexOf("4. two")));
+    await api("board_delete_notes", { notes: [{ id, version }, { id: part.id, version: part.version }] });
   });
 
   await test.step("Distil follows the settings, and a failure keeps the passage at hand", async () => {
@@ -153,9 +160,10 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
     const complaint = page.getByText(/have 33,\d+ characters, and at most 32,000/);
     await Promise.all([complaint.waitFor(), attach("Long B")]);
     await photograph(page, "board-too-long");
+    // DSH keeps a draft's bubbles as plain text.
+    await page.reload();
+    await becomes(() => composer(page).inputValue().then((draft) => draft.replace(/ +/g, " ")), "@Long A @Long B ");
     const asked = dsh.model.requests.length;
-    // DSH's toast from the click must not pass for the one from sending.
-    await complaint.evaluateAll((toasts) => toasts.forEach((toast) => toast.textContent = ""));
     await Promise.all([complaint.waitFor(), composer(page).press("Enter")]);
     await composer(page).and(page.locator(":read-write")).waitFor();
     assert.equal(await composer(page).inputValue(), "@Long A @Long B ");
