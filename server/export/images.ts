@@ -7,6 +7,9 @@ import type { ExportOptions } from "./formats.ts";
 /** Gives the data: URI for an image's address, or nothing if it is missing or on another host. */
 export type ImageResolver = (address: string) => Promise<string | undefined>;
 
+const PLAIN_BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
+/** In base64, of the bytes that show an image's format. */
+const SIGNATURE_LENGTH = 16;
 const SVG_START = /^\s*(?:<[?!][^]{0,2000}?)?<svg[\s>]/;
 
 /** Finds images among the cell's attachments and beside the notebook. */
@@ -32,10 +35,17 @@ export function imageResolver(
 /** Nothing if the figure is not an image after all. */
 export function figureUri(figure: Figure): string | undefined {
   try {
-    return imageUri(figureFile(figure).bytes);
+    return storedRasterUri(figure.data.trimEnd()) ?? imageUri(figureFile(figure).bytes);
   } catch {
     return undefined;
   }
+}
+
+/** Uses plain base64 as it stands, so that an export holds no second copy of each image. */
+function storedRasterUri(data: string): string | undefined {
+  if (data.length % 4 !== 0 || !PLAIN_BASE64.test(data)) return undefined;
+  const raster = rasterFormatOf(Uint8Array.fromBase64(data.slice(0, SIGNATURE_LENGTH)));
+  return raster && `data:${raster.mime};base64,${data}`;
 }
 
 /** Goes by content, so that `![](.env)` cannot carry a private file out in an export. */

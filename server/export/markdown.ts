@@ -16,13 +16,15 @@ const CODE_OR_IMAGE = codeOr(INLINE_IMAGE, IMAGE_TAG, DEFINITION);
 
 export async function exportMarkdown(notebook: NotebookContent, options: ExportOptions): Promise<string> {
   const language = notebook.language.replace(/[^\w+#-]/g, "");
-  const blocks: string[] = [];
+  let text = "";
+  // Adding strings copies nothing, where trimming or joining them would copy every image.
+  const add = (block: string): void => void (text += block && `${text && "\n"}${block}\n`);
   for (const cell of notebook.cells) {
     const resolve = imageResolver(cell, options);
-    if (cell.source.trim()) blocks.push(await sourceBlock(cell, language, resolve));
-    for (const output of cell.outputs) blocks.push(await outputBlock(output, resolve));
+    if (cell.source.trim()) add((await sourceBlock(cell, language, resolve)).trimEnd());
+    for (const output of cell.outputs) add(await outputBlock(output, resolve));
   }
-  return blocks.filter(Boolean).map((block) => `${block.trimEnd()}\n`).join("\n");
+  return text;
 }
 
 async function sourceBlock({ type, source }: CellContent, language: string, resolve: ImageResolver): Promise<string> {

@@ -70,7 +70,7 @@ class PythonScanner {
   }
 
   read(line: string): void {
-    for (const [token] of line.matchAll(/\\.?|"""|'''|\S/g)) {
+    for (const [token] of line.matchAll(/\\.?|"""|'''|[^\s\\"'#()[\]{}:]+|\S/g)) {
       if (this.#quote) this.#quote = token.startsWith(this.#quote) ? "" : this.#quote;
       else if (token === "#") break;
       else if (/^["']/.test(token)) this.#quote = token;

@@ -15,11 +15,12 @@ const POLICY =
 
 export async function exportHtml(notebook: NotebookContent, options: ExportOptions): Promise<string> {
   const maths = new Maths();
-  const cells: string[] = [];
+  // Adding strings copies nothing, where joining them would copy every image.
+  let cells = "";
   for (const [index, cell] of notebook.cells.entries()) {
     const context = { maths, resolve: imageResolver(cell, options), scope: String(index) };
     if (cell.source.trim() || cell.outputs.length > 0) {
-      cells.push(`<article class="cell">\n${await cellHtml(cell, notebook.language, context)}\n</article>`);
+      cells += `<article class="cell">\n${await cellHtml(cell, notebook.language, context)}\n</article>\n`;
     }
   }
   return `<!doctype html>
@@ -36,8 +37,7 @@ ${contentStyles}${pageStyles}</style>
 </head>
 <body>
 <main>
-${cells.join("\n")}
-</main>
+${cells}</main>
 </body>
 </html>
 `;
@@ -48,12 +48,10 @@ async function cellHtml(cell: CellContent, language: string, context: CellContex
   if (cell.type !== "code") return `<div class="raw">${codeHtml(cell.source, "")}</div>`;
   const cellLanguage = /^%%(bash|sh|sql|html|javascript|js|R)\b/.exec(cell.source)?.[1] ?? language;
   const count = escapeHtml(String(cell.executionCount ?? " "));
-  const parts = [
-    `<span class="count">[${count}]</span><div class="source">${codeHtml(cell.source, cellLanguage)}</div>`,
-  ];
+  let whole = `<span class="count">[${count}]</span><div class="source">${codeHtml(cell.source, cellLanguage)}</div>`;
   for (const output of cell.outputs) {
     const html = await outputHtml(output, context);
-    if (html) parts.push(`<div class="output">${html}</div>`);
+    if (html) whole += `\n<div class="output">${html}</div>`;
   }
-  return parts.join("\n");
+  return whole;
 }
