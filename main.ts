@@ -46,7 +46,7 @@ async function main(all: string[]): Promise<number> {
       return 0;
     case "mcp": {
       const { values } = parse(args, GRANT);
-      const { Pipe } = await import("./server/mcp/pipe.ts");
+      const { Pipe } = await import("./server/host/pipe.ts");
       await new Pipe(grantFrom(values)).run();
       return 0;
     }
@@ -60,7 +60,7 @@ async function main(all: string[]): Promise<number> {
       await (await import("./server/host/listen.ts")).runHost();
       return 0;
     case "reaper":
-      await (await import("./server/jupyter/kernel/reaper.ts")).runReaper();
+      await (await import("./server/jupyter_client/kernel/reaper.ts")).runReaper();
       return 0;
     case "run": {
       const parameter = { type: "string", short: "p", multiple: true } as const;

@@ -1,4 +1,5 @@
-/** `deno task check`: format and lint for everything, and types for the source. */
+/** `deno task check`: format and lint for everything, and types and imports for the source. */
+import { checkImports } from "./check_imports.ts";
 import { ensureVenv } from "./python_env.ts";
 import { run } from "./run.ts";
 
@@ -6,13 +7,23 @@ const deno = (...args: string[]): Promise<void> => run(Deno.execPath(), args);
 const sourcesIn = (folder: string): string[] =>
   [...Deno.readDirSync(folder)].map(({ name }) => `${folder}/${name}`).filter((name) => name.endsWith(".ts"));
 
+/** Each is checked apart, because they run with different globals. */
+const PROGRAMS = [
+  ["main.ts", ...sourcesIn("scripts")],
+  [...sourcesIn("ui/entries"), ...sourcesIn("ui/frames")],
+  ["ui/plugins/dsh/main.ts", "ui/plugins/dsh/client/main.ts"],
+  ["ui/plugins/vscode/main.ts"],
+];
+
 await deno("fmt", "--check");
 await deno("lint");
 await deno("task", "--quiet", "docs", "--check");
-await deno("check", "main.ts", ...sourcesIn("scripts"));
-await deno("check", ...sourcesIn("ui/entries"), ...sourcesIn("ui/frames"));
-await deno("check", "ui/plugins/dsh/main.ts", "ui/plugins/dsh/client/main.ts");
-await deno("check", "ui/plugins/vscode/main.ts");
+const importFaults = await checkImports(PROGRAMS.flat());
+if (importFaults.length > 0) {
+  console.error(importFaults.join("\n"));
+  Deno.exit(1);
+}
+for (const entries of PROGRAMS) await deno("check", ...entries);
 
 const python = await ensureVenv("lint", [
   "ruff==0.17.8",

@@ -8,10 +8,10 @@ import { runBundler } from "../bundler.ts";
  * import, and so must share no state or classes with the rest.
  */
 const PACKED_MODULES = [
-  "server/present/outputs/svg.ts",
+  "server/outputs/svg.ts",
   "server/export/html/page.ts",
   "server/board/yaml_library.ts",
-  "server/jupyter/ws_library.ts",
+  "server/jupyter_client/ws_library.ts",
   "server/jupyter/room/yjs_library.ts",
 ];
 

@@ -1,5 +1,5 @@
 /** What an operation did, for history. Agents read it in English; a page words it in its own language. */
-import { countOf, oneLine } from "../present/outputs/clip.ts";
+import { countOf, oneLine } from "../outputs/clip.ts";
 import type { Deed, Note } from "./types.ts";
 
 const PREPOSITIONS: Partial<Record<Deed["verb"], string>> = { took: "off", saved: "as" };

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { asFailure, type Failure } from "../failure.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { Notebook } from "../notebook/notebook.ts";
-import { oneLine } from "../present/outputs/clip.ts";
+import { oneLine } from "../outputs/clip.ts";
 import type { Client } from "../workspace/client.ts";
 import { exportText } from "../workspace/export_file.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";

@@ -1,8 +1,8 @@
 /** `notebench config CLIENT`: the entry that makes an MCP client launch, or reach, this installation. */
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Grant } from "../grant.ts";
 import { tokenFor } from "../http/credentials.ts";
-import type { Grant } from "../workspace/grant.ts";
 import { grantFrom, type SharedOptions, usage } from "./options.ts";
 
 type Launch = { command: string; args: string[]; env?: Record<string, string> };
@@ -96,7 +96,7 @@ function runtimeArguments(): string[] {
   return ["run", "-A", ...program.endsWith(".ts") ? [] : ["--no-config"], program];
 }
 
-function launch(grant: Grant, options: SharedOptions): Launch {
+function launch(grant: Grant): Launch {
   // Left out, the tool sets follow the root instead of staying as they are today.
   const args = [...runtimeArguments(), "mcp", "--root", grant.root];
   if (grant.python) args.push("--python", grant.python);
@@ -146,7 +146,7 @@ export function configCommand(client: string, options: SharedOptions & { url?: s
     return Promise.reject(usage(`There is no client ${JSON.stringify(client)}. Name one of ${known}.`));
   }
   const grant = grantFrom(options);
-  const entry = options.url === undefined ? launch(grant, options) : remote(grant, options.url);
+  const entry = options.url === undefined ? launch(grant) : remote(grant, options.url);
   console.log(format.write(entry));
   console.error([`Add this to ${format.place}.`, ...warnings(format, entry)].join("\n"));
   return Promise.resolve(0);

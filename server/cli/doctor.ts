@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { asFailure } from "../failure.ts";
 import { dataPath, runtimeFolder } from "../home.ts";
+import { runningServers } from "../jupyter_client/running_servers.ts";
 import { readySupplement } from "../kernels/python/built.ts";
 import { projectEnvironments } from "../kernels/python/environments.ts";
 import { foldersUp, isFile, isFolder } from "../kernels/python/files.ts";
@@ -15,7 +16,6 @@ import { normalizeEnv } from "../kernels/python/platform.ts";
 import { probe, tryIPython } from "../kernels/python/probe.ts";
 import type { Env } from "../kernels/python/request.ts";
 import { requireRecent } from "../kernels/python/requirements.ts";
-import { runningServers } from "../workspace/running_servers.ts";
 
 export interface DoctorOptions {
   readonly root: string;

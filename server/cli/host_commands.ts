@@ -1,6 +1,6 @@
 import { connectToRunningHost } from "../host/connect.ts";
 import type { HostStatus } from "../host/host.ts";
-import { countOf } from "../present/outputs/clip.ts";
+import { countOf } from "../outputs/clip.ts";
 
 const NO_HOST = "No host is running.";
 

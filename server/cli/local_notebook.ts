@@ -1,8 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { Failure } from "../failure.ts";
+import { canonicalPath } from "../files/canonical.ts";
 import { exists } from "../files/stat.ts";
 import { Client } from "../workspace/client.ts";
-import { canonicalPath, Root } from "../workspace/root.ts";
+import { Root } from "../workspace/root.ts";
 import { chosenRoot, grantFrom, type SharedOptions, usage } from "./options.ts";
 
 export const INTERRUPTED_STATUS = 130;

@@ -1,8 +1,8 @@
 /** Turns the options that commands share, and their environment variables, into a grant. */
 import { dirname, resolve } from "node:path";
 import { Failure } from "../failure.ts";
+import { type Grant, TOOL_SETS, type ToolSet } from "../grant.ts";
 import { envWithoutToken } from "../secrets.ts";
-import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
 
 export interface SharedOptions {
   readonly root?: string;

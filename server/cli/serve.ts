@@ -2,13 +2,14 @@
 import { resolve } from "node:path";
 import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
+import { canonicalPath } from "../files/canonical.ts";
+import type { Grant } from "../grant.ts";
 import type { Channel, Listening, ServeMessage } from "../host/channel.ts";
 import { connectToHost } from "../host/connect.ts";
-import { LineWriter } from "../host/lines.ts";
 import { tokenFor } from "../http/credentials.ts";
 import { DEFAULT_SESSION_IDLE_MS, isLoopback, type ServiceSettings } from "../http/settings.ts";
-import type { Grant } from "../workspace/grant.ts";
-import { canonicalPath, Root } from "../workspace/root.ts";
+import { LineWriter } from "../lines.ts";
+import { Root } from "../workspace/root.ts";
 import { defaultRootFor } from "./local_notebook.ts";
 import { chosenRoot, grantFrom, type SharedOptions, usage } from "./options.ts";
 

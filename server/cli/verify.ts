@@ -1,5 +1,5 @@
 import { asFailure } from "../failure.ts";
-import { countOf } from "../present/outputs/clip.ts";
+import { countOf } from "../outputs/clip.ts";
 import { findingText, verdictLine } from "../present/verify.ts";
 import { LiveNotebook } from "../workspace/live_notebook.ts";
 import { countVerdicts, type VerifyReport } from "../workspace/verify/report.ts";

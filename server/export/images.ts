@@ -1,7 +1,7 @@
 import { type CellContent, isRecord } from "../notebook/format.ts";
-import { figureFile } from "../present/outputs/figure_file.ts";
-import { rasterFormatOf } from "../present/outputs/image_header.ts";
-import { asSvgDocument, type Figure, figureOf, SVG } from "../present/outputs/mime.ts";
+import { figureFile } from "../outputs/figure_file.ts";
+import { rasterFormatOf } from "../outputs/image_header.ts";
+import { asSvgDocument, type Figure, figureOf, SVG } from "../outputs/mime.ts";
 import type { ExportOptions } from "./formats.ts";
 
 /** Gives the data: URI for an image's address, or nothing if it is missing or on another host. */

@@ -1,9 +1,9 @@
 import { type CellContent, type NotebookContent, type Output } from "../notebook/format.ts";
-import { viewBundle } from "../present/outputs/bundle.ts";
-import { fenced } from "../present/outputs/fence.ts";
-import { escapeMarkdown } from "../present/outputs/html.ts";
-import { bundleOf } from "../present/outputs/mime.ts";
-import { renderOutput } from "../present/outputs/render.ts";
+import { viewBundle } from "../outputs/bundle.ts";
+import { fenced } from "../outputs/fence.ts";
+import { escapeMarkdown } from "../outputs/html.ts";
+import { bundleOf } from "../outputs/mime.ts";
+import { renderOutput } from "../outputs/render.ts";
 import type { ExportOptions } from "./formats.ts";
 import { figureUri, type ImageResolver, imageResolver } from "./images.ts";
 import { codeOr } from "./outside_code.ts";

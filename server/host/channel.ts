@@ -1,8 +1,8 @@
 import type { FailureCode } from "../failure.ts";
+import type { Grant } from "../grant.ts";
 import type { ServiceSettings } from "../http/settings.ts";
+import { LineReader, LineWriter } from "../lines.ts";
 import { isSameSecret } from "../secrets.ts";
-import type { Grant } from "../workspace/grant.ts";
-import { LineReader, LineWriter } from "./lines.ts";
 
 /** What a client says once both sides have proved themselves. */
 export type Hello =

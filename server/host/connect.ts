@@ -1,8 +1,8 @@
 import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
+import { spawnSelf } from "../self.ts";
 import { Channel, type Hello } from "./channel.ts";
 import { type HostAddress, RuntimeFiles } from "./runtime_file.ts";
-import { spawnSelf } from "./self.ts";
 
 const PATIENCE_MS = 30_000;
 const MAX_FAILED_STARTS = 3;

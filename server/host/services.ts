@@ -1,8 +1,8 @@
 import { asFailure } from "../failure.ts";
+import type { Grant } from "../grant.ts";
 import type { Service } from "../http/service.ts";
 import { DEFAULT_SESSION_IDLE_MS } from "../http/settings.ts";
 import { Client } from "../workspace/client.ts";
-import type { Grant } from "../workspace/grant.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Channel, Hello, ServeMessage } from "./channel.ts";
 

@@ -10,9 +10,9 @@ import { locate } from "../operations/folders.ts";
 import { callForData, parseArguments } from "../operations/mod.ts";
 import { type Client, PERSON } from "../workspace/client.ts";
 import { isNotebookName } from "../workspace/files.ts";
+import { Sessions } from "../workspace/sessions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { EventStream } from "./event_stream.ts";
-import { Sessions } from "./sessions.ts";
 import type { ServiceSettings } from "./settings.ts";
 
 /** A page that reloads is back within this time, and one that was closed should not hold the host for longer. */

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { Failure } from "../failure.ts";
+import type { Grant } from "../grant.ts";
 import { dataPath, makePrivateFolder } from "../home.ts";
 import { digest } from "../notebook/digest.ts";
-import type { Grant } from "../workspace/grant.ts";
 
 const CODE_LIFETIME_MS = 10 * 60_000;
 const MAX_CODES = 200;

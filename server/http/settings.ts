@@ -1,10 +1,10 @@
-import type { Grant } from "../workspace/grant.ts";
+import type { Grant } from "../grant.ts";
+import type { EndpointSettings } from "../mcp/http_endpoint.ts";
 
-export const REQUEST_LIMIT = 64_000_000;
 export const DEFAULT_SESSION_IDLE_MS = 3_600_000;
 
 /** How one HTTP service listens, and whom it lets in. */
-export interface ServiceSettings {
+export interface ServiceSettings extends EndpointSettings {
   readonly grant: Grant;
   readonly token: string;
   readonly hostname: string;
@@ -18,9 +18,6 @@ export interface ServiceSettings {
   readonly embedded?: boolean;
   /** A VS Code window started it, and connects to it. */
   readonly editor?: boolean;
-  /** The same for as long as one `notebench serve` runs, whichever host it is on. */
-  readonly lease: string;
-  readonly sessionIdleMs: number;
 }
 
 export function isLoopback(hostname: string): boolean {

@@ -1,9 +1,9 @@
 /** The servers that the clients of a root have connected. */
 import { Failure } from "../failure.ts";
+import { isLoopback } from "../jupyter_client/connection.ts";
+import { type RunningServer, runningServers } from "../jupyter_client/running_servers.ts";
 import type { Client } from "../workspace/client.ts";
-import { type RunningServer, runningServers } from "../workspace/running_servers.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isLoopback } from "./connection.ts";
 import { admitsAnyone, handshake, liveOnes, type Login, matchRunning } from "./handshake.ts";
 import { readPastedUrl } from "./pasted_url.ts";
 import { ServerSource } from "./server_source.ts";

@@ -1,10 +1,16 @@
 /** Jupyter's contents API, by paths on the server. Notebooks travel as plain files, so the server never respells them. */
 import { basename, dirname } from "node:path";
 import { Failure } from "../failure.ts";
+import {
+  type CallOptions,
+  encodePath,
+  type JupyterConnection,
+  type Query,
+  Refusal,
+} from "../jupyter_client/connection.ts";
 import { encode, sameBytes } from "../notebook/json_spans.ts";
 import type { FileFacts } from "../workspace/files.ts";
 import { isWithin } from "../workspace/root.ts";
-import { type CallOptions, encodePath, type JupyterConnection, type Query, Refusal } from "./connection.ts";
 
 /** Up to this size, fetching a file costs no more than asking for its hash. */
 const HASH_FROM = 64_000;

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
+import { Refusal } from "../jupyter_client/connection.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import { concat, sameBytes } from "../notebook/json_spans.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { requireNotebookFile } from "../workspace/files.ts";
 import { chunksToSave, parseFile } from "../workspace/notebook_bytes.ts";
 import type { Applied, Store } from "../workspace/store.ts";
-import { Refusal } from "./connection.ts";
 import { type Contents, factsOfModel } from "./contents.ts";
 import { poll } from "./poll.ts";
 

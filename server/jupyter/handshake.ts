@@ -1,10 +1,10 @@
 /** Finds the server that a URL means, and proves that all which notebench needs of it works. */
 import { Failure } from "../failure.ts";
-import type { RunningServer } from "../workspace/running_servers.ts";
-import { type Credentials, JupyterConnection, Refusal } from "./connection.ts";
+import { type Credentials, JupyterConnection, Refusal } from "../jupyter_client/connection.ts";
+import type { RunningServer } from "../jupyter_client/running_servers.ts";
+import { openSocket } from "../jupyter_client/socket.ts";
 import { unless } from "./contents.ts";
 import type { Reading } from "./pasted_url.ts";
-import { openSocket } from "./socket.ts";
 
 const CONNECT_MS = 15_000;
 const NEARBY_MS = 3_000;

@@ -1,8 +1,8 @@
 /** Gives a local notebook the kernel and room of a Jupyter Server, for as long as that server has it open. */
+import { isRunning, type RunningServer } from "../jupyter_client/running_servers.ts";
 import type { Client } from "../workspace/client.ts";
 import { DiskStore } from "../workspace/disk_store.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { isRunning, type RunningServer } from "../workspace/running_servers.ts";
 import { NearbyServer } from "./nearby_server.ts";
 import { RoomOrFile } from "./room/room_or_file.ts";
 
@@ -38,10 +38,6 @@ export class LocalSharing {
     });
   }
 
-  leave(): Promise<void> {
-    return this.#inTurn(() => this.#leave({ save: true }));
-  }
-
   async #staysWith(server: NearbyServer, client: Client): Promise<boolean> {
     const session = await server.sessionFor(this.#notebook.path);
     if (session !== undefined) return session !== false;
@@ -65,6 +61,7 @@ export class LocalSharing {
     const detach = notebook.attach({
       store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server),
       kernels: server.kernelsFor(path),
+      leave: () => this.#inTurn(() => this.#leave({ save: true })),
     });
     const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;
     this.#joined = { server, path, detach, ownKernel, told: new WeakSet() };

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
+import { canonicalPath } from "../files/canonical.ts";
+import { JupyterConnection, TIMEOUT_MS } from "../jupyter_client/connection.ts";
+import { serverKernels } from "../jupyter_client/kernel/mod.ts";
+import { isRunning, type RunningServer } from "../jupyter_client/running_servers.ts";
+import type { KernelProvider } from "../kernels/provider.ts";
 import { attempt } from "../kernels/python/files.ts";
-import type { KernelProvider } from "../workspace/backend.ts";
-import { canonicalPath } from "../workspace/root.ts";
-import { isRunning, type RunningServer } from "../workspace/running_servers.ts";
-import { JupyterConnection, TIMEOUT_MS } from "./connection.ts";
 import { answersAsItself } from "./handshake.ts";
-import { serverKernels } from "./kernel/mod.ts";
 import type { Silence } from "./room/room_or_file.ts";
 import { Rooms } from "./room/rooms.ts";
 

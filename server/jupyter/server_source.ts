@@ -1,12 +1,12 @@
+import type { JupyterConnection } from "../jupyter_client/connection.ts";
+import { serverKernels } from "../jupyter_client/kernel/mod.ts";
 import { digest } from "../notebook/digest.ts";
 import type { Backend } from "../workspace/backend.ts";
 import { requireNotebookName } from "../workspace/files.ts";
 import { isWithin } from "../workspace/root.ts";
 import type { Source } from "../workspace/source.ts";
-import type { JupyterConnection } from "./connection.ts";
 import { Contents } from "./contents.ts";
 import { ContentsStore } from "./contents_store.ts";
-import { serverKernels } from "./kernel/mod.ts";
 import { RoomOrFile } from "./room/room_or_file.ts";
 import { Rooms } from "./room/rooms.ts";
 import { ServerFiles } from "./server_files.ts";

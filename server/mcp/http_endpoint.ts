@@ -4,10 +4,9 @@ import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/
 import { delay } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import { requestTooDeep, textNestsTooDeep } from "../notebook/nesting.ts";
-import { Sessions } from "../http/sessions.ts";
-import type { ServiceSettings } from "../http/settings.ts";
-import { oneLine } from "../present/outputs/clip.ts";
+import { oneLine } from "../outputs/clip.ts";
 import { type Client, HOST_LOSS_NOTICE } from "../workspace/client.ts";
+import { Sessions } from "../workspace/sessions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { answerResumption, failureFor, withEventId } from "./broken_calls.ts";
 import { createMcpServer } from "./server.ts";
@@ -38,8 +37,14 @@ function refuse(status: number, code: number, message: string, headers?: Headers
   return Response.json({ jsonrpc: "2.0", id: null, error: { code, message } }, { status, headers });
 }
 
+export interface EndpointSettings {
+  /** The same for as long as one `notebench serve` runs, whichever host it is on. */
+  readonly lease: string;
+  readonly sessionIdleMs: number;
+}
+
 export class McpEndpoint {
-  readonly #settings: ServiceSettings;
+  readonly #settings: EndpointSettings;
   readonly #workspace: Workspace;
   readonly #newClient: () => Client;
   readonly #sessions: Sessions;
@@ -48,7 +53,7 @@ export class McpEndpoint {
   /** Sessions of an earlier host that have been taken up here, which happens once for each. */
   readonly #revived = new Set<string>();
 
-  constructor(settings: ServiceSettings, workspace: Workspace, newClient: () => Client) {
+  constructor(settings: EndpointSettings, workspace: Workspace, newClient: () => Client) {
     this.#settings = settings;
     this.#workspace = workspace;
     this.#newClient = newClient;

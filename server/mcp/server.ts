@@ -16,7 +16,7 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
 import { callForModel, toolSetsFor } from "../operations/mod.ts";
-import { oneLine } from "../present/outputs/clip.ts";
+import { oneLine } from "../outputs/clip.ts";
 import { NOTEBOOK_SKILL, SKILLS } from "../skills/mod.ts";
 import { VERSION } from "../version.ts";
 import type { Client } from "../workspace/client.ts";

@@ -1,11 +1,16 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
-import type { Channel } from "../host/channel.ts";
+import type { LineReader } from "../lines.ts";
 import type { Client } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { createMcpServer } from "./server.ts";
 
+interface Connection {
+  readonly lines: LineReader;
+  send(message: unknown): Promise<void>;
+}
+
 /** Serves MCP on a connection from `notebench mcp`, which has checked each line, until it closes. */
-export async function serveMcp(channel: Channel, client: Client, workspace: Workspace): Promise<void> {
+export async function serveMcp(channel: Connection, client: Client, workspace: Workspace): Promise<void> {
   const transport: Transport = {
     start: () => Promise.resolve(),
     send: (message) => channel.send(message),

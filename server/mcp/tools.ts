@@ -1,9 +1,9 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types";
+import type { Grant } from "../grant.ts";
 import { needsNotebook, takesServer } from "../operations/addressing.ts";
 import { plainSchema } from "../operations/arguments.ts";
 import { RESPONSE_FORMATS, toolOperationsFor } from "../operations/mod.ts";
 import { type Operation, reads } from "../operations/operation.ts";
-import type { Grant } from "../workspace/grant.ts";
 
 function inputSchemaOf(operation: Operation, hasEditor: boolean): Tool["inputSchema"] {
   const schema = plainSchema(operation.input);

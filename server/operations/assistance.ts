@@ -1,7 +1,8 @@
 /** What an editor asks while the person types. */
 import * as z from "zod";
 import { isRecord, joinText } from "../notebook/format.ts";
-import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { type Call, notebookAt } from "../workspace/call.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 const MAX_MATCHES = 1_000;
 const MAX_HELP_LENGTH = 100_000;

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { notebookAt } from "../workspace/call.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 /** For a person who is asked to allow a run of stale cells. */
 export const dueCells = defineOperation({

@@ -5,13 +5,14 @@ import { type Edit, planEdits } from "../notebook/edit.ts";
 import { presentChanges } from "../present/changes.ts";
 import type { RunReport } from "../present/runs.ts";
 import { presentStaleNews } from "../present/staleness.ts";
+import { type Call, notebookAt } from "../workspace/call.ts";
 import type { Commit } from "../workspace/document.ts";
 import type { Action } from "../workspace/history/record.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
 import { checkEdit, editSchema } from "./edit_schema.ts";
 import { followRuns, presentRunReport, startRun, timeoutSeconds } from "./follow_runs.ts";
-import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 import { staleNews } from "./stale_news.ts";
 
 export async function applyEdits(

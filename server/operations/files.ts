@@ -1,15 +1,16 @@
 import { basename } from "node:path";
 import * as z from "zod";
+import { movePins } from "../board/follow_move.ts";
 import { EXPORT_FORMATS } from "../export/formats.ts";
 import { Failure } from "../failure.ts";
-import { formatSize } from "../present/outputs/clip.ts";
+import { formatSize } from "../outputs/clip.ts";
 import { suggestCall } from "../present/reply.ts";
+import { notebookAt } from "../workspace/call.ts";
 import { defaultExportPath, exportText, formatFor, writeExport } from "../workspace/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../workspace/file_actions.ts";
 import { filesOf } from "../workspace/source.ts";
-import { movePins } from "./board/follow_move.ts";
 import { requireOneSource } from "./folders.ts";
-import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 export const manageNotebook = defineOperation({
   name: "manage_notebook",

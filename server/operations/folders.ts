@@ -1,12 +1,12 @@
 /** What a file browser needs. */
 import * as z from "zod";
+import { movePins } from "../board/follow_move.ts";
 import { Failure } from "../failure.ts";
 import type { Client } from "../workspace/client.ts";
 import { renameFolder } from "../workspace/file_actions.ts";
 import { type Files, isNotebookName, pathTaken } from "../workspace/files.ts";
 import type { KernelState } from "../workspace/live_notebook.ts";
 import { filesOf } from "../workspace/source.ts";
-import { movePins } from "./board/follow_move.ts";
 import { defineOperation } from "./operation.ts";
 
 export interface FolderEntry {

@@ -2,11 +2,11 @@
 import * as z from "zod";
 import type { Reply } from "../present/reply.ts";
 import { presentRun, type RunReport, type StepReport } from "../present/runs.ts";
+import type { Call } from "../workspace/call.ts";
 import type { Client, View } from "../workspace/client.ts";
 import { saveFigures } from "../workspace/figures.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { Run, RunCursor, type RunOptions, type Step } from "../workspace/runs/run.ts";
-import type { Call } from "./operation.ts";
 import { staleNews } from "./stale_news.ts";
 
 /** Clients commonly give up on a call after a minute. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { movePins } from "../board/follow_move.ts";
 import { Failure } from "../failure.ts";
 import { presentChanges } from "../present/changes.ts";
 import {
@@ -10,15 +11,15 @@ import {
   presentEntry,
 } from "../present/history.ts";
 import { presentStaleNews } from "../present/staleness.ts";
+import { type Call, notebookAt } from "../workspace/call.ts";
 import { deleteNotebook, renameNotebook, requireFile, undeleteNotebook } from "../workspace/file_actions.ts";
 import type { Entry } from "../workspace/history/history.ts";
 import { OUTSIDE } from "../workspace/history/record.ts";
 import { planRestore } from "../workspace/history/restore.ts";
 import { nextInStack } from "../workspace/history/undo_stack.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { movePins } from "./board/follow_move.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
-import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 import { staleNews } from "./stale_news.ts";
 
 const LISTED_IDS = 200;

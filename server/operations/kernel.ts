@@ -1,15 +1,16 @@
 import * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
-import { countOf, formatSize } from "../present/outputs/clip.ts";
+import { countOf, formatSize } from "../outputs/clip.ts";
 import type { RunReport } from "../present/runs.ts";
+import { type Call, notebookAt } from "../workspace/call.ts";
 import type { Client } from "../workspace/client.ts";
 import { chooseKernel, tryKernel } from "../workspace/kernel_choice.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { kernelsOfRoot } from "../workspace/local_kernels.ts";
 import { filesOf, type Source } from "../workspace/source.ts";
 import { followRuns, presentRunReport, reportRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
-import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 const INTERRUPT_PATIENCE_MS = 5_000;
 

@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
 import type { Notebook } from "../notebook/notebook.ts";
-import { countOf, formatSize, oneLine } from "../present/outputs/clip.ts";
+import { countOf, formatSize, oneLine } from "../outputs/clip.ts";
 import type { Reply } from "../present/reply.ts";
+import type { Call } from "../workspace/call.ts";
 import { type Files, type FolderItem, requireNotebookFile } from "../workspace/files.ts";
 import { findNotebooks } from "../workspace/find_notebooks.ts";
 import { parseFile } from "../workspace/notebook_bytes.ts";
 import { locate } from "./folders.ts";
-import { type Call, defineOperation } from "./operation.ts";
+import { defineOperation } from "./operation.ts";
 
 const MAX_LISTED = 400;
 const MAX_MATCHES = 150;

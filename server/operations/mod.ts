@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { asFailure, Failure } from "../failure.ts";
 import { exists } from "../files/stat.ts";
+import { type Grant, TOOL_SETS, type ToolSet } from "../grant.ts";
 import { isRecord } from "../notebook/format.ts";
 import { type ModelReply, Reply } from "../present/reply.ts";
-import { type Grant, TOOL_SETS, type ToolSet } from "../workspace/grant.ts";
-import { followServers } from "../workspace/nearby_servers.ts";
+import { type Call, notebookAt } from "../workspace/call.ts";
 import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths, withNewName } from "./addressing.ts";
 import { parseArguments, withoutNulls } from "./arguments.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
@@ -16,13 +16,14 @@ import { listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
 import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, kernelStatus, restartKernel } from "./kernel.ts";
 import { listNotebooks } from "./listing.ts";
-import { type Call, notebookAt, type Operation, reads } from "./operation.ts";
+import { followServers } from "./nearby_servers.ts";
+import { type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
+import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
 import { inspectVariables, readTable } from "./variables.ts";
 import { lastVerification, verifyNotebook } from "./verify.ts";
-import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
 
 export { type Call, type Operation, parseArguments };
 

@@ -1,20 +1,7 @@
 import * as z from "zod";
+import type { ToolSet } from "../grant.ts";
 import type { Reply } from "../present/reply.ts";
-import type { Client } from "../workspace/client.ts";
-import type { ToolSet } from "../workspace/grant.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-
-/** One use of an operation by one client. */
-export interface Call {
-  readonly client: Client;
-  readonly workspace: Workspace;
-  /** Fires when the caller has stopped waiting. Work that was begun goes on. */
-  readonly signal: AbortSignal;
-  /** It comes from the panel inside another application, which must not have the host reach out to any address. */
-  readonly isEmbeddedPage?: boolean;
-  readonly progress?: (message: string) => void;
-}
+import type { Call } from "../workspace/call.ts";
 
 /** A capability, defined once for every door. */
 export interface Operation<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Data = unknown> {
@@ -46,7 +33,3 @@ export function reads({ effect, mostlyReads }: Operation): boolean {
 }
 
 export const notebookPath = z.string().describe("An .ipynb file, from the root");
-
-export function notebookAt({ client, workspace }: Call, path: string): LiveNotebook {
-  return workspace.open(client.sourceOf(path), path);
-}

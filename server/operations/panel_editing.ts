@@ -1,10 +1,11 @@
 /** Edits that only an editor makes. */
 import * as z from "zod";
+import { notebookAt } from "../workspace/call.ts";
 import { type ChangeReport, reportCommit } from "./commit_report.ts";
 import { checkEdit, editSchema, sourceText } from "./edit_schema.ts";
 import { applyEdits, writtenCodeCells } from "./editing.ts";
 import { startRun } from "./follow_runs.ts";
-import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 /** The longest spell of typing that one undo takes back. */
 const TYPING_SPELL_MS = 30_000;

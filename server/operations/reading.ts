@@ -3,13 +3,14 @@ import { Failure } from "../failure.ts";
 import { findFaults } from "../notebook/faults.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { newNotebookBytes } from "../notebook/parse.ts";
-import type { ShownCell } from "../present/cell_text.ts";
+import { countOf } from "../outputs/clip.ts";
 import { presentOutline, showsWhole } from "../present/outline.ts";
-import { countOf } from "../present/outputs/clip.ts";
 import { presentPage } from "../present/paging.ts";
+import { type Call, notebookAt } from "../workspace/call.ts";
 import { chooseKernel } from "../workspace/kernel_choice.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import type { ShownCell } from "../workspace/shown_cell.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 const LISTED_FAULTS = 5;
 const LISTED_UNREAD = 20;

@@ -1,9 +1,10 @@
 /** Jupyter Servers. What talks to them is loaded on first use. */
 import * as z from "zod";
 import type { Connected, ConnectRequest, ServerEntry } from "../jupyter/connected_servers.ts";
+import { runningServers } from "../jupyter_client/running_servers.ts";
 import { suggestCall } from "../present/reply.ts";
-import { runningServers } from "../workspace/running_servers.ts";
-import { type Call, defineOperation } from "./operation.ts";
+import type { Call } from "../workspace/call.ts";
+import { defineOperation } from "./operation.ts";
 
 const connectedServers = () => import("../jupyter/connected_servers.ts");
 

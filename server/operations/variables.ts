@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import type { VariablesReport } from "../present/variables.ts";
+import { notebookAt } from "../workspace/call.ts";
 import type { TablePage } from "../workspace/variables.ts";
-import { defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 const NOTHING = { variables: [], total: 0, modules: [] };
 

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
+import { type Call, notebookAt } from "../workspace/call.ts";
 import type { VerifyReport } from "../workspace/verify/report.ts";
 import type { Verification } from "../workspace/verify/verification.ts";
 import { DEFAULT_WAIT_SECONDS, PROGRESS_INTERVAL_MS, timeoutSeconds } from "./follow_runs.ts";
-import { type Call, defineOperation, notebookAt, notebookPath } from "./operation.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
 
 export const verifyNotebook = defineOperation({
   name: "verify_notebook",

@@ -2,8 +2,9 @@
 import { SHORT_VERSION } from "../board/state.ts";
 import type * as Board from "../board/types.ts";
 import { safeCut } from "../notebook/stream_text.ts";
-import { countOf, oneLine } from "./outputs/clip.ts";
-import { clipWithNote, fairShare, type Reply, suggestCall } from "./reply.ts";
+import { clipWithNote, fairShare } from "../outputs/budget.ts";
+import { countOf, oneLine } from "../outputs/clip.ts";
+import { type Reply, suggestCall } from "./reply.ts";
 
 const EXCERPT = 120;
 const LISTED_BROKEN = 10;

@@ -1,8 +1,9 @@
 import type { CellDelta } from "../notebook/delta.ts";
 import { makePatch } from "../notebook/text_patch.ts";
+import { clipWithNote, fitEnds } from "../outputs/budget.ts";
+import { showPatch } from "../outputs/diff.ts";
 import { cellLabel } from "./cell_text.ts";
-import { showPatch } from "./diff.ts";
-import { clipWithNote, fitEnds, type Reply } from "./reply.ts";
+import type { Reply } from "./reply.ts";
 
 const DIFF_LIMIT = 2_000;
 const MAX_DIFFS = 20;

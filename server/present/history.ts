@@ -1,12 +1,13 @@
 import type { Output } from "../notebook/format.ts";
 import { encode, readJson } from "../notebook/json_spans.ts";
 import { joinPatches } from "../notebook/text_patch.ts";
+import { clipWithNote, fairShare, fitEnds } from "../outputs/budget.ts";
+import { countOf, oneLine } from "../outputs/clip.ts";
+import { prefixLines, showPatch } from "../outputs/diff.ts";
+import { outputTexts } from "../outputs/texts.ts";
 import type { Entry } from "../workspace/history/history.ts";
 import type { CellRecord } from "../workspace/history/record.ts";
-import { outputTexts } from "./cell_text.ts";
-import { prefixLines, showPatch } from "./diff.ts";
-import { countOf, oneLine } from "./outputs/clip.ts";
-import { BUDGET, clipWithNote, fairShare, fitEnds, type Reply } from "./reply.ts";
+import { BUDGET, type Reply } from "./reply.ts";
 
 const LISTED_ENTRIES = 40;
 const LISTED_CELLS = 4;

@@ -1,7 +1,9 @@
-import { cellFacts, cellHeading, cellLabel, type ShownCell } from "./cell_text.ts";
-import { oneLine } from "./outputs/clip.ts";
-import { summarizeOutputs } from "./outputs/render.ts";
-import { fitEnds, type Reply, suggestCall } from "./reply.ts";
+import { fitEnds } from "../outputs/budget.ts";
+import { oneLine } from "../outputs/clip.ts";
+import { summarizeOutputs } from "../outputs/render.ts";
+import type { ShownCell } from "../workspace/shown_cell.ts";
+import { cellFacts, cellHeading, cellLabel } from "./cell_text.ts";
+import { type Reply, suggestCall } from "./reply.ts";
 
 /** Tried in turn until the outline fits: how much of a cell's first line to show, and whether to show its state. */
 const DENSITIES = [{ preview: 80, full: true }, { preview: 40, full: true }, { preview: 24, full: false }];

@@ -1,7 +1,10 @@
 /** Shows cells in full, a page at a time. */
 import { safeCut } from "../notebook/stream_text.ts";
-import { cellFacts, cellHeading, type OutputText, outputTexts, type ShownCell } from "./cell_text.ts";
-import { clipWithNote, type Reply, suggestCall } from "./reply.ts";
+import { clipWithNote } from "../outputs/budget.ts";
+import { type OutputText, outputTexts } from "../outputs/texts.ts";
+import type { ShownCell } from "../workspace/shown_cell.ts";
+import { cellFacts, cellHeading } from "./cell_text.ts";
+import { type Reply, suggestCall } from "./reply.ts";
 
 /** The least that the outputs of one cell among many may take. */
 const OUTPUT_SHARE = 3_000;

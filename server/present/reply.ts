@@ -1,6 +1,7 @@
 import { fingerprint } from "../notebook/fingerprint.ts";
-import { clip, countOf } from "./outputs/clip.ts";
-import type { Figure } from "./outputs/render.ts";
+import { clipWithNote } from "../outputs/budget.ts";
+import { countOf } from "../outputs/clip.ts";
+import type { Figure } from "../outputs/render.ts";
 
 /** The characters that the body of a reply may take. With headings and hints it comes to about 20,000. */
 export const BUDGET = 18_500;
@@ -26,37 +27,6 @@ export type FigureSaver = (files: { name: string; bytes: Uint8Array }[]) => stri
 /** A call that a reply suggests, in the form that the tool takes. */
 export function suggestCall(tool: string, args: Record<string, unknown>): string {
   return `${tool} ${JSON.stringify(args)}`;
-}
-
-/** The text within `limit`, with its middle replaced by a note of how much is missing and how to get it. */
-export function clipWithNote(text: string, limit: number, howToGet: (headLength: number) => string): string {
-  const { head, tail, omitted } = clip(text, limit);
-  if (omitted === 0) return text;
-  const note = `[… ${omitted} characters omitted; ${howToGet(head.length)} …]`;
-  return `${head}${head.endsWith("\n") ? "" : "\n"}${note}\n${tail}`;
-}
-
-/** The largest size at which items can be capped so that together they fit the budget. */
-export function fairShare(sizes: readonly number[], budget: number): number {
-  const ascending = sizes.toSorted((a, b) => a - b);
-  for (const [rank, size] of ascending.entries()) {
-    const share = Math.floor(budget / (ascending.length - rank));
-    if (size > share) return Math.max(0, share);
-    budget -= size;
-  }
-  return Infinity;
-}
-
-/** How many items, taken in turn from the start and the end, fit the budget. */
-export function fitEnds(sizes: readonly number[], budget: number): { head: number; tail: number } {
-  let [head, tail] = [0, 0];
-  while (head + tail < sizes.length) {
-    const fromHead = head <= tail;
-    if ((budget -= sizes[fromHead ? head : sizes.length - 1 - tail]) < 0) break;
-    if (fromHead) head++;
-    else tail++;
-  }
-  return { head, tail };
 }
 
 /** Gathers a reply for a model. Presenters keep to the budget as they go; this is where it is finally enforced. */
@@ -118,7 +88,7 @@ export class Reply {
   }
 
   async #finishFigures(): Promise<{ images: ModelImage[]; notes: string[] }> {
-    const { figureFile, prepareImage } = await import("./outputs/figure.ts");
+    const { figureFile, prepareImage } = await import("../outputs/figure.ts");
     const all = this.#figures;
     const atEnds = (index: number, count: number): boolean => index < count / 2 || index >= all.length - count / 2;
     const images: ModelImage[] = [];

@@ -1,10 +1,12 @@
 /** Tells a model how runs went, with the outputs it has not seen yet. */
 import type { Cell } from "../notebook/cell.ts";
 import type { Output } from "../notebook/format.ts";
-import { cellLabel, outputTexts } from "./cell_text.ts";
-import { withoutLibraryNoise } from "./library_noise.ts";
-import { countOf, oneLine } from "./outputs/clip.ts";
-import { clipWithNote, fairShare, fitEnds, type Reply, suggestCall } from "./reply.ts";
+import { clipWithNote, fairShare, fitEnds } from "../outputs/budget.ts";
+import { countOf, oneLine } from "../outputs/clip.ts";
+import { withoutLibraryNoise } from "../outputs/library_noise.ts";
+import { outputTexts } from "../outputs/texts.ts";
+import { cellLabel } from "./cell_text.ts";
+import { type Reply, suggestCall } from "./reply.ts";
 import { presentStaleNews, type StaleCell } from "./staleness.ts";
 
 export interface StepReport {

@@ -1,6 +1,6 @@
+import { countOf, formatSize, oneLine } from "../outputs/clip.ts";
+import { tableAsMarkdown } from "../outputs/table.ts";
 import type { TablePage, Unavailable, Variable, VariableDetail, VariableList } from "../workspace/variables.ts";
-import { countOf, formatSize, oneLine } from "./outputs/clip.ts";
-import { tableAsMarkdown } from "./outputs/table.ts";
 import type { Reply } from "./reply.ts";
 
 export interface VariablesReport extends VariableList {

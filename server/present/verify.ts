@@ -1,5 +1,6 @@
+import { clipWithNote, fairShare } from "../outputs/budget.ts";
 import { type CellFinding, type Verdict, VERDICTS, type VerifyReport } from "../workspace/verify/report.ts";
-import { clipWithNote, fairShare, type Reply } from "./reply.ts";
+import type { Reply } from "./reply.ts";
 
 /** With more, no diff would have room to say anything. */
 const MAX_EXPLAINED = 40;

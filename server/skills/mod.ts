@@ -1,4 +1,4 @@
-import type { ToolSet } from "../workspace/grant.ts";
+import type { ToolSet } from "../grant.ts";
 import boardCommon from "./board_common.md" with { type: "text" };
 import actions from "./noteboard_actions.md" with { type: "text" };
 import compare from "./noteboard_compare.md" with { type: "text" };

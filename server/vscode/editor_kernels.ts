@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import type { Kernel } from "../kernels/kernel.ts";
+import type { KernelProvider, KernelRequest, LaunchOptions } from "../kernels/provider.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
-import type { KernelProvider, KernelRequest, LaunchOptions } from "../workspace/backend.ts";
 import type { Client } from "../workspace/client.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { ControllerKernel } from "./controller_kernel.ts";
@@ -91,7 +91,7 @@ export class EditorKernels implements KernelProvider {
     return (await this.#tab.call("controllers")).some(({ id }) => id === kernel);
   }
 
-  async #find(client: Client): Promise<SelectedKernel> {
+  async #find(client: KernelRequest["client"]): Promise<SelectedKernel> {
     // A kernel that holds work from before the tab was opened is as good as chosen.
     const wantsOwn = !this.#live.slot.isUnused && !this.isOthers;
     this.#finding ??= this.#tab.call("findKernel", { wantsOwn }).finally(() => this.#finding = undefined);

@@ -1,10 +1,10 @@
 /** The places beyond its first folder that a window gives the clients of its endpoint. */
 import { isAbsolute } from "node:path";
 import { Failure } from "../failure.ts";
+import { canonicalPath } from "../files/canonical.ts";
 import type { Backend } from "../workspace/backend.ts";
 import { LOCAL_KERNELS } from "../workspace/local_kernels.ts";
 import { LocalSource } from "../workspace/local_source.ts";
-import { canonicalPath } from "../workspace/root.ts";
 import type { Source } from "../workspace/source.ts";
 import type { Store } from "../workspace/store.ts";
 import type { NotebookState, WindowState } from "./protocol.ts";

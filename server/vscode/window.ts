@@ -1,11 +1,12 @@
 import { dirname, isAbsolute, join, relative } from "node:path";
+import { movePins } from "../board/follow_move.ts";
 import { Failure } from "../failure.ts";
-import { movePins } from "../operations/board/follow_move.ts";
+import { canonicalPath } from "../files/canonical.ts";
 import type { Client } from "../workspace/client.ts";
 import { moveMemories } from "../workspace/file_actions.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { LocalSource } from "../workspace/local_source.ts";
-import { canonicalPath, Root } from "../workspace/root.ts";
+import { Root } from "../workspace/root.ts";
 import type { Source } from "../workspace/source.ts";
 import type { Editor, Workspace } from "../workspace/workspace.ts";
 import { ControllerKernel } from "./controller_kernel.ts";

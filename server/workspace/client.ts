@@ -1,8 +1,8 @@
 import { Failure } from "../failure.ts";
+import type { Grant } from "../grant.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { CellDelta } from "../notebook/delta.ts";
 import type { EditGuard } from "../notebook/edit.ts";
-import type { Grant } from "./grant.ts";
 import type { Action } from "./history/record.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
 import { LocalSource } from "./local_source.ts";

@@ -10,7 +10,6 @@ import { logPathFor, moveLog } from "./history/log.ts";
 import type { Action } from "./history/record.ts";
 import { keepDeleted, readDeleted } from "./history/retention.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
-import { leaveServer } from "./nearby_servers.ts";
 import { isWithin } from "./root.ts";
 import { filesOf } from "./source.ts";
 import type { Workspace } from "./workspace.ts";
@@ -42,7 +41,7 @@ async function whileReleased<T>(notebooks: readonly LiveNotebook[], work: () => 
     for (const notebook of notebooks) {
       const reopen = await notebook.backend.close?.();
       reopeners.push(() => reopen?.(notebook.path));
-      await leaveServer(notebook);
+      await notebook.backend.leave?.();
     }
     return await work();
   } finally {

@@ -1,9 +1,9 @@
 /** A client's choice of kernel for a notebook, which may change the notebook's language. */
 import { isSameLanguage, languageOf } from "../kernels/language.ts";
+import type { KernelRequest } from "../kernels/provider.ts";
 import { DEFAULT_KERNEL } from "../kernels/python/mod.ts";
 import { kernelMetadata } from "../notebook/format.ts";
 import type { Notebook } from "../notebook/notebook.ts";
-import type { KernelRequest } from "./backend.ts";
 import type { Client } from "./client.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
 

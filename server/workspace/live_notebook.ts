@@ -1,10 +1,10 @@
 import type { Kernel } from "../kernels/kernel.ts";
+import type { KernelRequest, LaunchOptions } from "../kernels/provider.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { Notebook } from "../notebook/notebook.ts";
-import type { ShownCell } from "../present/cell_text.ts";
 import { Activity } from "./activity.ts";
-import type { Backend, KernelRequest, LaunchOptions } from "./backend.ts";
+import type { Backend } from "./backend.ts";
 import type { Client } from "./client.ts";
 import { Document } from "./document.ts";
 import { History } from "./history/history.ts";
@@ -12,9 +12,10 @@ import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
 import { RunQueue } from "./runs/run_queue.ts";
+import type { ShownCell } from "./shown_cell.ts";
 import type { Source } from "./source.ts";
-import type { Verification } from "./verify/verification.ts";
 import { type CellStatus, Freshness } from "./staleness/freshness.ts";
+import type { Verification } from "./verify/verification.ts";
 
 export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
 

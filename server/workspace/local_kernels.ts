@@ -1,3 +1,4 @@
+import type { KernelProvider, KernelRequest } from "../kernels/provider.ts";
 import {
   type KernelChoice,
   knownPython,
@@ -6,7 +7,6 @@ import {
   type PythonRequest,
   rememberKernel,
 } from "../kernels/python/mod.ts";
-import type { KernelProvider, KernelRequest } from "./backend.ts";
 import type { Client } from "./client.ts";
 
 function pythonRequest({ client: { grant, root }, path, metadata, language }: KernelRequest): PythonRequest {
@@ -20,7 +20,7 @@ const ON_THIS_MACHINE: KernelProvider = {
   canWarm: (request) => knownPython(pythonRequest(request)),
 };
 
-const loadGateway = () => import("../jupyter/kernel/gateway.ts");
+const loadGateway = () => import("../jupyter_client/kernel/gateway.ts");
 
 async function providerFor({ client }: KernelRequest): Promise<KernelProvider> {
   return client.grant.gateway ? (await loadGateway()).GATEWAY_KERNELS : ON_THIS_MACHINE;

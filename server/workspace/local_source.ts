@@ -1,10 +1,11 @@
 import { isAbsolute } from "node:path";
+import { canonicalPath } from "../files/canonical.ts";
 import type { Backend } from "./backend.ts";
 import { DiskFiles } from "./disk_files.ts";
 import { DiskStore } from "./disk_store.ts";
 import type { Files } from "./files.ts";
 import { LOCAL_KERNELS } from "./local_kernels.ts";
-import { canonicalPath, Root } from "./root.ts";
+import { Root } from "./root.ts";
 import type { Source } from "./source.ts";
 
 /** A folder on this machine. Its keys are canonical paths. */

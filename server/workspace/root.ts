@@ -1,21 +1,7 @@
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { Failure } from "../failure.ts";
-import { exists, ifExists } from "../files/stat.ts";
+import { canonicalPath } from "../files/canonical.ts";
 import { requireNotebookName } from "./files.ts";
-
-/**
- * The one name of a path, with symlinks, letter case and mapped drives resolved by the system. Its last parts need not
- * exist yet.
- */
-export function canonicalPath(path: string): string {
-  const real = ifExists(() => Deno.realPathSync(path));
-  if (real !== undefined) return real;
-  if (dirname(path) === path) return path;
-  const folder = canonicalPath(dirname(path));
-  // A link that leads nowhere yet would still take a new file to its target.
-  if (exists(path)) return canonicalPath(resolve(folder, Deno.readLinkSync(path)));
-  return join(folder, basename(path));
-}
 
 /** Whether a key is a folder's own, or lies below it. */
 export function isWithin(folder: string, key: string): boolean {

@@ -4,8 +4,8 @@ import deadline from "../../kernel/notebench_probe/variables_deadline.py" with {
 import tables from "../../kernel/notebench_probe/variables_tables.py" with { type: "text" };
 import text from "../../kernel/notebench_probe/variables_text.py" with { type: "text" };
 import type { Kernel } from "../kernels/kernel.ts";
+import { kernelLanguage, Probe } from "../kernels/probe.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
-import { kernelLanguage, Probe } from "./probe.ts";
 
 export interface Variable {
   readonly name: string;

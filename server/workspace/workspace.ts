@@ -1,6 +1,6 @@
+import type { Grant } from "../grant.ts";
 import { Client } from "./client.ts";
 import { Connections } from "./connections.ts";
-import type { Grant } from "./grant.ts";
 import { LiveNotebook } from "./live_notebook.ts";
 import type { Source } from "./source.ts";
 

@@ -1,6 +1,7 @@
 /** Editing one cell of a 50 MB notebook, beside writing those bytes with no product at all. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Row, Side } from "./measure.ts";
 import { startNotebench } from "./notebench.ts";
 import { NOTEBOOK } from "./product.ts";
@@ -8,6 +9,7 @@ import { writeImages } from "./scale/inputs.ts";
 import { timed } from "./timing.ts";
 
 const MEGABYTES = 50;
+const FREEING_MS = 100;
 /** Enough to hold the first cell. Parsing the whole file would leave garbage to be collected during the next sample. */
 const HEAD_BYTES = 1_000;
 
@@ -28,6 +30,8 @@ const edit: Side = {
     let count = 0;
     return async () => {
       const elapsed = await timed(() => session.editCell(0, `edits = ${++count}`));
+      // After its reply the host frees the old file, which must not slow the other side.
+      await sleep(FREEING_MS);
       const path = join(root, NOTEBOOK);
       assert.ok(headOf(path).includes(`"edits = ${count}"`) && Deno.statSync(path).size > MEGABYTES * 1e6);
       return elapsed;

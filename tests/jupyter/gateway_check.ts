@@ -1,6 +1,6 @@
 /** `--gateway`, against a real Kernel Gateway. The contract suite covers the tools. */
 import assert from "node:assert/strict";
-import { GATEWAY_KERNELS } from "../../server/jupyter/kernel/gateway.ts";
+import { GATEWAY_KERNELS } from "../../server/jupyter_client/kernel/gateway.ts";
 import { newNotebookBytes } from "../../server/notebook/parse.ts";
 import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";

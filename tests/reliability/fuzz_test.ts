@@ -1,7 +1,7 @@
 /** Damages good input at random. Each parser has to give a named refusal, or something that the product can work on. */
 import assert from "node:assert/strict";
-import { ListEditor } from "../../server/board/item_list.ts";
 import { Canvas } from "../../server/board/canvas_file.ts";
+import { ListEditor } from "../../server/board/item_list.ts";
 import { loadLibraries } from "../../server/board/libraries.ts";
 import { parseNote, rewriteNote } from "../../server/board/note_file.ts";
 import { Failure } from "../../server/failure.ts";
@@ -11,7 +11,7 @@ import { findFaults } from "../../server/notebook/faults.ts";
 import { concat, encode } from "../../server/notebook/json_spans.ts";
 import { OutputCollector } from "../../server/notebook/output_collector.ts";
 import { parseNotebook } from "../../server/notebook/parse.ts";
-import { outputTexts } from "../../server/present/cell_text.ts";
+import { outputTexts } from "../../server/outputs/texts.ts";
 import { chance, figure, SEED, size } from "./rig.ts";
 import { CANVAS, FRAMES, NOTEBOOKS, NOTES } from "./samples.ts";
 

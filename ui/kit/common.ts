@@ -6,7 +6,7 @@ import "lit/directives/keyed.js";
 import "lit/directives/live.js";
 import "../../server/export/outside_code.ts";
 import "../../server/notebook/stream_text.ts";
-import "../../server/present/outputs/traceback.ts";
+import "../../server/outputs/traceback.ts";
 import "../../server/workspace/source.ts";
 import "./base64.ts";
 import "./dialog.ts";

@@ -2,7 +2,7 @@
 /** The buttons that an application which mounts the panel has added to cells. */
 import { html, nothing } from "lit";
 import type { ErrorOutput } from "../../server/notebook/format.ts";
-import { plainTraceback } from "../../server/present/outputs/traceback.ts";
+import { plainTraceback } from "../../server/outputs/traceback.ts";
 import type { CellAction } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { showError } from "../kit/toast.ts";

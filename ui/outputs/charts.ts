@@ -2,8 +2,8 @@
 import { html, LitElement } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { Output } from "../../server/notebook/format.ts";
-import { chartOf } from "../../server/present/outputs/charts/spec.ts";
-import { bundleOf } from "../../server/present/outputs/mime.ts";
+import { chartOf } from "../../server/outputs/charts/spec.ts";
+import { bundleOf } from "../../server/outputs/mime.ts";
 import "../kit/common.ts";
 import type { Language, Theme } from "../kit/context.ts";
 import { themeVariables } from "../kit/theme.ts";

@@ -6,7 +6,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { Pin } from "lucide";
 import { type DisplayOutput, type ErrorOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
 import { mergeStreams } from "../../server/notebook/merge_streams.ts";
-import { bundleOf } from "../../server/present/outputs/mime.ts";
+import { bundleOf } from "../../server/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import { contentStyles } from "./styles.ts";

@@ -2,10 +2,10 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { Play, Square } from "lucide";
-import { type Chart, chartOf } from "../../server/present/outputs/charts/spec.ts";
 import { type Picture, pictureOf } from "../../server/export/html/picture.ts";
 import { joinText, type MimeBundle, type Output } from "../../server/notebook/format.ts";
-import { bundleOf, jsonOf, WIDGET } from "../../server/present/outputs/mime.ts";
+import { type Chart, chartOf } from "../../server/outputs/charts/spec.ts";
+import { bundleOf, jsonOf, WIDGET } from "../../server/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import "./frame.ts";

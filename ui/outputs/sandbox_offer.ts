@@ -1,6 +1,6 @@
 import { joinText, type MimeBundle } from "../../server/notebook/format.ts";
-import { onlyLoadsPlotly } from "../../server/present/outputs/charts/spec.ts";
-import { WIDGET } from "../../server/present/outputs/mime.ts";
+import { onlyLoadsPlotly } from "../../server/outputs/charts/spec.ts";
+import { WIDGET } from "../../server/outputs/mime.ts";
 
 export interface SandboxOffer {
   /** What the sanitised form goes without. */

@@ -4,7 +4,7 @@ import { customElement, property, query } from "lit/decorators.js";
 import { ifDefined } from "lit/directives/if-defined.js";
 import { ArrowDownToLine, ArrowUpToLine, Copy, Download, type IconNode } from "lucide";
 import { terminalHtml } from "../../server/export/html/text.ts";
-import { applyRedraws, terminalText } from "../../server/present/outputs/terminal_text.ts";
+import { applyRedraws, terminalText } from "../../server/outputs/terminal_text.ts";
 import { icon } from "../kit/icon.ts";
 import { showError, toast } from "../kit/toast.ts";
 import { ContentElement } from "./content_element.ts";

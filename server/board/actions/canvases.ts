@@ -1,6 +1,6 @@
 /** Puts notes on canvases and arranges them, and makes and deletes canvases. */
 import { Failure } from "../../failure.ts";
-import type { Call } from "../../operations/operation.ts";
+import type { Call } from "../../workspace/call.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";

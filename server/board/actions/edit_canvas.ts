@@ -1,6 +1,6 @@
 /** Takes in what a person does on a canvas. Changes go by id and key, so those of others stay. */
 import { Failure } from "../../failure.ts";
-import type { Call } from "../../operations/operation.ts";
+import type { Call } from "../../workspace/call.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { checkItem } from "../checks.ts";

@@ -1,7 +1,7 @@
 /** Lists a board's history, and undoes entries of it. */
 import { Failure } from "../../failure.ts";
-import type { Call } from "../../operations/operation.ts";
-import { prefixLines, showPatch } from "../../present/diff.ts";
+import { prefixLines, showPatch } from "../../outputs/diff.ts";
+import type { Call } from "../../workspace/call.ts";
 import type { Client } from "../../workspace/client.ts";
 import { nextInStack } from "../../workspace/history/undo_stack.ts";
 import { boardOf } from "../board.ts";

@@ -1,7 +1,7 @@
 /** Makes, changes and deletes notes. */
 import { Failure } from "../../failure.ts";
-import { type Call, notebookAt } from "../../operations/operation.ts";
-import { countOf, oneLine } from "../../present/outputs/clip.ts";
+import { countOf, oneLine } from "../../outputs/clip.ts";
+import { type Call, notebookAt } from "../../workspace/call.ts";
 import { PERSON } from "../../workspace/client.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";

@@ -1,6 +1,6 @@
 /** Reads and searches a board, and its settings. */
 import { Failure } from "../../failure.ts";
-import { type Call, notebookAt } from "../../operations/operation.ts";
+import { type Call, notebookAt } from "../../workspace/call.ts";
 import { boardOf } from "../board.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
 import type { SettingGroup } from "../choices.ts";

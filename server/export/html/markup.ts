@@ -1,7 +1,7 @@
 /** HTML, Markdown and LaTeX as sanitised HTML. The export and the panel both show what these give. */
 import { joinText, type MimeBundle } from "../../notebook/format.ts";
-import { chartNote, viewBundle } from "../../present/outputs/bundle.ts";
-import { WIDGET } from "../../present/outputs/mime.ts";
+import { chartNote, viewBundle } from "../../outputs/bundle.ts";
+import { WIDGET } from "../../outputs/mime.ts";
 import type { ImageResolver } from "../images.ts";
 import { markdownHtml } from "./markdown.ts";
 import type { Maths } from "./maths.ts";

@@ -1,7 +1,7 @@
 import { type DisplayOutput, isRecord, joinText, type Output } from "../../notebook/format.ts";
-import { bundleOf } from "../../present/outputs/mime.ts";
-import { renderOutput } from "../../present/outputs/render.ts";
-import { fullTraceback } from "../../present/outputs/traceback.ts";
+import { bundleOf } from "../../outputs/mime.ts";
+import { renderOutput } from "../../outputs/render.ts";
+import { fullTraceback } from "../../outputs/traceback.ts";
 import { codeHtml } from "./highlight.ts";
 import { type CellContext, showBundle } from "./markup.ts";
 import { type Picture, pictureOf } from "./picture.ts";

@@ -1,5 +1,5 @@
 import { type DisplayOutput, isRecord, joinText, type Output } from "../../notebook/format.ts";
-import { bundleOf, figureOf, isPlaceholder } from "../../present/outputs/mime.ts";
+import { bundleOf, figureOf, isPlaceholder } from "../../outputs/mime.ts";
 import { figureUri } from "../images.ts";
 
 export interface Picture {

@@ -1,7 +1,7 @@
 import { type ChildNode, Element, isTag, type ParentNode, Text } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import xssModule from "xss";
-import { SVG } from "../../present/outputs/mime.ts";
+import { SVG } from "../../outputs/mime.ts";
 import { figureUri, type ImageResolver } from "../images.ts";
 import {
   ALLOWED_CLASS,

@@ -1,5 +1,5 @@
 import Anser from "anser";
-import { applyRedraws, terminalText } from "../../present/outputs/terminal_text.ts";
+import { applyRedraws, terminalText } from "../../outputs/terminal_text.ts";
 
 const DECORATIONS = new Set(["bold", "dim", "italic", "underline", "strikethrough"]);
 

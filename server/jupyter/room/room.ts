@@ -3,8 +3,8 @@ import type { Decoder } from "lib0/decoding";
 import type { Encoder } from "lib0/encoding";
 import type WebSocket from "ws";
 import { Failure } from "../../failure.ts";
-import type { JupyterConnection } from "../connection.ts";
-import { openSocket } from "../socket.ts";
+import type { JupyterConnection } from "../../jupyter_client/connection.ts";
+import { openSocket } from "../../jupyter_client/socket.ts";
 
 const { applyAwarenessUpdate, decoding, encoding, sync, YNotebook } = await import("./yjs_library.ts");
 

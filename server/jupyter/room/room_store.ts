@@ -1,4 +1,5 @@
 import type * as Y from "yjs";
+import type { JupyterConnection } from "../../jupyter_client/connection.ts";
 import { Cell } from "../../notebook/cell.ts";
 import type { CellChange } from "../../notebook/changes.ts";
 import { compare } from "../../notebook/delta.ts";
@@ -11,7 +12,6 @@ import { type Notebook, storesIds } from "../../notebook/notebook.ts";
 import { parseNotebook } from "../../notebook/parse.ts";
 import { chunksToSave } from "../../workspace/notebook_bytes.ts";
 import type { Applied, Store } from "../../workspace/store.ts";
-import type { JupyterConnection } from "../connection.ts";
 import { Room, type RoomAddress } from "./room.ts";
 import { type SharedCell, sharedCells, writeChanges } from "./write_changes.ts";
 

@@ -1,9 +1,9 @@
 /** Knows which notebooks of a server are open in jupyter-collaboration, and joins those. */
 import type WebSocket from "ws";
+import { encodePath, type JupyterConnection, Refusal } from "../../jupyter_client/connection.ts";
+import { openSocket } from "../../jupyter_client/socket.ts";
 import { isWithin } from "../../workspace/root.ts";
-import { encodePath, type JupyterConnection, Refusal } from "../connection.ts";
 import { unless } from "../contents.ts";
-import { openSocket } from "../socket.ts";
 import type { RoomAddress } from "./room.ts";
 import type { RoomStore } from "./room_store.ts";
 

@@ -1,7 +1,7 @@
 /** The tools that find, make and change notes. */
 import * as z from "zod";
 import type { CanvasChanged, NoteChanged, NotesCreated, NotesUpdated, QueryResult } from "../../board/types.ts";
-import { notebookAt } from "../operation.ts";
+import { notebookAt } from "../../workspace/call.ts";
 import * as board from "./shared.ts";
 
 const { actions, canvas, color, defineBoardOperation, noteFields, presenters, strings, text } = board;

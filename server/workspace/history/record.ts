@@ -5,7 +5,7 @@ import { fingerprint } from "../../notebook/fingerprint.ts";
 import { decode } from "../../notebook/json_spans.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { makePatch, type TextPatch } from "../../notebook/text_patch.ts";
-import { summarizeOutputs } from "../../present/outputs/render.ts";
+import { summarizeOutputs } from "../../outputs/render.ts";
 
 export const HISTORY_FORMAT = 1;
 

@@ -4,7 +4,7 @@ import expressions from "../../../kernel/notebench_probe/effects_expressions.py"
 import magics from "../../../kernel/notebench_probe/effects_magics.py" with { type: "text" };
 import nodes from "../../../kernel/notebench_probe/effects_nodes.py" with { type: "text" };
 import type { Kernel } from "../../kernels/kernel.ts";
-import { kernelLanguage, Probe } from "../probe.ts";
+import { kernelLanguage, Probe } from "../../kernels/probe.ts";
 import type { Effects } from "./effects.ts";
 
 const probe = new Probe({ effects_nodes: nodes, effects_magics: magics, effects_expressions: expressions, effects });

@@ -1,9 +1,9 @@
 /** Compares the outputs that a cell has stored with those of a fresh run. */
 import { isJsonMime, isRecord, joinText, type MimeBundle, type Output } from "../../notebook/format.ts";
 import { makePatch } from "../../notebook/text_patch.ts";
-import { showPatch } from "../../present/diff.ts";
-import { bundleOf, figureOf, jsonOf, SVG, WIDGET } from "../../present/outputs/mime.ts";
-import { terminalText } from "../../present/outputs/terminal_text.ts";
+import { showPatch } from "../../outputs/diff.ts";
+import { bundleOf, figureOf, jsonOf, SVG, WIDGET } from "../../outputs/mime.ts";
+import { terminalText } from "../../outputs/terminal_text.ts";
 import { type Mask, withoutRandomIds } from "./noise.ts";
 import { pictureFingerprint } from "./picture.ts";
 

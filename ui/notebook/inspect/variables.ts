@@ -3,7 +3,7 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { ChevronDown, ChevronRight, RefreshCw, Table2 } from "lucide";
-import { formatSize } from "../../../server/present/outputs/clip.ts";
+import { formatSize } from "../../../server/outputs/clip.ts";
 import type { VariablesReport } from "../../../server/present/variables.ts";
 import type { Variable, VariableDetail } from "../../../server/workspace/variables.ts";
 import "../../kit/dialog.ts";

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
 import { Failure } from "../../../server/failure.ts";
-import { htmlAsMarkdown } from "../../../server/present/outputs/html.ts";
+import { htmlAsMarkdown } from "../../../server/outputs/html.ts";
 import { distil, listModels } from "./board/distil.ts";
 import { guard, Refusal } from "./guard.ts";
 import type { Arguments, Context } from "./harness.ts";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { SETTING_CHOICES } from "../../../../server/board/choices.ts";
 import { parseArguments } from "../../../../server/operations/arguments.ts";
-import { oneLine } from "../../../../server/present/outputs/clip.ts";
+import { oneLine } from "../../../../server/outputs/clip.ts";
 import type { Distilled, ModelChoice } from "../../../board/host.ts";
 import type { Context } from "../harness.ts";
 

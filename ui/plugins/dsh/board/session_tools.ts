@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { Failure } from "../../../../server/failure.ts";
 import { parseArguments, plainSchema, withoutNulls } from "../../../../server/operations/arguments.ts";
-import { oneLine } from "../../../../server/present/outputs/clip.ts";
+import { oneLine } from "../../../../server/outputs/clip.ts";
 import type { Context, Execution, Services, SessionEvent, ToolDefinition } from "../harness.ts";
 import { rootAt } from "../roots.ts";
 import { pageOf, transcriptRequest } from "./transcript.ts";

@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 /** Puts references, such as to a cell or its error, into the message that the person is writing. */
-import { clip } from "../../../../server/present/outputs/clip.ts";
-import { fenced } from "../../../../server/present/outputs/fence.ts";
+import { clip } from "../../../../server/outputs/clip.ts";
+import { fenced } from "../../../../server/outputs/fence.ts";
 import type { CellFacts } from "../../../kit/context.ts";
 import { nameOf } from "../../../shell/paths.ts";
 import { isOnServer } from "../address.ts";

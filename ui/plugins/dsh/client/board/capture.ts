@@ -1,7 +1,7 @@
 /** Makes a note of a passage of the conversation, as it is or distilled. */
 import type { BoardSettings, NoteChanged } from "../../../../../server/board/types.ts";
-import { oneLine } from "../../../../../server/present/outputs/clip.ts";
-import { fenced } from "../../../../../server/present/outputs/fence.ts";
+import { oneLine } from "../../../../../server/outputs/clip.ts";
+import { fenced } from "../../../../../server/outputs/fence.ts";
 import { shortened } from "../composer.ts";
 import type { Page } from "../page.ts";
 import { callApi, distil, type Root } from "../routes.ts";

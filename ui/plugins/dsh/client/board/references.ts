@@ -1,7 +1,7 @@
 /** Puts notes into the message that the person is writing. */
 import type { Note } from "../../../../../server/board/types.ts";
-import { oneLine } from "../../../../../server/present/outputs/clip.ts";
-import { fenced } from "../../../../../server/present/outputs/fence.ts";
+import { oneLine } from "../../../../../server/outputs/clip.ts";
+import { fenced } from "../../../../../server/outputs/fence.ts";
 import { composerOf, insertReference, registerReferences } from "../composer.ts";
 import { type ComposerInput, contained, withServices } from "../dsh.ts";
 import type { Page } from "../page.ts";

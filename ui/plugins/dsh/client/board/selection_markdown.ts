@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 /** Turns selected text back into Markdown, so that a note keeps its lists, tables, code and formulas. */
-import { fenced } from "../../../../../server/present/outputs/fence.ts";
+import { fenced } from "../../../../../server/outputs/fence.ts";
 import { markdownOf } from "../routes.ts";
 
 /** A copy of a part of these has lost what it was a part of. */

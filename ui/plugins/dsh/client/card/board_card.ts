@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 import { css, html, nothing } from "lit";
 import { LayoutDashboard, MessagesSquare } from "lucide";
-import { oneLine } from "../../../../../server/present/outputs/clip.ts";
+import { oneLine } from "../../../../../server/outputs/clip.ts";
 import { TINTS } from "../../../../board/colors.ts";
 import { icon } from "../../../../kit/icon.ts";
 import { boardText, boardToolTitles } from "../board/text.ts";

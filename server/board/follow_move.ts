@@ -1,0 +1,12 @@
+import { join } from "node:path";
+import { exists } from "../files/stat.ts";
+import type { Client } from "../workspace/client.ts";
+import { BOARD } from "./folder.ts";
+
+/** Tells the root's board, if it has one, that the notebook or folder with one key now has the other. */
+export async function movePins(client: Client, from: string, to: string): Promise<void> {
+  const isInReach = client.reaches(from) && client.reaches(to);
+  if (!isInReach || client.grant.readOnly || !exists(join(client.root.path, BOARD))) return;
+  const { relinkPins } = await import("./actions/mod.ts");
+  await relinkPins(client, client.show(from), client.show(to));
+}

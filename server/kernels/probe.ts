@@ -1,0 +1,111 @@
+import dispatch from "../../kernel/notebench_probe/dispatch.py" with { type: "text" };
+import { Failure } from "../failure.ts";
+import { digest } from "../notebook/digest.ts";
+import type { Kernel } from "./kernel.ts";
+
+/** One value of an `execute_reply`'s `user_expressions`. */
+interface Evaluated {
+  readonly status: "ok" | "error";
+  readonly data?: { readonly "text/plain"?: string };
+  readonly ename?: string;
+  readonly evalue?: string;
+}
+
+/** ipykernel aborts what is queued behind a cell that fails. */
+const ATTEMPTS = 5;
+const MODULES = '__import__("sys").modules';
+const languages = new WeakMap<Kernel, Promise<string>>();
+
+/** The kernel's language in lower case. The first call waits behind whatever the kernel is running. */
+export function kernelLanguage(kernel: Kernel): Promise<string> {
+  let language = languages.get(kernel);
+  if (!language) {
+    language = kernel.request("kernel_info_request", {})
+      .then(({ language_info }) => String((language_info as { name?: string })?.name ?? "unknown").toLowerCase());
+    languages.set(kernel, language);
+    language.catch(() => languages.delete(kernel));
+  }
+  return language;
+}
+
+/**
+ * Modules of `kernel/notebench_probe/`, whose functions can be called on any Python kernel.
+ *
+ * A call is a user expression of an empty, silent execution. So it is not counted, stored or broadcast, and sets no
+ * name. The modules are sent once, and stay in `sys.modules` under a name that is a digest of their text.
+ */
+export class Probe {
+  readonly #sources: string;
+  readonly #package: string;
+  readonly #loadedOn = new WeakSet<Kernel>();
+
+  /** Takes each module's text by its name. A module may import those before it, with `from .name import ...`. */
+  constructor(sources: Readonly<Record<string, string>>) {
+    this.#sources = JSON.stringify(sources);
+    this.#package = literal(`_notebench_probe_${digest(dispatch + this.#sources)}`);
+  }
+
+  /**
+   * Calls `module.function` with keyword arguments, and gives what it returns. Both are JSON. A kernel takes requests in
+   * turn, so this waits for as long as a cell runs. Fails with `kernel_unavailable` if the kernel is not Python's or
+   * the call is interrupted, and with `kernel_died`.
+   */
+  async call<Result>(kernel: Kernel, target: string, args: object = {}): Promise<Result> {
+    const language = await kernelLanguage(kernel);
+    if (language !== "python") {
+      throw new Failure("kernel_unavailable", `This needs a Python kernel, and this one's language is ${language}.`);
+    }
+    const invocation = `.call(${literal(target)}, ${literal(JSON.stringify(args))})`;
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const wasLoaded = this.#loadedOn.has(kernel);
+      const result = await evaluate(kernel, (wasLoaded ? `${MODULES}[${this.#package}]` : this.#loader()) + invocation);
+      if (!result) continue;
+      if (result.status === "ok") {
+        this.#loadedOn.add(kernel);
+        return unwrap(target, result) as Result;
+      }
+      if (result.ename === "KeyboardInterrupt") throw interrupted();
+      // A kernel that was restarted in place has lost the modules.
+      if (!wasLoaded) throw new Error(`Cannot load ${target} in the kernel: ${result.ename}: ${result.evalue}`);
+      this.#loadedOn.delete(kernel);
+    }
+    throw new Failure("kernel_unavailable", "The kernel does not evaluate expressions. Try again, or use run_code.");
+  }
+
+  /** An expression for the package. It reaches built-ins through their module, as a cell may have taken their names. */
+  #loader(): string {
+    const install = `__import__("builtins").exec(${literal(dispatch)}, package.__dict__) or ` +
+      `package.install(package, ${literal(this.#sources)})`;
+    return `(${MODULES}.get(${this.#package}) or ` +
+      `(lambda package: ${install})(__import__("types").ModuleType(${this.#package})))`;
+  }
+}
+
+/** Undefined if the kernel did not get to it. */
+async function evaluate(kernel: Kernel, expression: string): Promise<Evaluated | undefined> {
+  const reply = await kernel.request("execute_request", {
+    code: "",
+    silent: true,
+    store_history: false,
+    allow_stdin: false,
+    stop_on_error: false,
+    user_expressions: { probe: expression },
+  });
+  return (reply.user_expressions as Record<string, Evaluated> | undefined)?.probe;
+}
+
+function unwrap(target: string, { data }: Evaluated): unknown {
+  const answer: { value?: unknown; interrupted?: true; fault?: string } = JSON.parse(data?.["text/plain"] ?? "");
+  if (answer.interrupted) throw interrupted();
+  if (answer.fault !== undefined) throw new Error(`Cannot call ${target} in the kernel: ${answer.fault}`);
+  return answer.value;
+}
+
+function interrupted(): Failure {
+  return new Failure("kernel_unavailable", "The kernel was interrupted before it answered. Try again.");
+}
+
+/** Every string that JSON.stringify writes is also a Python literal of the same text. */
+function literal(text: string): string {
+  return JSON.stringify(text);
+}

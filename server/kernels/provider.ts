@@ -1,0 +1,34 @@
+import type { Grant } from "../grant.ts";
+import type { Metadata } from "../notebook/format.ts";
+import type { Kernel } from "./kernel.ts";
+import type { KernelChoice } from "./python/mod.ts";
+
+/** Who wants a kernel, and for which notebook. */
+export interface KernelRequest {
+  readonly client: { readonly grant: Grant; readonly root: { readonly path: string }; show(key: string): string };
+  /** The notebook's key in its source. */
+  readonly path: string;
+  readonly metadata: Metadata;
+  readonly language: string;
+}
+
+export interface LaunchOptions {
+  readonly onProgress: (message: string) => void;
+  /** In place of the remembered choice. */
+  readonly kernel?: string;
+  /** A new kernel that nobody else joins, and that leaves the notebook's own alone. */
+  readonly isPrivate?: boolean;
+}
+
+/** Where a notebook's kernels come from. */
+export interface KernelProvider {
+  list(request: KernelRequest): Promise<KernelChoice[]>;
+  /** Whether this is an entry of an editor's own kernel picker, which says nothing about a language. */
+  isEditorsChoice?(kernel: string): Promise<boolean>;
+  /** Remembers a choice for the next kernel that starts. */
+  choose(request: KernelRequest, kernel: string): Promise<void>;
+  /** Starts a kernel, or joins the one that the notebook has in another program. */
+  launch(request: KernelRequest, options: LaunchOptions): Promise<Kernel>;
+  /** Whether merely opening the notebook may launch one. */
+  canWarm(request: KernelRequest): Promise<boolean>;
+}

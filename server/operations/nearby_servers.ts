@@ -1,0 +1,33 @@
+/** The way in to sharing a local notebook with a Jupyter Server that has it open. With no server, it loads nothing. */
+import type { LocalSharing } from "../jupyter/local_sharing.ts";
+import { runningServers } from "../jupyter_client/running_servers.ts";
+import type { Client } from "../workspace/client.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { isWithin } from "../workspace/root.ts";
+
+const sharings = new WeakMap<LiveNotebook, Promise<LocalSharing>>();
+const lastCallers = new WeakMap<LiveNotebook, Client>();
+
+/** A long run goes on saving with nobody calling, and each save would overwrite the typing in a room opened since. */
+function followDuringRuns(notebook: LiveNotebook): void {
+  notebook.document.listen(() => {
+    if (notebook.queue.runningStep) followServers(notebook, lastCallers.get(notebook)!)?.catch(() => {});
+  });
+}
+
+/** Puts a notebook on the server that has it open, or takes it back. Gives no promise if there is nothing to ask. */
+export function followServers(notebook: LiveNotebook, client: Client): Promise<void> | undefined {
+  // Whoever names a gateway has said where kernels are to run.
+  if (client.grant.gateway || !client.root.contains(notebook.path)) return undefined;
+  if (!lastCallers.has(notebook)) followDuringRuns(notebook);
+  lastCallers.set(notebook, client);
+  const servers = runningServers(client.grant.env).filter(({ root }) => isWithin(root, notebook.path));
+  if (!sharings.has(notebook)) {
+    if (servers.length === 0) return undefined;
+    sharings.set(
+      notebook,
+      import("../jupyter/local_sharing.ts").then(({ LocalSharing }) => new LocalSharing(notebook)),
+    );
+  }
+  return sharings.get(notebook)!.then((sharing) => sharing.follow(servers, client));
+}

@@ -1,0 +1,32 @@
+import { isRecord, joinText, type Output } from "../notebook/format.ts";
+import { viewBundle } from "./bundle.ts";
+import { oneLine } from "./clip.ts";
+import { withoutDataUris } from "./data_uri.ts";
+import { bundleOf, type Figure } from "./mime.ts";
+import { terminalText } from "./terminal_text.ts";
+import { plainTraceback } from "./traceback.ts";
+
+export type { Figure } from "./mime.ts";
+export { summarizeOutputs } from "./summary.ts";
+
+export interface RenderedOutput {
+  /** Not clipped, except for tables. A stream keeps its final line end and does not say which stream it is. */
+  text: string;
+  figure?: Figure;
+}
+
+/** The one compact form in which a model reads an output. Never throws, whatever an invalid notebook holds. */
+export async function renderOutput(output: Output): Promise<RenderedOutput> {
+  const { text, figure } = await view(output).catch((error: Error): RenderedOutput => ({
+    text: `[unreadable output: ${oneLine(error.message, 200)}]`,
+  }));
+  return { text: withoutDataUris(text), ...figure && { figure } };
+}
+
+async function view(output: Output): Promise<RenderedOutput> {
+  if (!isRecord(output)) return { text: "[invalid output]" };
+  if (output.output_type === "stream") return { text: terminalText(joinText(output.text)) };
+  if (output.output_type === "error") return { text: plainTraceback(output) };
+  if (isRecord(output.data)) return await viewBundle(bundleOf(output), "model");
+  return { text: `[unreadable output of type "${oneLine(joinText(output.output_type), 60)}"]` };
+}

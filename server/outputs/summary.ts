@@ -1,0 +1,45 @@
+import { isRecord, type Output } from "../notebook/format.ts";
+import { formatSize, oneLine } from "./clip.ts";
+import { bundleOf, chartLibraryOf, storedLength, storedSize, WIDGET } from "./mime.ts";
+
+const MOST_KINDS = 5;
+
+interface Tally {
+  count: number;
+  size: number;
+}
+
+/** The kinds and sizes of a cell's outputs, such as `stdout 1.2 KB, 2 × image/png 98 KB, error KeyError`. */
+export function summarizeOutputs(outputs: readonly Output[]): string {
+  const tallies = new Map<string, Tally>();
+  for (const output of outputs) {
+    const [kind, size] = kindAndSize(output);
+    const tally = tallies.get(kind) ?? { count: 0, size: 0 };
+    tallies.set(kind, { count: output?.output_type === "stream" ? 1 : tally.count + 1, size: tally.size + size });
+  }
+  const parts = [...tallies].map(([kind, { count, size }]) =>
+    `${count > 1 ? `${count} × ` : ""}${kind}${size ? ` ${formatSize(size)}` : ""}`
+  );
+  if (parts.length <= MOST_KINDS) return parts.join(", ");
+  // An error comes last and matters most.
+  return [...parts.slice(0, MOST_KINDS - 2), `${parts.length - MOST_KINDS + 1} more kinds`, parts.at(-1)].join(", ");
+}
+
+function kindAndSize(output: Output): [kind: string, size: number] {
+  if (!isRecord(output)) return ["invalid output", 0];
+  if (output.output_type === "stream") return [label(output.name) || "stream", storedLength(output.text)];
+  if (output.output_type === "error") return [`error ${label(output.ename)}`.trimEnd(), 0];
+  const bundle = bundleOf(output);
+  const types = Object.keys(bundle);
+  if (WIDGET in bundle) return ["widget", 0];
+  const library = types.map(chartLibraryOf).find(Boolean);
+  if (library) return [`${library} chart`, 0];
+  const mime = types.find((mime) => mime.startsWith("image/")) ?? types.find((mime) => mime === "text/html") ??
+    types.find((mime) => mime !== "text/plain" && !mime.includes("colaboratory")) ?? types.at(-1);
+  if (mime === undefined) return [label(output.output_type) || "invalid output", 0];
+  return [label(mime) || "invalid output", storedSize(mime, bundle[mime])];
+}
+
+function label(name: unknown): string {
+  return typeof name === "string" ? oneLine(name, 60) : "";
+}

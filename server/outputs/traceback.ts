@@ -1,0 +1,30 @@
+import { type ErrorOutput, joinText } from "../notebook/format.ts";
+import { terminalText } from "./terminal_text.ts";
+
+const RULE_LINE = /^(?:-{20,}|─{20,})[ \t]*(?:\n|$)/gm;
+/** IPython puts the error's name at the left of this heading and pads it to the terminal's width. */
+const PADDED_HEADING = /^\S+ +(?=Traceback \(most recent call last\))/gm;
+
+/** The traceback as stored, colours included, ending in the error's name and value if it does not hold them. */
+export function fullTraceback({ ename, evalue, traceback }: ErrorOutput): string {
+  const frames = (Array.isArray(traceback) ? traceback : [traceback]).map(joinText).join("\n").trimEnd();
+  const parts = [joinText(ename), joinText(evalue)].filter((part) => part.trim());
+  const shown = terminalText(frames).replace(PADDED_HEADING, "");
+  if (frames && parts.every((part) => shown.includes(withoutLocation(terminalText(part).trim())))) return frames;
+  return [frames, parts.join(": ") || "Error"].filter(Boolean).join("\n");
+}
+
+/** A SyntaxError's value ends in "(1234.py, line 1)", which its traceback says in other words. */
+function withoutLocation(value: string): string {
+  return value.replace(/ \([^()\n]+, line \d+\)$/, "");
+}
+
+/** The traceback without colours, rules, padding or blank lines between frames. */
+export function plainTraceback(output: ErrorOutput): string {
+  return terminalText(fullTraceback(output))
+    .replace(RULE_LINE, "")
+    .replace(PADDED_HEADING, "")
+    .replace(/\n{2,}(?=Cell |File |<ipython-)/g, "\n")
+    .replace(/^\n+/, "")
+    .trimEnd();
+}

@@ -1,0 +1,14 @@
+import type { Cell } from "../notebook/cell.ts";
+import type { Output } from "../notebook/format.ts";
+
+/** A cell as it stands this instant, with outputs that may not be saved yet. */
+export interface ShownCell {
+  readonly index: number;
+  readonly cell: Cell;
+  /** Absent for cells that are not code. */
+  readonly state?: string;
+  readonly staleNames?: readonly string[];
+  readonly missingNames?: readonly string[];
+  readonly outputs: readonly Output[];
+  readonly executionCount: number | null;
+}
