@@ -1,4 +1,4 @@
-import { isRecord } from "./format.ts";
+import { isRecord, joinText } from "./format.ts";
 
 const PRIME = 0x01000193;
 
@@ -22,9 +22,9 @@ function hashValue(value: unknown, hash: number): number {
   if (!isRecord(value)) return hashText(`${value},`, hash);
   for (const key of Object.keys(value).sort()) {
     const item = value[key];
-    // Older kernels end base64 with a line feed, which VS Code drops.
-    const isImage = typeof item === "string" && key.startsWith("image/");
-    hash = hashValue(isImage && key !== "image/svg+xml" ? item.trimEnd() : item, hashText(`${key}:`, hash));
+    // Older kernels break base64 into lines, which VS Code joins.
+    const isImage = key.startsWith("image/") && key !== "image/svg+xml" && !isRecord(item);
+    hash = hashValue(isImage ? joinText(item).replaceAll("\n", "") : item, hashText(`${key}:`, hash));
   }
   return hashText("}", hash);
 }
