@@ -1,5 +1,5 @@
 /** Reads and writes a file's content as a list of pieces, without joining them. */
-import { sameBytes } from "../notebook/json_spans.ts";
+import { Buffer } from "node:buffer";
 
 export type Chunks = readonly Uint8Array[];
 
@@ -11,20 +11,22 @@ export function totalLength(chunks: Chunks): number {
   return chunks.reduce((length, chunk) => length + chunk.length, 0);
 }
 
-/** Regroups pieces into blocks of a size that suits a system call. A block is valid until the next is taken. */
+/** Gathers small pieces into blocks that suit a system call. A block is valid until the next is taken. */
 function* blocksOf(chunks: Chunks): Generator<Uint8Array> {
-  const buffer = new Uint8Array(Math.min(MAX_BLOCK_SIZE, totalLength(chunks)));
+  const isLarge = (chunk: Uint8Array): boolean => chunk.length >= BLOCK_SIZE;
+  const buffer = new Uint8Array(Math.min(MAX_BLOCK_SIZE, totalLength(chunks.filter((chunk) => !isLarge(chunk)))));
   let used = 0;
-  for (let chunk of chunks) {
-    while (used + chunk.length > buffer.length) {
-      const room = buffer.length - used;
-      if (used > 0) buffer.set(chunk.subarray(0, room), used);
-      yield used > 0 ? buffer : chunk.subarray(0, room);
-      chunk = chunk.subarray(room);
+  for (const chunk of chunks) {
+    if (used > 0 && (isLarge(chunk) || used + chunk.length > buffer.length)) {
+      yield buffer.subarray(0, used);
       used = 0;
     }
-    buffer.set(chunk, used);
-    used += chunk.length;
+    if (isLarge(chunk)) {
+      for (let at = 0; at < chunk.length; at += MAX_BLOCK_SIZE) yield chunk.subarray(at, at + MAX_BLOCK_SIZE);
+    } else {
+      buffer.set(chunk, used);
+      used += chunk.length;
+    }
   }
   if (used > 0) yield buffer.subarray(0, used);
 }
@@ -54,7 +56,7 @@ export async function holds(file: Deno.FsFile, size: number, chunks: Chunks): Pr
   if (size !== totalLength(chunks)) return false;
   const buffer = new Uint8Array(Math.min(MAX_BLOCK_SIZE, size));
   for (const block of blocksOf(chunks)) {
-    if (!sameBytes(block, await fill(file, buffer.subarray(0, block.length)))) return false;
+    if (Buffer.compare(block, await fill(file, buffer.subarray(0, block.length))) !== 0) return false;
   }
   return true;
 }

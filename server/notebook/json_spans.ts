@@ -31,10 +31,18 @@ const QUOTE = 0x22, COMMA = 0x2c, COLON = 0x3a, BACKSLASH = 0x5c;
 export const OPEN_ARRAY = 0x5b, OPEN_OBJECT = 0x7b;
 const CLOSE_ARRAY = 0x5d, CLOSE_OBJECT = 0x7d;
 
-const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const LONG_STRING = 128;
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const encoder = new TextEncoder();
 
-export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
+/** Throws a TypeError unless the bytes are UTF-8. The strict decoder is eight times slower, so it only settles doubts. */
+export function decode(bytes: Uint8Array): string {
+  const text = decoder.decode(bytes);
+  return text.includes("\ufffd") ? strictDecoder.decode(bytes) : text;
+}
+
 export const encode = (text: string): Uint8Array => encoder.encode(text);
 
 const isSpace = (byte: number): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
@@ -55,8 +63,24 @@ function unexpected(bytes: Uint8Array, at: number): JsonFault {
   return new JsonFault(at >= bytes.length ? "cut" : "syntax", at);
 }
 
+/** Goes four bytes at a time, up to the first four that hold a quote, a backslash or a control character. */
+function skipPlainWords(bytes: Uint8Array, at: number): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  for (const end = bytes.length - 4; at < end; at += 4) {
+    const word = view.getInt32(at, true);
+    // A subtraction sets the top bit of each byte that it takes below zero.
+    const borrows = ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101) | (word - 0x20202020);
+    if (borrows & ~word & 0x80808080) break;
+  }
+  return at;
+}
+
 function skipString(bytes: Uint8Array, start: number): number {
-  for (let at = start + 1; at < bytes.length; at++) {
+  for (let at = start + 1, tryWordsAt = at + LONG_STRING; at < bytes.length; at++) {
+    if (at >= tryWordsAt) {
+      at = skipPlainWords(bytes, at);
+      tryWordsAt = at + LONG_STRING;
+    }
     const byte = bytes[at];
     if (byte === QUOTE) return at + 1;
     if (byte === BACKSLASH) at++;

@@ -63,7 +63,7 @@ export async function withNewName(failure: Failure, path: string, { client, work
 
 /** Tells a model, whatever it asked, that the notebook it named differs from its file. */
 export function noteUnsaved(operation: Operation, { path }: Arguments, { client, workspace }: Call): void {
-  if (!needsNotebook(operation)) return;
+  if (workspace.editors.size === 0 || !needsNotebook(operation)) return;
   const key = client.resolveNotebook(path as string);
   if (!workspace.find(key)?.isUnsaved) return;
   client.notices.push(

@@ -19,6 +19,8 @@ const PROTECTED_BYTES = 600_000_000;
 /** A log that keeps a number of entries is cut back this often, and not at each one. */
 const TRIM_EVERY = 10;
 
+const HEAD_BYTES = 2_000;
+
 export interface LogOptions {
   /** How many entries are wanted at most. Without it, only their size counts. */
   readonly keep?: number;
@@ -53,7 +55,7 @@ export function appendRecord<Kept extends LogRecord = HistoryRecord>(
     const line = lineFor({ ...record as Kept, entry }, Math.max(previous, entry));
     const hasTooMany = entry > Math.max(keep, previous) && entry % TRIM_EVERY === 0;
     if (size + line.bytes.length > compactAt || hasTooMany) {
-      await rewrite(log, newest([...await readLines(log), line], keep));
+      await rewrite(log, newest([...await readLines(log, parseHead), line], keep));
     } else {
       // A line that was cut off by a crash is closed, so that it spoils no other.
       const lead = size === 0 ? header(LOG_LIMIT) : encode(end.endsWith("\n") ? "" : "\n");
@@ -135,14 +137,25 @@ function readAt(file: Deno.FsFile, position: number, length: number): Promise<Ui
   return fill(file, new Uint8Array(length));
 }
 
-async function readLines({ file, info }: LockedFile): Promise<Line[]> {
+function parseWhole(line: Uint8Array): HistoryRecord {
+  return JSON.parse(decoder.decode(line));
+}
+
+/** A record without its cells, which may be all the outputs of a notebook, where it is long enough to matter. */
+function parseHead(line: Uint8Array): HistoryRecord {
+  const head = line.length > HEAD_BYTES &&
+    /^({.*?"entry":\d+,"time":"[^"]*"),"cells":\[/.exec(decoder.decode(line.subarray(0, HEAD_BYTES)));
+  return head ? JSON.parse(`${head[1]}}`) : parseWhole(line);
+}
+
+async function readLines({ file, info }: LockedFile, parse = parseWhole): Promise<Line[]> {
   await readHeader(file);
   const all = await readAt(file, 0, info.size);
   const lines: Line[] = [];
   for (let start = 0, end; (end = all.indexOf(0x0a, start) + 1) > 0; start = end) {
     const bytes = all.subarray(start, end);
     try {
-      const record = JSON.parse(decoder.decode(bytes));
+      const record = parse(bytes);
       if (typeof record.entry === "number") lines.push({ record, bytes });
     } catch {
       // Cut off by a crash.

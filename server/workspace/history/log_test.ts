@@ -88,3 +88,19 @@ logTest("sweepHistory drops old deleted notebooks, and the oldest logs past the 
   assert.deepEqual([...Deno.readDirSync(join(folder, "deleted"))].map(({ name }) => name), ["29"]);
   assert.deepEqual([await entriesIn(old), await entriesIn(log)], [[2], [1]]);
 });
+
+logTest("appendRecord keeps the cells of long records whole when it cuts a log back", async (log) => {
+  const cells = [{ removed: `"entry":9,"time":"","cells":[${"x".repeat(3e6)}` }];
+  for (let count = 0; count < 11; count++) {
+    await appendRecord(log, {
+      who: '"entry":1,"time":"","cells":[',
+      what: "edit",
+      entry: undefined,
+      time: "now",
+      cells,
+    });
+  }
+  const records = await readRecords(log);
+  assert.deepEqual(records.map(({ entry }) => entry), [2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+  assert.ok(records.every((kept) => kept.cells[0].removed === cells[0].removed));
+});

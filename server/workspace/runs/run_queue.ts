@@ -21,6 +21,7 @@ export class RunQueue {
   readonly #runner: Runner;
   readonly #hooks: () => RunHooks | undefined;
   readonly #listeners = new Set<() => void>();
+  #lastStep?: Step;
 
   constructor(document: Document, runner: Runner, hooks: () => RunHooks | undefined) {
     this.#document = document;
@@ -32,7 +33,7 @@ export class RunQueue {
   }
 
   get runningStep(): Step | undefined {
-    return this.active[0]?.steps.find((step) => step.state === "running");
+    return this.#lastStep?.state === "running" ? this.#lastStep : undefined;
   }
 
   add(run: Run): void {
@@ -113,6 +114,7 @@ export class RunQueue {
         // What waits behind it counted on variables that are now gone.
         if (run.failure.code === "kernel_died") this.cancel(run.failure);
       }
+      this.#lastStep = undefined;
       this.#changed();
       await this.#runner.flush(run);
       await this.#hooks()?.after(run);
@@ -152,6 +154,7 @@ export class RunQueue {
       this.prompt = prompt;
       this.#changed();
     };
+    this.#lastStep = step;
     step.state = "running";
     step.startedAt = performance.now();
     this.#changed();
