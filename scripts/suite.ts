@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import { BUNDLE } from "./packaging/files.ts";
+import { PROJECT } from "./python_env.ts";
+import { run } from "./run.ts";
+
+export interface SuiteOptions {
+  /** Runs the files one at a time. */
+  readonly inTurn?: boolean;
+  readonly env?: Record<string, string>;
+}
+
+/** The tests in a folder that need an outside program. They are named so that `deno test` does not find them. */
+export function checksIn(name: string): string[] {
+  const folder = join(PROJECT, "tests", name);
+  return [...Deno.readDirSync(folder)].map((entry) => join(folder, entry.name)).filter((file) =>
+    file.endsWith("_check.ts")
+  );
+}
+
+/** Runs tests on the built bundle: those that the command line names, or else `files`. */
+export function runSuite(files: readonly string[], { inTurn, env }: SuiteOptions = {}): Promise<void> {
+  const command = Deno.env.get("NOTEBENCH_COMMAND") ?? JSON.stringify([Deno.execPath(), "run", "-A", BUNDLE]);
+  const args = ["test", "-A", "--no-check", ...inTurn ? [] : ["--parallel"], ...Deno.args.length ? Deno.args : files];
+  return run(Deno.execPath(), args, { env: { ...env, NOTEBENCH_COMMAND: command } });
+}
