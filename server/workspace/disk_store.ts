@@ -41,17 +41,25 @@ export class DiskStore implements Store {
   async snapshot(known?: Notebook): Promise<Notebook> {
     // A program that saves in place leaves the file empty, then cut short, for a moment. Taking that for its content
     // would have the next edit replace all that the program is still writing.
-    for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;;) {
+    const started = Date.now();
+    // Asked after the look, since the program may have begun during it.
+    const mayBeHalfWritten = (): boolean => {
+      const changedAt = Number(ifExists(() => Deno.statSync(this.#path))?.ctime ?? Date.now());
+      return Math.abs(Date.now() - changedAt) < AT_REST_MS && Date.now() - started < WRITER_PATIENCE_MS;
+    };
+    while (true) {
       if (this.#wasThere && !exists(this.#path)) await this.#awaitSuccessor();
       const info = statNotebook(this.#path);
       this.#wasThere = true;
-      const mayBeHalfWritten = Math.abs(Date.now() - Number(info.ctime)) < AT_REST_MS && Date.now() < patienceEnds;
       try {
         const notebook = await this.#look(info, known);
-        if (!mayBeHalfWritten || totalLength(this.#contents.get(notebook)!) > 0) return notebook;
+        if (totalLength(this.#contents.get(notebook)!) > 0) return notebook;
+        // While a file is being emptied, its size changes before its time does.
+        const isNews = known !== undefined && notebook !== known && Date.now() - started < AT_REST_MS;
+        if (!isNews && !mayBeHalfWritten()) return notebook;
       } catch (error) {
         const isPassing = error instanceof Deno.errors.NotFound ||
-          (mayBeHalfWritten && asFailure(error).code === "invalid_notebook");
+          (asFailure(error).code === "invalid_notebook" && mayBeHalfWritten());
         if (!isPassing) throw error;
       }
       await delay(RETRY_MS);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
-import { figure, filesBelow, FULL, hostPid, linuxTest, memoryOf, size } from "./rig.ts";
+import { figure, filesBelow, FULL, hostPid, linuxTest, memoryOf, percentile, size } from "./rig.ts";
 
 const path = "n.ipynb";
 const PARTS = 6;
@@ -22,11 +22,11 @@ async function peaksDuring(pids, step, share) {
   return peaks;
 }
 
-/** The collector works in waves, so halves are compared. A quick run is too short for that, and has a ceiling alone. */
+/** The collector works in waves, so the halves' medians are compared. A quick run is too short for that, and has a ceiling alone. */
 function assertLevel(name, peaks, ceiling) {
   figure(`${name}, most in each sixth: ${peaks.join(", ")} MB`);
   assert.ok(Math.max(...peaks) < ceiling, `${name}: ${peaks}`);
-  const [early, late] = [peaks.slice(0, PARTS / 2), peaks.slice(PARTS / 2)].map((half) => Math.max(...half));
+  const [early, late] = [peaks.slice(0, PARTS / 2), peaks.slice(PARTS / 2)].map((half) => percentile(half, 0.5));
   if (FULL) assert.ok(late < early * 1.25 + 10, `${name}: ${peaks}`);
 }
 
