@@ -1,4 +1,5 @@
 import type { Grant } from "../grant.ts";
+import type { Kernel } from "../kernels/kernel.ts";
 import { Client } from "./client.ts";
 import { Connections } from "./connections.ts";
 import { LiveNotebook } from "./live_notebook.ts";
@@ -26,6 +27,8 @@ export class Workspace {
   readonly #open = new Map<string, LiveNotebook>();
   /** By the keys that they once had. */
   readonly #renamed = new Map<string, LiveNotebook>();
+  /** Kernels whose starter has gone, and which only other embedded services keep. */
+  readonly #bequeathed = new WeakSet<Kernel>();
   readonly #onActivity?: () => void;
 
   /** `onActivity` hears whenever a client comes or goes, or a kernel or run changes state. */
@@ -104,12 +107,20 @@ export class Workspace {
     }
   }
 
-  /** Ends the kernels that were started under a grant, except those of notebooks that another client has opened. */
+  /**
+   * Ends the kernels that were started under a grant, except those of notebooks that another client has opened.
+   * One application may have several services, so a kernel that only they have opened ends with the last of them.
+   */
   async releaseKernels(grant: Grant): Promise<void> {
     const others = [...this.clients].filter((client) => client.grant !== grant);
-    const unshared = this.notebooks.filter((notebook) =>
-      notebook.slot.startedBy?.grant === grant && !others.some((client) => client.hasOpened(notebook))
-    );
+    const unshared = this.notebooks.filter((notebook) => {
+      const { kernel, startedBy } = notebook.slot;
+      const isBequeathed = kernel !== undefined && this.#bequeathed.delete(kernel);
+      if (startedBy?.grant !== grant && !isBequeathed) return false;
+      const users = others.filter((client) => client.hasOpened(notebook));
+      if (kernel && users.every((client) => client.grant.isEmbedded)) this.#bequeathed.add(kernel);
+      return users.length === 0;
+    });
     const verifications = this.notebooks.flatMap(({ verification }) => verification ?? []);
     await Promise.all([
       ...unshared.map((notebook) => notebook.stopKernel("was shut down with the application that started it")),
