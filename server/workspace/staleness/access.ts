@@ -83,7 +83,8 @@ export class Access {
     // Opaque code is the only source that an unbound name can have.
     const opaque = binding || BUILTINS.has(name) ? undefined : this.#namespace.names.get(UNSEEN);
     const sources = opaque ? [opaque.stamp] : version.sources;
-    this.trace.reads.set(name, { ...version, sources, isOptional: isOptional || this.trace.bound.has(name) });
+    isOptional ||= this.trace.bound.has(name);
+    this.trace.reads.set(name, { signature: version.signature, binding: version.binding, sources, isOptional });
     if (this.#conditions > 0) this.#guarded.add(name);
     return binding;
   }

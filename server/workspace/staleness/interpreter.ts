@@ -152,7 +152,9 @@ class Interpreter {
   }
 
   #each(node: readonly unknown[], from: number): Value[] {
-    return (node.slice(from) as Effects[]).map((child) => this.evaluate(child));
+    const values: Value[] = [];
+    for (let at = from; at < node.length; at++) values.push(this.evaluate(node[at] as Effects));
+    return values;
   }
 
   #gather(kind: "either" | "part" | "new" | "class" | "combine" | "compute" | "return", values: Value[]): Value {

@@ -64,6 +64,8 @@ let visits = 0;
 
 /** Every change can be taken back, so that a play resumes from the first piece of code that differs. */
 export class Namespace {
+  /** Hears the name that is bound or unbound, or no name when a thing changes, which any name may hold. */
+  onChange?: (name?: string) => void;
   readonly #names = new Map<string, Binding>();
   readonly #settings = new Map<string, ReadonlySet<string>>();
   readonly #undos: (() => void)[] = [];
@@ -111,17 +113,24 @@ export class Namespace {
     this.#undos.push(() => {
       Object.assign(thing, { changedBy, holds });
       this.#changedAt = changedAt;
+      this.onChange?.();
     });
+    this.onChange?.();
     thing.changedBy = stamp;
     this.#changedAt = Math.max(this.#changedAt, stamp?.time ?? 0);
     thing.holds = unite(holds, outermost(stored));
   }
 
   #put<Item>(map: Map<string, Item>, key: string, item: Item | undefined): void {
-    const put = (one: Item | undefined): unknown => one ? map.set(key, one) : map.delete(key);
     const earlier = map.get(key);
-    this.#undos.push(() => put(earlier));
-    put(item);
+    this.#undos.push(() => this.#set(map, key, earlier));
+    this.#set(map, key, item);
+  }
+
+  #set<Item>(map: Map<string, Item>, key: string, item: Item | undefined): void {
+    if (item) map.set(key, item);
+    else map.delete(key);
+    this.onChange?.(key);
   }
 
   stamp(identity: number, position?: number): Stamp {

@@ -1,7 +1,8 @@
 import type { Trace } from "./access.ts";
+import { departures } from "./departures.ts";
 import { play } from "./interpreter.ts";
 import { hashText, mix, Namespace, reach, type Version } from "./namespace.ts";
-import { departures, differences, type ReviewedCell, uncover } from "./review.ts";
+import { differences, type ReviewedCell, uncover } from "./review.ts";
 
 /** Notebooks settle in a few rounds. One that does not is run whole. */
 const MAX_ROUNDS = 40;

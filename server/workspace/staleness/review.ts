@@ -3,6 +3,7 @@
  * on two models: one in the order in which the kernel got them, and one in the order of the notebook.
  */
 import { type Trace, UNSEEN } from "./access.ts";
+import { DepartureWatch } from "./departures.ts";
 import type { Effects } from "./effects.ts";
 import { play } from "./interpreter.ts";
 import { BUILTINS } from "./library.ts";
@@ -52,6 +53,7 @@ const NONE: readonly string[] = [];
 export class Reviewer {
   readonly #wanted = new Namespace();
   readonly #played: Played[] = [];
+  readonly #departures = new DepartureWatch();
   readonly #dropped: ReadonlySet<string>;
 
   /** `dropped` has the names whose definitions have been deleted or edited away, and may grow. */
@@ -78,6 +80,7 @@ export class Reviewer {
     const makers = Map.groupBy(lost, ([, { sources }]) => Math.max(...sources.map(({ position }) => position!)));
     const findings = new Map<number, Finding>();
     this.#played.forEach((played, position) => {
+      if (lost.size + played.changed.length + played.unbound.length === 0) return;
       const overwritten = makers.get(position)?.map(([name]) => name);
       const changed = overwritten ? [...new Set([...played.changed, ...overwritten])] : played.changed;
       const missing = this.#missingNames(played, kernel);
@@ -96,7 +99,8 @@ export class Reviewer {
   #play(cells: readonly ReviewedCell[], count: number, forced: Forced): void {
     const [played, wanted] = [this.#played, this.#wanted];
     const outdated = played.findIndex(({ cell, isForced }, at) =>
-      at >= count || isForced || forced.has(at) || !playsAlike(cell, cells[at])
+      at >= count || isForced || (forced.size > 0 && forced.has(at)) ||
+      (cell !== cells[at] && !playsAlike(cell, cells[at]))
     );
     if (outdated >= 0) wanted.rollBack(played.splice(outdated)[0].mark);
     for (let position = played.length; position < count; position++) {
@@ -124,7 +128,8 @@ export class Reviewer {
       const { cell, changed } = this.#played[position!];
       return cell.run !== undefined && changed.length === 0;
     };
-    return new Map(departures(this.#wanted, kernel).filter(([, { sources }]) => sources.every(isFresh)));
+    const departed = this.#departures.find(this.#wanted, kernel);
+    return new Map(departed.filter(([, { sources }]) => sources.every(isFresh)));
   }
 
   /** The cells that read a lost value, or one that no cell defines and that has changed since. */
@@ -179,17 +184,6 @@ export function uncover(wanted: Trace, found: Trace, namespace: Namespace): void
     const stamp = { ...now.stamp, identity: mix(now.stamp.identity, signature) };
     namespace.bind(name, { ...now, stamp, behind: sources });
   }
-}
-
-/** The names that do not have the values which a run from the top ends with, each with that version. */
-export function departures(wanted: Namespace, kernel: Namespace): [string, Version][] {
-  const found: [string, Version][] = [];
-  wanted.names.forEach((binding, name) => {
-    if (binding.isIncidental || kernel.agrees(name, binding, wanted)) return;
-    const version = wanted.version(name);
-    if (version.signature !== kernel.version(name).signature) found.push([name, version]);
-  });
-  return found;
 }
 
 function hasMovedOn(name: string, { reads, bound }: Trace, kernel: Namespace): boolean {

@@ -243,6 +243,11 @@ Deno.test("the plan for a generated notebook ends in the values and outputs of a
         if (op === "run" || run) cells[at ?? to] = ran(cells[at ?? to]);
       }
       const findings = reviewer.review(cells, kernel);
+      // What a reviewer keeps from earlier rounds must not change what it finds.
+      const { onChange } = kernel;
+      const names = (found) => [...found].map(([at, { changed, missing }]) => [at, changed.toSorted(), missing]);
+      assert.deepEqual(names(findings), names(review(cells, kernel)), `Seed ${seed}`);
+      kernel.onChange = onChange;
       const plan = completePlan(cells, kernel, cells.keys().filter((at) => !cells[at].run || findings.has(at)));
       for (const at of cells.keys()) if (plan.has(at)) cells[at] = ran(cells[at]);
       assert.equal(reviewer.review(cells, kernel).size, 0, `Seed ${seed}`);

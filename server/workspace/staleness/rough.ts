@@ -46,11 +46,18 @@ export function roughEffects(source: string): Effects {
 
 /** The names that the first source plainly defines, and the second does not. */
 export function droppedNames(before: string, after: string): string[] {
-  const [had, has] = [before, after].map((source) =>
-    [...source.slice(0, MAX_LENGTH).replace(COMMENT_OR_STRING, "").matchAll(DEFINITION)]
-      .flatMap(([, ...targets]) => namesIn(targets.join(" ")))
-  );
-  return [...new Set(had).difference(new Set(has))].filter((name) => !BUILTINS.has(name));
+  const [had, has] = [definedNames(before), definedNames(after)];
+  return [...had].filter((name) => !has.has(name) && !BUILTINS.has(name));
+}
+
+function definedNames(source: string): Set<string> {
+  const code = source.slice(0, MAX_LENGTH).replace(COMMENT_OR_STRING, "");
+  const names = new Set<string>();
+  // `matchAll` would copy the expression at every edit, which takes longer than the search.
+  for (let match; (match = DEFINITION.exec(code));) {
+    for (const name of namesIn(match[1] ?? match[2] ?? match[3])) names.add(name);
+  }
+  return names;
 }
 
 function namesIn(text: string): string[] {

@@ -21,12 +21,21 @@ export interface TrackedNotebook {
   onChange(): void;
 }
 
+/** What a review was told of a cell, and what that rests on. */
+interface Description {
+  readonly cell: Cell;
+  readonly outcome?: LogEntry["outcome"];
+  readonly reviewed: ReviewedCell;
+}
+
 /** Finds the stale cells of a notebook on one Python kernel. It works only when asked, and remembers the answer. */
 export class Tracker {
   readonly #notebook: TrackedNotebook;
   readonly #analyst: Analyst;
   readonly #log: KernelLog;
   readonly #reviewer: Reviewer;
+  /** By position, for the cells whose analysis is exact. */
+  readonly #descriptions: (Description | undefined)[] = [];
   #memo?: { readonly findings: Map<string, Finding>; readonly version: number; snapshot?: Notebook };
 
   constructor(kernel: Kernel, notebook: TrackedNotebook) {
@@ -85,7 +94,7 @@ export class Tracker {
   }
 
   async beforeRun(): Promise<void> {
-    if (!this.#analyst.isRested || this.#unanalysed().drop(BACKLOG_WORTH_A_WAIT - 1).next().done) return;
+    if (!this.#analyst.isRested || this.#unanalysed().length < BACKLOG_WORTH_A_WAIT) return;
     await this.#analyst.catchUp({ batches: 1 });
   }
 
@@ -95,7 +104,7 @@ export class Tracker {
     const cells = this.#codeCells();
     const kernel = this.#log.namespace();
     const { mark } = kernel;
-    const reviewed = cells.map((cell) => this.#describe(cell));
+    const reviewed = this.#describeAll(cells);
     const due = new Set(cells.keys().filter((at) => isDue(cells[at])));
     const positions = new Map(cells.map(({ id }, at) => [id, at]));
     queued().forEach((next, identity) => {
@@ -121,7 +130,7 @@ export class Tracker {
     const cells = this.#codeCells();
     if (!this.applies || (this.#notebook.dropped.size === 0 && this.#ranFromTheTop(cells))) return findings;
     const kernel = this.#log.namespace();
-    for (const [at, finding] of this.#reviewer.review(cells.map((cell) => this.#describe(cell)), kernel)) {
+    for (const [at, finding] of this.#reviewer.review(this.#describeAll(cells), kernel)) {
       const { id, source } = cells[at];
       // A guess cannot tell a name that is read from one that is bound.
       findings.set(id, this.#analyst.isExact(source) ? finding : { ...finding, missing: [] });
@@ -136,8 +145,23 @@ export class Tracker {
       cells.every((cell, at) => at >= length || (this.#notebook.runOf(cell)?.sequence === at && !isSkipped(cell)));
   }
 
-  #describe(cell: Cell): ReviewedCell {
-    const entry = this.#notebook.runOf(cell);
+  /** Gives the same object again for a cell that has neither changed nor run, which a review passes over at once. */
+  #describeAll(cells: readonly Cell[]): ReviewedCell[] {
+    const descriptions = this.#descriptions;
+    descriptions.length = cells.length;
+    return cells.map((cell, at) => {
+      const entry = this.#notebook.runOf(cell);
+      const known = descriptions[at];
+      if (known?.cell === cell && known.outcome === entry?.outcome && known.reviewed.run?.trace === entry?.trace) {
+        return known.reviewed;
+      }
+      const reviewed = this.#describe(cell, entry);
+      descriptions[at] = this.#analyst.isExact(cell.source) ? { cell, outcome: entry?.outcome, reviewed } : undefined;
+      return reviewed;
+    });
+  }
+
+  #describe(cell: Cell, entry: LogEntry | undefined): ReviewedCell {
     return {
       id: cell.id,
       rev: cell.rev,
@@ -156,14 +180,16 @@ export class Tracker {
     for (const { type, source } of this.#notebook.snapshot()?.cells ?? []) if (type === "code") yield source;
   }
 
-  #unanalysed(): IteratorObject<string> {
-    return this.#sources().filter((source) => !this.#analyst.isExact(source));
+  #unanalysed(): string[] {
+    const guessed = this.#codeCells().filter((cell, at) => this.#descriptions[at]?.cell !== cell);
+    return [...this.#log.sources, ...guessed.map(({ source }) => source)].filter((one) => !this.#analyst.isExact(one));
   }
 
   #analysed(): void {
     this.#log.settle();
     const cells = this.#notebook.snapshot()?.cells;
     if (cells && this.#analyst.size > 2 * cells.length + SPARE_ANALYSES) {
+      this.#descriptions.length = 0;
       this.#analyst.keepOnly(new Set(this.#sources()));
     }
     this.#notebook.onChange();
