@@ -53,6 +53,16 @@ productTest("replies name the cells that became stale, and a stale run mends jus
   assert.equal(staleIn(await call("notebook_history", { restore: true })), "c3 (rate), c4 (total)");
   await runStale();
 
+  const deleteAndUndo = async (meanwhile) => {
+    await call("edit_notebook", { operations: [{ op: "delete", cellId: "c3" }] });
+    if (meanwhile) await call("run_code", { code: meanwhile });
+    return staleIn(await call("notebook_history", { restore: true }));
+  };
+  assert.equal(await deleteAndUndo(), undefined);
+  assert.deepEqual(await states(), Array(5).fill("fresh"));
+  assert.match(await deleteAndUndo("total = 0"), /^c3 \(total\)/);
+  assert.equal(await runStale(), "c3 c4");
+
   const gone = /^No cell above defines .*: cell \[2\] id=c3 uses rate\.$/m;
   assert.match(await call("edit_notebook", { operations: [{ op: "delete", cellId: "c0" }] }), gone);
   assert.match(await call("open_notebook"), /id=c3 .*\(stale: uses rate, which no cell above defines\)/);

@@ -36,6 +36,8 @@ export class Freshness {
   /** Counts the pieces of code that have run, by anyone. */
   executions = 0;
   readonly #origins = new Map<string, Origin>();
+  /** Those of deleted cells, for an undo to bring back, by `resultsKey`. */
+  readonly #deletedOrigins = new Map<string, Origin>();
   readonly #dropped = new Set<string>();
   readonly #document: Document;
   readonly #saver: OutputSaver;
@@ -57,6 +59,7 @@ export class Freshness {
     const { kernel } = this.#slot;
     if (kernel === this.#kernel) return;
     this.#kernel = kernel;
+    this.#deletedOrigins.clear();
     const isPython = (this.#document.known?.language ?? "python").includes("python");
     this.#tracker = kernel && isPython
       ? new Tracker(kernel, {
@@ -169,7 +172,10 @@ export class Freshness {
       const isOutside = persistence === undefined && !(this.#kernel?.sharedWith && after && this.#presentOrigin(after));
       const bringsOwnOutputs = isOutside || action.undoes !== undefined;
       const hasOtherOutputs = bringsOwnOutputs && fields.includes("outputs") && !this.#saver.collectorFor(id);
-      if (after?.type !== "code" || hasOtherOutputs) this.#origins.delete(id);
+      const ended = before && !after ? this.#origins.get(id) : undefined;
+      if (ended && ended.entry?.outcome !== "running") this.#deletedOrigins.set(resultsKey(before!), ended);
+      if (!before && action.undoes !== undefined) this.#revive(after!);
+      else if (after?.type !== "code" || hasOtherOutputs) this.#origins.delete(id);
       else if (before && hasResults(before) && fields.includes("source") && !this.#origins.has(id)) {
         this.#origins.set(id, { rev: before.rev });
       }
@@ -181,6 +187,18 @@ export class Freshness {
     }
     this.#tracker?.changed(notebook, matters);
   }
+
+  #revive(cell: Cell): void {
+    const origin = this.#deletedOrigins.get(resultsKey(cell));
+    this.#deletedOrigins.delete(resultsKey(cell));
+    if (origin) this.#origins.set(cell.id, origin);
+    else this.#origins.delete(cell.id);
+  }
+}
+
+/** Tells one run's results from another's. A cell without a stored id may come back under another handle. */
+function resultsKey({ id, hasStoredId, rev, executionCount, outputs }: Cell): string {
+  return [hasStoredId ? id : "", rev, executionCount, outputs.length].join();
 }
 
 function hasResults(cell: Cell): boolean {
