@@ -26,6 +26,7 @@ export const verifyNotebook = defineOperation({
     }
     const { Verification } = await import("../workspace/verify/verification.ts");
     await notebook.saver.flush();
+    await notebook.freshness.settle();
     const snapshot = await notebook.document.read();
     const earlier = notebook.verification;
     const verification = earlier && isWanted(earlier, call) ? earlier : new Verification(notebook, snapshot, client);

@@ -1,6 +1,6 @@
 import { clipWithNote, fairShare } from "../outputs/budget.ts";
 import { type CellFinding, type Verdict, VERDICTS, type VerifyReport } from "../workspace/verify/report.ts";
-import type { Reply } from "./reply.ts";
+import { type Reply, suggestCall } from "./reply.ts";
 
 /** With more, no diff would have room to say anything. */
 const MAX_EXPLAINED = 40;
@@ -22,8 +22,9 @@ export function verdictLine(report: VerifyReport): string {
   return `${path} ${outcome}: ${tally.join(", ")} (${seconds.toFixed(1)} s).`;
 }
 
-export function findingText({ index, id, verdict, detail, diff, traceback }: CellFinding): string {
-  const heading = `[${index}] code id=${id} ${verdict}${diff ? " (- stored, + fresh)" : detail ? `: ${detail}` : ""}`;
+export function findingText({ index, id, verdict, detail, diff, traceback, storedState }: CellFinding): string {
+  const outcome = storedState ? `${verdict}, and was ${storedState}` : verdict;
+  const heading = `[${index}] code id=${id} ${outcome}${diff ? " (- stored, + fresh)" : detail ? `: ${detail}` : ""}`;
   return [heading, diff, traceback].filter(Boolean).join("\n");
 }
 
@@ -35,11 +36,24 @@ export function presentVerification(reply: Reply, report: VerifyReport): void {
   if (report.state === "running") {
     reply.add("It goes on. Call verify_notebook again to wait for the rest, or with stop: true to end it.");
   }
+  const outdated = report.cells.filter(({ storedState }) => storedState).length;
+  if (outdated > 0) {
+    const mend = suggestCall("execute_cells", { path: report.path, stale: true });
+    reply.add(
+      `Stale or edited since they ran: ${outdated} of ${report.counts.differs} that differ. Run ${mend}, then verify again.`,
+    );
+  }
   const cells = report.failure ? [] : fitFindings(reply, report.cells);
-  for (const cell of cells) reply.add(findingText(cell));
-  const omitted = report.failure ? 0 : report.cells.length - cells.length;
+  for (const cell of cells) if (!isOnlyCounted(cell)) reply.add(findingText(cell));
+  const countNotable = (some: readonly CellFinding[]): number => some.filter((cell) => !isOnlyCounted(cell)).length;
+  const omitted = report.failure ? 0 : countNotable(report.cells) - countNotable(cells);
   if (omitted > 0) reply.add(`${omitted} more cells are only counted above; \`notebench verify --json\` lists all.`);
   reply.json = { ...report, cells };
+}
+
+/** A line for such a cell would say nothing that the tally does not. */
+function isOnlyCounted({ verdict, detail }: CellFinding): boolean {
+  return verdict === "same" || (verdict === "not run" && !detail);
 }
 
 /** The failure and the first differences share most of the room, and the other cells get a line while it lasts. */
@@ -51,7 +65,7 @@ function fitFindings(reply: Reply, all: readonly CellFinding[]): CellFinding[] {
   const share = fairShare(problems.map(cost), reply.room * 0.6);
   const clipped = (text?: string): string | undefined => text && clipWithNote(text, share, () => "run the cell");
   const explained = problems.map((cell) => ({ ...cell, diff: clipped(cell.diff), traceback: clipped(cell.traceback) }));
-  const others = withVerdict("running", "unchecked", "skipped", "same", "not run");
+  const others = withVerdict("running", "unchecked", "skipped", "not run", "same");
   let { room } = reply;
   return [...explained, ...others].filter((cell) => (room -= cost(cell)) >= 0).sort((a, b) => a.index - b.index);
 }

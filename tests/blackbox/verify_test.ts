@@ -96,10 +96,12 @@ agentTest(
     const before = box.text(path);
     assert.match(
       await agent.call("verify_notebook", { path }),
-      /1 same, 1 differs, 1 fails[^]*\[0\].* same\n\[1\].* differs.*\n@@.*\n-2\n\+1\n\[2\].* fails: NameError/,
+      /1 same, 1 differs, 1 fails.*\n.*\nStale .* 1 of 1 that differ.*"stale":true.*\n\[1\].* differs, and was stale.*\n@@.*\n-2\n\+1\n\[2\].* fails: NameError/,
     );
     assert.equal(box.text(path), before);
     assert.match(await agent.call("run_code", { path, code: "x + hidden" }), /^5$/m);
+    await agent.call("execute_cells", { path, stale: true });
+    assert.match(await agent.call("verify_notebook", { path }), /: 2 same, 1 fails.*\n.*\n\[2\].* fails: NameError/);
 
     const slow = box.write("slow.ipynb", notebook([code("open('runs', 'a').write('.');"), code(WAITS)]));
     assert.match(await agent.call("verify_notebook", { path: slow, timeoutSeconds: 0 }), /still being verified/);

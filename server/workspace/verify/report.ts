@@ -15,6 +15,8 @@ export interface Finding {
 export interface CellFinding extends Finding {
   readonly index: number;
   readonly id: string;
+  /** Set on a cell that differs, if its stored outputs were known to be out of date when the verification began. */
+  readonly storedState?: "stale" | "edited since it ran";
 }
 
 export interface VerifyReport {

@@ -12,7 +12,7 @@ import type { LiveNotebook } from "../live_notebook.ts";
 import { timedSources } from "./clock.ts";
 import { compareOutputs } from "./compare.ts";
 import { noiseMask } from "./noise.ts";
-import { countVerdicts, type Finding, type VerifyReport } from "./report.ts";
+import { type CellFinding, countVerdicts, type Finding, type VerifyReport } from "./report.ts";
 
 /** The tag by which nbval marks a cell whose output is expected to vary. */
 const IGNORE_OUTPUT = "nbval-ignore-output";
@@ -39,6 +39,7 @@ export class Verification {
   readonly #snapshot: Notebook;
   readonly #cells: readonly Cell[];
   readonly #timed: ReadonlySet<string>;
+  readonly #storedStates = new Map<Cell, CellFinding["storedState"]>();
   readonly #findings = new Map<Cell, Finding>();
   /** Outputs that a later cell may still rewrite, by a display id. */
   readonly #updatable = new Map<Cell, OutputCollector>();
@@ -54,6 +55,11 @@ export class Verification {
     this.#snapshot = snapshot;
     this.#cells = codeCells(snapshot);
     this.#timed = timedSources(this.#cells.map(({ source }) => source));
+    const statusOf = notebook.cellStatuses();
+    for (const cell of this.#cells) {
+      const state = statusOf(cell)?.state;
+      if (state === "stale" || state === "edited since it ran") this.#storedStates.set(cell, state);
+    }
     this.startedBy = client;
     this.ended = this.#run(options).catch((error) => void (this.#failure = asFailure(error))).then(() => {
       this.#updatable.clear();
@@ -80,6 +86,7 @@ export class Verification {
       index: this.#snapshot.indexOf(cell.id),
       id: cell.id,
       ...this.#findings.get(cell) ?? { verdict: "not run" as const },
+      storedState: this.#findings.get(cell)?.verdict === "differs" ? this.#storedStates.get(cell) : undefined,
     }));
     const counts = countVerdicts(cells);
     return {
