@@ -1,6 +1,6 @@
 /** `notebench serve` and `notebench [PATH]`: have the host listen, for as long as this process runs. */
 import { resolve } from "node:path";
-import { delay } from "../delay.ts";
+import { delay, within } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import { canonicalPath } from "../files/canonical.ts";
 import type { Grant } from "../grant.ts";
@@ -136,7 +136,7 @@ async function keepServing(first: ServiceSettings, path?: string, onReady?: (lin
     }
   }
   log("Stopped.");
-  await Promise.race([stderr.flushed(), delay(RETRY_MS)]);
+  await within(RETRY_MS, stderr.flushed());
   return 0;
 }
 

@@ -1,5 +1,6 @@
 /** Gives a local notebook the kernel and room of a Jupyter Server, for as long as that server has it open. */
 import { isRunning, type RunningServer } from "../jupyter_client/running_servers.ts";
+import { Turns } from "../turns.ts";
 import type { Client } from "../workspace/client.ts";
 import { DiskStore } from "../workspace/disk_store.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
@@ -12,7 +13,7 @@ const GIVE_UP_MS = 15_000;
 export class LocalSharing {
   readonly #notebook: LiveNotebook;
   #joined?: { server: NearbyServer; path: string; detach(): Promise<void>; ownKernel?: number; told: WeakSet<Client> };
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(notebook: LiveNotebook) {
     this.#notebook = notebook;
@@ -20,7 +21,7 @@ export class LocalSharing {
 
   /** Calls take turns, so that they go on in the order they came. */
   follow(servers: readonly RunningServer[], client: Client): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const { path: key, slot } = this.#notebook;
       const server = this.#joined?.server;
       if (server && !await this.#staysWith(server, client)) {
@@ -49,19 +50,13 @@ export class LocalSharing {
     return true;
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
-  }
-
   #join(server: NearbyServer, path: string): void {
     const notebook = this.#notebook;
     const { slot } = notebook;
     const detach = notebook.attach({
       store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server),
       kernels: server.kernelsFor(path),
-      leave: () => this.#inTurn(() => this.#leave({ save: true })),
+      leave: () => this.#turns.take(() => this.#leave({ save: true })),
     });
     const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;
     this.#joined = { server, path, detach, ownKernel, told: new WeakSet() };

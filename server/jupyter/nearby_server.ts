@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { within } from "../delay.ts";
 import { Failure } from "../failure.ts";
 import { canonicalPath } from "../files/canonical.ts";
 import { JupyterConnection, TIMEOUT_MS } from "../jupyter_client/connection.ts";
@@ -20,12 +21,6 @@ const LONG_PATIENCE_MS = 10_000;
 interface Session {
   readonly path: string;
   readonly type: string;
-}
-
-async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
-  const late = Promise.withResolvers<undefined>();
-  const timer = setTimeout(late.resolve, milliseconds);
-  return await Promise.race([promise, late.promise]).finally(() => clearTimeout(timer));
 }
 
 const known = new Map<string, NearbyServer>();

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { Failure } from "../failure.ts";
+import { Turns } from "../turns.ts";
 import { beingSaved, type FileFacts, type Files, type FolderItem } from "../workspace/files.ts";
 import { NAMED_PATH } from "../workspace/source.ts";
 import { type Contents, factsOfModel } from "./contents.ts";
@@ -12,7 +13,7 @@ export class ServerFiles implements Files {
   readonly label: string;
   readonly #contents: Contents;
   readonly #rooms: Rooms;
-  #claims: Promise<unknown> = Promise.resolve();
+  readonly #claims = new Turns();
 
   constructor(top: string, label: string, contents: Contents, rooms: Rooms) {
     this.top = top;
@@ -114,8 +115,6 @@ export class ServerFiles implements Files {
 
   /** The API overwrites without asking. Taking turns keeps at least this host's own calls from claiming one path. */
   #claim(key: string, fill: () => Promise<void>): Promise<boolean> {
-    const claimed = this.#claims.then(async () => !await this.stat(key) && await fill().then(() => true));
-    this.#claims = claimed.catch(() => {});
-    return claimed;
+    return this.#claims.take(async () => !await this.stat(key) && await fill().then(() => true));
   }
 }

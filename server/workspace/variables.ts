@@ -3,6 +3,7 @@ import variables from "../../kernel/notebench_probe/variables.py" with { type: "
 import deadline from "../../kernel/notebench_probe/variables_deadline.py" with { type: "text" };
 import tables from "../../kernel/notebench_probe/variables_tables.py" with { type: "text" };
 import text from "../../kernel/notebench_probe/variables_text.py" with { type: "text" };
+import { within } from "../delay.ts";
 import type { Kernel } from "../kernels/kernel.ts";
 import { kernelLanguage, Probe } from "../kernels/probe.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
@@ -77,16 +78,7 @@ export async function askKernel<Name extends keyof Questions>(
       ? { state: "ready", value: await probe.call(kernel, `variables.${question}`, args) }
       : { state: "not Python" }
   );
-  const late = Promise.withResolvers<Result>();
-  const timer = setTimeout(() => {
-    overdue.add(kernel);
-    late.resolve({ state: "busy" });
-  }, PATIENCE_MS);
-  return await Promise.race([
-    late.promise,
-    answer.finally(() => {
-      clearTimeout(timer);
-      overdue.delete(kernel);
-    }),
-  ]);
+  const timely = await within(PATIENCE_MS, answer.finally(() => overdue.delete(kernel)));
+  if (!timely) overdue.add(kernel);
+  return timely ?? { state: "busy" };
 }

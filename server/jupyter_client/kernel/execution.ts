@@ -1,8 +1,9 @@
 /** One piece of code on a kernel that others may be using too, and whose socket may drop. */
+import { within } from "../../delay.ts";
 import type { ExecuteOptions, ExecuteReply, Kernel } from "../../kernels/kernel.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Exchange } from "./exchange.ts";
-import { askOutcome, type Outcome } from "./outcome.ts";
+import { askOutcome } from "./outcome.ts";
 import { Transcript } from "./transcript.ts";
 
 export interface ExecutionSetting {
@@ -107,7 +108,9 @@ export class Execution {
     const transcript = this.#transcript;
     const { lastCount } = this.#setting;
     const count = Number(reply?.execution_count ?? transcript.count ?? lastCount + 1);
-    const outcome = this.#options.storeHistory ? await this.#askOutcome(count) : undefined;
+    const outcome = this.#options.storeHistory
+      ? await within(ACCOUNT_MS, askOutcome(this.#setting.kernel, this.#code, count))
+      : undefined;
     const isUnheardOf = !hasBegun && !reply;
     if (isUnheardOf && outcome?.last === lastCount) return undefined;
     // With no word of it, a later count could be someone else's run of the same code.
@@ -120,12 +123,5 @@ export class Execution {
       ? "It is not known whether this code ran, so it was not sent again"
       : "This code ended while the server was out of reach, and it is not known whether it succeeded";
     return transcript.finish(reply ?? transcript.impliedReply ?? lost(doubt), true);
-  }
-
-  async #askOutcome(count: number): Promise<Outcome | undefined> {
-    const { promise, resolve } = Promise.withResolvers<Outcome | undefined>();
-    const timer = setTimeout(() => resolve(undefined), ACCOUNT_MS);
-    askOutcome(this.#setting.kernel, this.#code, count).then(resolve);
-    return await promise.finally(() => clearTimeout(timer));
   }
 }

@@ -1,5 +1,6 @@
 import { DEFAULT_SETTINGS } from "../../../server/board/choices.ts";
 import type { BoardEvent, BoardView, CanvasNode, ListedNote, Note } from "../../../server/board/types.ts";
+import { Turns } from "../../../server/turns.ts";
 import type { Api, ApiInput, ApiName, ApiOutput } from "../../api/client.ts";
 import { type CanvasEdit, Layout, patched } from "./layout.ts";
 
@@ -36,7 +37,7 @@ export class BoardModel {
   #told = { layout: new Layout(), notes: this.notes };
   #pending: PendingEdit[] = [];
   readonly #notesAhead = new Map<string, Note>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #calls = new Turns();
 
   constructor(api: Api, changed: () => void) {
     this.#api = api;
@@ -61,14 +62,12 @@ export class BoardModel {
 
   /** Calls go one at a time, in the order they were made. An `input` that is a function is read when its turn comes. */
   call<Name extends ApiName>(name: Name, input: ApiInput<Name> | (() => ApiInput<Name>)): Promise<ApiOutput<Name>> {
-    const reply = this.#queue.then(async () => {
+    return this.#calls.take(async () => {
       const output = await this.#api.call(name, typeof input === "function" ? input() : input);
       const { note, notes = note ? [note] : [] } = output as { note?: Note; notes?: Note[] };
       this.#expect(notes);
       return output;
     });
-    this.#queue = reply.catch(() => {});
-    return reply;
   }
 
   /** Shows at once, and is taken back if the host refuses it. */
