@@ -6,6 +6,7 @@ import { display } from "./test_outputs.ts";
 
 const EXPECTED_TEXTS: Record<string, string | RegExp> = {
   "levels": "| k | n | x / lo | x / hi |\n|---|---|---|---|\n| a | 1 | 0 | 1 |\n| a | 2 | 2 | 3 |",
+  "levels.rename_axis(columns=[None, 'end'])": /^\| k \| n \| x \/ end=lo \| x \/ end=hi \|\n/,
   "levels.style.background_gradient()": /^\| k \| n \| x \/ lo \| x \/ hi \|\n.*\n\| a \| 1 \| 0 \| 1 \|\n/,
   "pd.DataFrame(np.zeros((1000, 50)))": /^(?:\|.*\n){13}\n1000 rows × 50 columns$/,
   "HTML(pd.DataFrame(np.zeros((1000, 50))).to_html())": /^(?:\|.*\n){23}\n\[clipped from 1000 rows × 50 columns\]$/,

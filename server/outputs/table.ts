@@ -44,7 +44,7 @@ export function tableAsMarkdown(rows: readonly TableRow[], reader: Reader): stri
   };
   const head = grid.slice(0, headCount);
   const lines = [
-    line((column) => head.map((row) => row[column]).filter(Boolean).join(" / ")),
+    line((column) => headingOf(column, head, indexWidth)),
     `|${"---|".repeat(keptColumns.length)}`,
     ...keptRows.map((row) => line((column) => row ? row[column] ?? "" : GAP)),
   ];
@@ -52,6 +52,17 @@ export function tableAsMarkdown(rows: readonly TableRow[], reader: Reader): stri
     lines.push("", shapeNote(body, dataColumns));
   }
   return lines.join("\n");
+}
+
+/** pandas gives the index's names a row of their own, and puts the name of each level of columns above the last. */
+function headingOf(column: number, head: string[][], indexWidth: number): string {
+  const last = head.at(-1) ?? [];
+  const endsInNames = indexWidth > 0 && head.length > 1 && last.slice(0, indexWidth).some(Boolean) &&
+    !last.slice(indexWidth).some(Boolean);
+  if (endsInNames && column < indexWidth) return last[column];
+  return head.filter((row) => row[column]).map((row) =>
+    endsInNames && row[indexWidth - 1] ? `${row[indexWidth - 1]}=${row[column]}` : row[column]
+  ).join(" / ");
 }
 
 function countHeadRows(rows: readonly TableRow[]): number {
