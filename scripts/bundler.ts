@@ -10,8 +10,13 @@ async function installBundler(): Promise<void> {
   await Deno.remove(empty);
 }
 
-/** Runs `deno bundle`. Minifying also keeps the paths of this machine's package cache out of the result. */
-export async function runBundler(...args: string[]): Promise<void> {
+/** Runs `deno bundle`, for code that will be bundled again. */
+export async function runBundlerUnminified(...args: string[]): Promise<void> {
   await (installed ??= installBundler());
-  await run(Deno.execPath(), ["bundle", "--quiet", "--minify", ...args], { cwd: PROJECT });
+  await run(Deno.execPath(), ["bundle", "--quiet", ...args], { cwd: PROJECT });
+}
+
+/** Minifying also keeps the paths of this machine's package cache out of the result. */
+export function runBundler(...args: string[]): Promise<void> {
+  return runBundlerUnminified("--minify", ...args);
 }

@@ -1,6 +1,7 @@
 /** Bundles the server, with its large and rarely needed parts set apart as assets. */
 import { basename, join } from "node:path";
 import { runBundler } from "../bundler.ts";
+import { leanSdkImportMap } from "./lean_sdk.ts";
 
 /**
  * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. Each of these
@@ -38,10 +39,20 @@ function asAscii(code: string): string {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-export async function buildServer(): Promise<ServerCode> {
+async function bundleEntry(): Promise<string> {
   const externals = PACKED_MODULES.map((module) => `--external=*/${basename(module)}`);
+  const folder = await Deno.makeTempDir();
+  try {
+    const importMap = await leanSdkImportMap(folder);
+    return await bundle(join("scripts", "packaging", "entry.ts"), "--import-map", importMap, ...externals);
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+export async function buildServer(): Promise<ServerCode> {
   let [code, ...packed] = await Promise.all([
-    bundle(join("scripts", "packaging", "entry.ts"), ...externals),
+    bundleEntry(),
     ...PACKED_MODULES.map((module) => bundle(module)),
   ]);
   const modules = new Map<string, Uint8Array>();
