@@ -15,15 +15,21 @@ import type { CellSource } from "./types.ts";
 const [START, END] = ["<!-- pinned cell -->", "<!-- end of pinned cell -->"];
 const TEXT_LIMIT = 20_000;
 const MOST_OUTPUTS = 20;
+const PYTHON_WARNING = /^.*:\d+: \w*Warning: /;
 const DATA_URI = /data:(image\/[\w+]+);base64,([A-Za-z\d+/]+=*)/g;
 
 /**
  * The outputs that a pin shows. A pin of a cell without any shows its source. A stream is one output, since each run
- * cuts it into other chunks.
+ * cuts it into other chunks. Warnings beside a figure or a value are not what was meant, and come only on some runs.
  */
 export function pinnedOutputs(cell: Cell, output?: number): readonly Output[] {
   const outputs = mergeStreams(cell.outputs);
-  return output === undefined ? outputs : outputs.slice(output, output + 1);
+  if (output !== undefined) return outputs.slice(output, output + 1);
+  return outputs.some((one) => "data" in one) ? outputs.filter((one) => !isWarning(one)) : outputs;
+}
+
+function isWarning(output: Output): boolean {
+  return output.output_type === "stream" && output.name === "stderr" && PYTHON_WARNING.test(joinText(output.text));
 }
 
 /** The same after a run that gives the same results. */
@@ -52,7 +58,7 @@ export async function renderCell(
 ): Promise<string[]> {
   const outputs = pinnedOutputs(cell, output);
   if (output !== undefined && outputs.length === 0) {
-    const count = countOf(pinnedOutputs(cell).length, "output");
+    const count = countOf(mergeStreams(cell.outputs).length, "output");
     throw new Failure("not_found", `Cell ${cell.id} has ${count}, numbered from 0. Run it, or pin it without output.`);
   }
   const { type, source, metadata, attachments, executionCount } = cell;

@@ -17,6 +17,7 @@ const PIN_STATES = {
   gone: " (the cell is gone)",
   unknown: " (the notebook cannot be read now)",
 };
+export const HOW_TO_REFRESH = "noteboard_update with refresh: true on a note pins what its cell shows now.";
 
 const quoted = (title: string, limit = 100): string => JSON.stringify(oneLine(title, limit));
 const canvasLine = ({ canvas, canvasVersion }: Partial<Board.CanvasChanged>): string =>
@@ -67,7 +68,10 @@ type Shown = { text: string; json: object };
 function inList(note: Board.FoundNote): Shown {
   const { body, source: _source, ...facts } = note;
   const excerpt = oneLine(body.slice(0, EXCERPT * 10).replace(/<!--.*?-->/g, ""), EXCERPT);
-  return { text: `${briefly(note)} ${factsOf(note)}${excerpt && `\n  ${excerpt}`}`, json: { ...facts, excerpt } };
+  return {
+    text: `${briefly(note)} ${factsOf(note)}${PIN_STATES[note.pin ?? "current"]}${excerpt && `\n  ${excerpt}`}`,
+    json: { ...facts, excerpt },
+  };
 }
 
 /** `start` and `room` choose the part of the body. */
@@ -123,6 +127,7 @@ export function presentQuery(
   const nextOffset = shown < data.total ? shown : undefined;
   if (nextOffset) reply.add(`${data.total - shown} more: call again with offset ${nextOffset}.`);
   else if (ids.length === 0 && notes.length > 0) reply.add("ids reads notes in full.");
+  if (data.notes.slice(0, notes.length).some(({ pin }) => pin === "changed")) reply.add(HOW_TO_REFRESH);
   reply.json = { ...data, broken, notes, nextOffset };
 }
 

@@ -122,17 +122,18 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
     name: "stdout",
     text,
   }));
+  const warning = { output_type: "stream", name: "stderr", text: "/tmp/1.py:2: UserWarning: No labels\n  show()\n" };
   const cells = (figure, count = 1) => [
-    code("# Rents by city\nshow()", { execution_count: count, outputs: [...chunks, table, shown(figure)] }),
+    code("# Rents by city\nshow()", { execution_count: count, outputs: [warning, ...chunks, table, shown(figure)] }),
     markdown("## Finding\n![dot](attachment:a.png)", { attachments: { "a.png": { "image/png": PIXEL } } }),
   ];
   const path = box.write("my (work)/n.ipynb", notebook(cells({ "image/png": PIXEL })));
   const pin = async (cellId, more) => (await person("canvas_add_note", { notebook: path, cellId, ...more })).note;
-  await person.refused("not_found", "canvas_add_note", { notebook: path, cellId: "c0", output: 3 });
+  await person.refused("not_found", "canvas_add_note", { notebook: path, cellId: "c0", output: 4 });
   await person.refused("invalid_arguments", "canvas_add_note", { notebook: path });
   await person.refused("outside_root", "canvas_add_note", { notebook: "../n.ipynb", cellId: "c0" });
 
-  const [all, one, prose] = [await pin("c0", { body: "My remark" }), await pin("c0", { output: 1 }), await pin("c1")];
+  const [all, one, prose] = [await pin("c0", { body: "My remark" }), await pin("c0", { output: 2 }), await pin("c1")];
   assert.deepEqual([all.title, all.source.notebook, all.source.cellId, prose.title], [
     "Rents by city",
     path,
@@ -144,6 +145,7 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
     /^My remark\n[^]*````text\n[^]*\| Oslo \|[^]*\]\(\.\.\/\.\.\/my%20%28work%29\/n\.ipynb#cell-id=c0\)/,
   );
   assert.ok(one.body.includes("| Oslo |") && !one.body.includes("!["));
+  assert.doesNotMatch(all.body, /UserWarning/);
   const figureOf = ({ body }) => `.noteboard/${/\]\(\.\.\/(assets\/[^)]+)\)/.exec(body)[1]}`;
   for (const note of [all, prose]) assert.equal(Deno.readFileSync(box.path(figureOf(note))).toBase64(), PIXEL);
 
@@ -163,6 +165,20 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
   await becomes("current", "current", "current");
   await person("board_undo");
   assert.deepEqual(filesIn(box), before);
+
+  const listed = await agent.call("noteboard_query", {});
+  assert.match(listed, /refresh: true/);
+  const flagged = [...listed.matchAll(/^id=(\S+) version=(\w+) .*the cell has changed since/gm)];
+  assert.deepEqual(flagged.map(([, id]) => id), [all.id]);
+  await agent.refused("revision_conflict", "noteboard_update", {
+    notes: [{ id: all.id, version: all.version, refresh: true }],
+  });
+  await agent.call("noteboard_update", {
+    notes: [{ id: all.id, version: flagged[0][2], refresh: true, title: "New" }],
+  });
+  const { notes: [again] } = await agent.json("noteboard_query", { ids: [all.id] });
+  assert.deepEqual([again.title, again.body, again.pin], ["New", fresh.body, "current"]);
+  assert.deepEqual([figureOf(all), figureOf(fresh)].map((key) => key in filesIn(box)), [false, true]);
 
   const linkOf = async () => {
     const { notes: [{ source, body, pin }] } = await agent.json("noteboard_query", { ids: [one.id] });

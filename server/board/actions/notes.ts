@@ -127,19 +127,28 @@ function notesAt(state: BoardState, refs: readonly NoteRef[]): Note[] {
   );
 }
 
-export function updateNotes(
-  input: { notes: readonly (NoteRef & NoteChanges)[]; color?: NoteColor; addTags?: string[]; removeTags?: string[] },
-  { client }: Call,
+export async function updateNotes(
+  input: {
+    notes: readonly (NoteRef & NoteChanges & { refresh?: boolean })[];
+    color?: NoteColor;
+    addTags?: string[];
+    removeTags?: string[];
+  },
+  call: Call,
 ): Promise<NotesUpdated> {
-  const { addTags = [], removeTags = [] } = input;
-  return boardOf(client).change(client, (draft) => {
+  const [{ client }, { addTags = [], removeTags = [] }] = [call, input];
+  const pins = new Map<string, Pin>();
+  for (const { id, refresh } of input.notes) if (refresh) pins.set(id, await retakePin(id, call));
+  return await boardOf(client).change(client, (draft) => {
     const notes = notesAt(draft.state, input.notes).map((note, index) => {
       const { title, body, color = input.color, tags: given = note.tags } = input.notes[index];
       const tags = tidyList([...given, ...addTags]).filter((tag) => !tidyList(removeTags).includes(tag));
       checkText({ title, body, tags });
-      return draft.updateNote(note, { title: title?.trim(), body, tags, color });
+      const changes = { title: title?.trim(), body, tags, color };
+      const pin = pins.get(input.notes[index].id);
+      return pin ? updateWithPin(draft, note, pin, changes) : draft.updateNote(note, changes);
     });
-    draft.deed = { verb: "edited", object: nameNotes(notes) };
+    draft.deed = { verb: pins.size === notes.length ? "refreshed" : "edited", object: nameNotes(notes) };
     const [{ id, title, body }] = input.notes;
     if (client.name === PERSON && (title ?? body) !== undefined) draft.spell = `typing in ${id}`;
     // A new colour changes the canvas, whose version the next layout needs.
@@ -162,17 +171,27 @@ export function deleteNotes(input: { notes: readonly NoteRef[] }, { client }: Ca
   });
 }
 
+async function retakePin(id: string, call: Call): Promise<Pin> {
+  const { source } = (await boardOf(call.client).read(call.client)).note(id);
+  if (isCellSource(source)) return await takePin(notebookAt(call, source.notebook), call.client, source);
+  throw new Failure(
+    "invalid_arguments",
+    `Note ${id} is not of a cell, so it cannot be refreshed. Choose a pinned one.`,
+  );
+}
+
+function updateWithPin(draft: Draft, old: Note, pin: Pin, changes: NoteChanges = {}): Note {
+  const { cellId, rev, index, text, shown } = pin.source;
+  const body = bodyWithPin(draft, old.id, changes.body ?? old.body, pin);
+  const note = draft.updateNote(old, { ...changes, body, source: { cellId, rev, index, text, shown } });
+  draft.dropFigures([old]);
+  return note;
+}
+
 export async function refreshPin({ id }: { id: string }, call: Call): Promise<NoteChanged> {
-  const board = boardOf(call.client);
-  const { source } = (await board.read(call.client)).note(id);
-  if (!isCellSource(source)) throw new Failure("invalid_arguments", "That note is not of a cell. Choose a pinned one.");
-  const pin = await takePin(notebookAt(call, source.notebook), call.client, source);
-  return await board.change(call.client, (draft) => {
-    const old = draft.state.note(id);
-    const { cellId, rev, index, text, shown } = pin.source;
-    const body = bodyWithPin(draft, id, old.body, pin);
-    const note = draft.updateNote(old, { body, source: { cellId, rev, index, text, shown } });
-    draft.dropFigures([old]);
+  const pin = await retakePin(id, call);
+  return await boardOf(call.client).change(call.client, (draft) => {
+    const note = updateWithPin(draft, draft.state.note(id), pin);
     draft.deed = { verb: "refreshed", object: nameNotes([note]) };
     return { note };
   });

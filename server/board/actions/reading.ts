@@ -69,7 +69,7 @@ export async function queryNotes(
   const canvas = stored instanceof Canvas ? stored : Canvas.EMPTY;
   const all = ids.length > 0 ? ids.map((id) => state.note(id)) : search(state, query);
   const page = ids.length === 1 ? all : all.slice(offset, offset + (ids.length || PAGE));
-  const found = await readPins(ids.length > 0 ? page : [], call);
+  const found = await readPins(page, call);
   const [pins, cellIds] = [new Map(Object.entries(found.pins)), new Map(Object.entries(found.pinnedCells))];
   const notes = page.map((note): FoundNote => {
     const node = canvas.nodes.get(note.id);

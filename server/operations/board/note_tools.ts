@@ -21,14 +21,15 @@ export const canvasAddNote = defineBoardOperation({
   }),
   run: async (input, call): Promise<CanvasChanged & NoteChanged> => (await actions()).addNote(input, call),
   async present(data, reply, { notebook, cellId }, call) {
-    (await presenters()).presentAdded(data, reply);
+    const { presentAdded, HOW_TO_REFRESH } = await presenters();
+    presentAdded(data, reply);
     if (!notebook || !cellId) return;
     const live = notebookAt(call, notebook);
     await live.freshness.settle();
     const cell = live.document.known?.cells.find(({ id }) => id === cellId);
     const state = cell && live.cellStatuses()(cell)?.state;
     if (state !== "stale" && state !== "edited since it ran") return;
-    reply.add(`The pinned outputs are out of date (${state}). Undo this, run the stale cells, and pin it again.`);
+    reply.add(`The pinned outputs are out of date (${state}). Run the stale cells; then ${HOW_TO_REFRESH}`);
   },
 });
 
@@ -73,6 +74,7 @@ export const noteboardUpdate = defineBoardOperation({
       body: text,
       tags: strings.optional(),
       color: color.optional(),
+      refresh: z.boolean().optional().describe("Pin what its cell shows now"),
     })).min(1),
     color: color.optional().describe("For all that give none"),
     addTags: strings.optional(),
