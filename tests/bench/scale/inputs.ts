@@ -20,15 +20,14 @@ function write(root: string, sources: string[], outputs: object[][] = sources.ma
   return sources.length + 1;
 }
 
+function printed(text: string[]): object[] {
+  return [{ name: "stdout", output_type: "stream", text }];
+}
+
+/** They print, because IPython adds a warning to the thousandth result. */
 function writeOrdinary(root: string, count: number): number {
-  const sources = ordinaryCells(count - 1);
-  const result = (n: number): object => ({
-    data: { "text/plain": [String(n * 45)] },
-    execution_count: n + 2,
-    metadata: {},
-    output_type: "execute_result",
-  });
-  return write(root, sources, sources.map((_, n) => [result(n)]));
+  const sources = ordinaryCells(count - 1).map((source) => source.replace(/sum.*/, "print($&)"));
+  return write(root, sources, sources.map((_, n) => printed([`${n * 45}\n`])));
 }
 
 function pngChunk(type: string, data: Buffer): Buffer {
@@ -71,7 +70,7 @@ export function writeImages(root: string, megabytes: number): number {
 }
 
 function writePrinted(root: string, source: string, text: string[]): number {
-  return write(root, [source], [[{ name: "stdout", output_type: "stream", text }]]);
+  return write(root, [source], [printed(text)]);
 }
 
 /** A hundred files to a folder, of which ten are notebooks. */
