@@ -22,12 +22,9 @@ export class Servers {
     return this.#obtain(PLUGIN_FOLDER, false);
   }
 
-  /** A server spares the kernels that another's clients have opened, so those that started none go first. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    const newestFirst = [...this.#running].reverse();
-    newestFirst.sort((a, b) => Number(b.launch.readOnly) - Number(a.launch.readOnly));
-    for (const server of newestFirst) await server.stop();
+    for (const server of [...this.#running]) await server.stop();
   }
 
   async #obtain(root: string, readOnly: boolean, python?: string): Promise<Server> {
