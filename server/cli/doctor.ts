@@ -1,11 +1,11 @@
 /** `notebench doctor`: what notebench would run on, and what stands in its way. It installs nothing. */
 import { join } from "node:path";
 import { asFailure } from "../failure.ts";
+import { foldersUp, isFile, isFolder } from "../files/lenient.ts";
 import { dataPath, runtimeFolder } from "../home.ts";
 import { runningServers } from "../jupyter_client/running_servers.ts";
 import { readySupplement } from "../kernels/python/built.ts";
 import { projectEnvironments } from "../kernels/python/environments.ts";
-import { foldersUp, isFile, isFolder } from "../kernels/python/files.ts";
 import { findMakings } from "../kernels/python/install/managed.ts";
 import { planSupply } from "../kernels/python/install/supplement.ts";
 import { type Interpreter, ipythonVersion } from "../kernels/python/interpreter.ts";

@@ -1,8 +1,8 @@
 /** The Jupyter Servers that this user is running, from the files that they write. It makes no request. */
 import { join } from "node:path";
 import { canonicalPath } from "../files/canonical.ts";
+import { attempt, namesIn, readRecord } from "../files/lenient.ts";
 import { signature } from "../files/stat.ts";
-import { attempt, namesIn, readRecord } from "../kernels/python/files.ts";
 import { userDataFolder } from "../kernels/python/kernelspecs.ts";
 import { homeFolder, MACOS, normalizeEnv, under, WINDOWS } from "../kernels/python/platform.ts";
 import type { Env } from "../kernels/python/request.ts";

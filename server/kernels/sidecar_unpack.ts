@@ -1,4 +1,5 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { writeWhole } from "../files/lenient.ts";
 import { ifExists } from "../files/stat.ts";
 import { runtimeFolder } from "../home.ts";
 import { SIDECAR_SOURCES } from "./sidecar_sources.ts";
@@ -16,11 +17,7 @@ export async function unpackSidecar(sources: Sources = SIDECAR_SOURCES): Promise
   const folder = join(runtimeFolder(), `kernel-${versions.get(sources)}`);
   for (const [name, text] of Object.entries(sources)) {
     const path = join(folder, name);
-    if (isPresent(path)) continue;
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    const draft = `${path}.${Deno.pid}`;
-    Deno.writeTextFileSync(draft, text);
-    Deno.renameSync(draft, path);
+    if (!isPresent(path)) writeWhole(path, text);
   }
   return folder;
 }

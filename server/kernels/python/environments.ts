@@ -1,7 +1,7 @@
 /** Finding Python environments and kernelspecs, by their files alone. */
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { foldersUp, isFolder, namesIn, readText, realPath } from "../../files/lenient.ts";
 import { managedInterpreter } from "./built.ts";
-import { foldersUp, isFolder, namesIn, readText, realPath } from "./files.ts";
 import { findKernelspecs, type Kernelspec } from "./kernelspecs.ts";
 import { environmentOf, interpreterIn, readLayout } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, under, WINDOWS } from "./platform.ts";

@@ -1,8 +1,8 @@
 /** Jupyter's installed kernelspecs, read from where Jupyter looks for them. */
 import { basename, isAbsolute, join } from "node:path";
+import { namesIn, readRecord } from "../../files/lenient.ts";
 import { isRecord } from "../../notebook/format.ts";
 import { isPythonLanguage } from "../language.ts";
-import { namesIn, readRecord } from "./files.ts";
 import { interpreterIn } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, splitPaths, under, WINDOWS } from "./platform.ts";
 import type { Env } from "./request.ts";

@@ -1,6 +1,6 @@
 /** What an interpreter's files say about it. Nothing here runs it. */
 import { basename, dirname, join } from "node:path";
-import { isFile, isFolder, namesIn, readText, realPath } from "./files.ts";
+import { isFile, isFolder, namesIn, readText, realPath } from "../../files/lenient.ts";
 import { homeFolder, MACOS, under, WINDOWS } from "./platform.ts";
 import type { Env } from "./request.ts";
 import { isProgram } from "./search_path.ts";

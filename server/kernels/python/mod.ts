@@ -1,8 +1,8 @@
 // deno-lint-ignore-file require-await -- these read files synchronously for speed, but must reject and never throw
+import { attempt } from "../../files/lenient.ts";
 import { readySupplement } from "./built.ts";
 import { candidates, DEFAULT_KERNEL, namedChoice } from "./choose.ts";
 import { findKernelChoices, type KernelChoice } from "./environments.ts";
-import { attempt } from "./files.ts";
 import { isKnown } from "./known.ts";
 import { normalizeEnv } from "./platform.ts";
 import { rememberedKernel, setRememberedKernel } from "./remembered.ts";

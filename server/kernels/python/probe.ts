@@ -1,6 +1,6 @@
 /** Asking an interpreter about itself, for when its files do not say enough. */
 import { Failure } from "../../failure.ts";
-import { attempt } from "./files.ts";
+import { attempt } from "../../files/lenient.ts";
 import { canRunUnaided, type Interpreter, withProbe } from "./interpreter.ts";
 import { under, without } from "./platform.ts";
 import type { Env } from "./request.ts";

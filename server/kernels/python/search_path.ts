@@ -1,6 +1,6 @@
 /** Finding programs on the client's PATH without running anything. */
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { attempt, foldersUp, isFile, readText, realPath } from "./files.ts";
+import { attempt, foldersUp, isFile, namesIn, readText, realPath } from "../../files/lenient.ts";
 import { MACOS, splitPaths, WINDOWS } from "./platform.ts";
 import type { Env } from "./request.ts";
 
@@ -28,7 +28,7 @@ function pyenvVersions(pyenvRoot: string, env: Env, workFolder: string): string[
 
 /** "3.12" stands for the newest 3.12.x that is installed. */
 function installedVersion(versionsFolder: string, version: string): string {
-  const names = attempt(() => [...Deno.readDirSync(versionsFolder)].map(({ name }) => name)) ?? [];
+  const names = namesIn(versionsFolder);
   if (names.includes(version)) return version;
   const patch = (name: string): number => Number(name.slice(version.length + 1));
   return names.filter((name) => name.startsWith(`${version}.`) && patch(name) >= 0)

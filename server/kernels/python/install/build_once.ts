@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
 import { delay } from "../../../delay.ts";
 import { Failure } from "../../../failure.ts";
+import { namesIn, writeWhole } from "../../../files/lenient.ts";
 import { makePrivateFolder } from "../../../home.ts";
 import { finishedBuild, type Shelf } from "../built.ts";
-import { namesIn, writeWhole } from "../files.ts";
 import type { OnProgress } from "../request.ts";
 
 const BUILD_PREFIX = "build-";

@@ -1,6 +1,6 @@
 /** pip's settings for reaching an index, translated for uv, which reads neither pip.conf nor PIP_*. */
 import { join } from "node:path";
-import { attempt, isFile, readText } from "../files.ts";
+import { attempt, isFile, readText } from "../../../files/lenient.ts";
 import { homeFolder, MACOS, splitPaths, under, WINDOWS } from "../platform.ts";
 import type { Env } from "../request.ts";
 
