@@ -1,7 +1,7 @@
 /** Builds the panel's files, which the host serves under /assets/. */
 import { basename, join } from "node:path";
 import { runBundler } from "./bundler.ts";
-import { PROJECT } from "./python_env.ts";
+import { PROJECT } from "./project.ts";
 
 function filesIn(folder: string): string[] {
   return [...Deno.readDirSync(folder)].filter(({ name }) => !name.startsWith(".")).map(({ name }) =>

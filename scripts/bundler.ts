@@ -1,4 +1,4 @@
-import { PROJECT } from "./python_env.ts";
+import { PROJECT } from "./project.ts";
 import { run } from "./run.ts";
 
 let installed: Promise<void> | undefined;

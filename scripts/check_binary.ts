@@ -9,9 +9,9 @@ import { parseArgs } from "node:util";
 import { LEFT_OUT, type Target } from "../tests/binary/left_out.ts";
 import { build } from "./build.ts";
 import { ensureCondaPackages } from "./conda.ts";
-import { BUNDLE, replaceFile, WINDOWS } from "./packaging/files.ts";
+import { BUNDLE, replaceFile } from "./packaging/files.ts";
 import { bundle } from "./packaging/server_code.ts";
-import { PROJECT } from "./python_env.ts";
+import { cachePath, PROJECT, WINDOWS } from "./project.ts";
 import { run } from "./run.ts";
 import { ensureTestPythons } from "./test_pythons.ts";
 
@@ -19,13 +19,13 @@ const SUITE = join(PROJECT, "tests", "blackbox");
 const CORE = ["cli", "editing", "history", "host", "protocol", "reading", "running"]
   .map((topic) => join(SUITE, `${topic}_test.ts`));
 const TOOLS = ["deno=1.41.0", "esbuild", "actionlint", "shellcheck"];
-const TOOLS_FOLDER = join(PROJECT, ".cache", "conda-binary");
+const TOOLS_FOLDER = cachePath("conda-binary");
 
 const tool = (name: string): string => join(TOOLS_FOLDER, "bin", name);
 
 async function compileWithOldDeno(): Promise<string> {
   await build();
-  const folder = join(PROJECT, ".cache", "binary");
+  const folder = cachePath("binary");
   replaceFile(join(folder, "polyfills.js"), await bundle(join("tests", "binary", "polyfills", "mod.js")));
   // Syntax cannot be polyfilled.
   const lowering = ["--log-level=error", "--supported:using=false", `--outfile=${join(folder, "product.js")}`];

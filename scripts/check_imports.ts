@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { PROJECT } from "./python_env.ts";
+import { PROJECT } from "./project.ts";
 
 /** From the top down. A file may import from its own folder and from lower lines, types included. */
 const LAYERS = [

@@ -6,9 +6,10 @@ import { delimiter, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "./build.ts";
 import { compile, EXECUTABLE, NO_RUNTIME } from "./compile.ts";
-import { EXE, fillFolder, replaceFile, SPLIT, WINDOWS } from "./packaging/files.ts";
+import { EXE, fillFolder, replaceFile, SPLIT } from "./packaging/files.ts";
 import { writeLicences } from "./packaging/licences.ts";
 import { withAssets } from "./packaging/server_code.ts";
+import { WINDOWS } from "./project.ts";
 import { run } from "./run.ts";
 
 const ASSET_FOLDER = /assets-[0-9a-f]{12}/;

@@ -1,18 +1,15 @@
-import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { cachePath, installOnce, WINDOWS } from "./project.ts";
 import { run } from "./run.ts";
 
-export const PROJECT: string = join(import.meta.dirname!, "..");
-
-const WINDOWS = Deno.build.os === "windows";
+export { PROJECT } from "./project.ts";
 
 export function venvProgram(venv: string, name: string): string {
   return WINDOWS ? join(venv, "Scripts", `${name}.exe`) : join(venv, "bin", name);
 }
 
 export function venvFolder(name: string): string {
-  return join(PROJECT, ".cache", name);
+  return cachePath(name);
 }
 
 /** Makes `.cache/<name>` hold the given packages, unless it does already, and gives its interpreter. */
@@ -23,11 +20,10 @@ export async function ensureVenv(
 ): Promise<string> {
   const venv = venvFolder(name);
   const python = venvProgram(venv, "python");
-  const stamp = join(venv, `made-${createHash("sha1").update(packages.join()).digest("hex")}`);
-  if (existsSync(stamp)) return python;
-  console.error(`Making the Python environment .cache/${name}`);
-  await run(basePython, ["-m", "venv", "--clear", venv]);
-  await run(python, ["-m", "pip", "install", "--quiet", ...packages]);
-  await Deno.writeTextFile(stamp, "");
+  await installOnce(venv, packages.join(), async () => {
+    console.error(`Making the Python environment .cache/${name}`);
+    await run(basePython, ["-m", "venv", "--clear", venv]);
+    await run(python, ["-m", "pip", "install", "--quiet", ...packages]);
+  });
   return python;
 }

@@ -2,10 +2,10 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "./build.ts";
-import { SPLIT, WINDOWS } from "./packaging/files.ts";
-import { PROJECT } from "./python_env.ts";
+import { SPLIT } from "./packaging/files.ts";
+import { cachePath, PROJECT, WINDOWS } from "./project.ts";
 
-const folder = join(PROJECT, ".cache", "tour");
+const folder = cachePath("tour");
 
 console.error("Building notebench");
 await build();

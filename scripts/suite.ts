@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BUNDLE } from "./packaging/files.ts";
-import { PROJECT } from "./python_env.ts";
+import { PROJECT } from "./project.ts";
 import { run } from "./run.ts";
 
 export interface SuiteOptions {

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { TOOL_SETS, type ToolSet } from "../server/grant.ts";
 import { toolsFor } from "../server/mcp/tools.ts";
-import { PROJECT } from "./python_env.ts";
+import { PROJECT } from "./project.ts";
 
 interface Schema {
   readonly type?: string;

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
-import { PROJECT } from "../python_env.ts";
+import { cachePath } from "../project.ts";
 import { replaceFile } from "./files.ts";
 
 export const QUICK = 1;
@@ -12,7 +11,7 @@ export const SMALLEST = 11;
 function compress(content: Uint8Array, quality: number): Uint8Array {
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: 22 };
   if (quality === QUICK) return brotliCompressSync(content, { params });
-  const kept = join(PROJECT, ".cache", "brotli", `${createHash("sha256").update(content).digest("hex")}-${quality}`);
+  const kept = cachePath("brotli", `${createHash("sha256").update(content).digest("hex")}-${quality}`);
   if (!existsSync(kept)) replaceFile(kept, brotliCompressSync(content, { params }));
   return readFileSync(kept);
 }

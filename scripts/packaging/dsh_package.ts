@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../../server/version.ts";
-import { PROJECT } from "../python_env.ts";
+import { PROJECT } from "../project.ts";
 import { DIST, replaceFile, SPLIT } from "./files.ts";
 import { packFolder, RUNTIME_DEPENDENCIES } from "./npm_package.ts";
 import { bundle } from "./server_code.ts";

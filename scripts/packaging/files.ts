@@ -1,11 +1,10 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { PROJECT } from "../python_env.ts";
+import { PROJECT, WINDOWS } from "../project.ts";
 
 export const DIST: string = join(PROJECT, "dist");
 export const BUNDLE: string = join(DIST, "notebench.js");
 export const SPLIT: string = join(DIST, "split");
-export const WINDOWS: boolean = Deno.build.os === "windows";
 export const EXE: string = WINDOWS ? ".exe" : "";
 
 /** A reader sees the old file or the new one, and a program that runs from the old one goes on. */

@@ -5,7 +5,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runBundlerUnminified } from "../bundler.ts";
-import { PROJECT } from "../python_env.ts";
+import { PROJECT } from "../project.ts";
 
 /** All that the server imports. One that was missing here would bring a second, whole copy of the schemas. */
 const SDK_MODULES = ["types.js", "shared/protocol.js", "server/webStandardStreamableHttp.js"]

@@ -1,7 +1,7 @@
 /** The licence texts that go with every copy of the product. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PROJECT } from "../python_env.ts";
+import { PROJECT } from "../project.ts";
 import { replaceFile } from "./files.ts";
 
 interface ModuleGraph {

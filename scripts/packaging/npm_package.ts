@@ -1,9 +1,9 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../../server/version.ts";
-import { PROJECT } from "../python_env.ts";
+import { PROJECT, WINDOWS } from "../project.ts";
 import { run } from "../run.ts";
-import { replaceFile, SPLIT, WINDOWS } from "./files.ts";
+import { replaceFile, SPLIT } from "./files.ts";
 import { writeLicences } from "./licences.ts";
 
 /** Deno's own packages, of which npm installs the one that fits. The package `deno` would add an install script. */

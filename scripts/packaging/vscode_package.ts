@@ -8,7 +8,7 @@ import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
 import { VERSION } from "../../server/version.ts";
 import manifest from "../../ui/plugins/vscode/manifest.json" with { type: "json" };
-import { PROJECT } from "../python_env.ts";
+import { PROJECT } from "../project.ts";
 import { DIST, EXE, replaceFile, SPLIT } from "./files.ts";
 import { writeLicences } from "./licences.ts";
 import { bundle } from "./server_code.ts";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { PROJECT, venvFolder, venvProgram } from "../../scripts/python_env.ts";
+import { PROJECT } from "../../scripts/project.ts";
+import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 

@@ -1,7 +1,8 @@
 /** Other people's MCP clients, run as processes of their own so that their packages stay out of the product's. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { ensureVenv, PROJECT } from "../../scripts/python_env.ts";
+import { cachePath } from "../../scripts/project.ts";
+import { ensureVenv } from "../../scripts/python_env.ts";
 import { COMMAND } from "../support/product.ts";
 
 const PATIENCE_MS = 120_000;
@@ -25,7 +26,7 @@ async function output(box, program, args, env) {
 /** Runs a script, or the program of a package, with the versions that packages.json and the lock beside it pin. */
 export function withPackages(box, entry, args, env = {}) {
   return output(box, Deno.execPath(), ["run", "-A", "--frozen", "--config", here("packages.json"), entry, ...args], {
-    DENO_DIR: join(PROJECT, ".cache", "mcp-clients"),
+    DENO_DIR: cachePath("mcp-clients"),
     ...env,
   });
 }

@@ -1,12 +1,11 @@
 /** Installs DSH in .cache/dsh, with the Node and pnpm that it needs. */
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { replaceFile } from "../../scripts/packaging/files.ts";
-import { PROJECT } from "../../scripts/python_env.ts";
+import { cachePath, installOnce } from "../../scripts/project.ts";
 import { run } from "../../scripts/run.ts";
 
-const FOLDER = join(PROJECT, ".cache", "dsh");
+const FOLDER = cachePath("dsh");
 const programsOf = (part: string): string => join(FOLDER, part, "node_modules", ".bin");
 
 const TOOLS = { dependencies: { node: "24.24.0", pnpm: "10.34.11" } };
@@ -45,12 +44,11 @@ export const HARNESS_ENV: Record<string, string> = {
 
 async function install(part: string, manifest: object, program: string, args: string[]): Promise<void> {
   const [cwd, text] = [join(FOLDER, part), JSON.stringify({ private: true, ...manifest })];
-  const stamp = join(cwd, `made-${createHash("sha1").update(text).digest("hex")}`);
-  if (existsSync(stamp)) return;
-  console.error(`Installing .cache/dsh/${part}`);
-  replaceFile(join(cwd, "package.json"), text);
-  await run(program, ["install", "--loglevel=error", ...args], { cwd, env: part === "tools" ? {} : HARNESS_ENV });
-  replaceFile(stamp, "");
+  await installOnce(cwd, text, async () => {
+    console.error(`Installing .cache/dsh/${part}`);
+    replaceFile(join(cwd, "package.json"), text);
+    await run(program, ["install", "--loglevel=error", ...args], { cwd, env: part === "tools" ? {} : HARNESS_ENV });
+  });
 }
 
 export async function ensureHarness(): Promise<void> {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { PROJECT, venvFolder, venvProgram } from "../../scripts/python_env.ts";
+import { PROJECT } from "../../scripts/project.ts";
+import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
 
 export { PROJECT };
 
