@@ -1,14 +1,8 @@
 import * as z from "zod";
-import { asFailure, Failure } from "../failure.ts";
-import type { KernelChoice } from "../kernels/python/mod.ts";
-import { countOf, formatSize } from "../outputs/clip.ts";
+import { Failure } from "../failure.ts";
 import type { RunReport } from "../present/runs.ts";
-import { type Call, notebookAt } from "../workspace/call.ts";
-import type { Client } from "../workspace/client.ts";
+import { notebookAt } from "../workspace/call.ts";
 import { chooseKernel, tryKernel } from "../workspace/kernel_choice.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { kernelsOfRoot } from "../workspace/local_kernels.ts";
-import { filesOf, type Source } from "../workspace/source.ts";
 import { followRuns, presentRunReport, reportRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
@@ -94,115 +88,4 @@ export const restartKernel = defineOperation({
   },
 });
 
-export interface KernelFacts {
-  readonly state: string;
-  readonly description?: string;
-  readonly memoryBytes?: number;
-  /** How the last kernel ended, when there is none now. */
-  readonly lastExit?: string;
-  /** The id of the running cell, or "scratch". */
-  readonly running?: string;
-  readonly queued: number;
-}
-
-export async function kernelFacts({ kernelState, slot, queue }: LiveNotebook): Promise<KernelFacts> {
-  return {
-    state: kernelState === "idle" && slot.kernel?.isBusy ? "busy" : kernelState,
-    description: slot.kernel?.description,
-    lastExit: slot.isOccupied ? undefined : slot.lastExit,
-    running: queue.runningStep && (queue.runningStep.cellId ?? "scratch"),
-    queued: queue.active.flatMap(({ steps }) => steps).filter(({ state }) => state === "queued").length,
-    memoryBytes: await slot.kernel?.memory(),
-  };
-}
-
-export function describeKernel({ state, description, memoryBytes, lastExit, running, queued }: KernelFacts): string {
-  return [
-    state === "none" ? "no kernel" : `kernel ${state}`,
-    running && `running ${running}`,
-    queued > 0 && `${queued} queued`,
-    description,
-    memoryBytes !== undefined && `${formatSize(memoryBytes)} of memory`,
-    lastExit && `the last one ${lastExit}`,
-  ].filter(Boolean).join(", ");
-}
-
-async function notebooksFor(call: Call, path?: string): Promise<LiveNotebook[]> {
-  if (path === undefined) return call.workspace.notebooks.filter(({ path }) => call.client.reaches(path));
-  const notebook = notebookAt(call, path);
-  if (!notebook.document.known) await notebook.document.read();
-  return [notebook];
-}
-
-function kernelsOfSource(source: Source, client: Client): Promise<KernelChoice[]> {
-  const path = filesOf(source).top;
-  return source.backendFor(path).kernels.list({ client, path, metadata: {}, language: "python" });
-}
-
-/** The latest of the panels' selections that lies in the caller's root. */
-function selectionFor(
-  { client, workspace }: Call,
-): { path: string; cellId?: string; index?: number } | undefined {
-  const [latest] = [...workspace.clients].flatMap(({ selection }) => selection ?? [])
-    .filter(({ notebook }) => client.reaches(notebook.path)).sort((a, b) => b.at - a.at);
-  if (!latest) return undefined;
-  const { notebook, cellId } = latest;
-  const index = notebook.document.known?.indexOf(cellId ?? "") ?? -1;
-  return { path: client.show(notebook.path), ...index >= 0 && { cellId, index } };
-}
-
-export const kernelStatus = defineOperation({
-  name: "kernel_status",
-  description:
-    "Shows the open notebooks, the state and memory of their kernels, the kernels to choose from, the cell that the person has selected, and a link that opens the panel for them.",
-  effect: "read",
-  input: z.strictObject({ path: notebookPath.optional().describe("Only this notebook") }),
-  async run({ path }, call) {
-    const { client } = call;
-    const { root, grant: { readOnly } } = client;
-    // `server` alone comes as the path of that server's top folder.
-    const server = path?.endsWith("://") ? client.sourceOf(path) : undefined;
-    const open = server
-      ? call.workspace.notebooks.filter(({ source }) => source === server)
-      : await notebooksFor(call, path);
-    const named = path === undefined || server ? undefined : open[0];
-    const describe = async (one: LiveNotebook) => ({
-      path: client.show(one.path),
-      kernel: await kernelFacts(one),
-      ...one.backend.close && { editor: one.isUnsaved ? "unsaved" : "saved" },
-    });
-    // A server that is away must not hide the state of the kernels.
-    let unlisted: string | undefined;
-    const available =
-      await (named?.listKernels(client) ?? (server ? kernelsOfSource(server, client) : kernelsOfRoot(client))).catch(
-        (error) => {
-          unlisted = asFailure(error).message;
-          return [];
-        },
-      );
-    return {
-      root: root.path,
-      readOnly,
-      notebooks: await Promise.all(open.map(describe)),
-      available,
-      unlisted,
-      selection: selectionFor(call),
-      // The rest is of use even where no port can be opened.
-      panel: await client.linkToPanel?.(named && client.show(named.path)).catch(() => undefined),
-    };
-  },
-  present({ root, readOnly, notebooks, available, unlisted, selection, panel }, reply) {
-    reply.add(`Root: ${root}${readOnly ? " (read-only)" : ""}. ${countOf(notebooks.length, "open notebook")}.`);
-    for (const { path, kernel, editor } of notebooks) {
-      reply.add(`${path}${editor ? ` (open in VS Code, ${editor})` : ""}: ${describeKernel(kernel)}`);
-    }
-    if (selection) {
-      const { path, index, cellId } = selection;
-      reply.add(`The person has ${cellId ? `selected cell [${index}] id=${cellId} in ` : "open "}${path}.`);
-    }
-    if (panel) reply.add(`Panel, for the person to open (works once, for 10 minutes): ${panel}`);
-    if (unlisted) reply.add(`The available kernels cannot be listed: ${unlisted}`);
-    if (available.length > 0) reply.add("Available, to pass as `kernel`:");
-    for (const { name, label, origin } of available) reply.add(`${name}: ${label} (${origin})`);
-  },
-});
+export { describeKernel, type KernelFacts, kernelFacts } from "./kernel_status.ts";
