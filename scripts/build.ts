@@ -7,20 +7,21 @@ import { parseArgs } from "node:util";
 import { buildUi } from "./build_ui.ts";
 import { compressAll, QUICK, SMALLEST } from "./packaging/compress.ts";
 import { BUNDLE, fillFolder, replaceFile, SPLIT } from "./packaging/files.ts";
-import { buildServer, withAssets } from "./packaging/server_code.ts";
+import { buildServer, WHOLE_CODE, withAssets } from "./packaging/server_code.ts";
 
-/** Gives the code without its assets, for `withAssets`. */
+/** Gives the split form's first file without its assets, for `withAssets`. */
 export async function build(): Promise<string> {
-  const [{ code, modules }, ui] = await Promise.all([buildServer(), buildUi()]);
+  const [{ code, front, modules }, ui] = await Promise.all([buildServer(), buildUi()]);
   const embedded: Record<string, string> = {};
   for (const [group, files] of Object.entries({ modules, ui })) {
     const assets = compressAll(files, SMALLEST);
     fillFolder(join(SPLIT, "assets", group), assets);
     for (const name of [...assets.keys()].sort()) embedded[`${group}/${name}`] = assets.get(name)!.toBase64();
   }
-  replaceFile(join(SPLIT, "notebench.js"), withAssets(code, "assets"));
+  fillFolder(join(SPLIT, "assets", WHOLE_CODE.group), new Map([[WHOLE_CODE.name, new TextEncoder().encode(code)]]));
+  replaceFile(join(SPLIT, "notebench.js"), withAssets(front, "assets"));
   replaceFile(BUNDLE, withAssets(code, embedded));
-  return code;
+  return front;
 }
 
 if (import.meta.main) {

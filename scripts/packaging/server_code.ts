@@ -1,6 +1,7 @@
 /** Bundles the server, with its large and rarely needed parts set apart as assets. */
 import { basename, join } from "node:path";
 import { runBundler } from "../bundler.ts";
+import { PROJECT } from "../project.ts";
 import { leanSdkImportMap } from "./lean_sdk.ts";
 
 /**
@@ -19,9 +20,13 @@ const PACKED_MODULES = [
 /** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
 
+export const WHOLE_CODE = { group: "code", name: "whole.js" };
+
 export interface ServerCode {
   /** Runs once it has been through `withAssets`. */
   readonly code: string;
+  /** The same for `notebench mcp` alone. It leaves other commands to `code`, at {@link WHOLE_CODE} among the assets. */
+  readonly front: string;
   /** The assets of `modules/`, not yet compressed. */
   readonly modules: Map<string, Uint8Array>;
 }
@@ -50,9 +55,20 @@ async function bundleEntry(): Promise<string> {
   }
 }
 
+/** An MCP client keeps its `notebench mcp` for hours, and that needs a fiftieth of the code. */
+async function bundleFront(): Promise<string> {
+  const main = Deno.readTextFileSync(join(PROJECT, "main.ts"));
+  const others = [...main.matchAll(/import\("\.\/server\/(cli\/\w+|host\/listen|[\w/]+\/reaper)\.ts"\)/g)];
+  const code = await bundle("main.ts", ...others.map(([, module]) => `--external=*/${module}.ts`));
+  // The whole code reads the command line afresh, and ends the process.
+  const whole = `import(BUILT_ASSETS+"/${WHOLE_CODE.group}/${WHOLE_CODE.name}")`;
+  return code.replace(/import\("[^"]*\.ts"\)/g, whole);
+}
+
 export async function buildServer(): Promise<ServerCode> {
-  let [code, ...packed] = await Promise.all([
+  let [code, front, ...packed] = await Promise.all([
     bundleEntry(),
+    bundleFront(),
     ...PACKED_MODULES.map((module) => bundle(module)),
   ]);
   const modules = new Map<string, Uint8Array>();
@@ -72,13 +88,15 @@ export async function buildServer(): Promise<ServerCode> {
       new TextEncoder().encode(withoutWasm.replaceAll("import.meta.url", "notebenchPacked.url")),
     );
   }
-  return { code: asAscii(code), modules };
+  return { code: asAscii(code), front: asAscii(front), modules };
 }
 
 /** Tells server/assets.ts where the assets are: in a folder of this name beside the code, or here in base64. */
 export function withAssets(code: string, assets: string | Record<string, string>): string {
   // V8 compiles a function when it is first called. A bare string would be copied, at every start, through its code cache.
   const lazily = ([name, base64]: [string, string]): string => `${JSON.stringify(name)}(){return"${base64}"}`;
-  const value = typeof assets === "string" ? JSON.stringify(assets) : `{${Object.entries(assets).map(lazily).join()}}`;
-  return `const BUILT_ASSETS=${value};\n${code}`;
+  const value = typeof assets === "string"
+    ? `new URL(${JSON.stringify(assets)},import.meta.url).href`
+    : `{${Object.entries(assets).map(lazily).join()}}`;
+  return `globalThis.BUILT_ASSETS=${value};\n${code}`;
 }

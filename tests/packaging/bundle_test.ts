@@ -14,7 +14,7 @@ productTest("the bundle works alone in an empty folder, and no build names this 
     .filter((path) => statSync(path).isFile());
   assert.ok(built.length > 2);
   for (const path of built) {
-    const content = path.includes("assets") ? brotliDecompressSync(readFileSync(path)) : readFileSync(path);
+    const content = /assets.(ui|modules)/.test(path) ? brotliDecompressSync(readFileSync(path)) : readFileSync(path);
     for (const trace of [box.folder, denoDir, "deno/npm/"]) assert.ok(!content.includes(trace), `${path}: ${trace}`);
   }
 
