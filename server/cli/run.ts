@@ -6,6 +6,7 @@ import { clipWithNote } from "../outputs/budget.ts";
 import { countOf } from "../outputs/clip.ts";
 import { outputTexts } from "../outputs/texts.ts";
 import { modeForCopy } from "../workspace/file_actions.ts";
+import { isNotebookName } from "../workspace/files.ts";
 import { LiveNotebook } from "../workspace/live_notebook.ts";
 import { Run, type Step } from "../workspace/runs/run.ts";
 import { cellSecondsFrom, INTERRUPTED_STATUS, locateNotebook, onStopSignal } from "./local_notebook.ts";
@@ -35,7 +36,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
   const parameters = parseParameters(options.parameter ?? []);
   const timeout = cellSecondsFrom(options.timeout);
   if (parameters.size > 0 && output === path) throw usage("-p needs --output, naming another file.");
-  if (output !== path && !/\.ipynb$/i.test(options.output!)) {
+  if (output !== path && !isNotebookName(options.output!)) {
     throw usage("--output names a notebook, ending in .ipynb.");
   }
 

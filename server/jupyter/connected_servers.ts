@@ -1,7 +1,7 @@
 /** The servers that the clients of a root have connected. */
 import { Failure } from "../failure.ts";
-import { isLoopback } from "../jupyter_client/connection.ts";
 import { type RunningServer, runningServers } from "../jupyter_client/running_servers.ts";
+import { isLoopback } from "../loopback.ts";
 import type { Client } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { admitsAnyone, handshake, liveOnes, type Login, matchRunning } from "./handshake.ts";
@@ -57,7 +57,7 @@ export async function serversFor(workspace: Workspace, client: Client): Promise<
 }
 
 function freeName(url: URL, taken: ReadonlyMap<string, unknown>): string {
-  const plain = isLoopback(url) ? `local-${url.port || 80}` : url.hostname.replace(/[^\w.-]/g, "");
+  const plain = isLoopback(url.hostname) ? `local-${url.port || 80}` : url.hostname.replace(/[^\w.-]/g, "");
   let name = plain;
   for (let count = 2; taken.has(name); count++) name = `${plain}-${count}`;
   return name;
@@ -66,7 +66,9 @@ function freeName(url: URL, taken: ReadonlyMap<string, unknown>): string {
 export async function connect(workspace: Workspace, client: Client, request: ConnectRequest): Promise<Connected> {
   const { token, readings } = readPastedUrl(request.url);
   const running = discoveredBy(client);
-  const allowed = readings.filter(({ base }) => !request.onlyNearby || isLoopback(base) || matchRunning(base, running));
+  const allowed = readings.filter(({ base }) =>
+    !request.onlyNearby || isLoopback(base.hostname) || matchRunning(base, running)
+  );
   if (allowed.length === 0) {
     throw new Failure(
       "permission_denied",
@@ -102,7 +104,8 @@ export async function connect(workspace: Workspace, client: Client, request: Con
   servers.set(name, source);
   const warnings = [
     (request.name ?? name) !== name && "It was connected already, and keeps its name.",
-    url.protocol === "http:" && !isLoopback(url) && "This is plain HTTP, so others on the network can read it all.",
+    url.protocol === "http:" && !isLoopback(url.hostname) &&
+    "This is plain HTTP, so others on the network can read it all.",
   ].filter((warning) => typeof warning === "string");
   return { name, url: connection.url, path: `${name}://${path}`, warnings };
 }

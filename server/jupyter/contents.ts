@@ -7,6 +7,7 @@ import {
   type JupyterConnection,
   type Query,
   Refusal,
+  unlessRefused,
 } from "../jupyter_client/connection.ts";
 import { encode, sameBytes } from "../notebook/json_spans.ts";
 import type { FileFacts } from "../workspace/files.ts";
@@ -33,13 +34,6 @@ export function factsOfModel({ type, size, last_modified }: Model): FileFacts {
   return { kind: type === "directory" ? "folder" : "file", size: size ?? 0, modified };
 }
 
-/** What the call gives, or undefined if the server answers with one of these statuses. */
-export function unless<T>(statuses: readonly number[], call: Promise<T>): Promise<T | undefined> {
-  return call.catch((error) =>
-    error instanceof Refusal && statuses.includes(error.status) ? undefined : Promise.reject(error)
-  );
-}
-
 export class Contents {
   readonly #connection: JupyterConnection;
 
@@ -48,7 +42,7 @@ export class Contents {
   }
 
   stat(path: string, query?: Query): Promise<Model | undefined> {
-    return unless([404], this.#call("GET", path, { query: { content: "0", ...query } }));
+    return unlessRefused([404], this.#call("GET", path, { query: { content: "0", ...query } }));
   }
 
   async list(path: string): Promise<Model[]> {
@@ -71,7 +65,7 @@ export class Contents {
       ]);
       if (model?.hash_algorithm === "sha256") return model.hash === new Uint8Array(digest).toHex();
     }
-    const now = await unless([400, 404], this.read(path));
+    const now = await unlessRefused([400, 404], this.read(path));
     return now !== undefined && sameBytes(now, bytes);
   }
 
@@ -92,17 +86,20 @@ export class Contents {
 
   /** Gives false if the new path is taken. */
   async move(from: string, to: string): Promise<boolean> {
-    return await unless([409], this.#call("PATCH", from, { body: { path: to } })) !== undefined;
+    return await unlessRefused([409], this.#call("PATCH", from, { body: { path: to } })) !== undefined;
   }
 
   /** The server leaves this to its clients. A kernel would otherwise stay under a name that no notebook has. */
   async moveSessions(from: string, to: string): Promise<void> {
-    const sessions = await unless([403], this.#connection.json<{ id: string; path: string }[]>("GET", "api/sessions"));
+    const sessions = await unlessRefused(
+      [403],
+      this.#connection.json<{ id: string; path: string }[]>("GET", "api/sessions"),
+    );
     for (const { id, path } of sessions ?? []) {
       if (!isWithin(from, path)) continue;
       const moved = to + path.slice(from.length);
       const body = { path: moved, name: basename(moved) };
-      await unless([404], this.#connection.json("PATCH", `api/sessions/${encodeURIComponent(id)}`, { body }));
+      await unlessRefused([404], this.#connection.json("PATCH", `api/sessions/${encodeURIComponent(id)}`, { body }));
     }
   }
 

@@ -1,9 +1,8 @@
 /** Finds the server that a URL means, and proves that all which notebench needs of it works. */
 import { Failure } from "../failure.ts";
-import { type Credentials, JupyterConnection, Refusal } from "../jupyter_client/connection.ts";
+import { type Credentials, JupyterConnection, Refusal, unlessRefused } from "../jupyter_client/connection.ts";
 import type { RunningServer } from "../jupyter_client/running_servers.ts";
 import { openSocket } from "../jupyter_client/socket.ts";
-import { unless } from "./contents.ts";
 import type { Reading } from "./pasted_url.ts";
 
 const CONNECT_MS = 15_000;
@@ -48,7 +47,7 @@ async function checkSockets(connection: JupyterConnection): Promise<void> {
   const { socket, opened } = openSocket(connection, "api/events/subscribe");
   try {
     // Older servers lack this socket, and a token may be allowed kernels but not events. Neither says anything.
-    await unless([403, 404], opened);
+    await unlessRefused([403, 404], opened);
   } catch (error) {
     throw new Failure(
       "server_error",

@@ -41,13 +41,16 @@ export class Refusal extends Failure {
   }
 }
 
+/** What the call gives, or undefined if the server answers with one of these statuses. */
+export function unlessRefused<T>(statuses: readonly number[], call: Promise<T>): Promise<T | undefined> {
+  return call.catch((error) =>
+    error instanceof Refusal && statuses.includes(error.status) ? undefined : Promise.reject(error)
+  );
+}
+
 /** Makes a path on the server, such as `a b/é#1.ipynb`, safe to put in a URL. */
 export function encodePath(path: string): string {
   return path.split("/").map(encodeURIComponent).join("/");
-}
-
-export function isLoopback({ hostname }: URL): boolean {
-  return hostname === "localhost" || hostname === "[::1]" || /^127(\.\d+){3}$/.test(hostname);
 }
 
 let direct: Deno.HttpClient | undefined;

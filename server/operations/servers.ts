@@ -4,6 +4,7 @@ import type { Connected, ConnectRequest, ServerEntry } from "../jupyter/connecte
 import { runningServers } from "../jupyter_client/running_servers.ts";
 import { suggestCall } from "../present/reply.ts";
 import type { Call } from "../workspace/call.ts";
+import { isNotebookName } from "../workspace/files.ts";
 import { defineOperation } from "./operation.ts";
 
 const connectedServers = () => import("../jupyter/connected_servers.ts");
@@ -48,7 +49,7 @@ export const connectServer = defineOperation({
   input: z.strictObject({ url: z.string().describe("As in the browser"), token: z.string().optional(), name }),
   run: connectTo,
   present({ name, url, path, warnings }, reply) {
-    const next = suggestCall(/\.ipynb$/i.test(path) ? "open_notebook" : "list_notebooks", { path });
+    const next = suggestCall(isNotebookName(path) ? "open_notebook" : "list_notebooks", { path });
     reply.add(`Connected to ${url} as ${JSON.stringify(name)}. Next: ${next}.`);
     reply.add(`Name a notebook there by server: ${JSON.stringify(name)} and its path, or as ${name}://its/path.ipynb.`);
     for (const warning of warnings) reply.add(warning);

@@ -1,9 +1,8 @@
 /** Knows which notebooks of a server are open in jupyter-collaboration, and joins those. */
 import type WebSocket from "ws";
-import { encodePath, type JupyterConnection, Refusal } from "../../jupyter_client/connection.ts";
+import { encodePath, type JupyterConnection, Refusal, unlessRefused } from "../../jupyter_client/connection.ts";
 import { openSocket } from "../../jupyter_client/socket.ts";
 import { isWithin } from "../../workspace/root.ts";
-import { unless } from "../contents.ts";
 import type { RoomAddress } from "./room.ts";
 import type { RoomStore } from "./room_store.ts";
 
@@ -116,7 +115,7 @@ export class Rooms {
     // A version that has no forks cannot say, and then the person's typing matters more than the file's spelling.
     if (!answer.ok) return !/room not found/i.test(text);
     const query = { merge: "false" };
-    await unless([404], this.#connection.json("DELETE", `${route}/${JSON.parse(text).fork_roomid}`, { query }));
+    await unlessRefused([404], this.#connection.json("DELETE", `${route}/${JSON.parse(text).fork_roomid}`, { query }));
     return true;
   }
 

@@ -1,7 +1,7 @@
 /** A kernel's WebSocket, which is opened again when it drops. */
 import type WebSocket from "ws";
 import { asFailure } from "../../failure.ts";
-import { isLoopback } from "../connection.ts";
+import { isLoopback } from "../../loopback.ts";
 import { openSocket } from "../socket.ts";
 import type { KernelApi } from "./kernel_api.ts";
 import { BINARY_PROTOCOL, decodeMessage, encodeMessage, type WireMessage } from "./wire.ts";
@@ -120,7 +120,7 @@ export class Channel {
   async #reconnect(): Promise<void> {
     this.#listener.onDrop();
     const { url } = this.#api.connection;
-    const seconds = OUTAGE_SECONDS[isLoopback(new URL(url)) ? "loopback" : "remote"];
+    const seconds = OUTAGE_SECONDS[isLoopback(new URL(url).hostname) ? "loopback" : "remote"];
     const deadline = performance.now() + seconds * 1000;
     for (let pause = 50; !this.#isClosed; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
       try {
