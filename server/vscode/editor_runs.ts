@@ -29,7 +29,7 @@ export class EditorRuns implements RunHooks {
     this.#live = live;
     this.stop = live.queue.listen(() => this.#follow());
     // The tab may have been opened in the middle of a run.
-    if (live.queue.active.length > 0) this.#begin(live.queue.active[0]);
+    if (live.queue.active.length > 0) this.#begin(live.queue.active[0]).catch(() => {});
   }
 
   /** Resolves once the editor shows the cells as waiting. VS Code would otherwise take them for refused. */
@@ -52,7 +52,7 @@ export class EditorRuns implements RunHooks {
 
   async before(run: Run): Promise<void> {
     await this.#kernels.followSelection(run.options.client);
-    if (this.#claimed !== run) this.#begin(run);
+    if (this.#claimed !== run) await this.#begin(run);
   }
 
   async after(run: Run): Promise<void> {
@@ -65,11 +65,11 @@ export class EditorRuns implements RunHooks {
     this.#claimed = undefined;
   }
 
-  #begin(run: Run): void {
+  async #begin(run: Run): Promise<void> {
     this.#store.isInRun = true;
     if (this.#persons.has(run) || run.steps.every(({ cellId }) => cellId === undefined)) return;
     this.#claimed = run;
-    this.#tab.tell("claim");
+    await this.#tab.call("claim");
   }
 
   #follow(): void {

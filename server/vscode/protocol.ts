@@ -101,7 +101,7 @@ export interface WindowCalls {
   /** Says whether it could, which takes the notebench kernel being the selected one. */
   showResults(args: Addressed & { results: readonly Results[] }): boolean;
   showProgress(args: Addressed & { steps: readonly Progress[] }): void;
-  /** Notes whether the notebook is clean, ahead of changes that are not the person's own. Claims nest. */
+  /** Notes whether the notebook is clean, ahead of changes that are not the person's own, and may replace cells. Claims nest. */
   claim(args: Addressed): void;
   /** Saves if it was clean at the claim and the person has not edited it since. Says whether it is dirty now. */
   release(args: Addressed): boolean;

@@ -102,12 +102,14 @@ windowTest("a clean notebook is saved after a batch, which is one undo step", as
 windowTest("opening, saving and closing an old notebook keeps its handles, and changes no cell", async (context) => {
   const { box, window, agent } = context;
   const data = { "image/png": `${PNG}\n`, "application/json": { a: [1] }, "text/plain": "one\ntwo" };
-  const rich = [{ output_type: "display_data", data, metadata: {} }];
+  const lines = [`${PNG.slice(0, 76)}\n`, PNG.slice(76)];
+  const rich = [data, { "image/png": lines }, { "image/png": lines.join("") }]
+    .map((data) => ({ output_type: "display_data", data, metadata: {} }));
   const failure = [{ output_type: "error", ename: "E", evalue: "v", traceback: ["a", "b"] }];
   const cells = [
     code("plot()", { execution_count: 3, outputs: rich }),
     code("same", { execution_count: 4, outputs: failure }),
-    code("same"),
+    code("same", { execution_count: 0 }),
     markdown("![](attachment:a.png)", { attachments: { "a.png": { "image/png": PNG } } }),
   ];
   const path = box.write("old.ipynb", notebook(cells, { minor: 2 }));
@@ -117,7 +119,11 @@ windowTest("opening, saving and closing an old notebook keeps its handles, and c
   await untilOpen(agent, path);
   assert.deepEqual(await outline(), handles);
 
-  await agent.edit(path, { op: "move", cellId: handles[0], index: 3 }, { op: "insert", source: "new", index: 0 });
+  await agent.edit(path, { op: "insert", source: "new", index: 0 });
+  const images = () =>
+    box.cells(path).flatMap(({ outputs = [] }) => outputs.flatMap(({ data }) => data?.["image/png"] ?? []));
+  assert.deepEqual(images(), [PNG, PNG, PNG]);
+  await agent.edit(path, { op: "move", cellId: handles[0], index: 4 });
   const moved = await outline();
   assert.deepEqual(moved.slice(1), [...handles.slice(1), handles[0]]);
   assert.ok(box.cells(path).every((cell) => !("id" in cell)));
@@ -125,7 +131,7 @@ windowTest("opening, saving and closing an old notebook keeps its handles, and c
   await window.closeAll();
   await untilClosed(agent, path);
   assert.deepEqual(await outline(), moved);
-  assert.equal((await agent.json("notebook_history", { path })).entries.length, 1);
+  assert.equal((await agent.json("notebook_history", { path })).entries.length, 2);
 
   // A restore brings outputs back through the editor.
   await window.open(path);

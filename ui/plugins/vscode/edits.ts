@@ -3,7 +3,7 @@ import { Failure } from "../../../server/failure.ts";
 import { safeCut } from "../../../server/notebook/stream_text.ts";
 import { commonEnds } from "../../../server/notebook/text_patch.ts";
 import type { CellKey, Edit } from "../../../server/vscode/protocol.ts";
-import { cellFrom, languageId, languageOf, metadataFrom } from "./nbformat.ts";
+import { cellFrom, copyOutputs, languageId, languageOf, metadataFrom } from "./nbformat.ts";
 import { reveal } from "./tabs.ts";
 import { keyOf, type TrackedNotebook } from "./tracked_notebook.ts";
 
@@ -42,9 +42,8 @@ function workspaceEdit(notebook: TrackedNotebook, { frame, texts, metadata, spli
       const added = cells.map(({ json, outputsOf }) => {
         const cell = cellFrom(json, language);
         if (outputsOf === undefined) return cell;
-        const { outputs, executionSummary } = notebook.cell(outputsOf)!;
-        cell.outputs = outputs.map(({ items, metadata }) => new vscode.NotebookCellOutput(items, metadata));
-        return Object.assign(cell, { executionSummary });
+        const old = notebook.cell(outputsOf)!;
+        return Object.assign(cell, { outputs: copyOutputs(old), executionSummary: old.executionSummary });
       });
       return NotebookEdit.replaceCells(new NotebookRange(index, index + count), added);
     }),

@@ -10,6 +10,8 @@ const { NotebookCellKind: Kind, NotebookCellOutputItem: Item } = vscode;
 /** VS Code shows the first form of an output that it has a renderer for. */
 const RICHEST_FIRST = [/^application\/vnd\./, /html$/, /javascript$/, /latex$/, /markdown$/, /^image\//, /json$/];
 
+/** How PNG, JPEG, GIF and WebP begin. */
+const BASE64_IMAGE = /^(iVBOR|\/9j\/|R0lGO|UklGR)/;
 const LANGUAGE_IDS = new Map([["bash", "shellscript"], ["c#", "csharp"], ["f#", "fsharp"], ["c++", "cpp"]]);
 
 interface Serializer {
@@ -30,15 +32,29 @@ export async function exportCells(cells: vscode.NotebookCellData[], language = "
   return JSON.parse(await serializer.exportNotebook({ cells, metadata })).cells;
 }
 
+/** VS Code takes an image that a file holds as a list of lines for text, and would save it encoded twice. */
+export function isGarbled({ mime, data }: vscode.NotebookCellOutputItem): boolean {
+  return mime.startsWith("image/") && BASE64_IMAGE.test(String.fromCharCode(...data.subarray(0, 8)));
+}
+
+/** The outputs for another cell, or for an export. */
+export function copyOutputs({ outputs }: vscode.NotebookCell): vscode.NotebookCellOutput[] {
+  const mended = (item: vscode.NotebookCellOutputItem): vscode.NotebookCellOutputItem =>
+    isGarbled(item) ? itemFrom(item.mime, Buffer.from(item.data).toString()) : item;
+  return outputs.map(({ items, metadata }) => new vscode.NotebookCellOutput(items.map(mended), metadata));
+}
+
 export function dataOf(cell: vscode.NotebookCell, withOutputs: boolean): vscode.NotebookCellData {
-  const { kind, document, metadata, outputs, executionSummary } = cell;
+  const { kind, document, metadata, executionSummary } = cell;
+  // Colab gives 0 to a cell that has not run, which VS Code keeps but does not show.
+  const noCount = metadata.execution_count === 0 ? 0 : null;
   return {
     kind,
     value: document.getText(),
     languageId: document.languageId,
     // The count reaches the metadata only some time after a run.
-    metadata: { ...metadata, execution_count: executionSummary?.executionOrder ?? null },
-    outputs: withOutputs ? [...outputs] : [],
+    metadata: { ...metadata, execution_count: executionSummary?.executionOrder ?? noCount },
+    outputs: withOutputs ? copyOutputs(cell) : [],
   };
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { CellKey, Pulled, Selection } from "../../../server/vscode/protocol.ts";
-import { dataOf, exportCells, languageOf } from "./nbformat.ts";
+import { dataOf, exportCells, isGarbled, languageOf } from "./nbformat.ts";
 
 /** How long the serializer gets to copy execution counts into the metadata, from where a save takes them. */
 const COUNT_PATIENCE_MS = 3_000;
@@ -143,10 +143,11 @@ export class TrackedNotebook {
     await vscode.workspace.applyEdit(edit);
   }
 
-  claim(): void {
+  async claim(): Promise<void> {
     const { isDirty, isUntitled } = this.document;
     this.#owesSave = !isUntitled && (!isDirty || (this.#claims > 0 && this.#owesSave));
     this.#claims++;
+    if (this.#owesSave) await this.exclusively(() => this.#mendImages());
   }
 
   async release(): Promise<boolean> {
@@ -181,6 +182,21 @@ export class TrackedNotebook {
       const timer = setTimeout(finish, timeoutMs);
       const listening = this.onDidChange((event) => (!event || condition()) && finish());
     });
+  }
+
+  /** The save that follows a claim must not destroy them. */
+  async #mendImages(): Promise<void> {
+    const cells = this.document.getCells().filter(({ outputs }) => outputs.some(({ items }) => items.some(isGarbled)));
+    if (cells.length === 0) return;
+    const edit = new vscode.WorkspaceEdit();
+    edit.set(
+      this.document.uri,
+      cells.map((cell) => {
+        const mended = { ...dataOf(cell, true), executionSummary: cell.executionSummary };
+        return vscode.NotebookEdit.replaceCells(new vscode.NotebookRange(cell.index, cell.index + 1), [mended]);
+      }),
+    );
+    await this.apply(edit);
   }
 
   #tell(): void {
