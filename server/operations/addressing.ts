@@ -49,6 +49,11 @@ export function withFullPaths(operation: Operation, given: Arguments, call: Call
   return needsNotebook(operation) && !args.path ? { ...args, path: activePath(operation, call) } : args;
 }
 
+export function requireOneSource(client: Client, from: string, to: string): void {
+  if (client.sourceOf(from) === client.sourceOf(to)) return;
+  throw new Failure("invalid_arguments", "A rename stays on one server, or in the root. Copy it, and then delete it.");
+}
+
 /** Gives the new name in place of the advice to create a notebook, if the one that a call missed has been renamed. */
 export async function withNewName(failure: Failure, path: string, { client, workspace }: Call): Promise<Failure> {
   const { files } = client.sourceOf(path);

@@ -9,7 +9,7 @@ import { notebookAt } from "../workspace/call.ts";
 import { defaultExportPath, exportText, formatFor, writeExport } from "../workspace/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../workspace/file_actions.ts";
 import { filesOf } from "../workspace/source.ts";
-import { locate, requireOneSource } from "./folders.ts";
+import { requireOneSource } from "./addressing.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 export const manageNotebook = defineOperation({
@@ -79,7 +79,7 @@ export const exportNotebook = defineOperation({
     await notebook.saver.flush();
     const snapshot = await notebook.document.read();
     const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
-    const { files, key: target } = locate(client, wanted);
+    const { files, key: target } = client.locate(wanted);
     const text = await exportText(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
     const size = await writeExport(files, target, text, { overwrite, overwriteOption: "overwrite: true" });
     return { output: client.show(target), format, size };

@@ -6,7 +6,7 @@ import type { Client } from "../workspace/client.ts";
 import { renameFolder } from "../workspace/file_actions.ts";
 import { type Files, isNotebookName, pathTaken } from "../workspace/files.ts";
 import type { KernelState } from "../workspace/live_notebook.ts";
-import { filesOf } from "../workspace/source.ts";
+import { requireOneSource } from "./addressing.ts";
 import { defineOperation } from "./operation.ts";
 
 export interface FolderEntry {
@@ -20,13 +20,7 @@ export interface FolderEntry {
 
 /** The files that a client's path is among, and its key there. */
 export function locate(client: Client, path: string): { files: Files; key: string } {
-  const files = filesOf(client.sourceOf(path));
-  return { files, key: files.resolve(path) };
-}
-
-export function requireOneSource(client: Client, from: string, to: string): void {
-  if (client.sourceOf(from) === client.sourceOf(to)) return;
-  throw new Failure("invalid_arguments", "A rename stays on one server, or in the root. Copy it, and then delete it.");
+  return client.locate(path);
 }
 
 export const listFolder = defineOperation({
@@ -35,7 +29,7 @@ export const listFolder = defineOperation({
   effect: "read",
   input: z.strictObject({ path: z.string().optional(), allFiles: z.boolean().optional() }),
   async run({ path = ".", allFiles }, { client, workspace }): Promise<{ entries: FolderEntry[] }> {
-    const { files, key } = locate(client, path);
+    const { files, key } = client.locate(path);
     // A read-only token learns of notebooks alone.
     const listsAll = allFiles && !client.grant.readOnly;
     const entries = (await files.list(key)).flatMap(({ name, key, target, isFolder, facts }): FolderEntry[] => {
@@ -57,7 +51,7 @@ export const makeFolder = defineOperation({
   effect: "write",
   input: z.strictObject({ path: z.string() }),
   async run({ path }, { client }): Promise<{ path: string }> {
-    const { files, key } = locate(client, path);
+    const { files, key } = client.locate(path);
     if (!await files.makeFolder(key)) throw pathTaken();
     return { path: client.show(key) };
   },
@@ -69,7 +63,7 @@ export const uploadFile = defineOperation({
   effect: "write",
   input: z.strictObject({ path: z.string(), base64: z.string() }),
   async run({ path, base64 }, { client }): Promise<{ path: string }> {
-    const { files, key } = locate(client, path);
+    const { files, key } = client.locate(path);
     let bytes: Uint8Array;
     try {
       bytes = Uint8Array.fromBase64(base64);
@@ -88,7 +82,7 @@ export const manageFolder = defineOperation({
   effect: "destroy",
   input: z.strictObject({ path: z.string(), action: z.enum(["rename", "delete"]), to: z.string().optional() }),
   async run({ path, action, to }, { client, workspace }): Promise<{ to?: string }> {
-    const { files, key } = locate(client, path);
+    const { files, key } = client.locate(path);
     const facts = await files.stat(key);
     if (!facts) throw new Failure("not_found", `There is no folder ${JSON.stringify(path)}. Check its name.`);
     if (key === files.top || facts.kind !== "folder" || files.isLink(path) || (action === "rename") === !to) {

@@ -7,7 +7,6 @@ import type { Call } from "../workspace/call.ts";
 import { type Files, type FolderItem, requireNotebookFile } from "../workspace/files.ts";
 import { findNotebooks } from "../workspace/find_notebooks.ts";
 import { parseFile } from "../workspace/notebook_bytes.ts";
-import { locate } from "./folders.ts";
 import { defineOperation } from "./operation.ts";
 
 const MAX_LISTED = 400;
@@ -70,7 +69,7 @@ export const listNotebooks = defineOperation({
   }),
   async run({ path = ".", query }, call) {
     const { client, workspace } = call;
-    const { files, key: start } = locate(client, path);
+    const { files, key: start } = client.locate(path);
     const facts = await files.stat(start);
     if (!facts) {
       throw new Failure("not_found", `There is no folder ${JSON.stringify(path)}. Leave out path for the root.`);

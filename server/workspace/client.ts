@@ -3,11 +3,12 @@ import type { Grant } from "../grant.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { CellDelta } from "../notebook/delta.ts";
 import type { EditGuard } from "../notebook/edit.ts";
+import type { Files } from "./files.ts";
 import type { Action } from "./history/record.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
 import { LocalSource } from "./local_source.ts";
 import type { Run, RunCursor } from "./runs/run.ts";
-import { NAMED_PATH, type Source } from "./source.ts";
+import { filesOf, NAMED_PATH, type Source } from "./source.ts";
 
 const CONFLICT_TEXT_LIMIT = 12_000;
 
@@ -103,6 +104,12 @@ export class Client {
       "not_found",
       `No server named ${JSON.stringify(name)} is connected. Call list_servers, and then connect_server.`,
     );
+  }
+
+  /** The files that a path is among, and its key there. */
+  locate(path: string): { files: Files; key: string } {
+    const files = filesOf(this.sourceOf(path));
+    return { files, key: files.resolve(path) };
   }
 
   resolveNotebook(path: string): string {
