@@ -2,8 +2,6 @@ import { join } from "node:path";
 import { cachePath, installOnce, WINDOWS } from "./project.ts";
 import { run } from "./run.ts";
 
-export { PROJECT } from "./project.ts";
-
 export function venvProgram(venv: string, name: string): string {
   return WINDOWS ? join(venv, "Scripts", `${name}.exe`) : join(venv, "bin", name);
 }

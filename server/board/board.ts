@@ -13,6 +13,7 @@ import {
   transact,
 } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
+import { Turns } from "../turns.ts";
 import type { Client } from "../workspace/client.ts";
 import { Canvas } from "./canvas_file.ts";
 import { inEnglish } from "./deeds.ts";
@@ -50,7 +51,7 @@ export class Board {
   #index?: { readonly generation: number; readonly notes: NoteIndex };
   #known?: { readonly stamp: string; readonly state: BoardState };
   #spell?: { client: Client; name: string; entry?: number; since: number; version: string };
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   #forgetTimer?: ReturnType<typeof setTimeout>;
 
   constructor(folder: BoardFolder) {
@@ -193,9 +194,10 @@ export class Board {
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     clearTimeout(this.#forgetTimer);
     Deno.unrefTimer(this.#forgetTimer = setTimeout(() => this.#forget(), FORGET_AFTER_MS));
-    const result = this.#turn.then(loadLibraries).then(work);
-    this.#turn = result.catch(() => {});
-    return result;
+    return this.#turns.take(async () => {
+      await loadLibraries();
+      return await work();
+    });
   }
 
   #forget(): void {

@@ -2,8 +2,8 @@
 import { dirname } from "node:path";
 import { Failure } from "../failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
+import { readRecord } from "../files/lenient.ts";
 import { dataPath, makePrivateFolder } from "../home.ts";
-import { readRecord } from "../kernels/python/files.ts";
 import { encode } from "../notebook/json_spans.ts";
 import { type BoardSettings, DEFAULT_SETTINGS, SETTING_CHOICES, SETTING_GROUPS, type SettingGroup } from "./choices.ts";
 

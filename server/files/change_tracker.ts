@@ -1,5 +1,6 @@
 /** Says which files of a folder may have changed, without looking at each. */
 import { basename, dirname, join } from "node:path";
+import { within } from "../delay.ts";
 import { makePrivateFolder, runtimeFolder } from "../home.ts";
 import { isHeard } from "./inotify.ts";
 
@@ -62,14 +63,8 @@ export class ChangeTracker {
     const path = join(this.#marks, crypto.randomUUID());
     Deno.mkdirSync(path);
     Deno.removeSync(path);
-    return await new Promise((resolve) => {
-      const timer = setTimeout(() => resolve(false), MARK_PATIENCE_MS);
-      const heard = (): void => {
-        clearTimeout(timer);
-        resolve(true);
-      };
-      this.#awaited = { path, heard };
-    });
+    const isHeardOf = new Promise<boolean>((resolve) => this.#awaited = { path, heard: () => resolve(true) });
+    return await within(MARK_PATIENCE_MS, isHeardOf) ?? false;
   }
 
   async #listen(): Promise<void> {

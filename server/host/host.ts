@@ -1,7 +1,7 @@
 import { delay } from "../delay.ts";
 import { clearUpAfterKills } from "../files/atomic.ts";
 import { serveMcp } from "../mcp/session.ts";
-import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel.ts";
+import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel_status.ts";
 import { VERSION } from "../version.ts";
 import { HOST_LOSS_NOTICE } from "../workspace/client.ts";
 import { sweepHistory } from "../workspace/history/retention.ts";

@@ -6,7 +6,6 @@ import { getMimeType } from "hono/utils/mime";
 import * as z from "zod";
 import { Failure, type FailureCode } from "../failure.ts";
 import { requestTooDeep, textNestsTooDeep } from "../notebook/nesting.ts";
-import { locate } from "../operations/folders.ts";
 import { callForData, parseArguments } from "../operations/mod.ts";
 import { type Client, PERSON } from "../workspace/client.ts";
 import { isNotebookName } from "../workspace/files.ts";
@@ -168,7 +167,7 @@ export class Api {
   async #file(c: Context): Promise<Response> {
     const { client, release } = this.#enter(c);
     release();
-    const { files, key: path } = locate(client, c.req.query("path") ?? "");
+    const { files, key: path } = client.locate(c.req.query("path") ?? "");
     const type = isNotebookName(path) ? "application/x-ipynb+json" : getMimeType(extname(path).toLowerCase());
     const facts = await files.stat(path);
     if (!/^image\/|ipynb/.test(type ?? "") || (facts && facts.kind !== "file")) {

@@ -1,6 +1,5 @@
 import { delay } from "../delay.ts";
 import { asFailure } from "../failure.ts";
-import { locate } from "../operations/folders.ts";
 import { VERSION } from "../version.ts";
 import type { Client } from "../workspace/client.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -106,7 +105,7 @@ export class EventStream {
     const due: PanelEvent[] = [];
     let stop = (): void => {};
     try {
-      const { files, key } = locate(this.#client, path);
+      const { files, key } = this.#client.locate(path);
       stop = files.watchFolder(key, () => {
         due[0] = { type: "folder", path };
         this.#wake?.();

@@ -2,9 +2,10 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { isLoopback } from "../loopback.ts";
 import { REQUEST_LIMIT } from "../request_limit.ts";
 import { isSameSecret } from "../secrets.ts";
-import { isLoopback, type ServiceSettings } from "./settings.ts";
+import type { ServiceSettings } from "./settings.ts";
 
 export function refuse(c: Context, status: ContentfulStatusCode, code: string, message: string): Response {
   return c.json({ error: { code, message } }, status);

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { delay } from "../delay.ts";
+import { delay, within } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { McpEndpoint } from "../mcp/http_endpoint.ts";
 import { VERSION } from "../version.ts";
@@ -80,10 +80,7 @@ export class Service {
     this.#api.close();
     await this.#mcp.close();
     await this.#editor?.close();
-    await Promise.race([
-      this.#server.shutdown().catch(() => {}),
-      delay(PARTING_MS),
-    ]);
+    await within(PARTING_MS, this.#server.shutdown().catch(() => {}));
   }
 
   /** Deno's server gives up for good when it cannot accept a connection, as when descriptors run out for a moment. */

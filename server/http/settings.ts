@@ -19,7 +19,3 @@ export interface ServiceSettings extends EndpointSettings {
   /** A VS Code window started it, and connects to it. */
   readonly editor?: boolean;
 }
-
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/i.test(hostname);
-}

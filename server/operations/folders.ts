@@ -2,9 +2,8 @@
 import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
 import { Failure } from "../failure.ts";
-import type { Client } from "../workspace/client.ts";
 import { renameFolder } from "../workspace/file_actions.ts";
-import { type Files, isNotebookName, pathTaken } from "../workspace/files.ts";
+import { isNotebookName, pathTaken } from "../workspace/files.ts";
 import type { KernelState } from "../workspace/live_notebook.ts";
 import { requireOneSource } from "./addressing.ts";
 import { defineOperation } from "./operation.ts";
@@ -16,11 +15,6 @@ export interface FolderEntry {
   readonly size: number;
   readonly modified?: string;
   readonly kernel: KernelState;
-}
-
-/** The files that a client's path is among, and its key there. */
-export function locate(client: Client, path: string): { files: Files; key: string } {
-  return client.locate(path);
 }
 
 export const listFolder = defineOperation({

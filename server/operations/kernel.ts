@@ -87,5 +87,3 @@ export const restartKernel = defineOperation({
     else await presentRunReport(report, reply, input, call);
   },
 });
-
-export { describeKernel, type KernelFacts, kernelFacts } from "./kernel_status.ts";

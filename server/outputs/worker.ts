@@ -1,5 +1,7 @@
-/** The tail of the queue. Tasks take turns, because each may hold hundreds of megabytes of pixels. */
-let lastTask: Promise<unknown> = Promise.resolve();
+import { Turns } from "../turns.ts";
+
+/** Tasks take turns, because each may hold hundreds of megabytes of pixels. */
+const turns = new Turns();
 
 /**
  * Runs `task` on a thread of its own, so that the host answers meanwhile, and waits for it at most `seconds`.
@@ -10,9 +12,7 @@ export function inWorker<Input, Result>(
   input: Input,
   seconds: number,
 ): Promise<Result> {
-  const result = lastTask.then(() => runAlone(task, input, seconds));
-  lastTask = result.catch(() => {});
-  return result;
+  return turns.take(() => runAlone(task, input, seconds));
 }
 
 async function runAlone<Input, Result>(

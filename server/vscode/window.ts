@@ -4,6 +4,7 @@ import { Failure } from "../failure.ts";
 import { canonicalPath } from "../files/canonical.ts";
 import type { Client } from "../workspace/client.ts";
 import { moveMemories } from "../workspace/file_actions.ts";
+import { isNotebookName } from "../workspace/files.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { LocalSource } from "../workspace/local_source.ts";
 import { Root } from "../workspace/root.ts";
@@ -129,7 +130,7 @@ export class Window implements Editor {
 
   #add(state: NotebookState): OpenNotebook | undefined {
     const key = state.file && canonicalPath(state.file);
-    if (key && !/\.ipynb$/i.test(key)) return undefined;
+    if (key && !isNotebookName(key)) return undefined;
     const path = key && this.#person.reaches(key) ? key : this.#loose.add(state);
     const live = this.#live(path);
     const notebook = new OpenNotebook(new Tab(this.#peer, state), live, this.#person);

@@ -3,6 +3,7 @@ import type { CellChange } from "../notebook/changes.ts";
 import { type CellDelta, compare } from "../notebook/delta.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { successorsIn } from "../notebook/successors.ts";
+import { Turns } from "../turns.ts";
 import type { History } from "./history/history.ts";
 import { type Action, OUTSIDE } from "./history/record.ts";
 import type { Persistence, Store } from "./store.ts";
@@ -40,7 +41,7 @@ export class Document {
   readonly #onState: () => void;
   #rereadTimer?: ReturnType<typeof setTimeout>;
   #known?: Notebook;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   readonly #listeners = new Set<(commit: Commit) => void>();
   #watchers = 0;
   #stopWatching?: () => void;
@@ -97,9 +98,7 @@ export class Document {
 
   /** Runs work between reads and changes. It must not itself call `read` or `change`. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
-    return result;
+    return this.#turns.take(work);
   }
 
   /** Goes on in another store, for use inside `exclusively`. Cells keep their handles. */

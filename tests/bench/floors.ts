@@ -1,7 +1,7 @@
 /** Costs that no product of this design can avoid. */
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { join } from "node:path";
-import { PROJECT } from "../../scripts/python_env.ts";
+import { PROJECT } from "../../scripts/project.ts";
 import { type Environment, runToEnd } from "./environment.ts";
 import type { Rounds, Row, Side } from "./measure.ts";
 import { pssMebibytes } from "./processes.ts";

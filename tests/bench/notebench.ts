@@ -1,6 +1,6 @@
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { join } from "node:path";
-import { PROJECT } from "../../scripts/python_env.ts";
+import { PROJECT } from "../../scripts/project.ts";
 import { type Environment, runToEnd } from "./environment.ts";
 import { cellId } from "./notebooks.ts";
 import { family, isAlive } from "./processes.ts";

@@ -3,9 +3,9 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { ensureCondaPackages } from "../../scripts/conda.ts";
 import { extensionCode, MANIFEST, writeVsix } from "../../scripts/packaging/vscode_package.ts";
-import { PROJECT } from "../../scripts/python_env.ts";
+import { cachePath, PROJECT } from "../../scripts/project.ts";
 
-const FOLDER = join(PROJECT, ".cache", "code-server");
+const FOLDER = cachePath("code-server");
 
 /** Not its own launcher, which splits arguments at spaces and takes any Node on PATH. */
 export const CODE_SERVER: string[] = [

@@ -1,4 +1,5 @@
 /** Masks what changes from run to run and says nothing of a result. Each rule is narrow, so that values stay. */
+import { delay } from "../../delay.ts";
 
 type Rule = readonly [pattern: RegExp, replacement: string];
 
@@ -55,12 +56,12 @@ export function noiseMask(isTimed: boolean): Mask {
   return async (text) => {
     let masked = "";
     for (let start = 0; start < text.length;) {
-      if (start > 0) await new Promise((resolve) => setTimeout(resolve));
+      if (start > 0) await delay();
       // No rule reaches over a line end.
       const end = text.indexOf("\n", start + SLICE_LENGTH) + 1 || text.length;
       let slice = text.slice(start, end);
       for (const [pattern, replacement] of rules) {
-        if (slice.length > 2 * SLICE_LENGTH) await new Promise((resolve) => setTimeout(resolve));
+        if (slice.length > 2 * SLICE_LENGTH) await delay();
         slice = slice.replace(pattern, replacement);
       }
       masked += slice;

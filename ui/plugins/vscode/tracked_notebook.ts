@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { Turns } from "../../../server/turns.ts";
 import type { CellKey, Pulled, Selection } from "../../../server/vscode/protocol.ts";
 import { dataOf, exportCells, isGarbled, languageOf } from "./nbformat.ts";
 
@@ -32,7 +33,7 @@ export class TrackedNotebook {
   #claims = 0;
   #owesSave = false;
   #isClosed = false;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(document: vscode.NotebookDocument, onChange: () => void) {
     this.document = document;
@@ -117,9 +118,7 @@ export class TrackedNotebook {
 
   /** Work that names cells by position must not overlap with other such work. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
-    return result;
+    return this.#turns.take(work);
   }
 
   /** Makes an edit that does not count as the person's. */
