@@ -1,10 +1,10 @@
 import type { ShownChange } from "../present/changes.ts";
 import type { StaleCell } from "../present/staleness.ts";
 import type { Call } from "../workspace/call.ts";
-import type { View } from "../workspace/client.ts";
 import type { Commit } from "../workspace/document.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { Persistence } from "../workspace/store.ts";
+import type { View } from "../workspace/view.ts";
 
 const WHERE: Record<Persistence, string> = {
   disk: "Saved",

@@ -11,8 +11,9 @@ import type { Action } from "../workspace/history/record.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
 import { checkEdit, editSchema } from "./edit_schema.ts";
-import { followRuns, presentRunReport, startRun, timeoutSeconds } from "./follow_runs.ts";
+import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { presentRunReport } from "./report_runs.ts";
 import { staleNews } from "./stale_news.ts";
 
 export async function applyEdits(

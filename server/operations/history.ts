@@ -11,6 +11,7 @@ import {
   presentEntry,
 } from "../present/history.ts";
 import { presentStaleNews } from "../present/staleness.ts";
+import { Turns } from "../turns.ts";
 import { type Call, notebookAt } from "../workspace/call.ts";
 import { deleteNotebook, renameNotebook, requireFile, undeleteNotebook } from "../workspace/file_actions.ts";
 import type { Entry } from "../workspace/history/history.ts";
@@ -68,12 +69,13 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
   return { ...facts, outcome: file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.` };
 }
 
-const turns = new WeakMap<LiveNotebook, Promise<unknown>>();
+const turns = new WeakMap<LiveNotebook, Turns>();
 
 /** Calls take turns, so that two undos sent at once go two steps back. */
 function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries: Entry[]) => Promise<T>): Promise<T> {
   const { document, saver } = notebook;
-  const result = (turns.get(notebook) ?? Promise.resolve()).then(async () => {
+  if (!turns.has(notebook)) turns.set(notebook, new Turns());
+  return turns.get(notebook)!.take(async () => {
     await saver.flush();
     // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
     await document.read().catch(() => {});
@@ -84,8 +86,6 @@ function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries
     );
     return await work(arrival < 0 ? entries : entries.slice(0, arrival));
   });
-  turns.set(notebook, result.catch(() => {}));
-  return result;
 }
 
 export const notebookHistory = defineOperation({

@@ -3,8 +3,9 @@ import { Failure } from "../failure.ts";
 import type { RunReport } from "../present/runs.ts";
 import { notebookAt } from "../workspace/call.ts";
 import { chooseKernel, tryKernel } from "../workspace/kernel_choice.ts";
-import { followRuns, presentRunReport, reportRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
+import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { presentRunReport, reportRuns } from "./report_runs.ts";
 
 const INTERRUPT_PATIENCE_MS = 5_000;
 

@@ -2,8 +2,9 @@ import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { presentStaleNews } from "../present/staleness.ts";
 import { notebookAt } from "../workspace/call.ts";
-import { followRuns, presentRunReport, startRun, timeoutSeconds } from "./follow_runs.ts";
+import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { presentRunReport } from "./report_runs.ts";
 import { forgetStaleNews } from "./stale_news.ts";
 
 export const executeCells = defineOperation({

@@ -1,5 +1,5 @@
 /** One kernel's resources in a server's REST API. */
-import { type JupyterConnection, Refusal } from "../connection.ts";
+import { type JupyterConnection, unlessRefused } from "../connection.ts";
 
 export interface KernelModel {
   readonly id: string;
@@ -26,12 +26,7 @@ export class KernelApi {
   /** Undefined once the server no longer has it. Looking does not keep an idle hub server from being culled. */
   async model(): Promise<KernelModel | undefined> {
     const options = { query: { no_track_activity: "1" }, signal: AbortSignal.timeout(LOOK_MS) };
-    try {
-      return await this.connection.json<KernelModel>("GET", this.path, options);
-    } catch (error) {
-      if (error instanceof Refusal && error.status === 404) return undefined;
-      throw error;
-    }
+    return await unlessRefused([404], this.connection.json<KernelModel>("GET", this.path, options));
   }
 
   /** Its session, if it has one, goes with it. */

@@ -1,0 +1,87 @@
+/** Tells a client what it has not yet seen of runs. */
+import type { Reply } from "../present/reply.ts";
+import { presentRun, type RunReport, type StepReport } from "../present/runs.ts";
+import type { Call } from "../workspace/call.ts";
+import type { Client } from "../workspace/client.ts";
+import { saveFigures } from "../workspace/figures.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { type Run, RunCursor } from "../workspace/runs/run.ts";
+import type { View } from "../workspace/view.ts";
+
+export function reportRuns(
+  notebook: LiveNotebook,
+  { client }: Call,
+  runs: readonly Run[],
+  cursors: Map<Run, RunCursor> = client.view(notebook).runs,
+): RunReport {
+  const { queue, saver, document } = notebook;
+  const view = client.view(notebook);
+  const steps: StepReport[] = [];
+  const failures = new Set<string>();
+  let stoppedAt: StepReport | undefined;
+  let interrupted = false;
+  for (const run of runs) {
+    const cursor = cursors.get(run) ?? new RunCursor();
+    cursors.set(run, cursor);
+    if (!cursor.sawEnd) {
+      if (run.rescue && run.state === "finished") client.notices.push(run.rescue);
+      if (run.failure) failures.add(String(run.failure));
+      interrupted ||= run.cancellation.signal.aborted;
+    }
+    for (const { step, ...news } of cursor.advance(run)) {
+      const { cellId, state, detail, startedAt, endedAt = performance.now(), collector: { executionCount } } = step;
+      const cell = cellId === undefined ? undefined : document.known?.cell(cellId);
+      const at = cell && { index: document.known!.indexOf(cell.id), cell };
+      const seconds = startedAt === undefined ? undefined : (endedAt - startedAt) / 1000;
+      steps.push({ cellId, at, state, detail, executionCount, seconds, ...news });
+      if (step === run.stoppedAt) stoppedAt = steps.at(-1);
+    }
+  }
+  if (saver.failure) {
+    failures.add(
+      `save_failed: Outputs are not saved yet. They are held, and saved once that is possible; wait_for_run tries at once. The cause: ${saver.failure.message}`,
+    );
+  }
+  if (saver.historyFailure) {
+    client.notices.push(
+      `A run cannot be undone, because history could not be written: ${saver.historyFailure.message}`,
+    );
+    saver.historyFailure = undefined;
+  }
+  const unfinished = runs.find(({ state }) => state !== "finished");
+  return {
+    path: client.show(notebook.path),
+    state: unfinished && queue.prompt ? "waiting for input" : unfinished?.state ?? "finished",
+    steps,
+    stoppedAt,
+    interrupted,
+    progress: unfinished?.progress,
+    prompt: queue.prompt?.prompt.slice(0, 2_000),
+    failures: [...failures],
+    heldBy: unfinished && notebook.slot.kernel?.isBusy ? notebook.slot.kernel.sharedWith : undefined,
+    isUnsaved: notebook.isUnsaved || undefined,
+    kernel: kernelNews(notebook, view, client),
+  };
+}
+
+/** Names the kernel the first time a client uses it, and says if that means its variables are gone. */
+function kernelNews({ slot }: LiveNotebook, view: View, client: Client): string | undefined {
+  const known = view.kernelGeneration;
+  if (!slot.kernel || known === slot.generation) return undefined;
+  view.kernelGeneration = slot.generation;
+  const isNews = slot.lastExit !== undefined && (known > 0 || slot.startedBy === client);
+  return isNews
+    ? `New kernel: ${slot.kernel.description}. The last one ${slot.lastExit}, and its variables are gone.`
+    : `Kernel: ${slot.kernel.description}.`;
+}
+
+export function presentRunReport(
+  report: RunReport,
+  reply: Reply,
+  { includeImages = true }: { path: string; includeImages?: boolean },
+  { client }: Call,
+): Promise<void> {
+  reply.includeImages = includeImages;
+  reply.saveFigures = (files) => saveFigures(client.root, files);
+  return presentRun(reply, report);
+}
