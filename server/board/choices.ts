@@ -32,7 +32,7 @@ export const SETTING_CHOICES = {
 } as const;
 
 /** The settings that are text. An empty provider and model stand for the first that is listed. */
-export const TEXT_SETTINGS = ["distillProvider", "distillModel", "distillInstructions"] as const;
+const TEXT_SETTINGS = ["distillProvider", "distillModel", "distillInstructions"] as const;
 
 export type BoardSettings =
   & { readonly [Name in keyof typeof SETTING_CHOICES]: (typeof SETTING_CHOICES)[Name][number] }

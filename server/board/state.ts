@@ -6,7 +6,7 @@ import { CANVASES } from "./folder.ts";
 import type { CachedFile } from "./folder_cache.ts";
 import type { BrokenFile, ListedNote, Note } from "./types.ts";
 
-export const FIRST_CANVAS = "Main";
+const FIRST_CANVAS = "Main";
 
 export interface NoteIndex {
   /** Newest first. */

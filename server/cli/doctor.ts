@@ -16,6 +16,7 @@ import { normalizeEnv } from "../kernels/python/platform.ts";
 import { probe, tryIPython } from "../kernels/python/probe.ts";
 import type { Env } from "../kernels/python/request.ts";
 import { requireRecent } from "../kernels/python/requirements.ts";
+import { countOf } from "../outputs/clip.ts";
 
 export interface DoctorOptions {
   readonly root: string;
@@ -128,6 +129,6 @@ export async function doctor(given: DoctorOptions): Promise<number> {
     }
     console.log();
   }
-  console.log(problems === 0 ? "No problems found." : `${problems} ${problems === 1 ? "problem" : "problems"} found.`);
+  console.log(problems === 0 ? "No problems found." : `${countOf(problems, "problem")} found.`);
   return problems === 0 ? 0 : 1;
 }

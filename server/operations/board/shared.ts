@@ -13,7 +13,7 @@ export const text = z.string().optional();
 const count = z.number().int().min(0).optional();
 
 /** Keys that are left out here pass too, and all are checked when the source is used. */
-export const briefSource = z.looseObject({ label: text, url: text });
+const briefSource = z.looseObject({ label: text, url: text });
 export const source = briefSource.extend({
   text,
   sessionId: text,
