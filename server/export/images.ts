@@ -7,9 +7,6 @@ import type { ExportOptions } from "./formats.ts";
 /** Gives the data: URI for an image's address, or nothing if it is missing or on another host. */
 export type ImageResolver = (address: string) => Promise<string | undefined>;
 
-const PLAIN_BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
-/** In base64, of the bytes that show an image's format. */
-const SIGNATURE_LENGTH = 16;
 const SVG_START = /^\s*(?:<[?!][^]{0,2000}?)?<svg[\s>]/;
 
 /** Finds images among the cell's attachments and beside the notebook. */
@@ -35,23 +32,19 @@ export function imageResolver(
 /** Nothing if the figure is not an image after all. */
 export function figureUri(figure: Figure): string | undefined {
   try {
-    return storedRasterUri(figure.data.trimEnd()) ?? imageUri(figureFile(figure).bytes);
+    const { bytes } = figureFile(figure);
+    // Plain base64 is used as it stands, so that an export holds no second copy of each image.
+    const stored = figure.data.trimEnd();
+    return imageUri(bytes, stored.length === Math.ceil(bytes.length / 3) * 4 ? stored : undefined);
   } catch {
     return undefined;
   }
 }
 
-/** Uses plain base64 as it stands, so that an export holds no second copy of each image. */
-function storedRasterUri(data: string): string | undefined {
-  if (data.length % 4 !== 0 || !PLAIN_BASE64.test(data)) return undefined;
-  const raster = rasterFormatOf(Uint8Array.fromBase64(data.slice(0, SIGNATURE_LENGTH)));
-  return raster && `data:${raster.mime};base64,${data}`;
-}
-
 /** Goes by content, so that `![](.env)` cannot carry a private file out in an export. */
-function imageUri(bytes: Uint8Array): string | undefined {
+function imageUri(bytes: Uint8Array, base64?: string): string | undefined {
   const raster = rasterFormatOf(bytes);
-  if (raster) return `data:${raster.mime};base64,${bytes.toBase64()}`;
+  if (raster) return `data:${raster.mime};base64,${base64 ?? bytes.toBase64()}`;
   const text = new TextDecoder().decode(bytes);
   if (!SVG_START.test(text)) return undefined;
   return `data:${SVG};base64,${new TextEncoder().encode(asSvgDocument(text)).toBase64()}`;
