@@ -10,6 +10,7 @@ import { type Finding, type ReviewedCell, Reviewer } from "./review.ts";
 /** Before a run, so that the states during a long one are exact. For fewer sources it is not worth the time. */
 const BACKLOG_WORTH_A_WAIT = 3;
 const SPARE_ANALYSES = 500;
+const NAMES_WORTH_A_SEARCH = 20;
 
 export interface TrackedNotebook {
   /** Its content as last seen. */
@@ -128,7 +129,7 @@ export class Tracker {
   #review(): Map<string, Finding> {
     const findings = new Map<string, Finding>();
     const cells = this.#codeCells();
-    if (!this.applies || (this.#notebook.dropped.size === 0 && this.#ranFromTheTop(cells))) return findings;
+    if (!this.applies || (this.#ranFromTheTop(cells) && !this.#mayMissDropped(cells))) return findings;
     const kernel = this.#log.namespace();
     for (const [at, finding] of this.#reviewer.review(this.#describeAll(cells), kernel)) {
       const { id, source } = cells[at];
@@ -136,6 +137,13 @@ export class Tracker {
       findings.set(id, this.#analyst.isExact(source) ? finding : { ...finding, missing: [] });
     }
     return findings;
+  }
+
+  /** Before anything has run, a cell can miss only a dropped name that is still written somewhere. */
+  #mayMissDropped(cells: readonly Cell[]): boolean {
+    const { dropped } = this.#notebook;
+    if (this.#log.length > 0 || dropped.size > NAMES_WORTH_A_SEARCH) return dropped.size > 0;
+    return dropped.values().some((name) => cells.some(({ source }) => source.includes(name)));
   }
 
   /** Whether the kernel has run the first cells once each, in order, and nothing else. Then none can be stale. */
