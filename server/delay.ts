@@ -6,6 +6,6 @@ export function delay(milliseconds = 0): Promise<void> {
 /** What the promise gives, or undefined once the time is up. The work behind it goes on. */
 export function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
   const late = Promise.withResolvers<undefined>();
-  const timer = setTimeout(late.resolve, milliseconds);
+  const timer = setTimeout(() => late.resolve(undefined), milliseconds);
   return Promise.race([promise, late.promise]).finally(() => clearTimeout(timer));
 }
