@@ -47,6 +47,6 @@ productTest("every scenario of the conformance suite passes, or has a reason not
   // Declaring another capability makes its scenarios apply.
   assert.deepEqual((await service.agent()).client.getServerCapabilities(), {
     tools: { listChanged: true },
-    prompts: {},
+    prompts: { listChanged: true },
   });
 });
