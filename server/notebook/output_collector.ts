@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { isRecord, type Output, splitLines, stringOf } from "./format.ts";
 import { countOf, richContent } from "./output_content.ts";
 import { safeCut, StreamText } from "./stream_text.ts";
@@ -166,7 +167,7 @@ export class OutputCollector {
   #capStreams(): void {
     if (this.#streamBytes <= this.#streamLimit) return;
     const streams = this.#entries.filter((entry) => entry instanceof StreamText);
-    const sizes = streams.map((stream) => byteLength(stream.text));
+    const sizes = streams.map((stream) => Buffer.byteLength(stream.text));
     this.#streamBytes = sizes.reduce((sum, size) => sum + size, 0);
     if (this.#streamBytes <= this.#streamLimit) return;
     // The tail too may be a few bytes longer than asked for.
@@ -182,7 +183,7 @@ export class OutputCollector {
       const { text } = stream;
       const from = start < cutStart ? charactersIn(text, cutStart - start) : 0;
       const to = end > cutEnd ? charactersIn(text, cutEnd - start) : text.length;
-      this.#cutStart ??= start + byteLength(text.slice(0, from));
+      this.#cutStart ??= start + Buffer.byteLength(text.slice(0, from));
       marked ??= stream;
       stream.cut(from, to, marked);
       if (stream !== marked && !stream.text) dropped.add(stream);
@@ -206,12 +207,9 @@ function sizeOfEntry(entry: Entry): number {
   return entry instanceof StreamText ? 0 : entry.size;
 }
 
-function byteLength(text: string): number {
-  return encoder.encode(text).length;
-}
-
 /** How many characters of the text fit in so many bytes of UTF-8. */
 function charactersIn(text: string, bytes: number): number {
+  if (Buffer.byteLength(text) === text.length) return bytes;
   return safeCut(text, encoder.encodeInto(text, new Uint8Array(bytes)).read);
 }
 
