@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import process from "node:process";
+import { setImmediate } from "node:timers";
 
-Object.assign(globalThis, { Buffer, process });
+Object.assign(globalThis, { Buffer, process, setImmediate });
 
 Uint8Array.fromBase64 = (text, { alphabet = "base64" } = {}) => {
   const standard = alphabet === "base64" ? text : text.replaceAll("-", "+").replaceAll("_", "/");
