@@ -1,5 +1,6 @@
 /** `deno task bench`: notebench beside its peers. docs/performance.md gives the method. */
 import { cpus } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Environment, makeEnvironment, runToEnd } from "./environment.ts";
 import { FLOORS } from "./floors.ts";
@@ -9,7 +10,7 @@ import { ROWS } from "./rows.ts";
 import { INPUTS } from "./scale/inputs.ts";
 import { DOORS, sweep } from "./scale/sweep.ts";
 
-const KEYS = [...ROWS.map(({ key }) => key), "floors"];
+const KEYS = [...ROWS.map(({ key }) => key), "floors", "stale"];
 const INPUT_KEYS = INPUTS.map(({ key }) => key);
 const USAGE = `Usage: deno task bench [--only ROW,...] [--alone] [--samples N]
        deno task bench --scale [--only INPUT,...] [--door DOOR,...] [--cpu]
@@ -77,6 +78,12 @@ async function describeSetUp(environment: Environment): Promise<string> {
   } at the start. Deno ${Deno.version.deno}, ${versions}.`;
 }
 
+/** That script loads the product's source, so it needs this user's module cache and a process of its own. */
+async function staleTables(environment: Environment): Promise<string> {
+  const command = [Deno.execPath(), "run", "-A", join(import.meta.dirname!, "stale.ts"), environment.python];
+  return (await runToEnd({ ...environment, env: Deno.env.toObject() }, command, import.meta.dirname)).trim();
+}
+
 async function compare(environment: Environment, { only, alone, samples }: Options): Promise<string[]> {
   const results: Result[] = [];
   for (const row of ROWS.filter(({ key }) => only.includes(key))) {
@@ -85,6 +92,7 @@ async function compare(environment: Environment, { only, alone, samples }: Optio
     results.push({ row, samples: await measure(environment, { ...row, samples: samples ?? row.samples }, sides) });
   }
   const tables = results.length > 0 ? [...alone ? [] : [comparisonTable(results)], detailTable(results)] : [];
+  if (only.includes("stale")) tables.push(await staleTables(environment));
   if (!only.includes("floors")) return tables;
   const measured = [];
   for (const floors of FLOORS) {
