@@ -44,7 +44,8 @@ export class DiskStore implements Store {
     const started = Date.now();
     // Asked after the look, since the program may have begun during it.
     const mayBeHalfWritten = (): boolean => {
-      const changedAt = Number(ifExists(() => Deno.statSync(this.#path))?.ctime ?? Date.now());
+      const info = ifExists(() => Deno.statSync(this.#path));
+      const changedAt = Number(info?.ctime ?? info?.mtime ?? Date.now());
       return Math.abs(Date.now() - changedAt) < AT_REST_MS && Date.now() - started < WRITER_PATIENCE_MS;
     };
     while (true) {
