@@ -79,7 +79,7 @@ panelTest("a pasted address connects, and files, images, links and drafts work o
   await page.locator("nb-files nav").getByRole("button", { name: "lab" }).click();
   await button(page, "New notebook").click();
   await tab(page, "Untitled").waitFor();
-  await becomes(() => entryNames(page), ["a b", "top.ipynb", "Untitled.ipynb"]);
+  await becomes(() => entryNames(page), ["a b", "top.ipynb", "Untitled.ipynb", "dot.png"]);
   await entry(page, "Untitled.ipynb").dragTo(entry(page, "a b"));
   await toast(page, "Moved Untitled.ipynb to a b.").waitFor();
   await becomes(() => existsSync(join(jupyter.root, "a b/Untitled.ipynb")), true);
