@@ -88,6 +88,7 @@ export function isAlive(pid) {
 
 export class Sandbox {
   readonly folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-test-" }));
+  readonly #agents = [];
   readonly root = join(this.folder, "root");
   readonly home = join(this.folder, "home");
   readonly env = {
@@ -143,6 +144,7 @@ export class Sandbox {
     const agent = new Agent(new Client({ name, version: "1" }), transport);
     this.cleanUps.push(() => agent.close());
     await agent.client.connect(transport);
+    this.#agents.push(agent);
     return agent;
   }
 
@@ -170,7 +172,10 @@ export class Sandbox {
   async killHost() {
     const { pid } = await this.status();
     Deno.kill(pid, "SIGKILL");
-    await until(() => !isAlive(pid));
+    // Its connections and its lock go with its last thread, which may be after it shows as ended.
+    await until(async () => !isAlive(pid) && (await this.status()).pid !== pid);
+    // A client that has not yet noticed loses its next call, so that call is a ping.
+    await Promise.allSettled(this.#agents.map(({ client }) => client.ping()));
   }
 
   async close() {
