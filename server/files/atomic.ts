@@ -49,16 +49,22 @@ function release(file: Deno.FsFile): void {
   else file.close();
 }
 
+/** As `swapLocked`, and the change then outlasts a power cut. */
+export async function replaceLocked(...args: Parameters<typeof swapLocked>): Promise<boolean> {
+  const isReplaced = await swapLocked(...args);
+  if (isReplaced) await syncFolder(dirname(args[0].path));
+  return isReplaced;
+}
+
 /**
  * Puts new content in place of a locked file, with its mode and owner. Does nothing and gives false if `precondition`,
  * which runs beside the write, turns out false, or if a program that takes no lock touched the file meanwhile.
- * `onReplaced` is called the instant that the new content is in place.
+ * Syncing the folder is left to the caller.
  */
-export async function replaceLocked(
+export async function swapLocked(
   { path, file, info }: LockedFile,
   chunks: Chunks,
   precondition: Promise<boolean> = Promise.resolve(true),
-  onReplaced?: () => void,
 ): Promise<boolean> {
   const temporary = temporaryFor(path);
   enter({ path });
@@ -69,11 +75,9 @@ export async function replaceLocked(
     if (!allowed.value || !hasSignature(path, info)) return false;
     Deno.renameSync(temporary, path);
     replacedFiles.add(file);
-    onReplaced?.();
   } finally {
     if (!replacedFiles.has(file)) removeIfExists(temporary);
   }
-  await syncFolder(dirname(path));
   return true;
 }
 

@@ -63,6 +63,9 @@ function serversIn(folder: string): RunningServer[] {
   return servers;
 }
 
+const foldersOf = new WeakMap<Env, string[]>();
+
 export function runningServers(env: Env): RunningServer[] {
-  return runtimeFolders(normalizeEnv(env)).flatMap(serversIn);
+  if (!foldersOf.has(env)) foldersOf.set(env, runtimeFolders(normalizeEnv(env)));
+  return foldersOf.get(env)!.flatMap(serversIn);
 }

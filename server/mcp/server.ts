@@ -15,7 +15,7 @@ import {
   type ServerResult,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
-import { callForModel, toolSetsFor } from "../operations/mod.ts";
+import { callForModel, isBoardTool, toolSetsFor } from "../operations/mod.ts";
 import { oneLine } from "../outputs/clip.ts";
 import { NOTEBOOK_SKILL, SKILLS } from "../skills/mod.ts";
 import { VERSION } from "../version.ts";
@@ -37,6 +37,13 @@ export class McpServer extends Protocol<ServerRequest, ServerNotification, Serve
 
 /** The tool sets that each client last listed. Over HTTP, a client outlasts its server. */
 const listedSets = new WeakMap<Client, string>();
+const outdatedLists = new WeakSet<Client>();
+
+function compareToolSets(client: Client): void {
+  if (!listedSets.has(client) || listedSets.get(client) === toolSetsFor(client.grant).join()) return;
+  listedSets.delete(client);
+  outdatedLists.add(client);
+}
 
 /** The operations as an MCP server for one client, on whichever transport it is then connected to. */
 export function createMcpServer(client: Client, workspace: Workspace): McpServer {
@@ -67,10 +74,11 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
       sendNotification({ method: "notifications/progress", params }).catch(() => {});
     };
     const call = { client, workspace, signal, progress };
+    // Someone else may have made a board. The look for it fits in while the call waits for the disk or the kernel.
+    setImmediate(() => compareToolSets(client));
     const { text, images, isError } = await callForModel(params.name, params.arguments ?? {}, call);
-    const listed = listedSets.get(client);
-    if (listed !== undefined && listed !== toolSetsFor(client.grant).join()) {
-      listedSets.delete(client);
+    if (isBoardTool(params.name)) compareToolSets(client);
+    if (outdatedLists.delete(client)) {
       for (const method of ["notifications/tools/list_changed", "notifications/prompts/list_changed"] as const) {
         await sendNotification({ method }).catch(() => {});
       }

@@ -67,18 +67,16 @@ export async function withNewName(failure: Failure, path: string, { client, work
 }
 
 /** Tells a model, whatever it asked, that the notebook it named differs from its file. */
-export function noteUnsaved(operation: Operation, { path }: Arguments, { client, workspace }: Call): void {
-  if (workspace.editors.size === 0 || !needsNotebook(operation)) return;
-  const key = client.resolveNotebook(path as string);
-  if (!workspace.find(key)?.isUnsaved) return;
+export function noteUnsaved({ client, addressed }: Call): void {
+  if (!addressed?.notebook.isUnsaved) return;
   client.notices.push(
-    `${client.show(key)} is unsaved in VS Code. Tools see the editor's state; saving is the person's.`,
+    `${
+      client.show(addressed.notebook.path)
+    } is unsaved in VS Code. Tools see the editor's state; saving is the person's.`,
   );
 }
 
 /** Remembers which notebook a client has in mind, after a call that went well. */
-export function noteAddressed(operation: Operation, { path }: Arguments, client: Client): void {
-  if (needsNotebook(operation) && (reads(operation) || client.lastRead === undefined)) {
-    client.lastRead = client.resolveNotebook(path as string);
-  }
+export function noteAddressed(operation: Operation, { client, addressed }: Call): void {
+  if (addressed && (reads(operation) || client.lastRead === undefined)) client.lastRead = addressed.notebook.path;
 }

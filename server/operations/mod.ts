@@ -76,6 +76,11 @@ export function toolSetsFor({ root, tools }: Grant): readonly ToolSet[] {
   return tools ?? (exists(join(root, ".noteboard")) ? TOOL_SETS : ["notebook"]);
 }
 
+/** Whether a call of this tool may bring a board into being. */
+export function isBoardTool(name: string): boolean {
+  return BOARD_OPERATIONS.some((operation) => operation.name === name);
+}
+
 export function toolOperationsFor(grant: Grant): Operation[] {
   const sets = toolSetsFor(grant);
   return TOOLS.filter((operation) =>
@@ -97,29 +102,32 @@ function findOperation(among: readonly Operation[], name: string, { client }: Ca
 async function perform(
   operation: Operation,
   args: unknown,
-  call: Call,
-): Promise<{ input: Record<string, unknown>; data: unknown }> {
-  const input = parseArguments(operation, isRecord(args) ? withFullPaths(operation, args, call) : args);
+  given: Call,
+): Promise<{ input: Record<string, unknown>; data: unknown; call: Call }> {
+  const input = parseArguments(operation, isRecord(args) ? withFullPaths(operation, args, given) : args);
+  const path = input.path as string;
+  const notebook = needsNotebook(operation) ? notebookAt(given, path) : undefined;
+  const call = notebook ? { ...given, addressed: { path, notebook } } : given;
   // With no server there is nothing to wait for, and calls on one notebook keep their order without a turn.
-  const following = needsNotebook(operation) && followServers(notebookAt(call, input.path as string), call.client);
+  const following = notebook && followServers(notebook, call.client);
   if (following) await following;
   let data: unknown;
   try {
     data = await operation.run(input, call);
   } catch (error) {
-    const isMissing = error instanceof Failure && error.code === "not_found" && needsNotebook(operation);
-    throw isMissing ? await withNewName(error, input.path as string, call) : error;
+    const isMissing = error instanceof Failure && error.code === "not_found" && notebook;
+    throw isMissing ? await withNewName(error, path, call) : error;
   }
-  noteAddressed(operation, input, call.client);
-  return { input, data };
+  noteAddressed(operation, call);
+  return { input, data, call };
 }
 
 /** Runs an operation and gives its data. Throws a failure. */
 export async function callForData(name: string, args: unknown, call: Call): Promise<unknown> {
   const operation = findOperation(OPERATIONS, name, call);
-  const { input, data } = await perform(operation, withoutNulls(args), call);
-  operation.delivered?.(data, input, call);
-  return data;
+  const performed = await perform(operation, withoutNulls(args), call);
+  operation.delivered?.(performed.data, performed.input, performed.call);
+  return performed.data;
 }
 
 /** Runs an operation and words its result, or its failure, for a model. Never throws. */
@@ -135,8 +143,8 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     if (responseFormat === "json" && reads(operation)) reply = new Reply("json");
     const performed = await perform(operation, rest, call);
     data = performed.data;
-    noteUnsaved(operation, performed.input, call);
-    await operation.present!(data, reply, performed.input, call);
+    noteUnsaved(performed.call);
+    await operation.present!(data, reply, performed.input, performed.call);
   } catch (error) {
     reply = new Reply();
     reply.fail(String(asFailure(error)));

@@ -11,8 +11,10 @@ export interface Call {
   /** It comes from the panel inside another application, which must not have the host reach out to any address. */
   readonly isEmbeddedPage?: boolean;
   readonly progress?: (message: string) => void;
+  /** The notebook that the call's `path` led to, so that it is looked up once. */
+  readonly addressed?: { readonly path: string; readonly notebook: LiveNotebook };
 }
 
-export function notebookAt({ client, workspace }: Call, path: string): LiveNotebook {
-  return workspace.open(client.sourceOf(path), path);
+export function notebookAt({ client, workspace, addressed }: Call, path: string): LiveNotebook {
+  return addressed?.path === path ? addressed.notebook : workspace.open(client.sourceOf(path), path);
 }

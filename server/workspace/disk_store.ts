@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
-import { replaceLocked, withLock } from "../files/atomic.ts";
+import { swapLocked, syncFolder, withLock } from "../files/atomic.ts";
 import { type Chunks, fill, holds, totalLength } from "../files/blocks.ts";
 import { AT_REST_MS, CLOCK_TICK_MS, exists, ifExists, signature } from "../files/stat.ts";
 import { watchFolder } from "../files/watch.ts";
@@ -111,12 +111,10 @@ export class DiskStore implements Store {
     const notebook = base.apply(changes);
     const chunks = chunksToSave(notebook);
     if (!ifExists(() => Deno.statSync(this.#path))?.isFile) return undefined;
-    // By the time the folder is synced another program may have saved, and its signature would pass for this one's.
-    const sign = (): void => void this.#signatures.set(notebook, this.#signatureNow());
     try {
       const saved = await withLock(
         this.#path,
-        (at) => replaceLocked(at, chunks, holds(at.file, at.info.size, expected), sign),
+        (at) => swapLocked(at, chunks, holds(at.file, at.info.size, expected)),
       );
       if (!saved) return undefined;
     } catch (error) {
@@ -127,7 +125,9 @@ export class DiskStore implements Store {
       throw new Failure("save_failed", `${message} Mend that and try again.`, { cause: error });
     }
     this.#contents.set(notebook, chunks);
-    return { notebook, persistence: "disk" };
+    // By the time the folder is synced another program may have saved, and its signature would pass for this one's.
+    this.#signatures.set(notebook, this.#signatureNow());
+    return { notebook, persistence: "disk", durable: syncFolder(dirname(this.#path)) };
   }
 
   watch(onChange: () => void): () => void {

@@ -83,7 +83,11 @@ export class Document {
         }
         const writes = changes.length > 0 && !dryRun;
         const applied = writes && await this.#store.apply(base, changes);
-        if (applied) return await this.#commit(action, base, applied.notebook, changes, applied.persistence);
+        if (applied) {
+          const commit = await this.#commit(action, base, applied.notebook, changes, applied.persistence);
+          await applied.durable;
+          return commit;
+        }
         const fresh = await this.#refresh();
         if (fresh === base && !writes) {
           if (refusal) throw refusal;

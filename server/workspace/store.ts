@@ -8,6 +8,8 @@ export type Persistence = "disk" | "shared" | "unsaved";
 export interface Applied {
   readonly notebook: Notebook;
   readonly persistence: Persistence;
+  /** Resolves once the change would outlast a power cut, and never rejects. History is written meanwhile. */
+  readonly durable?: Promise<void>;
 }
 
 /** Where one notebook lives. Its caller makes one call at a time. */
