@@ -61,8 +61,7 @@ productTest("a host that is killed in a change of many files leaves all of it or
     canvas.close();
     assert.ok((await call).isError);
     const torn = finishedFilesIn(box);
-    // A client that has not yet noticed the host's end loses its next call.
-    await reader.try("noteboard_history");
+    await reader.noticeHostLoss();
     assert.notDeepEqual(torn, before);
 
     const seen = async (

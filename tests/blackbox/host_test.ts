@@ -185,6 +185,7 @@ productTest("a file is wholly old or wholly new, however the host is killed whil
     Deno.kill(pid, "SIGKILL");
     await Promise.all(edits);
     await until(() => !isAlive(pid));
+    await agent.noticeHostLoss();
     assert.deepEqual(acknowledged.filter((source) => !box.sources(real).includes(source)), []);
   }
   await agent.edit("n.ipynb", { op: "insert", source: "last" });

@@ -66,6 +66,7 @@ linuxTest("a host that is killed at random loses no acknowledged change, and lea
     Deno.kill(pid, "SIGKILL");
     await Promise.all(workers);
     await until(() => !workingFolderOf(pid));
+    await agent.noticeHostLoss();
 
     const inserted = new Set(box.sources("small.ipynb").map(Number));
     assert.deepEqual(acknowledged.inserts.filter((n) => !inserted.has(n)), []);

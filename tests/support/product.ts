@@ -29,6 +29,11 @@ export class Agent {
     return text;
   }
 
+  /** A client that has not yet noticed that its host was killed loses its next call, so this spends one. */
+  async noticeHostLoss() {
+    await this.client.ping().catch(() => {});
+  }
+
   /** The reply's text, which must be an error with this code. */
   async refused(code, name, args = {}) {
     const { text, isError } = await this.try(name, args);
@@ -174,8 +179,7 @@ export class Sandbox {
     Deno.kill(pid, "SIGKILL");
     // Its connections and its lock go with its last thread, which may be after it shows as ended.
     await until(async () => !isAlive(pid) && (await this.status()).pid !== pid);
-    // A client that has not yet noticed loses its next call, so that call is a ping.
-    await Promise.allSettled(this.#agents.map(({ client }) => client.ping()));
+    await Promise.all(this.#agents.map((agent) => agent.noticeHostLoss()));
   }
 
   async close() {
