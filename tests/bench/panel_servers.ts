@@ -59,9 +59,9 @@ export const panel: Editor = {
           await ask(`${url}api/restart_kernel`, { authorization: `Bearer ${token}` }, { method: "POST", body });
         },
         async [Symbol.asyncDispose]() {
-          child.kill();
-          await child.status;
+          // That ends every `serve` on the host, so this one may have gone with another side's.
           await runToEnd(environment, notebenchCommand(environment, "stop"));
+          await child.status;
         },
       };
     }
