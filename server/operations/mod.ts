@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { BOARD } from "../board/folder.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { exists } from "../files/stat.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../grant.ts";
@@ -26,7 +27,7 @@ import { connectServer, disconnectServer, listServers, logInServer } from "./ser
 import { inspectVariables, readTable } from "./variables.ts";
 import { lastVerification, verifyNotebook } from "./verify.ts";
 
-export { type Call, type Operation, parseArguments };
+export type { Call, Operation };
 
 const ALL = [
   listNotebooks,
@@ -73,7 +74,7 @@ export const RESPONSE_FORMATS = ["text", "json"] as const;
 
 /** The sets whose tools are offered now. By default the board's wait until there is one, to keep the list short. */
 export function toolSetsFor({ root, tools }: Grant): readonly ToolSet[] {
-  return tools ?? (exists(join(root, ".noteboard")) ? TOOL_SETS : ["notebook"]);
+  return tools ?? (exists(join(root, BOARD)) ? TOOL_SETS : ["notebook"]);
 }
 
 /** Whether a call of this tool may bring a board into being. */

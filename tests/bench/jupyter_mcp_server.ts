@@ -24,7 +24,7 @@ interface JupyterServer {
   stop(): Promise<void>;
 }
 
-function freePort(): number {
+export function freePort(): number {
   using listener = Deno.listen({ hostname: HOST, port: 0 });
   return listener.addr.port;
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
+import { freePort } from "./jupyter_mcp_server.ts";
 import { notebenchCommand } from "./notebench.ts";
 import { family, isAlive } from "./processes.ts";
 import { pollUntil } from "./timing.ts";
@@ -83,11 +84,6 @@ function writeLabSettings(folder: string): void {
   Deno.mkdirSync(extension, { recursive: true });
   const settings = { fetchNews: "false", checkForUpdates: false };
   Deno.writeTextFileSync(join(extension, "notification.jupyterlab-settings"), JSON.stringify(settings));
-}
-
-function freePort(): number {
-  using listener = Deno.listen({ hostname: HOST, port: 0 });
-  return listener.addr.port;
 }
 
 export const jupyterLab: Editor = {

@@ -1,4 +1,5 @@
 /// <reference lib="dom" />
+import { delay } from "../../server/delay.ts";
 import { recall, remember } from "./storage.ts";
 
 /** The time left to a page that is reloading to take its own drafts back, before another page does. */
@@ -59,7 +60,7 @@ export class DraftStore<Draft extends { readonly text: string }> {
     try {
       while (!await tryNow()) {
         await navigator.locks.request(key, { signal }, () => {});
-        await new Promise((resolve) => setTimeout(resolve, RELOAD_MS));
+        await delay(RELOAD_MS);
       }
     } catch {
       if (!signal.aborted) work();

@@ -1,4 +1,5 @@
 /// <reference lib="dom" />
+import { delay } from "../../server/delay.ts";
 
 /** Loads what an element shows, one request at a time and with a gap, however often it is told that all has changed. */
 export function reloader(element: Element, gapMs: number, load: () => Promise<unknown>): () => Promise<void> {
@@ -11,7 +12,7 @@ export function reloader(element: Element, gapMs: number, load: () => Promise<un
     while (isStale && element.isConnected) {
       isStale = false;
       await load();
-      await new Promise((resolve) => setTimeout(resolve, gapMs));
+      await delay(gapMs);
     }
     isLoading = false;
   };

@@ -1,5 +1,6 @@
 /// <reference lib="dom" />
 /** DSH's chat as rows in the page, each of which stands for an event of the conversation's log. */
+import { delay } from "../../../../../server/delay.ts";
 import type { ChatSession } from "../dsh.ts";
 import type { Page } from "../page.ts";
 import { copyOf, elementOf, type SelectionCopy } from "./selection_markdown.ts";
@@ -40,7 +41,7 @@ export async function eventually<Value>(look: () => Value, signal?: AbortSignal)
   for (const end = Date.now() + PATIENCE_MS; Date.now() < end && !signal?.aborted;) {
     const value = look();
     if (value) return value;
-    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+    await delay(LOOK_AGAIN_MS);
   }
 }
 
