@@ -259,7 +259,10 @@ productTest("a file that another program is saving in place is not taken for an 
   const { path, agent } = await opened(box, notebook([code("a")]));
   const writer = Deno.openSync(box.path(path), { write: true, truncate: true });
   const editing = agent.edit(path, { op: "insert", source: "agent" });
+  // However long the host takes to get to the file, it finds it just touched.
+  const touching = setInterval(() => writer.utimeSync(new Date(), new Date()), 10);
   await agent.call("list_notebooks");
+  clearInterval(touching);
   writer.writeSync(new TextEncoder().encode(JSON.stringify(notebook([code("a"), code("person")]))));
   writer.close();
   await editing;

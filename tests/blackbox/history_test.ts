@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { code, markdown, notebook } from "../support/notebooks.ts";
+import { code, gate, markdown, notebook } from "../support/notebooks.ts";
 import { agentTest, idsIn, productTest, until } from "../support/product.ts";
 
 const undo = (agent, path, entry) => agent.call("notebook_history", { path, entry, restore: true });
@@ -87,12 +87,16 @@ productTest("undo keeps unrelated later edits, and refuses when the same cell ha
 });
 
 productTest("outputs that a run overwrote come back, unless they were overwritten again", async (box) => {
-  const source = "import time\nprint('first', flush=True)\ntime.sleep(1.2)\nprint('second')";
+  const source = `${gate()}print("second")`;
   const path = box.write("n.ipynb", notebook([code(source, { execution_count: 7, outputs: [result] })]));
   const before = box.text(path);
   const agent = await box.agent();
-  await agent.call("execute_cells", { path, all: true });
-  assert.equal((await agent.json("notebook_history", { path })).entries.length, 1);
+  const running = agent.call("execute_cells", { path, all: true });
+  await until(() => box.shown(path, 0) === "started\n");
+  box.write("go", "");
+  await running;
+  Deno.removeSync(box.path("go"));
+  assert.equal((await agent.json("notebook_history", { path })).entries.length, 1, "Two saves make one entry");
   assert.equal((await box.cli("run", path, "--timeout", "0.3")).code, 1);
   await agent.refused("revision_conflict", "notebook_history", { path, entry: 1, restore: true });
   await undo(agent, path, 2);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { code, notebook } from "../support/notebooks.ts";
-import { agentTest, isAlive, productTest, until } from "../support/product.ts";
+import { code, gate, notebook } from "../support/notebooks.ts";
+import { agentTest, idsIn, isAlive, productTest, until } from "../support/product.ts";
 
 const numbersIn = (text) => text.match(/^\d+$/gm).map(Number);
 
@@ -35,10 +36,7 @@ productTest("a kernel gets the environment of the client that started it, withou
 });
 
 agentTest("an agent that restarts finds its kernel, and its run, as it left them", async ({ box, agent, path }) => {
-  await agent.start(
-    path,
-    "import os, time\nx = 41\nprint('started')\nwhile not os.path.exists('go'): time.sleep(0.01)\nx + 1",
-  );
+  await agent.start(path, `x = 41\n${gate()}x + 1`);
   await agent.close();
   const again = await box.agent();
   const waiting = again.call("wait_for_run", { path });
@@ -51,7 +49,7 @@ agentTest("an agent that restarts finds its kernel, and its run, as it left them
 productTest("parallel calls from two agents each land in their own notebook, beside a busy one", async (box) => {
   const paths = ["a.ipynb", "b.ipynb"].map((name) => box.write(name, notebook([])));
   const agents = await Promise.all([box.agent(), box.agent()]);
-  await agents[0].start(paths[0], "print('started'); import time; time.sleep(30)");
+  await agents[0].start(paths[0], "print('started'); import time; time.sleep(999)");
   const numbers = [...Array(20).keys()];
   for (const senders of [[agents[0]], agents]) {
     await Promise.all(
@@ -80,9 +78,9 @@ agentTest(
     await agent.run(path, "x = 1");
     const inFlight = agent.try("run_code", {
       path,
-      code: "open('runs', 'a', 1).write('x\\n'); import time; time.sleep(60)",
+      code: "open('runs', 'a', 1).write('x\\n'); import time; time.sleep(999)",
     });
-    await until(() => [...Deno.readDirSync(box.root)].some(({ name }) => name === "runs"));
+    await until(() => existsSync(box.path("runs")) && box.text("runs") !== "");
     await agent.edit(path, { op: "insert", source: "acknowledged" });
     await box.killHost();
     assert.match((await inFlight).text, /^host_unavailable: .*not repeated/);
@@ -135,12 +133,9 @@ productTest("a host with no client finishes its run, and then ends with its kern
   const agent = await box.agent({ env: { NOTEBENCH_IDLE_SECONDS: "0" } });
   const path = box.write("n.ipynb", notebook([]));
   const pids = [(await box.status()).pid, ...numbersIn(await agent.run(path, CHILDREN))];
-  await agent.start(
-    path,
-    "import time\nprint('started')\nwhile not os.path.exists('go'): time.sleep(0.01)\nprint('done')",
-  );
+  await agent.start(path, `${gate()}print("done")`);
   await agent.close();
-  assert.deepEqual((await box.status()).clients, []);
+  await until(async () => (await box.status()).clients.length === 0);
   box.write("go", "");
   await until(() => !pids.some(isAlive));
   assert.equal(box.shown(path, 1), "started\ndone\n");
@@ -173,12 +168,12 @@ productTest("a file is wholly old or wholly new, however the host is killed whil
   for (let round = 1; round <= 3; round++) {
     await agent.call("open_notebook", { path: "n.ipynb" });
     const { pid } = await box.status();
+    const watcher = Deno.watchFs(box.path("real"));
     const edits = [...Array(12).keys()].map(async (at) => {
       const source = `${round}.${at}`;
       const { isError } = await agent.try("edit_notebook", { path: "n.ipynb", operations: [{ op: "insert", source }] });
       if (!isError) acknowledged.push(source);
     });
-    const watcher = Deno.watchFs(box.path("real"));
     let saves = 0;
     for await (const { kind } of watcher) if (kind === "create" && ++saves === round) break;
     box.cells(real);
@@ -194,14 +189,25 @@ productTest("a file is wholly old or wholly new, however the host is killed whil
   assert.deepEqual([...Deno.readDirSync(box.path("real"))].map(({ name }) => name), ["n.ipynb"]);
 });
 
-agentTest("streaming output is saved in batches", async ({ box, agent, path }) => {
+agentTest("streaming output is saved as it comes, at most once a second", async ({ box, agent, path }) => {
+  const source = [
+    "import os, time",
+    "for n in range(300): print(n, flush=True)",
+    "while not os.path.exists('go'): print('more', flush=True); time.sleep(0.002)",
+  ].join("\n");
+  const cellIds = idsIn(await agent.edit(path, { op: "insert", source }));
   const watcher = Deno.watchFs(box.root);
-  await agent.run(path, "import time\nfor i in range(300): print(i, flush=True); time.sleep(0.002)");
+  const started = performance.now();
+  const running = agent.call("execute_cells", { path, cellIds });
+  await until(() => box.shown(path, 0).includes("more"));
+  box.write("go", "");
+  await running;
+  const seconds = (performance.now() - started) / 1000;
   box.write("end", "");
   let saves = 0;
   for await (const { kind, paths } of watcher) {
     if (paths[0] === box.path("end")) break;
-    if (kind === "create") saves++;
+    if (kind === "create" && paths[0].endsWith(".tmp")) saves++;
   }
-  assert.ok(saves >= 2 && saves < 30, `${saves} saves`);
+  assert.ok(saves >= 1 && saves <= 2 + seconds, `${saves} saves in ${seconds} s`);
 });

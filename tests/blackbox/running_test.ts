@@ -1,10 +1,6 @@
 import assert from "node:assert/strict";
-import { assertValid, code, notebook } from "../support/notebooks.ts";
+import { assertValid, code, gate, notebook } from "../support/notebooks.ts";
 import { agentTest, idsIn, productTest, until } from "../support/product.ts";
-
-/** Code that prints "started" and then waits for the test to create a file. */
-const gate = (name = "go") =>
-  `import os, time\nprint("started")\nwhile not os.path.exists("${name}"): time.sleep(0.01)\n`;
 
 agentTest("an agent loads a CSV, and gets a table and a plot back in a valid file", async ({ box, agent, path }) => {
   box.write("data.csv", "city,rain\nOslo,763\nLima,16\n");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { assertValid, code, notebook } from "../support/notebooks.ts";
 import { agentTest, productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
-import { FULL, gate, linuxTest, startHost } from "./rig.ts";
+import { FULL, linuxTest, outerGate, startHost } from "./rig.ts";
 
 const path = "n.ipynb";
 const UNSHARE = ["unshare", "--map-root-user", "--mount"];
@@ -30,7 +30,7 @@ linuxTest("a full disk refuses changes, and a run's outputs are saved once there
   const pid = await startHost(box, [...UNSHARE, "sh", "-c", mount, box.root]);
   const disk = `/proc/${pid}/root${box.root}`;
   const saved = () => Deno.readTextFileSync(join(disk, path));
-  const [agent, { code, open }] = [await box.agent(), gate(box)];
+  const [agent, { code, open }] = [await box.agent(), outerGate(box)];
   await agent.call("open_notebook", { path, create: true });
   await agent.call("canvas_add_note", { title: "First", body: "kept" });
   const picture =
@@ -69,7 +69,7 @@ linuxTest("a full disk refuses changes, and a run's outputs are saved once there
 
 linuxTest("a read-only folder or file refuses changes, and a run's outputs outlast the host", async (box) => {
   await startHost(box, AS_A_USER);
-  const [agent, { code, open }] = [await box.agent(), gate(box)];
+  const [agent, { code, open }] = [await box.agent(), outerGate(box)];
   box.write(path, notebook([]));
   const operations = [{ op: "insert", source: "refused" }];
   Deno.chmodSync(box.path(path), 0o444);
@@ -90,7 +90,7 @@ linuxTest("a read-only folder or file refuses changes, and a run's outputs outla
 }, [...AS_A_USER, "true"]);
 
 productTest("a notebook that is deleted or checked out anew during a run does not cost its results", async (box) => {
-  const { code: wait, open, shut } = gate(box);
+  const { code: wait, open, shut } = outerGate(box);
   const [path, cell] = ["a/b/n.ipynb", code(`${wait}print("prec" + "ious")`)];
   const branches = {
     main: notebook([cell]),
@@ -145,7 +145,7 @@ productTest("a notebook that is deleted or checked out anew during a run does no
 });
 
 productTest("a run stays with its cells when another program gives them ids", async (box) => {
-  const { code: wait, open } = gate(box);
+  const { code: wait, open } = outerGate(box);
   const sources = ["print('first')", `${wait}print("second")`, "print('third')"];
   box.write(path, notebook(sources.map((source) => code(source)), { minor: 4 }));
   const agent = await box.agent();
@@ -163,7 +163,7 @@ agentTest("a kernel that runs out of memory is named as such, and its outputs ar
   const limit = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))";
   if (Deno.build.os === "linux") assert.match(await agent.run(path, `${limit}\nbytearray(2**31)`), /MemoryError/);
   // This signal is all that a process sees of the system's killer.
-  const source = "import os\nprint('prec' + 'ious', flush=True)\nheld = bytearray(10**8)\n" + gate(box).code;
+  const source = "import os\nprint('prec' + 'ious', flush=True)\nheld = bytearray(10**8)\n" + outerGate(box).code;
   const pid = Number(/^\d+$/m.exec(await agent.call("run_code", { path, code: "import os; os.getpid()" })));
   await agent.start(path, source);
   Deno.kill(pid, "SIGKILL");

@@ -1,6 +1,7 @@
 /** What the reliability tests share: their two sizes, seeded chance, and a host that runs under limits. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { gate } from "../support/notebooks.ts";
 import { COMMAND, productTest } from "../support/product.ts";
 import { linesOf } from "../support/service.ts";
 
@@ -23,13 +24,10 @@ export function percentile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 }
 
-/** Code that prints "started" and then waits for the test to create a file. */
-export function gate(box) {
+/** A gate outside the root, which may be full, read-only or checked out anew. */
+export function outerGate(box) {
   const path = join(box.folder, "go");
-  const code = `import os, time\nprint("started")\nwhile not os.path.exists(${
-    JSON.stringify(path)
-  }): time.sleep(0.01)\n`;
-  return { code, open: () => Deno.writeTextFileSync(path, ""), shut: () => Deno.removeSync(path) };
+  return { code: gate(path), open: () => Deno.writeTextFileSync(path, ""), shut: () => Deno.removeSync(path) };
 }
 
 /** A test that shows as ignored, with the reason in its name, unless this is Linux and the `needs` command works. */

@@ -47,3 +47,8 @@ export async function assertValid(...paths) {
   assert.ok(paths.length > 0);
   assert.deepEqual(JSON.parse(await python(VALIDATE, ...paths)), {});
 }
+
+/** Code that prints "started" and then waits for the test to create a file. */
+export function gate(file = "go") {
+  return `import os, time\nprint("started")\nwhile not os.path.exists(${JSON.stringify(file)}): time.sleep(0.01)\n`;
+}
