@@ -1,4 +1,3 @@
-/// <reference lib="dom" />
 /** The panel beside JupyterLab. Every time is taken by the page's own clock. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -7,7 +6,8 @@ import { launchBrowser } from "../browser/panel.ts";
 import type { Environment } from "./environment.ts";
 import type { Row, Side } from "./measure.ts";
 import { writeNotebook } from "./notebooks.ts";
-import { type Editor, type EditorServer, type ElementPath, jupyterLab, panel } from "./panel_servers.ts";
+import { pressedToShown, watchFor, WINDOW } from "./panel_clock.ts";
+import { type Editor, type EditorServer, jupyterLab, panel } from "./panel_servers.ts";
 
 interface Sitting {
   readonly editor: Editor;
@@ -26,33 +26,9 @@ export async function sit(editor: Editor, environment: Environment, cleanUp: Asy
   browsers.set(cleanUp, browser);
   const root = environment.newFolder();
   const server = cleanUp.use(await editor.serve(environment, root));
-  const profile = await browser.newContext({ viewport: { width: 1280, height: 800 }, locale: "en-US" });
+  const profile = await browser.newContext(WINDOW);
   cleanUp.defer(() => profile.close());
   return { editor, server, profile, root };
-}
-
-/** Runs in the page. Sets `shownAt` to the end of the first frame in which the element has the text and is uncovered. */
-function watchFor({ path, text }: { path: ElementPath; text: string }): void {
-  function isShown(): boolean {
-    let element: Element | null | undefined;
-    for (const selector of path) {
-      element = (element ? element.shadowRoot ?? element : document).querySelector(selector);
-      if (!element) return false;
-    }
-    if (!element?.textContent?.includes(text)) return false;
-    const { left, top } = element.getBoundingClientRect();
-    return element.contains((element.getRootNode() as Document).elementFromPoint(left + 8, top + 8));
-  }
-  const shownAt = new Promise((resolve) =>
-    requestAnimationFrame(function look() {
-      if (isShown()) setTimeout(() => resolve(performance.now()));
-      else requestAnimationFrame(look);
-    })
-  );
-  const pressedAt = new Promise((resolve) =>
-    addEventListener("keydown", ({ key, timeStamp }) => key === "Enter" && resolve(timeStamp), { capture: true })
-  );
-  Object.assign(globalThis, { shownAt, pressedAt });
 }
 
 async function focusFirstCell(page: Page, { firstEditor }: Editor): Promise<void> {
@@ -70,7 +46,7 @@ function opening(cells: number): (editor: Editor) => Side["prepare"] {
       writeNotebook(join(root, notebook), sources);
       const page = await profile.newPage();
       await page.goto(server.linkTo(notebook), { waitUntil: "commit" });
-      const elapsed = await page.evaluate<number>("shownAt");
+      const elapsed = await pressedToShown(page);
       await focusFirstCell(page, editor);
       await page.keyboard.type("#");
       assert.match(await page.locator(editor.firstEditor.join(" ")).first().innerText(), /#/);
@@ -100,7 +76,7 @@ function running(editor: Editor): Side["prepare"] {
       await page.waitForTimeout(SETTLING_MS);
       await page.evaluate(watchFor, { path: editor.firstOutput, text: `run ${++runs}.` });
       await page.keyboard.down("Enter");
-      const elapsed = await page.evaluate<number>("Promise.all([pressedAt, shownAt]).then(([from, to]) => to - from)");
+      const elapsed = await pressedToShown(page);
       await page.keyboard.up("Enter");
       await page.keyboard.up("Shift");
       return elapsed;

@@ -6,11 +6,9 @@ import { Readable } from "node:stream";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
 import { freePort } from "./jupyter_mcp_server.ts";
 import { notebenchCommand } from "./notebench.ts";
+import type { ElementPath } from "./panel_clock.ts";
 import { family, isAlive } from "./processes.ts";
 import { pollUntil } from "./timing.ts";
-
-/** Selectors, each of which is looked for in the shadow root of what the one before it found. */
-export type ElementPath = readonly string[];
 
 export interface EditorServer extends AsyncDisposable {
   linkTo(notebook: string): string;
