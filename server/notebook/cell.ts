@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import { digest } from "./digest.ts";
+import { fingerprint } from "./fingerprint.ts";
 import {
   type CellContent,
   isRecord,
@@ -17,10 +18,11 @@ export class Cell implements CellContent {
   /** The id in the file, or a handle where the file has no usable one. */
   readonly id: string;
   readonly bytes: Uint8Array;
-  /** The parsed `bytes`, for reading. Writing goes by `bytes`, where numbers and key order are exact. */
+  /** The parsed `bytes`, for reading. Writing goes by `bytes`, where numbers, key order and lines are exact. */
   readonly json: Readonly<Record<string, unknown>>;
   readonly source: string;
   #rev?: string;
+  #outputsFingerprint?: string;
 
   constructor(id: string, bytes: Uint8Array, json: unknown) {
     this.id = id;
@@ -55,6 +57,10 @@ export class Cell implements CellContent {
 
   get outputs(): readonly Output[] {
     return Array.isArray(this.json.outputs) ? this.json.outputs.filter(isRecord) as Output[] : [];
+  }
+
+  get outputsFingerprint(): string {
+    return this.#outputsFingerprint ??= fingerprint(this.json.outputs);
   }
 
   get executionCount(): number | null {

@@ -1,6 +1,7 @@
 import type { Cell } from "./cell.ts";
 import type { CellChange } from "./changes.ts";
 import { fingerprint } from "./fingerprint.ts";
+import { isRecord } from "./format.ts";
 import type { Notebook } from "./notebook.ts";
 
 /** What became of one cell between two states. It is new without `before`, and gone without `after`. */
@@ -33,9 +34,21 @@ function changedFields(before: Cell, after: Cell): string[] {
     const [old, now] = [before.json[key], after.json[key]];
     if (old === now || key === "id") return false;
     if (key === "source") return before.source !== after.source;
-    const lengthsDiffer = Array.isArray(old) && Array.isArray(now) && old.length !== now.length;
-    return lengthsDiffer || fingerprint(old) !== fingerprint(now);
+    if (Array.isArray(old) && Array.isArray(now) && old.length !== now.length) return true;
+    if (areIdentical(old, now)) return false;
+    if (key === "outputs") return before.outputsFingerprint !== after.outputsFingerprint;
+    return fingerprint(old) !== fingerprint(now);
   });
+}
+
+/** Far quicker than fingerprints, and true of most that another program's save or a second run leaves the same. */
+function areIdentical(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((one, at) => areIdentical(one, b[at]));
+  }
+  if (!isRecord(a) || !isRecord(b)) return a === b;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => areIdentical(a[key], b[key]));
 }
 
 function reordered(before: Notebook, after: Notebook): string[] {

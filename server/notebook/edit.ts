@@ -3,7 +3,7 @@ import { Failure } from "../failure.ts";
 import { type Cell, unknownCell } from "./cell.ts";
 import { type CellChange, Draft } from "./changes.ts";
 import { cellFaults, forbiddenMetadata, isValidTag } from "./faults.ts";
-import { type CellType, splitLines } from "./format.ts";
+import type { CellType } from "./format.ts";
 import { encode, OPEN_OBJECT } from "./json_spans.ts";
 import { type MemberValue, type MemberWriter, setMembers } from "./json_splice.ts";
 import type { CellFields, Notebook } from "./notebook.ts";
@@ -140,11 +140,8 @@ function replaceOnce({ id, source }: Cell, oldText: string, newText: string): st
 function withContent(notebook: Notebook, cell: Cell, content?: Content): Cell {
   if (!content) return cell;
   const { metadata, attachments = {}, outputs, executionCount } = content;
-  const stored = outputs?.map((output) =>
-    typeof output.text === "string" ? { ...output, text: splitLines(output.text) } : output
-  );
   const given = cell.type === "code"
-    ? { metadata, outputs: stored, execution_count: executionCount }
+    ? { metadata, outputs, execution_count: executionCount }
     : { metadata, attachments: Object.keys(attachments).length > 0 ? attachments : undefined };
   const filled = notebook.revise(
     cell,

@@ -22,9 +22,13 @@ function hashValue(value: unknown, hash: number): number {
   if (!isRecord(value)) return hashText(`${value},`, hash);
   for (const key of Object.keys(value).sort()) {
     const item = value[key];
+    hash = hashText(`${key}:`, hash);
     // Older kernels break base64 into lines, which VS Code joins.
     const isImage = key.startsWith("image/") && key !== "image/svg+xml" && !isRecord(item);
-    hash = hashValue(isImage ? joinText(item).replaceAll("\n", "") : item, hashText(`${key}:`, hash));
+    // A stream says the same wherever its text is split.
+    if (key === "text" && value.output_type === "stream" && Array.isArray(item)) {
+      for (const piece of item) hash = hashValue(piece, hash);
+    } else hash = hashValue(isImage ? joinText(item).replaceAll("\n", "") : item, hash);
   }
   return hashText("}", hash);
 }

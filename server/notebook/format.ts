@@ -1,6 +1,6 @@
 /** The shapes of nbformat 4. Field names keep their spelling on disk. */
 
-/** Text as nbformat stores it: one string, or lines that keep their line ends. */
+/** Text as nbformat stores it: one string, or lines that keep their line ends. In memory, a piece may be many lines. */
 export type MultilineText = string | string[];
 
 /**

@@ -27,9 +27,8 @@ export class JsonFault extends Error {
   }
 }
 
-const QUOTE = 0x22, COMMA = 0x2c, COLON = 0x3a, BACKSLASH = 0x5c;
-export const OPEN_ARRAY = 0x5b, OPEN_OBJECT = 0x7b;
-const CLOSE_ARRAY = 0x5d, CLOSE_OBJECT = 0x7d;
+export const QUOTE = 0x22, COMMA = 0x2c, BACKSLASH = 0x5c, OPEN_ARRAY = 0x5b, CLOSE_ARRAY = 0x5d, OPEN_OBJECT = 0x7b;
+const COLON = 0x3a, CLOSE_OBJECT = 0x7d;
 
 const LONG_STRING = 128;
 

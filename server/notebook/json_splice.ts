@@ -13,7 +13,7 @@ export interface Layout {
 
 /** A member's new value: JSON bytes to write as they are, a way to make them, any other value, or none to drop it. */
 export type MemberValue = Uint8Array | MemberWriter | string | number | boolean | object | null | undefined;
-export type MemberWriter = (old: Uint8Array | undefined, layout: Layout) => Uint8Array;
+export type MemberWriter = (old: Uint8Array | undefined, layout: Layout) => Uint8Array | Uint8Array[];
 
 export function marginOf(space: string): string {
   return /\r?\n[ \t]*$|\r[ \t]*$/.exec(space)?.[0] ?? "";
@@ -24,8 +24,12 @@ export function deeper({ margin, step }: Layout): Layout {
 }
 
 /** Spells a value as nbformat does, with sorted keys. */
-export function spell(value: unknown, { margin, step }: Layout): Uint8Array {
-  return encode(JSON.stringify(sortKeys(value), null, margin && step).replaceAll("\n", margin));
+export function spellAsText(value: unknown, { margin, step }: Layout): string {
+  return JSON.stringify(sortKeys(value), null, margin && step).replaceAll("\n", margin);
+}
+
+export function spell(value: unknown, layout: Layout): Uint8Array {
+  return encode(spellAsText(value, layout));
 }
 
 function sortKeys(value: unknown): unknown {
@@ -51,7 +55,7 @@ export function setMembers(object: Uint8Array, values: Record<string, MemberValu
     key,
     lead: index === 0 ? separator : object.subarray(items[index - 1].end, keyStart),
     label: object.subarray(keyStart, start),
-    value: object.subarray(start, end),
+    value: object.subarray(start, end) as Uint8Array | Uint8Array[],
   }));
   for (const [key, given] of Object.entries(values)) {
     if (given === undefined) {
@@ -62,7 +66,7 @@ export function setMembers(object: Uint8Array, values: Record<string, MemberValu
     const value = given instanceof Uint8Array
       ? given
       : typeof given === "function"
-      ? (given as MemberWriter)(old?.value, inner)
+      ? (given as MemberWriter)(old?.value as Uint8Array | undefined, inner)
       : spell(given, inner);
     if (old) old.value = value;
     else {
@@ -74,7 +78,7 @@ export function setMembers(object: Uint8Array, values: Record<string, MemberValu
   if (members.length === 0) return encode("{}");
   members[0].lead = encode(`{${opening}`);
   const closing = first ? object.subarray(items.at(-1)!.end) : encode(`${layout.margin}}`);
-  return concat([...members.flatMap(({ lead, label, value }) => [lead, label, value]), closing]);
+  return concat([...members.flatMap(({ lead, label, value }) => [lead, label, value].flat()), closing]);
 }
 
 const OPTIONAL_ESCAPE = /\\u[\da-f]{4}|\\\//i;

@@ -1,10 +1,12 @@
 import { Cell, unknownCell } from "./cell.ts";
 import { type CellChange, Draft } from "./changes.ts";
 import { digest } from "./digest.ts";
-import { type CellType, isRecord, type Metadata, type NotebookContent, splitLines } from "./format.ts";
+import { type CellType, isRecord, type Metadata, type NotebookContent, type Output, splitLines } from "./format.ts";
 import { type Frame, withMetadata } from "./frame.ts";
-import { encode, OPEN_OBJECT, readJson, sameBytes } from "./json_spans.ts";
+import { encode, OPEN_OBJECT, sameBytes } from "./json_spans.ts";
 import { type MemberValue, setMembers, spell, spellTextLike } from "./json_splice.ts";
+import { readCell } from "./read_cell.ts";
+import { spellOutputs } from "./spell_outputs.ts";
 
 /** New values for fields of a cell. `source` is plain text. */
 export type CellFields = { source?: string } & Record<string, MemberValue>;
@@ -115,6 +117,8 @@ export class Notebook implements NotebookContent {
       const text = json.source = typeof cell.json.source === "string" && cell.source ? source : splitLines(source);
       values.source = (old, layout) => old ? spellTextLike(old, text, layout) : spell(text, layout);
     }
+    const { outputs } = json;
+    if (Array.isArray(values.outputs)) values.outputs = (_old, layout) => spellOutputs(outputs as Output[], layout);
     const write = (): Uint8Array =>
       setMembers(cell.bytes[0] === OPEN_OBJECT ? cell.bytes : encode("{}"), values, this.#frame.cellLayout);
     let bytes = write();
@@ -125,12 +129,12 @@ export class Notebook implements NotebookContent {
     }
     const isReadable = (key: string): boolean => !(json[key] instanceof Uint8Array || typeof json[key] === "function");
     for (const key of Object.keys(values)) if (json[key] === undefined) delete json[key];
-    return new Cell(cell.id, bytes, Object.keys(values).every(isReadable) ? json : readJson(bytes));
+    return new Cell(cell.id, bytes, Object.keys(values).every(isReadable) ? json : readCell(bytes, 0, bytes.length));
   }
 
   /** Takes back a cell that was once in this notebook, whose version may have changed since. */
   adopt(id: string, bytes: Uint8Array): Cell {
-    const cell = new Cell(id, bytes, readJson(bytes));
+    const cell = new Cell(id, bytes, readCell(bytes, 0, bytes.length));
     return storesIds(this.fields) ? this.revise(cell, { id }) : cell;
   }
 }

@@ -1,7 +1,7 @@
-import { Buffer } from "node:buffer";
-import { isRecord, type Output, splitLines, stringOf } from "./format.ts";
+import { isRecord, type MultilineText, type Output, stringOf } from "./format.ts";
+import type { LongText } from "./long_text.ts";
 import { countOf, richContent } from "./output_content.ts";
-import { safeCut, StreamText } from "./stream_text.ts";
+import { StreamText } from "./stream_text.ts";
 
 /** The most bytes of stream output that one cell stores. */
 export const STREAM_LIMIT = 32_000_000;
@@ -100,27 +100,32 @@ export class OutputCollector {
     this.#size = 0;
   }
 
-  /** The outputs in the form that nbformat stores. */
+  /** All the outputs. A stream's text is in pieces of whole lines, which cost nothing to give however long it is. */
   outputs(): Output[] {
-    return this.outputsSince(new Map()).map((output) =>
-      output.output_type === "stream" ? { ...output, text: splitLines(output.text as string) } : output
-    );
+    return this.#outputsSince(new Map(), ({ pieces }) => pieces);
   }
 
-  /** What was added or rewritten after the mark. An unfinished line comes again, since it may have been redrawn. */
+  /**
+   * What was added or rewritten after the mark, with a stream's text as one string. An unfinished line comes again,
+   * since it may have been redrawn.
+   */
   outputsSince(mark: OutputMark): Output[] {
-    this.#capStreams();
-    return this.#entries.flatMap((entry): Output[] => {
-      if (!(entry instanceof StreamText)) return mark.has(entry) ? [] : [entry.output];
-      const text = entry.textAfter(mark.get(entry) ?? 0);
-      return text ? [{ output_type: "stream", name: entry.name, text }] : [];
-    });
+    return this.#outputsSince(mark, String);
   }
 
   /** With `isFinal`, an unfinished line counts as read too. */
   mark(isFinal = false): OutputMark {
     const position = (stream: StreamText): number => isFinal ? stream.writtenLength : stream.settledLength;
     return new Map(this.#entries.map((entry) => [entry, entry instanceof StreamText ? position(entry) : 0]));
+  }
+
+  #outputsSince(mark: OutputMark, give: (text: LongText) => MultilineText): Output[] {
+    this.#capStreams();
+    return this.#entries.flatMap((entry): Output[] => {
+      if (!(entry instanceof StreamText)) return mark.has(entry) ? [] : [entry.output];
+      const text = entry.textAfter(mark.get(entry) ?? 0);
+      return text.length > 0 ? [{ output_type: "stream", name: entry.name, text: give(text) }] : [];
+    });
   }
 
   #add(output: Output, displayId?: unknown): true {
@@ -159,7 +164,7 @@ export class OutputCollector {
     if (!(last instanceof StreamText) || last.name !== name) this.#push(last = new StreamText(name));
     last.append(text);
     this.#streamBytes += text.length * 3;
-    if (this.#streamBytes > this.#streamLimit * 4) this.#capStreams();
+    if (this.#streamBytes > this.#streamLimit * 2) this.#capStreams();
     return true;
   }
 
@@ -167,7 +172,7 @@ export class OutputCollector {
   #capStreams(): void {
     if (this.#streamBytes <= this.#streamLimit) return;
     const streams = this.#entries.filter((entry) => entry instanceof StreamText);
-    const sizes = streams.map((stream) => Buffer.byteLength(stream.text));
+    const sizes = streams.map(({ text }) => text.bytes);
     this.#streamBytes = sizes.reduce((sum, size) => sum + size, 0);
     if (this.#streamBytes <= this.#streamLimit) return;
     // The tail too may be a few bytes longer than asked for.
@@ -181,12 +186,12 @@ export class OutputCollector {
       const [start, end] = [position, position += sizes[index]];
       if (end <= cutStart || start >= cutEnd) return;
       const { text } = stream;
-      const from = start < cutStart ? charactersIn(text, cutStart - start) : 0;
-      const to = end > cutEnd ? charactersIn(text, cutEnd - start) : text.length;
-      this.#cutStart ??= start + Buffer.byteLength(text.slice(0, from));
+      const from = start < cutStart ? text.lengthOf(cutStart - start) : 0;
+      const to = end > cutEnd ? text.lengthOf(cutEnd - start) : text.length;
+      this.#cutStart ??= start + text.slice(0, from).bytes;
       marked ??= stream;
       stream.cut(from, to, marked);
-      if (stream !== marked && !stream.text) dropped.add(stream);
+      if (stream !== marked && stream.text.length === 0) dropped.add(stream);
     });
     this.#entries = this.#entries.filter((entry) => !dropped.has(entry));
     this.#streamBytes = 2 * half + 3;
@@ -194,7 +199,6 @@ export class OutputCollector {
 }
 
 const CUT_NOTE_ROOM = 100;
-const encoder = new TextEncoder();
 
 /** Roughly, in characters. */
 function sizeOf(value: unknown): number {
@@ -205,12 +209,6 @@ function sizeOf(value: unknown): number {
 /** Streams have a limit of their own. */
 function sizeOfEntry(entry: Entry): number {
   return entry instanceof StreamText ? 0 : entry.size;
-}
-
-/** How many characters of the text fit in so many bytes of UTF-8. */
-function charactersIn(text: string, bytes: number): number {
-  if (Buffer.byteLength(text) === text.length) return bytes;
-  return safeCut(text, encoder.encodeInto(text, new Uint8Array(bytes)).read);
 }
 
 export function displayIdOf(content: Record<string, unknown>): unknown {

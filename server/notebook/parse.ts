@@ -20,6 +20,7 @@ import {
 import { deeper, marginOf, spell } from "./json_splice.ts";
 import { MAX_NESTING } from "./nesting.ts";
 import { Notebook } from "./notebook.ts";
+import { type CellReader, readCell } from "./read_cell.ts";
 import { upgradeVersion3 } from "./version3.ts";
 
 const BOM = Uint8Array.of(0xef, 0xbb, 0xbf);
@@ -36,18 +37,24 @@ export function newNotebookBytes(...kernel: Parameters<typeof kernelMetadata>): 
  * Reads a notebook's file. An empty one is a new notebook, and an invalid one opens if its cells can be found;
  * otherwise this throws an `invalid_notebook` failure. Cells keep the handles they had in `previous`.
  */
-export function parseNotebook(bytes: Uint8Array, previous?: Notebook): Notebook {
+export function parseNotebook(bytes: Uint8Array, previous?: Notebook, reader: CellReader = readCell): Notebook {
   const start = skipSpace(bytes, sameBytes(bytes.subarray(0, 3), BOM) ? 3 : 0);
   if (start === bytes.length) return parseNotebook(newNotebookBytes(), previous);
   try {
-    return parseJson(bytes, start, previous?.cells ?? []);
+    return parseJson(bytes, start, previous?.cells ?? [], reader);
   } catch (error) {
     if (error instanceof JsonFault || error instanceof TypeError) throw explain(error, bytes);
     throw error;
   }
 }
 
-function parseJson(bytes: Uint8Array, start: number, previous: readonly Cell[], upgraded = false): Notebook {
+function parseJson(
+  bytes: Uint8Array,
+  start: number,
+  previous: readonly Cell[],
+  reader: CellReader,
+  upgraded = false,
+): Notebook {
   if (bytes[start] !== OPEN_OBJECT) throw new JsonFault("syntax", start);
   let list: Container | undefined;
   const top = scan(bytes, start, 1, (key, at) => {
@@ -62,7 +69,7 @@ function parseJson(bytes: Uint8Array, start: number, previous: readonly Cell[], 
   const fields = Object.fromEntries(top.items.filter(({ key }) => key !== "cells").map((at) => [at.key, read(at)]));
   if (!list && fields.nbformat === 3 && Array.isArray(fields.worksheets)) {
     const converted = upgradeVersion3(bytes.subarray(start, top.end), previous);
-    return parseJson(spellFile(converted), 0, [], true);
+    return parseJson(spellFile(converted), 0, [], reader, true);
   }
   if (typeof fields.nbformat === "number" && (fields.nbformat < 3 || fields.nbformat > 4)) {
     const advice = fields.nbformat < 3 ? "Convert it with `jupyter nbconvert --to notebook`." : "Update notebench.";
@@ -70,7 +77,9 @@ function parseJson(bytes: Uint8Array, start: number, previous: readonly Cell[], 
   }
   if (!list) throw refusal(`it has no "${fields.nbformat === 3 ? "worksheets" : "cells"}" list`);
 
-  const parsed = list.items.map((span) => new Cell("", bytes.subarray(span.start, span.end), read(span)));
+  const parsed = list.items.map(({ start, end }) =>
+    new Cell("", bytes.subarray(start, end), reader(bytes, start, end))
+  );
   const cells = identifyCells(parsed, previous);
   const member = top.items.findLast(({ key }) => key === "cells")!;
   return new Notebook({ fields, ...frameAround(bytes, member, list.items, cells) }, cells, upgraded);

@@ -1,3 +1,5 @@
+import { LongText } from "./long_text.ts";
+
 /** Moves a cut back by one where it would split a surrogate pair. */
 export function safeCut(text: string, at: number): number {
   return (text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at - 1 : at;
@@ -7,13 +9,13 @@ export function safeCut(text: string, at: number): number {
 export class StreamText {
   readonly name: string;
   /** What stands before a cut, which is where the note of it goes. */
-  #head = "";
+  #head = new LongText();
   /** Characters dropped from this stream. */
   #dropped = 0;
   /** Characters that this stream's note accounts for, those of later streams included. */
   #noted = 0;
   /** Finished lines, which nothing can overwrite. */
-  #lines = "";
+  #lines = new LongText();
   /** The last line in pieces, which spares copying a long one: up to the cursor, and after it from right to left. */
   #typed: string[] = [];
   #ahead: string[] = [];
@@ -27,8 +29,8 @@ export class StreamText {
   }
 
   /** The text that is kept, without the note of a cut. */
-  get text(): string {
-    return this.#head + this.#lines + this.#lastLine;
+  get text(): LongText {
+    return new LongText(this.#head, this.#lines, this.#lastLine);
   }
 
   /** How much has been written that will not change again, dropped text included. */
@@ -45,12 +47,12 @@ export class StreamText {
   }
 
   /** The text from an earlier {@link settledLength} on, with a note where a cut lies in it. */
-  textAfter(position: number): string {
+  textAfter(position: number): LongText {
     const tailStart = this.#head.length + this.#dropped;
-    const tail = (this.#lines + this.#lastLine).slice(Math.max(0, position - tailStart));
-    if (position > tailStart || this.#noted === 0) return this.#head.slice(position) + tail;
-    const note = `\n[notebench: ${this.#noted} characters of output were cut here]\n`;
-    return this.#head.slice(position) + note + tail;
+    const tail = new LongText(this.#lines, this.#lastLine).slice(position - tailStart);
+    const showsCut = position <= tailStart && this.#noted > 0;
+    const note = showsCut ? `\n[notebench: ${this.#noted} characters of output were cut here]\n` : "";
+    return new LongText(this.#head.slice(position), note, tail);
   }
 
   /** Drops a range of {@link text} that takes in any earlier cut. `noting` is the stream whose note counts it. */
@@ -60,8 +62,8 @@ export class StreamText {
     const cursor = Math.max(lastStart, text.length - this.#lastLine.length + this.#typed.join("").length);
     this.#head = text.slice(0, from);
     this.#lines = text.slice(to, lastStart);
-    this.#typed = [text.slice(lastStart, cursor)];
-    this.#ahead = [text.slice(cursor)];
+    this.#typed = text.slice(lastStart, cursor).pieces;
+    this.#ahead = text.slice(cursor).pieces;
     this.#dropped += to - from;
     noting.#noted += to - from;
   }
@@ -89,7 +91,7 @@ export class StreamText {
     this.#overwrite(firstEnd < 0 ? plain : plain.slice(0, firstEnd));
     if (firstEnd < 0) return;
     const lastStart = plain.lastIndexOf("\n") + 1;
-    this.#lines += this.#lastLine + plain.slice(firstEnd, lastStart);
+    this.#lines.add(this.#lastLine + plain.slice(firstEnd, lastStart));
     this.#typed = [plain.slice(lastStart)];
     this.#ahead = [];
   }

@@ -4,7 +4,7 @@ import type { TextPatch } from "../notebook/text_patch.ts";
 const MAX_EDIT_LENGTH = 500;
 
 export function prefixLines(prefix: string, text: string): string {
-  return text === "" ? "" : text.replace(/\n$/, "").split("\n").map((line) => prefix + line).join("\n");
+  return text === "" ? "" : prefix + text.replace(/\n$/, "").replaceAll("\n", `\n${prefix}`);
 }
 
 /** A patch as a unified diff, without file headers. */

@@ -11,6 +11,7 @@ export function applyRedraws(text: string): string {
 
 /** Terminal output as plain text. Colours go before overwriting, because they take up no columns. */
 export function terminalText(text: string): string {
+  if (!/[\x00-\x08\x0d-\x1f\x9b]/.test(text)) return text;
   return overwrite(stripAnsi(dropErasedLines(text))).replace(/[\x00-\x08\x0e-\x1f]+/g, "");
 }
 
@@ -25,5 +26,5 @@ function overwrite(text: string): string {
   if (!/[\r\x08]/.test(text)) return text;
   const stream = new StreamText("");
   stream.append(text);
-  return stream.text;
+  return String(stream.text);
 }
