@@ -46,16 +46,21 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
   const facts = { undone: entry.entry, what: `${entry.what}, by ${entry.who}` };
   const { file } = entry.records[0];
   if (!file) {
+    const { history } = notebook.document;
     // The run would go on writing over what was brought back, under an entry that counts as undone.
     if (
-      notebook.queue.active.some(({ options }) => notebook.document.history.entryOf(options.action) === entry.entry)
+      notebook.queue.active.some(({ options }) => history.entryOf(options.action) === entry.entry)
     ) {
       throw new Failure(
         "revision_conflict",
         `Entry ${entry.entry} belongs to a run that is still going. Call interrupt_kernel or wait_for_run first.`,
       );
     }
-    const commit = await notebook.document.change(action, (snapshot) => planRestore(snapshot, entry));
+    const records = await Array.fromAsync(
+      entry.records,
+      async ({ cells = [] }) => ({ cells: await history.load(cells) }),
+    );
+    const commit = await notebook.document.change(action, (snapshot) => planRestore(snapshot, { ...entry, records }));
     call.client.view(notebook).made(commit.deltas);
     return { ...facts, commit: { ...reportCommit(notebook, call, commit), stale: await staleNews(notebook, call) } };
   }
@@ -109,7 +114,7 @@ export const notebookHistory = defineOperation({
         throw new Failure("not_found", `There is no entry ${number}. Call notebook_history without one for the list.`);
       }
       if (restore) return await undo(notebook, call, entry ?? latestToUndo(entries));
-      return entry ? await describeEntry(entry) : describeEntries(entries);
+      return entry ? await describeEntry(entry, notebook.document.history) : describeEntries(entries);
     });
   },
   async present(data, reply) {

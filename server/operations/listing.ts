@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { asFailure, Failure } from "../failure.ts";
 import type { Notebook } from "../notebook/notebook.ts";
+import { readCellSource } from "../notebook/read_cell.ts";
 import { countOf, formatSize, oneLine } from "../outputs/clip.ts";
 import type { Reply } from "../present/reply.ts";
 import type { Call } from "../workspace/call.ts";
@@ -44,7 +45,9 @@ async function search(files: Files, items: readonly Found[], query: string, { cl
       // An open notebook is asked itself, because it may know its cells by handles that the file does not hold.
       const { document } = workspace.find(target) ?? {};
       requireNotebookFile(key, facts());
-      const notebook = document?.known ? await document.read() : parseFile(key, await files.read(target));
+      const notebook = document?.known
+        ? await document.read()
+        : parseFile(key, await files.read(target), undefined, readCellSource);
       for (const match of matchesIn(client.show(key), notebook, query.toLowerCase())) matches.push(match);
     } catch (error) {
       unreadable.push(`${client.show(key)} (${asFailure(error).code})`);

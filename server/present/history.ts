@@ -1,11 +1,12 @@
 import type { Output } from "../notebook/format.ts";
-import { encode, readJson } from "../notebook/json_spans.ts";
+import { decode, readJson } from "../notebook/json_spans.ts";
+import { readCell } from "../notebook/read_cell.ts";
 import { joinPatches } from "../notebook/text_patch.ts";
 import { clipWithNote, fairShare, fitEnds } from "../outputs/budget.ts";
 import { countOf, oneLine } from "../outputs/clip.ts";
 import { prefixLines, showPatch } from "../outputs/diff.ts";
 import { outputTexts } from "../outputs/texts.ts";
-import type { Entry } from "../workspace/history/history.ts";
+import type { Entry, History } from "../workspace/history/history.ts";
 import type { CellRecord } from "../workspace/history/record.ts";
 import { BUDGET, type Reply } from "./reply.ts";
 
@@ -37,7 +38,7 @@ function savesOf({ records }: Entry): CellRecord[][] {
 }
 
 /** What the first save kept, and what the last one left. */
-function merged(saves: readonly CellRecord[]): CellRecord {
+function merged<Json>(saves: readonly CellRecord<Json>[]): CellRecord<Json> {
   return saves.reduce((first, later) => ({
     ...first,
     cell: later.cell,
@@ -69,30 +70,30 @@ async function oldOutputs(outputs: unknown): Promise<string> {
   return prefixLines("-", texts.map(({ text }) => text).join(""));
 }
 
-async function diffOf(saves: readonly CellRecord[]): Promise<string> {
+async function diffOf(saves: readonly CellRecord<Uint8Array>[]): Promise<string> {
   const { cell, added, removed, from, before = {}, after = {} } = merged(saves);
   const parts: string[] = [];
   if (added) parts.push(prefixLines("+", added));
   if (removed) {
-    const json = readJson(encode(removed)) as { source?: string[]; outputs?: unknown } | null;
+    const json = readCell(removed, 0, removed.length) as { source?: string[]; outputs?: unknown } | null;
     const outputs = await oldOutputs(json?.outputs);
     parts.push(prefixLines("-", [json?.source ?? ""].flat().join("")), outputs && `@@ outputs @@\n${outputs}`);
   } else if (from) parts.push(`@@ position @@\n-${from.index}\n+${cell.index}`);
   for (const patch of joinPatches(saves.flatMap(({ source }) => source ?? []))) parts.push(await showPatch(patch));
   for (const [field, now] of Object.entries(after)) {
-    const text = before[field];
-    const old = !text ? "" : field === "outputs" ? await oldOutputs(readJson(encode(text))) : `-${oneLine(text, 500)}`;
+    const json = before[field];
+    const old = !json ? "" : field === "outputs" ? await oldOutputs(readJson(json)) : `-${oneLine(decode(json), 500)}`;
     parts.push(`@@ ${field} @@`, old, now && `+${now}`);
   }
   return parts.filter(Boolean).join("\n");
 }
 
-export async function describeEntry(entry: Entry): Promise<EntryView> {
+export async function describeEntry(entry: Entry, history: History): Promise<EntryView> {
   const { records: _records, ...facts } = entry;
   const all = savesOf(entry);
   const { head, tail } = fitEnds(all.map(() => 400), BUDGET);
   const shown = all.toSpliced(head, all.length - head - tail);
-  const diffs = await Promise.all(shown.map(diffOf));
+  const diffs = await Array.fromAsync(shown, async (saves) => diffOf(await history.load(saves)));
   const share = fairShare(diffs.map(({ length }) => length), BUDGET - 150 * shown.length);
   const cells = shown.map((saves, at) => ({
     ...cellView(saves),

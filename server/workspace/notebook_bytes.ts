@@ -4,11 +4,12 @@ import { Failure } from "../failure.ts";
 import { type Chunks, totalLength } from "../files/blocks.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { parseNotebook } from "../notebook/parse.ts";
+import type { CellReader } from "../notebook/read_cell.ts";
 import { NOTEBOOK_LIMIT } from "./files.ts";
 
-export function parseFile(key: string, bytes: Uint8Array, known?: Notebook): Notebook {
+export function parseFile(key: string, bytes: Uint8Array, known?: Notebook, reader?: CellReader): Notebook {
   try {
-    return parseNotebook(bytes, known);
+    return parseNotebook(bytes, known, reader);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     throw new Failure(error.code, `Cannot open ${JSON.stringify(basename(key))}: ${error.message}`);

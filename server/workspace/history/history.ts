@@ -1,7 +1,8 @@
 import type { CellDelta } from "../../notebook/delta.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
+import { Attachment, type Kept, readKept } from "./attachments.ts";
 import { appendRecord, logPathFor, readRecords } from "./log.ts";
-import { type Action, type FileRecord, type HistoryRecord, recordCell } from "./record.ts";
+import { type Action, type CellRecord, type FileRecord, type HistoryRecord, recordCell } from "./record.ts";
 import { markUndone } from "./undo_stack.ts";
 
 export interface Entry extends Action {
@@ -24,14 +25,11 @@ export class History {
   /** Gives the entry's number. Saves that share an `action` object share an entry. */
   async recordCells(action: Action, deltas: readonly CellDelta[], old: Notebook, now: Notebook): Promise<number> {
     const open = this.#open.get(action) ?? { keptResults: new Set() };
-    const cells = deltas.map((delta) => recordCell(delta, old, now, open.keptResults));
+    const attachment = new Attachment();
+    const cells = deltas.map((delta) => recordCell(delta, old, now, open.keptResults, (json) => attachment.keep(json)));
     this.#open.delete(action);
-    const entry = await appendRecord(this.#log, {
-      ...action,
-      entry: open.entry,
-      time: new Date().toISOString(),
-      cells,
-    });
+    const record = { ...action, entry: open.entry, time: new Date().toISOString(), cells };
+    const entry = await appendRecord(this.#log, record, attachment.size > 0 ? { attachment } : {});
     this.#open.set(action, { ...open, entry });
     return entry;
   }
@@ -42,6 +40,18 @@ export class History {
 
   recordFile(action: Action, file: FileRecord): Promise<number> {
     return appendRecord(this.#log, { ...action, time: new Date().toISOString(), file });
+  }
+
+  /** The records with the JSON that they keep at hand, which can be all that a notebook held. */
+  async load(records: readonly CellRecord[]): Promise<CellRecord<Uint8Array>[]> {
+    const read = (kept: Kept): Promise<Uint8Array> => readKept(this.#log, kept);
+    const loaded: CellRecord<Uint8Array>[] = [];
+    for (const { removed, before = {}, ...rest } of records) {
+      const fields: Record<string, Uint8Array | null> = {};
+      for (const [field, kept] of Object.entries(before)) fields[field] = kept === null ? null : await read(kept);
+      loaded.push({ ...rest, before: fields, removed: removed === undefined ? undefined : await read(removed) });
+    }
+    return loaded;
   }
 
   /** Newest first. */

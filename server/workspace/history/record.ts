@@ -6,6 +6,7 @@ import { decode } from "../../notebook/json_spans.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { makePatch, type TextPatch } from "../../notebook/text_patch.ts";
 import { summarizeOutputs } from "../../outputs/render.ts";
+import type { Kept } from "./attachments.ts";
 
 export const HISTORY_FORMAT = 1;
 
@@ -32,7 +33,8 @@ export interface Place {
   readonly next?: CellRef;
 }
 
-export interface CellRecord {
+/** `Json` is how a part of the notebook's JSON is held. */
+export interface CellRecord<Json = Kept> {
   /** The cell after the change, or before it if it was removed. */
   readonly cell: CellRef;
   /** A fingerprint of its type, metadata and attachments after the change. */
@@ -42,12 +44,12 @@ export interface CellRecord {
   /** The source of a new cell. */
   readonly added?: string;
   /** The JSON of a removed cell. */
-  readonly removed?: string;
+  readonly removed?: Json;
   /** Where a removed or moved cell stood. */
   readonly from?: Place;
   readonly source?: TextPatch;
   /** The earlier JSON of other fields that changed; null where there was none. */
-  readonly before?: Record<string, string | null>;
+  readonly before?: Record<string, Json | null>;
   /** What those fields became, in short, for showing. */
   readonly after?: Record<string, string>;
 }
@@ -59,6 +61,7 @@ export type FileRecord = { readonly deleted?: string; readonly undeleted?: strin
 export interface LogRecord extends Action {
   readonly entry: number;
   readonly time: string;
+  readonly attachment?: { readonly name: string; readonly size: number };
 }
 
 export interface HistoryRecord extends LogRecord {
@@ -73,7 +76,7 @@ export function traitsOf(cell: Cell): string {
 }
 
 export function resultsOf(cell: Cell): string {
-  return fingerprint([cell.executionCount, cell.outputs]);
+  return fingerprint([cell.executionCount, cell.outputsFingerprint]);
 }
 
 function refAt(notebook: Notebook, index: number): CellRef | undefined {
@@ -90,9 +93,15 @@ function placeOf(notebook: Notebook, id: string): Place {
  * `keptResults` holds the cells whose earlier outputs this entry has already, and gains those it takes now. Without
  * it, a cell that streams for an hour would be stored again at every save.
  */
-export function recordCell(delta: CellDelta, old: Notebook, now: Notebook, keptResults: Set<string>): CellRecord {
+export function recordCell(
+  delta: CellDelta,
+  old: Notebook,
+  now: Notebook,
+  keptResults: Set<string>,
+  keep: (json: Uint8Array) => Kept = decode,
+): CellRecord {
   const { id, before, after } = delta;
-  if (!after) return { cell: refAt(old, old.indexOf(id))!, removed: decode(before!.bytes), from: placeOf(old, id) };
+  if (!after) return { cell: refAt(old, old.indexOf(id))!, removed: keep(before!.bytes), from: placeOf(old, id) };
   const state = { cell: refAt(now, now.indexOf(id))!, traits: traitsOf(after) };
   if (!before) return { ...state, added: after.source };
 
@@ -100,7 +109,7 @@ export function recordCell(delta: CellDelta, old: Notebook, now: Notebook, keptR
   const toKeep = fields.filter((field) => !keptResults.has(`${field} ${id}`));
   for (const field of fields) if (RESULT_FIELDS.includes(field)) keptResults.add(`${field} ${id}`);
   const oldBytes = toKeep.length > 0 ? before.fieldBytes() : undefined;
-  const oldText = (field: string): string | null => oldBytes?.has(field) ? decode(oldBytes.get(field)!) : null;
+  const oldJson = (field: string): Kept | null => oldBytes?.has(field) ? keep(oldBytes.get(field)!) : null;
   const newText = (field: string): string =>
     field === "outputs" ? summarizeOutputs(after.outputs) : JSON.stringify(after.json[field])?.slice(0, 500) ?? "";
   return {
@@ -108,7 +117,7 @@ export function recordCell(delta: CellDelta, old: Notebook, now: Notebook, keptR
     results: fields.some((field) => RESULT_FIELDS.includes(field)) ? resultsOf(after) : undefined,
     from: delta.moved ? placeOf(old, id) : undefined,
     source: before.source === after.source ? undefined : makePatch(before.source, after.source),
-    before: Object.fromEntries(toKeep.map((field) => [field, oldText(field)])),
+    before: Object.fromEntries(toKeep.map((field) => [field, oldJson(field)])),
     after: Object.fromEntries(fields.map((field) => [field, newText(field)])),
   };
 }

@@ -4,11 +4,20 @@ import { type CellChange, Draft } from "../../notebook/changes.ts";
 import { encode } from "../../notebook/json_spans.ts";
 import type { CellFields, Notebook } from "../../notebook/notebook.ts";
 import { revertPatch } from "../../notebook/text_patch.ts";
-import type { Entry } from "./history.ts";
 import { type CellRecord, type CellRef, type Place, resultsOf, traitsOf } from "./record.ts";
 
+type Json = string | Uint8Array;
+
+/** An entry whose records hold all that they kept. */
+export interface LoadedEntry {
+  readonly entry: number;
+  readonly records: readonly { readonly cells?: readonly CellRecord<Json>[] }[];
+}
+
+const bytesOf = (json: Json): Uint8Array => typeof json === "string" ? encode(json) : json;
+
 /** Plans the changes that undo an entry and leave all else, or fails if one of its cells has changed since. */
-export function planRestore(notebook: Notebook, entry: Entry): CellChange[] {
+export function planRestore(notebook: Notebook, entry: LoadedEntry): CellChange[] {
   const draft = new Draft(notebook.cells);
   const found = new Map<string, string>();
   const resultsChecked = new Set<string>();
@@ -38,7 +47,7 @@ export function planRestore(notebook: Notebook, entry: Entry): CellChange[] {
     return others[at - 1]?.id ?? null;
   };
 
-  const revert = (record: CellRecord): void => {
+  const revert = (record: CellRecord<Json>): void => {
     const cell = locate(record.cell);
     if (!cell) throw conflict(record.cell, record.cell.handle ? "has changed or gone since" : "was deleted since");
     if (cell.rev !== record.cell.rev || traitsOf(cell) !== record.traits) {
@@ -51,20 +60,20 @@ export function planRestore(notebook: Notebook, entry: Entry): CellChange[] {
     }
     if (record.added !== undefined) return draft.apply({ kind: "remove", id: cell.id });
     const fields: CellFields = record.source ? { source: revertPatch(cell.source, record.source) } : {};
-    for (const [field, text] of Object.entries(record.before ?? {})) {
-      fields[field] = text === null ? undefined : encode(text);
+    for (const [field, json] of Object.entries(record.before ?? {})) {
+      fields[field] = json === null ? undefined : bytesOf(json);
     }
     const reverted = notebook.revise(cell, fields);
     if (reverted !== cell) draft.apply({ kind: "replace", cell: reverted });
   };
 
-  const putBack = ({ cell: ref, removed, from }: CellRecord): void => {
+  const putBack = ({ cell: ref, removed, from }: CellRecord<Json>): void => {
     if (removed === undefined) {
       const { id } = locate(ref)!;
       return draft.apply({ kind: "move", id, after: predecessorFor(id, from!) });
     }
     if (draft.indexOf(ref.id) >= 0) throw conflict(ref, "is in the notebook again");
-    const cell = notebook.adopt(ref.id, encode(removed));
+    const cell = notebook.adopt(ref.id, bytesOf(removed));
     draft.apply({ kind: "insert", cell, after: predecessorFor(cell.id, from!) });
   };
 

@@ -4,6 +4,7 @@ import { Failure } from "../../failure.ts";
 import { createFile } from "../../files/atomic.ts";
 import { exists, ifExists } from "../../files/stat.ts";
 import { dataPath, makePrivateFolder } from "../../home.ts";
+import { attachmentFolder } from "./attachments.ts";
 import { emptyLog, KEEP_DELETED_MS } from "./log.ts";
 
 const TOTAL_LIMIT = 1_000_000_000;
@@ -31,7 +32,8 @@ export async function sweepHistory(
   }
   let total = 0;
   for (const { path, size } of filesIn(folder).sort((a, b) => b.time - a.time)) {
-    if ((total += size) > totalLimit && path.endsWith(".jsonl")) await emptyLog(path);
+    total += filesIn(attachmentFolder(path)).reduce((sum, attachment) => sum + attachment.size, size);
+    if (total > totalLimit && path.endsWith(".jsonl")) await emptyLog(path);
   }
 }
 

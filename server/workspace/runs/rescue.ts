@@ -1,8 +1,9 @@
 /** Keeps the results of a run that its notebook's file could not take. */
 import { Failure } from "../../failure.ts";
 import { dataPath } from "../../home.ts";
-import { splitLines } from "../../notebook/format.ts";
-import { encode } from "../../notebook/json_spans.ts";
+import type { CellChange } from "../../notebook/changes.ts";
+import { concat } from "../../notebook/json_spans.ts";
+import { parseNotebook } from "../../notebook/parse.ts";
 import { keepDeleted } from "../history/retention.ts";
 import type { OutputSaver } from "./output_saver.ts";
 import type { Run, Step } from "./run.ts";
@@ -11,17 +12,8 @@ import type { Run, Step } from "./run.ts";
 export async function rescueOutputs(run: Run, saver: OutputSaver): Promise<void> {
   const shown = run.steps.filter((step) => step.source !== undefined && (step.isOrphaned || isHeld(step, saver)));
   if (shown.length === 0) return;
-  const cells = shown.map(({ source, collector }, index) => ({
-    cell_type: "code",
-    execution_count: collector.executionCount,
-    id: `cell-${index}`,
-    metadata: {},
-    outputs: collector.outputs(),
-    source: splitLines(source!),
-  }));
   try {
-    const text = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1);
-    const path = dataPath("history", "deleted", await keepDeleted(encode(text), 0o600));
+    const path = dataPath("history", "deleted", await keepDeleted(notebookOf(shown), 0o600));
     run.rescue = `The unsaved cells and their outputs are also kept, for 30 days, in ${path}`;
   } catch {
     // The same disk may be full.
@@ -34,6 +26,15 @@ export async function rescueOutputs(run: Run, saver: OutputSaver): Promise<void>
     `Another program took cells out of the notebook during their run (${which}), so the file lacks their outputs. ` +
       "Read the notebook again; notebook_history can undo that change.",
   );
+}
+
+function notebookOf(steps: readonly Step[]): Uint8Array {
+  const empty = parseNotebook(new Uint8Array());
+  const changes = steps.toReversed().map(({ source, collector }): CellChange => {
+    const results = { execution_count: collector.executionCount, outputs: collector.outputs() };
+    return { kind: "insert", cell: empty.revise(empty.newCell("code", source!), results), after: null };
+  });
+  return concat(empty.apply(changes).chunks());
 }
 
 function isHeld(step: Step, saver: OutputSaver): boolean {
