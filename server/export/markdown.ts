@@ -14,17 +14,15 @@ const IMAGE_TAG = /(?<beforeSource><img\b[^<>]*?\ssrc\s*=\s*)(?<source>"[^"]*"|'
 const DEFINITION = /(?<label>^ {0,3}\[[^\]\n]+\]:[ \t]*)(?<target>\S+)/;
 const CODE_OR_IMAGE = codeOr(INLINE_IMAGE, IMAGE_TAG, DEFINITION);
 
-export async function exportMarkdown(notebook: NotebookContent, options: ExportOptions): Promise<string> {
+export async function exportMarkdown(notebook: NotebookContent, options: ExportOptions): Promise<string[]> {
   const language = notebook.language.replace(/[^\w+#-]/g, "");
-  let text = "";
-  // Adding strings copies nothing, where trimming or joining them would copy every image.
-  const add = (block: string): void => void (text += block && `${text && "\n"}${block}\n`);
+  const blocks: string[] = [];
   for (const cell of notebook.cells) {
     const resolve = imageResolver(cell, options);
-    if (cell.source.trim()) add((await sourceBlock(cell, language, resolve)).trimEnd());
-    for (const output of cell.outputs) add(await outputBlock(output, resolve));
+    if (cell.source.trim()) blocks.push((await sourceBlock(cell, language, resolve)).trimEnd());
+    for (const output of cell.outputs) blocks.push(await outputBlock(output, resolve));
   }
-  return text;
+  return blocks.filter(Boolean).flatMap((block, index) => [index > 0 ? "\n" : "", block, "\n"]);
 }
 
 async function sourceBlock({ type, source }: CellContent, language: string, resolve: ImageResolver): Promise<string> {

@@ -40,7 +40,8 @@ Deno.test("every readable notebook of the corpus renders and exports", { ignore:
     }
     const hasSource = notebook.cells.some((cell) => cell.source.trim());
     for (const format of EXPORT_FORMATS) {
-      const text = await exportNotebook(notebook, format, { title: "", readAsset: () => Promise.resolve(undefined) });
+      const options = { title: "", readAsset: () => Promise.resolve(undefined) };
+      const text = (await exportNotebook(notebook, format, options)).join("");
       assert.ok(text !== "" || !hasSource, path);
       if (format === "html") assert.doesNotMatch(text, /<script|<[^<>]*\ssrc="(?!data:)/, path);
     }

@@ -25,9 +25,10 @@ export function notebookOf(cells: CellContent[], language = "python"): NotebookC
 }
 
 /** The image `img/a b.png` and the text file `.env` lie beside the notebook. */
-export function exportCells(format: ExportFormat, ...cells: CellContent[]): Promise<string> {
-  return exportNotebook(notebookOf(cells), format, {
+export async function exportCells(format: ExportFormat, ...cells: CellContent[]): Promise<string> {
+  const parts = await exportNotebook(notebookOf(cells), format, {
     title: "</title> & more",
     readAsset: (path) => Promise.resolve(FILES.get(path)),
   });
+  return parts.join("");
 }

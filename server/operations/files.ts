@@ -6,7 +6,7 @@ import { Failure } from "../failure.ts";
 import { formatSize } from "../outputs/clip.ts";
 import { suggestCall } from "../present/reply.ts";
 import { notebookAt } from "../workspace/call.ts";
-import { defaultExportPath, exportText, formatFor, writeExport } from "../workspace/export_file.ts";
+import { defaultExportPath, exportBytes, formatFor, writeExport } from "../workspace/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../workspace/file_actions.ts";
 import { filesOf } from "../workspace/source.ts";
 import { requireOneSource } from "./addressing.ts";
@@ -80,8 +80,8 @@ export const exportNotebook = defineOperation({
     const snapshot = await notebook.document.read();
     const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
     const { files, key: target } = client.locate(wanted);
-    const text = await exportText(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
-    const size = await writeExport(files, target, text, { overwrite, overwriteOption: "overwrite: true" });
+    const bytes = await exportBytes(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
+    const size = await writeExport(files, target, bytes, { overwrite, overwriteOption: "overwrite: true" });
     return { output: client.show(target), format, size };
   },
   present({ output, format, size }, reply) {

@@ -1,4 +1,5 @@
 /** What a file browser needs. */
+import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
 import { Failure } from "../failure.ts";
@@ -66,6 +67,25 @@ export const uploadFile = defineOperation({
     }
     if (!await files.create(key, bytes)) throw pathTaken();
     return { path: client.show(key) };
+  },
+});
+
+export const deleteFile = defineOperation({
+  name: "delete_file",
+  description: "Deletes a file that is not a notebook, for good. Of a link, it deletes the link itself.",
+  effect: "destroy",
+  input: z.strictObject({ path: z.string() }),
+  async run({ path }, { client }): Promise<Record<string, never>> {
+    const { files, key: target } = client.locate(path);
+    const facts = await files.stat(target);
+    if (!facts) throw new Failure("not_found", `There is no file ${JSON.stringify(path)}. Check its name.`);
+    const link = files.isLink(path) && resolve(files.top, path);
+    const key = link ? join(files.resolve(dirname(link)), basename(link)) : target;
+    if (facts.kind !== "file" || isNotebookName(key)) {
+      throw new Failure("invalid_arguments", "That is no plain file. Use manage_notebook or manage_folder for it.");
+    }
+    await files.discard(key);
+    return {};
   },
 });
 

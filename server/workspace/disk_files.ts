@@ -102,6 +102,10 @@ export class DiskFiles implements Files {
     });
   }
 
+  discard(key: string): Promise<void> {
+    return Deno.remove(key);
+  }
+
   async removeFolder(key: string): Promise<boolean> {
     if (!Deno.readDirSync(key)[Symbol.iterator]().next().done) return false;
     await Deno.remove(key);

@@ -13,17 +13,16 @@ import { escapeHtml } from "./text.ts";
 const POLICY =
   "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-export async function exportHtml(notebook: NotebookContent, options: ExportOptions): Promise<string> {
+export async function exportHtml(notebook: NotebookContent, options: ExportOptions): Promise<string[]> {
   const maths = new Maths();
-  // Adding strings copies nothing, where joining them would copy every image.
-  let cells = "";
+  const cells: string[] = [];
   for (const [index, cell] of notebook.cells.entries()) {
     const context = { maths, resolve: imageResolver(cell, options), scope: String(index) };
     if (cell.source.trim() || cell.outputs.length > 0) {
-      cells += `<article class="cell">\n${await cellHtml(cell, notebook.language, context)}\n</article>\n`;
+      cells.push(`<article class="cell">\n${await cellHtml(cell, notebook.language, context)}\n</article>\n`);
     }
   }
-  return `<!doctype html>
+  const opening = `<!doctype html>
 <html>
 <head>
 <meta charset="utf-8">
@@ -37,10 +36,8 @@ ${contentStyles}${pageStyles}</style>
 </head>
 <body>
 <main>
-${cells}</main>
-</body>
-</html>
 `;
+  return [opening, ...cells, "</main>\n</body>\n</html>\n"];
 }
 
 async function cellHtml(cell: CellContent, language: string, context: CellContext): Promise<string> {

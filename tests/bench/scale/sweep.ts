@@ -1,11 +1,12 @@
 /** `deno task bench --scale`: every tool and command, on small and large inputs and on a tenth of each large one. */
 import type { Environment } from "../environment.ts";
 import { startJupyter } from "../jupyter_mcp_server.ts";
+import { panel } from "../panel_scale.ts";
 import { figure, table } from "../report.ts";
 import { cli, type Door, type Figures, http, stdio } from "./doors.ts";
 import { type Input, INPUTS, SMALL } from "./inputs.ts";
 
-const BY_NAME: Record<string, Door> = { stdio, http, cli };
+const BY_NAME: Record<string, Door> = { stdio, http, cli, panel };
 export const DOORS: readonly string[] = Object.keys(BY_NAME);
 
 const GROWTH_TARGET = 10;
