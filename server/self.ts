@@ -11,7 +11,7 @@ const PROGRAM_ARGS = Deno.build.standalone ? [] : ["run", "-A", ...SCRIPT];
 
 /** Starts a command of notebench's own, in a process that can outlive this one. */
 export function spawnSelf(command: string, pipes: Pick<Deno.CommandOptions, "stdin" | "stdout">): Deno.ChildProcess {
-  const env: Record<string, string> = { ...envWithoutToken(), DENO_NO_UPDATE_CHECK: "1" };
+  const env: Record<string, string> = { ...envWithoutToken(), DENO_NO_UPDATE_CHECK: "1", DENO_USR2_MEMORY_TRIM: "1" };
   // It works in another folder, so as to hold none of the user's, and a relative home would move with it.
   const cwd = runtimeFolder();
   if (env.NOTEBENCH_HOME) env.NOTEBENCH_HOME = Deno.realPathSync(env.NOTEBENCH_HOME);

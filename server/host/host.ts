@@ -1,4 +1,4 @@
-import { delay } from "../delay.ts";
+import { delay, within } from "../delay.ts";
 import { clearUpAfterKills } from "../files/atomic.ts";
 import { serveMcp } from "../mcp/session.ts";
 import { describeKernel, type KernelFacts, kernelFacts } from "../operations/kernel_status.ts";
@@ -9,10 +9,13 @@ import { Workspace } from "../workspace/workspace.ts";
 import { Channel, type Hello } from "./channel.ts";
 import type { HostAddress, RuntimeFiles } from "./runtime_file.ts";
 import { Services } from "./services.ts";
+import { trimMemoryAtRest } from "./trim_memory.ts";
 
 const DEFAULT_IDLE_SECONDS = 600;
 /** How long a host waits for the client that started it, and a connection for its proof. */
 const ARRIVAL_MS = 10_000;
+/** Longer than a save waits for a lock. A server or an editor that has not answered by then must not keep the host. */
+const CLOSING_MS = 30_000;
 const CHORE_INTERVAL_MS = 5_000;
 const SWEEP_INTERVAL_MS = 3_600_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -53,6 +56,7 @@ export class Host {
       : ["SIGINT", "SIGTERM", "SIGHUP"];
     for (const signal of signals) Deno.addSignalListener(signal, () => this.#end());
     setInterval(() => this.#chores(), CHORE_INTERVAL_MS);
+    trimMemoryAtRest();
     // The last host may not have let go of its files at first, and a command can be killed at any time.
     const sweep = (): Promise<unknown> => Promise.all([sweepHistory(), clearUpAfterKills()]);
     setTimeout(sweep, CHORE_INTERVAL_MS);
@@ -65,7 +69,7 @@ export class Host {
     await this.#ending.promise;
     listener.close();
     this.#files.withdraw();
-    await Promise.all([this.#workspace.close(), cleared]);
+    await within(CLOSING_MS, Promise.all([this.#workspace.close(), cleared]));
   }
 
   #end(): void {

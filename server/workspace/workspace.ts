@@ -9,6 +9,7 @@ import type { Source } from "./source.ts";
 const MAX_UNUSED_KERNELS = 2;
 const REST_AFTER_MS = 10 * 60_000;
 const FORGET_MISSING_MS = 60_000;
+const REMEMBERED_RENAMES = 1_000;
 
 /** A window of an editor that has notebooks open. */
 export interface Editor {
@@ -87,6 +88,7 @@ export class Workspace {
     this.#open.get(path)?.stopKernel("was shut down when another notebook took its notebook's name");
     this.#open.delete(notebook.path);
     this.#renamed.set(notebook.path, notebook).delete(path);
+    if (this.#renamed.size > REMEMBERED_RENAMES) this.#renamed.delete(this.#renamed.keys().next().value!);
     this.#open.set(path, notebook);
     notebook.continueAt(path);
   }
