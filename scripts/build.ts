@@ -11,14 +11,15 @@ import { buildServer, WHOLE_CODE, withAssets } from "./packaging/server_code.ts"
 
 /** Gives the split form's first file without its assets, for `withAssets`. */
 export async function build(): Promise<string> {
-  const [{ code, front, modules }, ui] = await Promise.all([buildServer(), buildUi()]);
+  const [{ code, front, modules, wasm }, ui] = await Promise.all([buildServer(), buildUi()]);
   const embedded: Record<string, string> = {};
-  for (const [group, files] of Object.entries({ modules, ui })) {
+  for (const [group, files] of Object.entries({ modules: new Map([...modules, ...wasm]), ui })) {
     const assets = compressAll(files, SMALLEST);
-    fillFolder(join(SPLIT, "assets", group), assets);
     for (const name of [...assets.keys()].sort()) embedded[`${group}/${name}`] = assets.get(name)!.toBase64();
+    // As plain files, modules need no unpacking, and Deno keeps their compiled code.
+    fillFolder(join(SPLIT, "assets", group), new Map([...assets].filter(([name]) => files === ui || wasm.has(name))));
   }
-  fillFolder(join(SPLIT, "assets", WHOLE_CODE.group), new Map([[WHOLE_CODE.name, new TextEncoder().encode(code)]]));
+  fillFolder(join(SPLIT, "assets", "code"), new Map([...modules, [WHOLE_CODE, new TextEncoder().encode(code)]]));
   replaceFile(join(SPLIT, "notebench.js"), withAssets(front, "assets"));
   replaceFile(BUNDLE, withAssets(code, embedded));
   return front;

@@ -19,6 +19,11 @@ export async function readAsset(name: string): Promise<Asset | undefined> {
   return name in built ? Uint8Array.fromBase64(built[name]()) : undefined;
 }
 
+/** Where the assets lie beside the code, the address of one of its modules, which is not compressed. */
+export function moduleAddress(file: string): string | undefined {
+  return typeof built === "string" ? `${built}/code/${file}` : undefined;
+}
+
 async function readIfThere(path: string | URL): Promise<Asset | undefined> {
   try {
     return await Deno.readFile(path);

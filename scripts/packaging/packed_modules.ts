@@ -1,5 +1,5 @@
 /** Runs inside the bundle, where the build has put calls to these in place of the imports that it packed. */
-import { type Asset, readAsset } from "../../server/assets.ts";
+import { type Asset, moduleAddress, readAsset } from "../../server/assets.ts";
 
 const loaded = new Map<string, Promise<unknown>>();
 
@@ -10,10 +10,14 @@ async function unpack(file: string): Promise<Asset> {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-function load(file: string): Promise<unknown> {
+async function importModule(file: string): Promise<unknown> {
   // From within node_modules, Deno refuses to import a blob: address.
-  const module = loaded.get(file) ??
-    unpack(file).then((code) => import(`data:text/javascript;base64,${code.toBase64()}`));
+  const address = moduleAddress(file) ?? `data:text/javascript;base64,${(await unpack(file)).toBase64()}`;
+  return import(address);
+}
+
+function load(file: string): Promise<unknown> {
+  const module = loaded.get(file) ?? importModule(file);
   loaded.set(file, module);
   return module;
 }

@@ -6,7 +6,7 @@ import { leanSdkImportMap } from "./lean_sdk.ts";
 
 /**
  * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. Each of these
- * is bundled apart and stays compressed until its dynamic import is reached. They get their own copies of what they
+ * is bundled apart, and not read until its dynamic import is reached. They get their own copies of what they
  * import, and so must share no state or classes with the rest.
  */
 const PACKED_MODULES = [
@@ -17,18 +17,22 @@ const PACKED_MODULES = [
   "server/jupyter/room/yjs_library.ts",
 ];
 
+/** The library's build for Node loads `node:process`, which takes longer than the library itself. */
+const BUILT_FOR_BROWSERS = ["server/board/yaml_library.ts"];
+
 /** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
 
-export const WHOLE_CODE = { group: "code", name: "whole.js" };
+export const WHOLE_CODE = "whole.js";
 
 export interface ServerCode {
   /** Runs once it has been through `withAssets`. */
   readonly code: string;
   /** The same for `notebench mcp` alone. It leaves other commands to `code`, at {@link WHOLE_CODE} among the assets. */
   readonly front: string;
-  /** The assets of `modules/`, not yet compressed. */
+  /** The code that is set apart, and the WebAssembly that it loads. */
   readonly modules: Map<string, Uint8Array>;
+  readonly wasm: Map<string, Uint8Array>;
 }
 
 export async function bundle(entry: string, ...flags: string[]): Promise<string> {
@@ -61,7 +65,7 @@ async function bundleFront(): Promise<string> {
   const others = [...main.matchAll(/import\("\.\/server\/(cli\/\w+|host\/listen|[\w/]+\/reaper)\.ts"\)/g)];
   const code = await bundle("main.ts", ...others.map(([, module]) => `--external=*/${module}.ts`));
   // The whole code reads the command line afresh, and ends the process.
-  const whole = `import(BUILT_ASSETS+"/${WHOLE_CODE.group}/${WHOLE_CODE.name}")`;
+  const whole = `import(BUILT_ASSETS+"/code/${WHOLE_CODE}")`;
   return code.replace(/import\("[^"]*\.ts"\)/g, whole);
 }
 
@@ -69,17 +73,19 @@ export async function buildServer(): Promise<ServerCode> {
   let [code, front, ...packed] = await Promise.all([
     bundleEntry(),
     bundleFront(),
-    ...PACKED_MODULES.map((module) => bundle(module)),
+    ...PACKED_MODULES.map((module) =>
+      bundle(module, ...BUILT_FOR_BROWSERS.includes(module) ? ["--platform=browser"] : [])
+    ),
   ]);
-  const modules = new Map<string, Uint8Array>();
+  const [modules, wasm] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
   for (const [index, module] of PACKED_MODULES.entries()) {
     const name = basename(module, ".ts");
     const parts = code.split(new RegExp(`import\\("[^"]*/${name}\\.ts"\\)`));
     if (parts.length !== 2) throw new Error(`Cannot pack "${module}": it is not imported dynamically, once`);
     code = parts.join(`notebenchPacked.load("${name}.js")`);
     const withoutWasm = packed[index].replace(INLINED_WASM, (_, base64: string) => {
-      const file = `${name}-${modules.size}.wasm`;
-      modules.set(file, Uint8Array.fromBase64(base64));
+      const file = `${name}-${wasm.size}.wasm`;
+      wasm.set(file, Uint8Array.fromBase64(base64));
       return `await notebenchPacked.unpack("${file}")`;
     });
     // A packed module's own address is its data, from which Node's `require` cannot be made.
@@ -88,7 +94,7 @@ export async function buildServer(): Promise<ServerCode> {
       new TextEncoder().encode(withoutWasm.replaceAll("import.meta.url", "notebenchPacked.url")),
     );
   }
-  return { code: asAscii(code), front: asAscii(front), modules };
+  return { code: asAscii(code), front: asAscii(front), modules, wasm };
 }
 
 /** Tells server/assets.ts where the assets are: in a folder of this name beside the code, or here in base64. */
