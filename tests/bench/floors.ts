@@ -36,15 +36,22 @@ const save: Side = {
   },
 };
 
-export const leastServer: Side = {
-  name: "floor: an MCP server that only saves",
-  async prepare(environment, cleanUp) {
-    const args = ["run", "-A", "--no-config", join(import.meta.dirname!, "least_server.ts")];
-    const options = { command: environment.deno, args, env: environment.env, cwd: environment.newFolder() };
-    const client = cleanUp.adopt(await connect(new StdioClientTransport(options)), (client) => client.close());
-    return () => timed(() => client.call("save", {}));
-  },
-};
+function leastServer(name: string, role: string): Side {
+  return {
+    name,
+    async prepare(environment, cleanUp) {
+      const args = [...bundled(environment, join(import.meta.dirname!, "least_server.ts")).slice(1), role];
+      const options = { command: environment.deno, args, env: environment.env, cwd: environment.newFolder() };
+      const client = cleanUp.adopt(await connect(new StdioClientTransport(options)), (client) => client.close());
+      return () => timed(() => client.call("save", {}));
+    },
+  };
+}
+
+export const LEAST_SERVERS = [
+  leastServer("floor: an MCP server that only saves", "alone"),
+  leastServer("floor: the same on the SDK, behind a pipe", "pipe"),
+];
 
 /** Each program prints a line once it is ready, and ends when its input does. */
 function idleMemory(name: string, commands: (environment: Environment) => string[][]): Side {
@@ -75,6 +82,10 @@ function sdkCommand(environment: Environment, code: string): string[] {
   const entry = join(environment.newFolder(), "floor.js");
   const sdk = 'import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js"; globalThis.kept = Protocol;';
   Deno.writeTextFileSync(entry, `import "node:path"; ${sdk} await new Promise((go) => setTimeout(go)); ${code}`);
+  return bundled(environment, entry);
+}
+
+function bundled(environment: Environment, entry: string): string[] {
   const args = ["bundle", "--quiet", "--minify", "--config", join(PROJECT, "deno.json"), entry];
   const { stdout } = new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).outputSync();
   return denoCommand(environment, new TextDecoder().decode(stdout));

@@ -5,7 +5,7 @@ import { startBareKernel } from "./bare_ipykernel.ts";
 import { BOARD_ROWS } from "./board.ts";
 import { CANVAS_ROWS } from "./board_canvas.ts";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
-import { leastServer } from "./floors.ts";
+import { LEAST_SERVERS } from "./floors.ts";
 import { JUPYTER_ROWS } from "./jupyter.ts";
 import { JUPYTER_MCP_SERVER_MODES } from "./jupyter_mcp_server.ts";
 import { LARGE_EDIT_ROW } from "./large_edit.ts";
@@ -82,7 +82,7 @@ export const ROWS: readonly Row[] = [
   },
   {
     key: "edit",
-    references: [leastServer],
+    references: LEAST_SERVERS,
     title: "Edit a cell and save",
     ...QUICK,
     ...besideJupyterMcpServer(workloads.editCell, 4),
@@ -121,6 +121,14 @@ export const ROWS: readonly Row[] = [
     samples: 3,
     warmUps: 1,
     ...besideJupyterMcpServer(workloads.memory, 2),
+  },
+  {
+    key: "memory-rest",
+    title: "Memory (PSS), six seconds later",
+    unit: "MiB",
+    samples: 3,
+    warmUps: 0,
+    ...besideJupyterMcpServer(workloads.memoryAtRest, 2),
   },
   ...JUPYTER_ROWS,
   ...PANEL_ROWS,

@@ -1,6 +1,7 @@
 /** The work that each MCP server is given. A sample counts only once its reply and the saved file are right. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { delay } from "../../server/delay.ts";
 import type { Environment } from "./environment.ts";
 import type { Side } from "./measure.ts";
 import { ordinaryCells, type SavedCell, savedCells, writeNotebook } from "./notebooks.ts";
@@ -15,6 +16,7 @@ export function sideOf(product: Product, workload: Workload): Side {
 }
 
 const PRINTED_LINES = 100_000;
+const REST_MS = 6_000;
 
 /** The moment of the reply, which has just come, or else the moment when the file caught up with it. */
 async function savedAt(product: Product, root: string, isRight: (cells: SavedCell[]) => boolean): Promise<number> {
@@ -44,6 +46,12 @@ export const firstResult: Workload = (product) => (environment) => () =>
 
 export const memory: Workload = (product) => (environment) => () =>
   coldStart(product, environment, async (session) => pssMebibytes(await session.processes()));
+
+export const memoryAtRest: Workload = (product) => (environment) => () =>
+  coldStart(product, environment, async (session) => {
+    await delay(REST_MS);
+    return pssMebibytes(await session.processes());
+  });
 
 /** A workload on a notebook that is already open. `sample` is told how many samples there have been, its own included. */
 export function onOpenNotebook(
