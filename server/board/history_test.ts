@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { loadHash } from "../files/version.ts";
 import { decode, encode } from "../notebook/json_spans.ts";
 import { contentBefore, recordOf } from "./history.ts";
 
-Deno.test("recordOf keeps changes that lie far apart in a file small, and enough to undo them", async () => {
-  await loadHash();
+Deno.test("recordOf keeps changes that lie far apart in a file small, and enough to undo them", () => {
   const lines = Array.from({ length: 5_000 }, (_, at) => `{"id": "n${at}", "text": "字😀"},`);
   const edited = lines.with(3, "first").toSpliced(2_000, 2).toSpliced(4_900, 0, "new 😀");
   const [before, after] = [lines, edited].map((some) => encode(some.join("\n")));
