@@ -20,7 +20,7 @@ import { inEnglish } from "./deeds.ts";
 import { Draft, type PlannedSwap } from "./draft.ts";
 import { BoardFolder, CANVASES, canvasKey, META, NOTES } from "./folder.ts";
 import { FolderCache } from "./folder_cache.ts";
-import { isRecorded, recordChange } from "./history.ts";
+import { isRecorded, recordChange, recordOf } from "./history.ts";
 import { loadLibraries } from "./libraries.ts";
 import { readActiveCanvas, withActiveCanvas } from "./meta.ts";
 import { parseNote } from "./note_file.ts";
@@ -117,12 +117,14 @@ export class Board {
     const goesOn = last?.client === client && last.name === spell && Date.now() - last.since < SPELL_MS &&
       swaps.length === 1 && versionOf(swaps[0].before!) === last.version;
     let entry = goesOn ? last.entry : undefined;
-    const isDone = await transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
+    const isDone = transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
       if (recorded.length === 0 && undoes === undefined) return;
       const what = deed ? inEnglish(deed) : `undid entry ${undoes}`;
-      entry = await recordChange(this.folder, { who, what, deed, undoes, entry }, id, recorded);
+      entry = await recordChange(this.folder, { who, what, deed, undoes, entry }, id, records);
     });
-    if (!isDone) return undefined;
+    // Worked out while the disk is busy.
+    const records = recorded.map(recordOf);
+    if (!await isDone) return undefined;
     this.#spell = spell === undefined || swaps.length > 1 ? undefined : {
       client,
       name: spell,

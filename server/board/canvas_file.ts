@@ -107,17 +107,17 @@ export class Canvas {
     const members = this.#members ??= scan(bytes, start).items;
     const margin = marginOf(spaceBefore(bytes, members[0]?.keyStart ?? start));
     const step = margin.replace(/[\r\n]/g, "");
-    const spliced = (from: number, to: number, part: Uint8Array): Uint8Array =>
-      concat([bytes.subarray(0, from), part, bytes.subarray(to)]);
+    const spliced = (from: number, to: number, parts: Uint8Array[]): Uint8Array =>
+      concat([bytes.subarray(0, from), ...parts, bytes.subarray(to)]);
     const span = members.findLast((member) => member.key === key);
     if (!span) {
       const end = bytes.lastIndexOf(CLOSE_OBJECT) + 1;
       const object = setMembers(bytes.subarray(start, end), { [key]: [] }, { margin: margin.replace(step, ""), step });
-      return new Canvas(spliced(start, end, object), this.nodes, this.edges).#changed(key, changes);
+      return new Canvas(spliced(start, end, [object]), this.nodes, this.edges).#changed(key, changes);
     }
-    const { list, bytes: part } = this[key].apply(changes, bytes.subarray(span.start, span.end), { margin, step });
+    const { list, parts } = this[key].apply(changes, bytes.subarray(span.start, span.end), { margin, step });
     const lists = { nodes: this.nodes, edges: this.edges, [key]: list };
-    const canvas = new Canvas(spliced(span.start, span.end, part), lists.nodes, lists.edges);
+    const canvas = new Canvas(spliced(span.start, span.end, parts), lists.nodes, lists.edges);
     const moved = (at: number): number => at < span.end ? at : at + canvas.bytes.length - bytes.length;
     canvas.#members = members.map((old) => (
       { key: old.key, keyStart: moved(old.keyStart), start: moved(old.start), end: moved(old.end) }

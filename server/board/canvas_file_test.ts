@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { decode, encode } from "../notebook/json_spans.ts";
 import { Canvas } from "./canvas_file.ts";
 
@@ -23,4 +24,28 @@ Deno.test("Canvas.apply, again and again, writes what it holds into a file of an
     assert.ok(decode(bytes).includes(/"own":.{3}/.exec(file)?.[0] ?? ""));
     if (file.includes("\r")) assert.doesNotMatch(decode(bytes), /[^\r]\n|^ /m);
   }
+});
+
+Deno.test("Canvas.apply leaves each canvas that it began from as it was, whatever is made from which", () => {
+  const file = '{"nodes": [ {"id":"a"} ,\n 7,{"id": "b"},  {"id": "c"}, {"id": "a", "label": "twin"} ]}';
+  const ids = ["a", "b", "c", "d", "e"];
+  const change = fc.record({ id: fc.constantFrom(...ids), label: fc.option(fc.string()), index: fc.nat(9) });
+  const step = fc.tuple(fc.nat(), fc.uniqueArray(change, { selector: ({ id }) => id, maxLength: 3 }));
+  const property = fc.property(fc.array(step), (steps) => {
+    const canvases = [Canvas.parse(encode(file))];
+    for (const [choice, changes] of steps) {
+      const base = canvases[choice % canvases.length];
+      const nodes = changes.map(({ id, label, index }) =>
+        base.nodes.get(id)
+          ? { id, before: {}, after: label === null ? null : { label } }
+          : { id, before: null, after: { id, label }, index }
+      );
+      canvases.push(base.apply({ nodes, edges: [] }));
+    }
+    const held = ({ nodes }) => [nodes.items, ids.map((id) => [nodes.indexOf(id), nodes.get(id)])];
+    for (const canvas of canvases) assert.deepEqual(held(canvas), held(Canvas.parse(canvas.bytes)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+  const added = Canvas.parse(encode(file)).apply({ nodes: [{ id: "d", before: null, after: { id: "d" } }], edges: [] });
+  assert.equal(decode(added.bytes), file.replace(" ]", ', {"id":"d"} ]'));
 });

@@ -1,6 +1,6 @@
 /** One change to a board while it is planned. Nothing is written here. */
+import { Buffer } from "node:buffer";
 import { Failure } from "../failure.ts";
-import { sameBytes } from "../notebook/json_spans.ts";
 import { CanvasEditor } from "./canvas_editor.ts";
 import { Canvas, isNoteNode } from "./canvas_file.ts";
 import { ASSETS, canvasKey, META } from "./folder.ts";
@@ -44,7 +44,7 @@ export class Draft {
   /** Without `after`, it removes the file. */
   write(key: string, after: Uint8Array | undefined, more: Pick<PlannedSwap, "value" | "items"> = {}): void {
     const before = this.#base(key);
-    if (before && after ? sameBytes(before, after) : before === after) this.#swaps.delete(key);
+    if (before && after ? Buffer.compare(before, after) === 0 : before === after) this.#swaps.delete(key);
     else this.#swaps.set(key, { key, before, after, ...more });
   }
 

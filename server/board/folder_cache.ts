@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { ChangeTracker } from "../files/change_tracker.ts";
+import { fileHolds } from "../files/same_bytes.ts";
 import { AT_REST_MS, CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
-import { sameBytes } from "../notebook/json_spans.ts";
 import { type BoardFolder, readOrdinary } from "./folder.ts";
 
 /** Below this many files, looking at each costs about as much as asking a tracker. */
@@ -20,6 +20,12 @@ export interface CachedFile<Value> {
   readonly value: Value | Failure;
   /** Only once the file has been at rest for so long that any write would alter it. */
   signature?: string;
+}
+
+function stillHolds(path: string, { isFile, size }: Deno.FileInfo, bytes: Uint8Array): boolean {
+  if (!isFile) return false;
+  using file = Deno.openSync(path);
+  return fileHolds(file, size, bytes);
 }
 
 export class FolderCache<Value> {
@@ -105,11 +111,15 @@ export class FolderCache<Value> {
       if (info.isSymlink) info = Deno.statSync(path = this.#board.pathOf(key));
       if (known?.signature === signature(info)) return;
       const age = Date.now() - Number(info.ctime ?? info.mtime);
-      const bytes = readOrdinary(path, info);
-      if (!known?.bytes || !sameBytes(known.bytes, bytes)) this.#put(key, { bytes, value: this.#parsed(bytes, key) });
+      if (!known?.bytes || !stillHolds(path, info, known.bytes)) {
+        const bytes = readOrdinary(path, info);
+        this.#put(key, { bytes, value: this.#parsed(bytes, key) });
+      }
       const file = this.files.get(key)!;
       file.signature = age > CLOCK_TICK_MS ? signature(info) : undefined;
-      if (Math.abs(age) < AT_REST_MS && (bytes.length === 0 || file.value instanceof Failure)) return "half written";
+      if (Math.abs(age) < AT_REST_MS && (file.bytes!.length === 0 || file.value instanceof Failure)) {
+        return "half written";
+      }
     } catch (error) {
       if (error instanceof Deno.errors.NotFound) return this.#put(key, undefined);
       this.#doubtful.add(name);

@@ -1,7 +1,7 @@
 /** What the board's history keeps of a change. This is a stored format: see docs/board.md before changing it. */
+import { commonBytes } from "../files/same_bytes.ts";
 import type { Swap } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
-import { commonBytes } from "../notebook/common_bytes.ts";
 import { isRecord } from "../notebook/format.ts";
 import { decode, encode } from "../notebook/json_spans.ts";
 import { commonEnds, joinPatches, makePatch, revertPatch, type TextPatch } from "../notebook/text_patch.ts";
@@ -98,9 +98,9 @@ export function recordChange(
   folder: BoardFolder,
   action: Action & { deed?: Deed; entry?: number },
   transaction: string,
-  swaps: readonly RecordedSwap[],
+  files: readonly FileRecord[],
 ): Promise<number> {
-  const record = { ...action, time: new Date().toISOString(), transaction, files: swaps.map(recordOf) };
+  const record = { ...action, time: new Date().toISOString(), transaction, files };
   return appendRecord<BoardRecord>(folder.ownPath("log.jsonl"), record, {
     keep: readSettings().historyLimit,
     mode: 0o666,

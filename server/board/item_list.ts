@@ -1,7 +1,7 @@
-/** The nodes or the edges of a canvas, each of which keeps the bytes that it was read from. */
+/** The nodes or the edges of a canvas, and changes to them. */
 import { isRecord } from "../notebook/format.ts";
-import { concat, encode, scan, spaceBefore } from "../notebook/json_spans.ts";
-import { deeper, type Layout, marginOf, type MemberValue, setMembers } from "../notebook/json_splice.ts";
+import type { Layout, MemberValue } from "../notebook/json_splice.ts";
+import { ListText, type Piece } from "./list_text.ts";
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -18,7 +18,6 @@ interface Slot<Item> {
   readonly json: unknown;
   /** What it means. One that means nothing, or repeats an id, stays in the file unseen. */
   readonly item?: Item;
-  bytes?: Uint8Array;
 }
 
 /** Makes sense of an item as a file has it. */
@@ -28,8 +27,10 @@ export class ItemList<Item extends { readonly id: string }> {
   readonly items: readonly Item[];
   readonly read: Reader<Item>;
   readonly #slots: readonly Slot<Item>[];
-  readonly #indexes = new Map<string, number>();
-  #manner?: { lead: string; trail: string; isIndented: boolean };
+  /** A list shares this with those that only add to its end, so it may name slots that this one lacks. */
+  readonly #indexes: Map<string, number>;
+  /** Only a list that is changed needs this. */
+  #text?: ListText;
 
   static of<Item extends { readonly id: string }>(values: readonly unknown[], read: Reader<Item>): ItemList<Item> {
     const hasId = (json: unknown): json is Json => isRecord(json) && ["string", "number"].includes(typeof json.id);
@@ -39,16 +40,19 @@ export class ItemList<Item extends { readonly id: string }> {
     );
   }
 
-  private constructor(slots: readonly Slot<Item>[], read: Reader<Item>) {
-    const items: Item[] = [];
-    slots.forEach(({ item }, index) => {
-      if (!item || this.#indexes.has(item.id)) return;
-      this.#indexes.set(item.id, index);
-      items.push(item);
-    });
-    this.items = items;
+  /** `earlier` is a list whose items all have the same places in this one. */
+  private constructor(slots: readonly Slot<Item>[], read: Reader<Item>, earlier?: ItemList<Item>) {
+    const isShared = earlier !== undefined && earlier.#indexes.size === earlier.items.length;
+    const indexes = isShared ? earlier.#indexes : new Map<string, number>();
+    for (let index = isShared ? earlier.#slots.length : 0; index < slots.length; index++) {
+      const id = slots[index].item?.id;
+      if (id !== undefined && !indexes.has(id)) indexes.set(id, index);
+    }
+    const seen = indexes.size === slots.length ? slots : Array.from(indexes.values(), (index) => slots[index]);
+    this.items = seen.map(({ item }) => item!);
     this.read = read;
     this.#slots = slots;
+    this.#indexes = indexes;
   }
 
   get(id: string): Item | undefined {
@@ -60,61 +64,40 @@ export class ItemList<Item extends { readonly id: string }> {
   }
 
   indexOf(id: string): number {
-    return this.#indexes.get(id) ?? -1;
+    const index = this.#indexes.get(id) ?? -1;
+    return index < this.#slots.length ? index : -1;
   }
 
-  /** `bytes` is this list as its file has it, which `layout` describes the place of. */
+  /** `bytes` is this list as its file has it, which `layout` describes the place of. `parts` are the new list's. */
   apply(
     changes: readonly ItemChange[],
     bytes: Uint8Array,
     layout: Layout,
-  ): { list: ItemList<Item>; bytes: Uint8Array } {
-    const manner = this.#manner ??= this.#study(bytes, layout);
-    const inner = { margin: marginOf(manner.lead), step: layout.step };
-    const slotOf = (id: string, json: Json, bytes: Uint8Array): Slot<Item> => ({
-      json,
-      bytes,
-      item: this.read({ ...json, id }),
-    });
-    const kept: (Slot<Item> | undefined)[] = [...this.#slots];
+  ): { list: ItemList<Item>; parts: Uint8Array[] } {
+    const text = this.#text ??= ListText.of(bytes, layout);
+    const slotOf = (id: string, json: Json): Slot<Item> => ({ json, item: this.read({ ...json, id }) });
+    let slots: (Slot<Item> | null)[] = this.#slots.slice();
+    let pieces: (Piece | null)[] = this.#slots.map((_, index) => index);
     for (const { id, before, after } of changes) {
       if (!before) continue;
+      const index = this.indexOf(id);
       const values = Object.fromEntries(Object.keys({ ...before, ...after }).map((key) => [key, after?.[key]]));
-      const old = kept[this.indexOf(id)]!;
-      kept[this.indexOf(id)] = after
-        ? slotOf(
-          id,
-          withValues(old.json as Json, values),
-          setMembers(old.bytes!, values as Record<string, MemberValue>, inner),
-        )
-        : undefined;
+      slots[index] = after && slotOf(id, withValues(this.jsonOf(id)!, values));
+      pieces[index] = after && text.changed(bytes, index, values as Record<string, MemberValue>);
     }
-    const slots = kept.filter((slot) => slot !== undefined);
+    const removes = changes.some(({ after }) => !after);
+    if (removes) [slots, pieces] = [slots.filter(Boolean), pieces.filter((piece) => piece !== null)];
     const place = ({ index = Number.MAX_SAFE_INTEGER }: ItemChange): number => index;
-    for (const change of changes.filter(({ before }) => !before).sort((a, b) => place(a) - place(b))) {
-      const text = JSON.stringify(change.after, null, manner.isIndented ? inner.step : "");
-      slots.splice(place(change), 0, slotOf(change.id, change.after!, encode(text.replaceAll("\n", inner.margin))));
+    const added = changes.filter(({ before }) => !before).sort((a, b) => place(a) - place(b));
+    for (const change of added) {
+      slots.splice(place(change), 0, slotOf(change.id, change.after!));
+      pieces.splice(place(change), 0, text.spell(change.after));
     }
-    const list = new ItemList(slots, this.read);
-    list.#manner = manner;
-    const [opening, separator] = [encode(`[${manner.lead}`), encode(`,${manner.lead}`)];
-    const parts: Uint8Array[] = [];
-    for (const slot of slots) parts.push(parts.length === 0 ? opening : separator, slot.bytes!);
-    return { list, bytes: concat([...parts, encode(slots.length > 0 ? `${manner.trail}]` : "[]")]) };
-  }
-
-  /** Finds each item's bytes, which only a list that is changed needs. */
-  #study(bytes: Uint8Array, layout: Layout): { lead: string; trail: string; isIndented: boolean } {
-    if (this.#slots.length === 0) {
-      return { lead: deeper(layout).margin, trail: layout.margin, isIndented: layout.margin !== "" };
-    }
-    const { items } = scan(bytes);
-    items.forEach(({ start, end }, index) => this.#slots[index].bytes = bytes.subarray(start, end));
-    return {
-      lead: spaceBefore(bytes, items[0].start),
-      trail: spaceBefore(bytes, bytes.length - 1),
-      isIndented: this.#slots[0].bytes!.includes(0x0a),
-    };
+    const keepsPlaces = !removes && added.every((change) => place(change) >= this.#slots.length);
+    const list = new ItemList(slots as Slot<Item>[], this.read, keepsPlaces ? this : undefined);
+    const joined = text.join(bytes, pieces as Piece[]);
+    list.#text = joined.text;
+    return { list, parts: joined.parts };
   }
 }
 

@@ -61,7 +61,7 @@ export class ChangeTracker {
   async #catchUp(): Promise<boolean> {
     if (!this.#isSound || Deno.statSync(this.#folder).ino !== this.#inode || !isHeard(this.#inode)) return false;
     const path = join(this.#marks, crypto.randomUUID());
-    Deno.mkdirSync(path);
+    Deno.symlinkSync("mark", path);
     Deno.removeSync(path);
     const isHeardOf = new Promise<boolean>((resolve) => this.#awaited = { path, heard: () => resolve(true) });
     return await within(MARK_PATIENCE_MS, isHeardOf) ?? false;

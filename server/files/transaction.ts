@@ -3,12 +3,12 @@
  * into a journal first, and whoever finds a journal that was left behind puts that content back.
  */
 import { dirname } from "node:path";
-import { commonBytes } from "../notebook/common_bytes.ts";
 import { isRecord } from "../notebook/format.ts";
 import { concat, encode } from "../notebook/json_spans.ts";
 import { createFile, replaceLocked, syncFolder, temporaryFor, withLock } from "./atomic.ts";
-import { holds } from "./blocks.ts";
-import { ifExists, removeIfExists } from "./stat.ts";
+import { writeChunks } from "./blocks.ts";
+import { commonBytes, fileHolds } from "./same_bytes.ts";
+import { hasSignature, ifExists, removeIfExists } from "./stat.ts";
 import { versionOf } from "./version.ts";
 
 /** Each write waits for the disk twice, and the disk serves several such waits at once. */
@@ -42,14 +42,22 @@ export interface KeyedFiles {
   read(key: string): Uint8Array | undefined;
 }
 
-/** Gives false, having written nothing, if the file is not as `before` says. */
-export async function swapFile(files: KeyedFiles, { key, before, after }: Swap): Promise<boolean> {
+/**
+ * Gives false, having written nothing, if the file is not as `before` says. The new content is written meanwhile, but
+ * takes the file's place only once `journaled` has settled.
+ */
+async function swapFile(files: KeyedFiles, { key, before, after }: Swap, journaled?: Promise<true>): Promise<boolean> {
   const path = files.pathOf(key);
-  if (!before) return !after || await createFile(path, [after]);
+  if (!before) {
+    await journaled;
+    return !after || await createFile(path, [after]);
+  }
   try {
     return await withLock(path, async (locked) => {
-      if (!await holds(locked.file, locked.info.size, [before])) return false;
-      if (after) return await replaceLocked(locked, [after]);
+      if (!fileHolds(locked.file, locked.info.size, before)) return false;
+      if (after) return await replaceLocked(locked, [after], journaled);
+      await journaled;
+      if (!hasSignature(path, locked.info)) return false;
       Deno.removeSync(files.pathOf(key, { link: true }));
       await syncFolder(dirname(path));
       return true;
@@ -73,19 +81,36 @@ export async function transact(
   const journal = { id: crypto.randomUUID(), files: swaps.map(forJournal) };
   // Replacing or removing one file is atomic as it is.
   const needsJournal = swaps.length > 1 || swaps.some(({ before }) => !before);
-  if (needsJournal) {
-    const stored = journal.files.map((file) => ({ ...file, before: file.before?.toBase64() }));
-    await createFile(journalPath, [encode(JSON.stringify({ ...journal, files: stored }))]);
-  }
   const tried = new Set<string>();
   let isDone = false;
   try {
-    if (!await swapAll(files, swaps, tried)) return false;
+    const journaled = needsJournal ? writeJournal(journalPath, journal) : undefined;
+    const [isSwapped] = await allEnded([swapAll(files, swaps, tried, journaled), journaled]);
+    if (!isSwapped) return false;
     await seal?.(journal.id);
     return isDone = true;
   } finally {
     if (!isDone) await rollBack(files, { ...journal, files: journal.files.filter(({ key }) => tried.has(key)) });
     if (needsJournal) await dropJournal(journalPath);
+  }
+}
+
+/** As `Promise.all`, but leaves nothing running when it throws. */
+async function allEnded<T>(work: readonly T[]): Promise<Awaited<T>[]> {
+  await Promise.allSettled(work);
+  return await Promise.all(work);
+}
+
+/** It needs no temporary file, since no file is replaced until it is whole and on disk. */
+async function writeJournal(path: string, { id, files }: Journal): Promise<true> {
+  const stored = files.map((file) => ({ ...file, before: file.before?.toBase64() }));
+  const file = Deno.openSync(path, { write: true, createNew: true });
+  try {
+    await writeChunks(file, [encode(JSON.stringify({ id, files: stored }))]);
+    await allEnded([file.sync(), syncFolder(dirname(path))]);
+    return true;
+  } finally {
+    file.close();
   }
 }
 
@@ -102,18 +127,22 @@ function forJournal({ key, before, after }: Swap): JournalFile {
 }
 
 /** `tried` gains the keys of the files that may have been written to. */
-async function swapAll(files: KeyedFiles, swaps: readonly Swap[], tried: Set<string>): Promise<boolean> {
+async function swapAll(
+  files: KeyedFiles,
+  swaps: readonly Swap[],
+  tried: Set<string>,
+  journaled?: Promise<true>,
+): Promise<boolean> {
   for (let start = 0; start < swaps.length; start += PARALLEL_WRITES) {
-    const results = await Promise.allSettled(
+    const results = await allEnded(
       swaps.slice(start, start + PARALLEL_WRITES).map(async (swap) => {
         tried.add(swap.key);
-        const isSwapped = await swapFile(files, swap);
+        const isSwapped = await swapFile(files, swap, journaled);
         if (!isSwapped) tried.delete(swap.key);
         return isSwapped;
       }),
     );
-    for (const result of results) if (result.status === "rejected") throw result.reason;
-    if (results.some((result) => result.status === "fulfilled" && !result.value)) return false;
+    if (results.includes(false)) return false;
   }
   return true;
 }
@@ -169,6 +198,6 @@ export async function rollBack(files: KeyedFiles, journal: Journal): Promise<voi
 }
 
 export async function dropJournal(path: string): Promise<void> {
-  for (const file of [temporaryFor(path), path]) removeIfExists(file);
+  removeIfExists(path);
   await syncFolder(dirname(path));
 }

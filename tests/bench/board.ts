@@ -56,27 +56,28 @@ const query = side(
   ({ call }) => () => timed(async () => assert.match(await call("noteboard_query", anyQuery()), /^1 note\./)),
 );
 
-function editing(name: string, changes: (note: { color: string }) => object): Side {
-  return side(name, ({ call }) => async () => {
+function editing(changes: (note: { color: string }) => object): Side {
+  return side("notebench", ({ call }) => async () => {
     const { notes: [note] } = JSON.parse(await call("noteboard_query", { ...anyQuery(), responseFormat: "json" }));
     const notes = [{ id: note.id, version: note.version, ...changes(note) }];
     return await timed(async () => assert.match(await call("noteboard_update", { notes }), /^History entry/));
   });
 }
 
-function row(key: string, title: string, own: Side, others: Side[] = []): Row {
-  const references = [readingAll("reading the files, unparsed", Boolean), ...others];
+const adding = side(
+  "notebench",
+  ({ call }) => () => timed(async () => assert.match(await call("canvas_add_note", { title: "One more" }), /^Added/)),
+);
+
+function row(key: string, action: string, own: Side): Row {
+  const references = [readingAll("reading the files, unparsed", Boolean)];
   const comparisons = [{ sides: [readingAll("reading the notes afresh", parseNote)], target: 10 }];
-  return { key, title, unit: "ms", samples: 9, warmUps: 2, own, comparisons, references };
+  return { key, title: `Board of 5,000: ${action}`, unit: "ms", samples: 9, warmUps: 2, own, comparisons, references };
 }
 
 export const BOARD_ROWS: readonly Row[] = [
-  row("board-query", "Board of 5,000: a warm query", query),
-  row("board-edit", "Board of 5,000: editing a note", editing("notebench", () => ({ title: crypto.randomUUID() })), [
-    editing(
-      "notebench, a colour, which rewrites the canvas",
-      ({ color }) => ({ color: color === "blue" ? "pink" : "blue" }),
-    ),
-    side("notebench, adding a note", ({ call }) => () => timed(() => call("canvas_add_note", { title: "One more" }))),
-  ]),
+  row("board-query", "a warm query", query),
+  row("board-edit", "editing a note", editing(() => ({ title: crypto.randomUUID() }))),
+  row("board-color", "recolouring a note", editing(({ color }) => ({ color: color === "blue" ? "pink" : "blue" }))),
+  row("board-add", "adding a note", adding),
 ];
