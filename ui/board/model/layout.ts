@@ -1,3 +1,4 @@
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import type { CanvasEdge, CanvasNode, ListPatch } from "../../../server/board/types.ts";
 
 export type ItemPatch = { readonly id: string; readonly unset?: string[]; readonly [key: string]: unknown };
@@ -63,5 +64,5 @@ export class Layout {
 
 /** Sixteen hex digits, as Obsidian's ids are. */
 export function newId(): string {
-  return [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  return bytesToHex(randomBytes(8));
 }
