@@ -1,7 +1,7 @@
 import { EXPORT_FORMATS } from "../export/formats.ts";
 import { formatSize } from "../outputs/clip.ts";
 import { DiskStore } from "../workspace/disk_store.ts";
-import { defaultExportPath, exportText, formatFor, writeExport } from "../workspace/export_file.ts";
+import { defaultExportPath, exportBytes, formatFor, writeExport } from "../workspace/export_file.ts";
 import { locateNotebook } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
 
@@ -17,13 +17,13 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   if (!format) throw usage(`--format is one of ${EXPORT_FORMATS.join(", ")}.`);
   const { client, path, resolve } = locateNotebook(given, options, "export");
   const notebook = await new DiskStore(path).snapshot();
-  const text = await exportText(client.root.files, path, notebook, format);
+  const bytes = await exportBytes(client.root.files, path, notebook, format);
   if (output === "-") {
-    await new Blob([text]).stream().pipeTo(Deno.stdout.writable);
+    await ReadableStream.from([bytes]).pipeTo(Deno.stdout.writable);
     return 0;
   }
   const target = resolve(output ?? defaultExportPath(path, format, notebook));
-  const size = await writeExport(client.root.files, target, text, { overwrite, overwriteOption: "--overwrite" });
+  const size = await writeExport(client.root.files, target, bytes, { overwrite, overwriteOption: "--overwrite" });
   console.log(`Wrote ${target} (${formatSize(size)}).`);
   return 0;
 }

@@ -13,7 +13,7 @@ import { BOARD_OPERATIONS } from "./board/mod.ts";
 import { dueCells } from "./due_cells.ts";
 import { editNotebook } from "./editing.ts";
 import { exportNotebook, manageNotebook } from "./files.ts";
-import { listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
+import { deleteFile, listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
 import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, restartKernel } from "./kernel.ts";
 import { kernelStatus } from "./kernel_status.ts";
@@ -62,6 +62,7 @@ const ALL = [
   makeFolder,
   manageFolder,
   uploadFile,
+  deleteFile,
   ...BOARD_OPERATIONS,
 ] as const;
 

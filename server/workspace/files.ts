@@ -50,6 +50,8 @@ export interface Files {
   requireRemovable?(key: string): Promise<void>;
   /** Removes a file once `keep` has had its content, and gives what that gave. */
   remove<T>(key: string, keep: (bytes: Uint8Array, mode?: number) => Promise<T>): Promise<T>;
+  /** Removes a file for good, without reading it. */
+  discard(key: string): Promise<void>;
   /** Gives false, having done nothing, if the folder is not empty. */
   removeFolder(key: string): Promise<boolean>;
   /** Calls back when the folder's items may have changed, until the returned function is called. */

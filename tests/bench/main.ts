@@ -8,19 +8,20 @@ import { measure } from "./measure.ts";
 import { comparisonTable, detailTable, floorTable, type Result } from "./report.ts";
 import { ROWS } from "./rows.ts";
 import { INPUTS } from "./scale/inputs.ts";
-import { DOORS, sweep } from "./scale/sweep.ts";
+import { DOORS, SAMPLES, sweep } from "./scale/sweep.ts";
 
 const KEYS = [...ROWS.map(({ key }) => key), "floors", "stale"];
 const INPUT_KEYS = INPUTS.map(({ key }) => key);
 const USAGE = `Usage: deno task bench [--only ROW,...] [--alone] [--samples N]
-       deno task bench --scale [--only INPUT,...] [--door DOOR,...] [--cpu]
+       deno task bench --scale [--only INPUT,...] [--door DOOR,...] [--samples N] [--cpu] [--full]
 
   --only     any of ${KEYS.join(", ")}
   --alone    measure notebench without its peers
-  --samples  how many to take of each, in place of the row's own number
+  --samples  how many to take of each, in place of the row's own number, or at scale ${SAMPLES}
   --scale    time every tool and command on any of ${INPUT_KEYS.join(", ")}
   --door     any of ${DOORS.join(", ")}
-  --cpu      give the processor time of the host or command, which a busy machine disturbs less`;
+  --cpu      give the processor time of the host or command, which a busy machine disturbs less
+  --full     give every figure, and not a summary`;
 
 interface Options {
   readonly only: string[];
@@ -29,6 +30,7 @@ interface Options {
   readonly scale: boolean;
   readonly doors: string[];
   readonly cpu: boolean;
+  readonly full: boolean;
 }
 
 function chosen(list: string | undefined, known: readonly string[], what: string): string[] {
@@ -43,10 +45,10 @@ function readOptions(): Options {
   try {
     const { values: { only, samples, door, ...flags } } = parseArgs({
       args: Deno.args,
-      options: { only: text, alone: flag, samples: text, scale: flag, door: text, cpu: flag },
+      options: { only: text, alone: flag, samples: text, scale: flag, door: text, cpu: flag, full: flag },
     });
     if (!/^[1-9]\d*$/.test(samples ?? "1")) throw new Error("--samples takes a number above 0");
-    if (!flags.scale && (door || flags.cpu)) throw new Error("--door and --cpu go with --scale");
+    if (!flags.scale && (door || flags.cpu || flags.full)) throw new Error("--door, --cpu and --full go with --scale");
     return {
       ...flags,
       only: flags.scale ? chosen(only, INPUT_KEYS, "input") : chosen(only, KEYS, "row"),
