@@ -1,5 +1,6 @@
 /** The servers that the clients of a root have connected. */
 import { Failure } from "../failure.ts";
+import { countOverdue } from "../jupyter_client/kernel/ownership.ts";
 import { type RunningServer, runningServers } from "../jupyter_client/running_servers.ts";
 import { isLoopback } from "../loopback.ts";
 import type { Client } from "../workspace/client.ts";
@@ -23,6 +24,13 @@ export interface Connected {
   /** What the URL showed: a notebook, a folder, or the top folder. */
   readonly path: string;
   readonly warnings: string[];
+}
+
+/** Counts the kernels that were notebench's own. */
+export interface Disconnected {
+  readonly kernelsStopped: number;
+  /** Those on a server that did not answer. */
+  readonly kernelsLeft: number;
 }
 
 export interface ConnectRequest extends Login {
@@ -110,8 +118,7 @@ export async function connect(workspace: Workspace, client: Client, request: Con
   return { name, url: connection.url, path: `${name}://${path}`, warnings };
 }
 
-/** Gives the number of kernels that were notebench's own, and so were shut down. */
-export async function disconnect(workspace: Workspace, client: Client, name: string): Promise<number> {
+export async function disconnect(workspace: Workspace, client: Client, name: string): Promise<Disconnected> {
   const source = sourcesOf(workspace, client).find((source) => source.name === name);
   if (!source) {
     throw new Failure("not_found", `No server named ${JSON.stringify(name)} is connected. list_servers shows them.`);
@@ -121,5 +128,6 @@ export async function disconnect(workspace: Workspace, client: Client, name: str
   const own = open.filter(({ slot: { kernel } }) => kernel && !kernel.sharedWith).length;
   await Promise.all(open.map((notebook) => notebook.stopKernel("was left when its server was disconnected")));
   source.close();
-  return own;
+  const kernelsLeft = countOverdue(source.connection);
+  return { kernelsStopped: Math.max(0, own - kernelsLeft), kernelsLeft };
 }

@@ -49,8 +49,10 @@ export class Contents {
     return (await this.#call("GET", path, { query: { type: "directory" } })).content as Model[];
   }
 
-  async read(path: string): Promise<Uint8Array> {
-    const signal = AbortSignal.timeout(TRANSFER_TIMEOUT_MS);
+  /** A server answers nothing else while it encodes a large file, so silence counts only for one that `isSmall`. */
+  async read(path: string, { isSmall = false } = {}): Promise<Uint8Array> {
+    if (!isSmall) await this.#connection.silence.requireAnswer();
+    const signal = isSmall ? undefined : AbortSignal.timeout(TRANSFER_TIMEOUT_MS);
     const { content, format } = await this.#call("GET", path, { query: { type: "file" }, signal });
     if (typeof content === "string") return format === "base64" ? Uint8Array.fromBase64(content) : encode(content);
     throw new Failure("server_error", `${this.#connection.url} does not give notebooks as files. Use a local copy.`);
@@ -58,14 +60,15 @@ export class Contents {
 
   /** Whether the file has exactly this content. Times say too little: they change without it, and it without them. */
   async holds(path: string, bytes: Uint8Array): Promise<boolean> {
-    if (bytes.length >= HASH_FROM) {
+    const isSmall = bytes.length < HASH_FROM;
+    if (!isSmall) {
       const [model, digest] = await Promise.all([
         this.stat(path, { type: "file", hash: "1" }),
         crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>),
       ]);
       if (model?.hash_algorithm === "sha256") return model.hash === new Uint8Array(digest).toHex();
     }
-    const now = await unlessRefused([400, 404], this.read(path));
+    const now = await unlessRefused([400, 404], this.read(path, { isSmall }));
     return now !== undefined && sameBytes(now, bytes);
   }
 

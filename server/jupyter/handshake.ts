@@ -2,11 +2,11 @@
 import { Failure } from "../failure.ts";
 import { type Credentials, JupyterConnection, Refusal, unlessRefused } from "../jupyter_client/connection.ts";
 import type { RunningServer } from "../jupyter_client/running_servers.ts";
+import { SLOW_MS } from "../jupyter_client/silence.ts";
 import { openSocket } from "../jupyter_client/socket.ts";
 import type { Reading } from "./pasted_url.ts";
 
 const CONNECT_MS = 15_000;
-const NEARBY_MS = 3_000;
 const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
 
 export interface Login {
@@ -22,8 +22,8 @@ export function matchRunning(base: URL, running: readonly RunningServer[]): Runn
 }
 
 /** Asks without the token, which a program that only has the port of a dead server must not be sent. */
-export async function answersAsItself({ url, version }: RunningServer, patienceMs = NEARBY_MS): Promise<boolean> {
-  const signal = AbortSignal.timeout(patienceMs);
+export async function answersAsItself({ url, version }: RunningServer): Promise<boolean> {
+  const signal = AbortSignal.timeout(SLOW_MS);
   const about = await new JupyterConnection(url).json<{ version?: string }>("GET", "api", { signal }).catch(() => {});
   // The classic Notebook's file has no version.
   return typeof about?.version === "string" && about.version === (version ?? about.version);

@@ -1,4 +1,5 @@
 /** Gives a local notebook the kernel and room of a Jupyter Server, for as long as that server has it open. */
+import { serverKernels } from "../jupyter_client/kernel/mod.ts";
 import { isRunning, type RunningServer } from "../jupyter_client/running_servers.ts";
 import { Turns } from "../turns.ts";
 import type { Client } from "../workspace/client.ts";
@@ -42,7 +43,7 @@ export class LocalSharing {
   async #staysWith(server: NearbyServer, client: Client): Promise<boolean> {
     const session = await server.sessionFor(this.#notebook.path);
     if (session !== undefined) return session !== false;
-    if (!this.#notebook.backend.store.isShared) return server.silentMs < GIVE_UP_MS;
+    if (!this.#notebook.backend.store.isShared) return server.connection.silence.milliseconds < GIVE_UP_MS;
     client.notices.push(
       `${server.connection.url} has ${client.show(this.#notebook.path)} open and has been slow to answer, so the ` +
         "person's latest typing may be missing here.",
@@ -54,8 +55,8 @@ export class LocalSharing {
     const notebook = this.#notebook;
     const { slot } = notebook;
     const detach = notebook.attach({
-      store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server),
-      kernels: server.kernelsFor(path),
+      store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server.connection.silence),
+      kernels: serverKernels(server.connection, path),
       leave: () => this.#turns.take(() => this.#leave({ save: true })),
     });
     const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;

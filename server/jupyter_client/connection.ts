@@ -1,13 +1,11 @@
 import { Failure } from "../failure.ts";
 import { isRunning } from "./running_servers.ts";
+import { Silence } from "./silence.ts";
+import { clientFor } from "./transport.ts";
 
-export const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = 60_000;
+const PROBE_MS = 20_000;
 const REASON_LIMIT = 300;
-const PROXY_VARIABLES = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
-
-// Deno by itself knows only public authorities, and a cluster's certificate is often signed by its owner's. It reads
-// this at the first request, and then trusts what the system does, or SSL_CERT_FILE.
-if (!Deno.env.get("DENO_TLS_CA_STORE")) Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
 
 export type Query = Record<string, string>;
 
@@ -24,7 +22,7 @@ export interface CallOptions {
   readonly body?: unknown;
   /** Statuses that are answers to the caller, and not failures. */
   readonly expect?: readonly number[];
-  /** By default a call is given up after a minute. */
+  /** By default a call is given up after a minute, and a GET as soon as the server is found to be silent. */
   readonly signal?: AbortSignal;
 }
 
@@ -53,27 +51,13 @@ export function encodePath(path: string): string {
   return path.split("/").map(encodeURIComponent).join("/");
 }
 
-let direct: Deno.HttpClient | undefined;
-
-/** `fetch` would hand a plain request, token and all, to a proxy that the environment names, even for loopback. */
-function directClient({ protocol }: URL): Deno.HttpClient | undefined {
-  if (protocol !== "http:") return undefined;
-  if (direct) return direct;
-  const proxies = PROXY_VARIABLES.map((name) => [name, Deno.env.get(name) ?? ""]).filter(([, value]) => value);
-  if (proxies.length === 0) return undefined;
-  // A client has no option for this. It reads the environment once, as it is made.
-  for (const [name] of proxies) Deno.env.delete(name);
-  try {
-    return direct = Deno.createHttpClient({});
-  } finally {
-    for (const [name, value] of proxies) Deno.env.set(name, value);
-  }
-}
-
 /** One Jupyter Server or gateway, and the credentials for it, which go nowhere else. */
 export class JupyterConnection {
   /** Ends in a slash, and holds no credentials, so it can be shown. */
   readonly url: string;
+  readonly silence: Silence;
+  /** Each is called when the credentials have been replaced. */
+  readonly onRenewal = new Set<() => void>();
   #token?: string;
   #cookies: Map<string, string>;
   #pid?: number;
@@ -81,6 +65,7 @@ export class JupyterConnection {
   constructor(url: string | URL, { token, cookies, pid }: Credentials = {}) {
     const { origin, pathname } = new URL(url);
     this.url = origin + pathname.replace(/\/*$/, "/");
+    this.silence = new Silence(this.url, () => this.#probe());
     this.#token = token || undefined;
     this.#cookies = new Map(cookies);
     this.#pid = pid;
@@ -99,6 +84,8 @@ export class JupyterConnection {
     this.#token = newer ? newer.#token : undefined;
     this.#cookies = newer ? newer.#cookies : new Map();
     this.#pid = newer ? newer.#pid : undefined;
+    if (newer) this.silence.noteAnswer();
+    for (const listener of this.onRenewal) listener();
   }
 
   /** Makes one request. `path` is relative to the base URL and already encoded. Redirects are never followed. */
@@ -106,14 +93,16 @@ export class JupyterConnection {
     const { query, body, expect = [], signal = AbortSignal.timeout(TIMEOUT_MS) } = options;
     const isJson = body !== undefined && !(body instanceof URLSearchParams);
     const url = this.#locate(path, query);
-    const response = await fetch(url, {
+    // Any other request may take effect when the server is back, so its caller has to learn how it ended.
+    const mayGiveUp = method === "GET" && !options.signal;
+    if (mayGiveUp) await this.silence.requireAnswer();
+    const answer = this.#fetch(url, {
       method,
       headers: { ...this.#headers(), ...isJson && { "Content-Type": "application/json" } },
       body: isJson ? JSON.stringify(body) : body,
-      redirect: "manual",
       signal,
-      client: directClient(url),
     }).catch((error) => Promise.reject(this.unreachable(error)));
+    const response = await (mayGiveUp ? this.silence.watch(answer) : answer);
     for (const cookie of response.headers.getSetCookie()) {
       const [, name, value] = /^([^=;]+)=([^;]*)/.exec(cookie) ?? [];
       if (name) this.#cookies.set(name.trim(), value);
@@ -168,6 +157,19 @@ export class JupyterConnection {
     }
     if (status === 404) return refuse("not_found", `${this.url} has no such path (${said}). Check the path.`);
     return refuse("server_error", `${this.url} failed (${said}). Its own log says more.`);
+  }
+
+  async #fetch(url: URL, init: RequestInit): Promise<Response> {
+    const response = await fetch(url, { ...init, redirect: "manual", client: clientFor(url) });
+    this.silence.noteAnswer();
+    return response;
+  }
+
+  /** A closed port is an answer too, which the request that meets it puts into words. */
+  #probe(): Promise<boolean> {
+    const signal = AbortSignal.timeout(PROBE_MS);
+    const answer = this.#fetch(this.#locate("api"), { signal }).then(({ body }) => body?.cancel());
+    return answer.then(() => true, () => !signal.aborted);
   }
 
   #locate(path: string, query?: Query): URL {

@@ -1,5 +1,6 @@
 import type WebSocket from "ws";
 import type { JupyterConnection, Query } from "./connection.ts";
+import { authoritiesFor } from "./transport.ts";
 
 const { WebSocketClient } = await import("./ws_library.ts");
 
@@ -22,6 +23,7 @@ export function openSocket(
   const { url, headers } = connection.socket(path, query);
   const socket = new WebSocketClient(url, protocols, {
     headers,
+    ca: authoritiesFor(new URL(connection.url)),
     handshakeTimeout: HANDSHAKE_MS,
     maxPayload: 0,
     perMessageDeflate: false,

@@ -1,6 +1,6 @@
 /** Jupyter Servers. What talks to them is loaded on first use. */
 import * as z from "zod";
-import type { Connected, ConnectRequest, ServerEntry } from "../jupyter/connected_servers.ts";
+import type { Connected, ConnectRequest, Disconnected, ServerEntry } from "../jupyter/connected_servers.ts";
 import { runningServers } from "../jupyter_client/running_servers.ts";
 import { suggestCall } from "../present/reply.ts";
 import type { Call } from "../workspace/call.ts";
@@ -71,13 +71,12 @@ export const disconnectServer = defineOperation({
   description: "Forgets a server, and shuts down the kernels that only notebench used there.",
   effect: "destroy",
   input: z.strictObject({ server: z.string() }),
-  async run({ server }, { workspace, client }): Promise<{ kernelsStopped: number }> {
-    return { kernelsStopped: await (await connectedServers()).disconnect(workspace, client, server) };
+  async run({ server }, { workspace, client }): Promise<Disconnected> {
+    return await (await connectedServers()).disconnect(workspace, client, server);
   },
-  present({ kernelsStopped }, reply, { server }) {
-    const kernels = kernelsStopped > 0
-      ? ` Kernels that only notebench used there were shut down: ${kernelsStopped}.`
-      : "";
-    reply.add(`Disconnected ${JSON.stringify(server)}. The server goes on running.${kernels}`);
+  present({ kernelsStopped, kernelsLeft }, reply, { server }) {
+    reply.add(`Disconnected ${JSON.stringify(server)}. The server goes on running.`);
+    if (kernelsStopped > 0) reply.add(`Kernels that only notebench used there were shut down: ${kernelsStopped}.`);
+    if (kernelsLeft > 0) reply.add(`It did not answer, so kernels of notebench's may be left there: ${kernelsLeft}.`);
   },
 });

@@ -13,8 +13,10 @@ const server = sharedJupyter();
 async function scene(path, jupyter) {
   jupyter ??= await server();
   const proxy = new FlakyProxy(jupyter.url);
-  const kernel = await serverKernels(new JupyterConnection(proxy.url, jupyter), path)
-    .launch({ path, metadata: {}, language: "python" }, { onProgress() {} });
+  const connection = new JupyterConnection(proxy.url, jupyter);
+  const launch = () =>
+    serverKernels(connection, path).launch({ path, metadata: {}, language: "python" }, { onProgress() {} });
+  const kernel = await launch();
   const model = async () => (await jupyter.api("GET", "sessions")).find((one) => one.path === path).kernel;
   const run = async (code) => {
     const cell = startCell(kernel, code);
@@ -24,6 +26,9 @@ async function scene(path, jupyter) {
   return {
     jupyter,
     proxy,
+    connection,
+    launch,
+    model,
     kernel,
     run,
     touch: (name) => Deno.writeTextFileSync(join(jupyter.root, name), ""),
@@ -98,6 +103,64 @@ Deno.test("a dropped socket loses no end and runs nothing twice", async (t) => {
     assert.match((await cell.reply).evalue, /not known whether this code ran/);
     assert.deepEqual(await it.run("runs"), ["execute_result: 40"]);
   });
+});
+
+/** Until it is disposed of, the product in this process finds each millisecond to last a second. */
+function hurryClock() {
+  const [now, started] = [performance.now.bind(performance), performance.now()];
+  performance.now = () => started + (now() - started) * 1000;
+  return { [Symbol.dispose]: () => delete performance.now };
+}
+
+Deno.test("a kernel that outlives an outage or a refused token is rejoined, with its variables", async () => {
+  await using it = await scene("outage.ipynb");
+  const { kernel, proxy, connection } = it;
+  const cell = startCell(kernel, `kept = 42; print("before", flush=True)\n${waitFor("back")}\nprint("after")`);
+  await cell.untilPrinted("before");
+  {
+    using _ = hurryClock();
+    proxy.cut({ staysDown: true });
+    await assert.rejects(cell.reply, { code: "server_unreachable", message: /is lost, and this code may still be/ });
+    await assert.rejects(it.run("kept = 0"), { code: "server_unreachable", message: /this code was not sent/ });
+  }
+  assert.deepEqual([kernel.isBusy, /out of reach/.test(kernel.description)], [true, true]);
+
+  connection.takeCredentials(new JupyterConnection(proxy.url, { token: "expired" }));
+  proxy.isDown = false;
+  // An attempt that was under way may yet fail for the earlier reason.
+  await until(() => it.run("kept = 0").catch(({ code }) => code === "server_refused"));
+  connection.takeCredentials(new JupyterConnection(proxy.url, it.jupyter));
+  await until(() => !/out of reach/.test(kernel.description));
+  it.touch("back");
+  await cell.untilPrinted("after");
+  assert.deepEqual(await it.run("kept"), ["execute_result: 42"]);
+
+  // One that was to be shut down meanwhile does not come back as the new one.
+  proxy.cut({ staysDown: true });
+  await kernel.shutdown();
+  await until(async () => (await it.model()).connections === 0);
+  proxy.isDown = false;
+  const next = await it.launch();
+  const asked = startCell(next, '"kept" in dir()');
+  await asked.reply.finally(() => next.shutdown());
+  assert.deepEqual(asked.shown, ["execute_result: False"]);
+});
+
+Deno.test("a suspended server fails what needs it, with nothing sent, until it is resumed", async () => {
+  await using it = await scene("suspended.ipynb");
+  const { connection, jupyter: { child } } = it;
+  await it.run("kept = 42");
+  child.kill("SIGSTOP");
+  try {
+    using _ = hurryClock();
+    const silent = { code: "server_unreachable", message: /has not answered for \d+ s, as when it is suspended/ };
+    await assert.rejects(connection.json("GET", "api/sessions"), silent);
+    await assert.rejects(it.run("kept = 0"), silent);
+  } finally {
+    child.kill("SIGCONT");
+  }
+  await until(() => !/out of reach/.test(it.kernel.description));
+  assert.deepEqual(await it.run("kept"), ["execute_result: 42"]);
 });
 
 Deno.test("requests and binary buffers pass, and what the rate limit drops is said", async () => {

@@ -1,9 +1,11 @@
 /** Finding and connecting servers, their files, and local notebooks that they have open. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { succeed } from "../packaging/installed.ts";
 import { PROJECT } from "../support/paths.ts";
 import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
+import { quietPorts } from "./quiet_ports.ts";
 import { Jupyter, sharedJupyter } from "./rig.ts";
 
 const shared = sharedJupyter({ baseUrl: "/user/me/" });
@@ -25,11 +27,6 @@ function impostor(box, answer) {
   return { url: `http://127.0.0.1:${server.addr.port}/`, seen };
 }
 
-function closedPort() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
-}
-
 productTest("a pasted URL connects, and each way to get it wrong reads differently", async (box) => {
   const { url, token, root } = await shared();
   const agent = await box.agent({ env: { JUPYTER_RUNTIME_DIR: box.path("none") } });
@@ -44,7 +41,7 @@ productTest("a pasted URL connects, and each way to get it wrong reads different
     ["server_refused", /refused the token/, `${url}lab?token=wrong-${token}`],
     ["server_refused", /needs a token/, `${url}lab`],
     ["not_found", /no Jupyter Server at the path \/user\/you\//, `${origin}/user/you/lab?token=${token}`],
-    ["server_unreachable", /Cannot reach/, `http://127.0.0.1:${closedPort()}/lab?token=${token}`],
+    ["server_unreachable", /Cannot reach/, `http://127.0.0.1:${quietPorts(1)[0]}/lab?token=${token}`],
     ["server_error", /redirect/, `${redirecting.url}lab?token=${token}`],
     ["server_error", /not WebSockets/, `${noSockets.url}lab?token=${token}`],
     ["invalid_arguments", /address/, `ftp://127.0.0.1/?token=${token}`],
@@ -165,6 +162,11 @@ productTest(
     await agent.refused("server_refused", "connect_server", { url: locked.url });
     const misnamed = { url: locked.url.replace("127.0.0.1", "localhost") };
     assert.match(await agent.refused("server_unreachable", "connect_server", misnamed), /certificate.*SSL_CERT_FILE/);
+    // Deno settles whom it trusts at its first request, which may be its own, before any of the product's code runs.
+    const afterAnotherRequest = `await fetch("${open.url}api");
+      const { JupyterConnection } = await import("./server/jupyter_client/connection.ts");
+      await new JupyterConnection("${locked.url}").json("GET", "api");`;
+    await succeed([Deno.execPath(), "eval", afterAnotherRequest], { cwd: PROJECT, env: box.env });
     const reader = await box.agent({ args: ["--read-only"] });
     await reader.refused("read_only", "connect_server", { url: open.url, token: "any will do" });
     await agent.refused("not_found", "log_in_server", { url: locked.url, password: "pa&ss é" });

@@ -4,6 +4,7 @@ import type { Encoder } from "lib0/encoding";
 import type WebSocket from "ws";
 import { Failure } from "../../failure.ts";
 import type { JupyterConnection } from "../../jupyter_client/connection.ts";
+import type { Silence } from "../../jupyter_client/silence.ts";
 import { openSocket } from "../../jupyter_client/socket.ts";
 
 const { applyAwarenessUpdate, decoding, encoding, sync, YNotebook } = await import("./yjs_library.ts");
@@ -12,8 +13,9 @@ const SYNC = 0;
 const AWARENESS = 1;
 const RAW = 2;
 
-/** The first answer holds the whole notebook, and the one after a save waits for it to be written. */
+/** With the server answering all else, the link has dropped unnoticed. */
 const ANSWER_MS = 15_000;
+/** The first answer holds the whole notebook, and the one after a save waits for it to be written. */
 const LONG_ANSWER_MS = 300_000;
 /** A tab says that it is there every 15 s, or once a minute when its browser has put it to sleep. */
 const ALONE_AFTER_MS = 90_000;
@@ -29,6 +31,7 @@ export class Room {
   readonly opened: Promise<void>;
   readonly closed: Promise<"alone" | "closed">;
   readonly #socket: WebSocket;
+  readonly #silence: Silence;
   readonly #closing = Promise.withResolvers<"alone" | "closed">();
   readonly #waiting: PromiseWithResolvers<void>[] = [];
   readonly #lost: Failure;
@@ -38,6 +41,7 @@ export class Room {
   constructor(connection: JupyterConnection, { id, sessionId }: RoomAddress) {
     const { socket, opened } = openSocket(connection, `api/collaboration/room/${id}`, { query: { sessionId } });
     this.#socket = socket;
+    this.#silence = connection.silence;
     this.opened = opened;
     this.closed = this.#closing.promise;
     this.#lost = new Failure(
@@ -64,12 +68,13 @@ export class Room {
 
   /** Resolves once the server has all that was sent, and this has all that the server had. It answers in order. */
   async catchUp({ isLong = false } = {}): Promise<void> {
+    if (!isLong) await this.#silence.requireAnswer();
     if (this.#isClosed) throw this.#lost;
     const answer = Promise.withResolvers<void>();
     this.#waiting.push(answer);
     this.#send(SYNC, (encoder) => sync.writeSyncStep1(encoder, this.notebook.ydoc));
     const timer = setTimeout(() => this.close(), isLong ? LONG_ANSWER_MS : ANSWER_MS);
-    await answer.promise.finally(() => clearTimeout(timer));
+    await (isLong ? answer.promise : this.#silence.watch(answer.promise)).finally(() => clearTimeout(timer));
   }
 
   /** Has the server write the file now. It takes that request out of turn, but nothing after it until it is done. */

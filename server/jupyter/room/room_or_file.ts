@@ -1,14 +1,8 @@
+import type { Silence } from "../../jupyter_client/silence.ts";
 import type { CellChange } from "../../notebook/changes.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import type { Applied, Store } from "../../workspace/store.ts";
 import type { Rooms } from "./rooms.ts";
-
-/** What is known of a server that has stopped answering, where the file can be had without it. */
-export interface Silence {
-  readonly isSilent: boolean;
-  /** Gives the server a little longer, and fails if it is still silent. */
-  requireAnswer(): Promise<void>;
-}
 
 /**
  * A notebook's room while someone has it open there, and otherwise its file. A room is saved by the server, which
@@ -22,6 +16,7 @@ export class RoomOrFile implements Store {
   #last: Store;
   #running?: string;
 
+  /** With `silence`, the file can be had without the server, and reading does not wait for one that is silent. */
   constructor(rooms: Rooms, path: string, file: Store, silence?: Silence) {
     this.#silence = silence;
     this.#rooms = rooms;

@@ -12,7 +12,6 @@ const FILE_EVENT = "https://events.jupyter.org/jupyter_server/contents_service/v
 const NOT_OFFERED = [403, 404, 405];
 /** The socket for events can drop unnoticed. This is longer than the minute for which an empty room is kept. */
 const VACANCY_MS = 120_000;
-const ANSWER_MS = 15_000;
 
 export class Rooms {
   readonly #connection: JupyterConnection;
@@ -93,12 +92,14 @@ export class Rooms {
   }
 
   async #addressOf(path: string): Promise<RoomAddress | undefined> {
+    const { silence } = this.#connection;
+    await silence.requireAnswer();
     try {
-      const { fileId, sessionId } = await this.#connection.json<{ fileId: string; sessionId: string }>(
+      const { fileId, sessionId } = await silence.watch(this.#connection.json<{ fileId: string; sessionId: string }>(
         "PUT",
         `api/collaboration/session/${encodePath(path)}`,
-        { body: { format: "json", type: "notebook" }, signal: AbortSignal.timeout(ANSWER_MS) },
-      );
+        { body: { format: "json", type: "notebook" } },
+      ));
       this.#isInstalled = true;
       return { id: `json:notebook:${fileId}`, sessionId };
     } catch (error) {

@@ -1,6 +1,7 @@
 /** A kernel's WebSocket, which is opened again when it drops. */
 import type WebSocket from "ws";
-import { asFailure } from "../../failure.ts";
+import { within } from "../../delay.ts";
+import { asFailure, type Failure } from "../../failure.ts";
 import { isLoopback } from "../../loopback.ts";
 import { openSocket } from "../socket.ts";
 import type { KernelApi } from "./kernel_api.ts";
@@ -12,16 +13,16 @@ export interface ChannelListener {
   onDrop(): void;
   /** With `wasBuffered`, the server has kept what the kernel sent since it noticed the drop, and sends that now. */
   onReturn(wasBuffered: boolean): void;
-  /** `reason` completes "The kernel ...". */
-  onEnd(reason: string): void;
-  /** While nothing waits for the kernel, an outage may last for any time. */
-  isAwaited(): boolean;
+  /** The server no longer has the kernel. */
+  onGone(): void;
+  /** An attempt has failed, and nobody should be kept waiting for the next. */
+  onOutOfReach(cause: Failure): void;
 }
 
-export const GONE = "is gone from its server: it was shut down there, or the server was restarted";
 const HEARTBEAT_MS = 20_000;
 const LONGEST_PAUSE_MS = 5_000;
-/** A server on this machine that stays away has ended. Elsewhere, the network is the likelier cause. */
+const REFUSED_PAUSE_MS = 60_000;
+/** A server on this machine that stays away has likely ended. Elsewhere, the network is the likelier cause. */
 const OUTAGE_SECONDS = { loopback: 30, remote: 300 };
 
 export class Channel {
@@ -34,7 +35,8 @@ export class Channel {
   #unsent: WireMessage[] = [];
   #isOpen = false;
   #isClosed = false;
-  #wake?: () => void;
+  #endPause?: () => void;
+  readonly #wake = (): void => this.#endPause?.();
 
   constructor(api: KernelApi, listener: ChannelListener) {
     this.#api = api;
@@ -55,7 +57,7 @@ export class Channel {
   send(message: WireMessage): void {
     if (this.#isOpen) return this.#socket!.send(encodeMessage(message, this.#socket!.protocol));
     this.#unsent.push(message);
-    this.#wake?.();
+    this.#wake();
   }
 
   /** Takes back a message that has not left yet, and says whether it could. */
@@ -67,7 +69,7 @@ export class Channel {
     this.#isClosed = true;
     this.#isOpen = false;
     this.#socket?.close();
-    this.#wake?.();
+    this.#wake();
   }
 
   async #connect(): Promise<void> {
@@ -123,31 +125,30 @@ export class Channel {
     const seconds = OUTAGE_SECONDS[isLoopback(new URL(url).hostname) ? "loopback" : "remote"];
     const deadline = performance.now() + seconds * 1000;
     for (let pause = 50; !this.#isClosed; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
+      let isRefused = false;
       try {
         const model = await this.#api.model();
         if (this.#isClosed) return;
-        if (!model) return this.#listener.onEnd(GONE);
+        if (!model) return this.#listener.onGone();
         await this.#connect();
         this.#flush();
         return this.#listener.onReturn(model.connections === 0);
       } catch (error) {
-        if (asFailure(error).code === "server_refused") {
-          return this.#listener.onEnd(`was lost: ${url} no longer takes the token, as after a restart of the server`);
-        }
-        if (performance.now() > deadline && this.#listener.isAwaited()) {
-          return this.#listener.onEnd(`was given up, since ${url} could not be reached for ${seconds} s`);
-        }
+        const cause = asFailure(error);
+        isRefused = cause.code === "server_refused";
+        if (isRefused || performance.now() > deadline) this.#listener.onOutOfReach(cause);
       }
-      await this.#pause(pause);
+      await this.#pause(isRefused ? REFUSED_PAUSE_MS : pause);
     }
   }
 
-  /** Ends early when there is something to send. */
+  /** Ends early when there is something to send, or there are new credentials. */
   async #pause(milliseconds: number): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const timer = setTimeout(this.#wake = resolve, this.#isClosed ? 0 : milliseconds);
-    await promise;
-    clearTimeout(timer);
+    if (this.#isClosed) return;
+    const { onRenewal } = this.#api.connection;
+    onRenewal.add(this.#wake);
+    await within(milliseconds, new Promise<void>((resolve) => this.#endPause = resolve));
+    onRenewal.delete(this.#wake);
   }
 }
 

@@ -2,7 +2,7 @@
 import { delay } from "../../delay.ts";
 import { Failure } from "../../failure.ts";
 import { deathFailure, type KernelMessage } from "../../kernels/kernel.ts";
-import { Channel, GONE } from "./channel.ts";
+import { Channel } from "./channel.ts";
 import { Exchange } from "./exchange.ts";
 import type { KernelApi } from "./kernel_api.ts";
 import { type Header, newMessage, type WireMessage } from "./wire.ts";
@@ -11,6 +11,8 @@ export interface ConversationListener {
   /** Any message that another client has caused. */
   onOthers(message: WireMessage): void;
   onReturn(): void;
+  /** The kernel may well be alive, and is joined again if it is. */
+  onOutOfReach(cause: Failure): void;
   /** `reason` completes "The kernel ...". With `isByOthers`, someone else has ended or restarted it. */
   onEnd(reason: string, isByOthers: boolean): void;
 }
@@ -21,6 +23,7 @@ const TRAIL_MS = 250;
 const LATE_OUTPUT_MS = 2_000;
 /** Tornado's. A server can raise it, so a larger request is tried. */
 const USUAL_REQUEST_LIMIT = 10 * 2 ** 20;
+const GONE = "is gone from its server: it was shut down there, or the server was restarted";
 const RESTARTED = "was restarted from outside notebench";
 
 export class Conversation {
@@ -49,8 +52,8 @@ export class Conversation {
       onMessage: (message) => this.#receive(message),
       onDrop: () => this.#drop(),
       onReturn: (wasBuffered) => this.#resume(wasBuffered),
-      onEnd: (reason) => listener.onEnd(reason, false),
-      isAwaited: () => this.#exchanges.size > 0,
+      onGone: () => listener.onEnd(GONE, false),
+      onOutOfReach: listener.onOutOfReach,
     });
   }
 
@@ -197,7 +200,7 @@ export class Conversation {
   /** A server leaves the socket open when it deletes a kernel, and a kernel can drop half of an answer. */
   async #checkSilence(): Promise<void> {
     const wasSilent = this.#isSilent;
-    this.#isSilent = this.#exchanges.size > 0;
+    this.#isSilent = this.#exchanges.size > 0 && this.isConnected;
     if (!wasSilent || !this.#isSilent || this.#isChecking) return;
     this.#isChecking = true;
     const isGone = await this.#api.model().then((model) => !model || model.execution_state === "dead", () => false);

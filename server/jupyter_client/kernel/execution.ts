@@ -1,5 +1,6 @@
 /** One piece of code on a kernel that others may be using too, and whose socket may drop. */
 import { within } from "../../delay.ts";
+import { Failure } from "../../failure.ts";
 import type { ExecuteOptions, ExecuteReply, Kernel } from "../../kernels/kernel.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Exchange } from "./exchange.ts";
@@ -33,6 +34,9 @@ export class Execution {
   readonly #options: ExecuteOptions;
   readonly #transcript: Transcript;
   readonly #withdrawal = Promise.withResolvers<void>();
+  readonly #abandonment = Promise.withResolvers<never>();
+  /** Resolves when nothing more is to come of it, which for one that was abandoned is after `run` has failed. */
+  over?: Promise<unknown>;
   #exchange?: Exchange;
   #isInterrupted = false;
   #owesSignal = false;
@@ -45,26 +49,28 @@ export class Execution {
   }
 
   /** `turn` resolves once no other client's code is known to be ahead. */
-  async run(turn: () => Promise<void>): Promise<ExecuteReply> {
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      // A request cannot be taken back, so it is kept here for as long as it would only wait.
-      await Promise.race([turn(), this.#withdrawal.promise]);
-      if (this.#isInterrupted) break;
-      const reply = await this.#attempt();
-      if (reply) return reply;
-    }
-    const evalue = this.#isInterrupted ? "It was stopped before it began" : "The kernel did not take it";
-    return { status: "aborted", execution_count: null, ename: "NotRun", evalue };
+  run(turn: () => Promise<void>): Promise<ExecuteReply> {
+    const reply = this.#attempts(turn);
+    this.over = reply.catch(() => {});
+    return Promise.race([reply, this.#abandonment.promise]);
+  }
+
+  /** Whether the kernel has this code, and has not been heard to finish it. */
+  get isOnKernel(): boolean {
+    return this.#exchange !== undefined;
+  }
+
+  /** Ends the wait for a kernel that is out of reach. Code that it has goes on, and its output is still taken in. */
+  abandon({ code, message }: Failure): void {
+    const fate = this.#withdraw() ? "this code was not sent" : "this code may still be running";
+    const outlook = "If the kernel has survived, notebench rejoins it with its variables.";
+    this.#abandonment.reject(new Failure(code, `Contact with the kernel is lost, and ${fate}. ${message} ${outlook}`));
   }
 
   /** Never signals the kernel while it runs someone else's code. */
   interrupt(): void {
     const { conversation, kernel, signal } = this.#setting;
-    this.#isInterrupted = true;
-    if (!this.#exchange || conversation.withdraw(this.#exchange)) {
-      this.#exchange = undefined;
-      return this.#withdrawal.resolve();
-    }
+    if (this.#withdraw()) return;
     const isOurTurn = conversation.isBusyForUs && !conversation.isBusyForOthers &&
       (conversation.isConnected || !kernel.sharedWith);
     if (isOurTurn) signal();
@@ -75,6 +81,27 @@ export class Execution {
   /** Sends an interrupt that could not be sent when it was asked for. */
   repeatInterrupt(): void {
     if (this.#owesSignal) this.interrupt();
+  }
+
+  /** Keeps the code from being sent from now on, and says whether the kernel is without it. */
+  #withdraw(): boolean {
+    this.#isInterrupted = true;
+    if (this.#exchange && !this.#setting.conversation.withdraw(this.#exchange)) return false;
+    this.#exchange = undefined;
+    this.#withdrawal.resolve();
+    return true;
+  }
+
+  async #attempts(turn: () => Promise<void>): Promise<ExecuteReply> {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      // A request cannot be taken back, so it is kept here for as long as it would only wait.
+      await Promise.race([turn(), this.#withdrawal.promise]);
+      if (this.#isInterrupted) break;
+      const reply = await this.#attempt();
+      if (reply) return reply;
+    }
+    const evalue = this.#isInterrupted ? "It was stopped before it began" : "The kernel did not take it";
+    return { status: "aborted", execution_count: null, ename: "NotRun", evalue };
   }
 
   /** Undefined if the code has not run. */

@@ -10,8 +10,6 @@ export interface KernelModel {
   readonly connections?: number;
 }
 
-const LOOK_MS = 10_000;
-
 export class KernelApi {
   readonly connection: JupyterConnection;
   readonly id: string;
@@ -25,7 +23,7 @@ export class KernelApi {
 
   /** Undefined once the server no longer has it. Looking does not keep an idle hub server from being culled. */
   async model(): Promise<KernelModel | undefined> {
-    const options = { query: { no_track_activity: "1" }, signal: AbortSignal.timeout(LOOK_MS) };
+    const options = { query: { no_track_activity: "1" } };
     return await unlessRefused([404], this.connection.json<KernelModel>("GET", this.path, options));
   }
 

@@ -78,6 +78,6 @@ export function serverKernels(connection: JupyterConnection, path: string): Kern
     choose: (request, kernel) => choose(connection, path, request, kernel),
     launch: (request, options) => launch(connection, path, request, options),
     // Joining a kernel runs nothing. Starting one would run start-up files from the notebook's folder.
-    canWarm: () => findSession(connection, path).then(Boolean, () => false),
+    canWarm: async () => !connection.silence.isSilent && await findSession(connection, path).then(Boolean, () => false),
   };
 }

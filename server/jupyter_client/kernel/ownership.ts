@@ -1,10 +1,13 @@
 /** Which kernels on servers this process may shut down. It outlasts any one connection to them. */
+import type { JupyterConnection } from "../connection.ts";
 import type { KernelApi } from "./kernel_api.ts";
 import { type Claim, reapAtDeath } from "./reaper.ts";
 
 /** The kernels that we started and nobody else has joined, by their URLs. */
 const own = new Map<string, Claim>();
 const ending = new Map<string, Promise<boolean>>();
+/** Those that were to be deleted while their server was away. */
+const overdue = new Set<string>();
 
 function urlOf({ connection, path }: KernelApi): string {
   return connection.url + path;
@@ -32,22 +35,24 @@ export async function noticeGuests(api: KernelApi, ours: number): Promise<void> 
 async function removeIfOwn(api: KernelApi, ours: number): Promise<boolean> {
   await noticeGuests(api, ours);
   if (!isOwn(api)) return true;
-  await api.remove();
+  await api.connection.silence.watch(api.remove());
   disown(api);
   return false;
 }
 
-/**
- * Deletes the kernel if it is ours alone, and says whether it was left to others. Never fails, since nothing more can
- * be done about a server that is away.
- */
+/** Deletes the kernel if it is ours alone, and says whether it was left to others. Never fails. */
 export function release(api: KernelApi, ours: number): Promise<boolean> {
-  const done = removeIfOwn(api, ours).catch(() => false).finally(() => ending.delete(urlOf(api)));
-  ending.set(urlOf(api), done);
+  const url = urlOf(api);
+  const done = removeIfOwn(api, ours).catch(() => (overdue.add(url), false)).finally(() => ending.delete(url));
+  ending.set(url, done);
   return done;
 }
 
-/** Set while `release` is under way. */
+export function countOverdue({ url }: JupyterConnection): number {
+  return [...overdue].filter((kernel) => kernel.startsWith(`${url}api/`)).length;
+}
+
+/** Set for a kernel that has been reported as ended, and so must not be joined. It resolves when that is dealt with. */
 export function pendingRelease(api: KernelApi): Promise<unknown> | undefined {
-  return ending.get(urlOf(api));
+  return ending.get(urlOf(api)) ?? (overdue.delete(urlOf(api)) ? removeIfOwn(api, 0) : undefined);
 }

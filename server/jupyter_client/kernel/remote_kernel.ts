@@ -22,6 +22,9 @@ export class RemoteKernel implements Kernel {
   /** Answered once whatever the kernel was running when we came is over. */
   readonly #info: Promise<Content>;
   #execution?: Execution;
+  /** The last one that an outage ended the wait for. */
+  #abandoned?: Execution;
+  #isReady = false;
   #lastCount = 0;
   #isShared: boolean;
   #scratch?: Execution;
@@ -38,6 +41,7 @@ export class RemoteKernel implements Kernel {
       const ready = kernel.#conversation.open().then(() => kernel.#isShared ? undefined : kernel.#info);
       const exit = await Promise.race([ready.then(() => undefined), kernel.ended]);
       if (exit) throw new Error(`it ${exit.reason}. The server's log says more.`);
+      kernel.#isReady = true;
       return kernel;
     } catch (error) {
       await kernel.shutdown();
@@ -55,7 +59,12 @@ export class RemoteKernel implements Kernel {
       onOthers: (message) => this.#hearOthers(message),
       onReturn: () => {
         this.#reportUnseenCode();
-        this.#execution?.repeatInterrupt();
+        for (const execution of [this.#abandoned, this.#execution]) execution?.repeatInterrupt();
+      },
+      onOutOfReach: (cause) => {
+        if (!this.#isReady) this.#leave("went out of reach as it started");
+        this.#execution?.abandon(cause);
+        if (this.#execution?.isOnKernel) this.#abandoned = this.#execution;
       },
       onEnd: (reason, isByOthers) => {
         if (isByOthers && !this.#leaving) disown(api);
@@ -71,14 +80,20 @@ export class RemoteKernel implements Kernel {
   }
 
   get isBusy(): boolean {
-    return this.#conversation.isBusyForOthers;
+    return this.#conversation.isBusyForOthers || this.#abandoned?.isOnKernel === true;
+  }
+
+  /** The person's code is theirs to stop. Ours that outlasted an outage is no run's any more. */
+  get interruptOthers(): (() => void) | undefined {
+    return this.#abandoned?.isOnKernel ? () => this.#abandoned!.interrupt() : undefined;
   }
 
   get description(): string {
     return [
       `${this.#title} on ${this.#api.connection.url}`,
       this.#isShared && `shared with ${this.sharedWith}`,
-      !this.#leaving && !this.#conversation.isConnected && "out of reach for now",
+      !this.#leaving && (!this.#conversation.isConnected || this.#api.connection.silence.isSilent) &&
+      "out of reach for now",
     ].filter(Boolean).join(", ");
   }
 
@@ -114,6 +129,7 @@ export class RemoteKernel implements Kernel {
   }
 
   interrupt(): void {
+    this.interruptOthers?.();
     if (this.#execution) this.#execution.interrupt();
     else if (this.#conversation.isBusyForUs) this.#signal();
   }
@@ -148,13 +164,17 @@ export class RemoteKernel implements Kernel {
   }
 
   async #awaitTurn(): Promise<void> {
+    await this.#api.connection.silence.requireAnswer();
     await this.#info;
+    // The question also has a channel that is pausing try again at once.
+    if (this.#abandoned?.isOnKernel) await this.#ask("kernel_info_request", {});
+    await this.#abandoned?.over;
     while (this.#conversation.isBusyForOthers) await this.#ask("kernel_info_request", {});
   }
 
   #signal(): void {
     // The run goes on if this fails, and whoever waits for it is told so.
-    this.#signalling = this.#api.act("interrupt").catch(() => {});
+    this.#signalling = this.#api.connection.silence.watch(this.#api.act("interrupt")).catch(() => {});
   }
 
   #hearOthers({ type, content }: WireMessage): void {
