@@ -164,19 +164,26 @@ export class Api {
     return c.json({});
   }
 
-  /** Only what notebooks are made of, so that a read-only token does not open every file under the root. */
+  /** A read-only token opens only what notebooks are made of, and so does a notebook that names an image. */
   async #file(c: Context): Promise<Response> {
     const { client, release } = this.#enter(c);
     release();
     const { files, key: path } = client.locate(c.req.query("path") ?? "");
     const type = isNotebookName(path) ? "application/x-ipynb+json" : getMimeType(extname(path).toLowerCase());
     const facts = await files.stat(path);
-    if (!/^image\/|ipynb/.test(type ?? "") || (facts && facts.kind !== "file")) {
-      throw new Failure("invalid_arguments", `${JSON.stringify(basename(path))} is neither a notebook nor an image.`);
+    const name = JSON.stringify(basename(path));
+    const isShown = /^image\/|ipynb/.test(type ?? "");
+    if (facts && facts.kind !== "file") throw new Failure("invalid_arguments", `${name} is not a file. Name one.`);
+    if (!isShown && (client.grant.readOnly || c.req.query("optional") !== undefined)) {
+      throw new Failure("read_only", `${name} is neither a notebook nor an image. Use a token that may write.`);
     }
     await this.#workspace.find(path)?.saver.flush();
     return new Response(await files.stream(path), {
-      headers: { "content-type": type!, "content-disposition": "attachment", "content-security-policy": "sandbox" },
+      headers: {
+        "content-type": isShown ? type! : "application/octet-stream",
+        "content-disposition": "attachment",
+        "content-security-policy": "sandbox",
+      },
     });
   }
 }

@@ -8,7 +8,7 @@ const CODE_LIFETIME_MS = 10 * 60_000;
 const MAX_CODES = 200;
 
 export function randomSecret(): string {
-  return [...crypto.getRandomValues(new Uint8Array(24))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  return crypto.getRandomValues(new Uint8Array(24)).toHex();
 }
 
 /** Names what is remembered for one root and permission. */

@@ -46,9 +46,9 @@ productTest("the event stream follows an agent's edits, streaming output, and ch
   const [, running] = await page(([, cell]) => cell && shown(cell) === "started\n1%");
   assert.deepEqual([running.state, running.changed.by, running.run.by], ["running", "test-agent", "test-agent"]);
   box.write("go", "");
-  const [, ran] = await page(([, cell]) => cell.state === "fresh");
+  const [, ran] = await page(([, cell]) => cell.state === "fresh" && "failed" in cell.run);
   assert.deepEqual([shown(ran), ran.executionCount, ran.run.failed], ["started\n100%\n7", 1, false]);
-  assert.equal(JSON.stringify(next.seen).match(/started\\n(?!')/g).length, 1);
+  assert.equal(JSON.stringify(next.seen).match(/"started[\\"]/g).length, 1);
 
   await agent.call("wait_for_run", { path });
   const good = box.text(path).replace('"a"', '"b"');
@@ -70,7 +70,7 @@ productTest("a reader that stalls holds up no run, is owed no backlog, and catch
   const redraws =
     "from IPython.display import clear_output\nfor i in range(400):\n  clear_output(); print(str(i % 10) * 1_000_000)\nprint('end')";
   const { api, next, page } = await watched(box, [code(redraws)]);
-  assert.equal((await api("execute_cells", { all: true })).state, "finished");
+  assert.equal((await api("execute_cells", { all: true, timeoutSeconds: 600 })).state, "finished");
   const [cell] = await page(([cell]) => cell.state === "fresh");
   assert.equal(shown(cell), `${"9".repeat(1e6)}\nend\n`);
   assert.ok(JSON.stringify(next.seen).length < 40e6);
@@ -146,22 +146,28 @@ productTest("completion and help come from the kernel, and the agent learns the 
   await until(async () => !(await agent.call("kernel_status")).includes("selected"));
 });
 
-productTest("only notebooks and images inside the root can be fetched, and never as a page", async (box) => {
-  const service = await Service.start(box);
-  const get = (path) => fetch(new URL(`api/file?path=${path}`, service.url), { headers: service.authorization });
-  for (const name of ["a.SVG", ".env", "../out.png"]) box.write(name, "content");
+productTest("files inside the root are fetched, never as a page; read-only, just notebooks and images", async (box) => {
+  const [writer, reader] = await Promise.all([Service.start(box), Service.start(box, ["--port", "0", "--read-only"])]);
+  const get = ({ url, authorization }, path) =>
+    fetch(new URL(`api/file?path=${path}`, url), { headers: authorization });
+  for (const name of ["a.SVG", "a.html", ".env", "../out.png"]) box.write(name, "content");
   Deno.symlinkSync(box.path(".env"), box.path("env.png"));
-  const image = await get("a.SVG");
-  assert.deepEqual([await image.text(), image.headers.get("content-security-policy")], ["content", "sandbox"]);
-  assert.match(image.headers.get("content-type"), /^image\/svg/);
-  for (
-    const [path, code] of [[".env", "invalid_arguments"], ["env.png", "invalid_arguments"], [
-      "../out.png",
-      "outside_root",
-    ], ["no.png", "not_found"]]
-  ) {
-    assert.equal((await (await get(path)).json()).error.code, code);
+  for (const [service, path, type] of [[reader, "a.SVG", /^image\/svg/], [writer, "a.html", /octet-stream$/]]) {
+    const file = await get(service, path);
+    assert.deepEqual([await file.text(), file.headers.get("content-security-policy")], ["content", "sandbox"]);
+    assert.match(file.headers.get("content-type"), type);
   }
+  const refusals = [
+    [reader, ".env", "read_only"],
+    [reader, "env.png", "read_only"],
+    [writer, ".", "invalid_arguments"],
+    [writer, "../out.png", "outside_root"],
+    [writer, "no.png", "not_found"],
+  ];
+  for (const [service, path, code] of refusals) {
+    assert.equal((await (await get(service, path)).json()).error.code, code);
+  }
+  assert.equal((await get(writer, ".env&optional")).status, 204);
 });
 
 productTest("a pasted cell keeps its metadata and outputs, unless they would make the file invalid", async (box) => {

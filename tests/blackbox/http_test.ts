@@ -1,16 +1,23 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { assertValid, code, notebook } from "../support/notebooks.ts";
+import { quietPorts } from "../jupyter/quiet_ports.ts";
+import { assertValid, code, gate, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 import { INITIALIZE, Service } from "../support/service.ts";
 
-const GATE = 'import os, time\nprint("started")\nwhile not os.path.exists("go"): time.sleep(0.01)\nprint("done")';
+const GATE = `${gate()}print("done")`;
 const call = (id, name, args) => ({ jsonrpc: "2.0", id, method: "tools/call", params: { name, arguments: args } });
 
 async function rawSession(service) {
   const response = await service.post("mcp", INITIALIZE);
   await response.json();
   return { "mcp-session-id": response.headers.get("mcp-session-id") };
+}
+
+/** The file that holds the one port remembered so far. */
+function portFile({ home }) {
+  const [{ name }] = Deno.readDirSync(join(home, "ports"));
+  return join(home, "ports", name);
 }
 
 productTest("an HTTP agent does the main job with stdio's tools, on the same kernel", async (box) => {
@@ -30,7 +37,7 @@ productTest("an HTTP agent does the main job with stdio's tools, on the same ker
   await assertValid(box.path(path));
   assert.match(await local.call("run_code", { path, code: "df.shape" }), /\(1, 2\)/);
   assert.match(await local.call("notebook_history", { path }), /http-agent: edit and run/);
-  assert.match(service.log, /POST \/mcp edit_notebook 200/);
+  await until(() => service.log.includes("POST /mcp edit_notebook 200"));
   assert.ok(!service.log.includes(service.token) && !(await remote.call("kernel_status")).includes(service.token));
 });
 
@@ -124,8 +131,13 @@ productTest("the port is remembered for each root, and a taken one is named", as
   assert.ok(Number(port) >= 49777);
   assert.match((await box.cli("serve", "--port", port)).stderr, /is in use/);
   await first.stop();
+  const file = portFile(box);
+  assert.equal(Deno.readTextFileSync(file), port);
   assert.notEqual((await Service.start(box, ["--root", "other"])).url, first.url);
-  assert.equal((await Service.start(box, [])).url, first.url);
+  // The hosts of other tests count from the same port, and one of them may have taken it by now.
+  const [quiet] = quietPorts(1);
+  Deno.writeTextFileSync(file, String(quiet));
+  assert.equal((await Service.start(box, [])).url, `http://127.0.0.1:${quiet}/`);
 });
 
 productTest("plain HTTP beyond loopback is refused, and TLS works", async (box) => {
@@ -147,9 +159,7 @@ productTest("plain HTTP beyond loopback is refused, and TLS works", async (box) 
 productTest("behind a proxy, the public name and prefix work whether or not the prefix is passed on", async (box) => {
   const service = await Service.start(box, ["--behind-tls-proxy", "--public-url", "https://nb.example/team/a"]);
   assert.equal(service.printed, `https://nb.example/team/a/#token=${service.token}`);
-  const port = Number(
-    Deno.readTextFileSync(join(box.home, "ports", [...Deno.readDirSync(join(box.home, "ports"))][0].name)),
-  );
+  const port = Deno.readTextFileSync(portFile(box));
   for (const prefix of ["/", "/team/a/"]) {
     service.url = `http://127.0.0.1:${port}${prefix}`;
     assert.deepEqual([await service.statusAs("nb.example"), await service.statusAs("other.example")], [200, 403]);
@@ -159,17 +169,20 @@ productTest("behind a proxy, the public name and prefix work whether or not the 
 });
 
 productTest("an idle MCP session expires, and one can be ended", async (box) => {
-  const service = await Service.start(box, ["--port", "0"], { env: { NOTEBENCH_IDLE_SECONDS: "1" } });
-  const [idle, ended] = [await rawSession(service), await rawSession(service)];
+  const service = await Service.start(box);
+  const ended = await rawSession(service);
   const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
-  assert.deepEqual([await service.status("mcp", ping, idle), await service.status("mcp", ping)], [200, 400]);
+  assert.deepEqual([await service.status("mcp", ping, ended), await service.status("mcp", ping)], [200, 400]);
   await (await fetch(new URL("mcp", service.url), {
     method: "DELETE",
     headers: { ...service.authorization, ...ended },
   })).text();
   assert.equal(await service.status("mcp", ping, ended), 404);
-  await until(async () => (await box.status()).clients.length === 1);
-  assert.equal(await service.status("mcp", ping, idle), 404);
+
+  const hasty = await Service.start(box, ["--port", "0"], { env: { NOTEBENCH_IDLE_SECONDS: "0.2" } });
+  const idle = await rawSession(hasty);
+  await until(async () => (await box.status()).clients.length === 2);
+  assert.equal(await hasty.status("mcp", ping, idle), 404);
 });
 
 productTest(
@@ -199,11 +212,11 @@ productTest(
 
 productTest("serve recovers when the host dies, and its clients go on", async (box) => {
   const path = box.write("n.ipynb", notebook([]));
-  const service = await Service.start(box);
+  const service = await Service.start(box, ["--port", String(quietPorts(1)[0])]);
   const agent = await service.agent();
   await agent.run(path, "x = 1");
   const inFlight = assert.rejects(
-    agent.try("run_code", { path, code: "open('began', 'w'); import time; time.sleep(60)" }),
+    agent.try("run_code", { path, code: "open('began', 'w'); import time; time.sleep(600)" }),
   );
   await until(() => [...Deno.readDirSync(box.root)].some(({ name }) => name === "began"));
   const progress = Promise.withResolvers();
