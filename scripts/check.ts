@@ -25,14 +25,7 @@ if (importFaults.length > 0) {
 }
 for (const entries of PROGRAMS) await deno("check", ...entries);
 
-const python = await ensureVenv("lint", [
-  "ruff==0.17.8",
-  "mypy==2.5.0",
-  "ipython==9.19.1",
-  "comm",
-  "jupyter_client==8.10.0",
-  "matplotlib-inline",
-]);
+const python = await ensureVenv("lint", ["ruff", "mypy", "ipython", "comm", "jupyter_client", "matplotlib-inline"]);
 await run(python, ["-m", "ruff", "format", "--check"]);
 await run(python, ["-m", "ruff", "check"]);
 await run(python, ["-m", "mypy"]);

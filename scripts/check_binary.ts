@@ -18,7 +18,7 @@ import { ensureTestPythons } from "./test_pythons.ts";
 const SUITE = join(PROJECT, "tests", "blackbox");
 const CORE = ["cli", "editing", "history", "host", "protocol", "reading", "running"]
   .map((topic) => join(SUITE, `${topic}_test.ts`));
-const TOOLS = ["deno=1.41.0", "esbuild", "actionlint", "shellcheck"];
+const TOOLS = ["deno=1.41.0", "esbuild=0.28.0", "actionlint=1.7.12", "shellcheck=0.11.0"];
 const TOOLS_FOLDER = cachePath("conda-binary");
 
 const tool = (name: string): string => join(TOOLS_FOLDER, "bin", name);

@@ -1,6 +1,22 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { cachePath, installOnce, WINDOWS } from "./project.ts";
 import { run } from "./run.ts";
+
+const VERSIONS = join(import.meta.dirname!, "python_versions.txt");
+
+/** Holds pip and uv to those versions. It is a URL, since both would split a path at its spaces. */
+export const PINNED_ENV: Record<string, string> = {
+  PIP_CONSTRAINT: pathToFileURL(VERSIONS).href,
+  UV_CONSTRAINT: pathToFileURL(VERSIONS).href,
+};
+
+/** The pins, less those of packages that are asked for with a version of their own. */
+function pinsBeside(packages: readonly string[]): string {
+  const isOverruled = (line: string): boolean => packages.some((one) => one.startsWith(`${line.split("=")[0]}==`));
+  return readFileSync(VERSIONS, "utf8").split("\n").filter((line) => !isOverruled(line)).join("\n");
+}
 
 export function venvProgram(venv: string, name: string): string {
   return WINDOWS ? join(venv, "Scripts", `${name}.exe`) : join(venv, "bin", name);
@@ -18,10 +34,13 @@ export async function ensureVenv(
 ): Promise<string> {
   const venv = venvFolder(name);
   const python = venvProgram(venv, "python");
-  await installOnce(venv, packages.join(), async () => {
+  const pins = pinsBeside(packages);
+  await installOnce(venv, packages.join() + pins, async () => {
     console.error(`Making the Python environment .cache/${name}`);
     await run(basePython, ["-m", "venv", "--clear", venv]);
-    await run(python, ["-m", "pip", "install", "--quiet", ...packages]);
+    const constraints = join(venv, "constraints.txt");
+    await Deno.writeTextFile(constraints, pins);
+    await run(python, ["-m", "pip", "install", "--quiet", "--constraint", constraints, ...packages]);
   });
   return python;
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { BUNDLE } from "./packaging/files.ts";
 import { PROJECT } from "./project.ts";
+import { PINNED_ENV } from "./python_env.ts";
 import { run } from "./run.ts";
 
 export interface SuiteOptions {
@@ -21,5 +22,5 @@ export function checksIn(name: string): string[] {
 export function runSuite(files: readonly string[], { inTurn, env }: SuiteOptions = {}): Promise<void> {
   const command = Deno.env.get("NOTEBENCH_COMMAND") ?? JSON.stringify([Deno.execPath(), "run", "-A", BUNDLE]);
   const args = ["test", "-A", "--no-check", ...inTurn ? [] : ["--parallel"], ...Deno.args.length ? Deno.args : files];
-  return run(Deno.execPath(), args, { env: { ...env, NOTEBENCH_COMMAND: command } });
+  return run(Deno.execPath(), args, { env: { ...PINNED_ENV, ...env, NOTEBENCH_COMMAND: command } });
 }

@@ -3,11 +3,11 @@ import { ensureVenv } from "./python_env.ts";
 /** Makes the Python environments that the tests run in. */
 export async function ensureTestPythons(): Promise<void> {
   await ensureVenv("python", [
-    "ipython>=9,<10",
-    "ipykernel==7.4.0",
-    "nbclient==0.11.0",
+    "ipython",
+    "ipykernel",
+    "nbclient",
     "nbformat",
-    "jupytext==1.19.8",
+    "jupytext",
     "altair",
     "ipywidgets",
     "matplotlib",
@@ -16,9 +16,9 @@ export async function ensureTestPythons(): Promise<void> {
     "tqdm",
     "uv",
   ]);
-  await ensureVenv("ipython", ["ipython>=9,<10"]);
-  await ensureVenv("polars", ["ipython>=9,<10", "polars"]);
-  await ensureVenv("ipython8", ["ipython>=8,<9"], await oldestPython());
+  await ensureVenv("ipython", ["ipython"]);
+  await ensureVenv("polars", ["ipython", "polars"]);
+  await ensureVenv("ipython8", ["ipython==8.39.0"], await oldestPython());
 }
 
 /** The oldest supported Python that is on PATH or under pyenv, if any is older than 3.14. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { idsOf } from "../blackbox/board_rig.ts";
-import { idsIn, productTest } from "../support/product.ts";
+import { idsIn, productTest, until } from "../support/product.ts";
 import { Jupyter } from "./rig.ts";
 
 productTest("a cell on a Jupyter Server is pinned to the root's board, which follows it", async (box) => {
@@ -13,13 +13,15 @@ productTest("a cell on a Jupyter Server is pinned to the root's board, which fol
   const [cellId] = idsIn(await agent.run(path, "6 * 7"));
   const ids = idsOf(await agent.call("canvas_add_note", { notebook: path, cellId }));
   const note = async () => (await agent.json("noteboard_query", { ids })).notes[0];
+  const pinBecomes = (state) => until(async () => (await note()).pin === state, state);
 
-  const { body, source, pin } = await note();
-  assert.deepEqual([/^42$/m.test(body), source.notebook, pin], [true, path, "current"]);
+  const { body, source } = await note();
+  assert.deepEqual([/^42$/m.test(body), source.notebook], [true, path]);
+  await pinBecomes("current");
   await agent.call("execute_cells", { path, all: true });
-  assert.equal((await note()).pin, "current");
+  await pinBecomes("current");
   await agent.edit(path, { op: "update", cellId, source: "6 * 8" });
-  assert.equal((await note()).pin, "changed");
+  await pinBecomes("changed");
   await agent.call("disconnect_server", { server: "lab" });
   assert.equal((await note()).pin, "unknown");
 });

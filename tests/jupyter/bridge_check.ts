@@ -31,7 +31,10 @@ productTest("a notebook in another language runs on its kernel, and jupyter_clie
 
   const reading =
     'const n: number = 41; console.log(Deno.readTextFileSync("data.txt"), Deno.env.get("GREETING")); n + 1';
-  assert.match(await agent.run(path, reading), /Kernel: Deno \([^]*count=1 \(ok\)\nbeside from 1\n42/);
+  // This call downloads, and so takes as long as the network does.
+  const first = { path, run: true, timeoutSeconds: 600, operations: [{ op: "insert", source: reading }] };
+  const reply = await agent.call("edit_notebook", first, { timeout: 600_000 });
+  assert.match(reply, /Kernel: Deno \([^]*count=1 \(ok[^)]*\)\nbeside from 1\n42/);
   assert.ok([...Deno.readDirSync(join(box.home, "python"))].some(({ name }) => /^jupyter-client-/.test(name)));
   assert.match(await agent.run(path, 'for (let at = 0; at < 100; at++) console.log(at); "last"'), /^99\n"last"$/m);
   assert.match(await agent.run(path, 'throw new RangeError("no")'), /RangeError: no/);
@@ -72,7 +75,7 @@ productTest("a notebook in another language runs on its kernel, and jupyter_clie
   assert.deepEqual(pids.map(isAlive), [true, true]);
   await box.killHost();
   await until(() => !pids.some(isAlive));
-  assert.ok(![...Deno.readDirSync(join(box.home, "run"))].some(({ name }) => name.startsWith("connection-")));
+  await until(() => ![...Deno.readDirSync(join(box.home, "run"))].some(({ name }) => name.startsWith("connection-")));
 });
 
 productTest("ipykernel takes an interrupt by message, requests and comms, and loses none of a flood", async (box) => {

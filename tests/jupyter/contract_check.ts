@@ -6,8 +6,8 @@ import { idsIn, Sandbox, until } from "../support/product.ts";
 import { KERNEL_BACKENDS } from "./kernel_backends.ts";
 import { Jupyter } from "./rig.ts";
 
-async function onServer(box, flavour) {
-  const jupyter = await Jupyter.start({ flavour });
+async function onServer(box, options) {
+  const jupyter = await Jupyter.start(options);
   box.cleanUps.push(() => jupyter.stop());
   const agent = await box.agent();
   await agent.call("connect_server", { url: jupyter.url, token: jupyter.token, name: "lab" });
@@ -17,11 +17,12 @@ async function onServer(box, flavour) {
 
 const BACKENDS = [
   { name: "sidecar", start: async (box) => ({ agent: await box.agent(), args: {}, root: box.root }) },
-  { name: "Jupyter Server", start: (box) => onServer(box, "plain") },
+  { name: "Jupyter Server", start: (box) => onServer(box) },
   {
     name: "room",
     async start(box) {
-      const started = await onServer(box, "lab");
+      // A save of the server's own could rewrite a file while a rule reads it.
+      const started = await onServer(box, { flavour: "lab", args: ["--YDocExtension.document_save_delay=3600"] });
       return { ...started, openRoom: (path) => started.jupyter.holdRoom(path) };
     },
   },
@@ -204,7 +205,8 @@ const RULES = {
     });
     await notebook.waitFor(/^started$/m, sleeping);
     await notebook.call("interrupt_kernel");
-    await until(() => notebook.cells.at(-1).outputs.at(-1)?.ename === "KeyboardInterrupt");
+    await notebook.call("wait_for_run");
+    assert.equal(notebook.cells.at(-1).outputs.at(-1).ename, "KeyboardInterrupt");
     assert.match(await notebook.call("run_code", { code: "x" }), /41/);
 
     const beside = "import helper; open('data.csv').read() + ' ' + helper.NAME";

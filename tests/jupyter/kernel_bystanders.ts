@@ -24,17 +24,22 @@ export class Tab {
 
   /** Resolves once the code has begun. `reply` gives the content of its reply. */
   async start(code) {
-    const id = this.#send("execute_request", { code, silent: false, store_history: true, stop_on_error: true });
+    const id = this.#execute(code);
     await this.#heard(id, "execute_input");
     return { reply: () => this.#heard(id, "execute_reply") };
   }
 
-  async run(code) {
-    return (await this.start(code)).reply();
+  /** Waits for no broadcast, which a socket can miss just after a restart. */
+  run(code) {
+    return this.#heard(this.#execute(code), "execute_reply");
   }
 
   [Symbol.dispose]() {
     this.#socket.terminate();
+  }
+
+  #execute(code) {
+    return this.#send("execute_request", { code, silent: false, store_history: true, stop_on_error: true });
   }
 
   #send(msg_type, content) {

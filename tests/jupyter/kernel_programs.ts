@@ -3,23 +3,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { delay } from "../../server/delay.ts";
 import { until } from "../support/product.ts";
+import { quietPorts } from "./quiet_ports.ts";
 import { privateJupyterEnv } from "./rig.ts";
 import { HUB_PROXY, jupyterPython } from "./rig_install.ts";
-
-/** Below the range that the system hands out by itself, so that no connection takes one before its program binds it. */
-function freePorts(count) {
-  const ports = new Set();
-  while (ports.size < count) {
-    const port = 20_000 + Math.floor(Math.random() * 12_000);
-    try {
-      Deno.listen({ hostname: "127.0.0.1", port }).close();
-      ports.add(port);
-    } catch (error) {
-      if (!(error instanceof Deno.errors.AddrInUse)) throw error;
-    }
-  }
-  return [...ports];
-}
 
 /** Some programs that serve one URL. */
 class Service {
@@ -71,7 +57,7 @@ class Service {
 
 /** Its kernels work below `root`. It speaks only the older, JSON encoding of messages, as Enterprise Gateway does. */
 export async function startGateway(root) {
-  const [python, gateway, [port]] = [jupyterPython("remote"), new Service(), freePorts(1)];
+  const [python, gateway, [port]] = [jupyterPython("remote"), new Service(), quietPorts(1)];
   const env = privateJupyterEnv(gateway.folder, python);
   gateway.url = `http://127.0.0.1:${port}/`;
   gateway.spawn(python, [
@@ -85,7 +71,7 @@ export async function startGateway(root) {
 
 /** A hub with one user, "me", whose server is running and serves `root`. */
 export async function startHub(root) {
-  const [python, hub, [port, proxyApi, hubApi, userPort]] = [jupyterPython("remote"), new Service(), freePorts(4)];
+  const [python, hub, [port, proxyApi, hubApi, userPort]] = [jupyterPython("remote"), new Service(), quietPorts(4)];
   const env = privateJupyterEnv(hub.folder, python);
   const secret = { CONFIGPROXY_AUTH_TOKEN: crypto.randomUUID() };
   const origin = `http://127.0.0.1:${port}`;

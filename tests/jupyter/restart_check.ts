@@ -1,6 +1,7 @@
 /** It belongs with the reliability tests, and is here because it needs a Jupyter Server. */
 import assert from "node:assert/strict";
-import { productTest, until } from "../support/product.ts";
+import { becomes } from "../browser/waiting.ts";
+import { productTest } from "../support/product.ts";
 import { FlakyProxy } from "./kernel_bystanders.ts";
 import { Jupyter } from "./rig.ts";
 
@@ -18,6 +19,7 @@ productTest("outputs that a server was too late to save are saved once it has be
   await agent.refused("server_unreachable", "edit_notebook", { path, operations: [{ op: "insert", source: "" }] });
   proxy.target = second.url;
   assert.match(await agent.refused("kernel_died", "wait_for_run", { path }), /server was restarted/);
-  await until(() => box.shown("n.ipynb", 0) === "precious\nstarted\n");
+  // The server writes in place, so the file may be read cut short.
+  await becomes(() => box.shown("n.ipynb", 0), "precious\nstarted\n");
   assert.match(await agent.run(path, "6 * 7"), /New kernel[^]*42/);
 });

@@ -1,24 +1,31 @@
 /** The real Jupyter programs that the tests run, in .cache/. */
 import { existsSync } from "node:fs";
-import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
+import { join } from "node:path";
+import { PINNED_ENV, venvFolder, venvProgram } from "../../scripts/python_env.ts";
 import { run } from "../../scripts/run.ts";
 import { ensureTestPythons } from "../../scripts/test_pythons.ts";
 import { uvSettings } from "../../server/kernels/python/install/pip_settings.ts";
 
-const SERVER = ["jupyter_server==2.21.3", "ipykernel==7.4.0"];
+const SERVER = ["jupyter_server", "ipykernel"];
 
 const ENVIRONMENTS = {
   /** Jupyter Server with no extension. */
   plain: SERVER,
   /** JupyterLab with jupyter-collaboration. */
-  lab: [...SERVER, "jupyterlab==4.7.0", "jupyter-collaboration==5.0.4"],
-  remote: [...SERVER, "jupyter_kernel_gateway==3.0.1", "jupyterhub==6.1.1"],
+  lab: [...SERVER, "jupyterlab", "jupyter-collaboration"],
+  remote: [...SERVER, "jupyter_kernel_gateway", "jupyterhub"],
 };
 
 export type Flavour = keyof typeof ENVIRONMENTS;
 
 /** JupyterHub's own proxy, run by Deno so that the tests need no Node. */
-export const HUB_PROXY = ["--quiet", "--no-config", "--no-lock", "npm:configurable-http-proxy@5.3.0"];
+export const HUB_PROXY = [
+  "--quiet",
+  "--no-config",
+  `--lock=${join(import.meta.dirname!, "hub_proxy.lock")}`,
+  "--frozen",
+  "npm:configurable-http-proxy@5.3.0",
+];
 
 export function jupyterPython(flavour: Flavour): string {
   return venvProgram(venvFolder(`jupyter-${flavour}`), "python");
@@ -28,7 +35,7 @@ export function jupyterPython(flavour: Flavour): string {
 export async function installJupyters(): Promise<void> {
   await ensureTestPythons();
   const [uv, python] = ["uv", "python"].map((name) => venvProgram(venvFolder("python"), name));
-  const { env, args } = uvSettings(Deno.env.toObject());
+  const { env, args } = uvSettings({ ...Deno.env.toObject(), ...PINNED_ENV });
   const filled = (Object.keys(ENVIRONMENTS) as Flavour[]).map(async (flavour) => {
     const target = jupyterPython(flavour);
     if (!existsSync(target)) await run(uv, ["venv", "--quiet", "--python", python, venvFolder(`jupyter-${flavour}`)]);

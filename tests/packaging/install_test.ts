@@ -56,6 +56,7 @@ productTest(
     await useAssets(agent, path);
     assert.doesNotMatch(box.text("n.html"), /second-build/);
     await installed.cli("stop");
+    await agent.noticeHostLoss();
     await useAssets(agent, path);
     assert.match(box.text("n.html"), /second-build/);
     await agent.close();
