@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
 import { button } from "../browser/notebook_page.ts";
-import { becomes } from "../browser/waiting.ts";
+import { becomes, eventually } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { call } from "./rig.ts";
 import { also } from "./rig_model.ts";
-import { card, composer, pageTest, photograph, say } from "./rig_page.ts";
+import { card, chat, composer, pageTest, photograph } from "./rig_page.ts";
 
 const FINDING = "Churn fell to 4% after the <price> change.";
 const DETAILS =
@@ -30,16 +30,8 @@ async function select(page: Page, first: string, last = first): Promise<void> {
 
 pageTest("the note board in DSH", async (dsh, page, test) => {
   const north = await dsh.addWorkspace("north");
-  const turn = (...lines: string[]) => dsh.turnOf(() => say(page, ...lines));
-  async function api(name: string, input = {}) {
-    const headers = { "content-type": "application/json" };
-    const response = await fetch(`${north.baseUrl}api/${name}`, {
-      method: "POST",
-      headers,
-      body: JSON.stringify(input),
-    });
-    return await response.json();
-  }
+  const turn = (...lines: string[]) => chat(dsh, page, ...lines);
+  const api = (name: string, input = {}) => dsh.api(north, name, input);
   const notes = async () => (await api("board_read")).notes;
   const noteNamed = async (name: string) => (await notes()).find(({ title }) => title === name);
   await page.goto(dsh.url);
@@ -228,8 +220,10 @@ pageTest("the note board in DSH", async (dsh, page, test) => {
     await noteCard(page, FINDING).getByRole("button", { name: /Open conversation/ }).click();
     await loadsOlder;
     await becomes(() => highlighted(page), FINDING);
-    const { y } = (await page.locator("[data-chat-flow-key] p", { hasText: "Churn fell" }).first().boundingBox())!;
-    assert.ok(y > 100 && y < 600, `The passage is at ${y}.`);
+    await eventually(async () => {
+      const { y } = (await page.locator("[data-chat-flow-key] p", { hasText: "Churn fell" }).first().boundingBox())!;
+      assert.ok(y > 100 && y < 600, `The passage is at ${y}.`);
+    });
     await photograph(page, "board-jump");
     await page.emulateMedia({ colorScheme: "dark" });
     await photograph(page, "board-jump-dark");

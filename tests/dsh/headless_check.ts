@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { replaceFile } from "../../scripts/packaging/files.ts";
 import { PYTHON } from "../support/paths.ts";
-import { COMMAND, isAlive, until } from "../support/product.ts";
-import { call, create, harnessTest, runCell, scratch } from "./rig.ts";
+import { isAlive, until } from "../support/product.ts";
+import { call, create, harnessTest, runCell, scratch, SHELL_COMMAND, writeLauncher } from "./rig.ts";
 
 const path = "n.ipynb";
 
@@ -11,8 +11,7 @@ harnessTest("the headless profile", async (dsh, test) => {
   /** An executable that notes its name and then is notebench. */
   function installAs(name: string): string {
     const program = join(dsh.box.folder, name, "notebench");
-    const command = COMMAND.map((word) => `'${word}'`).join(" ");
-    replaceFile(program, `#!/bin/sh\necho ${name} > '${dsh.box.path("used")}'\nexec ${command} "$@"\n`, 0o755);
+    writeLauncher(program, `echo ${name} > '${dsh.box.path("used")}'`);
     return program;
   }
 
@@ -46,7 +45,8 @@ harnessTest("the headless profile", async (dsh, test) => {
 
   await test.step("the config's binary comes before PATH, and an expired session is opened again", async () => {
     dsh.patch([{ id: "notebench", config: { binary: installAs("configured") } }]);
-    const calls = [scratch(path, "kept = 42"), call("bash", { command: "sleep 1.5", description: "Idle" })];
+    const command = `while ${SHELL_COMMAND} status --json | grep -q 'DeepSeek Harness'; do sleep 0.1; done`;
+    const calls = [scratch(path, "kept = 42"), call("bash", { command, description: "Wait for the session's end" })];
     const results = await dsh.headless([...calls, scratch(path, "kept")], {
       PATH,
       NOTEBENCH_IDLE_SECONDS: "1",

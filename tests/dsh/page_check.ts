@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { button, cell, editor } from "../browser/notebook_page.ts";
-import { becomes } from "../browser/waiting.ts";
+import { button, cell, editor, press } from "../browser/notebook_page.ts";
+import { becomes, eventually } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { call } from "./rig.ts";
-import { card, composer, pageTest, photograph, say } from "./rig_page.ts";
+import { card, chat, composer, pageTest, photograph, say } from "./rig_page.ts";
 
 const PATH = "sales.ipynb";
 const TABLE =
@@ -19,7 +19,9 @@ const chooser = (page: Page): Locator => page.getByRole("combobox", { name: "Not
 
 async function runNewCell(page: Page, after: number, source: string): Promise<Locator> {
   await editor(page, after).click();
-  for (const key of ["Escape", "b", "Enter"]) await page.keyboard.press(key);
+  await press(page, "Escape", "b");
+  await cell(page, after + 1).and(page.locator(".current")).waitFor();
+  await press(page, "Enter");
   await editor(page, after + 1).and(page.locator(":focus")).waitFor();
   await page.keyboard.insertText(source);
   await page.keyboard.press("Control+Enter");
@@ -27,7 +29,7 @@ async function runNewCell(page: Page, after: number, source: string): Promise<Lo
 }
 
 pageTest("a person and an agent share a notebook in DSH's page", async (dsh, page, test) => {
-  const turn = (...lines: string[]) => dsh.turnOf(() => say(page, ...lines));
+  const turn = (...lines: string[]) => chat(dsh, page, ...lines);
 
   await test.step("the side bar's entry works before any workspace or conversation", async () => {
     await page.goto(dsh.url);
@@ -53,7 +55,7 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
   await test.step("the card has the code, the table and the plot", async () => {
     const edit = card(page, "Edit notebook");
     await becomes(() => edit.locator("pre.code").allTextContents(), [TABLE, PLOT]);
-    assert.deepEqual(await edit.getByRole("columnheader").allTextContents(), ["", "month", "units"]);
+    await becomes(() => edit.getByRole("columnheader").allTextContents(), ["", "month", "units"]);
     await edit.locator("img").scrollIntoViewIfNeeded();
     await becomes(() => edit.locator("img").evaluate((image: HTMLImageElement) => image.naturalWidth > 100), true);
     await photograph(page, "light-en");
@@ -111,12 +113,13 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
     await photograph(page, "chart");
   });
 
-  await test.step("a long run's card keeps its ends, and finds the code that the reply leaves out", async () => {
-    const cells = [1, 2, 3, 4, 5].map((number) => code(`print(${number})`));
-    dsh.box.write("north/long.ipynb", notebook([...cells, code("1 / 0")]));
+  await test.step("a long run's card keeps its ends and its figure, and finds the code that the reply leaves out", async () => {
+    const figure = "display({'image/svg+xml': '<svg xmlns=\"http://www.w3.org/2000/svg\"/>'}, raw=True)";
+    const sources = ["print(1)", "print(2)", "print(3)", figure, "print(5)", "1 / 0"];
+    dsh.box.write("north/long.ipynb", notebook(sources.map((source) => code(source))));
     await turn(call("execute_cells", { path: "long.ipynb", all: true }));
     const run = card(page, "Run cells");
-    await becomes(() => run.locator("pre.code").allTextContents(), ["print(1)", "print(2)", "print(3)", "1 / 0"]);
+    await becomes(() => run.locator("pre.code").allTextContents(), ["print(1)", "print(2)", figure, "1 / 0"]);
     await run.locator("header").getByText("Failed").waitFor();
     await photograph(page, "long-run");
     await run.getByRole("button", { name: "Show 2 more" }).click();
@@ -146,8 +149,10 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
     const before = await width();
     await page.getByRole("separator", { name: "Resize the notebook panel" }).press("ArrowLeft");
     await becomes(width, before + 32);
-    const input = (await composer(page).boundingBox())!;
-    assert.ok(input.x + input.width <= (await dock.boundingBox())!.x);
+    await eventually(async () => {
+      const input = (await composer(page).boundingBox())!;
+      assert.ok(input.x + input.width <= (await dock.boundingBox())!.x);
+    });
     await button(page, "Fill the window").click();
     await becomes(width, page.viewportSize()!.width);
     await button(page, "Show beside the conversation").click();
@@ -159,9 +164,11 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
   await test.step("the tab beside Chat has the same notebook, above the composer", async () => {
     await page.getByRole("tab", { name: "Notebook", exact: true }).click();
     await page.locator("notebench-tab").getByRole("cell", { name: "Feb" }).waitFor();
-    assert.equal(await page.locator("nb-app").count(), 1);
-    const [app, input] = [(await page.locator("nb-app").boundingBox())!, (await composer(page).boundingBox())!];
-    assert.ok(app.height > 400 && app.y + app.height <= input.y, JSON.stringify({ app, input }));
+    await becomes(() => page.locator("nb-app").count(), 1);
+    await eventually(async () => {
+      const [app, input] = [(await page.locator("nb-app").boundingBox())!, (await composer(page).boundingBox())!];
+      assert.ok(app.height > 400 && app.y + app.height <= input.y, JSON.stringify({ app, input }));
+    });
     await photograph(page, "tab");
   });
 
@@ -196,7 +203,7 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
     await page.locator("notebench-settings").getByText("Saved").waitFor();
     await photograph(page, "settings");
     await becomes(() => chooser(page).locator("option").first().textContent(), "shelf");
-    assert.match(Deno.readTextFileSync(join(dsh.home, "settings.yaml")), /python: python3/);
+    await becomes(() => Deno.readTextFileSync(join(dsh.home, "settings.yaml")), /python: python3/);
   });
 
   await test.step("the panel and the cards follow DSH's theme and language", async () => {

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { call, create, runCell, scratch } from "./rig.ts";
-import { card, pageTest, say } from "./rig_page.ts";
+import { card, chat, pageTest, say } from "./rig_page.ts";
 
 pageTest("running code follows DSH's permission mode", async (dsh, page, test) => {
   const path = "n.ipynb";
   const RUNS = `Run code outside the sandbox, in ${path}`;
   await dsh.addWorkspace();
   await page.goto(dsh.url);
-  const turn = (...calls: string[]): Promise<string[]> => dsh.turnOf(() => say(page, ...calls));
+  const turn = (...calls: string[]): Promise<string[]> => chat(dsh, page, ...calls);
   const answering = (button: string, line: string, question = RUNS): Promise<string[]> =>
     dsh.turnOf(async () => {
       await say(page, line);
@@ -66,7 +66,8 @@ pageTest("running code follows DSH's permission mode", async (dsh, page, test) =
   await test.step("a conversation that is switched to read-only reads, and does nothing else", async () => {
     await page.getByRole("button", { name: /Workspace Write/ }).click();
     await page.getByText("Read Only").click();
-    await page.getByRole("button", { name: /Read Only/ }).waitFor();
+    // The button shows the choice at once, and is disabled until DSH has taken it.
+    await page.getByRole("button", { name: /Read Only/, disabled: false }).waitFor();
     const before = dsh.box.text(path);
     const [notes, outline, ...refusals] = await turn(
       call("noteboard_query"),

@@ -3,11 +3,13 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DSH_TARBALL } from "../../scripts/packaging/dsh_package.ts";
 import { replaceFile } from "../../scripts/packaging/files.ts";
-import { Sandbox, until } from "../support/product.ts";
+import { COMMAND, Sandbox, until } from "../support/product.ts";
 import { DSH, HARNESS_ENV } from "./rig_install.ts";
 import { call, ScriptedModel } from "./rig_model.ts";
 
 export { call };
+
+export const SHELL_COMMAND = COMMAND.map((word) => `'${word}'`).join(" ");
 
 export function create(path: string): string {
   return call("open_notebook", { path, create: true });
@@ -20,6 +22,11 @@ export function runCell(path: string, source: string): string {
 
 export function scratch(path: string, code: string): string {
   return call("run_notebook_code", { path, code });
+}
+
+/** Makes an executable that does something first, and then is the notebench under test. */
+export function writeLauncher(program: string, first = ""): void {
+  replaceFile(program, `#!/bin/sh\n${first}\nexec ${SHELL_COMMAND} "$@"\n`, 0o755);
 }
 
 export interface HarnessOptions {
@@ -40,6 +47,11 @@ const VISION = {
   config: { models: [{ id: "deepseek-v4-flash", inputModalities: ["text", "image"] }] },
 };
 
+async function post(url: string, input: object) {
+  const headers = { "content-type": "application/json" };
+  return await (await fetch(url, { method: "POST", headers, body: JSON.stringify(input) })).json();
+}
+
 export class Harness {
   readonly box = new Sandbox();
   readonly model = new ScriptedModel();
@@ -57,6 +69,8 @@ export class Harness {
     this.env = {
       ...this.box.env,
       ...HARNESS_ENV,
+      // It also ends a conversation's session, which may lie idle through many steps.
+      NOTEBENCH_IDLE_SECONDS: "600",
       DSH_HOME: this.home,
       DSH_AGENTS_HOME: join(this.box.folder, "agents"),
       DSH_PERMISSION_MODE: options.mode ?? "danger-full-access",
@@ -121,14 +135,15 @@ export class Harness {
 
   /** Calls DSH's own API, as its page does. */
   async rpc(method: string, payload: object) {
-    const response = await fetch(`${this.url}api/${method}`, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ type: "client-request", rpcId: crypto.randomUUID(), method, payload }),
-    });
-    const { result } = await response.json();
+    const request = { type: "client-request", rpcId: crypto.randomUUID(), method, payload };
+    const { result } = await post(`${this.url}api/${method}`, request);
     assert.ok(result.ok, JSON.stringify(result));
     return result.value;
+  }
+
+  /** Calls notebench's API, as the panel does. */
+  api({ baseUrl }: { baseUrl: string }, name: string, input: object = {}) {
+    return post(`${baseUrl}api/${name}`, input);
   }
 
   /** Registers a folder of the sandbox's root, or that root itself. `baseUrl` is what the panel is given for it. */
@@ -153,7 +168,9 @@ export class Harness {
   async turnOf(begin: () => Promise<unknown>): Promise<string[]> {
     const { length } = this.model.turns;
     await begin();
-    await until(() => this.model.turns.length > length, "the turn to end");
+    await until(() => this.model.turns.length > length, "the model's answer");
+    const isIdle = async () => (await this.rpc("session.list", {})).items.every(({ running }) => !running);
+    await until(isIdle, "the turn to end");
     return this.model.turns[length];
   }
 

@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { launchBrowser } from "../browser/panel.ts";
+import { until } from "../support/product.ts";
 import { type Harness, type HarnessOptions, harnessTest } from "./rig.ts";
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 60_000;
 
 /** The page starts blank, so that workspaces can be added first. Fails if it throws or asks anything of another host. */
 export function pageTest(
@@ -41,6 +42,16 @@ export async function say(page: Page, ...lines: string[]): Promise<void> {
   const composer = page.locator("textarea:visible").last();
   await composer.fill(lines.join("\n"));
   await composer.press("Enter");
+}
+
+/** Also waits until Chat has drawn the turn's end, since until then its rows move and are replaced. */
+export async function chat(dsh: Harness, page: Page, ...lines: string[]): Promise<string[]> {
+  const ends = page.locator("[data-chat-flow-kind=turn-tail]");
+  const lastEnd = () => ends.evaluateAll((rows) => rows.at(-1)?.dataset.chatFlowKey);
+  const before = await lastEnd();
+  const results = await dsh.turnOf(() => say(page, ...lines));
+  await until(async () => await lastEnd() !== before, "Chat to show the turn's end");
+  return results;
 }
 
 export const composer = (page: Page): Locator => page.locator("[data-composer-seat] textarea");

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { guard } from "../../ui/plugins/dsh/guard.ts";
 import { Routes } from "../../ui/plugins/dsh/routes.ts";
+import { gate } from "../support/notebooks.ts";
 import { create, harnessTest, runCell } from "./rig.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
@@ -82,7 +83,7 @@ harnessTest("the plugin's routes", async (dsh, test) => {
     const conversation = await dsh.converse(workspace);
     await dsh.turn(conversation, create("n.ipynb"));
     const events = await fetch(`${workspace.baseUrl}api/events?notebook=n.ipynb`);
-    const source = "import os, time\nprint('early' * 2)\nwhile not os.path.exists('go'): time.sleep(0.01)";
+    const source = `print('early' * 2)\n${gate()}`;
     const [result] = await dsh.turnOf(async () => {
       await dsh.send(conversation, runCell("n.ipynb", source));
       let received = "";

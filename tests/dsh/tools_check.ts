@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { boardToolTitles } from "../../ui/plugins/dsh/client/board/text.ts";
 import { toolTitles } from "../../ui/plugins/dsh/client/text.ts";
 import { effectOf } from "../../ui/plugins/dsh/permissions.ts";
-import { code, notebook } from "../support/notebooks.ts";
-import { idsIn, isAlive, until } from "../support/product.ts";
+import { code, gate, notebook } from "../support/notebooks.ts";
+import { isAlive, until } from "../support/product.ts";
 import { call, create, harnessTest, runCell, scratch } from "./rig.ts";
 
 const PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2]);";
@@ -48,10 +48,9 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
     const [result] = await dsh.turn(first, runCell(`${north.path}/${path}`, PLOT));
     const [figure] = /\.notebench\/figures\/\S+\.png/.exec(result)!;
     assert.match(result, /<Figure size 640x480 with 1 Axes>[^]*this model takes only text/);
+    assert.doesNotMatch(result, /image 1/);
     const history = JSON.stringify(await dsh.rpc("session.history", { sessionId: first }));
-    assert.ok(
-      history.includes(JSON.stringify({ rootKey: north.key, path, cellIds: idsIn(result), figures: [figure] })),
-    );
+    assert.ok(history.includes(JSON.stringify({ rootKey: north.key, path })));
     const served = await fetch(`${north.baseUrl}api/file?path=${figure}`);
     assert.deepEqual(await served.bytes(), Deno.readFileSync(`${north.path}/${figure}`));
     assert.match((await dsh.turn(first, scratch(path, "where")))[0], /'north'/);
@@ -109,7 +108,7 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
     await startAndMoveOn("while not os.path.exists('over'): time.sleep(0.01)");
     dsh.box.write("north/over", "");
     const other = await dsh.box.agent({ root: north.path });
-    await other.start(path, "print('started')\nwhile not os.path.exists('go'): time.sleep(0.01)\nprint('spared')");
+    await other.start(path, `${gate()}print('spared')`);
     await dsh.rpc("session.cancel", { sessionId: first });
     assert.match((await dsh.turn(first, call("kernel_status", { path })))[0], /kernel busy/);
     dsh.box.write("north/go", "");

@@ -8,6 +8,9 @@ export const PLUGIN_FOLDER: string = import.meta.dirname!;
 /** What DSH keeps from its own shell commands, such as the model's API key. */
 const PRIVATE_VARIABLE = /^DSH_|KEY|PASSWORD|SECRET|TOKEN/i;
 
+/** What advice names in place of `--python`. */
+const PYTHON_SETTING = "the Python in notebench's settings card (Settings, Plugins)";
+
 export function carriedCommand(): string[] {
   const runtime = `@deno/${process.platform}-${process.arch}${process.platform === "linux" ? "-glibc" : ""}`;
   let deno: string;
@@ -21,5 +24,5 @@ export function carriedCommand(): string[] {
 
 export function environmentWith(token: string): Record<string, string | undefined> {
   const inherited = Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name));
-  return { ...Object.fromEntries(inherited), NOTEBENCH_TOKEN: token };
+  return { ...Object.fromEntries(inherited), NOTEBENCH_TOKEN: token, NOTEBENCH_PYTHON_SETTING: PYTHON_SETTING };
 }

@@ -3,18 +3,16 @@ import { setTimeout as delay } from "node:timers/promises";
 import { fullPath } from "./address.ts";
 import type { Arguments } from "./harness.ts";
 import { McpSession } from "./mcp.ts";
-import type { McpResult } from "./results.ts";
+import { outcomeOf, verdictOf } from "./replies/notebook.ts";
+import { type McpResult, textOf } from "./results.ts";
 import type { Server } from "./server.ts";
 
 /** How long a stopped call gets to return before it is interrupted once more. */
 const SECOND_INTERRUPT_MS = 500;
 
-function says({ content }: McpResult, pattern: RegExp): boolean {
-  return content.some((block) => block.type === "text" && pattern.test(block.text));
-}
-
 function isUnfinished(result: McpResult): boolean {
-  return says(result, /^(Still running|Waiting for input)\b/m);
+  const outcome = outcomeOf(textOf(result));
+  return outcome === "unfinished" || outcome === "waiting";
 }
 
 /** One DSH conversation's calls to one server. `stop` is the signal of the turn, and so outlives a call. */
@@ -59,7 +57,7 @@ export class Conversation {
     this.#watches.set(key, watch);
     stop.addEventListener("abort", end, { signal: watch.signal });
     const result = await this.call("verify_notebook", args, stop);
-    if (!says(result, /^It goes on\. /m)) watch.abort();
+    if (verdictOf(textOf(result)) !== "unfinished") watch.abort();
     return result;
   }
 

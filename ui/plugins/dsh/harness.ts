@@ -27,6 +27,7 @@ export interface Execution {
   readonly agent?: { readonly session: Session };
 }
 
+/** As the model wrote them, so nothing about them is certain. */
 export type Arguments = Readonly<Record<string, unknown>>;
 
 export type Block = { type: "text"; text: string } | { type: "image"; attachment: unknown };

@@ -44,6 +44,9 @@ export function effectOf(tool: string, args: Arguments): Effect {
   return typeof effect === "string" ? effect : effect(args);
 }
 
+/** DSH asks under every tab, and the card is in only one. */
+const WHERE = "Its card in Chat shows what would run.";
+
 /**
  * What the person is asked in Workspace Write, if anything. It has no code, which DSH would show on one line, where a
  * comment could hide the rest. The call's card has that as it is.
@@ -52,9 +55,11 @@ export function questionFor(tool: string, args: Arguments): string | undefined {
   const notebook = fullPath(args) || "the editor's active notebook";
   switch (effectOf(tool, args)) {
     case "runs":
-      return `Run code outside the sandbox, in ${notebook}${args.kernel ? `, with the kernel ${args.kernel}` : ""}.`;
+      return `Run code outside the sandbox, in ${notebook}${
+        args.kernel ? `, with the kernel ${args.kernel}` : ""
+      }. ${WHERE}`;
     case "verifies":
-      return `Run code outside the sandbox, in ${notebook}: every cell, on a fresh kernel.`;
+      return `Run code outside the sandbox, in ${notebook}: every cell, on a fresh kernel. ${WHERE}`;
     case "writes": {
       const remote = (["path", "to", "output"] as const).map((name) => fullPath(args, name)).filter(isOnServer);
       return remote.length > 0 ? `Work on a Jupyter Server, outside the workspace: ${remote.join(", ")}.` : undefined;

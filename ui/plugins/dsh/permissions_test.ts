@@ -22,5 +22,5 @@ Deno.test("questionFor asks about a write only where it leaves the workspace", (
   assert.equal(questionFor("canvas_add_note", { notebook: "lab://a.ipynb", cellId: "c", output: 0 }), undefined);
   assert.match(questionFor("edit_notebook", { path: "a.ipynb", server: "lab" })!, /: lab:\/\/a\.ipynb\.$/);
   assert.match(questionFor("export_notebook", { path: "a.ipynb", output: "lab://a.md" })!, /: lab:\/\/a\.md\.$/);
-  assert.match(questionFor("run_code", { path: "lab://a.ipynb", server: "lab" })!, / in lab:\/\/a\.ipynb\.$/);
+  assert.match(questionFor("run_code", { path: "lab://a.ipynb", server: "lab" })!, / in lab:\/\/a\.ipynb\. /);
 });

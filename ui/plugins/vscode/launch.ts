@@ -39,7 +39,8 @@ export function commandLine({ extensionPath, globalStorageUri }: vscode.Extensio
 }
 
 export function environment(): Record<string, string | undefined> {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !EDITOR_VARIABLE.test(name)));
+  const inherited = Object.entries(process.env).filter(([name]) => !EDITOR_VARIABLE.test(name));
+  return { ...Object.fromEntries(inherited), NOTEBENCH_PYTHON_SETTING: "the setting notebench.python" };
 }
 
 function isFree(port: number): Promise<boolean> {

@@ -49,7 +49,7 @@ export interface ToolBlock {
   /** When it ended, in milliseconds since 1970. */
   readonly time?: number;
   readonly isError?: boolean;
-  readonly meta?: { rootKey?: string; path?: string; cellIds?: string[]; figures?: string[] };
+  readonly meta?: { rootKey?: string; path?: string };
 }
 
 export interface SlotProps {

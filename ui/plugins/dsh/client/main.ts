@@ -2,6 +2,7 @@
 import { registerNoteReferences } from "./board/references.ts";
 import { registerReferences } from "./composer.ts";
 import { type Context, type React, withServices } from "./dsh.ts";
+import { keepChatFollowing } from "./follow_chat.ts";
 import { Page } from "./page.ts";
 import { fillSlots } from "./slots.ts";
 
@@ -16,5 +17,6 @@ export function apply(ctx: Context): void {
     registerReferences(page);
     registerNoteReferences(page);
     page.follow();
+    scope.effect(keepChatFollowing);
   });
 }

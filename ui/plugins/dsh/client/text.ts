@@ -99,6 +99,7 @@ export const markWords = defineText({
   moved: ["Moved", "已移动"],
   changed: ["Changed", "已更改"],
   ran: ["Ran", "已运行"],
+  notRun: ["Not run", "未运行"],
   skipped: ["Skipped", "已跳过"],
   failed: ["Failed", "失败"],
   running: ["In progress", "进行中"],

@@ -4,8 +4,8 @@ import { LayoutDashboard, MessagesSquare } from "lucide";
 import { oneLine } from "../../../../../server/outputs/clip.ts";
 import { TINTS } from "../../../../board/colors.ts";
 import { icon } from "../../../../kit/icon.ts";
+import { canvasOf, type CardNote, notesOf, rowsOf, skippedIn } from "../../replies/board.ts";
 import { boardText, boardToolTitles } from "../board/text.ts";
-import { canvasOf, type CardNote, notesOf, rowsOf, skippedIn } from "./board_reply.ts";
 import { CallCard, textsAmong } from "./call_card.ts";
 
 const FIRST_SHOWN = 6;

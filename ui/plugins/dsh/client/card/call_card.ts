@@ -3,13 +3,11 @@ import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import { ChevronRight, type IconNode } from "lucide";
 import { icon } from "../../../../kit/icon.ts";
+import type { Arguments } from "../../harness.ts";
 import type { ToolBlock } from "../dsh.ts";
 import { dshStyles, SlotElement } from "../slot_element.ts";
 import { type Mark, markWords } from "../text.ts";
 import { cardStyles } from "./styles.ts";
-
-/** As the model wrote them, so nothing about them is certain. */
-export type Arguments = Readonly<Record<string, unknown>>;
 
 function argumentsOf({ argsRaw, call }: ToolBlock): Arguments {
   try {

@@ -3,18 +3,26 @@ import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import { NotebookText, PanelRightOpen, Server } from "lucide";
 import { icon } from "../../../../kit/icon.ts";
-import { nameOf, NOTEBOOK_ENDING } from "../../../../shell/paths.ts";
+import { NOTEBOOK_ENDING } from "../../../../shell/paths.ts";
 import { fullPath, publicPart } from "../../address.ts";
+import {
+  type CardCell,
+  cellsOf,
+  CHART_SUMMARY,
+  errorOf,
+  FIGURE_CAPTION,
+  outcomeOf,
+  partsOf,
+  staleIn,
+  verdictOf,
+} from "../../replies/notebook.ts";
 import { fileUrlOf } from "../routes.ts";
 import { toolTitles } from "../text.ts";
 import { CallCard, textsAmong } from "./call_card.ts";
 import { editsOf, namedBy, type NamedCell, readNamed } from "./named_cells.ts";
-import { type CardCell, cellsOf, errorOf, outcomeOf, partsOf, staleIn, verdictOf } from "./reply.ts";
-import { CHART_SUMMARY, findRest, type Found, type Place } from "./sources.ts";
+import { byRev, findRest, type Found, type Place } from "./sources.ts";
 
 const FIRST_SHOWN = 4;
-/** The line that stands for a figure in a model's text. */
-const FIGURE_CAPTION = /^\[image\/[^\]]*\]/;
 
 /** A notebook tool's call in the conversation. All that it shows is text, or an image that the host wrote. */
 export class ToolCard extends CallCard {
@@ -24,6 +32,7 @@ export class ToolCard extends CallCard {
   private accessor namedCells: readonly NamedCell[] = [];
 
   #cells: CardCell[] = [];
+  #sources = byRev([]);
   #lookedUp?: string;
   readonly #found = new Map<string, Found>();
 
@@ -43,6 +52,7 @@ export class ToolCard extends CallCard {
 
   protected override takeReply(toolName: string): void {
     this.#cells = this.block.isError ? [] : cellsOf(toolName, this.reply);
+    if (this.#cells.length > 0) this.#sources = byRev(this.#written);
   }
 
   override updated(): void {
@@ -79,7 +89,8 @@ export class ToolCard extends CallCard {
       marks: [this.outcomeMark(outcome), args.dryRun ? html`<span class="mark">${text.preview}</span>` : nothing],
       opener: this.#opener(text.openNotebook(path ?? ""), first?.id, text.open),
     };
-    const hasNews = outcome === "differs" || (this.#cells.length > 0 && toolName !== "read_notebook");
+    const hasNews = outcome === "differs" || toolName === "export_notebook" ||
+      (this.#cells.length > 0 && toolName !== "read_notebook");
     return this.frame(head, !content || hasNews, () => this.#body());
   }
 
@@ -95,7 +106,7 @@ export class ToolCard extends CallCard {
   #body(): unknown {
     if (!this.block.content) return this.#upcoming();
     if (this.#cells.length === 0) return this.withReply();
-    return this.withReply([this.#ends(this.#cells, (cell) => this.#cell(cell)), this.#stale()]);
+    return this.withReply([this.#few(this.#cells, (cell) => this.#cell(cell), isStriking), this.#stale()]);
   }
 
   #stale(): unknown {
@@ -126,21 +137,21 @@ export class ToolCard extends CallCard {
       .filter((lines) => lines.length > 0).map(diff);
     const own = [...replacements, ...this.#written.map((source) => code(source))];
     const caveat = this.args.stale ? html`<section class="stale muted">${text.onlyNeeded}</section>` : nothing;
-    return [caveat, this.#ends(this.namedCells, named), own.map((part) => html`<section>${part}</section>`)];
+    return [caveat, this.#few(this.namedCells, named), own.map((part) => html`<section>${part}</section>`)];
   }
 
-  /** A run ends where it fails, so the last cell matters as much as the first. */
-  #ends<Cell>(cells: readonly Cell[], draw: (cell: Cell) => unknown): unknown[] {
+  /** The last cell, where a run ends, and the first of the others. Those that `comesFirst` picks go before the rest. */
+  #few<Cell>(cells: readonly Cell[], draw: (cell: Cell) => unknown, comesFirst?: (cell: Cell) => boolean): unknown[] {
     const hidden = cells.length - FIRST_SHOWN;
     if (this.showsAll || hidden <= 0) return cells.map(draw);
-    return [...cells.slice(0, FIRST_SHOWN - 1).map(draw), this.moreButton(hidden), draw(cells.at(-1)!)];
+    const others = cells.slice(0, -1);
+    const chosen = [...new Set([...comesFirst ? others.filter(comesFirst) : [], ...others])].slice(0, FIRST_SHOWN - 1);
+    return [...others.filter((cell) => chosen.includes(cell)).map(draw), this.moreButton(hidden), draw(cells.at(-1)!)];
   }
 
   #cell(cell: CardCell): unknown {
     const { text, page } = this;
-    const { id, index, marks, output } = cell;
-    const isItsOwn = (path: string): boolean => nameOf(path).replace(/-[^-]*$/, "") === (id ?? "scratch");
-    const figures = this.block.meta?.figures?.filter(isItsOwn) ?? [];
+    const { id, index, marks, output, figures } = cell;
     const { source, outputs } = this.#restOf(cell);
     const isDrawn = (line: string) =>
       (figures[0] && FIGURE_CAPTION.test(line)) || (outputs && CHART_SUMMARY.test(line));
@@ -166,8 +177,9 @@ export class ToolCard extends CallCard {
   #restOf(cell: CardCell): Found {
     if (!cell.id) return { source: textsAmong(this.args.code)[0] };
     if (!this.#found.has(cell.id) && !cell.marks.includes("deleted")) {
-      this.#found.set(cell.id, {});
-      void findRest(cell, this.#written, this.#place).then((found) => {
+      const source = this.#sources.get(cell.rev);
+      this.#found.set(cell.id, { source });
+      void findRest(cell, source, this.#place).then((found) => {
         this.#found.set(cell.id!, found);
         this.requestUpdate();
       });
@@ -182,6 +194,10 @@ export class ToolCard extends CallCard {
         @error=${() => this.lostFigures = [...this.lostFigures, path]}>
     `;
   }
+}
+
+function isStriking({ figures, marks, output }: CardCell): boolean {
+  return figures.length > 0 || marks.includes("failed") || output.some((line) => CHART_SUMMARY.test(line));
 }
 
 function code(source?: string): unknown {

@@ -1,7 +1,7 @@
 /** The cells that a call would run without holding their code. DSH may be asking the person to allow just that. */
+import type { Arguments } from "../../harness.ts";
 import { callApi } from "../routes.ts";
-import type { Arguments } from "./call_card.ts";
-import type { Place } from "./sources.ts";
+import type { LiveCell, Place } from "./sources.ts";
 
 export type Edit = { readonly [Field in "op" | "cellId" | "source" | "oldText" | "newText"]?: unknown };
 
@@ -9,11 +9,6 @@ export interface NamedCell {
   readonly id: string;
   readonly index: number;
   readonly source: string;
-}
-
-interface LiveCell {
-  readonly index: number;
-  readonly cell: { readonly id: string; readonly type: string; readonly source: string };
 }
 
 /** Or the ids. */

@@ -1,11 +1,8 @@
-/// <reference lib="dom" />
 /** What a reply leaves out. It gives a cell's `rev` and count, by which its code and its charts can be recognised. */
+import { digest } from "../../../../../server/notebook/digest.ts";
 import type { Output } from "../../../../../server/notebook/format.ts";
+import { type CardCell, CHART_SUMMARY } from "../../replies/notebook.ts";
 import { callApi, importPanel } from "../routes.ts";
-import type { CardCell } from "./reply.ts";
-
-/** The line that stands for a chart in a model's text. */
-export const CHART_SUMMARY = /^\[(?:Plotly|Vega)/;
 
 export interface Place {
   readonly rootKey?: string;
@@ -18,21 +15,19 @@ export interface Found {
   readonly outputs?: readonly Output[];
 }
 
-interface LiveCell {
-  readonly cell: { readonly rev: string; readonly source: string };
+export interface LiveCell {
+  readonly index: number;
+  readonly cell: { readonly id: string; readonly type: string; readonly rev: string; readonly source: string };
   readonly executionCount: number | null;
   readonly outputs: Output[];
 }
 
-async function hashOf(source: string): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-1", new TextEncoder().encode(source));
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export function byRev(sources: readonly string[]): Map<string | undefined, string> {
+  return new Map(sources.map((source) => [digest(source), source]));
 }
 
-/** Looks in the code that the call wrote, and then in the notebook, where the cell must still be as it was. */
-export async function findRest(shown: CardCell, written: readonly string[], { rootKey, path }: Place): Promise<Found> {
-  const hashes = await Promise.all(written.map(hashOf));
-  const source = written.find((_, at) => hashes[at].startsWith(shown.rev!));
+/** Looks in the notebook, where the cell must still be as it was. `source` is its code, if that is known already. */
+export async function findRest(shown: CardCell, source: string | undefined, { rootKey, path }: Place): Promise<Found> {
   const hasChart = shown.output.some((line) => CHART_SUMMARY.test(line));
   const hasCode = source !== undefined || shown.source.length + shown.diff.length > 0;
   if ((hasCode && !hasChart) || !rootKey || !path) return { source };

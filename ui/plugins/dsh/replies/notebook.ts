@@ -1,8 +1,8 @@
 /**
- * Takes a tool's reply apart for its card. DSH keeps the reply for as long as the conversation, so a card shows what
- * happened then, whatever has become of the notebook.
+ * Takes a notebook tool's reply apart. DSH keeps the reply for as long as the conversation, so a card shows what happened
+ * then, whatever has become of the notebook. Only this folder knows the server's wording, and its test holds it to that.
  */
-import type { Mark } from "../text.ts";
+import type { Mark } from "../client/text.ts";
 
 export interface CardCell {
   /** Absent for scratch code, as are `index` and `rev`. */
@@ -14,6 +14,8 @@ export interface CardCell {
   readonly source: string[];
   readonly diff: string[];
   readonly output: string[];
+  /** Their files, from the root. */
+  readonly figures: string[];
 }
 
 export type OutputPart = { readonly text: string } | { readonly rows: string[][] };
@@ -25,6 +27,10 @@ const DIFF_LINE = /^(?:[-+ ]|@@ |\[… )/;
 /** What follows the last cell's output. */
 const AFTERWORD =
   /^(?:Figure from \S+(?:$|:| \()|(?:Queued|Not run): cell |\d+ cells? ran with no output\.$|\d+ figures? not attached;|Next: read_notebook |Now stale: cell \[|No cell above defines these names, )/;
+const FIGURE_FILE = /^Figure from (\S+)(?: \(.*\))?: (\.notebench\/figures\/\S+)$/;
+/** The lines of an output that stand for a figure and for a chart. */
+export const FIGURE_CAPTION = /^\[image\/[^\]]*\]/;
+export const CHART_SUMMARY = /^\[(?:Plotly|Vega)/;
 const LINES_IN_SIGHT = 12;
 const CHANGES = ["inserted", "deleted", "edited", "moved"] as const;
 const RUN_MARKS: Record<string, Mark> = {
@@ -74,10 +80,13 @@ export function verdictOf(reply: string): Mark | undefined {
   return VERDICTS.find(([pattern]) => pattern.test(headline))?.[1];
 }
 
+function namedIn(line: string): { index: number; id: string }[] {
+  return [...line.matchAll(/cell \[(\d+)\] id=([^\s,.]+)/g)].map(([, index, id]) => ({ index: Number(index), id }));
+}
+
 /** The cells that the call made stale. */
 export function staleIn(reply: string): { index: number; id: string }[] {
-  const line = /^Now stale: .*/m.exec(headlineOf(reply))?.[0] ?? "";
-  return [...line.matchAll(/cell \[(\d+)\] id=(\S+)/g)].map(([, index, id]) => ({ index: Number(index), id }));
+  return namedIn(/^Now stale: .*/m.exec(headlineOf(reply))?.[0] ?? "");
 }
 
 export function cellsOf(tool: string, reply: string): CardCell[] {
@@ -90,15 +99,19 @@ export function cellsOf(tool: string, reply: string): CardCell[] {
     if (rest !== undefined) {
       // An edit that also runs names a cell twice.
       cell = cells.get(id) ??
-        { id, index: id ? Number(index) : undefined, rev, marks: [], source: [], diff: [], output: [] };
+        { id, index: id ? Number(index) : undefined, rev, marks: [], source: [], diff: [], output: [], figures: [] };
       cells.set(id, cell);
       const [, count, state] = RUN_STATE.exec(rest) ?? [];
       if (count) cell.count = Number(count);
       part = tool === "read_notebook" ? "source" : state ? "output" : "diff";
       if (part === "output") cell.marks.push(RUN_MARKS[state] ?? "failed");
       if (part === "diff") cell.marks.push(CHANGES.find((change) => rest.includes(` ${change}`)) ?? "changed");
-    } else if (AFTERWORD.test(line) || (part === "diff" && !DIFF_LINE.test(line))) cell = undefined;
-    else if (part === "source" && line === "--- output") part = "output";
+    } else if (AFTERWORD.test(line) || (part === "diff" && !DIFF_LINE.test(line))) {
+      cell = undefined;
+      const [, origin, file] = FIGURE_FILE.exec(line) ?? [];
+      if (file) (cells.get(origin) ?? cells.get(undefined))?.figures.push(file);
+      if (line.startsWith("Not run: ")) namedIn(line).forEach(({ id }) => cells.get(id)?.marks.push("notRun"));
+    } else if (part === "source" && line === "--- output") part = "output";
     else cell?.[part].push(line);
   }
   return [...cells.values()];

@@ -1,6 +1,6 @@
 /** Takes a board tool's reply apart for its card. */
-import { NOTE_COLORS, type NoteColor } from "../../../../../server/board/choices.ts";
-import type { Arguments } from "./call_card.ts";
+import { NOTE_COLORS, type NoteColor } from "../../../../server/board/choices.ts";
+import type { Arguments } from "../harness.ts";
 
 export interface CardNote {
   readonly id: string;
