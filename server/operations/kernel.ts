@@ -25,7 +25,9 @@ export const interruptKernel = defineOperation({
     if (runs.length === 0) {
       if (!kernel?.isBusy) return { stopped: true };
       if (!onlyMine) kernel.interruptOthers?.();
-      return { stopped: !onlyMine && kernel.interruptOthers !== undefined, busyFor: kernel.sharedWith };
+      // A kernel that nobody shares may still be at a cell whose run an outage ended.
+      const busyFor = kernel.sharedWith ?? "the server";
+      return { stopped: !onlyMine && kernel.interruptOthers !== undefined, busyFor };
     }
     // The call that started a run may still be waiting, and is owed the same output as this one.
     const followed = call.client.view(notebook).runs;
