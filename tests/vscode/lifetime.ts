@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
+import { gate } from "../support/notebooks.ts";
 import { OTHER, OWN, untilClosed, untilOpen } from "./rig.ts";
-import { waitsFor, windowTest } from "./shared_window.ts";
+import { windowTest } from "./shared_window.ts";
 
 windowTest("VS Code's own agent is offered the server, and connects to it", async ({ window }) => {
   await window.setting("chat.disableAIFeatures", false);
@@ -22,7 +23,7 @@ windowTest("the window outlasts its host, and says what to do about a server tha
   await window.enter("typed");
   await window.page.keyboard.type(" = 1");
   await window.shows(path, "sources", ["typed = 1"]);
-  await agent.start(path, `print('started')\n${waitsFor(box, "never")}`);
+  await agent.start(path, gate(box.path("never")));
   await box.killHost();
   await window.shows(path, "results", [null, false]);
   const firstAnswer = async () => (await agent.try("read_notebook", { path }).catch(() => ({ text: "" }))).text;
@@ -111,8 +112,8 @@ windowTest("of two windows the one with edits holds a notebook, and one that clo
   assert.match(await agent.call("execute_cells", { path: restored, all: true }), /^right$/m);
   assert.deepEqual([(await second.notebook(decoy)).outputs, await second.inFront()], [[""], decoy]);
 
-  await agent.start(path, `print('started')\n${waitsFor(box, "window gone")}\nprint('ended')`);
-  await agent.start(restored, `print('started')\n${waitsFor(box, "never")}`);
+  await agent.start(path, `${gate(box.path("window gone"))}print('ended')`);
+  await agent.start(restored, gate(box.path("never")));
   Deno.kill(await second.inside(({ process }) => process.pid), "SIGKILL");
   await second.page.close();
   await untilClosed(agent, path);

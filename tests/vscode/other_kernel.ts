@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
-import { code, notebook } from "../support/notebooks.ts";
+import { code, gate, notebook } from "../support/notebooks.ts";
 import { idsIn } from "../support/product.ts";
 import { OTHER, OWN, untilOpen } from "./rig.ts";
-import { PNG, waitsFor, windowTest } from "./shared_window.ts";
+import { PNG, windowTest } from "./shared_window.ts";
 
 function otherTest(name, body) {
   windowTest(name, async (context) => {
@@ -47,7 +47,7 @@ otherTest(
     const image = `import base64, IPython.display as d\nd.display({"image/png": base64.b64decode("${PNG}")}, raw=True)`;
     const path = write(
       "behind.ipynb",
-      `print('started')\n${waitsFor(box, "shifted")}\nprint(1)`,
+      `${gate(box.path("shifted"))}print(1)`,
       "print(2)",
       image,
       "1/0",
@@ -120,7 +120,7 @@ otherTest("another extension's kernel is interrupted and restarted, and the pers
   await window.command("notebook.cell.execute", { ranges: [{ start: 0, end: 1 }] });
   await becomes(() => agent.call("open_notebook", { path }), /id=c0 .*\(fresh/);
 
-  await agent.start(path, `print('started')\n${waitsFor(box, "never")}`);
+  await agent.start(path, gate(box.path("never")));
   assert.match(await agent.call("kernel_status", { path }), /kernel busy, running/);
   assert.match(await agent.call("interrupt_kernel", { path }), /Interrupted[^]*KeyboardInterrupt/);
   assert.match(await agent.refused("kernel_unavailable", "run_code", { path, code: "x" }), /runs only cells/);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { becomes } from "../browser/waiting.ts";
-import { assertValid, code, notebook } from "../support/notebooks.ts";
+import { assertValid, code, gate, notebook } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
 import { OWN, untilClosed, untilOpen } from "./rig.ts";
-import { PNG, waitsFor, windowTest } from "./shared_window.ts";
+import { PNG, windowTest } from "./shared_window.ts";
 
 windowTest("editor, agent and panel share the notebench kernel, before and after the tab", async (context) => {
   const { box, window, service, agent } = context;
@@ -66,18 +66,19 @@ windowTest("the notebench kernel streams, asks, is interrupted and restarts from
   await window.shows(path, "results", [true, true]);
 
   // VS Code interrupts a running cell that is replaced, which a move does.
-  const id = await agent.start(path, `print('started')\n${waitsFor(box, "go")}\nprint('ended')`);
+  const id = await agent.start(path, `${gate(box.path("go"))}print('ended')`);
   await window.output("started");
   await agent.edit(path, { op: "move", cellId: id, index: 0 }, { op: "insert", source: "shift", index: 0 });
   box.write("go", "");
   assert.match(await agent.call("wait_for_run", { path }), /\(ok[^]*ended/);
   assert.deepEqual((await window.notebook(path)).outputs, ["", "started\nended\n", "Who? Ada\n", "hello Ada\n"]);
 
-  const sleeper = await agent.start(path, `print('started')\n${waitsFor(box, "never")}`);
+  const sleeper = await agent.start(path, gate(box.path("never")));
   await window.page.getByRole("button", { name: "Interrupt" }).first().click();
   assert.match(await agent.call("wait_for_run", { path }), /Interrupted/);
   await window.command("notebook.cell.execute", { ranges: [{ start: 4, end: 5 }] });
-  await becomes(() => agent.call("kernel_status", { path }), new RegExp(`kernel busy, running ${sleeper}`));
+  await becomes(async () => (await window.notebook(path)).outputs[4], "started\n");
+  assert.match(await agent.call("kernel_status", { path }), new RegExp(`kernel busy, running ${sleeper}`));
   await agent.call("interrupt_kernel", { path });
   await becomes(async () => (await window.notebook(path)).results[4], false);
 
@@ -109,21 +110,21 @@ windowTest("the notebench kernel streams, asks, is interrupted and restarts from
 windowTest("a run goes on while its tab opens and closes, and its late output arrives", async (context) => {
   const { box, window, agent, write } = context;
   const path = write("midrun.ipynb");
-  await agent.start(path, `print('started')\n${waitsFor(box, "opened")}\nprint('open')\n${waitsFor(box, "closed")}\n7`);
+  await agent.start(path, `${gate(box.path("opened"))}${gate(box.path("closed"))}7`);
   await window.open(path);
   await untilOpen(agent, path);
   box.write("opened", "");
-  await window.shows(path, "outputs", ["started\nopen\n"]);
+  await window.shows(path, "outputs", ["started\nstarted\n"]);
   await window.page.getByRole("button", { name: "Interrupt" }).first().waitFor();
   await window.closeAll();
   await untilClosed(agent, path);
   box.write("closed", "");
   await agent.call("wait_for_run", { path });
-  assert.equal(box.shown(path, 0), "started\nopen\n7");
+  assert.equal(box.shown(path, 0), "started\nstarted\n7");
 
   await window.showsInFront(undefined);
   await window.open(path, OWN);
-  await window.shows(path, "outputs", ["started\nopen\n7"]);
+  await window.shows(path, "outputs", ["started\nstarted\n7"]);
   await untilOpen(agent, path);
   const reply = await agent.run(path, "handle = display('old', display_id=True)", "handle.update('new')");
   assert.match(reply, /^Saved/);

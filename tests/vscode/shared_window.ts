@@ -54,8 +54,3 @@ export function windowTest(name, body) {
 }
 
 Deno.test.afterAll(() => rig?.box.close());
-
-/** Python that goes on once the test has written this file. */
-export function waitsFor(box, name) {
-  return `import os, time\nwhile not os.path.exists(${JSON.stringify(box.path(name))}): time.sleep(0.01)`;
-}
