@@ -1,6 +1,5 @@
 /** Notes that show a notebook's cell. */
 import { basename } from "node:path";
-import { asFailure, type Failure } from "../failure.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { oneLine } from "../outputs/clip.ts";
@@ -9,7 +8,7 @@ import { exportText } from "../workspace/export_file.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { Draft } from "./draft.ts";
 import { fingerprintOf, pinnedOutputs, pinnedPart, renderCell, titleFor, withPinnedPart } from "./pin_content.ts";
-import type { BoardView, CellSource, Note, NoteSource, PinState } from "./types.ts";
+import type { CellSource, Note } from "./types.ts";
 
 const EXCERPT = 200;
 const FIRST_WORDS = 20;
@@ -21,32 +20,56 @@ export interface Pin {
   readonly blocks: readonly string[];
 }
 
-export function isCellSource(source?: NoteSource): source is CellSource {
-  return source?.notebook !== undefined && source.cellId !== undefined;
+export type PinnedNote = Note & { readonly source: CellSource };
+
+export function isPinned(note: Note): note is PinnedNote {
+  return note.source?.notebook !== undefined && note.source.cellId !== undefined;
+}
+
+/** The keys of a source whose notebook has this path now. A label that someone chose stays. */
+export function atPath(source: CellSource, notebook: string): Pick<CellSource, "notebook" | "label"> {
+  return { notebook, label: source.label === basename(source.notebook) ? basename(notebook) : source.label };
 }
 
 /** By cell, then by the output that was pinned. */
 const fingerprints = new WeakMap<Cell, Map<number | undefined, string>>();
 
-function shownBy(cell: Cell, output?: number): string {
+export function shownBy(cell: Cell, output?: number): string {
   const known = fingerprints.get(cell) ?? fingerprints.set(cell, new Map()).get(cell)!;
   if (!known.has(output)) known.set(output, fingerprintOf(pinnedOutputs(cell, output)));
   return known.get(output)!;
+}
+
+function showsSame(cell: Cell, { output, shown }: CellSource): boolean {
+  return cell.outputs.length > 0 && shownBy(cell, output) === shown;
+}
+
+function beginsAlike(cell: Cell | undefined, { text = "" }: CellSource): boolean {
+  return text !== "" && oneLine(cell?.source ?? "", EXCERPT).startsWith(text.slice(0, FIRST_WORDS));
 }
 
 /**
  * A cell without a stored id may have another handle on each host. It is then the nearest with the same source, or
  * failing that the same outputs, or the one that still has its place and its first words.
  */
-function findCell({ cells }: Notebook, { cellId, rev, index, output, shown, text = "" }: CellSource): Cell | undefined {
+export function findCell({ cells }: Notebook, source: CellSource): Cell | undefined {
+  const { cellId, rev, index } = source;
   const named = cells.find(({ id }) => id === cellId);
   if (named || index === undefined) return named;
   const byNearness = [...cells.keys()].sort((a, b) => Math.abs(a - index) - Math.abs(b - index)).map((at) => cells[at]);
   const twins = byNearness.filter((cell) => cell.rev === rev);
-  const showsSame = (cell: Cell): boolean => cell.outputs.length > 0 && shownBy(cell, output) === shown;
-  const beginsAlike = text !== "" &&
-    oneLine(cells[index]?.source ?? "", EXCERPT).startsWith(text.slice(0, FIRST_WORDS));
-  return twins.find(showsSame) ?? twins[0] ?? byNearness.find(showsSame) ?? (beginsAlike ? cells[index] : undefined);
+  const showing = (some: readonly Cell[]): Cell | undefined => some.find((cell) => showsSame(cell, source));
+  return showing(twins) ?? twins[0] ?? showing(byNearness) ??
+    (beginsAlike(cells[index], source) ? cells[index] : undefined);
+}
+
+/** In a notebook that may be another. An id such as `imports`, or a common line of code, proves nothing by itself. */
+export function hasPinnedCell({ cells }: Notebook, source: CellSource): boolean {
+  return cells.some((cell) =>
+    source.index === undefined
+      ? cell.id === source.cellId && (cell.rev === source.rev || showsSame(cell, source) || beginsAlike(cell, source))
+      : cell.rev === source.rev && shownBy(cell, source.output) === source.shown
+  );
 }
 
 export async function takePin(live: LiveNotebook, client: Client, wanted: CellSource): Promise<Pin> {
@@ -77,34 +100,4 @@ export async function takePin(live: LiveNotebook, client: Client, wanted: CellSo
 /** Gives the body with the pin in it, and adds the pin's figures to the draft. */
 export function bodyWithPin(draft: Draft, noteId: string, body: string, { blocks, source }: Pin): string {
   return withPinnedPart(body, pinnedPart(blocks, noteId, source, (key, bytes) => draft.write(key, bytes)));
-}
-
-function pinState(source: CellSource, notebook: Notebook | Failure): { state: PinState; cell?: Cell } {
-  if ("code" in notebook) {
-    return { state: notebook.code === "not_found" && !source.notebook.includes("://") ? "gone" : "unknown" };
-  }
-  const cell = findCell(notebook, source);
-  if (!cell) return { state: "gone" };
-  const shown = shownBy(cell, source.output);
-  const isSame = (source.rev ?? cell.rev) === cell.rev && (source.shown ?? shown) === shown;
-  return { state: isSame ? "current" : "changed", cell };
-}
-
-/** For those notes that have a cell as their source. `read` is called once for each notebook. */
-export async function pinStates(
-  notes: Iterable<Note>,
-  read: (path: string) => Promise<Notebook>,
-): Promise<Pick<BoardView, "pins" | "pinnedCells">> {
-  const pinned = [...notes].flatMap(({ id, source }) => isCellSource(source) ? [{ id, source }] : []);
-  const groups = [...Map.groupBy(pinned, ({ source }) => source.notebook)].map(async ([path, pins]) => {
-    const notebook = await Promise.resolve(path).then(read).catch(asFailure);
-    return pins.map((pin) => ({ ...pin, ...pinState(pin.source, notebook) }));
-  });
-  const found = (await Promise.all(groups)).flat();
-  return {
-    pins: Object.fromEntries(found.map(({ id, state }) => [id, state])),
-    pinnedCells: Object.fromEntries(
-      found.flatMap(({ id, source, cell }) => cell && cell.id !== source.cellId ? [[id, cell.id]] : []),
-    ),
-  };
 }

@@ -28,7 +28,8 @@ export interface NoteSource {
   readonly [other: string]: unknown;
 }
 
-export type CellSource = NoteSource & { readonly notebook: string; readonly cellId: string };
+export type CellPlace = { readonly notebook: string; readonly cellId: string };
+export type CellSource = NoteSource & CellPlace;
 
 export interface Note {
   readonly id: string;
@@ -96,8 +97,8 @@ export interface BrokenFile {
   readonly message: string;
 }
 
-/** How a pinned cell differs from its note. `unknown` is a notebook that cannot be read now. */
-export type PinState = "current" | "changed" | "gone" | "unknown";
+/** How a pinned cell differs from its note. The last three are states of its notebook. */
+export type PinState = "current" | "changed" | "gone" | "moved" | "missing" | "unknown";
 
 /** One canvas, and everything that it may show. */
 export interface BoardView {
@@ -114,8 +115,8 @@ export interface BoardView {
   readonly broken: readonly BrokenFile[];
   /** By note id, for every note that has a cell as its source. */
   readonly pins: Readonly<Record<string, PinState>>;
-  /** By note id, the id that a pinned cell has now, where that is not the one in the note. */
-  readonly pinnedCells: Readonly<Record<string, string>>;
+  /** By note id, where a pinned cell is now, if that is not what the note says. */
+  readonly pinnedCells: Readonly<Record<string, CellPlace>>;
   readonly settings: BoardSettings;
 }
 
@@ -175,7 +176,6 @@ export interface Restored extends Changed {
 export interface FoundNote extends ListedNote {
   /** Where it lies on the canvas that was asked about. */
   readonly box?: Box;
-  /** Only where notes were asked for by id. */
   readonly pin?: PinState;
 }
 

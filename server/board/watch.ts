@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { type Board, boardOf } from "./board.ts";
 import { BOARD, CANVASES, NOTES } from "./folder.ts";
 import { isSame } from "./item_list.ts";
-import { pinStates } from "./pins.ts";
+import { pinStates } from "./pin_states.ts";
 import { readSettings, settingsListeners } from "./settings.ts";
 import type { BoardState } from "./state.ts";
 import type { BoardEvent, BoardView, ListPatch } from "./types.ts";
@@ -142,7 +142,7 @@ export class BoardWatch {
     if (this.#isReadingPins) return;
     this.#isReadingPins = true;
     const spent = new Map(this.#notebooks);
-    const pins = await pinStates(state.notes.values(), (path) => {
+    const pins = await pinStates(this.#client.root, state.notes.values(), (path) => {
       const live = this.#workspace.open(this.#client.sourceOf(path), path);
       spent.delete(live);
       return this.#follow(live);

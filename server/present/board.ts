@@ -11,12 +11,6 @@ const LISTED_BROKEN = 10;
 const LISTED_FILES = 3;
 /** What the lines that follow a list may take. */
 const CLOSING = 600;
-const PIN_STATES = {
-  current: "",
-  changed: " (the cell has changed since)",
-  gone: " (the cell is gone)",
-  unknown: " (the notebook cannot be read now)",
-};
 export const HOW_TO_REFRESH = "noteboard_update with refresh: true on a note pins what its cell shows now.";
 
 const quoted = (title: string, limit = 100): string => JSON.stringify(oneLine(title, limit));
@@ -27,6 +21,19 @@ const entryLine = ({ entry }: Board.Changed): string =>
 
 function briefly({ id, version, title }: Board.Note, titleLimit?: number): string {
   return `id=${id} version=${version.slice(0, SHORT_VERSION)} ${quoted(title, titleLimit)}`;
+}
+
+function pinRemark({ pin = "current", source }: Board.FoundNote): string {
+  const notebook = quoted(source?.notebook ?? "", 300);
+  const remark = {
+    current: "",
+    changed: "the cell has changed since",
+    gone: "the cell is gone",
+    moved: `its notebook has been moved to ${notebook}`,
+    missing: `${notebook} has been deleted or moved; if moved, put the new path in the note's file`,
+    unknown: "the notebook cannot be read now",
+  }[pin];
+  return remark && ` (${remark})`;
 }
 
 function factsOf({ color, tags, box, unplaced }: Board.FoundNote): string {
@@ -69,20 +76,20 @@ function inList(note: Board.FoundNote): Shown {
   const { body, source: _source, ...facts } = note;
   const excerpt = oneLine(body.slice(0, EXCERPT * 10).replace(/<!--.*?-->/g, ""), EXCERPT);
   return {
-    text: `${briefly(note)} ${factsOf(note)}${PIN_STATES[note.pin ?? "current"]}${excerpt && `\n  ${excerpt}`}`,
+    text: `${briefly(note)} ${factsOf(note)}${pinRemark(note)}${excerpt && `\n  ${excerpt}`}`,
     json: { ...facts, excerpt },
   };
 }
 
 /** `start` and `room` choose the part of the body. */
 function inFull(note: Board.FoundNote, start: number, room: number, reply: Reply): Shown {
-  const { id, path, created, source, derivedFrom, pin = "current" } = note;
+  const { id, path, created, source, derivedFrom } = note;
   const fullSource = JSON.stringify(source) ?? "";
   const sourceText = clipWithNote(fullSource, room / 4, () => "the file has it");
   const head = [
     briefly(note, 500),
     `${factsOf(note)} created=${oneLine(created, 40)} file=${path}`,
-    ...source ? [`source=${sourceText}${PIN_STATES[pin]}`] : [],
+    ...source ? [`source=${sourceText}${pinRemark(note)}`] : [],
     ...derivedFrom.length > 0 ? [`derivedFrom=${oneLine(JSON.stringify(derivedFrom), 3_000)}`] : [],
   ].join("\n");
   let body = note.body.slice(start, start + room);
@@ -127,7 +134,8 @@ export function presentQuery(
   const nextOffset = shown < data.total ? shown : undefined;
   if (nextOffset) reply.add(`${data.total - shown} more: call again with offset ${nextOffset}.`);
   else if (ids.length === 0 && notes.length > 0) reply.add("ids reads notes in full.");
-  if (data.notes.slice(0, notes.length).some(({ pin }) => pin === "changed")) reply.add(HOW_TO_REFRESH);
+  const states = data.notes.slice(0, notes.length).map(({ pin }) => pin);
+  if (states.includes("changed") || states.includes("moved")) reply.add(HOW_TO_REFRESH);
   reply.json = { ...data, broken, notes, nextOffset };
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { code, markdown, notebook } from "../support/notebooks.ts";
-import { idsIn } from "../support/product.ts";
+import { idsIn, until } from "../support/product.ts";
 import { boardTest, canvasOf, filesIn, idsOf, MAIN, nodeOf, noteText } from "./board_rig.ts";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
@@ -199,7 +199,7 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
   await becomes("changed", "changed", "gone");
   await person.refused("not_found", "board_refresh_pin", { id: prose.id });
   Deno.removeSync(box.path(path));
-  await becomes("gone", "gone", "gone");
+  await becomes("missing", "missing", "missing");
 
   // Without stored ids. A copy that this host has not read stands for the same file on a later host.
   const printing = (source, text) => ({ ...code(source, { outputs: [{ ...chunks[0], text }] }), id: undefined });
@@ -218,6 +218,42 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
     writeOld(name, ...cells);
     box.write(note.path, box.text(note.path).replace(/notebook: .*/, `notebook: ${name}`));
     const { pins, pinnedCells } = await person("board_read");
-    assert.deepEqual([pins[note.id], pinnedCells[note.id]], [state, (await cellIdsIn(name)).at(-1)]);
+    assert.deepEqual([pins[note.id], pinnedCells[note.id].cellId], [state, (await cellIdsIn(name)).at(-1)]);
   }
+});
+
+boardTest("a pin finds the notebook that another program moved, unless that could be one of several", async (t) => {
+  const { box, agent, person } = t;
+  const content = notebook([code("total = rents.sum()"), code("plot(total)")]);
+  box.write("a/n.ipynb", content);
+  box.write("same ids.ipynb", notebook([code("import os"), code("import sys")]));
+  box.write("broken.ipynb", "{");
+  const { note } = await person("canvas_add_note", { notebook: "a/n.ipynb", cellId: "c0" });
+  const move = (from, to) => Deno.renameSync(box.path(from), box.path(to));
+  const becomes = (state, path) =>
+    until(async () => {
+      const { notes: [{ pin, source }] } = await agent.json("noteboard_query", { ids: [note.id] });
+      return pin === state && source.notebook === path;
+    }, `${state} at ${path}`);
+  const before = filesIn(box);
+  move("a/n.ipynb", "a/renamed.ipynb");
+  await becomes("moved", "a/renamed.ipynb");
+  assert.match(await agent.call("noteboard_query"), /moved to "a\/renamed.ipynb"[^]*refresh: true/);
+  // The name settles which is the copy.
+  box.write("b/n.ipynb", content);
+  move("a/renamed.ipynb", "copy.ipynb");
+  await becomes("moved", "b/n.ipynb");
+  box.write("b/n.ipynb", notebook([code("total = rents.sum() / 12")]));
+  await becomes("changed", "b/n.ipynb");
+  assert.deepEqual(filesIn(box), before);
+
+  move("b/n.ipynb", "b/new.ipynb");
+  assert.match(await agent.call("noteboard_query"), /"a\/n.ipynb" has been deleted or moved/);
+  await person.refused("not_found", "board_refresh_pin", { id: note.id });
+  Deno.removeSync(box.path("copy.ipynb"));
+  await becomes("changed", "b/new.ipynb");
+  const { note: { source, body } } = await person("board_refresh_pin", { id: note.id });
+  assert.equal(source.label, "new.ipynb");
+  await becomes("current", "b/new.ipynb");
+  assert.match(body, /\/ 12[^]*\(\.\.\/\.\.\/b\/new\.ipynb#cell-id=c0\)/);
 });

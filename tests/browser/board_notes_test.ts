@@ -87,7 +87,9 @@ panelTest("a pinned note shows its table or figure, follows its cell, and leads 
   await button("Refresh from the cell").click();
   await card("Regions").getByRole("cell", { name: "South" }).waitFor();
   await card("Regions").getByText("Cell changed").waitFor({ state: "detached" });
-  await card("Regions").getByRole("button", { name: /^Open the cell/ }).click();
+  Deno.renameSync(box.path("sales.ipynb"), box.path("2027.ipynb"));
+  await card("Regions").getByText("Notebook moved").waitFor();
+  await card("Regions").getByRole("button", { name: /^Open the cell.*2027/ }).click();
   await page.locator("nb-notebook:visible").getByText("table()").waitFor();
 });
 

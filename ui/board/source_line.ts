@@ -5,6 +5,14 @@ import { icon } from "../kit/icon.ts";
 import { openCell, refreshPin } from "./actions/notes.ts";
 import type { Session } from "./session.ts";
 
+const WARNINGS = {
+  changed: "cellChanged",
+  gone: "cellGone",
+  moved: "notebookMoved",
+  missing: "notebookMissing",
+  unknown: "cellUnknown",
+} as const;
+
 /** Only the web is linked to, since the address comes from a file. */
 export function webLink(url: string, label: unknown): unknown {
   if (!/^https?:\/\//i.test(url)) return html`<span>${label}</span>`;
@@ -26,8 +34,9 @@ function origin(session: Session, id: string, source: NoteSource): unknown {
     html`<button title=${action} @click=${() =>
       session.attempt(run)}><span class="visually-hidden">${action}:</span>${content}</button>`;
   if (notebook) {
-    const cellId = model.facts.pinnedCells[id] ?? source.cellId;
-    return button(text.openCell, named(NotebookText, label || notebook), () => openCell(frame, notebook, cellId));
+    const now = model.facts.pinnedCells[id] ?? { notebook, cellId: source.cellId };
+    const name = now.notebook === notebook && label || now.notebook;
+    return button(text.openCell, named(NotebookText, name), () => openCell(frame, now.notebook, now.cellId));
   }
   if (sessionId && frame.host) {
     const content = named(MessageSquareQuote, label || text.conversation);
@@ -43,8 +52,8 @@ function origin(session: Session, id: string, source: NoteSource): unknown {
 /** Undefined unless the note's pinned cell may differ from it. */
 export function pinWarning({ model, text }: Session, id: string): { state: PinState; words: string } | undefined {
   const state = model.facts.pins[id];
-  if (state !== "changed" && state !== "gone" && state !== "unknown") return undefined;
-  return { state, words: { changed: text.cellChanged, gone: text.cellGone, unknown: text.cellUnknown }[state] };
+  if (typeof state !== "string" || state === "current") return undefined;
+  return { state, words: text[WARNINGS[state]] };
 }
 
 function pinMark(session: Session, note: Note): unknown {
@@ -57,6 +66,6 @@ function pinMark(session: Session, note: Note): unknown {
   `;
   return html`
     <span class="pin ${state}">${icon(TriangleAlert, 12)}${words}</span>
-    ${state === "changed" && !session.isReadOnly ? refresh : nothing}
+    ${(state === "changed" || state === "moved") && !session.isReadOnly ? refresh : nothing}
   `;
 }

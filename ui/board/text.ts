@@ -180,6 +180,8 @@ export const text = defineText({
   openCell: ["Open the cell", "打开单元格"],
   cellChanged: ["Cell changed", "单元格已更改"],
   cellGone: ["Cell gone", "单元格已删除"],
+  notebookMoved: ["Notebook moved", "笔记本已移动"],
+  notebookMissing: ["Notebook not found", "找不到笔记本"],
   cellUnknown: ["Cannot check", "无法核对"],
   refresh: ["Refresh from the cell", "从单元格刷新"],
 });

@@ -9,8 +9,9 @@ import { Canvas, isNoteNode } from "../canvas_file.ts";
 import { checkSource, checkText } from "../checks.ts";
 import { nameNotes } from "../deeds.ts";
 import type { Draft } from "../draft.ts";
+import { findPinnedNotebook } from "../moved_notebook.ts";
 import { type NoteChanges, tidyList } from "../note_file.ts";
-import { bodyWithPin, isCellSource, type Pin, takePin } from "../pins.ts";
+import { atPath, bodyWithPin, isPinned, type Pin, takePin } from "../pins.ts";
 import { readSettings } from "../settings.ts";
 import type { Point } from "../space.ts";
 import { type BoardState, isVersion } from "../state.ts";
@@ -172,18 +173,23 @@ export function deleteNotes(input: { notes: readonly NoteRef[] }, { client }: Ca
 }
 
 async function retakePin(id: string, call: Call): Promise<Pin> {
-  const { source } = (await boardOf(call.client).read(call.client)).note(id);
-  if (isCellSource(source)) return await takePin(notebookAt(call, source.notebook), call.client, source);
-  throw new Failure(
-    "invalid_arguments",
-    `Note ${id} is not of a cell, so it cannot be refreshed. Choose a pinned one.`,
-  );
+  const { client } = call;
+  const note = (await boardOf(client).read(client)).note(id);
+  if (!isPinned(note)) {
+    throw new Failure(
+      "invalid_arguments",
+      `Note ${id} is not of a cell, so it cannot be refreshed. Choose a pinned one.`,
+    );
+  }
+  const { path } = await findPinnedNotebook(client.root, [note], (path) => notebookAt(call, path).document.read());
+  return await takePin(notebookAt(call, path), client, { ...note.source, notebook: path });
 }
 
 function updateWithPin(draft: Draft, old: Note, pin: Pin, changes: NoteChanges = {}): Note {
-  const { cellId, rev, index, text, shown } = pin.source;
+  const { notebook, cellId, rev, index, text, shown } = pin.source;
   const body = bodyWithPin(draft, old.id, changes.body ?? old.body, pin);
-  const note = draft.updateNote(old, { ...changes, body, source: { cellId, rev, index, text, shown } });
+  const source = { ...isPinned(old) && atPath(old.source, notebook), cellId, rev, index, text, shown };
+  const note = draft.updateNote(old, { ...changes, body, source });
   draft.dropFigures([old]);
   return note;
 }

@@ -5,7 +5,7 @@ import { boardOf } from "../board.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
 import type { SettingGroup } from "../choices.ts";
 import { readOrdinary } from "../folder.ts";
-import { pinStates } from "../pins.ts";
+import { pinStates } from "../pin_states.ts";
 import { readSettings, saveSettings } from "../settings.ts";
 import type { BoardState } from "../state.ts";
 import type { BoardSettings, BoardView, FoundNote, Note, QueryResult } from "../types.ts";
@@ -50,7 +50,7 @@ function search({ notes }: BoardState, query: string): Note[] {
 }
 
 function readPins(notes: Iterable<Note>, call: Call): ReturnType<typeof pinStates> {
-  return pinStates(notes, (path) => notebookAt(call, path).document.read());
+  return pinStates(call.client.root, notes, (path) => notebookAt(call, path).document.read());
 }
 
 export async function queryNotes(
@@ -70,11 +70,11 @@ export async function queryNotes(
   const all = ids.length > 0 ? ids.map((id) => state.note(id)) : search(state, query);
   const page = ids.length === 1 ? all : all.slice(offset, offset + (ids.length || PAGE));
   const found = await readPins(page, call);
-  const [pins, cellIds] = [new Map(Object.entries(found.pins)), new Map(Object.entries(found.pinnedCells))];
+  const [pins, places] = [new Map(Object.entries(found.pins)), new Map(Object.entries(found.pinnedCells))];
   const notes = page.map((note): FoundNote => {
     const node = canvas.nodes.get(note.id);
     const box = isNoteNode(node) ? { x: node.x, y: node.y, width: node.width, height: node.height } : undefined;
-    const source = cellIds.has(note.id) ? { ...note.source, cellId: cellIds.get(note.id) } : note.source;
+    const source = places.has(note.id) ? { ...note.source, ...places.get(note.id) } : note.source;
     return { ...state.listed(note), source, box, pin: pins.get(note.id) };
   });
   const canvases = [...state.canvases.keys()];

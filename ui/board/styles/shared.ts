@@ -99,7 +99,7 @@ export const sharedStyles = css`
     box-shadow: inset 0 0 0 1px color-mix(in srgb, currentColor 30%, transparent);
     font-weight: 500;
   }
-  .source .gone {
+  .source :is(.gone, .missing) {
     color: var(--nb-danger);
     background: var(--nb-danger-soft);
   }
