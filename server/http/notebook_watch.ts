@@ -70,7 +70,7 @@ export class NotebookWatch {
   take(): NotebookEvent | undefined {
     if (!this.#isDue || !this.#isReady) return undefined;
     this.#isDue = false;
-    const { document, saver, path } = this.#notebook;
+    const { backend, document, saver, path } = this.#notebook;
     const isFirst = !this.#told.has("problem");
     // Another client, with a wider root, may have moved it out of this one's reach.
     const isInside = this.#client.reaches(path);
@@ -82,7 +82,7 @@ export class NotebookWatch {
         ...isInside && {
           language: snapshot?.language,
           kernel: this.#kernel(),
-          persistence: this.#notebook.isUnsaved ? "unsaved" : document.persistence === "shared" ? "shared" : "disk",
+          persistence: this.#notebook.isUnsaved ? "unsaved" : backend.store.isShared ? "shared" : "disk",
           unsaved: saver.failure?.message ?? null,
           movedTo: this.#client.show(path),
         },

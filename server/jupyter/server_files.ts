@@ -102,6 +102,10 @@ export class ServerFiles implements Files {
     return kept;
   }
 
+  discard(key: string): Promise<void> {
+    return this.#contents.remove(this.pathOf(key));
+  }
+
   /** Hidden files are not listed, and so go with the folder: by the server's default, into its trash. */
   async removeFolder(key: string): Promise<boolean> {
     if ((await this.list(key)).length > 0) return false;
