@@ -2,8 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 
 if sys.platform != "win32":
     import fcntl
@@ -16,45 +14,29 @@ PIPE_BYTES = 1 << 20
 def private_copy(descriptor: int) -> int:
     """A duplicate that programs started by the kernel do not inherit."""
     if sys.platform != "win32":
-        with suppress(OSError):
+        try:
             return fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, FIRST_PRIVATE)
+        except OSError:
+            pass
     return os.dup(descriptor)
 
 
 def private_pipe() -> tuple[int, int]:
-    ends = list(os.pipe())
+    ends = os.pipe()
     reader, writer = map(private_copy, ends)
-    _close_all(ends)
+    for end in ends:
+        os.close(end)
     return reader, writer
-
-
-@contextmanager
-def only_private_numbers() -> Iterator[None]:
-    """Takes up the low numbers for a moment, so that what a library opens meanwhile gets high ones."""
-    taken: list[int] = []
-    with suppress(OSError):
-        while sys.platform != "win32" and (not taken or taken[-1] < FIRST_PRIVATE):
-            taken.append(os.open(os.devnull, os.O_RDONLY))
-    if taken and taken[-1] < FIRST_PRIVATE:
-        # The process's limit is too low for that.
-        _close_all(taken)
-    try:
-        yield
-    finally:
-        _close_all(taken)
-
-
-def _close_all(descriptors: list[int]) -> None:
-    while descriptors:
-        os.close(descriptors.pop())
 
 
 def _capture_pipe() -> tuple[int, int]:
     reader, writer = private_pipe()
     if sys.platform == "linux":
         # C code that writes while it holds the GIL can only write as much as the pipe holds.
-        with suppress(OSError):
+        try:
             fcntl.fcntl(reader, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        except OSError:
+            pass
     return reader, writer
 
 

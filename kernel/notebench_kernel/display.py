@@ -6,6 +6,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 
 from .framing import Json
+from .history import forget_result
 
 
 def publish(shell: Any, kind: str, content: Json) -> None:
@@ -82,6 +83,13 @@ class ResultHook(DisplayHook):
     def update_user_ns(self, result: object) -> None:
         if self.shell.kernel.storing_history:
             super().update_user_ns(result)
+
+    def cull_cache(self) -> None:
+        results = self.shell.history_manager.output_hist
+        counts = set(results)
+        super().cull_cache()
+        for count in counts.difference(results):
+            forget_result(self.shell, count)
 
     def log_output(self, format_dict: Json) -> None:
         # IPython would keep every image of the session along with the text.

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextvars
+import os
+import sys
 import threading
 from collections.abc import Coroutine
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from .descriptors import only_private_numbers
+from .descriptors import FIRST_PRIVATE
 from .import_hooks import when_imported
 from .inbox import Inbox
 
@@ -104,7 +106,7 @@ class EventLoop:
             def is_running(self) -> bool:
                 return owner._counts_as_running or super().is_running()
 
-        with only_private_numbers():
+        with _only_private_numbers():
             self._loop = KernelLoop()
         if threading.current_thread() is threading.main_thread():
             self.count_as_running(True)
@@ -118,3 +120,16 @@ class EventLoop:
     def _stop_if_idle(self) -> None:
         if self._loop and self._idle and self._inbox.has_request():
             self._loop.stop()
+
+
+def _only_private_numbers() -> ExitStack:
+    """Takes up the low descriptors until its exit, so that the loop's own get high ones."""
+    taken = ExitStack()
+    try:
+        descriptor = 0
+        while sys.platform != "win32" and descriptor < FIRST_PRIVATE:
+            taken.callback(os.close, descriptor := os.open(os.devnull, os.O_RDONLY))
+    except OSError:
+        # The process's limit is too low for that.
+        taken.close()
+    return taken

@@ -1,18 +1,27 @@
 """Sees to it that nothing outlives the host.
 
 The guard is a process, because no thread runs while a cell holds the GIL and none is left after a crash.
+It keeps a copy of all that is imported before it forks, so it and its imports do without `typing`, `contextlib` and
+the enums of `signal`, which would add half to its memory.
 """
 
 import os
 import sys
 import time
-from typing import NoReturn
 
 from .descriptors import PIPE_BYTES, Descriptors
 from .libc import libc_function
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+    from typing import NoReturn
+else:
+    import _signal as signal
+
 # How long a kernel has to run its exit handlers once the host has closed its pipe or died.
 GRACE_SECONDS = 1.0
+STEP_SECONDS = 0.05
 PR_SET_CHILD_SUBREAPER = 36
 
 if sys.platform == "win32":
@@ -23,7 +32,6 @@ if sys.platform == "win32":
 
 else:
     import select
-    import signal
 
     def start_guard(descriptors: Descriptors, host_pid: int) -> None:
         """Forks, and returns only in the process that is to be the kernel."""
@@ -69,21 +77,26 @@ else:
         events = select.poll()
         events.register(signalled, select.POLLIN)
         events.register(requests, select.POLLHUP)
-        deadline = None
+        # Counted in steps, so that a machine which stalls does not use up the kernel's grace.
+        waited: float | None = None
         while True:
             pid, status = os.waitpid(-1, os.WNOHANG)
             if pid == kernel:
                 return status
             if pid:
                 continue
-            ready = dict(events.poll(None if deadline is None else 50))
+            ready = dict(events.poll(None if waited is None else STEP_SECONDS * 1000))
             if signalled in ready:
                 for ending in set(os.read(signalled, 256)).intersection(endings):
                     os.kill(kernel, ending)
             if requests in ready:
                 events.unregister(requests)
-                deadline = time.monotonic() + GRACE_SECONDS
-            if deadline is not None and time.monotonic() > deadline:
+                waited, stepped_at = 0.0, time.monotonic()
+            if waited is None:
+                continue
+            waited += min(time.monotonic() - stepped_at, STEP_SECONDS)
+            stepped_at = time.monotonic()
+            if waited >= GRACE_SECONDS:
                 os.kill(kernel, signal.SIGKILL)
 
     def _kill_descendants() -> None:
@@ -129,7 +142,7 @@ else:
                 continue
 
 
-def exit_with(code: int) -> NoReturn:
+def exit_with(code: int) -> "NoReturn":
     """Ends this process as its child ended, so that the host learns how. A negative code is a signal."""
     if sys.platform != "win32" and code < 0:
         import resource

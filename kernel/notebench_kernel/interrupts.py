@@ -4,6 +4,8 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 
@@ -34,6 +36,14 @@ class Interrupts:
             self.state = "raised"
             if self._held:
                 raise KeyboardInterrupt
+
+    @contextmanager
+    def ignored(self) -> Iterator[None]:
+        state, self.state = self.state, "ignored"
+        try:
+            yield
+        finally:
+            self.state = state
 
     def _handle(self, *_: object) -> None:
         # A second interrupt is not held, as the preparation itself may be what hangs.

@@ -49,6 +49,10 @@ class Kernel:
     def comm_manager(self) -> Any:
         return self._comms.manager
 
+    @property
+    def is_ending(self) -> bool:
+        return self._inbox.closed
+
     def get_parent(self, channel: str | None = None) -> Json:
         """The request under way, in the shape of a Jupyter message."""
         return self._request
@@ -142,6 +146,7 @@ class Kernel:
         result = shell.run_cell(code, store_history=self.storing_history)
         self.outlet.flush_replacements()
         self.interrupts.state = "ignored"
+        shell.compile.forget_old(shell)
 
         reply = {"user_expressions": {}, "payload": shell.payload_manager.read_payload()}
         shell.payload_manager.clear_payload()

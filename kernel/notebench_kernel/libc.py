@@ -1,9 +1,11 @@
 """The C library, for the two calls that Python does not offer."""
 
-from typing import Any
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
-def libc_function(name: str) -> Any:
+def libc_function(name: str) -> "Any":
     """A function that keeps the GIL while it runs, or None in a Python built without ctypes."""
     try:
         import ctypes

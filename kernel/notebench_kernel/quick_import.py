@@ -1,26 +1,31 @@
-"""Imports IPython without jedi and the terminal interface, which take up half the start of older releases."""
+"""Imports IPython without what it loads and a kernel seldom needs: half the start of 8, and a tenth of that of 9."""
 
+import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from types import ModuleType
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 COMPLETER = "IPython.core.completer"
-TERMINAL = "IPython.terminal.embed"
 
 
 def import_ipython() -> None:
-    stand_in: Any = ModuleType(TERMINAL)
-    stand_in.embed = _embed
-    # None makes an import fail, which IPython takes for an optional package that is missing.
-    hidden: dict[str, Any] = {TERMINAL: stand_in, "jedi": None}
-    hidden = {name: module for name, module in hidden.items() if name not in sys.modules}
-    sys.modules.update(hidden)
-    try:
+    stand_ins = {
+        # None makes an import fail, which IPython takes for an optional package that is missing.
+        "jedi": None,
+        "IPython.terminal.embed": _deferring("IPython.terminal.embed", "embed"),
+        "logging.config": _deferring("logging.config", "dictConfig"),
+    }
+    with _standing_in(stand_ins):
         import_module(COMPLETER)
-    finally:
-        for name in hidden:
-            del sys.modules[name]
+    vars(logging).setdefault("__getattr__", _logging_submodule)
+    # IPython 9 reads its theme with a module that brings in zipfile, tempfile and the compressors.
+    resources = SimpleNamespace(files=lambda package: Path(sys.modules[package].__path__[0]))
+    with _standing_in({"importlib.resources": resources}), suppress(Exception):
+        sys.modules["IPython.utils.PyColorize"].theme_table["neutral"]
 
 
 def restore_jedi(completer: Any) -> None:
@@ -39,5 +44,28 @@ def restore_jedi(completer: Any) -> None:
     )
 
 
-def _embed(**options: Any) -> Any:
-    return import_module(TERMINAL).embed(**options)
+@contextmanager
+def _standing_in(stand_ins: dict[str, Any]) -> Iterator[None]:
+    absent = {name: module for name, module in stand_ins.items() if name not in sys.modules}
+    sys.modules.update(absent)
+    try:
+        yield
+    finally:
+        for name in absent:
+            del sys.modules[name]
+
+
+def _deferring(module: str, function: str) -> SimpleNamespace:
+    """Stands for a module of which only one function is imported, and loads it when that is called."""
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        return getattr(import_module(module), function)(*arguments, **options)
+
+    return SimpleNamespace(**{function: call})
+
+
+def _logging_submodule(name: str) -> Any:
+    """Notebooks use these after a bare `import logging`, since on ipykernel they are loaded already."""
+    if name not in ("config", "handlers"):
+        raise AttributeError(f"module 'logging' has no attribute {name!r}")
+    return import_module(f"logging.{name}")

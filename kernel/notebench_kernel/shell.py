@@ -1,8 +1,7 @@
 """IPython's shell, fitted to a kernel."""
 
-import os
+import sys
 from contextlib import nullcontext
-from types import TracebackType
 from typing import Any
 
 from IPython.core.autocall import ZMQExitAutocall
@@ -11,10 +10,13 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from .display import Publisher, ResultHook, publish
 from .framing import Json
+from .history import Compiler
+from .import_hooks import when_imported
 from .profile import Profile
 from .system import run_command
+from .tracebacks import end_outside_kernel, forget_parsed, parse_functions_alone
+from .transforms import Transforms
 
-OWN_FOLDER = os.path.dirname(__file__)
 # These draw in the notebook or use the kernel's own loop. The others need a desktop toolkit's.
 LOOPLESS_GUIS = (None, "asyncio", "inline", "ipympl", "nbagg", "notebook", "webagg", "widget")
 
@@ -89,12 +91,21 @@ class ZMQInteractiveShell(InteractiveShell):
         """IPython 9 would format each traceback a second time."""
         return self.last_error or {"ename": type(exception).__name__, "evalue": "", "traceback": []}
 
+    def showtraceback(self, *arguments: Any, **options: Any) -> None:
+        if sys.exc_info()[0] is not KeyboardInterrupt:
+            super().showtraceback(*arguments, **options)
+        # A kernel that has been told to end needs its little time for the exit handlers.
+        elif not self.kernel.is_ending:
+            # A second interrupt would spoil the report of the first.
+            with self.kernel.interrupts.ignored():
+                super().showtraceback(*arguments, **options)
+
     def _get_exc_info(self, exc_tuple: Any = None) -> Any:
         kind, error, traceback = super()._get_exc_info(exc_tuple)
         if self.kernel.event_loop.cancelled and kind.__name__ == "CancelledError":
             kind, error = KeyboardInterrupt, KeyboardInterrupt().with_traceback(traceback)
         if kind is KeyboardInterrupt:
-            _drop_kernel_frames(traceback)
+            end_outside_kernel(traceback)
         return kind, error, traceback
 
     def _showtraceback(self, etype: Any, evalue: BaseException, stb: list[str]) -> None:
@@ -102,6 +113,7 @@ class ZMQInteractiveShell(InteractiveShell):
         # IPython reports a `__repr__` that raises, yet calls the cell a success.
         self.result_failed |= self.displayhook.formatting
         publish(self, "error", self.last_error)
+        forget_parsed()
 
 
 def create_shell(kernel: Any, profile: Profile) -> ZMQInteractiveShell:
@@ -114,6 +126,8 @@ def create_shell(kernel: Any, profile: Profile) -> ZMQInteractiveShell:
         config=config,
         ipython_dir=profile.ipython_folder,
         profile_dir=profile.directory,
+        compiler_class=Compiler,
+        input_transformer_manager=Transforms(),
         displayhook_class=ResultHook,
         display_pub_class=Publisher,
         display_page=True,
@@ -121,6 +135,7 @@ def create_shell(kernel: Any, profile: Profile) -> ZMQInteractiveShell:
     )
     shell.loop_runner = kernel.event_loop.run
     shell.loop_runner_map["asyncio"] = (kernel.event_loop.run, True)
+    when_imported("stack_data", parse_functions_alone)
     return shell
 
 
@@ -129,14 +144,3 @@ def describe(error: BaseException | None) -> str:
         return str(error)
     except Exception:
         return "<exception str() failed>"
-
-
-def _drop_kernel_frames(traceback: TracebackType | None) -> None:
-    """Ends the traceback at the user's call into the kernel, such as a print, or before the signal handler."""
-    last_foreign = None
-    while traceback:
-        if not traceback.tb_frame.f_code.co_filename.startswith(OWN_FOLDER):
-            last_foreign = traceback
-        traceback = traceback.tb_next
-    if last_foreign:
-        last_foreign.tb_next = None

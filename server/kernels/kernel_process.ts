@@ -13,8 +13,8 @@ const WINDOWS = Deno.build.os === "windows";
 const LOG_CHARACTERS = 4000;
 /** How long to read on after the process has ended, where something that it started holds its pipes open. */
 const DRAIN_MS = 250;
-/** Longer than the second after which the sidecar's guard uses force, as the guard also finds stray descendants. */
-const STOP_MS = 2000;
+/** Except on Windows this only backs up the guard, which uses force after a second and also finds stray descendants. */
+const STOP_MS = WINDOWS ? 2000 : 10_000;
 
 /** A process that exchanges frames on its stdin and stdout, and leads a process group that ends with it. */
 export class KernelProcess {

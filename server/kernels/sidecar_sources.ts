@@ -9,6 +9,7 @@ import environment from "../../kernel/notebench_kernel/environment.py" with { ty
 import eventLoop from "../../kernel/notebench_kernel/event_loop.py" with { type: "text" };
 import framing from "../../kernel/notebench_kernel/framing.py" with { type: "text" };
 import guard from "../../kernel/notebench_kernel/guard.py" with { type: "text" };
+import history from "../../kernel/notebench_kernel/history.py" with { type: "text" };
 import importHooks from "../../kernel/notebench_kernel/import_hooks.py" with { type: "text" };
 import inbox from "../../kernel/notebench_kernel/inbox.py" with { type: "text" };
 import interrupts from "../../kernel/notebench_kernel/interrupts.py" with { type: "text" };
@@ -27,6 +28,8 @@ import quickImport from "../../kernel/notebench_kernel/quick_import.py" with { t
 import shell from "../../kernel/notebench_kernel/shell.py" with { type: "text" };
 import system from "../../kernel/notebench_kernel/system.py" with { type: "text" };
 import threads from "../../kernel/notebench_kernel/threads.py" with { type: "text" };
+import tracebacks from "../../kernel/notebench_kernel/tracebacks.py" with { type: "text" };
+import transforms from "../../kernel/notebench_kernel/transforms.py" with { type: "text" };
 import widgets from "../../kernel/notebench_kernel/widgets.py" with { type: "text" };
 import windows from "../../kernel/notebench_kernel/windows.py" with { type: "text" };
 
@@ -42,6 +45,7 @@ export const SIDECAR_SOURCES: Readonly<Record<string, string>> = {
   "notebench_kernel/event_loop.py": eventLoop,
   "notebench_kernel/framing.py": framing,
   "notebench_kernel/guard.py": guard,
+  "notebench_kernel/history.py": history,
   "notebench_kernel/import_hooks.py": importHooks,
   "notebench_kernel/inbox.py": inbox,
   "notebench_kernel/interrupts.py": interrupts,
@@ -60,6 +64,8 @@ export const SIDECAR_SOURCES: Readonly<Record<string, string>> = {
   "notebench_kernel/shell.py": shell,
   "notebench_kernel/system.py": system,
   "notebench_kernel/threads.py": threads,
+  "notebench_kernel/tracebacks.py": tracebacks,
+  "notebench_kernel/transforms.py": transforms,
   "notebench_kernel/widgets.py": widgets,
   "notebench_kernel/windows.py": windows,
 };

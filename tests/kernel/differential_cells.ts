@@ -15,6 +15,7 @@ export const CELLS: Record<string, string[]> = {
     "class Odd:\n    def __repr__(self): raise RuntimeError('no')\nOdd()",
     "import warnings; warnings.warn('careful')",
     "import logging; logging.warning('logged')",
+    "logging.config.dictConfig.__module__, logging.handlers.__name__",
     "print('中文 😀', file=sys.stderr)",
     "input('name: ')",
     "__name__, sys.stdout.isatty(), sys.stdout.encoding",
@@ -48,6 +49,14 @@ export const CELLS: Record<string, string[]> = {
     "captured.stdout, len(captured.outputs)",
     "%%bash\necho from bash",
     "%%html\n<i>x</i>",
+    ">>> pasted = 1\n>>> pasted",
+    "In [1]: if pasted:\n   ...:     print(2)",
+    "\n  indented = 3\n  indented",
+    "if True:\n    /print 4",
+    ",print a b",
+    "'''a\n  \nb'''",
+    "get_ipython().input_transformers_cleanup.append(lambda lines: [one.replace('§', '5') for one in lines])",
+    "§",
     "%env GREETING=hi",
     "%who str",
     "%precision 2\n1/3",
@@ -63,10 +72,12 @@ export const CELLS: Record<string, string[]> = {
     "async def fail(): raise OSError('late')\nawait fail()",
     "import threading\nthread = threading.Thread(target=print, args=['thread']); thread.start(); thread.join()",
     "from concurrent.futures import ProcessPoolExecutor\nwith ProcessPoolExecutor(2) as pool: print(list(pool.map(abs, [-1, -2])))",
-    // ipykernel forwards these from a thread, so they need time to arrive within the cell.
-    "import os, time; os.system('echo a'); os.write(1, b'b\\n'); time.sleep(0.5)",
+    // ipykernel forwards these from a thread, so the cell lasts until they have arrived.
+    "import os, time; os.system('echo a'); os.write(1, b'interrupt me\\n')\nwhile True: time.sleep(0.01)",
   ],
   "libraries": [
+    // On a slow machine, whichever side first lists the fonts would say so.
+    "import logging; logging.getLogger('matplotlib.font_manager').disabled = True",
     "import matplotlib.pyplot as plt; plt.plot([1, 2]); plt.show(); print('after')",
     "plt.figure(figsize=(2, 1)); plt.bar(['a'], [1])",
     "%matplotlib inline\n%config InlineBackend.figure_format = 'retina'\nplt.plot([3, 1]);",

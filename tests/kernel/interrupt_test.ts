@@ -3,6 +3,9 @@ import { BARE_PYTHON, Session, testOnBothIPythons } from "./session.ts";
 
 const open = () => Session.open({ executable: BARE_PYTHON });
 
+/** Speaks once the main thread has had ten turns to get to its wait. A stall of the machine costs only one. */
+const ANNOUNCE = "threading.Thread(target=lambda: [time.sleep(0.005) for _ in range(10)] and print('begun')).start()";
+
 testOnBothIPythons("an interrupt stops any wait, and keeps output and variables", async (session) => {
   await session.run("import asyncio, re, subprocess, threading, time; x = 1");
   const waits = [
@@ -18,8 +21,8 @@ testOnBothIPythons("an interrupt stops any wait, and keeps output and variables"
     "input()",
   ];
   for (const wait of waits) {
-    // The timer speaks once the wait has begun, save where the wait keeps the GIL.
-    const announce = wait.startsWith("re.") ? "print('begun')" : "threading.Timer(0.05, print, ['begun']).start()";
+    // No thread can speak while a wait keeps the GIL.
+    const announce = wait.startsWith("re.") ? "print('begun')" : ANNOUNCE;
     const cell = session.start(`${announce}\n${wait}\nx = 2`, { allowStdin: true });
     await cell.untilPrinted("\n");
     session.kernel.interrupt();
@@ -78,7 +81,7 @@ Deno.test("an interrupt works again after a cell has ignored the signal", async 
 Deno.test("the interrupt message, which Windows needs, stops a sleep", async () => {
   await using session = await open();
   const cell = session.start(
-    "import threading, time; threading.Timer(0.05, print, ['begun']).start(); time.sleep(999)",
+    `import threading, time; ${ANNOUNCE}; time.sleep(999)`,
   );
   await cell.untilPrinted("begun");
   session.kernel.send({ type: "interrupt_request", content: {} });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { PROJECT } from "../support/paths.ts";
+import { isAlive, until } from "../support/product.ts";
 import { BARE_PYTHON, Session, testOnBothIPythons } from "./session.ts";
 
 const open = () => Session.open({ executable: BARE_PYTHON });
@@ -17,18 +18,10 @@ print(" ".join(map(str, family)))
 `;
 const HOLD_GIL = "import ctypes, signal; signal.signal(signal.SIGINT, signal.SIG_IGN); ctypes.PyDLL(None).sleep(999)";
 
-/** Nothing announces the end of another's child, so this has to poll. */
 async function assertAllEnd(line: string): Promise<void> {
   const pids = line.match(/\d+/g)!;
   assert.ok(pids.length >= 4, line);
-  const deadline = Date.now() + 10_000;
-  while (true) {
-    const { stdout } = await new Deno.Command("ps", { args: ["-o", "stat=,pid=,args=", "-p", pids.join()] }).output();
-    const alive = new TextDecoder().decode(stdout).split("\n").filter((row) => /^\s*[^Z\s]/.test(row));
-    if (alive.length === 0) return;
-    assert.ok(Date.now() < deadline, `Still running:\n${alive.join("\n")}`);
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+  for (const pid of pids) await until(() => !isAlive(pid), `the end of ${pid}, among ${line}`);
 }
 
 Deno.test("a kernel that exits is reported with its status, and its children go too", async () => {
@@ -47,10 +40,12 @@ Deno.test("a kernel that exits is reported with its status, and its children go 
 Deno.test("a crash is reported with its signal and last words", async () => {
   await using session = await open();
   const cell = session.start(`
-import ctypes, resource
+import ctypes, resource, sys
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 libc = ctypes.PyDLL(None)
-libc.write(2, b"last words", 10); libc.abort()`);
+# No other thread gets to take the words out of the pipe.
+sys.setswitchinterval(999)
+libc.write(2, b"last words", 10), libc.abort()`);
   await assert.rejects(cell.reply, { code: "kernel_died" });
   const { reason, log } = await session.kernel.ended;
   assert.equal(reason, "was killed by SIGABRT");
@@ -74,7 +69,8 @@ testOnBothIPythons("shutdown lets a busy kernel flush its files and run its exit
 import atexit, pathlib, time
 atexit.register(pathlib.Path("handled").write_text, "yes")
 unclosed = open("unclosed", "w"); unclosed.write("yes")
-print("begun"); time.sleep(999)`);
+print("begun")
+while True: time.sleep(0.01)`);
   await cell.untilPrinted("begun");
   await Promise.allSettled([cell.reply, session.kernel.shutdown()]);
   for (const name of ["handled", "unclosed"]) assert.equal(Deno.readTextFileSync(join(session.folder, name)), "yes");

@@ -158,3 +158,8 @@ export function testOnBothIPythons(name: string, test: (session: Session) => Pro
     });
   }
 }
+
+/** The kernel limits its messages in each tick of 40 ms, so a slower machine sends more. */
+export function ticksSince(started: number): number {
+  return (performance.now() - started) / 40;
+}

@@ -70,7 +70,12 @@ for (const [version, executable] of [["9", BARE_PYTHON], ["8", OLD_PYTHON]]) {
 
   Deno.test(`a start imports nothing heavy (IPython ${version})`, async () => {
     await using session = await Session.open({ executable });
-    const heavy = ["jedi", "prompt_toolkit", "matplotlib", ...version === "9" ? ["asyncio", "sqlite3"] : []];
+    const heavy = [
+      "jedi",
+      "prompt_toolkit",
+      "matplotlib",
+      ...version === "9" ? ["asyncio", "sqlite3", "hashlib", "socket", "zipfile"] : [],
+    ];
     assert.equal(await session.value(`import sys; [m for m in ${JSON.stringify(heavy)} if m in sys.modules]`), "[]");
   });
 }

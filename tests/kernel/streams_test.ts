@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { BARE_PYTHON, Session, testOnBothIPythons } from "./session.ts";
+import { BARE_PYTHON, Session, testOnBothIPythons, ticksSince } from "./session.ts";
 
 const numbers = (count: number) => Array.from({ length: count }, (_, i) => `${i}\n`).join("");
 const open = () => Session.open({ executable: BARE_PYTHON });
@@ -38,9 +38,10 @@ Deno.test("order holds when Python and C take turns at full speed", async () => 
 Deno.test("a flood of prints comes in few messages, flushed or not", async () => {
   await using session = await open();
   for (const flush of ["False", "True"]) {
+    const started = performance.now();
     const cell = await session.run(`for i in range(100_000): print(i, flush=${flush})`);
     assert.deepEqual(cell.shown, [`stdout: ${numbers(100_000)}`]);
-    assert.ok(cell.messages.length < 2000, `${cell.messages.length} messages`);
+    assert.ok(cell.messages.length < 20 * (ticksSince(started) + 2), `${cell.messages.length} messages`);
   }
   await session.shows(`for i in range(1000): print(f"\\r{i}", end="", flush=True)`, ["stdout: 999"]);
 });

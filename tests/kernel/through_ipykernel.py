@@ -3,8 +3,9 @@
 import json
 import queue
 import sys
+import tempfile
 
-from jupyter_client.manager import start_new_kernel
+from jupyter_client.manager import KernelManager
 
 
 def run_cell(manager, client, code):
@@ -30,14 +31,20 @@ def run_cell(manager, client, code):
     return {"status": reply["content"]["status"], "messages": messages}
 
 
-def main():
+def main(folder):
+    # Another test could take a port between its choice and its use.
+    manager = KernelManager(transport="ipc", ip=f"{folder}/socket")
     # nbclient does the same, and one of its notebooks checks it.
-    manager, client = start_new_kernel(extra_arguments=["--HistoryManager.hist_file=:memory:"])
+    manager.start_kernel(extra_arguments=["--HistoryManager.hist_file=:memory:"])
+    client = manager.client()
     try:
+        client.start_channels()
+        client.wait_for_ready(timeout=120)
         json.dump([run_cell(manager, client, code) for code in json.load(sys.stdin)], sys.stdout)
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
 
 
-main()
+with tempfile.TemporaryDirectory() as folder:
+    main(folder)

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
-import { BARE_PYTHON, Session } from "./session.ts";
+import { BARE_PYTHON, Session, ticksSince } from "./session.ts";
 
 Deno.test("a widget's text follows its value, whichever side changes it", async () => {
   await using session = await Session.open();
@@ -28,6 +28,7 @@ for i in range(200): labels[0].value = str(i)`);
 
 Deno.test("tqdm.auto shows its progress while it runs and ends at 100%", async () => {
   await using session = await Session.open();
+  const started = performance.now();
   const cell = session.start(
     "from tqdm.auto import tqdm\nfor i in tqdm(range(2000), mininterval=0, miniters=1):\n  if i == 1000: input()",
     { allowStdin: true },
@@ -38,7 +39,7 @@ Deno.test("tqdm.auto shows its progress while it runs and ends at 100%", async (
   await cell.reply;
   assert.equal(cell.shown.length, 1);
   assert.match(cell.shown[0], /^display_data: 100%.*2000\/2000/);
-  assert.ok(cell.messages.filter(({ type }) => type === "update_display_data").length < 500);
+  assert.ok(cell.messages.filter(({ type }) => type === "update_display_data").length < ticksSince(started) + 5);
 });
 
 Deno.test("clearing an Output widget replaces its displays and spares the rest of the cell", async () => {
@@ -100,7 +101,9 @@ Deno.test("figures are inline when a supplement supplies matplotlib's backend", 
   await using full = await Session.open();
   const packages = dirname(dirname((await full.value("import IPython; IPython.__file__")).slice(1, -1)));
   await using session = await Session.open({ executable: BARE_PYTHON, supplement: packages });
-  const cell = await session.run("import matplotlib.pyplot as plt; plt.plot([1, 2]);");
+  // The first import ever may say that it is listing the fonts.
+  await session.run("import matplotlib.pyplot as plt");
+  const cell = await session.run("plt.plot([1, 2]);");
   assert.deepEqual(cell.shown, ["display_data: <Figure size 640x480 with 1 Axes>"]);
   assert.match(JSON.stringify(cell.outputs), /"image\/png":"iVBOR[\w+/]+=*"/);
 });

@@ -45,6 +45,8 @@ Deno.test("a bare --python is found on the client's PATH, and a missing one is n
   const python = user.link("bin/python-next", BASE_PYTHON);
   assert.equal(await user.chosen({ python: "python-next" }), python);
   assert.match(await user.refusal("run", { python: "python3" }), /"python3": there is no such program.*--python/);
+  user.env.NOTEBENCH_PYTHON_SETTING = "the setting";
+  assert.match(await user.refusal("run", { python: "python3" }), /Correct the setting, or/);
 });
 
 Deno.test("a pyenv shim is resolved from pyenv's files, without being run", async () => {

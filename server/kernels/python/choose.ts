@@ -15,7 +15,7 @@ import { isPlainPython, type Kernelspec, kernelspecProgram } from "./kernelspecs
 import { interpreterIn } from "./layout.ts";
 import { normalizeEnv } from "./platform.ts";
 import { rememberedKernel } from "./remembered.ts";
-import type { PythonRequest } from "./request.ts";
+import { type PythonRequest, pythonSetting } from "./request.ts";
 import { pythonsOnPath } from "./search_path.ts";
 
 /** As a tool's `kernel`, this sets a remembered choice aside. */
@@ -92,11 +92,11 @@ function ownChoice(request: PythonRequest): Choice | undefined {
 }
 
 function givenPython(python: string, request: PythonRequest): Choice {
-  const executable = namedInterpreter(python, request);
-  if (executable) return choiceOf(executable, request, "--python or NOTEBENCH_PYTHON names it");
+  const [executable, setting] = [namedInterpreter(python, request), pythonSetting(request.env)];
+  if (executable) return choiceOf(executable, request, `${setting} names it`);
   throw new Failure(
     "kernel_unavailable",
-    `Cannot use the Python "${python}": there is no such program. Correct --python or NOTEBENCH_PYTHON, or leave it out.`,
+    `Cannot use the Python "${python}": there is no such program. Correct ${setting}, or leave it out.`,
   );
 }
 

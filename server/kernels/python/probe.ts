@@ -3,7 +3,7 @@ import { Failure } from "../../failure.ts";
 import { attempt } from "../../files/lenient.ts";
 import { canRunUnaided, type Interpreter, withProbe } from "./interpreter.ts";
 import { under, without } from "./platform.ts";
-import type { Env } from "./request.ts";
+import { type Env, pythonSetting } from "./request.ts";
 import { ipythonCommand } from "./requirements.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -27,10 +27,11 @@ interface Reply {
   readonly stderr: string;
 }
 
-function unusable({ executable }: Interpreter, reason: string): Failure {
+function unusable({ executable, env }: Interpreter, reason: string): Failure {
   return new Failure(
     "kernel_unavailable",
-    `Cannot use "${executable}" as a Python: ${reason}\nMend it, or choose another with \`kernel\` or --python.`,
+    `Cannot use "${executable}" as a Python: ${reason}\n` +
+      `Mend it, or choose another with \`kernel\` or ${pythonSetting(env)}.`,
   );
 }
 

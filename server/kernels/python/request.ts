@@ -20,3 +20,8 @@ export interface PythonRequest {
 
 /** Where to look for kernels. Without a notebook, the search starts at the root. */
 export type SearchRequest = Pick<PythonRequest, "root" | "env" | "python"> & { readonly notebookPath?: string };
+
+/** Where this client's user names a Python. A plugin has a setting in place of the option. */
+export function pythonSetting(env: Env): string {
+  return env.NOTEBENCH_PYTHON_SETTING ?? "--python or NOTEBENCH_PYTHON";
+}

@@ -16,7 +16,7 @@ function openLock(folder: string): Deno.FsFile {
     throw new Failure(
       "kernel_unavailable",
       `Cannot install into "${folder}": ${(cause as Error).message}. ` +
-        "Set NOTEBENCH_HOME to a writable folder, or choose a Python that has IPython with --python.",
+        "Set NOTEBENCH_HOME to a writable folder, or choose a Python that has IPython.",
       { cause },
     );
   }

@@ -5,7 +5,7 @@ import { type Interpreter, isPythonTooOld, lookAt } from "../interpreter.ts";
 import { bundledPip, interpreterIn } from "../layout.ts";
 import { shellCommand, WINDOWS } from "../platform.ts";
 import { probe } from "../probe.ts";
-import type { Env, OnProgress } from "../request.ts";
+import { type Env, type OnProgress, pythonSetting } from "../request.ts";
 import { IPYTHON_REQUIREMENT } from "../requirements.ts";
 import { findProgram, pythonsOnPath } from "../search_path.ts";
 import { buildOnce } from "./build_once.ts";
@@ -42,7 +42,7 @@ export async function findMakings(env: Env, workFolder: string): Promise<Makings
   throw installFailure({
     goal: GOAL,
     remedy: "Install Python (https://www.python.org/downloads/) or uv (https://docs.astral.sh/uv/), " +
-      "or name an interpreter with --python.",
+      `or name an interpreter with ${pythonSetting(env)}.`,
   }, "PATH has neither uv nor a Python 3.10 or newer.");
 }
 
