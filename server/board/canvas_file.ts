@@ -7,7 +7,7 @@ import { marginOf, setMembers } from "../notebook/json_splice.ts";
 import { MAX_NESTING, nestsTooDeep } from "../notebook/nesting.ts";
 import { CARD } from "./choices.ts";
 import { type ItemChange, ItemList, type Json } from "./item_list.ts";
-import { BOM, textOf } from "./text.ts";
+import { BOM, refuseConflictMarkers, textOf } from "./text.ts";
 import type { CanvasEdge, CanvasNode } from "./types.ts";
 
 export interface CanvasChanges {
@@ -68,12 +68,14 @@ export class Canvas {
   #members?: readonly Span[];
 
   static parse(bytes: Uint8Array): Canvas {
+    const text = textOf(bytes).replace(new RegExp(`^${BOM}`), "");
     let json: unknown;
     try {
-      json = JSON.parse(textOf(bytes).replace(new RegExp(`^${BOM}`), "").trimEnd() || "{}");
+      json = JSON.parse(text.trimEnd() || "{}");
     } catch (error) {
-      if (error instanceof Failure) throw error;
-      throw new Failure("invalid_file", `It is not valid JSON: ${(error as Error).message}. Mend the file.`);
+      refuseConflictMarkers(text);
+      const reason = (error as Error).message.replace(/ is not valid JSON$/, "").replace(/\s+/g, " ");
+      throw new Failure("invalid_file", `It is not valid JSON: ${reason}. Mend the file.`);
     }
     if (nestsTooDeep(json)) {
       throw new Failure("too_large", `Its JSON nests deeper than the limit of ${MAX_NESTING}. Flatten that value.`);

@@ -49,3 +49,9 @@ Deno.test("Canvas.apply leaves each canvas that it began from as it was, whateve
   const added = Canvas.parse(encode(file)).apply({ nodes: [{ id: "d", before: null, after: { id: "d" } }], edges: [] });
   assert.equal(decode(added.bytes), file.replace(" ]", ', {"id":"d"} ]'));
 });
+
+Deno.test("Canvas.parse names an unfinished merge, and any other fault on one line", () => {
+  const merge = '{\r\n<<<<<<< HEAD\r\n"a": 1\r\n=======\r\n>>>>>>> main\r\n}';
+  assert.throws(() => Canvas.parse(encode(merge)), { message: /conflict markers, the first on line 2/ });
+  assert.throws(() => Canvas.parse(encode('{\n"x": NaN\n}')), { message: /^It is not valid JSON: .*NaN.*Mend/ });
+});

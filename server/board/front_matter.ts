@@ -1,9 +1,10 @@
 /** Reads a note's YAML, and changes one key of it without touching the others. Line ends are `\n` here. */
-import type { Document, Node, Pair, YAMLMap } from "yaml";
+import type { Document, ErrorCode, Node, Pair, YAMLMap } from "yaml";
 import { Failure } from "../failure.ts";
 import { isRecord } from "../notebook/format.ts";
 import { YAML } from "./libraries.ts";
 import { readPlainYaml } from "./plain_yaml.ts";
+import { refuseConflictMarkers } from "./text.ts";
 
 /** Each value goes on one line, and is quoted if any version of YAML would take it for something other than text. */
 const STYLE = {
@@ -15,6 +16,13 @@ const STYLE = {
   flowCollectionPadding: false,
   aliasDuplicateObjects: false,
 } as const;
+
+/** For the commonest slips in typing, where the library's words do not say what to do. */
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'Put a value that has ": " in quotes.',
+  MULTILINE_IMPLICIT_KEY: "Put a plain colon and a plain space after its key.",
+  MISSING_CHAR: "Close its quotes and brackets, and put a plain colon and space after its key.",
+};
 
 const TEXT_KEYS = ["id", "title", "color", "tags", "created", "derivedFrom"];
 export const SOURCE_TEXT_KEYS = ["label", "text", "sessionId", "path", "url", "notebook", "cellId", "rev", "shown"];
@@ -30,9 +38,11 @@ function parse(yaml: string): Document<YAMLMap, false> {
   const [error] = document.errors;
   if (error) {
     // The file's first line is the `---` before the YAML.
+    refuseConflictMarkers(yaml, 2);
     const reason = error.message.replace(/ at line \d+[^]*/, "");
     const line = (error.linePos?.[0].line ?? 0) + 1;
-    throw new Failure("invalid_file", `Its front matter is not valid YAML at line ${line}: ${reason}. Mend that line.`);
+    const advice = ADVICE[error.code] ?? "Mend that line.";
+    throw new Failure("invalid_file", `Its front matter is not valid YAML at line ${line}: ${reason}. ${advice}`);
   }
   if (!YAML.isMap(document.contents)) throw new Failure("invalid_file", "Its front matter has no keys. Give it an id.");
   for (const key of TEXT_KEYS) keepAsTyped(document.get(key, true));

@@ -3,6 +3,7 @@ import { Failure } from "../failure.ts";
 import { versionOf } from "../files/version.ts";
 import { isRecord, stringOf } from "../notebook/format.ts";
 import { encode } from "../notebook/json_spans.ts";
+import { oneLine } from "../outputs/clip.ts";
 import { NOTE_COLORS } from "./choices.ts";
 import { NOTES } from "./folder.ts";
 import { readFrontMatter, setInFrontMatter, SOURCE_TEXT_KEYS, writeFrontMatter } from "./front_matter.ts";
@@ -35,6 +36,13 @@ export function tidyList(items: readonly string[]): string[] {
   return [...new Set(items.map((item) => item.trim()).filter(Boolean))];
 }
 
+/** In UTC, so that times sort as text whichever zone they were written in. */
+function asTime(value: unknown): string {
+  const typed = asText(value);
+  const time = /^\d{4}-\d\d-\d\d[T ]\d/.test(typed) && !/T.{12}Z$/.test(typed) ? Date.parse(typed) : NaN;
+  return Number.isNaN(time) ? typed : new Date(time).toISOString();
+}
+
 function asSource(value: unknown): NoteSource | undefined {
   if (!isRecord(value)) return undefined;
   const known = Object.entries(value).flatMap(([key, item]) => {
@@ -50,8 +58,12 @@ export function parseNote(bytes: Uint8Array, path: string): Note | null {
   if (bytes.length === 0) return null;
   const { yaml, body } = split(bytes);
   const data = readFrontMatter(withLf(yaml));
-  if (stringOf(data.type ?? "note").toLowerCase() !== "note") return null;
-  const id = asText(data.id);
+  const [id, type] = [asText(data.id), stringOf(data.type ?? "note")];
+  if (type.toLowerCase() !== "note") {
+    if (!id) return null;
+    const named = JSON.stringify(oneLine(type, 40));
+    throw new Failure("invalid_file", `Its type is ${named}. Make that "note", or move the file out of this folder.`);
+  }
   if (!id) throw new Failure("invalid_file", 'Its front matter has no id. Add a line "id: ANY-ID".');
   const color = asText(data.color).toLowerCase().replace("grey", "gray");
   return {
@@ -61,7 +73,7 @@ export function parseNote(bytes: Uint8Array, path: string): Note | null {
     body: withLf(body),
     tags: asList(data.tags),
     color: NOTE_COLORS.find((known) => known === color) ?? NOTE_COLORS[0],
-    created: asText(data.created),
+    created: asTime(data.created),
     source: asSource(data.source),
     derivedFrom: asList(data.derivedFrom),
     version: versionOf(bytes),

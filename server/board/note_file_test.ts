@@ -127,3 +127,26 @@ Deno.test("rewriteNote keeps the id, unknown keys, comments and line ends, whate
   );
   fc.assert(property, options);
 });
+
+const noteWith = (lines) => parseNote(encode(`---\nid: a\n${lines}\n---\n`), "n.md");
+
+Deno.test("parseNote gives one time however it is spelled, and leaves other dates as typed", () => {
+  for (const typed of ["02T03:04:05Z", "02 03:04:05.000Z", "02T08:34:05+05:30", "01T22:04:05-0500"]) {
+    assert.equal(noteWith(`created: 2026-01-${typed}`).created, "2026-01-02T03:04:05.000Z");
+  }
+  for (const typed of ["2026-01-02", "01/02/2026"]) assert.equal(noteWith(`created: ${typed}`).created, typed);
+});
+
+Deno.test("parseNote names the slips that people make", () => {
+  const slips = {
+    "title: Prices: up": /line 3.* in quotes/,
+    "title:\u00a0Prices\ncolor: blue": /line 3.*plain space/,
+    "title：价格": /line 3.*plain colon/,
+    "<<<<<<< HEAD\ncolor: blue\n=======\ncolor: pink\n>>>>>>> main": /conflict markers, the first on line 3/,
+    "type: notes": /type is "notes"/,
+  };
+  for (const [lines, message] of Object.entries(slips)) {
+    assert.throws(() => noteWith(lines), { code: "invalid_file", message });
+  }
+  assert.equal(parseNote(encode("---\ntype: template\n---\n"), "n.md"), null);
+});

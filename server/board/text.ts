@@ -12,6 +12,14 @@ export function textOf(bytes: Uint8Array): string {
   }
 }
 
+/** For text that cannot be parsed, since a parser's own message would not name this cause. */
+export function refuseConflictMarkers(text: string, firstLine = 1): void {
+  const at = text.search(/^<{7}(?: |$)/m);
+  if (at < 0) return;
+  const line = firstLine + withLf(text.slice(0, at)).split("\n").length - 1;
+  throw new Failure("invalid_file", `It has git conflict markers, the first on line ${line}. Resolve the merge.`);
+}
+
 export function withLf(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }

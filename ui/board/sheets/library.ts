@@ -66,7 +66,7 @@ export class Library extends SessionElement {
   override render(): unknown {
     const { session } = this;
     const { text, filter, libraryScope } = session;
-    const notes = libraryNotes(session, libraryScope).sort((a, b) => Date.parse(b.created) - Date.parse(a.created));
+    const notes = libraryNotes(session, libraryScope).sort((a, b) => b.created.localeCompare(a.created));
     const scopes = [["unplaced", text.onNoCanvas], ["elsewhere", text.notOnThisCanvas]] as const;
     const more = html`<button class="quiet" @click=${() => this.shown += AT_ONCE}>${
       text.showMore(notes.length - this.shown)
