@@ -102,6 +102,15 @@ productTest("a stale run rebuilds a mutated frame, and heeds tags and failures",
   assert.deepEqual(await states(), ["fresh", "fresh", "fresh", "fresh", EDITED]);
 });
 
+productTest("a cell that holds megabytes of text is tracked like any other", async (box) => {
+  const data = (letter) => `data = ["${letter.repeat(1_000_000)}", rate]`;
+  const sources = ["rate = 1", "other = [2]", data("a"), "print(len(data))", "print(other)"];
+  const { call, update } = await ranNotebook(box, await box.agent(), sources);
+  assert.equal(staleIn(await update("c2", data("b"), true)), "c3 (data)");
+  await call("execute_cells", { stale: true });
+  assert.equal(staleIn(await update("c0", "rate = 2")), "c2 (rate), c3 (data)");
+});
+
 productTest("a busy kernel holds up no reply, and a page hears of the analysis that comes later", async (box) => {
   const agent = await box.agent();
   const sources = ["import os, time", "xs = [1]", "ys = [2]", "print(xs)", "print(ys)"];
@@ -120,7 +129,7 @@ productTest("a busy kernel holds up no reply, and a page hears of the analysis t
   // What is queued already is not queued again.
   await agent.start(path, "print('started')\nwhile os.path.exists('go'): time.sleep(0.01)");
   await call("execute_cells", { cellIds: ["c3"], timeoutSeconds: 0 });
-  assert.doesNotMatch(await call("execute_cells", { stale: true, timeoutSeconds: 0 }), /c3/);
+  assert.doesNotMatch(await call("execute_cells", { stale: true, timeoutSeconds: 0 }), /\bc3\b/);
   Deno.removeSync(box.path("go"));
   await call("wait_for_run");
   assert.match(await call("run_code", { code: "xs" }), /^\[1, 1\]$/m);

@@ -1,9 +1,9 @@
 import type { Kernel } from "../../kernels/kernel.ts";
 import type { Effects } from "./effects.ts";
-import { roughEffects } from "./rough.ts";
+import { roughEffects, withoutData } from "./rough.ts";
 
 /** A run that is asked for meanwhile waits for one batch at most, which takes some milliseconds. */
-const BATCH = { sources: 100, characters: 20_000 };
+export const BATCH = { sources: 100, characters: 20_000 };
 /** While cells keep coming, the kernel is asked no more often than this, unless a reply needs it. */
 const INTERVAL_MS = 250;
 /** How long a reply waits for a batch. Another program may keep a shared kernel busy for hours. */
@@ -48,9 +48,14 @@ export class Analyst {
     return performance.now() - this.#askedAt > INTERVAL_MS;
   }
 
+  /** The guesses that it has will stay. */
+  get hasGivenUp(): boolean {
+    return this.#failures >= MAX_FAILURES;
+  }
+
   effectsOf(source: string): Effects {
     let known = this.#known.get(source);
-    if (!known) this.#known.set(source, known = { effects: roughEffects(source), isExact: false });
+    if (!known) this.#known.set(source, known = { effects: roughEffects(withoutData(source)), isExact: false });
     return known.effects;
   }
 
@@ -67,6 +72,8 @@ export class Analyst {
     this.#pauses++;
     this.#runs++;
     this.#asking?.resolve(false);
+    // The batch may be queued behind the code that is to run, and is worth waiting for again after that.
+    this.#asking &&= Promise.withResolvers();
     return () => {
       this.#pauses--;
       this.schedule();
@@ -75,7 +82,7 @@ export class Analyst {
 
   /** Catches up in a while. */
   schedule(): void {
-    if (this.#timer !== undefined || this.#failures >= MAX_FAILURES) return;
+    if (this.#timer !== undefined || this.hasGivenUp) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
       this.catchUp();
@@ -97,7 +104,7 @@ export class Analyst {
   }
 
   async #ask(sources: Iterable<string>): Promise<void> {
-    if (this.#asking || this.#failures >= MAX_FAILURES) return;
+    if (this.#asking || this.hasGivenUp) return;
     const batch = new Set<string>();
     let characters = 0;
     for (const source of sources) {
@@ -105,21 +112,24 @@ export class Analyst {
       if ((characters += source.length) > BATCH.characters || batch.size === BATCH.sources) break;
     }
     if (batch.size === 0) return;
-    const { resolve } = this.#asking = Promise.withResolvers();
-    const timer = setTimeout(() => resolve(false), PATIENCE_MS[this.#kernel.sharedWith ? "shared" : "own"]);
+    this.#asking = Promise.withResolvers();
+    const timer = setTimeout(
+      () => this.#asking?.resolve(false),
+      PATIENCE_MS[this.#kernel.sharedWith ? "shared" : "own"],
+    );
     const hasWorked = await this.#analyse([...batch]).then(() => true, () => false);
     clearTimeout(timer);
     this.#failures = this.isForeign ? Infinity : hasWorked ? 0 : this.#failures + 1;
+    this.#asking.resolve(hasWorked);
     this.#asking = undefined;
     this.#askedAt = performance.now();
     this.version++;
     this.#onResults();
     this.schedule();
-    resolve(hasWorked);
   }
 
   async #analyse(sources: readonly string[]): Promise<void> {
-    const results = await (parser ??= await import("./parser.ts")).analyse(this.#kernel, sources);
+    const results = await (parser ??= await import("./parser.ts")).analyse(this.#kernel, sources.map(withoutData));
     if (!results) this.isForeign = true;
     results?.forEach((effects, at) => this.#known.set(sources[at], { effects, isExact: true }));
   }

@@ -29,6 +29,8 @@ interface Origin {
   readonly entry?: LogEntry;
 }
 
+/** Of deleted cells, and of names whose definitions are gone. */
+const MAX_REMEMBERED = 10_000;
 const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
 
 /** Knows which source, on which kernel, a cell's outputs came from, and whether they still hold. */
@@ -184,6 +186,9 @@ export class Freshness {
         for (const name of droppedNames(before.source, source)) this.#dropped.add(name);
       }
       matters ||= !before || !after || moved || hasOtherOutputs || fields.some((one) => !RESULT_FIELDS.includes(one));
+    }
+    for (const memory of [this.#deletedOrigins, this.#dropped]) {
+      while (memory.size > MAX_REMEMBERED) memory.delete(memory.keys().next().value!);
     }
     this.#tracker?.changed(notebook, matters);
   }

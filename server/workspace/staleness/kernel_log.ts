@@ -45,8 +45,8 @@ export class KernelLog {
   }
 
   /** The sources whose analysis it may yet need. */
-  get sources(): string[] {
-    return this.#recent.flatMap(({ source }) => source ?? []);
+  *sources(): Generator<string> {
+    for (const { source } of this.#recent) if (source !== undefined) yield source;
   }
 
   /** The same object each time, for as long as nothing more is known. */
@@ -61,7 +61,7 @@ export class KernelLog {
   /** Lets go of the entries that have ended and been analysed. */
   settle(): void {
     const open = this.#recent.findIndex(({ source, outcome }) =>
-      outcome === "running" || (source !== undefined && !this.#analyst.isExact(source))
+      outcome === "running" || (source !== undefined && !this.#analyst.hasGivenUp && !this.#analyst.isExact(source))
     );
     const count = open < 0 ? this.#recent.length : open;
     this.#playUpTo(count);

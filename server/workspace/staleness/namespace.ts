@@ -60,6 +60,8 @@ const UNBOUND: Version = { signature: 0, sources: [] };
 
 /** Beyond this many containers, sharing is not followed. Each `b = a + more` adds one, so chains can be very long. */
 const MAX_DEPTH = 8;
+/** A container keeps this many of the first things stored in it and of the last, however often code stores more. */
+const MAX_HELD = 500;
 let visits = 0;
 
 /** Every change can be taken back, so that a play resumes from the first piece of code that differs. */
@@ -118,7 +120,8 @@ export class Namespace {
     this.onChange?.();
     thing.changedBy = stamp;
     this.#changedAt = Math.max(this.#changedAt, stamp?.time ?? 0);
-    thing.holds = unite(holds, outermost(stored));
+    const held = unite(holds, outermost(stored));
+    thing.holds = held.length > 2 * MAX_HELD ? held.toSpliced(MAX_HELD, held.length - 2 * MAX_HELD) : held;
   }
 
   #put<Item>(map: Map<string, Item>, key: string, item: Item | undefined): void {

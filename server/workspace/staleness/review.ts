@@ -37,6 +37,7 @@ export interface Finding {
 interface Played {
   readonly cell: ReviewedCell;
   readonly mark: number;
+  readonly stamp: Stamp;
   readonly trace: Trace;
   readonly changed: readonly string[];
   /** What it reads that nothing above defines. */
@@ -98,10 +99,18 @@ export class Reviewer {
 
   #play(cells: readonly ReviewedCell[], count: number, forced: Forced): void {
     const [played, wanted] = [this.#played, this.#wanted];
-    const outdated = played.findIndex(({ cell, isForced }, at) =>
-      at >= count || isForced || (forced.size > 0 && forced.has(at)) ||
-      (cell !== cells[at] && !playsAlike(cell, cells[at]))
-    );
+    const renewed = new Set<Stamp>();
+    const outdated = played.findIndex(({ cell, stamp, trace, isForced }, at) => {
+      if (at >= count || isForced || (forced.size > 0 && forced.has(at))) return true;
+      if (renewed.size > 0 && drawsOn(trace, renewed)) return true;
+      if (cell === cells[at] || playsAlike(cell, cells[at])) return false;
+      if (!isPlainRerun(played[at], cells[at])) return true;
+      played[at] = { ...played[at], cell: cells[at], unbound: unboundNames(trace, cells[at].run) };
+      stamp.identity = cells[at].run!.identity;
+      renewed.add(stamp);
+      return false;
+    });
+    if (renewed.size > 0) wanted.onChange?.();
     if (outdated >= 0) wanted.rollBack(played.splice(outdated)[0].mark);
     for (let position = played.length; position < count; position++) {
       const [cell, { mark }] = [cells[position], wanted];
@@ -113,12 +122,8 @@ export class Reviewer {
       for (const name of changed) stamp.identity = mix(stamp.identity, trace.reads.get(name)?.signature ?? 0);
       if (run && changed.length === 0) uncover(trace, run.trace, wanted);
       if (isSkipped) wanted.rollBack(mark);
-      const unbound: string[] = [];
-      for (const [name, { sources, isOptional }] of trace.reads) {
-        if (sources.length > 0 || isOptional) continue;
-        if (!BUILTINS.has(name) || run?.trace.reads.get(name)?.binding) unbound.push(name);
-      }
-      played.push({ cell, mark, trace, changed, unbound, isForced: forced.has(position) });
+      const unbound = unboundNames(trace, run);
+      played.push({ cell, mark, stamp, trace, changed, unbound, isForced: forced.has(position) });
     }
   }
 
@@ -156,9 +161,31 @@ export class Reviewer {
   }
 }
 
+function unboundNames({ reads }: Trace, run: PastRun | undefined): string[] {
+  const unbound: string[] = [];
+  for (const [name, { sources, isOptional }] of reads) {
+    if (sources.length > 0 || isOptional) continue;
+    if (!BUILTINS.has(name) || run?.trace.reads.get(name)?.binding) unbound.push(name);
+  }
+  return unbound;
+}
+
 function playsAlike(first: ReviewedCell, second: ReviewedCell): boolean {
   return first.effects === second.effects && (!first.effects ||
     (first.id === second.id && first.run?.trace === second.run?.trace && first.isSkipped === second.isSkipped));
+}
+
+/** Whether a fresh cell has merely run again, so that only the identity of what it made differs. */
+function isPlainRerun({ cell, trace, changed }: Played, { id, effects, run, isSkipped }: ReviewedCell): boolean {
+  return id === cell.id && effects === cell.effects && !isSkipped && !cell.isSkipped && !!run && !!cell.run &&
+    changed.length + trace.covered.size + differences(trace, run.trace).length === 0;
+}
+
+function drawsOn({ reads, covered }: Trace, stamps: ReadonlySet<Stamp>): boolean {
+  for (const versions of [reads, covered]) {
+    for (const { sources } of versions.values()) if (sources.some((source) => stamps.has(source))) return true;
+  }
+  return false;
 }
 
 /** The names for which a run found another value than it should have. */

@@ -1,9 +1,12 @@
+import { attempt } from "../../files/lenient.ts";
 import type { Effects } from "./effects.ts";
 import { BUILTINS, KEYWORDS } from "./library.ts";
 
 /** Beyond this, the guess itself would hold up a reply. */
 const MAX_LENGTH = 200_000;
-const COMMENT_OR_STRING = /#.*|([rRbB]?[fFt][rR]?)?("""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/g;
+const DATA_LENGTH = 10_000;
+const COMMENT_OR_STRING =
+  /#.*|([rRbB]?[fFt][rR]?)?(?<!\\)("""[^]*?"""|'''[^]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')/g;
 const OPAQUE =
   /\b(?:exec|eval|globals|locals|vars|get_ipython)\(|import\s*\*|(?:^|=)\s*%(?!%?(?:time|matplotlib|pip))/m;
 const NAME = /(?<![.\p{ID_Continue}])[\p{ID_Start}_]\p{ID_Continue}*/gu;
@@ -13,6 +16,15 @@ const PLAIN_ASSIGNMENT = /^(\w+) *=(?!=)/;
 const DEFINITION =
   /^[ \t]*(?:(?:async )?(?:def|class) +([^\s(:]+)|(?:from \S+ )?import (\([^)]*|.*)|([^\s=:.[(][^=:.[(<>!\n]*)(?::[^=\n]*)?=(?!=))/gm;
 const HIDDEN_STATE = /rand|seed|sample|shuffle|choice|fit|split|score|make_|nn\./;
+
+/** A huge source with its long strings made short and unique, which has the same effects. */
+export function withoutData(source: string): string {
+  if (source.length <= MAX_LENGTH) return source;
+  const shorten = (text: string, isFormatted?: string, string = ""): string =>
+    isFormatted || string.length < DATA_LENGTH ? text : `"${crypto.randomUUID()}"`;
+  // A string with millions of escapes overflows the search's stack.
+  return attempt(() => source.replace(COMMENT_OR_STRING, shorten)) ?? source;
+}
 
 /**
  * Guesses from its words alone the most that code can do. That stands in while the kernel is too busy to parse it, and

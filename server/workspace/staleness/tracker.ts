@@ -1,7 +1,7 @@
 import type { Kernel } from "../../kernels/kernel.ts";
 import type { Cell } from "../../notebook/cell.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
-import { Analyst } from "./analyst.ts";
+import { Analyst, BATCH } from "./analyst.ts";
 import { play } from "./interpreter.ts";
 import { KernelLog, type LogEntry } from "./kernel_log.ts";
 import { completePlan } from "./plan.ts";
@@ -41,7 +41,10 @@ export class Tracker {
 
   constructor(kernel: Kernel, notebook: TrackedNotebook) {
     this.#notebook = notebook;
-    this.#analyst = new Analyst(kernel, () => this.#unanalysed(), () => this.#analysed());
+    this.#analyst = new Analyst(kernel, () => this.#unanalysed(), () => {
+      this.#tidy();
+      notebook.onChange();
+    });
     this.#log = new KernelLog(this.#analyst);
     this.#reviewer = new Reviewer(notebook.dropped);
   }
@@ -60,6 +63,10 @@ export class Tracker {
       this.#log.end(entry, hasFailed);
       if (hasFailed) this.#memo = undefined;
       resume();
+      // A long run leaves the kernel no rest, and its whole backlog would fall on the next reply.
+      if (this.#log.length % BATCH.sources > 0) return;
+      this.#tidy();
+      this.#analyst.catchUp({ batches: 1 });
     };
     return { entry, end };
   }
@@ -95,7 +102,7 @@ export class Tracker {
   }
 
   async beforeRun(): Promise<void> {
-    if (!this.#analyst.isRested || this.#unanalysed().length < BACKLOG_WORTH_A_WAIT) return;
+    if (!this.#analyst.isRested || this.#unanalysed().drop(BACKLOG_WORTH_A_WAIT - 1).next().done) return;
     await this.#analyst.catchUp({ batches: 1 });
   }
 
@@ -184,23 +191,26 @@ export class Tracker {
   }
 
   *#sources(): Generator<string> {
-    yield* this.#log.sources;
+    yield* this.#log.sources();
     for (const { type, source } of this.#notebook.snapshot()?.cells ?? []) if (type === "code") yield source;
   }
 
-  #unanalysed(): string[] {
-    const guessed = this.#codeCells().filter((cell, at) => this.#descriptions[at]?.cell !== cell);
-    return [...this.#log.sources, ...guessed.map(({ source }) => source)].filter((one) => !this.#analyst.isExact(one));
+  *#unanalysed(): Generator<string> {
+    yield* this.#log.sources().filter((source) => !this.#analyst.isExact(source));
+    let at = 0;
+    for (const cell of this.#notebook.snapshot()?.cells ?? []) {
+      if (cell.type !== "code" || this.#descriptions[at++]?.cell === cell) continue;
+      if (!this.#analyst.isExact(cell.source)) yield cell.source;
+    }
   }
 
-  #analysed(): void {
+  #tidy(): void {
     this.#log.settle();
     const cells = this.#notebook.snapshot()?.cells;
     if (cells && this.#analyst.size > 2 * cells.length + SPARE_ANALYSES) {
       this.#descriptions.length = 0;
       this.#analyst.keepOnly(new Set(this.#sources()));
     }
-    this.#notebook.onChange();
   }
 }
 
