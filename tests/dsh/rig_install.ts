@@ -9,24 +9,7 @@ const FOLDER = cachePath("dsh");
 const programsOf = (part: string): string => join(FOLDER, part, "node_modules", ".bin");
 
 const TOOLS = { dependencies: { node: "24.24.0", pnpm: "10.34.11" } };
-
-/** DSH's own ranges admit later releases of its framework, on which this version does not start. */
-const FRAMEWORK = {
-  "cordis": "4.0.1",
-  "cordis-plugin-group": "1.0.1",
-  "cordis-plugin-hmr": "1.0.16",
-  "cordis-plugin-include": "1.0.6",
-  "cordis-plugin-loader": "1.0.2",
-  "cordis-plugin-timer": "1.1.3",
-  "cosmokit": "1.8.2",
-  "schemastery": "3.18.1",
-};
-const HARNESS = {
-  dependencies: { "@deepseek-ai/dsh": "0.1.0-rc.8" },
-  pnpm: {
-    overrides: Object.fromEntries(Object.entries(FRAMEWORK).map(([name, pin]) => [`@deepseek-ai/${name}`, pin])),
-  },
-};
+const HARNESS = { dependencies: { "@deepseek-ai/dsh": "0.1.0-rc.8" } };
 
 export const DSH: string = join(programsOf("harness"), "dsh");
 
@@ -54,5 +37,7 @@ async function install(part: string, manifest: object, program: string, args: st
 export async function ensureHarness(): Promise<void> {
   await install("tools", TOOLS, "npm", ["--no-audit", "--no-fund", "--no-update-notifier"]);
   const flags = ["--ignore-scripts", "--no-frozen-lockfile", "--config.node-linker=hoisted"];
+  // Its dependencies as they were at its release. Its ranges admit later ones, on which it does not start.
+  flags.push("--config.resolution-mode=time-based");
   await install("harness", HARNESS, join(programsOf("tools"), "pnpm"), flags);
 }

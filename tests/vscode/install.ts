@@ -14,7 +14,7 @@ export const CODE_SERVER: string[] = [
 ];
 
 export function ensureCodeServer(): Promise<void> {
-  return ensureCondaPackages(FOLDER, ["code-server=4.114.0"]);
+  return ensureCondaPackages(FOLDER, ["code-server=4.114.0", "nodejs=22.22.3"]);
 }
 
 const COMMON = {
