@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { replaceFile } from "../../scripts/packaging/files.ts";
 import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
-import { COMMAND, isAlive, until } from "../support/product.ts";
-import { call, create, harnessTest, scratch } from "./rig.ts";
+import { isAlive, until } from "../support/product.ts";
+import { call, create, harnessTest, scratch, writeLauncher } from "./rig.ts";
 
 const PID = "import os; print('pid', os.getpid())";
 const pidIn = (results: string[]): string => /^pid (\d+)$/m.exec(results.at(-1)!)![1];
 
 harnessTest("settings, unloading and DSH's end", async (dsh, test) => {
-  const conversation = await dsh.converse(await dsh.addWorkspace());
+  const workspace = await dsh.addWorkspace();
+  const conversation = await dsh.converse(workspace);
   const startKernel = async (path: string): Promise<string> =>
     pidIn(await dsh.turn(conversation, create(path), scratch(path, PID)));
   const [own, shared] = [await startKernel("own.ipynb"), await startKernel("shared.ipynb")];
@@ -21,7 +21,9 @@ harnessTest("settings, unloading and DSH's end", async (dsh, test) => {
     await dsh.rpc("settings.update", { ns: "notebench", patch: { python: "no-such-python" } });
     const refusals = await dsh.turn(conversation, create("later.ipynb"), scratch("later.ipynb", PID));
     assert.match(refusals[1], /Correct the Python in notebench's settings card/);
-    assert.doesNotMatch(refusals.join(), /--python/);
+    const inPanel = await dsh.api(workspace, "run_code", { path: "later.ipynb", code: "1" });
+    assert.match(JSON.stringify(inPanel), /Correct the Python in notebench's settings card/);
+    assert.doesNotMatch(JSON.stringify([refusals, inPanel]), /--python/);
     const python = venvProgram(venvFolder("ipython"), "python");
     await dsh.rpc("settings.update", { ns: "notebench", patch: { python } });
     const results = await dsh.turn(conversation, create("later.ipynb"), scratch("later.ipynb", PID));
@@ -55,14 +57,13 @@ harnessTest("settings, unloading and DSH's end", async (dsh, test) => {
 
 harnessTest("a failure to start leaves DSH up, is told to the page, and is tried again", async (dsh) => {
   assert.match((await dsh.state()).error!, /^notebench could not start: cannot run ".*absent" \(.*ENOENT/);
-  assert.match(dsh.log, /notebench could not start/);
+  await until(() => dsh.log.includes("notebench could not start"));
   const asset = await fetch(`${dsh.url}notebench/assets/notebench.js`);
   assert.deepEqual([asset.status, (await asset.json()).error.code], [503, "host_unavailable"]);
   const conversation = await dsh.converse(await dsh.addWorkspace());
   assert.match((await dsh.turn(conversation, call("list_notebooks")))[0], /unknown tool/i);
 
-  const command = COMMAND.map((word) => `'${word}'`).join(" ");
-  replaceFile(join(dsh.box.folder, "absent"), `#!/bin/sh\nexec ${command} "$@"\n`, 0o755);
+  writeLauncher(join(dsh.box.folder, "absent"));
   assert.equal((await dsh.state()).error, undefined);
   assert.match((await dsh.turn(conversation, create("n.ipynb")))[0], /^Created/);
 }, { config: (box) => ({ binary: join(box.folder, "absent"), root: 2024 }) });
