@@ -24,11 +24,15 @@ export class Cell implements CellContent {
   #rev?: string;
   #outputsFingerprint?: string;
 
-  constructor(id: string, bytes: Uint8Array, json: unknown) {
+  /** What is known of `earlier` is not worked out again, as far as this cell shares its fields. */
+  constructor(id: string, bytes: Uint8Array, json: unknown, earlier?: Cell) {
     this.id = id;
     this.bytes = bytes;
     this.json = isRecord(json) ? json : {};
-    this.source = joinText(this.json.source);
+    const keepsSource = earlier !== undefined && earlier.json.source === this.json.source;
+    this.source = keepsSource ? earlier.source : joinText(this.json.source);
+    if (keepsSource) this.#rev = earlier.#rev;
+    if (earlier && earlier.json.outputs === this.json.outputs) this.#outputsFingerprint = earlier.#outputsFingerprint;
   }
 
   get rev(): string {

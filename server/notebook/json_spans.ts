@@ -157,11 +157,15 @@ export function readJson(bytes: Uint8Array, start = 0, end: number = bytes.lengt
   }
 }
 
-export function concat(parts: readonly Uint8Array[]): Uint8Array {
+/** Bytes, or a way to write them straight to their place, which spares a copy of a large value. */
+export type Part = Uint8Array | { readonly length: number; writeTo(place: Uint8Array): void };
+
+export function concat(parts: readonly Part[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
   for (const part of parts) {
-    whole.set(part, at);
+    if ("writeTo" in part) part.writeTo(whole.subarray(at));
+    else whole.set(part, at);
     at += part.length;
   }
   return whole;

@@ -1,7 +1,7 @@
 /** Writes new JSON into old, in the old one's manner. */
 import type {} from "./exact_json.ts";
 import { isRecord } from "./format.ts";
-import { concat, decode, encode, JSON_STRING, scan, spaceBefore } from "./json_spans.ts";
+import { concat, decode, encode, JSON_STRING, type Part, scan, spaceBefore } from "./json_spans.ts";
 
 /** How to lay out a value at one place in a file. */
 export interface Layout {
@@ -13,7 +13,7 @@ export interface Layout {
 
 /** A member's new value: JSON bytes to write as they are, a way to make them, any other value, or none to drop it. */
 export type MemberValue = Uint8Array | MemberWriter | string | number | boolean | object | null | undefined;
-export type MemberWriter = (old: Uint8Array | undefined, layout: Layout) => Uint8Array | Uint8Array[];
+export type MemberWriter = (old: Uint8Array | undefined, layout: Layout) => Uint8Array | Part[];
 
 export function marginOf(space: string): string {
   return /\r?\n[ \t]*$|\r[ \t]*$/.exec(space)?.[0] ?? "";
@@ -55,7 +55,7 @@ export function setMembers(object: Uint8Array, values: Record<string, MemberValu
     key,
     lead: index === 0 ? separator : object.subarray(items[index - 1].end, keyStart),
     label: object.subarray(keyStart, start),
-    value: object.subarray(start, end) as Uint8Array | Uint8Array[],
+    value: object.subarray(start, end) as Uint8Array | Part[],
   }));
   for (const [key, given] of Object.entries(values)) {
     if (given === undefined) {

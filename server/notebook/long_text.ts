@@ -9,8 +9,12 @@ interface Piece {
   bytes?: number;
 }
 
+export function utf8Length(text: string): number {
+  return /[\x80-\uffff]/.test(text) ? encoder.encode(text).length : text.length;
+}
+
 function bytesOf(piece: Piece): number {
-  return piece.bytes ??= /[\x80-\uffff]/.test(piece.text) ? encoder.encode(piece.text).length : piece.text.length;
+  return piece.bytes ??= utf8Length(piece.text);
 }
 
 /** Text in pieces of whole lines. Joining and slicing share the pieces, where a string would be copied whole. */

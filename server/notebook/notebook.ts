@@ -129,7 +129,12 @@ export class Notebook implements NotebookContent {
     }
     const isReadable = (key: string): boolean => !(json[key] instanceof Uint8Array || typeof json[key] === "function");
     for (const key of Object.keys(values)) if (json[key] === undefined) delete json[key];
-    return new Cell(cell.id, bytes, Object.keys(values).every(isReadable) ? json : readCell(bytes, 0, bytes.length));
+    return new Cell(
+      cell.id,
+      bytes,
+      Object.keys(values).every(isReadable) ? json : readCell(bytes, 0, bytes.length),
+      cell,
+    );
   }
 
   /** Takes back a cell that was once in this notebook, whose version may have changed since. */

@@ -1,14 +1,16 @@
 /** Spells a cell's outputs as nbformat does, with a stream's text as a list of lines. */
 import { joinText, type Output, splitLines } from "./format.ts";
-import { encode } from "./json_spans.ts";
+import { encode, type Part } from "./json_spans.ts";
 import { type Layout, spellAsText } from "./json_splice.ts";
-import { PIECE_LENGTH } from "./long_text.ts";
+import { PIECE_LENGTH, utf8Length } from "./long_text.ts";
 
 /** Stands for the lines of a long stream, and no output can hold it by chance. */
 const PLACEHOLDER = crypto.randomUUID();
 
+const encoder = new TextEncoder();
+
 /** A stream's text may be in any pieces. A long one is spelled a piece at a time, with no string for each line. */
-export function spellOutputs(outputs: readonly Output[], layout: Layout): Uint8Array[] {
+export function spellOutputs(outputs: readonly Output[], layout: Layout): Part[] {
   const longTexts: string[][] = [];
   const outline = outputs.map((output) => {
     const pieces = output?.output_type === "stream" ? [output.text].flat() : [undefined];
@@ -25,9 +27,16 @@ export function spellOutputs(outputs: readonly Output[], layout: Layout): Uint8A
     encode(start),
     ...longTexts.flatMap((pieces, nth) => {
       const [separator, after] = rest.slice(2 * nth, 2 * nth + 2);
-      return pieces.map((piece, at) => encode(spellLines(piece, separator) + (pieces[at + 1] ? separator : after)));
+      return pieces.map((piece, at) =>
+        partOf(() => spellLines(piece, separator) + (pieces[at + 1] ? separator : after))
+      );
     }),
   ];
+}
+
+/** Spelling twice, to measure and to write, costs less than holding every piece's JSON until all are measured. */
+function partOf(spell: () => string): Part {
+  return { length: utf8Length(spell()), writeTo: (place) => encoder.encodeInto(spell(), place) };
 }
 
 function spellLines(text: string, separator: string): string {

@@ -63,6 +63,17 @@ export const manageNotebook = defineOperation({
   },
 });
 
+export const exportPath = defineOperation({
+  name: "export_path",
+  description: "Tells where export_notebook would write by default. A script's ending follows the notebook's language.",
+  effect: "read",
+  input: z.strictObject({ path: notebookPath, format: z.enum(EXPORT_FORMATS) }),
+  async run({ path, format }, call): Promise<{ output: string }> {
+    const notebook = notebookAt(call, path);
+    return { output: defaultExportPath(call.client.show(notebook.path), format, await notebook.document.read()) };
+  },
+});
+
 export const exportNotebook = defineOperation({
   name: "export_notebook",
   description: "Writes a notebook as one Markdown file, one self-contained HTML page, or a percent-format script.",

@@ -56,8 +56,14 @@ export class DiskFiles implements Files {
     });
   }
 
-  read(key: string): Promise<Uint8Array> {
-    return Deno.readFile(key);
+  /** `Deno.readFile` holds a file twice for a time. */
+  async read(key: string): Promise<Uint8Array> {
+    const file = Deno.openSync(key);
+    try {
+      return await fill(file, new Uint8Array(file.statSync().size));
+    } finally {
+      file.close();
+    }
   }
 
   async stream(key: string): Promise<ReadableStream<Uint8Array>> {

@@ -2,7 +2,6 @@ import { basename, dirname } from "node:path";
 import { exportExtension, type ExportFormat } from "../export/formats.ts";
 import { Failure } from "../failure.ts";
 import type { NotebookContent } from "../notebook/format.ts";
-import { encode } from "../notebook/json_spans.ts";
 import type { Files } from "./files.ts";
 
 const ASSET_LIMIT = 64_000_000;
@@ -52,14 +51,13 @@ export async function exportBytes(...what: Parameters<typeof exportParts>): Prom
 export async function writeExport(
   files: Files,
   output: string,
-  text: string | Uint8Array,
+  bytes: Uint8Array,
   { overwrite, overwriteOption }: { overwrite?: boolean; overwriteOption: string },
 ): Promise<number> {
   const name = JSON.stringify(basename(output));
   if (EXTENSION.test(output)) {
     throw new Failure("invalid_arguments", `Cannot export to ${name}: that is a notebook's name. Choose another.`);
   }
-  const bytes = typeof text === "string" ? encode(text) : text;
   if (overwrite) await files.write(output, bytes);
   else if (!await files.create(output, bytes)) {
     throw new Failure(
