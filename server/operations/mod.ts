@@ -12,7 +12,7 @@ import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { BOARD_OPERATIONS } from "./board/mod.ts";
 import { dueCells } from "./due_cells.ts";
 import { editNotebook } from "./editing.ts";
-import { exportNotebook, manageNotebook } from "./files.ts";
+import { exportNotebook, exportPath, manageNotebook } from "./files.ts";
 import { deleteFile, listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
 import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, restartKernel } from "./kernel.ts";
@@ -63,6 +63,7 @@ const ALL = [
   manageFolder,
   uploadFile,
   deleteFile,
+  exportPath,
   ...BOARD_OPERATIONS,
 ] as const;
 
