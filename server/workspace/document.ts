@@ -1,4 +1,5 @@
 import { asFailure, Failure } from "../failure.ts";
+import { Listeners } from "../listeners.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import { type CellDelta, compare } from "../notebook/delta.ts";
 import type { Notebook } from "../notebook/notebook.ts";
@@ -35,14 +36,12 @@ export class Document {
   problem?: Failure;
   /** The action of the last change, by anyone. */
   lastAction?: Action;
-  /** Where the last change that this store took went. */
-  persistence?: Persistence;
   #store: Store;
   readonly #onState: () => void;
   #rereadTimer?: ReturnType<typeof setTimeout>;
   #known?: Notebook;
   readonly #turns = new Turns();
-  readonly #listeners = new Set<(commit: Commit) => void>();
+  readonly #listeners = new Listeners<[Commit]>();
   #watchers = 0;
   #stopWatching?: () => void;
 
@@ -108,7 +107,6 @@ export class Document {
   /** Goes on in another store, for use inside `exclusively`. Cells keep their handles. */
   swapStore(store: Store): void {
     this.#store = store;
-    this.persistence = undefined;
     this.#rewatch();
     this.#onState();
   }
@@ -120,8 +118,7 @@ export class Document {
 
   /** Hears of every change as it is made or noticed, until the returned function is called. */
   listen(listener: (commit: Commit) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   get isWatched(): boolean {
@@ -174,7 +171,6 @@ export class Document {
     persistence?: Persistence,
   ): Promise<Commit> {
     this.#known = after;
-    this.persistence = persistence ?? this.persistence;
     this.#onState();
     const deltas = compare(before, after, changes);
     const commit = {
@@ -187,7 +183,7 @@ export class Document {
     };
     if (commit.deltas.length === 0) return commit;
     this.lastAction = action;
-    for (const listener of this.#listeners) listener(commit);
+    this.#listeners.tell(commit);
     try {
       return { ...commit, entry: await this.history.recordCells(action, commit.deltas, before, after) };
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { Kernel } from "../kernels/kernel.ts";
 import type { KernelRequest, LaunchOptions } from "../kernels/provider.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
+import { Listeners } from "../listeners.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import { Activity } from "./activity.ts";
@@ -36,7 +37,7 @@ export class LiveNotebook {
   readonly #onActivity: () => void;
   #own: Backend;
   #attached: Backend[] = [];
-  readonly #listeners = new Set<() => void>();
+  readonly #listeners = new Listeners();
 
   /** `onActivity` hears whenever a kernel or a run changes state. */
   constructor(path: string, source: Source, onActivity: () => void = () => {}) {
@@ -63,8 +64,7 @@ export class LiveNotebook {
 
   /** Hears whenever anything about the notebook may have changed, until the returned function is called. */
   listen(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   get kernelState(): KernelState {
@@ -113,7 +113,7 @@ export class LiveNotebook {
 
   /** Tells the listeners of a change that only the backend knows of, such as that of `isUnsaved`. */
   notify(): void {
-    for (const listener of this.#listeners) listener();
+    this.#listeners.tell();
   }
 
   get isAttached(): boolean {
