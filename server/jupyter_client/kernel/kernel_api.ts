@@ -1,4 +1,5 @@
 /** One kernel's resources in a server's REST API. */
+import { delay } from "../../delay.ts";
 import { type JupyterConnection, unlessRefused } from "../connection.ts";
 
 export interface KernelModel {
@@ -9,6 +10,9 @@ export interface KernelModel {
   /** How many WebSockets are open to it. */
   readonly connections?: number;
 }
+
+const REMOVAL_ATTEMPTS = 10;
+const REMOVAL_PAUSE_MS = 100;
 
 export class KernelApi {
   readonly connection: JupyterConnection;
@@ -29,7 +33,14 @@ export class KernelApi {
 
   /** Its session, if it has one, goes with it. */
   async remove(): Promise<void> {
-    await this.connection.json("DELETE", this.path, { expect: [404] });
+    // A server answers 500 while it is restarting a kernel, as it does by itself with one that has died.
+    for (let attempt = 1;; attempt++) {
+      const expect = attempt < REMOVAL_ATTEMPTS ? [404, 500] : [404];
+      const { status, body } = await this.connection.request("DELETE", this.path, { expect });
+      await body?.cancel();
+      if (status !== 500) return;
+      await delay(attempt * REMOVAL_PAUSE_MS);
+    }
   }
 
   async act(action: "interrupt" | "restart"): Promise<void> {
