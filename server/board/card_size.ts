@@ -1,5 +1,5 @@
 /** Guesses how large a note's card has to be. The host has no fonts, so it errs on the roomy side. */
-import { CARD, GRID } from "./choices.ts";
+import { CARD, GRID, PIN_LINK } from "./choices.ts";
 import type { Note } from "./types.ts";
 
 /** Each is tried in turn, until the card is not much higher than it is wide. */
@@ -10,6 +10,8 @@ const BODY = { letter: 7.4, line: 21 };
 const TITLE = { letter: 8.6, line: 24 };
 const FOOTER_LINE = 26;
 const TABLE_ROW = 28;
+/** Height to width of a matplotlib figure once its margins are cut, as a notebook shows it. */
+const FIGURE_SHAPE = 0.85;
 /** Text beyond this cannot fit the largest card anyway. */
 const MOST_MEASURED = 6_000;
 
@@ -25,12 +27,13 @@ function lettersIn(text: string): number {
 function heightAt(width: number, { title, body, tags, source }: Note): number {
   const room = width - PADDING;
   const linesFor = (text: string, letter: number): number => Math.ceil(lettersIn(text) * letter / room);
-  const shown = body.slice(0, MOST_MEASURED).replace(/<!--[^]*?-->|^(?:```|\|?-{3}).*$/gm, "");
+  const shown = body.slice(0, MOST_MEASURED).replace(PIN_LINK, "").replace(/<!--[^]*?-->|^(?:```|\|?-{3}).*$/gm, "");
   let height = PADDING + Math.max(1, linesFor(title, TITLE.letter)) * TITLE.line;
-  for (const line of shown.replace(IMAGE, "").replace(/\]\([^)\n]*\)/g, "").trim().split("\n")) {
+  const text = shown.replace(IMAGE, "").replace(/\]\([^)\n]*\)/g, "").replace(/\n{3,}/g, "\n\n").trim();
+  for (const line of text.split("\n")) {
     height += line.startsWith("|") ? TABLE_ROW : Math.max(0.4, linesFor(line, BODY.letter)) * BODY.line;
   }
-  height += (shown.match(IMAGE)?.length ?? 0) * room * 0.75;
+  height += (shown.match(IMAGE)?.length ?? 0) * room * FIGURE_SHAPE;
   return height + (linesFor(tags.join("    "), BODY.letter) + (source ? 1 : 0)) * FOOTER_LINE;
 }
 

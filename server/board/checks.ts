@@ -13,20 +13,23 @@ const NAME_BYTES = 200;
 const text = z.string().optional();
 const whole = (least: number): z.ZodOptional<z.ZodNumber> => z.number().int().min(least).optional();
 
-const sourceSchema = z.looseObject({
-  label: text,
-  text,
-  sessionId: text,
-  seq: z.union([z.number().int().min(0), z.string().regex(/^\d{1,15}$/).transform(Number)]).optional(),
-  path: text,
-  startLine: whole(1),
-  endLine: whole(1),
-  url: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
-  notebook: text,
-  cellId: text,
-  rev: text,
-  output: whole(0),
-}).refine(({ startLine = 1, endLine = startLine }) => startLine <= endLine, "endLine is before startLine");
+/** Each schema is built when it is first used, which most calls never come to. */
+const sourceSchema = z.lazy(() =>
+  z.looseObject({
+    label: text,
+    text,
+    sessionId: text,
+    seq: z.union([z.number().int().min(0), z.string().regex(/^\d{1,15}$/).transform(Number)]).optional(),
+    path: text,
+    startLine: whole(1),
+    endLine: whole(1),
+    url: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
+    notebook: text,
+    cellId: text,
+    rev: text,
+    output: whole(0),
+  }).refine(({ startLine = 1, endLine = startLine }) => startLine <= endLine, "endLine is before startLine")
+);
 
 const coordinate = z.number().min(-1e9).max(1e9).transform(Math.round);
 const extent = z.number().min(1).max(1e7).transform(Math.round);
@@ -35,29 +38,33 @@ const side = z.enum(["top", "right", "bottom", "left"]);
 const end = z.enum(["none", "arrow"]);
 
 const ITEM_SCHEMAS = {
-  node: z.looseObject({
-    type: z.enum(["text", "file", "link", "group"]),
-    x: coordinate,
-    y: coordinate,
-    width: extent,
-    height: extent,
-    color,
-    text,
-    file: text,
-    url: text,
-    label: text,
-    noteboard: z.looseObject({}),
-  }).partial(),
-  edge: z.looseObject({
-    fromNode: text,
-    toNode: text,
-    fromSide: side,
-    toSide: side,
-    fromEnd: end,
-    toEnd: end,
-    color,
-    label: text,
-  }).partial(),
+  node: z.lazy(() =>
+    z.looseObject({
+      type: z.enum(["text", "file", "link", "group"]),
+      x: coordinate,
+      y: coordinate,
+      width: extent,
+      height: extent,
+      color,
+      text,
+      file: text,
+      url: text,
+      label: text,
+      noteboard: z.looseObject({}),
+    }).partial()
+  ),
+  edge: z.lazy(() =>
+    z.looseObject({
+      fromNode: text,
+      toNode: text,
+      fromSide: side,
+      toSide: side,
+      fromEnd: end,
+      toEnd: end,
+      color,
+      label: text,
+    }).partial()
+  ),
 };
 
 function depthOf(value: unknown, depth = 0): number {

@@ -1,4 +1,4 @@
-/** The board's colours and settings. It imports nothing, so that a page can use it too. */
+/** The board's colours, measures and settings. It imports nothing, so that a page can use it too. */
 
 export const NOTE_COLORS = ["yellow", "pink", "orange", "green", "blue", "purple", "gray"] as const;
 export type NoteColor = (typeof NOTE_COLORS)[number];
@@ -16,6 +16,9 @@ export const COLOR_CODES: Readonly<Record<NoteColor, string | undefined>> = {
 
 export const GRID = 24;
 export const CARD = { width: 260, height: 180 } as const;
+
+/** A pinned note names its cell for other readers of the file. A card leaves that out, having its own line for it. */
+export const PIN_LINK = /^From .*(?=\s+<!-- end of pinned cell -->)/m;
 
 /** The settings that are one of a few values, with the default first. */
 export const SETTING_CHOICES = {

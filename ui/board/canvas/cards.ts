@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { FileQuestion, Globe } from "lucide";
-import { CARD, type NoteColor } from "../../../server/board/choices.ts";
+import { CARD, type NoteColor, PIN_LINK } from "../../../server/board/choices.ts";
 import type { CanvasNode, Note } from "../../../server/board/types.ts";
 import { icon } from "../../kit/icon.ts";
 import "../prose.ts";
@@ -13,8 +13,6 @@ import type { Box } from "./geometry.ts";
 
 /** A card shows no more than this until it is selected and can scroll. */
 const LONGEST_EXCERPT = 4_000;
-/** A pinned note names its cell for other readers of the file. A card has its own line for that. */
-const PIN_LINK = /^From .*(?=\s+<!-- end of pinned cell -->)/m;
 
 /** The numbers come from a file, and are made numbers again before they go into a style. */
 export function styleOf({ x, y, width, height }: Box, tint?: string): string {

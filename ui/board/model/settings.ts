@@ -30,16 +30,16 @@ export class Settings {
     this.#changed();
     if (this.#isSaving) return;
     this.#isSaving = true;
-    try {
-      for (let sent; sent !== this.#unsaved;) {
+    for (let sent; sent !== this.#unsaved;) {
+      try {
         const settings = await this.#model.call("board_settings", { set: sent = this.#unsaved });
         this.#model.facts = { ...this.#model.facts, settings };
+        this.failure = undefined;
+      } catch (error) {
+        this.failure = error;
       }
-      this.#unsaved = {};
-      this.failure = undefined;
-    } catch (error) {
-      this.failure = error;
     }
+    if (!this.failure) this.#unsaved = {};
     this.#isSaving = false;
     this.#changed();
   }
