@@ -28,7 +28,6 @@ class Execution:
 
     id: int
     msg_id: str
-    code: str
     announcement: Json | None = None
     reply: Json | None = None
     idle_since: float | None = None
@@ -96,7 +95,7 @@ class Relay:
                 process.session.send(process.stdin, kind, frame["content"], parent=prompt)
         elif kind == "execute_request" and not frame["content"].get("silent"):
             msg_id = self._send(process.shell, kind, {**EXECUTE_DEFAULTS, **frame["content"]})
-            self._execution = Execution(frame["id"], msg_id, frame["content"]["code"])
+            self._execution = Execution(frame["id"], msg_id)
         else:
             msg_id = self._send(process.shell, kind, frame["content"], frame.get("metadata"), frame["buffers"])
             if "id" in frame:
@@ -167,7 +166,7 @@ class Relay:
 
     def _announce(self, execution: Execution, count: int | None) -> None:
         """The host gives output to the execution that was announced last, and not every kernel announces."""
-        execution.announcement = {"code": execution.code, "execution_count": count}
+        execution.announcement = {"execution_count": count}
         self._host.send({"type": "execute_input", "content": execution.announcement})
 
     def _finish(self, execution: Execution) -> None:

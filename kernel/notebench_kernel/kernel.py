@@ -139,7 +139,7 @@ class Kernel:
         self.storing_history = content.get("store_history", True)
         counted = bool(self.storing_history and code.strip())
         self.execution_count = shell.execution_count - 1 + counted
-        self.outlet.send("execute_input", {"code": code, "execution_count": self.execution_count})
+        self.outlet.send("execute_input", {"execution_count": self.execution_count})
         self.widgets.outputs.begin_cell()
         self._prompts.allowed = content.get("allow_stdin", False)
         shell.current_source, shell.last_error, shell.result_failed = "", None, False

@@ -3,7 +3,7 @@ import { testOnBothIPythons } from "./session.ts";
 
 testOnBothIPythons("cells share variables and are counted", async (session) => {
   const first = await session.run("x = 41");
-  assert.deepEqual(first.messages, [{ type: "execute_input", content: { code: "x = 41", execution_count: 1 } }]);
+  assert.deepEqual(first.messages, [{ type: "execute_input", content: { execution_count: 1 } }]);
   const second = await session.run("x + 1");
   assert.deepEqual(second.outputs, [
     { output_type: "execute_result", execution_count: 2, data: { "text/plain": ["42"] }, metadata: {} },

@@ -87,7 +87,7 @@ function interpretersByOrigin(request: SearchRequest): Record<string, (string | 
   const home = homeFolder(env);
   const inside = (prefixes: string[]): (string | undefined)[] => prefixes.map(interpreterIn);
   return {
-    "--python": python ? [namedInterpreter(python, request)] : [],
+    configured: python ? [namedInterpreter(python, request)] : [],
     project: inside(projectEnvironments(request)),
     active: inside(activeEnvironments(env)),
     pixi: inside(subfolders(projectFolders(request).map((folder) => join(folder, ".pixi", "envs")))),

@@ -1,3 +1,4 @@
+import { within } from "../../delay.ts";
 import { asFailure, type Failure } from "../../failure.ts";
 import type { Kernel, KernelMessage } from "../../kernels/kernel.ts";
 import type { Cell } from "../../notebook/cell.ts";
@@ -135,21 +136,18 @@ export class Verification {
       }
       collector.apply(message);
     };
-    const late = Promise.withResolvers<"late">();
-    const timer = seconds === undefined ? undefined : setTimeout(late.resolve, seconds * 1000, "late");
     try {
       const execution = kernel.execute(cell.source, { storeHistory: true, allowStdin: false, onMessage });
-      const reply = await Promise.race([execution, late.promise, this.#stopping.promise]);
-      if (!reply) return { verdict: "not run", detail: "stopped while it ran" };
-      if (reply === "late") return { verdict: "fails", detail: `It ran for longer than ${seconds} s.` };
+      const ending = Promise.race([execution, this.#stopping.promise]);
+      const reply = await (seconds === undefined ? ending : within(seconds * 1000, ending));
+      if (!reply && this.#isStopped) return { verdict: "not run", detail: "stopped while it ran" };
+      if (!reply) return { verdict: "fails", detail: `It ran for longer than ${seconds} s.` };
       if (reply.status !== "ok" && !cell.tags.includes("raises-exception")) {
         return await failed(cell, collector, [reply.ename, reply.evalue].filter(Boolean).join(": ") || reply.status);
       }
     } catch (error) {
       if (asFailure(error).code !== "kernel_died") throw error;
       return { verdict: "fails", detail: `The kernel ${(await kernel.ended).reason}.` };
-    } finally {
-      clearTimeout(timer);
     }
     if (hasDisplayId) this.#updatable.set(cell, collector);
     return await this.#compare(cell, collector);
