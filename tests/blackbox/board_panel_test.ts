@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { code, markdown, notebook } from "../support/notebooks.ts";
 import { idsIn, until } from "../support/product.ts";
-import { boardTest, canvasOf, filesIn, idsOf, MAIN, nodeOf, noteText } from "./board_rig.ts";
+import { boardTest, canvasOf, filesIn, idsOf, MAIN, nodeOf, noteText, replaceFile } from "./board_rig.ts";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 const text = (id, x) => ({ id, type: "text", text: id, x, y: 0, width: 100, height: 50 });
@@ -36,7 +36,7 @@ boardTest("a page hears differences, and its edits and undos merge with those of
 
   await person("board_edit_canvas", { nodes: [{ id: "a", x: 5 }] });
   await events(({ nodes }) => nodes?.set.some(({ x }) => x === 5));
-  box.write(MAIN, box.text(MAIN).replace('"x": 5,', '"x": 6,'));
+  replaceFile(box, MAIN, box.text(MAIN).replace('"x": 5,', '"x": 6,'));
   const moved = await events(({ nodes }) => nodes);
   assert.deepEqual(moved, {
     type: "board",

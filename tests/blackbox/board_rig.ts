@@ -20,6 +20,11 @@ export function noteText(id, title, body = "", more = "") {
   return `---\ntype: note\nid: "${id}"\ntitle: ${title}\n${more}---\n${body}`;
 }
 
+/** As an editor that saves atomically, so that a host which is watching never sees the file empty. */
+export function replaceFile(box, path, content) {
+  Deno.renameSync(box.path(box.write("saving", content)), box.path(path));
+}
+
 export function cardFor(id, x, y) {
   const text = `[[.noteboard/notes/${id}]]`;
   return { id, type: "text", text, x, y, width: 260, height: 180, color: "3", noteboard: { kind: "note" } };

@@ -3,6 +3,7 @@ import { canvasIn, MAIN, nodeIn, notePath, NOTES, openBoard, writeBoard } from "
 import { panelTest } from "./panel.ts";
 import { becomes, eventually } from "./waiting.ts";
 
+const SECOND = ".noteboard/canvases/Second.canvas";
 const boxIn = (box, id) => ["x", "y", "width", "height"].map((key) => nodeIn(box, id)?.[key]);
 const edgesIn = (box) =>
   canvasIn(box).edges.map(({ fromNode, toNode, label = "" }) => `${fromNode}>${toNode} ${label}`.trim());
@@ -10,20 +11,24 @@ const edgesIn = (box) =>
 panelTest("the mouse selects, moves, resizes, connects and groups, and each step can be undone", async (panel) => {
   const { box, page } = panel;
   writeBoard(box, NOTES);
-  const { stage, card, button, drag, onPage, selected, view, field, choose } = await openBoard(panel);
+  const { stage, card, button, drag, onPage, selected, view, field, choose, saved } = await openBoard(panel);
   await card("Prices").locator("strong").waitFor();
 
   await drag([-30, -30], [400, 60]);
   await becomes(selected, ["Prices", "Wages"]);
   await drag([100, 100], [130, 50]);
-  await becomes(() => [boxIn(box, "a"), boxIn(box, "b")], [[24, -48, 260, 180], [384, -48, 260, 180]]);
+  await saved(box, () => [boxIn(box, "a"), boxIn(box, "b")], [[24, -48, 260, 180], [384, -48, 260, 180]]);
   await drag(stage.locator("[data-resize=se]"), [644, 190]);
-  await becomes(() => [boxIn(box, "a")[3], boxIn(box, "b")[3]], [240, 240]);
+  await saved(box, () => [boxIn(box, "a")[3], boxIn(box, "b")[3]], [240, 240]);
   await button("Undo").click();
   await page.keyboard.press("Control+z");
-  await becomes(() => boxIn(box, "b"), [360, 0, 260, 180]);
+  await saved(box, () => boxIn(box, "b"), [360, 0, 260, 180]);
   await page.keyboard.press("Control+Shift+z");
-  await becomes(() => card("Wages").evaluate(({ style }) => style.left), "384px");
+  const wagesComeBack = async () => {
+    await saved(box, () => boxIn(box, "b"), [384, -48, 260, 180]);
+    await becomes(() => card("Wages").evaluate(({ style }) => style.left), "384px");
+  };
+  await wagesComeBack();
 
   await button("Colour").click();
   await button("Purple").click();
@@ -38,27 +43,27 @@ panelTest("the mouse selects, moves, resizes, connects and groups, and each step
     assert.equal(nodeIn(box, "a").x, group.x + 24);
   });
   await page.keyboard.press("Control+z");
-  await becomes(() => card("Wages").evaluate(({ style }) => style.left), "384px");
+  await wagesComeBack();
 
   await card("天气").click();
   await drag(stage.locator("[data-port=right]"), [500, 100]);
-  await becomes(() => edgesIn(box), ["c>b"]);
+  await saved(box, () => edgesIn(box), ["c>b"]);
   await page.keyboard.press("Enter");
   await field("Label").fill("dampens");
   await page.keyboard.press("Enter");
   await drag(stage.locator("[data-end=to]"), [150, 100]);
   await choose("More for the selection", "Reverse direction");
-  await becomes(() => edgesIn(box), ["a>c dampens"]);
+  await saved(box, () => edgesIn(box), ["a>c dampens"]);
   for (const [style, ends] of [["Arrows at both ends", "arrow arrow"], ["No arrow", "none none"]]) {
     await choose("More for the selection", style);
-    await becomes(() => canvasIn(box).edges.map(({ fromEnd = "none", toEnd = "arrow" }) => `${fromEnd} ${toEnd}`), [
+    await saved(box, () => canvasIn(box).edges.map(({ fromEnd = "none", toEnd = "arrow" }) => `${fromEnd} ${toEnd}`), [
       ends,
     ]);
   }
   await page.keyboard.press("Escape");
   await stage.getByText("dampens").click();
   await page.keyboard.press("Delete");
-  await becomes(() => edgesIn(box), []);
+  await saved(box, () => edgesIn(box), []);
 
   // Both pan over a card, and leave it where it is.
   for (
@@ -92,19 +97,19 @@ panelTest("the mouse selects, moves, resizes, connects and groups, and each step
 panelTest("the keyboard alone writes, selects, moves, connects, finds and rearranges", async (panel) => {
   const { box, page } = panel;
   writeBoard(box, NOTES);
-  const { board, stage, card, button, field, selected, choose } = await openBoard(panel);
+  const { board, stage, card, button, field, selected, choose, caughtUp, saved } = await openBoard(panel);
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
   await stage.press("Control+f");
-  await board.locator(".search input:focus").fill("four MONEY");
+  await board.locator(".search input:focus").fill("ｆｏｕｒ MONEY");
   await button("1 match").waitFor();
   await press("Enter", "Escape");
   await becomes(selected, ["Prices"]);
   await press("Control+ArrowUp", "Control+Shift+ArrowRight");
-  await becomes(() => boxIn(box, "a"), [0, -24, 284, 180]);
+  await saved(box, () => boxIn(box, "a"), [0, -24, 284, 180]);
   await press("c", "ArrowDown", "Enter");
-  await becomes(() => edgesIn(box), ["a>c"]);
+  await saved(box, () => edgesIn(box), ["a>c"]);
   await press("ArrowRight", "Shift+ArrowDown");
   await becomes(selected, ["Wages", "天气"]);
 
@@ -112,6 +117,7 @@ panelTest("the keyboard alone writes, selects, moves, connects, finds and rearra
   await field("Text").fill("Some <b>free</b> text");
   await press("Escape");
   await eventually(() => assert.ok(canvasIn(box).nodes.some(({ text }) => text === "Some <b>free</b> text")));
+  await caughtUp(box);
   await press("n");
   await board.locator("input.title:focus").fill('A "quoted": title');
   await press("Enter");
@@ -132,12 +138,12 @@ panelTest("the keyboard alone writes, selects, moves, connects, finds and rearra
   await choose("More for the board", "Rearrange by tag");
   await card("weather").click();
   await press("Control+ArrowLeft");
-  await becomes(() => nodeIn(box, "tag:weather")?.noteboard.kind, "text");
+  await saved(box, () => nodeIn(box, "tag:weather")?.noteboard.kind, "text");
   await choose("New tag heading", "weather");
-  await becomes(() => canvasIn(box).nodes.filter(({ noteboard }) => noteboard.kind === "heading").length, 3);
+  await saved(box, () => canvasIn(box).nodes.filter(({ noteboard }) => noteboard.kind === "heading").length, 3);
   await press("Control+a");
   await choose("More for the selection", "Align notes left");
-  await becomes(() => new Set(["a", "b", "c"].map((id) => nodeIn(box, id).x)).size, 1);
+  await saved(box, () => new Set(["a", "b", "c"].map((id) => nodeIn(box, id).x)).size, 1);
   await choose("More for the selection", "Space notes evenly");
   await eventually(() => {
     const cards = canvasIn(box).nodes.filter(({ noteboard }) => noteboard.kind === "note").sort((a, b) => a.y - b.y);
@@ -151,14 +157,14 @@ panelTest(
   async (panel) => {
     const { box, page } = panel;
     writeBoard(box, NOTES);
-    const { board, stage, card, button, choose } = await openBoard(panel);
+    const { board, stage, card, button, choose, caughtUp } = await openBoard(panel);
     await choose("Canvas: Main", "Save as…");
     await page.locator("nb-dialog").getByLabel("Name").fill("Second");
     await page.keyboard.press("Enter");
     await button("Canvas: Second").waitFor();
     await card("Wages").click();
     await button("Remove from canvas").click();
-    await becomes(() => canvasIn(box, ".noteboard/canvases/Second.canvas").nodes.length, 2);
+    await becomes(() => canvasIn(box, SECOND).nodes.length, 2);
     assert.equal(canvasIn(box).nodes.length, 3);
 
     await choose("Canvas: Second", "Main");
@@ -180,6 +186,7 @@ panelTest(
     await button("History").click();
     await board.getByRole("button", { name: /test-agent/ }).click();
     await board.locator(".diff .added", { hasText: "A finding." }).waitFor();
+    await caughtUp(box, SECOND);
     await button("Fit all").click();
     await card("From the agent").waitFor();
     await button("Undo this change").click();

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { replaceFile } from "../blackbox/board_rig.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { canvasIn, noteFile, notePath, NOTES, openBoard, writeBoard } from "./board_page.ts";
 import { panelTest } from "./panel.ts";
@@ -24,7 +25,7 @@ panelTest(
     await field("Body").fill("First line\n\n");
     await saved(/First line/);
     await board.getByText("Saved", { exact: true }).waitFor();
-    box.write(notePath("a"), box.text(notePath("a")).replace("Prices", "Costs"));
+    replaceFile(box, notePath("a"), box.text(notePath("a")).replace("Prices", "Costs"));
     await becomes(() => field("Title").inputValue(), "Costs");
     assert.equal(await field("Body").inputValue(), "First line\n\n");
 
@@ -43,7 +44,7 @@ panelTest(
     await page.reload();
     await button("Review").click();
     await becomes(() => field("Body").inputValue(), "Typed while the disk was full");
-    box.write(notePath("a"), noteFile({ id: "a", title: "Costs", body: "Theirs" }));
+    replaceFile(box, notePath("a"), noteFile({ id: "a", title: "Costs", body: "Theirs" }));
     await button("Keep both").waitFor();
     await allow();
     await button("Keep both").click();
@@ -57,8 +58,10 @@ panelTest(
     await allow();
     await button("Save as a new note").click();
     await button("Close").click();
-    await button("Fit all").click();
-    await card("Costs").getByText("Typed as it was deleted").waitFor();
+    await eventually(async () => {
+      await button("Fit all").click();
+      assert.ok(await card("Costs").getByText("Typed as it was deleted").isVisible());
+    });
   },
 );
 

@@ -1,5 +1,8 @@
 /** Boards for the browser tests, and the ways to reach what is on one. */
+import assert from "node:assert/strict";
 import { COLOR_CODES } from "../../server/board/choices.ts";
+import { sha256 } from "../blackbox/board_rig.ts";
+import { becomes, eventually } from "./waiting.ts";
 
 export const MAIN = ".noteboard/canvases/Main.canvas";
 export const notePath = (id) => `.noteboard/notes/${id}.md`;
@@ -46,6 +49,11 @@ export function partsOf(page) {
       const [{ left, top }, { x, y }] = [surface.getBoundingClientRect(), surface.session.viewport.toScreen(point)];
       return [left + x, top + y];
     }, { x, y });
+  /** Waits until the page has heard of the canvas as its file has it. */
+  const caughtUp = (box, path = MAIN) =>
+    eventually(async () =>
+      assert.equal(await evaluate(({ session }) => session.model.facts.canvasVersion), sha256(box.text(path)))
+    );
   return {
     board,
     stage,
@@ -54,6 +62,9 @@ export function partsOf(page) {
     card: (name) => stage.getByRole("group", { name, exact: true }),
     field: (name) => board.getByLabel(name, { exact: true }),
     view: () => evaluate((surface) => surface.session.viewport.view),
+    caughtUp,
+    /** Waits for something in the canvas's file, and then for the page, on which the next step works. */
+    saved: (box, read, expected) => becomes(read, expected).then(() => caughtUp(box)),
     selected: () =>
       stage.locator("[data-node][data-selected]").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel)),
     async choose(menu, item) {

@@ -6,6 +6,7 @@ import { Canvas, isNoteNode } from "../canvas_file.ts";
 import type { SettingGroup } from "../choices.ts";
 import { readOrdinary } from "../folder.ts";
 import { pinStates } from "../pin_states.ts";
+import { type SearchText, searchTextOf, wordsOf } from "../search_text.ts";
 import { readSettings, saveSettings } from "../settings.ts";
 import type { BoardState } from "../state.ts";
 import type { BoardSettings, BoardView, FoundNote, Note, QueryResult } from "../types.ts";
@@ -14,32 +15,13 @@ import { viewOf } from "../view.ts";
 const PAGE = 100;
 const NODE_FILE_LENGTH = 20_000;
 
-interface Searched {
-  readonly note: Note;
-  /** The title and tags. */
-  readonly head: string;
-  readonly whole: string;
-}
-
-const searchedNotes = new WeakMap<Note, Searched>();
-const searchedBoards = new WeakMap<BoardState["notes"], Searched[]>();
-
-/** So that full-width letters, and accents however they are encoded, match the plain ones. */
-const plain = (text: string): string => text.normalize("NFKC").toLowerCase();
-
-function searched(note: Note): Searched {
-  if (!searchedNotes.has(note)) {
-    const head = [note.title, ...note.tags].join(" #");
-    searchedNotes.set(note, { note, head: plain(head), whole: plain(`${head}\n${note.body}`) });
-  }
-  return searchedNotes.get(note)!;
-}
+const searchedBoards = new WeakMap<BoardState["notes"], SearchText[]>();
 
 /** Notes that have every word, with those first whose title and tags have them. */
 function search({ notes }: BoardState, query: string): Note[] {
-  const words = plain(query).split(/\s+/).filter(Boolean);
+  const words = wordsOf(query);
   if (words.length === 0) return [...notes.values()];
-  if (!searchedBoards.has(notes)) searchedBoards.set(notes, Array.from(notes.values(), searched));
+  if (!searchedBoards.has(notes)) searchedBoards.set(notes, Array.from(notes.values(), searchTextOf));
   let found = searchedBoards.get(notes)!;
   for (const word of words) found = found.filter(({ whole }) => whole.includes(word));
   const { best = [], rest = [] } = Object.groupBy(

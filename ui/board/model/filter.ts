@@ -1,11 +1,5 @@
+import { plain, searchTextOf, wordsOf } from "../../../server/board/search_text.ts";
 import type { CanvasNode, Note } from "../../../server/board/types.ts";
-
-const searchTexts = new WeakMap<Note, string>();
-
-function searchTextOf(note: Note): string {
-  if (!searchTexts.has(note)) searchTexts.set(note, [note.title, note.body, ...note.tags].join("\n").toLowerCase());
-  return searchTexts.get(note)!;
-}
 
 /** What a node that is not a note says. */
 export function captionOf({ text, label, file, url }: CanvasNode): string {
@@ -17,7 +11,7 @@ export class Filter {
   readonly #words: readonly string[];
 
   constructor(readonly query = "", readonly tags: ReadonlySet<string> = new Set()) {
-    this.#words = query.toLowerCase().split(/\s+/).filter(Boolean);
+    this.#words = wordsOf(query);
   }
 
   get isOn(): boolean {
@@ -25,11 +19,11 @@ export class Filter {
   }
 
   passesNote(note: Note): boolean {
-    return this.#hasTag(note.tags) && this.#words.every((word) => searchTextOf(note).includes(word));
+    return this.#hasTag(note.tags) && this.#words.every((word) => searchTextOf(note).whole.includes(word));
   }
 
   passesNode(node: CanvasNode): boolean {
-    const caption = captionOf(node).toLowerCase();
+    const caption = plain(captionOf(node));
     return this.#hasTag([node.noteboard?.sourceTag ?? ""]) && this.#words.every((word) => caption.includes(word));
   }
 
