@@ -50,7 +50,7 @@ def _with_alarm(seconds: float, work: Callable[[], Result]) -> Result:
 
     working, began = True, time.monotonic()
     # None stands for a handler that was not set from Python, which could not be put back.
-    if signal.getsignal(signal.SIGALRM) is None:
+    if sys.platform == "win32" or signal.getsignal(signal.SIGALRM) is None:
         return _with_tracing(seconds, work)
     delay, interval = signal.setitimer(signal.ITIMER_REAL, 0)
     handler = signal.signal(signal.SIGALRM, ring)
