@@ -1,5 +1,4 @@
 import { isRecord, type MultilineText, type Output, stringOf } from "./format.ts";
-import type { LongText } from "./long_text.ts";
 import { countOf, richContent } from "./output_content.ts";
 import { StreamText } from "./stream_text.ts";
 
@@ -100,9 +99,12 @@ export class OutputCollector {
     this.#size = 0;
   }
 
-  /** All the outputs. A stream's text is in pieces of whole lines, which cost nothing to give however long it is. */
-  outputs(): Output[] {
-    return this.#outputsSince(new Map(), ({ pieces }) => pieces);
+  /**
+   * All the outputs. A stream's text is in pieces of whole lines, which cost nothing to give however long it is. What
+   * follows a cut is new at each look at a flood, so one who looks often can ask for less of it.
+   */
+  outputs(mostAfterCut?: number): Output[] {
+    return this.#outputsSince(new Map(), (stream) => stream.textAfter(0, mostAfterCut).pieces);
   }
 
   /**
@@ -110,7 +112,7 @@ export class OutputCollector {
    * since it may have been redrawn.
    */
   outputsSince(mark: OutputMark): Output[] {
-    return this.#outputsSince(mark, String);
+    return this.#outputsSince(mark, (stream) => String(stream.textAfter(mark.get(stream) ?? 0)));
   }
 
   /** With `isFinal`, an unfinished line counts as read too. */
@@ -119,12 +121,12 @@ export class OutputCollector {
     return new Map(this.#entries.map((entry) => [entry, entry instanceof StreamText ? position(entry) : 0]));
   }
 
-  #outputsSince(mark: OutputMark, give: (text: LongText) => MultilineText): Output[] {
+  #outputsSince(mark: OutputMark, textOf: (stream: StreamText) => MultilineText): Output[] {
     this.#capStreams();
     return this.#entries.flatMap((entry): Output[] => {
       if (!(entry instanceof StreamText)) return mark.has(entry) ? [] : [entry.output];
-      const text = entry.textAfter(mark.get(entry) ?? 0);
-      return text.length > 0 ? [{ output_type: "stream", name: entry.name, text: give(text) }] : [];
+      const text = textOf(entry);
+      return text.length > 0 ? [{ output_type: "stream", name: entry.name, text }] : [];
     });
   }
 

@@ -58,23 +58,28 @@ Deno.test("OutputCollector gives what is new since a mark, redrawn lines and upd
 
 Deno.test("OutputCollector keeps both ends of streams past the limit, and counts what it cut", async () => {
   const chunk = fc.record({ error: fc.boolean(), unit: fc.constantFrom("x\n", "é", "😀\n"), count: fc.nat(900) });
-  await fc.assert(
-    fc.property(fc.array(chunk, { maxLength: 30 }), fc.boolean(), (chunks, readsOften) => {
-      const collector = new OutputCollector(1000);
-      for (const { error, unit, count } of chunks) {
-        collector.apply(stream(unit.repeat(count), error ? "stderr" : "stdout"));
-        if (readsOften) collector.outputs();
-      }
-      const whole = chunks.map(({ unit, count }) => unit.repeat(count)).join("");
-      const kept = texts(collector.outputs()).join("");
-      const [head, cut = 0, tail = "", ...more] = kept.split(/\n\[notebench: (\d+) .*\]\n/);
-      assert.ok(new TextEncoder().encode(kept).length <= 1000 && kept.isWellFormed());
-      assert.deepEqual(more, []);
-      assert.ok(whole.startsWith(head) && whole.endsWith(tail));
-      assert.equal(head.length + Number(cut) + tail.length, whole.length);
-    }),
-    { seed: 2, numRuns: 500 },
-  );
+  // The larger scale takes the text over many pieces.
+  for (const [scale, numRuns] of [[1, 500], [100, 30]]) {
+    await fc.assert(
+      fc.property(fc.array(chunk, { maxLength: 30 }), fc.boolean(), fc.nat(50), (chunks, readsOften, brief) => {
+        const collector = new OutputCollector(1000 * scale);
+        for (const { error, unit, count } of chunks) {
+          collector.apply(stream(unit.repeat(count * scale), error ? "stderr" : "stdout"));
+          if (readsOften) collector.outputs();
+        }
+        const whole = chunks.map(({ unit, count }) => unit.repeat(count * scale)).join("");
+        for (const outputs of [collector.outputs(brief), collector.outputs()]) {
+          const kept = texts(outputs).join("");
+          const [head, cut = 0, tail = "", ...more] = kept.split(/\n\[notebench: (\d+) .*\]\n/);
+          assert.ok(new TextEncoder().encode(kept).length <= 1000 * scale && kept.isWellFormed());
+          assert.deepEqual(more, []);
+          assert.ok(whole.startsWith(head) && whole.endsWith(tail));
+          assert.equal(head.length + Number(cut) + tail.length, whole.length);
+        }
+      }),
+      { seed: 2, numRuns },
+    );
+  }
 });
 
 Deno.test("OutputCollector keeps both ends of an endless series of outputs, and counts the rest", () => {

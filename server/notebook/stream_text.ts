@@ -46,13 +46,18 @@ export class StreamText {
     return this.settledLength + this.#lastLine.length;
   }
 
-  /** The text from an earlier {@link settledLength} on, with a note where a cut lies in it. */
-  textAfter(position: number): LongText {
+  /**
+   * The text from an earlier {@link settledLength} on, with a note where a cut lies in it. The cut is shown as wider
+   * where more than `mostAfterCut` characters follow it.
+   */
+  textAfter(position: number, mostAfterCut: number = Infinity): LongText {
     const tailStart = this.#head.length + this.#dropped;
     const tail = new LongText(this.#lines, this.#lastLine).slice(position - tailStart);
-    const showsCut = position <= tailStart && this.#noted > 0;
-    const note = showsCut ? `\n[notebench: ${this.#noted} characters of output were cut here]\n` : "";
-    return new LongText(this.#head.slice(position), note, tail);
+    if (position > tailStart || this.#noted === 0) return new LongText(this.#head.slice(position), tail);
+    const excess = tail.length - mostAfterCut;
+    const skipped = excess > 0 ? excess - 1 + safeCut(String(tail.slice(excess - 1, excess + 1)), 1) : 0;
+    const note = `\n[notebench: ${this.#noted + skipped} characters of output were cut here]\n`;
+    return new LongText(this.#head.slice(position), note, tail.slice(skipped));
   }
 
   /** Drops a range of {@link text} that takes in any earlier cut. `noting` is the stream whose note counts it. */
