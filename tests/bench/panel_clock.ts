@@ -14,7 +14,7 @@ export interface Sight {
   readonly anywhere?: boolean;
 }
 
-/** Runs in the page. Sets `shownAt` to the end of the first frame that shows the sight. */
+/** Runs in the page, as it loads or before a key or click. Sets `shownAt` to the end of the first frame with the sight. */
 export function watchFor({ path, text = "", anywhere }: Sight): void {
   function isShown(): boolean {
     let element: Element | null | undefined;
@@ -27,18 +27,23 @@ export function watchFor({ path, text = "", anywhere }: Sight): void {
     const { left, top } = element.getBoundingClientRect();
     return element.contains((element.getRootNode() as Document).elementFromPoint(left + 8, top + 8));
   }
+  const { promise: shownAt, resolve, reject } = Promise.withResolvers();
   const deadline = performance.now() + 120_000;
-  const shownAt = new Promise((resolve, reject) =>
-    requestAnimationFrame(function look() {
-      if (isShown()) setTimeout(() => resolve(performance.now()));
-      else if (performance.now() > deadline) reject(new Error(`Gave up waiting for "${text}" in ${path.join(" ")}`));
-      else requestAnimationFrame(look);
-    })
-  );
-  Object.assign(globalThis, { shownAt });
-  for (const type of ["keydown", "pointerdown"]) {
-    addEventListener(type, ({ timeStamp }) => Object.assign(globalThis, { pressedAt: timeStamp }), { capture: true });
+  function look(): void {
+    if (isShown()) setTimeout(() => resolve(performance.now()));
+    else if (performance.now() > deadline) reject(new Error(`Gave up waiting for "${text}" in ${path.join(" ")}`));
+    else requestAnimationFrame(look);
   }
+  Object.assign(globalThis, { shownAt });
+  if (document.readyState === "loading") return void requestAnimationFrame(look);
+  // A page at rest draws at once after a key. Asking for frames before it would make that one wait for its turn.
+  const watching = new AbortController();
+  for (const type of ["keydown", "pointerdown"]) {
+    const options = { capture: true, signal: watching.signal };
+    addEventListener(type, ({ timeStamp }) => Object.assign(globalThis, { pressedAt: timeStamp }), options);
+    addEventListener(type, () => requestAnimationFrame(look), { ...options, once: true });
+  }
+  shownAt.finally(() => watching.abort());
 }
 
 /** From the last key or click to the sight that is watched for. With neither, from the start of navigation. */

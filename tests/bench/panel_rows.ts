@@ -7,7 +7,7 @@ import type { Environment } from "./environment.ts";
 import type { Row, Side } from "./measure.ts";
 import { writeNotebook } from "./notebooks.ts";
 import { pressedToShown, watchFor, WINDOW } from "./panel_clock.ts";
-import { type Editor, type EditorServer, jupyterLab, panel } from "./panel_servers.ts";
+import { barePage, type Editor, type EditorServer, jupyterLab, panel } from "./panel_servers.ts";
 
 interface Sitting {
   readonly editor: Editor;
@@ -17,6 +17,8 @@ interface Sitting {
 }
 
 const SETTLING_MS = 150;
+/** A click ends with a frame, so after a fixed wait every key would fall at the same point between two frames. */
+const FRAME_MS = 17;
 
 const browsers = new WeakMap<AsyncDisposableStack, Browser>();
 
@@ -73,7 +75,7 @@ function running(editor: Editor): Side["prepare"] {
       // A person holds Shift before Enter. Pressed in the same instant, its own frame would be counted.
       await page.keyboard.down("Shift");
       // The click, and what the other side was still doing, must not fall into this sample.
-      await page.waitForTimeout(SETTLING_MS);
+      await page.waitForTimeout(SETTLING_MS + runs % FRAME_MS);
       await page.evaluate(watchFor, { path: editor.firstOutput, text: `run ${++runs}.` });
       await page.keyboard.down("Enter");
       const elapsed = await pressedToShown(page);
@@ -106,8 +108,9 @@ export const PANEL_ROWS: readonly Row[] = [
     key: "shift-enter",
     title: "Panel: Shift-Enter to visible output",
     unit: "ms",
-    samples: 15,
+    samples: FRAME_MS,
     warmUps: 3,
     ...besideJupyterLab(running, 3),
+    references: [{ name: barePage.name, prepare: running(barePage) }],
   },
 ];

@@ -1,4 +1,4 @@
-/** The two notebook editors, each served on loopback from a folder. */
+/** The two notebook editors, each served on loopback from a folder, and the least that could stand for one. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -132,5 +132,31 @@ export const jupyterLab: Editor = {
         await child.output();
       },
     };
+  },
+};
+
+const BARE_PAGE = `<!DOCTYPE html><textarea></textarea><pre></pre><script>
+  onkeydown = async ({ key }) => {
+    if (key === "Enter") document.querySelector("pre").textContent = await (await fetch("", { method: "POST" })).text();
+  };
+</script>`;
+
+/** The browser's floor: Enter makes one request, which is answered at once, and the page shows the answer. */
+export const barePage: Editor = {
+  name: "A bare page that shows one fetch",
+  firstEditor: ["textarea"],
+  firstOutput: ["pre"],
+  serve() {
+    let runs = 0;
+    const server = Deno.serve(
+      { hostname: HOST, port: 0, onListen() {} },
+      ({ method }) =>
+        new Response(method === "POST" ? `run ${++runs}.` : BARE_PAGE, { headers: { "content-type": "text/html" } }),
+    );
+    return Promise.resolve({
+      linkTo: () => `http://${HOST}:${server.addr.port}/`,
+      async forget() {},
+      [Symbol.asyncDispose]: () => server.shutdown(),
+    });
   },
 };
