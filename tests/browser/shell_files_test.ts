@@ -152,7 +152,7 @@ panelTest("a delete closes the tab, and Undo brings back the same bytes", async 
   await entry(page, "a copy.ipynb").waitFor();
 });
 
-panelTest("uploads by button and by drop never overwrite, and downloads match", async ({ box, page, open }) => {
+panelTest("uploads never overwrite, downloads match, and a data file is deleted", async ({ box, page, open }) => {
   box.write("data.bin", "mine");
   Deno.mkdirSync(box.path("in"));
   await open();
@@ -162,10 +162,20 @@ panelTest("uploads by button and by drop never overwrite, and downloads match", 
   const chooser = page.waitForEvent("filechooser");
   await page.locator("nb-files").getByRole("button", { name: "Upload files" }).click();
   await (await chooser).setFiles([`${box.folder}/data.bin`, `${box.folder}/empty`]);
-  await toast(page, "Uploaded 2 files.").waitFor();
   await toast(page, "data.bin already exists, so the upload is data 2.bin.").waitFor();
+  await toast(page, "Uploaded 2 files.").waitFor();
   assert.deepEqual([box.text("data.bin"), box.text("empty")], ["mine", ""]);
   assert.deepEqual(Deno.readFileSync(box.path("data 2.bin")), bytes);
+  const downloaded = async (name) => {
+    const [download] = await Promise.all([page.waitForEvent("download"), chooseForFile(page, name, "Download")]);
+    return [download.suggestedFilename(), Deno.readFileSync(await download.path())];
+  };
+  assert.deepEqual(await downloaded("data 2.bin"), ["data 2.bin", bytes]);
+  await chooseForFile(page, "data.bin", "Delete");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await entry(page, "data 2.bin").press("Delete");
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await becomes(() => entryNames(page), ["in", "data.bin", "empty"]);
 
   await dropFile(entry(page, "in"), "rows.csv", "a,b");
   await toast(page, "Uploaded rows.csv.").waitFor();
@@ -180,10 +190,7 @@ panelTest("uploads by button and by drop never overwrite, and downloads match", 
   await page.getByRole("heading", { name: "数据" }).click();
   await dropFile(page.locator(".cm-content"), "notes.txt", "not for the cell");
   await toast(page, "Uploaded notes.txt.").waitFor();
-  const started = page.waitForEvent("download");
-  await chooseForFile(page, "报告.ipynb", "Download");
-  const download = await started;
-  assert.deepEqual([download.suggestedFilename(), Deno.readTextFileSync(await download.path())], ["报告.ipynb", text]);
+  assert.deepEqual(await downloaded("报告.ipynb"), ["报告.ipynb", new TextEncoder().encode(text)]);
 });
 
 panelTest("names that try to be HTML stay text", async ({ box, page, open }) => {

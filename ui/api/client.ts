@@ -1,9 +1,12 @@
 /// <reference lib="dom" />
 import type { BoardEvent } from "../../server/board/types.ts";
+import { delay } from "../../server/delay.ts";
 import type { FailureCode } from "../../server/failure.ts";
 import type { ApiInput, ApiName, ApiOutput } from "../../server/http/api_types.ts";
 import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/http/events.ts";
+import { Listeners } from "../../server/listeners.ts";
 import { StreamTurns } from "./stream_turns.ts";
+import { shielded, Watches } from "./watches.ts";
 
 export type { ApiInput, ApiName, ApiOutput };
 
@@ -46,14 +49,12 @@ export class Api {
   hello?: HelloEvent;
   readonly baseUrl: URL;
   readonly #headers: Record<string, string>;
-  readonly #notebooks = new Map<string, Set<(event: NotebookEvent) => void>>();
-  readonly #folders = new Map<string, Set<() => void>>();
-  readonly #boards = new Map<string, Set<(event: BoardEvent) => void>>();
-  readonly #connectionListeners = new Set<(connection: Connection) => void>();
+  readonly #notebooks = new Watches<[NotebookEvent]>(() => this.#sync());
+  readonly #folders = new Watches(() => this.#sync());
+  readonly #boards = new Watches<[BoardEvent]>(() => this.#sync());
+  readonly #connectionListeners = new Listeners<[Connection]>();
   /** Notebooks and canvases with a new listener, which has to hear of them from nothing. */
   readonly #afresh = new Set<string>();
-  /** Listeners that have not had their `reset` yet, and could make nothing of other events. */
-  readonly #waiting = new WeakSet<object>();
   readonly #closed = new AbortController();
   #stream?: AbortController;
   #turns?: StreamTurns;
@@ -82,11 +83,14 @@ export class Api {
     return await (await this.#post(name, input, signal)).json();
   }
 
-  /** A notebook or an image, by its path from the root. */
+  /** Any file, by its path from the root. */
+  async download(path: string): Promise<Blob> {
+    return await (await this.#get(`file?${new URLSearchParams({ path })}`)).blob();
+  }
+
+  /** An image or a notebook that some content names. The browser logs no error for one that is missing. */
   async file(path: string): Promise<Blob> {
-    const url = new URL(`api/file?${new URLSearchParams({ path })}`, this.baseUrl);
-    if (!/\.ipynb$/i.test(path)) url.searchParams.set("optional", "");
-    const response = await request(url, { headers: this.#headers });
+    const response = await this.#get(`file?${new URLSearchParams({ path, optional: "" })}`);
     if (response.status === 204) throw new ApiError("not_found", "There is no such image.");
     return await response.blob();
   }
@@ -102,18 +106,26 @@ export class Api {
   }
 
   watchFolder(path: string, onChange: () => void): () => void {
-    return this.#watch(this.#folders, path, onChange);
+    return this.#folders.add(path, onChange);
+  }
+
+  /** Resolves once the host has been told of every watch so far, or at once without a connection. */
+  get watching(): Promise<void> {
+    return this.#synced;
   }
 
   onConnection(listener: (connection: Connection) => void): () => void {
-    this.#connectionListeners.add(listener);
-    return () => this.#connectionListeners.delete(listener);
+    return this.#connectionListeners.add(shielded(listener));
   }
 
   close(): void {
     this.#closed.abort();
     this.#stream?.abort();
     this.#turns?.close();
+  }
+
+  #get(route: string, signal?: AbortSignal): Promise<Response> {
+    return request(new URL(`api/${route}`, this.baseUrl), { headers: this.#headers, signal });
   }
 
   #post(route: string, body: unknown, signal?: AbortSignal): Promise<Response> {
@@ -126,24 +138,16 @@ export class Api {
     });
   }
 
-  #watchAfresh<Listener extends object>(
-    watches: Map<string, Set<Listener>>,
+  #watchAfresh<Event extends { reset?: true }>(
+    watches: Watches<[Event]>,
     name: string,
-    listener: Listener,
+    listener: (event: Event) => void,
   ): () => void {
     this.#afresh.add(name);
-    this.#waiting.add(listener);
     queueMicrotask(() => this.#begin());
-    return this.#watch(watches, name, listener);
-  }
-
-  #watch<Listener>(watches: Map<string, Set<Listener>>, path: string, listener: Listener): () => void {
-    watches.set(path, (watches.get(path) ?? new Set()).add(listener));
-    this.#sync();
-    return () => {
-      if (watches.get(path)?.delete(listener) && watches.get(path)!.size === 0) watches.delete(path);
-      this.#sync();
-    };
+    // Before its `reset`, a listener could make nothing of an event.
+    let hasBegun = false;
+    return watches.add(name, (event) => (hasBegun ||= event.reset === true) && listener(event));
   }
 
   /** Tells the host what is watched now, one request at a time. */
@@ -153,8 +157,8 @@ export class Api {
     this.#synced = this.#synced.then(async () => {
       if (this.connection !== "online" || this.#closed.signal.aborted) return;
       this.#isSyncDue = false;
-      const [notebooks, folders, boards, afresh] = [this.#notebooks, this.#folders, this.#boards, this.#afresh]
-        .map((watched) => [...watched.keys()]);
+      const [notebooks, folders, boards] = [this.#notebooks.names, this.#folders.names, this.#boards.names];
+      const afresh = [...this.#afresh];
       this.#afresh.clear();
       const stream = this.#stream;
       await this.#post("watch", { notebooks, folders, boards, afresh }, this.#closed.signal).catch(() =>
@@ -169,7 +173,7 @@ export class Api {
   }
 
   async #stayConnected(turns: StreamTurns): Promise<void> {
-    for (let delay = FIRST_RETRY_MS; !this.#closed.signal.aborted; delay = Math.min(delay * 2, LONGEST_RETRY_MS)) {
+    for (let wait = FIRST_RETRY_MS; !this.#closed.signal.aborted; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
       const failure = await this.#listen().catch((error) => error);
       if (this.#closed.signal.aborted) return;
       if (turns.pause) {
@@ -177,23 +181,21 @@ export class Api {
         await turns.pause;
         continue;
       }
-      if (this.connection === "online") delay = FIRST_RETRY_MS;
+      if (this.connection === "online") wait = FIRST_RETRY_MS;
       const isRefused = failure instanceof ApiError && failure.code === "unauthorized";
       this.#setConnection(isRefused ? "unauthorized" : "offline");
       if (isRefused) return;
-      await new Promise((resolve) => setTimeout(resolve, delay));
+      await delay(wait);
     }
   }
 
   async #listen(): Promise<void> {
     const stream = this.#stream = new AbortController();
-    const url = new URL("api/events", this.baseUrl);
-    for (const path of this.#notebooks.keys()) url.searchParams.append("notebook", path);
-    for (const path of this.#folders.keys()) url.searchParams.append("folder", path);
-    for (const canvas of this.#boards.keys()) url.searchParams.append("board", canvas);
+    const watched = Object.entries({ notebook: this.#notebooks, folder: this.#folders, board: this.#boards })
+      .flatMap(([kind, { names }]) => names.map((name) => [kind, name]));
     this.#afresh.clear();
     this.#isSyncDue = false;
-    const { body } = await request(url, { headers: this.#headers, signal: stream.signal });
+    const { body } = await this.#get(`events?${new URLSearchParams(watched)}`, stream.signal);
     const reader = body!.pipeThrough(new TextDecoderStream()).getReader();
     for (let unfinished = "";;) {
       const silence = setTimeout(() => stream.abort(), SILENCE_MS);
@@ -207,14 +209,14 @@ export class Api {
   }
 
   #deliver(event: PanelEvent): void {
-    if (event.type === "notebook") this.#tellAll(this.#notebooks.get(event.path), event);
-    else if (event.type === "board") this.#tellAll(this.#boards.get(event.watched), event);
-    else if (event.type === "folder") this.#folders.get(event.path)?.forEach(tell);
+    if (event.type === "notebook") this.#notebooks.tell(event.path, event);
+    else if (event.type === "board") this.#boards.tell(event.watched, event);
+    else if (event.type === "folder") this.#folders.tell(event.path);
     else {
-      const isReturn = this.hello !== undefined;
       this.hello = event;
       this.#setConnection("online");
-      if (isReturn) { for (const listeners of this.#folders.values()) listeners.forEach(tell); }
+      // What changed before the watch began is not reported.
+      for (const path of this.#folders.names) this.#folders.tell(path);
       if (this.#isSyncDue) {
         this.#isSyncDue = false;
         this.#sync();
@@ -222,25 +224,9 @@ export class Api {
     }
   }
 
-  #tellAll<Event extends { reset?: true }>(listeners: Set<(event: Event) => void> | undefined, event: Event): void {
-    for (const listener of [...listeners ?? []]) {
-      if (event.reset) this.#waiting.delete(listener);
-      if (!this.#waiting.has(listener)) tell(() => listener(event));
-    }
-  }
-
   #setConnection(connection: Connection): void {
     if (connection === this.connection) return;
     this.connection = connection;
-    for (const listener of this.#connectionListeners) tell(() => listener(connection));
-  }
-}
-
-/** One listener's fault must not end the stream for all. */
-function tell(listener: () => void): void {
-  try {
-    listener();
-  } catch (error) {
-    reportError(error);
+    this.#connectionListeners.tell(connection);
   }
 }

@@ -5,11 +5,13 @@
 import "lit/directives/keyed.js";
 import "lit/directives/live.js";
 import "../../server/export/outside_code.ts";
+import "../../server/listeners.ts";
 import "../../server/notebook/stream_text.ts";
 import "../../server/outputs/traceback.ts";
 import "../../server/workspace/source.ts";
 import "./base64.ts";
 import "./dialog.ts";
+import "./download.ts";
 import "./draft_store.ts";
 import "./keys.ts";
 import "./menu.ts";

@@ -5,6 +5,7 @@ import { ifDefined } from "lit/directives/if-defined.js";
 import { ArrowDownToLine, ArrowUpToLine, Copy, Download, type IconNode } from "lucide";
 import { terminalHtml } from "../../server/export/html/text.ts";
 import { applyRedraws, terminalText } from "../../server/outputs/terminal_text.ts";
+import { download } from "../kit/download.ts";
 import { icon } from "../kit/icon.ts";
 import { showError, toast } from "../kit/toast.ts";
 import { ContentElement } from "./content_element.ts";
@@ -196,9 +197,7 @@ export class Terminal extends ContentElement {
   }
 
   #download(): void {
-    const href = URL.createObjectURL(new Blob([terminalText(this.text)], { type: "text/plain" }));
-    Object.assign(document.createElement("a"), { href, download: "output.txt" }).click();
-    URL.revokeObjectURL(href);
+    download(new Blob([terminalText(this.text)], { type: "text/plain" }), "output.txt");
   }
 }
 

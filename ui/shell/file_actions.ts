@@ -1,8 +1,10 @@
 /// <reference lib="dom" />
-/** What a person can do to notebooks' files. Each action reports its own failure, so none rejects. */
+/** What a person can do to notebooks and other files. Each action reports its own failure, so none rejects. */
 import { Copy, Download, FileOutput, FolderInput, Pencil, Power, Trash2 } from "lucide";
+import type { ExportFormat } from "../../server/export/formats.ts";
 import { ApiError } from "../api/client.ts";
 import { confirm, prompt } from "../kit/dialog.ts";
+import { download } from "../kit/download.ts";
 import type { MenuItem } from "../kit/menu.ts";
 import { showError, toast, type ToastOptions } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
@@ -10,8 +12,6 @@ import { pickFolder } from "./folder_picker.ts";
 import { isLive, type KernelState } from "./marks.ts";
 import { folderOf, nameOf, NOTEBOOK_ENDING, numbered, pathIn, titleOf } from "./paths.ts";
 import { fileText } from "./text.ts";
-
-const OBJECT_URL_LIFE_MS = 60_000;
 
 function textOf(desk: Desk): ReturnType<typeof fileText> {
   return fileText(desk.context.language);
@@ -145,22 +145,33 @@ function duplicateNotebook(desk: Desk, path: string): Promise<void> {
   });
 }
 
-function downloadNotebook(desk: Desk, path: string): Promise<void> {
+function downloadFile(desk: Desk, path: string): Promise<void> {
   return attempt(desk, nameOf(path), async () => {
     await desk.flush(path);
-    const href = URL.createObjectURL(await desk.context.api.file(path));
-    Object.assign(document.createElement("a"), { href, download: nameOf(path) }).click();
-    setTimeout(() => URL.revokeObjectURL(href), OBJECT_URL_LIFE_MS);
+    download(await desk.context.api.download(path), nameOf(path));
   });
 }
 
-/** The ending chooses the format. */
-function exportNotebook(desk: Desk, path: string, ending: "html" | "md"): Promise<void> {
+function exportNotebook(desk: Desk, path: string, format: ExportFormat): Promise<void> {
+  const { api } = desk.context;
   return attempt(desk, nameOf(path), async () => {
     await desk.flush(path);
-    const write = (output: string) => desk.context.api.call("export_notebook", { path, output });
-    const output = await underFreeName(folderOf(path), `${titleOf(path)}.${ending}`, write);
+    const name = nameOf((await api.call("export_path", { path, format })).output);
+    const write = (output: string) => api.call("export_notebook", { path, format, output });
+    const output = await underFreeName(folderOf(path), name, write);
     toast(desk, textOf(desk).exported(nameOf(output)), { kind: "success" });
+  });
+}
+
+/** History keeps only notebooks, so there is no way back. */
+export function deleteFile(desk: Desk, path: string): Promise<void> {
+  const text = textOf(desk);
+  const name = nameOf(path);
+  return attempt(desk, name, async () => {
+    const question = { title: text.deleteTitle(name), message: text.deleteIsFinal, confirmLabel: text.delete };
+    if (!await confirm(desk, { ...question, danger: true })) return;
+    await desk.context.api.call("delete_file", { path });
+    toast(desk, text.deleted(name));
   });
 }
 
@@ -179,18 +190,30 @@ function stopKernel(desk: Desk, path: string): Promise<void> {
   });
 }
 
+export function fileMenu(desk: Desk, path: string): MenuItem[] {
+  const text = textOf(desk);
+  return [
+    { label: text.copyNameItem, icon: Copy, run: () => copyName(desk, nameOf(path)) },
+    { label: text.download, icon: Download, run: () => downloadFile(desk, path) },
+    "separator",
+    { label: text.delete, icon: Trash2, danger: true, run: () => deleteFile(desk, path) },
+  ];
+}
+
 /** The menu of a notebook, on its row and on its tab. */
 export function notebookMenu(desk: Desk, path: string, kernel: KernelState | undefined): MenuItem[] {
   const text = textOf(desk);
-  const download = { label: text.download, icon: Download, run: () => downloadNotebook(desk, path) };
-  if (desk.context.readOnly) return [download];
+  const downloading = { label: text.download, icon: Download, run: () => downloadFile(desk, path) };
+  if (desk.context.readOnly) return [downloading];
   return [
     { label: text.renameItem, icon: Pencil, shortcut: "F2", run: () => renameNotebook(desk, path) },
     { label: text.moveItem, icon: FolderInput, run: () => moveNotebook(desk, path) },
     { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
-    download,
+    "separator",
+    downloading,
     { label: text.exportHtml, icon: FileOutput, run: () => exportNotebook(desk, path, "html") },
-    { label: text.exportMarkdown, icon: FileOutput, run: () => exportNotebook(desk, path, "md") },
+    { label: text.exportMarkdown, icon: FileOutput, run: () => exportNotebook(desk, path, "markdown") },
+    { label: text.exportScript, icon: FileOutput, run: () => exportNotebook(desk, path, "script") },
     "separator",
     { label: text.stopKernel, icon: Power, disabled: !isLive(kernel), run: () => stopKernel(desk, path) },
     { label: text.delete, icon: Trash2, danger: true, run: () => deleteNotebook(desk, path) },

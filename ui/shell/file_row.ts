@@ -21,6 +21,7 @@ export interface RowList {
 }
 
 const PICTURES = { folder: Folder, notebook: NotebookText, file: File };
+const NOUNS = { folder: "Folder", notebook: "Notebook", file: "File" } as const;
 
 /** An open notebook reports its kernel as it changes; the listing knows only how it was. */
 function kernelOf({ tabs }: Desk, { path, kernel }: FolderEntry): KernelState | undefined {
@@ -31,20 +32,21 @@ function showMenu(desk: Desk, entry: FolderEntry, event: MouseEvent): void {
   const { kind, path } = entry;
   const anchor = event.currentTarget as Element;
   event.preventDefault();
-  desk.act(({ folderMenu, notebookMenu }) => {
-    const items = kind === "folder" ? folderMenu(desk, path) : notebookMenu(desk, path, kernelOf(desk, entry));
+  desk.act((actions) => {
+    const items = actions[`${kind}Menu`](desk, path, kernelOf(desk, entry));
     openMenu(anchor, items, event.button === 2 ? event : undefined);
   });
 }
 
 function onKey(list: RowList, { path, kind }: FolderEntry, event: KeyboardEvent): void {
-  if (event.altKey || event.ctrlKey || event.metaKey || kind === "file") return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
   const { desk } = list;
   const canChange = !desk.context.readOnly && !event.repeat;
-  const noun = kind === "folder" ? "Folder" : "Notebook";
+  const noun = NOUNS[kind];
   if (event.key === "ArrowRight" && kind === "folder") list.enter(path);
-  else if (event.key === "F2" && canChange) desk.act((actions) => actions[`rename${noun}`](desk, path));
-  else if (event.key === "Delete" && canChange) desk.act((actions) => actions[`delete${noun}`](desk, path));
+  else if (event.key === "F2" && canChange && noun !== "File") {
+    desk.act((actions) => actions[`rename${noun}`](desk, path));
+  } else if (event.key === "Delete" && canChange) desk.act((actions) => actions[`delete${noun}`](desk, path));
   else return;
   event.preventDefault();
 }
@@ -65,7 +67,7 @@ export function fileRow(
   const text = fileText(language);
   const { path, name, kind, modified } = entry;
   const isFolder = kind === "folder";
-  const hasMenu = kind === "notebook" || (isFolder && !readOnly);
+  const hasMenu = kind === "notebook" || !readOnly;
   const tabIndex = isTabStop ? 0 : -1;
   const onMenu = (event: MouseEvent) => hasMenu && showMenu(desk, entry, event);
   const facts = html`

@@ -60,15 +60,11 @@ export class FolderListing implements ReactiveController {
         void this.refresh();
       }, Math.max(GAP_MS, this.#restsUntil - performance.now()));
     };
-    const stops = [
-      api.watchFolder(folder, refreshSoon),
-      // What changed before the watch began is not reported.
-      api.onConnection((connection) => connection === "online" && refreshSoon()),
-    ];
+    const stopWatching = api.watchFolder(folder, refreshSoon);
     const interval = serverOf(folder) ? SERVER_REFRESH_MS : REFRESH_MS;
     const timer = setInterval(() => !document.hidden && api.connection === "online" && refreshSoon(), interval);
     this.#stop = () => {
-      for (const stop of stops) stop();
+      stopWatching();
       clearTimeout(soon);
       clearInterval(timer);
     };
@@ -78,6 +74,8 @@ export class FolderListing implements ReactiveController {
   async refresh(): Promise<void> {
     if (!this.#stop) return;
     const request = ++this.#latest;
+    // A change between the listing and the start of the watch would go unseen.
+    await this.#api!.watching;
     const started = performance.now();
     try {
       const { entries } = await this.#api!.call("list_folder", { path: this.#folder, allFiles: true });

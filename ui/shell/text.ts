@@ -94,6 +94,8 @@ export const fileText = defineText({
   download: ["Download", "下载"],
   exportHtml: ["Export as HTML", "导出为 HTML"],
   exportMarkdown: ["Export as Markdown", "导出为 Markdown"],
+  exportScript: ["Export as script", "导出为脚本"],
+  copyNameItem: ["Copy name", "复制文件名"],
   copyName: ["Click to copy its name", "点击复制文件名"],
   copied: [(name: string) => `Copied “${name}”.`, (name: string) => `已复制“${name}”。`],
   exported: [(name: string) => `Wrote ${name} beside the notebook.`, (name: string) => `已在笔记本旁生成 ${name}。`],
@@ -116,6 +118,7 @@ export const fileText = defineText({
     (name: string) => `${name} 不是空文件夹，其中可能有未列出的文件。只能删除空文件夹。`,
   ],
   deleteTitle: [(name: string) => `Delete ${name}?`, (name: string) => `删除 ${name}？`],
+  deleteIsFinal: ["Unlike a notebook, this file cannot be brought back.", "与笔记本不同，此文件删除后无法恢复。"],
   deleteStopsKernel: [
     "Its kernel will be shut down. The file can be brought back, but not the variables.",
     "其内核将被关闭。文件可以恢复，但变量无法恢复。",
