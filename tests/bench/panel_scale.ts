@@ -32,11 +32,13 @@ async function timeUntil(page: Page, sight: Sight, act: () => Promise<unknown>):
   return await pressedToShown(page);
 }
 
-/** Runs in the page. Waits until the cells that came into reach have their editors. */
+/** Runs in the page. Waits for a frame that adds no cell, since those out of view come a few at a time. */
 async function cellsDrawn(notebook: Element): Promise<void> {
-  do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))); while (
-    notebook.shadowRoot!.querySelector(".sketch")
-  );
+  const count = (): number => notebook.shadowRoot!.querySelectorAll("nb-cell").length;
+  for (let before; before !== count();) {
+    before = count();
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  }
 }
 
 /** Runs in the page. Scrolls up in a long output if there is one, and gives the time to the end of the next frame. */
@@ -58,7 +60,7 @@ async function notebookSteps(page: Page, step: Step, { cells, root }: Visit): Pr
   const type = (index: number): Action => (round) =>
     press({ path: inCell(index, ".cm-line"), text: "#".repeat(round + 1) }, "#");
   const hasOutputs = readFileSync(join(root, NOTEBOOK)).includes('"output_type"');
-  const heavyCell = { path: hasOutputs ? outputOf(heavy) : inCell(heavy, ".cm-line") };
+  const heavyCell = { path: hasOutputs ? outputOf(heavy) : inCell(heavy, ".editor") };
 
   await step("go to the heavy cell", () => press(heavyCell, "End"));
   await step("scroll a page", () => page.locator("nb-cell-list").evaluate(scrollUp, PAGE_PIXELS), 2 * ROUNDS);

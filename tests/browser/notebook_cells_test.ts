@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import { assertValid, code, markdown } from "../support/notebooks.ts";
-import { button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import {
+  button,
+  cell,
+  editor,
+  openCells,
+  PATH,
+  press,
+  pressTwice,
+  saved,
+  shownSources,
+  typeAtEnd,
+} from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
 import { becomes, eventually } from "./waiting.ts";
 
@@ -21,7 +32,7 @@ panelTest("command mode inserts, moves, cuts, pastes, deletes and undoes, ahead 
   await press(page, "Home", "Shift+j", "x", "End", "v");
   await saved(panel, "two", "xx", "one", "dd");
   assert.deepEqual([box.shown(PATH, 2), box.cells(PATH)[2].metadata.tags], ["1\n", ["kept"]]);
-  await press(page, "d", "d");
+  await pressTwice(page, "d");
   await saved(panel, "two", "xx");
   await press(page, "z");
   await saved(panel, "two", "xx", "one", "dd");
@@ -108,7 +119,7 @@ panelTest("2,000 cells are drawn near the viewport, and found, replaced and outl
   const heading = page.getByRole("heading", { name: "Part 1200" });
   let y;
   await eventually(async () => {
-    assert.equal(await page.locator(".editor.sketch, .stand-in").count(), 0);
+    assert.equal(await page.locator(".stand-in").count(), 0);
     ({ y } = await heading.boundingBox());
     assert.ok(y > 0 && y < 200, `The heading is at ${y}`);
     assert.ok(await page.locator("nb-cell").count() < 60);
@@ -156,7 +167,7 @@ panelTest("a read-only notebook can be read and searched, and sends no change", 
   await typeAtEnd(page, 1, "typed");
   await press(page, "Shift+Enter", "Escape", "b", "d", "d", "m", "Control+f", ..."sec");
   await page.getByText("1 / 1").waitFor();
-  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["first", "second"]);
+  await becomes(shownSources(page), ["first", "second"]);
   await becomes(() => button(page, "Replace all").or(button(page, "Delete cell")).count(), 0);
   assert.deepEqual(calls.filter((url) => /edit_|save_|execute_/.test(url)), []);
   assert.deepEqual(box.sources(PATH), ["first", "second"]);

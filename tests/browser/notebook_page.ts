@@ -16,12 +16,31 @@ export async function openCells({ box, page, open }: Panel, cells: (string | obj
 export const cell = (page: Page, number: number): Locator =>
   page.getByRole("group", { name: new RegExp(`^Cell ${number},`) });
 
-export const editor = (page: Page, number: number): Locator => cell(page, number).locator(".cm-content");
+/** A cell that nobody has come near has only a sketch of its editor. */
+const SOURCE = ".cm-content, .sketch";
+
+export const editor = (page: Page, number: number): Locator => cell(page, number).locator(SOURCE);
+
+export const shownSources = (page: Page) => (): Promise<string[]> => page.locator(SOURCE).allInnerTexts();
 
 export const button = (page: Page, name: string): Locator => page.getByRole("button", { name, exact: true });
 
 export async function press(page: Page, ...keys: string[]): Promise<void> {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+/** Such as D D. The two are stamped with one time, so that a stall cannot make separate keys of them. */
+export async function pressTwice(page: Page, key: string): Promise<void> {
+  const devtools = await page.context().newCDPSession(page);
+  const timestamp = Date.now() / 1000;
+  for (const type of ["keyDown", "keyUp", "keyDown", "keyUp"] as const) {
+    await devtools.send("Input.dispatchKeyEvent", { type, key, timestamp });
+  }
+}
+
+export async function retype(page: Page, number: number, text: string): Promise<void> {
+  await editor(page, number).click();
+  await cell(page, number).locator(".cm-content").fill(text);
 }
 
 export async function typeAtEnd(page: Page, number: number, text: string): Promise<void> {

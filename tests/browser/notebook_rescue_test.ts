@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
-import { button, editor, holdSaves, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import {
+  button,
+  editor,
+  holdSaves,
+  openCells,
+  PATH,
+  press,
+  pressTwice,
+  saved,
+  shownSources,
+  typeAtEnd,
+} from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
 import { tab, toast } from "./shell_parts.ts";
 import { becomes } from "./waiting.ts";
@@ -13,9 +24,10 @@ panelTest("a cell with two texts is not run or reshaped, and taking theirs can b
   box.write(PATH, notebook([code("theirs"), code("b")]));
   await button(page, "Keep mine").waitFor();
   release();
-  await press(page, "Shift+Enter", "ArrowLeft", "Control+Shift+Minus", "Escape", "Shift+m", "d", "d");
+  await press(page, "Shift+Enter", "ArrowLeft", "Control+Shift+Minus", "Escape", "Shift+m");
+  await pressTwice(page, "d");
   await toast(page, "Choose one first").waitFor();
-  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["a mine", "b"]);
+  await becomes(shownSources(page), ["a mine", "b"]);
 
   await button(page, "Take theirs").click();
   await editor(page, 1).getByText("theirs").waitFor();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { gate } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
-import { button, cell, editor, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import { button, cell, editor, openCells, PATH, press, pressTwice, retype, saved, typeAtEnd } from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
 import { becomes, eventually } from "./waiting.ts";
 
@@ -23,8 +24,7 @@ panelTest("a person and an agent share one notebook and one kernel", async (pane
   assert.ok(!calls.includes("execute_cells"), "Saving and running a typed cell is one call");
   await until(async () => (await agent.call("kernel_status")).includes(box.cells(PATH)[1].id));
 
-  const waits = "import os, time\ntheirs = mine + 2\nprint('started')\nwhile not os.path.exists('go'): time.sleep(.01)";
-  await agent.start(PATH, waits);
+  await agent.start(PATH, `theirs = mine + 2\n${gate()}`);
   await cell(page, 3).locator("nb-output-area").getByText("started").waitFor();
   await cell(page, 3).getByText("Edited and run by helper").waitFor();
   await cell(page, 3).getByText("Running").waitFor();
@@ -60,18 +60,18 @@ panelTest("runs take input, stop at an interrupt, and go above, below and throug
     await page.getByRole("menuitem", { name: item }).click();
   };
   const counts = () => box.cells(PATH).map(({ execution_count }) => execution_count);
-  await openCells(panel, ["print(input('Name?').upper())", "import time; print('asleep'); time.sleep(60)", "3"]);
+  await openCells(panel, ["print(input('Name?').upper())", "import time; print('asleep'); time.sleep(600)", "3"]);
   await button(page, "Run all cells").click();
   await page.locator(".input-prompt input:focus").waitFor();
   await press(page, ..."ada", "Enter");
   await page.getByText("ADA").first().waitFor();
   await cell(page, 2).locator("nb-output-area").getByText("asleep").waitFor();
-  await press(page, "i", "i");
+  await pressTwice(page, "i");
   await cell(page, 2).getByText("KeyboardInterrupt").first().waitFor();
   await becomes(counts, [1, 2, null]);
 
-  await editor(page, 1).fill("1");
-  await editor(page, 2).fill("2");
+  await retype(page, 1, "1");
+  await retype(page, 2, "2");
   await choose("Cell actions", "Run this and all below");
   await becomes(counts, [1, 3, 4]);
   await choose("Cell actions", "Run all above");
@@ -80,11 +80,12 @@ panelTest("runs take input, stop at an interrupt, and go above, below and throug
   await choose(/^Kernel:/, "Restart and run all");
   await button(page, "Restart and run all").click();
   await becomes(() => [counts(), box.shown(PATH, 2)], [[1, 2, 3], "33"]);
-  await editor(page, 3).fill("import os; os._exit(3)");
+  await retype(page, 3, "import os; os._exit(3)");
   await press(page, "Control+Enter");
-  await page.locator(".notice.error").getByRole("button", { name: "Dismiss" }).click();
+  await page.locator(".notice.error", { hasText: "could not be completed" }).getByRole("button", { name: "Dismiss" })
+    .click();
   await page.locator(".notice").waitFor({ state: "detached" });
-  await editor(page, 3).fill("3");
+  await retype(page, 3, "3");
   await press(page, "Control+Enter");
   await cell(page, 3).locator(".done").waitFor();
   await choose(/^Kernel:/, "Stop kernel");
@@ -99,7 +100,6 @@ panelTest("a prompt far down the notebook is brought into view", async (panel) =
   const field = page.locator(".input-prompt input:focus");
   await field.waitFor();
   await eventually(async () => {
-    assert.equal(await page.locator(".editor.sketch").count(), 0);
     const { y, height } = await field.boundingBox();
     assert.ok(y > 0 && y + height <= page.viewportSize().height, `The field is at ${y}`);
   });
@@ -114,7 +114,7 @@ panelTest("the rest of an answer is not taken for commands when an agent ends th
   await agent.call("interrupt_kernel", { path: PATH });
   await page.locator(".input-prompt").waitFor({ state: "detached" });
   await press(page, ..."bdd");
-  await editor(page, 1).fill("kept");
+  await retype(page, 1, "kept");
   await saved(panel, "kept");
   const deeds = async () => (await agent.json("notebook_history", { path: PATH })).entries.map(({ what }) => what);
   await becomes(deeds, ["edit", "run"]);

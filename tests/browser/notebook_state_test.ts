@@ -1,5 +1,5 @@
-import { code, markdown } from "../support/notebooks.ts";
-import { button, cell, editor, openCells, PATH, press } from "./notebook_page.ts";
+import { code, gate, markdown } from "../support/notebooks.ts";
+import { button, cell, editor, openCells, PATH, press, retype } from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
 import { becomes } from "./waiting.ts";
 
@@ -15,7 +15,7 @@ panelTest("cells say whether they are up to date and why not, and just the stale
   await button(page, "Run all cells").click();
   await becomes(marks(page), Array(4).fill("Up to date"));
 
-  await editor(page, 1).fill("a = 10");
+  await retype(page, 1, "a = 10");
   await cell(page, 1).getByText("Edited since it ran").waitFor();
   await press(page, "Control+Enter");
   await becomes(counts, [5, 2, 3, 4]);
@@ -23,6 +23,10 @@ panelTest("cells say whether they are up to date and why not, and just the stale
   await cell(page, 2).getByText("Stale: a changed").waitFor();
   await cell(page, 3).getByText(/^Stale/).waitFor();
   await becomes(() => axeFindings(page), []);
+  await button(page, "Verify").click();
+  await button(page, "Verify now").click();
+  await page.locator("nb-verify li", { hasText: "Cell 3" }).getByText("It was stale").waitFor();
+  await page.getByText("Run the stale cells, and verify again.").waitFor();
   await button(page, "Run stale cells 2").click();
   await becomes(() => [counts(), box.shown(PATH, 2)], [[5, 6, 7, 4], "11\n"]);
   await becomes(marks(page), Array(4).fill("Up to date"));
@@ -76,12 +80,11 @@ settings = {"<b>key</b>": [1, 2]}`;
 
 panelTest("Verify gives each cell's result and diff, can be stopped, and leaves the file alone", async (panel) => {
   const { page, box } = panel;
-  const waits = "import os, time\nwhile not os.path.exists('go'): time.sleep(.01)";
   await openCells(panel, [
     markdown("# Title"),
     code("print(1)", printed("1\n")),
     code("print('<new>')", printed("old\n")),
-    code(waits, { execution_count: 3 }),
+    code(gate(), printed("started\n")),
     "missing",
     "1",
   ]);
@@ -105,9 +108,9 @@ panelTest("Verify gives each cell's result and diff, can be stopped, and leaves 
 
   await view.getByRole("button", { name: /^Cell 5 missing/ }).click();
   await page.locator("nb-cell.current").getByText("missing").waitFor();
-  await editor(page, 5).fill("2");
+  await retype(page, 5, "2");
   await view.getByText("The notebook has changed since.").waitFor();
-  await editor(page, 3).fill("print('old')");
+  await retype(page, 3, "print('old')");
   await button(page, "Verify again").click();
   await view.getByText("It reproduces").waitFor();
 }, { colorScheme: "dark" });

@@ -45,9 +45,13 @@ panelTest("images that are pasted into Markdown become attachments", async (pane
 
 panelTest("other languages are highlighted, by the names that their kernels give", async ({ box, page, open }) => {
   for (const [index, name] of ["R", "python3", "C++17", "C#", "SQL", "go"].entries()) {
-    const path = box.write(`${index}.ipynb`, notebook([code("x + 12")], { metadata: { language_info: { name } } }));
+    const path = box.write(
+      `${index}.ipynb`,
+      notebook([code("x + 12"), code("y + 34")], { metadata: { language_info: { name } } }),
+    );
     await open(path);
     await page.locator("nb-notebook:visible .cm-line span").getByText("12").waitFor();
+    await page.locator("nb-notebook:visible .sketch span").getByText("34").waitFor();
   }
 });
 
@@ -70,6 +74,11 @@ panelTest("an export has the latest typing, and overwrites nothing", async (pane
   await toast(page, "Wrote n 2.html").waitFor();
   assert.match(box.text("n 2.html"), /a_typed/);
   assert.equal(box.text("n.html"), "mine");
+  for (const name of ["n.py", "n 2.py"]) {
+    await chooseForFile(page, PATH, "Export as script");
+    await toast(page, `Wrote ${name}`).waitFor();
+    assert.match(box.text(name), /^# %%.*\na_typed$/m);
+  }
 });
 
 panelTest("nothing of the board is offered when its tools are left out", async (panel) => {

@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
-import { button, cell, editor, holdSaves, openCells, PATH, press, saved, typeAtEnd } from "./notebook_page.ts";
+import {
+  button,
+  cell,
+  editor,
+  holdSaves,
+  openCells,
+  PATH,
+  press,
+  retype,
+  saved,
+  shownSources,
+  typeAtEnd,
+} from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
 import { becomes, eventually } from "./waiting.ts";
 
@@ -13,7 +25,7 @@ panelTest("an outside edit shows and keeps the cursor, and a clash lets the pers
   await cell(page, 1).getByText("Changed on disk").waitFor();
   await press(page, "!");
   await saved(panel, "new\ntop\nmiddle!\nfinish", "b");
-  await editor(page, 1).fill("a");
+  await retype(page, 1, "a");
   await saved(panel, "a", "b");
 
   const choices = [["Keep mine", ["b+"]], ["Take theirs", ["theirs 1"]], ["Keep both", [
@@ -60,10 +72,12 @@ panelTest("unsaved typing outlives a reload, and each page keeps its own", async
   await typeAtEnd(other, 2, "2");
   await becomes(() => editor(other, 1).innerText(), "a");
 
+  // It would take the drafts of a page that is away for two seconds, however slow the reload.
+  await other.evaluate("setTimeout = () => 0");
   await page.reload();
-  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["a1", "b"]);
+  await becomes(shownSources(page), ["a1", "b"]);
   await other.close();
-  await becomes(() => page.locator(".cm-content").allInnerTexts(), ["a1", "b2"]);
+  await becomes(shownSources(page), ["a1", "b2"]);
   await page.route("**/api/save_source", (route) => route.continue());
   await page.reload();
   await saved(panel, "a1", "b2");

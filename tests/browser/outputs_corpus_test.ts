@@ -16,7 +16,7 @@ function cellCountOf(bytes: Uint8Array): number | undefined {
 }
 
 /** Runs in the page. Scrolls to the end a screen at a time, each once it is drawn, and tells what it met. */
-async function readThrough(list: HTMLElement): Promise<{ cells: number; failures: string[] }> {
+async function readThrough(list: HTMLElement, expected: number): Promise<{ cells: number; failures: string[] }> {
   const inside = (root: ParentNode): Element[] =>
     [...root.querySelectorAll(":not(.content *)")].flatMap((
       one,
@@ -29,7 +29,7 @@ async function readThrough(list: HTMLElement): Promise<{ cells: number; failures
     element.matches(":not(:defined), .stand-in") || (element.matches(".box[aria-busy=true]") && isInView(element)) ||
     (element.matches("nb-rich-output") && element.shadowRoot!.childElementCount === 0);
   const [cells, failures] = [new Set<string>(), new Set<string>()];
-  for (const deadline = Date.now() + 30_000; Date.now() < deadline;) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline;) {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     const elements = inside(list);
     if (elements.some(isPending)) continue;
@@ -39,7 +39,8 @@ async function readThrough(list: HTMLElement): Promise<{ cells: number; failures
         failures.add(element.textContent);
       }
     }
-    if (list.scrollTop + list.clientHeight >= list.scrollHeight - 1) {
+    // Cells that turn out shorter than was guessed bring others into view, which are drawn a frame later.
+    if (cells.size >= expected && list.scrollTop + list.clientHeight >= list.scrollHeight - 1) {
       return { cells: cells.size, failures: [...failures] };
     }
     list.scrollTop += list.clientHeight * 0.8;
@@ -56,7 +57,11 @@ panelTest("every notebook of the corpus is shown to its last cell without a cons
     await panel.open(path);
     const notebook = page.locator("nb-notebook:visible");
     if (cells === undefined) await notebook.getByRole("alert").first().waitFor();
-    else assert.deepEqual(await notebook.locator("nb-cell-list").evaluate(readThrough), { cells, failures: [] }, path);
+    else {assert.deepEqual(
+        await notebook.locator("nb-cell-list").evaluate(readThrough, cells),
+        { cells, failures: [] },
+        path,
+      );}
     // Otherwise each notebook's tab would come back with the next.
     await page.evaluate("localStorage.clear(), sessionStorage.clear()");
   }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 import { TINY_PNG } from "../../server/outputs/test_outputs.ts";
-import { code, markdown, notebook } from "../support/notebooks.ts";
+import { code, gate, markdown, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
 import { display, openCells, outputs, runCells, scriptsOf, showing, TALL } from "./outputs_rig.ts";
 import { axeFindings, panelTest } from "./panel.ts";
@@ -140,10 +140,12 @@ for (
 ) {
   panelTest(`${what} can be followed as it streams and read throughout, with little in the page`, async (panel) => {
     const { page, box } = panel;
-    const paced = `import time\nprint("first", end=" ")\n${source}\n    time.sleep(0.02)\nprint("last", end="")`;
+    const paced = `${gate()}${source}\n    time.sleep(0.005)\nprint("last", end="")`;
     const [agent] = await Promise.all([box.agent(), openCells(panel, code(paced))]);
-    await agent.call("execute_cells", { path: "n.ipynb", all: true });
     const lines = outputs(page).locator(".lines");
+    // Only an output that the page sees grow is followed.
+    const begun = lines.getByText("started").waitFor().then(() => box.write("go", ""));
+    await Promise.all([begun, agent.call("execute_cells", { path: "n.ipynb", all: true })]);
     const inView = (): Promise<string> =>
       lines.evaluate((scroller) => {
         const { top, bottom } = scroller.getBoundingClientRect();
@@ -156,11 +158,12 @@ for (
     await lines.evaluate((scroller) => scroller.scrollTop = scroller.scrollHeight / 2);
     await until(async () => middle.test(await inView()));
     await lines.press("Home");
-    await until(async () => (await inView()).startsWith("first"));
+    await until(async () => (await inView()).startsWith("started"));
     await until(async () => (await lines.textContent()).length < 100_000);
 
     const [download] = await Promise.all([page.waitForEvent("download"), page.getByLabel("Download as text").click()]);
-    assert.ok(Deno.readTextFileSync(await download.path()) === box.shown("n.ipynb", 0));
+    const text = Deno.readTextFileSync(await download.path());
+    await until(() => text === box.shown("n.ipynb", 0));
   });
 }
 

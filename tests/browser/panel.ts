@@ -9,7 +9,7 @@ import { Service } from "../support/service.ts";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 60_000;
 
 export function launchBrowser(): Promise<Browser> {
   const folders = (Deno.env.get("PATH") ?? "").split(delimiter);

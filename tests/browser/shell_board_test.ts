@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { code } from "../support/notebooks.ts";
-import { button, cell, editor, openCells, press } from "./notebook_page.ts";
+import { button, cell, openCells, press, retype } from "./notebook_page.ts";
 import { display, scriptsOf } from "./outputs_rig.ts";
 import { axeFindings, panelTest } from "./panel.ts";
 import { tab, tabNames, toast } from "./shell_parts.ts";
@@ -32,7 +32,7 @@ panelTest("a cell and an output are pinned, and the board leads back from its ta
     assert.ok(left.x + left.width <= right.x && right.width > 400, JSON.stringify([left, right]));
   });
   await becomes(() => axeFindings(page), []);
-  await editor(page, 2).fill("typed = 'just now'");
+  await retype(page, 2, "typed = 'just now'");
   await press(page, "Escape", "p");
   await toast(page, "just now").getByRole("button", { name: "Show" }).click();
   await board.locator(".card[data-selected]", { hasText: "just now" }).waitFor();

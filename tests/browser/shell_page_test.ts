@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { code, notebook } from "../support/notebooks.ts";
+import { code, gate, notebook } from "../support/notebooks.ts";
 import { panelTest } from "./panel.ts";
 import { entry, tab, tabNames, toast } from "./shell_parts.ts";
 import { becomes, eventually } from "./waiting.ts";
@@ -77,7 +77,7 @@ panelTest("tabs keep their kernels, show their state, and come back in order", a
   await open("a.ipynb");
   for (const name of ["b.ipynb", "gone.ipynb", "c.ipynb"]) await entry(page, name).click();
   await tab(page, "c").dragTo(tab(page, "a"));
-  await agent.start("a.ipynb", "import time\nprint('started', flush=True)\ntime.sleep(60)");
+  await agent.start("a.ipynb", gate());
   await tab(page, "a").getByRole("img", { name: "Kernel busy" }).waitFor();
   await agent.call("interrupt_kernel", { path: "a.ipynb" });
   await tab(page, "a").getByRole("img", { name: "Kernel idle" }).waitFor();

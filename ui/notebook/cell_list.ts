@@ -16,8 +16,6 @@ const OVERSCAN = 700;
 const MARGIN = 20;
 /** New cells off screen are made a few to a frame, so that no frame is long. */
 const NEW_PER_FRAME = 3;
-/** Scrolling by more pixels than this in a frame, nobody reads, and cells pass by without getting editors. */
-const READING_SPEED = 120;
 
 /** The scroller. Only the cells near the viewport, and the current one, are in the document. */
 export class CellList extends SessionElement {
@@ -33,7 +31,6 @@ export class CellList extends SessionElement {
   #followed?: Cell;
   #frame?: number;
   #allowance = 0;
-  #topAtLastFrame = 0;
   #focused: HTMLElement | null = null;
 
   constructor() {
@@ -139,7 +136,6 @@ export class CellList extends SessionElement {
 
   override updated(): void {
     this.#position();
-    if ([...this.#views.values()].some(({ isSketch }) => isSketch)) this.#drawNextFrame();
     if (!this.#focused || this.matches(":focus-within")) return;
     // An element loses the focus when it is moved or removed, and the person's next key must not go astray.
     const editor = this.#views.get(this.session.current!)?.editor;
@@ -173,25 +169,8 @@ export class CellList extends SessionElement {
     this.#frame ??= requestAnimationFrame(() => {
       this.#frame = undefined;
       this.#allowance = NEW_PER_FRAME;
-      if (Math.abs(this.#top - this.#topAtLastFrame) <= READING_SPEED) this.#finishSketches();
-      this.#topAtLastFrame = this.#top;
       this.requestUpdate();
     });
-  }
-
-  /** Those in view come first. */
-  #finishSketches(): void {
-    const distance = ({ cell }: CellView): number => {
-      const offset = this.layout.top(this.layout.indexOf(cell)) - this.#top;
-      return offset < 0 ? -offset * 3 : offset;
-    };
-    const sketches = [...this.#views.values()].filter(({ isSketch }) => isSketch).sort((a, b) =>
-      distance(a) - distance(b)
-    );
-    for (const view of sketches.slice(0, NEW_PER_FRAME)) {
-      view.isSketch = false;
-      view.requestUpdate();
-    }
   }
 
   #noteScroll(): void {

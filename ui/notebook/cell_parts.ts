@@ -68,9 +68,10 @@ export function marks(session: Session, cell: Cell): unknown {
   const time = () => new Date(cell.changed!.at).toLocaleString(frame.context.language);
   const byAgent = (words: string, title?: string) =>
     html`<span class="by-agent" title=${title ?? nothing}>${icon(Sparkles, 12)}${words}</span>`;
+  const isBlank = !/\S/.test(cell.text) && cell.executionCount === null && cell.state !== "running";
   const shown = [
-    cell.type === "code" && runMark(session, cell),
-    freshnessMark(session, cell),
+    !isBlank && cell.type === "code" && runMark(session, cell),
+    !isBlank && freshnessMark(session, cell),
     missingNamesMark(session, cell),
     editor === "another program" && html`<span title=${time()}>${icon(FileClock, 12)}${text.changedOnDisk}</span>`,
     isAgent(editor) && byAgent(editor === runner ? text.editedAndRunBy(editor) : text.editedBy(editor), time()),

@@ -168,6 +168,10 @@ export const cellStyles = css`
     overflow-wrap: anywhere;
     tab-size: 4;
   }
+  /* An empty last line takes its room, as in an editor. */
+  .sketch > ::after {
+    content: "\\a";
+  }
   .editor:focus-within {
     border-color: var(--nb-accent);
     background: var(--nb-bg);

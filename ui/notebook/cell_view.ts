@@ -1,5 +1,6 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { Check, ChevronDown, ChevronRight, Ellipsis, GripVertical, Play, Square } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { focusedElement } from "../kit/overlay.ts";
@@ -7,6 +8,8 @@ import { interrupt, run } from "./actions.ts";
 import { addButtons, clash, inputPrompt, marks } from "./cell_parts.ts";
 import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
 import { CellEditor } from "./editor/cell_editor.ts";
+import { highlighted } from "./editor/highlight.ts";
+import { syntaxOf } from "./editor/languages.ts";
 import { isOutdated } from "./freshness.ts";
 import { guestActions } from "./guest_actions.ts";
 import { markdownElement, outputElements } from "./later.ts";
@@ -35,8 +38,8 @@ export class CellView extends SessionElement {
   /** Set once, before the element is connected. */
   cell!: Cell;
   editor?: CellEditor;
-  /** A new cell shows its source as plain text of the same size, until the list has time to give it an editor. */
-  isSketch = true;
+  /** An editor takes milliseconds to make, so a cell shows a likeness of one until the person comes near it. */
+  #isSketch = true;
   #tick?: ReturnType<typeof setTimeout>;
   #offeredPrompt?: unknown;
   #isNear = false;
@@ -57,6 +60,13 @@ export class CellView extends SessionElement {
     return this.cell.id !== undefined && this.session.model.kernel.prompt?.cellId === this.cell.id;
   }
 
+  /** Being passed over in command mode, as by Shift+Enter, is no reason. */
+  get #needsEditor(): boolean {
+    const { session, cell } = this;
+    return this.#isNear || session.opened.has(cell) || (session.current === cell && !this.hasUpdated) ||
+      session.hasLineNumbers || cell.text.length > LONGEST_SKETCH || Boolean(session.search?.matchesIn(cell).length);
+  }
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     clearTimeout(this.#tick);
@@ -69,8 +79,7 @@ export class CellView extends SessionElement {
     // Were the editor to give way to the preview, the person's next keys would be commands.
     const becameMarkdown = cell.type === "markdown" && this.dataset.type !== cell.type;
     if (becameMarkdown && this.querySelector(".editor :focus")) session.opened.add(cell);
-    const canWait = !isCurrent && !this.#isNear && !session.hasLineNumbers && cell.text.length <= LONGEST_SKETCH;
-    this.isSketch &&= canWait && session.showsEditor(cell);
+    this.#isSketch &&= !this.#needsEditor;
     this.ariaLabel = session.text.cellName(session.frame.list!.layout.indexOf(cell) + 1, cell.type);
     this.dataset.type = cell.type;
     if (cell.id) this.dataset.id = cell.id;
@@ -179,9 +188,8 @@ export class CellView extends SessionElement {
   #source(): unknown {
     const { session, cell } = this;
     const { frame: { context }, model, text } = session;
-    if (this.isSketch) return html`<div class="editor sketch" .textContent=${plainText(cell.text) + "\n"}></div>`;
     if (session.showsEditor(cell)) {
-      return html`<div class="editor" @focusout=${this.#onEditorLeft}></div>`;
+      return this.#isSketch ? this.#sketch() : html`<div class="editor" @focusout=${this.#onEditorLeft}></div>`;
     }
     if (session.folds.has(cell, "source")) return this.#folded("source", cell.text.trim().split("\n", 1)[0] || "…");
     markdownElement.for(session);
@@ -195,6 +203,13 @@ export class CellView extends SessionElement {
           : html`<p class="placeholder">${text.emptyMarkdown}</p>`}
       </div>
     `;
+  }
+
+  #sketch(): unknown {
+    const { text } = this.cell;
+    const language = syntaxOf(this.session, this.cell);
+    const code = guard([text, language], () => highlighted(plainText(text), language));
+    return html`<div class="editor sketch">${code}</div>`;
   }
 
   #outputs(isCurrent: boolean): unknown {

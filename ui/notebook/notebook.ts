@@ -9,6 +9,7 @@ import { controls } from "../kit/theme.ts";
 import "./cell_list.ts";
 import type { CellList } from "./cell_list.ts";
 import { cellStyles } from "./cell_styles.ts";
+import { highlightStyles } from "./editor/highlight.ts";
 import "./find_bar.ts";
 import type { FindBar } from "./find_bar.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -32,7 +33,7 @@ const SELECTION_PAUSE_MS = 120;
 /** The editor of one notebook. It fires `nb-status` with a {@link NotebookStatus}, and `nb-moved` with `{ to }`. */
 @customElement("nb-notebook")
 export class Notebook extends LitElement implements Frame {
-  static override styles = [controls, styles, cellStyles];
+  static override styles = [controls, styles, cellStyles, highlightStyles];
 
   @property({ attribute: false })
   accessor context!: PanelContext;

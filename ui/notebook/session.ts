@@ -31,7 +31,7 @@ export class Session {
   readonly folds: Folds;
   /** The cell that the keys act on. */
   current?: Cell;
-  /** Markdown cells that show their source. */
+  /** Cells that the person has gone into. A Markdown cell shows its source only then. */
   readonly opened = new Set<Cell>();
   search?: Search;
   match?: Match;

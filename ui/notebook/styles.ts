@@ -344,13 +344,17 @@ export const styles = css`
       position: absolute;
       z-index: 5;
       inset: 0 0 0 auto;
-      max-width: 92%;
+      max-width: 100%;
       box-shadow: var(--nb-shadow);
     }
   }
   @container (width < 600px) {
     .medium {
       display: none;
+    }
+    .side:not(.outline) {
+      width: 100%;
+      border-left: 0;
     }
   }
 `;

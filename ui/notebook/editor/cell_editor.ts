@@ -11,7 +11,7 @@ import { plainText, withLineEndsOf } from "../model/line_ends.ts";
 import type { Match } from "../model/search.ts";
 import type { Session } from "../session.ts";
 import { imagePaste } from "./image_paste.ts";
-import { familyOf, LANGUAGES } from "./languages.ts";
+import { syntaxOf } from "./languages.ts";
 import { theme } from "./theme.ts";
 
 const DIFF_PATIENCE_MS = 30;
@@ -33,7 +33,6 @@ const foundCurrent = Decoration.mark({ class: "cm-found cm-found-current" });
 /** The cursor and undo history of cells that have scrolled out of the document. */
 const parked = new WeakMap<Cell, EditorState>();
 
-const languages = new Map([...LANGUAGES].map(([name, load]) => [name, new Later(load)]));
 const assistant = new Later(() => import("./assistance.ts"));
 
 /** CodeMirror, kept in step with one cell. */
@@ -109,9 +108,9 @@ export class CellEditor {
 
   #newSettings(): Extension | undefined {
     const session = this.#session;
-    const { readOnly, hasLineNumbers, model, text } = session;
+    const { readOnly, hasLineNumbers, text } = session;
     const { type } = this.#cell;
-    const language = languages.get(type === "code" ? familyOf(model.language) : type)?.for(session);
+    const language = syntaxOf(session, this.#cell);
     const assistance = type === "code" && !readOnly ? assistant.for(session)?.assistance : undefined;
     const wanted = [type, language, assistance, readOnly, hasLineNumbers, text];
     if (isSame(wanted, this.#settings)) return undefined;

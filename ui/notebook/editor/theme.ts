@@ -1,23 +1,9 @@
-import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { syntaxHighlighting } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
-
-const highlight = HighlightStyle.define([
-  { tag: [tags.keyword, tags.self], color: "light-dark(#a3246f, #f39bcb)" },
-  { tag: [tags.string, tags.monospace], color: "light-dark(#18703a, #8fd6a4)" },
-  { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.escape], color: "light-dark(#9a4a00, #f0b477)" },
-  { tag: [tags.comment, tags.quote], color: "var(--nb-muted)", fontStyle: "italic" },
-  {
-    tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.className, tags.link, tags.url],
-    color: "light-dark(#1558c0, #8ab8ff)",
-  },
-  { tag: [tags.meta, tags.processingInstruction, tags.typeName], color: "light-dark(#096a78, #6fd0dd)" },
-  { tag: [tags.heading, tags.strong], fontWeight: "700" },
-  { tag: tags.emphasis, fontStyle: "italic" },
-]);
+import { highlighter } from "./highlight.ts";
 
 export const theme = [
-  syntaxHighlighting(highlight),
+  syntaxHighlighting(highlighter),
   EditorView.theme({
     "&.cm-focused": { outline: "none" },
     ".cm-scroller": { font: "13px/20px var(--nb-mono)", overflow: "visible" },

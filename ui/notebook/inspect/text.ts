@@ -57,6 +57,12 @@ export const verifyText = defineText({
   stopped: ["Stopped", "已停止"],
   couldNot: ["It could not be verified", "未能完成验证"],
   outdated: ["The notebook has changed since.", "此后笔记本已有更改。"],
+  stale: ["It was stale, so its stored outputs were out of date.", "该格当时已过期，保存的输出不是最新的。"],
+  "edited since it ran": [
+    "It was edited after it ran, so its stored outputs are from other code.",
+    "该格运行后被修改过，保存的输出来自修改前的代码。",
+  ],
+  runStaleFirst: ["Run the stale cells, and verify again.", "请先运行过期单元格，再重新验证。"],
   cell: [(n: number) => `Cell ${n}`, (n: number) => `第 ${n} 格`],
   gone: ["no longer in the notebook", "已不在笔记本中"],
   legend: ["− stored, + fresh", "− 已保存，+ 新运行"],

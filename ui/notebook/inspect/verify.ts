@@ -47,6 +47,9 @@ export class Verify extends Inspector {
         margin: 0;
       }
       .headline {
+        display: flex;
+        align-items: center;
+        gap: 6px;
         font-size: 14px;
         font-weight: 600;
       }
@@ -170,6 +173,7 @@ export class Verify extends Inspector {
       : reproduces
       ? ["same", text.reproduces]
       : ["fails", failure ? text.couldNot : text.doesNot];
+    const note = isOutdated ? text.outdated : cells.some(({ storedState }) => storedState) && text.runStaleFirst;
     const tally = VERDICTS.filter((one) => counts[one] > 0).map((one) =>
       `${verdictText(language)[one]} ${counts[one]}`
     );
@@ -179,11 +183,12 @@ export class Verify extends Inspector {
         ? html`<progress aria-hidden="true" max=${cells.length} value=${done}></progress>`
         : html`<small title=${kernel ?? nothing}>${[...tally, `${seconds.toFixed(1)} s`].join(" · ")}</small>`}
       ${failure ? html`<p class="failure" lang="en">${failure}</p>` : nothing}
-      ${isOutdated ? html`<p class="outdated">${text.outdated}</p>` : nothing}
+      ${note ? html`<p class="outdated">${note}</p>` : nothing}
     `;
   }
 
-  #row({ id, index, verdict, detail, diff, traceback }: CellFinding, now?: { cell: Cell; index: number }): unknown {
+  #row(finding: CellFinding, now?: { cell: Cell; index: number }): unknown {
+    const { id, index, verdict, detail, diff, traceback, storedState } = finding;
     const { language } = this.context;
     const text = verifyText(language);
     const cell = now?.cell;
@@ -197,6 +202,7 @@ export class Verify extends Inspector {
     `;
     const particulars = html`
       <div class="detail">
+        ${storedState ? html`<small class="outdated">${text[storedState]}</small>` : nothing}
         ${detail ? html`<small class=${verdict === "fails" ? "failure" : ""} lang="en">${detail}</small>` : nothing}
         ${diff ? [diffView(diff, text.difference(number), () => text.legend)] : nothing}
         ${traceback ? fullError : nothing}
@@ -211,7 +217,7 @@ export class Verify extends Inspector {
           </span>
           <span class="verdict">${verdictText(language)[verdict]}</span>
         </button>
-        ${detail || diff ? particulars : nothing}
+        ${detail || diff || storedState ? particulars : nothing}
       </li>
     `;
   }

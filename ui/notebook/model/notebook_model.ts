@@ -1,4 +1,5 @@
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/http/events.ts";
+import { Listeners } from "../../../server/listeners.ts";
 import { NAMED_PATH } from "../../../server/workspace/source.ts";
 import type { Api } from "../../api/client.ts";
 import { Cell, isAgent } from "./cell.ts";
@@ -35,7 +36,7 @@ export class NotebookModel {
   /** Grows whenever the kernel's variables may have changed. */
   kernelVersion = 0;
 
-  readonly #listeners = new Set<() => void>();
+  readonly #listeners = new Listeners();
   readonly #byId = new Map<string, Cell>();
   #order: readonly string[] = [];
   #isOrderShown = true;
@@ -60,12 +61,11 @@ export class NotebookModel {
   }
 
   listen(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   notify(): void {
-    for (const listener of this.#listeners) listener();
+    this.#listeners.tell();
   }
 
   /** Shows an order ahead of the host. The stream's order is held back until `endRearranging`. */
