@@ -21,10 +21,12 @@ import { Draft, type PlannedSwap } from "./draft.ts";
 import { BoardFolder, CANVASES, canvasKey, META, NOTES } from "./folder.ts";
 import { FolderCache } from "./folder_cache.ts";
 import { isRecorded, recordChange, recordOf } from "./history.ts";
+import { isSame } from "./item_list.ts";
 import { loadLibraries } from "./libraries.ts";
 import { readActiveCanvas, withActiveCanvas } from "./meta.ts";
 import { parseNote } from "./note_file.ts";
-import { BoardState, indexNotes, type NoteIndex } from "./state.ts";
+import { NoteIndex } from "./note_index.ts";
+import { BoardState } from "./state.ts";
 import type { Changed, Note } from "./types.ts";
 
 const MAX_ATTEMPTS = 20;
@@ -48,8 +50,8 @@ export class Board {
   readonly listeners = new Set<() => void>();
   readonly #notes: FolderCache<Note | null>;
   readonly #canvases: FolderCache<Canvas>;
-  #index?: { readonly generation: number; readonly notes: NoteIndex };
-  #known?: { readonly stamp: string; readonly state: BoardState };
+  readonly #index = new NoteIndex();
+  #known?: { readonly wanted: unknown; readonly state: BoardState };
   #spell?: { client: Client; name: string; entry?: number; since: number; version: string };
   readonly #turns = new Turns();
   #forgetTimer?: ReturnType<typeof setTimeout>;
@@ -58,6 +60,11 @@ export class Board {
     this.folder = folder;
     this.#notes = new FolderCache(folder, NOTES, ".md", parseNote);
     this.#canvases = new FolderCache(folder, CANVASES, ".canvas", Canvas.parse);
+    this.#notes.onChange = (key, old, now) => {
+      this.#index.replace(key, old, now);
+      this.#known = undefined;
+    };
+    this.#canvases.onChange = () => this.#known = undefined;
   }
 
   /** The board as it is now. It writes only to clear up after a crash, and for a read-only client not even then. */
@@ -181,14 +188,9 @@ export class Board {
 
   /** The same object for as long as nothing changes. */
   #state(): BoardState {
-    const { generation, files } = this.#notes;
-    if (this.#index?.generation !== generation) {
-      this.#index = { generation, notes: indexNotes(files, this.#index?.notes) };
-    }
     const wanted = readActiveCanvas(this.folder);
-    const stamp = JSON.stringify([generation, this.#canvases.generation, wanted]);
-    if (this.#known?.stamp !== stamp) {
-      this.#known = { stamp, state: new BoardState(this.#index.notes, this.#canvases.files, wanted) };
+    if (!this.#known || !isSame(this.#known.wanted, wanted)) {
+      this.#known = { wanted, state: new BoardState(this.#index.current, this.#canvases.files, wanted) };
     }
     return this.#known.state;
   }

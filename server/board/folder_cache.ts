@@ -31,8 +31,8 @@ function stillHolds(path: string, { isFile, size }: Deno.FileInfo, bytes: Uint8A
 export class FolderCache<Value> {
   /** By key. */
   readonly files = new Map<string, CachedFile<Value>>();
-  /** Goes up whenever the content of `files` changes. */
-  generation = 0;
+  /** Hears of each change to `files`. Undefined stands for no file. */
+  onChange?: (key: string, old: Value | Failure | undefined, now: Value | Failure | undefined) => void;
   readonly #board: BoardFolder;
   readonly #key: string;
   readonly #extension: string;
@@ -141,8 +141,9 @@ export class FolderCache<Value> {
   }
 
   #put(key: string, file: CachedFile<Value> | undefined): void {
+    const old = this.files.get(key);
     if (file) this.files.set(key, file);
     else if (!this.files.delete(key)) return;
-    this.generation++;
+    this.onChange?.(key, old?.value, file?.value);
   }
 }

@@ -1,53 +1,12 @@
 /** A board at one moment. */
-import { basename } from "node:path";
 import { Failure } from "../failure.ts";
 import { Canvas, isNoteNode } from "./canvas_file.ts";
 import { CANVASES } from "./folder.ts";
 import type { CachedFile } from "./folder_cache.ts";
+import { compareText, type IndexedNotes } from "./note_index.ts";
 import type { BrokenFile, ListedNote, Note } from "./types.ts";
 
 const FIRST_CANVAS = "Main";
-
-export interface NoteIndex {
-  /** Newest first. */
-  readonly byId: ReadonlyMap<string, Note>;
-  readonly broken: readonly BrokenFile[];
-}
-
-const compare = (a: string, b: string): number => a < b ? -1 : a > b ? 1 : 0;
-
-/** Of a file and its copy, the original has the shorter name. */
-const newestFirst = (a: Note, b: Note): number =>
-  compare(b.created, a.created) || a.path.length - b.path.length || compare(a.path, b.path);
-
-function insertInOrder(notes: Note[], note: Note): void {
-  let [low, high] = [0, notes.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (newestFirst(notes[middle], note) < 0) low = middle + 1;
-    else high = middle;
-  }
-  notes.splice(low, 0, note);
-}
-
-/** The notes that `previous` has too need no sorting again. */
-export function indexNotes(files: ReadonlyMap<string, CachedFile<Note | null>>, previous?: NoteIndex): NoteIndex {
-  const notes = [...previous?.byId.values() ?? []].filter((note) => files.get(note.path)?.value === note);
-  const others: Note[] = [];
-  const broken: BrokenFile[] = [];
-  files.forEach(({ value }, path) => {
-    if (value instanceof Failure) broken.push({ path, message: value.message });
-    else if (value && previous?.byId.get(value.id) !== value) others.push(value);
-  });
-  for (const note of others.sort(newestFirst)) insertInOrder(notes, note);
-  const byId = new Map<string, Note>();
-  for (const note of notes) {
-    const first = byId.get(note.id);
-    if (first) broken.push({ path: note.path, message: `It has the id of ${basename(first.path)}. Give it another.` });
-    else byId.set(note.id, note);
-  }
-  return { byId, broken };
-}
 
 const unplacedForms = new WeakMap<Note, ListedNote>();
 
@@ -60,9 +19,9 @@ export class BoardState {
   readonly #canvasKeys = new Map<string, string>();
 
   /** `wanted` is the canvas that meta.json names, or why that file cannot be read. */
-  constructor(notes: NoteIndex, canvases: ReadonlyMap<string, CachedFile<Canvas>>, wanted?: string | BrokenFile) {
+  constructor(notes: IndexedNotes, canvases: ReadonlyMap<string, CachedFile<Canvas>>, wanted?: string | BrokenFile) {
     const broken = [...notes.broken, ...typeof wanted === "object" ? [wanted] : []];
-    const named = [...canvases].sort(([a], [b]) => compare(a, b)).map(([path, { value }]) => {
+    const named = [...canvases].sort(([a], [b]) => compareText(a, b)).map(([path, { value }]) => {
       const name = path.slice(CANVASES.length + 1, path.lastIndexOf("."));
       if (value instanceof Failure) broken.push({ path, message: value.message });
       this.#canvasKeys.set(name, path);
