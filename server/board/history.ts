@@ -1,23 +1,17 @@
 /** What the board's history keeps of a change. This is a stored format: see docs/board.md before changing it. */
-import { commonBytes } from "../files/same_bytes.ts";
 import type { Swap } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
 import { isRecord } from "../notebook/format.ts";
 import { decode, encode } from "../notebook/json_spans.ts";
-import { commonEnds, joinPatches, makePatch, revertPatch, type TextPatch } from "../notebook/text_patch.ts";
+import { joinPatches, revertPatch, type TextPatch } from "../notebook/text_patch.ts";
 import { appendRecord, readRecords } from "../workspace/history/log.ts";
 import type { Action, LogRecord } from "../workspace/history/record.ts";
 import { markUndone } from "../workspace/history/undo_stack.ts";
 import type { CanvasChanges } from "./canvas_file.ts";
+import { patchesOf } from "./file_patches.ts";
 import { ASSETS, type BoardFolder } from "./folder.ts";
 import { readSettings } from "./settings.ts";
 import type { Deed, FileChange } from "./types.ts";
-
-/** A stretch of change longer than this is searched for a part that stayed the same. */
-const LONG_STRETCH = 4_000;
-const ANCHOR_LENGTH = 400;
-/** More than the context that a patch takes. */
-const MARGIN_BYTES = 1_500;
 
 export interface FileRecord extends FileChange {
   /** In the order that they apply. */
@@ -37,44 +31,6 @@ export interface BoardRecord extends LogRecord {
 }
 
 export type RecordedSwap = Swap & Pick<FileRecord, "items">;
-
-function lineEndsIn(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
-}
-
-/** Two nodes that lie far apart in a large canvas make two small patches, and not one with all that is between. */
-function patchesBetween(before: string, after: string, at = 0, line = 1): TextPatch[] {
-  if (before === after) return [];
-  const { prefix, suffix } = commonEnds(before, after);
-  if (before.length - suffix - prefix > LONG_STRETCH) {
-    const cut = before.indexOf("\n", (prefix + before.length - suffix) >> 1) + 1;
-    const twin = cut > prefix && cut + ANCHOR_LENGTH < before.length - suffix
-      ? after.indexOf(before.slice(cut, cut + ANCHOR_LENGTH), prefix)
-      : -1;
-    if (twin >= 0) {
-      const head = after.slice(0, twin);
-      return [
-        ...patchesBetween(before.slice(0, cut), head, at, line),
-        ...patchesBetween(before.slice(cut), after.slice(twin), at + twin, line + lineEndsIn(head)),
-      ];
-    }
-  }
-  const patch = makePatch(before, after);
-  return [{ ...patch, at: at + patch.at, line: line + patch.line - 1 }];
-}
-
-/** Compares as text only the stretch that differs, since a large canvas mostly does not. */
-function patchesOf(before: Uint8Array = new Uint8Array(), after: Uint8Array = new Uint8Array()): TextPatch[] {
-  const { prefix, suffix } = commonBytes(before, after);
-  const characterStart = (at: number): number => at > 0 && before[at] >> 6 === 0b10 ? characterStart(at - 1) : at;
-  const start = characterStart(Math.max(0, prefix - MARGIN_BYTES));
-  const kept = before.length - characterStart(before.length - Math.max(0, suffix - MARGIN_BYTES));
-  const stretchOf = (bytes: Uint8Array): string => decode(bytes.subarray(start, bytes.length - kept));
-  const head = decode(before.subarray(0, start));
-  return patchesBetween(stretchOf(before), stretchOf(after), head.length, 1 + lineEndsIn(head));
-}
 
 export function recordOf({ key, before, after, items }: RecordedSwap): FileRecord {
   const versions = { path: key, before: before ? versionOf(before) : null, after: after ? versionOf(after) : null };

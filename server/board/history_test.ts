@@ -16,3 +16,15 @@ Deno.test("recordOf keeps changes that lie far apart in a file small, and enough
     assert.deepEqual(contentBefore(recordOf({ key: "n.md", before: old, after: now }), now), old);
   }
 });
+
+Deno.test("recordOf places each of a series of changes as it would a first one", () => {
+  let lines = Array.from({ length: 2_000 }, () => "\uFEFF字😀 and more");
+  let before = encode(lines.join("\n"));
+  for (const at of [1_500, 1_900, 1_200, 300, 0, 1_999]) {
+    lines = lines.with(at, "one\ntwo");
+    const after = encode(lines.join("\n"));
+    const afresh = recordOf({ key: "n.md", before: before.slice(), after: after.slice() });
+    assert.deepEqual(recordOf({ key: "n.md", before, after }), afresh);
+    before = after;
+  }
+});
