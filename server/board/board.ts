@@ -13,6 +13,7 @@ import {
   transact,
 } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
+import { Listeners } from "../listeners.ts";
 import { Turns } from "../turns.ts";
 import type { Client } from "../workspace/client.ts";
 import { Canvas } from "./canvas_file.ts";
@@ -47,7 +48,7 @@ export function boardOf({ root }: Client): Board {
 export class Board {
   readonly folder: BoardFolder;
   /** They hear of each change that this process makes. */
-  readonly listeners = new Set<() => void>();
+  readonly listeners = new Listeners();
   readonly #notes: FolderCache<Note | null>;
   readonly #canvases: FolderCache<Canvas>;
   readonly #index = new NoteIndex();
@@ -140,7 +141,7 @@ export class Board {
       version: versionOf(swaps[0].after!),
     };
     for (const swap of swaps) this.#assume(swap);
-    for (const listener of this.listeners) listener();
+    this.listeners.tell();
     return { entry };
   }
 
@@ -205,7 +206,7 @@ export class Board {
   }
 
   #forget(): void {
-    if (this.listeners.size > 0) return;
+    if (!this.listeners.isEmpty) return;
     boards.delete(this.folder.root.path);
     for (const cache of [this.#notes, this.#canvases]) cache.stop();
   }

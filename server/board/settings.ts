@@ -4,12 +4,13 @@ import { Failure } from "../failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
 import { readRecord } from "../files/lenient.ts";
 import { dataPath, makePrivateFolder } from "../home.ts";
+import { Listeners } from "../listeners.ts";
 import { encode } from "../notebook/json_spans.ts";
 import { type BoardSettings, DEFAULT_SETTINGS, SETTING_CHOICES, SETTING_GROUPS, type SettingGroup } from "./choices.ts";
 
 const TEXT_LIMIT = 10_000;
 
-export const settingsListeners = new Set<() => void>();
+export const settingsListeners = new Listeners();
 
 const settingsPath = (): string => dataPath("board_settings.json");
 
@@ -41,5 +42,5 @@ export async function saveSettings(values: Record<string, unknown>, reset?: Sett
   const merged = (): Uint8Array =>
     encode(`${JSON.stringify({ ...readRecord(path), ...dropped, ...values }, null, 2)}\n`);
   while (!await withLock(path, (locked) => replaceLocked(locked, [merged()]), { create: true, mode: 0o600 }));
-  for (const listener of settingsListeners) listener();
+  settingsListeners.tell();
 }

@@ -45,6 +45,7 @@ export class BoardWatch {
   readonly #workspace: Workspace;
   readonly #board: Board;
   readonly #onChange: () => void;
+  readonly #stops: readonly (() => void)[];
   /** How to stop watching each folder, by its path. */
   readonly #folders = new Map<string, () => void>();
   readonly #notebooks = new Map<LiveNotebook, () => void>();
@@ -62,15 +63,14 @@ export class BoardWatch {
     this.#workspace = workspace;
     this.#board = boardOf(client);
     this.#onChange = onChange;
-    for (const listeners of [this.#board.listeners, settingsListeners]) listeners.add(this.#lookNow);
+    this.#stops = [this.#board.listeners, settingsListeners].map((listeners) => listeners.add(this.#lookNow));
     this.#lookNow();
   }
 
   stop(): void {
     this.#isStopped = true;
     clearTimeout(this.#timer);
-    for (const listeners of [this.#board.listeners, settingsListeners]) listeners.delete(this.#lookNow);
-    for (const stop of [...this.#folders.values(), ...this.#notebooks.values()]) stop();
+    for (const stop of [...this.#stops, ...this.#folders.values(), ...this.#notebooks.values()]) stop();
   }
 
   /** What has changed since the last call, if anything. */

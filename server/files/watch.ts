@@ -2,12 +2,11 @@
  * Watches a path, whichever folder is there. Deno binds a path to the folder that it first led to, until every watcher
  * of that path has ended. So each path has one watcher here, which is ended and begun again when the folder is replaced.
  */
+import { Listeners } from "../listeners.ts";
 import { isHeard } from "./inotify.ts";
 
 /** For what makes no event: a folder that is new, or whose parent was replaced. */
 const CHECK_MS = 500;
-
-type Listener = (paths: string[]) => void;
 
 const watches = new Map<string, FolderWatch>();
 
@@ -15,18 +14,19 @@ const watches = new Map<string, FolderWatch>();
  * Calls back with the paths in a folder that may have changed, until the returned function is called. The folder's own
  * path stands for all of them. The folder need not exist.
  */
-export function watchFolder(folder: string, onChange: Listener): () => void {
-  const listener: Listener = (paths) => onChange(paths);
+export function watchFolder(folder: string, onChange: (paths: string[]) => void): () => void {
   const watch = watches.get(folder) ?? new FolderWatch(folder);
   watches.set(folder, watch);
-  watch.listeners.add(listener);
+  const remove = watch.listeners.add((paths) => onChange(paths));
   return () => {
-    if (watch.listeners.delete(listener) && watch.listeners.size === 0) watch.renew();
+    if (watch.listeners.isEmpty) return;
+    remove();
+    if (watch.listeners.isEmpty) watch.renew();
   };
 }
 
 class FolderWatch {
-  readonly listeners = new Set<Listener>();
+  readonly listeners = new Listeners<[paths: string[]]>();
   readonly #folder: string;
   readonly #timer = setInterval(() => this.#check(), CHECK_MS);
   /** Undefined while there is no folder, or the user has no watches left. */
@@ -71,29 +71,25 @@ class FolderWatch {
       if (kind === "access") continue;
       // A new folder often gets the inode of the one that was just removed, so this is the only sign of it.
       if (paths.includes(this.#folder)) this.renew();
-      else this.#tell(flag === "rescan" ? [this.#folder] : paths);
+      else this.listeners.tell(flag === "rescan" ? [this.#folder] : paths);
     }
   }
 
   #ended(): void {
     this.#watcher = undefined;
     this.#isRenewing = false;
-    if (this.listeners.size === 0) {
+    if (this.listeners.isEmpty) {
       clearInterval(this.#timer);
       watches.delete(this.#folder);
       return;
     }
     this.#begin();
-    this.#tell([this.#folder]);
+    this.listeners.tell([this.#folder]);
   }
 
   /** A folder that cannot be watched is renewed each time, which amounts to polling it. */
   #check(): void {
     const inode = this.#inodeNow();
     if (inode !== this.#inode || (inode !== undefined && (!this.#watcher || isHeard(inode) === false))) this.renew();
-  }
-
-  #tell(paths: string[]): void {
-    for (const listener of this.listeners) listener(paths);
   }
 }

@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 import { GRID } from "../../server/board/choices.ts";
 import type { Box, CanvasEdge, CanvasNode, ListedNote, Side } from "../../server/board/types.ts";
+import { Listeners } from "../../server/listeners.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { recall, remember } from "../kit/storage.ts";
 import { showError } from "../kit/toast.ts";
@@ -57,7 +58,7 @@ export class Session {
   sheet?: Sheet;
   libraryScope: "unplaced" | "elsewhere" = "unplaced";
   isHandTool = false;
-  readonly #listeners = new Set<(isPassing: boolean) => void>();
+  readonly #listeners = new Listeners<[isPassing: boolean]>();
   readonly #closed = new AbortController();
   #canvas?: string;
   #awaited?: { readonly isReady: () => boolean; readonly work: () => void };
@@ -94,12 +95,11 @@ export class Session {
 
   /** `isPassing` says that only the canvas needs to be drawn again. */
   listen(listener: (isPassing: boolean) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   changed(isPassing = false): void {
-    for (const listener of this.#listeners) listener(isPassing);
+    this.#listeners.tell(isPassing);
   }
 
   set(changes: Partial<Pick<Session, "filter" | "libraryScope" | "isHandTool">>): void {

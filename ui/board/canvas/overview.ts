@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 /** A crowded view as one picture: a coloured box for each node, with its words where they could be read. */
 import { tintOfCode, TINTS } from "../colors.ts";
+import { excerptOf } from "../excerpt.ts";
 import type { Session } from "../session.ts";
 import { pinWarning } from "../source_line.ts";
 import { styleOf } from "./cards.ts";
@@ -11,8 +12,6 @@ const LEAST_TITLED_PIXELS = 44;
 /** Sizes in the canvas's units, as on a card. A title is enlarged to the least, and a body left out below it. */
 const TEXT = { title: 14, body: 13, padding: 10, lineHeight: 1.2, longest: 400 };
 const LEAST_PIXELS = { title: 9, body: 5, warning: 3 };
-/** Comments, figures, links' addresses and marks of emphasis. */
-const MARKUP = /<!--.*?-->|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|^```.*|^[#>|: -]+|[*`[|]/gm;
 const MOST_DENSITY = 2;
 const DIMMED = 0.2;
 
@@ -77,7 +76,7 @@ export function overview(surface: Element & { session: Session }, region: Box): 
   pen.fillStyle = ink;
   for (const { text, box, strength } of bodies) {
     pen.globalAlpha = strength;
-    if (box.height >= TEXT.body) write(pen, text.slice(0, TEXT.longest).replace(MARKUP, ""), box, TEXT.body);
+    if (box.height >= TEXT.body) write(pen, excerptOf(text), box, TEXT.body);
   }
   return picture;
 }

@@ -1,3 +1,4 @@
+import { Listeners } from "../../../server/listeners.ts";
 import { type Box, centreOf, clamp, contains, type Point, type Size } from "./geometry.ts";
 
 /** The point of the canvas that is in the middle. */
@@ -14,7 +15,7 @@ const FIT_MARGIN = { x: 24, y: 64 };
 export class Viewport {
   view: View = { x: 0, y: 0, zoom: 1 };
   size: Size = { width: 0, height: 0 };
-  readonly #listeners = new Set<() => void>();
+  readonly #listeners = new Listeners();
   /** What was asked for while the box had no size. */
   #whenSized?: () => void;
 
@@ -31,8 +32,7 @@ export class Viewport {
   }
 
   onChange(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   toCanvas({ x, y }: Point): Point {
@@ -48,7 +48,7 @@ export class Viewport {
   set({ x, y, zoom }: View): void {
     this.#whenSized = undefined;
     this.view = { x, y, zoom: clamp(zoom, LEAST_ZOOM, MOST_ZOOM) };
-    for (const listener of this.#listeners) listener();
+    this.#listeners.tell();
   }
 
   /** The top left stays where it is, so that nothing jumps when a sheet opens. */

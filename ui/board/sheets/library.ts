@@ -8,6 +8,7 @@ import { controls } from "../../kit/theme.ts";
 import { deleteNotes, openNote, placeNote } from "../actions/notes.ts";
 import { iconButton } from "../buttons.ts";
 import { TINTS } from "../colors.ts";
+import { excerptOf } from "../excerpt.ts";
 import type { Session } from "../session.ts";
 import { SessionElement } from "../session_element.ts";
 import { libraryStyles } from "../styles/sheets.ts";
@@ -16,8 +17,6 @@ import { sharedStyles } from "../styles/shared.ts";
 export const DRAGGED_NOTE = "application/x-notebench-note";
 
 const AT_ONCE = 50;
-const EXCERPT_LENGTH = 400;
-const MARKUP = /<!--[^]*?-->|<[^>]*>|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|[#*`>|[]|-{3,}/g;
 
 /** The notes that pass the filter and are on no canvas, or not on this one. */
 export function libraryNotes({ model, filter }: Session, scope: Session["libraryScope"]): ListedNote[] {
@@ -55,7 +54,7 @@ export class Library extends SessionElement {
         @dragstart=${({ dataTransfer }: DragEvent) => dataTransfer!.setData(DRAGGED_NOTE, note.id)}>
         <button class="entry" @click=${() => openNote(session, note)}>
           <b>${note.title}</b>
-          <span class="excerpt">${note.body.slice(0, EXCERPT_LENGTH).replace(MARKUP, "")}</span>
+          <span class="excerpt">${excerptOf(note.body)}</span>
           <span class="tags">${note.tags.map((tag) => html`<span class="tag">${tag}</span>`)}</span>
         </button>
         ${isReadOnly ? nothing : actions}
