@@ -139,7 +139,7 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
     const stale = card(page, "Edit notebook").locator("section", { hasText: "Now stale" });
     await stale.getByRole("button", { name: "Open cell 2" }).waitFor();
     await card(page, "Verify notebook").locator("header").getByText("Does not reproduce").waitFor();
-    await card(page, "Verify notebook").scrollIntoViewIfNeeded();
+    await becomes(() => card(page, "Verify notebook").locator("del, ins").allTextContents(), ["-2", "+4"]);
     await photograph(page, "stale-and-verify");
   });
 

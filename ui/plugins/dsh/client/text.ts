@@ -107,6 +107,7 @@ export const markWords = defineText({
   waiting: ["Asked for input", "请求输入"],
   reproduces: ["Reproduces", "可复现"],
   differs: ["Does not reproduce", "无法复现"],
+  otherOutput: ["Output differs: − saved, + new", "输出不同：− 已保存，+ 重新运行"],
   interrupted: ["Interrupted", "已中断"],
 });
 

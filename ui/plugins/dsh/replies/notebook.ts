@@ -21,6 +21,7 @@ export interface CardCell {
 export type OutputPart = { readonly text: string } | { readonly rows: string[][] };
 
 const CELL_HEADING = /^\[(\d+)\] \w+ id=(\S+) rev=([\da-f]+)(.*)$/;
+const FINDING = /^\[(\d+)\] code id=(\S+) (differs|fails)\b[^:]*(?:: (.*))?/;
 const SCRATCH_HEADING = /^scratch( \(.*\))$/;
 const RUN_STATE = /^(?: count=(\d+))?(?: tags=\S+)? \(([a-z ]+)/;
 const DIFF_LINE = /^(?:[-+ ]|@@ |\[… )/;
@@ -51,7 +52,7 @@ const VERDICTS: [RegExp, Mark][] = [
   [/^.* is still being verified[.:]/m, "unfinished"],
   [/^.* was not verified to the end[.:]/m, "interrupted"],
 ];
-const WITHOUT_CELLS = ["open_notebook", "list_notebooks", "kernel_status", "inspect_variables", "verify_notebook"];
+const WITHOUT_CELLS = ["open_notebook", "list_notebooks", "kernel_status", "inspect_variables"];
 
 /** What comes before any cell's output, which could say anything. */
 function headlineOf(reply: string): string {
@@ -89,7 +90,26 @@ export function staleIn(reply: string): { index: number; id: string }[] {
   return namedIn(/^Now stale: .*/m.exec(headlineOf(reply))?.[0] ?? "");
 }
 
+function emptyCell(id?: string, index?: string, rev?: string): CardCell {
+  return { id, index: id ? Number(index) : undefined, rev, marks: [], source: [], diff: [], output: [], figures: [] };
+}
+
+/** The cells that a verification found fault with. A diff is of their outputs. */
+function findingsOf(reply: string): CardCell[] {
+  return reply.split(/^(?=\[\d+\] code id=)/m).flatMap((finding) => {
+    const [heading, ...lines] = finding.trimEnd().split("\n");
+    const [, index, id, verdict, detail = ""] = FINDING.exec(heading) ?? [];
+    if (!verdict) return [];
+    const cell = emptyCell(id, index);
+    cell.marks.push(verdict === "fails" ? "failed" : "otherOutput");
+    if (verdict === "differs") cell.diff.push(...lines.filter((line) => DIFF_LINE.test(line)));
+    if (cell.diff.length === 0) cell.output.push(...lines.length > 0 ? lines : [detail]);
+    return cell;
+  });
+}
+
 export function cellsOf(tool: string, reply: string): CardCell[] {
+  if (tool === "verify_notebook") return findingsOf(reply);
   if (WITHOUT_CELLS.includes(tool)) return [];
   const cells = new Map<string | undefined, CardCell>();
   let cell: CardCell | undefined;
@@ -98,8 +118,7 @@ export function cellsOf(tool: string, reply: string): CardCell[] {
     const [, index, id, rev, rest = SCRATCH_HEADING.exec(line)?.[1]] = CELL_HEADING.exec(line) ?? [];
     if (rest !== undefined) {
       // An edit that also runs names a cell twice.
-      cell = cells.get(id) ??
-        { id, index: id ? Number(index) : undefined, rev, marks: [], source: [], diff: [], output: [], figures: [] };
+      cell = cells.get(id) ?? emptyCell(id, index, rev);
       cells.set(id, cell);
       const [, count, state] = RUN_STATE.exec(rest) ?? [];
       if (count) cell.count = Number(count);

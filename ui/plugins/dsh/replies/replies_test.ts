@@ -81,8 +81,13 @@ async function checkVerdicts(box, agent) {
   assert.equal(await verdict({ stop: true }), "interrupted");
   box.write("go", "");
   assert.equal(await verdict(), "reproduces");
-  box.write("v.ipynb", notebook([code("1 / 0")]));
-  assert.equal(await verdict(), "differs");
+  const saved = { execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text: "1\n" }] };
+  box.write("v.ipynb", notebook([code("print(2)", saved), code("1 / 0")]));
+  const reply = await agent.call("verify_notebook", { path: "v.ipynb" });
+  const [changed, failed] = cellsOf("verify_notebook", reply);
+  assert.deepEqual([verdictOf(reply), marksIn("verify_notebook", reply)], ["differs", ["otherOutput", "failed"]]);
+  assert.deepEqual([changed.id, changed.diff.slice(1)], ["c0", ["-1", "+2"]]);
+  assert.match(failed.output.at(-1), /^ZeroDivisionError/);
 }
 
 async function checkBoard(agent) {
