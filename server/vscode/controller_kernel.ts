@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit } from "../kernels/kernel.ts";
+import { Listeners } from "../listeners.ts";
 import { joinText, type Output } from "../notebook/format.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { EditorStore } from "./editor_store.ts";
@@ -27,7 +28,7 @@ export class ControllerKernel implements Kernel {
   readonly sharedWith = "VS Code";
   readonly ended: Promise<KernelExit>;
   readonly #ending = Promise.withResolvers<KernelExit>();
-  readonly #othersListeners: ((code: string) => void)[] = [];
+  readonly #othersListeners = new Listeners<[code: string]>();
   readonly #language?: string;
   readonly #tab: Tab;
   readonly #store: EditorStore;
@@ -47,12 +48,12 @@ export class ControllerKernel implements Kernel {
   }
 
   onOthersCode(listener: (code: string) => void): void {
-    this.#othersListeners.push(listener);
+    this.#othersListeners.add(listener);
   }
 
   noteOthersCode(code: string): void {
     // Blank code would count as scratch code.
-    if (code.trim()) { for (const listener of this.#othersListeners) listener(code); }
+    if (code.trim()) this.#othersListeners.tell(code);
   }
 
   async execute(code: string, { storeHistory, onMessage }: ExecuteOptions): Promise<ExecuteReply> {

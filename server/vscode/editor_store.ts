@@ -1,4 +1,5 @@
 import { Failure } from "../failure.ts";
+import { Listeners } from "../listeners.ts";
 import type { Cell } from "../notebook/cell.ts";
 import type { CellChange } from "../notebook/changes.ts";
 import { compare } from "../notebook/delta.ts";
@@ -26,7 +27,7 @@ export class EditorStore implements Store {
   isInRun = false;
   readonly #tab: Tab;
   readonly #onSaveState: () => void;
-  readonly #watchers = new Set<() => void>();
+  readonly #watchers = new Listeners();
   #isDirty: boolean;
   #looksChanged = true;
   #isInStep = false;
@@ -49,7 +50,7 @@ export class EditorStore implements Store {
 
   noteChange(): void {
     this.#looksChanged = true;
-    for (const watcher of this.#watchers) watcher();
+    this.#watchers.tell();
   }
 
   looksChanged(): boolean {
@@ -57,8 +58,7 @@ export class EditorStore implements Store {
   }
 
   watch(onChange: () => void): () => void {
-    this.#watchers.add(onChange);
-    return () => this.#watchers.delete(onChange);
+    return this.#watchers.add(onChange);
   }
 
   async snapshot(known?: Notebook): Promise<Notebook> {

@@ -12,7 +12,7 @@ import type { NotebookState, WindowState } from "./protocol.ts";
 const UNTITLED = "untitled";
 
 /** Another folder of the window, whose paths are `NAME://from/that/folder`. */
-export class FolderSource extends LocalSource {
+class FolderSource extends LocalSource {
   readonly prefix: string;
 
   constructor(name: string, path: string) {
@@ -33,7 +33,7 @@ export class FolderSource extends LocalSource {
   }
 }
 
-export function folderSources(folders: WindowState["folders"]): FolderSource[] {
+export function folderSources(folders: WindowState["folders"]): Source[] {
   const taken = new Set([UNTITLED]);
   return folders.map(({ name, path }) => {
     const plain = name.replace(/[/\\:]/g, "-") || "folder";

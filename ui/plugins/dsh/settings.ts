@@ -1,5 +1,6 @@
 /** The plugin's config, and what the settings card lays over it. */
 import { homedir } from "node:os";
+import { Listeners } from "../../../server/listeners.ts";
 import type { Context } from "./harness.ts";
 
 export type Values = { readonly [Name in "root" | "python" | "binary"]?: unknown };
@@ -23,7 +24,7 @@ export class Settings {
   /** Not on the card, since it would let the page choose a program for DSH to start. */
   readonly binary?: string;
   readonly #config: Values;
-  readonly #pythonListeners = new Set<() => void>();
+  readonly #pythonListeners = new Listeners();
   #card?: { get(): Values };
 
   constructor(config: Values) {
@@ -40,8 +41,7 @@ export class Settings {
   }
 
   onPythonChange(listener: () => void): () => void {
-    this.#pythonListeners.add(listener);
-    return () => this.#pythonListeners.delete(listener);
+    return this.#pythonListeners.add(listener);
   }
 
   follow(scope: Context): void {
@@ -50,7 +50,7 @@ export class Settings {
     let python = this.python;
     scope.effect(() =>
       card.watch(() => {
-        if (python !== this.python) this.#pythonListeners.forEach((listener) => listener());
+        if (python !== this.python) this.#pythonListeners.tell();
         python = this.python;
       })
     );

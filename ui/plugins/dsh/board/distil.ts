@@ -62,7 +62,7 @@ function instructionsFor({ distillWords, distillLanguage, distillInstructions }:
 }
 
 /** Models like to put a fence or a sentence around the object. */
-export function noteIn(reply: string): Distilled {
+function noteIn(reply: string): Distilled {
   try {
     const { title, tags, body } = answer.parse(JSON.parse(reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1)));
     const tidy = tags.map((tag) => oneLine(tag.replace(/^\s*#/, ""), 40)).filter(Boolean);

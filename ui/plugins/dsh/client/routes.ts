@@ -2,12 +2,9 @@
 /** The routes of the plugin's other half, which runs in DSH's Node. */
 import type { BoardSettings } from "../../../../server/board/types.ts";
 import type { Distilled, ModelChoice } from "../../../board/host.ts";
+import type { Root } from "../roots.ts";
 
-export interface Root {
-  readonly key: string;
-  readonly path: string;
-  readonly title: string;
-}
+export type { Root };
 
 export interface State {
   readonly roots: readonly Root[];

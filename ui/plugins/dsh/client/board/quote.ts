@@ -8,7 +8,7 @@ const END_LENGTH = 24;
 const lettersOf = (text: string): string => text.match(LETTER)?.join("") ?? "";
 
 /** Among the letters, from where to where. It starts before `startsBefore`. */
-export function spanOf(letters: string, quote: string, startsBefore: number): [number, number] | undefined {
+function spanOf(letters: string, quote: string, startsBefore: number): [number, number] | undefined {
   const wanted = lettersOf(quote);
   const [head, tail] = [wanted.slice(0, END_LENGTH), wanted.slice(-END_LENGTH)];
   const [whole, start] = [letters.indexOf(wanted), letters.indexOf(head)];
