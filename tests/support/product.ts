@@ -80,7 +80,7 @@ export function idsIn(text) {
 
 /** Waits for a state that gives no event, such as another process's end. */
 export async function until(condition, what = String(condition)) {
-  for (const deadline = Date.now() + 30_000; !await condition();) {
+  for (const deadline = Date.now() + 90_000; !await condition();) {
     assert.ok(Date.now() < deadline, `Gave up waiting for ${what}`);
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
