@@ -1,6 +1,7 @@
 /**
  * V8 collects only while a program allocates, so a host that has handled one large notebook would keep its garbage for
- * hours. On Linux, Deno frees what it can on SIGUSR2, if `spawnSelf` has asked for that.
+ * hours, and meanwhile it lets garbage grow to several times what is alive. On Linux, Deno frees what it can on SIGUSR2,
+ * if `spawnSelf` has asked for that.
  */
 import { delay } from "../delay.ts";
 
@@ -10,10 +11,26 @@ const IDLE_BYTES = 100_000;
 /** A collection holds up a call that arrives during it, so it has to be worth that. */
 const LEAST_GROWTH = 1.25;
 
+const GLANCE_INTERVAL_MS = 200;
+/** A host at work is collected once it has grown by both of these. */
+const GARBAGE = { bytes: 80_000_000, share: 0.25 };
+
+function limitGarbage(): void {
+  let alive = 0;
+  setInterval(() => {
+    const { heapUsed, external } = Deno.memoryUsage();
+    const held = heapUsed + external;
+    const isDue = held - alive > Math.max(GARBAGE.bytes, alive * GARBAGE.share);
+    if (isDue) Deno.kill(Deno.pid, "SIGUSR2");
+    if (isDue || held < alive) alive = held;
+  }, GLANCE_INTERVAL_MS);
+}
+
 export async function trimMemoryAtRest(): Promise<void> {
   if (Deno.build.os !== "linux") return;
   // Without a listener, the signal would end a host that was started by hand.
   Deno.addSignalListener("SIGUSR2", () => {});
+  limitGarbage();
   let [lastHeap, trimmedSize] = [0, 0];
   while (true) {
     await delay(LOOK_INTERVAL_MS);
