@@ -25,6 +25,15 @@ import { upgradeVersion3 } from "./version3.ts";
 
 const BOM = Uint8Array.of(0xef, 0xbb, 0xbf);
 
+const LARGE_FILE_BYTES = 16_000_000;
+const SMALL_PART_BYTES = 4_000;
+
+/** A large file's small parts are copied, or they would keep all of it in memory after its large cells have changed. */
+function partOf(file: Uint8Array, start: number, end: number = file.length): Uint8Array {
+  const isCopied = file.length >= LARGE_FILE_BYTES && end - start < SMALL_PART_BYTES;
+  return isCopied ? file.slice(start, end) : file.subarray(start, end);
+}
+
 function spellFile(json: unknown): Uint8Array {
   return concat([spell(json, { margin: "\n", step: " " }), encode("\n")]);
 }
@@ -77,9 +86,7 @@ function parseJson(
   }
   if (!list) throw refusal(`it has no "${fields.nbformat === 3 ? "worksheets" : "cells"}" list`);
 
-  const parsed = list.items.map(({ start, end }) =>
-    new Cell("", bytes.subarray(start, end), reader(bytes, start, end))
-  );
+  const parsed = list.items.map(({ start, end }) => new Cell("", partOf(bytes, start, end), reader(bytes, start, end)));
   const cells = identifyCells(parsed, previous);
   const member = top.items.findLast(({ key }) => key === "cells")!;
   return new Notebook({ fields, ...frameAround(bytes, member, list.items, cells) }, cells, upgraded);
@@ -88,7 +95,7 @@ function parseJson(
 function frameAround(bytes: Uint8Array, list: Span, spans: Span[], cells: Cell[]): Omit<Frame, "fields"> {
   const margin = marginOf(spaceBefore(bytes, list.keyStart));
   const step = margin.replace(/[\r\n]/g, "");
-  const [before, after] = [bytes.subarray(0, list.start + 1), bytes.subarray(list.end - 1)];
+  const [before, after] = [partOf(bytes, 0, list.start + 1), partOf(bytes, list.end - 1)];
   const oddSeparators = new Map<string, Uint8Array>();
   if (spans.length === 0) {
     const cellLayout = deeper({ margin, step });
@@ -97,14 +104,14 @@ function frameAround(bytes: Uint8Array, list: Span, spans: Span[], cells: Cell[]
     return { head, tail: concat([encode(margin), after]), empty: [bytes], separator, oddSeparators, cellLayout };
   }
   const opening = spaceBefore(bytes, spans[0].start);
-  const gap = (index: number): Uint8Array => bytes.subarray(spans[index - 1].end, spans[index].start);
+  const gap = (index: number): Uint8Array => partOf(bytes, spans[index - 1].end, spans[index].start);
   const separator = spans.length > 1 ? gap(1) : encode(`,${opening}`);
   for (let index = 2; index < spans.length; index++) {
     if (!sameBytes(gap(index), separator)) oddSeparators.set(cells[index].id, gap(index));
   }
   return {
-    head: bytes.subarray(0, spans[0].start),
-    tail: bytes.subarray(spans.at(-1)!.end),
+    head: partOf(bytes, 0, spans[0].start),
+    tail: partOf(bytes, spans.at(-1)!.end),
     empty: [before, after],
     separator,
     oddSeparators,

@@ -26,8 +26,15 @@ async function runAlone<Input, Result>(
   );`;
   const worker = new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" });
   const { promise, resolve, reject } = Promise.withResolvers<Result>();
-  const timer = setTimeout(() => reject(new Error(`it took more than ${seconds} s`)), seconds * 1000);
-  worker.onmessage = ({ data }) => "result" in data ? resolve(data.result) : reject(new Error(data.reason));
+  const deadline = performance.now() + seconds * 1000;
+  const giveUp = (): void => reject(new Error(`it took more than ${seconds} s`));
+  const timer = setTimeout(giveUp, seconds * 1000);
+  worker.onmessage = ({ data }) => {
+    if ("result" in data) resolve(data.result);
+    // On a busy host, a task that stopped itself at its time limit may be heard before the timer.
+    else if (performance.now() >= deadline) giveUp();
+    else reject(new Error(data.reason));
+  };
   worker.onerror = (event) => {
     // An unhandled worker error would end the whole process.
     event.preventDefault();

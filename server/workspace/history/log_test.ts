@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { Attachment, attachmentFolder, readKept } from "./attachments.ts";
 import { appendRecord, LOG_LIMIT, moveLog, readRecords } from "./log.ts";
 import { sweepHistory } from "./retention.ts";
 
@@ -89,18 +90,38 @@ logTest("sweepHistory drops old deleted notebooks, and the oldest logs past the 
   assert.deepEqual([await entriesIn(old), await entriesIn(log)], [[2], [1]]);
 });
 
-logTest("appendRecord keeps the cells of long records whole when it cuts a log back", async (log) => {
-  const cells = [{ removed: `"entry":9,"time":"","cells":[${"x".repeat(3e6)}` }];
-  for (let count = 0; count < 11; count++) {
-    await appendRecord(log, {
-      who: '"entry":1,"time":"","cells":[',
-      what: "edit",
-      entry: undefined,
-      time: "now",
-      cells,
-    });
+logTest("attachments count towards the cap, move with their entries and go with them", async (log, folder) => {
+  const filesOf = (log) => [...Deno.readDirSync(attachmentFolder(log))].length;
+  for (let entry = 1; entry <= 11; entry++) {
+    const attachment = new Attachment();
+    const cells = [20_000, 3e6].map((size) => ({ removed: attachment.keep(new Uint8Array(size).fill(entry)) }));
+    await appendRecord(log, record({ cells }), { attachment });
+    // As a process leaves it that is killed before it writes its line.
+    if (entry === 1) await new Attachment().write(log);
   }
-  const records = await readRecords(log);
-  assert.deepEqual(records.map(({ entry }) => entry), [2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
-  assert.ok(records.every((kept) => kept.cells[0].removed === cells[0].removed));
+  assert.deepEqual(await entriesIn(log), [2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+  assert.ok(filesOf(log) === 10 && Deno.statSync(log).size < 5_000);
+
+  const other = join(folder, "other.jsonl");
+  await moveLog(log, other);
+  assert.deepEqual([...Deno.readDirSync(folder)].map(({ name }) => name).sort(), [
+    "other.jsonl",
+    "other.jsonl.attached",
+  ]);
+  const [{ cells: [small, large], attachment }] = await readRecords(other);
+  assert.deepEqual(await readKept(other, large.removed), new Uint8Array(3e6).fill(2));
+  Deno.truncateSync(join(attachmentFolder(other), attachment.name), 20_001);
+  assert.equal((await readKept(other, small.removed)).length, 20_000);
+  await assert.rejects(readKept(other, large.removed), { code: "not_found" });
+
+  await sweepHistory(folder, 1e6);
+  assert.deepEqual([...Deno.readDirSync(folder)], []);
+});
+
+logTest("cutting a log back removes nothing through a link", async (log, folder) => {
+  Deno.mkdirSync(join(folder, "mine"));
+  Deno.writeTextFileSync(join(folder, "mine", "data"), "kept");
+  Deno.symlinkSync(join(folder, "mine"), attachmentFolder(log));
+  for (let count = 0; count < 10; count++) await appendRecord(log, record(), { keep: 2 });
+  assert.deepEqual([await entriesIn(log), Deno.readTextFileSync(join(folder, "mine", "data"))], [[9, 10], "kept"]);
 });

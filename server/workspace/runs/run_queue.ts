@@ -1,5 +1,6 @@
 import { asFailure, Failure } from "../../failure.ts";
 import type { ExecuteReply } from "../../kernels/kernel.ts";
+import { Listeners } from "../../listeners.ts";
 import type { RunHooks } from "../backend.ts";
 import type { Document } from "../document.ts";
 import type { Run, Step } from "./run.ts";
@@ -20,7 +21,7 @@ export class RunQueue {
   readonly #document: Document;
   readonly #runner: Runner;
   readonly #hooks: () => RunHooks | undefined;
-  readonly #listeners = new Set<() => void>();
+  readonly #listeners = new Listeners();
   #lastStep?: Step;
 
   constructor(document: Document, runner: Runner, hooks: () => RunHooks | undefined) {
@@ -28,7 +29,8 @@ export class RunQueue {
     this.#runner = runner;
     this.#hooks = hooks;
     document.listen(({ successors }) => {
-      if (successors?.size) { for (const step of this.active.flatMap((run) => run.steps)) step.follow(successors); }
+      if (!successors?.size) return;
+      for (const step of this.active.flatMap((run) => run.steps)) step.follow(successors);
     });
   }
 
@@ -39,13 +41,12 @@ export class RunQueue {
   add(run: Run): void {
     this.latest = run;
     if (this.active.push(run) === 1) this.#drain();
-    this.#changed();
+    this.#listeners.tell();
   }
 
   /** Hears whenever a run or step changes state, until the returned function is called. */
   listen(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   /** Resolves when the condition holds, the time is up or the signal fires, and says whether it holds. */
@@ -70,7 +71,7 @@ export class RunQueue {
     }
     this.prompt = undefined;
     this.#runner.answer(text);
-    this.#changed();
+    this.#listeners.tell();
   }
 
   /** Keeps every run so far from going on to its next step, and gives them. They end in `failure`, if it is given. */
@@ -98,11 +99,7 @@ export class RunQueue {
     for (const step of run.steps) if (step.state === "queued") step.state = "not run";
     run.state = "finished";
     this.active.splice(this.active.indexOf(run), 1);
-    this.#changed();
-  }
-
-  #changed(): void {
-    for (const listener of this.#listeners) listener();
+    this.#listeners.tell();
   }
 
   async #drain(): Promise<void> {
@@ -115,7 +112,7 @@ export class RunQueue {
         if (run.failure.code === "kernel_died") this.cancel(run.failure);
       }
       this.#lastStep = undefined;
-      this.#changed();
+      this.#listeners.tell();
       await this.#runner.flush(run);
       await this.#hooks()?.after(run);
       this.#finish(run);
@@ -131,7 +128,7 @@ export class RunQueue {
     if (signal.aborted) return;
     const ready = this.#runner.prepare(run.options.client, (message) => {
       run.progress = message;
-      this.#changed();
+      this.#listeners.tell();
     });
     await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
     run.state = "running";
@@ -152,12 +149,12 @@ export class RunQueue {
     }
     const onPrompt = (prompt: InputPrompt): void => {
       this.prompt = prompt;
-      this.#changed();
+      this.#listeners.tell();
     };
     this.#lastStep = step;
     step.state = "running";
     step.startedAt = performance.now();
-    this.#changed();
+    this.#listeners.tell();
     let reply: ExecuteReply;
     try {
       const execution = { run, step, onPrompt };

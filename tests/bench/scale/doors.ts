@@ -2,11 +2,13 @@
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { type Environment, runToEnd } from "../environment.ts";
 import { hostPid, notebenchCommand } from "../notebench.ts";
 import { childrenCpuMilliseconds, cpuMilliseconds, isAlive, peakMebibytes } from "../processes.ts";
 import { connect, NOTEBOOK, type ToolClient } from "../product.ts";
-import { pollUntil } from "../timing.ts";
+import { pollUntil, timed } from "../timing.ts";
 import { callEveryTool, type Setting, type Timer } from "./tools.ts";
 
 /** Milliseconds by step, and last the peak memory. */
@@ -43,6 +45,10 @@ function spawn(visit: Visit, args: string[], env: Record<string, string> = {}): 
   return new Deno.Command(program, { args: rest, stdout: "piped", stderr: "piped", ...options }).spawn();
 }
 
+function writeBare({ root }: Visit, bytes: Uint8Array): Promise<number> {
+  return timed(() => writeFileSync(join(root, "bare"), bytes, { flush: true }));
+}
+
 async function throughHost(visit: Visit, opening: string, open: () => Promise<ToolClient>): Promise<Figures> {
   const { environment, cpu } = visit;
   const start = performance.now();
@@ -55,8 +61,14 @@ async function throughHost(visit: Visit, opening: string, open: () => Promise<To
     await callEveryTool(client, timerInto(figures, clock), visit);
     const peak = peakMebibytes(host);
     const time = timerInto(figures, () => performance.now());
-    for (const name of cpu ? [] : ["status", "stop"]) {
-      await time(`notebench ${name}`, () => runToEnd(environment, command(visit, name)));
+    if (!cpu) {
+      figures.set(
+        "Floor: a bare write and fsync",
+        await writeBare(visit, Deno.readFileSync(join(visit.root, NOTEBOOK))),
+      );
+      for (const name of ["status", "stop"]) {
+        await time(`notebench ${name}`, () => runToEnd(environment, command(visit, name)));
+      }
     }
     return figures.set(PEAK_MEMORY, peak);
   } finally {
