@@ -6,10 +6,13 @@ import type { Notebook } from "../notebook/notebook.ts";
 import type { Client } from "../workspace/client.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "./events.ts";
-import { joinStreams, patchOutputs } from "./output_patch.ts";
+import { patchOutputs } from "./output_patch.ts";
 
 /** Stored outputs go out in events of about this many bytes, so that a page can show cells before it has them all. */
 const STORED_OUTPUT_BYTES = 1_000_000;
+
+/** The characters that a page gets from after the cut in a stream, until its cell has ended. */
+const FLOOD_TAIL = 100_000;
 
 const CONTENT = ["type", "source", "rev", "metadata", "attachments"] as const;
 
@@ -26,6 +29,7 @@ interface Sent {
   /** What the outputs were taken from, and at which version of it. */
   origin?: unknown;
   version?: number;
+  isRunning?: boolean;
 }
 
 /**
@@ -157,13 +161,14 @@ export class NotebookWatch {
       if (changed !== sent.changed) update = { ...update, changed: sent.changed = changed };
 
       const origin = live ?? cell.json.outputs;
-      if (origin !== sent.origin || live?.version !== sent.version) {
+      const isRunning = live && state === "running";
+      if (origin !== sent.origin || live?.version !== sent.version || isRunning !== sent.isRunning) {
         if (live || room > 0) {
-          const outputs = live ? live.outputsSince(new Map()) : joinStreams(cell.outputs);
+          const outputs = live?.outputs(isRunning ? FLOOD_TAIL : undefined) ?? cell.outputs;
           const patch = patchOutputs(sent.outputs, outputs);
           if (patch) update = { ...update, outputs: patch };
           if (patch && !live) room -= cell.bytes.length;
-          Object.assign(sent, { outputs, origin, version: live?.version });
+          Object.assign(sent, { outputs, origin, version: live?.version, isRunning });
         } else this.#isDue = true;
       }
       if (update) updates.push({ id, ...update });

@@ -1,32 +1,35 @@
-import { joinText, type Output } from "../notebook/format.ts";
+import { joinText, type MultilineText, type Output } from "../notebook/format.ts";
 import { commonEnds } from "../notebook/text_patch.ts";
 import { safeCut } from "../notebook/stream_text.ts";
 import type { OutputsPatch } from "./events.ts";
 
 /** Outputs as they are sent, each stream's text in one string. */
-export function joinStreams(outputs: readonly Output[]): Output[] {
-  return outputs.map((output) =>
-    output.output_type === "stream" && typeof output.text !== "string"
-      ? { ...output, text: joinText(output.text) }
-      : output
-  );
+function joinStreams(outputs: readonly Output[]): Output[] {
+  return outputs.map((output) => output.output_type === "stream" ? { ...output, text: joinText(output.text) } : output);
+}
+
+/** A long stream keeps most of its pieces from one look to the next, and those are neither read nor copied. */
+function patchText(sent: MultilineText, now: MultilineText): OutputsPatch["stream"] {
+  const [before, after] = [sent, now].map((text) => Array.isArray(text) ? text : [text]);
+  let [same, length] = [0, 0];
+  while (typeof after[same] === "string" && before[same] === after[same]) length += after[same++].length;
+  const text = joinText(after.slice(same));
+  // Where its first piece has changed already, as at a new cut, the rest of the old text is of no interest.
+  const old = joinText(before.slice(same, text.startsWith(joinText(before[same])) ? undefined : same + 1));
+  if (old === text) return undefined;
+  const at = safeCut(text, text.startsWith(old) ? old.length : commonEnds(old, text).prefix);
+  return { at: length + at, text: text.slice(at) };
 }
 
 /** What turns the outputs that a page has into the present ones, or undefined if they are the same. */
 export function patchOutputs(sent: readonly Output[], now: readonly Output[]): OutputsPatch | undefined {
+  const from = (keep: number): OutputsPatch => ({ keep, add: joinStreams(now.slice(keep)) });
   for (const [keep, old] of sent.entries()) {
     const output = now[keep];
     if (output === old) continue;
-    if (old.output_type !== "stream" || output?.output_type !== "stream" || old.name !== output.name) {
-      return { keep, add: now.slice(keep) };
-    }
-    const [before, after] = [old.text as string, output.text as string];
-    if (before === after) continue;
-    // Comparing whole strings is far quicker than a character at a time, and finished lines rarely change.
-    const lineStart = before.lastIndexOf("\n") + 1;
-    const settled = after.slice(0, lineStart) === before.slice(0, lineStart) ? lineStart : 0;
-    const at = safeCut(after, settled + commonEnds(before.slice(settled), after.slice(settled)).prefix);
-    return { keep: keep + 1, stream: { at, text: after.slice(at) }, add: now.slice(keep + 1) };
+    if (old.output_type !== "stream" || output?.output_type !== "stream" || old.name !== output.name) return from(keep);
+    const stream = patchText(old.text, output.text);
+    if (stream) return { ...from(keep + 1), stream };
   }
-  return now.length > sent.length ? { keep: sent.length, add: now.slice(sent.length) } : undefined;
+  return now.length > sent.length ? from(sent.length) : undefined;
 }

@@ -1,4 +1,5 @@
 import { Failure } from "../failure.ts";
+import { Listeners } from "../listeners.ts";
 import { isRunning } from "./running_servers.ts";
 import { Silence } from "./silence.ts";
 import { clientFor } from "./transport.ts";
@@ -56,8 +57,8 @@ export class JupyterConnection {
   /** Ends in a slash, and holds no credentials, so it can be shown. */
   readonly url: string;
   readonly silence: Silence;
-  /** Each is called when the credentials have been replaced. */
-  readonly onRenewal = new Set<() => void>();
+  /** Hears when the credentials have been replaced. */
+  readonly onRenewal = new Listeners();
   #token?: string;
   #cookies: Map<string, string>;
   #pid?: number;
@@ -85,7 +86,7 @@ export class JupyterConnection {
     this.#cookies = newer ? newer.#cookies : new Map();
     this.#pid = newer ? newer.#pid : undefined;
     if (newer) this.silence.noteAnswer();
-    for (const listener of this.onRenewal) listener();
+    this.onRenewal.tell();
   }
 
   /** Makes one request. `path` is relative to the base URL and already encoded. Redirects are never followed. */

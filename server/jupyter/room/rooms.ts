@@ -2,6 +2,7 @@
 import type WebSocket from "ws";
 import { encodePath, type JupyterConnection, Refusal, unlessRefused } from "../../jupyter_client/connection.ts";
 import { openSocket } from "../../jupyter_client/socket.ts";
+import { Listeners } from "../../listeners.ts";
 import { isWithin } from "../../workspace/root.ts";
 import type { RoomAddress } from "./room.ts";
 import type { RoomStore } from "./room_store.ts";
@@ -18,7 +19,7 @@ export class Rooms {
   readonly #stores = new Map<string, Promise<RoomStore | undefined>>();
   /** When a path was found to have no room, which is remembered only while events would tell of a new one. */
   readonly #vacant = new Map<string, number>();
-  readonly #listeners = new Set<{ path: string; onChange(): void }>();
+  readonly #listeners = new Listeners<[path: string]>();
   #isInstalled?: boolean;
   #events?: { socket: WebSocket; isOpen: Promise<boolean> };
 
@@ -36,7 +37,7 @@ export class Rooms {
       store.then((joined) => joined?.room.closed).then((cause) => {
         forget();
         if (cause === "alone" && this.#events) this.#vacant.set(path, Date.now());
-        if (cause) this.#changed(path);
+        if (cause) this.#listeners.tell(path);
       }, forget);
     }
     return this.#stores.get(path);
@@ -44,9 +45,7 @@ export class Rooms {
 
   /** Hears when a notebook's room opens, changes or closes, until the returned function is called. */
   listen(path: string, onChange: () => void): () => void {
-    const listener = { path, onChange };
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add((changed) => changed === path && onChange());
   }
 
   /** Leaves the rooms at and below a path, having had the server save what was typed there. */
@@ -69,10 +68,6 @@ export class Rooms {
     this.#vacant.clear();
   }
 
-  #changed(path: string): void {
-    for (const listener of this.#listeners) if (listener.path === path) listener.onChange();
-  }
-
   async #join(path: string): Promise<RoomStore | undefined> {
     const address = await this.#addressOf(path);
     if (!address) return undefined;
@@ -86,7 +81,7 @@ export class Rooms {
     if (!isOpen) return undefined;
     this.#vacant.delete(path);
     const { RoomStore } = await import("./room_store.ts");
-    const store = await RoomStore.join(this.#connection, address, () => this.#changed(path));
+    const store = await RoomStore.join(this.#connection, address, () => this.#listeners.tell(path));
     if (!store && hearsEvents) this.#vacant.set(path, Date.now());
     return store;
   }
@@ -142,7 +137,7 @@ export class Rooms {
   #hear({ schema_id: schema, action, path, source_path: from }: Record<string, string>): void {
     // A room saves only when someone has changed it.
     if (schema === ROOM_EVENT && (action === "initialize" || action === "save")) {
-      if (this.#vacant.delete(path)) this.#changed(path);
+      if (this.#vacant.delete(path)) this.#listeners.tell(path);
     } else if (schema === FILE_EVENT && (action === "rename" || action === "delete")) {
       this.#vacant.clear();
       this.leave(from ?? path, { save: false });

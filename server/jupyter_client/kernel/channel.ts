@@ -35,8 +35,7 @@ export class Channel {
   #unsent: WireMessage[] = [];
   #isOpen = false;
   #isClosed = false;
-  #endPause?: () => void;
-  readonly #wake = (): void => this.#endPause?.();
+  #wake?: () => void;
 
   constructor(api: KernelApi, listener: ChannelListener) {
     this.#api = api;
@@ -57,7 +56,7 @@ export class Channel {
   send(message: WireMessage): void {
     if (this.#isOpen) return this.#socket!.send(encodeMessage(message, this.#socket!.protocol));
     this.#unsent.push(message);
-    this.#wake();
+    this.#wake?.();
   }
 
   /** Takes back a message that has not left yet, and says whether it could. */
@@ -69,7 +68,7 @@ export class Channel {
     this.#isClosed = true;
     this.#isOpen = false;
     this.#socket?.close();
-    this.#wake();
+    this.#wake?.();
   }
 
   async #connect(): Promise<void> {
@@ -145,10 +144,10 @@ export class Channel {
   /** Ends early when there is something to send, or there are new credentials. */
   async #pause(milliseconds: number): Promise<void> {
     if (this.#isClosed) return;
-    const { onRenewal } = this.#api.connection;
-    onRenewal.add(this.#wake);
-    await within(milliseconds, new Promise<void>((resolve) => this.#endPause = resolve));
-    onRenewal.delete(this.#wake);
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const stopListening = this.#api.connection.onRenewal.add(this.#wake = resolve);
+    await within(milliseconds, promise);
+    stopListening();
   }
 }
 

@@ -1,5 +1,6 @@
 import { Failure } from "../../failure.ts";
 import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit, KernelMessage } from "../../kernels/kernel.ts";
+import { Listeners } from "../../listeners.ts";
 import { Conversation } from "./conversation.ts";
 import { Execution } from "./execution.ts";
 import type { KernelApi } from "./kernel_api.ts";
@@ -18,7 +19,7 @@ export class RemoteKernel implements Kernel {
   readonly #title: string;
   readonly #conversation: Conversation;
   readonly #exit = Promise.withResolvers<KernelExit>();
-  readonly #othersListeners: ((code: string | undefined) => void)[] = [];
+  readonly #othersCode = new Listeners<[code: string | undefined]>();
   /** Answered once whatever the kernel was running when we came is over. */
   readonly #info: Promise<Content>;
   #execution?: Execution;
@@ -98,7 +99,7 @@ export class RemoteKernel implements Kernel {
   }
 
   onOthersCode(listener: (code: string | undefined) => void): void {
-    this.#othersListeners.push(listener);
+    this.#othersCode.add(listener);
   }
 
   async execute(code: string, options: ExecuteOptions): Promise<ExecuteReply> {
@@ -182,7 +183,7 @@ export class RemoteKernel implements Kernel {
       disown(this.#api);
       this.#isShared = true;
       this.#noteCount(content);
-      this.#tellOthersCode(String(content.code));
+      this.#othersCode.tell(String(content.code));
     } else if (!this.#isShared && content.execution_state === "idle") {
       // A client greets the kernel as it connects, but so does the server itself.
       noticeGuests(this.#api, 1).then(() => this.#isShared ||= !this.#leaving && !isOwn(this.#api), () => {});
@@ -198,11 +199,7 @@ export class RemoteKernel implements Kernel {
     const last = (await askOutcome(this))?.last;
     if (this.#leaving || (last !== undefined && last <= (this.#seenCount ?? last))) return;
     this.#seenCount = last;
-    this.#tellOthersCode(undefined);
-  }
-
-  #tellOthersCode(code: string | undefined): void {
-    for (const listener of this.#othersListeners) listener(code);
+    this.#othersCode.tell(undefined);
   }
 
   #leave(reason: string): Promise<void> {
