@@ -1,4 +1,5 @@
 /** Finds where JSON values lie in a file's bytes, so that a save can leave the rest alone. Values are not checked. */
+import { Buffer } from "node:buffer";
 import { MAX_NESTING } from "./nesting.ts";
 
 /** An array's element or an object's member. */
@@ -172,12 +173,5 @@ export function concat(parts: readonly Part[]): Uint8Array {
 }
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  if (a.length !== b.length) return false;
-  const [left, right] = [new DataView(a.buffer, a.byteOffset), new DataView(b.buffer, b.byteOffset)];
-  let at = 0;
-  for (const words = a.length - 3; at < words; at += 4) {
-    if (left.getInt32(at, true) !== right.getInt32(at, true)) return false;
-  }
-  for (; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return true;
+  return a.length === b.length && Buffer.compare(a, b) === 0;
 }

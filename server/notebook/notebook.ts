@@ -140,7 +140,7 @@ export class Notebook implements NotebookContent {
   /** Takes back a cell that was once in this notebook, whose version may have changed since. */
   adopt(id: string, bytes: Uint8Array): Cell {
     const cell = new Cell(id, bytes, readCell(bytes, 0, bytes.length));
-    return storesIds(this.fields) ? this.revise(cell, { id }) : cell;
+    return storesIds(this.fields) && !cell.hasStoredId ? this.revise(cell, { id }) : cell;
   }
 }
 

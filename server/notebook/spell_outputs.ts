@@ -27,16 +27,19 @@ export function spellOutputs(outputs: readonly Output[], layout: Layout): Part[]
     encode(start),
     ...longTexts.flatMap((pieces, nth) => {
       const [separator, after] = rest.slice(2 * nth, 2 * nth + 2);
-      return pieces.map((piece, at) =>
-        partOf(() => spellLines(piece, separator) + (pieces[at + 1] ? separator : after))
-      );
+      return pieces.map((piece, at) => linesOf(piece, separator, pieces[at + 1] ? separator : after));
     }),
   ];
 }
 
-/** Spelling twice, to measure and to write, costs less than holding every piece's JSON until all are measured. */
-function partOf(spell: () => string): Part {
-  return { length: utf8Length(spell()), writeTo: (place) => encoder.encodeInto(spell(), place) };
+/** Measured without being spelled, so that the JSON of all the pieces is never held at once. */
+function linesOf(text: string, separator: string, ending: string): Part {
+  let breaks = 0;
+  for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0 && at < text.length;) breaks++;
+  return {
+    length: utf8Length(JSON.stringify(text) + ending) + breaks * `"${separator}"`.length,
+    writeTo: (place) => encoder.encodeInto(spellLines(text, separator) + ending, place),
+  };
 }
 
 function spellLines(text: string, separator: string): string {
