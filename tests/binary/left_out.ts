@@ -13,11 +13,11 @@ export const LEFT_OUT: Record<Target, Record<string, string>> = {
   linux: {},
   darwin: {
     "a file is wholly old or wholly new": COUNTS_EVENTS,
-    "streaming output is saved in batches": COUNTS_EVENTS,
+    "streaming output is saved as it comes": COUNTS_EVENTS,
   },
   windows: {
     "a file is wholly old or wholly new": COUNTS_EVENTS,
-    "streaming output is saved in batches": COUNTS_EVENTS,
+    "streaming output is saved as it comes": COUNTS_EVENTS,
     "when the host is killed, calls in flight fail once": NEEDS_PS,
     "a stale or damaged runtime file is harmless": NEEDS_PS,
     "kernels and their children end with a host that is killed": NEEDS_PS,
