@@ -14,13 +14,15 @@ const LEAST_GROWTH = 1.25;
 const GLANCE_INTERVAL_MS = 200;
 /** A host at work is collected once it has grown by both of these. */
 const GARBAGE = { bytes: 80_000_000, share: 0.25 };
+/** Below this, as with 5,000 cells, the memory is not worth a pause of 100 ms. */
+const MODEST_BYTES = 180_000_000;
 
 function limitGarbage(): void {
   let alive = 0;
   setInterval(() => {
     const { heapUsed, external } = Deno.memoryUsage();
     const held = heapUsed + external;
-    const isDue = held - alive > Math.max(GARBAGE.bytes, alive * GARBAGE.share);
+    const isDue = held > MODEST_BYTES && held - alive > Math.max(GARBAGE.bytes, alive * GARBAGE.share);
     if (isDue) Deno.kill(Deno.pid, "SIGUSR2");
     if (isDue || held < alive) alive = held;
   }, GLANCE_INTERVAL_MS);
