@@ -1,7 +1,6 @@
-import { type CellContent, type NotebookContent, type Output } from "../notebook/format.ts";
+import type { CellContent, NotebookContent, Output } from "../notebook/format.ts";
 import { viewBundle } from "../outputs/bundle.ts";
-import { fenced } from "../outputs/fence.ts";
-import { escapeMarkdown } from "../outputs/html.ts";
+import { escapeMarkdown, fenced } from "../outputs/fence.ts";
 import { bundleOf } from "../outputs/mime.ts";
 import { renderOutput } from "../outputs/render.ts";
 import type { ExportOptions } from "./formats.ts";

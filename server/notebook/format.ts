@@ -1,6 +1,6 @@
 /** The shapes of nbformat 4. Field names keep their spelling on disk. */
 
-/** Text as nbformat stores it: one string, or lines that keep their line ends. In memory, a piece may be many lines. */
+/** Text as nbformat stores it: one string, or lines that keep their line ends. A stream's, in memory, is in any pieces. */
 export type MultilineText = string | string[];
 
 /**

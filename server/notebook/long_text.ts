@@ -1,4 +1,4 @@
-/** A piece is closed at the first line end that is added once it has this length. */
+/** A shorter piece takes in what is added after it. */
 export const PIECE_LENGTH = 16_384;
 
 const encoder = new TextEncoder();
@@ -17,7 +17,7 @@ function bytesOf(piece: Piece): number {
   return piece.bytes ??= utf8Length(piece.text);
 }
 
-/** Text in pieces of whole lines. Joining and slicing share the pieces, where a string would be copied whole. */
+/** Text in pieces. Joining and slicing share the pieces, where a string would be copied whole. */
 export class LongText {
   length = 0;
   readonly #pieces: Piece[] = [];
@@ -73,7 +73,7 @@ export class LongText {
   #addPiece(piece: Piece): void {
     if (piece.text === "") return;
     const last = this.#pieces.at(-1)?.text;
-    if (last === undefined || (last.length >= PIECE_LENGTH && last.endsWith("\n"))) this.#pieces.push(piece);
+    if (last === undefined || last.length >= PIECE_LENGTH) this.#pieces.push(piece);
     else this.#pieces[this.#pieces.length - 1] = { text: last + piece.text };
     this.length += piece.text.length;
   }

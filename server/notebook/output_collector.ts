@@ -100,7 +100,7 @@ export class OutputCollector {
   }
 
   /**
-   * All the outputs. A stream's text is in pieces of whole lines, which cost nothing to give however long it is. What
+   * All the outputs. A stream's text is in pieces, which cost nothing to give however long it is. What
    * follows a cut is new at each look at a flood, so one who looks often can ask for less of it.
    */
   outputs(mostAfterCut?: number): Output[] {

@@ -21,30 +21,30 @@ export function spellOutputs(outputs: readonly Output[], layout: Layout): Part[]
     return { ...output, text: [PLACEHOLDER, PLACEHOLDER] };
   });
   const text = spellAsText(outline, layout);
-  if (longTexts.length === 0) return [encode(text)];
-  const [start, ...rest] = text.split(`"${PLACEHOLDER}"`);
+  const [start, ...rest] = longTexts.length === 0 ? [text] : text.split(PLACEHOLDER);
   return [
     encode(start),
     ...longTexts.flatMap((pieces, nth) => {
-      const [separator, after] = rest.slice(2 * nth, 2 * nth + 2);
-      return pieces.map((piece, at) => linesOf(piece, separator, pieces[at + 1] ? separator : after));
+      const [lineBreak, after] = rest.slice(2 * nth, 2 * nth + 2);
+      return [...pieces.map((piece, at) => linesOf(piece, lineBreak, at === pieces.length - 1)), encode(after)];
     }),
   ];
 }
 
-/** Measured without being spelled, so that the JSON of all the pieces is never held at once. */
-function linesOf(text: string, separator: string, ending: string): Part {
-  let breaks = 0;
-  for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0 && at < text.length;) breaks++;
-  return {
-    length: utf8Length(JSON.stringify(text) + ending) + breaks * `"${separator}"`.length,
-    writeTo: (place) => encoder.encodeInto(spellLines(text, separator) + ending, place),
-  };
+/** A piece's JSON, with a break after each line end. It is spelled only as it is written, so no copy of all is held. */
+function linesOf(text: string, lineBreak: string, isLast: boolean): Part {
+  let length = utf8Length(inQuotes(text));
+  for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0;) length += lineBreak.length;
+  // The break after the stream's last line end is left without room.
+  if (isLast && text.endsWith("\n")) length -= lineBreak.length;
+  // Where the text has backslashes, a `\n` in its JSON need not be a line end.
+  const spelled = (): string =>
+    text.includes("\\")
+      ? text.split("\n").map(inQuotes).join(`\\n${lineBreak}`)
+      : inQuotes(text).replaceAll("\\n", `\\n${lineBreak}`);
+  return { length, writeTo: (place) => encoder.encodeInto(spelled(), place.subarray(0, length)) };
 }
 
-function spellLines(text: string, separator: string): string {
-  // Where the text has backslashes, a `\n` in its JSON need not be a line end.
-  if (text.includes("\\")) return splitLines(text).map((line) => JSON.stringify(line)).join(separator);
-  const spelled = JSON.stringify(text).replaceAll("\\n", `\\n"${separator}"`);
-  return text.endsWith("\n") ? spelled.slice(0, -separator.length - 2) : spelled;
+function inQuotes(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
 }

@@ -24,8 +24,10 @@ export class StreamText {
     this.name = name;
   }
 
-  get #lastLine(): string {
-    return this.#typed.join("") + this.#ahead.toReversed().join("");
+  get #lastLine(): LongText {
+    const line = new LongText();
+    for (const piece of this.#typed.concat(this.#ahead.toReversed())) line.add(piece);
+    return line;
   }
 
   /** The text that is kept, without the note of a cut. */
@@ -64,11 +66,11 @@ export class StreamText {
   cut(from: number, to: number, noting: StreamText): void {
     const { text } = this;
     const lastStart = Math.max(to, text.length - this.#lastLine.length);
-    const cursor = Math.max(lastStart, text.length - this.#lastLine.length + this.#typed.join("").length);
+    const cursor = Math.max(lastStart, text.length - this.#ahead.join("").length);
     this.#head = text.slice(0, from);
     this.#lines = text.slice(to, lastStart);
     this.#typed = text.slice(lastStart, cursor).pieces;
-    this.#ahead = text.slice(cursor).pieces;
+    this.#ahead = text.slice(cursor).pieces.reverse();
     this.#dropped += to - from;
     noting.#noted += to - from;
   }
@@ -96,7 +98,8 @@ export class StreamText {
     this.#overwrite(firstEnd < 0 ? plain : plain.slice(0, firstEnd));
     if (firstEnd < 0) return;
     const lastStart = plain.lastIndexOf("\n") + 1;
-    this.#lines.add(this.#lastLine + plain.slice(firstEnd, lastStart));
+    this.#lines.add(this.#lastLine);
+    this.#lines.add(plain.slice(firstEnd, lastStart));
     this.#typed = [plain.slice(lastStart)];
     this.#ahead = [];
   }

@@ -1,7 +1,7 @@
 import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { parseDocument } from "htmlparser2";
 import { oneLine } from "./clip.ts";
-import { fenced } from "./fence.ts";
+import { escapeMarkdown, fenced } from "./fence.ts";
 import { type Reader, tableAsMarkdown, type TableCell, type TableRow } from "./table.ts";
 
 const UNSEEN = new Set(["script", "style", "head", "title", "template", "noscript", "button", "select", "svg"]);
@@ -24,11 +24,6 @@ export function htmlAsMarkdown(html: string, reader: Reader): { text: string; is
   const { text, tableLength } = writer;
   // Tables behind <details> belong to a viewer, such as scikit-learn's or xarray's, whose plain text says it better.
   return { text, isTable: tableLength > 0 && text.length - tableLength <= CAPTION_LENGTH && !/<details/i.test(html) };
-}
-
-/** Makes text show as it is in a Markdown viewer. */
-export function escapeMarkdown(text: string): string {
-  return text.replace(/[\\`*<[\]~]|&(?=#?\w+;)|\b_|_\b/g, "\\$&");
 }
 
 class MarkdownWriter {
