@@ -77,7 +77,7 @@ productTest("undo keeps unrelated later edits, and refuses when the same cell ha
   assert.deepEqual(box.sources(path), ["top", "a", "b2"]);
   await agent.refused("revision_conflict", "notebook_history", { path, entry: 1, restore: true });
 
-  box.write(path, box.text(path).replace("b2", "b3"));
+  box.write(path, box.text(path).replace('"b2"', '"b3"'));
   assert.match(
     await agent.refused("revision_conflict", "notebook_history", { path, restore: true }),
     /entry 2: cell c1/,
