@@ -35,7 +35,8 @@ async function timeUntil(page: Page, sight: Sight, act: () => Promise<unknown>):
 /** Runs in the page. Waits for a frame that adds no cell, since those out of view come a few at a time. */
 async function cellsDrawn(notebook: Element): Promise<void> {
   const count = (): number => notebook.shadowRoot!.querySelectorAll("nb-cell").length;
-  for (let before; before !== count();) {
+  let before;
+  while (before !== count()) {
     before = count();
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   }

@@ -131,8 +131,13 @@ panelTest("files and tabs are worked by keyboard alone", async ({ box, page, ope
   await press("Enter", entry(page, "b.ipynb"));
   await press("F2", page.getByLabel("Name", { exact: true }));
   await page.keyboard.type("d");
+  // The answer comes only when the row that had the focus has gone.
+  await page.route("**/api/manage_notebook", async (route) => {
+    const response = await route.fetch();
+    await entry(page, "d.ipynb").waitFor();
+    await route.fulfill({ response });
+  });
   await press("Enter", page.locator("nb-files .entry"));
-  await entry(page, "d.ipynb").waitFor();
   await press("Home", entry(page, "c.ipynb"));
   await press("Tab", page.getByRole("button", { name: "Actions for c.ipynb" }));
   await press("Enter", page.getByRole("menuitem", { name: "Rename…" }));

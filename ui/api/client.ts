@@ -5,6 +5,7 @@ import type { FailureCode } from "../../server/failure.ts";
 import type { ApiInput, ApiName, ApiOutput } from "../../server/http/api_types.ts";
 import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/http/events.ts";
 import { Listeners } from "../../server/listeners.ts";
+import { Turns } from "../../server/turns.ts";
 import { StreamTurns } from "./stream_turns.ts";
 import { shielded, Watches } from "./watches.ts";
 
@@ -55,6 +56,7 @@ export class Api {
   readonly #connectionListeners = new Listeners<[Connection]>();
   /** Notebooks and canvases with a new listener, which has to hear of them from nothing. */
   readonly #afresh = new Set<string>();
+  readonly #selections = new Turns();
   readonly #closed = new AbortController();
   #stream?: AbortController;
   #turns?: StreamTurns;
@@ -81,6 +83,11 @@ export class Api {
     { signal }: { signal?: AbortSignal } = {},
   ): Promise<ApiOutput<Name>> {
     return await (await this.#post(name, input, signal)).json();
+  }
+
+  /** Each waits for the last, which could otherwise arrive after it. It is only a hint, so a failure is passed over. */
+  tellSelection(selection: ApiInput<"set_selection">): void {
+    this.#selections.take(() => this.call("set_selection", selection)).catch(() => {});
   }
 
   /** Any file, by its path from the root. */

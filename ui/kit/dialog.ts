@@ -2,7 +2,7 @@
 import { css, html, LitElement, nothing, render } from "lit";
 import { customElement, property, query } from "lit/decorators.js";
 import { X } from "lucide";
-import { icon } from "./icon.ts";
+import { iconButton } from "./icon.ts";
 import { languageOf, overlayFor } from "./overlay.ts";
 import { controls } from "./theme.ts";
 import { describeError } from "./toast.ts";
@@ -100,9 +100,7 @@ export class Dialog extends LitElement {
         @keydown=${(event: Event) => event.stopPropagation()}>
         <div class="title">
           <h2 id="heading">${this.heading}</h2>
-          <button class="icon-button" aria-label=${words(languageOf(this)).close} @click=${this.close}>${icon(
-            X,
-          )}</button>
+          ${iconButton(words(languageOf(this)).close, X, () => this.close())}
         </div>
         <div class="body"><slot></slot></div>
         <slot name="actions"></slot>

@@ -4,7 +4,7 @@ import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { CircleAlert, CircleCheck, Info, TriangleAlert, X } from "lucide";
 import type { Language } from "./context.ts";
-import { icon } from "./icon.ts";
+import { icon, iconButton } from "./icon.ts";
 import { languageOf, overlayFor } from "./overlay.ts";
 import { controls } from "./theme.ts";
 import { failureWords, words } from "./words.ts";
@@ -164,7 +164,7 @@ export class Toasts extends LitElement {
         ${action
           ? html`<button class="quiet action" @click=${() => this.#act(toast)}>${action.label}</button>`
           : nothing}
-        <button class="icon-button" aria-label=${text.dismiss} @click=${() => this.#dismiss(toast)}>${icon(X)}</button>
+        ${iconButton(text.dismiss, X, () => this.#dismiss(toast))}
       </div>
     `;
   }

@@ -7,6 +7,7 @@ import {
   CircleX,
   Clock,
   FileClock,
+  GripVertical,
   LoaderCircle,
   Plus,
   Sparkles,
@@ -16,10 +17,34 @@ import {
 import { icon } from "../kit/icon.ts";
 import { isComposing } from "../kit/keys.ts";
 import { answer, insert, resolveClash } from "./actions.ts";
+import { commandButton, type Menu, menuButton } from "./controls.ts";
 import { freshnessMark, missingNamesMark } from "./freshness.ts";
+import { guestActions } from "./guest_actions.ts";
 import { Cell, isAgent } from "./model/cell.ts";
 import { plainText } from "./model/line_ends.ts";
 import type { Session } from "./session.ts";
+
+const MENU: Menu = [
+  ["runAbove", "runBelow", "pin"],
+  ["insertAbove", "insertBelow", "cut", "copy", "paste"],
+  ["split", "merge"],
+  ["toCode", "toMarkdown", "toRaw"],
+  ["foldSource", "foldOutputs", "clearOutputs"],
+  ["remove"],
+];
+
+/** The current cell's. */
+export function actionBar(session: Session, cell: Cell): unknown {
+  const { text, readOnly } = session;
+  return html`
+    <div class="actions">
+      ${readOnly ? nothing : html`<span class="grip" title=${text.dragToMove}>${icon(GripVertical)}</span>`}
+      ${guestActions(session, cell, "cell")}
+      ${(["pin", "moveUp", "moveDown", "remove"] as const).map((name) => commandButton(session, name))}
+      ${menuButton(session, text.cellMenu, MENU)}
+    </div>
+  `;
+}
 
 /** Those between cells are for the pointer: the keyboard has A and B. */
 export function addButtons(session: Session, index: () => number, isTabStop = true): unknown {

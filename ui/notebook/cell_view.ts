@@ -1,12 +1,12 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { Check, ChevronDown, ChevronRight, Ellipsis, GripVertical, Play, Square } from "lucide";
+import { Check, ChevronDown, ChevronRight, Play, Square } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { focusedElement } from "../kit/overlay.ts";
 import { interrupt, run } from "./actions.ts";
-import { addButtons, clash, inputPrompt, marks } from "./cell_parts.ts";
-import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
+import { actionBar, addButtons, clash, inputPrompt, marks } from "./cell_parts.ts";
+import { keepFocus } from "./controls.ts";
 import { CellEditor } from "./editor/cell_editor.ts";
 import { highlighted } from "./editor/highlight.ts";
 import { syntaxOf } from "./editor/languages.ts";
@@ -18,15 +18,6 @@ import type { Part } from "./model/folds.ts";
 import { plainText } from "./model/line_ends.ts";
 import { canPin, pin } from "./pin.ts";
 import { SessionElement } from "./session_element.ts";
-
-const MENU: Menu = [
-  ["runAbove", "runBelow", "pin"],
-  ["insertAbove", "insertBelow", "cut", "copy", "paste"],
-  ["split", "merge"],
-  ["toCode", "toMarkdown", "toRaw"],
-  ["foldSource", "foldOutputs", "clearOutputs"],
-  ["remove"],
-];
 
 /** Beyond this many characters an editor is the cheaper, since it lays out only the lines in view. */
 const LONGEST_SKETCH = 3_000;
@@ -107,7 +98,7 @@ export class CellView extends SessionElement {
       </div>
       ${cell.type === "code" && cell.outputs.length > 0 ? this.#outputs(isCurrent) : nothing}
       ${guestActions(session, cell, "error")}
-      ${this.#asks ? inputPrompt(session) : nothing} ${isCurrent ? this.#actions() : nothing}
+      ${this.#asks ? inputPrompt(session) : nothing} ${isCurrent ? actionBar(session, cell) : nothing}
       ${this.#isNear ? addButtons(session, () => session.model.cells.indexOf(cell) + 1, false) : nothing}
     `;
   }
@@ -242,21 +233,6 @@ export class CellView extends SessionElement {
       <button class="folded of-${part}" aria-expanded="false" @click=${unfold}>
         ${icon(ChevronRight, 14)}<span>${summary}</span>
       </button>
-    `;
-  }
-
-  #actions(): unknown {
-    const { session } = this;
-    const { text } = session;
-    return html`
-      <div class="actions">
-        ${session.readOnly ? nothing : html`<span class="grip" title=${text.dragToMove}>${icon(GripVertical)}</span>`}
-        ${guestActions(session, this.cell, "cell")}
-        ${commandButton(session, "pin")}
-        ${commandButton(session, "moveUp")}${commandButton(session, "moveDown")}${commandButton(session, "remove")}
-        <button class="icon-button" aria-haspopup="menu" aria-label=${text.cellMenu} title=${text.cellMenu}
-          @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, MENU)}>${icon(Ellipsis)}</button>
-      </div>
     `;
   }
 }

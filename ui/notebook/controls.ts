@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 /** Buttons and menus made from commands. */
 import { html, nothing } from "lit";
+import { Ellipsis } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { spellKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
@@ -27,6 +28,13 @@ export function commandButton(session: Session, name: CommandName, classes = "",
     <button class="icon-button ${classes}" aria-label=${label} title=${shortcut ? `${label} (${shortcut})` : label}
       aria-pressed=${pressed ?? nothing} ?disabled=${!isEnabled(session, name)} @mousedown=${keepFocus}
       @click=${() => perform(session, name)}>${icon(commands[name].icon!)}</button>
+  `;
+}
+
+export function menuButton(session: Session, label: string, menu: Menu): unknown {
+  return html`
+    <button class="icon-button" aria-haspopup="menu" aria-label=${label} title=${label} @mousedown=${keepFocus}
+      @click=${(event: Event) => showMenu(session, event, menu)}>${icon(Ellipsis)}</button>
   `;
 }
 

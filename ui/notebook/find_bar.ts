@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { CaseSensitive, ChevronDown, ChevronUp, type IconNode, Regex, WholeWord, X } from "lucide";
-import { icon } from "../kit/icon.ts";
+import { iconButton } from "../kit/icon.ts";
 import { isComposing } from "../kit/keys.ts";
 import { toast } from "../kit/toast.ts";
 import { change } from "./actions.ts";
@@ -116,13 +116,8 @@ export class FindBar extends SessionElement {
       ? `${this.#position(matches) + 1 || "–"} / ${matches.length}${more}`
       : text.noMatches;
     const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
-    const button = (label: string, sign: IconNode, run: () => void, pressed?: boolean): unknown =>
-      html`
-        <button class="icon-button" aria-label=${label} title=${label} aria-pressed=${pressed ?? nothing}
-          @click=${run}>${icon(sign)}</button>
-      `;
     const option = (name: Exclude<keyof Query, "text">, sign: IconNode): unknown =>
-      button(text[name], sign, () => this.#ask({ [name]: !this.#query[name] }), this.#query[name]);
+      iconButton(text[name], sign, () => this.#ask({ [name]: !this.#query[name] }), { pressed: this.#query[name] });
     return html`
       <div class="find" role="search" aria-label=${text.find} @keydown=${this.#onKey}>
         <div class="row">
@@ -131,8 +126,8 @@ export class FindBar extends SessionElement {
             @input=${(event: Event) => this.#ask({ text: valueOf(event) })}>
           ${option("matchCase", CaseSensitive)}${option("wholeWord", WholeWord)}${option("regex", Regex)}
           <span class="tally" role="status">${!search.isValid ? text.badPattern : this.#query.text && count}</span>
-          ${button(text.previousMatch, ChevronUp, () => this.#step(-1))}
-          ${button(text.nextMatch, ChevronDown, () => this.#step(1))}
+          ${iconButton(text.previousMatch, ChevronUp, () => this.#step(-1))}
+          ${iconButton(text.nextMatch, ChevronDown, () => this.#step(1))}
         </div>
         <div class="row" ?hidden=${readOnly}>
           <input name="replace" autocomplete="off" spellcheck="false" aria-label=${text.replaceWith}
@@ -141,7 +136,7 @@ export class FindBar extends SessionElement {
           <button @click=${this.#replace}>${text.replace}</button>
           <button @click=${this.#replaceAll}>${text.replaceAll}</button>
         </div>
-        <span class="close">${button(text.close, X, () => this.#close())}</span>
+        <span class="close">${iconButton(text.close, X, () => this.#close())}</span>
       </div>
     `;
   }

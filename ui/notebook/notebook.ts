@@ -175,9 +175,7 @@ export class Notebook extends LitElement implements Frame {
     const selection = { path: model.path, cellId: session.current?.id };
     if (model.api.connection === "online" && this.#isNews("selection", JSON.stringify(selection))) {
       clearTimeout(this.#selectionTimer);
-      // It is only a hint, and is sent again when the connection is back.
-      const tell = () => this.active && model.api.call("set_selection", selection).catch(() => {});
-      this.#selectionTimer = setTimeout(tell, SELECTION_PAUSE_MS);
+      this.#selectionTimer = setTimeout(() => this.active && model.api.tellSelection(selection), SELECTION_PAUSE_MS);
     }
     if (this.#wantedCell) session.reveal([this.#wantedCell], "top");
     else if (this.#wantsFocus && !focusedElement()?.matches("input, textarea, [contenteditable]")) this.focus();

@@ -3,7 +3,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { Info, TriangleAlert, X } from "lucide";
-import { icon } from "../kit/icon.ts";
+import { icon, iconButton } from "../kit/icon.ts";
 import { describeError } from "../kit/toast.ts";
 import { insert, saveAgain } from "./actions.ts";
 import { inputPrompt } from "./cell_parts.ts";
@@ -81,7 +81,7 @@ export class Notices {
         ${icon(kind === "info" ? Info : TriangleAlert)}
         <div class="words">${message}${detail ? html`<div class="detail" lang="en">${detail}</div>` : nothing}</div>
         ${action ? html`<button @click=${action.run}>${action.label}</button>` : nothing}
-        <button class="icon-button" aria-label=${session.text.dismiss} @click=${dismiss}>${icon(X)}</button>
+        ${iconButton(session.text.dismiss, X, dismiss)}
       </div>
     `;
   }

@@ -2,7 +2,7 @@
 /** The column beside the cells, which shows one view at a time. All but the outline are loaded when first opened. */
 import { html } from "lit";
 import { X } from "lucide";
-import { icon } from "../kit/icon.ts";
+import { iconButton } from "../kit/icon.ts";
 import { Later } from "./later.ts";
 import "./outline.ts";
 import type { Session, SidePanel } from "./session.ts";
@@ -45,7 +45,7 @@ export function sidePanel(session: Session, side: SidePanel): unknown {
       @keydown=${(event: KeyboardEvent) => event.key === "Escape" && close()}>
       <div class="side-title">
         <h2>${text[side]}</h2>
-        <button class="icon-button" aria-label=${text.close} @click=${close}>${icon(X)}</button>
+        ${iconButton(text.close, X, close)}
       </div>
       ${view(session, side)}
     </section>

@@ -1,20 +1,9 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
-import {
-  Check,
-  ChevronDown,
-  CloudOff,
-  Ellipsis,
-  FilePen,
-  Link2,
-  LoaderCircle,
-  Lock,
-  TriangleAlert,
-  Users,
-} from "lucide";
+import { Check, ChevronDown, CloudOff, FilePen, Link2, LoaderCircle, Lock, TriangleAlert, Users } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { perform } from "./commands.ts";
-import { commandButton, keepFocus, type Menu, showMenu } from "./controls.ts";
+import { commandButton, keepFocus, type Menu, menuButton, showMenu } from "./controls.ts";
 import { staleButton } from "./freshness.ts";
 import type { Session } from "./session.ts";
 
@@ -100,8 +89,7 @@ export function toolbar(session: Session): unknown {
       ${button("find", "medium")}${button("outline", "", side === "outline")}
       ${button("variables", "medium", side === "variables")}${button("verify", "wide", side === "verify")}
       ${button("history", "medium", side === "history")}
-      <button class="icon-button" aria-haspopup="menu" aria-label=${text.more} title=${text.more}
-        @mousedown=${keepFocus} @click=${(event: Event) => showMenu(session, event, MORE)}>${icon(Ellipsis)}</button>
+      ${menuButton(session, text.more, MORE)}
     </div>
   `;
 }

@@ -2,11 +2,11 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query } from "lit/decorators.js";
 import { ifDefined } from "lit/directives/if-defined.js";
-import { ArrowDownToLine, ArrowUpToLine, Copy, Download, type IconNode } from "lucide";
+import { ArrowDownToLine, ArrowUpToLine, Copy, Download } from "lucide";
 import { terminalHtml } from "../../server/export/html/text.ts";
 import { applyRedraws, terminalText } from "../../server/outputs/terminal_text.ts";
 import { download } from "../kit/download.ts";
-import { icon } from "../kit/icon.ts";
+import { iconButton } from "../kit/icon.ts";
 import { showError, toast } from "../kit/toast.ts";
 import { ContentElement } from "./content_element.ts";
 import { contentStyles } from "./styles.ts";
@@ -99,15 +99,13 @@ export class Terminal extends ContentElement {
   #renderBar(): TemplateResult {
     const { words } = this;
     const lines = this.#blocks.reduce((sum, { lineEnds }) => sum + lineEnds, this.#shown.endsWith("\n") ? 0 : 1);
-    const button = (label: string, picture: IconNode, act: () => unknown): TemplateResult =>
-      html`<button class="icon-button" title=${label} aria-label=${label} @click=${act}>${icon(picture)}</button>`;
     return html`
       <div class="bar">
         <span>${lines > this.#blocks.length ? words.lines(lines) : words.characters(this.#shown.length)}</span>
-        ${button(words.toStart, ArrowUpToLine, () => this.#lines.scrollTop = 0)}
-        ${button(words.toEnd, ArrowDownToLine, () => this.#showEnd())}
-        ${button(words.copy, Copy, () => this.#copy())}
-        ${button(words.download, Download, () => this.#download())}
+        ${iconButton(words.toStart, ArrowUpToLine, () => this.#lines.scrollTop = 0)}
+        ${iconButton(words.toEnd, ArrowDownToLine, () => this.#showEnd())}
+        ${iconButton(words.copy, Copy, () => this.#copy())}
+        ${iconButton(words.download, Download, () => this.#download())}
       </div>
     `;
   }

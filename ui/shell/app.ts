@@ -172,7 +172,7 @@ export class App extends Shell implements Layout {
     const path = this.tabs.active?.path ?? null;
     if (path === this.#announced || (!path && !this.#host)) return;
     // An agent that asks what is selected should not hear of a notebook that has been closed.
-    if (!path && this.#announced) this.api.call("set_selection", {}).catch(() => {});
+    if (!path && this.#announced) this.api.tellSelection({});
     this.#announced = path;
     this.dispatchEvent(new CustomEvent("nb-active", { detail: { path: path ?? undefined } }));
   }

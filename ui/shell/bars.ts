@@ -2,7 +2,7 @@
 /** What stands around the stage: the files at the side, and the tabs above. */
 import { html, nothing } from "lit";
 import { Ellipsis, type IconNode, LayoutDashboard, Lock, PanelLeftClose, PanelLeftOpen, SunMoon } from "lucide";
-import { icon } from "../kit/icon.ts";
+import { icon, iconButton } from "../kit/icon.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
 import type { Beside } from "./beside.ts";
 import type { Desk } from "./desk.ts";
@@ -25,17 +25,8 @@ export interface Layout extends Desk {
   focusStage(): void;
 }
 
-function button(label: string, picture: IconNode, run: () => unknown, className = ""): unknown {
-  return html`
-    <button class="icon-button ${className}" aria-label=${label} title=${label} @click=${run}>${icon(picture)}</button>
-  `;
-}
-
 function menuButton(label: string, picture: IconNode, open: (anchor: Element) => unknown): unknown {
-  return html`
-    <button class="icon-button" aria-label=${label} title=${label} aria-haspopup="menu"
-      @click=${(event: Event) => open(event.currentTarget as Element)}>${icon(picture)}</button>
-  `;
+  return iconButton(label, picture, (event) => open(event.currentTarget as Element), { opensMenu: true });
 }
 
 export function sideBar(app: Layout): unknown {
@@ -50,9 +41,9 @@ export function sideBar(app: Layout): unknown {
     <aside class="side" aria-label=${text.files} style="width: ${side.width}px" @keydown=${onKey}>
       <div class="bar">
         <span class="brand">${logo(20)}notebench</span>
-        ${app.hasBoard ? button(text.openBoard, LayoutDashboard, () => app.showBoard()) : nothing}
+        ${app.hasBoard ? iconButton(text.openBoard, LayoutDashboard, () => app.showBoard()) : nothing}
         ${settingsMenu ? menuButton(text.settings, SunMoon, (anchor) => openMenu(anchor, settingsMenu())) : nothing}
-        ${button(text.hideFiles, PanelLeftClose, () => app.hideFiles())}
+        ${iconButton(text.hideFiles, PanelLeftClose, () => app.hideFiles())}
       </div>
       <nb-files .desk=${app} .context=${context} .folder=${app.folder} .tabs=${app.tabs.all}></nb-files>
       ${side.isDrawer ? nothing : side.splitter(text.resizeFiles)}
@@ -63,7 +54,7 @@ export function sideBar(app: Layout): unknown {
 export function topBar(app: Layout): unknown {
   const { side, context, tabs: { active, all } } = app;
   const text = shellText(context.language);
-  const showFiles = button(text.showFiles, PanelLeftOpen, () => app.showInFiles(), "show-files");
+  const showFiles = iconButton(text.showFiles, PanelLeftOpen, () => app.showInFiles(), { className: "show-files" });
   const readOnly = html`<span class="badge" title=${text.readOnlyWhy}>${icon(Lock, 12)}${text.readOnly}</span>`;
   const openFileMenu = (anchor: Element) => app.act(({ tabMenu }) => openMenu(anchor, tabMenu(app, active!)));
   return html`
@@ -83,7 +74,7 @@ function boardButton(app: Layout): unknown {
   const { board, openBoard, boardBeside } = shellText(app.context.language);
   if (!app.hasBoard || app.tabs.active?.path === BOARD) return nothing;
   const isListed = side.isOpen && !side.isDrawer;
-  if (!app.canSplit) return isListed ? nothing : button(openBoard, LayoutDashboard, () => app.showBoard());
+  if (!app.canSplit) return isListed ? nothing : iconButton(openBoard, LayoutDashboard, () => app.showBoard());
   async function toggle(): Promise<void> {
     await app.flush(BOARD);
     beside.isOn = !beside.isOn;

@@ -6,6 +6,7 @@ import { ApiError } from "../api/client.ts";
 import { confirm, prompt } from "../kit/dialog.ts";
 import { download } from "../kit/download.ts";
 import type { MenuItem } from "../kit/menu.ts";
+import { focusedElement } from "../kit/overlay.ts";
 import { showError, toast, type ToastOptions } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import { pickFolder } from "./folder_picker.ts";
@@ -53,14 +54,17 @@ export async function underFreeName(
 }
 
 /** Names that start with a dot are refused because the list would hide them. */
-export function askForName(
+export async function askForName(
   desk: Desk,
   options: { title: string; confirmLabel: string; value?: string },
   use: (name: string) => Promise<unknown>,
-): Promise<unknown> {
+): Promise<void> {
   const { name: label, badName } = textOf(desk);
   const submit = async (name: string) => /^\.|[\\/]/.test(name) ? badName : void await use(name);
-  return prompt(desk, { ...options, label, submit });
+  const focused = focusedElement();
+  await prompt(desk, { ...options, label, submit });
+  // The list may have dropped the row with the old name while the dialog still waited for the answer.
+  if (focused?.isConnected === false) await desk.showInFiles();
 }
 
 async function hasKernel({ context }: Desk, path: string): Promise<boolean> {

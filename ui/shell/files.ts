@@ -2,10 +2,10 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { ChevronRight, FolderPlus, type IconNode, Plus, Upload } from "lucide";
+import { ChevronRight, FolderPlus, Plus, Upload } from "lucide";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
-import { icon } from "../kit/icon.ts";
+import { icon, iconButton } from "../kit/icon.ts";
 import { controls } from "../kit/theme.ts";
 import { describeError } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
@@ -142,16 +142,14 @@ export class Files extends LitElement implements RowList {
     const text = fileText(this.context.language);
     const run = (name: "createNotebook" | "createFolder" | "chooseAndUpload") => () =>
       this.desk.act((actions) => actions[name](this.desk));
-    const tool = (label: string, picture: IconNode, onClick: () => unknown) =>
-      html`
-        <button class="icon-button" aria-label=${label} title=${label} @click=${onClick}>
-          ${icon(picture)}
-        </button>
-      `;
     return html`
       <div class="tools">
         <button class="new" @click=${run("createNotebook")}>${icon(Plus)}${text.newNotebook}</button>
-        ${tool(text.newFolder, FolderPlus, run("createFolder"))} ${tool(text.upload, Upload, run("chooseAndUpload"))}
+        ${iconButton(text.newFolder, FolderPlus, run("createFolder"))} ${iconButton(
+          text.upload,
+          Upload,
+          run("chooseAndUpload"),
+        )}
       </div>
     `;
   }

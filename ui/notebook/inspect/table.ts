@@ -3,7 +3,7 @@ import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type IconNode } from "lucide";
 import type { TablePage, Unavailable } from "../../../server/workspace/variables.ts";
-import { icon } from "../../kit/icon.ts";
+import { iconButton } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
 import { inspectorStyles } from "./styles.ts";
@@ -168,10 +168,7 @@ export class Table extends Inspector {
     const text = variablesText(this.context.language);
     const [rowEnd, columnEnd] = [row + rows.length, column + columns.length];
     const step = (label: string, sign: IconNode, isPossible: boolean, to: { row?: number; column?: number }) =>
-      html`
-        <button class="icon-button" aria-label=${label} title=${label} ?disabled=${!isPossible}
-          @click=${() => this.#go(to)}>${icon(sign)}</button>
-      `;
+      iconButton(label, sign, () => this.#go(to), { disabled: !isPossible });
     const jump = ({ target }: Event): void => {
       const number = (target as HTMLInputElement).valueAsNumber;
       if (Number.isFinite(number)) this.#go({ row: Math.floor(number) - 1 });

@@ -1,3 +1,4 @@
+import { splitLines } from "../../../server/notebook/format.ts";
 import type { NotebookModel } from "./notebook_model.ts";
 
 const VALID_ID = /^[\w-]{1,64}$/;
@@ -8,7 +9,7 @@ export function fileOf({ cells, language }: NotebookModel): string {
     cell_type: type,
     id: id && VALID_ID.test(id) ? id : crypto.getRandomValues(new Uint32Array(1))[0].toString(16),
     metadata,
-    source: text.match(/[^\n]*\n|[^\n]+/g) ?? [],
+    source: splitLines(text),
     ...type === "code"
       ? { execution_count: executionCount, outputs }
       : Object.keys(attachments).length > 0 && { attachments },
