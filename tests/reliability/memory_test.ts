@@ -23,11 +23,11 @@ async function peaksDuring(pids, step, share) {
 }
 
 /** The collector works in waves, so the halves' medians are compared. A quick run is too short for that, and has a ceiling alone. */
-function assertLevel(name, peaks, ceiling) {
+function assertLevel(name, peaks, ceiling, slack = 10) {
   figure(`${name}, most in each sixth: ${peaks.join(", ")} MB`);
   assert.ok(Math.max(...peaks) < ceiling, `${name}: ${peaks}`);
   const [early, late] = [peaks.slice(0, PARTS / 2), peaks.slice(PARTS / 2)].map((half) => percentile(half, 0.5));
-  if (FULL) assert.ok(late < early * 1.25 + 10, `${name}: ${peaks}`);
+  if (FULL) assert.ok(late < early * 1.25 + slack, `${name}: ${peaks}`);
 }
 
 const LOOPS = {
@@ -64,22 +64,25 @@ async function printForEver(box, body) {
   figure(`${lines} lines; ${megabytesBelow(box.root)} MB of notebook, ${megabytesBelow(box.home)} MB of history`);
   assertLevel("Host", host, 2_000);
   assertLevel("Kernel", kernel, 200);
+  if (!FULL) return;
+  await until(() => memoryOf(pids[0]) < Math.max(...host) * 0.75, "the host to give memory back at rest");
+  figure(`At rest afterwards: ${memoryOf(pids[0])} MB`);
 }
 
-linuxTest("the host's memory levels off over many executions", async (box) => {
+linuxTest("memory levels off over many executions", async (box) => {
   const [cells, total] = [size(8, 200), size(100, 100_000)];
   box.write(path, notebook(Array.from({ length: cells }, (_, at) => code(`n${at} = ${at}\nprint(n${at})\nn${at}`))));
   const agent = await box.agent();
   await agent.call("read_notebook", { path });
   const pids = [hostPid(box), await kernelPid(agent)];
   let done = 0;
-  // Whole runs, new sources and scratch code each leave other traces.
+  // Repeated sources, new functions, scratch code and errors each leave other traces.
   const step = async () => {
     await agent.call("execute_cells", { path, all: true });
     for (let at = 0; at < cells / 8; at++) {
-      const operations = [{ op: "update", cellId: `c${at}`, source: `n${at} = ${done + at}\nprint(n${at})\nn${at}` }];
-      await agent.call("edit_notebook", { path, operations, run: true });
-      await agent.call("run_code", { path, code: `n${at} + ${done}` });
+      const source = `def f${at}(): return ${done + at}\nn${at} = f${at}()\nprint(n${at})\nn${at}`;
+      await agent.call("edit_notebook", { path, operations: [{ op: "update", cellId: `c${at}`, source }], run: true });
+      await agent.call("run_code", { path, code: `(n${at} + ${done}) / ${at}` });
     }
     done += cells * 1.25;
   };
@@ -88,8 +91,7 @@ linuxTest("the host's memory levels off over many executions", async (box) => {
   assert.equal(box.cells(path)[cells / 8 - 1].execution_count, total * 0.9);
   const seconds = Math.round((performance.now() - started) / 1000);
   figure(`${total} executions in ${seconds} s; ${megabytesBelow(box.home)} MB of history`);
-  assertLevel("Host", host, 400);
-  // The kernel does not level off: IPython keeps each input, and bare IPython grows by about 2.3 KB an execution.
-  figure(`Kernel, most in each sixth: ${kernel.join(", ")} MB`);
-  assert.ok(kernel.at(-1) < 100 + total * 2.3e-3, `Kernel: ${kernel}`);
+  assertLevel("Kernel", kernel, 100);
+  // The history is first compacted about half way, and the host keeps the memory that reading all of it took.
+  assertLevel("Host", host, 400, 100);
 });
