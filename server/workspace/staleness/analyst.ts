@@ -28,6 +28,7 @@ export class Analyst {
   #timer?: ReturnType<typeof setTimeout>;
   /** The batch under way. It resolves early, to false, when it is no longer worth waiting for. */
   #asking?: PromiseWithResolvers<boolean>;
+  #isOverdue = false;
 
   /** `wanted` gives the sources that have no exact analysis, the most urgent first. */
   constructor(kernel: Kernel, wanted: () => Iterable<string>, onResults: () => void) {
@@ -73,7 +74,7 @@ export class Analyst {
     this.#runs++;
     this.#asking?.resolve(false);
     // The batch may be queued behind the code that is to run, and is worth waiting for again after that.
-    this.#asking &&= Promise.withResolvers();
+    if (!this.#isOverdue) this.#asking &&= Promise.withResolvers();
     return () => {
       this.#pauses--;
       this.schedule();
