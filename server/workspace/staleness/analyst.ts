@@ -114,10 +114,11 @@ export class Analyst {
     }
     if (batch.size === 0) return;
     this.#asking = Promise.withResolvers();
-    const timer = setTimeout(
-      () => this.#asking?.resolve(false),
-      PATIENCE_MS[this.#kernel.sharedWith ? "shared" : "own"],
-    );
+    this.#isOverdue = false;
+    const timer = setTimeout(() => {
+      this.#isOverdue = true;
+      this.#asking?.resolve(false);
+    }, PATIENCE_MS[this.#kernel.sharedWith ? "shared" : "own"]);
     const hasWorked = await this.#analyse([...batch]).then(() => true, () => false);
     clearTimeout(timer);
     this.#failures = this.isForeign ? Infinity : hasWorked ? 0 : this.#failures + 1;
