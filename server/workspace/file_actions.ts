@@ -1,9 +1,12 @@
 /** What can be done to a notebook's file as a whole. None of it overwrites, and none needs the file to be valid. */
 import { dirname } from "node:path";
 import { Failure } from "../failure.ts";
+import { createFile } from "../files/atomic.ts";
+import type { Chunks } from "../files/blocks.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
 import { concat } from "../notebook/json_spans.ts";
-import { factsAt } from "./disk_files.ts";
+import { DiskFiles, factsAt } from "./disk_files.ts";
+import { DiskStore } from "./disk_store.ts";
 import { type FileFacts, type Files, pathTaken, requireNotebookFile } from "./files.ts";
 import { findNotebooks } from "./find_notebooks.ts";
 import { logPathFor, moveLog } from "./history/log.ts";
@@ -24,13 +27,24 @@ export function modeForCopy(path: string, facts = factsAt(path)): number {
   return (requireNotebookFile(path, facts).mode ?? 0o666) | 0o200;
 }
 
+/** What a copy is to hold, where that is in memory already: an editor's newer state, or the very bytes of the file. */
+async function heldContent({ document, isUnsaved, backend }: LiveNotebook): Promise<Chunks | undefined> {
+  if (isUnsaved || backend.store.isShared) return (await document.read()).chunks();
+  if (!document.known || !(backend.store instanceof DiskStore)) return undefined;
+  const snapshot = await document.read().catch(() => undefined);
+  // An empty file and one of version 3 are read as what a save would make of them.
+  return snapshot && snapshot.cells.length > 0 && !snapshot.upgraded ? snapshot.chunks() : undefined;
+}
+
 export async function copyNotebook(notebook: LiveNotebook, files: Files, to: string): Promise<void> {
   const { document, source } = notebook;
-  const isAheadOfFile = notebook.isUnsaved || notebook.backend.store.isShared;
-  const newer = isAheadOfFile ? concat([...(await document.read()).chunks()]) : undefined;
+  const held = await heldContent(notebook);
   await document.exclusively(async () => {
     const mode = source.files && modeForCopy(notebook.path, await requireFile(notebook));
-    if (!await files.create(to, newer ?? await filesOf(source).read(notebook.path), mode)) throw pathTaken();
+    const isCreated = held && files instanceof DiskFiles
+      ? await createFile(to, held, mode)
+      : await files.create(to, held ? concat(held) : await filesOf(source).read(notebook.path), mode);
+    if (!isCreated) throw pathTaken();
   });
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { assertValid } from "../support/notebooks.ts";
-import { agentTest, idsIn } from "../support/product.ts";
+import { assertValid, code, notebook } from "../support/notebooks.ts";
+import { agentTest, idsIn, productTest } from "../support/product.ts";
 
 agentTest("long outputs come back byte for byte, after a rename and a restart", async ({ box, agent, path }) => {
   const [cellId] = idsIn(await agent.run(path, "for n in range(30_000): print(n, 'é')"));
@@ -20,4 +20,21 @@ agentTest("long outputs come back byte for byte, after a rename and a restart", 
   // The run's entry knows its outputs as the kernel sent them, and these were read from a file.
   await history({ entry: 1, restore: true });
   assert.deepEqual(box.cells("m.ipynb"), []);
+});
+
+productTest("the copy of an open notebook has its file's present bytes, whatever they are", async (box) => {
+  const agent = await box.agent();
+  const version3 = { metadata: {}, nbformat: 3, worksheets: [{ cells: [{ cell_type: "code", input: "1" }] }] };
+  const contents = [
+    notebook([code("1")]),
+    `\ufeff ${JSON.stringify(notebook([code("2")]))}`,
+    version3,
+    " ",
+    "not JSON",
+  ];
+  await agent.call("open_notebook", { path: box.write("n.ipynb", contents[0]) });
+  for (const [at, content] of contents.entries()) {
+    await agent.call("manage_notebook", { path: box.write("n.ipynb", content), action: "copy", to: `${at}.ipynb` });
+    assert.deepEqual(Deno.readFileSync(box.path(`${at}.ipynb`)), Deno.readFileSync(box.path("n.ipynb")));
+  }
 });

@@ -23,6 +23,7 @@ export interface Visit extends Setting {
 
 export type Door = (visit: Visit) => Promise<Figures>;
 
+export const FLOOR = "Floor: a bare write and fsync";
 const PEAK_MEMORY = "Peak memory (MiB)";
 const PEAK_POLL_MS = 5;
 
@@ -63,7 +64,7 @@ async function throughHost(visit: Visit, opening: string, open: () => Promise<To
     const time = timerInto(figures, () => performance.now());
     if (!cpu) {
       figures.set(
-        "Floor: a bare write and fsync",
+        FLOOR,
         await writeBare(visit, Deno.readFileSync(join(visit.root, NOTEBOOK))),
       );
       for (const name of ["status", "stop"]) {

@@ -1,6 +1,6 @@
 /** The sweep's figures as Markdown: all of them, or a summary that is short enough for a manual. */
 import { table } from "../report.ts";
-import type { Figures } from "./doors.ts";
+import { type Figures, FLOOR } from "./doors.ts";
 
 export const GROWTH_TARGET = 10;
 /** The summary gives a row to a step that takes this long on some input. */
@@ -57,7 +57,7 @@ function summaryTable(door: string, columns: readonly Column[]): string {
   ];
   const steps = stepsOf(columns);
   const memory = steps.pop()!;
-  const quick = steps.filter((step) => columns.every(({ full }) => full.get(step)! < NOTABLE_MS));
+  const quick = steps.filter((step) => step !== FLOOR && columns.every(({ full }) => full.get(step)! < NOTABLE_MS));
   return table([door, ...columns.map(({ title }) => title)], [
     ...steps.filter((step) => !quick.includes(step)).map((step) => line(step, [step])),
     ...quick.length > 0 ? [line(`The slowest of ${quick.length} more`, quick)] : [],
@@ -68,7 +68,7 @@ function summaryTable(door: string, columns: readonly Column[]): string {
 function httpBesideStdio(http: readonly Column[], stdio: readonly Column[]): string {
   const { factor, ms } = DIFFERENCE;
   const lines = http.flatMap(({ title, full }, at) =>
-    [...full].flatMap(([step, own]) => {
+    [...full].filter(([step]) => step !== FLOOR).flatMap(([step, own]) => {
       const other = stdio[at].full.get(step) ?? own;
       const differs = Math.max(own / other, other / own) > factor && Math.abs(own - other) > ms;
       return differs ? [[step, title, short(other), short(own)]] : [];
