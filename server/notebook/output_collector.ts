@@ -3,10 +3,10 @@ import { countOf, richContent } from "./output_content.ts";
 import { StreamText } from "./stream_text.ts";
 
 /** The most bytes of stream output that one cell stores. */
-export const STREAM_LIMIT = 32_000_000;
+const STREAM_LIMIT = 32_000_000;
 
 /** The most outputs that one cell stores, and the most characters in those that are not streams. */
-export const OUTPUT_LIMITS = { count: 100_000, size: 256_000_000 };
+const OUTPUT_LIMITS = { count: 100_000, size: 256_000_000 };
 
 /** The part of a Jupyter message that outputs are made from. */
 export interface OutputMessage {

@@ -7,7 +7,7 @@ import { shrink } from "./shrink.ts";
 export { figureFile };
 
 /** Models scale anything larger down themselves, and some refuse it. */
-export const MOST_SIDE = 1568;
+const MOST_SIDE = 1568;
 export const MOST_BYTES = 1_000_000;
 const MOST_SOURCE_PIXELS = 64_000_000;
 const MOST_STORED_LENGTH = 64_000_000;

@@ -50,7 +50,7 @@ function shortFrames(text: string, endsTraceback: boolean): string {
   return short + folded(passed);
 }
 
-export function shortTraceback(traceback: string): string {
+function shortTraceback(traceback: string): string {
   return traceback.replace(FRAMES, (frames, ...rest) => {
     const end = rest.at(-2) + frames.length;
     return shortFrames(frames, !traceback.startsWith("Cell ", end));
