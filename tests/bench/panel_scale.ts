@@ -21,6 +21,7 @@ type Step = (name: string, action: Action, rounds?: number) => Promise<void>;
 const ROUNDS = 5;
 const PAGE_PIXELS = 600;
 const FLAT_FOLDER = "all";
+const TO_HEAVY_CELL = "open, and show the heavy cell";
 
 const inNotebook = (...path: string[]): ElementPath => ["nb-app", "nb-notebook", ...path];
 const inCell = (index: number, ...path: string[]): ElementPath => inNotebook(`[data-id="${cellId(index)}"]`, ...path);
@@ -63,7 +64,7 @@ async function notebookSteps(page: Page, step: Step, { cells, root }: Visit): Pr
   const hasOutputs = readFileSync(join(root, NOTEBOOK)).includes('"output_type"');
   const heavyCell = { path: hasOutputs ? outputOf(heavy) : inCell(heavy, ".editor") };
 
-  await step("go to the heavy cell", () => press(heavyCell, "End"));
+  await step(TO_HEAVY_CELL, () => press(heavyCell, "End"));
   await step("scroll a page", () => page.locator("nb-cell-list").evaluate(scrollUp, PAGE_PIXELS), 2 * ROUNDS);
   await press({ path: inCell(0, ".cm-focused") }, "Home", "Enter", "Control+a");
   await keyboard.insertText('runs = globals().get("runs", 0) + 1; print(f"run {runs}.")');
@@ -130,6 +131,8 @@ export const panel: Door = async (visit) => {
     () => page.goto(server.linkTo(NOTEBOOK), { waitUntil: "commit" }).then(() => pressedToShown(page)),
   );
   await notebookSteps(page, step, visit);
+  // Outputs begin to arrive during the opening, so the second part alone would flatter a small notebook.
+  figures.set(TO_HEAVY_CELL, figures.get("open")! + figures.get(TO_HEAVY_CELL)!);
   gatherFiles(root);
   const folder = page.locator(`nb-files [data-folder="${FLAT_FOLDER}"] .entry`);
   const listed = { path: ["nb-app", "nb-files", '.entry.notebook[title*=" "]'] };

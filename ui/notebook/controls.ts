@@ -34,7 +34,9 @@ export function commandButton(session: Session, name: CommandName, classes = "",
 export function menuButton(session: Session, label: string, menu: Menu): unknown {
   return html`
     <button class="icon-button" aria-haspopup="menu" aria-label=${label} title=${label} @mousedown=${keepFocus}
-      @click=${(event: Event) => showMenu(session, event, menu)}>${icon(Ellipsis)}</button>
+      ?disabled=${!session.model.isLoaded} @click=${(event: Event) => showMenu(session, event, menu)}>
+      ${icon(Ellipsis)}
+    </button>
   `;
 }
 

@@ -46,7 +46,8 @@ function kernelButton(session: Session): unknown {
     html`<span class="shared" title=${words}>${icon(Link2, 13)}<span class="label">${words}</span></span>`;
   return html`
     <button class="quiet kernel" data-state=${state} aria-haspopup="menu"
-      title=${description ?? text[state]} ?disabled=${session.readOnly} @mousedown=${keepFocus}
+      title=${description ?? text[state]} ?disabled=${session.readOnly ||
+        !session.model.isLoaded} @mousedown=${keepFocus}
       @click=${(event: Event) => showMenu(session, event, KERNEL)}>
       <span class="dot"></span><span class="visually-hidden">${text.kernelIs}</span>
       ${description ? html`<span class="name">${description.split(/ \(| at | on http|, /)[0]}</span>` : nothing}

@@ -97,6 +97,8 @@ export class Cell {
     if (this.sent !== text) return;
     if (this.source === base) {
       this.source = text;
+      // The stream has yet to tell of a new cell, and may do so with the text that it began with.
+      if (!this.isStreamed && this.#echoes.length === 0) this.#echoes = [base];
       this.#echoes = text === this.#streamed ? [] : [...this.#echoes, text];
     }
     this.#rebase(text);

@@ -44,3 +44,15 @@ Deno.test("Cell sees no clash with a save that landed just before a reload", () 
   cell.resume({ text: "abc", base: "a" }, "ab");
   assert.deepEqual([cell.text, cell.clashes], ["abc", false]);
 });
+
+Deno.test("a new cell keeps its saved typing when the stream is late to tell of the cell", () => {
+  const cell = new Cell();
+  cell.edit(cell.sent = "m");
+  cell.acknowledge("m", "");
+  for (const source of ["", "m"]) {
+    cell.apply({ source });
+    assert.equal(cell.text, "m");
+  }
+  cell.apply({ source: "" });
+  assert.equal(cell.text, "");
+});
