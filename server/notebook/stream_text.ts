@@ -5,11 +5,14 @@ export function safeCut(text: string, at: number): number {
   return (text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at - 1 : at;
 }
 
+/** Shared, since a cell can have 100,000 streams. Nothing is ever added to it. */
+const NO_TEXT = new LongText();
+
 /** The text of one stream output, with carriage returns and backspaces applied as JupyterLab applies them. */
 export class StreamText {
   readonly name: string;
   /** What stands before a cut, which is where the note of it goes. */
-  #head = new LongText();
+  #head = NO_TEXT;
   /** Characters dropped from this stream. */
   #dropped = 0;
   /** Characters that this stream's note accounts for, those of later streams included. */
@@ -25,13 +28,15 @@ export class StreamText {
   }
 
   get #lastLine(): LongText {
+    if (this.#typed.length + this.#ahead.length === 0) return NO_TEXT;
     const line = new LongText();
     for (const piece of this.#typed.concat(this.#ahead.toReversed())) line.add(piece);
     return line;
   }
 
-  /** The text that is kept, without the note of a cut. */
+  /** The text that is kept, without the note of a cut. It is for reading at once. */
   get text(): LongText {
+    if (this.#head === NO_TEXT && this.#lastLine === NO_TEXT) return this.#lines;
     return new LongText(this.#head, this.#lines, this.#lastLine);
   }
 
@@ -53,6 +58,7 @@ export class StreamText {
    * where more than `mostAfterCut` characters follow it.
    */
   textAfter(position: number, mostAfterCut: number = Infinity): LongText {
+    if (position === 0 && this.#head === NO_TEXT) return this.text;
     const tailStart = this.#head.length + this.#dropped;
     const tail = new LongText(this.#lines, this.#lastLine).slice(position - tailStart);
     if (position > tailStart || this.#noted === 0) return new LongText(this.#head.slice(position), tail);
@@ -100,7 +106,7 @@ export class StreamText {
     const lastStart = plain.lastIndexOf("\n") + 1;
     this.#lines.add(this.#lastLine);
     this.#lines.add(plain.slice(firstEnd, lastStart));
-    this.#typed = [plain.slice(lastStart)];
+    this.#typed = lastStart < plain.length ? [plain.slice(lastStart)] : [];
     this.#ahead = [];
   }
 
