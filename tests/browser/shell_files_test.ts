@@ -81,7 +81,11 @@ panelTest("a rename keeps the kernel and typing; a move stops the kernel, and sa
   await chooseForFile(page, "b.ipynb", "Move to…");
   await page.locator("nb-folder-picker").getByRole("button", { name: "done" }).click();
   await page.getByRole("button", { name: "Move here" }).click();
-  await page.getByRole("button", { name: "Move and stop kernel" }).click();
+  // The page can hear of a further rename only once it watches the new path.
+  await Promise.all([
+    page.waitForResponse((one) => one.url().endsWith("/watch") && one.request().postData().includes("done/b.ipynb")),
+    page.getByRole("button", { name: "Move and stop kernel" }).click(),
+  ]);
   await toast(page, "Moved b.ipynb to done. Its kernel was shut down").waitFor();
   await page.waitForURL(/\?path=done\/b\.ipynb$/);
   assert.match(await agent.call("run_code", { path: "done/b.ipynb", code: "kept" }), /NameError/);

@@ -45,7 +45,7 @@ Deno.test("Cell sees no clash with a save that landed just before a reload", () 
   assert.deepEqual([cell.text, cell.clashes], ["abc", false]);
 });
 
-Deno.test("a new cell keeps its saved typing when the stream is late to tell of the cell", () => {
+Deno.test("Cell keeps saved typing when the stream is late to tell of a new cell", () => {
   const cell = new Cell();
   cell.edit(cell.sent = "m");
   cell.acknowledge("m", "");
