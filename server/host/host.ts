@@ -9,7 +9,7 @@ import { Workspace } from "../workspace/workspace.ts";
 import { Channel, type Hello } from "./channel.ts";
 import type { HostAddress, RuntimeFiles } from "./runtime_file.ts";
 import { Services } from "./services.ts";
-import { trimMemoryAtRest } from "./trim_memory.ts";
+import { keepMemoryTrim } from "./trim_memory.ts";
 
 const DEFAULT_IDLE_SECONDS = 600;
 /** How long a host waits for the client that started it, and a connection for its proof. */
@@ -56,7 +56,7 @@ export class Host {
       : ["SIGINT", "SIGTERM", "SIGHUP"];
     for (const signal of signals) Deno.addSignalListener(signal, () => this.#end());
     setInterval(() => this.#chores(), CHORE_INTERVAL_MS);
-    trimMemoryAtRest();
+    keepMemoryTrim();
     // The last host may not have let go of its files at first, and a command can be killed at any time.
     const sweep = (): Promise<unknown> => Promise.all([sweepHistory(), clearUpAfterKills()]);
     setTimeout(sweep, CHORE_INTERVAL_MS);

@@ -1,50 +1,48 @@
 /**
- * V8 collects only while a program allocates, so a host that has handled one large notebook would keep its garbage for
- * hours, and meanwhile it lets garbage grow to several times what is alive. On Linux, Deno frees what it can on SIGUSR2,
- * if `spawnSelf` has asked for that.
+ * V8 lets garbage grow to several times what is alive, and collects only while a program allocates, so a host that has
+ * handled one large notebook would keep its garbage for hours. On Linux, Deno frees what it can on SIGUSR2, if
+ * `spawnSelf` has asked for that.
  */
 import { delay } from "../delay.ts";
 
-const LOOK_INTERVAL_MS = 2_000;
+const WORKING_INTERVAL_MS = 200;
+const RESTING_INTERVAL_MS = 1_000;
+const REST_AFTER_MS = 2_000;
 /** Timers alone allocate less than this between two looks. */
-const IDLE_BYTES = 100_000;
-/** A collection holds up a call that arrives during it, so it has to be worth that. */
+const IDLE_BYTES = 30_000;
+/** A collection holds up any call that arrives during it, so memory must have grown enough to be worth that. */
 const LEAST_GROWTH = 1.25;
+const AT_WORK = { leastBytes: 180_000_000, leastGarbage: 80_000_000 };
 
-const GLANCE_INTERVAL_MS = 200;
-/** A host at work is collected once it has grown by both of these. */
-const GARBAGE = { bytes: 80_000_000, share: 0.25 };
-/** Below this, as with 5,000 cells, the memory is not worth a pause of 100 ms. */
-const MODEST_BYTES = 180_000_000;
-
-function limitGarbage(): void {
-  let alive = 0;
-  setInterval(() => {
-    const { heapUsed, external } = Deno.memoryUsage();
-    const held = heapUsed + external;
-    const isDue = held > MODEST_BYTES && held - alive > Math.max(GARBAGE.bytes, alive * GARBAGE.share);
-    if (isDue) Deno.kill(Deno.pid, "SIGUSR2");
-    if (isDue || held < alive) alive = held;
-  }, GLANCE_INTERVAL_MS);
+function collect(): void {
+  Deno.kill(Deno.pid, "SIGUSR2");
 }
 
-export async function trimMemoryAtRest(): Promise<void> {
+/** Gives the size that is left. */
+async function giveBack(): Promise<number> {
+  // Deno returns the allocator's free pages before it collects, so a second signal returns what the first set free.
+  for (let signals = 0; signals < 2; signals++) {
+    collect();
+    await delay(WORKING_INTERVAL_MS);
+  }
+  return Deno.memoryUsage().rss;
+}
+
+export async function keepMemoryTrim(): Promise<void> {
   if (Deno.build.os !== "linux") return;
   // Without a listener, the signal would end a host that was started by hand.
   Deno.addSignalListener("SIGUSR2", () => {});
-  limitGarbage();
-  let [lastHeap, trimmedSize] = [0, 0];
+  let [lastHeld, alive, trimmedSize, workedAt] = [0, 0, 0, 0];
   while (true) {
-    await delay(LOOK_INTERVAL_MS);
-    const { heapUsed, rss } = Deno.memoryUsage();
-    const isAtRest = Math.abs(heapUsed - lastHeap) < IDLE_BYTES;
-    lastHeap = heapUsed;
-    if (!isAtRest || rss < trimmedSize * LEAST_GROWTH) continue;
-    // Deno returns the allocator's free pages before it collects, so a second signal returns what the first set free.
-    for (let signals = 0; signals < 2; signals++) {
-      Deno.kill(Deno.pid, "SIGUSR2");
-      await delay(LOOK_INTERVAL_MS / 10);
-    }
-    trimmedSize = Deno.memoryUsage().rss;
+    const { heapUsed, external, rss } = Deno.memoryUsage();
+    const held = heapUsed + external;
+    if (Math.abs(held - lastHeld) > IDLE_BYTES) workedAt = performance.now();
+    lastHeld = held;
+    const isOvergrown = held > Math.max(AT_WORK.leastBytes, alive + AT_WORK.leastGarbage, alive * LEAST_GROWTH);
+    if (isOvergrown) collect();
+    if (isOvergrown || held < alive) alive = held;
+    const isAtRest = performance.now() - workedAt > REST_AFTER_MS;
+    if (isAtRest && rss > trimmedSize * LEAST_GROWTH) trimmedSize = await giveBack();
+    await delay(isAtRest ? RESTING_INTERVAL_MS : WORKING_INTERVAL_MS);
   }
 }

@@ -5,18 +5,12 @@ import { figure, hostPid, linuxTest, memoryOf, size } from "./rig.ts";
 
 /** Less than a notebook of the limit's size takes. It comes on top of what V8 reserves at the start. */
 const ALLOWANCE_MB = 450;
-/** Each save of 32 MB of lines makes garbage, which V8 is in no hurry to collect. */
-const STREAM_ALLOWANCE_MB = 1_500;
 
 linuxTest("each limit refuses without the memory that the input would take", async (box) => {
   const service = await Service.start(box);
   const pid = hostPid(box);
-  const reserved = memoryOf(pid, "VmData");
-  const allow = (megabytes) => {
-    const args = ["--pid", `${pid}`, `--data=${(reserved + megabytes) * 2 ** 20}:`];
-    assert.ok(new Deno.Command("prlimit", { args }).outputSync().success);
-  };
-  allow(ALLOWANCE_MB);
+  const args = ["--pid", `${pid}`, `--data=${(memoryOf(pid, "VmData") + ALLOWANCE_MB) * 2 ** 20}:`];
+  assert.ok(new Deno.Command("prlimit", { args }).outputSync().success);
   const agent = await box.agent();
   const timed = async (what, refusal) => {
     const started = performance.now();
@@ -78,7 +72,6 @@ linuxTest("each limit refuses without the memory that the input would take", asy
   });
   await agent.call("open_notebook", { path: box.write("again.ipynb", box.text("n.ipynb")) });
 
-  allow(STREAM_ALLOWANCE_MB);
   const printed = size(34, 2_000);
   await timed(
     `${printed} MB of stream output`,

@@ -62,11 +62,8 @@ async function printForEver(box, body) {
   assert.ok(text.length < 33e6);
   const lines = Math.max(...Array.from(text.slice(-500).matchAll(/^(\d+) x/gm), (match) => match[1]));
   figure(`${lines} lines; ${megabytesBelow(box.root)} MB of notebook, ${megabytesBelow(box.home)} MB of history`);
-  assertLevel("Host", host, 2_000);
+  assertLevel("Host", host, 800);
   assertLevel("Kernel", kernel, 200);
-  if (!FULL) return;
-  await until(() => memoryOf(pids[0]) < Math.max(...host) * 0.75, "the host to give memory back at rest");
-  figure(`At rest afterwards: ${memoryOf(pids[0])} MB`);
 }
 
 linuxTest("memory levels off over many executions", async (box) => {
@@ -94,4 +91,14 @@ linuxTest("memory levels off over many executions", async (box) => {
   assertLevel("Kernel", kernel, 100);
   // The history is first compacted about half way, and the host keeps the memory that reading all of it took.
   assertLevel("Host", host, 400, 100);
+});
+
+linuxTest("a host at rest gives back the memory that a large notebook took", async (box) => {
+  const outputs = [{ output_type: "stream", name: "stdout", text: "x".repeat(60e6) }];
+  box.write(path, notebook([code("1", { outputs })]));
+  const agent = await box.agent();
+  await agent.call("list_notebooks", { query: "x" });
+  const [pid, peak] = [hostPid(box), memoryOf(hostPid(box), "VmHWM")];
+  await until(() => memoryOf(pid) < peak - 40);
+  figure(`From ${peak} to ${memoryOf(pid)} MB`);
 });
