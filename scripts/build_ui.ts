@@ -1,6 +1,6 @@
 /** Builds the panel's files, which the host serves under /assets/. */
 import { basename, join } from "node:path";
-import { runBundler } from "./bundler.ts";
+import { readBundle, runBundler } from "./bundler.ts";
 import { PROJECT } from "./project.ts";
 
 function filesIn(folder: string): string[] {
@@ -31,7 +31,8 @@ export async function buildUi(): Promise<Map<string, Uint8Array>> {
       bundle("--format", "iife", "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
     ),
   ]);
-  const files = new Map([...filesIn(folder), ...statics].map((path) => [basename(path), Deno.readFileSync(path)]));
+  const files = new Map(statics.map((path) => [basename(path), Deno.readFileSync(path)]));
+  for (const path of filesIn(folder)) files.set(basename(path), new TextEncoder().encode(readBundle(path)));
   files.set("index.html", withPreloads(files));
   await Deno.remove(folder, { recursive: true });
   return files;

@@ -20,3 +20,11 @@ export async function runBundlerUnminified(...args: string[]): Promise<void> {
 export function runBundler(...args: string[]): Promise<void> {
   return runBundlerUnminified("--minify", ...args);
 }
+
+/**
+ * Deno turns the test `name||!m||!m.__esModule?` in the bundler's CommonJS helper into `1 ?`, with a pattern that stops
+ * at a `$`. Where the minifier has put one in the name, its first part stays and the code throws as it loads.
+ */
+export function readBundle(path: string): string {
+  return Deno.readTextFileSync(path).replace(/\([\w$]*\$1 \?(?=[\w$]+\([\w$]+,"default",)/g, "(1 ?");
+}

@@ -1,6 +1,6 @@
 /** Bundles the server, with its large and rarely needed parts set apart as assets. */
 import { basename, join } from "node:path";
-import { runBundler } from "../bundler.ts";
+import { readBundle, runBundler } from "../bundler.ts";
 import { PROJECT } from "../project.ts";
 import { leanSdkImportMap } from "./lean_sdk.ts";
 
@@ -38,7 +38,7 @@ export interface ServerCode {
 export async function bundle(entry: string, ...flags: string[]): Promise<string> {
   const output = await Deno.makeTempFile({ suffix: ".js" });
   await runBundler(...flags, "--output", output, entry);
-  const code = await Deno.readTextFile(output);
+  const code = readBundle(output);
   await Deno.remove(output);
   return code;
 }
