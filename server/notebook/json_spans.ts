@@ -152,10 +152,16 @@ export function readJson(bytes: Uint8Array, start = 0, end: number = bytes.lengt
     try {
       return JSON.parse(text.replace(STRING_OR_NON_FINITE, (token) => token[0] === '"' ? token : "null"));
     } catch (error) {
-      const position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
+      const position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? strayWordIn(text));
       throw new JsonFault("syntax", start + encode(text.slice(0, position)).length);
     }
   }
+}
+
+/** Where a word such as Python's `None` stands, which is a fault that `JSON.parse` gives no position for. */
+function strayWordIn(text: string): number {
+  const tokens = text.matchAll(new RegExp(`${JSON_STRING.source}|[\\w.+-]+`, "g"));
+  return tokens.find(([token]) => !/^(?:"|-?\d|(?:true|false|null|NaN|-?Infinity)$)/.test(token))?.index ?? 0;
 }
 
 /** Bytes, or a way to write them straight to their place, which spares a copy of a large value. */

@@ -39,10 +39,12 @@ Deno.test("parseNotebook joins only the lines of streams, and misses no fault am
   const text = fileWith(outputs);
   assert.deepEqual(parseNotebook(encode(text)).cells[0].json.outputs, outputs.with(0, printed(MANY_LINES.join(""))));
   const line = text.slice(0, text.indexOf('"5000')).split("\n").length;
-  for (const damage of ['"\\x"', '"\\u00", "41"', '"a" "b"', '"a",', '"\t"']) {
+  for (const damage of ['"\\x"', '"\\u00", "41"', '"a" "b"', '"a",', '"\t"', "None", "tru"]) {
     const damaged = encode(text.replace('"5000\\n"', damage));
     assert.throws(() => parseNotebook(damaged), { code: "invalid_notebook", message: new RegExp(`line ${line} `) });
   }
+  const halves = Uint8Array.from(text.replace('"5000\\n"', '"\xc3", "\xa9"'), (letter) => letter.charCodeAt(0));
+  assert.throws(() => parseNotebook(halves), /not UTF-8/);
 });
 
 Deno.test("readCellSource gives a large cell the source and handle that it has when read whole", () => {

@@ -71,16 +71,18 @@ function withStreamsJoined(cell: Uint8Array): Uint8Array {
   return result.subarray(0, length);
 }
 
+const isInsideCharacter = (byte: number): boolean => (byte & 0xc0) === 0x80;
+
 /** Writes a list of strings as one, and gives where the list and the string end. Gives nothing for any other list. */
 function joinStrings(from: Uint8Array, at: number, into: Uint8Array, length: number): [number, number] | undefined {
   into[length++] = QUOTE;
   do {
     at = skipSpace(from, at + 1);
-    if (from[at++] !== QUOTE) return undefined;
+    // Neither a character nor an escape that is cut short may be made whole by the next string.
+    if (from[at++] !== QUOTE || isInsideCharacter(from[at])) return undefined;
     for (let byte; at < from.length && (byte = from[at++]) !== QUOTE;) {
       into[length++] = byte;
       if (byte !== BACKSLASH) continue;
-      // An escape that is cut short must not be made whole by the next string.
       if (from[at] === LETTER_U && from.subarray(at, at + 5).includes(QUOTE)) return undefined;
       into[length++] = from[at++];
     }
