@@ -40,13 +40,13 @@ export function attachmentFolder(log: string): string {
   return `${log}.attached`;
 }
 
-/** Fails if the attachment was cut from the log meanwhile, or lost in a power cut. */
+/** Fails if the attachment was cut from the log meanwhile, or if a power cut left it short or with zeros in it. */
 export async function readKept(log: string, kept: Kept): Promise<Uint8Array> {
   if (typeof kept === "string") return encode(kept);
   const file = ifExists(() => Deno.openSync(join(attachmentFolder(log), kept.name)));
   file?.seekSync(kept.at, Deno.SeekMode.Start);
   const bytes = file && await fill(file, new Uint8Array(kept.length)).finally(() => file.close());
-  if (bytes?.length === kept.length) return bytes;
+  if (bytes?.length === kept.length && !bytes.includes(0)) return bytes;
   throw new Failure("not_found", "History no longer has what that entry replaced. Look in version control.");
 }
 

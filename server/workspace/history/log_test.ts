@@ -84,8 +84,12 @@ logTest("sweepHistory drops old deleted notebooks, and the oldest logs past the 
   await appendRecord(old, record({ what: "x".repeat(1000) }));
   await appendRecord(old, record({ file: { deleted: "29" } }));
   age(old, 1);
+  const later = join(folder, "later.jsonl");
+  Deno.writeTextFileSync(later, '{"format":2}\n'.padEnd(600));
+  age(later, 0.5);
   await appendRecord(log, record());
   await sweepHistory(folder, 500);
+  assert.equal(Deno.statSync(later).size, 600);
   assert.deepEqual([...Deno.readDirSync(join(folder, "deleted"))].map(({ name }) => name), ["29"]);
   assert.deepEqual([await entriesIn(old), await entriesIn(log)], [[2], [1]]);
 });
@@ -112,6 +116,8 @@ logTest("attachments count towards the cap, move with their entries and go with 
   assert.deepEqual(await readKept(other, large.removed), new Uint8Array(3e6).fill(2));
   Deno.truncateSync(join(attachmentFolder(other), attachment.name), 20_001);
   assert.equal((await readKept(other, small.removed)).length, 20_000);
+  await assert.rejects(readKept(other, large.removed), { code: "not_found" });
+  Deno.truncateSync(join(attachmentFolder(other), attachment.name), attachment.size);
   await assert.rejects(readKept(other, large.removed), { code: "not_found" });
 
   await sweepHistory(folder, 1e6);

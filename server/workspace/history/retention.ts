@@ -33,7 +33,8 @@ export async function sweepHistory(
   let total = 0;
   for (const { path, size } of filesIn(folder).sort((a, b) => b.time - a.time)) {
     total += filesIn(attachmentFolder(path)).reduce((sum, attachment) => sum + attachment.size, size);
-    if (total > totalLimit && path.endsWith(".jsonl")) await emptyLog(path);
+    // A log that is locked, gone or of a later format must not keep the older ones from being swept.
+    if (total > totalLimit && path.endsWith(".jsonl")) await emptyLog(path).catch(() => {});
   }
 }
 
