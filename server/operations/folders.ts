@@ -72,7 +72,7 @@ export const uploadFile = defineOperation({
 
 export const deleteFile = defineOperation({
   name: "delete_file",
-  description: "Deletes a file that is not a notebook, for good. Of a link, it deletes the link itself.",
+  description: "Deletes a file that is neither a notebook nor hidden, for good. Of a link, it deletes the link itself.",
   effect: "destroy",
   input: z.strictObject({ path: z.string() }),
   async run({ path }, { client }): Promise<Record<string, never>> {
@@ -81,9 +81,14 @@ export const deleteFile = defineOperation({
     if (!facts) throw new Failure("not_found", `There is no file ${JSON.stringify(path)}. Check its name.`);
     const link = files.isLink(path) && resolve(files.top, path);
     const key = link ? join(files.resolve(dirname(link)), basename(link)) : target;
-    if (facts.kind !== "file" || isNotebookName(key)) {
+    if ((!link && facts.kind !== "file") || isNotebookName(key)) {
       throw new Failure("invalid_arguments", "That is no plain file. Use manage_notebook or manage_folder for it.");
     }
+    // The board and git keep their files, and the history that could bring them back, in hidden folders.
+    if (/(^|\/)\./.test(client.show(key))) {
+      throw new Failure("invalid_arguments", "That file is hidden. Remove it with the program that keeps it.");
+    }
+    if (!link) await files.requireRemovable?.(key);
     await files.discard(key);
     return {};
   },
