@@ -104,8 +104,10 @@ Deno.test("any sequence of edits does what it says, touches nothing else, stays 
         assert.deepEqual([...findFaults(reread)], []);
         states.push(join(folder, `${states.length}.ipynb`));
         Deno.writeTextFileSync(states.at(-1), saved);
-        const cells = compare(current, next, changes).map((delta) => recordCell(delta, current, next, new Set()));
-        entries.push(JSON.parse(JSON.stringify({ entry: 1, records: [{ cells }] })));
+        const keep = (json) => ({ kept: json.toBase64() });
+        const cells = compare(current, next, changes).map((delta) => recordCell(delta, current, next, new Set(), keep));
+        const line = JSON.stringify({ entry: 1, records: [{ cells }] });
+        entries.push(JSON.parse(line, (_, value) => value?.kept ? Uint8Array.fromBase64(value.kept) : value));
         current = next;
       }
       for (const entry of entries.reverse()) current = current.apply(planRestore(current, entry));
