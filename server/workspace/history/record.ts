@@ -2,7 +2,6 @@
 import type { Cell } from "../../notebook/cell.ts";
 import type { CellDelta } from "../../notebook/delta.ts";
 import { fingerprint } from "../../notebook/fingerprint.ts";
-import { decode } from "../../notebook/json_spans.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { makePatch, type TextPatch } from "../../notebook/text_patch.ts";
 import { summarizeOutputs } from "../../outputs/render.ts";
@@ -98,7 +97,7 @@ export function recordCell(
   old: Notebook,
   now: Notebook,
   keptResults: Set<string>,
-  keep: (json: Uint8Array) => Kept = decode,
+  keep: (json: Uint8Array) => Kept,
 ): CellRecord {
   const { id, before, after } = delta;
   if (!after) return { cell: refAt(old, old.indexOf(id))!, removed: keep(before!.bytes), from: placeOf(old, id) };

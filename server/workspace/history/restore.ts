@@ -1,20 +1,15 @@
 import { Failure } from "../../failure.ts";
 import type { Cell } from "../../notebook/cell.ts";
 import { type CellChange, Draft } from "../../notebook/changes.ts";
-import { encode } from "../../notebook/json_spans.ts";
 import type { CellFields, Notebook } from "../../notebook/notebook.ts";
 import { revertPatch } from "../../notebook/text_patch.ts";
 import { type CellRecord, type CellRef, type Place, resultsOf, traitsOf } from "./record.ts";
 
-type Json = string | Uint8Array;
-
 /** An entry whose records hold all that they kept. */
-export interface LoadedEntry {
+interface LoadedEntry {
   readonly entry: number;
-  readonly records: readonly { readonly cells?: readonly CellRecord<Json>[] }[];
+  readonly records: readonly { readonly cells: readonly CellRecord<Uint8Array>[] }[];
 }
-
-const bytesOf = (json: Json): Uint8Array => typeof json === "string" ? encode(json) : json;
 
 /** Plans the changes that undo an entry and leave all else, or fails if one of its cells has changed since. */
 export function planRestore(notebook: Notebook, entry: LoadedEntry): CellChange[] {
@@ -47,7 +42,7 @@ export function planRestore(notebook: Notebook, entry: LoadedEntry): CellChange[
     return others[at - 1]?.id ?? null;
   };
 
-  const revert = (record: CellRecord<Json>): void => {
+  const revert = (record: CellRecord<Uint8Array>): void => {
     const cell = locate(record.cell);
     if (!cell) throw conflict(record.cell, record.cell.handle ? "has changed or gone since" : "was deleted since");
     if (cell.rev !== record.cell.rev || traitsOf(cell) !== record.traits) {
@@ -61,23 +56,23 @@ export function planRestore(notebook: Notebook, entry: LoadedEntry): CellChange[
     if (record.added !== undefined) return draft.apply({ kind: "remove", id: cell.id });
     const fields: CellFields = record.source ? { source: revertPatch(cell.source, record.source) } : {};
     for (const [field, json] of Object.entries(record.before ?? {})) {
-      fields[field] = json === null ? undefined : bytesOf(json);
+      fields[field] = json ?? undefined;
     }
     const reverted = notebook.revise(cell, fields);
     if (reverted !== cell) draft.apply({ kind: "replace", cell: reverted });
   };
 
-  const putBack = ({ cell: ref, removed, from }: CellRecord<Json>): void => {
+  const putBack = ({ cell: ref, removed, from }: CellRecord<Uint8Array>): void => {
     if (removed === undefined) {
       const { id } = locate(ref)!;
       return draft.apply({ kind: "move", id, after: predecessorFor(id, from!) });
     }
     if (draft.indexOf(ref.id) >= 0) throw conflict(ref, "is in the notebook again");
-    const cell = notebook.adopt(ref.id, bytesOf(removed));
+    const cell = notebook.adopt(ref.id, removed);
     draft.apply({ kind: "insert", cell, after: predecessorFor(cell.id, from!) });
   };
 
-  for (const { cells = [] } of entry.records.toReversed()) {
+  for (const { cells } of entry.records.toReversed()) {
     // Handles are matched by position too, so all are looked up before any cell shifts.
     for (const record of cells) if (record.removed === undefined) locate(record.cell);
     cells.filter((record) => record.removed === undefined).forEach(revert);
