@@ -29,7 +29,7 @@ export class JsonFault extends Error {
 }
 
 export const QUOTE = 0x22, COMMA = 0x2c, BACKSLASH = 0x5c, OPEN_ARRAY = 0x5b, CLOSE_ARRAY = 0x5d, OPEN_OBJECT = 0x7b;
-const COLON = 0x3a, CLOSE_OBJECT = 0x7d;
+const MINUS = 0x2d, COLON = 0x3a, CLOSE_OBJECT = 0x7d;
 
 const LONG_STRING = 128;
 
@@ -99,10 +99,10 @@ function skipValue(bytes: Uint8Array, start: number, depth: number): number {
   return at;
 }
 
+const isLetter = (byte: number): boolean => (byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a;
+
 function isScalarByte(byte: number): boolean {
-  const letter = byte | 0x20;
-  return (byte >= 0x30 && byte <= 0x39) || (letter >= 0x61 && letter <= 0x7a) || byte === 0x2d || byte === 0x2e ||
-    byte === 0x2b;
+  return (byte >= 0x30 && byte <= 0x39) || isLetter(byte) || byte === MINUS || byte === 0x2e || byte === 0x2b;
 }
 
 /** Gives the end of a member's value where the caller has scanned it already. */
@@ -140,28 +140,37 @@ export function scan(bytes: Uint8Array, open = 0, depth = 1, skipMember?: SkipMe
   return { items, end: walk(bytes, open, depth, items, skipMember) };
 }
 
-export const JSON_STRING = /"[^"\\]*(?:\\[^][^"\\]*)*"/g;
-const STRING_OR_NON_FINITE = new RegExp(`${JSON_STRING.source}|NaN|-?Infinity`, "g");
-
 /** Parses for reading only: numbers may be rounded, and the `NaN` and `Infinity` that Python writes become null. */
 export function readJson(bytes: Uint8Array, start = 0, end: number = bytes.length): unknown {
-  const text = decode(bytes.subarray(start, end));
   try {
-    return JSON.parse(text);
+    return JSON.parse(decode(bytes.subarray(start, end)));
   } catch {
+    const text = decode(withFiniteNumbers(bytes, start, end));
     try {
-      return JSON.parse(text.replace(STRING_OR_NON_FINITE, (token) => token[0] === '"' ? token : "null"));
+      return JSON.parse(text);
     } catch (error) {
-      const position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? strayWordIn(text));
+      const position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
       throw new JsonFault("syntax", start + encode(text.slice(0, position)).length);
     }
   }
 }
 
-/** Where a word such as Python's `None` stands, which is a fault that `JSON.parse` gives no position for. */
-function strayWordIn(text: string): number {
-  const tokens = text.matchAll(new RegExp(`${JSON_STRING.source}|[\\w.+-]+`, "g"));
-  return tokens.find(([token]) => !/^(?:"|-?\d|(?:true|false|null|NaN|-?Infinity)$)/.test(token))?.index ?? 0;
+/**
+ * Also throws at a stray word such as `None`, for which `JSON.parse` gives no position. A regular expression would run
+ * out of stack in a string with millions of escapes.
+ */
+function withFiniteNumbers(bytes: Uint8Array, start: number, end: number): Uint8Array {
+  const [parts, nothing] = [[] as Uint8Array[], encode("null")];
+  for (let at = start, next; at < end; at = next) {
+    next = bytes[at] === QUOTE || isScalarByte(bytes[at]) ? skipValue(bytes, at, 0) : at + 1;
+    if (!isLetter(bytes[bytes[at] === MINUS ? at + 1 : at])) continue;
+    const word = decode(bytes.subarray(at, next));
+    if (/^(?:NaN|-?Infinity)$/.test(word)) {
+      parts.push(bytes.subarray(start, at), nothing);
+      start = next;
+    } else if (!/^(?:true|false|null)$/.test(word)) throw new JsonFault("syntax", at);
+  }
+  return concat([...parts, bytes.subarray(start, end)]);
 }
 
 /** Bytes, or a way to write them straight to their place, which spares a copy of a large value. */

@@ -1,7 +1,7 @@
 /** Writes new JSON into old, in the old one's manner. */
 import type {} from "./exact_json.ts";
 import { isRecord } from "./format.ts";
-import { concat, decode, encode, JSON_STRING, type Part, scan, spaceBefore } from "./json_spans.ts";
+import { concat, decode, encode, type Part, scan, spaceBefore } from "./json_spans.ts";
 
 /** How to lay out a value at one place in a file. */
 export interface Layout {
@@ -81,6 +81,7 @@ export function setMembers(object: Uint8Array, values: Record<string, MemberValu
   return concat([...members.flatMap(({ lead, label, value }) => [lead, label, value].flat()), closing]);
 }
 
+const JSON_STRING = /"[^"\\]*(?:\\[^][^"\\]*)*"/g;
 const OPTIONAL_ESCAPE = /\\u[\da-f]{4}|\\\//i;
 const ESCAPED_CHARACTER = /\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u[\da-f]{4}|\\./gi;
 
