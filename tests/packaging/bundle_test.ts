@@ -32,13 +32,14 @@ Deno.test("readAsset gives nothing for a name that is unknown or a path", async 
   for (const name of names) assert.equal(await readAsset(name), undefined, name);
 });
 
-productTest("start serves a copy of the tour, and leaves the checkout clean", async (box) => {
+productTest("start serves a copy of the tour, outlives its build, and leaves the checkout clean", async (box) => {
   const clone = await cloneOfHead(box);
   const [deno, ...args] = task("start", "--port", "0");
   const env = { ...box.env, BROWSER: "true" };
   await using server = new Deno.Command(deno, { args, cwd: clone, env, stdout: "piped" }).spawn();
   const url = await printedUrl(server);
   assert.equal(url.searchParams.get("path"), "tour.ipynb");
+  Deno.removeSync(join(clone, "dist"), { recursive: true });
   await assertPanelIsServed(url);
   assert.deepEqual(
     readFileSync(join(clone, ".cache/tour/tour.ipynb")),
