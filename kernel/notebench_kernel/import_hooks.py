@@ -6,7 +6,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-Callback = Callable[[Any], None]
+Callback = Callable[[Any], object]
 
 
 def when_imported(name: str, callback: Callback) -> None:

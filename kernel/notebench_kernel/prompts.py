@@ -1,6 +1,8 @@
-"""`input()` and `getpass()`, answered by the host."""
+"""`input()`, `getpass()` and the debugger's prompt, answered by the host."""
 
 import builtins
+import sys
+from importlib import import_module
 from typing import Any
 
 from IPython.core.error import StdinNotImplementedError
@@ -8,6 +10,8 @@ from IPython.core.error import StdinNotImplementedError
 from .import_hooks import when_imported
 from .inbox import Inbox
 from .outlet import Outlet
+
+DEBUGGER = "IPython.core.debugger"
 
 
 class Prompts:
@@ -17,6 +21,8 @@ class Prompts:
         self._outlet = outlet
         builtins.input = self.input
         when_imported("getpass", self._replace_getpass)
+        when_imported(DEBUGGER, _replace_debugger)
+        when_imported("pdb", lambda _: import_module(DEBUGGER))
 
     def input(self, prompt: object = "") -> str:
         """Read a line from whoever runs the notebook."""
@@ -40,3 +46,19 @@ class Prompts:
         if answer is None or (value := str(answer["content"].get("value", ""))) == "\x04":
             raise EOFError
         return value
+
+
+def _replace_debugger(module: Any) -> None:
+    """ipykernel too puts IPython's in place of Python's, which answers an interrupt with another prompt."""
+    stock_interaction = module.InterruptiblePdb.interaction
+
+    def interaction(debugger: Any, *arguments: Any, **options: Any) -> None:
+        stock_interaction(debugger, *arguments, **options)
+        # That is all that IPython leaves of an interrupt. The cell would run on, and %debug would never stop again.
+        if vars(debugger).pop("stop_here", None):
+            raise KeyboardInterrupt
+
+    module.InterruptiblePdb.interaction = interaction
+    pdb: Any = sys.modules["pdb"]
+    pdb.Pdb = module.Pdb = module.InterruptiblePdb
+    pdb.set_trace = module.set_trace

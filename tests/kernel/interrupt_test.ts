@@ -88,7 +88,7 @@ Deno.test("the interrupt message, which Windows needs, stops a sleep", async () 
   assert.equal((await cell.reply).ename, "KeyboardInterrupt");
 });
 
-Deno.test("a late answer to an interrupted prompt is not given to the next", async () => {
+Deno.test("an interrupt ends a prompt, a debugger's too, and a late answer is not given to the next", async () => {
   await using session = await open();
   const first = session.start("input()", { allowStdin: true });
   await first.until(({ type }) => type === "input_request");
@@ -100,4 +100,12 @@ Deno.test("a late answer to an interrupted prompt is not given to the next", asy
   session.kernel.send({ type: "input_reply", content: { value: "fresh" } });
   await second.reply;
   assert.deepEqual(second.shown, ["execute_result: 'fresh'"]);
+
+  for (const debugged of ["breakpoint()\nran = 1", "%debug ran = 1", "%debug ran = 2"]) {
+    const cell = session.start(debugged, { allowStdin: true });
+    await cell.until(({ type }) => type === "input_request");
+    session.kernel.interrupt();
+    assert.equal((await cell.reply).ename, "KeyboardInterrupt", debugged);
+  }
+  assert.equal(await session.value("'ran' in globals()"), "False");
 });
