@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from contextlib import suppress
+from functools import cache
 from types import CodeType, FrameType, TracebackType
 from typing import Any
 
@@ -46,9 +47,9 @@ def parse_functions_alone(stack_data: Any) -> None:
         # Older releases of the package may take other arguments.
         with suppress(Exception):
             if code.co_filename.startswith("<ipython-input-"):
-                return stack_data.Source(code.co_filename, linecache.getlines(code.co_filename))
+                return _parsed(code.co_filename, *linecache.getlines(code.co_filename))
             linecache.checkcache(code.co_filename)
-            source = stack_data.Source(code.co_filename, _excerpt(code, linecache.getlines(code.co_filename)))
+            source = _parsed(code.co_filename, *_excerpt(code, linecache.getlines(code.co_filename)))
             name = source.code_qualname(code)
             is_alike = code.co_name.startswith("<") or name == getattr(code, "co_qualname", name)
             if is_alike and source.statements_at_line(frame.f_lineno):
@@ -58,8 +59,15 @@ def parse_functions_alone(stack_data: Any) -> None:
     stack_data.Source.for_frame = staticmethod(for_frame)
 
 
+@cache
+def _parsed(filename: str, *lines: str) -> Any:
+    """Many frames of one traceback may be in the same long cell."""
+    return sys.modules["stack_data"].Source(filename, lines)
+
+
 def forget_parsed() -> None:
-    """The package's caches would keep the code and syntax tree of every cell that has ever failed."""
+    """The caches would keep the code and syntax tree of every cell that has ever failed."""
+    _parsed.cache_clear()
     with suppress(KeyError, AttributeError):
         source = sys.modules["stack_data"].Source
         source.statements_at_line.cache_clear()

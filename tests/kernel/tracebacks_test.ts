@@ -42,6 +42,11 @@ testOnBothIPythons("a traceback reads the same though only its functions are par
   const quick = await tracebacks();
   const parsedWhole = "[name for name, _ in vars(stack_data.Source)['__source_cache_with_lines'] if 'json' in name]";
   await session.shows(parsedWhole, ["execute_result: []"], { storeHistory: false });
+  const spy =
+    "stack_data.Source.__init__ = lambda *a, init=stack_data.Source.__init__: parsed.append(a[1]) or init(*a)";
+  await session.run(`parsed = []; ${spy}`, { storeHistory: false });
+  await session.run("def a(): b()\ndef b(): 1 / 0\na()", { storeHistory: false });
+  await session.shows("sum('<ipython' in name for name in parsed)", ["execute_result: 1"], { storeHistory: false });
   await session.run("del stack_data.Source.for_frame", { storeHistory: false });
   assert.deepEqual(quick, await tracebacks());
   assert.match(quick[0].join(), /Outer\.Inner\.method/);
