@@ -1,6 +1,5 @@
 """Imports IPython without what it loads and a kernel seldom needs: half the start of 8, and a tenth of that of 9."""
 
-import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,7 +8,26 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from .import_hooks import when_imported
+
 COMPLETER = "IPython.core.completer"
+# ipykernel has loaded these, so notebooks use them after importing only the package, as in `import concurrent`.
+EXPECTED_SUBMODULES = {
+    "IPython": "extensions terminal",
+    "IPython.core": "debugger",
+    "IPython.terminal": "debugger embed interactiveshell",
+    "concurrent": "futures",
+    "email": "charset encoders errors feedparser header iterators message parser utils",
+    "html": "entities",
+    "http": "client server",
+    "importlib": "abc metadata resources",
+    "logging": "config handlers",
+    "urllib": "parse",
+    "xml": "dom parsers",
+    "xml.dom": "minidom",
+    "xml.parsers": "expat",
+    "xmlrpc": "client server",
+}
 
 
 def import_ipython() -> None:
@@ -21,11 +39,12 @@ def import_ipython() -> None:
     }
     with _standing_in(stand_ins):
         import_module(COMPLETER)
-    vars(logging).setdefault("__getattr__", _logging_submodule)
     # IPython 9 reads its theme with a module that brings in zipfile, tempfile and the compressors.
     resources = SimpleNamespace(files=lambda package: Path(sys.modules[package].__path__[0]))
     with _standing_in({"importlib.resources": resources}), suppress(Exception):
         sys.modules["IPython.utils.PyColorize"].theme_table["neutral"]
+    for package in EXPECTED_SUBMODULES:
+        when_imported(package, _load_submodules_on_use)
 
 
 def restore_jedi(completer: Any) -> None:
@@ -64,8 +83,14 @@ def _deferring(module: str, function: str) -> SimpleNamespace:
     return SimpleNamespace(**{function: call})
 
 
-def _logging_submodule(name: str) -> Any:
-    """Notebooks use these after a bare `import logging`, since on ipykernel they are loaded already."""
-    if name not in ("config", "handlers"):
-        raise AttributeError(f"module 'logging' has no attribute {name!r}")
-    return import_module(f"logging.{name}")
+def _load_submodules_on_use(package: Any) -> None:
+    own_lookup = vars(package).get("__getattr__")
+
+    def look_up(name: str) -> Any:
+        if name in EXPECTED_SUBMODULES[package.__name__].split():
+            return import_module(f"{package.__name__}.{name}")
+        if own_lookup:
+            return own_lookup(name)
+        raise AttributeError(f"module {package.__name__!r} has no attribute {name!r}")
+
+    package.__getattr__ = look_up

@@ -11,6 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from .display import Publisher, ResultHook, publish
 from .framing import Json
 from .history import Compiler
+from .history_search import HistorySearch
 from .import_hooks import when_imported
 from .profile import Profile
 from .system import run_command
@@ -141,6 +142,7 @@ def create_shell(kernel: Any, profile: Profile) -> ZMQInteractiveShell:
     )
     shell.loop_runner = kernel.event_loop.run
     shell.loop_runner_map["asyncio"] = (kernel.event_loop.run, True)
+    HistorySearch(shell)
     when_imported("stack_data", parse_functions_alone)
     return shell
 

@@ -10,6 +10,7 @@ import eventLoop from "../../kernel/notebench_kernel/event_loop.py" with { type:
 import framing from "../../kernel/notebench_kernel/framing.py" with { type: "text" };
 import guard from "../../kernel/notebench_kernel/guard.py" with { type: "text" };
 import history from "../../kernel/notebench_kernel/history.py" with { type: "text" };
+import historySearch from "../../kernel/notebench_kernel/history_search.py" with { type: "text" };
 import importHooks from "../../kernel/notebench_kernel/import_hooks.py" with { type: "text" };
 import inbox from "../../kernel/notebench_kernel/inbox.py" with { type: "text" };
 import interrupts from "../../kernel/notebench_kernel/interrupts.py" with { type: "text" };
@@ -46,6 +47,7 @@ export const SIDECAR_SOURCES: Readonly<Record<string, string>> = {
   "notebench_kernel/framing.py": framing,
   "notebench_kernel/guard.py": guard,
   "notebench_kernel/history.py": history,
+  "notebench_kernel/history_search.py": historySearch,
   "notebench_kernel/import_hooks.py": importHooks,
   "notebench_kernel/inbox.py": inbox,
   "notebench_kernel/interrupts.py": interrupts,

@@ -32,6 +32,7 @@ testOnBothIPythons("old executions are forgotten, except for the source of code 
     "('', False, 'mine', False, 'again() / 0', 'again() / 0', 24)",
   );
   await session.shows("%history 54", ["stdout: again() / 0\n"]);
+  await session.shows("%history -l 1", ["stdout: %history 54\n"], { storeHistory: false });
   assert.equal(await session.value("import inspect; inspect.getsource(kept).strip()"), "'return lambda: 1 / 0'");
   await session.run("%colors nocolor");
   assert.match(JSON.stringify((await session.run("kept()")).outputs), /In\[2\], line 2.*return lambda: 1 \/ 0/);
