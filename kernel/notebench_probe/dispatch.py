@@ -1,4 +1,4 @@
-"""The package that holds a probe's modules inside a kernel. server/workspace/probe.ts is the other end."""
+"""The package that holds a probe's modules inside a kernel. server/kernels/probe.ts is the other end."""
 
 from __future__ import annotations
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import sys
-import time
 from collections import deque
 from collections.abc import Callable
 from fnmatch import fnmatchcase
@@ -12,7 +11,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
-from .variables_deadline import Overdue, within
+from .variables_deadline import Clock, Overdue
 from .variables_tables import Table, as_table, cell_text
 from .variables_text import BRACKETS, TEXTS, base_among, cut, preview, type_name
 
@@ -38,7 +37,8 @@ class Reader:
 
     def __init__(self, values: bool) -> None:
         self.values = values
-        self._deadline = time.monotonic() + CALL_SECONDS
+        self.clock = Clock()
+        self._deadline = self.clock.now() + CALL_SECONDS
         self._slow_types: set[int] = set()
 
     def describe(self, name: str, value: Any, room: int = SHORT_LENGTH) -> Json:
@@ -60,11 +60,11 @@ class Reader:
 
     def attempt(self, subject: Any, work: Callable[[], Any]) -> str | None:
         """Says what went wrong, if anything. Of many objects of a class that hangs, only the first is waited for."""
-        seconds = min(VALUE_SECONDS, self._deadline - time.monotonic())
+        seconds = min(VALUE_SECONDS, self._deadline - self.clock.now())
         if seconds <= 0 or id(type(subject)) in self._slow_types:
             return "<not shown: out of time>"
         try:
-            within(seconds, work)
+            self.clock.within(seconds, work)
         except Overdue:
             # A container is slow only because of what it holds.
             if type(subject) not in BRACKETS and not as_table(subject, subclasses=False):
@@ -86,9 +86,9 @@ class Reader:
         cells = [self._texts(table.cells(data, span)) if height else [] for _, data in found]
         index = self._texts(table.labels(span)) if height else []
         if row == 0:
-            deadline = min(time.monotonic() + NULLS_SECONDS, self._deadline)
+            deadline = min(self.clock.now() + NULLS_SECONDS, self._deadline)
             for at, head in enumerate(heads):
-                if (nulls := _count_nulls(table, found[at][1], deadline)) is not None:
+                if (nulls := _count_nulls(table, found[at][1], self.clock, deadline)) is not None:
                     head["nulls"] = nulls
         return {
             "rowCount": table.row_count,
@@ -158,7 +158,7 @@ def _page(reader: Reader, value: Any, row: int, rows: int, column: int, columns:
         return reader.page(table, row, rows, column, columns) if table else None
 
     try:
-        return within(CALL_SECONDS + VALUE_SECONDS, read)
+        return reader.clock.within(CALL_SECONDS + VALUE_SECONDS, read)
     except (Exception, Overdue):
         return None
 
@@ -178,14 +178,14 @@ def _summary(table: Table) -> str:
     return cut(f"{column.dtype} [{', '.join(first)}{', …' * (table.row_count > 6)}]", SHORT_LENGTH)
 
 
-def _count_nulls(table: Table, column: Any, deadline: float) -> int | None:
+def _count_nulls(table: Table, column: Any, clock: Clock, deadline: float) -> int | None:
     """None if the time is up first."""
     row_size = max(math.prod(column.shape[1:]), 1)
     if row_size > NULLS_STEP:
         return None
     count, step = 0, NULLS_STEP // row_size
     for start in range(0, table.row_count, step):
-        if time.monotonic() > deadline:
+        if clock.now() > deadline:
             return None
         count += table.count_nulls(column, slice(start, start + step))
     return count

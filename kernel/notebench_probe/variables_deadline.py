@@ -12,7 +12,9 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-REPEAT_SECONDS = 0.1
+TICK_SECONDS = 0.1
+# Compiled code that waits and ignores signals looks like a stall too.
+MAX_STALL_SECONDS = 3.0
 STUBBORN_SECONDS = 0.25
 
 
@@ -20,42 +22,63 @@ class Overdue(BaseException):
     """Not an Exception, which the code that it ends might catch."""
 
 
-def within(seconds: float, work: Callable[[], Result]) -> Result:
-    """Raises Overdue when the time is up. Compiled code that never looks for signals cannot be stopped."""
-    tracer = sys.gettrace()
-    try:
-        if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
-            return _with_alarm(seconds, work)
-        return _with_tracing(seconds, work)
-    finally:
-        if sys.gettrace() is not tracer:
-            sys.settrace(tracer)
+class Clock:
+    """Leaves out the time for which the machine stalls, so that a quick `__repr__` is not blamed for it."""
+
+    def __init__(self) -> None:
+        self.has_alarm = (
+            sys.platform != "win32"
+            and hasattr(signal, "setitimer")
+            and threading.current_thread() is threading.main_thread()
+            # None stands for a handler that was not set from Python, which could not be put back.
+            and signal.getsignal(signal.SIGALRM) is not None
+        )
+        self._stalled = 0.0
+        self._read_at, self._used = time.monotonic(), time.process_time()
+
+    def now(self) -> float:
+        """The alarm reads it at every tick, so a longer gap in which the process did nothing is a stall."""
+        read_at, used = time.monotonic(), time.process_time()
+        if self.has_alarm:
+            self._stalled += max(read_at - self._read_at - (used - self._used) - TICK_SECONDS, 0)
+        self._read_at, self._used = read_at, used
+        return read_at - min(self._stalled, MAX_STALL_SECONDS)
+
+    def within(self, seconds: float, work: Callable[[], Result]) -> Result:
+        """Raises Overdue when the time is up. Compiled code that never looks for signals cannot be stopped."""
+        tracer = sys.gettrace()
+        try:
+            return _with_alarm(self, seconds, work) if self.has_alarm else _with_tracing(seconds, work)
+        finally:
+            if sys.gettrace() is not tracer:
+                sys.settrace(tracer)
 
 
-def _with_alarm(seconds: float, work: Callable[[], Result]) -> Result:
+def _with_alarm(clock: Clock, seconds: float, work: Callable[[], Result]) -> Result:
     def ring(_: int, frame: FrameType | None) -> None:
         # Only frames of the work are ended, so that an alarm cannot land in the clean-up below.
         frames = []
         while frame and frame.f_code is not _with_alarm.__code__:
             frames.append(frame)
             frame = frame.f_back
-        if not (working and frames):
+        late = clock.now() - deadline
+        if late < 0 or not (working and frames):
             return
-        if time.monotonic() - began > seconds + STUBBORN_SECONDS:
+        if late > STUBBORN_SECONDS:
             # A loop with a bare `except:` swallows the exception, but not one raised again in that clause.
             sys.settrace(lambda *_: None)
             for caller in frames:
                 caller.f_trace = _raise_at_next_line
         raise Overdue
 
-    working, began = True, time.monotonic()
-    # None stands for a handler that was not set from Python, which could not be put back.
-    if sys.platform == "win32" or signal.getsignal(signal.SIGALRM) is None:
-        return _with_tracing(seconds, work)
+    working, began, deadline = True, time.monotonic(), clock.now() + seconds
+    # Tells the type checker what `has_alarm` has ruled out.
+    if sys.platform == "win32":
+        raise NotImplementedError
     delay, interval = signal.setitimer(signal.ITIMER_REAL, 0)
     handler = signal.signal(signal.SIGALRM, ring)
     try:
-        signal.setitimer(signal.ITIMER_REAL, seconds, REPEAT_SECONDS)
+        signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
         return work()
     finally:
         working = False

@@ -39,6 +39,12 @@ globals().update({f"v{n}": n for n in range(10_000)})`,
   assert.match(await agent.call("inspect_variables", { path, name: "v12*4" }), /^11 variables\.\nv124: int = 124$/m);
   await agent.refused("not_found", "inspect_variables", { path, name: "open('ran', 'w')" });
 
+  // The kernel stands still for longer than a repr may take, as on a machine that stalls.
+  const stall = "os.system(f'kill -STOP {os.getpid()}; sleep 1.1; kill -CONT {os.getpid()}')";
+  const stalls = `import os\nclass Stalls:\n    def __repr__(self): ${stall}; return 'on time'`;
+  await agent.call("run_code", { path, code: `${stalls}\nstalls = Stalls()` });
+  assert.match(await agent.call("inspect_variables", { path, name: "stalls*" }), /stalls: Stalls = on time/);
+
   // As on Windows, which has no timer signal.
   const endless = "class Endless:\n    def __repr__(self):\n        while True:\n            id(self)";
   await agent.call("run_code", { path, code: `${endless}\nendless = Endless(); del signal.setitimer` });
