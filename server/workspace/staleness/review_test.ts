@@ -7,7 +7,7 @@ import { play } from "./interpreter.ts";
 import { Namespace } from "./namespace.ts";
 import { completePlan } from "./plan.ts";
 import { Reviewer } from "./review.ts";
-import { roughEffects } from "./rough.ts";
+import { roughEffects, withoutData } from "./rough.ts";
 
 /** Prints what a function that the code defines gives for each item of the input. */
 const inShell = (code) => `
@@ -189,6 +189,11 @@ Deno.test("an edit makes stale what depends on the part that changed", async () 
     return review(cells, kernel).has(3);
   });
   assert.deepEqual(EDITS.filter((one, at) => stale[at] !== one[3]), []);
+});
+
+Deno.test("shortening a huge source's strings keeps the code between them", () => {
+  const code = `a = """\\""""\n${"b = 1\n".repeat(2_000)}c = """\\\\"""\nd = `;
+  assert.equal(withoutData(`${code}'${"x".repeat(200_000)}'`).replace(/"[\w-]{36}"$/, ""), code);
 });
 
 Deno.test("a cell that has replaced what %run or a star import made is not fresh when run again", async () => {

@@ -6,7 +6,7 @@ import { BUILTINS, KEYWORDS } from "./library.ts";
 const MAX_LENGTH = 200_000;
 const DATA_LENGTH = 10_000;
 const COMMENT_OR_STRING =
-  /#.*|([rRbB]?[fFt][rR]?)?(?<!\\)("""[^]*?"""|'''[^]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')/g;
+  /#.*|([rRbB]?[fFt][rR]?)?(?<!\\)(("""|''')[^]*?(?<!\\)(?:\\\\)*\3|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')/g;
 const OPAQUE =
   /\b(?:exec|eval|globals|locals|vars|get_ipython)\(|import\s*\*|(?:^|=)\s*%(?!%?(?:time|matplotlib|pip))/m;
 const NAME = /(?<![.\p{ID_Continue}])[\p{ID_Start}_]\p{ID_Continue}*/gu;
