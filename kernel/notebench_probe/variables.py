@@ -170,6 +170,7 @@ def _shell() -> Any:
 def _summary(table: Table) -> str:
     if table.has_named_columns:
         names = [str(table.column(at)[0]) for at in range(min(table.column_count, 12))]
+        names = [name if name == " ".join(name.split()) else repr(name) for name in names]
         return cut(f"columns: {', '.join(names)}{', …' * (table.column_count > 12)}", SHORT_LENGTH)
     if len(table.shape) > 1:
         return str(table.value.dtype)

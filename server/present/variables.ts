@@ -74,9 +74,9 @@ function presentOne(reply: Reply, { table, members, ...variable }: VariableDetai
 }
 
 function columnLine({ name, type, nulls }: TablePage["columns"][number]): string {
-  return `  ${oneLine(name, 100) || "(unnamed)"}: ${type}, ${
-    nulls === undefined ? "nulls not counted" : countOf(nulls, "null")
-  }`;
+  // Code needs the exact name, and a header may have stray spaces.
+  const label = name === oneLine(name, Infinity) ? name || "(unnamed)" : JSON.stringify(name);
+  return `  ${label}: ${type}, ${nulls === undefined ? "nulls not counted" : countOf(nulls, "null")}`;
 }
 
 function presentTable(reply: Reply, table: TablePage): TablePage {

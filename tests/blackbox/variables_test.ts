@@ -70,6 +70,7 @@ agentTest("tables give their shape, types, nulls and pages, however large", asyn
 df = pd.DataFrame({"a": [1.5, None, 3], "b": ["x|y", None, None], "when": pd.to_datetime(["2020-01-02"] * 3)}, index=list("pqr"))
 long = pd.DataFrame({"n": np.arange(10_000_000, dtype="int32")})
 wide = pd.DataFrame(np.zeros((2, 50_000)))
+padded = pd.DataFrame({"City ": [1], "a b": [2]})
 series, empty = df["a"], pd.DataFrame()
 grid, cube, scalar = np.array([[1, np.nan], [3, 4]]), np.zeros((2, 2, 100)), np.array(5)
 records = np.array([(1, "a")], dtype=[("id", "i4"), ("tag", "U1")])
@@ -80,6 +81,8 @@ masked = np.ma.array([1, 2], mask=[True, False])`,
   assert.match(listing, /^series: pandas.Series \(3, 24 B\) = float64 \[1.5, null, 3.0\]$/m);
   assert.match(listing, /^Modules: np, pd$/m);
   assert.doesNotMatch(listing, /not shown/);
+  assert.match(listing, /columns: 'City ', a b$/m);
+  assert.match(await agent.call("inspect_variables", { path, name: "padded" }), /"City ": int64, 0 nulls\n {2}a b:/);
   const shown = await agent.call("inspect_variables", { path, name: "df" });
   assert.match(shown, /a: float64, 1 null\n {2}b: \w+, 2 nulls/);
   assert.ok(shown.includes("| p | 1.5 | x\\|y | 2020-01-02 00:00:00 |\n| q | null | null |"), shown);
