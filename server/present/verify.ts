@@ -43,6 +43,9 @@ export function presentVerification(reply: Reply, report: VerifyReport): void {
       `Stale or edited since they ran: ${outdated} of ${report.counts.differs} that differ. Run ${mend}, then verify again.`,
     );
   }
+  if (report.counts.differs > outdated) {
+    reply.add("Where an output varies by nature, such as a date, tag its cell nbval-ignore-output (set_tags).");
+  }
   const cells = report.failure ? [] : fitFindings(reply, report.cells);
   for (const cell of cells) if (!isOnlyCounted(cell)) reply.add(findingText(cell));
   const countNotable = (some: readonly CellFinding[]): number => some.filter((cell) => !isOnlyCounted(cell)).length;

@@ -118,6 +118,9 @@ agentTest(
     assert.match(await agent.call("verify_notebook", { path: slow }), /reproduces: 2 same[^]*has changed since/);
     assert.equal(box.text("runs"), "..");
     assert.match(await agent.call("verify_notebook", { path: slow }), /does not reproduce/);
+    const saved = { execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text: "Monday\n" }] };
+    const dated = box.write("dated.ipynb", notebook([code("print('Tuesday')", saved)]));
+    assert.match(await agent.call("verify_notebook", { path: dated }), /tag its cell nbval-ignore-output/);
     await (await box.agent({ args: ["--read-only"] })).refused("read_only", "verify_notebook", { path });
   },
 );
