@@ -3,12 +3,14 @@ import { Failure } from "../failure.ts";
 import { versionOf } from "../files/version.ts";
 import type { Cell } from "../notebook/cell.ts";
 import { fingerprint } from "../notebook/fingerprint.ts";
-import { type CellContent, joinText, type Output } from "../notebook/format.ts";
+import { type CellContent, joinText, type MimeBundle, type Output } from "../notebook/format.ts";
 import { mergeStreams } from "../notebook/merge_streams.ts";
 import { clipWithNote, fairShare } from "../outputs/budget.ts";
 import { countOf, oneLine } from "../outputs/clip.ts";
 import { figureFile } from "../outputs/figure_file.ts";
+import { bundleOf, figureOf, SVG } from "../outputs/mime.ts";
 import { NAMED_PATH } from "../workspace/source.ts";
+import { withoutRandomIds } from "../workspace/verify/noise.ts";
 import { ASSETS } from "./folder.ts";
 import type { CellSource } from "./types.ts";
 
@@ -16,6 +18,10 @@ const [START, END] = ["<!-- pinned cell -->", "<!-- end of pinned cell -->"];
 const TEXT_LIMIT = 20_000;
 const MOST_OUTPUTS = 20;
 const PYTHON_WARNING = /^.*:\d+: \w*Warning: /;
+/** What a plotting call returns, such as `<Axes: >`, `[<matplotlib.lines.Line2D at 0x7f…>]` or `Text(0.5, 1.0, 'A')`. */
+const PLOT_HANDLE =
+  /^(?:array\()?\[*(?:<(?:Axes|matplotlib\.|mpl_toolkits\.|seaborn\.|\w+Container object)|Text\(-?\d)/;
+const ADDRESS = / at 0x[\da-f]{6,16}>/gi;
 const DATA_URI = /data:(image\/[\w+]+);base64,([A-Za-z\d+/]+=*)/g;
 
 /**
@@ -25,11 +31,28 @@ const DATA_URI = /data:(image\/[\w+]+);base64,([A-Za-z\d+/]+=*)/g;
 export function pinnedOutputs(cell: Cell, output?: number): readonly Output[] {
   const outputs = mergeStreams(cell.outputs);
   if (output !== undefined) return outputs.slice(output, output + 1);
-  return outputs.some((one) => "data" in one) ? outputs.filter((one) => !isWarning(one)) : outputs;
+  if (!outputs.some((one) => "data" in one)) return outputs;
+  const hasFigure = outputs.some((one) => figureOf(bundleOf(one)));
+  return outputs.filter((one) => !isWarning(one) && !(hasFigure && isPlotHandle(one)));
 }
 
 function isWarning(output: Output): boolean {
   return output.output_type === "stream" && output.name === "stderr" && PYTHON_WARNING.test(joinText(output.text));
+}
+
+function isPlotHandle(output: Output): boolean {
+  const bundle = bundleOf(output);
+  return Object.keys(bundle).join() === "text/plain" && PLOT_HANDLE.test(joinText(bundle["text/plain"]));
+}
+
+/** Each run gives objects other addresses, and the elements of a styled table or an SVG other ids. */
+function withoutChance(bundle: MimeBundle): MimeBundle {
+  return Object.fromEntries(
+    Object.entries(bundle).map(([mime, value]) => {
+      if (mime === "text/plain") return [mime, joinText(value).replace(ADDRESS, ">")];
+      return [mime, mime === "text/html" || mime === SVG ? withoutRandomIds(joinText(value)) : value];
+    }),
+  );
 }
 
 /** The same after a run that gives the same results. */
@@ -38,7 +61,7 @@ export function fingerprintOf(outputs: readonly Output[]): string {
     outputs.map((output) =>
       output.output_type === "stream"
         ? { ...output, text: joinText(output.text) }
-        : { ...output, execution_count: null, metadata: null }
+        : { ...output, data: withoutChance(bundleOf(output)), execution_count: null, metadata: null }
     ),
   );
 }
@@ -58,8 +81,9 @@ export async function renderCell(
 ): Promise<string[]> {
   const outputs = pinnedOutputs(cell, output);
   if (output !== undefined && outputs.length === 0) {
-    const count = countOf(mergeStreams(cell.outputs).length, "output");
-    throw new Failure("not_found", `Cell ${cell.id} has ${count}, numbered from 0. Run it, or pin it without output.`);
+    const { length } = mergeStreams(cell.outputs);
+    const advice = length === 0 ? ". Run it" : ", numbered from 0. Give one of those";
+    throw new Failure("not_found", `Cell ${cell.id} has ${countOf(length, "output")}${advice}, or leave output out.`);
   }
   const { type, source, metadata, attachments, executionCount } = cell;
   const bare = { type, source, metadata, attachments, executionCount, outputs: [] };

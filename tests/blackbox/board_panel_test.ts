@@ -113,10 +113,12 @@ boardTest(
 boardTest("a pin holds a cell's text, table and figure, tells when it changes, and is refreshed", async (t) => {
   const { box, service, agent, person } = t;
   const shown = (data) => ({ output_type: "display_data", metadata: {}, data });
-  const table = shown({
-    "text/html": "<table><tr><th>city</th></tr><tr><td>Oslo</td></tr></table>",
-    "text/plain": "x",
-  });
+  const table = (run) =>
+    shown({
+      "text/html": `<table id="T_a0c3${run}"><tr><th>city</th></tr><tr><td>Oslo</td></tr></table>`,
+      "text/plain": `<pandas.io.formats.style.Styler at 0x7faf144908d${run}>`,
+    });
+  const handle = shown({ "text/plain": "[<matplotlib.lines.Line2D at 0x7faf144908d0>]" });
   const chunks = ["```\n", "<!-- end of pinned cell -->\n"].map((text) => ({
     output_type: "stream",
     name: "stdout",
@@ -124,12 +126,15 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
   }));
   const warning = { output_type: "stream", name: "stderr", text: "/tmp/1.py:2: UserWarning: No labels\n  show()\n" };
   const cells = (figure, count = 1) => [
-    code("# Rents by city\nshow()", { execution_count: count, outputs: [warning, ...chunks, table, shown(figure)] }),
+    code("# Rents by city\nshow()", {
+      execution_count: count,
+      outputs: [warning, ...chunks, table(count), handle, shown(figure)],
+    }),
     markdown("## Finding\n![dot](attachment:a.png)", { attachments: { "a.png": { "image/png": PIXEL } } }),
   ];
   const path = box.write("my (work)/n.ipynb", notebook(cells({ "image/png": PIXEL })));
   const pin = async (cellId, more) => (await person("canvas_add_note", { notebook: path, cellId, ...more })).note;
-  await person.refused("not_found", "canvas_add_note", { notebook: path, cellId: "c0", output: 4 });
+  await person.refused("not_found", "canvas_add_note", { notebook: path, cellId: "c0", output: 5 });
   await person.refused("invalid_arguments", "canvas_add_note", { notebook: path });
   await person.refused("outside_root", "canvas_add_note", { notebook: "../n.ipynb", cellId: "c0" });
 
@@ -145,7 +150,7 @@ boardTest("a pin holds a cell's text, table and figure, tells when it changes, a
     /^My remark\n[^]*````text\n[^]*\| Oslo \|[^]*\]\(\.\.\/\.\.\/my%20%28work%29\/n\.ipynb#cell-id=c0\)/,
   );
   assert.ok(one.body.includes("| Oslo |") && !one.body.includes("!["));
-  assert.doesNotMatch(all.body, /UserWarning/);
+  assert.doesNotMatch(all.body, /UserWarning|Line2D/);
   const figureOf = ({ body }) => `.noteboard/${/\]\(\.\.\/(assets\/[^)]+)\)/.exec(body)[1]}`;
   for (const note of [all, prose]) assert.equal(Deno.readFileSync(box.path(figureOf(note))).toBase64(), PIXEL);
 
