@@ -91,7 +91,8 @@ export const openNotebook = defineOperation({
       kernel: { state: notebook.kernelState, description: notebook.slot.kernel?.description },
       warnings,
       cellCount: snapshot.cells.length,
-      cells: notebook.describe(snapshot),
+      // Outputs are here for the outline to sum up. The JSON API would send them whole, each time a page opens it.
+      cells: notebook.describe(snapshot).map(({ outputs, ...rest }) => ({ ...rest, outputs, toJSON: () => rest })),
     };
   },
   delivered: ({ cells }, { path }, call) => markSeen(call, path, cells),
