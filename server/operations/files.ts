@@ -3,7 +3,7 @@ import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
 import { EXPORT_FORMATS } from "../export/formats.ts";
 import { Failure } from "../failure.ts";
-import { formatSize } from "../outputs/clip.ts";
+import { countOf, formatSize } from "../outputs/clip.ts";
 import { suggestCall } from "../present/reply.ts";
 import { notebookAt } from "../workspace/call.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../workspace/export_file.ts";
@@ -93,9 +93,18 @@ export const exportNotebook = defineOperation({
     const { files, key: target } = client.locate(wanted);
     const bytes = await exportBytes(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
     const size = await writeExport(files, target, bytes, { overwrite, overwriteOption: "overwrite: true" });
-    return { output: client.show(target), format, size };
+    await notebook.freshness.settle();
+    const outdated = format === "script"
+      ? []
+      : notebook.describe(snapshot).filter(({ state, outputs }) =>
+        (state === "stale" || state === "edited since it ran") && outputs.length > 0
+      );
+    return { output: client.show(target), format, size, outdatedCellIds: outdated.map(({ cell }) => cell.id) };
   },
-  present({ output, format, size }, reply) {
+  present({ output, format, size, outdatedCellIds: { length } }, reply, { path }) {
     reply.add(`Wrote ${output} (${format}, ${formatSize(size)}).`);
+    if (length === 0) return;
+    const rerun = suggestCall("execute_cells", { path, stale: true });
+    reply.add(`The outputs of ${countOf(length, "cell")} in it are out of date. Call ${rerun}, and export again.`);
   },
 });

@@ -18,7 +18,7 @@ const ABSENCE_PATIENCE_MS = 150;
 const RETRY_MS = 25;
 
 /** The facts of a notebook's file, which must be an ordinary one within the limit. */
-export function statNotebook(path: string): Deno.FileInfo {
+function statNotebook(path: string): Deno.FileInfo {
   const info = ifExists(() => Deno.statSync(path));
   requireNotebookFile(path, info && factsOf(info));
   return info!;

@@ -67,7 +67,7 @@ export function requireNotebookName(path: string, key: string): string {
   if (isNotebookName(path)) return key;
   throw new Failure(
     "invalid_arguments",
-    `${JSON.stringify(path)} is not a notebook's path, which ends in .ipynb. list_notebooks shows those there are.`,
+    `${JSON.stringify(path)} is not a notebook's path. Add .ipynb, or call list_notebooks for those there are.`,
   );
 }
 

@@ -35,25 +35,32 @@ agentTest("a call on a renamed notebook's old path is given the new one", async 
   assert.match(await inner.refused("not_found", "open_notebook", { path: "d.ipynb" }), /There is no notebook/);
 });
 
-agentTest("no_match quotes a short cell, and a pin says when its outputs are out of date", async ({ agent, path }) => {
-  const [first, second, long] = idsIn(await agent.run(path, "x = 1", "x + 1", `# ${"long ".repeat(500)}`));
-  const miss = (cellId) =>
-    agent.refused("no_match", "edit_notebook", {
-      path,
-      operations: [{ op: "replace", cellId, oldText: "x=1", newText: "" }],
-    });
-  assert.match(await miss(first), /:\nx = 1$/);
-  assert.match(await miss(long), /from read_notebook, or use update\.$/);
+agentTest(
+  "no_match quotes a short cell, and a pin or export says when its outputs are out of date",
+  async ({ agent, path }) => {
+    const [first, second, long] = idsIn(await agent.run(path, "x = 1", "x + 1", `# ${"long ".repeat(500)}`));
+    const miss = (cellId) =>
+      agent.refused("no_match", "edit_notebook", {
+        path,
+        operations: [{ op: "replace", cellId, oldText: "x=1", newText: "" }],
+      });
+    assert.match(await miss(first), /:\nx = 1$/);
+    assert.match(await miss(long), /from read_notebook, or use update\.$/);
 
-  const pin = (cellId) => agent.call("canvas_add_note", { notebook: path, cellId });
-  assert.doesNotMatch(await pin(second), /out of date/);
-  await agent.edit(path, { op: "update", cellId: first, source: "x = 2" });
-  assert.match(await pin(first), /out of date \(edited since it ran\)/);
-  const stale = await pin(second);
-  assert.match(stale, /out of date \(stale\)/);
-  const [, canvasVersion] = /canvasVersion=(\w{12})\./.exec(stale);
-  await agent.call("noteboard_layout", { action: "rearrange", canvasVersion });
-});
+    const pin = (cellId) => agent.call("canvas_add_note", { notebook: path, cellId });
+    assert.doesNotMatch(await pin(second), /out of date/);
+    const exported = (format) => agent.call("export_notebook", { path, format, overwrite: true });
+    assert.doesNotMatch(await exported("markdown"), /out of date/);
+    await agent.edit(path, { op: "update", cellId: first, source: "x = 2" });
+    assert.match(await exported("markdown"), /outputs of 1 cell in it are out of date.*"stale":true/);
+    assert.doesNotMatch(await exported("script"), /out of date/);
+    assert.match(await pin(first), /out of date \(edited since it ran\)/);
+    const stale = await pin(second);
+    assert.match(stale, /out of date \(stale\)/);
+    const [, canvasVersion] = /canvasVersion=(\w{12})\./.exec(stale);
+    await agent.call("noteboard_layout", { action: "rearrange", canvasVersion });
+  },
+);
 
 productTest("the command line helps with one command, and words mistakes for a person", async (box) => {
   const { stdout } = await box.cli("run", "--help");
