@@ -27,8 +27,8 @@ productTest("the bundle works alone in an empty folder, and no build names this 
 });
 
 Deno.test("readAsset gives nothing for a name that is unknown or a path", async () => {
-  assert.ok((await readAsset("modules/page.js")).length > 0);
-  const names = ["ui/missing.js", "ui/../modules/page.js", "../notebench.js", "ui/..", "ui/", "ui/a\\b", "constructor"];
+  assert.ok((await readAsset("ui/page.js")).length > 0);
+  const names = ["ui/missing.js", "modules/../ui/page.js", "../notebench.js", "ui/..", "ui/", "ui/a\\b", "constructor"];
   for (const name of names) assert.equal(await readAsset(name), undefined, name);
 });
 
