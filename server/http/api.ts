@@ -13,6 +13,7 @@ import { isNotebookName } from "../workspace/files.ts";
 import { Sessions } from "../workspace/sessions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { EventStream } from "./event_stream.ts";
+import { referredOutput } from "./output_references.ts";
 import type { ServiceSettings } from "./settings.ts";
 
 /** A page that reloads is back within this time, and one that was closed should not hold the host for longer. */
@@ -76,6 +77,7 @@ export class Api {
     this.routes
       .get("/events", (c) => this.#events(c))
       .post("/watch", (c) => this.#watch(c))
+      .get("/output", (c) => this.#reply(c, referredOutput(c.req.query("key") ?? "")))
       .get("/file", (c) =>
         this.#file(c).catch((error) => {
           // Notebooks often name images that are gone, and a browser logs every failed request as an error.
@@ -103,7 +105,11 @@ export class Api {
     const args = await jsonBody(c);
     const { client, release } = this.#enter(c);
     const call = { client, workspace: this.#workspace, signal: c.req.raw.signal, isEmbeddedPage: this.#isEmbedded };
-    const text = JSON.stringify(await callForData(c.req.param("name")!, args, call).finally(release));
+    return this.#reply(c, await callForData(c.req.param("name")!, args, call).finally(release));
+  }
+
+  #reply(c: Context, data: unknown): Response {
+    const text = JSON.stringify(data);
     return c.body(text.length > LARGE_REPLY ? this.#metered(text) : text, 200, { "content-type": "application/json" });
   }
 

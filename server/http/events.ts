@@ -8,13 +8,26 @@ import type { Persistence } from "../workspace/store.ts";
 /** The name in `changedBy` and `ranBy` of whoever uses a panel, and of a program that saved the file by itself. */
 export type Author = "person" | "another program" | (string & Record<never, never>);
 
+/** Stands for an output that shows as an image. `GET /api/output?key=` gives the output. */
+export interface OutputReference {
+  readonly output_type: "reference";
+  readonly key: string;
+  /** The image's own, in pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** What the output's metadata has for the image's type, which may ask for another `width` or `height`. */
+  readonly settings?: unknown;
+}
+
+export type SentOutput = Output | OutputReference;
+
 /** A change to a cell's outputs: keep the first `keep`, extend the last of those if it is a stream, and add `add`. */
-export interface OutputsPatch {
+export interface OutputsPatch<Added = SentOutput> {
   readonly keep: number;
   /** The stream's text becomes its first `at` characters and then `text`. */
   readonly stream?: { readonly at: number; readonly text: string };
   /** A stream's `text` is always one string here. */
-  readonly add: readonly Output[];
+  readonly add: readonly Added[];
 }
 
 /** A cell as the stream describes it. Its first update has every field but `outputs`; later ones, those that changed. */

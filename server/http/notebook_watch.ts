@@ -7,8 +7,9 @@ import type { Client } from "../workspace/client.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "./events.ts";
 import { patchOutputs } from "./output_patch.ts";
+import { ImageAllowance } from "./output_references.ts";
 
-/** Stored outputs go out in events of about this many bytes, so that a page can show cells before it has them all. */
+/** Stored outputs go out in events of about this many bytes, images apart, so that a page can show cells early. */
 const STORED_OUTPUT_BYTES = 1_000_000;
 
 /** The characters that a page gets from after the cut in a stream, until its cell has ended. */
@@ -45,6 +46,7 @@ export class NotebookWatch {
   readonly #cells = new Map<string, Sent>();
   readonly #told = new Map<keyof NotebookEvent, string | undefined>();
   #toldOrder?: Notebook;
+  #images = new ImageAllowance();
   #isReady = false;
   #isDue = false;
 
@@ -166,14 +168,20 @@ export class NotebookWatch {
         if (live || room > 0) {
           const outputs = live?.outputs(isRunning ? FLOOD_TAIL : undefined) ?? cell.outputs;
           const patch = patchOutputs(sent.outputs, outputs);
-          if (patch) update = { ...update, outputs: patch };
-          if (patch && !live) room -= cell.bytes.length;
+          // An animation would blink if its frames had to be fetched.
+          if (patch && isRunning) update = { ...update, outputs: patch };
+          else if (patch) {
+            const { sent: add, imageLength } = this.#images.spend(patch.add);
+            update = { ...update, outputs: { ...patch, add } };
+            if (!live) room -= cell.bytes.length - imageLength;
+          }
           Object.assign(sent, { outputs, origin, version: live?.version, isRunning });
         } else this.#isDue = true;
       }
       if (update) updates.push({ id, ...update });
     }
     if (this.#isDue) this.#onChange();
+    else this.#images = new ImageAllowance();
     return updates.length > 0 ? { cells: updates } : {};
   }
 }

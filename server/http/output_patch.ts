@@ -22,8 +22,8 @@ function patchText(sent: MultilineText, now: MultilineText): OutputsPatch["strea
 }
 
 /** What turns the outputs that a page has into the present ones, or undefined if they are the same. */
-export function patchOutputs(sent: readonly Output[], now: readonly Output[]): OutputsPatch | undefined {
-  const from = (keep: number): OutputsPatch => ({ keep, add: joinStreams(now.slice(keep)) });
+export function patchOutputs(sent: readonly Output[], now: readonly Output[]): OutputsPatch<Output> | undefined {
+  const from = (keep: number): OutputsPatch<Output> => ({ keep, add: joinStreams(now.slice(keep)) });
   for (const [keep, old] of sent.entries()) {
     const output = now[keep];
     if (output === old) continue;

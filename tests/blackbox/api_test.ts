@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { heavyImage } from "../support/heavy_image.ts";
 import { assertValid, code, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
@@ -76,11 +77,24 @@ productTest("a reader that stalls holds up no run, is owed no backlog, and catch
   assert.ok(JSON.stringify(next.seen).length < 40e6);
 });
 
-productTest("cells come first and large outputs after them, and the watched set can change", async (box) => {
-  const outputs = [{ output_type: "stream", name: "stdout", text: "x".repeat(700_000) }];
-  const { service, next, page } = await watched(box, Array(6).fill(code("big", { outputs })));
+productTest("cells come first, large outputs after or by reference, and the watched set can change", async (box) => {
+  const text = { output_type: "stream", name: "stdout", text: "x".repeat(700_000) };
+  const images = [0, 1, 2, 3, 4, 5].map((n) => heavyImage(300, 200 + n));
+  const { service, api, next, page } = await watched(
+    box,
+    images.map((image) => code("big", { outputs: [text, image] })),
+  );
   assert.equal(replay(next.seen).at(-1).outputs.length, 0);
-  await page((cells) => cells.every((cell) => shown(cell).length === 700_000));
+  const cells = await page((cells) => cells.every(({ outputs }) => outputs[0]?.text.length === 700_000));
+  assert.deepEqual(cells.slice(0, 2).map(({ outputs }) => outputs[1]), images.slice(0, 2));
+  const { key, ...reference } = cells[5].outputs[1];
+  assert.deepEqual(reference, { output_type: "reference", width: 300, height: 205 });
+  const ask = (key, headers = service.authorization) =>
+    fetch(new URL(`api/output?key=${key}`, service.url), { headers });
+  assert.deepEqual(await (await ask(key)).json(), images[5]);
+  assert.equal((await (await ask(key, {})).json()).error.code, "unauthorized");
+  assert.equal((await (await ask("other")).json()).error.code, "not_found");
+  assert.ok(JSON.stringify(await api("open_notebook")).length < 10_000);
   await service.api("watch", { folders: ["."], notebooks: ["missing/n.ipynb"] }, PAGE);
   await next(({ problem }) => problem?.code === "not_found");
   await service.api("upload_file", { path: "up.ipynb", base64: btoa("\xff\x00") });

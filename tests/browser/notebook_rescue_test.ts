@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
+import { heavyImage } from "../support/heavy_image.ts";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
 import {
   button,
+  cell,
   editor,
   holdSaves,
   openCells,
@@ -60,6 +63,76 @@ panelTest("a file that is deleted while it is open can be written back, with the
   assert.equal(box.shown(PATH, 0), "kept");
   await becomes(() => page.locator(".notice").count(), 0);
   await assertValid(box.path(PATH));
+});
+
+panelTest("images come when near, and what is cut, copied or written back has the real ones", async (panel) => {
+  const { page, box } = panel;
+  const images = Array.from(
+    { length: 14 },
+    (_, n) => heavyImage(1600, 800 + n, n === 12 ? { width: 500 } : undefined),
+  );
+  const storedImages = () =>
+    JSON.parse(box.text(PATH)).cells.map(({ outputs }) =>
+      images.findIndex((image) => isDeepStrictEqual([image], outputs))
+    );
+  const figure = (number: number) => cell(page, number).locator("img.figure");
+  const shows = (number: number, height: number) =>
+    becomes(
+      () => figure(number).evaluate((image: HTMLImageElement) => image.matches(".stand-in") || image.naturalHeight),
+      height,
+    );
+  let gate = Promise.withResolvers<"continue" | "abort">();
+  await page.route("**/api/output?*", async (route) => await route[await gate.promise]().catch(() => {}));
+  panel.allowErrors(/net::ERR_/);
+  await openCells(panel, images.map((image, n) => code(`${n}`, { outputs: [image] })));
+  await shows(1, 800);
+
+  await press(page, "End");
+  const sizes = () =>
+    Promise.all(
+      [13, 14].map((number) => figure(number).evaluate(({ clientWidth, clientHeight }) => [clientWidth, clientHeight])),
+    );
+  await becomes(async () => (await sizes()).every(([, height]) => height > 0), true);
+  const blanks = await sizes();
+  assert.equal(blanks[0][0], 500);
+  gate.resolve("abort");
+  const haveFailed = () => Promise.all([13, 14].map((n) => cell(page, n).getByText("could not be loaded").waitFor()));
+  await haveFailed();
+  // Were it deleted, the clipboard would have no image to paste.
+  await press(page, "x");
+  await toast(page, "cannot be reached").waitFor();
+  await haveFailed();
+  gate = Promise.withResolvers();
+  gate.resolve("continue");
+  for (const number of [13, 14]) await cell(page, number).getByRole("button", { name: "Try again" }).click();
+  await Promise.all([shows(13, 812), shows(14, 813)]);
+  assert.deepEqual(await sizes(), blanks);
+
+  // An image that is on its way does not take the place of a newer one.
+  gate = Promise.withResolvers();
+  await panel.open(PATH, { cell: "c13" });
+  await cell(page, 14).locator(".stand-in").waitFor();
+  box.write(PATH, notebook(images.with(13, images[0]).map((image, n) => code(`${n}`, { outputs: [image] }))));
+  await shows(14, 800);
+
+  // The paste is asked for before any of the cut cells' images has come.
+  await press(page, "Shift+ArrowUp", "Shift+ArrowUp", "x", "Home", "v");
+  gate.resolve("continue");
+  await becomes(storedImages, [0, 11, 12, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+  Deno.removeSync(box.path(PATH));
+  await button(page, "Save it again").click();
+  await page.locator(".save-state.saved").waitFor();
+  assert.deepEqual(storedImages(), [0, 11, 12, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+
+  await press(page, "End");
+  await shows(14, 810);
+  await press(page, "c");
+  let fetchedAgain;
+  await panel.restart(() => void (fetchedAgain = page.waitForResponse("**/api/output?*")));
+  await fetchedAgain;
+  await shows(14, 810);
+  await press(page, "v");
+  await becomes(() => storedImages().slice(-3), [9, 10, 10]);
 });
 
 panelTest("with the browser's storage full, typing is saved, or guarded until it can be", async (panel) => {

@@ -5,6 +5,7 @@ import type { FailureCode } from "../../server/failure.ts";
 import type { ApiInput, ApiName, ApiOutput } from "../../server/http/api_types.ts";
 import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/http/events.ts";
 import { Listeners } from "../../server/listeners.ts";
+import type { Output } from "../../server/notebook/format.ts";
 import { Turns } from "../../server/turns.ts";
 import { StreamTurns } from "./stream_turns.ts";
 import { shielded, Watches } from "./watches.ts";
@@ -100,6 +101,11 @@ export class Api {
     const response = await this.#get(`file?${new URLSearchParams({ path, optional: "" })}`);
     if (response.status === 204) throw new ApiError("not_found", "There is no such image.");
     return await response.blob();
+  }
+
+  /** An output that the stream has referred to. */
+  async output(key: string, signal?: AbortSignal): Promise<Output> {
+    return await (await this.#get(`output?${new URLSearchParams({ key })}`, signal)).json();
   }
 
   /** Each watch begins with a `reset` event, and gets another after each reconnection. */

@@ -4,6 +4,7 @@ import { digest } from "../../server/notebook/digest.ts";
 import { base64Of } from "../kit/base64.ts";
 import { confirm } from "../kit/dialog.ts";
 import { toast } from "../kit/toast.ts";
+import { atHand, fetchAll, fetchOutput } from "../outputs/references.ts";
 import { Cell } from "./model/cell.ts";
 import { plainText, withLineEndsOf } from "./model/line_ends.ts";
 import { fileOf } from "./model/rescue.ts";
@@ -50,19 +51,21 @@ export function insert(session: Session, index: number, mode: "edit" | "command"
   return isBegun;
 }
 
-export function remove(session: Session): void {
+export function remove(session: Session, copies?: readonly Cell[]): void {
   const { selected, model } = session;
   const start = startOfSelection(session);
-  if (change(session, { remove: selected })) session.command(model.cells[start] ?? model.cells.at(-1));
+  if (change(session, { remove: selected, copies })) session.command(model.cells[start] ?? model.cells.at(-1));
 }
 
-export function copy({ selected }: Session): void {
-  clipboard = selected.map((cell) => cell.copy());
+export function copy({ selected, model, writer }: Session): void {
+  const copies = clipboard = selected.map((cell) => cell.copy());
+  // Ahead of any run or edit that would replace the outputs. Pasting tries again, and reports a failure.
+  writer.after(async () => await fetchAll(model.api, copies)).catch(() => {});
 }
 
 export function cut(session: Session): void {
-  copy(session);
-  remove(session);
+  clipboard = session.selected.map((cell) => cell.copy());
+  remove(session, clipboard);
 }
 
 export function canPaste(): boolean {
@@ -233,7 +236,19 @@ function offerTypingBack({ frame, model, text }: Session, cell: Cell): void {
 
 /** For a notebook whose file was deleted while it was open. A file that has come back meanwhile is left alone. */
 export function saveAgain(session: Session): void {
-  const { api, path } = session.model;
-  const encoded = base64Of(new Blob([fileOf(session.model)]));
-  session.attempt(encoded.then((base64) => api.call("upload_file", { path, base64 })), session.text.changeFailed);
+  session.attempt(writeBack(session), session.text.changeFailed);
+}
+
+async function writeBack({ model, frame, text }: Session): Promise<void> {
+  const { api, path } = model;
+  const outputs = model.cells.flatMap((cell) => cell.outputs);
+  for (const output of outputs) {
+    // A host that began after the file went never had its images, and the rest is still worth saving.
+    await fetchOutput(api, output).catch((error) => {
+      if (error.code !== "not_found") throw error;
+    });
+  }
+  await api.call("upload_file", { path, base64: await base64Of(new Blob([fileOf(model)])) });
+  const lost = outputs.filter((output) => !atHand(output)).length;
+  if (lost > 0) toast(frame, text.imagesLost(lost), { kind: "warning" });
 }

@@ -187,6 +187,9 @@ export const cellStyles = css`
     min-width: 0;
     margin-top: 4px;
   }
+  nb-output-area:not(:defined) {
+    min-height: var(--room);
+  }
   nb-output-area.outputs {
     padding: 0 11px;
   }

@@ -1,9 +1,11 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { styleMap } from "lit/directives/style-map.js";
 import { Check, ChevronDown, ChevronRight, Play, Square } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { focusedElement } from "../kit/overlay.ts";
+import { roomForImages } from "../outputs/references.ts";
 import { interrupt, run } from "./actions.ts";
 import { actionBar, addButtons, clash, inputPrompt, marks } from "./cell_parts.ts";
 import { keepFocus } from "./controls.ts";
@@ -218,6 +220,7 @@ export class CellView extends SessionElement {
         `
         : nothing}
       <nb-output-area class="outputs" .context=${frame.context} .path=${session.model.path}
+        style=${styleMap({ "--room": `${roomForImages(cell.outputs)}px` })}
         .outputs=${cell.outputs} .canPin=${canPin(session)}
         @nb-pin=${({ detail }: CustomEvent<{ index?: number }>) => pin(session, cell, detail.index)}></nb-output-area>
     `;

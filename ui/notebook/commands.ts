@@ -111,7 +111,7 @@ const table = {
   copy: { keys: ["c"], icon: Copy, reads: true, when: hasCell, run: act.copy },
   paste: { keys: ["v"], icon: ClipboardPaste, when: act.canPaste, run: (s) => act.paste(s, "below") },
   pasteAbove: { keys: ["Shift-v"], when: act.canPaste, run: (s) => act.paste(s, "above") },
-  remove: { keys: ["d d"], icon: Trash2, when: hasCell, run: act.remove },
+  remove: { keys: ["d d"], icon: Trash2, when: hasCell, run: (s) => act.remove(s) },
   undo: { keys: ["z", "Mod-z"], icon: Undo2, run: (s) => act.undo(s, false) },
   redo: { keys: ["Shift-z", "Mod-Shift-z"], icon: Redo2, run: (s) => act.undo(s, true) },
   moveUp: {

@@ -71,16 +71,22 @@ export class Notices {
 
   #notice(session: Session, notice: Notice): unknown {
     const { kind, message, detail, action } = notice;
+    // Either button goes with the notice, and would take the keyboard along.
+    const leave = (): void => session.frame.list?.focus({ preventScroll: true });
+    const act = (): void => {
+      leave();
+      action!.run();
+    };
     const dismiss = (): void => {
       this.#dismissed.add(keyOf(notice));
-      session.frame.list?.focus({ preventScroll: true });
+      leave();
       session.model.notify();
     };
     return html`
       <div class="notice ${kind}" role=${kind === "info" ? "status" : "alert"}>
         ${icon(kind === "info" ? Info : TriangleAlert)}
         <div class="words">${message}${detail ? html`<div class="detail" lang="en">${detail}</div>` : nothing}</div>
-        ${action ? html`<button @click=${action.run}>${action.label}</button>` : nothing}
+        ${action ? html`<button @click=${act}>${action.label}</button>` : nothing}
         ${iconButton(session.text.dismiss, X, dismiss)}
       </div>
     `;

@@ -241,6 +241,10 @@ export const text = defineText({
   ],
   saveAgain: ["Save it again", "重新保存"],
   fileUnreadable: ["The file cannot be read. It will show again once it can.", "无法读取此文件，恢复后会自动显示。"],
+  imagesLost: [
+    (n: number) => `Saved without ${n === 1 ? "1 image" : `${n} images`} that only the deleted file had.`,
+    (n: number) => `已保存，但缺少 ${n} 张仅存于已删除文件中的图像。`,
+  ],
   outputsUnsaved: ["The latest outputs could not be saved.", "最新的输出未能保存。"],
   typingUnsaved: [
     "Your typing is kept in this browser until it can be saved.",

@@ -4,11 +4,13 @@ import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Pin } from "lucide";
+import type { SentOutput } from "../../server/http/events.ts";
 import { type DisplayOutput, type ErrorOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
 import { mergeStreams } from "../../server/notebook/merge_streams.ts";
 import { bundleOf } from "../../server/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
+import { isReference } from "./references.ts";
 import { contentStyles } from "./styles.ts";
 import "./terminal.ts";
 import { fittedTraceback, withoutLibraryFrames } from "./traceback.ts";
@@ -22,6 +24,9 @@ export class OutputArea extends ContentElement {
   static override styles = [
     contentStyles,
     css`
+      .item:first-child:has(nb-rich-output:not(:defined)) {
+        min-height: var(--room);
+      }
       .item {
         position: relative;
       }
@@ -58,7 +63,7 @@ export class OutputArea extends ContentElement {
   ];
 
   @property({ attribute: false })
-  accessor outputs: readonly Output[] = [];
+  accessor outputs: readonly SentOutput[] = [];
 
   /** The notebook's, for images and links beside it. */
   @property({ attribute: false })
@@ -77,10 +82,10 @@ export class OutputArea extends ContentElement {
   @state()
   accessor #unfolded: Output | undefined;
 
-  #merged: Output[] = [];
+  #merged: SentOutput[] = [];
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has("outputs")) this.#merged = mergeStreams(this.outputs);
+    if (changed.has("outputs")) this.#merged = mergeStreams(this.outputs as Output[]);
   }
 
   protected override render(): unknown {
@@ -98,7 +103,7 @@ export class OutputArea extends ContentElement {
     });
   }
 
-  #renderItem(output: Output, index: number): unknown {
+  #renderItem(output: SentOutput, index: number): unknown {
     const content = this.#renderOutput(output);
     if (content === nothing) return nothing;
     const { pin } = this.words;
@@ -114,7 +119,8 @@ export class OutputArea extends ContentElement {
     this.dispatchEvent(new CustomEvent("nb-pin", { detail: { index } }));
   }
 
-  #renderOutput(output: Output): unknown {
+  #renderOutput(output: SentOutput): unknown {
+    if (isReference(output)) return this.#renderRich(output);
     if (output?.output_type === "stream") {
       return this.#renderText(joinText(output.text), output.name === "stderr" ? "stderr" : "");
     }
@@ -124,6 +130,10 @@ export class OutputArea extends ContentElement {
     if (Object.keys(bundle).every((mime) => mime === "text/plain")) {
       return this.#renderText(joinText(bundle["text/plain"]), "");
     }
+    return this.#renderRich(output);
+  }
+
+  #renderRich(output: SentOutput): unknown {
     if (this.#hasFailed) return note(this.words.notLoaded);
     import("./rich_output.ts").catch(() => this.#hasFailed = true);
     return html`

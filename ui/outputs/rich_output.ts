@@ -3,9 +3,10 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from "li
 import { customElement, property, state } from "lit/decorators.js";
 import { Play, Square } from "lucide";
 import { type Picture, pictureOf } from "../../server/export/html/picture.ts";
+import type { OutputReference, SentOutput } from "../../server/http/events.ts";
 import { joinText, type MimeBundle, type Output } from "../../server/notebook/format.ts";
 import { type Chart, chartOf } from "../../server/outputs/charts/spec.ts";
-import { bundleOf, jsonOf, WIDGET } from "../../server/outputs/mime.ts";
+import { bundleOf, jsonOf, SVG, WIDGET } from "../../server/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import "./frame.ts";
@@ -13,6 +14,7 @@ import type { FrameContent } from "./frame_messages.ts";
 import "./json_tree.ts";
 import { isLarge, largeNotice } from "./large_markup.ts";
 import type { Shown } from "./markup.ts";
+import { atHand, fetchOutput } from "./references.ts";
 import { type SandboxOffer, sandboxOffer } from "./sandbox_offer.ts";
 import { contentStyles } from "./styles.ts";
 import "./terminal.ts";
@@ -20,10 +22,20 @@ import { focusableWhenWide, untrustedStyles } from "./untrusted.ts";
 
 type View =
   | { kind: "chart"; chart: Chart; picture?: Picture }
-  | { kind: "picture"; picture: Picture }
-  | { kind: "large"; size: number }
+  | { kind: "picture"; picture: Picture; standIn?: "waiting" | "failed" }
+  | { kind: "large"; size: number; output: Output }
   | { kind: "shown"; shown: Shown; bundle: MimeBundle; offer?: SandboxOffer }
   | { kind: "failed" };
+
+/** Takes just the room that the image will, at any width of the column. */
+function blankPicture({ width, height, settings }: OutputReference): Picture {
+  const data = { [SVG]: `<svg width="${Number(width)}" height="${Number(height)}"></svg>` };
+  const picture = pictureOf({ output_type: "display_data", data, metadata: { [SVG]: settings } })!;
+  if (picture.height !== undefined && picture.width === undefined) return picture;
+  // With both sides given, it has its size even before the blank is decoded.
+  const shownWidth = picture.width ?? width;
+  return { ...picture, width: shownWidth, height: shownWidth * height / width };
+}
 
 /** One output that has more than plain text. */
 @customElement("nb-rich-output")
@@ -37,6 +49,9 @@ export class RichOutput extends ContentElement {
         border-radius: 4px;
         background: #fff;
       }
+      .figure.stand-in {
+        background: var(--nb-code-bg);
+      }
       .note {
         margin: 0;
         overflow-wrap: anywhere;
@@ -45,7 +60,7 @@ export class RichOutput extends ContentElement {
   ];
 
   @property({ attribute: false })
-  accessor output!: Output;
+  accessor output!: SentOutput;
 
   @property({ attribute: false })
   accessor path = "";
@@ -57,27 +72,61 @@ export class RichOutput extends ContentElement {
   @state()
   accessor #running: FrameContent | undefined;
 
+  #fetching?: AbortController;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.#fetching?.signal.aborted) this.#begin();
+  }
+
+  /** What has been scrolled past must not hold up what is in view. */
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#fetching?.abort();
+  }
+
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (!changed.has("output")) return;
-    this.#running = undefined;
-    const bundle = bundleOf(this.output);
+    if (changed.has("output")) this.#begin();
+  }
+
+  #begin(): void {
+    this.#fetching?.abort();
+    this.#running = this.#fetching = undefined;
+    const output = atHand(this.output);
+    if (output) this.#show(output);
+    else this.#fetch(this.output as OutputReference);
+  }
+
+  async #fetch(reference: OutputReference): Promise<void> {
+    const { signal } = this.#fetching = new AbortController();
+    if (!this.isConnected) this.#fetching.abort();
+    const picture = blankPicture(reference);
+    this.#view = { kind: "picture", picture, standIn: "waiting" };
+    const output = await fetchOutput(this.context.api, reference, signal).catch(() => undefined);
+    if (signal.aborted) return;
+    if (output) this.#begin();
+    else this.#view = { kind: "picture", picture, standIn: "failed" };
+  }
+
+  #show(output: Output): void {
+    const bundle = bundleOf(output);
     const chart = chartOf(bundle);
-    const picture = pictureOf(this.output);
+    const picture = pictureOf(output);
     const markup = joinText(bundle["text/html"] ?? bundle["text/markdown"] ?? bundle["text/latex"]);
     if (chart) this.#view = { kind: "chart", chart, picture };
     else if (picture) this.#view = { kind: "picture", picture };
-    else if (isLarge(markup)) this.#view = { kind: "large", size: markup.length };
-    else this.#prepare();
+    else if (isLarge(markup)) this.#view = { kind: "large", size: markup.length, output };
+    else this.#prepare(output);
   }
 
-  async #prepare(): Promise<void> {
-    const { output, context, path } = this;
+  async #prepare(output: Output): Promise<void> {
+    const { context, path } = this;
     const bundle = bundleOf(output);
     const view = await import("./markup.ts")
       .then(({ renderBundle }) => renderBundle(bundle, { context, path }))
       .then((shown): View => ({ kind: "shown", shown, bundle, offer: sandboxOffer(bundle) }))
       .catch((): View => ({ kind: "failed" }));
-    if (output === this.output) this.#view = view;
+    if (output === atHand(this.output)) this.#view = view;
   }
 
   protected override render(): unknown {
@@ -90,10 +139,16 @@ export class RichOutput extends ContentElement {
             ${view.picture && this.#renderPicture(view.picture)}
           </nb-frame>
         `;
-      case "picture":
-        return this.#renderPicture(view.picture);
+      case "picture": {
+        const retry = html`
+          <p class="bar"><button @mousedown=${(event: Event) => event.preventDefault()} @click=${this.#begin}>${words
+            .tryAgain}</button>${words.imageNotFetched}</p>
+        `;
+        // One element shows the blank and then the image, so it keeps its size while that is decoded.
+        return [view.standIn === "failed" ? retry : nothing, this.#renderPicture(view.picture, Boolean(view.standIn))];
+      }
       case "large":
-        return largeNotice(view.size, words, () => this.#prepare());
+        return largeNotice(view.size, words, () => this.#prepare(view.output));
       case "shown": {
         const content = this.#running
           ? html`<nb-frame .context=${context} .content=${this.#running} .label=${words.sandboxTitle}></nb-frame>`
@@ -107,9 +162,12 @@ export class RichOutput extends ContentElement {
     }
   }
 
-  #renderPicture({ uri, description, width, height }: Picture): TemplateResult {
+  #renderPicture({ uri, description, width, height }: Picture, isStandIn = false): TemplateResult {
     const alt = description || this.words.image;
-    return html`<img class="figure" src=${uri} alt=${alt} width=${width ?? nothing} height=${height ?? nothing}>`;
+    return html`
+      <img class="figure ${isStandIn ? "stand-in" : ""}" src=${uri} alt=${alt} width=${width ?? nothing}
+        height=${height ?? nothing}>
+    `;
   }
 
   #renderShown({ form, text, element }: Shown, bundle: MimeBundle, offer?: SandboxOffer): unknown {

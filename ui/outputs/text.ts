@@ -2,6 +2,8 @@ import { defineText } from "../kit/text.ts";
 
 export const text = defineText({
   image: ["Image output", "图像输出"],
+  imageNotFetched: ["This image could not be loaded.", "无法加载此图像。"],
+  tryAgain: ["Try again", "重试"],
   longText: ["Long text output", "长文本输出"],
   lines: [(n: number) => `${n.toLocaleString("en")} lines`, (n: number) => `${n.toLocaleString("zh")} 行`],
   characters: [

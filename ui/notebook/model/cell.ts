@@ -1,5 +1,6 @@
-import type { CellUpdate, OutputsPatch } from "../../../server/http/events.ts";
+import type { CellUpdate, OutputsPatch, SentOutput } from "../../../server/http/events.ts";
 import { joinText, type Metadata, type MimeBundle, type Output } from "../../../server/notebook/format.ts";
+import { atHand } from "../../outputs/references.ts";
 
 /** Typing that the host has not acknowledged, and the source it was typed over. */
 export interface Draft {
@@ -32,7 +33,7 @@ export class Cell {
   source: string;
   metadata: Metadata = {};
   attachments: Record<string, MimeBundle> = {};
-  outputs: readonly Output[] = [];
+  outputs: readonly SentOutput[] = [];
   executionCount: number | null = null;
   state: CellUpdate["state"] = null;
   staleNames: CellUpdate["staleNames"] = null;
@@ -64,16 +65,16 @@ export class Cell {
     return this.draft !== undefined && this.draft.base !== this.source;
   }
 
-  /** All but the source that makes it what it is. */
+  /** All but the source that makes it what it is. Outputs that have yet to be fetched are left out. */
   get content(): Pick<Cell, "metadata" | "attachments" | "executionCount"> & { outputs: Output[] } {
     const { metadata, attachments, outputs, executionCount } = this;
-    return { metadata, attachments, outputs: [...outputs], executionCount };
+    return { metadata, attachments, outputs: outputs.flatMap((output) => atHand(output) ?? []), executionCount };
   }
 
   /** A new cell like this one as the person sees it. */
   copy(): Cell {
     const type = this.type === "code" || this.type === "markdown" ? this.type : "raw";
-    return Object.assign(new Cell(type, this.text), this.content);
+    return Object.assign(new Cell(type, this.text), this.content, { outputs: this.outputs });
   }
 
   get isStreamed(): boolean {
@@ -151,7 +152,7 @@ export class Cell {
   }
 }
 
-function patched(outputs: readonly Output[], { keep, stream, add }: OutputsPatch): Output[] {
+function patched(outputs: readonly SentOutput[], { keep, stream, add }: OutputsPatch): SentOutput[] {
   const kept = outputs.slice(0, keep);
   const last = kept.at(-1);
   if (stream && last?.output_type === "stream") {

@@ -1,3 +1,4 @@
+import { roomForImages } from "../../outputs/references.ts";
 import type { Cell } from "./cell.ts";
 
 const LINE_HEIGHT = 20;
@@ -52,5 +53,6 @@ export class Layout {
 }
 
 function estimate({ text, outputs }: Cell): number {
-  return 32 + text.split("\n").length * LINE_HEIGHT + Math.min(outputs.length, 5) * 3 * LINE_HEIGHT;
+  const outputHeight = roomForImages(outputs) || Math.min(outputs.length, 5) * 3 * LINE_HEIGHT;
+  return 32 + text.split("\n").length * LINE_HEIGHT + outputHeight;
 }

@@ -5,7 +5,7 @@ const VALID_ID = /^[\w-]{1,64}$/;
 
 /** A file of the cells as the person sees them. Of the notebook's own metadata, the page knows only the language. */
 export function fileOf({ cells, language }: NotebookModel): string {
-  const stored = cells.map(({ id, type, text, metadata, attachments, outputs, executionCount }) => ({
+  const stored = cells.map(({ id, type, text, content: { metadata, attachments, outputs, executionCount } }) => ({
     cell_type: type,
     id: id && VALID_ID.test(id) ? id : crypto.getRandomValues(new Uint32Array(1))[0].toString(16),
     metadata,

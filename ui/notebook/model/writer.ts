@@ -1,5 +1,6 @@
 import { digest } from "../../../server/notebook/digest.ts";
 import type { CellType } from "../../../server/notebook/format.ts";
+import { fetchAll } from "../../outputs/references.ts";
 import type { Cell } from "./cell.ts";
 import type { NotebookModel } from "./notebook_model.ts";
 
@@ -12,6 +13,8 @@ export interface Change {
   readonly attachments?: Cell["attachments"];
   readonly retype?: { readonly cells: readonly Cell[]; readonly type: CellType };
   readonly remove?: readonly Cell[];
+  /** Copies of the cells that are removed, whose outputs have to be fetched while the host still has them. */
+  readonly copies?: readonly Cell[];
   /** New cells, or ones that move, and their index among the cells that stay where they are. */
   readonly place?: { readonly cells: readonly Cell[]; readonly index: number };
 }
@@ -103,7 +106,7 @@ export class Writer {
     });
   }
 
-  change({ rewrite = new Map(), attachments, retype, remove = [], place }: Change): Promise<void> {
+  change({ rewrite = new Map(), attachments, retype, remove = [], copies = [], place }: Change): Promise<void> {
     const model = this.#model;
     this.flush();
     const existing = new Set(model.cells);
@@ -141,6 +144,8 @@ export class Writer {
 
     return this.#enqueue(async () => {
       try {
+        const fetching = fetchAll(model.api, [...added, ...copies]);
+        if (fetching) await fetching;
         const { changes } = await this.#write(
           rewrite,
           (updates) =>
