@@ -58,6 +58,9 @@ export class Api {
   /** Notebooks and canvases with a new listener, which has to hear of them from nothing. */
   readonly #afresh = new Set<string>();
   readonly #selections = new Turns();
+  /** A cell may have hundreds of images, and a browser has six connections for them, the stream and every save. */
+  readonly #outputLanes = [new Turns(), new Turns(), new Turns()];
+  #outputCount = 0;
   readonly #closed = new AbortController();
   #stream?: AbortController;
   #turns?: StreamTurns;
@@ -104,8 +107,9 @@ export class Api {
   }
 
   /** An output that the stream has referred to. */
-  async output(key: string, signal?: AbortSignal): Promise<Output> {
-    return await (await this.#get(`output?${new URLSearchParams({ key })}`, signal)).json();
+  output(key: string, signal?: AbortSignal): Promise<Output> {
+    const lane = this.#outputLanes[this.#outputCount++ % this.#outputLanes.length];
+    return lane.take(async () => await (await this.#get(`output?${new URLSearchParams({ key })}`, signal)).json());
   }
 
   /** Each watch begins with a `reset` event, and gets another after each reconnection. */

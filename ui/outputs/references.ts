@@ -27,7 +27,7 @@ export async function fetchOutput(api: Api, output: SentOutput, signal?: AbortSi
   return atHand(output)!;
 }
 
-/** One at a time, which leaves the browser's few connections to what is in view. Undefined if all are at hand. */
+/** One at a time, so that what comes into view does not wait for them all. Undefined if all are at hand. */
 export function fetchAll(api: Api, cells: readonly { outputs: readonly SentOutput[] }[]): Promise<void> | undefined {
   const lacking = cells.flatMap(({ outputs }) => outputs.filter((output) => !atHand(output)));
   if (lacking.length === 0) return undefined;

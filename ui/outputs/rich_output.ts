@@ -52,6 +52,11 @@ export class RichOutput extends ContentElement {
       .figure.stand-in {
         background: var(--nb-code-bg);
       }
+      /* Over the blank, so that nothing moves. */
+      .bar.retry {
+        position: absolute;
+        margin: 10px;
+      }
       .note {
         margin: 0;
         overflow-wrap: anywhere;
@@ -139,14 +144,12 @@ export class RichOutput extends ContentElement {
             ${view.picture && this.#renderPicture(view.picture)}
           </nb-frame>
         `;
-      case "picture": {
-        const retry = html`
-          <p class="bar"><button @mousedown=${(event: Event) => event.preventDefault()} @click=${this.#begin}>${words
-            .tryAgain}</button>${words.imageNotFetched}</p>
-        `;
+      case "picture":
         // One element shows the blank and then the image, so it keeps its size while that is decoded.
-        return [view.standIn === "failed" ? retry : nothing, this.#renderPicture(view.picture, Boolean(view.standIn))];
-      }
+        return [
+          view.standIn === "failed" ? this.#renderRetry() : nothing,
+          this.#renderPicture(view.picture, view.standIn !== undefined),
+        ];
       case "large":
         return largeNotice(view.size, words, () => this.#prepare(view.output));
       case "shown": {
@@ -168,6 +171,13 @@ export class RichOutput extends ContentElement {
       <img class="figure ${isStandIn ? "stand-in" : ""}" src=${uri} alt=${alt} width=${width ?? nothing}
         height=${height ?? nothing}>
     `;
+  }
+
+  #renderRetry(): TemplateResult {
+    const { tryAgain, imageNotFetched } = this.words;
+    const keepFocus = (event: Event): void => event.preventDefault();
+    const button = html`<button @mousedown=${keepFocus} @click=${this.#begin}>${tryAgain}</button>`;
+    return html`<p class="bar retry">${button}${imageNotFetched}</p>`;
   }
 
   #renderShown({ form, text, element }: Shown, bundle: MimeBundle, offer?: SandboxOffer): unknown {
