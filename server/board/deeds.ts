@@ -1,5 +1,6 @@
 /** What an operation did, for history. Agents read it in English; a page words it in its own language. */
-import { countOf, oneLine } from "../outputs/clip.ts";
+import { oneLine } from "../outputs/clip.ts";
+import { countOf } from "../quantities.ts";
 import type { Deed, Note } from "./types.ts";
 
 const PREPOSITIONS: Partial<Record<Deed["verb"], string>> = { took: "off", saved: "as" };

@@ -16,7 +16,7 @@ import { normalizeEnv } from "../kernels/python/platform.ts";
 import { probe, tryIPython } from "../kernels/python/probe.ts";
 import type { Env } from "../kernels/python/request.ts";
 import { requireRecent } from "../kernels/python/requirements.ts";
-import { countOf } from "../outputs/clip.ts";
+import { countOf } from "../quantities.ts";
 
 export interface DoctorOptions {
   readonly root: string;

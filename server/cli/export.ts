@@ -1,5 +1,5 @@
 import { EXPORT_FORMATS } from "../export/formats.ts";
-import { formatSize } from "../outputs/clip.ts";
+import { formatSize } from "../quantities.ts";
 import { DiskStore } from "../workspace/disk_store.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../workspace/export_file.ts";
 import { locateNotebook } from "./local_notebook.ts";

@@ -1,6 +1,6 @@
 import { connectToRunningHost } from "../host/connect.ts";
 import type { HostStatus } from "../host/host.ts";
-import { countOf } from "../outputs/clip.ts";
+import { countOf } from "../quantities.ts";
 
 const NO_HOST = "No host is running.";
 

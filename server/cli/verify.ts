@@ -1,6 +1,6 @@
 import { asFailure } from "../failure.ts";
-import { countOf } from "../outputs/clip.ts";
 import { findingText, verdictLine } from "../present/verify.ts";
+import { countOf } from "../quantities.ts";
 import { LiveNotebook } from "../workspace/live_notebook.ts";
 import { countVerdicts, type VerifyReport } from "../workspace/verify/report.ts";
 import { Verification } from "../workspace/verify/verification.ts";

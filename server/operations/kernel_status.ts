@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { asFailure } from "../failure.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
-import { countOf, formatSize } from "../outputs/clip.ts";
+import { countOf, formatSize } from "../quantities.ts";
 import { type Call, notebookAt } from "../workspace/call.ts";
 import type { Client } from "../workspace/client.ts";
 import type { LiveNotebook } from "../workspace/live_notebook.ts";

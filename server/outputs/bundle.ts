@@ -1,5 +1,6 @@
 import { joinText, type MimeBundle } from "../notebook/format.ts";
-import { formatSize, oneLine } from "./clip.ts";
+import { formatSize } from "../quantities.ts";
+import { oneLine } from "./clip.ts";
 import { embeddedFigure } from "./data_uri.ts";
 import { chartLibraryOf, type Figure, figureOf, isPlaceholder, jsonOf, typeAndSize, WIDGET } from "./mime.ts";
 import type { Reader } from "./table.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { clip, formatSize } from "./clip.ts";
+import { clip } from "./clip.ts";
 
 Deno.test("clip leaves text that fits", () => {
   assert.deepEqual(clip("abc", 3), { head: "abc", tail: "", omitted: 0 });
@@ -28,9 +28,4 @@ Deno.test("clip keeps to the limit, accounts for all text and splits no characte
     }),
     { seed: 1, numRuns: 2000 },
   );
-});
-
-Deno.test("formatSize gives a decimal only below ten", () => {
-  const sizes = [0, 999, 1000, 1234, 9990, 98_400, 999_900, 1_300_000].map(formatSize);
-  assert.deepEqual(sizes, ["0 B", "999 B", "1 KB", "1.2 KB", "10 KB", "98 KB", "1 MB", "1.3 MB"]);
 });

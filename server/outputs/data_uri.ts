@@ -1,4 +1,4 @@
-import { formatSize } from "./clip.ts";
+import { formatSize } from "../quantities.ts";
 import { type Figure, SVG } from "./mime.ts";
 
 const BASE64_URI = /(data:[\w.+/=;-]{0,100};base64,)\s?([\w+/=%-]+)/gi;

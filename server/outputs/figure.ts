@@ -1,4 +1,5 @@
-import { formatSize, oneLine } from "./clip.ts";
+import { formatSize } from "../quantities.ts";
+import { oneLine } from "./clip.ts";
 import { figureFile } from "./figure_file.ts";
 import { type ImageHeader, readImageHeader } from "./image_header.ts";
 import type { Figure } from "./mime.ts";

@@ -1,5 +1,5 @@
 /** Shortens what installed libraries add to a run's errors and warnings. The notebook keeps all of it. */
-import { countOf } from "./clip.ts";
+import { countOf } from "../quantities.ts";
 import type { OutputText } from "./texts.ts";
 
 /** The folder of installed packages or of the standard library, with all that leads to it. */

@@ -1,5 +1,5 @@
 import { isJsonMime, isRecord, joinText, type MimeBundle, type Output } from "../notebook/format.ts";
-import { formatSize } from "./clip.ts";
+import { formatSize } from "../quantities.ts";
 
 /** An image as a notebook stores it: base64, or the text of an SVG. */
 export interface Figure {

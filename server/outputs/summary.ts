@@ -1,5 +1,6 @@
 import { isRecord, type Output } from "../notebook/format.ts";
-import { formatSize, oneLine } from "./clip.ts";
+import { formatSize } from "../quantities.ts";
+import { oneLine } from "./clip.ts";
 import { bundleOf, chartLibraryOf, storedLength, storedSize, WIDGET } from "./mime.ts";
 
 const MOST_KINDS = 5;

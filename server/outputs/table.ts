@@ -1,4 +1,5 @@
-import { countOf, oneLine } from "./clip.ts";
+import { countOf } from "../quantities.ts";
+import { oneLine } from "./clip.ts";
 
 /** A model gets clipped tables and bare text; a person gets all of it, escaped for a Markdown viewer. */
 export type Reader = "model" | "person";

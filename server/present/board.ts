@@ -3,7 +3,8 @@ import { SHORT_VERSION } from "../board/state.ts";
 import type * as Board from "../board/types.ts";
 import { safeCut } from "../notebook/stream_text.ts";
 import { clipWithNote, fairShare } from "../outputs/budget.ts";
-import { countOf, oneLine } from "../outputs/clip.ts";
+import { oneLine } from "../outputs/clip.ts";
+import { countOf } from "../quantities.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 
 const EXCERPT = 120;

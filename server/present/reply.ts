@@ -1,7 +1,7 @@
 import { fingerprint } from "../notebook/fingerprint.ts";
 import { clipWithNote } from "../outputs/budget.ts";
-import { countOf } from "../outputs/clip.ts";
 import type { Figure } from "../outputs/render.ts";
+import { countOf } from "../quantities.ts";
 
 /** The characters that the body of a reply may take. With headings and hints it comes to about 20,000. */
 export const BUDGET = 18_500;

@@ -2,9 +2,10 @@
 import type { Cell } from "../notebook/cell.ts";
 import type { Output } from "../notebook/format.ts";
 import { clipWithNote, fairShare, fitEnds } from "../outputs/budget.ts";
-import { countOf, oneLine } from "../outputs/clip.ts";
+import { oneLine } from "../outputs/clip.ts";
 import { withoutLibraryNoise } from "../outputs/library_noise.ts";
 import { outputTexts } from "../outputs/texts.ts";
+import { countOf } from "../quantities.ts";
 import { cellLabel } from "./cell_text.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 import { presentStaleNews, type StaleCell } from "./staleness.ts";

@@ -1,5 +1,6 @@
-import { countOf, formatSize, oneLine } from "../outputs/clip.ts";
+import { oneLine } from "../outputs/clip.ts";
 import { tableAsMarkdown } from "../outputs/table.ts";
+import { countOf, formatSize } from "../quantities.ts";
 import type { TablePage, Unavailable, Variable, VariableDetail, VariableList } from "../workspace/variables.ts";
 import type { Reply } from "./reply.ts";
 

@@ -1,6 +1,7 @@
 /** Makes, changes and deletes notes. */
 import { Failure } from "../../failure.ts";
-import { countOf, oneLine } from "../../outputs/clip.ts";
+import { oneLine } from "../../outputs/clip.ts";
+import { countOf } from "../../quantities.ts";
 import { type Call, notebookAt } from "../../workspace/call.ts";
 import { PERSON } from "../../workspace/client.ts";
 import { boardOf } from "../board.ts";

@@ -1,5 +1,6 @@
 import type {} from "../../notebook/exact_json.ts";
-import { countOf, oneLine } from "../clip.ts";
+import { countOf } from "../../quantities.ts";
+import { oneLine } from "../clip.ts";
 import { chartLine, dig, joinPresent, listOf, quoted, textOf } from "./describe.ts";
 
 const DATA_KEYS = ["x", "y", "z", "labels", "values", "r", "theta", "lat", "lon", "locations", "open", "close"];

@@ -1,5 +1,5 @@
 import { isRecord } from "../../notebook/format.ts";
-import { countOf } from "../clip.ts";
+import { countOf } from "../../quantities.ts";
 import { chartLine, dig, joinPresent, listOf, textOf } from "./describe.ts";
 
 export function summarizeVega(spec: unknown, isLite: boolean): string {
