@@ -1,7 +1,8 @@
 /** What the sweep works on. In each notebook, cell 0 is a trivial one and the last cell is of the heavy kind. */
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { crc32, deflateSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
+import { pngChunk } from "../../support/heavy_image.ts";
 import { ordinaryCells, writeNotebook } from "../notebooks.ts";
 import { NOTEBOOK } from "../product.ts";
 
@@ -28,13 +29,6 @@ function printed(text: string[]): object[] {
 function writeOrdinary(root: string, count: number): number {
   const sources = ordinaryCells(count - 1).map((source) => source.replace(/sum.*/, "print($&)"));
   return write(root, sources, sources.map((_, n) => printed([`${n * 45}\n`])));
-}
-
-function pngChunk(type: string, data: Buffer): Buffer {
-  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
-  chunk.writeUInt32BE(data.length);
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return chunk;
 }
 
 /** Noise, which as base64 takes 1 MB. */
