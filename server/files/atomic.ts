@@ -40,6 +40,16 @@ export async function withLock<T>(
   throw new Failure("locked", `Another program holds a lock on "${basename(path)}". Try again when it has finished.`);
 }
 
+/** Whether a writer holds the file's lock at this instant. */
+export function isLocked(path: string): boolean {
+  const file = Deno.openSync(path);
+  try {
+    return !file.tryLockSync(false);
+  } finally {
+    file.close();
+  }
+}
+
 /** Locked files that have been replaced, and so no longer have a name. */
 const replacedFiles = new WeakSet<Deno.FsFile>();
 

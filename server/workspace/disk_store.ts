@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { delay } from "../delay.ts";
 import { asFailure, Failure } from "../failure.ts";
-import { swapLocked, syncFolder, withLock } from "../files/atomic.ts";
+import { isLocked, swapLocked, syncFolder, withLock } from "../files/atomic.ts";
 import { type Chunks, fill, holds, totalLength } from "../files/blocks.ts";
 import { AT_REST_MS, CLOCK_TICK_MS, exists, ifExists, signature } from "../files/stat.ts";
 import { watchFolder } from "../files/watch.ts";
@@ -24,6 +24,17 @@ function statNotebook(path: string): Deno.FileInfo {
   return info!;
 }
 
+/**
+ * Asked after a look, since a program may have begun or ended its save during it. On a busy disk one write can outlast
+ * the time of rest, and then only a lock gives it away.
+ */
+function isBeingWritten(path: string, seen: Deno.FileInfo): boolean {
+  if (isLocked(path)) return true;
+  const info = Deno.statSync(path);
+  const changedAt = Number(info.ctime ?? info.mtime ?? Date.now());
+  return signature(info) !== signature(seen) || Math.abs(Date.now() - changedAt) < AT_REST_MS;
+}
+
 /** A notebook in a local file. */
 export class DiskStore implements Store {
   readonly #path: string;
@@ -42,12 +53,8 @@ export class DiskStore implements Store {
     // A program that saves in place leaves the file empty, then cut short, for a moment. Taking that for its content
     // would have the next edit replace all that the program is still writing.
     const started = Date.now();
-    // Asked after the look, since the program may have begun during it.
-    const mayBeHalfWritten = (): boolean => {
-      const info = ifExists(() => Deno.statSync(this.#path));
-      const changedAt = Number(info?.ctime ?? info?.mtime ?? Date.now());
-      return Math.abs(Date.now() - changedAt) < AT_REST_MS && Date.now() - started < WRITER_PATIENCE_MS;
-    };
+    const mayBeHalfWritten = (seen: Deno.FileInfo): boolean =>
+      Date.now() - started < WRITER_PATIENCE_MS && (ifExists(() => isBeingWritten(this.#path, seen)) ?? true);
     while (true) {
       if (this.#wasThere && !exists(this.#path)) await this.#awaitSuccessor();
       const info = statNotebook(this.#path);
@@ -57,10 +64,10 @@ export class DiskStore implements Store {
         if (totalLength(this.#contents.get(notebook)!) > 0) return notebook;
         // While a file is being emptied, its size changes before its time does.
         const isNews = known !== undefined && notebook !== known && Date.now() - started < AT_REST_MS;
-        if (!isNews && !mayBeHalfWritten()) return notebook;
+        if (!isNews && !mayBeHalfWritten(info)) return notebook;
       } catch (error) {
         const isPassing = error instanceof Deno.errors.NotFound ||
-          (asFailure(error).code === "invalid_notebook" && mayBeHalfWritten());
+          (asFailure(error).code === "invalid_notebook" && mayBeHalfWritten(info));
         if (!isPassing) throw error;
       }
       await delay(RETRY_MS);

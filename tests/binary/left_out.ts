@@ -26,6 +26,7 @@ export const LEFT_OUT: Record<Target, Record<string, string>> = {
     "status shows the host, and stop ends it": NEEDS_PS,
     "history grows with the change, not the notebook": NEEDS_MODES,
     "notebooks are renamed, copied and deleted": NEEDS_MODES,
+    "a read waits for a program that holds the lock": "a lock there makes the read itself fail",
     "run saves what it has when it is interrupted": "it sends SIGINT",
     "a dead kernel is reported with its status": "it expects the name of a signal",
   },

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { AT_REST_MS } from "../../server/files/stat.ts";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
-import { agentTest, idsIn, productTest } from "../support/product.ts";
+import { agentTest, idsIn, productTest, until } from "../support/product.ts";
 
 const revOf = (source) => createHash("sha1").update(source).digest("hex").slice(0, 10);
 
@@ -267,6 +268,20 @@ productTest("a file that another program is saving in place is not taken for an 
   writer.close();
   await editing;
   assert.deepEqual(box.sources(path), ["a", "person", "agent"]);
+});
+
+productTest("a read waits for a program that holds the lock, however long its save stalls", async (box) => {
+  const { path, agent } = await opened(box, notebook([code("a")]));
+  const bytes = new TextEncoder().encode(JSON.stringify(notebook([code("person")])));
+  const writer = Deno.openSync(box.path(path), { write: true, truncate: true });
+  writer.lockSync(true);
+  writer.writeSync(bytes.subarray(0, 40));
+  await until(() => Date.now() - writer.statSync().mtime > AT_REST_MS);
+  const reading = agent.call("read_notebook", { path });
+  await agent.call("list_notebooks");
+  writer.writeSync(bytes.subarray(40));
+  writer.close();
+  assert.match(await reading, /^person$/m);
 });
 
 productTest("only being shown a cell's text counts as having seen someone's change to it", async (box) => {
