@@ -124,7 +124,7 @@ export class Terminal extends ContentElement {
       this.#blockOf.set(element, block);
       if (index === 0 || element.hasChildNodes()) this.#fill(element);
       else element.style.setProperty("--height", `${guessHeight(block)}px`);
-      if (this.#isLong) this.#observer().observe(element);
+      if (this.#isLong) this.#observeAfresh(element);
     }
     this.#lines.append(added);
     if (!this.#isLong) return;
@@ -132,6 +132,12 @@ export class Terminal extends ContentElement {
     this.#lines.style.setProperty("--scale", String(1 / Math.ceil(height / MOST_HEIGHT)));
     const hasGrown = changed.get("text") !== undefined;
     if (hasGrown && this.#isFollowing) this.#showEnd();
+  }
+
+  /** Only changes are reported, so a block that is filled and passed by within one frame would never be emptied. */
+  #observeAfresh(element: Element): void {
+    this.#observer().unobserve(element);
+    this.#observer().observe(element);
   }
 
   #observer(): IntersectionObserver {
@@ -164,7 +170,9 @@ export class Terminal extends ContentElement {
   #showEnd(): void {
     const last = this.#lines.lastElementChild;
     for (const element of [last, last?.previousElementSibling]) {
-      if (element && !element.hasChildNodes()) this.#fill(element);
+      if (!element || element.hasChildNodes()) continue;
+      this.#fill(element);
+      this.#observeAfresh(element);
     }
     this.#lines.scrollTop = this.#lines.scrollHeight;
     this.#lastScrollTop = this.#lines.scrollTop;
