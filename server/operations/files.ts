@@ -3,11 +3,14 @@ import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
 import { EXPORT_FORMATS } from "../export/formats.ts";
 import { Failure } from "../failure.ts";
+import type { Notebook } from "../notebook/notebook.ts";
 import { suggestCall } from "../present/reply.ts";
 import { countOf, formatSize } from "../quantities.ts";
 import { notebookAt } from "../workspace/call.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../workspace/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../workspace/file_actions.ts";
+import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import { isOutdated } from "../workspace/shown_cell.ts";
 import { filesOf } from "../workspace/source.ts";
 import { requireOneSource } from "./addressing.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
@@ -74,6 +77,12 @@ export const exportPath = defineOperation({
   },
 });
 
+async function cellsWithOutdatedOutputs(notebook: LiveNotebook, snapshot: Notebook): Promise<string[]> {
+  await notebook.freshness.settle();
+  const outdated = notebook.describe(snapshot).filter(({ state, outputs }) => isOutdated(state) && outputs.length > 0);
+  return outdated.map(({ cell }) => cell.id);
+}
+
 export const exportNotebook = defineOperation({
   name: "export_notebook",
   description: "Writes a notebook as one Markdown file, one self-contained HTML page, or a percent-format script.",
@@ -93,13 +102,8 @@ export const exportNotebook = defineOperation({
     const { files, key: target } = client.locate(wanted);
     const bytes = await exportBytes(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
     const size = await writeExport(files, target, bytes, { overwrite, overwriteOption: "overwrite: true" });
-    await notebook.freshness.settle();
-    const outdated = format === "script"
-      ? []
-      : notebook.describe(snapshot).filter(({ state, outputs }) =>
-        (state === "stale" || state === "edited since it ran") && outputs.length > 0
-      );
-    return { output: client.show(target), format, size, outdatedCellIds: outdated.map(({ cell }) => cell.id) };
+    const outdatedCellIds = format === "script" ? [] : await cellsWithOutdatedOutputs(notebook, snapshot);
+    return { output: client.show(target), format, size, outdatedCellIds };
   },
   present({ output, format, size, outdatedCellIds: { length } }, reply, { path }) {
     reply.add(`Wrote ${output} (${format}, ${formatSize(size)}).`);

@@ -12,3 +12,8 @@ export interface ShownCell {
   readonly outputs: readonly Output[];
   readonly executionCount: number | null;
 }
+
+/** Whether a cell in this state shows outputs that running it now might not give. */
+export function isOutdated(state: ShownCell["state"]): boolean {
+  return state === "stale" || state === "edited since it ran";
+}

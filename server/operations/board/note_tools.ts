@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { CanvasChanged, NoteChanged, NotesCreated, NotesUpdated, QueryResult } from "../../board/types.ts";
 import { notebookAt } from "../../workspace/call.ts";
+import { isOutdated } from "../../workspace/shown_cell.ts";
 import * as board from "./shared.ts";
 
 const { actions, canvas, color, defineBoardOperation, noteFields, presenters, strings, text } = board;
@@ -28,7 +29,7 @@ export const canvasAddNote = defineBoardOperation({
     await live.freshness.settle();
     const cell = live.document.known?.cells.find(({ id }) => id === cellId);
     const state = cell && live.cellStatuses()(cell)?.state;
-    if (state !== "stale" && state !== "edited since it ran") return;
+    if (!isOutdated(state)) return;
     reply.add(`The pinned outputs are out of date (${state}). Run the stale cells; then ${HOW_TO_REFRESH}`);
   },
 });
