@@ -1,7 +1,7 @@
 import { parseArgs, type ParseArgsOptionsConfig } from "node:util";
-import { grantFrom, usage } from "./server/cli/options.ts";
-import { asFailure } from "./server/failure.ts";
-import { VERSION } from "./server/version.ts";
+import { grantFrom, usage } from "./server/doors/cli/options.ts";
+import { asFailure } from "./server/common/failure.ts";
+import { VERSION } from "./server/common/version.ts";
 
 const TEXT = { type: "string" } as const;
 const FLAG = { type: "boolean" } as const;
@@ -37,7 +37,7 @@ function parse<const Options extends ParseArgsOptionsConfig>(args: string[], opt
 async function main(all: string[]): Promise<number> {
   const [command, ...args] = all;
   if (all.some((arg) => arg === "--help" || arg === "-h")) {
-    console.log((await import("./server/cli/help.ts")).helpFor(command));
+    console.log((await import("./server/doors/cli/help.ts")).helpFor(command));
     return 0;
   }
   switch (command) {
@@ -46,21 +46,21 @@ async function main(all: string[]): Promise<number> {
       return 0;
     case "mcp": {
       const { values } = parse(args, GRANT);
-      const { Pipe } = await import("./server/host/pipe.ts");
+      const { Pipe } = await import("./server/doors/host/pipe.ts");
       await new Pipe(grantFrom(values)).run();
       return 0;
     }
     case "serve":
-      return await (await import("./server/cli/serve.ts")).serveCommand(parse(args, SERVE).values);
+      return await (await import("./server/doors/cli/serve.ts")).serveCommand(parse(args, SERVE).values);
     case "config": {
       const { values, positionals } = parse(args, { ...GRANT, url: TEXT }, "client");
-      return await (await import("./server/cli/config.ts")).configCommand(positionals[0], values);
+      return await (await import("./server/doors/cli/config.ts")).configCommand(positionals[0], values);
     }
     case "host":
-      await (await import("./server/host/listen.ts")).runHost();
+      await (await import("./server/doors/host/listen.ts")).runHost();
       return 0;
     case "reaper":
-      await (await import("./server/jupyter_client/kernel/reaper.ts")).runReaper();
+      await (await import("./server/kernels/remote/reaper.ts")).runReaper();
       return 0;
     case "run": {
       const parameter = { type: "string", short: "p", multiple: true } as const;
@@ -69,32 +69,32 @@ async function main(all: string[]): Promise<number> {
         { output: TEXT, parameter, "allow-errors": FLAG, timeout: TEXT },
         "notebook",
       );
-      return await (await import("./server/cli/run.ts")).runCommand(positionals[0], values);
+      return await (await import("./server/doors/cli/run.ts")).runCommand(positionals[0], values);
     }
     case "verify": {
       const { values, positionals } = parse(args, { json: FLAG, jobs: TEXT, timeout: TEXT }, "notebook or more");
-      return await (await import("./server/cli/verify.ts")).verifyCommand(positionals, values);
+      return await (await import("./server/doors/cli/verify.ts")).verifyCommand(positionals, values);
     }
     case "export": {
       const { values, positionals } = parse(args, { format: TEXT, output: TEXT, overwrite: FLAG }, "notebook");
-      return await (await import("./server/cli/export.ts")).exportCommand(positionals[0], values);
+      return await (await import("./server/doors/cli/export.ts")).exportCommand(positionals[0], values);
     }
     case "status": {
       const { values } = parse(args, { json: FLAG });
-      return await (await import("./server/cli/host_commands.ts")).statusCommand(values.json === true);
+      return await (await import("./server/doors/cli/host_commands.ts")).statusCommand(values.json === true);
     }
     case "stop":
       parse(args, {});
-      return await (await import("./server/cli/host_commands.ts")).stopCommand();
+      return await (await import("./server/doors/cli/host_commands.ts")).stopCommand();
     case "doctor":
-      return await (await import("./server/cli/doctor.ts")).doctor(grantFrom(parse(args, {}).values));
+      return await (await import("./server/doors/cli/doctor.ts")).doctor(grantFrom(parse(args, {}).values));
     default: {
       // A mistyped command would otherwise pass for a path, and its arguments be blamed.
       if (args.length > 0 && /^[a-z]+$/.test(command) && !(await import("./server/files/stat.ts")).exists(command)) {
         throw usage(`There is no command, folder or notebook ${JSON.stringify(command)}.`);
       }
       const { values, positionals } = parse(all, SERVE, "path");
-      return await (await import("./server/cli/serve.ts")).openCommand(positionals[0], values);
+      return await (await import("./server/doors/cli/serve.ts")).openCommand(positionals[0], values);
     }
   }
 }

@@ -11,8 +11,8 @@ const sourcesIn = (folder: string): string[] =>
 const PROGRAMS = [
   ["main.ts", ...sourcesIn("scripts")],
   [...sourcesIn("ui/entries"), ...sourcesIn("ui/frames")],
-  ["ui/plugins/dsh/main.ts", "ui/plugins/dsh/client/main.ts"],
-  ["ui/plugins/vscode/main.ts"],
+  ["plugins/dsh/main.ts", "plugins/dsh/client/main.ts"],
+  ["plugins/vscode/main.ts"],
 ];
 
 await deno("fmt", "--check");

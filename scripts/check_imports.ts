@@ -6,8 +6,8 @@ import { PROJECT } from "./project.ts";
 
 /** From the top down. A file may import from its own folder and from lower lines, types included. */
 const LAYERS = [
-  ["ui/plugins/dsh/", "ui/plugins/vscode/"],
-  ["ui/plugins/shared/", "ui/entries/", "ui/frames/"],
+  ["plugins/dsh/", "plugins/vscode/"],
+  ["plugins/shared/", "ui/entries/", "ui/frames/"],
   ["ui/shell/"],
   ["ui/notebook/", "ui/board/"],
   ["ui/outputs/"],

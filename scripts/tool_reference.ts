@@ -1,7 +1,7 @@
 /** Writes docs/tool_reference.md from the tools' definitions. With `--check`, only fails if it is out of date. */
 import { join } from "node:path";
-import { TOOL_SETS, type ToolSet } from "../server/grant.ts";
-import { toolsFor } from "../server/mcp/tools.ts";
+import { TOOL_SETS, type ToolSet } from "../server/clients/grant.ts";
+import { toolsFor } from "../server/doors/mcp/tools.ts";
 import { PROJECT } from "./project.ts";
 
 interface Schema {

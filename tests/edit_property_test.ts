@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { compare } from "../server/notebook/delta.ts";
-import { planEdits } from "../server/notebook/edit.ts";
-import { findFaults } from "../server/notebook/faults.ts";
-import { concat, decode, encode } from "../server/notebook/json_spans.ts";
-import { parseNotebook } from "../server/notebook/parse.ts";
-import { recordCell } from "../server/workspace/history/record.ts";
-import { planRestore } from "../server/workspace/history/restore.ts";
+import { compare } from "../server/common/notebook/delta.ts";
+import { planEdits } from "../server/common/notebook/edit.ts";
+import { findFaults } from "../server/common/notebook/faults.ts";
+import { concat, decode, encode } from "../server/common/notebook/json_spans.ts";
+import { parseNotebook } from "../server/common/notebook/parse.ts";
+import { recordCell } from "../server/history/record.ts";
+import { planRestore } from "../server/history/restore.ts";
 import { assertValid, code, markdown, notebook } from "./support/notebooks.ts";
 
 const text = fc.string({ unit: fc.constantFrom(...'ab \n\n"\\/é<{]\t\f\u2028', "😀", "\r\n", "NaN"), maxLength: 12 });

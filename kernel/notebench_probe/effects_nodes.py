@@ -1,4 +1,4 @@
-"""The tree that a cell is boiled down to. server/workspace/staleness/effects.ts says what each kind of node means."""
+"""The tree that a cell is boiled down to. server/staleness/effects.ts says what each kind of node means."""
 
 import ast
 from collections.abc import Iterable, Iterator

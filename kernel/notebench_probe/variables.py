@@ -1,4 +1,4 @@
-"""What the user's namespace holds. server/workspace/variables.ts has the shapes of these functions' results."""
+"""What the user's namespace holds. server/live/variables.ts has the shapes of these functions' results."""
 
 from __future__ import annotations
 

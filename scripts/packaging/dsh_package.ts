@@ -1,7 +1,7 @@
 /** Packs the DeepSeek Harness plugin. Run by itself, it does so without building the server again. */
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { VERSION } from "../../server/version.ts";
+import { VERSION } from "../../server/common/version.ts";
 import { PROJECT } from "../project.ts";
 import { DIST, replaceFile, SPLIT } from "./files.ts";
 import { packFolder, RUNTIME_DEPENDENCIES } from "./npm_package.ts";
@@ -9,7 +9,7 @@ import { bundle } from "./server_code.ts";
 
 export const DSH_TARBALL: string = join(DIST, "dsh-notebench.tgz");
 
-const SOURCE = join(PROJECT, "ui", "plugins", "dsh");
+const SOURCE = join(PROJECT, "plugins", "dsh");
 
 const MANIFEST = {
   name: "dsh-notebench",

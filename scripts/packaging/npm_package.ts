@@ -1,6 +1,6 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { VERSION } from "../../server/version.ts";
+import { VERSION } from "../../server/common/version.ts";
 import { PROJECT, WINDOWS } from "../project.ts";
 import { run } from "../run.ts";
 import { replaceFile, SPLIT } from "./files.ts";

@@ -1,5 +1,5 @@
 /** Runs inside the bundle, where the build has put calls to these in place of the imports that it packed. */
-import { type Asset, moduleAddress, readAsset } from "../../server/assets.ts";
+import { type Asset, moduleAddress, readAsset } from "../../server/system/assets.ts";
 
 const loaded = new Map<string, Promise<unknown>>();
 

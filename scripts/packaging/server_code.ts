@@ -10,11 +10,11 @@ import { leanSdkImportMap } from "./lean_sdk.ts";
  * import, and so must share no state or classes with the rest.
  */
 const PACKED_MODULES = [
-  "server/outputs/svg.ts",
+  "server/operations/replies/images/svg.ts",
   "server/export/html/page.ts",
   "server/board/yaml_library.ts",
-  "server/jupyter_client/ws_library.ts",
-  "server/jupyter/room/yjs_library.ts",
+  "server/kernels/remote/server/ws_library.ts",
+  "server/backends/jupyter/room/yjs_library.ts",
 ];
 
 /** The library's build for Node loads `node:process`, which takes longer than the library itself. */
@@ -62,7 +62,9 @@ async function bundleEntry(): Promise<string> {
 /** An MCP client keeps its `notebench mcp` for hours, and that needs a fiftieth of the code. */
 async function bundleFront(): Promise<string> {
   const main = Deno.readTextFileSync(join(PROJECT, "main.ts"));
-  const others = [...main.matchAll(/import\("\.\/server\/(cli\/\w+|host\/listen|[\w/]+\/reaper)\.ts"\)/g)];
+  const others = [
+    ...main.matchAll(/import\("\.\/server\/(doors\/cli\/\w+|doors\/host\/listen|[\w/]+\/reaper)\.ts"\)/g),
+  ];
   const code = await bundle("main.ts", ...others.map(([, module]) => `--external=*/${module}.ts`));
   // The whole code reads the command line afresh, and ends the process.
   const whole = `import(BUILT_ASSETS+"/code/${WHOLE_CODE}")`;
@@ -97,7 +99,7 @@ export async function buildServer(): Promise<ServerCode> {
   return { code: asAscii(code), front: asAscii(front), modules, wasm };
 }
 
-/** Tells server/assets.ts where the assets are: in a folder of this name beside the code, or here in base64. */
+/** Tells server/system/assets.ts where the assets are: in a folder of this name beside the code, or here in base64. */
 export function withAssets(code: string, assets: string | Record<string, string>): string {
   // V8 compiles a function when it is first called. A bare string would be copied, at every start, through its code cache.
   const lazily = ([name, base64]: [string, string]): string => `${JSON.stringify(name)}(){return"${base64}"}`;

@@ -6,8 +6,8 @@ import process from "node:process";
 import { pipeline } from "node:stream/promises";
 // @ts-types="@types/yazl"
 import { ZipFile } from "yazl";
-import { VERSION } from "../../server/version.ts";
-import manifest from "../../ui/plugins/vscode/manifest.json" with { type: "json" };
+import { VERSION } from "../../server/common/version.ts";
+import manifest from "../../plugins/vscode/manifest.json" with { type: "json" };
 import { PROJECT } from "../project.ts";
 import { DIST, EXE, replaceFile, SPLIT } from "./files.ts";
 import { writeLicences } from "./licences.ts";
@@ -71,7 +71,7 @@ export async function writeVsix(
 }
 
 export function extensionCode(): Promise<string> {
-  return bundle(join(PROJECT, "ui", "plugins", "vscode", "main.ts"), "--format=cjs", "--external=vscode");
+  return bundle(join(PROJECT, "plugins", "vscode", "main.ts"), "--format=cjs", "--external=vscode");
 }
 
 /** Packs the split build that is there, with the Deno that is running as its runtime on this kind of system. */

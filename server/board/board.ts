@@ -1,6 +1,6 @@
 /** The board of one root. All reads and changes pass through here, one at a time. */
 import { join } from "node:path";
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { withLock } from "../files/atomic.ts";
 import { exists } from "../files/stat.ts";
 import {
@@ -13,9 +13,9 @@ import {
   transact,
 } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
-import { Listeners } from "../listeners.ts";
-import { Turns } from "../turns.ts";
-import type { Client } from "../workspace/client.ts";
+import { Listeners } from "../common/listeners.ts";
+import { Turns } from "../common/turns.ts";
+import type { Client } from "../clients/client.ts";
 import { Canvas } from "./canvas_file.ts";
 import { inEnglish } from "./deeds.ts";
 import { Draft, type PlannedSwap } from "./draft.ts";
@@ -28,7 +28,7 @@ import { readActiveCanvas, withActiveCanvas } from "./meta.ts";
 import { parseNote } from "./note_file.ts";
 import { NoteIndex } from "./note_index.ts";
 import { BoardState } from "./state.ts";
-import type { Changed, Note } from "./types.ts";
+import type { Changed, Note } from "../common/board/types.ts";
 
 const MAX_ATTEMPTS = 20;
 /** The longest spell of typing or nudging that one undo takes back. */

@@ -1,12 +1,12 @@
 /** Changes to one canvas, which keep it a valid JSON Canvas. */
-import { Failure } from "../failure.ts";
-import { JsonFault } from "../notebook/json_spans.ts";
+import { Failure } from "../common/failure.ts";
+import { JsonFault } from "../common/notebook/json_spans.ts";
 import { type Canvas, type CanvasChanges, isNoteNode } from "./canvas_file.ts";
 import { cardSize } from "./card_size.ts";
-import { COLOR_CODES } from "./choices.ts";
+import { COLOR_CODES } from "../common/board/choices.ts";
 import { ListEditor } from "./item_list.ts";
-import { FreeSpace, type Point } from "./space.ts";
-import type { CanvasEdge, CanvasNode, Note } from "./types.ts";
+import { FreeSpace, type Point } from "../common/board/space.ts";
+import type { CanvasEdge, CanvasNode, Note } from "../common/board/types.ts";
 
 export class CanvasEditor {
   readonly name: string;

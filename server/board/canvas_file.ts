@@ -1,14 +1,14 @@
 /** A JSON Canvas file. A change writes again only the nodes and edges that it touches, in the file's own manner. */
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
-import { isRecord } from "../notebook/format.ts";
-import { concat, encode, OPEN_OBJECT, scan, spaceBefore, type Span } from "../notebook/json_spans.ts";
-import { marginOf, setMembers } from "../notebook/json_splice.ts";
-import { MAX_NESTING, nestsTooDeep } from "../notebook/nesting.ts";
-import { CARD } from "./choices.ts";
+import { isRecord } from "../common/notebook/format.ts";
+import { concat, encode, OPEN_OBJECT, scan, spaceBefore, type Span } from "../common/notebook/json_spans.ts";
+import { marginOf, setMembers } from "../common/notebook/json_splice.ts";
+import { MAX_NESTING, nestsTooDeep } from "../common/notebook/nesting.ts";
+import { CARD } from "../common/board/choices.ts";
 import { type ItemChange, ItemList, type Json } from "./item_list.ts";
 import { BOM, refuseConflictMarkers, textOf } from "./text.ts";
-import type { CanvasEdge, CanvasNode } from "./types.ts";
+import type { CanvasEdge, CanvasNode } from "../common/board/types.ts";
 
 export interface CanvasChanges {
   readonly nodes: readonly ItemChange[];

@@ -1,6 +1,6 @@
 /** Guesses how large a note's card has to be. The host has no fonts, so it errs on the roomy side. */
-import { CARD, GRID, PIN_LINK } from "./choices.ts";
-import type { Note } from "./types.ts";
+import { CARD, GRID, PIN_LINK } from "../common/board/choices.ts";
+import type { Note } from "../common/board/types.ts";
 
 /** Each is tried in turn, until the card is not much higher than it is wide. */
 const WIDTHS = [CARD.width, 360, 480];

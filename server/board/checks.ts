@@ -1,10 +1,10 @@
 /** What a caller's input has to be before it goes into a board's file. */
 import * as z from "zod";
-import { Failure } from "../failure.ts";
-import { isRecord } from "../notebook/format.ts";
-import { encode } from "../notebook/json_spans.ts";
+import { Failure } from "../common/failure.ts";
+import { isRecord } from "../common/notebook/format.ts";
+import { encode } from "../common/notebook/json_spans.ts";
 import type { Json } from "./item_list.ts";
-import type { NoteSource } from "./types.ts";
+import type { NoteSource } from "../common/board/types.ts";
 
 const LIMITS = { title: 500, body: 1_000_000, tags: 2_000, source: 200_000, item: 1_000_000 };
 const MAX_DEPTH = 20;

@@ -1,7 +1,7 @@
 /** What an operation did, for history. Agents read it in English; a page words it in its own language. */
-import { oneLine } from "../outputs/clip.ts";
-import { countOf } from "../quantities.ts";
-import type { Deed, Note } from "./types.ts";
+import { oneLine } from "../common/outputs/clip.ts";
+import { countOf } from "../common/quantities.ts";
+import type { Deed, Note } from "../common/board/types.ts";
 
 const PREPOSITIONS: Partial<Record<Deed["verb"], string>> = { took: "off", saved: "as" };
 

@@ -1,6 +1,6 @@
 /** One change to a board while it is planned. Nothing is written here. */
 import { Buffer } from "node:buffer";
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { CanvasEditor } from "./canvas_editor.ts";
 import { Canvas, isNoteNode } from "./canvas_file.ts";
 import { ASSETS, canvasKey, META } from "./folder.ts";
@@ -9,7 +9,7 @@ import { withActiveCanvas } from "./meta.ts";
 import { keyForNote, type NewNote, type NoteChanges, parseNote, rewriteNote, writeNote } from "./note_file.ts";
 import type { BoardState } from "./state.ts";
 import { newId } from "./text.ts";
-import type { Deed, Note } from "./types.ts";
+import type { Deed, Note } from "../common/board/types.ts";
 
 export interface PlannedSwap extends RecordedSwap {
   /** What `after` means, where that is known already. */

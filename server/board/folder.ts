@@ -1,9 +1,9 @@
 /** Where a board's files lie. A key is a file's path from the root, with forward slashes. */
 import { basename, dirname, extname, join } from "node:path";
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { exists, ifExists } from "../files/stat.ts";
 import type { KeyedFiles } from "../files/transaction.ts";
-import type { Root } from "../workspace/root.ts";
+import type { Root } from "../live/root.ts";
 
 export const BOARD = ".noteboard";
 export const META = `${BOARD}/meta.json`;

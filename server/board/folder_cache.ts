@@ -1,7 +1,7 @@
 /** The parsed files of one folder, brought up to date at little cost. */
 import { join } from "node:path";
-import { delay } from "../delay.ts";
-import { asFailure, Failure } from "../failure.ts";
+import { delay } from "../common/delay.ts";
+import { asFailure, Failure } from "../common/failure.ts";
 import { ChangeTracker } from "../files/change_tracker.ts";
 import { fileHolds } from "../files/same_bytes.ts";
 import { AT_REST_MS, CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";

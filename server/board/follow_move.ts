@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { exists } from "../files/stat.ts";
-import type { Client } from "../workspace/client.ts";
+import type { Client } from "../clients/client.ts";
 import { BOARD } from "./folder.ts";
 
 /** Tells the root's board, if it has one, that the notebook or folder with one key now has the other. */

@@ -1,17 +1,17 @@
 /** What the board's history keeps of a change. This is a stored format: see docs/board.md before changing it. */
 import type { Swap } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
-import { isRecord } from "../notebook/format.ts";
-import { decode, encode } from "../notebook/json_spans.ts";
-import { joinPatches, revertPatch, type TextPatch } from "../notebook/text_patch.ts";
-import { appendRecord, readRecords } from "../workspace/history/log.ts";
-import type { Action, LogRecord } from "../workspace/history/record.ts";
-import { markUndone } from "../workspace/history/undo_stack.ts";
+import { isRecord } from "../common/notebook/format.ts";
+import { decode, encode } from "../common/notebook/json_spans.ts";
+import { joinPatches, revertPatch, type TextPatch } from "../common/notebook/text_patch.ts";
+import { appendRecord, readRecords } from "../history/log.ts";
+import type { Action, LogRecord } from "../history/record.ts";
+import { markUndone } from "../history/undo_stack.ts";
 import type { CanvasChanges } from "./canvas_file.ts";
 import { patchesOf } from "./file_patches.ts";
 import { ASSETS, type BoardFolder } from "./folder.ts";
 import { readSettings } from "./settings.ts";
-import type { Deed, FileChange } from "./types.ts";
+import type { Deed, FileChange } from "../common/board/types.ts";
 
 export interface FileRecord extends FileChange {
   /** In the order that they apply. */

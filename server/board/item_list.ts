@@ -1,6 +1,6 @@
 /** The nodes or the edges of a canvas, and changes to them. */
-import { isRecord } from "../notebook/format.ts";
-import type { Layout, MemberValue } from "../notebook/json_splice.ts";
+import { isRecord } from "../common/notebook/format.ts";
+import type { Layout, MemberValue } from "../common/notebook/json_splice.ts";
 import { ListText, type Piece } from "./list_text.ts";
 
 export type Json = Readonly<Record<string, unknown>>;

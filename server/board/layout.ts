@@ -1,9 +1,9 @@
 /** Arranges cards. Each keeps its size, and none ends on another object. */
 import { HEADING_PREFIX } from "./canvas_file.ts";
 import type { CanvasEditor } from "./canvas_editor.ts";
-import { CARD } from "./choices.ts";
-import { boundsOf, contains, dropClear, GAP, nearestClear, overlaps, toGrid } from "./space.ts";
-import type { Box, CanvasNode } from "./types.ts";
+import { CARD } from "../common/board/choices.ts";
+import { boundsOf, contains, dropClear, GAP, nearestClear, overlaps, toGrid } from "../common/board/space.ts";
+import type { Box, CanvasNode } from "../common/board/types.ts";
 
 export type AlignSide = "left" | "right" | "top" | "bottom" | "centerX" | "centerY";
 

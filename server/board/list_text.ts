@@ -1,6 +1,6 @@
 /** Where the elements of a JSON array lie in its bytes, and the manner that it is written in. */
-import { encode, OPEN_ARRAY, scan, spaceBefore } from "../notebook/json_spans.ts";
-import { deeper, type Layout, marginOf, type MemberValue, setMembers } from "../notebook/json_splice.ts";
+import { encode, OPEN_ARRAY, scan, spaceBefore } from "../common/notebook/json_spans.ts";
+import { deeper, type Layout, marginOf, type MemberValue, setMembers } from "../common/notebook/json_splice.ts";
 
 /** An element of a new array: its bytes, or its index in the old one. */
 export type Piece = Uint8Array | number;

@@ -1,10 +1,10 @@
 /** meta.json, which names the active canvas. */
-import { asFailure } from "../failure.ts";
-import { isRecord } from "../notebook/format.ts";
-import { encode } from "../notebook/json_spans.ts";
+import { asFailure } from "../common/failure.ts";
+import { isRecord } from "../common/notebook/format.ts";
+import { encode } from "../common/notebook/json_spans.ts";
 import { type BoardFolder, META } from "./folder.ts";
 import { lineEndOf, textOf } from "./text.ts";
-import type { BrokenFile } from "./types.ts";
+import type { BrokenFile } from "../common/board/types.ts";
 
 function parse(bytes: Uint8Array = new Uint8Array()): Record<string, unknown> {
   const json = JSON.parse(textOf(bytes).trim() || "{}");

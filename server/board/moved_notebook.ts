@@ -1,14 +1,14 @@
 /** Finds a pinned notebook again that another program has renamed or moved. */
 import { basename } from "node:path";
-import { within } from "../delay.ts";
-import { asFailure, Failure } from "../failure.ts";
+import { within } from "../common/delay.ts";
+import { asFailure, Failure } from "../common/failure.ts";
 import { attempt } from "../files/lenient.ts";
 import { CLOCK_TICK_MS } from "../files/stat.ts";
-import type { Notebook } from "../notebook/notebook.ts";
-import { parseNotebook } from "../notebook/parse.ts";
-import { findNotebooks } from "../workspace/find_notebooks.ts";
-import type { LocalSource } from "../workspace/local_source.ts";
-import { NAMED_PATH } from "../workspace/source.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { parseNotebook } from "../common/notebook/parse.ts";
+import { findNotebooks } from "../backends/find_notebooks.ts";
+import type { LocalSource } from "../backends/disk/local_source.ts";
+import { NAMED_PATH } from "../live/source.ts";
 import { hasPinnedCell, type PinnedNote } from "./pins.ts";
 
 const MOST_SEARCHED_BYTES = 64_000_000;

@@ -1,14 +1,14 @@
 /** A note's file: YAML front matter, then Markdown. */
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
-import { isRecord, stringOf } from "../notebook/format.ts";
-import { encode } from "../notebook/json_spans.ts";
-import { oneLine } from "../outputs/clip.ts";
-import { NOTE_COLORS } from "./choices.ts";
+import { isRecord, stringOf } from "../common/notebook/format.ts";
+import { encode } from "../common/notebook/json_spans.ts";
+import { oneLine } from "../common/outputs/clip.ts";
+import { NOTE_COLORS } from "../common/board/choices.ts";
 import { NOTES } from "./folder.ts";
 import { readFrontMatter, setInFrontMatter, SOURCE_TEXT_KEYS, writeFrontMatter } from "./front_matter.ts";
 import { lineEndOf, textOf, withLf } from "./text.ts";
-import type { Note, NoteSource } from "./types.ts";
+import type { Note, NoteSource } from "../common/board/types.ts";
 
 export type NewNote = Omit<Note, "path" | "version">;
 export type NoteChanges = Partial<Pick<Note, "title" | "body" | "tags" | "color" | "source">>;

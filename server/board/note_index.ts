@@ -1,7 +1,7 @@
 /** A board's notes in order, kept up to date file by file. */
 import { basename } from "node:path";
-import { Failure } from "../failure.ts";
-import type { BrokenFile, Note } from "./types.ts";
+import { Failure } from "../common/failure.ts";
+import type { BrokenFile, Note } from "../common/board/types.ts";
 
 export interface IndexedNotes {
   /** Newest first. */

@@ -1,19 +1,19 @@
 /** Turns a cell, or one of its outputs, into the part of a note that a refresh replaces. */
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
-import type { Cell } from "../notebook/cell.ts";
-import { fingerprint } from "../notebook/fingerprint.ts";
-import { type CellContent, joinText, type MimeBundle, type Output } from "../notebook/format.ts";
-import { mergeStreams } from "../notebook/merge_streams.ts";
-import { clipWithNote, fairShare } from "../outputs/budget.ts";
-import { oneLine } from "../outputs/clip.ts";
-import { figureFile } from "../outputs/figure_file.ts";
-import { bundleOf, figureOf, SVG } from "../outputs/mime.ts";
-import { countOf } from "../quantities.ts";
-import { NAMED_PATH } from "../workspace/source.ts";
-import { withoutRandomIds } from "../workspace/verify/noise.ts";
+import type { Cell } from "../common/notebook/cell.ts";
+import { fingerprint } from "../common/notebook/fingerprint.ts";
+import { type CellContent, joinText, type MimeBundle, type Output } from "../common/notebook/format.ts";
+import { mergeStreams } from "../common/notebook/merge_streams.ts";
+import { clipWithNote, fairShare } from "../common/outputs/budget.ts";
+import { oneLine } from "../common/outputs/clip.ts";
+import { figureFile } from "../common/outputs/figure_file.ts";
+import { bundleOf, figureOf, SVG } from "../common/outputs/mime.ts";
+import { countOf } from "../common/quantities.ts";
+import { NAMED_PATH } from "../live/source.ts";
+import { withoutRandomIds } from "../verify/noise.ts";
 import { ASSETS } from "./folder.ts";
-import type { CellSource } from "./types.ts";
+import type { CellSource } from "../common/board/types.ts";
 
 const [START, END] = ["<!-- pinned cell -->", "<!-- end of pinned cell -->"];
 const TEXT_LIMIT = 20_000;

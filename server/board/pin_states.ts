@@ -1,12 +1,12 @@
 /** Tells how pinned cells differ from their notes. */
-import { within } from "../delay.ts";
-import { Failure } from "../failure.ts";
-import type { Notebook } from "../notebook/notebook.ts";
-import type { LocalSource } from "../workspace/local_source.ts";
-import { NAMED_PATH } from "../workspace/source.ts";
+import { within } from "../common/delay.ts";
+import { Failure } from "../common/failure.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import type { LocalSource } from "../backends/disk/local_source.ts";
+import { NAMED_PATH } from "../live/source.ts";
 import { findPinnedNotebook, isMissing, type NotebookReader } from "./moved_notebook.ts";
 import { findCell, isPinned, shownBy } from "./pins.ts";
-import type { BoardView, CellPlace, CellSource, Note, PinState } from "./types.ts";
+import type { BoardView, CellPlace, CellSource, Note, PinState } from "../common/board/types.ts";
 
 /** A server that does not answer should not hold up the board. */
 const SERVER_PATIENCE_MS = 2_000;

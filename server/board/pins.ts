@@ -1,14 +1,14 @@
 /** Notes that show a notebook's cell. */
 import { basename } from "node:path";
-import type { Cell } from "../notebook/cell.ts";
-import type { Notebook } from "../notebook/notebook.ts";
-import { oneLine } from "../outputs/clip.ts";
-import type { Client } from "../workspace/client.ts";
-import { exportText } from "../workspace/export_file.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
+import type { Cell } from "../common/notebook/cell.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { oneLine } from "../common/outputs/clip.ts";
+import type { Client } from "../clients/client.ts";
+import { exportText } from "../export/export_file.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Draft } from "./draft.ts";
 import { fingerprintOf, pinnedOutputs, pinnedPart, renderCell, titleFor, withPinnedPart } from "./pin_content.ts";
-import type { CellSource, Note } from "./types.ts";
+import type { CellSource, Note } from "../common/board/types.ts";
 
 const EXCERPT = 200;
 const FIRST_WORDS = 20;

@@ -1,5 +1,5 @@
 /** Takes back one entry of a board's history. */
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
 import type { CanvasEditor } from "./canvas_editor.ts";
 import { Canvas, type CanvasChanges } from "./canvas_file.ts";

@@ -1,12 +1,18 @@
 /** The user's settings, which hold for all boards. */
 import { dirname } from "node:path";
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { replaceLocked, withLock } from "../files/atomic.ts";
 import { readRecord } from "../files/lenient.ts";
-import { dataPath, makePrivateFolder } from "../home.ts";
-import { Listeners } from "../listeners.ts";
-import { encode } from "../notebook/json_spans.ts";
-import { type BoardSettings, DEFAULT_SETTINGS, SETTING_CHOICES, SETTING_GROUPS, type SettingGroup } from "./choices.ts";
+import { dataPath, makePrivateFolder } from "../system/home.ts";
+import { Listeners } from "../common/listeners.ts";
+import { encode } from "../common/notebook/json_spans.ts";
+import {
+  type BoardSettings,
+  DEFAULT_SETTINGS,
+  SETTING_CHOICES,
+  SETTING_GROUPS,
+  type SettingGroup,
+} from "../common/board/choices.ts";
 
 const TEXT_LIMIT = 10_000;
 

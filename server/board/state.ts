@@ -1,10 +1,10 @@
 /** A board at one moment. */
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { Canvas, isNoteNode } from "./canvas_file.ts";
 import { CANVASES } from "./folder.ts";
 import type { CachedFile } from "./folder_cache.ts";
 import { compareText, type IndexedNotes } from "./note_index.ts";
-import type { BrokenFile, ListedNote, Note } from "./types.ts";
+import type { BrokenFile, ListedNote, Note } from "../common/board/types.ts";
 
 const FIRST_CANVAS = "Main";
 

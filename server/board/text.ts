@@ -1,5 +1,5 @@
-import { Failure } from "../failure.ts";
-import { decode } from "../notebook/json_spans.ts";
+import { Failure } from "../common/failure.ts";
+import { decode } from "../common/notebook/json_spans.ts";
 
 export const BOM = "\uFEFF";
 

@@ -1,8 +1,8 @@
 /** What a page shows of a board. */
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 import { Canvas } from "./canvas_file.ts";
 import type { BoardState } from "./state.ts";
-import type { BoardView } from "./types.ts";
+import type { BoardView } from "../common/board/types.ts";
 
 export type FileView = Omit<BoardView, "pins" | "pinnedCells" | "settings">;
 

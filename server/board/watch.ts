@@ -1,17 +1,17 @@
 /** Keeps one page up to date with one canvas. Like a notebook's watch, it tells differences and queues nothing. */
-import { asFailure } from "../failure.ts";
+import { asFailure } from "../common/failure.ts";
 import { watchFolder } from "../files/watch.ts";
-import type { Notebook } from "../notebook/notebook.ts";
-import type { Client } from "../workspace/client.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import type { Client } from "../clients/client.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import type { Workspace } from "../clients/workspace.ts";
 import { type Board, boardOf } from "./board.ts";
 import { BOARD, CANVASES, NOTES } from "./folder.ts";
 import { isSame } from "./item_list.ts";
 import { pinStates } from "./pin_states.ts";
 import { readSettings, settingsListeners } from "./settings.ts";
 import type { BoardState } from "./state.ts";
-import type { BoardEvent, BoardView, ListPatch } from "./types.ts";
+import type { BoardEvent, BoardView, ListPatch } from "../common/board/types.ts";
 import { viewOf } from "./view.ts";
 
 /** One save makes several events. */

@@ -1,4 +1,4 @@
-import { isRecord, type NotebookContent } from "../notebook/format.ts";
+import { isRecord, type NotebookContent } from "../common/notebook/format.ts";
 
 export const EXPORT_FORMATS = ["markdown", "html", "script"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];

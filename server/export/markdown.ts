@@ -1,11 +1,11 @@
-import type { CellContent, NotebookContent, Output } from "../notebook/format.ts";
-import { viewBundle } from "../outputs/bundle.ts";
-import { escapeMarkdown, fenced } from "../outputs/fence.ts";
-import { bundleOf } from "../outputs/mime.ts";
-import { renderOutput } from "../outputs/render.ts";
+import type { CellContent, NotebookContent, Output } from "../common/notebook/format.ts";
+import { viewBundle } from "../common/outputs/bundle.ts";
+import { escapeMarkdown, fenced } from "../common/outputs/fence.ts";
+import { bundleOf } from "../common/outputs/mime.ts";
+import { renderOutput } from "../common/outputs/render.ts";
 import type { ExportOptions } from "./formats.ts";
-import { figureUri, type ImageResolver, imageResolver } from "./images.ts";
-import { codeOr } from "./outside_code.ts";
+import { figureUri, type ImageResolver, imageResolver } from "../common/html/images.ts";
+import { codeOr } from "../common/html/outside_code.ts";
 
 const INLINE_IMAGE =
   /(?<before>!\[[^\]\n]{0,1000}\]\(\s*)(?<address><[^<>\n]+>|(?:[^()"\n]|\([^()\n]*\)){1,2000}?)(?=\s*\)|\s+")/;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { marked } from "marked";
-import { display, error, html, stream, TINY_PNG } from "../outputs/test_outputs.ts";
+import { display, error, html, stream, TINY_PNG } from "../common/outputs/test_outputs.ts";
 import { code, exportCells, markdown, PNG_URI } from "./test_notebooks.ts";
 
 Deno.test("the Markdown export gives each kind of output its form", async () => {

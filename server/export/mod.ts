@@ -1,4 +1,4 @@
-import type { NotebookContent } from "../notebook/format.ts";
+import type { NotebookContent } from "../common/notebook/format.ts";
 import type { ExportFormat, ExportOptions } from "./formats.ts";
 
 export type { ExportOptions } from "./formats.ts";

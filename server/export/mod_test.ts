@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { corpusNotebooks, NO_CORPUS } from "../../tests/support/paths.ts";
-import { Failure } from "../failure.ts";
-import type { NotebookContent } from "../notebook/format.ts";
-import { parseNotebook } from "../notebook/parse.ts";
-import { renderOutput } from "../outputs/render.ts";
-import { invalidOutputs } from "../outputs/test_outputs.ts";
+import { Failure } from "../common/failure.ts";
+import type { NotebookContent } from "../common/notebook/format.ts";
+import { parseNotebook } from "../common/notebook/parse.ts";
+import { renderOutput } from "../common/outputs/render.ts";
+import { invalidOutputs } from "../common/outputs/test_outputs.ts";
 import { EXPORT_FORMATS } from "./formats.ts";
 import { exportNotebook } from "./mod.ts";
 import { code, exportCells } from "./test_notebooks.ts";

@@ -1,4 +1,4 @@
-import { type CellContent, isRecord, type NotebookContent } from "../notebook/format.ts";
+import { type CellContent, isRecord, type NotebookContent } from "../common/notebook/format.ts";
 import { exportExtension } from "./formats.ts";
 import { commentPythonMagics } from "./python_magics.ts";
 

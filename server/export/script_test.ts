@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { PYTHON } from "../../tests/support/paths.ts";
-import type { CellContent, NotebookContent } from "../notebook/format.ts";
+import type { CellContent, NotebookContent } from "../common/notebook/format.ts";
 import { exportExtension } from "./formats.ts";
 import { exportScript } from "./script.ts";
 import { code, markdown, notebookOf } from "./test_notebooks.ts";

@@ -1,6 +1,6 @@
 /** Builders for the tests of exports. */
-import type { CellContent, NotebookContent, Output } from "../notebook/format.ts";
-import { TINY_PNG } from "../outputs/test_outputs.ts";
+import type { CellContent, NotebookContent, Output } from "../common/notebook/format.ts";
+import { TINY_PNG } from "../common/outputs/test_outputs.ts";
 import type { ExportFormat } from "./formats.ts";
 import { exportNotebook } from "./mod.ts";
 

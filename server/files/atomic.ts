@@ -1,8 +1,8 @@
 /** Writes files so that a reader, or a crash, finds them wholly old or wholly new. */
 import { basename, dirname, join } from "node:path";
-import { delay } from "../delay.ts";
-import { Failure } from "../failure.ts";
-import { digest } from "../notebook/digest.ts";
+import { delay } from "../common/delay.ts";
+import { Failure } from "../common/failure.ts";
+import { digest } from "../common/notebook/digest.ts";
 import { type Chunks, writeChunks } from "./blocks.ts";
 import { enter, settleAbandoned } from "./ledger.ts";
 import { exists, hasSignature, ifExists, removeIfExists } from "./stat.ts";

@@ -1,7 +1,7 @@
 /** Says which files of a folder may have changed, without looking at each. */
 import { basename, dirname, join } from "node:path";
-import { within } from "../delay.ts";
-import { makePrivateFolder, runtimeFolder } from "../home.ts";
+import { within } from "../common/delay.ts";
+import { makePrivateFolder, runtimeFolder } from "../system/home.ts";
 import { isHeard } from "./inotify.ts";
 
 /** ext2 to 4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. On a network's or a container host's, others write unheard. */

@@ -3,8 +3,8 @@
  * anyone's folders. It holds a lock on its list for as long as it lives.
  */
 import { join } from "node:path";
-import { makePrivateFolder, runtimeFolder } from "../home.ts";
-import { encode } from "../notebook/json_spans.ts";
+import { makePrivateFolder, runtimeFolder } from "../system/home.ts";
+import { encode } from "../common/notebook/json_spans.ts";
 import { ifExists, removeIfExists } from "./stat.ts";
 
 export interface Entry {

@@ -1,7 +1,7 @@
 /** Looking at files that may well be absent. One that cannot be read counts as absent too. */
 import { dirname } from "node:path";
-import { makePrivateFolder } from "../home.ts";
-import { isRecord } from "../notebook/format.ts";
+import { makePrivateFolder } from "../system/home.ts";
+import { isRecord } from "../common/notebook/format.ts";
 
 export function attempt<T>(look: () => T): T | undefined {
   try {

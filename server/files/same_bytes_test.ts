@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { commonEnds } from "../notebook/text_patch.ts";
+import { commonEnds } from "../common/notebook/text_patch.ts";
 import { commonBytes, fileHolds } from "./same_bytes.ts";
 
 Deno.test("commonBytes agrees with commonEnds", () => {

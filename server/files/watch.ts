@@ -2,7 +2,7 @@
  * Watches a path, whichever folder is there. Deno binds a path to the folder that it first led to, until every watcher
  * of that path has ended. So each path has one watcher here, which is ended and begun again when the folder is replaced.
  */
-import { Listeners } from "../listeners.ts";
+import { Listeners } from "../common/listeners.ts";
 import { isHeard } from "./inotify.ts";
 
 /** For what makes no event: a folder that is new, or whose parent was replaced. */

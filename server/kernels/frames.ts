@@ -1,6 +1,6 @@
-import { parseExactJson } from "../notebook/exact_json.ts";
-import { isRecord } from "../notebook/format.ts";
-import { concat } from "../notebook/json_spans.ts";
+import { parseExactJson } from "../common/notebook/exact_json.ts";
+import { isRecord } from "../common/notebook/format.ts";
+import { concat } from "../common/notebook/json_spans.ts";
 import type { KernelMessage } from "./kernel.ts";
 
 /** A message on a pipe: one line of JSON, which lists the sizes of the binary buffers that follow it. */

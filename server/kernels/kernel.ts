@@ -1,4 +1,4 @@
-import { Failure } from "../failure.ts";
+import { Failure } from "../common/failure.ts";
 
 /** A Jupyter message, less the header fields that only a transport needs. Contents keep their protocol spelling. */
 export interface KernelMessage {

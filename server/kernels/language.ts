@@ -1,6 +1,6 @@
 /** Which kernel a notebook's metadata calls for, wherever the kernels are. Python never gets another language. */
-import { Failure } from "../failure.ts";
-import { isRecord, type Metadata } from "../notebook/format.ts";
+import { Failure } from "../common/failure.ts";
+import { isRecord, type Metadata } from "../common/notebook/format.ts";
 
 interface NotebookFacts {
   readonly metadata: Metadata;

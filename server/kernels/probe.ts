@@ -1,6 +1,6 @@
 import dispatch from "../../kernel/notebench_probe/dispatch.py" with { type: "text" };
-import { Failure } from "../failure.ts";
-import { digest } from "../notebook/digest.ts";
+import { Failure } from "../common/failure.ts";
+import { digest } from "../common/notebook/digest.ts";
 import type { Kernel } from "./kernel.ts";
 
 /** One value of an `execute_reply`'s `user_expressions`. */

@@ -1,5 +1,5 @@
-import type { Grant } from "../grant.ts";
-import type { Metadata } from "../notebook/format.ts";
+import type { Grant } from "../clients/grant.ts";
+import type { Metadata } from "../common/notebook/format.ts";
 import type { Kernel } from "./kernel.ts";
 import type { KernelChoice } from "./python/mod.ts";
 

@@ -1,8 +1,8 @@
 /** Turns the short ways to name a notebook, by `server` or by leaving `path` out, into a full path. */
-import { Failure } from "../failure.ts";
-import type { Call } from "../workspace/call.ts";
-import type { Client } from "../workspace/client.ts";
-import { NAMED_PATH } from "../workspace/source.ts";
+import { Failure } from "../common/failure.ts";
+import type { Call } from "../clients/call.ts";
+import type { Client } from "../clients/client.ts";
+import { NAMED_PATH } from "../live/source.ts";
 import { notebookPath, type Operation, reads } from "./operation.ts";
 
 type Arguments = Record<string, unknown>;

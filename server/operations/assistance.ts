@@ -1,7 +1,7 @@
 /** What an editor asks while the person types. */
 import * as z from "zod";
-import { isRecord, joinText } from "../notebook/format.ts";
-import { type Call, notebookAt } from "../workspace/call.ts";
+import { isRecord, joinText } from "../common/notebook/format.ts";
+import { type Call, notebookAt } from "../clients/call.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 const MAX_MATCHES = 1_000;

@@ -1,10 +1,10 @@
-import type { ShownChange } from "../present/changes.ts";
-import type { StaleCell } from "../present/staleness.ts";
-import type { Call } from "../workspace/call.ts";
-import type { Commit } from "../workspace/document.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import type { Persistence } from "../workspace/store.ts";
-import type { View } from "../workspace/view.ts";
+import type { ShownChange } from "./replies/changes.ts";
+import type { StaleCell } from "./replies/staleness.ts";
+import type { Call } from "../clients/call.ts";
+import type { Commit } from "../live/document.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import type { Persistence } from "../live/store.ts";
+import type { View } from "../clients/view.ts";
 
 const WHERE: Record<Persistence, string> = {
   disk: "Saved",

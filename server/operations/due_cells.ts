@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { notebookAt } from "../workspace/call.ts";
+import { notebookAt } from "../clients/call.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 /** For a person who is asked to allow a run of stale cells. */

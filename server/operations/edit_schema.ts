@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
-import type { Edit } from "../notebook/edit.ts";
-import { CELL_TYPES } from "../notebook/format.ts";
+import { Failure } from "../common/failure.ts";
+import type { Edit } from "../common/notebook/edit.ts";
+import { CELL_TYPES } from "../common/notebook/format.ts";
 
 const POSITION = ["after", "before", "index"];
 

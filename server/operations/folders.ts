@@ -2,10 +2,10 @@
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
-import { Failure } from "../failure.ts";
-import { renameFolder } from "../workspace/file_actions.ts";
-import { isNotebookName, pathTaken } from "../workspace/files.ts";
-import type { KernelState } from "../workspace/live_notebook.ts";
+import { Failure } from "../common/failure.ts";
+import { renameFolder } from "../backends/file_actions.ts";
+import { isNotebookName, pathTaken } from "../live/files.ts";
+import type { KernelState } from "../live/live_notebook.ts";
 import { requireOneSource } from "./addressing.ts";
 import { defineOperation } from "./operation.ts";
 

@@ -1,9 +1,9 @@
 /** Starts runs for a call, and waits on them for a while. */
 import * as z from "zod";
-import type { RunReport } from "../present/runs.ts";
-import type { Call } from "../workspace/call.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { Run, RunCursor, type RunOptions, type Step } from "../workspace/runs/run.ts";
+import type { RunReport } from "./replies/runs.ts";
+import type { Call } from "../clients/call.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import { Run, RunCursor, type RunOptions, type Step } from "../live/runs/run.ts";
 import { reportRuns } from "./report_runs.ts";
 import { staleNews } from "./stale_news.ts";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
-import { Failure } from "../failure.ts";
-import { presentChanges } from "../present/changes.ts";
+import { Failure } from "../common/failure.ts";
+import { presentChanges } from "./replies/changes.ts";
 import {
   describeEntries,
   describeEntry,
@@ -9,16 +9,16 @@ import {
   type EntryView,
   presentEntries,
   presentEntry,
-} from "../present/history.ts";
-import { presentStaleNews } from "../present/staleness.ts";
-import { Turns } from "../turns.ts";
-import { type Call, notebookAt } from "../workspace/call.ts";
-import { deleteNotebook, renameNotebook, requireFile, undeleteNotebook } from "../workspace/file_actions.ts";
-import type { Entry } from "../workspace/history/history.ts";
-import { OUTSIDE } from "../workspace/history/record.ts";
-import { planRestore } from "../workspace/history/restore.ts";
-import { nextInStack } from "../workspace/history/undo_stack.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
+} from "./replies/history.ts";
+import { presentStaleNews } from "./replies/staleness.ts";
+import { Turns } from "../common/turns.ts";
+import { type Call, notebookAt } from "../clients/call.ts";
+import { deleteNotebook, renameNotebook, requireFile, undeleteNotebook } from "../backends/file_actions.ts";
+import type { Entry } from "../history/history.ts";
+import { OUTSIDE } from "../history/record.ts";
+import { planRestore } from "../history/restore.ts";
+import { nextInStack } from "../history/undo_stack.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { staleNews } from "./stale_news.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
-import type { RunReport } from "../present/runs.ts";
-import { notebookAt } from "../workspace/call.ts";
-import { chooseKernel, tryKernel } from "../workspace/kernel_choice.ts";
+import { Failure } from "../common/failure.ts";
+import type { RunReport } from "./replies/runs.ts";
+import { notebookAt } from "../clients/call.ts";
+import { chooseKernel, tryKernel } from "../live/kernel_choice.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { presentRunReport, reportRuns } from "./report_runs.ts";

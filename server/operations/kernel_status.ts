@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { asFailure } from "../failure.ts";
+import { asFailure } from "../common/failure.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
-import { countOf, formatSize } from "../quantities.ts";
-import { type Call, notebookAt } from "../workspace/call.ts";
-import type { Client } from "../workspace/client.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { kernelsOfRoot } from "../workspace/local_kernels.ts";
-import { filesOf, type Source } from "../workspace/source.ts";
+import { countOf, formatSize } from "../common/quantities.ts";
+import { type Call, notebookAt } from "../clients/call.ts";
+import type { Client } from "../clients/client.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import { kernelsOfRoot } from "../backends/disk/local_kernels.ts";
+import { filesOf, type Source } from "../live/source.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 export interface KernelFacts {

@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { asFailure, Failure } from "../failure.ts";
-import type { Notebook } from "../notebook/notebook.ts";
-import { readCellSource } from "../notebook/read_cell.ts";
-import { oneLine } from "../outputs/clip.ts";
-import type { Reply } from "../present/reply.ts";
-import { countOf, formatSize } from "../quantities.ts";
-import type { Call } from "../workspace/call.ts";
-import { type Files, type FolderItem, requireNotebookFile } from "../workspace/files.ts";
-import { findNotebooks } from "../workspace/find_notebooks.ts";
-import { parseFile } from "../workspace/notebook_bytes.ts";
+import { asFailure, Failure } from "../common/failure.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { readCellSource } from "../common/notebook/read_cell.ts";
+import { oneLine } from "../common/outputs/clip.ts";
+import type { Reply } from "./replies/reply.ts";
+import { countOf, formatSize } from "../common/quantities.ts";
+import type { Call } from "../clients/call.ts";
+import { type Files, type FolderItem, requireNotebookFile } from "../live/files.ts";
+import { findNotebooks } from "../backends/find_notebooks.ts";
+import { parseFile } from "../backends/notebook_bytes.ts";
 import { defineOperation } from "./operation.ts";
 
 const MAX_LISTED = 400;

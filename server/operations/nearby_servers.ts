@@ -1,9 +1,9 @@
 /** The way in to sharing a local notebook with a Jupyter Server that has it open. With no server, it loads nothing. */
-import type { LocalSharing } from "../jupyter/local_sharing.ts";
-import { runningServers } from "../jupyter_client/running_servers.ts";
-import type { Client } from "../workspace/client.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { isWithin } from "../workspace/root.ts";
+import type { LocalSharing } from "../backends/jupyter/local_sharing.ts";
+import { runningServers } from "../kernels/remote/server/running_servers.ts";
+import type { Client } from "../clients/client.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import { isWithin } from "../live/root.ts";
 
 const sharings = new WeakMap<LiveNotebook, Promise<LocalSharing>>();
 const lastCallers = new WeakMap<LiveNotebook, Client>();
@@ -26,7 +26,7 @@ export function followServers(notebook: LiveNotebook, client: Client): Promise<v
     if (servers.length === 0) return undefined;
     sharings.set(
       notebook,
-      import("../jupyter/local_sharing.ts").then(({ LocalSharing }) => new LocalSharing(notebook)),
+      import("../backends/jupyter/local_sharing.ts").then(({ LocalSharing }) => new LocalSharing(notebook)),
     );
   }
   return sharings.get(notebook)!.then((sharing) => sharing.follow(servers, client));

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { ToolSet } from "../grant.ts";
-import type { Reply } from "../present/reply.ts";
-import type { Call } from "../workspace/call.ts";
+import type { ToolSet } from "../clients/grant.ts";
+import type { Reply } from "./replies/reply.ts";
+import type { Call } from "../clients/call.ts";
 
 /** A capability, defined once for every door. */
 export interface Operation<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Data = unknown> {

@@ -1,6 +1,6 @@
 /** Edits that only an editor makes. */
 import * as z from "zod";
-import { notebookAt } from "../workspace/call.ts";
+import { notebookAt } from "../clients/call.ts";
 import { type ChangeReport, reportCommit } from "./commit_report.ts";
 import { checkEdit, editSchema, sourceText } from "./edit_schema.ts";
 import { applyEdits, writtenCodeCells } from "./editing.ts";

@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
-import { findFaults } from "../notebook/faults.ts";
-import type { Notebook } from "../notebook/notebook.ts";
-import { newNotebookBytes } from "../notebook/parse.ts";
-import { presentOutline, showsWhole } from "../present/outline.ts";
-import { presentPage } from "../present/paging.ts";
-import { countOf } from "../quantities.ts";
-import { type Call, notebookAt } from "../workspace/call.ts";
-import { chooseKernel } from "../workspace/kernel_choice.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import type { ShownCell } from "../workspace/shown_cell.ts";
+import { Failure } from "../common/failure.ts";
+import { findFaults } from "../common/notebook/faults.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { newNotebookBytes } from "../common/notebook/parse.ts";
+import { presentOutline, showsWhole } from "./replies/outline.ts";
+import { presentPage } from "./replies/paging.ts";
+import { countOf } from "../common/quantities.ts";
+import { type Call, notebookAt } from "../clients/call.ts";
+import { chooseKernel } from "../live/kernel_choice.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import type { ShownCell } from "../live/shown_cell.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 const LISTED_FAULTS = 5;

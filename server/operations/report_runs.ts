@@ -1,12 +1,12 @@
 /** Tells a client what it has not yet seen of runs. */
-import type { Reply } from "../present/reply.ts";
-import { presentRun, type RunReport, type StepReport } from "../present/runs.ts";
-import type { Call } from "../workspace/call.ts";
-import type { Client } from "../workspace/client.ts";
-import { saveFigures } from "../workspace/figures.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import { type Run, RunCursor } from "../workspace/runs/run.ts";
-import type { View } from "../workspace/view.ts";
+import type { Reply } from "./replies/reply.ts";
+import { presentRun, type RunReport, type StepReport } from "./replies/runs.ts";
+import type { Call } from "../clients/call.ts";
+import type { Client } from "../clients/client.ts";
+import { saveFigures } from "./replies/images/saved_figures.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import { type Run, RunCursor } from "../live/runs/run.ts";
+import type { View } from "../clients/view.ts";
 
 export function reportRuns(
   notebook: LiveNotebook,

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
-import { presentStaleNews } from "../present/staleness.ts";
-import { notebookAt } from "../workspace/call.ts";
+import { Failure } from "../common/failure.ts";
+import { presentStaleNews } from "./replies/staleness.ts";
+import { notebookAt } from "../clients/call.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { presentRunReport } from "./report_runs.ts";

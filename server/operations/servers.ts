@@ -1,13 +1,13 @@
 /** Jupyter Servers. What talks to them is loaded on first use. */
 import * as z from "zod";
-import type { Connected, ConnectRequest, Disconnected, ServerEntry } from "../jupyter/connected_servers.ts";
-import { runningServers } from "../jupyter_client/running_servers.ts";
-import { suggestCall } from "../present/reply.ts";
-import type { Call } from "../workspace/call.ts";
-import { isNotebookName } from "../workspace/files.ts";
+import type { Connected, ConnectRequest, Disconnected, ServerEntry } from "../backends/jupyter/connected_servers.ts";
+import { runningServers } from "../kernels/remote/server/running_servers.ts";
+import { suggestCall } from "./replies/reply.ts";
+import type { Call } from "../clients/call.ts";
+import { isNotebookName } from "../live/files.ts";
 import { defineOperation } from "./operation.ts";
 
-const connectedServers = () => import("../jupyter/connected_servers.ts");
+const connectedServers = () => import("../backends/jupyter/connected_servers.ts");
 
 const name = z.string().refine((name) => /^\w[\w.-]{0,63}$/.test(name), "use letters, digits, dots and dashes")
   .optional();

@@ -1,7 +1,7 @@
-import type { StaleCell } from "../present/staleness.ts";
-import type { Call } from "../workspace/call.ts";
-import type { LiveNotebook } from "../workspace/live_notebook.ts";
-import type { View } from "../workspace/view.ts";
+import type { StaleCell } from "./replies/staleness.ts";
+import type { Call } from "../clients/call.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import type { View } from "../clients/view.ts";
 
 /** The key of each finding that a client has been told, by cell id. */
 const told = new WeakMap<View, ReadonlyMap<string, number>>();

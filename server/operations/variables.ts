@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
-import type { VariablesReport } from "../present/variables.ts";
-import { notebookAt } from "../workspace/call.ts";
-import type { TablePage } from "../workspace/variables.ts";
+import { Failure } from "../common/failure.ts";
+import type { VariablesReport } from "./replies/variables.ts";
+import { notebookAt } from "../clients/call.ts";
+import type { TablePage } from "../live/variables.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 const NOTHING = { variables: [], total: 0, modules: [] };
@@ -17,7 +17,7 @@ export const inspectVariables = defineOperation({
     notebook.slot.requireOpenTo(call.client);
     // A live kernel stays within reach even when its file is broken or gone.
     if (!notebook.slot.kernel) await notebook.document.read();
-    const { askKernel } = await import("../workspace/variables.ts");
+    const { askKernel } = await import("../live/variables.ts");
     // Showing a value runs its __repr__, and memory may hold a secret that the file does not.
     const values = !call.client.grant.readOnly;
     const report = { path: call.client.show(notebook.path), ...NOTHING };
@@ -34,7 +34,7 @@ export const inspectVariables = defineOperation({
     );
   },
   async present(report, reply, _input, { client }) {
-    (await import("../present/variables.ts")).presentVariables(reply, report, client.grant.readOnly);
+    (await import("./replies/variables.ts")).presentVariables(reply, report, client.grant.readOnly);
   },
 });
 
@@ -52,7 +52,7 @@ export const readTable = defineOperation({
     columns: z.int().min(1).max(100).default(50),
   }),
   async run({ path, ...page }, call): Promise<{ state: VariablesReport["state"]; table?: TablePage }> {
-    const { askKernel } = await import("../workspace/variables.ts");
+    const { askKernel } = await import("../live/variables.ts");
     const notebook = notebookAt(call, path);
     notebook.slot.requireOpenTo(call.client);
     const { state, value: table } = await askKernel(notebook, "table_page", page);

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
-import { type Call, notebookAt } from "../workspace/call.ts";
-import type { VerifyReport } from "../workspace/verify/report.ts";
-import type { Verification } from "../workspace/verify/verification.ts";
+import { Failure } from "../common/failure.ts";
+import { type Call, notebookAt } from "../clients/call.ts";
+import type { VerifyReport } from "../common/verify_report.ts";
+import type { Verification } from "../verify/verification.ts";
 import { DEFAULT_WAIT_SECONDS, PROGRESS_INTERVAL_MS, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
@@ -24,7 +24,7 @@ export const verifyNotebook = defineOperation({
       await waitFor(verification, DEFAULT_WAIT_SECONDS, call);
       return conclude(verification, call);
     }
-    const { Verification } = await import("../workspace/verify/verification.ts");
+    const { Verification } = await import("../verify/verification.ts");
     await notebook.saver.flush();
     await notebook.freshness.settle();
     const snapshot = await notebook.document.read();
@@ -36,7 +36,7 @@ export const verifyNotebook = defineOperation({
     return conclude(verification, call);
   },
   async present(report, reply) {
-    (await import("../present/verify.ts")).presentVerification(reply, report);
+    (await import("./replies/verify.ts")).presentVerification(reply, report);
   },
 });
 

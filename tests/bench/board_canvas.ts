@@ -2,7 +2,7 @@
 /** The time of a frame while the canvas pans, with 5,000 notes and with none. */
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { NOTE_COLORS } from "../../server/board/choices.ts";
+import { NOTE_COLORS } from "../../server/common/board/choices.ts";
 import { boardFiles, partsOf } from "../browser/board_page.ts";
 import type { Row, Side } from "./measure.ts";
 import { sit } from "./panel_rows.ts";

@@ -4,7 +4,7 @@
  */
 import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import { CallToolRequestSchema, InitializeRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { LineReader, LineWriter } from "../../server/lines.ts";
+import { LineReader, LineWriter } from "../../server/system/lines.ts";
 
 function save() {
   using file = Deno.createSync("saved.tmp");

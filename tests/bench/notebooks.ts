@@ -1,5 +1,5 @@
 /** The benchmark's notebooks, written and read without any product's help. */
-import { joinText, splitLines } from "../../server/notebook/format.ts";
+import { joinText, splitLines } from "../../server/common/notebook/format.ts";
 
 export interface SavedCell {
   readonly source: string;

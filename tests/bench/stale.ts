@@ -4,7 +4,7 @@
  */
 import { join } from "node:path";
 import { callForModel } from "../../server/operations/mod.ts";
-import { Workspace } from "../../server/workspace/workspace.ts";
+import { Workspace } from "../../server/clients/workspace.ts";
 import { PYTHON } from "../support/paths.ts";
 import { cellId, writeNotebook } from "./notebooks.ts";
 import { quantile, timed } from "./timing.ts";

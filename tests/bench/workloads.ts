@@ -1,7 +1,7 @@
 /** The work that each MCP server is given. A sample counts only once its reply and the saved file are right. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { delay } from "../../server/delay.ts";
+import { delay } from "../../server/common/delay.ts";
 import type { Environment } from "./environment.ts";
 import type { Side } from "./measure.ts";
 import { ordinaryCells, type SavedCell, savedCells, writeNotebook } from "./notebooks.ts";

@@ -1,6 +1,6 @@
 /** Boards for the browser tests, and the ways to reach what is on one. */
 import assert from "node:assert/strict";
-import { COLOR_CODES } from "../../server/board/choices.ts";
+import { COLOR_CODES } from "../../server/common/board/choices.ts";
 import { sha256 } from "../blackbox/board_rig.ts";
 import { becomes, eventually } from "./waiting.ts";
 

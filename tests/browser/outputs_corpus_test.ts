@@ -1,8 +1,8 @@
 /// <reference lib="dom" />
 import assert from "node:assert/strict";
 import { relative } from "node:path";
-import { Failure } from "../../server/failure.ts";
-import { parseNotebook } from "../../server/notebook/parse.ts";
+import { Failure } from "../../server/common/failure.ts";
+import { parseNotebook } from "../../server/common/notebook/parse.ts";
 import { CORPUS, corpusNotebooks, NO_CORPUS } from "../support/paths.ts";
 import { panelTest } from "./panel.ts";
 

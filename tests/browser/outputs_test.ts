@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
-import { TINY_PNG } from "../../server/outputs/test_outputs.ts";
+import { TINY_PNG } from "../../server/common/outputs/test_outputs.ts";
 import { code, gate, markdown, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
 import { display, openCells, outputs, runCells, scriptsOf, showing, TALL } from "./outputs_rig.ts";

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { guard } from "../../ui/plugins/dsh/guard.ts";
-import { Routes } from "../../ui/plugins/dsh/routes.ts";
+import { guard } from "../../plugins/dsh/guard.ts";
+import { Routes } from "../../plugins/dsh/routes.ts";
 import { gate } from "../support/notebooks.ts";
 import { create, harnessTest, runCell } from "./rig.ts";
 

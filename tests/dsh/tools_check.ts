@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { boardToolTitles } from "../../ui/plugins/dsh/client/board/text.ts";
-import { toolTitles } from "../../ui/plugins/dsh/client/text.ts";
-import { effectOf } from "../../ui/plugins/dsh/permissions.ts";
+import { boardToolTitles } from "../../plugins/dsh/client/board/text.ts";
+import { toolTitles } from "../../plugins/dsh/client/text.ts";
+import { effectOf } from "../../plugins/dsh/permissions.ts";
 import { code, gate, notebook } from "../support/notebooks.ts";
 import { isAlive, until } from "../support/product.ts";
 import { call, create, harnessTest, runCell, scratch } from "./rig.ts";

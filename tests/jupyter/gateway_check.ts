@@ -1,7 +1,7 @@
 /** `--gateway`, against a real Kernel Gateway. The contract suite covers the tools. */
 import assert from "node:assert/strict";
-import { GATEWAY_KERNELS } from "../../server/jupyter_client/kernel/gateway.ts";
-import { newNotebookBytes } from "../../server/notebook/parse.ts";
+import { GATEWAY_KERNELS } from "../../server/kernels/remote/gateway.ts";
+import { newNotebookBytes } from "../../server/common/notebook/parse.ts";
 import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 import { checkRequestsAndComms } from "./kernel_cells.ts";

@@ -1,7 +1,7 @@
 /** Starts a real Kernel Gateway or JupyterHub on loopback, in folders of its own. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { delay } from "../../server/delay.ts";
+import { delay } from "../../server/common/delay.ts";
 import { until } from "../support/product.ts";
 import { quietPorts } from "./quiet_ports.ts";
 import { privateJupyterEnv } from "./rig.ts";

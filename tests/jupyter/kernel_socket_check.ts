@@ -1,8 +1,8 @@
 /** A kernel on a real server, through a network that fails. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { JupyterConnection } from "../../server/jupyter_client/connection.ts";
-import { serverKernels } from "../../server/jupyter_client/kernel/mod.ts";
+import { JupyterConnection } from "../../server/kernels/remote/server/connection.ts";
+import { serverKernels } from "../../server/kernels/remote/mod.ts";
 import { until } from "../support/product.ts";
 import { FlakyProxy, Tab, waitFor } from "./kernel_bystanders.ts";
 import { checkRequestsAndComms, startCell } from "./kernel_cells.ts";

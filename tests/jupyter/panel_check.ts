@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { TINY_PNG } from "../../server/outputs/test_outputs.ts";
+import { TINY_PNG } from "../../server/common/outputs/test_outputs.ts";
 import { button, cell, editor, press, typeAtEnd } from "../browser/notebook_page.ts";
 import { axeFindings, panelTest } from "../browser/panel.ts";
 import { chooseForFile, dropFile, entry, entryNames, tab, tabNames, toast } from "../browser/shell_parts.ts";

@@ -295,10 +295,10 @@ productTest("a local notebook uses the kernel of the server that has it open, an
   assert.deepEqual((await sessions()).map(({ path }) => path), ["local/used.ipynb"]);
 });
 
-Deno.test("server/jupyter/ is reached only by imports that wait until it is needed", async () => {
+Deno.test("server/backends/jupyter/ is reached only by imports that wait until it is needed", async () => {
   const args = ["info", "--json", "main.ts"];
   const { stdout } = await new Deno.Command(Deno.execPath(), { args, cwd: PROJECT }).output();
-  const isJupyter = (module) => module?.specifier?.includes("/server/jupyter/");
+  const isJupyter = (module) => module?.specifier?.includes("/server/backends/jupyter/");
   const ways = JSON.parse(new TextDecoder().decode(stdout)).modules.filter((module) => !isJupyter(module))
     .flatMap(({ dependencies = [] }) => dependencies.filter(({ code }) => isJupyter(code)));
   assert.ok(ways.length > 0);

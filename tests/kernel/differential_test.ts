@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { KernelMessage } from "../../server/kernels/kernel.ts";
-import { OutputCollector } from "../../server/notebook/output_collector.ts";
+import { OutputCollector } from "../../server/common/notebook/output_collector.ts";
 import { CORPUS, corpusNotebooks, NO_CORPUS, PROJECT, PYTHON } from "../support/paths.ts";
 import { CELLS } from "./differential_cells.ts";
 import { collect, environmentFor, Session } from "./session.ts";

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
 import type { ExecuteReply, Kernel, KernelMessage, PreparedPython } from "../../server/kernels/kernel.ts";
-import { startSidecar } from "../../server/kernels/sidecar.ts";
-import type { Output } from "../../server/notebook/format.ts";
-import { OutputCollector } from "../../server/notebook/output_collector.ts";
+import { startSidecar } from "../../server/kernels/sidecar/launch.ts";
+import type { Output } from "../../server/common/notebook/format.ts";
+import { OutputCollector } from "../../server/common/notebook/output_collector.ts";
 import { PYTHON } from "../support/paths.ts";
 
 /** IPython 9 and nothing else. */

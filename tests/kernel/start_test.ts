@@ -3,8 +3,8 @@ import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
 import { venvProgram } from "../../scripts/python_env.ts";
 import { BRIDGE_SOURCES } from "../../server/kernels/bridge/sources.ts";
-import { SIDECAR_SOURCES } from "../../server/kernels/sidecar_sources.ts";
-import { unpackSidecar } from "../../server/kernels/sidecar_unpack.ts";
+import { SIDECAR_SOURCES } from "../../server/kernels/sidecar/sources.ts";
+import { unpackSidecar } from "../../server/kernels/sidecar/unpack.ts";
 import { PROJECT } from "../support/paths.ts";
 import { BARE_PYTHON, OLD_PYTHON, Session } from "./session.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
-import { readAsset } from "../../server/assets.ts";
+import { readAsset } from "../../server/system/assets.ts";
 import { productTest } from "../support/product.ts";
 import { assertPanelIsServed, cloneOfHead, Installed, printedUrl, succeed, task } from "./installed.ts";
 

@@ -2,7 +2,7 @@
  * Makes one call to server/kernels/python and prints the outcome. It is a process of its own, so that each test has
  * its own NOTEBENCH_HOME, and so that two can race or one can be killed.
  */
-import { asFailure } from "../../server/failure.ts";
+import { asFailure } from "../../server/common/failure.ts";
 import { choosePython } from "../../server/kernels/python/launch.ts";
 import * as python from "../../server/kernels/python/mod.ts";
 
@@ -49,7 +49,7 @@ const actions = {
   list: python.listKernels,
   remember: python.rememberKernel,
   move: (request: python.PythonRequest, [to]: string[]) => python.moveRememberedKernel(request.notebookPath, to),
-  doctor: async (request: python.PythonRequest) => (await import("../../server/cli/doctor.ts")).doctor(request),
+  doctor: async (request: python.PythonRequest) => (await import("../../server/doors/cli/doctor.ts")).doctor(request),
 };
 
 export type Actions = typeof actions;

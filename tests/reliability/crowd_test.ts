@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { delay } from "../../server/delay.ts";
+import { delay } from "../../server/common/delay.ts";
 import { assertValid, code, notebook } from "../support/notebooks.ts";
 import { productTest } from "../support/product.ts";
 import { Service } from "../support/service.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { delay } from "../../server/delay.ts";
+import { delay } from "../../server/common/delay.ts";
 import { ifExists } from "../../server/files/stat.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";

@@ -1,12 +1,12 @@
 /// <reference lib="dom" />
-import type { BoardEvent } from "../../server/board/types.ts";
-import { delay } from "../../server/delay.ts";
-import type { FailureCode } from "../../server/failure.ts";
-import type { ApiInput, ApiName, ApiOutput } from "../../server/http/api_types.ts";
-import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/http/events.ts";
-import { Listeners } from "../../server/listeners.ts";
-import type { Output } from "../../server/notebook/format.ts";
-import { Turns } from "../../server/turns.ts";
+import type { BoardEvent } from "../../server/common/board/types.ts";
+import { delay } from "../../server/common/delay.ts";
+import type { FailureCode } from "../../server/common/failure.ts";
+import type { ApiInput, ApiName, ApiOutput } from "../../server/doors/http/api_types.ts";
+import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/doors/http/events.ts";
+import { Listeners } from "../../server/common/listeners.ts";
+import type { Output } from "../../server/common/notebook/format.ts";
+import { Turns } from "../../server/common/turns.ts";
 import { StreamTurns } from "./stream_turns.ts";
 import { shielded, Watches } from "./watches.ts";
 

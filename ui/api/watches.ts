@@ -1,4 +1,4 @@
-import { Listeners } from "../../server/listeners.ts";
+import { Listeners } from "../../server/common/listeners.ts";
 
 /** One listener's fault must not end the stream for all. */
 export function shielded<News extends unknown[]>(listener: (...news: News) => void): (...news: News) => void {

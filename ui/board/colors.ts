@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 import { html } from "lit";
-import { COLOR_CODES, NOTE_COLORS, type NoteColor } from "../../server/board/choices.ts";
+import { COLOR_CODES, NOTE_COLORS, type NoteColor } from "../../server/common/board/choices.ts";
 import type { Language } from "../kit/context.ts";
 import { colorText } from "./text.ts";
 

@@ -1,4 +1,4 @@
-import type { BoardSettings, Note, NoteSource } from "../../server/board/types.ts";
+import type { BoardSettings, Note, NoteSource } from "../../server/common/board/types.ts";
 
 export interface ModelChoice {
   readonly provider: string;

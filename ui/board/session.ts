@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
-import { GRID } from "../../server/board/choices.ts";
-import type { Box, CanvasEdge, CanvasNode, ListedNote, Side } from "../../server/board/types.ts";
-import { Listeners } from "../../server/listeners.ts";
+import { GRID } from "../../server/common/board/choices.ts";
+import type { Box, CanvasEdge, CanvasNode, ListedNote, Side } from "../../server/common/board/types.ts";
+import { Listeners } from "../../server/common/listeners.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { recall, remember } from "../kit/storage.ts";
 import { showError } from "../kit/toast.ts";

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { FileText, Globe, type IconNode, MessageSquareQuote, NotebookText, RefreshCw, TriangleAlert } from "lucide";
-import type { Note, NoteSource, PinState } from "../../server/board/types.ts";
+import type { Note, NoteSource, PinState } from "../../server/common/board/types.ts";
 import { icon } from "../kit/icon.ts";
 import { openCell, refreshPin } from "./actions/notes.ts";
 import type { Session } from "./session.ts";

@@ -4,11 +4,11 @@
  */
 import "lit/directives/keyed.js";
 import "lit/directives/live.js";
-import "../../server/export/outside_code.ts";
-import "../../server/listeners.ts";
-import "../../server/notebook/stream_text.ts";
-import "../../server/outputs/traceback.ts";
-import "../../server/workspace/source.ts";
+import "../../server/common/html/outside_code.ts";
+import "../../server/common/listeners.ts";
+import "../../server/common/notebook/stream_text.ts";
+import "../../server/common/outputs/traceback.ts";
+import "../../server/live/source.ts";
 import "./base64.ts";
 import "./dialog.ts";
 import "./download.ts";

@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-import { delay } from "../../server/delay.ts";
+import { delay } from "../../server/common/delay.ts";
 import { recall, remember } from "./storage.ts";
 
 /** The time left to a page that is reloading to take its own drafts back, before another page does. */

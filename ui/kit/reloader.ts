@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-import { delay } from "../../server/delay.ts";
+import { delay } from "../../server/common/delay.ts";
 
 /** Loads what an element shows, one request at a time and with a gap, however often it is told that all has changed. */
 export function reloader(element: Element, gapMs: number, load: () => Promise<unknown>): () => Promise<void> {

@@ -1,6 +1,6 @@
 /** What the person can do to cells and the kernel. Each works on the session's selection. */
-import type { CellType, MimeBundle } from "../../server/notebook/format.ts";
-import { digest } from "../../server/notebook/digest.ts";
+import type { CellType, MimeBundle } from "../../server/common/notebook/format.ts";
+import { digest } from "../../server/common/notebook/digest.ts";
 import { base64Of } from "../kit/base64.ts";
 import { confirm } from "../kit/dialog.ts";
 import { toast } from "../kit/toast.ts";

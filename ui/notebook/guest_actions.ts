@@ -1,8 +1,8 @@
 /// <reference lib="dom" />
 /** The buttons that an application which mounts the panel has added to cells. */
 import { html, nothing } from "lit";
-import type { ErrorOutput } from "../../server/notebook/format.ts";
-import { plainTraceback } from "../../server/outputs/traceback.ts";
+import type { ErrorOutput } from "../../server/common/notebook/format.ts";
+import { plainTraceback } from "../../server/common/outputs/traceback.ts";
 import type { CellAction } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { showError } from "../kit/toast.ts";

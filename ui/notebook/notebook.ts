@@ -2,7 +2,7 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import type { KernelUpdate } from "../../server/http/events.ts";
+import type { KernelUpdate } from "../../server/doors/http/events.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { focusedElement } from "../kit/overlay.ts";
 import { controls } from "../kit/theme.ts";

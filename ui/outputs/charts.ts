@@ -1,9 +1,9 @@
 /// <reference lib="dom" />
 import { html, LitElement } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import type { Output } from "../../server/notebook/format.ts";
-import { chartOf } from "../../server/outputs/charts/spec.ts";
-import { bundleOf } from "../../server/outputs/mime.ts";
+import type { Output } from "../../server/common/notebook/format.ts";
+import { chartOf } from "../../server/common/outputs/charts/spec.ts";
+import { bundleOf } from "../../server/common/outputs/mime.ts";
 import "../kit/common.ts";
 import type { Language, Theme } from "../kit/context.ts";
 import { themeVariables } from "../kit/theme.ts";

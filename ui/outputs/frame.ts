@@ -2,8 +2,8 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { dig } from "../../server/outputs/charts/describe.ts";
-import { oneLine } from "../../server/outputs/clip.ts";
+import { dig } from "../../server/common/outputs/charts/describe.ts";
+import { oneLine } from "../../server/common/outputs/clip.ts";
 import { ContentElement } from "./content_element.ts";
 import type { FrameContent, FromFrame, ToFrame } from "./frame_messages.ts";
 import { contentStyles } from "./styles.ts";

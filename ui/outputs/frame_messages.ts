@@ -1,5 +1,5 @@
 /** What the panel and its sandboxed frames tell each other. This file holds only types. */
-import type { Chart } from "../../server/outputs/charts/spec.ts";
+import type { Chart } from "../../server/common/outputs/charts/spec.ts";
 
 export interface FrameTheme {
   scheme: "light" | "dark";

@@ -1,4 +1,4 @@
-import { codeOr } from "../../server/export/outside_code.ts";
+import { codeOr } from "../../server/common/html/outside_code.ts";
 
 export interface Heading {
   level: number;

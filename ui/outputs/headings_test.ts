@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { markdownHtml } from "../../server/export/html/markdown.ts";
-import { Maths } from "../../server/export/html/maths.ts";
+import { markdownHtml } from "../../server/common/html/markdown.ts";
+import { Maths } from "../../server/common/html/maths.ts";
 import { headingsOf } from "./headings.ts";
 
 Deno.test("headingsOf gives the levels and ids that the rendered headings have", async () => {

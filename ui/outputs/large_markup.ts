@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 import { html, type TemplateResult } from "lit";
-import { withoutDataUris } from "../../server/outputs/data_uri.ts";
-import { formatSize } from "../../server/quantities.ts";
+import { withoutDataUris } from "../../server/common/outputs/data_uri.ts";
+import { formatSize } from "../../server/common/quantities.ts";
 import type { text } from "./text.ts";
 
 const MOST_MARKUP = 1_000_000;

@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 import { css, html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { MimeBundle } from "../../server/notebook/format.ts";
+import type { MimeBundle } from "../../server/common/notebook/format.ts";
 import { ContentElement } from "./content_element.ts";
 import { isLarge, largeNotice } from "./large_markup.ts";
 import { contentStyles } from "./styles.ts";

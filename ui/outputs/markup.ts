@@ -1,11 +1,11 @@
 /// <reference lib="dom" />
 /** The export's renderers, set up for the panel. This module is loaded on first use. */
 import DOMPurify from "dompurify";
-import { ALLOWED_TAGS } from "../../server/export/html/allowlist.ts";
-import { imageResolver } from "../../server/export/images.ts";
-import { type CellContext, proseHtml, showBundle, type ShownBundle } from "../../server/export/html/markup.ts";
-import { Maths } from "../../server/export/html/maths.ts";
-import type { MimeBundle } from "../../server/notebook/format.ts";
+import { ALLOWED_TAGS } from "../../server/common/html/allowlist.ts";
+import { imageResolver } from "../../server/common/html/images.ts";
+import { type CellContext, proseHtml, showBundle, type ShownBundle } from "../../server/common/html/markup.ts";
+import { Maths } from "../../server/common/html/maths.ts";
+import type { MimeBundle } from "../../server/common/notebook/format.ts";
 import "../kit/common.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { besideNotebook, wireLink } from "./links.ts";

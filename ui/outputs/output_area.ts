@@ -4,10 +4,16 @@ import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Pin } from "lucide";
-import type { SentOutput } from "../../server/http/events.ts";
-import { type DisplayOutput, type ErrorOutput, isRecord, joinText, type Output } from "../../server/notebook/format.ts";
-import { mergeStreams } from "../../server/notebook/merge_streams.ts";
-import { bundleOf } from "../../server/outputs/mime.ts";
+import type { SentOutput } from "../../server/doors/http/events.ts";
+import {
+  type DisplayOutput,
+  type ErrorOutput,
+  isRecord,
+  joinText,
+  type Output,
+} from "../../server/common/notebook/format.ts";
+import { mergeStreams } from "../../server/common/notebook/merge_streams.ts";
+import { bundleOf } from "../../server/common/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import { isReference } from "./references.ts";

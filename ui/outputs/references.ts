@@ -1,6 +1,6 @@
 /** Outputs that the stream only refers to. One that has been fetched is kept for as long as its reference. */
-import type { OutputReference, SentOutput } from "../../server/http/events.ts";
-import type { Output } from "../../server/notebook/format.ts";
+import type { OutputReference, SentOutput } from "../../server/doors/http/events.ts";
+import type { Output } from "../../server/common/notebook/format.ts";
 import type { Api } from "../api/client.ts";
 
 /** A larger image is likely to be scaled down to the column. */

@@ -2,11 +2,11 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { Play, Square } from "lucide";
-import { type Picture, pictureOf } from "../../server/export/html/picture.ts";
-import type { OutputReference, SentOutput } from "../../server/http/events.ts";
-import { joinText, type MimeBundle, type Output } from "../../server/notebook/format.ts";
-import { type Chart, chartOf } from "../../server/outputs/charts/spec.ts";
-import { bundleOf, jsonOf, SVG, WIDGET } from "../../server/outputs/mime.ts";
+import { type Picture, pictureOf } from "../../server/common/html/picture.ts";
+import type { OutputReference, SentOutput } from "../../server/doors/http/events.ts";
+import { joinText, type MimeBundle, type Output } from "../../server/common/notebook/format.ts";
+import { type Chart, chartOf } from "../../server/common/outputs/charts/spec.ts";
+import { bundleOf, jsonOf, SVG, WIDGET } from "../../server/common/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import "./frame.ts";

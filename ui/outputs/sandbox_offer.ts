@@ -1,6 +1,6 @@
-import { joinText, type MimeBundle } from "../../server/notebook/format.ts";
-import { onlyLoadsPlotly } from "../../server/outputs/charts/spec.ts";
-import { WIDGET } from "../../server/outputs/mime.ts";
+import { joinText, type MimeBundle } from "../../server/common/notebook/format.ts";
+import { onlyLoadsPlotly } from "../../server/common/outputs/charts/spec.ts";
+import { WIDGET } from "../../server/common/outputs/mime.ts";
 
 export interface SandboxOffer {
   /** What the sanitised form goes without. */

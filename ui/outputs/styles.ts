@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 import { css, type CSSResultGroup, unsafeCSS } from "lit";
-import content from "../../server/export/html/content.css" with { type: "text" };
+import content from "../../server/common/html/content.css" with { type: "text" };
 import { controls } from "../kit/theme.ts";
 
 /** The export's style sheet, in the panel's colours. */

@@ -3,8 +3,8 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from "li
 import { customElement, property, query } from "lit/decorators.js";
 import { ifDefined } from "lit/directives/if-defined.js";
 import { ArrowDownToLine, ArrowUpToLine, Copy, Download } from "lucide";
-import { terminalHtml } from "../../server/export/html/text.ts";
-import { applyRedraws, terminalText } from "../../server/outputs/terminal_text.ts";
+import { terminalHtml } from "../../server/common/html/text.ts";
+import { applyRedraws, terminalText } from "../../server/common/outputs/terminal_text.ts";
 import { download } from "../kit/download.ts";
 import { iconButton } from "../kit/icon.ts";
 import { showError, toast } from "../kit/toast.ts";

@@ -1,5 +1,5 @@
 // deno-lint-ignore-file no-control-regex
-import { safeCut } from "../../server/notebook/stream_text.ts";
+import { safeCut } from "../../server/common/notebook/stream_text.ts";
 
 /** A stretch of terminal text that is small enough to lay out within a frame. */
 export interface TextBlock {

@@ -1,5 +1,5 @@
-import { type ErrorOutput, joinText } from "../../server/notebook/format.ts";
-import { fullTraceback } from "../../server/outputs/traceback.ts";
+import { type ErrorOutput, joinText } from "../../server/common/notebook/format.ts";
+import { fullTraceback } from "../../server/common/outputs/traceback.ts";
 
 // deno-lint-ignore no-control-regex
 const OPENING_RULE = /^(?:\x1b\[[\d;]*m)*-{20,}(?:\x1b\[[\d;]*m)*\n/;

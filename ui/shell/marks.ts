@@ -1,7 +1,7 @@
 /** The small signs beside a notebook's name. Each differs in shape as well as in colour. */
 import { css, html, nothing } from "lit";
 import { CloudOff, Pencil, TriangleAlert } from "lucide";
-import type { KernelUpdate } from "../../server/http/events.ts";
+import type { KernelUpdate } from "../../server/doors/http/events.ts";
 import type { Language } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { kernelMarkText, saveMarkText } from "./text.ts";

@@ -1,6 +1,6 @@
 /** Puts notes on canvases and arranges them, and makes and deletes canvases. */
-import { Failure } from "../../failure.ts";
-import type { Call } from "../../workspace/call.ts";
+import { Failure } from "../../common/failure.ts";
+import type { Call } from "../../clients/call.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
@@ -9,9 +9,9 @@ import { nameNotes } from "../deeds.ts";
 import type { Draft } from "../draft.ts";
 import { canvasKey } from "../folder.ts";
 import { align, type AlignSide, distribute, order, rearrange } from "../layout.ts";
-import type { Point } from "../space.ts";
+import type { Point } from "../../common/board/space.ts";
 import { isVersion } from "../state.ts";
-import type { CanvasChanged, CanvasNode, Changed } from "../types.ts";
+import type { CanvasChanged, CanvasNode, Changed } from "../../common/board/types.ts";
 
 const PAST = { rearrange: "rearranged", ordered: "ordered", align: "aligned", distribute: "distributed" } as const;
 

@@ -1,11 +1,11 @@
 /** Takes in what a person does on a canvas. Changes go by id and key, so those of others stay. */
-import { Failure } from "../../failure.ts";
-import type { Call } from "../../workspace/call.ts";
+import { Failure } from "../../common/failure.ts";
+import type { Call } from "../../clients/call.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { checkItem } from "../checks.ts";
 import { isSame, type ItemChange, type Json, withValues } from "../item_list.ts";
-import type { CanvasChanged, Deed } from "../types.ts";
+import type { CanvasChanged, Deed } from "../../common/board/types.ts";
 
 type ItemPatch = Json & { readonly id: string; readonly unset?: readonly string[] };
 

@@ -1,13 +1,13 @@
 /** Lists a board's history, and undoes entries of it. */
-import { Failure } from "../../failure.ts";
-import { prefixLines, showPatch } from "../../outputs/diff.ts";
-import type { Call } from "../../workspace/call.ts";
-import type { Client } from "../../workspace/client.ts";
-import { nextInStack } from "../../workspace/history/undo_stack.ts";
+import { Failure } from "../../common/failure.ts";
+import { prefixLines, showPatch } from "../../common/outputs/diff.ts";
+import type { Call } from "../../clients/call.ts";
+import type { Client } from "../../clients/client.ts";
+import { nextInStack } from "../../history/undo_stack.ts";
 import { boardOf } from "../board.ts";
 import { type BoardRecord, type FileRecord, readEntries } from "../history.ts";
 import { revert } from "../revert.ts";
-import type { HistoryEntry, Restored } from "../types.ts";
+import type { HistoryEntry, Restored } from "../../common/board/types.ts";
 
 /** The entries that each client's undo has been refused, and now goes past. */
 const passedOver = new WeakMap<Client, Set<number>>();

@@ -1,9 +1,9 @@
 /** Makes, changes and deletes notes. */
-import { Failure } from "../../failure.ts";
-import { oneLine } from "../../outputs/clip.ts";
-import { countOf } from "../../quantities.ts";
-import { type Call, notebookAt } from "../../workspace/call.ts";
-import { PERSON } from "../../workspace/client.ts";
+import { Failure } from "../../common/failure.ts";
+import { oneLine } from "../../common/outputs/clip.ts";
+import { countOf } from "../../common/quantities.ts";
+import { type Call, notebookAt } from "../../clients/call.ts";
+import { PERSON } from "../../clients/client.ts";
 import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
@@ -14,7 +14,7 @@ import { findPinnedNotebook } from "../moved_notebook.ts";
 import { type NoteChanges, tidyList } from "../note_file.ts";
 import { atPath, bodyWithPin, isPinned, type Pin, takePin } from "../pins.ts";
 import { readSettings } from "../settings.ts";
-import type { Point } from "../space.ts";
+import type { Point } from "../../common/board/space.ts";
 import { type BoardState, isVersion } from "../state.ts";
 import { withLf } from "../text.ts";
 import type {
@@ -26,7 +26,7 @@ import type {
   NotesCreated,
   NoteSource,
   NotesUpdated,
-} from "../types.ts";
+} from "../../common/board/types.ts";
 
 const PLACE_KEYS = ["sessionId", "path", "url", "notebook"];
 

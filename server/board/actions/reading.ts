@@ -1,15 +1,15 @@
 /** Reads and searches a board, and its settings. */
-import { Failure } from "../../failure.ts";
-import { type Call, notebookAt } from "../../workspace/call.ts";
+import { Failure } from "../../common/failure.ts";
+import { type Call, notebookAt } from "../../clients/call.ts";
 import { boardOf } from "../board.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
-import type { SettingGroup } from "../choices.ts";
+import type { SettingGroup } from "../../common/board/choices.ts";
 import { readOrdinary } from "../folder.ts";
 import { pinStates } from "../pin_states.ts";
-import { type SearchText, searchTextOf, wordsOf } from "../search_text.ts";
+import { type SearchText, searchTextOf, wordsOf } from "../../common/board/search_text.ts";
 import { readSettings, saveSettings } from "../settings.ts";
 import type { BoardState } from "../state.ts";
-import type { BoardSettings, BoardView, FoundNote, Note, QueryResult } from "../types.ts";
+import type { BoardSettings, BoardView, FoundNote, Note, QueryResult } from "../../common/board/types.ts";
 import { viewOf } from "../view.ts";
 
 const PAGE = 100;

@@ -1,6 +1,6 @@
 /** Keeps pins with their notebooks as those are renamed. */
-import { asFailure } from "../../failure.ts";
-import type { Client } from "../../workspace/client.ts";
+import { asFailure } from "../../common/failure.ts";
+import type { Client } from "../../clients/client.ts";
 import { boardOf } from "../board.ts";
 import { nameNotes } from "../deeds.ts";
 import { linkTo } from "../pin_content.ts";

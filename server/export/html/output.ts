@@ -1,11 +1,11 @@
-import { type DisplayOutput, isRecord, joinText, type Output } from "../../notebook/format.ts";
-import { bundleOf } from "../../outputs/mime.ts";
-import { renderOutput } from "../../outputs/render.ts";
-import { fullTraceback } from "../../outputs/traceback.ts";
-import { codeHtml } from "./highlight.ts";
-import { type CellContext, showBundle } from "./markup.ts";
-import { type Picture, pictureOf } from "./picture.ts";
-import { escapeHtml, terminalHtml } from "./text.ts";
+import { type DisplayOutput, isRecord, joinText, type Output } from "../../common/notebook/format.ts";
+import { bundleOf } from "../../common/outputs/mime.ts";
+import { renderOutput } from "../../common/outputs/render.ts";
+import { fullTraceback } from "../../common/outputs/traceback.ts";
+import { codeHtml } from "../../common/html/highlight.ts";
+import { type CellContext, showBundle } from "../../common/html/markup.ts";
+import { type Picture, pictureOf } from "../../common/html/picture.ts";
+import { escapeHtml, terminalHtml } from "../../common/html/text.ts";
 
 export async function outputHtml(output: Output, context: CellContext): Promise<string> {
   if (output?.output_type === "stream") {

@@ -1,13 +1,13 @@
-import type { CellContent, NotebookContent } from "../../notebook/format.ts";
+import type { CellContent, NotebookContent } from "../../common/notebook/format.ts";
 import type { ExportOptions } from "../formats.ts";
-import contentStyles from "./content.css" with { type: "text" };
-import { codeHtml } from "./highlight.ts";
-import { imageResolver } from "../images.ts";
-import { type CellContext, proseHtml } from "./markup.ts";
-import { Maths } from "./maths.ts";
+import contentStyles from "../../common/html/content.css" with { type: "text" };
+import { codeHtml } from "../../common/html/highlight.ts";
+import { imageResolver } from "../../common/html/images.ts";
+import { type CellContext, proseHtml } from "../../common/html/markup.ts";
+import { Maths } from "../../common/html/maths.ts";
 import { outputHtml } from "./output.ts";
 import pageStyles from "./page.css" with { type: "text" };
-import { escapeHtml } from "./text.ts";
+import { escapeHtml } from "../../common/html/text.ts";
 
 /** A second guard behind the sanitiser: no script, no frame, no form and no request to anywhere. */
 const POLICY =

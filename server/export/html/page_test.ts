@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DomUtils, parseDocument } from "htmlparser2";
-import type { CellContent } from "../../notebook/format.ts";
-import { display, error, html, stream, TINY_PNG } from "../../outputs/test_outputs.ts";
+import type { CellContent } from "../../common/notebook/format.ts";
+import { display, error, html, stream, TINY_PNG } from "../../common/outputs/test_outputs.ts";
 import { code, exportCells, markdown, PNG_URI } from "../test_notebooks.ts";
 
 async function bodyOf(...cells: CellContent[]): Promise<string> {

@@ -1,6 +1,6 @@
 /** Starts an installed kernelspec as it is written, behind a Python process that speaks the sidecar's protocol. */
 import { dirname, join } from "node:path";
-import { runtimeFolder } from "../../home.ts";
+import { runtimeFolder } from "../../system/home.ts";
 import type { Kernel } from "../kernel.ts";
 import { PipeKernel } from "../pipe_kernel.ts";
 import { activatedEnv } from "../python/activate.ts";
@@ -10,7 +10,7 @@ import { type Kernelspec, startsPythonDirectly } from "../python/kernelspecs.ts"
 import { interpreterIn } from "../python/layout.ts";
 import { normalizeEnv } from "../python/platform.ts";
 import type { OnProgress, PythonRequest } from "../python/request.ts";
-import { unpackSidecar } from "../sidecar_unpack.ts";
+import { unpackSidecar } from "../sidecar/unpack.ts";
 import { bridgePython } from "./python.ts";
 import { BRIDGE_SOURCES } from "./sources.ts";
 

@@ -5,7 +5,7 @@ import host from "../../../kernel/notebench_bridge/host.py" with { type: "text" 
 import main from "../../../kernel/notebench_bridge/main.py" with { type: "text" };
 import process from "../../../kernel/notebench_bridge/process.py" with { type: "text" };
 import relay from "../../../kernel/notebench_bridge/relay.py" with { type: "text" };
-import { SIDECAR_SOURCES } from "../sidecar_sources.ts";
+import { SIDECAR_SOURCES } from "../sidecar/sources.ts";
 
 /** The files of `kernel/` that the bridge runs from. It shares the sidecar's framing and guard. */
 export const BRIDGE_SOURCES: Readonly<Record<string, string>> = {

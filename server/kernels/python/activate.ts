@@ -1,8 +1,8 @@
 /** The environment variables that make `!python` and `!pip` in a cell mean the kernel's own. */
 import { delimiter, dirname, join } from "node:path";
 import { attempt, isFile, realPath, writeWhole } from "../../files/lenient.ts";
-import { dataPath } from "../../home.ts";
-import { digest } from "../../notebook/digest.ts";
+import { dataPath } from "../../system/home.ts";
+import { digest } from "../../common/notebook/digest.ts";
 import type { Interpreter } from "./interpreter.ts";
 import { environmentOf } from "./layout.ts";
 import { shellCommand, splitPaths, WINDOWS, without } from "./platform.ts";

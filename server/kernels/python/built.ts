@@ -1,7 +1,7 @@
 /** The folders that notebench installs packages into, and whether they are ready. */
 import { join } from "node:path";
 import { isFile, readText } from "../../files/lenient.ts";
-import { dataPath } from "../../home.ts";
+import { dataPath } from "../../system/home.ts";
 import { hasPip, type Interpreter, ipythonVersion } from "./interpreter.ts";
 import { bundledPip, interpreterIn } from "./layout.ts";
 

@@ -1,5 +1,5 @@
 /** The order in which a notebook's kernel is chosen. Nothing here runs a program. */
-import { Failure } from "../../failure.ts";
+import { Failure } from "../../common/failure.ts";
 import { isPythonLanguage, kernelspecFor, namesNoKernel, requireFit } from "../language.ts";
 import { managedInterpreter } from "./built.ts";
 import {

@@ -1,8 +1,8 @@
 /** An interpreter, with what its files and earlier runs say about it. Nothing here runs it. */
 import { isAbsolute, join } from "node:path";
 import { attempt, isFile, readRecord, readText, writeWhole } from "../../files/lenient.ts";
-import { dataPath } from "../../home.ts";
-import { digest } from "../../notebook/digest.ts";
+import { dataPath } from "../../system/home.ts";
+import { digest } from "../../common/notebook/digest.ts";
 import { environmentOf, type Layout, readLayout } from "./layout.ts";
 import { splitPaths } from "./platform.ts";
 import type { Env } from "./request.ts";

@@ -1,7 +1,7 @@
 /** Which interpreters this user has run through notebench, and so may be started before any code is asked for. */
 import { attempt, isFile, writeWhole } from "../../files/lenient.ts";
-import { dataPath } from "../../home.ts";
-import { digest } from "../../notebook/digest.ts";
+import { dataPath } from "../../system/home.ts";
+import { digest } from "../../common/notebook/digest.ts";
 import { fileIdentity, type Interpreter } from "./interpreter.ts";
 import type { Kernelspec } from "./kernelspecs.ts";
 

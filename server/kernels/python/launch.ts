@@ -1,7 +1,7 @@
 /** From a request to a running kernel. Usually only files are read before it starts; the rest loads when needed. */
 import { dirname } from "node:path";
 import type { Kernel } from "../kernel.ts";
-import { startSidecar } from "../sidecar.ts";
+import { startSidecar } from "../sidecar/launch.ts";
 import { activatedEnv } from "./activate.ts";
 import { readySupplement } from "./built.ts";
 import { candidates, type Choice } from "./choose.ts";

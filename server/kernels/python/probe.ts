@@ -1,5 +1,5 @@
 /** Asking an interpreter about itself, for when its files do not say enough. */
-import { Failure } from "../../failure.ts";
+import { Failure } from "../../common/failure.ts";
 import { attempt } from "../../files/lenient.ts";
 import { canRunUnaided, type Interpreter, withProbe } from "./interpreter.ts";
 import { under, without } from "./platform.ts";

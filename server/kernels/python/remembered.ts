@@ -1,7 +1,7 @@
 /** The `kernel` that was last asked for on each notebook. One file each, so that processes never undo each other. */
 import { attempt, readRecord, writeWhole } from "../../files/lenient.ts";
-import { dataPath } from "../../home.ts";
-import { digest } from "../../notebook/digest.ts";
+import { dataPath } from "../../system/home.ts";
+import { digest } from "../../common/notebook/digest.ts";
 
 function fileFor(notebookPath: string): string {
   return dataPath("python", "kernels", `${digest(notebookPath, 40)}.json`);

@@ -1,4 +1,4 @@
-import type { Metadata } from "../../notebook/format.ts";
+import type { Metadata } from "../../common/notebook/format.ts";
 
 /** Environment variables. Always the client's: the host's own belong to whoever happened to start it. */
 export type Env = Record<string, string>;

@@ -1,4 +1,4 @@
-import { Failure } from "../../failure.ts";
+import { Failure } from "../../common/failure.ts";
 import { hasPip, type Interpreter, ipythonVersion, isIPythonTooOld, isPythonTooOld } from "./interpreter.ts";
 import { shellCommand } from "./platform.ts";
 import { pythonSetting } from "./request.ts";

@@ -1,6 +1,6 @@
 /** The tools that place notes, and those for the board's history. */
 import * as z from "zod";
-import type { CanvasChanged, HistoryEntry, Restored } from "../../board/types.ts";
+import type { CanvasChanged, HistoryEntry, Restored } from "../../common/board/types.ts";
 import { actions, canvas, defineBoardOperation, ids, presenters } from "./shared.ts";
 
 const entry = z.number().int().min(1);

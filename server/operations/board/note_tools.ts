@@ -1,8 +1,8 @@
 /** The tools that find, make and change notes. */
 import * as z from "zod";
-import type { CanvasChanged, NoteChanged, NotesCreated, NotesUpdated, QueryResult } from "../../board/types.ts";
-import { notebookAt } from "../../workspace/call.ts";
-import { isOutdated } from "../../workspace/shown_cell.ts";
+import type { CanvasChanged, NoteChanged, NotesCreated, NotesUpdated, QueryResult } from "../../common/board/types.ts";
+import { notebookAt } from "../../clients/call.ts";
+import { isOutdated } from "../../live/shown_cell.ts";
 import * as board from "./shared.ts";
 
 const { actions, canvas, color, defineBoardOperation, noteFields, presenters, strings, text } = board;

@@ -1,7 +1,14 @@
 /** What the canvas needs beyond the tools. Only the JSON API has these. */
 import * as z from "zod";
-import { SETTING_GROUPS, type SettingGroup } from "../../board/choices.ts";
-import type { BoardSettings, BoardView, CanvasChanged, Changed, NoteChanged, Restored } from "../../board/types.ts";
+import { SETTING_GROUPS, type SettingGroup } from "../../common/board/choices.ts";
+import type {
+  BoardSettings,
+  BoardView,
+  CanvasChanged,
+  Changed,
+  NoteChanged,
+  Restored,
+} from "../../common/board/types.ts";
 import { actions, canvas, defineBoardOperation, ids, noteFields, strings } from "./shared.ts";
 
 const at = z.strictObject({ x: z.number(), y: z.number() }).optional();

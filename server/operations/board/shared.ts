@@ -1,6 +1,6 @@
 /** What the board's operations have in common. Only their schemas load at start; the rest does at the first call. */
 import * as z from "zod";
-import { NOTE_COLORS } from "../../board/choices.ts";
+import { NOTE_COLORS } from "../../common/board/choices.ts";
 import type { Operation } from "../operation.ts";
 
 export const MAX_BATCH = 200;
@@ -33,10 +33,10 @@ export const noteFields = {
 };
 
 type Actions = typeof import("../../board/actions/mod.ts");
-type Presenters = typeof import("../../present/board.ts");
+type Presenters = typeof import("../replies/board.ts");
 
 export const actions = (): Promise<Actions> => import("../../board/actions/mod.ts");
-export const presenters = (): Promise<Presenters> => import("../../present/board.ts");
+export const presenters = (): Promise<Presenters> => import("../replies/board.ts");
 
 export function defineBoardOperation<const Name extends string, Input extends z.ZodObject, Data>(
   operation: Omit<Operation<Name, Input, Data>, "set">,

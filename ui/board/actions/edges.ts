@@ -1,4 +1,4 @@
-import type { CanvasEdge } from "../../../server/board/types.ts";
+import type { CanvasEdge } from "../../../server/common/board/types.ts";
 import { newId } from "../model/layout.ts";
 import type { Link, Session } from "../session.ts";
 

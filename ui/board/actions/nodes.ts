@@ -1,7 +1,7 @@
 /** Changes to what is on the canvas, other than to a note's own content. */
-import { COLOR_CODES, GRID, type NoteColor } from "../../../server/board/choices.ts";
-import { nearestClear } from "../../../server/board/space.ts";
-import type { CanvasNode } from "../../../server/board/types.ts";
+import { COLOR_CODES, GRID, type NoteColor } from "../../../server/common/board/choices.ts";
+import { nearestClear } from "../../../server/common/board/space.ts";
+import type { CanvasNode } from "../../../server/common/board/types.ts";
 import { boundsOf, type Box, contains, grown, type Point, type Size } from "../canvas/geometry.ts";
 import { type ItemPatch, newId } from "../model/layout.ts";
 import type { Session } from "../session.ts";

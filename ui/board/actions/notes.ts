@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
-import { CARD } from "../../../server/board/choices.ts";
-import type { Note } from "../../../server/board/types.ts";
+import { CARD } from "../../../server/common/board/choices.ts";
+import type { Note } from "../../../server/common/board/types.ts";
 import { confirm } from "../../kit/dialog.ts";
 import type { Point } from "../canvas/geometry.ts";
 import { NoteDraft } from "../model/note_draft.ts";

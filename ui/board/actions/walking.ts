@@ -1,5 +1,5 @@
 /** Going from node to node without a pointer. */
-import type { CanvasNode } from "../../../server/board/types.ts";
+import type { CanvasNode } from "../../../server/common/board/types.ts";
 import { centreOf, distance, leastBy, neighbourOf, type Point } from "../canvas/geometry.ts";
 import type { Session } from "../session.ts";
 

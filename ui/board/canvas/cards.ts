@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { FileQuestion, Globe } from "lucide";
-import { CARD, type NoteColor, PIN_LINK } from "../../../server/board/choices.ts";
-import type { CanvasNode, Note } from "../../../server/board/types.ts";
+import { CARD, type NoteColor, PIN_LINK } from "../../../server/common/board/choices.ts";
+import type { CanvasNode, Note } from "../../../server/common/board/types.ts";
 import { icon } from "../../kit/icon.ts";
 import "../prose.ts";
 import { tintOfCode, TINTS } from "../colors.ts";

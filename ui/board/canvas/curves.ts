@@ -1,4 +1,4 @@
-import type { CanvasEdge } from "../../../server/board/types.ts";
+import type { CanvasEdge } from "../../../server/common/board/types.ts";
 import {
   boundsOf,
   type Box,

@@ -1,5 +1,5 @@
 import { html, nothing, svg } from "lit";
-import type { CanvasEdge } from "../../../server/board/types.ts";
+import type { CanvasEdge } from "../../../server/common/board/types.ts";
 import { tintOfCode } from "../colors.ts";
 import type { Session } from "../session.ts";
 import { type Curve, curveBetween, LONGEST_REACH } from "./curves.ts";

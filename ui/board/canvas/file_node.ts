@@ -2,7 +2,7 @@
 import { css, html, LitElement, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { File, FileQuestion, FileText, NotebookText } from "lucide";
-import { imageResolver } from "../../../server/export/images.ts";
+import { imageResolver } from "../../../server/common/html/images.ts";
 import type { PanelContext } from "../../kit/context.ts";
 import { icon } from "../../kit/icon.ts";
 import { controls } from "../../kit/theme.ts";

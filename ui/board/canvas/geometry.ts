@@ -1,7 +1,7 @@
 /** Points and boxes, in the canvas's own units unless a name says otherwise. */
-import { GRID } from "../../../server/board/choices.ts";
-import { boundsOf, contains, overlaps, type Point, type Size } from "../../../server/board/space.ts";
-import type { Box, Side } from "../../../server/board/types.ts";
+import { GRID } from "../../../server/common/board/choices.ts";
+import { boundsOf, contains, overlaps, type Point, type Size } from "../../../server/common/board/space.ts";
+import type { Box, Side } from "../../../server/common/board/types.ts";
 
 export { boundsOf, type Box, contains, GRID, overlaps, type Point, type Side, type Size };
 

@@ -1,4 +1,4 @@
-import type { CanvasNode } from "../../../server/board/types.ts";
+import type { CanvasNode } from "../../../server/common/board/types.ts";
 import type { Session } from "../session.ts";
 import { contains, grown, leastBy, type Point, pointBox } from "./geometry.ts";
 

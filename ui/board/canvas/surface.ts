@@ -3,7 +3,7 @@ import { html, nothing } from "lit";
 import { customElement, query } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { CARD } from "../../../server/board/choices.ts";
+import { CARD } from "../../../server/common/board/choices.ts";
 import { controls } from "../../kit/theme.ts";
 import { placeNote } from "../actions/notes.ts";
 import { handleKey } from "../commands.ts";

@@ -1,4 +1,4 @@
-import { Listeners } from "../../../server/listeners.ts";
+import { Listeners } from "../../../server/common/listeners.ts";
 import { type Box, centreOf, clamp, contains, type Point, type Size } from "./geometry.ts";
 
 /** The point of the canvas that is in the middle. */

@@ -1,6 +1,6 @@
-import { DEFAULT_SETTINGS } from "../../../server/board/choices.ts";
-import type { BoardEvent, BoardView, CanvasNode, ListedNote, Note } from "../../../server/board/types.ts";
-import { Turns } from "../../../server/turns.ts";
+import { DEFAULT_SETTINGS } from "../../../server/common/board/choices.ts";
+import type { BoardEvent, BoardView, CanvasNode, ListedNote, Note } from "../../../server/common/board/types.ts";
+import { Turns } from "../../../server/common/turns.ts";
 import type { Api, ApiInput, ApiName, ApiOutput } from "../../api/client.ts";
 import { type CanvasEdit, Layout, patched } from "./layout.ts";
 

@@ -1,4 +1,4 @@
-import type { CanvasEdge, CanvasNode } from "../../../server/board/types.ts";
+import type { CanvasEdge, CanvasNode } from "../../../server/common/board/types.ts";
 import { DraftStore } from "../../kit/draft_store.ts";
 import type { Session } from "../session.ts";
 import type { CanvasEdit } from "./layout.ts";

@@ -1,4 +1,4 @@
-import type { Note } from "../../../server/board/types.ts";
+import type { Note } from "../../../server/common/board/types.ts";
 import { DraftStore } from "../../kit/draft_store.ts";
 import type { Session } from "../session.ts";
 import { type DraftState, type Field, fieldsOf, NoteDraft, valuesOf } from "./note_draft.ts";

@@ -1,5 +1,5 @@
-import { plain, searchTextOf, wordsOf } from "../../../server/board/search_text.ts";
-import type { CanvasNode, Note } from "../../../server/board/types.ts";
+import { plain, searchTextOf, wordsOf } from "../../../server/common/board/search_text.ts";
+import type { CanvasNode, Note } from "../../../server/common/board/types.ts";
 
 /** What a node that is not a note says. */
 export function captionOf({ text, label, file, url }: CanvasNode): string {

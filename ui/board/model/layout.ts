@@ -1,5 +1,5 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
-import type { CanvasEdge, CanvasNode, ListPatch } from "../../../server/board/types.ts";
+import type { CanvasEdge, CanvasNode, ListPatch } from "../../../server/common/board/types.ts";
 
 export type ItemPatch = { readonly id: string; readonly unset?: string[]; readonly [key: string]: unknown };
 

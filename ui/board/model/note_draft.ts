@@ -1,4 +1,4 @@
-import type { Note, NoteColor } from "../../../server/board/types.ts";
+import type { Note, NoteColor } from "../../../server/common/board/types.ts";
 import type { Point } from "../canvas/geometry.ts";
 
 const FIELDS = ["title", "body", "tags", "color"] as const;

@@ -3,7 +3,7 @@ import {
   DEFAULT_SETTINGS,
   SETTING_GROUPS,
   type SettingGroup,
-} from "../../../server/board/choices.ts";
+} from "../../../server/common/board/choices.ts";
 import type { BoardModel } from "./board_model.ts";
 
 /** The settings as the person has chosen them, which is ahead of the host while a save is on its way or has failed. */

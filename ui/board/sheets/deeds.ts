@@ -1,4 +1,4 @@
-import type { Deed, HistoryEntry } from "../../../server/board/types.ts";
+import type { Deed, HistoryEntry } from "../../../server/common/board/types.ts";
 import type { Language } from "../../kit/context.ts";
 
 const VERBS: Readonly<Record<Deed["verb"], string>> = {

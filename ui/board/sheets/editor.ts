@@ -4,7 +4,7 @@ import { customElement, property } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { X } from "lucide";
-import type { Note } from "../../../server/board/types.ts";
+import type { Note } from "../../../server/common/board/types.ts";
 import { icon } from "../../kit/icon.ts";
 import { isComposing } from "../../kit/keys.ts";
 import { controls } from "../../kit/theme.ts";

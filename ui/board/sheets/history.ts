@@ -3,7 +3,7 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Undo2 } from "lucide";
-import type { FileChange, HistoryEntry } from "../../../server/board/types.ts";
+import type { FileChange, HistoryEntry } from "../../../server/common/board/types.ts";
 import { diffStyles, diffView } from "../../kit/diff.ts";
 import { icon } from "../../kit/icon.ts";
 import { entryItem } from "../../kit/notebook/history_entry.ts";

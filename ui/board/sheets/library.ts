@@ -3,7 +3,7 @@ import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Plus, Trash2 } from "lucide";
-import type { ListedNote } from "../../../server/board/types.ts";
+import type { ListedNote } from "../../../server/common/board/types.ts";
 import { controls } from "../../kit/theme.ts";
 import { deleteNotes, openNote, placeNote } from "../actions/notes.ts";
 import { iconButton } from "../buttons.ts";

@@ -7,7 +7,7 @@ import {
   SETTING_CHOICES,
   SETTING_GROUPS,
   type SettingGroup,
-} from "../../../server/board/choices.ts";
+} from "../../../server/common/board/choices.ts";
 import { controls } from "../../kit/theme.ts";
 import { describeError } from "../../kit/toast.ts";
 import "../prose.ts";

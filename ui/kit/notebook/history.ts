@@ -3,7 +3,7 @@ import { html, nothing, type PropertyValues } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Undo2 } from "lucide";
-import type { CellView, EntryView } from "../../../server/present/history.ts";
+import type { CellView, EntryView } from "../../../server/operations/replies/history.ts";
 import { diffStyles, diffView } from "../diff.ts";
 import { icon } from "../icon.ts";
 import { controls } from "../theme.ts";

@@ -4,7 +4,7 @@ import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language
 import { type ChangeSpec, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { diffWordsWithSpace } from "diff";
-import { commonEnds } from "../../../server/notebook/text_patch.ts";
+import { commonEnds } from "../../../server/common/notebook/text_patch.ts";
 import { Later } from "../later.ts";
 import type { Cell } from "../model/cell.ts";
 import { plainText, withLineEndsOf } from "../model/line_ends.ts";

@@ -2,7 +2,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type IconNode } from "lucide";
-import type { TablePage, Unavailable } from "../../../server/workspace/variables.ts";
+import type { TablePage, Unavailable } from "../../../server/live/variables.ts";
 import { iconButton } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";

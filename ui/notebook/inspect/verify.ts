@@ -3,12 +3,7 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { CircleCheck, CircleDashed, CircleHelp, CircleMinus, CircleX, Diff, type IconNode, LoaderCircle } from "lucide";
-import {
-  type CellFinding,
-  type Verdict,
-  VERDICTS,
-  type VerifyReport,
-} from "../../../server/workspace/verify/report.ts";
+import { type CellFinding, type Verdict, VERDICTS, type VerifyReport } from "../../../server/common/verify_report.ts";
 import { diffStyles, diffView } from "../../kit/diff.ts";
 import { icon } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";

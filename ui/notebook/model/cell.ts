@@ -1,5 +1,5 @@
-import type { CellUpdate, OutputsPatch, SentOutput } from "../../../server/http/events.ts";
-import { joinText, type Metadata, type MimeBundle, type Output } from "../../../server/notebook/format.ts";
+import type { CellUpdate, OutputsPatch, SentOutput } from "../../../server/doors/http/events.ts";
+import { joinText, type Metadata, type MimeBundle, type Output } from "../../../server/common/notebook/format.ts";
 import { atHand } from "../../outputs/references.ts";
 
 /** Typing that the host has not acknowledged, and the source it was typed over. */

@@ -1,5 +1,5 @@
 /** The editor knows only "\n". A source keeps its own line ends wherever the person has not typed. */
-import { commonEnds } from "../../../server/notebook/text_patch.ts";
+import { commonEnds } from "../../../server/common/notebook/text_patch.ts";
 
 const LINE_END = /\r\n?|\n/g;
 

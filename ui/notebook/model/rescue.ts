@@ -1,4 +1,4 @@
-import { splitLines } from "../../../server/notebook/format.ts";
+import { splitLines } from "../../../server/common/notebook/format.ts";
 import type { NotebookModel } from "./notebook_model.ts";
 
 const VALID_ID = /^[\w-]{1,64}$/;

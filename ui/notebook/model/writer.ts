@@ -1,5 +1,5 @@
-import { digest } from "../../../server/notebook/digest.ts";
-import type { CellType } from "../../../server/notebook/format.ts";
+import { digest } from "../../../server/common/notebook/digest.ts";
+import type { CellType } from "../../../server/common/notebook/format.ts";
 import { fetchAll } from "../../outputs/references.ts";
 import type { Cell } from "./cell.ts";
 import type { NotebookModel } from "./notebook_model.ts";

@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
-import { delay } from "../../../delay.ts";
-import { Failure } from "../../../failure.ts";
+import { delay } from "../../../common/delay.ts";
+import { Failure } from "../../../common/failure.ts";
 import { namesIn, writeWhole } from "../../../files/lenient.ts";
-import { makePrivateFolder } from "../../../home.ts";
+import { makePrivateFolder } from "../../../system/home.ts";
 import { finishedBuild, type Shelf } from "../built.ts";
 import type { OnProgress } from "../request.ts";
 

@@ -1,6 +1,6 @@
 /** Running uv and pip. */
 import { dirname } from "node:path";
-import { Failure } from "../../../failure.ts";
+import { Failure } from "../../../common/failure.ts";
 import { environmentOf } from "../layout.ts";
 import { homeFolder, under, WINDOWS, without } from "../platform.ts";
 import type { Env, OnProgress } from "../request.ts";

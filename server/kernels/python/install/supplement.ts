@@ -1,6 +1,6 @@
 /** Supplying IPython, pip and jupyter_client to an interpreter from a folder outside its environment. */
 import { join } from "node:path";
-import { Failure } from "../../../failure.ts";
+import { Failure } from "../../../common/failure.ts";
 import { ipythonShelf, jupyterClientShelf, pipShelf, readySupplement } from "../built.ts";
 import { hasPip, type Interpreter, ipythonVersion } from "../interpreter.ts";
 import { bundledPip } from "../layout.ts";

@@ -1,0 +1,114 @@
+import { defineText } from "../../../ui/kit/text.ts";
+
+export const pluginText = defineText({
+  notebook: ["Notebook", "笔记本"],
+  folder: ["Notebook folder", "笔记本文件夹"],
+  closePanel: ["Close the notebook panel", "关闭笔记本面板"],
+  resize: ["Resize the notebook panel", "调整笔记本面板宽度"],
+  widen: ["Fill the window", "铺满窗口"],
+  narrow: ["Show beside the conversation", "在对话旁显示"],
+  starting: ["Starting notebench…", "正在启动 notebench…"],
+  cannotStart: ["notebench could not start", "notebench 无法启动"],
+  retry: ["Try again", "重试"],
+  noRoot: ["No folder for notebooks yet", "还没有存放笔记本的文件夹"],
+  noRootWhy: [
+    "Add a workspace, or set a root folder in Settings, under Plugins.",
+    "请添加工作区，或在“设置”的“插件”页中指定根文件夹。",
+  ],
+  outside: ["This notebook is outside your workspaces", "此笔记本不在任何工作区内"],
+
+  sendCell: ["Add this cell to the message", "将此单元格加入消息"],
+  sendError: ["Ask about this error", "询问此错误"],
+  sent: ["Added to your message", "已加入消息"],
+  noConversation: ["Start a conversation first", "请先开始对话"],
+  cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
+  cellLabel: [
+    (name: string, number: number) => `${name} cell ${number}`,
+    (name: string, number: number) => `${name} 单元格 ${number}`,
+  ],
+  errorLabel: [
+    (name: string, number: number) => `${name} error in cell ${number}`,
+    (name: string, number: number) => `${name} 单元格 ${number} 的错误`,
+  ],
+  cellIntro: [
+    (path: string, id: string) => `From ${path}, cell id=${id}:`,
+    (path: string, id: string) => `来自 ${path} 的单元格 id=${id}：`,
+  ],
+  errorIntro: ["It failed with:", "运行时报错："],
+
+  open: ["Open", "打开"],
+  openNotebook: [(path: string) => `Open ${path}`, (path: string) => `打开 ${path}`],
+  openCell: [(number: number) => `Open cell ${number}`, (number: number) => `打开单元格 ${number}`],
+  scratch: ["Scratch code", "临时代码"],
+  moreCells: [(count: number) => `Show ${count} more`, (count: number) => `显示其余 ${count} 个`],
+  reply: ["What the model was told", "模型收到的内容"],
+  figure: ["Figure", "图表"],
+  figureGone: ["This figure's file is no longer kept.", "此图表的文件已不再保留。"],
+  nowStale: ["Now stale:", "现已过期："],
+  onlyNeeded: [
+    "It runs what is out of date when it starts. Any cells below would run now.",
+    "将运行开始时已过期的单元格。下面列出的是此刻会运行的。",
+  ],
+  preview: ["Preview only", "仅预览"],
+
+  about: ["Jupyter notebooks that you and the agent share.", "你与智能体共用的 Jupyter 笔记本。"],
+  python: ["Python", "Python"],
+  pythonHint: [
+    "The interpreter for new kernels. Leave it empty to have one found for each notebook.",
+    "新内核使用的解释器。留空则为每个笔记本自动查找。",
+  ],
+  root: ["Root folder", "根文件夹"],
+  rootHint: [
+    "A folder that the panel offers besides your workspaces. Give its full path.",
+    "除工作区之外，面板中可选的另一个文件夹。请填写完整路径。",
+  ],
+  save: ["Save", "保存"],
+  discard: ["Discard", "放弃修改"],
+  saved: ["Saved", "已保存"],
+  notSaved: ["DSH did not accept the change.", "DSH 未接受此更改。"],
+  notWritable: ["These settings cannot be changed from this page.", "无法在此页面修改这些设置。"],
+});
+
+/** Each tool that gets a card. */
+export const toolTitles = defineText({
+  list_notebooks: ["List notebooks", "列出笔记本"],
+  open_notebook: ["Open notebook", "打开笔记本"],
+  read_notebook: ["Read notebook", "读取笔记本"],
+  edit_notebook: ["Edit notebook", "编辑笔记本"],
+  execute_cells: ["Run cells", "运行单元格"],
+  wait_for_run: ["Wait for run", "等待运行"],
+  run_notebook_code: ["Run code", "运行代码"],
+  inspect_variables: ["Inspect variables", "查看变量"],
+  verify_notebook: ["Verify notebook", "验证笔记本"],
+  list_servers: ["List servers", "列出服务器"],
+  connect_server: ["Connect server", "连接服务器"],
+  disconnect_server: ["Disconnect server", "断开服务器"],
+  interrupt_kernel: ["Interrupt kernel", "中断内核"],
+  restart_kernel: ["Restart kernel", "重启内核"],
+  kernel_status: ["Kernel status", "内核状态"],
+  notebook_history: ["Notebook history", "笔记本历史"],
+  manage_notebook: ["Manage notebook", "管理笔记本"],
+  export_notebook: ["Export notebook", "导出笔记本"],
+});
+
+/** What became of a call or a cell. */
+export const markWords = defineText({
+  inserted: ["Added", "已添加"],
+  deleted: ["Deleted", "已删除"],
+  edited: ["Edited", "已编辑"],
+  moved: ["Moved", "已移动"],
+  changed: ["Changed", "已更改"],
+  ran: ["Ran", "已运行"],
+  notRun: ["Not run", "未运行"],
+  skipped: ["Skipped", "已跳过"],
+  failed: ["Failed", "失败"],
+  running: ["In progress", "进行中"],
+  unfinished: ["Left running", "当时仍在运行"],
+  waiting: ["Asked for input", "请求输入"],
+  reproduces: ["Reproduces", "可复现"],
+  differs: ["Does not reproduce", "无法复现"],
+  otherOutput: ["Output differs: − saved, + new", "输出不同：− 已保存，+ 重新运行"],
+  interrupted: ["Interrupted", "已中断"],
+});
+
+export type Mark = keyof ReturnType<typeof markWords>;

@@ -1,0 +1,118 @@
+/** What the page reaches under /notebench. There is no WebSocket route, and DSH drops an upgrade that has none. */
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { pipeline } from "node:stream";
+import { json } from "node:stream/consumers";
+import { Failure } from "../../server/common/failure.ts";
+import { htmlAsMarkdown } from "../../server/common/outputs/html.ts";
+import { distil, listModels } from "./board/distil.ts";
+import { guard, Refusal } from "./guard.ts";
+import type { Arguments, Context } from "./harness.ts";
+import { listRoots } from "./roots.ts";
+import type { Server } from "./server.ts";
+import type { Servers } from "./servers.ts";
+import type { Settings } from "./settings.ts";
+
+const ASSET = /^\/notebench(?:\/w\/\w+)?(\/assets\/[\w.-]+)$/;
+/** `login` is left out because its answer is the token. */
+const API = /^\/notebench\/w\/(\w+)(\/api\/(?!login$)\w+)$/;
+const LARGEST_PASSAGE_BYTES = 4_000_000;
+/** DSH's cookies, and whatever else the browser adds, stay here. */
+const FORWARDED_HEADERS = ["accept-encoding", "content-length", "content-type", "if-none-match", "x-notebench-client"];
+
+function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
+  response.end(JSON.stringify(body));
+}
+
+/** For the routes that work on a passage of a conversation. `left` fires when the page stops waiting. */
+async function answerPost(
+  request: IncomingMessage,
+  response: ServerResponse,
+  work: (body: Arguments | undefined, left: AbortSignal) => unknown,
+): Promise<void> {
+  if (request.method !== "POST") throw new Refusal(405, "invalid_arguments", "This route takes only POST.");
+  if (!(Number(request.headers["content-length"]) <= LARGEST_PASSAGE_BYTES)) {
+    throw new Refusal(413, "too_large", "The passage is too long. Select less.");
+  }
+  const leaving = new AbortController();
+  response.on("close", () => leaving.abort());
+  try {
+    sendJson(response, 200, await work(await json(request) as Arguments, leaving.signal));
+  } catch (error) {
+    const isBadInput = error instanceof SyntaxError || error instanceof Failure;
+    throw isBadInput ? new Refusal(400, "invalid_arguments", error.message) : error;
+  }
+}
+
+/** Resolves when the response has begun. From then on, either side's leaving ends the other. */
+function forward(server: Server, path: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const headers = Object.fromEntries(
+    Object.entries(request.headers).filter(([name]) => FORWARDED_HEADERS.includes(name)),
+  );
+  return new Promise((resolve, reject) => {
+    // The page may have left while the server was starting.
+    if (response.destroyed) return resolve();
+    const onward = server.request(path, { method: request.method, headers });
+    onward.on("error", () => reject(new Error("notebench cannot be reached. It is starting again.")));
+    onward.on("response", (answer) => {
+      const { connection: _connection, "transfer-encoding": _encoding, ...kept } = answer.headers;
+      response.writeHead(answer.statusCode!, kept).flushHeaders();
+      pipeline(answer, response, () => {});
+      resolve();
+    });
+    response.on("close", () => onward.destroy());
+    request.pipe(onward);
+  });
+}
+
+export class Routes {
+  readonly #ctx: Context;
+  readonly #servers: Servers;
+  readonly #settings: Settings;
+  readonly #start: () => Promise<string | undefined>;
+
+  /** `start` gives the reason why notebench does not run, if it still does not after another try. */
+  constructor(ctx: Context, servers: Servers, settings: Settings, start: () => Promise<string | undefined>) {
+    this.#ctx = ctx;
+    this.#servers = servers;
+    this.#settings = settings;
+    this.#start = start;
+  }
+
+  async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      await this.#route(request, response);
+    } catch (error) {
+      const { status, code } = error instanceof Refusal ? error : { status: 503, code: "host_unavailable" };
+      sendJson(response, status, { error: { code, message: (error as Error).message } });
+    }
+  }
+
+  async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { pathname, search } = new URL(request.url!, "http://localhost");
+    const asset = ASSET.exec(pathname)?.[1];
+    guard(request, { isAsset: asset !== undefined });
+    // A sandboxed frame sends no cookie, so DSH's login cannot be asked of assets.
+    if (asset) return await forward(await this.#servers.common(), asset, request, response);
+    const rejection = this.#ctx.get("connection")?.requestRejection?.(request);
+    if (rejection) throw new Refusal(rejection, "forbidden", "Sign in to DSH first, with the link that it printed.");
+
+    const roots = listRoots(this.#ctx, this.#settings);
+    if (pathname === "/notebench/state") {
+      return sendJson(response, 200, { roots, defaultKey: roots[0]?.key, error: await this.#start() });
+    }
+    if (pathname === "/notebench/models") return sendJson(response, 200, await listModels(this.#ctx));
+    if (pathname === "/notebench/distil") {
+      return await answerPost(request, response, (body, left) => distil(this.#ctx, body, left));
+    }
+    if (pathname === "/notebench/markdown") {
+      return await answerPost(request, response, (body) => htmlAsMarkdown(String(body?.html ?? ""), "person").text);
+    }
+    const [, key, path] = API.exec(pathname) ?? [];
+    const root = roots.find((one) => one.key === key);
+    if (!root) throw new Refusal(404, "not_found", "There is no such route or workspace.");
+    await forward(await this.#servers.for(root.path), path + search, request, response);
+    // An event stream has to be with the server that gets the page's calls, and the page opens another by itself.
+    if (path === "/api/events") response.on("close", this.#settings.onPythonChange(() => response.destroy()));
+  }
+}

@@ -1,0 +1,124 @@
+import { dirname, join, resolve } from "node:path";
+import { claimPath, createFile, createOrReplaceFile, syncFolder, withLock } from "../../files/atomic.ts";
+import { fill } from "../../files/blocks.ts";
+import { exists, hasSignature, ifExists } from "../../files/stat.ts";
+import { watchFolder } from "../../files/watch.ts";
+import { beingSaved, type FileFacts, type Files, type FolderItem } from "../../live/files.ts";
+import type { Root } from "../../live/root.ts";
+
+export function factsOf({ isFile, isDirectory, size, mtime, mode }: Deno.FileInfo): FileFacts {
+  const kind = isFile ? "file" : isDirectory ? "folder" : "other";
+  return { kind, size, modified: mtime?.toISOString(), mode: mode ?? undefined };
+}
+
+export function factsAt(path: string): FileFacts | undefined {
+  return ifExists(() => factsOf(Deno.statSync(path)));
+}
+
+/** The files under a folder on this machine. */
+export class DiskFiles implements Files {
+  readonly top: string;
+  readonly label: string;
+  readonly #root: Root;
+
+  constructor(root: Root) {
+    this.#root = root;
+    this.top = this.label = root.path;
+  }
+
+  resolve(path: string): string {
+    return this.#root.resolve(path);
+  }
+
+  resolveIn(folder: string, relativePath: string): string {
+    return this.resolve(resolve(folder, relativePath));
+  }
+
+  isLink(path: string): boolean {
+    return ifExists(() => Deno.lstatSync(resolve(this.top, path)))?.isSymlink ?? false;
+  }
+
+  async stat(key: string): Promise<FileFacts | undefined> {
+    return await factsAt(key);
+  }
+
+  async list(folder: string): Promise<FolderItem[]> {
+    return await [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory, isSymlink }) => {
+      const key = join(folder, name);
+      const item = { name, key, isFolder: isDirectory, facts: () => factsAt(key) };
+      if (!isSymlink) return item;
+      try {
+        const target = this.resolve(key);
+        return { ...item, target, isFolder: Deno.statSync(target).isDirectory };
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** `Deno.readFile` holds a file twice for a time. */
+  async read(key: string): Promise<Uint8Array> {
+    const file = Deno.openSync(key);
+    try {
+      return await fill(file, new Uint8Array(file.statSync().size));
+    } finally {
+      file.close();
+    }
+  }
+
+  async stream(key: string): Promise<ReadableStream<Uint8Array>> {
+    return (await Deno.open(key)).readable;
+  }
+
+  create(key: string, bytes: Uint8Array, mode?: number): Promise<boolean> {
+    return createFile(key, [bytes], mode);
+  }
+
+  async makeFolder(key: string): Promise<boolean> {
+    if (exists(key)) return false;
+    await Deno.mkdir(key, { recursive: true });
+    return true;
+  }
+
+  async move(from: string, to: string): Promise<boolean> {
+    if (Deno.statSync(from).isDirectory) {
+      if (exists(to)) return false;
+      Deno.mkdirSync(dirname(to), { recursive: true });
+      Deno.renameSync(from, to);
+    } else if (!await claimPath(to, () => Deno.rename(from, to))) return false;
+    await syncFolder(dirname(to));
+    return true;
+  }
+
+  write(key: string, bytes: Uint8Array): Promise<void> {
+    return createOrReplaceFile(key, [bytes]);
+  }
+
+  async requireRemovable(key: string): Promise<void> {
+    const { accessSync, constants } = await import("node:fs");
+    for (const path of [key, dirname(key)]) accessSync(path, constants.W_OK);
+  }
+
+  remove<T>(key: string, keep: (bytes: Uint8Array, mode?: number) => Promise<T>): Promise<T> {
+    return withLock(key, async ({ file, info }) => {
+      const kept = await keep(await fill(file, new Uint8Array(info.size)), info.mode ?? undefined);
+      if (!hasSignature(key, info)) throw beingSaved();
+      Deno.removeSync(key);
+      return kept;
+    });
+  }
+
+  discard(key: string): Promise<void> {
+    return Deno.remove(key);
+  }
+
+  async removeFolder(key: string): Promise<boolean> {
+    if (!Deno.readDirSync(key)[Symbol.iterator]().next().done) return false;
+    await Deno.remove(key);
+    return true;
+  }
+
+  watchFolder(key: string, onChange: () => void): () => void {
+    return watchFolder(key, onChange);
+  }
+}

@@ -1,0 +1,145 @@
+import { basename, dirname } from "node:path";
+import { delay } from "../../common/delay.ts";
+import { asFailure, Failure } from "../../common/failure.ts";
+import { isLocked, swapLocked, syncFolder, withLock } from "../../files/atomic.ts";
+import { type Chunks, fill, holds, totalLength } from "../../files/blocks.ts";
+import { AT_REST_MS, CLOCK_TICK_MS, exists, ifExists, signature } from "../../files/stat.ts";
+import { watchFolder } from "../../files/watch.ts";
+import type { CellChange } from "../../common/notebook/changes.ts";
+import type { Notebook } from "../../common/notebook/notebook.ts";
+import { factsOf } from "./disk_files.ts";
+import { requireNotebookFile } from "../../live/files.ts";
+import { chunksToSave, parseFile } from "../notebook_bytes.ts";
+import type { Applied, Store } from "../../live/store.ts";
+
+const WRITER_PATIENCE_MS = 10_000;
+/** git, and some editors, remove a file before they write its successor. */
+const ABSENCE_PATIENCE_MS = 150;
+const RETRY_MS = 25;
+
+/** The facts of a notebook's file, which must be an ordinary one within the limit. */
+function statNotebook(path: string): Deno.FileInfo {
+  const info = ifExists(() => Deno.statSync(path));
+  requireNotebookFile(path, info && factsOf(info));
+  return info!;
+}
+
+/**
+ * Asked after a look, since a program may have begun or ended its save during it. On a busy disk one write can outlast
+ * the time of rest, and then only a lock gives it away.
+ */
+function isBeingWritten(path: string, seen: Deno.FileInfo): boolean {
+  if (isLocked(path)) return true;
+  const info = Deno.statSync(path);
+  const changedAt = Number(info.ctime ?? info.mtime ?? Date.now());
+  return signature(info) !== signature(seen) || Math.abs(Date.now() - changedAt) < AT_REST_MS;
+}
+
+/** A notebook in a local file. */
+export class DiskStore implements Store {
+  readonly #path: string;
+  /** What the file held for each snapshot, which for an empty or version 3 file is not what a save would write. */
+  readonly #contents = new WeakMap<Notebook, Chunks>();
+  readonly #signatures = new WeakMap<Notebook, string | undefined>();
+  /** Snapshots of a file that had long been at rest, for which the signature alone shows that it is unchanged. */
+  readonly #settled = new WeakSet<Notebook>();
+  #wasThere = false;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  async snapshot(known?: Notebook): Promise<Notebook> {
+    // A program that saves in place leaves the file empty, then cut short, for a moment. Taking that for its content
+    // would have the next edit replace all that the program is still writing.
+    const started = Date.now();
+    const mayBeHalfWritten = (seen: Deno.FileInfo): boolean =>
+      Date.now() - started < WRITER_PATIENCE_MS && (ifExists(() => isBeingWritten(this.#path, seen)) ?? true);
+    while (true) {
+      if (this.#wasThere && !exists(this.#path)) await this.#awaitSuccessor();
+      const info = statNotebook(this.#path);
+      this.#wasThere = true;
+      try {
+        const notebook = await this.#look(info, known);
+        if (totalLength(this.#contents.get(notebook)!) > 0) return notebook;
+        // While a file is being emptied, its size changes before its time does.
+        const isNews = known !== undefined && notebook !== known && Date.now() - started < AT_REST_MS;
+        if (!isNews && !mayBeHalfWritten(info)) return notebook;
+      } catch (error) {
+        const isPassing = error instanceof Deno.errors.NotFound ||
+          (asFailure(error).code === "invalid_notebook" && mayBeHalfWritten(info));
+        if (!isPassing) throw error;
+      }
+      await delay(RETRY_MS);
+    }
+  }
+
+  async #awaitSuccessor(): Promise<void> {
+    this.#wasThere = false;
+    for (const end = Date.now() + ABSENCE_PATIENCE_MS; !exists(this.#path) && Date.now() < end;) await delay(RETRY_MS);
+  }
+
+  looksChanged(known: Notebook): boolean {
+    return this.#signatures.get(known) !== this.#signatureNow();
+  }
+
+  #signatureNow(): string | undefined {
+    return ifExists(() => signature(Deno.statSync(this.#path)));
+  }
+
+  async #look(before: Deno.FileInfo, known?: Notebook): Promise<Notebook> {
+    const checkedAt = Date.now();
+    if (known && this.#settled.has(known) && signature(before) === this.#signatures.get(known)) return known;
+    const file = Deno.openSync(this.#path);
+    try {
+      const info = file.statSync();
+      const contents = known && this.#contents.get(known);
+      const notebook = contents && await holds(file, info.size, contents) ? known : await this.#read(file, info, known);
+      this.#signatures.set(notebook, signature(info));
+      if (checkedAt - Number(info.ctime ?? checkedAt) > CLOCK_TICK_MS) this.#settled.add(notebook);
+      else this.#settled.delete(notebook);
+      return notebook;
+    } finally {
+      file.close();
+    }
+  }
+
+  async #read(file: Deno.FsFile, { size }: Deno.FileInfo, known?: Notebook): Promise<Notebook> {
+    file.seekSync(0, Deno.SeekMode.Start);
+    const bytes = await fill(file, new Uint8Array(size));
+    const notebook = parseFile(this.#path, bytes, known);
+    this.#contents.set(notebook, [bytes]);
+    return notebook;
+  }
+
+  async apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined> {
+    const expected = this.#contents.get(base);
+    if (!expected) return undefined;
+    const notebook = base.apply(changes);
+    const chunks = chunksToSave(notebook);
+    if (!ifExists(() => Deno.statSync(this.#path))?.isFile) return undefined;
+    try {
+      const saved = await withLock(
+        this.#path,
+        (at) => swapLocked(at, chunks, holds(at.file, at.info.size, expected)),
+      );
+      if (!saved) return undefined;
+    } catch (error) {
+      if (error instanceof Failure) throw error;
+      if (error instanceof Deno.errors.NotFound) return undefined;
+      const reason = (error as Error).message.replace(/ \(os error.*/s, "");
+      const message = `Cannot save ${JSON.stringify(basename(this.#path))}: ${reason}. The file is as it was.`;
+      throw new Failure("save_failed", `${message} Mend that and try again.`, { cause: error });
+    }
+    this.#contents.set(notebook, chunks);
+    // By the time the folder is synced another program may have saved, and its signature would pass for this one's.
+    this.#signatures.set(notebook, this.#signatureNow());
+    return { notebook, persistence: "disk", durable: syncFolder(dirname(this.#path)) };
+  }
+
+  watch(onChange: () => void): () => void {
+    // A watch on the file itself would end with the first save, which replaces it.
+    const folder = dirname(this.#path);
+    return watchFolder(folder, (paths) => (paths.includes(this.#path) || paths.includes(folder)) && onChange());
+  }
+}

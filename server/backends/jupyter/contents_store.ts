@@ -1,0 +1,89 @@
+import { basename } from "node:path";
+import { delay } from "../../common/delay.ts";
+import { asFailure, Failure } from "../../common/failure.ts";
+import { Refusal } from "../../kernels/remote/server/connection.ts";
+import type { CellChange } from "../../common/notebook/changes.ts";
+import { concat, sameBytes } from "../../common/notebook/json_spans.ts";
+import type { Notebook } from "../../common/notebook/notebook.ts";
+import { requireNotebookFile } from "../../live/files.ts";
+import { chunksToSave, parseFile } from "../notebook_bytes.ts";
+import type { Applied, Store } from "../../live/store.ts";
+import { type Contents, factsOfModel } from "./contents.ts";
+import { poll } from "./poll.ts";
+
+/** Between the cells of a run, the server is asked at most this often. */
+const GLANCE_MS = 1_000;
+/** A file that reads the same after this long is taken to be finished. */
+const AT_REST_MS = 250;
+const WRITER_PATIENCE_MS = 10_000;
+
+/** A notebook in a file on a Jupyter Server. */
+export class ContentsStore implements Store {
+  readonly #contents: Contents;
+  readonly #path: string;
+  readonly #bytes = new WeakMap<Notebook, Uint8Array>();
+  #checkedAt = -Infinity;
+
+  constructor(contents: Contents, path: string) {
+    this.#contents = contents;
+    this.#path = path;
+  }
+
+  async snapshot(known?: Notebook): Promise<Notebook> {
+    if (known && await this.#isCurrent(known)) return known;
+    await this.#requireFile();
+    // The server saves in place, so a file can be read while it is empty or cut short.
+    let earlier: Uint8Array | undefined;
+    for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;; await delay(AT_REST_MS)) {
+      const bytes = await this.#contents.read(this.#path);
+      const isFinished = (earlier && sameBytes(earlier, bytes)) || Date.now() > patienceEnds;
+      earlier = bytes;
+      if (bytes.length === 0 && !isFinished) continue;
+      try {
+        return this.#remember(parseFile(this.#path, bytes, known), bytes);
+      } catch (error) {
+        if (isFinished || asFailure(error).code !== "invalid_notebook") throw error;
+      }
+    }
+  }
+
+  looksChanged(known: Notebook): boolean {
+    return !this.#bytes.has(known) || performance.now() - this.#checkedAt > GLANCE_MS;
+  }
+
+  /** The API has no conditional write, so a save by another program between the check and the write would be lost. */
+  async apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined> {
+    const notebook = base.apply(changes);
+    const bytes = concat([...chunksToSave(notebook)]);
+    if (!await this.#isCurrent(base)) return undefined;
+    try {
+      await this.#contents.write(this.#path, bytes);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "server_refused") throw error;
+      const name = JSON.stringify(basename(this.#path));
+      throw new Failure("save_failed", `Cannot save ${name}: ${error.message}`, { cause: error });
+    }
+    return { notebook: this.#remember(notebook, bytes), persistence: "disk" };
+  }
+
+  watch(onChange: () => void): () => void {
+    return poll(() => this.#contents.stat(this.#path), onChange);
+  }
+
+  async #requireFile(): Promise<void> {
+    const model = await this.#contents.stat(this.#path);
+    requireNotebookFile(this.#path, model && factsOfModel(model));
+  }
+
+  async #isCurrent(notebook: Notebook): Promise<boolean> {
+    const bytes = this.#bytes.get(notebook);
+    this.#checkedAt = performance.now();
+    return bytes !== undefined && await this.#contents.holds(this.#path, bytes);
+  }
+
+  #remember(notebook: Notebook, bytes: Uint8Array): Notebook {
+    this.#bytes.set(notebook, bytes);
+    this.#checkedAt = performance.now();
+    return notebook;
+  }
+}

@@ -1,0 +1,102 @@
+/** Gives a local notebook the kernel and room of a Jupyter Server, for as long as that server has it open. */
+import { serverKernels } from "../../kernels/remote/mod.ts";
+import { isRunning, type RunningServer } from "../../kernels/remote/server/running_servers.ts";
+import { Turns } from "../../common/turns.ts";
+import type { Client } from "../../clients/client.ts";
+import { DiskStore } from "../disk/disk_store.ts";
+import type { LiveNotebook } from "../../live/live_notebook.ts";
+import { NearbyServer } from "./nearby_server.ts";
+import { RoomOrFile } from "./room/room_or_file.ts";
+
+/** Until then, a silent server may just be saving a large notebook. */
+const GIVE_UP_MS = 15_000;
+
+export class LocalSharing {
+  readonly #notebook: LiveNotebook;
+  #joined?: { server: NearbyServer; path: string; detach(): Promise<void>; ownKernel?: number; told: WeakSet<Client> };
+  readonly #turns = new Turns();
+
+  constructor(notebook: LiveNotebook) {
+    this.#notebook = notebook;
+  }
+
+  /** Calls take turns, so that they go on in the order they came. */
+  follow(servers: readonly RunningServer[], client: Client): Promise<void> {
+    return this.#turns.take(async () => {
+      const { path: key, slot } = this.#notebook;
+      const server = this.#joined?.server;
+      if (server && !await this.#staysWith(server, client)) {
+        await this.#leave({ save: false });
+        if (slot.kernel?.sharedWith && !isRunning(server.running)) await this.#giveUpKernel();
+      }
+      // An editor that has the notebook runs its cells itself.
+      if (!this.#joined && !this.#notebook.isAttached) {
+        const candidates = servers.map(NearbyServer.of);
+        const paths = await Promise.all(candidates.map((server) => server.sessionFor(key)));
+        const at = paths.findIndex(Boolean);
+        if (at >= 0) this.#join(candidates[at], paths[at] as string);
+      }
+      await this.#settleKernels(client);
+    });
+  }
+
+  async #staysWith(server: NearbyServer, client: Client): Promise<boolean> {
+    const session = await server.sessionFor(this.#notebook.path);
+    if (session !== undefined) return session !== false;
+    if (!this.#notebook.backend.store.isShared) return server.connection.silence.milliseconds < GIVE_UP_MS;
+    client.notices.push(
+      `${server.connection.url} has ${client.show(this.#notebook.path)} open and has been slow to answer, so the ` +
+        "person's latest typing may be missing here.",
+    );
+    return true;
+  }
+
+  #join(server: NearbyServer, path: string): void {
+    const notebook = this.#notebook;
+    const { slot } = notebook;
+    const detach = notebook.attach({
+      store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server.connection.silence),
+      kernels: serverKernels(server.connection, path),
+      leave: () => this.#turns.take(() => this.#leave({ save: true })),
+    });
+    const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;
+    this.#joined = { server, path, detach, ownKernel, told: new WeakSet() };
+  }
+
+  /** A kernel of our own gives way if it holds nothing. Otherwise it stays, and each client is told once. */
+  async #settleKernels(client: Client): Promise<void> {
+    const joined = this.#joined;
+    const { slot, queue, document } = this.#notebook;
+    if (joined?.ownKernel === undefined) return;
+    // Attaching takes effect after the reads and changes that were asked for before it.
+    await document.exclusively(() => Promise.resolve());
+    if (!slot.isOccupied || slot.kernel?.sharedWith || slot.generation > joined.ownKernel) {
+      joined.ownKernel = undefined;
+    } else if (slot.isUnused && queue.active.length === 0) {
+      joined.ownKernel = undefined;
+      await slot.stop("gave way to JupyterLab's");
+    } else if (!joined.told.has(client)) {
+      joined.told.add(client);
+      client.notices.push(
+        `JupyterLab now has ${client.show(this.#notebook.path)} open, with a kernel of its own. Yours holds ` +
+          "variables, so it is kept, and the two do not share them. To use JupyterLab's, call restart_kernel with " +
+          "stop: true; the next run joins it.",
+      );
+    }
+  }
+
+  /** The kernel itself would go on trying to reach its server for a while. */
+  async #giveUpKernel(): Promise<void> {
+    const reason = "ended with its Jupyter Server";
+    await this.#notebook.stopKernel(reason);
+    // The slot takes a shared kernel that it lets go of to live on.
+    this.#notebook.slot.lastExit = reason;
+  }
+
+  async #leave(options: { save: boolean }): Promise<void> {
+    const joined = this.#joined;
+    this.#joined = undefined;
+    await joined?.detach();
+    await joined?.server.rooms.leave(joined.path, options);
+  }
+}

@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { within } from "../../common/delay.ts";
+import { canonicalPath } from "../../files/canonical.ts";
+import { attempt } from "../../files/lenient.ts";
+import { JupyterConnection } from "../../kernels/remote/server/connection.ts";
+import { isRunning, type RunningServer } from "../../kernels/remote/server/running_servers.ts";
+import { SLOW_MS } from "../../kernels/remote/server/silence.ts";
+import { answersAsItself } from "./handshake.ts";
+import { Rooms } from "./room/rooms.ts";
+
+interface Session {
+  readonly path: string;
+  readonly type: string;
+}
+
+const known = new Map<string, NearbyServer>();
+
+/** A server on this machine, which is asked about local files at every call. */
+export class NearbyServer {
+  readonly running: RunningServer;
+  readonly connection: JupyterConnection;
+  readonly rooms: Rooms;
+  #isTrusted = false;
+
+  static of(running: RunningServer): NearbyServer {
+    const key = JSON.stringify(running);
+    if (!known.has(key)) known.set(key, new NearbyServer(running));
+    return known.get(key)!;
+  }
+
+  private constructor(running: RunningServer) {
+    this.running = running;
+    this.connection = new JupyterConnection(running.url, running);
+    this.rooms = new Rooms(this.connection);
+  }
+
+  /** The server's path for a local file that it has a session for, false if it has none, undefined if it cannot say. */
+  async sessionFor(key: string): Promise<string | false | undefined> {
+    if (!isRunning(this.running)) return false;
+    const sessions = await this.#ask();
+    if (!sessions) return undefined;
+    const isIt = (path: string): boolean => attempt(() => canonicalPath(join(this.running.root, path))) === key;
+    return sessions.find(({ type, path }) => type === "notebook" && isIt(path))?.path ?? false;
+  }
+
+  /** A server that is suspended, or asking whether to shut down, must not hold up work on local files. */
+  async #ask(): Promise<Session[] | undefined> {
+    const { silence } = this.connection;
+    if (await silence.lasts()) return undefined;
+    const askedAt = performance.now();
+    const sessions = await within(SLOW_MS, this.#sessions());
+    if (!sessions) silence.suspect(askedAt);
+    return sessions;
+  }
+
+  async #sessions(): Promise<Session[] | undefined> {
+    if (!(this.#isTrusted ||= await answersAsItself(this.running))) return undefined;
+    const sessions = await this.connection.json<Session[]>("GET", "api/sessions").catch(() => undefined);
+    return Array.isArray(sessions) ? sessions : undefined;
+  }
+}

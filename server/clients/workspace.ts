@@ -1,0 +1,139 @@
+import type { Grant } from "./grant.ts";
+import type { Kernel } from "../kernels/kernel.ts";
+import { Client } from "./client.ts";
+import { Connections } from "./connections.ts";
+import { LiveNotebook } from "../live/live_notebook.ts";
+import type { Source } from "../live/source.ts";
+
+/** Opening many notebooks should not leave a Python behind for each. */
+const MAX_UNUSED_KERNELS = 2;
+const REST_AFTER_MS = 10 * 60_000;
+const FORGET_MISSING_MS = 60_000;
+const REMEMBERED_RENAMES = 1_000;
+
+/** A window of an editor that has notebooks open. */
+export interface Editor {
+  /** The key of the notebook in front. */
+  readonly activeNotebook?: string;
+  readonly focusedAt: number;
+}
+
+/** Every open notebook, whichever client opened it, by its key. */
+export class Workspace {
+  /** Differs between hosts, and so tells a client that kernels and handles are new. */
+  readonly instance = crypto.randomUUID().slice(0, 8);
+  readonly clients = new Set<Client>();
+  readonly editors = new Set<Editor>();
+  readonly connections = new Connections();
+  readonly #open = new Map<string, LiveNotebook>();
+  /** By the keys that they once had. */
+  readonly #renamed = new Map<string, LiveNotebook>();
+  /** Kernels whose starter has gone, and which only other embedded services keep. */
+  readonly #bequeathed = new WeakSet<Kernel>();
+  readonly #onActivity?: () => void;
+
+  /** `onActivity` hears whenever a client comes or goes, or a kernel or run changes state. */
+  constructor(onActivity?: () => void) {
+    this.#onActivity = onActivity;
+  }
+
+  /** Those whose content is held, or that have a kernel. */
+  get notebooks(): LiveNotebook[] {
+    return [...this.#open.values()].filter((one) => one.document.known || one.slot.isOccupied || one.isVerifying);
+  }
+
+  newClient(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]): Client {
+    const client = new Client(grant, name, linkToPanel);
+    client.otherSources = () => this.connections.reachedBy(client);
+    return client;
+  }
+
+  /** The notebook in front of the last focused window whose notebook this client reaches. */
+  activeNotebookFor(client: Client): string | undefined {
+    return [...this.editors].sort((a, b) => b.focusedAt - a.focusedAt).map((editor) => editor.activeNotebook)
+      .find((key) => key !== undefined && client.reaches(key));
+  }
+
+  join(client: Client): void {
+    this.clients.add(client);
+    this.#onActivity?.();
+  }
+
+  leave(client: Client): void {
+    this.clients.delete(client);
+    this.connections.forget(client);
+    this.#onActivity?.();
+  }
+
+  find(path: string): LiveNotebook | undefined {
+    return this.#open.get(path);
+  }
+
+  /** The present key of the notebook that was last renamed away from this one. */
+  renamedTo(key: string): string | undefined {
+    return this.#renamed.get(key)?.path;
+  }
+
+  /** Reads nothing yet, so that calls on one notebook take their turns in the order they came. */
+  open(source: Source, path: string): LiveNotebook {
+    const key = source.resolveNotebook(path);
+    const notebook = this.#open.get(key) ?? new LiveNotebook(key, source, this.#onActivity);
+    this.#open.set(key, notebook);
+    notebook.lastUsed = Date.now();
+    return notebook;
+  }
+
+  /** For use inside the notebook's `document.exclusively`. */
+  rename(notebook: LiveNotebook, path: string): void {
+    this.#open.get(path)?.stopKernel("was shut down when another notebook took its notebook's name");
+    this.#open.delete(notebook.path);
+    this.#renamed.set(notebook.path, notebook).delete(path);
+    if (this.#renamed.size > REMEMBERED_RENAMES) this.#renamed.delete(this.#renamed.keys().next().value!);
+    this.#open.set(path, notebook);
+    notebook.continueAt(path);
+  }
+
+  /** Lets go of what costs memory and can be had again unnoticed. */
+  trim(): void {
+    for (const [path, { document, slot, lastUsed, isAttached }] of this.#open) {
+      const neverOpened = !document.known && !isAttached && document.problem && !document.isWatched && !slot.isOccupied;
+      if (neverOpened && Date.now() - lastUsed > FORGET_MISSING_MS) this.#open.delete(path);
+    }
+    const byRecency = this.notebooks.sort((a, b) => b.lastUsed - a.lastUsed);
+    const unused = byRecency.filter(({ slot, queue }) => slot.isOccupied && slot.isUnused && queue.active.length === 0);
+    for (const { slot } of unused.slice(MAX_UNUSED_KERNELS)) slot.stop("was not needed");
+    for (const { slot, saver, document, lastUsed } of byRecency) {
+      if (slot.isOccupied || saver.failure || document.isWatched || Date.now() - lastUsed < REST_AFTER_MS) continue;
+      // Handles exist only in memory, and have to last as long as the host.
+      if (document.known?.cells.every((cell) => cell.hasStoredId)) document.forget();
+    }
+  }
+
+  /**
+   * Ends the kernels that were started under a grant, except those of notebooks that another client has opened.
+   * One application may have several services, so a kernel that only they have opened ends with the last of them.
+   */
+  async releaseKernels(grant: Grant): Promise<void> {
+    const others = [...this.clients].filter((client) => client.grant !== grant);
+    const unshared = this.notebooks.filter((notebook) => {
+      const { kernel, startedBy } = notebook.slot;
+      const isBequeathed = kernel !== undefined && this.#bequeathed.delete(kernel);
+      if (startedBy?.grant !== grant && !isBequeathed) return false;
+      const users = others.filter((client) => client.hasOpened(notebook));
+      if (kernel && users.every((client) => client.grant.isEmbedded)) this.#bequeathed.add(kernel);
+      return users.length === 0;
+    });
+    const verifications = this.notebooks.flatMap(({ verification }) => verification ?? []);
+    await Promise.all([
+      ...unshared.map((notebook) => notebook.stopKernel("was shut down with the application that started it")),
+      ...verifications.filter(({ startedBy }) => startedBy.grant === grant).map((verification) => verification.stop()),
+    ]);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#open.values()].map(async (notebook) => {
+      await Promise.all([notebook.stopKernel("was shut down with the host"), notebook.verification?.stop()]);
+      await notebook.document.exclusively(() => Promise.resolve());
+    }));
+  }
+}

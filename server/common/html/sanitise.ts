@@ -1,0 +1,122 @@
+import { type ChildNode, Element, isTag, type ParentNode, Text } from "domhandler";
+import { DomUtils, parseDocument } from "htmlparser2";
+import xssModule from "xss";
+import { SVG } from "../outputs/mime.ts";
+import { figureUri, type ImageResolver } from "./images.ts";
+import {
+  ALLOWED_CLASS,
+  ALLOWED_LINK,
+  ALLOWED_SOURCE,
+  ALLOWED_STYLE,
+  ALLOWED_TAGS,
+  DROPPED_TAGS,
+  isAllowedStyleValue,
+} from "./allowlist.ts";
+
+// The package is CommonJS, and its types describe named exports that only its default export has.
+const xss = xssModule as unknown as typeof import("xss");
+
+/** Browsers stop nesting at about this depth too. */
+const MOST_DEPTH = 400;
+
+const filter = new xss.FilterXSS({
+  allowList: ALLOWED_TAGS,
+  stripIgnoreTag: true,
+  safeAttrValue: (_tag, name, value) => xss.escapeAttrValue(allowedValue(name, value)),
+});
+
+/**
+ * Makes untrusted HTML safe and self-contained. Parsing it first closes its open tags and drops stray end tags, so that
+ * it cannot spill out of its cell; the filter runs last, so nothing added on the way escapes it.
+ */
+export async function sanitise(html: string, resolve: ImageResolver): Promise<string> {
+  const document = parseDocument(html);
+  await makeSelfContained(document, { resolve, stylesById: stylesById(html) }, 0);
+  return filter.process(DomUtils.getOuterHTML(document, { encodeEntities: "utf8" }));
+}
+
+function allowedValue(name: string, value: string): string {
+  const decoded = value.replaceAll("&quot;", '"');
+  switch (name) {
+    case "href":
+      return ALLOWED_LINK.test(value) ? value : "";
+    case "src":
+      return ALLOWED_SOURCE.test(value) ? value : "";
+    case "class":
+      return value.split(/\s+/).filter((name) => ALLOWED_CLASS.test(name)).join(" ");
+    case "style":
+      return decoded.split(";").filter((declaration) => {
+        const [property, setting = "", ...rest] = declaration.split(":");
+        return rest.length === 0 && ALLOWED_STYLE.test(property.trim().toLowerCase()) && isAllowedStyleValue(setting);
+      }).join(";").trim();
+    default:
+      return value;
+  }
+}
+
+interface Context {
+  resolve: ImageResolver;
+  stylesById: Map<string, string>;
+}
+
+async function makeSelfContained(parent: ParentNode, context: Context, depth: number): Promise<void> {
+  const children: ChildNode[] = [];
+  for (const child of depth > MOST_DEPTH ? [] : parent.children) {
+    if (!isTag(child)) children.push(child);
+    else if (!DROPPED_TAGS.includes(child.name)) children.push(await selfContained(child, context, depth + 1));
+  }
+  parent.children = children;
+}
+
+async function selfContained(element: Element, context: Context, depth: number): Promise<ChildNode> {
+  const { name, attribs } = element;
+  if (name === "svg") return svgAsImage(element);
+  if (name === "input") return attribs.type === "checkbox" ? taskBox("checked" in attribs) : new Text("");
+  if (name === "iframe" || name === "embed") return placeholder("Embedded page", attribs.src);
+  if (attribs.src !== undefined && !ALLOWED_SOURCE.test(attribs.src)) {
+    const uri = name === "img" ? await context.resolve(attribs.src) : undefined;
+    if (!uri) return placeholder(attribs.alt || (name === "img" ? "Image" : "Media"), attribs.src);
+    attribs.src = uri;
+  }
+  const style = context.stylesById.get(attribs.id);
+  if (style) attribs.style = `${style};${attribs.style ?? ""}`;
+  await makeSelfContained(element, context, depth);
+  return element;
+}
+
+function taskBox(isChecked: boolean): Element {
+  return new Element("span", { class: "task" }, [new Text(isChecked ? "☑" : "☐")]);
+}
+
+/** As an image, an SVG runs no script and fetches nothing. */
+function svgAsImage(svg: Element): ChildNode {
+  // A sheet of symbols for other elements to use shows nothing itself.
+  if (/width:\s*0/.test(svg.attribs.style ?? "")) return new Text("");
+  try {
+    const src = figureUri({ mime: SVG, data: DomUtils.getOuterHTML(svg, { xmlMode: "foreign" }) });
+    return src ? new Element("img", { src, alt: "" }) : new Text("");
+  } catch {
+    return placeholder("Image");
+  }
+}
+
+/** Stands for what the page will not fetch, as a link where it is on the web. */
+function placeholder(label: string, address = ""): Element {
+  const text = [new Text(`[${label}]`)];
+  if (/^https?:\/\//i.test(address)) return new Element("a", { class: "note", href: address }, text);
+  return new Element("span", { class: "note" }, text);
+}
+
+/** Style sheets are dropped, but a pandas Styler colours its cells by id in one, and those rules can move inline. */
+function stylesById(html: string): Map<string, string> {
+  const styles = new Map<string, string>();
+  const sheet = /<style\b[^<>]*>([^<]*)/i.exec(html)?.[1] ?? "";
+  for (const rule of sheet.split("}")) {
+    const [selectors, declarations = ""] = rule.split("{");
+    for (const selector of selectors.split(",")) {
+      const id = /^#(T_[\w-]+)$/.exec(selector.trim())?.[1];
+      if (id) styles.set(id, `${styles.get(id) ?? ""}${declarations}`);
+    }
+  }
+  return styles;
+}

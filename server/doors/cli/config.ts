@@ -1,0 +1,153 @@
+/** `notebench config CLIENT`: the entry that makes an MCP client launch, or reach, this installation. */
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Grant } from "../../clients/grant.ts";
+import { tokenFor } from "../http/credentials.ts";
+import { grantFrom, type SharedOptions, usage } from "./options.ts";
+
+type Launch = { command: string; args: string[]; env?: Record<string, string> };
+type Remote = { url: string; headers: Record<string, string> };
+type Entry = Launch | Remote;
+
+interface ClientFormat {
+  readonly place: string;
+  /** Whether it takes `${...}` in any text for a variable, with no way to escape it. */
+  readonly expandsVariables?: boolean;
+  write(entry: Entry): string;
+}
+
+const CLIENTS = new Map<string, ClientFormat>(Object.entries({
+  "claude-code": {
+    place: ".mcp.json in the project",
+    expandsVariables: true,
+    write: (entry: Entry) => json("mcpServers", withType(entry)),
+  },
+  "claude-desktop": {
+    place: "claude_desktop_config.json (Settings, Developer, Edit Config)",
+    write: (entry: Entry) => json("mcpServers", "url" in entry ? throughBridge(entry) : entry),
+  },
+  cursor: {
+    place: ".cursor/mcp.json in the project, or ~/.cursor/mcp.json",
+    expandsVariables: true,
+    write: (entry: Entry) => json("mcpServers", "url" in entry ? entry : withType(entry)),
+  },
+  vscode: {
+    place: ".vscode/mcp.json in the project",
+    expandsVariables: true,
+    write: (entry: Entry) => json("servers", withType(entry)),
+  },
+  codex: { place: "~/.codex/config.toml", write: codexTable },
+  dsh: { place: "$DSH_HOME/cordis.patch.yml, or a profile's own", write: dshRow },
+}));
+
+function json(section: string, entry: object): string {
+  return JSON.stringify({ [section]: { notebench: entry } }, null, 2);
+}
+
+function withType(entry: Entry): object {
+  return { type: "url" in entry ? "http" : "stdio", ...entry };
+}
+
+/** Claude Desktop's file can only launch programs. The bridge fills in the variable, which keeps the token out of `ps`. */
+function throughBridge({ url, headers }: Remote): Launch {
+  const plain = url.startsWith("http:") ? ["--allow-http"] : [];
+  return {
+    command: "npx",
+    args: ["-y", "mcp-remote@0.18.3", url, ...plain, "--header", "Authorization:${NOTEBENCH_AUTHORIZATION}"],
+    env: { NOTEBENCH_AUTHORIZATION: headers.Authorization },
+  };
+}
+
+/** JSON's strings and lists are also TOML's and YAML's, once the characters that those forbid are escaped. */
+function inline(value: string | string[] | Record<string, string>, separator: string): string {
+  if (typeof value === "string") {
+    const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    return JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029]/g, escape);
+  }
+  if (Array.isArray(value)) return `[${value.map((item) => inline(item, separator)).join(", ")}]`;
+  return `{ ${fields(value, separator).join(", ")} }`;
+}
+
+function fields(table: Record<string, string | string[] | Record<string, string>>, separator: string): string[] {
+  return Object.entries(table).map(([key, value]) => `${key}${separator}${inline(value, separator)}`);
+}
+
+function codexTable(entry: Entry): string {
+  const table = "url" in entry ? { url: entry.url, http_headers: entry.headers } : entry;
+  return ["[mcp_servers.notebench]", ...fields(table, " = ")].join("\n");
+}
+
+function dshRow(entry: Entry): string {
+  const config = { serverName: "notebench", transport: "url" in entry ? "streamable-http" : "stdio", ...entry };
+  return [
+    "- insert:",
+    "    - id: notebench-mcp",
+    '      name: "@deepseek-ai/dsh-mcp-client"',
+    "      config:",
+    ...fields(config, ": ").map((line) => `        ${line}`),
+  ].join("\n");
+}
+
+/** The runtime is named directly, so the client needs nothing on its PATH and does not wait for a launcher. */
+function runtimeArguments(): string[] {
+  if (Deno.build.standalone) return [];
+  const program = fileURLToPath(Deno.mainModule);
+  // The source needs its deno.json. A bundle must not pick up that of a project which it was installed into.
+  return ["run", "-A", ...program.endsWith(".ts") ? [] : ["--no-config"], program];
+}
+
+function launch(grant: Grant): Launch {
+  // Left out, the tool sets follow the root instead of staying as they are today.
+  const args = [...runtimeArguments(), "mcp", "--root", grant.root];
+  if (grant.python) args.push("--python", grant.python);
+  if (grant.tools) args.push("--tools", grant.tools.join(","));
+  if (grant.readOnly) args.push("--read-only");
+  const env: Record<string, string> = Deno.build.standalone ? {} : { DENO_NO_UPDATE_CHECK: "1" };
+  if (grant.gateway) {
+    // Arguments show in a process list.
+    const { origin, pathname, searchParams } = new URL(grant.gateway);
+    args.push("--gateway", origin + pathname);
+    if (searchParams.has("token")) env.JUPYTER_GATEWAY_AUTH_TOKEN = searchParams.get("token")!;
+  }
+  // Another home would mean another host, with other kernels.
+  if (grant.env.NOTEBENCH_HOME) env.NOTEBENCH_HOME = resolve(grant.env.NOTEBENCH_HOME);
+  return { command: Deno.execPath(), args, ...Object.keys(env).length > 0 && { env } };
+}
+
+/** Takes the panel's address as well as the endpoint's. */
+function remote(grant: Grant, address: string): Remote {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+    throw usage("--url takes the address that `notebench serve` prints, starting with http:// or https://.");
+  }
+  return {
+    url: `${url.origin}${url.pathname.replace(/(\/mcp)?\/?$/, "")}/mcp`,
+    headers: { Authorization: `Bearer ${tokenFor(grant)}` },
+  };
+}
+
+function warnings(format: ClientFormat, entry: Entry): string[] {
+  if ("url" in entry) return ["It holds a token that opens this root, so keep it out of version control."];
+  const words = [entry.command, ...entry.args];
+  return [
+    entry.env?.JUPYTER_GATEWAY_AUTH_TOKEN !== undefined &&
+    "It holds the gateway's token, so keep it out of version control.",
+    format.expandsVariables && words.some((word) => word.includes("${")) &&
+    'This client takes "${" in a path for a variable. Use a folder without it.',
+    /[/\\]_npx[/\\]/.test(entry.command) &&
+    "It points into the cache of npx, which may be cleared. Install notebench for an entry that lasts.",
+  ].filter((warning) => typeof warning === "string");
+}
+
+export function configCommand(client: string, options: SharedOptions & { url?: string }): Promise<number> {
+  const format = CLIENTS.get(client);
+  if (!format) {
+    const known = [...CLIENTS.keys()].join(", ");
+    return Promise.reject(usage(`There is no client ${JSON.stringify(client)}. Name one of ${known}.`));
+  }
+  const grant = grantFrom(options);
+  const entry = options.url === undefined ? launch(grant) : remote(grant, options.url);
+  console.log(format.write(entry));
+  console.error([`Add this to ${format.place}.`, ...warnings(format, entry)].join("\n"));
+  return Promise.resolve(0);
+}

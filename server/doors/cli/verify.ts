@@ -1,0 +1,94 @@
+import { asFailure } from "../../common/failure.ts";
+import { findingText, verdictLine } from "../../operations/replies/verify.ts";
+import { countOf } from "../../common/quantities.ts";
+import { LiveNotebook } from "../../live/live_notebook.ts";
+import { countVerdicts, type VerifyReport } from "../../common/verify_report.ts";
+import { Verification } from "../../verify/verification.ts";
+import { cellSecondsFrom, INTERRUPTED_STATUS, locateNotebook, onStopSignal } from "./local_notebook.ts";
+import { type SharedOptions, usage } from "./options.ts";
+
+export interface VerifyOptions extends SharedOptions {
+  readonly json?: boolean;
+  readonly jobs?: string;
+  readonly timeout?: string;
+}
+
+const CLEAR_LINE = "\r\x1b[K";
+const REDRAW_MS = 200;
+/** A log gets a line this often, so that a CI service does not take a long cell for a hang. */
+const LOG_MS = 30_000;
+
+export async function verifyCommand(given: readonly string[], options: VerifyOptions): Promise<number> {
+  const jobs = Number(options.jobs ?? navigator.hardwareConcurrency);
+  if (!Number.isInteger(jobs) || jobs < 1) throw usage("--jobs takes how many notebooks may run at once.");
+  const cellSeconds = cellSecondsFrom(options.timeout);
+  const paths = [...new Set(given)];
+  const reports = new Map<string, VerifyReport>();
+  const running = new Map<string, Verification>();
+  let isStopped = false;
+  onStopSignal(() => {
+    // A kernel that is still starting is waited for, so as to end it. A second signal means not to wait.
+    if (isStopped) Deno.exit(INTERRUPTED_STATUS);
+    isStopped = true;
+    for (const verification of running.values()) verification.stop();
+  });
+
+  async function verify(path: string): Promise<VerifyReport> {
+    if (isStopped) return unverified(path, "stopped");
+    try {
+      const { client, path: key } = locateNotebook(path, options, "verify");
+      const notebook = new LiveNotebook(key, client.root);
+      const verification = new Verification(notebook, await notebook.document.read(), client, { cellSeconds });
+      running.set(path, verification);
+      await (isStopped ? verification.stop() : verification.ended);
+      running.delete(path);
+      return { ...verification.report(client), path };
+    } catch (error) {
+      return { ...unverified(path, "finished"), failure: String(asFailure(error)) };
+    }
+  }
+
+  const tally = (): string => `[${reports.size}/${paths.length}]`;
+  const progress = showProgress(() =>
+    `${tally()} ${[...running].map(([path, { progress }]) => `${path}: ${progress}`).join("; ")}`
+  );
+  const waiting = paths.values();
+  await Promise.all(
+    paths.slice(0, jobs).map(async () => {
+      for (const path of waiting) {
+        const report = await verify(path);
+        reports.set(path, report);
+        progress.clear();
+        if (options.json) console.error(`${tally()} ${verdictLine(report)}`);
+        else console.log(`${paths.length > 1 ? `${tally()} ` : ""}${reportText(report)}`);
+      }
+    }),
+  );
+  progress.end();
+
+  const notebooks = paths.map((path) => reports.get(path)!);
+  const passed = notebooks.filter(({ reproduces }) => reproduces).length;
+  if (options.json) console.log(JSON.stringify({ reproduces: passed === paths.length, notebooks }, null, 2));
+  else if (paths.length > 1) console.log(`${passed} of ${countOf(paths.length, "notebook")} passed.`);
+  return isStopped ? INTERRUPTED_STATUS : passed === paths.length ? 0 : 1;
+}
+
+function unverified(path: string, state: VerifyReport["state"]): VerifyReport {
+  return { path, state, reproduces: false, isOutdated: false, seconds: 0, counts: countVerdicts([]), cells: [] };
+}
+
+function reportText(report: VerifyReport): string {
+  const problems = report.cells.filter(({ verdict }) => verdict === "differs" || verdict === "fails");
+  const details = [report.failure ?? [], problems.map(findingText)].flat();
+  return [verdictLine(report), ...details.map((text) => text.replace(/^/gm, "  "))].join("\n");
+}
+
+/** Keeps a line up to date on standard error. `clear` makes way for other output. */
+function showProgress(line: () => string): { clear(): void; end(): void } {
+  const isTerminal = Deno.stderr.isTerminal();
+  const draw = (text: string): void => void Deno.stderr.writeSync(new TextEncoder().encode(CLEAR_LINE + text));
+  const timer = isTerminal
+    ? setInterval(() => draw(line().slice(0, (Deno.consoleSize().columns || 80) - 1)), REDRAW_MS)
+    : setInterval(() => console.error(line()), LOG_MS);
+  return { clear: () => isTerminal && draw(""), end: () => clearInterval(timer) };
+}

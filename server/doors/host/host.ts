@@ -1,0 +1,167 @@
+import { delay, within } from "../../common/delay.ts";
+import { clearUpAfterKills } from "../../files/atomic.ts";
+import { serveMcp } from "../mcp/session.ts";
+import { describeKernel, type KernelFacts, kernelFacts } from "../../operations/kernel_status.ts";
+import { VERSION } from "../../common/version.ts";
+import { HOST_LOSS_NOTICE } from "../../clients/client.ts";
+import { sweepHistory } from "../../history/retention.ts";
+import { Workspace } from "../../clients/workspace.ts";
+import { Channel, type Hello } from "./channel.ts";
+import type { HostAddress, RuntimeFiles } from "./runtime_file.ts";
+import { Services } from "./services.ts";
+import { keepMemoryTrim } from "./trim_memory.ts";
+
+const DEFAULT_IDLE_SECONDS = 600;
+/** How long a host waits for the client that started it, and a connection for its proof. */
+const ARRIVAL_MS = 10_000;
+/** Longer than a save waits for a lock. A server or an editor that has not answered by then must not keep the host. */
+const CLOSING_MS = 30_000;
+const CHORE_INTERVAL_MS = 5_000;
+const SWEEP_INTERVAL_MS = 3_600_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface HostStatus {
+  readonly pid: number;
+  readonly version: string;
+  readonly startedAt: string;
+  readonly clients: { name: string; pid?: number; root: string; readOnly: boolean }[];
+  readonly services: { url: string; root: string; readOnly: boolean }[];
+  readonly kernels: (KernelFacts & { notebook: string; summary: string })[];
+}
+
+/** The one process that owns a user's open notebooks and kernels. */
+export class Host {
+  readonly #files: RuntimeFiles;
+  readonly #address: HostAddress;
+  readonly #workspace = new Workspace(() => this.#reconsider());
+  readonly #services = new Services(this.#workspace);
+  readonly #ending = Promise.withResolvers<void>();
+  readonly #idleMs = Number(Deno.env.get("NOTEBENCH_IDLE_SECONDS") || DEFAULT_IDLE_SECONDS) * 1000;
+  #connections = 0;
+  #isEnding = false;
+  #awaitsFirstClient = true;
+  #idleTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(files: RuntimeFiles, address: HostAddress) {
+    this.#files = files;
+    this.#address = address;
+  }
+
+  /** Resolves once the host has been stopped or left idle, with its kernels ended and their outputs saved. */
+  async serve(listener: Deno.TcpListener): Promise<void> {
+    const cleared = clearUpAfterKills();
+    this.#accept(listener);
+    const signals: Deno.Signal[] = Deno.build.os === "windows"
+      ? ["SIGINT", "SIGBREAK"]
+      : ["SIGINT", "SIGTERM", "SIGHUP"];
+    for (const signal of signals) Deno.addSignalListener(signal, () => this.#end());
+    setInterval(() => this.#chores(), CHORE_INTERVAL_MS);
+    keepMemoryTrim();
+    // The last host may not have let go of its files at first, and a command can be killed at any time.
+    const sweep = (): Promise<unknown> => Promise.all([sweepHistory(), clearUpAfterKills()]);
+    setTimeout(sweep, CHORE_INTERVAL_MS);
+    setInterval(sweep, SWEEP_INTERVAL_MS);
+    setTimeout(() => {
+      this.#awaitsFirstClient = false;
+      this.#reconsider();
+    }, ARRIVAL_MS);
+
+    await this.#ending.promise;
+    listener.close();
+    this.#files.withdraw();
+    await within(CLOSING_MS, Promise.all([this.#workspace.close(), cleared]));
+  }
+
+  #end(): void {
+    this.#isEnding = true;
+    this.#ending.resolve();
+  }
+
+  async #accept(listener: Deno.TcpListener): Promise<void> {
+    while (!this.#isEnding) {
+      const connection = await listener.accept().catch(() => undefined);
+      if (connection) this.#admit(new Channel(connection));
+      // Descriptors may have run out, and will come free again.
+      else await delay(100);
+    }
+  }
+
+  async #admit(channel: Channel): Promise<void> {
+    if (!await channel.expectSecret(this.#address.clientSecret, ARRIVAL_MS) || this.#isEnding) return channel.close();
+    // Counted before the answer goes out, so that a client which has been answered is never dropped as idle.
+    this.#connections++;
+    try {
+      channel.writer.write(this.#address.hostSecret);
+      const hello = await channel.receive<Hello>();
+      if (hello?.role === "mcp") await this.#serveAgent(channel, hello);
+      else if (hello?.role === "serve") await this.#services.serve(channel, hello);
+      else if (hello) await channel.send(await this.#status());
+      if (hello?.role === "stop") {
+        this.#services.announceStop();
+        this.#end();
+        // The connection stays open until this process is gone, which is how `notebench stop` knows.
+        await channel.lines.next();
+      }
+    } finally {
+      channel.close();
+      this.#connections--;
+      this.#reconsider();
+    }
+  }
+
+  async #serveAgent(channel: Channel, { grant, pid, afterHostLoss }: Hello & { role: "mcp" }): Promise<void> {
+    const client = this.#workspace.newClient(grant, "agent", (path) => this.#services.link(grant, path));
+    client.pid = pid;
+    if (afterHostLoss) client.notices.push(HOST_LOSS_NOTICE);
+    this.#workspace.join(client);
+    try {
+      await serveMcp(channel, client, this.#workspace);
+    } finally {
+      this.#workspace.leave(client);
+    }
+  }
+
+  /** Ends an idle host: at once if it holds no kernel, and otherwise after a time in which a client may come back. */
+  #reconsider(): void {
+    const hasClients = this.#workspace.clients.size > 0;
+    if (hasClients) this.#awaitsFirstClient = false;
+    const notebooks = hasClients ? [] : this.#workspace.notebooks;
+    // A cell that waits for input from nobody would otherwise keep the host for ever.
+    const isRunning = notebooks.some(({ queue, isVerifying }) =>
+      isVerifying || (queue.active.length > 0 && !queue.prompt)
+    );
+    if (hasClients || isRunning || this.#awaitsFirstClient) {
+      clearTimeout(this.#idleTimer);
+      this.#idleTimer = undefined;
+    } else if (notebooks.some(({ slot, verification }) => slot.isOccupied || verification?.wasReported === false)) {
+      const idleMs = this.#idleMs >= 0 ? Math.min(this.#idleMs, LONGEST_TIMER_MS) : DEFAULT_IDLE_SECONDS * 1000;
+      this.#idleTimer ??= setTimeout(() => this.#end(), idleMs);
+    } else if (this.#connections === 0) this.#end();
+  }
+
+  #chores(): void {
+    this.#workspace.trim();
+    // A cleaner of temporary files may have taken it.
+    if (!this.#isEnding && !this.#files.read()) this.#files.publish(this.#address);
+  }
+
+  async #status(): Promise<HostStatus> {
+    const kernels = this.#workspace.notebooks.filter(({ slot }) => slot.isOccupied).map(async (notebook) => {
+      const facts = await kernelFacts(notebook);
+      return { notebook: notebook.path, ...facts, summary: describeKernel(facts) };
+    });
+    return {
+      pid: Deno.pid,
+      version: VERSION,
+      startedAt: new Date(performance.timeOrigin).toISOString(),
+      clients: [...this.#workspace.clients].map(({ name, pid, root, grant }) => ({
+        name,
+        pid,
+        root: root.path,
+        readOnly: grant.readOnly,
+      })),
+      services: this.#services.urls,
+      kernels: await Promise.all(kernels),
+    };
+  }
+}

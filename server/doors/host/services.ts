@@ -1,0 +1,81 @@
+import { asFailure } from "../../common/failure.ts";
+import type { Grant } from "../../clients/grant.ts";
+import type { Service } from "../http/service.ts";
+import { DEFAULT_SESSION_IDLE_MS } from "../http/settings.ts";
+import { Client } from "../../clients/client.ts";
+import type { Workspace } from "../../clients/workspace.ts";
+import type { Channel, Hello, ServeMessage } from "./channel.ts";
+
+/** The host's HTTP services. Their code is loaded with the first, so that a stdio client does not wait for it. */
+export class Services {
+  readonly #workspace: Workspace;
+  /** Each with the `notebench serve` that it lasts as long as. One started for a link lasts as long as the host. */
+  readonly #running = new Map<Service, Channel | undefined>();
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  get urls(): { url: string; root: string; readOnly: boolean }[] {
+    return [...this.#running.keys()].map(({ url, settings: { grant: { root, readOnly } } }) => ({
+      url,
+      root,
+      readOnly,
+    }));
+  }
+
+  /** Listens until the command at the other end asks to stop, or is gone. */
+  async serve(channel: Channel, { settings, pid, path }: Hello & { role: "serve" }): Promise<void> {
+    const tell = (message: ServeMessage): Promise<void> => channel.send(message);
+    const log = (line: string): void => channel.writer.offer(JSON.stringify({ log: line } satisfies ServeMessage));
+    const client = new Client(settings.grant, "notebench serve");
+    client.pid = pid;
+    this.#workspace.join(client);
+    let service: Service | undefined;
+    try {
+      const { Service } = await import("../http/service.ts");
+      const editor = settings.editor
+        ? new (await import("../../backends/vscode/door.ts")).EditorDoor(this.#workspace)
+        : undefined;
+      service = new Service(settings, this.#workspace, editor ? "editor" : "serve", log, editor);
+      this.#running.set(service, channel);
+      tell({ listening: { url: service.url, port: service.port, link: service.link(path) } });
+      await channel.lines.next();
+      await service.close();
+      if (settings.embedded) await this.#workspace.releaseKernels(settings.grant);
+      // In a container, the host is killed the moment the command ends.
+      await Promise.all(this.#workspace.notebooks.map(({ saver }) => saver.flush()));
+    } catch (error) {
+      const { code, message } = asFailure(error);
+      await tell({ failure: { code, message } });
+    } finally {
+      if (service) this.#running.delete(service);
+      this.#workspace.leave(client);
+    }
+  }
+
+  /** A single-use link to a panel with this grant's root and permission, on loopback unless one is served already. */
+  async link(grant: Grant, path?: string): Promise<string> {
+    const [{ Service }, { randomSecret }] = await Promise.all([
+      import("../http/service.ts"),
+      import("../http/credentials.ts"),
+    ]);
+    // An editor's service reaches further than its root.
+    const fitting = [...this.#running.keys()].filter(({ settings: { embedded, editor, grant: { root, readOnly } } }) =>
+      !embedded && !editor && root === grant.root && readOnly === grant.readOnly
+    );
+    let service = fitting.find((one) => this.#running.get(one)) ?? fitting.at(0);
+    if (!service) {
+      // Nobody asked for this port, so no stored token opens it.
+      const token = randomSecret();
+      const settings = { grant, token, hostname: "127.0.0.1", lease: "link", sessionIdleMs: DEFAULT_SESSION_IDLE_MS };
+      this.#running.set(service = new Service(settings, this.#workspace, "link"), undefined);
+    }
+    return service.link(path);
+  }
+
+  /** Tells each `notebench serve` that the host was told to stop, so that it does not start another. */
+  announceStop(): void {
+    for (const channel of this.#running.values()) channel?.send({ stopped: true } satisfies ServeMessage);
+  }
+}

@@ -1,0 +1,74 @@
+import { basename, dirname } from "node:path";
+import { exportExtension, type ExportFormat } from "./formats.ts";
+import { Failure } from "../common/failure.ts";
+import type { NotebookContent } from "../common/notebook/format.ts";
+import type { Files } from "../live/files.ts";
+
+const ASSET_LIMIT = 64_000_000;
+const EXTENSION = /\.ipynb$/i;
+
+export function defaultExportPath(path: string, format: ExportFormat, notebook: NotebookContent): string {
+  return path.replace(EXTENSION, "") + exportExtension(format, notebook);
+}
+
+/** The notebook at `path` in another format, with the images that it names among the files embedded. */
+async function exportParts(
+  files: Files,
+  path: string,
+  notebook: NotebookContent,
+  format: ExportFormat,
+): Promise<string[]> {
+  const { exportNotebook } = await import("./mod.ts");
+  const readAsset = async (relativePath: string): Promise<Uint8Array | undefined> => {
+    try {
+      const asset = files.resolveIn(dirname(path), relativePath);
+      const facts = await files.stat(asset);
+      return facts?.kind === "file" && facts.size <= ASSET_LIMIT ? await files.read(asset) : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  return await exportNotebook(notebook, format, { title: basename(path).replace(EXTENSION, ""), readAsset });
+}
+
+export async function exportText(...what: Parameters<typeof exportParts>): Promise<string> {
+  return (await exportParts(...what)).join("");
+}
+
+/** For an export that may be large, of which this makes one copy. */
+export async function exportBytes(...what: Parameters<typeof exportParts>): Promise<Uint8Array<ArrayBuffer>> {
+  const parts = (await exportParts(...what)).reverse();
+  // This is the most that UTF-8 can need. The pages that are never written to take no memory.
+  const buffer = new Uint8Array(3 * parts.reduce((sum, { length }) => sum + length, 0));
+  const encoder = new TextEncoder();
+  let size = 0;
+  // Reading a part turns it into a copy of what it was made from, so each is let go of at once.
+  while (parts.length > 0) size += encoder.encodeInto(parts.pop()!, buffer.subarray(size)).written;
+  return buffer.subarray(0, size);
+}
+
+/** Writes to a key, and gives the size. `overwriteOption` is how the caller would ask to overwrite. */
+export async function writeExport(
+  files: Files,
+  output: string,
+  bytes: Uint8Array,
+  { overwrite, overwriteOption }: { overwrite?: boolean; overwriteOption: string },
+): Promise<number> {
+  const name = JSON.stringify(basename(output));
+  if (EXTENSION.test(output)) {
+    throw new Failure("invalid_arguments", `Cannot export to ${name}: that is a notebook's name. Choose another.`);
+  }
+  if (overwrite) await files.write(output, bytes);
+  else if (!await files.create(output, bytes)) {
+    throw new Failure(
+      "already_exists",
+      `${name} exists and was left alone. Choose another, or pass ${overwriteOption}.`,
+    );
+  }
+  return bytes.length;
+}
+
+/** The format that an output's name suggests. */
+export function formatFor(output = ""): ExportFormat {
+  return /\.html?$/i.test(output) ? "html" : /\.(py|r|jl)$/i.test(output) ? "script" : "markdown";
+}

@@ -1,0 +1,65 @@
+import type { CellDelta } from "../common/notebook/delta.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { Attachment, type Kept, readKept } from "./attachments.ts";
+import { appendRecord, logPathFor, readRecords } from "./log.ts";
+import { type Action, type CellRecord, type FileRecord, type HistoryRecord, recordCell } from "./record.ts";
+import { markUndone } from "./undo_stack.ts";
+
+export interface Entry extends Action {
+  readonly entry: number;
+  readonly time: string;
+  readonly records: readonly HistoryRecord[];
+  /** The entry that undid this one, unless that was undone in turn. */
+  readonly undoneBy?: number;
+}
+
+/** Who changed what in one notebook, kept under the user's own folders. */
+export class History {
+  readonly #log: string;
+  readonly #open = new WeakMap<Action, { entry?: number; keptResults: Set<string> }>();
+
+  constructor(notebookPath: string) {
+    this.#log = logPathFor(notebookPath);
+  }
+
+  /** Gives the entry's number. Saves that share an `action` object share an entry. */
+  async recordCells(action: Action, deltas: readonly CellDelta[], old: Notebook, now: Notebook): Promise<number> {
+    const open = this.#open.get(action) ?? { keptResults: new Set() };
+    const attachment = new Attachment();
+    const cells = deltas.map((delta) => recordCell(delta, old, now, open.keptResults, (json) => attachment.keep(json)));
+    this.#open.delete(action);
+    const record = { ...action, entry: open.entry, time: new Date().toISOString(), cells };
+    const entry = await appendRecord(this.#log, record, attachment.size > 0 ? { attachment } : {});
+    this.#open.set(action, { ...open, entry });
+    return entry;
+  }
+
+  entryOf(action: Action): number | undefined {
+    return this.#open.get(action)?.entry;
+  }
+
+  recordFile(action: Action, file: FileRecord): Promise<number> {
+    return appendRecord(this.#log, { ...action, time: new Date().toISOString(), file });
+  }
+
+  /** The records with the JSON that they keep at hand, which can be all that a notebook held. */
+  async load(records: readonly CellRecord[]): Promise<CellRecord<Uint8Array>[]> {
+    const read = (kept: Kept): Promise<Uint8Array> => readKept(this.#log, kept);
+    const loaded: CellRecord<Uint8Array>[] = [];
+    for (const { removed, before = {}, ...rest } of records) {
+      const fields: Record<string, Uint8Array | null> = {};
+      for (const [field, kept] of Object.entries(before)) fields[field] = kept === null ? null : await read(kept);
+      loaded.push({ ...rest, before: fields, removed: removed === undefined ? undefined : await read(removed) });
+    }
+    return loaded;
+  }
+
+  /** Newest first. */
+  async entries(): Promise<Entry[]> {
+    const groups = [...Map.groupBy(await readRecords(this.#log), ({ entry }) => entry)].sort(([a], [b]) => b - a);
+    return markUndone(groups.map(([entry, records]) => {
+      const { who, what, time, undoes } = records[0];
+      return { entry, time, who, what, undoes, records };
+    }));
+  }
+}

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { writeWhole } from "../../files/lenient.ts";
+import { ifExists } from "../../files/stat.ts";
+import { runtimeFolder } from "../../system/home.ts";
+import { SIDECAR_SOURCES } from "./sources.ts";
+
+type Sources = typeof SIDECAR_SOURCES;
+
+const versions = new Map<Sources, string>();
+
+/**
+ * Puts Python sources on disk and gives their folder. It is named by their content, so that Python's compiled
+ * files stay valid. Each file is looked for at every start, because cleaners of /tmp delete old files one by one.
+ */
+export async function unpackSidecar(sources: Sources = SIDECAR_SOURCES): Promise<string> {
+  if (!versions.has(sources)) versions.set(sources, await hashSources(sources));
+  const folder = join(runtimeFolder(), `kernel-${versions.get(sources)}`);
+  for (const [name, text] of Object.entries(sources)) {
+    const path = join(folder, name);
+    if (!isPresent(path)) writeWhole(path, text);
+  }
+  return folder;
+}
+
+/** Hashing this much in JavaScript, before it is compiled, would add 4 ms to the first start. */
+async function hashSources(sources: Sources): Promise<string> {
+  const hash = await crypto.subtle.digest("SHA-1", new TextEncoder().encode(JSON.stringify(sources)));
+  return new DataView(hash).getBigUint64(0).toString(16);
+}
+
+/** An empty file is what a power cut leaves of one that was only just written. */
+function isPresent(path: string): boolean {
+  return (ifExists(() => Deno.statSync(path))?.size ?? 0) > 0;
+}

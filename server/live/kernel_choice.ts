@@ -1,0 +1,65 @@
+/** A client's choice of kernel for a notebook, which may change the notebook's language. */
+import { isSameLanguage, languageOf } from "../kernels/language.ts";
+import type { KernelRequest } from "../kernels/provider.ts";
+import { DEFAULT_KERNEL } from "../kernels/python/mod.ts";
+import { kernelMetadata } from "../common/notebook/format.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import type { Client } from "../clients/client.ts";
+import type { LiveNotebook } from "./live_notebook.ts";
+
+/** The revisions of the code that a notebook held when it ceased to be Python's, so that a slip can be taken back. */
+const pythonCode = new WeakMap<LiveNotebook, Set<string>>();
+
+function codeIn({ cells }: Notebook): string[] {
+  return cells.filter(({ type, source }) => type === "code" && source.trim() !== "").map(({ rev }) => rev);
+}
+
+async function recordsKernel({ backend }: LiveNotebook, kernel: string): Promise<boolean> {
+  return kernel !== DEFAULT_KERNEL && !await backend.kernels.isEditorsChoice?.(kernel);
+}
+
+/** A notebook's language stands in the way of a Python only while it holds code written in that language. */
+async function requestFor(notebook: LiveNotebook, client: Client, kernel: string): Promise<KernelRequest> {
+  const { document } = notebook;
+  // A stuck kernel can be replaced even when its file no longer opens.
+  const content = await document.read().catch((error) => document.known ?? Promise.reject(error));
+  const isFree = await recordsKernel(notebook, kernel) &&
+    codeIn(content).every((rev) => pythonCode.get(notebook)?.has(rev));
+  const { metadata, language } = isFree ? { metadata: {}, language: "python" } : content;
+  return { client, path: notebook.path, metadata, language };
+}
+
+/** Fails unless this choice of kernel starts, so that a working one is not given up for it. */
+export async function tryKernel(
+  notebook: LiveNotebook,
+  client: Client,
+  kernel: string,
+  onProgress: (message: string) => void = () => {},
+): Promise<void> {
+  const request = await requestFor(notebook, client, kernel);
+  await (await notebook.backend.kernels.launch(request, { kernel, onProgress, isPrivate: true })).shutdown();
+}
+
+/**
+ * Remembers a choice for the next kernel that starts. One of another language is also written into the notebook, or
+ * the next program to open that would give its code to the wrong kernel.
+ */
+export async function chooseKernel(notebook: LiveNotebook, client: Client, kernel: string): Promise<void> {
+  const request = await requestFor(notebook, client, kernel);
+  const { kernels } = notebook.backend;
+  await kernels.choose(request, kernel);
+  if (!await recordsKernel(notebook, kernel)) return;
+  const specs = (await kernels.list(request)).filter(({ origin }) => origin === "kernelspec");
+  // Whatever is not a kernelspec is a Python's path.
+  const values = kernelMetadata(specs.find(({ name }) => name.toLowerCase() === kernel.toLowerCase()));
+  const isSwitch = (content: Notebook): boolean =>
+    !isSameLanguage(languageOf(content, specs), values.language_info.name);
+  if (!isSwitch(notebook.document.known!)) return;
+  const { before } = await notebook.document.change(
+    { who: client.name, what: "switch kernel" },
+    (content) => isSwitch(content) ? [{ kind: "metadata", values }] : [],
+  );
+  if (languageOf(before, specs) === "python") {
+    pythonCode.set(notebook, new Set(codeIn(before)));
+  }
+}

@@ -1,0 +1,176 @@
+import type { Kernel } from "../kernels/kernel.ts";
+import type { KernelRequest, LaunchOptions } from "../kernels/provider.ts";
+import type { KernelChoice } from "../kernels/python/mod.ts";
+import { Listeners } from "../common/listeners.ts";
+import type { Cell } from "../common/notebook/cell.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { Activity } from "./activity.ts";
+import type { Backend } from "./backend.ts";
+import type { Client } from "../clients/client.ts";
+import { Document } from "./document.ts";
+import { History } from "../history/history.ts";
+import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
+import { KernelSlot } from "./runs/kernel_slot.ts";
+import { OutputSaver } from "./runs/output_saver.ts";
+import { RunQueue } from "./runs/run_queue.ts";
+import type { ShownCell } from "./shown_cell.ts";
+import type { Source } from "./source.ts";
+import { type CellStatus, Freshness } from "./freshness.ts";
+import type { Verification } from "../verify/verification.ts";
+
+export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
+
+/** One open notebook: its content, its kernel and the runs between them. */
+export class LiveNotebook {
+  /** Its key in its source, which for a local file is the canonical path. It changes when the notebook is renamed. */
+  path: string;
+  lastUsed = Date.now();
+  readonly source: Source;
+  readonly document: Document;
+  readonly slot: KernelSlot;
+  readonly saver: OutputSaver;
+  readonly queue: RunQueue;
+  readonly activity: Activity;
+  readonly freshness: Freshness;
+  /** The one under way, or the last. */
+  verification?: Verification;
+  readonly #onActivity: () => void;
+  #own: Backend;
+  #attached: Backend[] = [];
+  readonly #listeners = new Listeners();
+
+  /** `onActivity` hears whenever a kernel or a run changes state. */
+  constructor(path: string, source: Source, onActivity: () => void = () => {}) {
+    const changed = (): void => this.notify();
+    const active = (): void => {
+      this.freshness.followKernel();
+      onActivity();
+      changed();
+    };
+    this.path = path;
+    this.source = source;
+    this.#onActivity = onActivity;
+    this.#own = source.backendFor(path);
+    this.document = new Document(this.#own.store, new History(path), changed);
+    this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
+    this.saver = new OutputSaver(this.document, changed);
+    this.freshness = new Freshness(this.document, this.saver, this.slot, changed);
+    const runner = new KernelRunner(this.slot, this.saver, this.freshness);
+    this.queue = new RunQueue(this.document, runner, () => this.backend.runs);
+    this.activity = new Activity(this.document, this.queue);
+    this.queue.listen(active);
+    this.queue.listen(() => this.backend.store.showRunning?.(this.queue.runningStep?.cellId));
+  }
+
+  /** Hears whenever anything about the notebook may have changed, until the returned function is called. */
+  listen(listener: () => void): () => void {
+    return this.#listeners.add(listener);
+  }
+
+  get kernelState(): KernelState {
+    if (this.slot.state !== "ready") return this.slot.state;
+    return this.queue.prompt ? "waiting for input" : this.queue.active.length > 0 ? "busy" : "idle";
+  }
+
+  /** Tells each cell's state as of this instant. Cells that are not code have none. */
+  cellStatuses(): (cell: Cell) => CellStatus | undefined {
+    const statusOf = this.freshness.statuses(this.queue.active.flatMap((run) => run.steps));
+    return (cell) => cell.type === "code" ? statusOf(cell) : undefined;
+  }
+
+  /** Adds what only the running notebook knows to cells of a snapshot. */
+  describe(snapshot: Notebook, cells: readonly Cell[] = snapshot.cells): ShownCell[] {
+    const statusOf = this.cellStatuses();
+    return cells.map((cell) => {
+      const unsaved = this.saver.unsaved(cell.id);
+      return {
+        index: snapshot.indexOf(cell.id),
+        cell,
+        ...statusOf(cell),
+        outputs: unsaved?.outputs() ?? cell.outputs,
+        executionCount: (unsaved ?? cell).executionCount,
+      };
+    });
+  }
+
+  get isVerifying(): boolean {
+    return this.verification?.state === "running";
+  }
+
+  /** Keeps a verification for later calls to find. */
+  track(verification: Verification): void {
+    this.verification = verification;
+    verification.ended.then(this.#onActivity);
+  }
+
+  get backend(): Backend {
+    return this.#attached.at(-1) ?? this.#own;
+  }
+
+  get isUnsaved(): boolean {
+    return this.backend.store.isUnsaved === true;
+  }
+
+  /** Tells the listeners of a change that only the backend knows of, such as that of `isUnsaved`. */
+  notify(): void {
+    this.#listeners.tell();
+  }
+
+  get isAttached(): boolean {
+    return this.#attached.length > 0;
+  }
+
+  /**
+   * Hands the notebook to a program that has it open, until the returned function is called. Both take effect after
+   * the reads and changes asked for so far. What becomes of the kernel is for the caller to decide.
+   */
+  attach(backend: Backend): () => Promise<void> {
+    const change = (edit: () => void): Promise<void> =>
+      this.document.exclusively(() => {
+        edit();
+        return Promise.resolve(this.document.swapStore(this.backend.store));
+      });
+    change(() => this.#attached.push(backend));
+    return () => change(() => this.#attached = this.#attached.filter((one) => one !== backend));
+  }
+
+  /** Goes on with the file at another path, for use inside `document.exclusively`. A kernel stays where it is. */
+  continueAt(path: string): void {
+    this.path = path;
+    this.#own = this.source.backendFor(path);
+    this.document.swapStore(this.backend.store);
+    this.document.history = new History(path);
+  }
+
+  async listKernels(client: Client): Promise<KernelChoice[]> {
+    const request = await this.#kernelRequest(client);
+    return await this.backend.kernels.list(request);
+  }
+
+  /** Gives a kernel that the caller has to shut down. */
+  async launchKernel(client: Client, options: LaunchOptions): Promise<Kernel> {
+    const request = await this.#kernelRequest(client);
+    return await this.backend.kernels.launch(request, options);
+  }
+
+  /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
+  async warm(client: Client): Promise<void> {
+    if (client.grant.readOnly || client.grant.isEmbedded || this.slot.state !== "none") return;
+    const request = await this.#kernelRequest(client);
+    // The run that needs the kernel will meet the same failure, and report it.
+    if (await this.backend.kernels.canWarm(request)) this.slot.ensure(client).catch(() => {});
+  }
+
+  /** Ends the kernel and the runs on it, and saves what they had put out. `reason` completes "The kernel ...". */
+  async stopKernel(reason: string, { restart = false } = {}): Promise<void> {
+    const runs = this.queue.cancel(kernelDeath(reason));
+    await this.slot.stop(reason, { restart });
+    await this.queue.until(() => runs.every(({ state }) => state === "finished"));
+    await this.saver.flush();
+  }
+
+  async #kernelRequest(client: Client): Promise<KernelRequest> {
+    const { metadata, language } = this.document.known ?? await this.document.read();
+    return { client, path: this.path, metadata, language };
+  }
+}

@@ -1,0 +1,117 @@
+import { Failure } from "../../common/failure.ts";
+import type { ExecuteReply, KernelMessage } from "../../kernels/kernel.ts";
+import type { Cell } from "../../common/notebook/cell.ts";
+import { displayIdOf } from "../../common/notebook/output_collector.ts";
+import type { Client } from "../../clients/client.ts";
+import type { Freshness } from "../freshness.ts";
+import type { KernelSlot } from "./kernel_slot.ts";
+import type { OutputSaver } from "./output_saver.ts";
+import { rescueOutputs } from "./rescue.ts";
+import type { Run, Step } from "./run.ts";
+import type { Execution, InputPrompt, Runner } from "./runner.ts";
+
+/** Runs cells by sending their code to a kernel and saving what comes back. */
+export class KernelRunner implements Runner {
+  readonly #slot: KernelSlot;
+  readonly #saver: OutputSaver;
+  readonly #freshness: Freshness;
+  #lastCell?: Step;
+  #answer?: (text: string) => void;
+
+  constructor(slot: KernelSlot, saver: OutputSaver, freshness: Freshness) {
+    this.#slot = slot;
+    this.#saver = saver;
+    this.#freshness = freshness;
+  }
+
+  async prepare(client: Client, onProgress: (message: string) => void): Promise<void> {
+    await this.#slot.ensure(client, onProgress);
+    await this.#freshness.beforeRun();
+  }
+
+  async runCell(cell: Cell, execution: Execution): Promise<ExecuteReply> {
+    if (!this.#slot.kernel) throw this.#death();
+    execution.step.source = cell.source;
+    this.#saver.begin(execution.step, execution.run.options.action);
+    if (cell.source.trim() === "") {
+      this.#freshness.ran(cell)(false);
+      return { status: "ok", execution_count: null };
+    }
+    this.#lastCell = execution.step;
+    try {
+      return await this.#execute(cell, execution);
+    } finally {
+      // Another program may have saved over the outputs so far, and no later output may come to bring them back.
+      this.#saver.changed(execution.step);
+    }
+  }
+
+  runCode(code: string, execution: Execution): Promise<ExecuteReply> {
+    return this.#execute(code, execution);
+  }
+
+  answer(text: string): void {
+    this.#answer?.(text);
+  }
+
+  interrupt(): void {
+    this.#slot.kernel?.interrupt();
+  }
+
+  async flush(run: Run): Promise<void> {
+    // The reply will name the stale cells, which can be found while the save waits for the disk.
+    setImmediate(() => this.#freshness.settle());
+    await this.#saver.flush();
+    await rescueOutputs(run, this.#saver);
+  }
+
+  async #execute(target: Cell | string, { run, step, onPrompt }: Execution): Promise<ExecuteReply> {
+    const storeHistory = typeof target !== "string";
+    const code = storeHistory ? target.source : target;
+    const { kernel } = this.#slot;
+    if (!kernel) throw this.#death();
+    if (this.#slot.isUnused && !storeHistory) this.#lastCell = undefined;
+    this.#slot.isUnused = false;
+
+    const onMessage = (message: KernelMessage): void => {
+      const { type, content } = message;
+      if (type === "input_request") return ask({ prompt: String(content.prompt), password: content.password === true });
+      // Scratch code leaves the file alone. What comes after its end is a thread's, and most likely a cell started that.
+      const owner = step.cellId === undefined && step.endedAt !== undefined ? this.#lastCell ?? step : step;
+      if (owner.cellId !== undefined && displayIdOf(content) !== undefined) this.#saver.updateDisplay(content);
+      if (owner.collector.apply(message)) this.#saver.changed(owner);
+    };
+    const ask = (request: InputPrompt): void => {
+      this.#answer = (value) => {
+        // JupyterLab leaves the question and its answer in the output, and so does this.
+        const text = `${request.prompt}${request.password ? "········" : value}\n`;
+        onMessage({ type: "stream", content: { name: "stdout", text } });
+        kernel.send({ type: "input_reply", content: { value } });
+      };
+      onPrompt(request);
+    };
+
+    const end = this.#freshness.ran(target);
+    let reply: ExecuteReply | undefined;
+    try {
+      return reply = await kernel.execute(code, { storeHistory, allowStdin: run.options.allowStdin, onMessage });
+    } catch (error) {
+      if (!(error instanceof Failure && error.code === "kernel_died")) throw error;
+      throw this.#death((await kernel.ended).log);
+    } finally {
+      end(reply?.status !== "ok");
+    }
+  }
+
+  #death(log?: string): Failure {
+    return kernelDeath(this.#slot.lastExit ?? "has ended", log);
+  }
+}
+
+/** `reason` completes "The kernel ...". */
+export function kernelDeath(reason: string, log = ""): Failure {
+  const advice = "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
+  const lastWords = log.trim() && `\nIts last words:\n${log.trim().slice(-2_000)}`;
+  const cause = reason.includes("SIGKILL") ? ", which usually means that the machine ran out of memory" : "";
+  return new Failure("kernel_died", `The kernel ${reason}${cause}. ${advice}${lastWords}`);
+}

@@ -1,0 +1,154 @@
+import { asFailure, type Failure } from "../../common/failure.ts";
+import type { CellChange } from "../../common/notebook/changes.ts";
+import type { Notebook } from "../../common/notebook/notebook.ts";
+import type { OutputCollector } from "../../common/notebook/output_collector.ts";
+import { followSuccessors } from "../../common/notebook/successors.ts";
+import type { Commit, Document } from "../document.ts";
+import { type Action, OUTSIDE, RESULT_FIELDS } from "../../history/record.ts";
+import type { Step } from "./run.ts";
+
+const MIN_SAVE_INTERVAL_MS = 1_000;
+/** However large the notebook, saving during a run takes about a tenth of the time at most. */
+const SAVE_INTERVAL_FACTOR = 10;
+const RETRY_MS = 5_000;
+
+interface Source {
+  readonly step: Step;
+  readonly action: Action;
+}
+
+/** Carries the outputs of cells that ran on a kernel into the document, many messages to a save. */
+export class OutputSaver {
+  /** Why the last save failed. The outputs are still held, and saving is tried again from time to time. */
+  failure?: Failure;
+  /** Why saved outputs could not be put in history, until a client has been told. */
+  historyFailure?: Failure;
+  /** For a store that takes outputs more cheaply than a file does. */
+  leastIntervalMs?: number;
+  readonly #document: Document;
+  readonly #onChange: () => void;
+  /** The latest run of each cell. It may gain output after it ends, from a thread or a display update. */
+  readonly #sources = new Map<string, Source>();
+  readonly #unsaved = new Set<string>();
+  #saving?: Action;
+  readonly #beingSaved = new Set<Step>();
+  #flushed: Promise<void> = Promise.resolve();
+  #timer?: ReturnType<typeof setTimeout>;
+  #lastSaveMs = 0;
+
+  constructor(document: Document, onChange: () => void) {
+    this.#onChange = onChange;
+    this.#document = document;
+    document.listen((commit) => this.#yieldTo(commit));
+  }
+
+  begin(step: Step, action: Action): void {
+    this.#sources.set(step.cellId!, { step, action });
+    this.changed(step);
+  }
+
+  changed(step: Step): void {
+    if (step.cellId === undefined || this.#sources.get(step.cellId)?.step !== step) return;
+    this.#unsaved.add(step.cellId);
+    this.#onChange();
+    this.#flushLater(this.leastIntervalMs ?? MIN_SAVE_INTERVAL_MS);
+  }
+
+  #flushLater(leastMs: number): void {
+    this.#timer ??= setTimeout(() => this.flush(), Math.max(leastMs, this.#lastSaveMs * SAVE_INTERVAL_FACTOR));
+  }
+
+  /** Rewrites what any cell has shown under this content's display id. */
+  updateDisplay(content: Record<string, unknown>): void {
+    for (const { step } of this.#sources.values()) if (step.collector.updateDisplay(content)) this.changed(step);
+  }
+
+  /** The outputs of a cell that are newer than the document's. */
+  unsaved(cellId: string): OutputCollector | undefined {
+    return this.#unsaved.has(cellId) ? this.#sources.get(cellId)?.step.collector : undefined;
+  }
+
+  /** Where a cell's outputs come from, saved or not, if they are those of its latest run. */
+  collectorFor(cellId: string): OutputCollector | undefined {
+    return this.#sources.get(cellId)?.step.collector;
+  }
+
+  flush(): Promise<void> {
+    return this.#flushed = this.#flushed.then(async () => {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+      let failure: Failure | undefined;
+      const started = performance.now();
+      for (const [action, ids] of Map.groupBy(this.#unsaved, (id) => this.#sources.get(id)!.action)) {
+        failure = await this.#save(action, ids.flatMap((id) => this.#sources.get(id) ?? [])) ?? failure;
+      }
+      this.#lastSaveMs = performance.now() - started;
+      this.failure = failure;
+      if (failure) this.#flushLater(RETRY_MS);
+      this.#onChange();
+    });
+  }
+
+  async #save(action: Action, sources: Source[]): Promise<Failure | undefined> {
+    // Asked afresh each time, since ids may change between two plans.
+    const ids = (): string[] => sources.map(({ step }) => step.cellId!);
+    const plan = (notebook: Notebook): CellChange[] =>
+      ids().flatMap((id) => {
+        const [cell, source] = [notebook.cell(id), this.#sources.get(id)];
+        if (source?.action !== action) return [];
+        this.#unsaved.delete(id);
+        this.#beingSaved.add(source.step);
+        if (cell?.type !== "code") return [];
+        const { collector } = source.step;
+        const revised = notebook.revise(cell, {
+          execution_count: collector.executionCount,
+          outputs: collector.outputs(),
+        });
+        return revised === cell ? [] : [{ kind: "replace", cell: revised, isRunOutput: true }];
+      });
+    try {
+      const { historyFailure } = await this.#document.change(action, (notebook) => {
+        this.#saving = action;
+        return plan(notebook);
+      });
+      this.historyFailure = historyFailure ?? this.historyFailure;
+    } catch (error) {
+      for (const id of ids()) if (this.#sources.has(id)) this.#unsaved.add(id);
+      return asFailure(error);
+    } finally {
+      this.#saving = undefined;
+      this.#beingSaved.clear();
+    }
+  }
+
+  /** Outputs that someone clears or replaces stay that way, unless they are newer than anything that person saw. */
+  #yieldTo({ action, deltas, successors, persistence }: Commit): void {
+    if (action === this.#saving) return;
+    for (const old of successors?.keys() ?? []) {
+      const step = this.#sources.get(old)?.step;
+      if (!step || !this.#isAhead(step)) this.#sources.delete(old);
+      this.#unsaved.delete(old);
+      step?.follow(successors);
+    }
+    followSuccessors(this.#sources, successors);
+    for (const id of successors?.values() ?? []) if (this.#sources.has(id)) this.changed(this.#sources.get(id)!.step);
+    for (const { id, after, fields } of deltas) {
+      const step = this.#sources.get(id)?.step;
+      if (!step || (after && !fields.some((field) => RESULT_FIELDS.includes(field)))) continue;
+      const isOutside = persistence === undefined;
+      if (!after && action.who === OUTSIDE && this.#isAhead(step)) step.isOrphaned = true;
+      if (after && step.state === "running") {
+        if (!isOutside) step.collector.clear();
+        this.changed(step);
+      } else if (!(after && isOutside && this.#isAhead(step))) {
+        this.#sources.delete(id);
+        this.#unsaved.delete(id);
+      }
+    }
+  }
+
+  /** Whether the step may have outputs that the store has not been given. */
+  #isAhead(step: Step): boolean {
+    return step.state === "running" || this.#unsaved.has(step.cellId!) || this.#beingSaved.has(step);
+  }
+}

@@ -1,0 +1,96 @@
+import type { Failure } from "../../common/failure.ts";
+import type { Output } from "../../common/notebook/format.ts";
+import { OutputCollector, type OutputMark } from "../../common/notebook/output_collector.ts";
+import type { Client } from "../../clients/client.ts";
+import type { Action } from "../../history/record.ts";
+
+export type StepState = "queued" | "running" | "ok" | "error" | "interrupted" | "died" | "skipped" | "not run";
+
+/** One cell of a run, or its scratch code. */
+export class Step {
+  /** A cell's source is taken when its turn comes, so that an edit made meanwhile is what runs. */
+  target: { readonly cellId: string } | { readonly code: string };
+  readonly collector = new OutputCollector();
+  state: StepState = "queued";
+  startedAt?: number;
+  endedAt?: number;
+  /** Why it was skipped, or the error it ended in; a failed magic has that and no error output. */
+  detail?: string;
+  /** The cell's source as it ran. */
+  source?: string;
+  /** Another program took its cell out of the notebook before its outputs were saved. */
+  isOrphaned = false;
+
+  constructor(target: Step["target"]) {
+    this.target = target;
+  }
+
+  get cellId(): string | undefined {
+    return "cellId" in this.target ? this.target.cellId : undefined;
+  }
+
+  /** Stays with its cell when another program gives that a new id. */
+  follow(successors: ReadonlyMap<string, string> | undefined): void {
+    const cellId = this.cellId && successors?.get(this.cellId);
+    if (cellId) this.target = { cellId };
+  }
+}
+
+export interface RunOptions {
+  readonly client: Client;
+  readonly action: Action;
+  readonly stopOnError: boolean;
+  readonly allowStdin: boolean;
+  /** Leaves out cells tagged `skip-execution`, as a run of the whole notebook does. */
+  readonly honourSkipTag?: boolean;
+  /** Starts a kernel even if there is nothing to run. */
+  readonly needsKernel?: boolean;
+}
+
+/** What one call asked to have run. */
+export class Run {
+  readonly steps: readonly Step[];
+  readonly options: RunOptions;
+  state: "queued" | "starting" | "running" | "finished" = "queued";
+  /** What is being done to get a kernel, while `starting`. */
+  progress?: string;
+  /** The step whose error ended it. */
+  stoppedAt?: Step;
+  /** What kept it from running or ended its kernel. */
+  failure?: Failure;
+  /** Says where the outputs are that the notebook could not take. */
+  rescue?: string;
+  readonly cancellation = new AbortController();
+
+  constructor(targets: readonly Step["target"][], options: RunOptions) {
+    this.steps = targets.map((target) => new Step(target));
+    this.options = options;
+  }
+}
+
+/** How much of a run one client has been shown. */
+export class RunCursor {
+  sawEnd = false;
+  waitingCalls = 0;
+  #shown = new Map<Step, { state: StepState; mark: OutputMark }>();
+
+  copy(): RunCursor {
+    const copy = new RunCursor();
+    copy.#shown = new Map(this.#shown);
+    return copy;
+  }
+
+  /** The steps that have changed since the last call, each with its new outputs. */
+  advance(run: Run): { step: Step; outputs: Output[]; continued: boolean; earlier: number }[] {
+    this.sawEnd = run.state === "finished";
+    return run.steps.flatMap((step) => {
+      const shown = this.#shown.get(step);
+      const outputs = step.collector.outputsSince(shown?.mark ?? new Map());
+      const isOver = step.state !== "running" && step.state !== "queued";
+      if (isOver && shown?.state === step.state && outputs.length === 0) return [];
+      this.#shown.set(step, { state: step.state, mark: step.collector.mark(isOver) });
+      const positions = [...shown?.mark.values() ?? []];
+      return [{ step, outputs, continued: positions.length > 0, earlier: positions.reduce((sum, at) => sum + at, 0) }];
+    });
+  }
+}

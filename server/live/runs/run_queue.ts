@@ -1,0 +1,177 @@
+import { asFailure, Failure } from "../../common/failure.ts";
+import type { ExecuteReply } from "../../kernels/kernel.ts";
+import { Listeners } from "../../common/listeners.ts";
+import type { RunHooks } from "../backend.ts";
+import type { Document } from "../document.ts";
+import type { Run, Step } from "./run.ts";
+import type { InputPrompt, Runner } from "./runner.ts";
+
+export interface WaitOptions {
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
+}
+
+/** Runs what clients ask for on one notebook, first come, first served. */
+export class RunQueue {
+  /** The run under way, then those that wait. */
+  readonly active: Run[] = [];
+  latest?: Run;
+  /** Set while the kernel waits for an answer to `input()`. */
+  prompt?: InputPrompt;
+  readonly #document: Document;
+  readonly #runner: Runner;
+  readonly #hooks: () => RunHooks | undefined;
+  readonly #listeners = new Listeners();
+  #lastStep?: Step;
+
+  constructor(document: Document, runner: Runner, hooks: () => RunHooks | undefined) {
+    this.#document = document;
+    this.#runner = runner;
+    this.#hooks = hooks;
+    document.listen(({ successors }) => {
+      if (!successors?.size) return;
+      for (const step of this.active.flatMap((run) => run.steps)) step.follow(successors);
+    });
+  }
+
+  get runningStep(): Step | undefined {
+    return this.#lastStep?.state === "running" ? this.#lastStep : undefined;
+  }
+
+  add(run: Run): void {
+    this.latest = run;
+    if (this.active.push(run) === 1) this.#drain();
+    this.#listeners.tell();
+  }
+
+  /** Hears whenever a run or step changes state, until the returned function is called. */
+  listen(listener: () => void): () => void {
+    return this.#listeners.add(listener);
+  }
+
+  /** Resolves when the condition holds, the time is up or the signal fires, and says whether it holds. */
+  until(condition: () => boolean, { timeoutMs, signal }: WaitOptions = {}): Promise<boolean> {
+    if (condition() || signal?.aborted) return Promise.resolve(condition());
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        stopListening();
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", finish);
+        resolve(condition());
+      };
+      const stopListening = this.listen(() => condition() && finish());
+      const timer = timeoutMs === undefined ? undefined : setTimeout(finish, timeoutMs);
+      signal?.addEventListener("abort", finish);
+    });
+  }
+
+  answer(text: string): void {
+    if (!this.prompt) {
+      throw new Failure("invalid_arguments", "Nothing is waiting for input. Call wait_for_run without `input`.");
+    }
+    this.prompt = undefined;
+    this.#runner.answer(text);
+    this.#listeners.tell();
+  }
+
+  /** Keeps every run so far from going on to its next step, and gives them. They end in `failure`, if it is given. */
+  cancel(failure?: Failure): Run[] {
+    for (const run of this.active) {
+      run.failure ??= failure;
+      run.cancellation.abort();
+    }
+    return [...this.active];
+  }
+
+  /** Stops the runs that pass a test, by default all, and gives them. */
+  interrupt(applies: (run: Run) => boolean = () => true): Run[] {
+    const runs = this.active.filter(applies);
+    if (this.runningStep && runs[0] === this.active[0]) this.#runner.interrupt();
+    for (const run of runs) {
+      run.cancellation.abort();
+      // One that only waits must not go on waiting for a run that was spared.
+      if (run !== this.active[0]) this.#finish(run);
+    }
+    return runs;
+  }
+
+  #finish(run: Run): void {
+    for (const step of run.steps) if (step.state === "queued") step.state = "not run";
+    run.state = "finished";
+    this.active.splice(this.active.indexOf(run), 1);
+    this.#listeners.tell();
+  }
+
+  async #drain(): Promise<void> {
+    for (let run; (run = this.active[0]);) {
+      try {
+        await this.#perform(run);
+      } catch (error) {
+        run.failure = asFailure(error);
+        // What waits behind it counted on variables that are now gone.
+        if (run.failure.code === "kernel_died") this.cancel(run.failure);
+      }
+      this.#lastStep = undefined;
+      this.#listeners.tell();
+      await this.#runner.flush(run);
+      await this.#hooks()?.after(run);
+      this.#finish(run);
+    }
+  }
+
+  async #perform(run: Run): Promise<void> {
+    const { signal } = run.cancellation;
+    if (signal.aborted || (run.steps.length === 0 && !run.options.needsKernel)) return;
+    run.state = "starting";
+    const hooks = this.#hooks();
+    if (hooks) await hooks.before(run);
+    if (signal.aborted) return;
+    const ready = this.#runner.prepare(run.options.client, (message) => {
+      run.progress = message;
+      this.#listeners.tell();
+    });
+    await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
+    run.state = "running";
+    for (const step of run.steps) {
+      if (step.cellId !== undefined) await this.#document.glance();
+      if (signal.aborted || run.stoppedAt) return;
+      await this.#step(run, step);
+    }
+  }
+
+  async #step(run: Run, step: Step): Promise<void> {
+    const { target } = step;
+    const cell = "cellId" in target ? this.#document.known?.cell(target.cellId) : undefined;
+    if ("cellId" in target) {
+      if (cell?.type !== "code") step.detail = cell ? `a ${cell.type} cell` : "deleted";
+      else if (run.options.honourSkipTag && cell.tags.includes("skip-execution")) step.detail = "tagged skip-execution";
+      if (step.detail) return void (step.state = "skipped");
+    }
+    const onPrompt = (prompt: InputPrompt): void => {
+      this.prompt = prompt;
+      this.#listeners.tell();
+    };
+    this.#lastStep = step;
+    step.state = "running";
+    step.startedAt = performance.now();
+    this.#listeners.tell();
+    let reply: ExecuteReply;
+    try {
+      const execution = { run, step, onPrompt };
+      reply = await ("code" in target
+        ? this.#runner.runCode(target.code, execution)
+        : this.#runner.runCell(cell!, execution));
+    } catch (error) {
+      step.state = "died";
+      throw error;
+    } finally {
+      step.endedAt = performance.now();
+      this.prompt = undefined;
+    }
+    if (reply.status === "ok") return void (step.state = "ok");
+    step.state = run.cancellation.signal.aborted ? "interrupted" : "error";
+    step.detail = [reply.ename, reply.evalue].filter(Boolean).join(": ");
+    const isExpected = step.state === "error" && cell?.tags.includes("raises-exception");
+    if (run.options.stopOnError && !isExpected) run.stoppedAt = step;
+  }
+}

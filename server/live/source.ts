@@ -1,0 +1,30 @@
+import { Failure } from "../common/failure.ts";
+import type { Backend } from "./backend.ts";
+import type { Files } from "./files.ts";
+
+/** Matches a path that names its source, as in `lab://folder/a.ipynb`. */
+export const NAMED_PATH = /^([^/\\:]+):\/\//;
+
+/**
+ * A place that holds notebooks. A path is what a client writes; a key is the one name that the host has for the same
+ * notebook, whoever asks.
+ */
+export interface Source {
+  /** Whether a client's path means something here. */
+  claims(path: string): boolean;
+  /** The key of a notebook, which need not exist. Fails if the path leads outside. */
+  resolveNotebook(path: string): string;
+  contains(key: string): boolean;
+  /** The path by which replies name a key. */
+  show(key: string): string;
+  backendFor(key: string): Backend;
+  /** Lets go of what it holds open, once no client reaches it. */
+  close?(): void;
+  /** Missing where there is nothing but open notebooks, as in an editor. */
+  readonly files?: Files;
+}
+
+export function filesOf({ files }: Source): Files {
+  if (files) return files;
+  throw new Failure("outside_root", "That notebook is reached only through its editor. Manage its file there.");
+}

@@ -1,0 +1,133 @@
+import type { Output } from "../../common/notebook/format.ts";
+import { decode, readJson } from "../../common/notebook/json_spans.ts";
+import { readCell } from "../../common/notebook/read_cell.ts";
+import { joinPatches } from "../../common/notebook/text_patch.ts";
+import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
+import { oneLine } from "../../common/outputs/clip.ts";
+import { prefixLines, showPatch } from "../../common/outputs/diff.ts";
+import { outputTexts } from "../../common/outputs/texts.ts";
+import { countOf } from "../../common/quantities.ts";
+import type { Entry, History } from "../../history/history.ts";
+import type { CellRecord } from "../../history/record.ts";
+import { BUDGET, type Reply } from "./reply.ts";
+
+const LISTED_ENTRIES = 40;
+const LISTED_CELLS = 4;
+
+export interface CellView {
+  readonly cellId: string;
+  readonly index: number;
+  /** "inserted" or "deleted"; or any of "source", "position" and the names of other fields. */
+  readonly parts: string[];
+  readonly diff?: string;
+}
+
+export interface EntryView extends Omit<Entry, "records"> {
+  readonly cells: CellView[];
+  readonly moreCells: number;
+}
+
+export interface EntryList {
+  /** Newest first. */
+  readonly entries: EntryView[];
+  readonly older?: { readonly from: number; readonly to: number };
+}
+
+/** An entry's saves, by cell. */
+function savesOf({ records }: Entry): CellRecord[][] {
+  return [...Map.groupBy(records.flatMap(({ cells = [] }) => cells), ({ cell }) => cell.id).values()];
+}
+
+/** What the first save kept, and what the last one left. */
+function merged<Json>(saves: readonly CellRecord<Json>[]): CellRecord<Json> {
+  return saves.reduce((first, later) => ({
+    ...first,
+    cell: later.cell,
+    before: { ...later.before, ...first.before },
+    after: { ...first.after, ...later.after },
+  }));
+}
+
+function cellView(saves: readonly CellRecord[]): CellView {
+  const { cell, added, removed, from, source, after = {} } = merged(saves);
+  const all = [...source ? ["source"] : [], ...from ? ["position"] : [], ...Object.keys(after)];
+  const changed = all.length > 1 ? all.filter((part) => part !== "execution_count") : all;
+  const parts = added !== undefined ? ["inserted"] : removed !== undefined ? ["deleted"] : changed;
+  return { cellId: cell.id, index: cell.index, parts };
+}
+
+export function describeEntries(all: readonly Entry[]): EntryList {
+  const entries = all.slice(0, LISTED_ENTRIES).map((entry) => {
+    const { records: _records, ...facts } = entry;
+    const saves = savesOf(entry);
+    const cells = saves.slice(0, LISTED_CELLS).map(cellView);
+    return { ...facts, cells, moreCells: saves.length - cells.length };
+  });
+  return { entries, older: all[LISTED_ENTRIES] && { from: all.at(-1)!.entry, to: all[LISTED_ENTRIES].entry } };
+}
+
+async function oldOutputs(outputs: unknown): Promise<string> {
+  const texts = await outputTexts(Array.isArray(outputs) ? outputs as Output[] : []);
+  return prefixLines("-", texts.map(({ text }) => text).join(""));
+}
+
+async function diffOf(saves: readonly CellRecord<Uint8Array>[]): Promise<string> {
+  const { cell, added, removed, from, before = {}, after = {} } = merged(saves);
+  const parts: string[] = [];
+  if (added) parts.push(prefixLines("+", added));
+  if (removed) {
+    const json = readCell(removed, 0, removed.length) as { source?: string[]; outputs?: unknown } | null;
+    const outputs = await oldOutputs(json?.outputs);
+    parts.push(prefixLines("-", [json?.source ?? ""].flat().join("")), outputs && `@@ outputs @@\n${outputs}`);
+  } else if (from) parts.push(`@@ position @@\n-${from.index}\n+${cell.index}`);
+  for (const patch of joinPatches(saves.flatMap(({ source }) => source ?? []))) parts.push(await showPatch(patch));
+  for (const [field, now] of Object.entries(after)) {
+    const json = before[field];
+    const old = !json ? "" : field === "outputs" ? await oldOutputs(readJson(json)) : `-${oneLine(decode(json), 500)}`;
+    parts.push(`@@ ${field} @@`, old, now && `+${now}`);
+  }
+  return parts.filter(Boolean).join("\n");
+}
+
+export async function describeEntry(entry: Entry, history: History): Promise<EntryView> {
+  const { records: _records, ...facts } = entry;
+  const all = savesOf(entry);
+  const { head, tail } = fitEnds(all.map(() => 400), BUDGET);
+  const shown = all.toSpliced(head, all.length - head - tail);
+  const diffs = await Array.fromAsync(shown, async (saves) => diffOf(await history.load(saves)));
+  const share = fairShare(diffs.map(({ length }) => length), BUDGET - 150 * shown.length);
+  const cells = shown.map((saves, at) => ({
+    ...cellView(saves),
+    diff: clipWithNote(diffs[at], share, () => "restoring brings back all that was removed"),
+  }));
+  return { ...facts, cells, moreCells: all.length - cells.length };
+}
+
+function headingOf({ entry, time, who, what, undoneBy }: EntryView): string {
+  const undone = undoneBy ? ` (undone by entry ${undoneBy})` : "";
+  return `entry=${entry} ${time.replace(/\.\d+Z/, "Z")} ${who}: ${what}${undone}`;
+}
+
+function labelOf({ index, cellId, parts }: CellView): string {
+  return `[${index}] id=${cellId} ${parts.join(", ")}`;
+}
+
+export function presentEntries(reply: Reply, { entries, older }: EntryList): void {
+  for (const entry of entries) {
+    const changes = [
+      ...entry.cells.map(labelOf),
+      ...entry.moreCells > 0 ? [countOf(entry.moreCells, "more cell")] : [],
+    ];
+    reply.add(headingOf(entry) + (changes.length > 0 ? `: ${changes.join("; ")}` : ""));
+  }
+  if (older) reply.add(`[… older entries ${older.from} to ${older.to} omitted …]`);
+  reply.add(
+    entries.length > 0 ? "Pass `entry` for a diff, and `restore: true` to undo it." : "No changes are recorded.",
+  );
+}
+
+export function presentEntry(reply: Reply, entry: EntryView): void {
+  reply.add(headingOf(entry));
+  for (const cell of entry.cells) reply.add(`\n${labelOf(cell)}\n${cell.diff}`);
+  if (entry.moreCells > 0) reply.add(`[… ${countOf(entry.moreCells, "cell")} from the middle omitted …]`);
+}

@@ -1,0 +1,128 @@
+import { fingerprint } from "../../common/notebook/fingerprint.ts";
+import { clipWithNote } from "../../common/outputs/budget.ts";
+import type { Figure } from "../../common/outputs/render.ts";
+import { countOf } from "../../common/quantities.ts";
+
+/** The characters that the body of a reply may take. With headings and hints it comes to about 20,000. */
+export const BUDGET = 18_500;
+const HARD_LIMIT = 21_500;
+const MAX_IMAGES = 8;
+const MAX_FIGURE_FILES = 40;
+
+export interface ModelImage {
+  readonly mime: string;
+  readonly base64: string;
+}
+
+/** What a model is sent. */
+export interface ModelReply {
+  readonly text: string;
+  readonly images: readonly ModelImage[];
+  readonly isError: boolean;
+}
+
+/** Writes figures to files, and gives their paths. */
+export type FigureSaver = (files: { name: string; bytes: Uint8Array }[]) => string[];
+
+/** A call that a reply suggests, in the form that the tool takes. */
+export function suggestCall(tool: string, args: Record<string, unknown>): string {
+  return `${tool} ${JSON.stringify(args)}`;
+}
+
+/** Gathers a reply for a model. Presenters keep to the budget as they go; this is where it is finally enforced. */
+export class Reply {
+  /** What `responseFormat: "json"` gives, where the operation's own data would be too large. */
+  json?: Record<string, unknown>;
+  readonly format: "text" | "json";
+  isError = false;
+  includeImages = true;
+  saveFigures?: FigureSaver;
+  readonly #lines: string[] = [];
+  readonly #figures: { figure: Figure; origin: string }[] = [];
+  #length = 0;
+
+  constructor(format: "text" | "json" = "text") {
+    this.format = format;
+  }
+
+  /** What an item takes of the budget, in the format that will be sent. */
+  costOf(text: string, json?: unknown): number {
+    return (this.format === "json" && json !== undefined ? JSON.stringify(json) : text).length + 1;
+  }
+
+  /** How much of the budget is left. */
+  get room(): number {
+    return BUDGET - this.#length;
+  }
+
+  add(text: string, json?: unknown): void {
+    this.#lines.push(text);
+    this.#length += this.costOf(text, json);
+  }
+
+  /** Makes this an error reply that starts with the text. */
+  fail(text: string): void {
+    this.isError = true;
+    this.#lines.unshift(text);
+    this.#length += text.length + 1;
+  }
+
+  /** `origin` is a cell's id, or another word that is fit for a file name. */
+  addFigure(figure: Figure, origin: string): void {
+    this.#figures.push({ figure, origin });
+  }
+
+  async finish(data: unknown, notices: readonly string[]): Promise<ModelReply> {
+    const { images, notes } = this.#figures.length > 0 ? await this.#finishFigures() : { images: [], notes: [] };
+    const { isError } = this;
+    if (this.format === "json" && !isError) {
+      const extras = [...notices, ...notes];
+      const text = JSON.stringify({ ...this.json ?? data as object, ...extras.length > 0 && { notices: extras } });
+      return { text, images, isError };
+    }
+    const parts = isError ? [...this.#lines, ...notices] : [...notices, ...this.#lines];
+    const body = clipWithNote(parts.join("\n"), HARD_LIMIT, () => "ask for less at a time");
+    // One client joins the text to what follows an image with nothing between.
+    const text = [body, ...notes].join("\n") + (images.length > 0 ? "\n" : "");
+    return { text: text.toWellFormed(), images, isError };
+  }
+
+  async #finishFigures(): Promise<{ images: ModelImage[]; notes: string[] }> {
+    const { figureFile, prepareImage } = await import("./images/figure.ts");
+    const all = this.#figures;
+    const atEnds = (index: number, count: number): boolean => index < count / 2 || index >= all.length - count / 2;
+    const images: ModelImage[] = [];
+    const listed: { label: string; file?: { name: string; bytes: Uint8Array } }[] = [];
+    for (const [index, { figure, origin }] of all.entries()) {
+      const attach = this.includeImages && atEnds(index, MAX_IMAGES);
+      if (!attach && !(this.saveFigures && atEnds(index, MAX_FIGURE_FILES))) continue;
+      const item: (typeof listed)[number] = { label: `Figure from ${origin}` };
+      listed.push(item);
+      try {
+        if (this.saveFigures) {
+          const { bytes, extension } = figureFile(figure);
+          item.file = { name: `${origin}-${fingerprint(figure.data)}${extension}`, bytes };
+        }
+        if (attach) item.label += ` (image ${images.push(await prepareImage(figure))})`;
+      } catch (error) {
+        item.label += ` (not shown: ${(error as Error).message})`;
+      }
+    }
+
+    const notes: string[] = [];
+    let paths: string[] = [];
+    try {
+      paths = this.saveFigures?.(listed.flatMap(({ file }) => file ?? [])) ?? [];
+    } catch (error) {
+      notes.push(`Figures could not be written to files: ${(error as Error).message}`);
+    }
+    for (const { label, file } of listed) notes.push(file && paths.length > 0 ? `${label}: ${paths.shift()}` : label);
+    const unattached = all.length - (this.includeImages ? Math.min(all.length, MAX_IMAGES) : 0);
+    if (unattached > 0) {
+      notes.push(
+        `${countOf(unattached, "figure")} not attached; read_notebook with cellIds and includeImages shows any.`,
+      );
+    }
+    return { images, notes };
+  }
+}
