@@ -6,7 +6,7 @@ import { oneLine } from "../common/outputs/clip.ts";
 import type { Client } from "../clients/client.ts";
 import { exportText } from "../export/export_file.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
-import type { Draft } from "./draft.ts";
+import type { Draft } from "./pending_change.ts";
 import { fingerprintOf, pinnedOutputs, pinnedPart, renderCell, titleFor, withPinnedPart } from "./pin_content.ts";
 import type { CellSource, Note } from "../common/board/types.ts";
 

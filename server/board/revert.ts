@@ -3,7 +3,7 @@ import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
 import type { CanvasEditor } from "./canvas_editor.ts";
 import { Canvas, type CanvasChanges } from "./canvas_file.ts";
-import type { Draft } from "./draft.ts";
+import type { Draft } from "./pending_change.ts";
 import { ASSETS, NOTES } from "./folder.ts";
 import { type BoardRecord, contentBefore, type FileRecord } from "./history.ts";
 import { isSame, type ItemChange, type Json, type ListEditor } from "./item_list.ts";

@@ -1,5 +1,5 @@
 import { followSuccessors } from "../common/notebook/successors.ts";
-import type { Document } from "./document.ts";
+import type { Document } from "./notebook_sync.ts";
 import type { Step } from "./runs/run.ts";
 import type { RunQueue } from "./runs/run_queue.ts";
 

@@ -1,7 +1,7 @@
 import type { Kernel } from "../kernels/kernel.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import { followSuccessors } from "../common/notebook/successors.ts";
-import type { Commit, Document } from "./document.ts";
+import type { Commit, Document } from "./notebook_sync.ts";
 import { RESULT_FIELDS } from "../history/record.ts";
 import type { LogEntry } from "../staleness/kernel_log.ts";
 import type { Finding } from "../staleness/review.ts";

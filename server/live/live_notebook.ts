@@ -7,7 +7,7 @@ import type { Notebook } from "../common/notebook/notebook.ts";
 import { Activity } from "./activity.ts";
 import type { Backend } from "./backend.ts";
 import type { Client } from "../clients/client.ts";
-import { Document } from "./document.ts";
+import { Document } from "./notebook_sync.ts";
 import { History } from "../history/history.ts";
 import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot } from "./runs/kernel_slot.ts";

@@ -1,7 +1,7 @@
 import type { ShownChange } from "./replies/changes.ts";
 import type { StaleCell } from "./replies/staleness.ts";
 import type { Call } from "../clients/call.ts";
-import type { Commit } from "../live/document.ts";
+import type { Commit } from "../live/notebook_sync.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Persistence } from "../live/store.ts";
 import type { View } from "../clients/view.ts";

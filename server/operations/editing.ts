@@ -6,7 +6,7 @@ import { presentChanges } from "./replies/changes.ts";
 import type { RunReport } from "./replies/runs.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
-import type { Commit } from "../live/document.ts";
+import type { Commit } from "../live/notebook_sync.ts";
 import type { Action } from "../history/record.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";

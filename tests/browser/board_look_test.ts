@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { deedIn } from "../../ui/board/sheets/deeds.ts";
+import { deedIn } from "../../ui/board/sheets/summaries.ts";
 import { CORPUS, NO_CORPUS } from "../support/paths.ts";
 import { canvasIn, MAIN, NOTES, openBoard, writeBoard } from "./board_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";

@@ -2,7 +2,7 @@
 import { asFailure } from "../../common/failure.ts";
 import type { Client } from "../../clients/client.ts";
 import { boardOf } from "../board.ts";
-import { nameNotes } from "../deeds.ts";
+import { nameNotes } from "../summaries.ts";
 import { linkTo } from "../pin_content.ts";
 import { atPath, isPinned } from "../pins.ts";
 

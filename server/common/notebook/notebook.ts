@@ -6,7 +6,7 @@ import { type Frame, withMetadata } from "./frame.ts";
 import { encode, OPEN_OBJECT, sameBytes } from "./json_spans.ts";
 import { type MemberValue, setMembers, spell, spellTextLike } from "./json_splice.ts";
 import { readCell } from "./read_cell.ts";
-import { spellOutputs } from "./spell_outputs.ts";
+import { spellOutputs } from "./serialise_outputs.ts";
 
 /** New values for fields of a cell. `source` is plain text. */
 export type CellFields = { source?: string } & Record<string, MemberValue>;

@@ -3,7 +3,7 @@ import type { CellChange } from "../../common/notebook/changes.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import type { OutputCollector } from "../../common/notebook/output_collector.ts";
 import { followSuccessors } from "../../common/notebook/successors.ts";
-import type { Commit, Document } from "../document.ts";
+import type { Commit, Document } from "../notebook_sync.ts";
 import { type Action, OUTSIDE, RESULT_FIELDS } from "../../history/record.ts";
 import type { Step } from "./run.ts";
 

@@ -2,7 +2,7 @@ import { asFailure, Failure } from "../../common/failure.ts";
 import type { ExecuteReply } from "../../kernels/kernel.ts";
 import { Listeners } from "../../common/listeners.ts";
 import type { RunHooks } from "../backend.ts";
-import type { Document } from "../document.ts";
+import type { Document } from "../notebook_sync.ts";
 import type { Run, Step } from "./run.ts";
 import type { InputPrompt, Runner } from "./runner.ts";
 

@@ -13,7 +13,7 @@ import { reloader } from "../../kit/reloader.ts";
 import { controls } from "../../kit/theme.ts";
 import { describeError, toast } from "../../kit/toast.ts";
 import { SessionElement } from "../session_element.ts";
-import { deedIn } from "./deeds.ts";
+import { deedIn } from "./summaries.ts";
 
 const SUMMARISED_FILES = 2;
 const RELOAD_GAP_MS = 200;

@@ -4,7 +4,7 @@ import { code, notebook } from "../../tests/support/notebooks.ts";
 import { digest } from "../common/notebook/digest.ts";
 import { planEdits } from "../common/notebook/edit.ts";
 import { DiskStore } from "../backends/disk/disk_store.ts";
-import { Document } from "./document.ts";
+import { Document } from "./notebook_sync.ts";
 
 const noHistory = { recordCells: () => Promise.resolve(1) };
 const action = { who: "test", what: "edit" };
