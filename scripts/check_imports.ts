@@ -1,5 +1,5 @@
-/** Fails if an import points up the layers, if a door's library is used elsewhere, or if a source file is unused. */
-import { readdirSync } from "node:fs";
+/** Holds the source to the layout that docs/internals/architecture.md describes, and finds files that nothing uses. */
+import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PROJECT } from "./project.ts";
@@ -14,27 +14,33 @@ const LAYERS = [
   ["ui/kit/"],
   ["ui/api/"],
   ["main.ts"],
-  ["server/cli/"],
-  ["server/host/"],
-  ["server/http/"],
-  ["server/mcp/"],
-  ["server/operations/", "server/skills/"],
-  ["server/present/"],
-  ["server/jupyter/", "server/vscode/"],
+  ["server/doors/cli/"],
+  ["server/doors/host/"],
+  ["server/doors/http/"],
+  ["server/doors/mcp/"],
+  ["server/operations/"],
   ["server/board/"],
-  ["server/workspace/"],
-  ["server/jupyter_client/"],
-  ["server/kernels/", "server/export/"],
-  ["server/outputs/", "server/files/"],
-  ["server/notebook/"],
-  ["server/"],
+  ["server/verify/", "server/export/"],
+  ["server/backends/jupyter/", "server/backends/vscode/"],
+  ["server/backends/"],
+  ["server/clients/"],
+  ["server/live/"],
+  ["server/history/", "server/staleness/"],
+  ["server/kernels/"],
+  ["server/files/"],
+  ["server/system/"],
+  ["server/common/"],
 ];
-const CONFINED_LIBRARIES = { "@modelcontextprotocol/sdk": "server/mcp/" };
+const COMMON = "server/common/";
+/** Where an import ring is refused, types included, since one hides which file owns what. */
+const WITHOUT_RINGS = /^server\/(live|clients|history|backends\/disk)\//;
+const CONFINED_LIBRARIES = { "@modelcontextprotocol/sdk": "server/doors/mcp/" };
 const FOR_TESTS = /(_test|\/test_\w+)\.ts$/;
 
 interface Graph {
-  modules: { specifier: string; dependencies?: { specifier: string; code?: Resolved; type?: Resolved }[] }[];
+  modules: { specifier: string; dependencies?: Dependency[] }[];
 }
+type Dependency = { specifier: string; code?: Resolved; type?: Resolved };
 type Resolved = { specifier?: string };
 
 function placeOf(file: string): { folder: string; depth: number } | undefined {
@@ -46,15 +52,36 @@ function projectPath(url = ""): string | undefined {
   return url.startsWith("file:") ? relative(PROJECT, fileURLToPath(url)).replaceAll(sep, "/") : undefined;
 }
 
-function importFaults(file: string, written: string, target?: string): string[] {
+function importFaults(file: string, { specifier: written, code, type }: Dependency): string[] {
+  const target = projectPath((code ?? type)?.specifier);
+  const runsElsewhere = /^(ui|plugins)\//.test(file);
+  const takesServerValue = runsElsewhere && code && target?.startsWith("server/") && !target.startsWith(COMMON);
   const [from, to] = [placeOf(file), target === undefined ? undefined : placeOf(target)];
   const pointsUp = from && to && from.folder !== to.folder && to.depth <= from.depth;
   const strays = Object.entries(CONFINED_LIBRARIES)
     .filter(([library, folder]) => written.startsWith(library) && !file.startsWith(folder));
   return [
     ...pointsUp ? [`${file} imports ${target}, which is not below it`] : [],
+    ...takesServerValue ? [`${file} takes values from ${target}, which is not in ${COMMON}`] : [],
+    ...file.startsWith(COMMON) && written.startsWith("node:") ? [`${file} imports ${written}, which a page lacks`] : [],
     ...strays.map(([library, folder]) => `${file} imports ${library}, which only ${folder} may`),
   ];
+}
+
+function denoFaults(file: string): string[] {
+  const usesDeno = file.startsWith(COMMON) && /\bDeno\.\w/.test(readFileSync(join(PROJECT, file), "utf8"));
+  return usesDeno ? [`${file} uses a Deno API, which a page lacks`] : [];
+}
+
+function ringFaults(imports: ReadonlyMap<string, readonly string[]>): string[] {
+  const visited = new Set<string>();
+  const visit = (file: string, trail: readonly string[]): string[] => {
+    if (trail.includes(file)) return [`An import ring: ${[...trail.slice(trail.indexOf(file)), file].join(" -> ")}`];
+    if (visited.has(file) || !WITHOUT_RINGS.test(file)) return [];
+    visited.add(file);
+    return (imports.get(file) ?? []).flatMap((target) => visit(target, [...trail, file]));
+  };
+  return [...imports.keys()].flatMap((file) => visit(file, []));
 }
 
 export async function checkImports(entries: readonly string[]): Promise<string[]> {
@@ -66,17 +93,17 @@ export async function checkImports(entries: readonly string[]): Promise<string[]
   await Deno.remove(root);
   const { modules }: Graph = JSON.parse(new TextDecoder().decode(stdout));
 
+  const imports = new Map<string, string[]>();
   const faults = modules.flatMap(({ specifier, dependencies = [] }) => {
     const file = projectPath(specifier);
     if (file === undefined || !placeOf(file)) return [];
-    return dependencies.flatMap((one) =>
-      importFaults(file, one.specifier, projectPath((one.code ?? one.type)?.specifier))
-    );
+    imports.set(file, dependencies.flatMap(({ code, type }) => projectPath((code ?? type)?.specifier) ?? []));
+    return [...denoFaults(file), ...dependencies.flatMap((one) => importFaults(file, one))];
   });
   const used = new Set(modules.map(({ specifier }) => projectPath(specifier)));
-  const unused = ["server", "ui"]
+  const unused = ["server", "ui", "plugins"]
     .flatMap((folder) => readdirSync(join(PROJECT, folder), { recursive: true }).map((name) => `${folder}/${name}`))
     .map((file) => file.replaceAll(sep, "/"))
     .filter((file) => file.endsWith(".ts") && !FOR_TESTS.test(file) && !used.has(file));
-  return [...faults, ...unused.map((file) => `${file} is imported by nothing`)];
+  return [...faults, ...ringFaults(imports), ...unused.map((file) => `${file} is imported by nothing`)];
 }

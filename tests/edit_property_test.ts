@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { compare } from "../server/common/notebook/delta.ts";
 import { planEdits } from "../server/common/notebook/edit.ts";
 import { findFaults } from "../server/common/notebook/faults.ts";
-import { concat, decode, encode } from "../server/common/notebook/json_spans.ts";
+import { concat, decode, encode } from "../server/common/bytes.ts";
 import { parseNotebook } from "../server/common/notebook/parse.ts";
 import { recordCell } from "../server/history/record.ts";
 import { planRestore } from "../server/history/restore.ts";

@@ -1,6 +1,6 @@
 /** Reads where a call's paths point, as the server will. Both halves of the plugin use it. */
 import { readPastedUrl } from "../../server/common/pasted_url.ts";
-import { NAMED_PATH } from "../../server/live/source.ts";
+import { NAMED_PATH } from "../../server/common/named_path.ts";
 
 type Addressed = { readonly [Name in "path" | "to" | "output" | "server"]?: unknown };
 

@@ -4,7 +4,7 @@ import { Failure } from "../common/failure.ts";
 import { createFile } from "../files/atomic.ts";
 import type { Chunks } from "../files/blocks.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
-import { concat } from "../common/notebook/json_spans.ts";
+import { concat } from "../common/bytes.ts";
 import { DiskFiles, factsAt } from "./disk/disk_files.ts";
 import { DiskStore } from "./disk/disk_store.ts";
 import { type FileFacts, type Files, pathTaken, requireNotebookFile } from "../live/files.ts";
@@ -28,18 +28,18 @@ export function modeForCopy(path: string, facts = factsAt(path)): number {
 }
 
 /** What a copy is to hold, where that is in memory already: an editor's newer state, or the very bytes of the file. */
-async function heldContent({ document, isUnsaved, backend }: LiveNotebook): Promise<Chunks | undefined> {
-  if (isUnsaved || backend.store.isShared) return (await document.read()).chunks();
-  if (!document.known || !(backend.store instanceof DiskStore)) return undefined;
-  const snapshot = await document.read().catch(() => undefined);
+async function heldContent({ sync, isUnsaved, backend }: LiveNotebook): Promise<Chunks | undefined> {
+  if (isUnsaved || backend.store.isShared) return (await sync.read()).chunks();
+  if (!sync.known || !(backend.store instanceof DiskStore)) return undefined;
+  const snapshot = await sync.read().catch(() => undefined);
   // An empty file and one of version 3 are read as what a save would make of them.
   return snapshot && snapshot.cells.length > 0 && !snapshot.upgraded ? snapshot.chunks() : undefined;
 }
 
 export async function copyNotebook(notebook: LiveNotebook, files: Files, to: string): Promise<void> {
-  const { document, source } = notebook;
+  const { sync, source } = notebook;
   const held = await heldContent(notebook);
-  await document.exclusively(async () => {
+  await sync.exclusively(async () => {
     const mode = source.files && modeForCopy(notebook.path, await requireFile(notebook));
     const isCreated = held && files instanceof DiskFiles
       ? await createFile(to, held, mode)
@@ -83,7 +83,7 @@ export async function renameFolder(workspace: Workspace, files: Files, folder: s
     if (!await files.move(folder, to)) throw pathTaken();
     const moved = (path: string): string => to + path.slice(folder.length);
     await Promise.all(
-      open.map((one) => one.document.exclusively(() => Promise.resolve(workspace.rename(one, moved(one.path))))),
+      open.map((one) => one.sync.exclusively(() => Promise.resolve(workspace.rename(one, moved(one.path))))),
     );
     for (const { key } of found) await moveMemories(key, moved(key));
   });
@@ -103,9 +103,9 @@ export async function renameNotebook(
     workspace.rename(notebook, to);
     const shift = await moveMemories(from, to);
     const undoes = action.undoes && action.undoes + shift;
-    await notebook.document.history.recordFile({ ...action, undoes }, { renamedFrom: from });
+    await notebook.sync.history.recordFile({ ...action, undoes }, { renamedFrom: from });
   };
-  await whileReleased([notebook], () => notebook.document.exclusively(rename));
+  await whileReleased([notebook], () => notebook.sync.exclusively(rename));
   if (dirname(from) === dirname(to) || !notebook.slot.isOccupied || notebook.slot.kernel?.sharedWith) return false;
   await notebook.stopKernel("was shut down when the notebook moved to another folder");
   return true;
@@ -117,14 +117,14 @@ export async function deleteNotebook(notebook: LiveNotebook, action: Action): Pr
   // A delete that is refused must not cost the kernel.
   await filesOf(notebook.source).requireRemovable?.(notebook.path);
   const stopKernel = (): Promise<void> => notebook.stopKernel("was shut down when the notebook was deleted");
-  const { document } = notebook;
+  const { sync } = notebook;
   const keep = async (bytes: Uint8Array, mode?: number): Promise<number> =>
-    await document.history.recordFile(action, { deleted: await keepDeleted(bytes, mode) });
+    await sync.history.recordFile(action, { deleted: await keepDeleted(bytes, mode) });
   return await whileReleased([notebook], async () => {
     await stopKernel();
-    const entry = await document.exclusively(async () => {
+    const entry = await sync.exclusively(async () => {
       const entry = await filesOf(notebook.source).remove(notebook.path, keep);
-      document.forget();
+      sync.forget();
       return entry;
     });
     // Another call may have started one meanwhile.
@@ -134,16 +134,16 @@ export async function deleteNotebook(notebook: LiveNotebook, action: Action): Pr
 }
 
 export function undeleteNotebook(
-  { document, source, path }: LiveNotebook,
+  { sync, source, path }: LiveNotebook,
   copy: string,
   action: Action,
 ): Promise<void> {
-  return document.exclusively(async () => {
+  return sync.exclusively(async () => {
     const files = filesOf(source);
     if (await files.stat(path)) throw pathTaken();
     const { bytes, mode } = await readDeleted(copy);
     if (!await files.create(path, bytes, mode)) throw pathTaken();
-    document.forget();
-    await document.history.recordFile(action, { undeleted: copy });
+    sync.forget();
+    await sync.history.recordFile(action, { undeleted: copy });
   });
 }

@@ -18,7 +18,7 @@ import { Turns } from "../common/turns.ts";
 import type { Client } from "../clients/client.ts";
 import { Canvas } from "./canvas_file.ts";
 import { inEnglish } from "./summaries.ts";
-import { Draft, type PlannedSwap } from "./pending_change.ts";
+import { PendingChange, type PlannedSwap } from "./pending_change.ts";
 import { BoardFolder, CANVASES, canvasKey, META, NOTES } from "./folder.ts";
 import { FolderCache } from "./folder_cache.ts";
 import { isRecorded, recordChange, recordOf } from "./history.ts";
@@ -31,12 +31,12 @@ import { BoardState } from "./state.ts";
 import type { Changed, Note } from "../common/board/types.ts";
 
 const MAX_ATTEMPTS = 20;
-/** The longest spell of typing or nudging that one undo takes back. */
-const SPELL_MS = 60_000;
+/** The longest burst of typing or nudging that one undo takes back. */
+const UNDO_GROUP_MS = 60_000;
 const FORGET_AFTER_MS = 10 * 60_000;
 
-/** May be called again, on a newer board, so it has no effects beyond the draft. */
-export type Plan<Result> = (draft: Draft) => Result | Promise<Result>;
+/** May be called again, on a newer board, so it has no effects beyond the pending change. */
+export type Plan<Result> = (pending: PendingChange) => Result | Promise<Result>;
 
 const boards = new Map<string, Board>();
 
@@ -53,7 +53,7 @@ export class Board {
   readonly #canvases: FolderCache<Canvas>;
   readonly #index = new NoteIndex();
   #known?: { readonly wanted: unknown; readonly state: BoardState };
-  #spell?: { client: Client; name: string; entry?: number; since: number; version: string };
+  #undoGroup?: { client: Client; name: string; entry?: number; since: number; version: string };
   readonly #turns = new Turns();
   #forgetTimer?: ReturnType<typeof setTimeout>;
 
@@ -95,8 +95,8 @@ export class Board {
       return await this.#locked(async () => {
         await this.#makeFirstFiles();
         for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-          const { result, swaps, draft } = await this.#plan(plan);
-          const changed = await this.#commit(client, draft, swaps);
+          const { result, swaps, pending } = await this.#plan(plan);
+          const changed = await this.#commit(client, pending, swaps);
           if (changed) return { ...result, ...changed };
           await this.#refresh();
         }
@@ -105,37 +105,37 @@ export class Board {
     });
   }
 
-  async #plan<Result>(plan: Plan<Result>): Promise<{ result: Result; swaps: PlannedSwap[]; draft: Draft }> {
+  async #plan<Result>(plan: Plan<Result>): Promise<{ result: Result; swaps: PlannedSwap[]; pending: PendingChange }> {
     const base = (key: string): Uint8Array | undefined =>
       (this.#notes.files.get(key) ?? this.#canvases.files.get(key))?.bytes ?? this.folder.read(key);
-    const draft = new Draft(this.#state(), base);
-    return { result: await plan(draft), swaps: draft.finish(), draft };
+    const pending = new PendingChange(this.#state(), base);
+    return { result: await plan(pending), swaps: pending.finish(), pending };
   }
 
   /** Undefined if a program that takes no lock got in between. */
   async #commit(
     client: Client,
-    { deed, who = client.name, undoes, spell }: Draft,
+    { summary, who = client.name, undoes, undoGroup }: PendingChange,
     swaps: readonly PlannedSwap[],
   ): Promise<Changed | undefined> {
     if (swaps.length === 0 && undoes === undefined) return {};
     // Which canvas is in front is not worth an undo, and would keep other entries from being restored.
     const recorded = swaps.filter(({ key }) => key !== META);
-    const last = this.#spell;
-    const goesOn = last?.client === client && last.name === spell && Date.now() - last.since < SPELL_MS &&
+    const last = this.#undoGroup;
+    const goesOn = last?.client === client && last.name === undoGroup && Date.now() - last.since < UNDO_GROUP_MS &&
       swaps.length === 1 && versionOf(swaps[0].before!) === last.version;
     let entry = goesOn ? last.entry : undefined;
     const isDone = transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
       if (recorded.length === 0 && undoes === undefined) return;
-      const what = deed ? inEnglish(deed) : `undid entry ${undoes}`;
-      entry = await recordChange(this.folder, { who, what, deed, undoes, entry }, id, records);
+      const what = summary ? inEnglish(summary) : `undid entry ${undoes}`;
+      entry = await recordChange(this.folder, { who, what, deed: summary, undoes, entry }, id, records);
     });
     // Worked out while the disk is busy.
     const records = recorded.map(recordOf);
     if (!await isDone) return undefined;
-    this.#spell = spell === undefined || swaps.length > 1 ? undefined : {
+    this.#undoGroup = undoGroup === undefined || swaps.length > 1 ? undefined : {
       client,
-      name: spell,
+      name: undoGroup,
       entry,
       since: goesOn ? last.since : Date.now(),
       version: versionOf(swaps[0].after!),

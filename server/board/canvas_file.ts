@@ -1,8 +1,9 @@
 /** A JSON Canvas file. A change writes again only the nodes and edges that it touches, in the file's own manner. */
 import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
-import { isRecord } from "../common/notebook/format.ts";
-import { concat, encode, OPEN_OBJECT, scan, spaceBefore, type Span } from "../common/notebook/json_spans.ts";
+import { isRecord } from "../common/is_record.ts";
+import { OPEN_OBJECT, scan, spaceBefore, type Span } from "../common/notebook/json_spans.ts";
+import { concat, encode } from "../common/bytes.ts";
 import { marginOf, setMembers } from "../common/notebook/json_splice.ts";
 import { MAX_NESTING, nestsTooDeep } from "../common/notebook/nesting.ts";
 import { CARD } from "../common/board/choices.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { decode, encode } from "../common/notebook/json_spans.ts";
+import { decode, encode } from "../common/bytes.ts";
 import { Canvas } from "./canvas_file.ts";
 
 const FILES = [

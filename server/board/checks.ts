@@ -1,8 +1,8 @@
 /** What a caller's input has to be before it goes into a board's file. */
 import * as z from "zod";
 import { Failure } from "../common/failure.ts";
-import { isRecord } from "../common/notebook/format.ts";
-import { encode } from "../common/notebook/json_spans.ts";
+import { isRecord } from "../common/is_record.ts";
+import { encode } from "../common/bytes.ts";
 import type { Json } from "./item_list.ts";
 import type { NoteSource } from "../common/board/types.ts";
 

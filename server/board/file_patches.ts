@@ -1,6 +1,6 @@
 /** How two contents of a text file differ, found without reading all of a large one. */
 import { commonBytes } from "../files/same_bytes.ts";
-import { decode } from "../common/notebook/json_spans.ts";
+import { decode } from "../common/bytes.ts";
 import { commonEnds, makePatch, type TextPatch } from "../common/notebook/text_patch.ts";
 
 /** A stretch of change longer than this is searched for a part that stayed the same. */

@@ -1,7 +1,7 @@
 /** Reads a note's YAML, and changes one key of it without touching the others. Line ends are `\n` here. */
 import type { Document, ErrorCode, Node, Pair, YAMLMap } from "yaml";
 import { Failure } from "../common/failure.ts";
-import { isRecord } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 import { YAML } from "./libraries.ts";
 import { readPlainYaml } from "./plain_yaml.ts";
 import { refuseConflictMarkers } from "./text.ts";

@@ -1,8 +1,8 @@
 /** What the board's history keeps of a change. This is a stored format: see docs/board.md before changing it. */
 import type { Swap } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
-import { isRecord } from "../common/notebook/format.ts";
-import { decode, encode } from "../common/notebook/json_spans.ts";
+import { isRecord } from "../common/is_record.ts";
+import { decode, encode } from "../common/bytes.ts";
 import { joinPatches, revertPatch, type TextPatch } from "../common/notebook/text_patch.ts";
 import { appendRecord, readRecords } from "../history/log.ts";
 import type { Action, LogRecord } from "../history/record.ts";
@@ -11,7 +11,7 @@ import type { CanvasChanges } from "./canvas_file.ts";
 import { patchesOf } from "./file_patches.ts";
 import { ASSETS, type BoardFolder } from "./folder.ts";
 import { readSettings } from "./settings.ts";
-import type { Deed, FileChange } from "../common/board/types.ts";
+import type { ChangeSummary, FileChange } from "../common/board/types.ts";
 
 export interface FileRecord extends FileChange {
   /** In the order that they apply. */
@@ -25,7 +25,7 @@ export interface FileRecord extends FileChange {
 export interface BoardRecord extends LogRecord {
   /** The id of the journal that it was made under. */
   readonly transaction: string;
-  readonly deed?: Deed;
+  readonly deed?: ChangeSummary;
   readonly files: readonly FileRecord[];
   readonly undoneBy?: number;
 }
@@ -52,7 +52,7 @@ export function contentBefore({ before, patches, content }: FileRecord, after?: 
 /** With an `entry`, the change is one more save of that entry. */
 export function recordChange(
   folder: BoardFolder,
-  action: Action & { deed?: Deed; entry?: number },
+  action: Action & { deed?: ChangeSummary; entry?: number },
   transaction: string,
   files: readonly FileRecord[],
 ): Promise<number> {
@@ -72,7 +72,7 @@ export async function isRecorded(folder: BoardFolder, transaction: string): Prom
   return (await readSaves(folder)).some((save) => save.transaction === transaction);
 }
 
-/** The saves of a spell change one file, and of a canvas they only move the same nodes. */
+/** The saves of an undo group change one file, and of a canvas they only move the same nodes. */
 function joinSaves(first: BoardRecord, { what, deed, files: [later] }: BoardRecord): BoardRecord {
   const [file] = first.files;
   const moves = new Map(later.items?.nodes.map((move) => [move.id, move]));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { decode, encode } from "../common/notebook/json_spans.ts";
+import { decode, encode } from "../common/bytes.ts";
 import { contentBefore, recordOf } from "./history.ts";
 
 Deno.test("recordOf keeps changes that lie far apart in a file small, and enough to undo them", () => {

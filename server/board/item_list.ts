@@ -1,5 +1,5 @@
 /** The nodes or the edges of a canvas, and changes to them. */
-import { isRecord } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 import type { Layout, MemberValue } from "../common/notebook/json_splice.ts";
 import { ListText, type Piece } from "./list_text.ts";
 
@@ -91,7 +91,7 @@ export class ItemList<Item extends { readonly id: string }> {
     const added = changes.filter(({ before }) => !before).sort((a, b) => place(a) - place(b));
     for (const change of added) {
       slots.splice(place(change), 0, slotOf(change.id, change.after!));
-      pieces.splice(place(change), 0, text.spell(change.after));
+      pieces.splice(place(change), 0, text.serialise(change.after));
     }
     const keepsPlaces = !removes && added.every((change) => place(change) >= this.#slots.length);
     const list = new ItemList(slots as Slot<Item>[], this.read, keepsPlaces ? this : undefined);

@@ -1,5 +1,6 @@
 /** Where the elements of a JSON array lie in its bytes, and the manner that it is written in. */
-import { encode, OPEN_ARRAY, scan, spaceBefore } from "../common/notebook/json_spans.ts";
+import { OPEN_ARRAY, scan, spaceBefore } from "../common/notebook/json_spans.ts";
+import { encode } from "../common/bytes.ts";
 import { deeper, type Layout, marginOf, type MemberValue, setMembers } from "../common/notebook/json_splice.ts";
 
 /** An element of a new array: its bytes, or its index in the old one. */
@@ -37,7 +38,7 @@ export class ListText {
     this.#manner = manner;
   }
 
-  spell(value: unknown): Uint8Array {
+  serialise(value: unknown): Uint8Array {
     const { inner, isIndented } = this.#manner;
     return encode(JSON.stringify(value, null, isIndented ? inner.step : "").replaceAll("\n", inner.margin));
   }

@@ -1,7 +1,7 @@
 /** meta.json, which names the active canvas. */
 import { asFailure } from "../common/failure.ts";
-import { isRecord } from "../common/notebook/format.ts";
-import { encode } from "../common/notebook/json_spans.ts";
+import { isRecord } from "../common/is_record.ts";
+import { encode } from "../common/bytes.ts";
 import { type BoardFolder, META } from "./folder.ts";
 import { lineEndOf, textOf } from "./text.ts";
 import type { BrokenFile } from "../common/board/types.ts";

@@ -7,8 +7,8 @@ import { CLOCK_TICK_MS } from "../files/stat.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { parseNotebook } from "../common/notebook/parse.ts";
 import { findNotebooks } from "../backends/find_notebooks.ts";
-import type { LocalSource } from "../backends/disk/local_source.ts";
-import { NAMED_PATH } from "../live/source.ts";
+import type { RootSource } from "../live/source.ts";
+import { NAMED_PATH } from "../common/named_path.ts";
 import { hasPinnedCell, type PinnedNote } from "./pins.ts";
 
 const MOST_SEARCHED_BYTES = 64_000_000;
@@ -31,7 +31,7 @@ const searches = new Map<string, Search>();
 
 /** Those that have one of the cells, or undefined if there is too much to read. */
 async function withPinnedCell(
-  { files }: LocalSource,
+  { files }: RootSource,
   candidates: readonly { key: string; size: number }[],
   notes: readonly PinnedNote[],
 ): Promise<string[] | undefined> {
@@ -45,7 +45,7 @@ async function withPinnedCell(
 }
 
 /** The only notebook of the same name that has one of the cells, or else the only one of another name. */
-async function search(root: LocalSource, notes: readonly PinnedNote[]): Promise<string | undefined> {
+async function search(root: RootSource, notes: readonly PinnedNote[]): Promise<string | undefined> {
   const { found, isPartial } = await findNotebooks(root.files, root.path);
   if (isPartial) return undefined;
   const pinnedAt = Math.min(...notes.map(({ created }) => Date.parse(created) || 0));
@@ -67,7 +67,7 @@ async function search(root: LocalSource, notes: readonly PinnedNote[]): Promise<
   return keys?.length === 1 ? root.show(keys[0]) : undefined;
 }
 
-function beginSearch(root: LocalSource, notes: readonly PinnedNote[]): Search {
+function beginSearch(root: RootSource, notes: readonly PinnedNote[]): Search {
   const start = performance.now();
   const ended = search(root, notes).then((path) => {
     const now = performance.now();
@@ -80,7 +80,7 @@ function beginSearch(root: LocalSource, notes: readonly PinnedNote[]): Search {
 
 /** The notebook that these notes all name, and its path, which is another if it has been moved. */
 export async function findPinnedNotebook(
-  root: LocalSource,
+  root: RootSource,
   notes: readonly PinnedNote[],
   read: NotebookReader,
 ): Promise<{ path: string; notebook: Notebook | Failure }> {

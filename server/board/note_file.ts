@@ -1,8 +1,9 @@
 /** A note's file: YAML front matter, then Markdown. */
 import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
-import { isRecord, stringOf } from "../common/notebook/format.ts";
-import { encode } from "../common/notebook/json_spans.ts";
+import { stringOf } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
+import { encode } from "../common/bytes.ts";
 import { oneLine } from "../common/outputs/clip.ts";
 import { NOTE_COLORS } from "../common/board/choices.ts";
 import { NOTES } from "./folder.ts";

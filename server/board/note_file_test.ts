@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "yaml";
-import { decode, encode } from "../common/notebook/json_spans.ts";
+import { decode, encode } from "../common/bytes.ts";
 import { loadLibraries } from "./libraries.ts";
 import { parseNote, rewriteNote, tidyList, writeNote } from "./note_file.ts";
 

@@ -9,23 +9,23 @@ import { withActiveCanvas } from "./meta.ts";
 import { keyForNote, type NewNote, type NoteChanges, parseNote, rewriteNote, writeNote } from "./note_file.ts";
 import type { BoardState } from "./state.ts";
 import { newId } from "./text.ts";
-import type { Deed, Note } from "../common/board/types.ts";
+import type { ChangeSummary, Note } from "../common/board/types.ts";
 
 export interface PlannedSwap extends RecordedSwap {
   /** What `after` means, where that is known already. */
   readonly value?: Note | Canvas;
 }
 
-export class Draft {
+export class PendingChange {
   /** The board before the change. */
   readonly state: BoardState;
   /** For history, which takes `undoes` in its place. */
-  deed?: Deed;
+  summary?: ChangeSummary;
   /** Whom history names, if not the client. */
   who?: string;
   undoes?: number;
   /** Small changes to one file that follow each other closely, and have the same text here, are one entry. */
-  spell?: string;
+  undoGroup?: string;
   readonly #base: (key: string) => Uint8Array | undefined;
   readonly #swaps = new Map<string, PlannedSwap>();
   readonly #editors = new Map<string, CanvasEditor>();

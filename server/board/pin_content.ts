@@ -10,7 +10,7 @@ import { oneLine } from "../common/outputs/clip.ts";
 import { figureFile } from "../common/outputs/figure_file.ts";
 import { bundleOf, figureOf, SVG } from "../common/outputs/mime.ts";
 import { countOf } from "../common/quantities.ts";
-import { NAMED_PATH } from "../live/source.ts";
+import { NAMED_PATH } from "../common/named_path.ts";
 import { withoutRandomIds } from "../verify/noise.ts";
 import { ASSETS } from "./folder.ts";
 import type { CellSource } from "../common/board/types.ts";

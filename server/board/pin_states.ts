@@ -2,8 +2,8 @@
 import { within } from "../common/delay.ts";
 import { Failure } from "../common/failure.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
-import type { LocalSource } from "../backends/disk/local_source.ts";
-import { NAMED_PATH } from "../live/source.ts";
+import type { RootSource } from "../live/source.ts";
+import { NAMED_PATH } from "../common/named_path.ts";
 import { findPinnedNotebook, isMissing, type NotebookReader } from "./moved_notebook.ts";
 import { findCell, isPinned, shownBy } from "./pins.ts";
 import type { BoardView, CellPlace, CellSource, Note, PinState } from "../common/board/types.ts";
@@ -29,7 +29,7 @@ function stateOf(
 
 /** For those notes that have a cell as their source. */
 export async function pinStates(
-  root: LocalSource,
+  root: RootSource,
   notes: Iterable<Note>,
   read: NotebookReader,
 ): Promise<Pick<BoardView, "pins" | "pinnedCells">> {

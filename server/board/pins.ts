@@ -6,7 +6,7 @@ import { oneLine } from "../common/outputs/clip.ts";
 import type { Client } from "../clients/client.ts";
 import { exportText } from "../export/export_file.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
-import type { Draft } from "./pending_change.ts";
+import type { PendingChange } from "./pending_change.ts";
 import { fingerprintOf, pinnedOutputs, pinnedPart, renderCell, titleFor, withPinnedPart } from "./pin_content.ts";
 import type { CellSource, Note } from "../common/board/types.ts";
 
@@ -74,7 +74,7 @@ export function hasPinnedCell({ cells }: Notebook, source: CellSource): boolean 
 
 export async function takePin(live: LiveNotebook, client: Client, wanted: CellSource): Promise<Pin> {
   await live.saver.flush();
-  const notebook = await live.document.read();
+  const notebook = await live.sync.read();
   const cell = findCell(notebook, wanted) ?? notebook.require(wanted.cellId);
   const { metadata, language } = notebook;
   const files = client.sourceOf(wanted.notebook).files ?? client.root.files;
@@ -97,7 +97,7 @@ export async function takePin(live: LiveNotebook, client: Client, wanted: CellSo
   return { title: titleFor(cell), source, blocks };
 }
 
-/** Gives the body with the pin in it, and adds the pin's figures to the draft. */
-export function bodyWithPin(draft: Draft, noteId: string, body: string, { blocks, source }: Pin): string {
-  return withPinnedPart(body, pinnedPart(blocks, noteId, source, (key, bytes) => draft.write(key, bytes)));
+/** Gives the body with the pin in it, and adds the pin's figures to the pending change. */
+export function bodyWithPin(pending: PendingChange, noteId: string, body: string, { blocks, source }: Pin): string {
+  return withPinnedPart(body, pinnedPart(blocks, noteId, source, (key, bytes) => pending.write(key, bytes)));
 }

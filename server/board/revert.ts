@@ -3,7 +3,7 @@ import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
 import type { CanvasEditor } from "./canvas_editor.ts";
 import { Canvas, type CanvasChanges } from "./canvas_file.ts";
-import type { Draft } from "./pending_change.ts";
+import type { PendingChange } from "./pending_change.ts";
 import { ASSETS, NOTES } from "./folder.ts";
 import { type BoardRecord, contentBefore, type FileRecord } from "./history.ts";
 import { isSame, type ItemChange, type Json, type ListEditor } from "./item_list.ts";
@@ -54,15 +54,15 @@ function inverse({ nodes, edges }: CanvasChanges, canvas: Canvas): CanvasChanges
 }
 
 /** Puts back the very bytes that the file had. */
-function revertFile(draft: Draft, file: FileRecord, canvasName?: string): void {
-  const bytes = contentBefore(file, draft.read(file.path));
+function revertFile(pending: PendingChange, file: FileRecord, canvasName?: string): void {
+  const bytes = contentBefore(file, pending.read(file.path));
   if ((bytes ? versionOf(bytes) : null) !== file.before) {
     throw new Failure("invalid_file", `History's copy of ${file.path} is damaged. Look in version control.`);
   }
-  if (canvasName !== undefined && !bytes) return void draft.deleteCanvas(canvasName);
-  const canvas = canvasName !== undefined && draft.state.canvases.get(canvasName);
+  if (canvasName !== undefined && !bytes) return void pending.deleteCanvas(canvasName);
+  const canvas = canvasName !== undefined && pending.state.canvases.get(canvasName);
   const items = canvas instanceof Canvas && file.items ? inverse(file.items, canvas) : undefined;
-  draft.write(file.path, bytes, {
+  pending.write(file.path, bytes, {
     items,
     value: bytes && file.path.startsWith(NOTES) ? parseNote(bytes, file.path) ?? undefined : undefined,
   });
@@ -72,11 +72,15 @@ function revertFile(draft: Draft, file: FileRecord, canvasName?: string): void {
  * Refuses if any of the entry's files has changed since. With `amongOthers`, a canvas may have, and the entry's own
  * part of it is taken back.
  */
-export function revert(draft: Draft, { entry, what, files }: BoardRecord, { amongOthers = false } = {}): void {
-  const { state } = draft;
-  const canvasNames = new Map([...state.canvases.keys()].map((name) => [draft.keyOfCanvas(name), name]));
+export function revert(
+  pending: PendingChange,
+  { entry, what, files }: BoardRecord,
+  { amongOthers = false } = {},
+): void {
+  const { state } = pending;
+  const canvasNames = new Map([...state.canvases.keys()].map((name) => [pending.keyOfCanvas(name), name]));
   const isUnchanged = ({ path, after }: FileRecord): boolean => {
-    const bytes = draft.read(path);
+    const bytes = pending.read(path);
     return (bytes ? versionOf(bytes) : null) === after;
   };
   const changed = files.filter((file) => !isUnchanged(file));
@@ -92,20 +96,20 @@ export function revert(draft: Draft, { entry, what, files }: BoardRecord, { amon
   }
   const figures = files.filter(({ path }) => path.startsWith(ASSETS));
   for (const file of files) {
-    if (changed.includes(file)) revertAmongOthers(draft.canvas(canvasNames.get(file.path)), file.items!);
-    else if (!figures.includes(file)) revertFile(draft, file, canvasNames.get(file.path));
+    if (changed.includes(file)) revertAmongOthers(pending.canvas(canvasNames.get(file.path)), file.items!);
+    else if (!figures.includes(file)) revertFile(pending, file, canvasNames.get(file.path));
   }
-  for (const file of figures) if (file.before !== null || !draft.isShown(file.path)) revertFile(draft, file);
+  for (const file of figures) if (file.before !== null || !pending.isShown(file.path)) revertFile(pending, file);
 
   // The entry's notes may have been put on other canvases since.
   const paths = new Set(files.map(({ path }) => path));
   for (const { id, path, color } of state.notes.values()) {
     if (!paths.has(path)) continue;
-    const note = draft.noteAt(path);
-    for (const canvas of draft.canvasesWith(id)) {
+    const note = pending.noteAt(path);
+    for (const canvas of pending.canvasesWith(id)) {
       if (!note) canvas.removeNodes([id]);
       else if (note.color !== color) canvas.follow(note);
     }
   }
-  draft.undoes = entry;
+  pending.undoes = entry;
 }

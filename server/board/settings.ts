@@ -5,7 +5,7 @@ import { replaceLocked, withLock } from "../files/atomic.ts";
 import { readRecord } from "../files/lenient.ts";
 import { dataPath, makePrivateFolder } from "../system/home.ts";
 import { Listeners } from "../common/listeners.ts";
-import { encode } from "../common/notebook/json_spans.ts";
+import { encode } from "../common/bytes.ts";
 import {
   type BoardSettings,
   DEFAULT_SETTINGS,

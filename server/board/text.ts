@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { decode } from "../common/notebook/json_spans.ts";
+import { decode } from "../common/bytes.ts";
 
 export const BOM = "\uFEFF";
 

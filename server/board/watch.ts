@@ -153,13 +153,13 @@ export class BoardWatch {
   }
 
   async #follow(live: LiveNotebook): Promise<Notebook> {
-    const { document } = live;
+    const { sync } = live;
     if (!this.#notebooks.has(live) && !this.#isStopped) {
-      const stops = [document.watch(), document.listen(this.#lookSoon)];
+      const stops = [sync.watch(), sync.listen(this.#lookSoon)];
       this.#notebooks.set(live, () => stops.forEach((stop) => stop()));
-      return await document.read();
+      return await sync.read();
     }
-    const notebook = await document.glance();
-    return notebook && !document.problem ? notebook : await document.read();
+    const notebook = await sync.glance();
+    return notebook && !sync.problem ? notebook : await sync.read();
   }
 }

@@ -2,8 +2,9 @@ import { Failure } from "../common/failure.ts";
 import type { Grant } from "./grant.ts";
 import type { Files } from "../live/files.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
-import { LocalSource } from "../backends/disk/local_source.ts";
-import { filesOf, NAMED_PATH, type Source } from "../live/source.ts";
+import type { Caller } from "../live/caller.ts";
+import { filesOf, type RootSource, type Source } from "../live/source.ts";
+import { NAMED_PATH } from "../common/named_path.ts";
 import { View } from "./view.ts";
 
 /** The name of whoever uses a panel. */
@@ -14,9 +15,9 @@ export const HOST_LOSS_NOTICE =
   "gone; saved work is intact.";
 
 /** One connected agent, panel or command. */
-export class Client {
+export class Client implements Caller {
   readonly grant: Grant;
-  readonly root: LocalSource;
+  readonly root: RootSource;
   /** The places beyond its root that it reaches now. */
   otherSources: () => readonly Source[] = () => [];
   /** The key of the notebook that it last read, which is the one it means when it names none. */
@@ -33,10 +34,10 @@ export class Client {
   readonly linkToPanel?: (path?: string) => Promise<string>;
   readonly #views = new WeakMap<LiveNotebook, View>();
 
-  constructor(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]) {
+  constructor(grant: Grant, root: RootSource, name: string, linkToPanel?: Client["linkToPanel"]) {
     this.linkToPanel = linkToPanel;
     this.grant = grant;
-    this.root = new LocalSource(grant.root);
+    this.root = root;
     this.name = name;
   }
 

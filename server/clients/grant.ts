@@ -1,8 +1,10 @@
+import type { KernelSettings } from "../kernels/provider.ts";
+
 export const TOOL_SETS = ["notebook", "board"] as const;
 export type ToolSet = (typeof TOOL_SETS)[number];
 
 /** What a client may do, and what the kernels it starts are given. */
-export interface Grant {
+export interface Grant extends KernelSettings {
   /** An absolute path. */
   readonly root: string;
   /** Without it, the tools depend on whether the root has a board. */
@@ -10,8 +12,4 @@ export interface Grant {
   readonly readOnly: boolean;
   /** An application holds the token and asks before code runs. Starting Python runs some, so only a run does that. */
   readonly isEmbedded?: boolean;
-  readonly python?: string;
-  /** The URL of a Jupyter gateway, which then runs the kernels of local notebooks. */
-  readonly gateway?: string;
-  readonly env: Record<string, string>;
 }

@@ -13,7 +13,7 @@ export class View {
   kernelGeneration = 0;
   /** The runs it is following, and how much of each it has been shown. */
   readonly runs = new Map<Run, RunCursor>();
-  /** The spell of typing that its last save belonged to. */
+  /** The burst of typing that its last save belonged to. */
   typing?: { readonly action: Action; readonly cellId: string; readonly since: number };
   readonly #revisions = new Map<string, string>();
 

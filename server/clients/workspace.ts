@@ -3,7 +3,7 @@ import type { Kernel } from "../kernels/kernel.ts";
 import { Client } from "./client.ts";
 import { Connections } from "./connections.ts";
 import { LiveNotebook } from "../live/live_notebook.ts";
-import type { Source } from "../live/source.ts";
+import type { RootSource, Source } from "../live/source.ts";
 
 /** Opening many notebooks should not leave a Python behind for each. */
 const MAX_UNUSED_KERNELS = 2;
@@ -29,21 +29,23 @@ export class Workspace {
   /** By the keys that they once had. */
   readonly #renamed = new Map<string, LiveNotebook>();
   /** Kernels whose starter has gone, and which only other embedded services keep. */
-  readonly #bequeathed = new WeakSet<Kernel>();
+  readonly #orphaned = new WeakSet<Kernel>();
+  readonly #openRoot: (path: string) => RootSource;
   readonly #onActivity?: () => void;
 
   /** `onActivity` hears whenever a client comes or goes, or a kernel or run changes state. */
-  constructor(onActivity?: () => void) {
+  constructor(openRoot: (path: string) => RootSource, onActivity?: () => void) {
+    this.#openRoot = openRoot;
     this.#onActivity = onActivity;
   }
 
   /** Those whose content is held, or that have a kernel. */
   get notebooks(): LiveNotebook[] {
-    return [...this.#open.values()].filter((one) => one.document.known || one.slot.isOccupied || one.isVerifying);
+    return [...this.#open.values()].filter((one) => one.sync.known || one.slot.isOccupied || one.isVerifying);
   }
 
   newClient(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]): Client {
-    const client = new Client(grant, name, linkToPanel);
+    const client = new Client(grant, this.#openRoot(grant.root), name, linkToPanel);
     client.otherSources = () => this.connections.reachedBy(client);
     return client;
   }
@@ -83,7 +85,7 @@ export class Workspace {
     return notebook;
   }
 
-  /** For use inside the notebook's `document.exclusively`. */
+  /** For use inside the notebook's `sync.exclusively`. */
   rename(notebook: LiveNotebook, path: string): void {
     this.#open.get(path)?.stopKernel("was shut down when another notebook took its notebook's name");
     this.#open.delete(notebook.path);
@@ -95,17 +97,17 @@ export class Workspace {
 
   /** Lets go of what costs memory and can be had again unnoticed. */
   trim(): void {
-    for (const [path, { document, slot, lastUsed, isAttached }] of this.#open) {
-      const neverOpened = !document.known && !isAttached && document.problem && !document.isWatched && !slot.isOccupied;
+    for (const [path, { sync, slot, lastUsed, isAttached }] of this.#open) {
+      const neverOpened = !sync.known && !isAttached && sync.problem && !sync.isWatched && !slot.isOccupied;
       if (neverOpened && Date.now() - lastUsed > FORGET_MISSING_MS) this.#open.delete(path);
     }
     const byRecency = this.notebooks.sort((a, b) => b.lastUsed - a.lastUsed);
     const unused = byRecency.filter(({ slot, queue }) => slot.isOccupied && slot.isUnused && queue.active.length === 0);
     for (const { slot } of unused.slice(MAX_UNUSED_KERNELS)) slot.stop("was not needed");
-    for (const { slot, saver, document, lastUsed } of byRecency) {
-      if (slot.isOccupied || saver.failure || document.isWatched || Date.now() - lastUsed < REST_AFTER_MS) continue;
+    for (const { slot, saver, sync, lastUsed } of byRecency) {
+      if (slot.isOccupied || saver.failure || sync.isWatched || Date.now() - lastUsed < REST_AFTER_MS) continue;
       // Handles exist only in memory, and have to last as long as the host.
-      if (document.known?.cells.every((cell) => cell.hasStoredId)) document.forget();
+      if (sync.known?.cells.every((cell) => cell.hasStoredId)) sync.forget();
     }
   }
 
@@ -117,10 +119,10 @@ export class Workspace {
     const others = [...this.clients].filter((client) => client.grant !== grant);
     const unshared = this.notebooks.filter((notebook) => {
       const { kernel, startedBy } = notebook.slot;
-      const isBequeathed = kernel !== undefined && this.#bequeathed.delete(kernel);
-      if (startedBy?.grant !== grant && !isBequeathed) return false;
+      const isOrphaned = kernel !== undefined && this.#orphaned.delete(kernel);
+      if (startedBy?.grant !== grant && !isOrphaned) return false;
       const users = others.filter((client) => client.hasOpened(notebook));
-      if (kernel && users.every((client) => client.grant.isEmbedded)) this.#bequeathed.add(kernel);
+      if (kernel && users.every((client) => client.grant.isEmbedded)) this.#orphaned.add(kernel);
       return users.length === 0;
     });
     const verifications = this.notebooks.flatMap(({ verification }) => verification ?? []);
@@ -133,7 +135,7 @@ export class Workspace {
   async close(): Promise<void> {
     await Promise.all([...this.#open.values()].map(async (notebook) => {
       await Promise.all([notebook.stopKernel("was shut down with the host"), notebook.verification?.stop()]);
-      await notebook.document.exclusively(() => Promise.resolve());
+      await notebook.sync.exclusively(() => Promise.resolve());
     }));
   }
 }

@@ -1,7 +1,7 @@
 /** How a tool describes and checks its arguments. The DSH plugin does the same for the tools that only it has. */
 import * as z from "zod";
 import { Failure } from "./failure.ts";
-import { isRecord } from "./notebook/format.ts";
+import { isRecord } from "./is_record.ts";
 
 type PlainSchema = { type: "object"; properties: Record<string, Record<string, unknown>>; required?: string[] };
 

@@ -1,12 +1,12 @@
-import { isRecord, type NotebookContent } from "../common/notebook/format.ts";
+import type { AssetReader } from "../common/html/images.ts";
+import type { NotebookContent } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 
 export const EXPORT_FORMATS = ["markdown", "html", "script"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-export interface ExportOptions {
+export interface ExportOptions extends AssetReader {
   title: string;
-  /** Reads a file named relative to the notebook. The name comes from the notebook, so this has to confine it. */
-  readAsset(relativePath: string): Promise<Uint8Array | undefined>;
 }
 
 const SCRIPT_EXTENSIONS = new Map([

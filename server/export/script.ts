@@ -1,4 +1,5 @@
-import { type CellContent, isRecord, type NotebookContent } from "../common/notebook/format.ts";
+import type { CellContent, NotebookContent } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 import { exportExtension } from "./formats.ts";
 import { commentPythonMagics } from "./python_magics.ts";
 

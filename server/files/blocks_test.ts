@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { concat } from "../common/notebook/json_spans.ts";
+import { concat } from "../common/bytes.ts";
 import { holds, writeChunks } from "./blocks.ts";
 
 Deno.test("writeChunks and holds agree on pieces of every size, and a changed byte shows", async () => {

@@ -4,7 +4,7 @@
  */
 import { join } from "node:path";
 import { makePrivateFolder, runtimeFolder } from "../system/home.ts";
-import { encode } from "../common/notebook/json_spans.ts";
+import { encode } from "../common/bytes.ts";
 import { ifExists, removeIfExists } from "./stat.ts";
 
 export interface Entry {

@@ -1,7 +1,7 @@
 /** Looking at files that may well be absent. One that cannot be read counts as absent too. */
 import { dirname } from "node:path";
 import { makePrivateFolder } from "../system/home.ts";
-import { isRecord } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 
 export function attempt<T>(look: () => T): T | undefined {
   try {

@@ -3,8 +3,8 @@
  * into a journal first, and whoever finds a journal that was left behind puts that content back.
  */
 import { dirname } from "node:path";
-import { isRecord } from "../common/notebook/format.ts";
-import { concat, encode } from "../common/notebook/json_spans.ts";
+import { isRecord } from "../common/is_record.ts";
+import { concat, encode } from "../common/bytes.ts";
 import { createFile, replaceLocked, syncFolder, temporaryFor, withLock } from "./atomic.ts";
 import { writeChunks } from "./blocks.ts";
 import { commonBytes, fileHolds } from "./same_bytes.ts";

@@ -4,7 +4,7 @@ import { Failure } from "../common/failure.ts";
 import { fill, writeChunks } from "../files/blocks.ts";
 import { ifExists, removeIfExists } from "../files/stat.ts";
 import { makePrivateFolder } from "../system/home.ts";
-import { decode, encode } from "../common/notebook/json_spans.ts";
+import { decode, encode } from "../common/bytes.ts";
 
 const INLINE_BYTES = 16_384;
 

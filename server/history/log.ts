@@ -6,7 +6,7 @@ import { fill, totalLength, writeChunks } from "../files/blocks.ts";
 import { exists } from "../files/stat.ts";
 import { dataPath, makePrivateFolder } from "../system/home.ts";
 import { digest } from "../common/notebook/digest.ts";
-import { encode } from "../common/notebook/json_spans.ts";
+import { encode } from "../common/bytes.ts";
 import { type Attachment, moveAttachment, removeAttachmentsExcept } from "./attachments.ts";
 import { HISTORY_FORMAT, type HistoryRecord, type LogRecord } from "./record.ts";
 

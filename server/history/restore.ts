@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import type { Cell } from "../common/notebook/cell.ts";
-import { type CellChange, Draft } from "../common/notebook/changes.ts";
+import { type CellChange, WorkingCopy } from "../common/notebook/changes.ts";
 import type { CellFields, Notebook } from "../common/notebook/notebook.ts";
 import { revertPatch } from "../common/notebook/text_patch.ts";
 import { type CellRecord, type CellRef, type Place, resultsOf, traitsOf } from "./record.ts";
@@ -13,7 +13,7 @@ interface LoadedEntry {
 
 /** Plans the changes that undo an entry and leave all else, or fails if one of its cells has changed since. */
 export function planRestore(notebook: Notebook, entry: LoadedEntry): CellChange[] {
-  const draft = new Draft(notebook.cells);
+  const draft = new WorkingCopy(notebook.cells);
   const found = new Map<string, string>();
   const resultsChecked = new Set<string>();
 

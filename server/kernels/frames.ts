@@ -1,6 +1,6 @@
 import { parseExactJson } from "../common/notebook/exact_json.ts";
-import { isRecord } from "../common/notebook/format.ts";
-import { concat } from "../common/notebook/json_spans.ts";
+import { isRecord } from "../common/is_record.ts";
+import { concat } from "../common/bytes.ts";
 import type { KernelMessage } from "./kernel.ts";
 
 /** A message on a pipe: one line of JSON, which lists the sizes of the binary buffers that follow it. */
@@ -14,7 +14,7 @@ type Header = Omit<Frame, "buffers"> & { buffers?: number[] };
 const NEWLINE = 0x0a;
 const FRAME_START = '{"type":"';
 /** The messages whose numbers end up in the notebook. */
-const STORED_AS_SPELLED = /^\{"type":"(?:display_data|update_display_data|execute_result)"/;
+const STORED_VERBATIM = /^\{"type":"(?:display_data|update_display_data|execute_result)"/;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -73,7 +73,7 @@ export class FrameDecoder {
 function parseHeader(line: string): Header | undefined {
   if (!line.startsWith(FRAME_START)) return undefined;
   try {
-    const header = (STORED_AS_SPELLED.test(line) ? parseExactJson(line) : JSON.parse(line)) as Header;
+    const header = (STORED_VERBATIM.test(line) ? parseExactJson(line) : JSON.parse(line)) as Header;
     const hasSizes = header.buffers?.every((size) => Number.isInteger(size) && size >= 0) ?? true;
     return hasSizes && isRecord(header.content) ? header : undefined;
   } catch {

@@ -1,6 +1,7 @@
 /** Which kernel a notebook's metadata calls for, wherever the kernels are. Python never gets another language. */
 import { Failure } from "../common/failure.ts";
-import { isRecord, type Metadata } from "../common/notebook/format.ts";
+import type { Metadata } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 
 interface NotebookFacts {
   readonly metadata: Metadata;

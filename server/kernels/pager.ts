@@ -1,4 +1,4 @@
-import { isRecord } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 import type { KernelMessage } from "./kernel.ts";
 
 /** Help such as `len?` comes in an `execute_reply`, meant for a pager. This makes outputs of it, as JupyterLab does. */

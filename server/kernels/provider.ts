@@ -1,11 +1,25 @@
-import type { Grant } from "../clients/grant.ts";
 import type { Metadata } from "../common/notebook/format.ts";
 import type { Kernel } from "./kernel.ts";
 import type { KernelChoice } from "./python/mod.ts";
 
+/** Where a client's kernels run, and what they are given. */
+export interface KernelSettings {
+  readonly python?: string;
+  /** The URL of a Jupyter gateway, which then runs the kernels of local notebooks. */
+  readonly gateway?: string;
+  readonly env: Record<string, string>;
+}
+
+export interface KernelClient {
+  readonly grant: KernelSettings;
+  readonly root: { readonly path: string };
+  /** How replies to this client name a key. */
+  show(key: string): string;
+}
+
 /** Who wants a kernel, and for which notebook. */
 export interface KernelRequest {
-  readonly client: { readonly grant: Grant; readonly root: { readonly path: string }; show(key: string): string };
+  readonly client: KernelClient;
   /** The notebook's key in its source. */
   readonly path: string;
   readonly metadata: Metadata;

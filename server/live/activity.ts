@@ -1,5 +1,5 @@
 import { followSuccessors } from "../common/notebook/successors.ts";
-import type { Document } from "./notebook_sync.ts";
+import type { NotebookSync } from "./notebook_sync.ts";
 import type { Step } from "./runs/run.ts";
 import type { RunQueue } from "./runs/run_queue.ts";
 
@@ -16,8 +16,8 @@ export class Activity {
   readonly runs = new Map<string, CellRun>();
   #running?: Step;
 
-  constructor(document: Document, queue: RunQueue) {
-    document.listen(({ action, deltas, successors }) => {
+  constructor(sync: NotebookSync, queue: RunQueue) {
+    sync.listen(({ action, deltas, successors }) => {
       followSuccessors(this.runs, successors);
       for (const { id, before, after, moved, fields } of deltas) {
         if (!after) { for (const map of [this.changes, this.runs]) map.delete(id); }

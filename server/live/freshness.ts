@@ -1,7 +1,7 @@
 import type { Kernel } from "../kernels/kernel.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import { followSuccessors } from "../common/notebook/successors.ts";
-import type { Commit, Document } from "./notebook_sync.ts";
+import type { Commit, NotebookSync } from "./notebook_sync.ts";
 import { RESULT_FIELDS } from "../history/record.ts";
 import type { LogEntry } from "../staleness/kernel_log.ts";
 import type { Finding } from "../staleness/review.ts";
@@ -41,19 +41,19 @@ export class Freshness {
   /** Those of deleted cells, for an undo to bring back, by `resultsKey`. */
   readonly #deletedOrigins = new Map<string, Origin>();
   readonly #dropped = new Set<string>();
-  readonly #document: Document;
+  readonly #sync: NotebookSync;
   readonly #saver: OutputSaver;
   readonly #slot: KernelSlot;
   readonly #onChange: () => void;
   #kernel?: Kernel;
   #tracker?: Tracker;
 
-  constructor(document: Document, saver: OutputSaver, slot: KernelSlot, onChange: () => void) {
-    this.#document = document;
+  constructor(sync: NotebookSync, saver: OutputSaver, slot: KernelSlot, onChange: () => void) {
+    this.#sync = sync;
     this.#saver = saver;
     this.#slot = slot;
     this.#onChange = onChange;
-    document.listen((commit) => this.#follow(commit));
+    sync.listen((commit) => this.#follow(commit));
   }
 
   /** Takes up the slot's kernel, if that has changed. */
@@ -62,10 +62,10 @@ export class Freshness {
     if (kernel === this.#kernel) return;
     this.#kernel = kernel;
     this.#deletedOrigins.clear();
-    const isPython = (this.#document.known?.language ?? "python").includes("python");
+    const isPython = (this.#sync.known?.language ?? "python").includes("python");
     this.#tracker = kernel && isPython
       ? new Tracker(kernel, {
-        snapshot: () => this.#document.known,
+        snapshot: () => this.#sync.known,
         runOf: (cell) => this.#presentOrigin(cell)?.entry,
         dropped: this.#dropped,
         onChange: this.#onChange,
@@ -131,7 +131,7 @@ export class Freshness {
   async dueCells(steps: () => readonly Step[]): Promise<string[]> {
     const queued = (): (Cell | string)[] =>
       steps().flatMap(({ state, target }) =>
-        state !== "queued" ? [] : "code" in target ? target.code : this.#document.known?.cell(target.cellId) ?? []
+        state !== "queued" ? [] : "code" in target ? target.code : this.#sync.known?.cell(target.cellId) ?? []
       );
     const isDue = (cell: Cell): boolean => {
       const origin = this.#presentOrigin(cell);
@@ -141,7 +141,7 @@ export class Freshness {
     };
     if (this.#tracker?.applies) return await this.#tracker.plan(isDue, queued);
     const waiting = new Set(queued());
-    return (this.#document.known?.cells ?? [])
+    return (this.#sync.known?.cells ?? [])
       .filter((cell) => cell.type === "code" && isDue(cell) && !isSkipped(cell) && !waiting.has(cell))
       .map(({ id }) => id);
   }
@@ -159,7 +159,7 @@ export class Freshness {
 
   /** Another program does not say which cell it runs, but the source tells, unless several have it. */
   #cellWith(code: string | undefined): Cell | undefined {
-    const matches = this.#document.known?.cells.filter(({ type, source }) => type === "code" && source === code);
+    const matches = this.#sync.known?.cells.filter(({ type, source }) => type === "code" && source === code);
     return matches?.length === 1 ? matches[0] : undefined;
   }
 

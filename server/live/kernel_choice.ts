@@ -4,7 +4,7 @@ import type { KernelRequest } from "../kernels/provider.ts";
 import { DEFAULT_KERNEL } from "../kernels/python/mod.ts";
 import { kernelMetadata } from "../common/notebook/format.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
-import type { Client } from "../clients/client.ts";
+import type { Caller } from "./caller.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
 
 /** The revisions of the code that a notebook held when it ceased to be Python's, so that a slip can be taken back. */
@@ -19,10 +19,10 @@ async function recordsKernel({ backend }: LiveNotebook, kernel: string): Promise
 }
 
 /** A notebook's language stands in the way of a Python only while it holds code written in that language. */
-async function requestFor(notebook: LiveNotebook, client: Client, kernel: string): Promise<KernelRequest> {
-  const { document } = notebook;
+async function requestFor(notebook: LiveNotebook, client: Caller, kernel: string): Promise<KernelRequest> {
+  const { sync } = notebook;
   // A stuck kernel can be replaced even when its file no longer opens.
-  const content = await document.read().catch((error) => document.known ?? Promise.reject(error));
+  const content = await sync.read().catch((error) => sync.known ?? Promise.reject(error));
   const isFree = await recordsKernel(notebook, kernel) &&
     codeIn(content).every((rev) => pythonCode.get(notebook)?.has(rev));
   const { metadata, language } = isFree ? { metadata: {}, language: "python" } : content;
@@ -32,7 +32,7 @@ async function requestFor(notebook: LiveNotebook, client: Client, kernel: string
 /** Fails unless this choice of kernel starts, so that a working one is not given up for it. */
 export async function tryKernel(
   notebook: LiveNotebook,
-  client: Client,
+  client: Caller,
   kernel: string,
   onProgress: (message: string) => void = () => {},
 ): Promise<void> {
@@ -44,7 +44,7 @@ export async function tryKernel(
  * Remembers a choice for the next kernel that starts. One of another language is also written into the notebook, or
  * the next program to open that would give its code to the wrong kernel.
  */
-export async function chooseKernel(notebook: LiveNotebook, client: Client, kernel: string): Promise<void> {
+export async function chooseKernel(notebook: LiveNotebook, client: Caller, kernel: string): Promise<void> {
   const request = await requestFor(notebook, client, kernel);
   const { kernels } = notebook.backend;
   await kernels.choose(request, kernel);
@@ -54,8 +54,8 @@ export async function chooseKernel(notebook: LiveNotebook, client: Client, kerne
   const values = kernelMetadata(specs.find(({ name }) => name.toLowerCase() === kernel.toLowerCase()));
   const isSwitch = (content: Notebook): boolean =>
     !isSameLanguage(languageOf(content, specs), values.language_info.name);
-  if (!isSwitch(notebook.document.known!)) return;
-  const { before } = await notebook.document.change(
+  if (!isSwitch(notebook.sync.known!)) return;
+  const { before } = await notebook.sync.change(
     { who: client.name, what: "switch kernel" },
     (content) => isSwitch(content) ? [{ kind: "metadata", values }] : [],
   );

@@ -6,19 +6,28 @@ import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { Activity } from "./activity.ts";
 import type { Backend } from "./backend.ts";
-import type { Client } from "../clients/client.ts";
-import { Document } from "./notebook_sync.ts";
+import type { Caller } from "./caller.ts";
+import { NotebookSync } from "./notebook_sync.ts";
 import { History } from "../history/history.ts";
 import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
-import { KernelSlot } from "./runs/kernel_slot.ts";
+import { KernelSlot, type StopOptions } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
 import { RunQueue } from "./runs/run_queue.ts";
 import type { ShownCell } from "./shown_cell.ts";
 import type { Source } from "./source.ts";
 import { type CellStatus, Freshness } from "./freshness.ts";
-import type { Verification } from "../verify/verification.ts";
 
 export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
+
+/** What a notebook knows of a verification, which runs beside it on a kernel of its own. */
+export interface TrackedVerification {
+  readonly state: "running" | "finished" | "stopped";
+  readonly startedBy: Caller;
+  /** Whether a client has been given its result. */
+  readonly wasReported: boolean;
+  readonly ended: Promise<unknown>;
+  stop(): Promise<unknown>;
+}
 
 /** One open notebook: its content, its kernel and the runs between them. */
 export class LiveNotebook {
@@ -26,14 +35,14 @@ export class LiveNotebook {
   path: string;
   lastUsed = Date.now();
   readonly source: Source;
-  readonly document: Document;
+  readonly sync: NotebookSync;
   readonly slot: KernelSlot;
   readonly saver: OutputSaver;
   readonly queue: RunQueue;
   readonly activity: Activity;
   readonly freshness: Freshness;
   /** The one under way, or the last. */
-  verification?: Verification;
+  verification?: TrackedVerification;
   readonly #onActivity: () => void;
   #own: Backend;
   #attached: Backend[] = [];
@@ -51,13 +60,13 @@ export class LiveNotebook {
     this.source = source;
     this.#onActivity = onActivity;
     this.#own = source.backendFor(path);
-    this.document = new Document(this.#own.store, new History(path), changed);
+    this.sync = new NotebookSync(this.#own.store, new History(path), changed);
     this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
-    this.saver = new OutputSaver(this.document, changed);
-    this.freshness = new Freshness(this.document, this.saver, this.slot, changed);
+    this.saver = new OutputSaver(this.sync, changed);
+    this.freshness = new Freshness(this.sync, this.saver, this.slot, changed);
     const runner = new KernelRunner(this.slot, this.saver, this.freshness);
-    this.queue = new RunQueue(this.document, runner, () => this.backend.runs);
-    this.activity = new Activity(this.document, this.queue);
+    this.queue = new RunQueue(this.sync, runner, () => this.backend.runs);
+    this.activity = new Activity(this.sync, this.queue);
     this.queue.listen(active);
     this.queue.listen(() => this.backend.store.showRunning?.(this.queue.runningStep?.cellId));
   }
@@ -98,7 +107,7 @@ export class LiveNotebook {
   }
 
   /** Keeps a verification for later calls to find. */
-  track(verification: Verification): void {
+  track(verification: TrackedVerification): void {
     this.verification = verification;
     verification.ended.then(this.#onActivity);
   }
@@ -126,35 +135,35 @@ export class LiveNotebook {
    */
   attach(backend: Backend): () => Promise<void> {
     const change = (edit: () => void): Promise<void> =>
-      this.document.exclusively(() => {
+      this.sync.exclusively(() => {
         edit();
-        return Promise.resolve(this.document.swapStore(this.backend.store));
+        return Promise.resolve(this.sync.swapStore(this.backend.store));
       });
     change(() => this.#attached.push(backend));
     return () => change(() => this.#attached = this.#attached.filter((one) => one !== backend));
   }
 
-  /** Goes on with the file at another path, for use inside `document.exclusively`. A kernel stays where it is. */
+  /** Goes on with the file at another path, for use inside `sync.exclusively`. A kernel stays where it is. */
   continueAt(path: string): void {
     this.path = path;
     this.#own = this.source.backendFor(path);
-    this.document.swapStore(this.backend.store);
-    this.document.history = new History(path);
+    this.sync.swapStore(this.backend.store);
+    this.sync.history = new History(path);
   }
 
-  async listKernels(client: Client): Promise<KernelChoice[]> {
+  async listKernels(client: Caller): Promise<KernelChoice[]> {
     const request = await this.#kernelRequest(client);
     return await this.backend.kernels.list(request);
   }
 
   /** Gives a kernel that the caller has to shut down. */
-  async launchKernel(client: Client, options: LaunchOptions): Promise<Kernel> {
+  async launchKernel(client: Caller, options: LaunchOptions): Promise<Kernel> {
     const request = await this.#kernelRequest(client);
     return await this.backend.kernels.launch(request, options);
   }
 
   /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
-  async warm(client: Client): Promise<void> {
+  async warm(client: Caller): Promise<void> {
     if (client.grant.readOnly || client.grant.isEmbedded || this.slot.state !== "none") return;
     const request = await this.#kernelRequest(client);
     // The run that needs the kernel will meet the same failure, and report it.
@@ -162,15 +171,15 @@ export class LiveNotebook {
   }
 
   /** Ends the kernel and the runs on it, and saves what they had put out. `reason` completes "The kernel ...". */
-  async stopKernel(reason: string, { restart = false } = {}): Promise<void> {
+  async stopKernel(reason: string, options?: StopOptions): Promise<void> {
     const runs = this.queue.cancel(kernelDeath(reason));
-    await this.slot.stop(reason, { restart });
+    await this.slot.stop(reason, options);
     await this.queue.until(() => runs.every(({ state }) => state === "finished"));
     await this.saver.flush();
   }
 
-  async #kernelRequest(client: Client): Promise<KernelRequest> {
-    const { metadata, language } = this.document.known ?? await this.document.read();
+  async #kernelRequest(client: Caller): Promise<KernelRequest> {
+    const { metadata, language } = this.sync.known ?? await this.sync.read();
     return { client, path: this.path, metadata, language };
   }
 }

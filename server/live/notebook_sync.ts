@@ -30,7 +30,7 @@ const MAX_ATTEMPTS = 100;
 const SETTLE_MS = 30;
 
 /** The content of an open notebook. All reads and changes pass through here, one at a time and in the order asked. */
-export class Document {
+export class NotebookSync {
   history: History;
   /** Why the store could not be read the last time it was tried. */
   problem?: Failure;
@@ -119,6 +119,10 @@ export class Document {
   /** Hears of every change as it is made or noticed, until the returned function is called. */
   listen(listener: (commit: Commit) => void): () => void {
     return this.#listeners.add(listener);
+  }
+
+  get outputIntervalMs(): number | undefined {
+    return this.#store.outputIntervalMs;
   }
 
   get isWatched(): boolean {

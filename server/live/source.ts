@@ -1,9 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import type { Backend } from "./backend.ts";
 import type { Files } from "./files.ts";
-
-/** Matches a path that names its source, as in `lab://folder/a.ipynb`. */
-export const NAMED_PATH = /^([^/\\:]+):\/\//;
+import type { Root } from "./root.ts";
 
 /**
  * A place that holds notebooks. A path is what a client writes; a key is the one name that the host has for the same
@@ -23,6 +21,9 @@ export interface Source {
   /** Missing where there is nothing but open notebooks, as in an editor. */
   readonly files?: Files;
 }
+
+/** The folder on this machine that a client is confined to. */
+export type RootSource = Root & Source & { readonly files: Files };
 
 export function filesOf({ files }: Source): Files {
   if (files) return files;

@@ -18,6 +18,8 @@ export interface Store {
   readonly isUnsaved?: boolean;
   /** The notebook is in a document that others edit at the same time. */
   readonly isShared?: boolean;
+  /** The least time between saves of a running cell, where the store takes them more cheaply than a file does. */
+  readonly outputIntervalMs?: number;
   /** What history calls the changes that the last snapshot brought, if they are not another program's save. */
   readonly outsideAction?: Action;
   /** The notebook as it is now: `known` itself if nothing changed, and otherwise with the same handles for its cells. */

@@ -2,7 +2,7 @@
 import { Failure } from "../common/failure.ts";
 import type { Call } from "../clients/call.ts";
 import type { Client } from "../clients/client.ts";
-import { NAMED_PATH } from "../live/source.ts";
+import { NAMED_PATH } from "../common/named_path.ts";
 import { notebookPath, type Operation, reads } from "./operation.ts";
 
 type Arguments = Record<string, unknown>;

@@ -1,6 +1,7 @@
 /** What an editor asks while the person types. */
 import * as z from "zod";
-import { isRecord, joinText } from "../common/notebook/format.ts";
+import { joinText } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 

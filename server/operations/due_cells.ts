@@ -9,8 +9,8 @@ export const dueCells = defineOperation({
   effect: "read",
   input: z.strictObject({ path: notebookPath }),
   async run({ path }, call): Promise<{ cellIds: string[] }> {
-    const { document, freshness, queue } = notebookAt(call, path);
-    await document.read();
+    const { sync, freshness, queue } = notebookAt(call, path);
+    await sync.read();
     return { cellIds: await freshness.dueCells(() => queue.active.flatMap((run) => run.steps)) };
   },
 });

@@ -27,11 +27,11 @@ export async function applyEdits(
   const named = new Set(edits.flatMap((edit) => "expectedRevision" in edit ? edit.cellId : []));
   let quoted: Cell | undefined;
   // This has to happen before the client's next edit is planned, which may be waiting in line already.
-  const stopListening = notebook.document.listen((commit) => {
+  const stopListening = notebook.sync.listen((commit) => {
     if (commit.action === action) view.made(commit.deltas, named);
   });
   try {
-    return await notebook.document.change(action, (snapshot) => {
+    return await notebook.sync.change(action, (snapshot) => {
       quoted = undefined;
       if (expectedRevision !== undefined && expectedRevision !== snapshot.revision) {
         throw new Failure(

@@ -73,7 +73,7 @@ export const exportPath = defineOperation({
   input: z.strictObject({ path: notebookPath, format: z.enum(EXPORT_FORMATS) }),
   async run({ path, format }, call): Promise<{ output: string }> {
     const notebook = notebookAt(call, path);
-    return { output: defaultExportPath(call.client.show(notebook.path), format, await notebook.document.read()) };
+    return { output: defaultExportPath(call.client.show(notebook.path), format, await notebook.sync.read()) };
   },
 });
 
@@ -97,7 +97,7 @@ export const exportNotebook = defineOperation({
     const { client } = call;
     const notebook = notebookAt(call, path);
     await notebook.saver.flush();
-    const snapshot = await notebook.document.read();
+    const snapshot = await notebook.sync.read();
     const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
     const { files, key: target } = client.locate(wanted);
     const bytes = await exportBytes(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);

@@ -46,7 +46,7 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
   const facts = { undone: entry.entry, what: `${entry.what}, by ${entry.who}` };
   const { file } = entry.records[0];
   if (!file) {
-    const { history } = notebook.document;
+    const { history } = notebook.sync;
     // The run would go on writing over what was brought back, under an entry that counts as undone.
     if (
       notebook.queue.active.some(({ options }) => history.entryOf(options.action) === entry.entry)
@@ -60,7 +60,7 @@ async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<U
       entry.records,
       async ({ cells = [] }) => ({ cells: await history.load(cells) }),
     );
-    const commit = await notebook.document.change(action, (snapshot) => planRestore(snapshot, { ...entry, records }));
+    const commit = await notebook.sync.change(action, (snapshot) => planRestore(snapshot, { ...entry, records }));
     call.client.view(notebook).made(commit.deltas);
     return { ...facts, commit: { ...reportCommit(notebook, call, commit), stale: await staleNews(notebook, call) } };
   }
@@ -78,13 +78,13 @@ const turns = new WeakMap<LiveNotebook, Turns>();
 
 /** Calls take turns, so that two undos sent at once go two steps back. */
 function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries: Entry[]) => Promise<T>): Promise<T> {
-  const { document, saver } = notebook;
+  const { sync, saver } = notebook;
   if (!turns.has(notebook)) turns.set(notebook, new Turns());
   return turns.get(notebook)!.take(async () => {
     await saver.flush();
     // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
-    await document.read().catch(() => {});
-    const entries = await document.exclusively(() => document.history.entries());
+    await sync.read().catch(() => {});
+    const entries = await sync.exclusively(() => sync.history.entries());
     // What happened before the notebook came into this client's root is not this client's to see.
     const arrival = entries.findIndex(({ records: [{ file }] }) =>
       file?.renamedFrom && !client.reaches(file.renamedFrom)
@@ -114,7 +114,7 @@ export const notebookHistory = defineOperation({
         throw new Failure("not_found", `There is no entry ${number}. Call notebook_history without one for the list.`);
       }
       if (restore) return await undo(notebook, call, entry ?? latestToUndo(entries));
-      return entry ? await describeEntry(entry, notebook.document.history) : describeEntries(entries);
+      return entry ? await describeEntry(entry, notebook.sync.history) : describeEntries(entries);
     });
   },
   async present(data, reply) {

@@ -19,7 +19,7 @@ export const interruptKernel = defineOperation({
   }),
   async run({ path, onlyMine }, call): Promise<{ stopped: boolean; report?: RunReport; busyFor?: string }> {
     const notebook = notebookAt(call, path);
-    if (!notebook.document.known) await notebook.document.read();
+    if (!notebook.sync.known) await notebook.sync.read();
     const runs = notebook.queue.interrupt(({ options }) => !onlyMine || options.client === call.client);
     const { kernel } = notebook.slot;
     if (runs.length === 0) {
@@ -64,8 +64,8 @@ export const restartKernel = defineOperation({
     if (stop && runAll) throw new Failure("invalid_arguments", "stop cannot go with runAll. Give one or the other.");
     const notebook = notebookAt(call, path);
     // Stopping a kernel must work even when its file no longer opens.
-    const needsFile = runAll || !(notebook.document.known || notebook.slot.isOccupied);
-    const cellIds = needsFile ? (await notebook.document.read()).codeCellIds : [];
+    const needsFile = runAll || !(notebook.sync.known || notebook.slot.isOccupied);
+    const cellIds = needsFile ? (await notebook.sync.read()).codeCellIds : [];
     if (kernel && !stop) await tryKernel(notebook, call.client, kernel, call.progress);
     if (kernel) await chooseKernel(notebook, call.client, kernel);
     const old = notebook.slot.kernel;

@@ -45,7 +45,7 @@ export function describeKernel({ state, description, memoryBytes, lastExit, runn
 async function notebooksFor(call: Call, path?: string): Promise<LiveNotebook[]> {
   if (path === undefined) return call.workspace.notebooks.filter(({ path }) => call.client.reaches(path));
   const notebook = notebookAt(call, path);
-  if (!notebook.document.known) await notebook.document.read();
+  if (!notebook.sync.known) await notebook.sync.read();
   return [notebook];
 }
 
@@ -62,7 +62,7 @@ function selectionFor(
     .filter(({ notebook }) => client.reaches(notebook.path)).sort((a, b) => b.at - a.at);
   if (!latest) return undefined;
   const { notebook, cellId } = latest;
-  const index = notebook.document.known?.indexOf(cellId ?? "") ?? -1;
+  const index = notebook.sync.known?.indexOf(cellId ?? "") ?? -1;
   return { path: client.show(notebook.path), ...index >= 0 && { cellId, index } };
 }
 

@@ -44,10 +44,10 @@ async function search(files: Files, items: readonly Found[], query: string, { cl
     if (matches.length > MAX_MATCHES || signal.aborted) break;
     try {
       // An open notebook is asked itself, because it may know its cells by handles that the file does not hold.
-      const { document } = workspace.find(target) ?? {};
+      const { sync } = workspace.find(target) ?? {};
       requireNotebookFile(key, facts());
-      const notebook = document?.known
-        ? await document.read()
+      const notebook = sync?.known
+        ? await sync.read()
         : parseFile(key, await files.read(target), undefined, readCellSource);
       for (const match of matchesIn(client.show(key), notebook, query.toLowerCase())) matches.push(match);
     } catch (error) {

@@ -3,7 +3,7 @@ import { BOARD } from "../board/folder.ts";
 import { asFailure, Failure } from "../common/failure.ts";
 import { exists } from "../files/stat.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../clients/grant.ts";
-import { isRecord } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 import { type ModelReply, Reply } from "./replies/reply.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
 import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths, withNewName } from "./addressing.ts";

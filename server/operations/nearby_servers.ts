@@ -10,7 +10,7 @@ const lastCallers = new WeakMap<LiveNotebook, Client>();
 
 /** A long run goes on saving with nobody calling, and each save would overwrite the typing in a room opened since. */
 function followDuringRuns(notebook: LiveNotebook): void {
-  notebook.document.listen(() => {
+  notebook.sync.listen(() => {
     if (notebook.queue.runningStep) followServers(notebook, lastCallers.get(notebook)!)?.catch(() => {});
   });
 }

@@ -7,8 +7,8 @@ import { applyEdits, writtenCodeCells } from "./editing.ts";
 import { startRun } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
-/** The longest spell of typing that one undo takes back. */
-const TYPING_SPELL_MS = 30_000;
+/** The longest burst of typing that one undo takes back. */
+const TYPING_BURST_MS = 30_000;
 
 export const saveSource = defineOperation({
   name: "save_source",
@@ -19,8 +19,8 @@ export const saveSource = defineOperation({
     const notebook = notebookAt(call, path);
     const view = call.client.view(notebook);
     const { cellId } = edit;
-    const goesOn = view.typing?.cellId === cellId && view.typing.action === notebook.document.lastAction &&
-      Date.now() - view.typing.since < TYPING_SPELL_MS;
+    const goesOn = view.typing?.cellId === cellId && view.typing.action === notebook.sync.lastAction &&
+      Date.now() - view.typing.since < TYPING_BURST_MS;
     if (!goesOn) view.typing = { action: { who: call.client.name, what: "edit" }, cellId, since: Date.now() };
     const { after } = await applyEdits(notebook, call, view.typing!.action, [{ op: "update", ...edit }], {});
     return { rev: after.require(cellId).rev };

@@ -48,7 +48,7 @@ async function takeUpKernel(notebook: LiveNotebook, call: Call, kernel: string):
 }
 
 function createIfMissing(notebook: LiveNotebook, { client }: Call, kernel?: string): Promise<boolean> {
-  return notebook.document.exclusively(async () => {
+  return notebook.sync.exclusively(async () => {
     const { source: { files }, path } = notebook;
     if (!files || await files.stat(path)) return false;
     client.requireWrite("create a notebook");
@@ -76,7 +76,7 @@ export const openNotebook = defineOperation({
     if (kernel) client.requireWrite("choose a kernel");
     const created = create === true && await createIfMissing(notebook, call, kernel);
     const kernelWarnings = kernel ? await takeUpKernel(notebook, call, kernel) : [];
-    const snapshot = await notebook.document.read();
+    const snapshot = await notebook.sync.read();
     const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings];
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
     await notebook.warm(client);
@@ -134,7 +134,7 @@ export const readNotebook = defineOperation({
       throw new Failure("invalid_arguments", "cellIds cannot go with from or to. Give one or the other.");
     }
     const notebook = notebookAt(call, path);
-    const snapshot = await notebook.document.read();
+    const snapshot = await notebook.sync.read();
     const { cells } = snapshot;
     if (from && (from >= cells.length || from > (to ?? from))) {
       throw new Failure(

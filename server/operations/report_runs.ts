@@ -14,7 +14,7 @@ export function reportRuns(
   runs: readonly Run[],
   cursors: Map<Run, RunCursor> = client.view(notebook).runs,
 ): RunReport {
-  const { queue, saver, document } = notebook;
+  const { queue, saver, sync } = notebook;
   const view = client.view(notebook);
   const steps: StepReport[] = [];
   const failures = new Set<string>();
@@ -30,8 +30,8 @@ export function reportRuns(
     }
     for (const { step, ...news } of cursor.advance(run)) {
       const { cellId, state, detail, startedAt, endedAt = performance.now(), collector: { executionCount } } = step;
-      const cell = cellId === undefined ? undefined : document.known?.cell(cellId);
-      const at = cell && { index: document.known!.indexOf(cell.id), cell };
+      const cell = cellId === undefined ? undefined : sync.known?.cell(cellId);
+      const at = cell && { index: sync.known!.indexOf(cell.id), cell };
       const seconds = startedAt === undefined ? undefined : (endedAt - startedAt) / 1000;
       steps.push({ cellId, at, state, detail, executionCount, seconds, ...news });
       if (step === run.stoppedAt) stoppedAt = steps.at(-1);
@@ -42,11 +42,11 @@ export function reportRuns(
       `save_failed: Outputs are not saved yet. They are held, and saved once that is possible; wait_for_run tries at once. The cause: ${saver.failure.message}`,
     );
   }
-  if (saver.historyFailure) {
+  const historyFailure = saver.takeHistoryFailure();
+  if (historyFailure) {
     client.notices.push(
-      `A run cannot be undone, because history could not be written: ${saver.historyFailure.message}`,
+      `A run cannot be undone, because history could not be written: ${historyFailure.message}`,
     );
-    saver.historyFailure = undefined;
   }
   const unfinished = runs.find(({ state }) => state !== "finished");
   return {

@@ -28,7 +28,7 @@ export const executeCells = defineOperation({
       );
     }
     const notebook = notebookAt(call, path);
-    const snapshot = await notebook.document.read();
+    const snapshot = await notebook.sync.read();
     for (const id of cellIds) snapshot.require(id);
     const due = stale ? await notebook.freshness.dueCells(() => notebook.queue.active.flatMap((run) => run.steps)) : [];
     const targets = (all ? snapshot.codeCellIds : stale ? due : cellIds).map((cellId) => ({ cellId }));
@@ -55,7 +55,7 @@ export const runCode = defineOperation({
   async run({ path, code, timeoutSeconds }, call) {
     const notebook = notebookAt(call, path);
     // A live kernel stays within reach even when its file is broken or gone: it may hold the only copy of the results.
-    await notebook.document.read().catch((error) => {
+    await notebook.sync.read().catch((error) => {
       if (!notebook.slot.kernel) throw error;
     });
     return await followRuns(notebook, call, [startRun(notebook, call, [{ code }])], timeoutSeconds);
@@ -74,8 +74,8 @@ export const waitForRun = defineOperation({
   }),
   async run({ path, timeoutSeconds, input }, call) {
     const notebook = notebookAt(call, path);
-    const { queue, saver, document } = notebook;
-    if (!document.known) await document.read();
+    const { queue, saver, sync } = notebook;
+    if (!sync.known) await sync.read();
     if (input !== undefined) queue.answer(input);
     if (saver.failure) await saver.flush();
     const followed = [...call.client.view(notebook).runs];

@@ -8,7 +8,7 @@ const told = new WeakMap<View, ReadonlyMap<string, number>>();
 
 /** The cells that have become stale, or been hit by a further change, since this client last heard. */
 export async function staleNews(notebook: LiveNotebook, { client }: Call): Promise<StaleCell[] | undefined> {
-  const { freshness, document } = notebook;
+  const { freshness, sync } = notebook;
   await freshness.settle();
   const view = client.view(notebook);
   const [findings, earlier, now] = [freshness.findings(), told.get(view), new Map<string, number>()];
@@ -17,10 +17,10 @@ export async function staleNews(notebook: LiveNotebook, { client }: Call): Promi
   const statusOf = notebook.cellStatuses();
   const news: StaleCell[] = [];
   for (const [id, { key }] of findings) {
-    const { staleNames, missingNames } = statusOf(document.known!.require(id))!;
+    const { staleNames, missingNames } = statusOf(sync.known!.require(id))!;
     if (!staleNames && !missingNames) continue;
     now.set(id, key);
-    if (earlier?.get(id) !== key) news.push({ index: document.known!.indexOf(id), id, staleNames, missingNames });
+    if (earlier?.get(id) !== key) news.push({ index: sync.known!.indexOf(id), id, staleNames, missingNames });
   }
   return news.length > 0 ? news.sort((a, b) => a.index - b.index) : undefined;
 }

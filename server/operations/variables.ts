@@ -16,7 +16,7 @@ export const inspectVariables = defineOperation({
     const notebook = notebookAt(call, path);
     notebook.slot.requireOpenTo(call.client);
     // A live kernel stays within reach even when its file is broken or gone.
-    if (!notebook.slot.kernel) await notebook.document.read();
+    if (!notebook.slot.kernel) await notebook.sync.read();
     const { askKernel } = await import("../live/variables.ts");
     // Showing a value runs its __repr__, and memory may hold a secret that the file does not.
     const values = !call.client.grant.readOnly;

@@ -6,6 +6,8 @@ import type { Verification } from "../verify/verification.ts";
 import { DEFAULT_WAIT_SECONDS, PROGRESS_INTERVAL_MS, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
+const loadVerification = () => import("../verify/verification.ts");
+
 export const verifyNotebook = defineOperation({
   name: "verify_notebook",
   description: "Runs all cells on a separate fresh kernel and compares with the stored outputs. Saves nothing.",
@@ -15,20 +17,20 @@ export const verifyNotebook = defineOperation({
   async run({ path, timeoutSeconds = DEFAULT_WAIT_SECONDS, stop }, call): Promise<VerifyReport> {
     const { client } = call;
     const notebook = notebookAt(call, path);
+    const { Verification } = await loadVerification();
     if (stop) {
-      if (notebook.verification?.state !== "running") {
+      const verification = Verification.of(notebook);
+      if (verification?.state !== "running") {
         throw new Failure("invalid_arguments", "No verification is under way. Leave stop out to start one.");
       }
-      const { verification } = notebook;
       verification.stop();
       await waitFor(verification, DEFAULT_WAIT_SECONDS, call);
       return conclude(verification, call);
     }
-    const { Verification } = await import("../verify/verification.ts");
     await notebook.saver.flush();
     await notebook.freshness.settle();
-    const snapshot = await notebook.document.read();
-    const earlier = notebook.verification;
+    const snapshot = await notebook.sync.read();
+    const earlier = Verification.of(notebook);
     const verification = earlier && isWanted(earlier, call) ? earlier : new Verification(notebook, snapshot, client);
     if (verification !== earlier) notebook.track(verification);
     verification.awaitedBy.add(client);
@@ -45,8 +47,9 @@ export const lastVerification = defineOperation({
   description: "Gives the verification that is under way or ended last, without starting one.",
   effect: "read",
   input: z.strictObject({ path: notebookPath }),
-  run({ path }, call): Promise<{ report?: VerifyReport }> {
-    return Promise.resolve({ report: notebookAt(call, path).verification?.report(call.client) });
+  async run({ path }, call): Promise<{ report?: VerifyReport }> {
+    const notebook = notebookAt(call, path);
+    return { report: (await loadVerification()).Verification.of(notebook)?.report(call.client) };
   },
 });
 

@@ -1,5 +1,6 @@
 /** Compares the outputs that a cell has stored with those of a fresh run. */
-import { isJsonMime, isRecord, joinText, type MimeBundle, type Output } from "../common/notebook/format.ts";
+import { isJsonMime, joinText, type MimeBundle, type Output } from "../common/notebook/format.ts";
+import { isRecord } from "../common/is_record.ts";
 import { makePatch } from "../common/notebook/text_patch.ts";
 import { showPatch } from "../common/outputs/diff.ts";
 import { bundleOf, figureOf, jsonOf, SVG, WIDGET } from "../common/outputs/mime.ts";

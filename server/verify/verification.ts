@@ -8,7 +8,7 @@ import { clipWithNote } from "../common/outputs/budget.ts";
 import { oneLine } from "../common/outputs/clip.ts";
 import { withoutLibraryNoise } from "../common/outputs/library_noise.ts";
 import { outputTexts } from "../common/outputs/texts.ts";
-import type { Client } from "../clients/client.ts";
+import type { Caller } from "../live/caller.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { timedSources } from "./clock.ts";
 import { compareOutputs } from "./compare.ts";
@@ -29,9 +29,9 @@ export class Verification {
   state: VerifyReport["state"] = "running";
   /** What it is doing, for a person. */
   progress = "Starting a kernel";
-  readonly startedBy: Client;
+  readonly startedBy: Caller;
   /** Those who have asked for it and have not yet been told how it ended. */
-  readonly awaitedBy = new WeakSet<Client>();
+  readonly awaitedBy = new WeakSet<Caller>();
   /** Whether anyone has been told. */
   wasReported = false;
   /** Resolves once its kernel is gone. Never rejects. */
@@ -51,7 +51,7 @@ export class Verification {
   #kernelName?: string;
   #failure?: Failure;
 
-  constructor(notebook: LiveNotebook, snapshot: Notebook, client: Client, options: VerificationOptions = {}) {
+  constructor(notebook: LiveNotebook, snapshot: Notebook, client: Caller, options: VerificationOptions = {}) {
     this.#notebook = notebook;
     this.#snapshot = snapshot;
     this.#cells = codeCells(snapshot);
@@ -76,13 +76,18 @@ export class Verification {
   }
 
   get isOutdated(): boolean {
-    const now = codeCells(this.#notebook.document.known ?? this.#snapshot);
+    const now = codeCells(this.#notebook.sync.known ?? this.#snapshot);
     const essence = ({ id, source, tags, outputs }: Cell): string => JSON.stringify([id, source, tags, outputs]);
     return now.length !== this.#cells.length ||
       now.some((cell, at) => cell !== this.#cells[at] && essence(cell) !== essence(this.#cells[at]));
   }
 
-  report(client: Client): VerifyReport {
+  /** The one that is under way on a notebook, or its last. */
+  static of({ verification }: LiveNotebook): Verification | undefined {
+    return verification instanceof Verification ? verification : undefined;
+  }
+
+  report(client: Caller): VerifyReport {
     const cells = this.#cells.map((cell) => ({
       index: this.#snapshot.indexOf(cell.id),
       id: cell.id,

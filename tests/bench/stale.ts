@@ -2,6 +2,7 @@
  * Times what tracking stale cells costs: `deno run -A tests/bench/stale.ts`. Tools are called in this process, so that
  * tracking can be left out, and no transport pads the figures that it is compared with.
  */
+import { LocalSource } from "../../server/backends/disk/local_source.ts";
 import { join } from "node:path";
 import { callForModel } from "../../server/operations/mod.ts";
 import { Workspace } from "../../server/clients/workspace.ts";
@@ -16,7 +17,7 @@ const [python = PYTHON] = Deno.args;
 
 const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
 Deno.env.set("NOTEBENCH_HOME", join(root, ".home"));
-const workspace = new Workspace();
+const workspace = new Workspace((path) => new LocalSource(path));
 const client = workspace.newClient({ root, readOnly: false, python, env: Deno.env.toObject() }, "bench");
 let opened = 0;
 

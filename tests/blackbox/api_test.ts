@@ -110,7 +110,7 @@ productTest("cells come first, large outputs after or by reference, and the watc
 });
 
 productTest(
-  "a spell of typing is one entry, and the person's undo and redo pass over the agent and runs",
+  "a burst of typing is one entry, and the person's undo and redo pass over the agent and runs",
   async (box) => {
     const { path, service, api, page } = await watched(box, [code("x"), code("y")]);
     let { rev } = (await api("read_notebook")).cells[0].cell;

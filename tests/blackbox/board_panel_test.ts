@@ -78,7 +78,7 @@ boardTest("a page hears differences, and its edits and undos merge with those of
 });
 
 boardTest(
-  "settings are saved at once, reset by group, and bound a history in which a spell is one entry",
+  "settings are saved at once, reset by group, and bound a history in which a burst of typing is one entry",
   async ({ box, service, person }) => {
     const events = await service.events("board=");
     await person("board_settings", { set: { noteColor: "blue", grid: false, historyLimit: 100 } });

@@ -76,15 +76,15 @@ productTest("changing one word changes one word of the file, in any layout", asy
     code("é = 'word'\nother / line", { metadata, extra: 1 }),
     code("z"),
   ], { metadata });
-  const spell = (indent) => JSON.stringify(content, null, indent).replace(/"@(.*?)"/g, "$1");
+  const serialise = (indent) => JSON.stringify(content, null, indent).replace(/"@(.*?)"/g, "$1");
   const layouts = {
-    jupyter: `${spell(1)}\n`,
-    colab: spell(2),
-    vscode: `${spell(4)}\n`,
-    tabs: spell("\t"),
-    compact: spell(0),
-    windows: `\ufeff${spell(1).replaceAll("\n", "\r\n")}\r\n`,
-    escaped: spell(1).replaceAll("é", "\\u00E9").replaceAll("/", "\\/").replaceAll("<", "\\u003c"),
+    jupyter: `${serialise(1)}\n`,
+    colab: serialise(2),
+    vscode: `${serialise(4)}\n`,
+    tabs: serialise("\t"),
+    compact: serialise(0),
+    windows: `\ufeff${serialise(1).replaceAll("\n", "\r\n")}\r\n`,
+    escaped: serialise(1).replaceAll("é", "\\u00E9").replaceAll("/", "\\/").replaceAll("<", "\\u003c"),
   };
   for (const [name, text] of Object.entries(layouts)) {
     const path = box.write(`${name}.ipynb`, text);

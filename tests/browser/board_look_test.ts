@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { deedIn } from "../../ui/board/sheets/summaries.ts";
+import { summaryIn } from "../../ui/board/sheets/summaries.ts";
 import { CORPUS, NO_CORPUS } from "../support/paths.ts";
 import { canvasIn, MAIN, NOTES, openBoard, writeBoard } from "./board_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
@@ -77,14 +77,14 @@ panelTest(
   { args: ["--read-only"], locale: "zh-CN" },
 );
 
-Deno.test("deedIn words history in Chinese, around titles and names of any form", () => {
-  const deeds = [
+Deno.test("summaryIn words history in Chinese, around titles and names of any form", () => {
+  const summaries = [
     { verb: "put", object: { title: "a on b" }, canvas: "Main" },
     { verb: "moved", object: { count: 2, unit: "object" }, canvas: "Main" },
     { verb: "saved", object: { canvas: "Now on" }, canvas: "Two" },
     { verb: "created", object: { canvas: "2 notes" } },
   ];
-  assert.deepEqual(deeds.map((deed) => deedIn("zh", { what: "", deed })), [
+  assert.deepEqual(summaries.map((deed) => summaryIn("zh", { what: "", deed })), [
     "在“Main”上放入了“a on b”",
     "在“Main”上移动了 2 个对象",
     "将画布“Now on”另存为“Two”",

@@ -116,6 +116,6 @@ panelTest("the rest of an answer is not taken for commands when an agent ends th
   await press(page, ..."bdd");
   await retype(page, 1, "kept");
   await saved(panel, "kept");
-  const deeds = async () => (await agent.json("notebook_history", { path: PATH })).entries.map(({ what }) => what);
-  await becomes(deeds, ["edit", "run"]);
+  const summaries = async () => (await agent.json("notebook_history", { path: PATH })).entries.map(({ what }) => what);
+  await becomes(summaries, ["edit", "run"]);
 });

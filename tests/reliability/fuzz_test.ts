@@ -8,7 +8,7 @@ import { Failure } from "../../server/common/failure.ts";
 import { encodeFrame, FrameDecoder } from "../../server/kernels/frames.ts";
 import { planEdits } from "../../server/common/notebook/edit.ts";
 import { findFaults } from "../../server/common/notebook/faults.ts";
-import { concat, encode } from "../../server/common/notebook/json_spans.ts";
+import { concat, encode } from "../../server/common/bytes.ts";
 import { OutputCollector } from "../../server/common/notebook/output_collector.ts";
 import { parseNotebook } from "../../server/common/notebook/parse.ts";
 import { outputTexts } from "../../server/common/outputs/texts.ts";

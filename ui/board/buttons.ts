@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import type { IconNode } from "lucide";
 import { icon } from "../kit/icon.ts";
-import { spellKeys } from "../kit/keys.ts";
+import { formatKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
 import { type CommandName, commands, isOffered, perform } from "./commands.ts";
 import type { Session } from "./session.ts";
@@ -33,7 +33,7 @@ export function commandButton(session: Session, name: CommandName): unknown {
   const { keys, icon: picture, isOn } = commands[name];
   const label = session.text[name];
   return html`
-    <button class="icon-button" data-command=${name} title=${keys ? `${label} (${spellKeys(keys[0])})` : label}
+    <button class="icon-button" data-command=${name} title=${keys ? `${label} (${formatKeys(keys[0])})` : label}
       aria-label=${label} aria-pressed=${isOn?.(session) ?? nothing} @click=${() => perform(session, name)}>
       ${icon(picture!)}
     </button>

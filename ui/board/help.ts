@@ -1,6 +1,6 @@
 import { html } from "lit";
 import { showDialog } from "../kit/dialog.ts";
-import { spellKeys } from "../kit/keys.ts";
+import { formatKeys } from "../kit/keys.ts";
 import { COMMAND_NAMES, commands, isOffered } from "./commands.ts";
 import type { Session } from "./session.ts";
 
@@ -9,7 +9,7 @@ export async function showHelp(session: Session): Promise<void> {
   const rows = COMMAND_NAMES.filter((name) =>
     commands[name].keys && isOffered(session, name) && (name !== "read" || session.isReadOnly)
   )
-    .map((name) => [text[name], spellKeys(commands[name].keys![0]).replace("Arrow", "↑↓←→")]);
+    .map((name) => [text[name], formatKeys(commands[name].keys![0]).replace("Arrow", "↑↓←→")]);
   await showDialog(frame, { heading: text.help, width: 700 }, () =>
     html`
       <p style="margin: 0 0 12px; color: var(--nb-muted)">${text.pointerHint}</p>

@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 import { Heading } from "lucide";
-import { spellKeys } from "../kit/keys.ts";
+import { formatKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
 import { switchCanvas } from "./actions/canvases.ts";
 import { setArrows } from "./actions/edges.ts";
@@ -16,7 +16,7 @@ function itemsFor(session: Session, names: CommandName[], at?: Point): MenuItem[
   return names.filter((name) => isAvailable(session, name)).map((name) => ({
     label: session.text[name],
     icon: commands[name].icon,
-    shortcut: commands[name].keys && spellKeys(commands[name].keys[0]),
+    shortcut: commands[name].keys && formatKeys(commands[name].keys[0]),
     danger: DANGEROUS.includes(name),
     run: () => perform(session, name, at),
   }));

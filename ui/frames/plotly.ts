@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 import Plotly from "plotly.js-dist-min";
-import { isRecord } from "../../server/common/notebook/format.ts";
+import { isRecord } from "../../server/common/is_record.ts";
 import { dig, listOf } from "../../server/common/outputs/charts/describe.ts";
 import type { FrameTheme } from "../outputs/frame_messages.ts";
 import { serveCharts } from "../outputs/frame_side.ts";

@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 import { loader } from "vega";
 import embed, { type Config, type Result, type VisualizationSpec } from "vega-embed";
-import { isRecord } from "../../server/common/notebook/format.ts";
+import { isRecord } from "../../server/common/is_record.ts";
 import type { FrameTheme } from "../outputs/frame_messages.ts";
 import { serveCharts, tellPanel } from "../outputs/frame_side.ts";
 

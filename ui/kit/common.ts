@@ -8,7 +8,7 @@ import "../../server/common/html/outside_code.ts";
 import "../../server/common/listeners.ts";
 import "../../server/common/notebook/stream_text.ts";
 import "../../server/common/outputs/traceback.ts";
-import "../../server/live/source.ts";
+import "../../server/common/named_path.ts";
 import "./base64.ts";
 import "./dialog.ts";
 import "./download.ts";

@@ -9,9 +9,9 @@ const SIGNS: Record<string, string> = {
 };
 
 /** "Mod-Shift-z" as a person reads it. */
-export function spellKeys(keys: string): string {
-  const spell = (key: string): string => SIGNS[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-  return keys.replace("Shift-?", "?").split(" ").map((chord) => chord.split(/-(?!$)/).map(spell).join("+")).join(" ");
+export function formatKeys(keys: string): string {
+  const labelOf = (key: string): string => SIGNS[key] ?? (key.length === 1 ? key.toUpperCase() : key);
+  return keys.replace("Shift-?", "?").split(" ").map((chord) => chord.split(/-(?!$)/).map(labelOf).join("+")).join(" ");
 }
 
 /** Safari ends a composition before the keydown that confirms it, which then has only its key code to show for it. */

@@ -130,8 +130,8 @@ function joined(cells: readonly Cell[]): { text: string; attachments: Cell["atta
       let free = name;
       for (let n = 2; attachments.has(free) || (free !== name && free in cell.attachments); n++) free = `${n}-${name}`;
       attachments.set(free, bundle);
-      for (const spell of [String, encodeURI]) {
-        text = text.split(`attachment:${spell(name)}`).join(`attachment:${spell(free)}`);
+      for (const encode of [String, encodeURI]) {
+        text = text.split(`attachment:${encode(name)}`).join(`attachment:${encode(free)}`);
       }
     }
     return text;

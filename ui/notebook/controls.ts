@@ -3,7 +3,7 @@
 import { html, nothing } from "lit";
 import { Ellipsis } from "lucide";
 import { icon } from "../kit/icon.ts";
-import { spellKeys } from "../kit/keys.ts";
+import { formatKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
 import { type CommandName, commands, isEnabled, isOffered, perform } from "./commands.ts";
 import type { Session } from "./session.ts";
@@ -13,7 +13,7 @@ export type Menu = readonly (readonly CommandName[])[];
 
 function shortcutOf(name: CommandName): string | undefined {
   const [keys] = commands[name].keys ?? [];
-  return keys && spellKeys(keys);
+  return keys && formatKeys(keys);
 }
 
 /** Keeps a click from taking the focus out of the cell that it is meant for. */

@@ -1,7 +1,7 @@
 import { html } from "lit";
 import "../kit/common.ts";
 import { showDialog } from "../kit/dialog.ts";
-import { spellKeys } from "../kit/keys.ts";
+import { formatKeys } from "../kit/keys.ts";
 import { type CommandName, commands, isOffered } from "./commands.ts";
 import type { Session } from "./session.ts";
 
@@ -26,7 +26,7 @@ export async function showHelp(session: Session): Promise<void> {
       ${rows.map(([label, keys]) =>
         html`
           <div style="display: flex; align-items: center; gap: 4px; padding: 2px 0; break-inside: avoid">
-            <span style="flex: 1">${label}</span>${keys.map((keys) => html`<kbd>${spellKeys(keys)}</kbd>`)}
+            <span style="flex: 1">${label}</span>${keys.map((keys) => html`<kbd>${formatKeys(keys)}</kbd>`)}
           </div>
         `
       )}

@@ -9,7 +9,7 @@ import { insert, saveAgain } from "./actions.ts";
 import { inputPrompt } from "./cell_parts.ts";
 import { Cell } from "./model/cell.ts";
 import { plainText } from "./model/line_ends.ts";
-import type { StoredDraft } from "./model/whereabouts.ts";
+import type { StoredText } from "./model/whereabouts.ts";
 import type { Session } from "./session.ts";
 
 interface Notice {
@@ -93,7 +93,7 @@ export class Notices {
   }
 }
 
-function stray(session: Session, draft: StoredDraft): unknown {
+function stray(session: Session, draft: StoredText): unknown {
   const { model, text } = session;
   const field = (event: Event) => (event.target as Element).closest(".stray")!.querySelector("textarea")!;
   const restore = (event: Event): void => {

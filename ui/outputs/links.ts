@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 import { percentDecoded } from "../../server/common/html/images.ts";
-import { NAMED_PATH } from "../../server/live/source.ts";
+import { NAMED_PATH } from "../../server/common/named_path.ts";
 import type { text } from "./text.ts";
 
 /** A path from the root, for one that is relative to a notebook. Nothing if it leaves the root or server. */

@@ -5,13 +5,8 @@ import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Pin } from "lucide";
 import type { SentOutput } from "../../server/doors/http/events.ts";
-import {
-  type DisplayOutput,
-  type ErrorOutput,
-  isRecord,
-  joinText,
-  type Output,
-} from "../../server/common/notebook/format.ts";
+import { type DisplayOutput, type ErrorOutput, joinText, type Output } from "../../server/common/notebook/format.ts";
+import { isRecord } from "../../server/common/is_record.ts";
 import { mergeStreams } from "../../server/common/notebook/merge_streams.ts";
 import { bundleOf } from "../../server/common/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";

@@ -2,7 +2,7 @@
  * Paths as the API writes them: from the root, with forward slashes. The root itself is ".". On a server they start
  * with its name, as in "lab://a.ipynb", and its top folder is "lab://".
  */
-import { NAMED_PATH } from "../../server/live/source.ts";
+import { NAMED_PATH } from "../../server/common/named_path.ts";
 
 export const ROOT = ".";
 /** Stands for the note board among the tabs and in the address. No notebook can have this path. */

@@ -1,4 +1,4 @@
-/** Jupyter's contents API, by paths on the server. Notebooks travel as plain files, so the server never respells them. */
+/** Jupyter's contents API, by paths on the server. Notebooks travel as plain files, so the server never reformats them. */
 import { basename, dirname } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import {
@@ -9,7 +9,7 @@ import {
   Refusal,
   unlessRefused,
 } from "../../kernels/remote/server/connection.ts";
-import { encode, sameBytes } from "../../common/notebook/json_spans.ts";
+import { encode, sameBytes } from "../../common/bytes.ts";
 import type { FileFacts } from "../../live/files.ts";
 import { isWithin } from "../../live/root.ts";
 

@@ -3,7 +3,7 @@ import { delay } from "../../common/delay.ts";
 import { asFailure, Failure } from "../../common/failure.ts";
 import { Refusal } from "../../kernels/remote/server/connection.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
-import { concat, sameBytes } from "../../common/notebook/json_spans.ts";
+import { concat, sameBytes } from "../../common/bytes.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import { requireNotebookFile } from "../../live/files.ts";
 import { chunksToSave, parseFile } from "../notebook_bytes.ts";

@@ -66,10 +66,10 @@ export class LocalSharing {
   /** A kernel of our own gives way if it holds nothing. Otherwise it stays, and each client is told once. */
   async #settleKernels(client: Client): Promise<void> {
     const joined = this.#joined;
-    const { slot, queue, document } = this.#notebook;
+    const { slot, queue, sync } = this.#notebook;
     if (joined?.ownKernel === undefined) return;
     // Attaching takes effect after the reads and changes that were asked for before it.
-    await document.exclusively(() => Promise.resolve());
+    await sync.exclusively(() => Promise.resolve());
     if (!slot.isOccupied || slot.kernel?.sharedWith || slot.generation > joined.ownKernel) {
       joined.ownKernel = undefined;
     } else if (slot.isUnused && queue.active.length === 0) {
@@ -87,10 +87,7 @@ export class LocalSharing {
 
   /** The kernel itself would go on trying to reach its server for a while. */
   async #giveUpKernel(): Promise<void> {
-    const reason = "ended with its Jupyter Server";
-    await this.#notebook.stopKernel(reason);
-    // The slot takes a shared kernel that it lets go of to live on.
-    this.#notebook.slot.lastExit = reason;
+    await this.#notebook.stopKernel("ended with its Jupyter Server", { isGone: true });
   }
 
   async #leave(options: { save: boolean }): Promise<void> {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { Turns } from "../../common/turns.ts";
 import { beingSaved, type FileFacts, type Files, type FolderItem } from "../../live/files.ts";
-import { NAMED_PATH } from "../../live/source.ts";
+import { NAMED_PATH } from "../../common/named_path.ts";
 import { type Contents, factsOfModel } from "./contents.ts";
 import { poll } from "./poll.ts";
 import type { Rooms } from "./room/rooms.ts";

@@ -113,7 +113,7 @@ export class ControllerKernel implements Kernel {
   }
 
   async #runCell(id: string, onMessage: ExecuteOptions["onMessage"]): Promise<ExecuteReply> {
-    const { document } = this.#live;
+    const { sync } = this.#live;
     const store = this.#store;
     const key = store.mirror.keyOf(id);
     if (key === undefined) return replyFor("deleted", [], null);
@@ -125,10 +125,10 @@ export class ControllerKernel implements Kernel {
       [shown, count] = [outputs, execution_count];
     });
     store.runningElsewhere = id;
-    const stopWatching = document.watch();
+    const stopWatching = sync.watch();
     try {
       const { outcome, strays } = await this.#unlessEnded(this.#tab.call("execute", { key }));
-      await document.read();
+      await sync.read();
       for (const stray of strays) this.#reportStray(stray, id);
       return replyFor(outcome, shown, count);
     } finally {
@@ -143,7 +143,7 @@ export class ControllerKernel implements Kernel {
     this.#live.queue.active[0]?.options.client.notices.push(
       `The person moved cells just as cell ${meant} was sent, so VS Code ran ${what} first. Check what that did.`,
     );
-    const where = cell ? `cell ${this.#live.document.known!.indexOf(cell.id) + 1}` : what;
+    const where = cell ? `cell ${this.#live.sync.known!.indexOf(cell.id) + 1}` : what;
     this.#tab.tell("warn", { message: `Cells moved just as the agent's run was sent, so ${where} ran as well.` });
   }
 }

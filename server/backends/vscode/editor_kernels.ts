@@ -3,7 +3,7 @@ import { Failure } from "../../common/failure.ts";
 import type { Kernel } from "../../kernels/kernel.ts";
 import type { KernelProvider, KernelRequest, LaunchOptions } from "../../kernels/provider.ts";
 import type { KernelChoice } from "../../kernels/python/mod.ts";
-import type { Client } from "../../clients/client.ts";
+import type { Caller } from "../../live/caller.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
 import { ControllerKernel } from "./controller_kernel.ts";
 import type { EditorStore } from "./editor_store.ts";
@@ -66,7 +66,7 @@ export class EditorKernels implements KernelProvider {
   }
 
   /** Empties the slot if it has another kernel than the selected one. */
-  async followSelection(client: Client): Promise<void> {
+  async followSelection(client: Caller): Promise<void> {
     const { selection } = await this.#find(client);
     const { slot } = this.#live;
     if (slot.state === "starting") await slot.ensure(client).catch(() => {});
@@ -74,7 +74,7 @@ export class EditorKernels implements KernelProvider {
   }
 
   /** Hears that the person has picked a controller. */
-  async selectionChanged(wasOwn: boolean, client: Client): Promise<void> {
+  async selectionChanged(wasOwn: boolean, client: Caller): Promise<void> {
     // VS Code also takes the selection from an untitled notebook as it closes, and then this call fails.
     if (wasOwn) await this.#tab.call("controllers").then(() => this.#tab.call("controllers"));
     const { selection } = this.#tab.state;

@@ -2,7 +2,7 @@ import type { RunHooks } from "../../live/backend.ts";
 import type { Client } from "../../clients/client.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
 import { Run, type Step } from "../../live/runs/run.ts";
-import type { InputPrompt } from "../../live/runs/runner.ts";
+import type { InputPrompt } from "../../live/runs/run.ts";
 import type { EditorKernels } from "./editor_kernels.ts";
 import type { EditorStore } from "./editor_store.ts";
 import type { CellKey, Progress } from "../../common/vscode/protocol.ts";
@@ -34,7 +34,7 @@ export class EditorRuns implements RunHooks {
 
   /** Resolves once the editor shows the cells as waiting. VS Code would otherwise take them for refused. */
   async startForPerson(client: Client, keys: readonly CellKey[], { needsKernel = false } = {}): Promise<void> {
-    await this.#live.document.read();
+    await this.#live.sync.read();
     const targets = keys.flatMap((key) => this.#store.mirror.cellAt(key) ?? []).map(({ id }) => ({ cellId: id }));
     const action = { who: client.name, what: "run" };
     const run = new Run(targets, { client, action, stopOnError: true, allowStdin: true, needsKernel });

@@ -16,6 +16,8 @@ const personsEdit = (): Action => ({ who: OUTSIDE, what: "edit in VS Code" });
 
 /** A notebook that is a document in VS Code's memory. The file is VS Code's to write. */
 export class EditorStore implements Store {
+  /** Outputs reach an editor this often, where a file gets them every second. */
+  readonly outputIntervalMs = 100;
   readonly mirror = new Mirror();
   /** All that the person does between two changes of the host's is one entry in history. */
   outsideAction = personsEdit();

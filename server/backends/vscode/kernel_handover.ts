@@ -22,17 +22,17 @@ export async function passKernel(from: LiveNotebook, to: LiveNotebook): Promise<
 /** Nothing names the file that an untitled notebook became, so it is known by its code and by being new. */
 export async function endUntitled(live: LiveNotebook, open: () => Iterable<OpenNotebook>): Promise<void> {
   const closedAt = Date.now();
-  const sources = new Set(live.document.known?.cells.map(({ source }) => source).filter((source) => source.trim()));
-  const isHeir = ({ tab, live: { document } }: OpenNotebook): boolean =>
+  const sources = new Set(live.sync.known?.cells.map(({ source }) => source).filter((source) => source.trim()));
+  const isSavedCopy = ({ tab, live: { sync } }: OpenNotebook): boolean =>
     tab.state.file !== undefined && tab.openedAt > closedAt - SAVE_AS_MS &&
-    document.known?.cells.some(({ source }) => sources.has(source)) === true &&
+    sync.known?.cells.some(({ source }) => sources.has(source)) === true &&
     // Many a notebook has the same imports.
     Number(ifExists(() => Deno.statSync(tab.state.file!))?.mtime) > closedAt - SAVE_AS_MS;
   while (hasVariables(live) && live.queue.active.length === 0 && Date.now() < closedAt + SAVE_AS_MS) {
-    const heir = [...open()].find(isHeir);
-    if (heir) {
-      await passKernel(live, heir.live);
-      heir.tab.tell("select", { id: OWN_CONTROLLER });
+    const saved = [...open()].find(isSavedCopy);
+    if (saved) {
+      await passKernel(live, saved.live);
+      saved.tab.tell("select", { id: OWN_CONTROLLER });
       break;
     }
     await delay(LOOK_AGAIN_MS);

@@ -1,10 +1,11 @@
 import { Cell } from "../../common/notebook/cell.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
 import { fingerprint } from "../../common/notebook/fingerprint.ts";
-import { isRecord, joinText } from "../../common/notebook/format.ts";
+import { joinText } from "../../common/notebook/format.ts";
+import { isRecord } from "../../common/is_record.ts";
 import { identifyCells, isValidId } from "../../common/notebook/identify.ts";
-import { encode } from "../../common/notebook/json_spans.ts";
-import { spell } from "../../common/notebook/json_splice.ts";
+import { encode } from "../../common/bytes.ts";
+import { serialise } from "../../common/notebook/json_splice.ts";
 import type { CellFields, Notebook } from "../../common/notebook/notebook.ts";
 import { parseNotebook } from "../../common/notebook/parse.ts";
 import type { CellJson, CellKey, Pulled } from "../../common/vscode/protocol.ts";
@@ -12,7 +13,7 @@ import type { CellJson, CellKey, Pulled } from "../../common/vscode/protocol.ts"
 const CELL_LAYOUT = { margin: "\n  ", step: " " };
 const NO_BYTES = new Uint8Array();
 
-/** Whether two values of a field differ in more than how VS Code spells them. */
+/** Whether two values of a field differ in more than how VS Code serialises them. */
 function differs(field: string, ours: unknown, theirs: unknown): boolean {
   if (ours === theirs) return false;
   if (field === "source") return joinText(ours).replaceAll("\r\n", "\n") !== joinText(theirs);
@@ -70,7 +71,7 @@ export class Mirror {
     const cells = order.map((key, index) => {
       const [id, json] = [ids[index], sent[key]];
       const old = this.cellAt(key) ?? previous?.cell(id);
-      if (!old) return new Cell(id, spell(json, CELL_LAYOUT), json);
+      if (!old) return new Cell(id, serialise(json, CELL_LAYOUT), json);
       const cell = old.id === id ? old : empty.revise(new Cell(id, old.bytes, old.json), { id });
       return json ? revised(empty, cell, json) : cell;
     });

@@ -9,8 +9,6 @@ import { EditorStore } from "./editor_store.ts";
 import type { NotebookState } from "../../common/vscode/protocol.ts";
 import type { Tab } from "./tab.ts";
 
-/** Outputs reach an editor this often, where a file gets them every second. */
-const OUTPUT_INTERVAL_MS = 100;
 const RELOAD_MS = 1_000;
 
 interface Hold {
@@ -76,8 +74,8 @@ export class OpenNotebook {
     // The outputs of a run that goes on were in the editor only.
     for (const step of live.queue.active[0]?.steps ?? []) live.saver.changed(step);
     await leaving;
-    await live.document.read().catch(() => live.document.forget());
-    if (live.document.known) await live.saver.flush();
+    await live.sync.read().catch(() => live.sync.forget());
+    if (live.sync.known) await live.saver.flush();
   }
 
   #take(): void {
@@ -90,17 +88,16 @@ export class OpenNotebook {
     const runs = new EditorRuns(tab, store, kernels, live);
     const detach = live.attach({ store, kernels, runs, close: () => this.#closeTabs() });
     this.hold = { store, kernels, runs, detach };
-    live.saver.leastIntervalMs = OUTPUT_INTERVAL_MS;
     if (live.queue.runningStep) this.#joinRun(runs).catch(() => {});
-    live.document.read().then(() => this.#followSelection(false), () => {});
+    live.sync.read().then(() => this.#followSelection(false), () => {});
   }
 
   async #joinRun(runs: EditorRuns): Promise<void> {
-    const { document } = this.live;
+    const { sync } = this.live;
     // The run may have saved since VS Code read the file. Changed before it has reloaded, the document could not be saved.
-    document.exclusively(() => delay(RELOAD_MS));
+    sync.exclusively(() => delay(RELOAD_MS));
     // Without the notebench kernel selected, each new output would replace its whole cell.
-    await Promise.all([this.tab.call("findKernel", { wantsOwn: true }), document.read()]);
+    await Promise.all([this.tab.call("findKernel", { wantsOwn: true }), sync.read()]);
     runs.showRunning();
   }
 
@@ -108,7 +105,6 @@ export class OpenNotebook {
     const { live, hold } = this;
     this.hold = undefined;
     hold!.runs.stop();
-    live.saver.leastIntervalMs = undefined;
     const detached = hold!.detach();
     if (hold!.kernels.isOthers) await live.stopKernel("was left behind in VS Code");
     await detached;
@@ -126,7 +122,7 @@ export class OpenNotebook {
     const tabs = [...this.#rivals].map(({ tab }) => tab).sort((a, b) => +b.state.isDirty - +a.state.isDirty);
     // Each window reports that the tab has gone before it answers.
     for (const tab of tabs) await tab.call("close");
-    await this.live.document.exclusively(() => Promise.resolve());
+    await this.live.sync.exclusively(() => Promise.resolve());
     return async (file) => {
       if (exists(file)) await Promise.allSettled(tabs.map(({ peer }) => peer.call("open", { file })));
     };

@@ -1,5 +1,4 @@
 import { dirname, isAbsolute, join, relative } from "node:path";
-import { movePins } from "../../board/follow_move.ts";
 import { Failure } from "../../common/failure.ts";
 import { canonicalPath } from "../../files/canonical.ts";
 import type { Client } from "../../clients/client.ts";
@@ -18,6 +17,9 @@ import type { Addressed, HostCalls, NotebookState, WindowState } from "../../com
 import { folderSources, LooseNotebooks } from "./sources.ts";
 import { Tab, type WindowPeer } from "./tab.ts";
 
+/** Hears that the person has moved a notebook or a folder, by their keys. */
+export type OnMove = (person: Client, from: string, to: string) => Promise<void>;
+
 /** One connected VS Code window. */
 export class Window implements Editor {
   activeNotebook?: string;
@@ -29,6 +31,7 @@ export class Window implements Editor {
   readonly #peer: WindowPeer;
   readonly #workspace: Workspace;
   readonly #person: Client;
+  readonly #onMove: OnMove;
   readonly #loose = new LooseNotebooks();
   readonly #open = new Map<string, OpenNotebook>();
   readonly #ready = Promise.withResolvers<void>();
@@ -36,7 +39,8 @@ export class Window implements Editor {
   #state?: WindowState;
 
   /** `person` has to reach this window's `sources`. */
-  constructor(socket: WebSocket, workspace: Workspace, person: Client) {
+  constructor(socket: WebSocket, workspace: Workspace, person: Client, onMove: OnMove) {
+    this.#onMove = onMove;
     this.#workspace = workspace;
     this.#person = person;
     const gone = new Failure(
@@ -162,8 +166,8 @@ export class Window implements Editor {
       const path = join(to, relative(from, live.path));
       await passKernel(live, this.#live(path));
       await moveMemories(live.path, path);
-      if (!live.isAttached) live.document.forget();
+      if (!live.isAttached) live.sync.forget();
     }
-    await movePins(this.#person, from, to);
+    await this.#onMove(this.#person, from, to);
   }
 }

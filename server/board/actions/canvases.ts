@@ -6,7 +6,7 @@ import type { CanvasEditor } from "../canvas_editor.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
 import { checkNewCanvasName } from "../checks.ts";
 import { nameNotes } from "../summaries.ts";
-import type { Draft } from "../pending_change.ts";
+import type { PendingChange } from "../pending_change.ts";
 import { canvasKey } from "../folder.ts";
 import { align, type AlignSide, distribute, order, rearrange } from "../layout.ts";
 import type { Point } from "../../common/board/space.ts";
@@ -21,23 +21,23 @@ interface OnCanvas {
 }
 
 export function placeNotes(input: OnCanvas & { at?: Point }, { client }: Call): Promise<CanvasChanged> {
-  return boardOf(client).change(client, (draft) => {
-    const canvas = draft.canvas(input.canvas);
-    const notes = [...new Set(input.ids)].map((id) => draft.state.note(id));
+  return boardOf(client).change(client, (pending) => {
+    const canvas = pending.canvas(input.canvas);
+    const notes = [...new Set(input.ids)].map((id) => pending.state.note(id));
     canvas.place(notes, input.at);
-    draft.deed = { verb: "put", object: nameNotes(notes), canvas: canvas.name };
+    pending.summary = { verb: "put", object: nameNotes(notes), canvas: canvas.name };
     return canvas.outcome;
   });
 }
 
 export function removeNotes(input: OnCanvas, { client }: Call): Promise<CanvasChanged> {
-  return boardOf(client).change(client, (draft) => {
-    const canvas = draft.canvas(input.canvas);
+  return boardOf(client).change(client, (pending) => {
+    const canvas = pending.canvas(input.canvas);
     // A card whose note is gone can be taken off too. An id that is neither a card's nor a note's is a mistake.
-    const ids = [...new Set(input.ids)].filter((id) => isNoteNode(canvas.nodes.get(id)) || !draft.state.note(id));
+    const ids = [...new Set(input.ids)].filter((id) => isNoteNode(canvas.nodes.get(id)) || !pending.state.note(id));
     canvas.removeNodes(ids);
-    const object = nameNotes(ids.map((id) => draft.state.notes.get(id) ?? { title: id }));
-    draft.deed = { verb: "took", object, canvas: canvas.name };
+    const object = nameNotes(ids.map((id) => pending.state.notes.get(id) ?? { title: id }));
+    pending.summary = { verb: "took", object, canvas: canvas.name };
     return canvas.outcome;
   });
 }
@@ -63,9 +63,9 @@ interface LayoutInput extends Partial<OnCanvas> {
 export function layOut(input: LayoutInput, { client }: Call): Promise<CanvasChanged> {
   const { action, ids } = input;
   if (action === "ordered" && !ids) throw new Failure("invalid_arguments", "ordered needs ids, in the order you want.");
-  return boardOf(client).change(client, (draft) => {
-    const canvas = draft.canvas(input.canvas);
-    if (!isVersion(input.canvasVersion, draft.state.canvas(canvas.name).version)) {
+  return boardOf(client).change(client, (pending) => {
+    const canvas = pending.canvas(input.canvas);
+    if (!isVersion(input.canvasVersion, pending.state.canvas(canvas.name).version)) {
       throw new Failure(
         "revision_conflict",
         `The canvas ${canvas.name} has changed since that version. noteboard_query gives it as it is now.`,
@@ -73,30 +73,30 @@ export function layOut(input: LayoutInput, { client }: Call): Promise<CanvasChan
     }
     const cards = cardsOn(canvas, ids);
     const tagOf = (node: CanvasNode): string | undefined =>
-      isNoteNode(node) ? draft.state.notes.get(node.id)?.tags[0] ?? "" : undefined;
+      isNoteNode(node) ? pending.state.notes.get(node.id)?.tags[0] ?? "" : undefined;
     if (action === "rearrange") rearrange(canvas, cards, tagOf);
     else if (action === "ordered") order(canvas, cards, input.columns);
     else if (action === "align") align(canvas, cards, input.side ?? "left");
     else distribute(canvas, cards, input.direction);
-    draft.deed = { verb: PAST[action], object: { count: cards.length, unit: "note" }, canvas: canvas.name };
+    pending.summary = { verb: PAST[action], object: { count: cards.length, unit: "note" }, canvas: canvas.name };
     return canvas.outcome;
   });
 }
 
-function addCanvas(draft: Draft, name: string, content: Canvas): void {
-  checkNewCanvasName(name, draft.state.canvases.keys());
-  draft.write(canvasKey(name), content.bytes, { value: content });
+function addCanvas(pending: PendingChange, name: string, content: Canvas): void {
+  checkNewCanvasName(name, pending.state.canvases.keys());
+  pending.write(canvasKey(name), content.bytes, { value: content });
 }
 
 export function copyCanvas(
   { name, canvas }: { name: string; canvas?: string },
   { client }: Call,
 ): Promise<CanvasChanged> {
-  return boardOf(client).change(client, (draft) => {
-    const from = draft.state.canvasName(canvas);
-    const content = draft.state.canvas(from);
-    addCanvas(draft, name, content);
-    draft.deed = { verb: "saved", object: { canvas: from }, canvas: name };
+  return boardOf(client).change(client, (pending) => {
+    const from = pending.state.canvasName(canvas);
+    const content = pending.state.canvas(from);
+    addCanvas(pending, name, content);
+    pending.summary = { verb: "saved", object: { canvas: from }, canvas: name };
     return { canvas: name, canvasVersion: content.version };
   });
 }
@@ -106,13 +106,13 @@ export function manageCanvas(
   { action, name }: { action: "switch" | "create" | "delete"; name: string },
   { client }: Call,
 ): Promise<Changed & { activeCanvas: string }> {
-  return boardOf(client).change(client, (draft) => {
-    const { state } = draft;
-    if (action === "create") addCanvas(draft, name, Canvas.EMPTY);
+  return boardOf(client).change(client, (pending) => {
+    const { state } = pending;
+    if (action === "create") addCanvas(pending, name, Canvas.EMPTY);
     const chosen = action === "create" ? name : state.canvasName(name);
-    if (action !== "switch") draft.deed = { verb: `${action}d`, object: { canvas: chosen } };
-    if (action === "delete") return { activeCanvas: draft.deleteCanvas(chosen) };
-    if (chosen !== state.activeCanvas) draft.activate(chosen);
+    if (action !== "switch") pending.summary = { verb: `${action}d`, object: { canvas: chosen } };
+    if (action === "delete") return { activeCanvas: pending.deleteCanvas(chosen) };
+    if (chosen !== state.activeCanvas) pending.activate(chosen);
     return { activeCanvas: chosen };
   });
 }

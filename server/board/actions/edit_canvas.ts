@@ -5,7 +5,7 @@ import { boardOf } from "../board.ts";
 import type { CanvasEditor } from "../canvas_editor.ts";
 import { checkItem } from "../checks.ts";
 import { isSame, type ItemChange, type Json, withValues } from "../item_list.ts";
-import type { CanvasChanged, Deed } from "../../common/board/types.ts";
+import type { CanvasChanged, ChangeSummary } from "../../common/board/types.ts";
 
 type ItemPatch = Json & { readonly id: string; readonly unset?: readonly string[] };
 
@@ -72,10 +72,10 @@ function isMove({ before, after }: ItemChange): boolean {
     Object.keys({ ...before, ...after }).every((key) => BOX_KEYS.includes(key));
 }
 
-function describe(canvas: CanvasEditor): Deed {
+function describe(canvas: CanvasEditor): ChangeSummary {
   const { nodes = [], edges = [] } = canvas.finish().changes ?? {};
   const changes = nodes.length > 0 ? nodes : edges;
-  const verbs = new Set(changes.map(({ before, after }): Deed["verb"] => {
+  const verbs = new Set(changes.map(({ before, after }): ChangeSummary["verb"] => {
     if (!before || !after) return before ? "removed" : "added";
     return Object.keys(after).some((key) => key === "x" || key === "y") ? "moved" : "changed";
   }));
@@ -84,16 +84,16 @@ function describe(canvas: CanvasEditor): Deed {
 }
 
 export function editCanvas(patch: CanvasPatch, { client }: Call): Promise<CanvasChanged> {
-  return boardOf(client).change(client, (draft) => {
-    const canvas = draft.canvas(patch.canvas);
+  return boardOf(client).change(client, (pending) => {
+    const canvas = pending.canvas(patch.canvas);
     canvas.removeNodes(patch.removeNodes ?? []);
     for (const id of patch.removeEdges ?? []) canvas.edges.remove(id);
     for (const node of patch.nodes ?? []) patchNode(canvas, node);
     for (const edge of patch.edges ?? []) patchEdge(canvas, edge);
-    draft.deed = describe(canvas);
+    pending.summary = describe(canvas);
     const { nodes = [], edges = [] } = canvas.finish().changes ?? {};
     if (patch.nudge && edges.length === 0 && nodes.every(isMove)) {
-      draft.spell = `nudging ${nodes.map(({ id }) => id).sort()}`;
+      pending.undoGroup = `nudging ${nodes.map(({ id }) => id).sort()}`;
     }
     return canvas.outcome;
   });

@@ -53,7 +53,7 @@ export async function readHistory(
 
 export function restoreEntry({ entry }: { entry: number }, { client }: Call): Promise<Restored> {
   const board = boardOf(client);
-  return board.change(client, async (draft) => {
+  return board.change(client, async (pending) => {
     const record = find(await readEntries(board.folder), entry);
     if (record.undoneBy !== undefined) {
       throw new Failure(
@@ -61,7 +61,7 @@ export function restoreEntry({ entry }: { entry: number }, { client }: Call): Pr
         `Entry ${record.undoneBy} has undone entry ${entry}. Restore that to redo it.`,
       );
     }
-    revert(draft, record);
+    revert(pending, record);
     return { undid: { entry, what: record.what } };
   });
 }
@@ -69,12 +69,12 @@ export function restoreEntry({ entry }: { entry: number }, { client }: Call): Pr
 export function undoOwn({ redo = false }: { redo?: boolean }, { client }: Call): Promise<Restored> {
   const board = boardOf(client);
   const passed = passedOver.get(client) ?? passedOver.set(client, new Set()).get(client)!;
-  return board.change(client, async (draft): Promise<Restored> => {
+  return board.change(client, async (pending): Promise<Restored> => {
     const entries = await readEntries(board.folder);
     const record = nextInStack(entries, redo, ({ entry, who }) => who === client.name && !passed.has(entry));
     if (!record) return {};
     try {
-      revert(draft, record, { amongOthers: true });
+      revert(pending, record, { amongOthers: true });
     } catch (error) {
       passed.add(record.entry);
       throw error;

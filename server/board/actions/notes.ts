@@ -9,7 +9,7 @@ import type { CanvasEditor } from "../canvas_editor.ts";
 import { Canvas, isNoteNode } from "../canvas_file.ts";
 import { checkSource, checkText } from "../checks.ts";
 import { nameNotes } from "../summaries.ts";
-import type { Draft } from "../pending_change.ts";
+import type { PendingChange } from "../pending_change.ts";
 import { findPinnedNotebook } from "../moved_notebook.ts";
 import { type NoteChanges, tidyList } from "../note_file.ts";
 import { atPath, bodyWithPin, isPinned, type Pin, takePin } from "../pins.ts";
@@ -44,19 +44,19 @@ interface NoteRef {
   readonly version: string;
 }
 
-function create(draft: Draft, canvas: CanvasEditor, input: NoteInput, color: NoteColor, pin?: Pin): Note {
+function create(pending: PendingChange, canvas: CanvasEditor, input: NoteInput, color: NoteColor, pin?: Pin): Note {
   checkText(input);
   const { title = "", body = "", tags = [], derivedFrom = [] } = input;
-  const id = draft.newNoteId(canvas);
-  return draft.createNote({
+  const id = pending.newNoteId(canvas);
+  return pending.createNote({
     id,
     title: title.trim() || pin?.title || oneLine(/[^\s#].*/.exec(body)?.[0] ?? "", 60),
-    body: pin ? bodyWithPin(draft, id, body, pin) : body,
+    body: pin ? bodyWithPin(pending, id, body, pin) : body,
     tags: tidyList(tags),
     color: input.color ?? color,
     created: new Date().toISOString(),
     source: pin?.source ?? checkSource(input.source),
-    derivedFrom: [...new Set(derivedFrom)].map((id) => draft.state.note(id).id),
+    derivedFrom: [...new Set(derivedFrom)].map((id) => pending.state.note(id).id),
   });
 }
 
@@ -73,11 +73,11 @@ export async function addNote(
   } else if (input.title === undefined && !input.body?.trim()) {
     throw new Failure("invalid_arguments", "The note would be empty. Give title and body, or notebook and cellId.");
   }
-  return await boardOf(call.client).change(call.client, (draft) => {
-    const canvas = draft.canvas(input.canvas);
-    const note = create(draft, canvas, input, readSettings().noteColor, pin);
+  return await boardOf(call.client).change(call.client, (pending) => {
+    const canvas = pending.canvas(input.canvas);
+    const note = create(pending, canvas, input, readSettings().noteColor, pin);
     canvas.place([note], input.at);
-    draft.deed = { verb: pin ? "pinned" : "added", object: nameNotes([note]) };
+    pending.summary = { verb: pin ? "pinned" : "added", object: nameNotes([note]) };
     return { note, ...canvas.outcome };
   });
 }
@@ -93,11 +93,11 @@ export function createNotes(
   { client }: Call,
 ): Promise<NotesCreated> {
   const likeness = ({ title = "", body = "" }: NoteInput): string => `${title.trim()}\0${withLf(body).trim()}`;
-  return boardOf(client).change(client, (draft) => {
-    const canvas = draft.canvas(input.canvas);
+  return boardOf(client).change(client, (pending) => {
+    const canvas = pending.canvas(input.canvas);
     const there = input.deduplicate ? canvas.nodes.all.filter(isNoteNode) : [];
     const known = new Map(
-      there.flatMap(({ id }) => draft.state.notes.get(id) ?? []).map((note) => [likeness(note), note.id]),
+      there.flatMap(({ id }) => pending.state.notes.get(id) ?? []).map((note) => [likeness(note), note.id]),
     );
     const { noteColor } = readSettings();
     const notes: Note[] = [];
@@ -105,12 +105,12 @@ export function createNotes(
     input.notes.forEach((one, index) => {
       const id = input.deduplicate && known.get(likeness(one));
       if (id) return void skipped.push({ index, id });
-      const note = create(draft, canvas, { ...one, source: sourceOf(one, input.source) }, noteColor);
+      const note = create(pending, canvas, { ...one, source: sourceOf(one, input.source) }, noteColor);
       known.set(likeness(one), note.id);
       notes.push(note);
     });
     canvas.place(notes);
-    draft.deed = { verb: "added", object: nameNotes(notes) };
+    pending.summary = { verb: "added", object: nameNotes(notes) };
     return { notes, skipped, ...canvas.outcome };
   });
 }
@@ -141,34 +141,34 @@ export async function updateNotes(
   const [{ client }, { addTags = [], removeTags = [] }] = [call, input];
   const pins = new Map<string, Pin>();
   for (const { id, refresh } of input.notes) if (refresh) pins.set(id, await retakePin(id, call));
-  return await boardOf(client).change(client, (draft) => {
-    const notes = notesAt(draft.state, input.notes).map((note, index) => {
+  return await boardOf(client).change(client, (pending) => {
+    const notes = notesAt(pending.state, input.notes).map((note, index) => {
       const { title, body, color = input.color, tags: given = note.tags } = input.notes[index];
       const tags = tidyList([...given, ...addTags]).filter((tag) => !tidyList(removeTags).includes(tag));
       checkText({ title, body, tags });
       const changes = { title: title?.trim(), body, tags, color };
       const pin = pins.get(input.notes[index].id);
-      return pin ? updateWithPin(draft, note, pin, changes) : draft.updateNote(note, changes);
+      return pin ? updateWithPin(pending, note, pin, changes) : pending.updateNote(note, changes);
     });
-    draft.deed = { verb: pins.size === notes.length ? "refreshed" : "edited", object: nameNotes(notes) };
+    pending.summary = { verb: pins.size === notes.length ? "refreshed" : "edited", object: nameNotes(notes) };
     const [{ id, title, body }] = input.notes;
-    if (client.name === PERSON && (title ?? body) !== undefined) draft.spell = `typing in ${id}`;
+    if (client.name === PERSON && (title ?? body) !== undefined) pending.undoGroup = `typing in ${id}`;
     // A new colour changes the canvas, whose version the next layout needs.
-    const isRecolored = notes.some((note) => note.color !== draft.state.note(note.id).color);
-    const hasCanvas = draft.state.canvases.get(draft.state.activeCanvas) instanceof Canvas;
-    return { notes, ...isRecolored && hasCanvas && draft.canvas().outcome };
+    const isRecolored = notes.some((note) => note.color !== pending.state.note(note.id).color);
+    const hasCanvas = pending.state.canvases.get(pending.state.activeCanvas) instanceof Canvas;
+    return { notes, ...isRecolored && hasCanvas && pending.canvas().outcome };
   });
 }
 
 export function deleteNotes(input: { notes: readonly NoteRef[] }, { client }: Call): Promise<Changed> {
-  return boardOf(client).change(client, (draft) => {
-    const notes = notesAt(draft.state, input.notes);
+  return boardOf(client).change(client, (pending) => {
+    const notes = notesAt(pending.state, input.notes);
     for (const { id, path } of notes) {
-      draft.write(path, undefined);
-      for (const canvas of draft.canvasesWith(id)) canvas.removeNodes([id]);
+      pending.write(path, undefined);
+      for (const canvas of pending.canvasesWith(id)) canvas.removeNodes([id]);
     }
-    draft.dropFigures(notes);
-    draft.deed = { verb: "deleted", object: nameNotes(notes) };
+    pending.dropFigures(notes);
+    pending.summary = { verb: "deleted", object: nameNotes(notes) };
     return {};
   });
 }
@@ -182,24 +182,24 @@ async function retakePin(id: string, call: Call): Promise<Pin> {
       `Note ${id} is not of a cell, so it cannot be refreshed. Choose a pinned one.`,
     );
   }
-  const { path } = await findPinnedNotebook(client.root, [note], (path) => notebookAt(call, path).document.read());
+  const { path } = await findPinnedNotebook(client.root, [note], (path) => notebookAt(call, path).sync.read());
   return await takePin(notebookAt(call, path), client, { ...note.source, notebook: path });
 }
 
-function updateWithPin(draft: Draft, old: Note, pin: Pin, changes: NoteChanges = {}): Note {
+function updateWithPin(pending: PendingChange, old: Note, pin: Pin, changes: NoteChanges = {}): Note {
   const { notebook, cellId, rev, index, text, shown } = pin.source;
-  const body = bodyWithPin(draft, old.id, changes.body ?? old.body, pin);
+  const body = bodyWithPin(pending, old.id, changes.body ?? old.body, pin);
   const source = { ...isPinned(old) && atPath(old.source, notebook), cellId, rev, index, text, shown };
-  const note = draft.updateNote(old, { ...changes, body, source });
-  draft.dropFigures([old]);
+  const note = pending.updateNote(old, { ...changes, body, source });
+  pending.dropFigures([old]);
   return note;
 }
 
 export async function refreshPin({ id }: { id: string }, call: Call): Promise<NoteChanged> {
   const pin = await retakePin(id, call);
-  return await boardOf(call.client).change(call.client, (draft) => {
-    const note = updateWithPin(draft, draft.state.note(id), pin);
-    draft.deed = { verb: "refreshed", object: nameNotes([note]) };
+  return await boardOf(call.client).change(call.client, (pending) => {
+    const note = updateWithPin(pending, pending.state.note(id), pin);
+    pending.summary = { verb: "refreshed", object: nameNotes([note]) };
     return { note };
   });
 }

@@ -32,7 +32,7 @@ function search({ notes }: BoardState, query: string): Note[] {
 }
 
 function readPins(notes: Iterable<Note>, call: Call): ReturnType<typeof pinStates> {
-  return pinStates(call.client.root, notes, (path) => notebookAt(call, path).document.read());
+  return pinStates(call.client.root, notes, (path) => notebookAt(call, path).sync.read());
 }
 
 export async function queryNotes(

@@ -9,17 +9,17 @@ import { atPath, isPinned } from "../pins.ts";
 /** `from` and `to` are a notebook or a folder, as replies name it. A failure is only told, since the move is made. */
 export async function relinkPins(client: Client, from: string, to: string): Promise<void> {
   try {
-    await boardOf(client).change(client, (draft) => {
-      const notes = [...draft.state.notes.values()].filter(isPinned).flatMap((note) => {
+    await boardOf(client).change(client, (pending) => {
+      const notes = [...pending.state.notes.values()].filter(isPinned).flatMap((note) => {
         const { source, body } = note;
         if (!`${source.notebook}/`.startsWith(`${from}/`)) return [];
         const moved = atPath(source, to + source.notebook.slice(from.length));
         const relinked = body.replace(`\n${linkTo(source)}\n`, () => `\n${linkTo({ ...source, ...moved })}\n`);
-        return draft.updateNote(note, { body: relinked, source: moved });
+        return pending.updateNote(note, { body: relinked, source: moved });
       });
-      draft.deed = { verb: "relinked", object: nameNotes(notes) };
+      pending.summary = { verb: "relinked", object: nameNotes(notes) };
       // Or the person's next undo on the canvas would break the links again.
-      draft.who = "notebench";
+      pending.who = "notebench";
       return {};
     });
   } catch (error) {

@@ -186,7 +186,7 @@ export interface QueryResult extends Pick<BoardView, "canvas" | "canvasVersion" 
 }
 
 /** What an operation did, in parts that each language can word. */
-export interface Deed {
+export interface ChangeSummary {
   readonly verb:
     | "added"
     | "aligned"
@@ -220,7 +220,7 @@ export interface HistoryEntry {
   /** A phrase in English, such as `added "Prices"`. */
   readonly what: string;
   /** An entry has either this or `undoes`. */
-  readonly deed?: Deed;
+  readonly deed?: ChangeSummary;
   readonly undoes?: number;
   readonly undoneBy?: number;
   readonly files: readonly FileChange[];

@@ -1,8 +1,13 @@
-import { type CellContent, isRecord } from "../notebook/format.ts";
+import type { CellContent } from "../notebook/format.ts";
+import { isRecord } from "../is_record.ts";
 import { figureFile } from "../outputs/figure_file.ts";
 import { rasterFormatOf } from "../outputs/image_header.ts";
 import { asSvgDocument, type Figure, figureOf, SVG } from "../outputs/mime.ts";
-import type { ExportOptions } from "../../export/formats.ts";
+
+export interface AssetReader {
+  /** Reads a file named relative to the notebook. The name comes from the notebook, so this has to confine it. */
+  readAsset(relativePath: string): Promise<Uint8Array | undefined>;
+}
 
 /** Gives the data: URI for an image's address, or nothing if it is missing or on another host. */
 export type ImageResolver = (address: string) => Promise<string | undefined>;
@@ -12,7 +17,7 @@ const SVG_START = /^\s*(?:<[?!][^]{0,2000}?)?<svg[\s>]/;
 /** Finds images among the cell's attachments and beside the notebook. */
 export function imageResolver(
   { attachments }: Pick<CellContent, "attachments">,
-  { readAsset }: Pick<ExportOptions, "readAsset">,
+  { readAsset }: AssetReader,
 ): ImageResolver {
   return async (address) => {
     if (address.startsWith("attachment:")) {

@@ -1,4 +1,5 @@
-import { type DisplayOutput, isRecord, joinText, type Output } from "../notebook/format.ts";
+import { type DisplayOutput, joinText, type Output } from "../notebook/format.ts";
+import { isRecord } from "../is_record.ts";
 import { bundleOf, figureOf, isPlaceholder } from "../outputs/mime.ts";
 import { figureUri } from "./images.ts";
 

@@ -1,15 +1,8 @@
 import { Failure } from "../failure.ts";
 import { digest } from "./digest.ts";
 import { fingerprint } from "./fingerprint.ts";
-import {
-  type CellContent,
-  isRecord,
-  joinText,
-  type Metadata,
-  type MimeBundle,
-  type Output,
-  stringOf,
-} from "./format.ts";
+import { type CellContent, joinText, type Metadata, type MimeBundle, type Output, stringOf } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 import { OPEN_OBJECT } from "./json_spans.ts";
 import { memberBytes } from "./json_splice.ts";
 

@@ -12,7 +12,7 @@ export type CellChange =
   | { readonly kind: "metadata"; readonly values: Metadata };
 
 /** A working copy of a notebook's cells that notes the changes made to it. */
-export class Draft {
+export class WorkingCopy {
   readonly cells: Cell[];
   readonly changes: CellChange[] = [];
 

@@ -1,7 +1,7 @@
 import type { Cell } from "./cell.ts";
 import type { CellChange } from "./changes.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { isRecord } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 import type { Notebook } from "./notebook.ts";
 
 /** What became of one cell between two states. It is new without `before`, and gone without `after`. */

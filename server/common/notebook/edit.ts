@@ -1,10 +1,11 @@
 /** Turns the edits that a client asks for into cell changes. */
 import { Failure } from "../failure.ts";
 import { type Cell, unknownCell } from "./cell.ts";
-import { type CellChange, Draft } from "./changes.ts";
+import { type CellChange, WorkingCopy } from "./changes.ts";
 import { cellFaults, forbiddenMetadata, isValidTag } from "./faults.ts";
 import type { CellType } from "./format.ts";
-import { encode, OPEN_OBJECT } from "./json_spans.ts";
+import { OPEN_OBJECT } from "./json_spans.ts";
+import { encode } from "../bytes.ts";
 import { type MemberValue, type MemberWriter, setMembers } from "./json_splice.ts";
 import type { CellFields, Notebook } from "./notebook.ts";
 
@@ -47,7 +48,7 @@ export type EditGuard = (edit: CellEdit, original: Cell, current: Cell) => void;
 
 /** Plans all the edits or throws. Each sees the result of those before it. */
 export function planEdits(notebook: Notebook, edits: readonly Edit[], guard?: EditGuard): CellChange[] {
-  const draft = new Draft(notebook.cells);
+  const draft = new WorkingCopy(notebook.cells);
   const replace = (cell: Cell, revised: Cell): void => {
     if (revised !== cell) draft.apply({ kind: "replace", cell: revised });
   };

@@ -6,11 +6,11 @@ declare global {
 }
 
 /** Over-approximates `1.0`, `1e-07`, `-0` and integers past 2^53: a false match costs only time. */
-const RESPELLED_NUMBER = /[:,[]\s*(?:-0[,\]}\s]|-?\d+(?:\.\d*0(?!\d)|(?:\.\d+)?[eE]|\d{15}))/;
+const LOSSY_NUMBER = /[:,[]\s*(?:-0[,\]}\s]|-?\d+(?:\.\d*0(?!\d)|(?:\.\d+)?[eE]|\d{15}))/;
 
-/** Parses JSON so that `JSON.stringify` spells every number as it came. */
+/** Parses JSON so that `JSON.stringify` writes every number as it came. */
 export function parseExactJson(text: string): unknown {
-  if (!RESPELLED_NUMBER.test(text)) return JSON.parse(text);
+  if (!LOSSY_NUMBER.test(text)) return JSON.parse(text);
   return JSON.parse(
     text,
     (_key: string, value: unknown, context?: { source: string }) =>

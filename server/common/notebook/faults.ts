@@ -1,6 +1,7 @@
 /** Names what makes a notebook invalid under nbformat's schema. */
 import type { Cell } from "./cell.ts";
-import { isJsonMime, isRecord } from "./format.ts";
+import { isJsonMime } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 import { isValidId } from "./identify.ts";
 import { type Notebook, storesIds } from "./notebook.ts";
 

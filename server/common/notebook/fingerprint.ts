@@ -1,4 +1,5 @@
-import { isRecord, joinText } from "./format.ts";
+import { joinText } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 
 const PRIME = 0x01000193;
 

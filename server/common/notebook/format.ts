@@ -51,10 +51,6 @@ export function kernelMetadata(
   return { kernelspec: { display_name: label, language, name }, language_info: { name: language } };
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** As `String`, which throws for JSON such as `{"toString": 1}`. */
 export function stringOf(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value);

@@ -1,6 +1,7 @@
 import type { Metadata } from "./format.ts";
-import { concat, OPEN_OBJECT, readJson, scan, spaceBefore, type Span } from "./json_spans.ts";
-import { type Layout, marginOf, type MemberValue, type MemberWriter, setMembers, spell } from "./json_splice.ts";
+import { OPEN_OBJECT, readJson, scan, spaceBefore, type Span } from "./json_spans.ts";
+import { concat } from "../bytes.ts";
+import { type Layout, marginOf, type MemberValue, type MemberWriter, serialise, setMembers } from "./json_splice.ts";
 
 /** Everything in a notebook's file but the cells. */
 export interface Frame {
@@ -23,7 +24,9 @@ function fieldIn(file: Uint8Array, name: string): Span {
 
 function setMetadata(file: Uint8Array, values: Metadata): Uint8Array {
   const metadata: MemberWriter = (old, layout) =>
-    old?.[0] === OPEN_OBJECT ? setMembers(old, values as Record<string, MemberValue>, layout) : spell(values, layout);
+    old?.[0] === OPEN_OBJECT
+      ? setMembers(old, values as Record<string, MemberValue>, layout)
+      : serialise(values, layout);
   const step = marginOf(spaceBefore(file, fieldIn(file, "cells").keyStart)).replace(/[\r\n]/g, "");
   const start = file.indexOf(OPEN_OBJECT);
   return concat([file.subarray(0, start), setMembers(file.subarray(start), { metadata }, { margin: "", step })]);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { concat, decode, encode } from "./json_spans.ts";
+import { concat, decode, encode } from "../bytes.ts";
 import { parseNotebook } from "./parse.ts";
 
 const CELL = '{"cell_type": "raw", "source": ""}';

@@ -1,5 +1,5 @@
 /** Finds where JSON values lie in a file's bytes, so that a save can leave the rest alone. Values are not checked. */
-import { Buffer } from "node:buffer";
+import { concat, decode, encode } from "../bytes.ts";
 import { MAX_NESTING } from "./nesting.ts";
 
 /** An array's element or an object's member. */
@@ -32,18 +32,6 @@ export const QUOTE = 0x22, COMMA = 0x2c, BACKSLASH = 0x5c, OPEN_ARRAY = 0x5b, CL
 const MINUS = 0x2d, COLON = 0x3a, CLOSE_OBJECT = 0x7d;
 
 const LONG_STRING = 128;
-
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const encoder = new TextEncoder();
-
-/** Throws a TypeError unless the bytes are UTF-8. The strict decoder is eight times slower, so it only settles doubts. */
-export function decode(bytes: Uint8Array): string {
-  const text = decoder.decode(bytes);
-  return text.includes("\ufffd") ? strictDecoder.decode(bytes) : text;
-}
-
-export const encode = (text: string): Uint8Array => encoder.encode(text);
 
 const isSpace = (byte: number): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 
@@ -171,22 +159,4 @@ function withFiniteNumbers(bytes: Uint8Array, start: number, end: number): Uint8
     } else if (!/^(?:true|false|null)$/.test(word)) throw new JsonFault("syntax", at);
   }
   return concat([...parts, bytes.subarray(start, end)]);
-}
-
-/** Bytes, or a way to write them straight to their place, which spares a copy of a large value. */
-export type Part = Uint8Array | { readonly length: number; writeTo(place: Uint8Array): void };
-
-export function concat(parts: readonly Part[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    if ("writeTo" in part) part.writeTo(whole.subarray(at));
-    else whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
-
-export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && Buffer.compare(a, b) === 0;
 }

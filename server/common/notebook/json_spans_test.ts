@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { decode, encode, readJson, scan } from "./json_spans.ts";
+import { readJson, scan } from "./json_spans.ts";
+import { decode, encode } from "../bytes.ts";
 
 Deno.test("scan finds the end of a long string, and its faults, at every alignment", () => {
   for (let length = 120; length < 280; length++) {

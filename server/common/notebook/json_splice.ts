@@ -1,7 +1,8 @@
 /** Writes new JSON into old, in the old one's manner. */
 import type {} from "./exact_json.ts";
-import { isRecord } from "./format.ts";
-import { concat, decode, encode, type Part, scan, spaceBefore } from "./json_spans.ts";
+import { isRecord } from "../is_record.ts";
+import { scan, spaceBefore } from "./json_spans.ts";
+import { concat, decode, encode, type Part } from "../bytes.ts";
 
 /** How to lay out a value at one place in a file. */
 export interface Layout {
@@ -23,13 +24,13 @@ export function deeper({ margin, step }: Layout): Layout {
   return { margin: margin && margin + step, step };
 }
 
-/** Spells a value as nbformat does, with sorted keys. */
-export function spellAsText(value: unknown, { margin, step }: Layout): string {
+/** Serialises a value as nbformat does, with sorted keys. */
+export function serialiseAsText(value: unknown, { margin, step }: Layout): string {
   return JSON.stringify(sortKeys(value), null, margin && step).replaceAll("\n", margin);
 }
 
-export function spell(value: unknown, layout: Layout): Uint8Array {
-  return encode(spellAsText(value, layout));
+export function serialise(value: unknown, layout: Layout): Uint8Array {
+  return encode(serialiseAsText(value, layout));
 }
 
 function sortKeys(value: unknown): unknown {
@@ -67,7 +68,7 @@ export function setMembers(object: Uint8Array, values: Record<string, MemberValu
       ? given
       : typeof given === "function"
       ? (given as MemberWriter)(old?.value as Uint8Array | undefined, inner)
-      : spell(given, inner);
+      : serialise(given, inner);
     if (old) old.value = value;
     else {
       const place = members.findIndex((member) => member.key > key);
@@ -86,19 +87,19 @@ const OPTIONAL_ESCAPE = /\\u[\da-f]{4}|\\\//i;
 const ESCAPED_CHARACTER = /\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u[\da-f]{4}|\\./gi;
 
 /**
- * Spells lines of text, or one string, with the escapes that `old` uses: some writers escape everything outside ASCII,
- * some `<` or `/`, and an edit should not respell what it did not touch.
+ * Serialises lines of text, or one string, with the escapes that `old` uses: some writers escape everything outside ASCII,
+ * some `<` or `/`, and an edit should not rewrite what it did not touch.
  */
-export function spellTextLike(old: Uint8Array, text: string | string[], layout: Layout): Uint8Array {
+export function serialiseTextLike(old: Uint8Array, text: string | string[], layout: Layout): Uint8Array {
   const oldText = decode(old);
-  if (!OPTIONAL_ESCAPE.test(oldText)) return spell(text, layout);
-  const spellings = (pattern: RegExp, quote: string): Map<string, string> =>
+  if (!OPTIONAL_ESCAPE.test(oldText)) return serialise(text, layout);
+  const escapesOf = (pattern: RegExp, quote: string): Map<string, string> =>
     new Map([...oldText.matchAll(pattern)].map(([token]) => [JSON.parse(quote + token + quote), token]));
-  const characters = spellings(ESCAPED_CHARACTER, '"');
-  const lines = spellings(JSON_STRING, "");
-  const spellCharacter = (character: string): string =>
+  const characters = escapesOf(ESCAPED_CHARACTER, '"');
+  const lines = escapesOf(JSON_STRING, "");
+  const serialiseCharacter = (character: string): string =>
     characters.get(character) ?? JSON.stringify(character).slice(1, -1);
-  const spellLine = (line: string): unknown =>
-    JSON.rawJSON(lines.get(line) ?? `"${Array.from(line, spellCharacter).join("")}"`);
-  return spell(typeof text === "string" ? spellLine(text) : text.map(spellLine), layout);
+  const serialiseLine = (line: string): unknown =>
+    JSON.rawJSON(lines.get(line) ?? `"${Array.from(line, serialiseCharacter).join("")}"`);
+  return serialise(typeof text === "string" ? serialiseLine(text) : text.map(serialiseLine), layout);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { splitLines } from "./format.ts";
-import { concat, decode, encode } from "./json_spans.ts";
+import { concat, decode, encode } from "../bytes.ts";
 import { OutputCollector } from "./output_collector.ts";
 import { parseNotebook } from "./parse.ts";
 import { readCellSource } from "./read_cell.ts";

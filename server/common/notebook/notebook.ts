@@ -1,12 +1,14 @@
 import { Cell, unknownCell } from "./cell.ts";
-import { type CellChange, Draft } from "./changes.ts";
+import { type CellChange, WorkingCopy } from "./changes.ts";
 import { digest } from "./digest.ts";
-import { type CellType, isRecord, type Metadata, type NotebookContent, type Output, splitLines } from "./format.ts";
+import { type CellType, type Metadata, type NotebookContent, type Output, splitLines } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 import { type Frame, withMetadata } from "./frame.ts";
-import { encode, OPEN_OBJECT, sameBytes } from "./json_spans.ts";
-import { type MemberValue, setMembers, spell, spellTextLike } from "./json_splice.ts";
+import { OPEN_OBJECT } from "./json_spans.ts";
+import { encode, sameBytes } from "../bytes.ts";
+import { type MemberValue, serialise, serialiseTextLike, setMembers } from "./json_splice.ts";
 import { readCell } from "./read_cell.ts";
-import { spellOutputs } from "./serialise_outputs.ts";
+import { serialiseOutputs } from "./serialise_outputs.ts";
 
 /** New values for fields of a cell. `source` is plain text. */
 export type CellFields = { source?: string } & Record<string, MemberValue>;
@@ -71,7 +73,7 @@ export class Notebook implements NotebookContent {
   }
 
   apply(changes: readonly CellChange[]): Notebook {
-    const draft = new Draft(this.cells);
+    const draft = new WorkingCopy(this.cells);
     let frame = this.#frame;
     for (const change of changes) {
       if (change.kind === "metadata") frame = withMetadata(frame, change.values);
@@ -105,7 +107,7 @@ export class Notebook implements NotebookContent {
       ...(storesIds(this.fields) && { id }),
       ...(type === "code" && { execution_count: null, outputs: [] }),
     };
-    return new Cell(id, spell(json, this.#frame.cellLayout), json);
+    return new Cell(id, serialise(json, this.#frame.cellLayout), json);
   }
 
   /** The cell with some fields set or dropped, or the same cell if that changes nothing. */
@@ -115,10 +117,10 @@ export class Notebook implements NotebookContent {
     for (const [key, value] of Object.entries(values)) json[key] = value;
     if (source !== undefined && (source !== cell.source || cell.json.source === undefined)) {
       const text = json.source = typeof cell.json.source === "string" && cell.source ? source : splitLines(source);
-      values.source = (old, layout) => old ? spellTextLike(old, text, layout) : spell(text, layout);
+      values.source = (old, layout) => old ? serialiseTextLike(old, text, layout) : serialise(text, layout);
     }
     const { outputs } = json;
-    if (Array.isArray(values.outputs)) values.outputs = (_old, layout) => spellOutputs(outputs as Output[], layout);
+    if (Array.isArray(values.outputs)) values.outputs = (_old, layout) => serialiseOutputs(outputs as Output[], layout);
     const write = (): Uint8Array =>
       setMembers(cell.bytes[0] === OPEN_OBJECT ? cell.bytes : encode("{}"), values, this.#frame.cellLayout);
     let bytes = write();

@@ -1,4 +1,5 @@
-import { isRecord, type MultilineText, type Output, stringOf } from "./format.ts";
+import { type MultilineText, type Output, stringOf } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 import { countOf, richContent } from "./output_content.ts";
 import { StreamText } from "./stream_text.ts";
 

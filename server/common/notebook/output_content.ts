@@ -1,6 +1,7 @@
 /** Makes the content of a kernel's message fit for a notebook. */
 import "./exact_json.ts";
-import { isJsonMime, isRecord, type Metadata, type MimeBundle, splitLines } from "./format.ts";
+import { isJsonMime, type Metadata, type MimeBundle, splitLines } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 import { MAX_NESTING, nestsTooDeep } from "./nesting.ts";
 
 /** An output lies in a list, a cell, a list and the notebook. */

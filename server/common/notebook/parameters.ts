@@ -1,5 +1,5 @@
 /** Gives a notebook parameters as papermill does: in a cell of their own, after the one tagged `parameters`. */
-import { type CellChange, Draft } from "./changes.ts";
+import { type CellChange, WorkingCopy } from "./changes.ts";
 import type { Notebook } from "./notebook.ts";
 
 const INJECTED = "injected-parameters";
@@ -11,7 +11,7 @@ function pythonLiteral(text: string): string {
 }
 
 export function planParameters(notebook: Notebook, parameters: ReadonlyMap<string, string>): CellChange[] {
-  const draft = new Draft(notebook.cells);
+  const draft = new WorkingCopy(notebook.cells);
   for (const { id, tags } of notebook.cells) if (tags.includes(INJECTED)) draft.apply({ kind: "remove", id });
   const lines = [...parameters].map(([name, value]) => `${name} = ${pythonLiteral(value)}`);
   const cell = notebook.newCell("code", ["# Parameters", ...lines].join("\n"), { tags: [INJECTED] });

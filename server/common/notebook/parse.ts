@@ -4,20 +4,18 @@ import { kernelMetadata } from "./format.ts";
 import type { Frame } from "./frame.ts";
 import { identifyCells } from "./identify.ts";
 import {
-  concat,
   type Container,
-  encode,
   JsonFault,
   OPEN_ARRAY,
   OPEN_OBJECT,
   readJson,
-  sameBytes,
   scan,
   skipSpace,
   spaceBefore,
   type Span,
 } from "./json_spans.ts";
-import { deeper, marginOf, spell } from "./json_splice.ts";
+import { concat, encode, sameBytes } from "../bytes.ts";
+import { deeper, marginOf, serialise } from "./json_splice.ts";
 import { MAX_NESTING } from "./nesting.ts";
 import { Notebook } from "./notebook.ts";
 import { type CellReader, readCell } from "./read_cell.ts";
@@ -34,12 +32,12 @@ function partOf(file: Uint8Array, start: number, end: number = file.length): Uin
   return isCopied ? file.slice(start, end) : file.subarray(start, end);
 }
 
-function spellFile(json: unknown): Uint8Array {
-  return concat([spell(json, { margin: "\n", step: " " }), encode("\n")]);
+function serialiseFile(json: unknown): Uint8Array {
+  return concat([serialise(json, { margin: "\n", step: " " }), encode("\n")]);
 }
 
 export function newNotebookBytes(...kernel: Parameters<typeof kernelMetadata>): Uint8Array {
-  return spellFile({ cells: [], metadata: kernelMetadata(...kernel), nbformat: 4, nbformat_minor: 5 });
+  return serialiseFile({ cells: [], metadata: kernelMetadata(...kernel), nbformat: 4, nbformat_minor: 5 });
 }
 
 /**
@@ -78,7 +76,7 @@ function parseJson(
   const fields = Object.fromEntries(top.items.filter(({ key }) => key !== "cells").map((at) => [at.key, read(at)]));
   if (!list && fields.nbformat === 3 && Array.isArray(fields.worksheets)) {
     const converted = upgradeVersion3(bytes.subarray(start, top.end), previous);
-    return parseJson(spellFile(converted), 0, [], reader, true);
+    return parseJson(serialiseFile(converted), 0, [], reader, true);
   }
   if (typeof fields.nbformat === "number" && (fields.nbformat < 3 || fields.nbformat > 4)) {
     const advice = fields.nbformat < 3 ? "Convert it with `jupyter nbconvert --to notebook`." : "Update notebench.";

@@ -3,8 +3,6 @@ import {
   BACKSLASH,
   CLOSE_ARRAY,
   COMMA,
-  concat,
-  encode,
   OPEN_ARRAY,
   OPEN_OBJECT,
   QUOTE,
@@ -12,6 +10,7 @@ import {
   scan,
   skipSpace,
 } from "./json_spans.ts";
+import { concat, encode } from "../bytes.ts";
 
 /** Throws as {@link readJson} does. */
 export type CellReader = (file: Uint8Array, start: number, end: number) => unknown;

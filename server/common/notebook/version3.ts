@@ -1,9 +1,11 @@
 /** Turns nbformat 3 into 4.5. */
 import { Cell } from "./cell.ts";
 import { parseExactJson } from "./exact_json.ts";
-import { isRecord, splitLines, stringOf } from "./format.ts";
+import { splitLines, stringOf } from "./format.ts";
+import { isRecord } from "../is_record.ts";
 import { identifyCells } from "./identify.ts";
-import { decode, readJson } from "./json_spans.ts";
+import { readJson } from "./json_spans.ts";
+import { decode } from "../bytes.ts";
 
 type Json = Record<string, unknown>;
 

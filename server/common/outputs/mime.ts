@@ -1,4 +1,5 @@
-import { isJsonMime, isRecord, joinText, type MimeBundle, type Output } from "../notebook/format.ts";
+import { isJsonMime, joinText, type MimeBundle, type Output } from "../notebook/format.ts";
+import { isRecord } from "../is_record.ts";
 import { formatSize } from "../quantities.ts";
 
 /** An image as a notebook stores it: base64, or the text of an SVG. */

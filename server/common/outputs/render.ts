@@ -1,4 +1,5 @@
-import { isRecord, joinText, type Output } from "../notebook/format.ts";
+import { joinText, type Output } from "../notebook/format.ts";
+import { isRecord } from "../is_record.ts";
 import { viewBundle } from "./bundle.ts";
 import { oneLine } from "./clip.ts";
 import { withoutDataUris } from "./data_uri.ts";

@@ -1,4 +1,5 @@
-import { isRecord, type Output } from "../notebook/format.ts";
+import type { Output } from "../notebook/format.ts";
+import { isRecord } from "../is_record.ts";
 import { formatSize } from "../quantities.ts";
 import { oneLine } from "./clip.ts";
 import { bundleOf, chartLibraryOf, storedLength, storedSize, WIDGET } from "./mime.ts";

@@ -1,3 +1,4 @@
+import { LocalSource } from "../../backends/disk/local_source.ts";
 import { dirname, resolve } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { canonicalPath } from "../../files/canonical.ts";
@@ -28,7 +29,8 @@ export function defaultRootFor(path: string): string {
 export function locateNotebook(given: string, options: SharedOptions, command: string): LocalNotebook {
   const path = canonicalPath(resolve(given));
   const isConfined = chosenRoot(options) !== undefined;
-  const client = new Client(grantFrom(options, isConfined ? undefined : defaultRootFor(path)), `notebench ${command}`);
+  const grant = grantFrom(options, isConfined ? undefined : defaultRootFor(path));
+  const client = new Client(grant, new LocalSource(grant.root), `notebench ${command}`);
   const key = client.root.resolveNotebook(resolve(given));
   // The usual message names tools, which a person at a terminal does not have.
   if (!exists(key)) throw new Failure("not_found", `There is no notebook ${key}. Check the path.`);

@@ -42,7 +42,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
 
   const notebook = new LiveNotebook(path, client.root);
   try {
-    let snapshot = await notebook.document.read();
+    let snapshot = await notebook.sync.read();
     if (parameters.size > 0) {
       const constant = [...parameters.values()].find((value) => /^(True|False|None)$/.test(value));
       if (constant && snapshot.language !== "python") {
@@ -75,8 +75,8 @@ async function continueInCopy(notebook: LiveNotebook, snapshot: Notebook, output
   const cleared = snapshot.apply(planEdits(snapshot, [{ op: "clear_outputs" }]));
   await createOrReplaceFile(output, cleared.chunks(), modeForCopy(notebook.path));
   notebook.continueAt(output);
-  notebook.document.forget();
-  return await notebook.document.read();
+  notebook.sync.forget();
+  return await notebook.sync.read();
 }
 
 type CutShort = "timeout" | "signal" | undefined;
@@ -113,7 +113,7 @@ async function report(notebook: LiveNotebook, run: Run, cutShort: CutShort): Pro
   const failed = Boolean(run.stoppedAt || run.failure || cutShort);
   if (failed && last) {
     const what = cutShort === "timeout" ? "timed out" : cutShort ? "was interrupted" : "failed";
-    console.error(`Cell [${notebook.document.known!.indexOf(last.cellId!)}] id=${last.cellId} ${what}.`);
+    console.error(`Cell [${notebook.sync.known!.indexOf(last.cellId!)}] id=${last.cellId} ${what}.`);
     const text = (await outputTexts(last.collector.outputs())).map(({ text }) => text).join("").trimEnd();
     if (text) console.error(clipWithNote(text, 10_000, () => "the notebook has them"));
   }

@@ -38,7 +38,7 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
     try {
       const { client, path: key } = locateNotebook(path, options, "verify");
       const notebook = new LiveNotebook(key, client.root);
-      const verification = new Verification(notebook, await notebook.document.read(), client, { cellSeconds });
+      const verification = new Verification(notebook, await notebook.sync.read(), client, { cellSeconds });
       running.set(path, verification);
       await (isStopped ? verification.stop() : verification.ended);
       running.delete(path);

@@ -1,3 +1,4 @@
+import { LocalSource } from "../../backends/disk/local_source.ts";
 import { delay, within } from "../../common/delay.ts";
 import { clearUpAfterKills } from "../../files/atomic.ts";
 import { serveMcp } from "../mcp/session.ts";
@@ -33,7 +34,7 @@ export interface HostStatus {
 export class Host {
   readonly #files: RuntimeFiles;
   readonly #address: HostAddress;
-  readonly #workspace = new Workspace(() => this.#reconsider());
+  readonly #workspace = new Workspace((path) => new LocalSource(path), () => this.#reconsider());
   readonly #services = new Services(this.#workspace);
   readonly #ending = Promise.withResolvers<void>();
   readonly #idleMs = Number(Deno.env.get("NOTEBENCH_IDLE_SECONDS") || DEFAULT_IDLE_SECONDS) * 1000;

@@ -1,8 +1,8 @@
+import { movePins } from "../../board/follow_move.ts";
 import { asFailure } from "../../common/failure.ts";
 import type { Grant } from "../../clients/grant.ts";
 import type { Service } from "../http/service.ts";
 import { DEFAULT_SESSION_IDLE_MS } from "../http/settings.ts";
-import { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import type { Channel, Hello, ServeMessage } from "./channel.ts";
 
@@ -28,14 +28,14 @@ export class Services {
   async serve(channel: Channel, { settings, pid, path }: Hello & { role: "serve" }): Promise<void> {
     const tell = (message: ServeMessage): Promise<void> => channel.send(message);
     const log = (line: string): void => channel.writer.offer(JSON.stringify({ log: line } satisfies ServeMessage));
-    const client = new Client(settings.grant, "notebench serve");
+    const client = this.#workspace.newClient(settings.grant, "notebench serve");
     client.pid = pid;
     this.#workspace.join(client);
     let service: Service | undefined;
     try {
       const { Service } = await import("../http/service.ts");
       const editor = settings.editor
-        ? new (await import("../../backends/vscode/door.ts")).EditorDoor(this.#workspace)
+        ? new (await import("../../backends/vscode/door.ts")).EditorDoor(this.#workspace, movePins)
         : undefined;
       service = new Service(settings, this.#workspace, editor ? "editor" : "serve", log, editor);
       this.#running.set(service, channel);

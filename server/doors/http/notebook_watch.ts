@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import type { Output } from "../../common/notebook/format.ts";
-import { sameBytes } from "../../common/notebook/json_spans.ts";
+import { sameBytes } from "../../common/bytes.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import type { Client } from "../../clients/client.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
@@ -56,8 +56,8 @@ export class NotebookWatch {
     this.#client = client;
     this.#onChange = onChange;
     this.#told.set("movedTo", JSON.stringify(client.show(notebook.path)));
-    this.#stops = [notebook.document.watch(), notebook.listen(() => this.#changed())];
-    notebook.document.read().catch(() => {}).then(() => {
+    this.#stops = [notebook.sync.watch(), notebook.listen(() => this.#changed())];
+    notebook.sync.read().catch(() => {}).then(() => {
       this.#isReady = true;
       this.#changed();
     });
@@ -76,12 +76,12 @@ export class NotebookWatch {
   take(): NotebookEvent | undefined {
     if (!this.#isDue || !this.#isReady) return undefined;
     this.#isDue = false;
-    const { backend, document, saver, path } = this.#notebook;
+    const { backend, sync, saver, path } = this.#notebook;
     const isFirst = !this.#told.has("problem");
     // Another client, with a wider root, may have moved it out of this one's reach.
     const isInside = this.#client.reaches(path);
-    const snapshot = isInside ? document.known : undefined;
-    const problem = isInside ? document.problem : new Failure("not_found", "It was moved out of the root.");
+    const snapshot = isInside ? sync.known : undefined;
+    const problem = isInside ? sync.problem : new Failure("not_found", "It was moved out of the root.");
     const changes = {
       ...this.#differing({
         problem: problem ? { code: problem.code, message: problem.message } : null,

@@ -1,7 +1,8 @@
 /** Stands references in for images, which a page then fetches as it needs them. */
 import { imageMeta } from "image-meta";
 import { Failure } from "../../common/failure.ts";
-import { type DisplayOutput, isRecord, type Output } from "../../common/notebook/format.ts";
+import type { DisplayOutput, Output } from "../../common/notebook/format.ts";
+import { isRecord } from "../../common/is_record.ts";
 import { bundleOf, chartLibraryOf, type Figure, figureOf, SVG } from "../../common/outputs/mime.ts";
 import type { OutputReference } from "./events.ts";
 

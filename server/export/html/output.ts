@@ -1,4 +1,5 @@
-import { type DisplayOutput, isRecord, joinText, type Output } from "../../common/notebook/format.ts";
+import { type DisplayOutput, joinText, type Output } from "../../common/notebook/format.ts";
+import { isRecord } from "../../common/is_record.ts";
 import { bundleOf } from "../../common/outputs/mime.ts";
 import { renderOutput } from "../../common/outputs/render.ts";
 import { fullTraceback } from "../../common/outputs/traceback.ts";

@@ -1,7 +1,7 @@
 /** Jupyter's installed kernelspecs, read from where Jupyter looks for them. */
 import { basename, isAbsolute, join } from "node:path";
 import { namesIn, readRecord } from "../../files/lenient.ts";
-import { isRecord } from "../../common/notebook/format.ts";
+import { isRecord } from "../../common/is_record.ts";
 import { isPythonLanguage } from "../language.ts";
 import { interpreterIn } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, splitPaths, under, WINDOWS } from "./platform.ts";

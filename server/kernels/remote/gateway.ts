@@ -1,8 +1,7 @@
 /** Kernels on a Kernel Gateway or Enterprise Gateway, for notebooks that stay on this machine. */
 import { dirname, relative, sep } from "node:path";
 import { Failure } from "../../common/failure.ts";
-import type { Grant } from "../../clients/grant.ts";
-import type { KernelProvider } from "../provider.ts";
+import type { KernelProvider, KernelSettings } from "../provider.ts";
 import type { KernelChoice } from "../python/mod.ts";
 import { JupyterConnection, Refusal } from "./server/connection.ts";
 import { Kernelspecs } from "./kernelspecs.ts";
@@ -13,7 +12,7 @@ const LAUNCH_SECONDS = 40;
 /** On top of that, so that the gateway's own account of a failed launch arrives. */
 const SPARE_SECONDS = 20;
 
-function connectionOf({ gateway }: Grant): JupyterConnection {
+function connectionOf({ gateway }: KernelSettings): JupyterConnection {
   return new JupyterConnection(gateway!, { token: new URL(gateway!).searchParams.get("token") ?? undefined });
 }
 
@@ -29,20 +28,20 @@ function explain({ url }: JupyterConnection, error: unknown): never {
 }
 
 /** Enterprise Gateway lists only what this user may start. */
-function kernelspecsOf(grant: Grant): Promise<Kernelspecs> {
+function kernelspecsOf(grant: KernelSettings): Promise<Kernelspecs> {
   const user = grant.env.KERNEL_USERNAME;
   const connection = connectionOf(grant);
   return Kernelspecs.of(connection, user ? { user } : undefined).catch((error) => explain(connection, error));
 }
 
 /** The variables that Jupyter's own gateway client passes on. No other leaves this machine. */
-function kernelEnvironment({ env }: Grant, folder: string): Record<string, string> {
+function kernelEnvironment({ env }: KernelSettings, folder: string): Record<string, string> {
   const allowed = env.JUPYTER_GATEWAY_ALLOWED_ENVS?.split(",") ?? [];
   const passed = Object.entries(env).filter(([name]) => name.startsWith("KERNEL_") || allowed.includes(name));
   return { KERNEL_WORKING_DIR: folder, KERNEL_LAUNCH_TIMEOUT: String(LAUNCH_SECONDS), ...Object.fromEntries(passed) };
 }
 
-export async function listGatewayKernels(grant: Grant): Promise<KernelChoice[]> {
+export async function listGatewayKernels(grant: KernelSettings): Promise<KernelChoice[]> {
   return (await kernelspecsOf(grant)).choices;
 }
 

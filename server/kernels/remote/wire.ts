@@ -1,7 +1,7 @@
 /** Jupyter messages as a server's kernel WebSocket carries them, in either of its two encodings. */
 import type { KernelMessage } from "../kernel.ts";
 import { parseExactJson } from "../../common/notebook/exact_json.ts";
-import { concat } from "../../common/notebook/json_spans.ts";
+import { concat } from "../../common/bytes.ts";
 
 /** The server passes this encoding on unparsed. Older servers and Enterprise Gateway have only the other, JSON. */
 export const BINARY_PROTOCOL = "v1.kernel.websocket.jupyter.org";
@@ -21,7 +21,7 @@ export interface WireMessage extends KernelMessage {
 }
 
 /** The messages whose numbers end up in the notebook. */
-const STORED_AS_SPELLED = /^(display_data|update_display_data|execute_result)$/;
+const STORED_VERBATIM = /^(display_data|update_display_data|execute_result)$/;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -49,13 +49,13 @@ export function decodeMessage(data: Uint8Array, isBinary: boolean, protocol: str
     const parts = partsOf(data, 8).slice(0, -1);
     const [channel, ...json] = parts.slice(0, 5).map((part) => decoder.decode(part));
     const [header, parent, metadata] = json.slice(0, 3).map((text) => JSON.parse(text));
-    const content = STORED_AS_SPELLED.test(header.msg_type) ? parseExactJson(json[3]) : JSON.parse(json[3]);
+    const content = STORED_VERBATIM.test(header.msg_type) ? parseExactJson(json[3]) : JSON.parse(json[3]);
     return assemble({ channel, header, parent_header: parent, metadata, content }, parts.slice(5));
   }
   const [first, ...buffers] = isBinary ? partsOf(data, 4) : [data];
   const text = decoder.decode(first);
   const fields = JSON.parse(text);
-  return assemble(STORED_AS_SPELLED.test(fields.header.msg_type) ? parseExactJson(text) : fields, buffers);
+  return assemble(STORED_VERBATIM.test(fields.header.msg_type) ? parseExactJson(text) : fields, buffers);
 }
 
 function assemble(fields: unknown, buffers: Uint8Array[]): WireMessage {

@@ -2,16 +2,22 @@ import { Failure } from "../../common/failure.ts";
 import type { ExecuteReply, KernelMessage } from "../../kernels/kernel.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import { displayIdOf } from "../../common/notebook/output_collector.ts";
-import type { Client } from "../../clients/client.ts";
+import type { Caller } from "../caller.ts";
 import type { Freshness } from "../freshness.ts";
 import type { KernelSlot } from "./kernel_slot.ts";
 import type { OutputSaver } from "./output_saver.ts";
 import { rescueOutputs } from "./rescue.ts";
-import type { Run, Step } from "./run.ts";
-import type { Execution, InputPrompt, Runner } from "./runner.ts";
+import type { InputPrompt, Run, Step } from "./run.ts";
+
+interface Execution {
+  readonly run: Run;
+  /** Its collector gets the outputs. */
+  readonly step: Step;
+  readonly onPrompt: (prompt: InputPrompt) => void;
+}
 
 /** Runs cells by sending their code to a kernel and saving what comes back. */
-export class KernelRunner implements Runner {
+export class KernelRunner {
   readonly #slot: KernelSlot;
   readonly #saver: OutputSaver;
   readonly #freshness: Freshness;
@@ -24,7 +30,8 @@ export class KernelRunner implements Runner {
     this.#freshness = freshness;
   }
 
-  async prepare(client: Client, onProgress: (message: string) => void): Promise<void> {
+  /** Resolves once there is a kernel. */
+  async prepare(client: Caller, onProgress: (message: string) => void): Promise<void> {
     await this.#slot.ensure(client, onProgress);
     await this.#freshness.beforeRun();
   }
@@ -58,6 +65,7 @@ export class KernelRunner implements Runner {
     this.#slot.kernel?.interrupt();
   }
 
+  /** Resolves once the outputs of a run that has ended are saved, or saving them has failed. */
   async flush(run: Run): Promise<void> {
     // The reply will name the stale cells, which can be found while the save waits for the disk.
     setImmediate(() => this.#freshness.settle());

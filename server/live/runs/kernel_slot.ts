@@ -1,8 +1,14 @@
 import { Failure } from "../../common/failure.ts";
 import type { Kernel } from "../../kernels/kernel.ts";
-import type { Client } from "../../clients/client.ts";
+import type { Caller } from "../caller.ts";
 
-export type Launch = (client: Client, onProgress: (message: string) => void) => Promise<Kernel>;
+export type Launch = (client: Caller, onProgress: (message: string) => void) => Promise<Kernel>;
+
+export interface StopOptions {
+  readonly restart?: boolean;
+  /** The kernel is known to have ended, though it is shared and would otherwise be taken to live on. */
+  readonly isGone?: boolean;
+}
 
 async function restartOrLetGo(kernel: Kernel): Promise<void> {
   try {
@@ -13,11 +19,11 @@ async function restartOrLetGo(kernel: Kernel): Promise<void> {
 }
 
 /** The clients of a root share its gateway, as they do its servers, unless they name one or a token themselves. */
-function mayBorrow({ grant, root }: Client, starter: Client): boolean {
+function mayBorrow({ grant, root }: Caller, starter: Caller): boolean {
   return grant.gateway === undefined && root.path === starter.root.path;
 }
 
-function elsewhere({ grant }: Client): Failure {
+function elsewhere({ grant }: Caller): Failure {
   const where = grant.gateway ? "on a gateway, or with a token, that this client was not given" : "not on your gateway";
   return new Failure(
     "kernel_unavailable",
@@ -35,7 +41,7 @@ export class KernelSlot {
   lastExit?: string;
   /** A kernel that has been given no code can go without anyone noticing. */
   isUnused = true;
-  startedBy?: Client;
+  startedBy?: Caller;
   #died = false;
   /** Set by a restart that found no kernel here, since another program may still have one. */
   #owesRestart = false;
@@ -59,16 +65,16 @@ export class KernelSlot {
   }
 
   /** False where another client's gateway holds the kernel, or this client's does not. */
-  isOpenTo(client: Client): boolean {
+  isOpenTo(client: Caller): boolean {
     return !this.#isElsewhereFor(client) || mayBorrow(client, this.startedBy!);
   }
 
-  requireOpenTo(client: Client): void {
+  requireOpenTo(client: Caller): void {
     if (!this.isUnused && !this.isOpenTo(client)) throw elsewhere(this.startedBy!);
   }
 
   /** The kernel, started with this client's environment if there is none. */
-  ensure(client: Client, onProgress?: (message: string) => void): Promise<Kernel> {
+  ensure(client: Caller, onProgress?: (message: string) => void): Promise<Kernel> {
     // One that was only warmed for another client must not decide on which machine this client's code runs.
     if (this.#isElsewhereFor(client) && this.isUnused) this.stop("was replaced");
     if (!this.isOpenTo(client)) return Promise.reject(elsewhere(this.startedBy!));
@@ -102,7 +108,7 @@ export class KernelSlot {
    * Ends the kernel, if there is one. `reason` completes "The kernel ...". One that is shared is only let go of, unless
    * this is for a `restart`.
    */
-  async stop(reason: string, { restart = false } = {}): Promise<void> {
+  async stop(reason: string, { restart = false, isGone = false }: StopOptions = {}): Promise<void> {
     const { kernel } = this;
     this.#starting = undefined;
     this.#died = false;
@@ -115,7 +121,7 @@ export class KernelSlot {
       isRestarted = restart;
     } finally {
       // One that was only let go of still has its variables.
-      if (kernel.sharedWith && !isRestarted) this.lastExit = undefined;
+      if (kernel.sharedWith && !isRestarted && !isGone) this.lastExit = undefined;
     }
   }
 
@@ -132,7 +138,7 @@ export class KernelSlot {
     await stopped;
   }
 
-  #isElsewhereFor({ grant }: Client): boolean {
+  #isElsewhereFor({ grant }: Caller): boolean {
     return this.isOccupied && this.startedBy?.grant.gateway !== grant.gateway && !this.kernel?.sharedWith;
   }
 

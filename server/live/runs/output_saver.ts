@@ -3,7 +3,7 @@ import type { CellChange } from "../../common/notebook/changes.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import type { OutputCollector } from "../../common/notebook/output_collector.ts";
 import { followSuccessors } from "../../common/notebook/successors.ts";
-import type { Commit, Document } from "../notebook_sync.ts";
+import type { Commit, NotebookSync } from "../notebook_sync.ts";
 import { type Action, OUTSIDE, RESULT_FIELDS } from "../../history/record.ts";
 import type { Step } from "./run.ts";
 
@@ -19,13 +19,9 @@ interface Source {
 
 /** Carries the outputs of cells that ran on a kernel into the document, many messages to a save. */
 export class OutputSaver {
-  /** Why the last save failed. The outputs are still held, and saving is tried again from time to time. */
-  failure?: Failure;
-  /** Why saved outputs could not be put in history, until a client has been told. */
-  historyFailure?: Failure;
-  /** For a store that takes outputs more cheaply than a file does. */
-  leastIntervalMs?: number;
-  readonly #document: Document;
+  #failure?: Failure;
+  #historyFailure?: Failure;
+  readonly #sync: NotebookSync;
   readonly #onChange: () => void;
   /** The latest run of each cell. It may gain output after it ends, from a thread or a display update. */
   readonly #sources = new Map<string, Source>();
@@ -36,10 +32,22 @@ export class OutputSaver {
   #timer?: ReturnType<typeof setTimeout>;
   #lastSaveMs = 0;
 
-  constructor(document: Document, onChange: () => void) {
+  constructor(sync: NotebookSync, onChange: () => void) {
     this.#onChange = onChange;
-    this.#document = document;
-    document.listen((commit) => this.#yieldTo(commit));
+    this.#sync = sync;
+    sync.listen((commit) => this.#yieldTo(commit));
+  }
+
+  /** Why the last save failed. The outputs are still held, and saving is tried again from time to time. */
+  get failure(): Failure | undefined {
+    return this.#failure;
+  }
+
+  /** Why saved outputs could not be put in history. It is given once. */
+  takeHistoryFailure(): Failure | undefined {
+    const failure = this.#historyFailure;
+    this.#historyFailure = undefined;
+    return failure;
   }
 
   begin(step: Step, action: Action): void {
@@ -51,7 +59,7 @@ export class OutputSaver {
     if (step.cellId === undefined || this.#sources.get(step.cellId)?.step !== step) return;
     this.#unsaved.add(step.cellId);
     this.#onChange();
-    this.#flushLater(this.leastIntervalMs ?? MIN_SAVE_INTERVAL_MS);
+    this.#flushLater(this.#sync.outputIntervalMs ?? MIN_SAVE_INTERVAL_MS);
   }
 
   #flushLater(leastMs: number): void {
@@ -83,7 +91,7 @@ export class OutputSaver {
         failure = await this.#save(action, ids.flatMap((id) => this.#sources.get(id) ?? [])) ?? failure;
       }
       this.#lastSaveMs = performance.now() - started;
-      this.failure = failure;
+      this.#failure = failure;
       if (failure) this.#flushLater(RETRY_MS);
       this.#onChange();
     });
@@ -107,11 +115,11 @@ export class OutputSaver {
         return revised === cell ? [] : [{ kind: "replace", cell: revised, isRunOutput: true }];
       });
     try {
-      const { historyFailure } = await this.#document.change(action, (notebook) => {
+      const { historyFailure } = await this.#sync.change(action, (notebook) => {
         this.#saving = action;
         return plan(notebook);
       });
-      this.historyFailure = historyFailure ?? this.historyFailure;
+      this.#historyFailure = historyFailure ?? this.#historyFailure;
     } catch (error) {
       for (const id of ids()) if (this.#sources.has(id)) this.#unsaved.add(id);
       return asFailure(error);

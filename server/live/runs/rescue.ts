@@ -2,7 +2,7 @@
 import { Failure } from "../../common/failure.ts";
 import { dataPath } from "../../system/home.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
-import { concat } from "../../common/notebook/json_spans.ts";
+import { concat } from "../../common/bytes.ts";
 import { parseNotebook } from "../../common/notebook/parse.ts";
 import { keepDeleted } from "../../history/retention.ts";
 import type { OutputSaver } from "./output_saver.ts";

@@ -1,7 +1,7 @@
 import type { Failure } from "../../common/failure.ts";
 import type { Output } from "../../common/notebook/format.ts";
 import { OutputCollector, type OutputMark } from "../../common/notebook/output_collector.ts";
-import type { Client } from "../../clients/client.ts";
+import type { Caller } from "../caller.ts";
 import type { Action } from "../../history/record.ts";
 
 export type StepState = "queued" | "running" | "ok" | "error" | "interrupted" | "died" | "skipped" | "not run";
@@ -37,7 +37,7 @@ export class Step {
 }
 
 export interface RunOptions {
-  readonly client: Client;
+  readonly client: Caller;
   readonly action: Action;
   readonly stopOnError: boolean;
   readonly allowStdin: boolean;
@@ -66,6 +66,11 @@ export class Run {
     this.steps = targets.map((target) => new Step(target));
     this.options = options;
   }
+}
+
+export interface InputPrompt {
+  readonly prompt: string;
+  readonly password: boolean;
 }
 
 /** How much of a run one client has been shown. */

@@ -2,9 +2,9 @@ import { asFailure, Failure } from "../../common/failure.ts";
 import type { ExecuteReply } from "../../kernels/kernel.ts";
 import { Listeners } from "../../common/listeners.ts";
 import type { RunHooks } from "../backend.ts";
-import type { Document } from "../notebook_sync.ts";
-import type { Run, Step } from "./run.ts";
-import type { InputPrompt, Runner } from "./runner.ts";
+import type { NotebookSync } from "../notebook_sync.ts";
+import type { InputPrompt, Run, Step } from "./run.ts";
+import type { KernelRunner } from "./kernel_runner.ts";
 
 export interface WaitOptions {
   readonly timeoutMs?: number;
@@ -18,17 +18,17 @@ export class RunQueue {
   latest?: Run;
   /** Set while the kernel waits for an answer to `input()`. */
   prompt?: InputPrompt;
-  readonly #document: Document;
-  readonly #runner: Runner;
+  readonly #sync: NotebookSync;
+  readonly #runner: KernelRunner;
   readonly #hooks: () => RunHooks | undefined;
   readonly #listeners = new Listeners();
   #lastStep?: Step;
 
-  constructor(document: Document, runner: Runner, hooks: () => RunHooks | undefined) {
-    this.#document = document;
+  constructor(sync: NotebookSync, runner: KernelRunner, hooks: () => RunHooks | undefined) {
+    this.#sync = sync;
     this.#runner = runner;
     this.#hooks = hooks;
-    document.listen(({ successors }) => {
+    sync.listen(({ successors }) => {
       if (!successors?.size) return;
       for (const step of this.active.flatMap((run) => run.steps)) step.follow(successors);
     });
@@ -133,7 +133,7 @@ export class RunQueue {
     await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
     run.state = "running";
     for (const step of run.steps) {
-      if (step.cellId !== undefined) await this.#document.glance();
+      if (step.cellId !== undefined) await this.#sync.glance();
       if (signal.aborted || run.stoppedAt) return;
       await this.#step(run, step);
     }
@@ -141,7 +141,7 @@ export class RunQueue {
 
   async #step(run: Run, step: Step): Promise<void> {
     const { target } = step;
-    const cell = "cellId" in target ? this.#document.known?.cell(target.cellId) : undefined;
+    const cell = "cellId" in target ? this.#sync.known?.cell(target.cellId) : undefined;
     if ("cellId" in target) {
       if (cell?.type !== "code") step.detail = cell ? `a ${cell.type} cell` : "deleted";
       else if (run.options.honourSkipTag && cell.tags.includes("skip-execution")) step.detail = "tagged skip-execution";

@@ -27,7 +27,7 @@ export const canvasAddNote = defineBoardOperation({
     if (!notebook || !cellId) return;
     const live = notebookAt(call, notebook);
     await live.freshness.settle();
-    const cell = live.document.known?.cells.find(({ id }) => id === cellId);
+    const cell = live.sync.known?.cells.find(({ id }) => id === cellId);
     const state = cell && live.cellStatuses()(cell)?.state;
     if (!isOutdated(state)) return;
     reply.add(`The pinned outputs are out of date (${state}). Run the stale cells; then ${HOW_TO_REFRESH}`);

@@ -1,5 +1,6 @@
 import type { Output } from "../../common/notebook/format.ts";
-import { decode, readJson } from "../../common/notebook/json_spans.ts";
+import { readJson } from "../../common/notebook/json_spans.ts";
+import { decode } from "../../common/bytes.ts";
 import { readCell } from "../../common/notebook/read_cell.ts";
 import { joinPatches } from "../../common/notebook/text_patch.ts";
 import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";

@@ -36,10 +36,10 @@ function endAt(box: Box, wanted: Ends["fromSide"], other: Box, hasArrow: boolean
     y: tip.y + out.y * away + out.x * aside,
   });
   const head = [tip, at(ARROW.length, ARROW.halfWidth), at(ARROW.length, -ARROW.halfWidth)];
-  return { tip, at, start: hasArrow ? at(ARROW.length) : tip, arrow: hasArrow ? `M${spell(head)}Z` : "" };
+  return { tip, at, start: hasArrow ? at(ARROW.length) : tip, arrow: hasArrow ? `M${pathOf(head)}Z` : "" };
 }
 
-const spell = (points: Point[]): string => points.map(({ x, y }) => `${x},${y}`).join(" ");
+const pathOf = (points: Point[]): string => points.map(({ x, y }) => `${x},${y}`).join(" ");
 
 /** As JSON Canvas has it, an edge ends in an arrow and starts without one unless it says otherwise. */
 export function curveBetween(fromBox: Box, toBox: Box, { fromSide, toSide, fromEnd, toEnd }: Ends): Curve {
@@ -50,7 +50,7 @@ export function curveBetween(fromBox: Box, toBox: Box, { fromSide, toSide, fromE
   const halfway = (axis: "x" | "y"): number =>
     (points[0][axis] + 3 * points[1][axis] + 3 * points[2][axis] + points[3][axis]) / 8;
   return {
-    line: `M${spell(points.slice(0, 1))}C${spell(points.slice(1))}`,
+    line: `M${pathOf(points.slice(0, 1))}C${pathOf(points.slice(1))}`,
     arrows: from.arrow + to.arrow,
     from: from.tip,
     to: to.tip,

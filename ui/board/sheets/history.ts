@@ -13,7 +13,7 @@ import { reloader } from "../../kit/reloader.ts";
 import { controls } from "../../kit/theme.ts";
 import { describeError, toast } from "../../kit/toast.ts";
 import { SessionElement } from "../session_element.ts";
-import { deedIn } from "./summaries.ts";
+import { summaryIn } from "./summaries.ts";
 
 const SUMMARISED_FILES = 2;
 const RELOAD_GAP_MS = 200;
@@ -114,7 +114,7 @@ export class History extends SessionElement {
     const { language } = this.session.frame.context;
     const isOpen = this.opened?.entry === entry.entry;
     return entryItem(language, entry, {
-      deed: entry.undoes ? historyText(language).undid(entry.undoes) : deedIn(language, entry),
+      summary: entry.undoes ? historyText(language).undid(entry.undoes) : summaryIn(language, entry),
       parts: entry.files.slice(0, SUMMARISED_FILES).map(nameOf),
       more: entry.files.length - SUMMARISED_FILES,
       detail: isOpen ? this.#detail(entry) : undefined,

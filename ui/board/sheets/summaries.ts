@@ -1,7 +1,7 @@
-import type { Deed, HistoryEntry } from "../../../server/common/board/types.ts";
+import type { ChangeSummary, HistoryEntry } from "../../../server/common/board/types.ts";
 import type { Language } from "../../kit/context.ts";
 
-const VERBS: Readonly<Record<Deed["verb"], string>> = {
+const VERBS: Readonly<Record<ChangeSummary["verb"], string>> = {
   added: "添加了",
   aligned: "对齐了",
   changed: "修改了",
@@ -23,9 +23,9 @@ const VERBS: Readonly<Record<Deed["verb"], string>> = {
 const UNITS = { note: "张便签", object: "个对象", edge: "条连线" };
 
 /** The host words an entry in English, for the agent. */
-export function deedIn(language: Language, { what, deed }: Pick<HistoryEntry, "what" | "deed">): string {
-  if (language === "en" || !deed) return what;
-  const { verb, object, canvas } = deed;
+export function summaryIn(language: Language, { what, deed: summary }: Pick<HistoryEntry, "what" | "deed">): string {
+  if (language === "en" || !summary) return what;
+  const { verb, object, canvas } = summary;
   const named = "title" in object
     ? `“${object.title}”`
     : "count" in object

@@ -11,7 +11,7 @@ import { describeError, showError, toast } from "../toast.ts";
 import { entryItem } from "./history_entry.ts";
 import { historyStyles } from "./history_styles.ts";
 import { Inspector } from "./inspector.ts";
-import { deedText, historyText, partText } from "./text.ts";
+import { actionText, historyText, partText } from "./text.ts";
 
 const OLDER_AT_ONCE = 20;
 const SUMMARISED_CELLS = 3;
@@ -102,11 +102,13 @@ export class History extends Inspector {
     `;
   }
 
-  #deed({ what, undoes }: EntryView): string {
+  #summary({ what, undoes }: EntryView): string {
     const text = historyText(this.context.language);
     if (undoes) return text.undid(undoes);
     const [, oldName] = /^rename from (.*)/s.exec(what) ?? [];
-    return oldName ? text.renamed(oldName) : (deedText(this.context.language) as Record<string, string>)[what] ?? what;
+    return oldName
+      ? text.renamed(oldName)
+      : (actionText(this.context.language) as Record<string, string>)[what] ?? what;
   }
 
   #describe({ index, parts }: CellView): string {
@@ -117,7 +119,7 @@ export class History extends Inspector {
 
   #entry(entry: EntryView): unknown {
     return entryItem(this.context.language, entry, {
-      deed: this.#deed(entry),
+      summary: this.#summary(entry),
       parts: entry.cells.slice(0, SUMMARISED_CELLS).map((cell) => this.#describe(cell)),
       more: Math.max(0, entry.cells.length - SUMMARISED_CELLS) + entry.moreCells,
       detail: this.opened?.entry === entry.entry ? this.#detail(entry) : undefined,

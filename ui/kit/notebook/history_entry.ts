@@ -15,7 +15,7 @@ export interface EntryFacts {
 }
 
 export interface EntryLook {
-  readonly deed: string;
+  readonly summary: string;
   /** The first few things that it changed, and how many more there are. */
   readonly parts: readonly string[];
   readonly more: number;
@@ -36,7 +36,7 @@ export function entryItem(language: Language, { entry, time, who, undoneBy }: En
     <li class="${author.kind} ${undoneBy ? "undone" : ""}">
       <button class="entry" aria-expanded=${look.detail !== undefined} @click=${look.toggle}>
         <span class="avatar">${icon(author.picture, 14)}</span>
-        <span><b>${author.name}</b> <span class="deed">${look.deed}</span></span>
+        <span><b>${author.name}</b> <span class="summary">${look.summary}</span></span>
         <time datetime=${time} title=${new Date(time).toLocaleString(language)}>${timeAgo(time, language)}</time>
         <span class="summary">${summary.filter(Boolean).join(" · ")}</span>
       </button>

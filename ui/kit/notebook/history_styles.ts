@@ -66,7 +66,7 @@ export const historyStyles = css`
   .summary {
     grid-column: span 2;
   }
-  .undone .deed {
+  .undone .summary {
     text-decoration: line-through;
   }
   .note {

@@ -2,7 +2,7 @@
 import { css, html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { KernelChoice } from "../../../server/kernels/python/environments.ts";
-import { NAMED_PATH } from "../../../server/live/source.ts";
+import { NAMED_PATH } from "../../../server/common/named_path.ts";
 import "../common.ts";
 import type { PanelContext } from "../context.ts";
 import type { Dialog } from "../dialog.ts";

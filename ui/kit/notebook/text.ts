@@ -23,7 +23,7 @@ export const historyText = defineText({
 });
 
 /** By an entry's `what`. */
-export const deedText = defineText({
+export const actionText = defineText({
   edit: ["edited", "编辑"],
   "edit and run": ["edited and ran", "编辑并运行"],
   run: ["ran", "运行"],

@@ -3,7 +3,7 @@ import { joinText, type Metadata, type MimeBundle, type Output } from "../../../
 import { atHand } from "../../outputs/references.ts";
 
 /** Typing that the host has not acknowledged, and the source it was typed over. */
-export interface Draft {
+export interface UnsavedText {
   readonly text: string;
   readonly base: string;
 }
@@ -40,7 +40,7 @@ export class Cell {
   missingNames: CellUpdate["missingNames"] = null;
   run: CellUpdate["run"] = null;
   changed: CellUpdate["changed"] = null;
-  draft?: Draft;
+  draft?: UnsavedText;
   /** Text that is on its way to the host, or may have reached it before the connection broke. */
   sent?: string;
   /** From the person's first key in it until they leave its editor, whether or not that typing is saved. */
@@ -125,7 +125,7 @@ export class Cell {
   }
 
   /** Takes up typing from before a reload or a lost connection. */
-  resume(draft: Draft, sent?: string): void {
+  resume(draft: UnsavedText, sent?: string): void {
     this.draft = { text: draft.text, base: sent === this.source ? sent : draft.base };
     this.refuse();
   }

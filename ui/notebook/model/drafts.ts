@@ -1,6 +1,6 @@
 import { DraftStore } from "../../kit/draft_store.ts";
-import type { Cell, Draft } from "./cell.ts";
-import { cellFinder, type StoredDraft, type Whereabouts } from "./whereabouts.ts";
+import type { Cell, UnsavedText } from "./cell.ts";
+import { cellFinder, type StoredText, type Whereabouts } from "./whereabouts.ts";
 
 /** The notebook that the typing belongs to. */
 interface Owner {
@@ -15,9 +15,9 @@ interface Owner {
 /** Keeps one notebook's unsaved typing in the browser, and finds its cells again. */
 export class Drafts {
   /** Typing whose cell is gone. */
-  strays: readonly StoredDraft[] = [];
+  strays: readonly StoredText[] = [];
   readonly #owner: Owner;
-  #store?: DraftStore<StoredDraft>;
+  #store?: DraftStore<StoredText>;
 
   constructor(owner: Owner) {
     this.#owner = owner;
@@ -55,18 +55,18 @@ export class Drafts {
     this.#owner.notify();
   }
 
-  retypeStray(stray: StoredDraft, text: string): void {
+  retypeStray(stray: StoredText, text: string): void {
     this.strays = this.strays.map((other) => other === stray ? { ...stray, text } : other);
     this.store();
   }
 
-  forgetStray(stray: StoredDraft): void {
+  forgetStray(stray: StoredText): void {
     this.strays = this.strays.filter((other) => other !== stray);
     this.store();
   }
 
   /** Takes up typing that was given up. If its cell has gone or been typed in since, it is offered as a stray. */
-  bringBack(cell: Cell, draft: Draft): void {
+  bringBack(cell: Cell, draft: UnsavedText): void {
     this.#takeUp([{ ...this.whereabouts(cell, Math.max(0, this.#owner.cells.indexOf(cell))), ...draft }]);
   }
 
@@ -93,14 +93,14 @@ export class Drafts {
     return { id, index, type, host: this.#owner.host, base: draft?.base ?? source, sent };
   }
 
-  #takeUp(drafts: readonly StoredDraft[]): void {
+  #takeUp(drafts: readonly StoredText[]): void {
     this.strays = [...this.strays, ...drafts];
     this.placeStrays();
     this.store();
   }
 
   /** All the text of a cell that the host does not have yet is a draft. */
-  #draftOf(cell: Cell, index: number, evenIfSaved = false): StoredDraft | undefined {
+  #draftOf(cell: Cell, index: number, evenIfSaved = false): StoredText | undefined {
     const isUnsaved = cell.draft !== undefined || (cell.id === undefined && cell.text !== "");
     return isUnsaved || evenIfSaved ? { ...this.whereabouts(cell, index), text: cell.text } : undefined;
   }

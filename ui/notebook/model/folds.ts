@@ -1,4 +1,4 @@
-import { isRecord } from "../../../server/common/notebook/format.ts";
+import { isRecord } from "../../../server/common/is_record.ts";
 import { recall, remember } from "../../kit/storage.ts";
 import type { Cell } from "./cell.ts";
 import type { NotebookModel } from "./notebook_model.ts";

@@ -1,6 +1,6 @@
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "../../../server/doors/http/events.ts";
 import { Listeners } from "../../../server/common/listeners.ts";
-import { NAMED_PATH } from "../../../server/live/source.ts";
+import { NAMED_PATH } from "../../../server/common/named_path.ts";
 import type { Api } from "../../api/client.ts";
 import { Cell, isAgent } from "./cell.ts";
 import { Drafts } from "./drafts.ts";

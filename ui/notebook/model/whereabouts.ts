@@ -1,4 +1,4 @@
-import type { Cell, Draft } from "./cell.ts";
+import type { Cell, UnsavedText } from "./cell.ts";
 
 /** Where a cell was, by which to know it again. */
 export interface Whereabouts {
@@ -10,7 +10,7 @@ export interface Whereabouts {
   readonly sent?: string;
 }
 
-export interface StoredDraft extends Draft, Whereabouts {}
+export interface StoredText extends UnsavedText, Whereabouts {}
 
 /**
  * Makes a function that finds a cell again. A new host may give new handles to cells that have no stored id, so then

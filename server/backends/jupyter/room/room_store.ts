@@ -6,8 +6,9 @@ import { compare } from "../../../common/notebook/delta.ts";
 import { parseExactJson } from "../../../common/notebook/exact_json.ts";
 import { joinText, splitLines } from "../../../common/notebook/format.ts";
 import { identifyCells } from "../../../common/notebook/identify.ts";
-import { encode, readJson } from "../../../common/notebook/json_spans.ts";
-import { spell } from "../../../common/notebook/json_splice.ts";
+import { readJson } from "../../../common/notebook/json_spans.ts";
+import { encode } from "../../../common/bytes.ts";
+import { serialise } from "../../../common/notebook/json_splice.ts";
 import { type Notebook, storesIds } from "../../../common/notebook/notebook.ts";
 import { parseNotebook } from "../../../common/notebook/parse.ts";
 import { chunksToSave } from "../../notebook_bytes.ts";
@@ -30,7 +31,7 @@ function readCell(shared: SharedCell, hasIds: boolean): Cell {
   const { execution_state: _state, id, source, metadata: { trusted: _trusted, ...metadata } = {}, ...rest } = shared
     .toJSON();
   const json = { ...rest, ...hasIds && { id }, metadata, source: splitLines(joinText(source)) };
-  const bytes = spell(parseExactJson(toJson(json)), CELL_LAYOUT);
+  const bytes = serialise(parseExactJson(toJson(json)), CELL_LAYOUT);
   return new Cell("", bytes, readJson(bytes));
 }
 

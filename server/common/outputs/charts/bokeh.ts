@@ -1,4 +1,4 @@
-import { isRecord } from "../../notebook/format.ts";
+import { isRecord } from "../../is_record.ts";
 import { chartLine, dig, textOf } from "./describe.ts";
 
 export function summarizeBokeh(documents: unknown): string {

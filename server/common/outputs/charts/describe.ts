@@ -1,4 +1,4 @@
-import { isRecord } from "../../notebook/format.ts";
+import { isRecord } from "../../is_record.ts";
 import { oneLine } from "../clip.ts";
 
 const MOST_PARTS = 6;

@@ -1,4 +1,4 @@
-import { isRecord } from "../../notebook/format.ts";
+import { isRecord } from "../../is_record.ts";
 import { countOf } from "../../quantities.ts";
 import { chartLine, dig, joinPresent, listOf, textOf } from "./describe.ts";
 
