@@ -1,10 +1,10 @@
 import type { Note } from "../../../server/common/board/types.ts";
+import { Autosave, isOvertaken } from "../../kit/autosave.ts";
 import { DraftStore } from "../../kit/draft_store.ts";
 import type { Session } from "../session.ts";
 import { type DraftState, type Field, fieldsOf, NoteDraft, valuesOf } from "./note_draft.ts";
 
-const PAUSE_MS = 700;
-const RETRY_MS = 3_000;
+const PACE = { pauseMs: 700 };
 const LONGEST_MADE_TITLE = 60;
 
 /** The note in the editor, and any others with typing that is not yet in their files. The browser holds a copy. */
@@ -13,9 +13,7 @@ export class Drafts {
   #all: NoteDraft[] = [];
   readonly #session: Session;
   readonly #store: DraftStore<DraftState & { text: string }>;
-  #timer?: ReturnType<typeof setTimeout>;
-  #saving: Promise<unknown> = Promise.resolve();
-  #isClosed = false;
+  readonly #autosave = new Autosave(() => this.flush(), PACE);
 
   constructor(session: Session, name: string) {
     this.#session = session;
@@ -55,7 +53,7 @@ export class Drafts {
   /** A note's file is named after its first title, so a new note is not saved while only that is being typed. */
   type(draft: NoteDraft, field: Field, text: string): void {
     draft.state.typed = { ...draft.state.typed, [field]: text };
-    if (draft.state.id !== undefined || field !== "title") this.#schedule(PAUSE_MS);
+    if (draft.state.id !== undefined || field !== "title") this.#autosave.typed();
     this.#changed();
   }
 
@@ -88,22 +86,16 @@ export class Drafts {
 
   /** A failure is not thrown: the draft stays, and is tried again. */
   async flush(): Promise<void> {
-    clearTimeout(this.#timer);
+    this.#autosave.cancel();
     this.#changed();
-    await (this.#saving = this.#saving.then(async () => {
+    await this.#autosave.enqueue(async () => {
       for (const draft of this.#all) if (draft.isDirty && !draft.needsChoice) await this.#save(draft);
-    }));
+    });
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
-    await this.flush();
+    await this.#autosave.close();
     this.#store.close();
-  }
-
-  #schedule(delay: number): void {
-    clearTimeout(this.#timer);
-    if (!this.#isClosed) this.#timer = setTimeout(() => this.flush(), delay);
   }
 
   #changed(): void {
@@ -121,10 +113,9 @@ export class Drafts {
       draft.confirm(changed, sent, await this.#send(draft));
       draft.failure = undefined;
     } catch (error) {
-      // The change that got in first is about to be heard of, and may well be to another field.
-      const isOvertaken = (error as { code?: string }).code === "revision_conflict";
-      draft.failure = isOvertaken ? undefined : error;
-      this.#schedule(isOvertaken ? PAUSE_MS : RETRY_MS);
+      // A change that got in first may well be to another field.
+      draft.failure = isOvertaken(error) ? undefined : error;
+      this.#autosave.retry(draft.failure);
     }
     draft.isSending = false;
     this.#changed();

@@ -1,5 +1,6 @@
 import { digest } from "../../../server/common/notebook/digest.ts";
 import type { CellType } from "../../../server/common/notebook/format.ts";
+import { Autosave, isOvertaken } from "../../kit/autosave.ts";
 import { fetchAll } from "../../outputs/references.ts";
 import type { Cell } from "./cell.ts";
 import type { NotebookModel } from "./notebook_model.ts";
@@ -19,9 +20,7 @@ export interface Change {
   readonly place?: { readonly cells: readonly Cell[]; readonly index: number };
 }
 
-const PAUSE_MS = 500;
-const LONGEST_UNSAVED_MS = 3_000;
-const RETRY_MS = 3_000;
+const PACE = { pauseMs: 500, longestUnsavedMs: 3_000 };
 
 const codeOf = (error: unknown): string | undefined => (error as { code?: string })?.code;
 
@@ -30,19 +29,14 @@ export class Writer {
   /** Why typing is not saved, until it is. */
   failure?: unknown;
   readonly #model: NotebookModel;
-  #queue: Promise<unknown> = Promise.resolve();
-  #waiting = 0;
-  #timer?: ReturnType<typeof setTimeout>;
-  #deadline?: number;
-  #isClosed = false;
+  readonly #autosave = new Autosave(() => this.flush(), PACE, () => this.#model.drafts.store());
 
   constructor(model: NotebookModel) {
     this.#model = model;
     model.listen(() => {
       // Typing can also reach the file by another way than a save, as when a deleted file is written back.
       if (this.failure && !this.#hasDrafts) this.failure = undefined;
-      if (this.#timer !== undefined || this.#waiting > 0 || this.#dirtyCells().length === 0) return;
-      this.#schedule(this.failure ? RETRY_MS : PAUSE_MS);
+      if (this.#autosave.isIdle && this.#dirtyCells().length > 0) this.#autosave.retry(this.failure);
     });
   }
 
@@ -58,26 +52,24 @@ export class Writer {
   type(cell: Cell, text: string): void {
     cell.edit(text);
     cell.isBeingTyped = true;
-    this.#deadline ??= Date.now() + LONGEST_UNSAVED_MS;
-    this.#schedule(Math.min(PAUSE_MS, this.#deadline - Date.now()));
+    this.#autosave.typed();
     this.#model.drafts.store();
   }
 
   /** Saves what has been typed so far. A failure is not thrown: the drafts stay, and are tried again. */
   async flush(except?: Cell): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = this.#deadline = undefined;
+    this.#autosave.cancel();
     for (const cell of this.#dirtyCells()) {
       const { text } = cell;
-      if (cell !== except) this.#enqueue(() => this.#save(cell, text));
+      if (cell !== except) this.#autosave.enqueue(() => this.#save(cell, text));
     }
-    await this.#queue;
+    await this.#autosave.sent;
   }
 
   /** Does `work` once all that went before it has been sent. */
   after<T>(work: () => Promise<T>): Promise<T> {
     this.flush();
-    return this.#enqueue(work);
+    return this.#autosave.enqueue(work);
   }
 
   run(cells: readonly Cell[]): Promise<unknown> {
@@ -85,7 +77,7 @@ export class Writer {
     const texts = new Map(cells.map((cell) => [cell, cell.text]));
     const only = cells.length === 1 ? cells[0] : undefined;
     this.flush(only);
-    return this.#enqueue<unknown>(() => {
+    return this.#autosave.enqueue<unknown>(() => {
       const { path } = model;
       if (only?.draft && only.source !== texts.get(only)) {
         // The usual case, a cell that was just typed in, is saved and started by one call.
@@ -142,7 +134,7 @@ export class Writer {
       ];
     };
 
-    return this.#enqueue(async () => {
+    return this.#autosave.enqueue(async () => {
       try {
         const fetching = fetchAll(model.api, [...added, ...copies]);
         if (fetching) await fetching;
@@ -171,9 +163,8 @@ export class Writer {
     });
   }
 
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    await this.flush();
+  close(): Promise<void> {
+    return this.#autosave.close();
   }
 
   #refuseUnsaved(): never {
@@ -188,21 +179,6 @@ export class Writer {
     return this.#model.cells.filter((cell) => cell.draft && !cell.clashes);
   }
 
-  #schedule(milliseconds: number): void {
-    clearTimeout(this.#timer);
-    if (!this.#isClosed) this.#timer = setTimeout(() => this.flush(), milliseconds);
-  }
-
-  #enqueue<T>(work: () => Promise<T>): Promise<T> {
-    // With nothing ahead of it the call leaves now, and the host works while the page is still drawing.
-    const result = this.#waiting++ === 0 ? new Promise<T>((resolve) => resolve(work())) : this.#queue.then(work);
-    this.#queue = result.catch(() => {}).then(() => {
-      this.#waiting--;
-      this.#model.drafts.store();
-    });
-    return result;
-  }
-
   async #save(cell: Cell, text: string): Promise<void> {
     if (!cell.draft || cell.clashes || cell.id === undefined) return;
     if (cell.sent === undefined && cell.source === text) return;
@@ -215,7 +191,7 @@ export class Writer {
     } catch (error) {
       if (codeOf(error) === "not_found") this.#model.trustStream();
       // The stream is about to bring the other text, which is then shown beside this one.
-      if (codeOf(error) !== "revision_conflict") this.failure = error;
+      if (!isOvertaken(error)) this.failure = error;
     }
   }
 
@@ -241,7 +217,7 @@ export class Writer {
       for (const { cell, inDoubt } of writes) {
         if (codeOf(error) !== "offline") cell.refuse();
         else if (!wasOnline) cell.sent = inDoubt ?? cell.sent;
-        if (codeOf(error) === "revision_conflict") cell.trustStream();
+        if (isOvertaken(error)) cell.trustStream();
       }
       throw error;
     }
