@@ -26,7 +26,7 @@ import { isSame } from "./item_list.ts";
 import { loadLibraries } from "./libraries.ts";
 import { readActiveCanvas, withActiveCanvas } from "./meta.ts";
 import { parseNote } from "./note_file.ts";
-import { NoteIndex } from "./note_index.ts";
+import { type IndexedNotes, indexNotes } from "./note_index.ts";
 import { BoardState } from "./state.ts";
 import type { Changed, Note } from "../common/board/types.ts";
 
@@ -51,7 +51,7 @@ export class Board {
   readonly listeners = new Listeners();
   readonly #notes: FolderCache<Note | null>;
   readonly #canvases: FolderCache<Canvas>;
-  readonly #index = new NoteIndex();
+  #index?: IndexedNotes;
   #known?: { readonly wanted: unknown; readonly state: BoardState };
   #undoGroup?: { client: Client; name: string; entry?: number; since: number; version: string };
   readonly #turns = new Turns();
@@ -61,10 +61,7 @@ export class Board {
     this.folder = folder;
     this.#notes = new FolderCache(folder, NOTES, ".md", parseNote);
     this.#canvases = new FolderCache(folder, CANVASES, ".canvas", Canvas.parse);
-    this.#notes.onChange = (key, old, now) => {
-      this.#index.replace(key, old, now);
-      this.#known = undefined;
-    };
+    this.#notes.onChange = () => this.#index = this.#known = undefined;
     this.#canvases.onChange = () => this.#known = undefined;
   }
 
@@ -125,14 +122,12 @@ export class Board {
     const goesOn = last?.client === client && last.name === undoGroup && Date.now() - last.since < UNDO_GROUP_MS &&
       swaps.length === 1 && versionOf(swaps[0].before!) === last.version;
     let entry = goesOn ? last.entry : undefined;
-    const isDone = transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
+    const isDone = await transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
       if (recorded.length === 0 && undoes === undefined) return;
       const what = summary ? inEnglish(summary) : `undid entry ${undoes}`;
-      entry = await recordChange(this.folder, { who, what, deed: summary, undoes, entry }, id, records);
+      entry = await recordChange(this.folder, { who, what, deed: summary, undoes, entry }, id, recorded.map(recordOf));
     });
-    // Worked out while the disk is busy.
-    const records = recorded.map(recordOf);
-    if (!await isDone) return undefined;
+    if (!isDone) return undefined;
     this.#undoGroup = undoGroup === undefined || swaps.length > 1 ? undefined : {
       client,
       name: undoGroup,
@@ -191,7 +186,8 @@ export class Board {
   #state(): BoardState {
     const wanted = readActiveCanvas(this.folder);
     if (!this.#known || !isSame(this.#known.wanted, wanted)) {
-      this.#known = { wanted, state: new BoardState(this.#index.current, this.#canvases.files, wanted) };
+      this.#index ??= indexNotes(this.#notes.files);
+      this.#known = { wanted, state: new BoardState(this.#index, this.#canvases.files, wanted) };
     }
     return this.#known.state;
   }

@@ -2,7 +2,7 @@
 import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
 import { isRecord } from "../common/is_record.ts";
-import { OPEN_OBJECT, scan, spaceBefore, type Span } from "../common/notebook/json_spans.ts";
+import { OPEN_OBJECT, scan, spaceBefore } from "../common/notebook/json_spans.ts";
 import { concat, encode } from "../common/bytes.ts";
 import { marginOf, setMembers } from "../common/notebook/json_splice.ts";
 import { MAX_NESTING, nestsTooDeep } from "../common/notebook/nesting.ts";
@@ -65,8 +65,6 @@ export class Canvas {
   readonly bytes: Uint8Array;
   readonly nodes: ItemList<CanvasNode>;
   readonly edges: ItemList<CanvasEdge>;
-  /** Where the file's members lie, once a change has needed that. */
-  #members?: readonly Span[];
 
   static parse(bytes: Uint8Array): Canvas {
     const text = textOf(bytes).replace(new RegExp(`^${BOM}`), "");
@@ -107,7 +105,7 @@ export class Canvas {
     const { bytes } = this;
     const start = bytes.indexOf(OPEN_OBJECT);
     if (start < 0) return Canvas.EMPTY.#changed(key, changes);
-    const members = this.#members ??= scan(bytes, start).items;
+    const members = scan(bytes, start).items;
     const margin = marginOf(spaceBefore(bytes, members[0]?.keyStart ?? start));
     const step = margin.replace(/[\r\n]/g, "");
     const spliced = (from: number, to: number, parts: Uint8Array[]): Uint8Array =>
@@ -120,11 +118,6 @@ export class Canvas {
     }
     const { list, parts } = this[key].apply(changes, bytes.subarray(span.start, span.end), { margin, step });
     const lists = { nodes: this.nodes, edges: this.edges, [key]: list };
-    const canvas = new Canvas(spliced(span.start, span.end, parts), lists.nodes, lists.edges);
-    const moved = (at: number): number => at < span.end ? at : at + canvas.bytes.length - bytes.length;
-    canvas.#members = members.map((old) => (
-      { key: old.key, keyStart: moved(old.keyStart), start: moved(old.start), end: moved(old.end) }
-    ));
-    return canvas;
+    return new Canvas(spliced(span.start, span.end, parts), lists.nodes, lists.edges);
   }
 }

@@ -3,7 +3,6 @@ import type { Document, ErrorCode, Node, Pair, YAMLMap } from "yaml";
 import { Failure } from "../common/failure.ts";
 import { isRecord } from "../common/is_record.ts";
 import { YAML } from "./libraries.ts";
-import { readPlainYaml } from "./plain_yaml.ts";
 import { refuseConflictMarkers } from "./text.ts";
 
 /** Each value goes on one line, and is quoted if any version of YAML would take it for something other than text. */
@@ -50,13 +49,9 @@ function parse(yaml: string): Document<YAMLMap, false> {
   return document;
 }
 
-function isText(key: string, inner?: string): boolean {
-  return inner === undefined ? TEXT_KEYS.includes(key) : key === "source" && SOURCE_TEXT_KEYS.includes(inner);
-}
-
 export function readFrontMatter(yaml: string): Record<string, unknown> {
   try {
-    return readPlainYaml(yaml, isText) ?? parse(yaml).toJS();
+    return parse(yaml).toJS();
   } catch (error) {
     if (error instanceof Failure) throw error;
     // An alias leads nowhere, or is used so often that it would fill the memory.

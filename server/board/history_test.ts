@@ -10,21 +10,9 @@ Deno.test("recordOf keeps changes that lie far apart in a file small, and enough
   assert.deepEqual(record.patches.map(({ line }) => line), [2, 1_999, 4_899]);
   assert.ok(JSON.stringify(record).length < 3_000);
   assert.equal(decode(contentBefore(record, after)), decode(before));
-  // Wherever the compared stretch begins and ends, it is not inside a character.
+  // A patch never begins or ends inside a character.
   for (const pad of ["", "a", "aa", "aaa"]) {
     const [old, now] = ["😀", "😁"].map((middle) => encode(["😀".repeat(900), middle, "字".repeat(900)].join(pad)));
     assert.deepEqual(contentBefore(recordOf({ key: "n.md", before: old, after: now }), now), old);
-  }
-});
-
-Deno.test("recordOf places each of a series of changes as it would a first one", () => {
-  let lines = Array.from({ length: 2_000 }, () => "\uFEFF字😀 and more");
-  let before = encode(lines.join("\n"));
-  for (const at of [1_500, 1_900, 1_200, 300, 0, 1_999]) {
-    lines = lines.with(at, "one\ntwo");
-    const after = encode(lines.join("\n"));
-    const afresh = recordOf({ key: "n.md", before: before.slice(), after: after.slice() });
-    assert.deepEqual(recordOf({ key: "n.md", before, after }), afresh);
-    before = after;
   }
 });

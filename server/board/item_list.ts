@@ -27,10 +27,7 @@ export class ItemList<Item extends { readonly id: string }> {
   readonly items: readonly Item[];
   readonly read: Reader<Item>;
   readonly #slots: readonly Slot<Item>[];
-  /** A list shares this with those that only add to its end, so it may name slots that this one lacks. */
-  readonly #indexes: Map<string, number>;
-  /** Only a list that is changed needs this. */
-  #text?: ListText;
+  readonly #indexes = new Map<string, number>();
 
   static of<Item extends { readonly id: string }>(values: readonly unknown[], read: Reader<Item>): ItemList<Item> {
     const hasId = (json: unknown): json is Json => isRecord(json) && ["string", "number"].includes(typeof json.id);
@@ -40,19 +37,11 @@ export class ItemList<Item extends { readonly id: string }> {
     );
   }
 
-  /** `earlier` is a list whose items all have the same places in this one. */
-  private constructor(slots: readonly Slot<Item>[], read: Reader<Item>, earlier?: ItemList<Item>) {
-    const isShared = earlier !== undefined && earlier.#indexes.size === earlier.items.length;
-    const indexes = isShared ? earlier.#indexes : new Map<string, number>();
-    for (let index = isShared ? earlier.#slots.length : 0; index < slots.length; index++) {
-      const id = slots[index].item?.id;
-      if (id !== undefined && !indexes.has(id)) indexes.set(id, index);
-    }
-    const seen = indexes.size === slots.length ? slots : Array.from(indexes.values(), (index) => slots[index]);
-    this.items = seen.map(({ item }) => item!);
+  private constructor(slots: readonly Slot<Item>[], read: Reader<Item>) {
+    slots.forEach(({ item }, index) => item && !this.#indexes.has(item.id) && this.#indexes.set(item.id, index));
+    this.items = Array.from(this.#indexes.values(), (index) => slots[index].item!);
     this.read = read;
     this.#slots = slots;
-    this.#indexes = indexes;
   }
 
   get(id: string): Item | undefined {
@@ -64,8 +53,7 @@ export class ItemList<Item extends { readonly id: string }> {
   }
 
   indexOf(id: string): number {
-    const index = this.#indexes.get(id) ?? -1;
-    return index < this.#slots.length ? index : -1;
+    return this.#indexes.get(id) ?? -1;
   }
 
   /** `bytes` is this list as its file has it, which `layout` describes the place of. `parts` are the new list's. */
@@ -74,7 +62,7 @@ export class ItemList<Item extends { readonly id: string }> {
     bytes: Uint8Array,
     layout: Layout,
   ): { list: ItemList<Item>; parts: Uint8Array[] } {
-    const text = this.#text ??= ListText.of(bytes, layout);
+    const text = new ListText(bytes, layout);
     const slotOf = (id: string, json: Json): Slot<Item> => ({ json, item: this.read({ ...json, id }) });
     let slots: (Slot<Item> | null)[] = this.#slots.slice();
     let pieces: (Piece | null)[] = this.#slots.map((_, index) => index);
@@ -83,21 +71,16 @@ export class ItemList<Item extends { readonly id: string }> {
       const index = this.indexOf(id);
       const values = Object.fromEntries(Object.keys({ ...before, ...after }).map((key) => [key, after?.[key]]));
       slots[index] = after && slotOf(id, withValues(this.jsonOf(id)!, values));
-      pieces[index] = after && text.changed(bytes, index, values as Record<string, MemberValue>);
+      pieces[index] = after && text.changed(index, values as Record<string, MemberValue>);
     }
-    const removes = changes.some(({ after }) => !after);
-    if (removes) [slots, pieces] = [slots.filter(Boolean), pieces.filter((piece) => piece !== null)];
+    [slots, pieces] = [slots.filter(Boolean), pieces.filter((piece) => piece !== null)];
     const place = ({ index = Number.MAX_SAFE_INTEGER }: ItemChange): number => index;
     const added = changes.filter(({ before }) => !before).sort((a, b) => place(a) - place(b));
     for (const change of added) {
       slots.splice(place(change), 0, slotOf(change.id, change.after!));
       pieces.splice(place(change), 0, text.serialise(change.after));
     }
-    const keepsPlaces = !removes && added.every((change) => place(change) >= this.#slots.length);
-    const list = new ItemList(slots as Slot<Item>[], this.read, keepsPlaces ? this : undefined);
-    const joined = text.join(bytes, pieces as Piece[]);
-    list.#text = joined.text;
-    return { list, parts: joined.parts };
+    return { list: new ItemList(slots as Slot<Item>[], this.read), parts: text.join(pieces as Piece[]) };
   }
 }
 

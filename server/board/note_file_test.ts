@@ -76,40 +76,6 @@ Deno.test("writeNote stores any text so that it reads back, also as YAML 1.1", (
   fc.assert(property, options);
 });
 
-Deno.test("parseNote reads plain front matter just as it does with a comment, which needs the YAML library", () => {
-  const bits = [
-    ...words,
-    ...pieces.slice(2),
-    "True",
-    "12",
-    "1.5",
-    "0x1F",
-    "a b",
-    "https://a.b/c#d",
-    "\u00a0",
-    "é",
-    "\\n",
-  ];
-  const bare = fc.array(fc.constantFrom(...bits, "a", "a", "字"), { maxLength: 3 }).map((parts) => parts.join(""));
-  const value = fc.tuple(fc.constantFrom("@", "@", '"@"', "'@'", "[@]", "[a, @]"), bare)
-    .map(([form, text]) => form.replace("@", () => text));
-  const forms = ["title: @", "tags: @", "tags:\n- @", "tags:\n  - a\n  - @", "tags:\n  - a\n   - @", "type: @", "@: a"];
-  const line = fc.tuple(fc.constantFrom(...forms, "source:\n  label: @", "source:\n  seq: 1\n  own: @", "  @"), value)
-    .map(([form, text]) => `${form.replace("@", () => text)}\n`);
-  const read = (yaml) => {
-    try {
-      return { ...parseNote(encode(`---\n${yaml}---\n`), "n.md"), version: "" };
-    } catch {
-      return "broken";
-    }
-  };
-  const property = fc.property(fc.array(line, { maxLength: 2 }), (lines) => {
-    const yaml = `id: 0012\n${lines.join("")}`;
-    assert.deepEqual(read(yaml), read(`# Comment\n${yaml}`));
-  });
-  fc.assert(property, { seed: 1, numRuns: 1_000 });
-});
-
 Deno.test("rewriteNote keeps the id, unknown keys, comments and line ends, whatever the file's manner", () => {
   const property = fc.property(
     fc.constantFrom(...FRONT_MATTERS),
