@@ -7,6 +7,7 @@ import type { OutputReference, SentOutput } from "../../server/doors/http/events
 import { joinText, type MimeBundle, type Output } from "../../server/common/notebook/format.ts";
 import { type Chart, chartOf } from "../../server/common/outputs/charts/spec.ts";
 import { bundleOf, jsonOf, SVG, WIDGET } from "../../server/common/outputs/mime.ts";
+import { renderBest } from "../../server/common/outputs/output_types.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import "./frame.ts";
@@ -115,12 +116,23 @@ export class RichOutput extends ContentElement {
 
   #show(output: Output): void {
     const bundle = bundleOf(output);
-    const chart = chartOf(bundle);
     const picture = pictureOf(output);
-    const markup = joinText(bundle["text/html"] ?? bundle["text/markdown"] ?? bundle["text/latex"]);
-    if (chart) this.#view = { kind: "chart", chart, picture };
-    else if (picture) this.#view = { kind: "picture", picture };
-    else if (isLarge(markup)) this.#view = { kind: "large", size: markup.length, output };
+    const markup = (value: unknown): View | "markup" | undefined => {
+      if (value === undefined) return;
+      const text = joinText(value);
+      return isLarge(text) ? { kind: "large", size: text.length, output } : "markup";
+    };
+    const view = renderBest<View | "markup">(bundle, {
+      chart() {
+        const chart = chartOf(bundle);
+        return chart && { kind: "chart", chart, picture };
+      },
+      image: () => picture && { kind: "picture", picture },
+      html: markup,
+      markdown: markup,
+      latex: markup,
+    });
+    if (view && view !== "markup") this.#view = view;
     else this.#prepare(output);
   }
 

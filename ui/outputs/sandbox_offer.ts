@@ -1,6 +1,6 @@
 import { joinText, type MimeBundle } from "../../server/common/notebook/format.ts";
 import { onlyLoadsPlotly } from "../../server/common/outputs/charts/spec.ts";
-import { WIDGET } from "../../server/common/outputs/mime.ts";
+import { valueOfKind, WIDGET } from "../../server/common/outputs/output_types.ts";
 
 export interface SandboxOffer {
   /** What the sanitised form goes without. */
@@ -20,7 +20,7 @@ export function sandboxOffer(bundle: MimeBundle): SandboxOffer | undefined {
   const page = joinText(bundle["text/html"]);
   if (onlyLoadsPlotly(page) || page.includes("colab-df-")) return undefined;
   if (SCRIPTED.test(page)) return { lacks: "scripts", page };
-  const script = joinText(bundle["application/javascript"] ?? bundle["text/javascript"]);
+  const script = joinText(valueOfKind(bundle, "script"));
   if (script.trim()) {
     // Jupyter gives such a script its output's element under this name.
     const code = `const element = document.currentScript.previousElementSibling;\n${script}`;

@@ -1,7 +1,7 @@
 /** HTML, Markdown and LaTeX as sanitised HTML. The export and the panel both show what these give. */
 import { joinText, type MimeBundle } from "../notebook/format.ts";
 import { chartNote, viewBundle } from "../outputs/bundle.ts";
-import { WIDGET } from "../outputs/mime.ts";
+import { renderBestAsync, valueOfKind } from "../outputs/output_types.ts";
 import type { ImageResolver } from "./images.ts";
 import { markdownHtml } from "./markdown.ts";
 import type { Maths } from "./maths.ts";
@@ -26,25 +26,29 @@ export async function proseHtml(markdown: string, { resolve, maths, scope }: Cel
 
 /** The richest form of a bundle, other than its image, that shows something without scripts. */
 export async function showBundle(bundle: MimeBundle, context: CellContext): Promise<ShownBundle> {
-  const chart = await chartNote(bundle);
-  if (chart) return { form: "note", text: chart };
-  const plain: ShownBundle = { form: "plain", text: joinText(bundle["text/plain"]) };
-  if (WIDGET in bundle && plain.text.trim()) return plain;
-  const html = await markupHtml(bundle, context);
-  if (html) return { form: "html", text: html };
+  const plain: ShownBundle = { form: "plain", text: joinText(valueOfKind(bundle, "plain")) };
+  const shownAs = (form: ShownBundle["form"], text?: string): ShownBundle | undefined =>
+    text ? { form, text } : undefined;
+  const shown = await renderBestAsync<ShownBundle>(bundle, {
+    chart: async () => shownAs("note", await chartNote(bundle)),
+    widget: (value) => value !== undefined && plain.text.trim() ? plain : undefined,
+    html: async (value) => shownAs("html", await richHtml(joinText(value), context)),
+    markdown: async (value) => shownAs("html", joinText(value).trim() && await proseHtml(joinText(value), context)),
+    latex: async (value) => shownAs("html", await latexHtml(joinText(value).trim(), context)),
+  });
+  if (shown) return shown;
   const { form, text } = await viewBundle(bundle, "person");
   if (form === "plain") return plain;
   return { form: form === "json" || form === "latex" ? form : "note", text };
 }
 
-async function markupHtml(bundle: MimeBundle, context: CellContext): Promise<string | undefined> {
-  const html = await sanitise(joinText(bundle["text/html"]), context.resolve);
-  if (/<(?:img|audio|video|hr|progress)\b/.test(html) || html.replace(/<[^<>]*>/g, "").trim()) {
-    return `<div class="rich">${html}</div>`;
-  }
-  const markdown = joinText(bundle["text/markdown"]);
-  if (markdown.trim()) return await proseHtml(markdown, context);
-  const latex = joinText(bundle["text/latex"]).trim();
+async function richHtml(untrusted: string, context: CellContext): Promise<string | undefined> {
+  const html = await sanitise(untrusted, context.resolve);
+  const showsSomething = /<(?:img|audio|video|hr|progress)\b/.test(html) || html.replace(/<[^<>]*>/g, "").trim();
+  return showsSomething ? `<div class="rich">${html}</div>` : undefined;
+}
+
+async function latexHtml(latex: string, context: CellContext): Promise<string | undefined> {
   if (!latex) return undefined;
   const formula = /^\\\[([^]*)\\\]$/.exec(latex)?.[1];
   const prose = await proseHtml(formula ? `$$${formula}$$` : latex, context);

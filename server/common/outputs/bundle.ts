@@ -2,7 +2,8 @@ import { joinText, type MimeBundle } from "../notebook/format.ts";
 import { formatSize } from "../quantities.ts";
 import { oneLine } from "./clip.ts";
 import { embeddedFigure } from "./data_uri.ts";
-import { chartLibraryOf, type Figure, figureOf, isPlaceholder, jsonOf, typeAndSize, WIDGET } from "./mime.ts";
+import { chartLibraryOf, type Figure, figureOf, isPlaceholder, jsonOf, typeAndSize } from "./mime.ts";
+import { type OutputKind, renderBestAsync, tellingTypes, valueOfKind } from "./output_types.ts";
 import type { Reader } from "./table.ts";
 import { terminalText } from "./terminal_text.ts";
 
@@ -21,32 +22,43 @@ export async function viewBundle(bundle: MimeBundle, reader: Reader): Promise<Bu
 }
 
 async function viewText(bundle: MimeBundle, figure: Figure | undefined, reader: Reader): Promise<BundleView> {
-  const forModel = joinText(bundle["text/llm+plain"]);
-  if (forModel && reader === "model") return { form: "plain", text: terminalText(forModel) };
-
-  const chart = await chartNote(bundle);
-  if (chart) return { form: "note", text: chart };
-
-  const storedPlain = terminalText(joinText(bundle["text/plain"]));
+  const textOf = (kind: OutputKind): string => joinText(valueOfKind(bundle, kind));
+  const storedPlain = terminalText(textOf("plain"));
   const plain = isPlaceholder(storedPlain) ? "" : storedPlain;
-  if (WIDGET in bundle) return { form: "note", text: `[widget] ${oneLine(storedPlain, 500)}`.trimEnd() };
-  if (figure) return { form: "caption", text: `[${typeAndSize(figure.mime, figure.data)}] ${plain}`.trimEnd() };
-
-  const html = joinText(bundle["text/html"]);
-  const markdown = joinText(bundle["text/markdown"]);
-  const page = html && (!plain || /<table/i.test(html)) ? await readHtml(html, reader) : undefined;
-  if (page?.isTable) return { form: "markdown", text: page.text };
-  // R sends every value in every type, and there its plain text is the tersest.
-  if (markdown.trim() && !(html && plain)) {
-    return { form: "markdown", text: markdown, figure: embeddedFigure(markdown) };
-  }
-  if ("application/json" in bundle) return { form: "json", text: jsonText(bundle["application/json"], reader) };
-  if (plain) return { form: "plain", text: plain };
-  if (page?.text) return { form: "markdown", text: page.text, figure: embeddedFigure(html) };
-  const latex = joinText(bundle["text/latex"]);
-  if (latex.trim()) return { form: "latex", text: latex };
-
-  const others = Object.keys(bundle).filter((mime) => mime !== "text/plain" && !mime.includes("colaboratory"));
+  // As text, a page or a formula says less than these do.
+  const hasTerser = plain !== "" || valueOfKind(bundle, "json") !== undefined;
+  const view = await renderBestAsync<BundleView>(bundle, {
+    modelText(value) {
+      if (reader === "model" && joinText(value)) return { form: "plain", text: terminalText(joinText(value)) };
+    },
+    async chart() {
+      const text = await chartNote(bundle);
+      if (text) return { form: "note", text };
+    },
+    widget(value) {
+      if (value !== undefined) return { form: "note", text: `[widget] ${oneLine(storedPlain, 500)}`.trimEnd() };
+    },
+    image: () => figure && { form: "caption", text: `[${typeAndSize(figure.mime, figure.data)}] ${plain}`.trimEnd() },
+    async html(value) {
+      const html = joinText(value);
+      if (!html || (plain && !/<table/i.test(html))) return;
+      const { text, isTable } = await readHtml(html, reader);
+      if (isTable) return { form: "markdown", text };
+      if (text && !hasTerser && !textOf("markdown").trim()) {
+        return { form: "markdown", text, figure: embeddedFigure(html) };
+      }
+    },
+    markdown(value) {
+      const text = joinText(value);
+      // R sends every value in every type, and there its plain text is the tersest.
+      if (text.trim() && !(plain && textOf("html"))) return { form: "markdown", text, figure: embeddedFigure(text) };
+    },
+    latex: (value) => !hasTerser && joinText(value).trim() ? { form: "latex", text: joinText(value) } : undefined,
+    json: (value) => value === undefined ? undefined : { form: "json", text: jsonText(value, reader) },
+    plain: () => plain ? { form: "plain", text: plain } : undefined,
+  });
+  if (view) return view;
+  const others = tellingTypes(bundle);
   if (others.length === 0) return { form: "plain", text: storedPlain };
   return { form: "note", text: `[${oneLine(others.map((mime) => typeAndSize(mime, bundle[mime])).join(", "), 300)}]` };
 }

@@ -1,6 +1,9 @@
 import { isJsonMime, joinText, type MimeBundle, type Output } from "../notebook/format.ts";
 import { isRecord } from "../is_record.ts";
 import { formatSize } from "../quantities.ts";
+import { CHART, OUTPUT_TYPES } from "./output_types.ts";
+
+export { SVG, WIDGET } from "./output_types.ts";
 
 /** An image as a notebook stores it: base64, or the text of an SVG. */
 export interface Figure {
@@ -8,19 +11,13 @@ export interface Figure {
   data: string;
 }
 
-export const SVG = "image/svg+xml";
-export const WIDGET = "application/vnd.jupyter.widget-view+json";
-
-/** Rasters come first, since they need no drawing. */
-const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif", SVG, "image/bmp"];
-
 export function bundleOf(output: Output): MimeBundle {
   const data = (output as { data?: unknown } | null)?.data;
   return isRecord(data) ? data : {};
 }
 
 export function figureOf(bundle: MimeBundle): Figure | undefined {
-  const mime = IMAGE_TYPES.find((mime) => storedLength(bundle[mime]) > 0);
+  const mime = OUTPUT_TYPES.image.find((mime) => storedLength(bundle[mime]) > 0);
   return mime ? { mime, data: joinText(bundle[mime]) } : undefined;
 }
 
@@ -55,7 +52,7 @@ export function typeAndSize(mime: string, value: unknown): string {
 type ChartLibrary = "plotly" | "vegalite" | "vega" | "bokeh";
 
 export function chartLibraryOf(mime: string): ChartLibrary | undefined {
-  return /^application\/vnd\.(plotly|vegalite|vega|bokeh)(?:js_exec)?\.v\d/.exec(mime)?.[1] as ChartLibrary | undefined;
+  return CHART.exec(mime)?.[1] as ChartLibrary | undefined;
 }
 
 /** Whether a text/plain only names an object, as `<IPython.core.display.HTML object>` does. */

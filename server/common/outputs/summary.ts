@@ -2,9 +2,12 @@ import type { Output } from "../notebook/format.ts";
 import { isRecord } from "../is_record.ts";
 import { formatSize } from "../quantities.ts";
 import { oneLine } from "./clip.ts";
-import { bundleOf, chartLibraryOf, storedLength, storedSize, WIDGET } from "./mime.ts";
+import { bundleOf, chartLibraryOf, storedLength, storedSize } from "./mime.ts";
+import { renderBest, tellingTypes, typeOfKind } from "./output_types.ts";
 
 const MOST_KINDS = 5;
+
+type KindAndSize = [kind: string, size: number];
 
 interface Tally {
   count: number;
@@ -27,19 +30,20 @@ export function summarizeOutputs(outputs: readonly Output[]): string {
   return [...parts.slice(0, MOST_KINDS - 2), `${parts.length - MOST_KINDS + 1} more kinds`, parts.at(-1)].join(", ");
 }
 
-function kindAndSize(output: Output): [kind: string, size: number] {
+function kindAndSize(output: Output): KindAndSize {
   if (!isRecord(output)) return ["invalid output", 0];
   if (output.output_type === "stream") return [label(output.name) || "stream", storedLength(output.text)];
   if (output.output_type === "error") return [`error ${label(output.ename)}`.trimEnd(), 0];
   const bundle = bundleOf(output);
-  const types = Object.keys(bundle);
-  if (WIDGET in bundle) return ["widget", 0];
-  const library = types.map(chartLibraryOf).find(Boolean);
-  if (library) return [`${library} chart`, 0];
-  const mime = types.find((mime) => mime.startsWith("image/")) ?? types.find((mime) => mime === "text/html") ??
-    types.find((mime) => mime !== "text/plain" && !mime.includes("colaboratory")) ?? types.at(-1);
-  if (mime === undefined) return [label(output.output_type) || "invalid output", 0];
-  return [label(mime) || "invalid output", storedSize(mime, bundle[mime])];
+  const sized = (mime: string | undefined): KindAndSize | undefined =>
+    mime === undefined ? undefined : [label(mime) || "invalid output", storedSize(mime, bundle[mime])];
+  return renderBest<KindAndSize>(bundle, {
+    chart: (value) => value === undefined ? undefined : [`${chartLibraryOf(typeOfKind(bundle, "chart")!)} chart`, 0],
+    widget: (value) => value === undefined ? undefined : ["widget", 0],
+    image: () => sized(typeOfKind(bundle, "image")),
+    html: () => sized(typeOfKind(bundle, "html")),
+  }) ?? sized(tellingTypes(bundle)[0] ?? Object.keys(bundle).at(-1)) ??
+    [label(output.output_type) || "invalid output", 0];
 }
 
 function label(name: unknown): string {
