@@ -1,5 +1,6 @@
 import { within } from "../common/delay.ts";
 import { asFailure, type Failure } from "../common/failure.ts";
+import { executeToOutcome } from "../kernels/execution_outcome.ts";
 import type { Kernel, KernelMessage } from "../kernels/kernel.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
@@ -48,6 +49,8 @@ export class Verification {
   readonly #startedAt = performance.now();
   #endedAt?: number;
   #isStopped = false;
+  /** A cell has ended the run with `sys.exit(0)`. */
+  #hasExited = false;
   #kernelName?: string;
   #failure?: Failure;
 
@@ -132,7 +135,9 @@ export class Verification {
   async #check(kernel: Kernel, cell: Cell, seconds?: number): Promise<Finding> {
     if (cell.tags.includes("skip-execution")) return { verdict: "skipped", detail: "tagged skip-execution" };
     const collector = new OutputCollector();
-    if (cell.source.trim() === "") return await this.#compare(cell, collector);
+    if (this.#hasExited && cell.outputs.length === 0) return { verdict: "skipped", detail: "a cell above exits" };
+    // Outputs that are stored below an exit are ones that a run does not give.
+    if (this.#hasExited || cell.source.trim() === "") return await this.#compare(cell, collector);
     let hasDisplayId = false;
     const onMessage = (message: KernelMessage): void => {
       if (displayIdOf(message.content) !== undefined) {
@@ -142,14 +147,14 @@ export class Verification {
       collector.apply(message);
     };
     try {
-      const execution = kernel.execute(cell.source, { storeHistory: true, allowStdin: false, onMessage });
+      const execution = executeToOutcome(kernel, cell.source, { storeHistory: true, allowStdin: false, onMessage });
       const ending = Promise.race([execution, this.#stopping.promise]);
-      const reply = await (seconds === undefined ? ending : within(seconds * 1000, ending));
-      if (!reply && this.#isStopped) return { verdict: "not run", detail: "stopped while it ran" };
-      if (!reply) return { verdict: "fails", detail: `It ran for longer than ${seconds} s.` };
-      if (reply.status !== "ok" && !cell.tags.includes("raises-exception")) {
-        return await failed(cell, collector, [reply.ename, reply.evalue].filter(Boolean).join(": ") || reply.status);
-      }
+      const outcome = await (seconds === undefined ? ending : within(seconds * 1000, ending));
+      if (!outcome && this.#isStopped) return { verdict: "not run", detail: "stopped while it ran" };
+      if (!outcome) return { verdict: "fails", detail: `It ran for longer than ${seconds} s.` };
+      const status = cell.tags.includes("raises-exception") ? "ok" : outcome.status;
+      if (status === "failed") return await failed(cell, collector, outcome.error!);
+      this.#hasExited = status === "exited";
     } catch (error) {
       if (asFailure(error).code !== "kernel_died") throw error;
       return { verdict: "fails", detail: `The kernel ${(await kernel.ended).reason}.` };

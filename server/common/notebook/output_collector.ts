@@ -2,6 +2,7 @@ import { type MultilineText, type Output, stringOf } from "./format.ts";
 import { isRecord } from "../is_record.ts";
 import { countOf, richContent } from "./output_content.ts";
 import { StreamText } from "./stream_text.ts";
+import { WidgetCapture } from "./widget_capture.ts";
 
 /** The most bytes of stream output that one cell stores. */
 const STREAM_LIMIT = 32_000_000;
@@ -18,7 +19,7 @@ export interface OutputMessage {
 /** How far a reader has got in a cell's outputs. */
 export type OutputMark = ReadonlyMap<object, number>;
 
-type Entry = StreamText | { output: Output; displayId?: unknown; size: number };
+type Entry = StreamText | { output: Output; displayId?: unknown; widget?: unknown; size: number };
 
 /** Turns the messages of one execution into its outputs, whichever kernel sent them. */
 export class OutputCollector {
@@ -27,6 +28,9 @@ export class OutputCollector {
   version = 0;
   #entries: Entry[] = [];
   #clearOnNextOutput = false;
+  readonly #capture = new WidgetCapture();
+  /** The Output widgets whose displays go when they next show one. */
+  readonly #widgetsToClear = new Set<unknown>();
   readonly #streamLimit: number;
   /** An upper bound, which saves measuring the streams until they may be too large. */
   #streamBytes = 0;
@@ -68,7 +72,11 @@ export class OutputCollector {
           traceback,
         });
       }
+      case "comm_msg":
+        this.#capture.follow(content);
+        return false;
       case "clear_output":
+        if (this.#capture.widget !== undefined) return this.#clearWidget(this.#capture.widget, Boolean(content.wait));
         if (content.wait) this.#clearOnNextOutput = true;
         else this.clear();
         return !content.wait;
@@ -133,8 +141,20 @@ export class OutputCollector {
 
   #add(output: Output, displayId?: unknown): true {
     if (this.#clearOnNextOutput) this.clear();
-    this.#push({ output, displayId, size: sizeOf(output) });
+    const { widget } = this.#capture;
+    if (this.#widgetsToClear.delete(widget)) this.#clearWidget(widget, false);
+    this.#push({ output, displayId, widget, size: sizeOf(output) });
     return true;
+  }
+
+  /** What an Output widget captures shows in the cell, so clearing the widget must spare the cell's other outputs. */
+  #clearWidget(widget: unknown, waits: boolean): boolean {
+    if (waits) this.#widgetsToClear.add(widget);
+    else {
+      this.#entries = this.#entries.filter((entry) => entry instanceof StreamText || entry.widget !== widget);
+      this.#size = this.#entries.reduce((sum, entry) => sum + sizeOfEntry(entry), 0);
+    }
+    return !waits;
   }
 
   #push(entry: Entry): void {

@@ -109,14 +109,17 @@ async function supervise(notebook: LiveNotebook, run: Run, timeoutSeconds?: numb
 
 async function report(notebook: LiveNotebook, run: Run, cutShort: CutShort): Promise<number> {
   const count = (...states: Step["state"][]): number => run.steps.filter(({ state }) => states.includes(state)).length;
+  const nameOf = ({ cellId }: Step): string => `Cell [${notebook.sync.known!.indexOf(cellId!)}] id=${cellId}`;
   const last = run.steps.findLast(({ startedAt }) => startedAt !== undefined);
-  const failed = Boolean(run.stoppedAt || run.failure || cutShort);
+  const hasExited = run.stoppedAt?.state === "ok";
+  const failed = Boolean((run.stoppedAt && !hasExited) || run.failure || cutShort);
   if (failed && last) {
     const what = cutShort === "timeout" ? "timed out" : cutShort ? "was interrupted" : "failed";
-    console.error(`Cell [${notebook.sync.known!.indexOf(last.cellId!)}] id=${last.cellId} ${what}.`);
+    console.error(`${nameOf(last)} ${what}.`);
     const text = (await outputTexts(last.collector.outputs())).map(({ text }) => text).join("").trimEnd();
     if (text) console.error(clipWithNote(text, 10_000, () => "the notebook has them"));
   }
+  if (hasExited) console.error(`${nameOf(run.stoppedAt!)} exited with status 0, which ends the run.`);
   const problems = [!cutShort && run.failure, notebook.saver.failure, run.rescue];
   for (const problem of problems) if (problem) console.error(String(problem));
   const parts = [

@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
-import type { ExecuteReply, KernelMessage } from "../../kernels/kernel.ts";
+import { executeToOutcome, type ExecutionOutcome } from "../../kernels/execution_outcome.ts";
+import type { KernelMessage } from "../../kernels/kernel.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import { displayIdOf } from "../../common/notebook/output_collector.ts";
 import type { Caller } from "../caller.ts";
@@ -36,13 +37,13 @@ export class KernelRunner {
     await this.#freshness.beforeRun();
   }
 
-  async runCell(cell: Cell, execution: Execution): Promise<ExecuteReply> {
+  async runCell(cell: Cell, execution: Execution): Promise<ExecutionOutcome> {
     if (!this.#slot.kernel) throw this.#death();
     execution.step.source = cell.source;
     this.#saver.begin(execution.step, execution.run.options.action);
     if (cell.source.trim() === "") {
       this.#freshness.ran(cell)(false);
-      return { status: "ok", execution_count: null };
+      return { status: "ok" };
     }
     this.#lastCell = execution.step;
     try {
@@ -53,7 +54,7 @@ export class KernelRunner {
     }
   }
 
-  runCode(code: string, execution: Execution): Promise<ExecuteReply> {
+  runCode(code: string, execution: Execution): Promise<ExecutionOutcome> {
     return this.#execute(code, execution);
   }
 
@@ -73,7 +74,7 @@ export class KernelRunner {
     await rescueOutputs(run, this.#saver);
   }
 
-  async #execute(target: Cell | string, { run, step, onPrompt }: Execution): Promise<ExecuteReply> {
+  async #execute(target: Cell | string, { run, step, onPrompt }: Execution): Promise<ExecutionOutcome> {
     const storeHistory = typeof target !== "string";
     const code = storeHistory ? target.source : target;
     const { kernel } = this.#slot;
@@ -100,14 +101,15 @@ export class KernelRunner {
     };
 
     const end = this.#freshness.ran(target);
-    let reply: ExecuteReply | undefined;
+    let outcome: ExecutionOutcome | undefined;
     try {
-      return reply = await kernel.execute(code, { storeHistory, allowStdin: run.options.allowStdin, onMessage });
+      const { allowStdin } = run.options;
+      return outcome = await executeToOutcome(kernel, code, { storeHistory, allowStdin, onMessage });
     } catch (error) {
       if (!(error instanceof Failure && error.code === "kernel_died")) throw error;
       throw this.#death((await kernel.ended).log);
     } finally {
-      end(reply?.status !== "ok");
+      end(outcome?.status !== "ok");
     }
   }
 

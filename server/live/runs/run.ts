@@ -54,7 +54,7 @@ export class Run {
   state: "queued" | "starting" | "running" | "finished" = "queued";
   /** What is being done to get a kernel, while `starting`. */
   progress?: string;
-  /** The step whose error ended it. */
+  /** The step that ended it: by an error, or by `sys.exit(0)`, in which case its state is "ok". */
   stoppedAt?: Step;
   /** What kept it from running or ended its kernel. */
   failure?: Failure;

@@ -1,5 +1,5 @@
 import { asFailure, Failure } from "../../common/failure.ts";
-import type { ExecuteReply } from "../../kernels/kernel.ts";
+import type { ExecutionOutcome } from "../../kernels/execution_outcome.ts";
 import { Listeners } from "../../common/listeners.ts";
 import type { RunHooks } from "../backend.ts";
 import type { NotebookSync } from "../notebook_sync.ts";
@@ -155,10 +155,10 @@ export class RunQueue {
     step.state = "running";
     step.startedAt = performance.now();
     this.#listeners.tell();
-    let reply: ExecuteReply;
+    let outcome: ExecutionOutcome;
     try {
       const execution = { run, step, onPrompt };
-      reply = await ("code" in target
+      outcome = await ("code" in target
         ? this.#runner.runCode(target.code, execution)
         : this.#runner.runCell(cell!, execution));
     } catch (error) {
@@ -168,10 +168,9 @@ export class RunQueue {
       step.endedAt = performance.now();
       this.prompt = undefined;
     }
-    if (reply.status === "ok") return void (step.state = "ok");
-    step.state = run.cancellation.signal.aborted ? "interrupted" : "error";
-    step.detail = [reply.ename, reply.evalue].filter(Boolean).join(": ");
-    const isExpected = step.state === "error" && cell?.tags.includes("raises-exception");
-    if (run.options.stopOnError && !isExpected) run.stoppedAt = step;
+    step.state = outcome.status !== "failed" ? "ok" : run.cancellation.signal.aborted ? "interrupted" : "error";
+    step.detail = outcome.error;
+    const isExpected = step.state !== "interrupted" && cell?.tags.includes("raises-exception");
+    if (outcome.status !== "ok" && run.options.stopOnError && !isExpected) run.stoppedAt = step;
   }
 }

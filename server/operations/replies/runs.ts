@@ -80,6 +80,7 @@ function headline(report: RunReport): string {
       return `Still running. Call ${wait} for more output, or interrupt_kernel. Outputs are saved either way.`;
   }
   if (interrupted && failures.length === 0) return `Interrupted. Variables are kept.${saved}`;
+  if (stoppedAt?.state === "ok") return `Ended: ${nameOf(stoppedAt)} exited with status 0. Variables are kept.${saved}`;
   if (stoppedAt) {
     return `Stopped: ${nameOf(stoppedAt)} failed with ${oneLine(stoppedAt.detail ?? "an error", 300)}.${saved}`;
   }

@@ -1,0 +1,66 @@
+/** Decides whether code failed. Every door and every kind of kernel goes by this. */
+import { WidgetCapture } from "../common/notebook/widget_capture.ts";
+import type { ExecuteOptions, Kernel, KernelMessage } from "./kernel.ts";
+
+export interface ExecutionOutcome {
+  /** `exited` is `sys.exit(0)`: the code asks that nothing run after it, and reports no fault. */
+  readonly status: "ok" | "exited" | "failed";
+  /** The exception's class, where the kernel names it. */
+  readonly ename?: string;
+  /** For example "ValueError: bad". A failed magic has this and no error output. */
+  readonly error?: string;
+}
+
+interface Raised {
+  readonly ename?: unknown;
+  readonly evalue?: unknown;
+}
+
+/**
+ * As `kernel.execute`. The reply's status is not enough: `%run` and `%%capture` show an exception and then reply "ok".
+ * So, as for papermill, code has also failed if it leaves an error among its outputs.
+ */
+export async function executeToOutcome(
+  kernel: Kernel,
+  code: string,
+  options: ExecuteOptions,
+): Promise<ExecutionOutcome> {
+  const shown = new ShownErrors();
+  const reply = await kernel.execute(code, {
+    ...options,
+    onMessage(message) {
+      shown.follow(message);
+      options.onMessage(message);
+    },
+  });
+  const hasRaised = reply.status !== "ok";
+  const fault = hasRaised && !isCleanExit(reply) ? reply : shown.first;
+  if (!fault) return { status: hasRaised ? "exited" : "ok" };
+  const error = [fault.ename, fault.evalue].filter(Boolean).join(": ") || reply.status;
+  return { status: "failed", ename: fault.ename ? String(fault.ename) : undefined, error };
+}
+
+/** The arguments for which Python itself would exit with status 0. */
+function isCleanExit({ ename, evalue }: Raised): boolean {
+  return ename === "SystemExit" && ["", "0", "None", "False"].includes(String(evalue ?? ""));
+}
+
+/** Follows the errors in a cell's own outputs. What an Output widget captures is that widget's, as in Jupyter. */
+class ShownErrors {
+  first?: Raised;
+  readonly #capture = new WidgetCapture();
+  #clearsOnNextOutput = false;
+
+  follow({ type, content }: KernelMessage): void {
+    if (type === "comm_msg") return this.#capture.follow(content);
+    if (this.#capture.widget !== undefined) return;
+    if (type === "clear_output") {
+      this.#clearsOnNextOutput = Boolean(content.wait);
+      if (!content.wait) this.first = undefined;
+    } else if (["stream", "display_data", "execute_result", "error"].includes(type)) {
+      if (this.#clearsOnNextOutput) this.first = undefined;
+      this.#clearsOnNextOutput = false;
+      if (type === "error" && !isCleanExit(content)) this.first ??= content;
+    }
+  }
+}
