@@ -124,7 +124,7 @@ productTest("run all stops at a failure, and names it and the cells not run", as
   const failures = {
     "%nosuchmagic": "UsageError",
     "1/0": "ZeroDivisionError",
-    "import sys; sys.exit(0)": "SystemExit",
+    "import sys; sys.exit(1)": "SystemExit",
   };
   for (const [source, name] of Object.entries(failures)) {
     const path = box.write("n.ipynb", notebook([code("x = 1"), code(source), code("x = 2")]));
