@@ -23,11 +23,21 @@ const QUIET_LAB = [
   "--LabApp.news_url=None",
   "--LabApp.extension_manager=readonly",
   "--LabApp.expose_app_in_browser=True",
-  '--ServerApp.jpserver_extensions={"jupyter_lsp": False}',
 ];
+
+function labArguments(folder: string, collaborates: boolean): string[] {
+  const extensions = collaborates ? "" : ', "jupyter_server_ydoc": False, "jupyter_server_fileid": False';
+  return [
+    ...["-m", "jupyterlab", ...QUIET_LAB],
+    `--ServerApp.jpserver_extensions={"jupyter_lsp": False${extensions}}`,
+    ...collaborates ? [] : [`--LabApp.labextensions_path=${join(folder, "no-extensions")}`],
+  ];
+}
 
 export interface JupyterOptions {
   readonly flavour?: Flavour;
+  /** False for a JupyterLab without jupyter-collaboration. */
+  readonly collaborates?: boolean;
   /** By default a new folder, which goes when the server stops. */
   readonly root?: string;
   /** "" for none; by default a random one. */
@@ -59,7 +69,9 @@ export class Jupyter {
     Deno.mkdirSync(this.root, { recursive: true });
     this.child = new Deno.Command(python, {
       args: [
-        ...options.flavour === "lab" ? ["-m", "jupyterlab", ...QUIET_LAB] : ["-m", "jupyter_server"],
+        ...options.flavour === "lab"
+          ? labArguments(this.folder, options.collaborates ?? true)
+          : ["-m", "jupyter_server"],
         ...["--ip=127.0.0.1", "--port=0", "--allow-root", "--no-browser"],
         `--ServerApp.root_dir=${this.root}`,
         `--ServerApp.base_url=${options.baseUrl ?? "/"}`,

@@ -14,12 +14,11 @@ import { parseNotebook } from "../../../common/notebook/parse.ts";
 import { chunksToSave } from "../../notebook_bytes.ts";
 import type { Applied, Store } from "../../../live/store.ts";
 import { Room, type RoomAddress } from "./room.ts";
+import { isStateOnly, RunningMark } from "./running_mark.ts";
 import { type SharedCell, sharedCells, writeChanges } from "./write_changes.ts";
+import { withJoinedStreams } from "./write_outputs.ts";
 
 const CELL_LAYOUT = { margin: "\n  ", step: " " };
-const STATE = "execution_state";
-/** A cell that ends sooner is not worth two updates to every tab. */
-const MARK_AFTER_MS = 100;
 
 /** Integers beyond 2^53 come as BigInt. */
 function toJson(value: unknown): string {
@@ -35,11 +34,6 @@ function readCell(shared: SharedCell, hasIds: boolean): Cell {
   return new Cell("", bytes, readJson(bytes));
 }
 
-function isStateOnly(event: Y.YEvent<Y.AbstractType<unknown>>): boolean {
-  const { keysChanged } = event as unknown as Partial<Y.YMapEvent<unknown>>;
-  return keysChanged?.size === 1 && keysChanged.has(STATE);
-}
-
 /** A notebook in a room, which the person's JupyterLab shows and edits at the same time. */
 export class RoomStore implements Store {
   readonly room: Room;
@@ -48,10 +42,7 @@ export class RoomStore implements Store {
   /** From the room's ids, which below nbformat 4.5 it makes up, to the handles that clients know. */
   #handles = new Map<unknown, string>();
   #current?: Notebook;
-  #running?: string;
-  /** The cell that the room shows as running. */
-  #marked?: string;
-  #markTimer?: ReturnType<typeof setTimeout>;
+  readonly #mark = new RunningMark((cellId) => this.#codeCell(cellId));
 
   private constructor(room: Room, onChange: () => void) {
     this.room = room;
@@ -61,9 +52,8 @@ export class RoomStore implements Store {
     };
     const cells = sharedCells(room.notebook);
     room.notebook.ymeta.observeDeep(changed);
-    cells.observeDeep((all) => {
-      // JupyterLab takes a cell for finished as soon as it has an execution count.
-      if (this.#marked !== undefined && all.some(isStateOnly)) queueMicrotask(() => this.#mark());
+    cells.observeDeep((all, { local }) => {
+      if (!local) this.#mark.hear(all);
       const events = all.filter((event) => !isStateOnly(event));
       if (events.length === 0) return;
       for (const { target } of events) {
@@ -101,9 +91,13 @@ export class RoomStore implements Store {
     return known !== this.#current;
   }
 
-  async apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined> {
+  async apply(base: Notebook, asked: readonly CellChange[]): Promise<Applied | undefined> {
     // A link that has dropped should show before the change, when it can still be made elsewhere.
     if (!await this.room.catchUp().then(() => base === this.#current, () => false)) return undefined;
+    const changes = asked
+      .filter((change) => !(change.kind === "replace" && change.isRunOutput && this.#mark.isSuperseded(change.cell.id)))
+      .map((change) => withJoinedStreams(base, change));
+    if (changes.length === 0) return { notebook: base, persistence: "shared" };
     const notebook = base.apply(changes);
     chunksToSave(notebook);
     writeChanges(this.room.notebook, base, notebook, changes);
@@ -113,24 +107,13 @@ export class RoomStore implements Store {
   }
 
   showRunning(cellId: string | undefined): void {
-    if (cellId === this.#running) return;
-    this.#running = cellId;
-    clearTimeout(this.#markTimer);
-    this.#mark("idle");
-    this.#marked = undefined;
-    if (cellId === undefined) return;
-    this.#markTimer = setTimeout(() => {
-      this.#marked = cellId;
-      this.#mark();
-    }, MARK_AFTER_MS);
+    this.#mark.show(cellId);
   }
 
-  #mark(state = "running"): void {
-    if (this.#marked === undefined || this.room.isClosed) return;
-    const cell = sharedCells(this.room.notebook).toArray().find((one) =>
-      this.#handles.get(one.get("id")) === this.#marked
-    );
-    if (cell?.get("cell_type") === "code" && cell.get(STATE) !== state) cell.set(STATE, state);
+  #codeCell(cellId: string): SharedCell | undefined {
+    if (this.room.isClosed) return undefined;
+    const cell = sharedCells(this.room.notebook).toArray().find((one) => this.#handles.get(one.get("id")) === cellId);
+    return cell?.get("cell_type") === "code" ? cell : undefined;
   }
 
   /** The room that owns this tells of its changes. */

@@ -6,8 +6,9 @@ import type { Cell } from "../../../common/notebook/cell.ts";
 import type { CellChange } from "../../../common/notebook/changes.ts";
 import { compare } from "../../../common/notebook/delta.ts";
 import { fingerprint } from "../../../common/notebook/fingerprint.ts";
-import { isJsonMime, joinText, type MimeBundle, type Output } from "../../../common/notebook/format.ts";
 import type { Notebook } from "../../../common/notebook/notebook.ts";
+import { attachmentsOf, outputsOf, plain } from "./shared_json.ts";
+import { writeOutputs } from "./write_outputs.ts";
 
 const DIFF_PATIENCE_MS = 50;
 
@@ -15,30 +16,6 @@ export type SharedCell = Y.Map<unknown>;
 
 export function sharedCells({ ydoc }: YNotebook): Y.Array<SharedCell> {
   return ydoc.getArray("cells");
-}
-
-/** Yjs has no way to keep a number's spelling. */
-function plain<T>(value: T): T {
-  return value === undefined ? value : JSON.parse(JSON.stringify(value));
-}
-
-/** In memory, Jupyter has text as one string. */
-function joined(bundle: MimeBundle): MimeBundle {
-  const join = ([mime, value]: [string, unknown]) => [mime, isJsonMime(mime) ? value : joinText(value)];
-  return Object.fromEntries(Object.entries(plain(bundle) ?? {}).map(join));
-}
-
-function outputsOf(outputs: readonly Output[]): YCodeCell["outputs"] {
-  return outputs.map((output) =>
-    output.output_type === "stream"
-      ? { ...output, text: joinText(output.text) }
-      : { ...plain(output), ..."data" in output && { data: joined(output.data) } }
-  ) as YCodeCell["outputs"];
-}
-
-function attachmentsOf({ json, attachments }: Cell): YMarkdownCell["attachments"] {
-  const entries = Object.entries(attachments).map(([name, bundle]) => [name, joined(bundle)]);
-  return json.attachments === undefined ? undefined : Object.fromEntries(entries);
 }
 
 function writeSource(model: YCellType, before: string, after: string): void {
@@ -50,20 +27,6 @@ function writeSource(model: YCellType, before: string, after: string): void {
     else if (added) model.updateSource(at, at, value);
     if (!removed) at += value.length;
   }
-}
-
-/** A running cell's outputs mostly grow, and what JupyterLab has drawn already can stay. */
-function writeOutputs(model: YCodeCell, before: readonly Output[], after: readonly Output[]): void {
-  let kept = 0;
-  for (; kept < Math.min(before.length, after.length); kept++) {
-    const [old, now] = [before[kept], after[kept]];
-    if (old.output_type === "stream" && now.output_type === "stream" && old.name === now.name) {
-      const [oldText, text] = [joinText(old.text), joinText(now.text)];
-      if (!text.startsWith(oldText)) break;
-      if (text !== oldText) model.appendStreamOutput(kept, text.slice(oldText.length));
-    } else if (old !== now && fingerprint(old) !== fingerprint(now)) break;
-  }
-  model.updateOutputs(kept, before.length, outputsOf(after.slice(kept)));
 }
 
 function writeMetadata(model: YCellType, { metadata: before }: Cell, { metadata: after }: Cell): void {
