@@ -1,4 +1,4 @@
-name: Executables
+name: CI
 
 on:
   push:
@@ -19,6 +19,26 @@ defaults:
     shell: bash
 
 jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 35
+    env:
+      # The runner's Chrome is an ordinary package, where Ubuntu's own Chromium is a snap.
+      NOTEBENCH_BROWSER: /usr/bin/google-chrome
+    steps:
+      - uses: actions/checkout@v5
+        with: { persist-credentials: false }
+      - uses: denoland/setup-deno@v2
+        with: { deno-version: 2.9.6 }
+      - uses: actions/setup-node@v5
+        with: { node-version: 24 }
+      # The Python that the suite has been run on, with the versions in scripts/python_versions.txt.
+      - uses: actions/setup-python@v6
+        with: { python-version: "3.11" }
+      - run: deno install --frozen
+      - run: deno task check
+      - run: deno task test
+
   executable:
     name: ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
