@@ -1,4 +1,5 @@
-/** `deno task check`: format and lint for everything, and types and imports for the source. */
+/** `deno task check`: format and lint for everything, types and imports for the source, and links for the docs. */
+import { checkDocs } from "./check_docs.ts";
 import { checkImports } from "./check_imports.ts";
 import { ensureVenv } from "./python_env.ts";
 import { run } from "./run.ts";
@@ -18,9 +19,9 @@ const PROGRAMS = [
 await deno("fmt", "--check");
 await deno("lint");
 await deno("task", "--quiet", "docs", "--check");
-const importFaults = await checkImports(PROGRAMS.flat());
-if (importFaults.length > 0) {
-  console.error(importFaults.join("\n"));
+const faults = [...checkDocs(), ...await checkImports(PROGRAMS.flat())];
+if (faults.length > 0) {
+  console.error(faults.join("\n"));
   Deno.exit(1);
 }
 for (const entries of PROGRAMS) await deno("check", ...entries);

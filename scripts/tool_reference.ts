@@ -1,4 +1,4 @@
-/** Writes docs/tool_reference.md from the tools' definitions. With `--check`, only fails if it is out of date. */
+/** Writes docs/reference/tool_reference.md from the tools' definitions. `--check` only fails if it is out of date. */
 import { join } from "node:path";
 import { TOOL_SETS, type ToolSet } from "../server/clients/grant.ts";
 import { toolsFor } from "../server/doors/mcp/tools.ts";
@@ -13,7 +13,7 @@ interface Schema {
   readonly required?: readonly string[];
 }
 
-const FILE = join(PROJECT, "docs", "tool_reference.md");
+const FILE = join(PROJECT, "docs", "reference", "tool_reference.md");
 const HEADINGS: Record<ToolSet, string> = { notebook: "Notebooks", board: "The note board" };
 const INTRODUCTION = `<!-- deno-fmt-ignore-file -->
 
@@ -49,6 +49,6 @@ function section(set: ToolSet): string[] {
 const page = `${[INTRODUCTION, ...TOOL_SETS.flatMap(section)].join("\n\n")}\n`;
 if (!Deno.args.includes("--check")) await Deno.writeTextFile(FILE, page);
 else if (await Deno.readTextFile(FILE) !== page) {
-  console.error("docs/tool_reference.md is out of date. Run `deno task docs`.");
+  console.error("docs/reference/tool_reference.md is out of date. Run `deno task docs`.");
   Deno.exit(1);
 }

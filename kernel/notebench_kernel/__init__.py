@@ -1,1 +1,1 @@
-"""An IPython kernel that speaks Jupyter messages over pipes. docs/kernel.md describes it."""
+"""An IPython kernel that speaks Jupyter messages over pipes. docs/internals/kernels.md describes it."""

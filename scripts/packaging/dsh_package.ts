@@ -6,6 +6,7 @@ import { PROJECT } from "../project.ts";
 import { DIST, replaceFile, SPLIT } from "./files.ts";
 import { packFolder, RUNTIME_DEPENDENCIES } from "./npm_package.ts";
 import { bundle } from "./server_code.ts";
+import { pluginReadme } from "./readme.ts";
 
 export const DSH_TARBALL: string = join(DIST, "dsh-notebench.tgz");
 
@@ -38,7 +39,7 @@ export async function packForDsh(): Promise<void> {
   const folder = await Deno.makeTempDir();
   cpSync(SPLIT, join(folder, "server"), { recursive: true });
   cpSync(join(SOURCE, "cordis.patch.yml"), join(folder, "cordis.patch.yml"));
-  cpSync(join(PROJECT, "docs", "dsh.md"), join(folder, "README.md"));
+  replaceFile(join(folder, "README.md"), pluginReadme("dsh"));
   cpSync(join(PROJECT, "README.zh.md"), join(folder, "README.zh.md"));
   replaceFile(join(folder, "index.js"), host);
   replaceFile(join(folder, "client.js"), client);

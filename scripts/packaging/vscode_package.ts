@@ -12,6 +12,7 @@ import { PROJECT } from "../project.ts";
 import { DIST, EXE, replaceFile, SPLIT } from "./files.ts";
 import { writeLicences } from "./licences.ts";
 import { bundle } from "./server_code.ts";
+import { pluginReadme } from "./readme.ts";
 
 export const VSIX: string = join(DIST, "notebench.vsix");
 export const MANIFEST = { ...manifest, version: VERSION };
@@ -78,7 +79,7 @@ export function extensionCode(): Promise<string> {
 export async function packForVscode(): Promise<void> {
   const folder = await Deno.makeTempDir();
   cpSync(SPLIT, join(folder, "server"), { recursive: true });
-  cpSync(join(PROJECT, "docs", "vscode.md"), join(folder, "README.md"));
+  replaceFile(join(folder, "README.md"), pluginReadme("vscode"));
   replaceFile(join(folder, "extension.js"), await extensionCode());
   await writeLicences(folder);
   const runtime = `runtime/${process.platform}-${process.arch}/deno${EXE}`;

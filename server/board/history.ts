@@ -1,4 +1,4 @@
-/** What the board's history keeps of a change. This is a stored format: see docs/board.md before changing it. */
+/** What the board's history keeps of a change. This is a stored format: see docs/internals/history_format.md. */
 import type { Swap } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
 import { isRecord } from "../common/is_record.ts";

@@ -1,4 +1,4 @@
-/** What history keeps of a change. This is a stored format: see docs/history.md before changing it. */
+/** What history keeps of a change. This is a stored format: see docs/internals/history_format.md. */
 import type { Cell } from "../common/notebook/cell.ts";
 import type { CellDelta } from "../common/notebook/delta.ts";
 import { fingerprint } from "../common/notebook/fingerprint.ts";

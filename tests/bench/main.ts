@@ -1,4 +1,4 @@
-/** `deno task bench`: notebench beside its peers. docs/performance.md gives the method. */
+/** `deno task bench`: notebench beside its peers. docs/reference/performance.md gives the method. */
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
