@@ -3,17 +3,17 @@ import { join } from "node:path";
 import { delay } from "../common/delay.ts";
 import { asFailure, Failure } from "../common/failure.ts";
 import { ChangeTracker } from "../files/change_tracker.ts";
+import { type Reading, restOnDisk, waitOutWriter } from "../files/half_written.ts";
 import { fileHolds } from "../files/same_bytes.ts";
-import { AT_REST_MS, CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
+import { CLOCK_TICK_MS, ifExists, signature } from "../files/stat.ts";
 import { type BoardFolder, readOrdinary } from "./folder.ts";
 
 /** Below this many files, looking at each costs about as much as asking a tracker. */
 const WORTH_TRACKING = 200;
 /** The bound on how long something goes unnoticed that makes no event, such as a write through a new hard link. */
 const FULL_LOOK_MS = 30_000;
-const WRITER_PATIENCE_MS = 2_000;
-const RETRY_MS = 25;
 const LONGEST_STRETCH_MS = 30;
+const FINISHED: Reading = { looksUnfinished: false, restMs: () => Infinity };
 
 export interface CachedFile<Value> {
   readonly bytes?: Uint8Array;
@@ -51,23 +51,14 @@ export class FolderCache<Value> {
 
   async refresh(): Promise<void> {
     const folder = this.#board.root.resolve(this.#key);
-    let names = [...new Set(await this.#namesToLookAt(folder))];
-    // A program that saves in place leaves the file empty, then cut short, for a moment.
-    for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;; await delay(RETRY_MS)) {
-      names = await this.#lookAtAll(folder, names);
-      if (names.length === 0 || Date.now() > patienceEnds) return;
-    }
-  }
-
-  /** Gives the names of those that seem half written. A first look at thousands must not hold up the host's other work. */
-  async #lookAtAll(folder: string, names: readonly string[]): Promise<string[]> {
     const unfinished: string[] = [];
     let since = performance.now();
-    for (const name of names) {
-      if (this.#look(folder, name) === "half written") unfinished.push(name);
+    for (const name of new Set(await this.#namesToLookAt(folder))) {
+      if (this.#look(folder, name)) unfinished.push(name);
+      // A first look at thousands must not hold up the host's other work.
       if (performance.now() - since > LONGEST_STRETCH_MS) since = await delay(0).then(() => performance.now());
     }
-    return unfinished;
+    await Promise.all(unfinished.map((name) => waitOutWriter(() => this.#look(folder, name) ?? FINISHED)));
   }
 
   async #namesToLookAt(folder: string): Promise<string[]> {
@@ -98,7 +89,8 @@ export class FolderCache<Value> {
     this.#tracker = undefined;
   }
 
-  #look(folder: string, name: string): "half written" | void {
+  /** Gives a reading only if the file looks unfinished. */
+  #look(folder: string, name: string): Reading | void {
     // Editors and macOS keep hidden files beside the real ones.
     if (name.startsWith(".") || !name.toLowerCase().endsWith(this.#extension)) return;
     const key = `${this.#key}/${name}`;
@@ -117,8 +109,8 @@ export class FolderCache<Value> {
       }
       const file = this.files.get(key)!;
       file.signature = age > CLOCK_TICK_MS ? signature(info) : undefined;
-      if (Math.abs(age) < AT_REST_MS && (file.bytes!.length === 0 || file.value instanceof Failure)) {
-        return "half written";
+      if (file.bytes!.length === 0 || file.value instanceof Failure) {
+        return { looksUnfinished: true, restMs: () => restOnDisk(path, info) };
       }
     } catch (error) {
       if (error instanceof Deno.errors.NotFound) return this.#put(key, undefined);

@@ -3,22 +3,43 @@ import { basename, dirname, join } from "node:path";
 import { delay } from "../common/delay.ts";
 import { Failure } from "../common/failure.ts";
 import { digest } from "../common/notebook/digest.ts";
-import { type Chunks, writeChunks } from "./blocks.ts";
+import { makeFolders } from "../system/umask.ts";
+import { type Access, createEmpty, takeOverAccess } from "./access.ts";
+import { type Chunks, syncFolder, writeChunks } from "./blocks.ts";
+import { findJournal, isMountPoint, journaledPaths, settleJournal, writeInPlace } from "./in_place.ts";
 import { enter, settleAbandoned } from "./ledger.ts";
-import { exists, hasSignature, ifExists, removeIfExists } from "./stat.ts";
+import { attempt } from "./lenient.ts";
+import { type Lock, lockFileFor, tryLock, tryLockFile } from "./lock.ts";
+import { exists, hasSignature, ifExists, isRefusal, removeIfExists } from "./stat.ts";
 
+const WINDOWS = Deno.build.os === "windows";
 const LOCK_PATIENCE_MS = 20_000;
+/** On Windows a virus scanner or an indexer opens each file that was written, and nobody can replace it meanwhile. */
+const SCANNER_PATIENCE_MS = WINDOWS ? 1_000 : 0;
+const SCANNER_RETRY_MS = 20;
 const CLOSE_DELAY_MS = 2;
 
 export interface LockedFile {
   readonly path: string;
+  /** Of no use once the file has been replaced. */
   readonly file: Deno.FsFile;
   readonly info: Deno.FileInfo;
+  readonly lock: Lock;
+}
+
+async function despiteScanners<T>(call: () => T): Promise<T> {
+  for (const deadline = Date.now() + SCANNER_PATIENCE_MS;; await delay(SCANNER_RETRY_MS)) {
+    try {
+      return call();
+    } catch (error) {
+      if (!isRefusal(error) || Date.now() >= deadline) throw error;
+    }
+  }
 }
 
 /**
- * Runs `work` while other notebench processes, and any program that uses `flock`, are kept from the file. The lock is
- * on the file itself, so it needs no agreed place and leaves nothing behind.
+ * Runs `work` while other notebench processes, and any program that uses `flock`, are kept from the file. What a killed
+ * save left of it is mended first.
  */
 export async function withLock<T>(
   path: string,
@@ -27,36 +48,40 @@ export async function withLock<T>(
 ): Promise<T> {
   const deadline = Date.now() + LOCK_PATIENCE_MS;
   while (Date.now() < deadline) {
-    const file = Deno.openSync(path, { read: true, write: true, ...options });
+    const file = await despiteScanners(() => Deno.openSync(path, { read: true, write: true, ...options }));
+    let lock: Lock | undefined;
     try {
-      const info = file.tryLockSync(true) && file.statSync();
+      // Windows' own lock would make git or an editor fail to read the file.
+      lock = WINDOWS ? tryLockFile(path) : tryLock(path, file);
+      if (lock?.isLockFile) enter({ path });
+      const info = lock && file.statSync();
       // The last holder may have put another file at this path since it was opened.
-      if (info && hasSignature(path, info)) return await work({ path, file, info });
+      if (lock && info && hasSignature(path, info)) {
+        const journal = findJournal(path);
+        if (!journal) return await work({ path, file, info, lock });
+        await settleJournal(journal, file);
+      }
     } finally {
-      release(file);
+      close(file);
+      lock?.release();
     }
     await delay(1 + Math.random() * 4);
   }
   throw new Failure("locked", `Another program holds a lock on "${basename(path)}". Try again when it has finished.`);
 }
 
-/** Whether a writer holds the file's lock at this instant. */
-export function isLocked(path: string): boolean {
-  const file = Deno.openSync(path);
-  try {
-    return !file.tryLockSync(false);
-  } finally {
-    file.close();
-  }
+/** Waits for a save in place that is under way, or takes back one that was killed. */
+export async function settleSave(path: string): Promise<void> {
+  if (findJournal(path)) await withLock(path, () => {});
 }
 
 /** Locked files that have been replaced, and so no longer have a name. */
 const replacedFiles = new WeakSet<Deno.FsFile>();
 
 /** Closing a replaced file frees its blocks, which can take longer than the save did. That can wait for the reply. */
-function release(file: Deno.FsFile): void {
-  if (replacedFiles.has(file)) setTimeout(() => file.close(), CLOSE_DELAY_MS);
-  else file.close();
+function close(file: Deno.FsFile): void {
+  if (replacedFiles.has(file)) setTimeout(() => file[Symbol.dispose](), CLOSE_DELAY_MS);
+  else file[Symbol.dispose]();
 }
 
 /** As `swapLocked`, and the change then outlasts a power cut. */
@@ -67,28 +92,44 @@ export async function replaceLocked(...args: Parameters<typeof swapLocked>): Pro
 }
 
 /**
- * Puts new content in place of a locked file, with its mode and owner. Does nothing and gives false if `precondition`,
- * which runs beside the write, turns out false, or if a program that takes no lock touched the file meanwhile.
- * Syncing the folder is left to the caller.
+ * Gives a locked file new content, and keeps who may use it. Does nothing and gives false if `precondition`, which runs
+ * beside the write, turns out false, or if a program that takes no lock touched the file meanwhile. Syncing the folder
+ * is left to the caller.
  */
 export async function swapLocked(
-  { path, file, info }: LockedFile,
+  locked: LockedFile,
   chunks: Chunks,
   precondition: Promise<boolean> = Promise.resolve(true),
 ): Promise<boolean> {
+  const { path, file, info, lock } = locked;
   const temporary = temporaryFor(path);
+  const isUntouched = (): boolean => hasSignature(path, info) && lock.isHeld();
+  const replace = (): boolean => {
+    if (!isUntouched()) return false;
+    Deno.renameSync(temporary, path);
+    replacedFiles.add(file);
+    return true;
+  };
   enter({ path });
-  const [written, allowed] = await Promise.allSettled([writeTemporary(temporary, chunks, info), precondition]);
+  const [written, allowed] = await Promise.allSettled([writeTemporary(locked, chunks), precondition]);
   try {
     if (written.status === "rejected") throw written.reason;
     if (allowed.status === "rejected") throw allowed.reason;
-    if (!allowed.value || !hasSignature(path, info)) return false;
-    Deno.renameSync(temporary, path);
-    replacedFiles.add(file);
+    if (!allowed.value) return false;
+    // Many drives on Windows cannot replace a file that is open.
+    if (lock.isLockFile) file.close();
+    try {
+      if (written.value) return await despiteScanners(replace);
+    } catch (error) {
+      // A mount point cannot be replaced, nor another user's file in a sticky folder, nor one that Windows has open.
+      if (!isRefusal(error)) throw error;
+    }
   } finally {
-    if (!replacedFiles.has(file)) removeIfExists(temporary);
+    // With the lock, the name has passed to another process.
+    if (!replacedFiles.has(file) && (!lock.isLockFile || lock.isHeld())) attempt(() => Deno.removeSync(temporary));
   }
-  return true;
+  using reopened = lock.isLockFile ? Deno.openSync(path, { read: true, write: true }) : undefined;
+  return await writeInPlace(path, reopened ?? file, chunks, isUntouched);
 }
 
 /** One name for each file: the lock makes that safe, and the next save clears up after one that was killed. */
@@ -96,76 +137,62 @@ export function temporaryFor(path: string): string {
   return join(dirname(path), `.notebench-${digest(basename(path))}.tmp`);
 }
 
-/** Removes the temporary files, and the empty ones that claim a path, of processes that were killed as they wrote. */
-export function clearUpAfterKills(): Promise<void> {
-  return settleAbandoned(async ({ path, isClaimed }) => {
-    const temporary = temporaryFor(path);
+/**
+ * Takes back the saves in place of processes that were killed as they wrote. Also removes their temporary files, lock
+ * files, and the empty files that claim a path.
+ */
+export async function clearUpAfterKills(): Promise<void> {
+  await Promise.allSettled(journaledPaths().map(settleSave));
+  await settleAbandoned(async ({ path, isClaimed }) => {
+    const leftovers = [temporaryFor(path), lockFileFor(path)];
     const isOnlyClaimed = (): boolean => isClaimed === true && isEmpty(path);
-    if (!exists(temporary) && !isOnlyClaimed()) return;
-    if (!exists(path)) return removeIfExists(temporary);
+    if (!leftovers.some(exists) && !isOnlyClaimed()) return;
+    if (!exists(path)) return leftovers.forEach(removeIfExists);
     // A process that is alive may be using the same name.
     await withLock(path, () => {
-      removeIfExists(temporary);
+      removeIfExists(temporaryFor(path));
       if (isOnlyClaimed()) removeIfExists(path);
     });
   });
 }
 
-async function writeTemporary(path: string, chunks: Chunks, like: Deno.FileInfo): Promise<void> {
-  const create = (): Deno.FsFile => Deno.openSync(path, { write: true, createNew: true, mode: 0o600 });
-  let file: Deno.FsFile;
+/** Gives false if no new file can stand in for this one. */
+async function writeTemporary({ path, info }: LockedFile, chunks: Chunks): Promise<boolean> {
+  const temporary = temporaryFor(path);
+  const create = (): Deno.FsFile => Deno.openSync(temporary, { write: true, createNew: true, mode: 0o600 });
+  let created: Deno.FsFile;
   try {
-    file = create();
+    created = create();
   } catch (error) {
+    // Docker makes the folder round a mounted file, and makes it root's.
+    if (isRefusal(error) && isMountPoint(path)) return false;
     if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
-    Deno.removeSync(path);
-    file = create();
+    Deno.removeSync(temporary);
+    created = create();
   }
-  try {
-    await writeChunks(file, chunks);
-    if (Deno.build.os !== "windows") copyAccess(path, file.statSync(), like);
-    await file.sync();
-  } finally {
-    file.close();
-  }
-}
-
-function copyAccess(path: string, own: Deno.FileInfo, { uid, gid, mode }: Deno.FileInfo): void {
-  const attempt = (change: () => void): void => {
-    try {
-      change();
-    } catch {
-      // Only root may give a file away, and some file systems have no owners or modes.
-    }
-  };
-  if (own.gid !== gid) attempt(() => Deno.chownSync(path, null, gid));
-  if (own.uid !== uid) attempt(() => Deno.chownSync(path, uid, null));
-  if (own.mode !== mode) attempt(() => Deno.chmodSync(path, mode! & 0o7777));
-}
-
-export async function syncFolder(path: string): Promise<void> {
-  let folder: Deno.FsFile | undefined;
-  try {
-    folder = Deno.openSync(path);
-    await folder.sync();
-  } catch {
-    // Windows and some network file systems cannot sync a folder; the rename itself has happened.
-  } finally {
-    folder?.close();
-  }
+  using file = created;
+  if (!takeOverAccess(path, info, temporary)) return false;
+  await writeChunks(file, chunks);
+  await file.sync();
+  return true;
 }
 
 /**
  * Takes a path that must be free, making its folders, and has `fill` put the real file there. Claiming it with an empty
  * file is the one way to rule out overwriting that every file system supports. Gives false if the path was taken.
  */
-export async function claimPath(path: string, fill: () => Promise<unknown>, mode = 0o666): Promise<boolean> {
-  Deno.mkdirSync(dirname(path), { recursive: true });
+export async function claimPath(
+  path: string,
+  fill: () => Promise<unknown>,
+  access?: Access,
+  umask?: number,
+): Promise<boolean> {
+  makeFolders(dirname(path), umask);
   if (exists(path)) return false;
   let isOurs = false;
   enter({ path, isClaimed: true });
   try {
-    Deno.openSync(path, { write: true, createNew: true, mode }).close();
+    createEmpty(path, access, umask);
     isOurs = true;
     await fill();
     return true;
@@ -183,14 +210,20 @@ function isEmpty(path: string): boolean {
 }
 
 /** Writes a new file. Gives false, having written nothing, if the path is taken. */
-export function createFile(path: string, chunks: Chunks, mode?: number): Promise<boolean> {
+export function createFile(path: string, chunks: Chunks, access?: Access, umask?: number): Promise<boolean> {
   // Whoever wrote to the empty file first, taking it for a new one, has the better right to it.
   const fill = (): Promise<unknown> =>
     withLock(path, (locked) => locked.info.size === 0 && replaceLocked(locked, chunks));
-  return claimPath(path, fill, mode);
+  return claimPath(path, fill, access, umask);
 }
 
-export async function createOrReplaceFile(path: string, chunks: Chunks, mode?: number): Promise<void> {
-  if (await createFile(path, chunks, mode)) return;
+/** A file that is there keeps its own access. */
+export async function createOrReplaceFile(
+  path: string,
+  chunks: Chunks,
+  access?: Access,
+  umask?: number,
+): Promise<void> {
+  if (await createFile(path, chunks, access, umask)) return;
   while (!await withLock(path, (locked) => replaceLocked(locked, chunks)));
 }

@@ -60,3 +60,15 @@ export async function holds(file: Deno.FsFile, size: number, chunks: Chunks): Pr
   }
   return true;
 }
+
+export async function syncFolder(path: string): Promise<void> {
+  let folder: Deno.FsFile | undefined;
+  try {
+    folder = Deno.openSync(path);
+    await folder.sync();
+  } catch {
+    // Windows and some network file systems cannot sync a folder; the rename itself has happened.
+  } finally {
+    folder?.close();
+  }
+}

@@ -5,6 +5,7 @@
 import { join } from "node:path";
 import { makePrivateFolder, runtimeFolder } from "../system/home.ts";
 import { encode } from "../common/bytes.ts";
+import { isLocked, type Lock, lockFileFor, tryLock } from "./lock.ts";
 import { ifExists, removeIfExists } from "./stat.ts";
 
 export interface Entry {
@@ -14,23 +15,35 @@ export interface Entry {
 }
 
 const listed = new Set<string>();
-let ledger: Deno.FsFile | undefined;
+let ledger: { readonly file: Deno.FsFile; readonly lock?: Lock } | undefined;
 
 const ledgerFolder = (): string => join(runtimeFolder(), "writes");
 
-function openLedger(): Deno.FsFile {
+function openLedger(): NonNullable<typeof ledger> {
   const path = join(makePrivateFolder(ledgerFolder()), crypto.randomUUID());
   const file = Deno.openSync(path, { write: true, createNew: true, mode: 0o600 });
-  file.tryLockSync(true);
-  addEventListener("unload", () => removeIfExists(path));
-  return file;
+  const lock = tryLock(path, file);
+  addEventListener("unload", () => {
+    removeIfExists(path);
+    lock?.release();
+  });
+  return { file, lock };
+}
+
+/** Begins a new list if a cleaner of temporary files has taken this process's. */
+export function renewLedger(): void {
+  if (!ledger || ledger.lock?.isHeld()) return;
+  ledger.lock?.release();
+  ledger.file.close();
+  ledger = undefined;
+  listed.clear();
 }
 
 /** Costs a small write for each file, not each save, and never waits for the disk. */
 export function enter(entry: Entry): void {
   if (listed.has(entry.path) && entry.isClaimed === undefined) return;
   try {
-    (ledger ??= openLedger()).writeSync(encode(`${JSON.stringify(entry)}\n`));
+    (ledger ??= openLedger()).file.writeSync(encode(`${JSON.stringify(entry)}\n`));
     listed.add(entry.path);
   } catch {
     // The save matters more, and the next one of that file clears up too.
@@ -42,13 +55,10 @@ export async function settleAbandoned(settle: (entry: Entry) => Promise<void>): 
   const folder = ledgerFolder();
   await Promise.allSettled((ifExists(() => [...Deno.readDirSync(folder)]) ?? []).map(async ({ name }) => {
     const path = join(folder, name);
-    const file = Deno.openSync(path, { read: true, write: true });
-    const isAbandoned = file.tryLockSync(true);
-    file.close();
-    if (!isAbandoned) return;
+    if (name.startsWith(".") || isLocked(path)) return;
     const entries = Deno.readTextFileSync(path).split("\n").flatMap(parseEntry);
     await Promise.all(Array.from(new Map(entries.map((entry) => [entry.path, entry])).values(), settle));
-    removeIfExists(path);
+    [path, lockFileFor(path)].forEach(removeIfExists);
   }));
 }
 

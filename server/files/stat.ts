@@ -1,7 +1,5 @@
 /** The coarsest tick of a file system's clock. A write this long after a change is sure to alter the signature. */
 export const CLOCK_TICK_MS = 2_000;
-/** A file that has not been written to for this long is taken to be finished. */
-export const AT_REST_MS = 500;
 
 /** What the call gives, or undefined if the file it needs is not there. */
 export function ifExists<T>(call: () => T): T | undefined {
@@ -11,6 +9,11 @@ export function ifExists<T>(call: () => T): T | undefined {
     if (error instanceof Deno.errors.NotFound) return undefined;
     throw error;
   }
+}
+
+/** Whether the system would not allow something, as opposed to failing at it. */
+export function isRefusal(error: unknown): boolean {
+  return ["EACCES", "EPERM", "EROFS", "EBUSY"].includes((error as { code?: string }).code ?? "");
 }
 
 /** True also for a link that leads nowhere. */

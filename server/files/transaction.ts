@@ -5,8 +5,8 @@
 import { dirname } from "node:path";
 import { isRecord } from "../common/is_record.ts";
 import { concat, encode } from "../common/bytes.ts";
-import { createFile, replaceLocked, syncFolder, temporaryFor, withLock } from "./atomic.ts";
-import { writeChunks } from "./blocks.ts";
+import { createFile, replaceLocked, temporaryFor, withLock } from "./atomic.ts";
+import { syncFolder, writeChunks } from "./blocks.ts";
 import { commonBytes, fileHolds } from "./same_bytes.ts";
 import { hasSignature, ifExists, removeIfExists } from "./stat.ts";
 import { versionOf } from "./version.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { AT_REST_MS } from "../../server/files/stat.ts";
+import { AT_REST_MS } from "../../server/files/half_written.ts";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
 import { agentTest, idsIn, productTest, until } from "../support/product.ts";
 

@@ -1,6 +1,9 @@
 import { dirname, join, resolve } from "node:path";
-import { claimPath, createFile, createOrReplaceFile, syncFolder, withLock } from "../../files/atomic.ts";
-import { fill } from "../../files/blocks.ts";
+import { Failure } from "../../common/failure.ts";
+import { modeWithoutAcl } from "../../files/access.ts";
+import { claimPath, createFile, createOrReplaceFile, withLock } from "../../files/atomic.ts";
+import { fill, syncFolder } from "../../files/blocks.ts";
+import { isMountPoint } from "../../files/in_place.ts";
 import { exists, hasSignature, ifExists } from "../../files/stat.ts";
 import { watchFolder } from "../../files/watch.ts";
 import { beingSaved, type FileFacts, type Files, type FolderItem } from "../../live/files.ts";
@@ -97,11 +100,14 @@ export class DiskFiles implements Files {
   async requireRemovable(key: string): Promise<void> {
     const { accessSync, constants } = await import("node:fs");
     for (const path of [key, dirname(key)]) accessSync(path, constants.W_OK);
+    if (isMountPoint(key)) {
+      throw new Failure("permission_denied", "That file is a mount point. Remove it from outside the container.");
+    }
   }
 
   remove<T>(key: string, keep: (bytes: Uint8Array, mode?: number) => Promise<T>): Promise<T> {
     return withLock(key, async ({ file, info }) => {
-      const kept = await keep(await fill(file, new Uint8Array(info.size)), info.mode ?? undefined);
+      const kept = await keep(await fill(file, new Uint8Array(info.size)), modeWithoutAcl(key, info.mode ?? 0o666));
       if (!hasSignature(key, info)) throw beingSaved();
       Deno.removeSync(key);
       return kept;

@@ -1,9 +1,11 @@
 import { basename, dirname } from "node:path";
 import { delay } from "../../common/delay.ts";
 import { asFailure, Failure } from "../../common/failure.ts";
-import { isLocked, swapLocked, syncFolder, withLock } from "../../files/atomic.ts";
-import { type Chunks, fill, holds, totalLength } from "../../files/blocks.ts";
-import { AT_REST_MS, CLOCK_TICK_MS, exists, ifExists, signature } from "../../files/stat.ts";
+import { settleSave, swapLocked, withLock } from "../../files/atomic.ts";
+import { type Chunks, fill, holds, syncFolder, totalLength } from "../../files/blocks.ts";
+import { restOnDisk, waitOutWriter } from "../../files/half_written.ts";
+import { attempt } from "../../files/lenient.ts";
+import { CLOCK_TICK_MS, exists, ifExists, signature } from "../../files/stat.ts";
 import { watchFolder } from "../../files/watch.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
@@ -12,27 +14,17 @@ import { requireNotebookFile } from "../../live/files.ts";
 import { chunksToSave, parseFile } from "../notebook_bytes.ts";
 import type { Applied, Store } from "../../live/store.ts";
 
-const WRITER_PATIENCE_MS = 10_000;
 /** git, and some editors, remove a file before they write its successor. */
 const ABSENCE_PATIENCE_MS = 150;
 const RETRY_MS = 25;
+/** A write from outside a container, or from another machine, makes no event in the notebook's folder. */
+const POLL_MS = 1_000;
 
 /** The facts of a notebook's file, which must be an ordinary one within the limit. */
 function statNotebook(path: string): Deno.FileInfo {
   const info = ifExists(() => Deno.statSync(path));
   requireNotebookFile(path, info && factsOf(info));
   return info!;
-}
-
-/**
- * Asked after a look, since a program may have begun or ended its save during it. On a busy disk one write can outlast
- * the time of rest, and then only a lock gives it away.
- */
-function isBeingWritten(path: string, seen: Deno.FileInfo): boolean {
-  if (isLocked(path)) return true;
-  const info = Deno.statSync(path);
-  const changedAt = Number(info.ctime ?? info.mtime ?? Date.now());
-  return signature(info) !== signature(seen) || Math.abs(Date.now() - changedAt) < AT_REST_MS;
 }
 
 /** A notebook in a local file. */
@@ -50,28 +42,28 @@ export class DiskStore implements Store {
   }
 
   async snapshot(known?: Notebook): Promise<Notebook> {
-    // A program that saves in place leaves the file empty, then cut short, for a moment. Taking that for its content
-    // would have the next edit replace all that the program is still writing.
     const started = Date.now();
-    const mayBeHalfWritten = (seen: Deno.FileInfo): boolean =>
-      Date.now() - started < WRITER_PATIENCE_MS && (ifExists(() => isBeingWritten(this.#path, seen)) ?? true);
-    while (true) {
+    const { notebook, error } = await waitOutWriter(async () => {
       if (this.#wasThere && !exists(this.#path)) await this.#awaitSuccessor();
       const info = statNotebook(this.#path);
       this.#wasThere = true;
+      const restMs = (): number => restOnDisk(this.#path, info);
       try {
         const notebook = await this.#look(info, known);
-        if (totalLength(this.#contents.get(notebook)!) > 0) return notebook;
         // While a file is being emptied, its size changes before its time does.
-        const isNews = known !== undefined && notebook !== known && Date.now() - started < AT_REST_MS;
-        if (!isNews && !mayBeHalfWritten(info)) return notebook;
+        const isNews = known !== undefined && notebook !== known;
+        return {
+          notebook,
+          looksUnfinished: totalLength(this.#contents.get(notebook)!) === 0,
+          restMs: () => Math.min(restMs(), isNews ? Date.now() - started : Infinity),
+        };
       } catch (error) {
-        const isPassing = error instanceof Deno.errors.NotFound ||
-          (asFailure(error).code === "invalid_notebook" && mayBeHalfWritten(info));
-        if (!isPassing) throw error;
+        const looksUnfinished = error instanceof Deno.errors.NotFound || asFailure(error).code === "invalid_notebook";
+        return { error, looksUnfinished, restMs };
       }
-      await delay(RETRY_MS);
-    }
+    });
+    if (!notebook) throw error;
+    return notebook;
   }
 
   async #awaitSuccessor(): Promise<void> {
@@ -90,6 +82,7 @@ export class DiskStore implements Store {
   async #look(before: Deno.FileInfo, known?: Notebook): Promise<Notebook> {
     const checkedAt = Date.now();
     if (known && this.#settled.has(known) && signature(before) === this.#signatures.get(known)) return known;
+    await settleSave(this.#path);
     const file = Deno.openSync(this.#path);
     try {
       const info = file.statSync();
@@ -140,6 +133,18 @@ export class DiskStore implements Store {
   watch(onChange: () => void): () => void {
     // A watch on the file itself would end with the first save, which replaces it.
     const folder = dirname(this.#path);
-    return watchFolder(folder, (paths) => (paths.includes(this.#path) || paths.includes(folder)) && onChange());
+    let seen: string | undefined;
+    const hasChanged = (): boolean => seen !== (seen = attempt(() => this.#signatureNow()));
+    hasChanged();
+    const timer = setInterval(() => hasChanged() && onChange(), POLL_MS);
+    const unwatch = watchFolder(folder, (paths) => {
+      if (!paths.includes(this.#path) && !paths.includes(folder)) return;
+      hasChanged();
+      onChange();
+    });
+    return () => {
+      clearInterval(timer);
+      unwatch();
+    };
   }
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { delay } from "../../common/delay.ts";
 import { asFailure, Failure } from "../../common/failure.ts";
+import { AT_REST_MS, waitOutWriter } from "../../files/half_written.ts";
 import { Refusal } from "../../kernels/remote/server/connection.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
 import { concat, sameBytes } from "../../common/bytes.ts";
@@ -13,9 +13,6 @@ import { poll } from "./poll.ts";
 
 /** Between the cells of a run, the server is asked at most this often. */
 const GLANCE_MS = 1_000;
-/** A file that reads the same after this long is taken to be finished. */
-const AT_REST_MS = 250;
-const WRITER_PATIENCE_MS = 10_000;
 
 /** A notebook in a file on a Jupyter Server. */
 export class ContentsStore implements Store {
@@ -33,18 +30,20 @@ export class ContentsStore implements Store {
     if (known && await this.#isCurrent(known)) return known;
     await this.#requireFile();
     // The server saves in place, so a file can be read while it is empty or cut short.
-    let earlier: Uint8Array | undefined;
-    for (const patienceEnds = Date.now() + WRITER_PATIENCE_MS;; await delay(AT_REST_MS)) {
+    let earlier: { bytes: Uint8Array; since: number } | undefined;
+    const { notebook, error } = await waitOutWriter(async () => {
       const bytes = await this.#contents.read(this.#path);
-      const isFinished = (earlier && sameBytes(earlier, bytes)) || Date.now() > patienceEnds;
-      earlier = bytes;
-      if (bytes.length === 0 && !isFinished) continue;
+      if (!earlier || !sameBytes(earlier.bytes, bytes)) earlier = { bytes, since: Date.now() };
+      const rest = Date.now() - earlier.since;
+      const restMs = (): number => rest;
       try {
-        return this.#remember(parseFile(this.#path, bytes, known), bytes);
+        return { notebook: parseFile(this.#path, bytes, known), looksUnfinished: bytes.length === 0, restMs };
       } catch (error) {
-        if (isFinished || asFailure(error).code !== "invalid_notebook") throw error;
+        return { error, looksUnfinished: asFailure(error).code === "invalid_notebook", restMs };
       }
-    }
+    }, AT_REST_MS / 2);
+    if (!notebook) throw error;
+    return this.#remember(notebook, earlier!.bytes);
   }
 
   looksChanged(known: Notebook): boolean {

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import type { Grant } from "../../clients/grant.ts";
+import { attempt } from "../../files/lenient.ts";
 import { dataPath, makePrivateFolder } from "../../system/home.ts";
 import { digest } from "../../common/notebook/digest.ts";
 
@@ -27,7 +28,8 @@ export function tokenFor(grant: Grant): string {
   makePrivateFolder(dirname(path));
   const file = Deno.openSync(path, { read: true, write: true, create: true, mode: 0o600 });
   try {
-    file.lockSync(true);
+    // Without flock, only two commands that make the first token at the same instant could disagree.
+    attempt(() => file.lockSync(true));
     const buffer = new Uint8Array(200);
     const kept = new TextDecoder().decode(buffer.subarray(0, file.readSync(buffer) ?? 0)).trim();
     if (kept) return kept;

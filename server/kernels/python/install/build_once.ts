@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { delay } from "../../../common/delay.ts";
 import { Failure } from "../../../common/failure.ts";
 import { namesIn, writeWhole } from "../../../files/lenient.ts";
+import { type Lock, tryHold } from "../../../files/lock.ts";
 import { makePrivateFolder } from "../../../system/home.ts";
 import { finishedBuild, type Shelf } from "../built.ts";
 import type { OnProgress } from "../request.ts";
@@ -9,9 +10,9 @@ import type { OnProgress } from "../request.ts";
 const BUILD_PREFIX = "build-";
 const LOCK_POLL_MS = 100;
 
-function openLock(folder: string): Deno.FsFile {
+function tryLockShelf(folder: string): Lock | undefined {
   try {
-    return Deno.openSync(join(makePrivateFolder(folder), "lock"), { create: true, write: true });
+    return tryHold(join(makePrivateFolder(folder), "lock"));
   } catch (cause) {
     throw new Failure(
       "kernel_unavailable",
@@ -40,12 +41,11 @@ export async function buildOnce(
 ): Promise<string> {
   const ready = finishedBuild(shelf);
   if (ready) return ready;
-  using lock = openLock(shelf.folder);
-  if (!await lock.tryLock(true)) {
-    onProgress("Waiting for the same install, which is already under way");
-    // A blocking lock would hold one of the few threads that all file operations share.
-    while (!await lock.tryLock(true)) await delay(LOCK_POLL_MS);
-  }
+  let lock = tryLockShelf(shelf.folder);
+  if (!lock) onProgress("Waiting for the same install, which is already under way");
+  // A blocking lock would hold one of the few threads that all file operations share.
+  for (; !lock; lock = tryLockShelf(shelf.folder)) await delay(LOCK_POLL_MS);
+  using _held = { [Symbol.dispose]: lock.release };
   const madeMeanwhile = finishedBuild(shelf);
   if (madeMeanwhile) return madeMeanwhile;
 
