@@ -96,7 +96,7 @@ async function install(root: string): Promise<void> {
   const command = isCompiled ? executable : script;
   await run(command, ["--version"]);
   console.log(`Installed ${command}`);
-  if (isUpdate) console.log("A host that is running keeps the old code until `notebench stop`.");
+  if (isUpdate) console.log("A host that is running keeps its kernels, and the old code, until `notebench stop`.");
   if (!isOnPath(bin)) console.log(`${bin} is not on PATH. Add it, or call notebench by its full path.`);
 }
 

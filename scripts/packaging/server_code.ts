@@ -1,5 +1,6 @@
 /** Bundles the server, with its large and rarely needed parts set apart as assets. */
 import { basename, join } from "node:path";
+import { BUILD_ID } from "../../server/doors/host/build_id.ts";
 import { readBundle, runBundler } from "../bundler.ts";
 import { PROJECT } from "../project.ts";
 import { leanSdkImportMap } from "./lean_sdk.ts";
@@ -96,7 +97,8 @@ export async function buildServer(): Promise<ServerCode> {
       new TextEncoder().encode(withoutWasm.replaceAll("import.meta.url", "notebenchPacked.url")),
     );
   }
-  return { code: asAscii(code), front: asAscii(front), modules, wasm };
+  const finish = (text: string): string => `globalThis.BUILT_ID="${BUILD_ID}";${asAscii(text)}`;
+  return { code: finish(code), front: finish(front), modules, wasm };
 }
 
 /** Tells server/system/assets.ts where the assets are: in a folder of this name beside the code, or here in base64. */

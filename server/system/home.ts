@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { Failure } from "../common/failure.ts";
 
 const chosenHome = (): string | undefined => {
   const home = Deno.env.get("NOTEBENCH_HOME");
@@ -32,13 +31,21 @@ export function makePrivateFolder(path: string): string {
  */
 export function runtimeFolder(): string {
   if (chosenHome() || Deno.build.os === "windows") return makePrivateFolder(dataPath("run"));
-  const shared = makePrivateFolder(`/tmp/notebench-${Deno.uid()}`);
-  const { isDirectory, uid, mode } = Deno.lstatSync(shared);
-  if (!isDirectory || uid !== Deno.uid() || (mode! & 0o077) !== 0) {
-    throw new Failure(
-      "permission_denied",
-      `Cannot use "${shared}": it is not private to you. Remove it, or set NOTEBENCH_HOME to a folder of your own.`,
-    );
+  // Any user can take a name in /tmp first, and only they can free it. All of this user's processes skip the same ones.
+  for (let taken = 0;; taken++) {
+    const shared = `/tmp/notebench-${Deno.uid()}${taken > 0 ? `-${taken}` : ""}`;
+    if (claimFolder(shared)) return makePrivateFolder(join(shared, "home", homedir().slice(1)));
   }
-  return makePrivateFolder(join(shared, "home", homedir().slice(1)));
+}
+
+/** Makes the folder if its name is free, and says whether it is private to this user. */
+function claimFolder(path: string): boolean {
+  try {
+    Deno.mkdirSync(path, { mode: 0o700 });
+    return true;
+  } catch (error) {
+    if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+  }
+  const { isDirectory, uid, mode } = Deno.lstatSync(path);
+  return isDirectory && uid === Deno.uid() && (mode! & 0o077) === 0;
 }

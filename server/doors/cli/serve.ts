@@ -5,7 +5,7 @@ import { Failure } from "../../common/failure.ts";
 import { canonicalPath } from "../../files/canonical.ts";
 import type { Grant } from "../../clients/grant.ts";
 import type { Channel, Listening, ServeMessage } from "../host/channel.ts";
-import { connectToHost } from "../host/connect.ts";
+import { connectToHost, connectToKernelsOf } from "../host/connect.ts";
 import { tokenFor } from "../http/credentials.ts";
 import { DEFAULT_SESSION_IDLE_MS, type ServiceSettings } from "../http/settings.ts";
 import { LineWriter } from "../../system/lines.ts";
@@ -113,7 +113,14 @@ async function keepServing(first: ServiceSettings, path?: string, onReady?: (lin
 
   for (let failures = 0; !isEnding;) {
     try {
-      channel = await connectToHost({ role: "serve", pid: Deno.pid, settings, path });
+      const hello = { role: "serve", pid: Deno.pid, settings, path } as const;
+      // A plugin's own code talks to the host, and so needs one of its own build.
+      if (first.embedded || first.editor) channel = await connectToHost(hello);
+      else {
+        const joined = await connectToKernelsOf(first.grant.root, hello);
+        channel = joined.channel;
+        if (joined.notice) log(joined.notice);
+      }
       for (let message; (message = await channel.receive<ServeMessage>());) {
         if (message.failure) throw new Failure(message.failure.code, message.failure.message);
         if (message.log) log(message.log);

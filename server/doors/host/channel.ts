@@ -8,6 +8,7 @@ import { isSameSecret } from "../../system/secrets.ts";
 export type Hello =
   | { readonly role: "mcp"; readonly pid: number; readonly grant: Grant; readonly afterHostLoss: boolean }
   | { readonly role: "serve"; readonly pid: number; readonly settings: ServiceSettings; readonly path?: string }
+  | { readonly role: "alias"; readonly name: string }
   | { readonly role: "status" | "stop" };
 
 export interface Listening {

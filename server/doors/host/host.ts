@@ -4,11 +4,14 @@ import { clearUpAfterKills } from "../../files/atomic.ts";
 import { serveMcp } from "../mcp/session.ts";
 import { describeKernel, type KernelFacts, kernelFacts } from "../../operations/kernel_status.ts";
 import { VERSION } from "../../common/version.ts";
-import { HOST_LOSS_NOTICE } from "../../clients/client.ts";
+import { type Client, HOST_LOSS_NOTICE } from "../../clients/client.ts";
 import { sweepHistory } from "../../history/retention.ts";
 import { Workspace } from "../../clients/workspace.ts";
 import { Channel, type Hello } from "./channel.ts";
-import type { HostAddress, RuntimeFiles } from "./runtime_file.ts";
+import { BUILD_ID } from "./build_id.ts";
+import { otherHosts } from "./connect.ts";
+import { apartNotice, notebooksHeldIn } from "./other_hosts.ts";
+import type { Registration } from "./registration.ts";
 import { Services } from "./services.ts";
 import { keepMemoryTrim } from "./trim_memory.ts";
 
@@ -24,28 +27,31 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface HostStatus {
   readonly pid: number;
   readonly version: string;
+  /** Hosts of the first release have none. */
+  readonly build?: string;
   readonly startedAt: string;
   readonly clients: { name: string; pid?: number; root: string; readOnly: boolean }[];
   readonly services: { url: string; root: string; readOnly: boolean }[];
-  readonly kernels: (KernelFacts & { notebook: string; summary: string })[];
+  readonly kernels: (KernelFacts & { notebook: string; summary: string; isUnused?: boolean })[];
 }
 
 /** The one process that owns a user's open notebooks and kernels. */
 export class Host {
-  readonly #files: RuntimeFiles;
-  readonly #address: HostAddress;
+  readonly #registration: Registration;
   readonly #workspace = new Workspace((path) => new LocalSource(path), () => this.#reconsider());
   readonly #services = new Services(this.#workspace);
   readonly #ending = Promise.withResolvers<void>();
   readonly #idleMs = Number(Deno.env.get("NOTEBENCH_IDLE_SECONDS") || DEFAULT_IDLE_SECONDS) * 1000;
+  /** The other hosts that each client has been told of, by process. */
+  readonly #told = new WeakMap<Client, Set<number>>();
+  #otherHosts: HostStatus[] = [];
   #connections = 0;
   #isEnding = false;
   #awaitsFirstClient = true;
   #idleTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(files: RuntimeFiles, address: HostAddress) {
-    this.#files = files;
-    this.#address = address;
+  constructor(registration: Registration) {
+    this.#registration = registration;
   }
 
   /** Resolves once the host has been stopped or left idle, with its kernels ended and their outputs saved. */
@@ -69,7 +75,7 @@ export class Host {
 
     await this.#ending.promise;
     listener.close();
-    this.#files.withdraw();
+    this.#registration.withdraw();
     await within(CLOSING_MS, Promise.all([this.#workspace.close(), cleared]));
   }
 
@@ -88,14 +94,18 @@ export class Host {
   }
 
   async #admit(channel: Channel): Promise<void> {
-    if (!await channel.expectSecret(this.#address.clientSecret, ARRIVAL_MS) || this.#isEnding) return channel.close();
+    await this.#registration.restore();
+    const { clientSecret, hostSecret } = this.#registration.address;
+    if (!await channel.expectSecret(clientSecret, ARRIVAL_MS) || this.#isEnding) return channel.close();
     // Counted before the answer goes out, so that a client which has been answered is never dropped as idle.
     this.#connections++;
     try {
-      channel.writer.write(this.#address.hostSecret);
+      channel.writer.write(hostSecret);
       const hello = await channel.receive<Hello>();
+      if (hello?.role === "mcp" || hello?.role === "serve") await this.#lookForOtherHosts();
       if (hello?.role === "mcp") await this.#serveAgent(channel, hello);
       else if (hello?.role === "serve") await this.#services.serve(channel, hello);
+      else if (hello?.role === "alias") await this.#registration.addName(hello.name);
       else if (hello) await channel.send(await this.#status());
       if (hello?.role === "stop") {
         this.#services.announceStop();
@@ -124,6 +134,7 @@ export class Host {
 
   /** Ends an idle host: at once if it holds no kernel, and otherwise after a time in which a client may come back. */
   #reconsider(): void {
+    this.#tellOfOtherHosts();
     const hasClients = this.#workspace.clients.size > 0;
     if (hasClients) this.#awaitsFirstClient = false;
     const notebooks = hasClients ? [] : this.#workspace.notebooks;
@@ -142,18 +153,42 @@ export class Host {
 
   #chores(): void {
     this.#workspace.trim();
-    // A cleaner of temporary files may have taken it.
-    if (!this.#isEnding && !this.#files.read()) this.#files.publish(this.#address);
+    this.#registration.restore();
+    this.#lookForOtherHosts();
+  }
+
+  async #lookForOtherHosts(): Promise<void> {
+    this.#otherHosts = (await otherHosts().catch(() => [])).map(([, status]) => status);
+    this.#tellOfOtherHosts();
+  }
+
+  #tellOfOtherHosts(): void {
+    for (const host of this.#otherHosts) {
+      for (const client of this.#workspace.clients) {
+        const told = this.#told.get(client) ?? new Set();
+        const notebooks = told.has(host.pid) ? [] : notebooksHeldIn(client.root.path, host);
+        if (notebooks.length === 0) continue;
+        this.#told.set(client, told.add(host.pid));
+        const notice = apartNotice(host, notebooks);
+        if (!this.#services.log(client, notice)) client.notices.push(notice);
+      }
+    }
   }
 
   async #status(): Promise<HostStatus> {
     const kernels = this.#workspace.notebooks.filter(({ slot }) => slot.isOccupied).map(async (notebook) => {
       const facts = await kernelFacts(notebook);
-      return { notebook: notebook.path, ...facts, summary: describeKernel(facts) };
+      return {
+        notebook: notebook.path,
+        ...facts,
+        summary: describeKernel(facts),
+        isUnused: notebook.slot.isUnused && notebook.queue.active.length === 0,
+      };
     });
     return {
       pid: Deno.pid,
       version: VERSION,
+      build: BUILD_ID,
       startedAt: new Date(performance.timeOrigin).toISOString(),
       clients: [...this.#workspace.clients].map(({ name, pid, root, grant }) => ({
         name,

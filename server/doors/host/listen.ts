@@ -1,24 +1,39 @@
-import { type HostAddress, RuntimeFiles } from "./runtime_file.ts";
+import { encode } from "../../common/bytes.ts";
+import { tryHold } from "../../files/lock.ts";
+import { removeIfExists } from "../../files/stat.ts";
+import { wasSpawnedByFirstRelease } from "../../system/self.ts";
+import { connectToRunningHost } from "./connect.ts";
+import { Registration } from "./registration.ts";
+import { OWN_HOST, runtimeFile } from "./runtime_file.ts";
 
-/** Becomes the user's host, unless there is one. The client can connect while the rest is still loading. */
+/** The only name under which a client of the first release looks for the host that it has started. */
+const FIRST_RELEASE_HOST = "host-0.1.0";
+
+/** Becomes this build's host, unless there is one. The client can connect while the rest is still loading. */
 export async function runHost(): Promise<void> {
-  const files = new RuntimeFiles();
-  const lock = files.tryLock(true);
-  if (!lock) return;
-  files.withdraw();
-  logFaults(files.log);
+  const alias = wasSpawnedByFirstRelease() ? FIRST_RELEASE_HOST : undefined;
+  const lock = tryHold(runtimeFile(OWN_HOST, "lock"));
+  if (!lock) {
+    if (alias) await (await connectToRunningHost(OWN_HOST, { role: "alias", name: alias }))?.lines.next();
+    return await tellStarter("is running already");
+  }
+  removeIfExists(runtimeFile(OWN_HOST, "json"));
+  logFaults(runtimeFile(OWN_HOST, "log"));
   const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const address: HostAddress = {
+  const registration = new Registration(lock, {
     pid: Deno.pid,
     port: listener.addr.port,
     clientSecret: crypto.randomUUID(),
     hostSecret: crypto.randomUUID(),
-  };
-  files.publish(address);
-  Deno.stdout.write(new TextEncoder().encode("The host is listening.\n")).catch(() => {});
+  });
+  if (alias) await registration.addName(alias);
+  tellStarter("is listening");
   const { Host } = await import("./host.ts");
-  await new Host(files, address).serve(listener);
-  lock.close();
+  await new Host(registration).serve(listener);
+}
+
+async function tellStarter(state: string): Promise<void> {
+  await Deno.stdout.write(encode(`The host (${OWN_HOST}) ${state}.\n`)).catch(() => {});
 }
 
 /** A fault in one call must not take every client's kernels with it. */

@@ -5,7 +5,7 @@ import { KEPT_ENDS, LineReader, LineTooLong, LineWriter } from "../../system/lin
 import { requestTooDeep, textNestsTooDeep } from "../../common/notebook/nesting.ts";
 import { REQUEST_LIMIT } from "../../common/request_limit.ts";
 import type { Channel } from "./channel.ts";
-import { connectToHost } from "./connect.ts";
+import { connectToKernelsOf } from "./connect.ts";
 
 /** How long replies are still passed on after the client has closed its side. */
 const PARTING_MS = 5_000;
@@ -20,6 +20,7 @@ interface Message {
   readonly id?: Id;
   readonly method?: string;
   readonly params?: { requestId?: Id };
+  readonly result?: { content?: unknown[] };
 }
 
 export class Pipe {
@@ -31,6 +32,9 @@ export class Pipe {
   readonly #opening: Message[] = [];
   #host?: Promise<Channel>;
   #lostHost = false;
+  /** For the next tool result, while a host of another build serves. That host cannot be asked to say it. */
+  #notice?: string;
+  #isOnOtherBuild = false;
   #onDrained?: () => void;
 
   constructor(grant: Grant) {
@@ -97,13 +101,19 @@ export class Pipe {
 
   #connected(): Promise<Channel> {
     const hello = { role: "mcp", pid: Deno.pid, grant: this.#grant, afterHostLoss: this.#lostHost } as const;
-    return this.#host ??= connectToHost(hello).then(async (channel) => {
+    return this.#host ??= connectToKernelsOf(this.#grant.root, hello).then(async ({ channel, notice }) => {
       const [initialize, initialized] = this.#opening;
       if (initialize) {
         channel.send(initialize);
         if (!await channel.receive()) throw new Failure("host_unavailable", "The host ended as it started. Try again.");
       }
       if (initialized) channel.send(initialized);
+      if (initialized && (notice || this.#isOnOtherBuild)) {
+        this.#output.write(JSON.stringify({ jsonrpc: "2.0", method: "notifications/tools/list_changed" }));
+      }
+      this.#notice = notice;
+      this.#isOnOtherBuild = notice !== undefined;
+      if (notice) console.error(`notebench: ${notice}`);
       this.#relay(channel);
       return channel;
     }).catch((error) => {
@@ -114,7 +124,7 @@ export class Pipe {
 
   async #relay(channel: Channel): Promise<void> {
     for (let line; (line = await channel.lines.next()) !== undefined;) {
-      const written = this.#output.write(line);
+      const written = this.#output.write(this.#withNotice(line));
       const { id, method }: Message = JSON.parse(line);
       if (method === undefined) this.#settle(id);
       await written;
@@ -128,6 +138,14 @@ export class Pipe {
         "Kernels are new, and all variables are gone. Read the notebook to see where it stands.",
     );
     for (const [id, method] of this.#inFlight) this.#fail(id, method, failure);
+  }
+
+  #withNotice(line: string): string {
+    const message: Message | undefined = this.#notice && JSON.parse(line);
+    if (!message?.result?.content) return line;
+    message.result.content.push({ type: "text", text: this.#notice });
+    this.#notice = undefined;
+    return JSON.stringify(message);
   }
 
   /** Clients put the id first or last, so the two ends of a line are enough to answer it. */

@@ -1,6 +1,13 @@
-/** How clients find the host. A lock says that one is alive, and a private file beside it says where. */
-import { runtimeFolder } from "../../system/home.ts";
+/** How clients find a host. A lock says that one is alive, and a private file beside it says where. */
+import { basename, join } from "node:path";
 import { VERSION } from "../../common/version.ts";
+import { namesIn, readRecord } from "../../files/lenient.ts";
+import { isLocked } from "../../files/lock.ts";
+import { dataPath, runtimeFolder } from "../../system/home.ts";
+import { BUILD_ID } from "./build_id.ts";
+
+/** Each build has a host of its own, so that an upgrade takes effect and two installations leave each other alone. */
+export const OWN_HOST = `host-${VERSION}-${BUILD_ID}`;
 
 export interface HostAddress {
   readonly pid: number;
@@ -11,45 +18,30 @@ export interface HostAddress {
   readonly hostSecret: string;
 }
 
-export class RuntimeFiles {
-  readonly folder = runtimeFolder();
-  /** Each version has a host of its own. */
-  readonly #stem = `${this.folder}/host-${VERSION}`;
-  readonly log = `${this.#stem}.log`;
+export function runtimeFile(host: string, kind: "lock" | "json" | "log"): string {
+  return join(runtimeFolder(), `${host}.${kind}`);
+}
 
-  /** The open lock file if nobody else held it. Closing it lets go, and so does any kind of exit. */
-  tryLock(exclusive: boolean): Deno.FsFile | undefined {
-    const file = Deno.openSync(`${this.#stem}.lock`, { read: true, write: true, create: true, mode: 0o600 });
-    if (file.tryLockSync(exclusive)) return file;
-    file.close();
-  }
+/** Each host also keeps its port in a locked file here, where cleaners of temporary files do not come. */
+export const lastingFolder = (): string => dataPath("hosts");
 
-  isHostAlive(): boolean {
-    const lock = this.tryLock(false);
-    lock?.close();
-    return lock === undefined;
-  }
+export function isHostAlive(host: string): boolean {
+  return isLocked(runtimeFile(host, "lock"));
+}
 
-  read(): HostAddress | undefined {
-    try {
-      const address = JSON.parse(Deno.readTextFileSync(`${this.#stem}.json`));
-      return typeof address.hostSecret === "string" ? address : undefined;
-    } catch {
-      // Not there yet, or half written.
-      return undefined;
-    }
-  }
+/** Undefined while it is not there yet, or half written. */
+export function addressOf(host: string): HostAddress | undefined {
+  const address = readRecord(runtimeFile(host, "json"));
+  return typeof address?.hostSecret === "string" ? address as unknown as HostAddress : undefined;
+}
 
-  publish(address: HostAddress): void {
-    this.withdraw();
-    Deno.writeTextFileSync(`${this.#stem}.json`, JSON.stringify(address), { createNew: true, mode: 0o600 });
+/** The names of the user's live hosts by process, whatever their build. This build's comes first. */
+export function liveHosts(): Map<number, string> {
+  const names = namesIn(runtimeFolder()).filter((name) => /^host-.*\.json$/.test(name));
+  const hosts = new Map<number, string>();
+  for (const host of new Set([OWN_HOST, ...names.map((name) => basename(name, ".json"))])) {
+    const pid = isHostAlive(host) ? addressOf(host)?.pid : undefined;
+    if (pid !== undefined && !hosts.has(pid)) hosts.set(pid, host);
   }
-
-  withdraw(): void {
-    try {
-      Deno.removeSync(`${this.#stem}.json`);
-    } catch {
-      // There was none.
-    }
-  }
+  return hosts;
 }

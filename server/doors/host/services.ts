@@ -1,5 +1,6 @@
 import { movePins } from "../../board/follow_move.ts";
 import { asFailure } from "../../common/failure.ts";
+import type { Client } from "../../clients/client.ts";
 import type { Grant } from "../../clients/grant.ts";
 import type { Service } from "../http/service.ts";
 import { DEFAULT_SESSION_IDLE_MS } from "../http/settings.ts";
@@ -11,6 +12,8 @@ export class Services {
   readonly #workspace: Workspace;
   /** Each with the `notebench serve` that it lasts as long as. One started for a link lasts as long as the host. */
   readonly #running = new Map<Service, Channel | undefined>();
+  /** The log of each `notebench serve`. */
+  readonly #logs = new WeakMap<Client, (line: string) => void>();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -30,6 +33,7 @@ export class Services {
     const log = (line: string): void => channel.writer.offer(JSON.stringify({ log: line } satisfies ServeMessage));
     const client = this.#workspace.newClient(settings.grant, "notebench serve");
     client.pid = pid;
+    this.#logs.set(client, log);
     this.#workspace.join(client);
     let service: Service | undefined;
     try {
@@ -72,6 +76,12 @@ export class Services {
       this.#running.set(service = new Service(settings, this.#workspace, "link"), undefined);
     }
     return service.link(path);
+  }
+
+  /** Gives false if the client is not a `notebench serve`. */
+  log(client: Client, line: string): boolean {
+    this.#logs.get(client)?.(line);
+    return this.#logs.has(client);
   }
 
   /** Tells each `notebench serve` that the host was told to stop, so that it does not start another. */
