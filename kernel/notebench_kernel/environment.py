@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable
+from functools import wraps
 from importlib.machinery import PathFinder
 from typing import Any
 
@@ -38,6 +40,20 @@ def open_notebook_folder(python_path: str | None) -> None:
     if python_path is not None:
         sys.path[:0] = map(os.path.abspath, python_path.split(os.pathsep))
         _extend_python_path(python_path or os.curdir)
+
+
+def report_environment(send: Callable[[str, dict[str, str]], None]) -> None:
+    """Tells the host each variable before any output can show it, so that it can mask those that are secrets."""
+    stock_putenv = os.putenv
+
+    @wraps(stock_putenv)
+    def putenv(name: Any, value: Any, /) -> None:
+        stock_putenv(name, value)
+        send("environment", {os.fsdecode(name): os.fsdecode(value)})
+
+    # Every change to `os.environ` passes through this.
+    os.putenv = putenv
+    send("environment", dict(os.environ))
 
 
 def _extend_python_path(entry: str) -> None:

@@ -24,15 +24,18 @@ def main() -> None:
     start_guard(descriptors, host_pid)
     faulthandler.enable(descriptors.log, all_threads=False)
 
-    from .environment import open_notebook_folder, prepare_environment
+    from .environment import open_notebook_folder, prepare_environment, report_environment
     from .quick_import import import_ipython
 
     prepare_environment(own_folder, supplement)
     import_ipython()
 
+    from .exact_tables import add_exact_tables
     from .kernel import Kernel
 
     kernel = Kernel(descriptors, spare_ipython_folder=os.path.join(own_folder, "ipython"))
+    add_exact_tables(kernel.shell.display_formatter)
+    report_environment(kernel.outlet.send)
     gc.freeze()
     gc.enable()
     open_notebook_folder(python_path)

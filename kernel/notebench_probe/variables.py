@@ -13,7 +13,7 @@ from typing import Any
 
 from .variables_deadline import Clock, Overdue
 from .variables_tables import Table, as_table, cell_text
-from .variables_text import BRACKETS, TEXTS, base_among, cut, preview, type_name
+from .variables_text import BRACKETS, TEXTS, base_among, cut, preview, quoted_if_unclear, type_name
 
 Json = dict[str, Any]
 
@@ -96,7 +96,7 @@ class Reader:
             "row": row,
             "column": column,
             "columns": heads,
-            "index": [label or "" for label in index],
+            "index": index,
             "rows": [[texts[at] for texts in cells] for at in range(height)],
         }
 
@@ -170,12 +170,14 @@ def _shell() -> Any:
 def _summary(table: Table) -> str:
     if table.has_named_columns:
         names = [str(table.column(at)[0]) for at in range(min(table.column_count, 12))]
-        names = [name if name == " ".join(name.split()) else repr(name) for name in names]
+        names = [quoted_if_unclear(name) for name in names]
         return cut(f"columns: {', '.join(names)}{', …' * (table.column_count > 12)}", SHORT_LENGTH)
     if len(table.shape) > 1:
         return str(table.value.dtype)
     column = table.column(0)[1]
-    first = ["null" if cell is None else str(cell_text(cell)) for cell in table.cells(column, slice(0, 6))]
+    first = [
+        "null" if cell is None else quoted_if_unclear(str(cell_text(cell))) for cell in table.cells(column, slice(0, 6))
+    ]
     return cut(f"{column.dtype} [{', '.join(first)}{', …' * (table.row_count > 6)}]", SHORT_LENGTH)
 
 

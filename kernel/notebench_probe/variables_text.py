@@ -30,6 +30,12 @@ def cut(text: str, room: int) -> str:
     return text if len(text) <= room else f"{text[: max(room - 1, 0)]}…"
 
 
+def quoted_if_unclear(text: str) -> str:
+    """For an item of a list without quotes, where it could pass for another, for several or for a missing value."""
+    is_clear = text.isprintable() and text == " ".join(text.split()) and text not in ("", "null")
+    return text if is_clear and not text.startswith(("'", '"')) else repr(text)
+
+
 def preview(value: Any, room: int, depth: int = 0) -> str:
     """Like `repr`, in at most `room` characters."""
     kind = type(value)

@@ -1,7 +1,7 @@
 import type { CellContent, NotebookContent, Output } from "../common/notebook/format.ts";
 import { viewBundle } from "../common/outputs/bundle.ts";
 import { escapeMarkdown, fenced } from "../common/outputs/fence.ts";
-import { bundleOf } from "../common/outputs/mime.ts";
+import { shownBundleOf } from "../common/outputs/mime.ts";
 import { renderOutput } from "../common/outputs/render.ts";
 import type { ExportOptions } from "./formats.ts";
 import { figureUri, type ImageResolver, imageResolver } from "../common/html/images.ts";
@@ -29,7 +29,7 @@ async function sourceBlock({ type, source }: CellContent, language: string, reso
 }
 
 async function outputBlock(output: Output, resolve: ImageResolver): Promise<string> {
-  const bundle = bundleOf(output);
+  const bundle = shownBundleOf(output);
   if (Object.keys(bundle).length === 0) return textBlock((await renderOutput(output)).text);
   const { form, text, figure } = await viewBundle(bundle, "person");
   const uri = figure && figureUri(figure);

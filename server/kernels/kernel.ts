@@ -49,6 +49,8 @@ export interface Kernel {
   readonly sharedWith?: string;
   /** Whether that program is running code on it. */
   readonly isBusy?: boolean;
+  /** It tells of each change to its environment as that happens, and so need not be asked. */
+  readonly reportsEnvironment?: boolean;
   /** Stops that code, where that is notebench's to do. */
   interruptOthers?(): void;
   /** Gives it a fresh process, for all who share it. This object has then ended, and a new launch joins the kernel. */

@@ -1,3 +1,5 @@
+import { knownSecrets } from "../common/secrets/known_secrets.ts";
+import { maskSecretsNow } from "../common/secrets/mask.ts";
 import { encodeFrame, type Frame, FrameDecoder } from "./frames.ts";
 import type { KernelExit } from "./kernel.ts";
 
@@ -38,7 +40,11 @@ export class KernelProcess {
     }).spawn();
     this.#child.ref();
     this.#writer = this.#child.stdin.getWriter();
-    this.ended = this.#watch(onFrame);
+    this.ended = this.#watch((frame) => {
+      // It holds secrets, so it goes no further.
+      if (frame.type === "environment") knownSecrets.addEnvironment(frame.content);
+      else onFrame(frame);
+    });
   }
 
   /** A write to a process that has died is dropped: `ended` tells of that. */
@@ -74,7 +80,10 @@ export class KernelProcess {
     const giveUp = setTimeout(() => Promise.allSettled([stdout.cancel(), stderr.cancel()]), DRAIN_MS);
     await drained;
     clearTimeout(giveUp);
-    return { reason: signal ? `was killed by ${signal}` : `exited with status ${code}`, log: this.#log.trim() };
+    return {
+      reason: signal ? `was killed by ${signal}` : `exited with status ${code}`,
+      log: maskSecretsNow(this.#log.trim()),
+    };
   }
 
   #addToLog(text: string): void {

@@ -4,6 +4,7 @@ import type { KernelChoice } from "../kernels/python/mod.ts";
 import { Listeners } from "../common/listeners.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
+import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { Activity } from "./activity.ts";
 import type { Backend } from "./backend.ts";
 import type { Caller } from "./caller.ts";
@@ -13,6 +14,7 @@ import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot, type StopOptions } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
 import { RunQueue } from "./runs/run_queue.ts";
+import { SecretWatch } from "./secret_watch.ts";
 import type { ShownCell } from "./shown_cell.ts";
 import type { Source } from "./source.ts";
 import { type CellStatus, Freshness } from "./freshness.ts";
@@ -41,6 +43,7 @@ export class LiveNotebook {
   readonly queue: RunQueue;
   readonly activity: Activity;
   readonly freshness: Freshness;
+  readonly secrets: SecretWatch;
   /** The one under way, or the last. */
   verification?: TrackedVerification;
   readonly #onActivity: () => void;
@@ -67,6 +70,7 @@ export class LiveNotebook {
     const runner = new KernelRunner(this.slot, this.saver, this.freshness);
     this.queue = new RunQueue(this.sync, runner, () => this.backend.runs);
     this.activity = new Activity(this.sync, this.queue);
+    this.secrets = new SecretWatch(this.sync, this.slot, this.queue, this.freshness, changed);
     this.queue.listen(active);
     this.queue.listen(() => this.backend.store.showRunning?.(this.queue.runningStep?.cellId));
   }
@@ -158,6 +162,7 @@ export class LiveNotebook {
 
   /** Gives a kernel that the caller has to shut down. */
   async launchKernel(client: Caller, options: LaunchOptions): Promise<Kernel> {
+    knownSecrets.addEnvironment(client.grant.env);
     const request = await this.#kernelRequest(client);
     return await this.backend.kernels.launch(request, options);
   }

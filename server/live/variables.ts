@@ -30,7 +30,7 @@ export interface TablePage {
   /** Nulls are counted for a page that starts at the first row, as far as time allows. */
   readonly columns: readonly { readonly name: string; readonly type: string; readonly nulls?: number }[];
   /** Each row's label. */
-  readonly index: readonly string[];
+  readonly index: readonly (string | null)[];
   readonly rows: readonly (readonly (string | null)[])[];
 }
 

@@ -5,6 +5,7 @@ import { makePatch } from "../common/notebook/text_patch.ts";
 import { showPatch } from "../common/outputs/diff.ts";
 import { bundleOf, figureOf, jsonOf, SVG, WIDGET } from "../common/outputs/mime.ts";
 import { terminalText } from "../common/outputs/terminal_text.ts";
+import { maskSecrets } from "../common/secrets/mask.ts";
 import { type Mask, withoutRandomIds } from "./noise.ts";
 import { pictureFingerprint } from "./picture.ts";
 
@@ -29,8 +30,11 @@ export async function compareOutputs(
     const pair = await textsOf(sides[0][at], sides[1][at], mask);
     pair.forEach((text, side) => text !== undefined && texts[side].push(text));
   }
-  const [before, after] = texts.map((parts) => parts.join("\n"));
-  if (before === after) return undefined;
+  const unmasked = texts.map((parts) => parts.join("\n"));
+  if (unmasked[0] === unmasked[1]) return undefined;
+  // A diff cuts and folds its texts, after which a secret could not be recognised.
+  const [before, after] = await Promise.all(unmasked.map(maskSecrets));
+  if (before === after) return "[they differ only in a secret]";
   const patch = makePatch(before, after);
   const show = (length: number): Promise<string> =>
     showPatch({ ...patch, before: folded(patch.before.slice(0, length)), after: folded(patch.after.slice(0, length)) });

@@ -1,12 +1,14 @@
 import { within } from "../common/delay.ts";
 import { asFailure, type Failure } from "../common/failure.ts";
+import { maskSecrets } from "../common/secrets/mask.ts";
+import { learnKernelSecrets } from "../kernels/environment.ts";
 import { executeToOutcome } from "../kernels/execution_outcome.ts";
 import type { Kernel, KernelMessage } from "../kernels/kernel.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { displayIdOf, OutputCollector } from "../common/notebook/output_collector.ts";
 import { clipWithNote } from "../common/outputs/budget.ts";
-import { oneLine } from "../common/outputs/clip.ts";
+import { joinLines } from "../common/outputs/clip.ts";
 import { withoutLibraryNoise } from "../common/outputs/library_noise.ts";
 import { outputTexts } from "../common/outputs/texts.ts";
 import type { Caller } from "../live/caller.ts";
@@ -152,6 +154,7 @@ export class Verification {
       const outcome = await (seconds === undefined ? ending : within(seconds * 1000, ending));
       if (!outcome && this.#isStopped) return { verdict: "not run", detail: "stopped while it ran" };
       if (!outcome) return { verdict: "fails", detail: `It ran for longer than ${seconds} s.` };
+      await learnKernelSecrets(kernel);
       const status = cell.tags.includes("raises-exception") ? "ok" : outcome.status;
       if (status === "failed") return await failed(cell, collector, outcome.error!);
       this.#hasExited = status === "exited";
@@ -183,7 +186,8 @@ async function failed(cell: Cell, collector: OutputCollector, error: string): Pr
   const wasStored = cell.outputs.some((output) => output.output_type === "error" && output.ename === errors[0]?.ename);
   return {
     verdict: "fails",
-    detail: oneLine(error, 300) + (wasStored ? " (as stored; tag the cell raises-exception if that is meant)" : ""),
+    detail: joinLines(await maskSecrets(error), 300) +
+      (wasStored ? " (as stored; tag the cell raises-exception if that is meant)" : ""),
     ...traceback && { traceback: clipWithNote(traceback, MAX_TRACEBACK_LENGTH, () => "run the cell to see them") },
   };
 }

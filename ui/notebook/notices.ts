@@ -56,6 +56,19 @@ export class Notices {
       notices.push({ kind: "error", message: text.fileIsGone, action });
     } else if (problem) add("error", text.fileUnreadable, problem.message);
     if (unsaved) add("error", text.outputsUnsaved, unsaved);
+    if (model.secrets.length > 0) {
+      const detail = [...new Set(model.secrets.flatMap(({ names }) => names))].join(", ");
+      const show = (): void => {
+        const cell = model.cell(model.secrets[0].cellId);
+        if (cell) session.command(cell);
+      };
+      notices.push({
+        kind: "warning",
+        message: text.holdsSecret,
+        detail,
+        action: { label: text.goToSecret, run: show },
+      });
+    }
     if (writer.failure && writer.saving === "unsaved" && model.api.connection === "online" && !problem) {
       const { message, detail } = describeError(writer.failure, frame.context.language);
       add("warning", `${text.typingUnsaved} ${message}`, detail);

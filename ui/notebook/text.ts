@@ -246,6 +246,11 @@ export const text = defineText({
     (n: number) => `已保存，但缺少 ${n} 张仅存于已删除文件中的图像。`,
   ],
   outputsUnsaved: ["The latest outputs could not be saved.", "最新的输出未能保存。"],
+  holdsSecret: [
+    "A secret is stored in this notebook. Before you share the file, take it out of the cell or clear the cell's output.",
+    "此笔记本中存有机密信息。分享文件前，请将其从单元格中删除或清除该单元格的输出。",
+  ],
+  goToSecret: ["Show the cell", "查看单元格"],
   typingUnsaved: [
     "Your typing is kept in this browser until it can be saved.",
     "你的输入会暂存在浏览器中，直到可以保存。",

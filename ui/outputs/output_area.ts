@@ -8,7 +8,7 @@ import type { SentOutput } from "../../server/doors/http/events.ts";
 import { type DisplayOutput, type ErrorOutput, joinText, type Output } from "../../server/common/notebook/format.ts";
 import { isRecord } from "../../server/common/is_record.ts";
 import { mergeStreams } from "../../server/common/notebook/merge_streams.ts";
-import { bundleOf } from "../../server/common/outputs/mime.ts";
+import { shownBundleOf } from "../../server/common/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import { isReference } from "./references.ts";
@@ -127,7 +127,7 @@ export class OutputArea extends ContentElement {
     }
     if (output?.output_type === "error") return this.#renderError(output);
     if (!isRecord((output as DisplayOutput)?.data)) return note(this.words.unreadable);
-    const bundle = bundleOf(output);
+    const bundle = shownBundleOf(output);
     if (Object.keys(bundle).every((mime) => mime === "text/plain")) {
       return this.#renderText(joinText(bundle["text/plain"]), "");
     }

@@ -6,7 +6,7 @@ import { type Picture, pictureOf } from "../../server/common/html/picture.ts";
 import type { OutputReference, SentOutput } from "../../server/doors/http/events.ts";
 import { joinText, type MimeBundle, type Output } from "../../server/common/notebook/format.ts";
 import { type Chart, chartOf } from "../../server/common/outputs/charts/spec.ts";
-import { bundleOf, jsonOf, SVG, WIDGET } from "../../server/common/outputs/mime.ts";
+import { jsonOf, shownBundleOf, SVG, WIDGET } from "../../server/common/outputs/mime.ts";
 import { renderBest } from "../../server/common/outputs/output_types.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
@@ -115,7 +115,7 @@ export class RichOutput extends ContentElement {
   }
 
   #show(output: Output): void {
-    const bundle = bundleOf(output);
+    const bundle = shownBundleOf(output);
     const picture = pictureOf(output);
     const markup = (value: unknown): View | "markup" | undefined => {
       if (value === undefined) return;
@@ -138,7 +138,7 @@ export class RichOutput extends ContentElement {
 
   async #prepare(output: Output): Promise<void> {
     const { context, path } = this;
-    const bundle = bundleOf(output);
+    const bundle = shownBundleOf(output);
     const view = await import("./markup.ts")
       .then(({ renderBundle }) => renderBundle(bundle, { context, path }))
       .then((shown): View => ({ kind: "shown", shown, bundle, offer: sandboxOffer(bundle) }))

@@ -1,6 +1,7 @@
-import { type ChildNode, Element, isTag, type ParentNode, Text } from "domhandler";
+import { type ChildNode, Element, isTag, isText, type ParentNode, Text } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import xssModule from "xss";
+import { exactCell, type FrameStyle, frameStyleOf, withPlainSpaces } from "../outputs/exact_text.ts";
 import { SVG } from "../outputs/mime.ts";
 import { figureUri, type ImageResolver } from "./images.ts";
 import {
@@ -30,8 +31,8 @@ const filter = new xss.FilterXSS({
  * it cannot spill out of its cell; the filter runs last, so nothing added on the way escapes it.
  */
 export async function sanitise(html: string, resolve: ImageResolver): Promise<string> {
-  const document = parseDocument(html);
-  await makeSelfContained(document, { resolve, stylesById: stylesById(html) }, 0);
+  const document = parseDocument(withPlainSpaces(html));
+  await makeSelfContained(document, { resolve, html, stylesById: stylesById(html) }, 0);
   return filter.process(DomUtils.getOuterHTML(document, { encodeEntities: "utf8" }));
 }
 
@@ -56,7 +57,10 @@ function allowedValue(name: string, value: string): string {
 
 interface Context {
   resolve: ImageResolver;
+  html: string;
   stylesById: Map<string, string>;
+  /** Set inside the table of a data frame. */
+  frameStyle?: FrameStyle;
 }
 
 async function makeSelfContained(parent: ParentNode, context: Context, depth: number): Promise<void> {
@@ -80,8 +84,17 @@ async function selfContained(element: Element, context: Context, depth: number):
   }
   const style = context.stylesById.get(attribs.id);
   if (style) attribs.style = `${style};${attribs.style ?? ""}`;
+  if (name === "table") context = { ...context, frameStyle: frameStyleOf(attribs, context.html) };
+  if (context.frameStyle && (name === "td" || name === "th")) showExactly(element, context.frameStyle);
   await makeSelfContained(element, context, depth);
   return element;
+}
+
+function showExactly(cell: Element, style: FrameStyle): void {
+  const [content] = cell.children;
+  if (cell.children.length !== 1 || !isText(content)) return;
+  content.data = exactCell(content.data, style, cell.attribs.class);
+  if (content.data.includes("  ")) cell.attribs.style = `white-space:pre-wrap;${cell.attribs.style ?? ""}`;
 }
 
 function taskBox(isChecked: boolean): Element {

@@ -34,6 +34,14 @@ function tailOf(text: string, room: number): string {
 
 /** The text on one line of at most `limit` units, with an ellipsis where it was cut. */
 export function oneLine(text: string, limit: number): string {
-  const line = text.replace(/\s+/g, " ").trim();
+  return shortened(text.replace(/\s+/g, " ").trim(), limit);
+}
+
+/** Like {@link oneLine}, for text that shows a value: the spaces within each of its lines stay as they are. */
+export function joinLines(text: string, limit: number): string {
+  return shortened(text.split(/[\r\n]/).map((line) => line.trim()).filter(Boolean).join(" "), limit);
+}
+
+function shortened(line: string, limit: number): string {
   return line.length <= limit ? line : `${line.slice(0, safeCut(line, limit - 1))}…`;
 }

@@ -1,7 +1,8 @@
 import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { parseDocument } from "htmlparser2";
 import { oneLine } from "./clip.ts";
-import { escapeMarkdown, fenced } from "./fence.ts";
+import { exactCell, type FrameStyle, frameStyleOf, withPlainSpaces } from "./exact_text.ts";
+import { escapeMarkdown, fenced, inlineCode } from "./fence.ts";
 import { type Reader, tableAsMarkdown, type TableCell, type TableRow } from "./table.ts";
 
 const UNSEEN = new Set(["script", "style", "head", "title", "template", "noscript", "button", "select", "svg"]);
@@ -19,8 +20,8 @@ const CAPTION_LENGTH = 200;
 
 /** The text of HTML, with its tables, headings, lists and links as Markdown. `isTable` if there is little else. */
 export function htmlAsMarkdown(html: string, reader: Reader): { text: string; isTable: boolean } {
-  const writer = new MarkdownWriter(reader);
-  writer.writeNodes(parseDocument(html).children, 0);
+  const writer = new MarkdownWriter(reader, html);
+  writer.writeNodes(parseDocument(withPlainSpaces(html)).children, 0);
   const { text, tableLength } = writer;
   // Tables behind <details> belong to a viewer, such as scikit-learn's or xarray's, whose plain text says it better.
   return { text, isTable: tableLength > 0 && text.length - tableLength <= CAPTION_LENGTH && !/<details/i.test(html) };
@@ -38,8 +39,10 @@ class MarkdownWriter {
   /** The lists that are open: the number of the next item if they count, and the width of the last item's mark. */
   readonly #lists: { next?: number; width: number }[] = [];
   readonly #reader: Reader;
+  readonly #html: string;
 
-  constructor(reader: Reader) {
+  constructor(reader: Reader, html: string) {
+    this.#html = html;
     this.#reader = reader;
   }
 
@@ -106,19 +109,21 @@ class MarkdownWriter {
   #writeCode(text: string): void {
     if (text.trim().includes("\n")) return this.#writeBlock(fenced(text));
     const code = text.trim();
-    const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
-    const pad = fence.length > 1 ? " " : "";
-    this.#write(code && fence + pad + code + pad + fence);
+    this.#write(code && inlineCode(code));
   }
 
   #writeTable(table: Element, depth: number): void {
     const rows: TableRow[] = [];
+    const style = frameStyleOf(table.attribs, this.#html);
     for (const part of elementsIn(table)) {
       if (part.name === "caption") this.#writeElement(part, depth + 1);
       for (const row of part.name === "tr" ? [part] : elementsIn(part).filter(({ name }) => name === "tr")) {
         const cells = elementsIn(row).filter(({ name }) => name === "td" || name === "th");
         if (cells.length === 0) continue;
-        rows.push({ inHead: part.name === "thead", cells: cells.map((cell) => this.#readCell(cell, depth + 3)) });
+        rows.push({
+          inHead: part.name === "thead",
+          cells: cells.map((cell) => this.#readCell(cell, depth + 3, style)),
+        });
       }
     }
     const markdown = tableAsMarkdown(rows, this.#reader);
@@ -126,12 +131,21 @@ class MarkdownWriter {
     this.#writeBlock(markdown);
   }
 
-  #readCell({ name, attribs, children }: Element, depth: number): TableCell {
-    const content = new MarkdownWriter(this.#reader);
-    content.writeNodes(children, depth);
+  #cellText(cell: Element, depth: number, style?: FrameStyle): string {
+    if (style && cell.children.every(isText)) {
+      const text = exactCell(rawText(cell, depth), style, cell.attribs.class);
+      return this.#reader === "model" ? text : text.includes("  ") ? inlineCode(text) : escapeMarkdown(text);
+    }
+    const content = new MarkdownWriter(this.#reader, this.#html);
+    content.writeNodes(cell.children, depth);
+    return content.text;
+  }
+
+  #readCell(cell: Element, depth: number, style?: FrameStyle): TableCell {
+    const { name, attribs } = cell;
     const span = (value: string | undefined): number => Math.max(1, Number.parseInt(value ?? "") || 1);
     return {
-      text: content.text,
+      text: this.#cellText(cell, depth, style),
       // Julia marks its row numbers by class.
       isHeading: name === "th" || /\brow(?:Number|Label)\b/.test(attribs.class ?? ""),
       colSpan: Math.min(span(attribs.colspan), 1000),

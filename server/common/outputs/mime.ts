@@ -16,6 +16,17 @@ export function bundleOf(output: Output): MimeBundle {
   return isRecord(data) ? data : {};
 }
 
+/**
+ * The bundle to show. Where a library's own rendering hides how values differ, the sidecar has put one that does not
+ * in the metadata; kernel/notebench_kernel/exact_tables.py says when.
+ */
+export function shownBundleOf(output: Output): MimeBundle {
+  const exact = (output as { metadata?: { notebench?: { exact?: unknown } } } | null)?.metadata?.notebench?.exact;
+  const bundle = bundleOf(output);
+  if (!isRecord(exact)) return bundle;
+  return Object.fromEntries(Object.entries(bundle).map(([mime, value]) => [mime, exact[mime] ?? value]));
+}
+
 export function figureOf(bundle: MimeBundle): Figure | undefined {
   const mime = OUTPUT_TYPES.image.find((mime) => storedLength(bundle[mime]) > 0);
   return mime ? { mime, data: joinText(bundle[mime]) } : undefined;
@@ -40,8 +51,11 @@ export function storedLength(text: unknown): number {
 /** In bytes, roughly: base64 counts as what it stands for, and text as a byte a character. */
 export function storedSize(mime: string, value: unknown): number {
   if (isJsonMime(mime) || isRecord(value)) return JSON.stringify(value ?? null).length;
-  const isBase64 = /^(?:image|audio|video)\/(?!svg)|^application\/pdf$/.test(mime);
-  return Math.round(storedLength(value) * (isBase64 ? 0.75 : 1));
+  return Math.round(storedLength(value) * (isBase64Type(mime) ? 0.75 : 1));
+}
+
+export function isBase64Type(mime: string): boolean {
+  return /^(?:image|audio|video)\/(?!svg)|^application\/pdf$/.test(mime);
 }
 
 /** Such as `image/png 98 KB`. */

@@ -3,7 +3,7 @@ import { isRecord } from "../is_record.ts";
 import { viewBundle } from "./bundle.ts";
 import { oneLine } from "./clip.ts";
 import { withoutDataUris } from "./data_uri.ts";
-import { bundleOf, type Figure } from "./mime.ts";
+import { type Figure, shownBundleOf } from "./mime.ts";
 import { terminalText } from "./terminal_text.ts";
 import { plainTraceback } from "./traceback.ts";
 
@@ -28,6 +28,6 @@ async function view(output: Output): Promise<RenderedOutput> {
   if (!isRecord(output)) return { text: "[invalid output]" };
   if (output.output_type === "stream") return { text: terminalText(joinText(output.text)) };
   if (output.output_type === "error") return { text: plainTraceback(output) };
-  if (isRecord(output.data)) return await viewBundle(bundleOf(output), "model");
+  if (isRecord(output.data)) return await viewBundle(shownBundleOf(output), "model");
   return { text: `[unreadable output of type "${oneLine(joinText(output.output_type), 60)}"]` };
 }

@@ -40,7 +40,7 @@ function kindAndSize(output: Output): KindAndSize {
   return renderBest<KindAndSize>(bundle, {
     chart: (value) => value === undefined ? undefined : [`${chartLibraryOf(typeOfKind(bundle, "chart")!)} chart`, 0],
     widget: (value) => value === undefined ? undefined : ["widget", 0],
-    image: () => sized(typeOfKind(bundle, "image")),
+    image: () => sized(Object.keys(bundle).find((mime) => mime.startsWith("image/"))),
     html: () => sized(typeOfKind(bundle, "html")),
   }) ?? sized(tellingTypes(bundle)[0] ?? Object.keys(bundle).at(-1)) ??
     [label(output.output_type) || "invalid output", 0];

@@ -1,5 +1,5 @@
 import { countOf } from "../quantities.ts";
-import { oneLine } from "./clip.ts";
+import { joinLines } from "./clip.ts";
 
 /** A model gets clipped tables and bare text; a person gets all of it, escaped for a Markdown viewer. */
 export type Reader = "model" | "person";
@@ -40,7 +40,7 @@ export function tableAsMarkdown(rows: readonly TableRow[], reader: Reader): stri
   const line = (textAt: (column: number) => string): string => {
     const cells = keptColumns.map((column) => column === undefined ? GAP : textAt(column));
     return `| ${
-      cells.map((text) => oneLine(text, clips ? CELL_LENGTH : Infinity).replaceAll("|", "\\|")).join(" | ")
+      cells.map((text) => joinLines(text, clips ? CELL_LENGTH : Infinity).replaceAll("|", "\\|")).join(" | ")
     } |`;
   };
   const head = grid.slice(0, headCount);

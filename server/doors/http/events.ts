@@ -2,6 +2,7 @@
 import type { BoardEvent } from "../../common/board/types.ts";
 import type { FailureCode } from "../../common/failure.ts";
 import type { Metadata, MimeBundle, Output } from "../../common/notebook/format.ts";
+import type { CellSecrets } from "../../common/secrets/outputs.ts";
 import type { CellStatus } from "../../live/freshness.ts";
 import type { Persistence } from "../../live/store.ts";
 
@@ -93,6 +94,8 @@ export interface NotebookEvent {
   readonly persistence?: Persistence;
   /** Why outputs are not saved, or null once they are. */
   readonly unsaved?: string | null;
+  /** The cells in which an edit or a run on this host has stored a secret. */
+  readonly secrets?: readonly CellSecrets[];
   /** It was renamed through notebench. Events go on under the old `path` until that is no longer watched. */
   readonly movedTo?: string;
 }

@@ -56,6 +56,7 @@ export class NotebookWatch {
     this.#client = client;
     this.#onChange = onChange;
     this.#told.set("movedTo", JSON.stringify(client.show(notebook.path)));
+    this.#told.set("secrets", "[]");
     this.#stops = [notebook.sync.watch(), notebook.listen(() => this.#changed())];
     notebook.sync.read().catch(() => {}).then(() => {
       this.#isReady = true;
@@ -76,7 +77,9 @@ export class NotebookWatch {
   take(): NotebookEvent | undefined {
     if (!this.#isDue || !this.#isReady) return undefined;
     this.#isDue = false;
-    const { backend, sync, saver, path } = this.#notebook;
+    const { backend, sync, saver, secrets, path } = this.#notebook;
+    // What this finds leads to another event.
+    secrets.settle();
     const isFirst = !this.#told.has("problem");
     // Another client, with a wider root, may have moved it out of this one's reach.
     const isInside = this.#client.reaches(path);
@@ -90,6 +93,7 @@ export class NotebookWatch {
           kernel: this.#kernel(),
           persistence: this.#notebook.isUnsaved ? "unsaved" : backend.store.isShared ? "shared" : "disk",
           unsaved: saver.failure?.message ?? null,
+          secrets: secrets.found,
           movedTo: this.#client.show(path),
         },
       }),

@@ -1,6 +1,6 @@
 import { type DisplayOutput, joinText, type Output } from "../../common/notebook/format.ts";
 import { isRecord } from "../../common/is_record.ts";
-import { bundleOf } from "../../common/outputs/mime.ts";
+import { shownBundleOf } from "../../common/outputs/mime.ts";
 import { renderOutput } from "../../common/outputs/render.ts";
 import { fullTraceback } from "../../common/outputs/traceback.ts";
 import { codeHtml } from "../../common/html/highlight.ts";
@@ -16,7 +16,7 @@ export async function outputHtml(output: Output, context: CellContext): Promise<
   if (!isRecord((output as DisplayOutput)?.data)) return note((await renderOutput(output)).text);
   const picture = pictureOf(output);
   if (picture) return pictureHtml(picture);
-  const { form, text } = await showBundle(bundleOf(output), context);
+  const { form, text } = await showBundle(shownBundleOf(output), context);
   switch (form) {
     case "html":
       return text;

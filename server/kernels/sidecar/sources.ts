@@ -7,6 +7,7 @@ import descriptors from "../../../kernel/notebench_kernel/descriptors.py" with {
 import display from "../../../kernel/notebench_kernel/display.py" with { type: "text" };
 import environment from "../../../kernel/notebench_kernel/environment.py" with { type: "text" };
 import eventLoop from "../../../kernel/notebench_kernel/event_loop.py" with { type: "text" };
+import exactTables from "../../../kernel/notebench_kernel/exact_tables.py" with { type: "text" };
 import framing from "../../../kernel/notebench_kernel/framing.py" with { type: "text" };
 import guard from "../../../kernel/notebench_kernel/guard.py" with { type: "text" };
 import history from "../../../kernel/notebench_kernel/history.py" with { type: "text" };
@@ -44,6 +45,7 @@ export const SIDECAR_SOURCES: Readonly<Record<string, string>> = {
   "notebench_kernel/display.py": display,
   "notebench_kernel/environment.py": environment,
   "notebench_kernel/event_loop.py": eventLoop,
+  "notebench_kernel/exact_tables.py": exactTables,
   "notebench_kernel/framing.py": framing,
   "notebench_kernel/guard.py": guard,
   "notebench_kernel/history.py": history,

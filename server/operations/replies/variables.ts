@@ -1,6 +1,10 @@
-import { oneLine } from "../../common/outputs/clip.ts";
+import { joinLines } from "../../common/outputs/clip.ts";
+import { exactName, exactValue } from "../../common/outputs/exact_text.ts";
 import { tableAsMarkdown } from "../../common/outputs/table.ts";
 import { countOf, formatSize } from "../../common/quantities.ts";
+import { knownSecrets } from "../../common/secrets/known_secrets.ts";
+import { maskFor } from "../../common/secrets/mask.ts";
+import { isSecretVariableName } from "../../common/secrets/names.ts";
 import type { TablePage, Unavailable, Variable, VariableDetail, VariableList } from "../../live/variables.ts";
 import type { Reply } from "./reply.ts";
 
@@ -33,7 +37,7 @@ function heading(variable: Variable): string {
 }
 
 function line(variable: Variable): string {
-  return heading(variable) + (variable.value === undefined ? "" : ` = ${oneLine(variable.value, 200)}`);
+  return heading(variable) + (variable.value === undefined ? "" : ` = ${joinLines(variable.value, 200)}`);
 }
 
 /** The first items that fit the room, at what they cost in the reply's format. */
@@ -41,12 +45,35 @@ function fitting<Item>(reply: Reply, items: readonly Item[], text: (item: Item) 
   return items.filter((item) => (room -= reply.costOf(text(item), item)) >= 0);
 }
 
+/**
+ * The reply masks what it recognises in any text. Here a name, or being a secret and nothing more, tells too, which
+ * covers a password that is a common word or was typed in another program. Its length goes with it.
+ */
+function masked<Shown extends Variable>(variable: Shown): Shown {
+  const { name, type, value = "" } = variable;
+  const text = /^(?:str|bytes)$/.test(type) && /^b?["'](.+?)["']?$/s.exec(value)?.[1];
+  if (!text) return variable;
+  const bareName = name.replace(/^\W+|\W+$/g, "");
+  const secret = knownSecrets.nameOf(text) ?? (isSecretVariableName(bareName) ? bareName : undefined);
+  return secret ? { ...variable, value: maskFor(secret), length: undefined } : variable;
+}
+
+/** The preview of a container shows its first members too. */
+function maskedDetail(variable: VariableDetail): VariableDetail {
+  const members = variable.members?.map(masked);
+  let { value } = variable;
+  variable.members?.forEach((member, at) => {
+    if (members![at] !== member) value = value?.replaceAll(member.value!, () => members![at].value!);
+  });
+  return masked({ ...variable, value, members });
+}
+
 export function presentVariables(reply: Reply, report: VariablesReport, isReadOnly: boolean): void {
   const { path, state, variable } = report;
   reply.json = { path, state };
   if (state !== "ready") return reply.add(reply.json.message = UNAVAILABLE[state]);
-  if (variable) reply.json.variable = presentOne(reply, variable);
-  else Object.assign(reply.json, presentList(reply, report));
+  if (variable) reply.json.variable = presentOne(reply, maskedDetail(variable));
+  else Object.assign(reply.json, presentList(reply, { ...report, variables: report.variables.map(masked) }));
   if (isReadOnly) reply.add("This connection is read-only, so values are left out.");
 }
 
@@ -76,7 +103,7 @@ function presentOne(reply: Reply, { table, members, ...variable }: VariableDetai
 
 function columnLine({ name, type, nulls }: TablePage["columns"][number]): string {
   // Code needs the exact name, and a header may have stray spaces.
-  const label = name === oneLine(name, Infinity) ? name || "(unnamed)" : JSON.stringify(name);
+  const label = name.includes("  ") && exactName(name) === name ? JSON.stringify(name) : exactName(name) || "(unnamed)";
   return `  ${label}: ${type}, ${nulls === undefined ? "nulls not counted" : countOf(nulls, "null")}`;
 }
 
@@ -88,13 +115,13 @@ function presentTable(reply: Reply, table: TablePage): TablePage {
   for (const column of columns) reply.add(columnLine(column), column);
 
   const width = Math.min(columns.length, SHOWN_COLUMNS);
-  const names = ["", ...columns.slice(0, width).map(({ name }) => name)];
+  const names = ["", ...columns.slice(0, width).map(({ name }) => exactName(name))];
   const labelled = table.rows.map((row, at) => [table.index[at], ...row.slice(0, width)]);
   const rows = fitting(reply, labelled, (row) => row.join(" | "), reply.room - names.join(" | ").length);
   if (rows.length > 0) {
-    const grid = [names, ...rows].map((row, at) => ({
+    const grid = [names, ...rows.map((row) => row.map(exactValue))].map((row, at) => ({
       inHead: at === 0,
-      cells: row.map((text, column) => ({ text: text ?? "null", isHeading: column === 0, colSpan: 1, rowSpan: 1 })),
+      cells: row.map((text, column) => ({ text, isHeading: column === 0, colSpan: 1, rowSpan: 1 })),
     }));
     const ofColumns = width < table.columnCount ? `, in the first ${width} columns` : "";
     reply.add(

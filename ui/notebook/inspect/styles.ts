@@ -41,7 +41,7 @@ export const inspectorStyles = css`
   .line {
     overflow: hidden;
     text-overflow: ellipsis;
-    white-space: nowrap;
+    white-space: pre;
   }
   .code {
     font: 12px/1.5 var(--nb-mono);

@@ -3,6 +3,7 @@ import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type IconNode } from "lucide";
 import type { TablePage, Unavailable } from "../../../server/live/variables.ts";
+import { exactName, exactValue } from "../../../server/common/outputs/exact_text.ts";
 import { iconButton } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
@@ -47,7 +48,7 @@ export class Table extends Inspector {
         border-bottom: 1px solid var(--nb-border);
         text-align: start;
         text-overflow: ellipsis;
-        white-space: nowrap;
+        white-space: pre;
       }
       thead,
       th:first-child {
@@ -148,17 +149,20 @@ export class Table extends Inspector {
     const heading = ({ name, type }: TablePage["columns"][number], at: number) => {
       const nulls = this.#nulls.byColumn.get(first + at);
       const facts = nulls ? `${type} · ${text.nulls(nulls)}` : type;
-      return html`<th scope="col" class=${kinds[at]} title=${name}>${name}<small>${facts}</small></th>`;
+      return html`<th scope="col" class=${kinds[at]} title=${name}>${exactName(name)}<small>${facts}</small></th>`;
     };
+    const shown = (value: string | null) => value === null ? html`<i class="muted">null</i>` : exactValue(value);
     const value = (value: string | null, at: number) =>
-      html`<td class=${kinds[at]} title=${value ?? nothing}>${value ?? html`<i class="muted">null</i>`}</td>`;
+      html`<td class=${kinds[at]} title=${value ?? nothing}>${shown(value)}</td>`;
     return html`
       <div class="scroller" tabindex="0" role="group" aria-label=${this.name}>
         <table>
           <thead>
             <tr><th scope="col"><span class="visually-hidden">${text.index}</span></th>${columns.map(heading)}</tr>
           </thead>
-          <tbody>${rows.map((row, at) => html`<tr><th scope="row">${index[at]}</th>${row.map(value)}</tr>`)}</tbody>
+          <tbody>${rows.map((row, at) =>
+            html`<tr><th scope="row">${shown(index[at])}</th>${row.map(value)}</tr>`
+          )}</tbody>
         </table>
       </div>
     `;

@@ -4,6 +4,8 @@ import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { ChevronDown, ChevronRight, RefreshCw, Table2 } from "lucide";
 import type { VariablesReport } from "../../../server/operations/replies/variables.ts";
+import { joinLines } from "../../../server/common/outputs/clip.ts";
+import { exactName } from "../../../server/common/outputs/exact_text.ts";
 import { formatSize } from "../../../server/common/quantities.ts";
 import type { Variable, VariableDetail } from "../../../server/live/variables.ts";
 import "../../kit/dialog.ts";
@@ -154,7 +156,7 @@ export class Variables extends Inspector {
           ${icon(isTable ? Table2 : detail ? ChevronDown : ChevronRight, 14)}
           <span class="line"><b>${name}</b> <small>${type}</small></span>
           <small>${this.#size(variable)}</small>
-          ${value && !detail ? html`<span class="line code muted">${value}</span>` : nothing}
+          ${value && !detail ? html`<span class="line code muted">${joinLines(value, Infinity)}</span>` : nothing}
         </button>
         ${detail ? this.#detail(detail) : nothing}
       </li>
@@ -162,12 +164,12 @@ export class Variables extends Inspector {
   }
 
   #detail({ name, value, members = [], length = 0, table }: VariableDetail): unknown {
-    const parts = table?.columns.map(({ name, type }): Variable => ({ name, type })) ?? members;
+    const parts = table?.columns.map(({ name, type }): Variable => ({ name: exactName(name), type })) ?? members;
     const more = parts.length > 0 ? (table?.columnCount ?? length) - parts.length : 0;
     const part = ({ name, type, value }: Variable) =>
       html`
         <dt class="line muted" title="${name}: ${type}">${name}</dt>
-        <dd class="line" title=${value ?? type}>${value ?? type}</dd>
+        <dd class="line" title=${value ?? type}>${joinLines(value ?? type, Infinity)}</dd>
       `;
     return html`
       <div class="detail">

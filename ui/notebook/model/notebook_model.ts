@@ -23,6 +23,7 @@ export class NotebookModel {
   /** It is on a server that is not connected. */
   lacksServer = false;
   unsaved: string | null = null;
+  secrets: NonNullable<NotebookEvent["secrets"]> = [];
   persistence: NotebookEvent["persistence"];
   readonly drafts: Drafts = new Drafts(this);
   /** Deleted here, but not yet on the stream. */
@@ -119,11 +120,12 @@ export class NotebookModel {
 
   #apply(event: NotebookEvent): void {
     if (event.movedTo) return this.follow(event.movedTo);
-    if (event.reset) [this.problem, this.unsaved] = [null, null];
+    if (event.reset) [this.problem, this.unsaved, this.secrets] = [null, null, []];
     if (event.problem !== undefined) this.problem = event.problem;
     if (event.reset) this.lacksServer = NAMED_PATH.test(this.path) && !event.kernel;
     if (this.lacksServer) this.#watchAgainLater();
     if (event.unsaved !== undefined) this.unsaved = event.unsaved;
+    this.secrets = event.secrets ?? this.secrets;
     this.language = event.language ?? this.language;
     this.persistence = event.persistence ?? this.persistence;
     this.kernel = event.kernel ?? this.kernel;

@@ -1,5 +1,5 @@
 import { joinText, type MimeBundle } from "../../notebook/format.ts";
-import { oneLine } from "../clip.ts";
+import { joinLines } from "../clip.ts";
 import { chartLibraryOf } from "../mime.ts";
 import { summarizeBokeh } from "./bokeh.ts";
 import { summarizePlotly } from "./plotly.ts";
@@ -12,7 +12,7 @@ const LONGEST_SUMMARY = 800;
 /** One line for a Plotly, Vega, Vega-Lite or Bokeh chart or loading script; nothing for any other bundle. */
 export function summarizeChart(bundle: MimeBundle): string | undefined {
   const summary = describeChart(chartOf(bundle)) ?? fromMimeType(bundle) ?? fromHtml(joinText(bundle["text/html"]));
-  return summary && `[${oneLine(summary, LONGEST_SUMMARY)}]`;
+  return summary && `[${joinLines(summary, LONGEST_SUMMARY)}]`;
 }
 
 function describeChart(chart: Chart | undefined): string | undefined {

@@ -1,6 +1,6 @@
 import type {} from "../../notebook/exact_json.ts";
 import { countOf } from "../../quantities.ts";
-import { oneLine } from "../clip.ts";
+import { joinLines } from "../clip.ts";
 import { chartLine, dig, joinPresent, listOf, quoted, textOf } from "./describe.ts";
 
 const DATA_KEYS = ["x", "y", "z", "labels", "values", "r", "theta", "lat", "lon", "locations", "open", "close"];
@@ -70,5 +70,5 @@ function decode(stored: unknown): unknown[] {
 
 function showValue(value: unknown): string {
   if (typeof value === "number") return String(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
-  return oneLine(typeof value === "string" ? value : JSON.stringify(value ?? null), 30);
+  return joinLines(typeof value === "string" ? value : JSON.stringify(value ?? null), 30);
 }

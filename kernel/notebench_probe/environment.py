@@ -1,0 +1,7 @@
+"""The kernel's environment, in which the host looks for secrets to mask."""
+
+import os
+
+
+def variables() -> dict[str, str]:
+    return dict(os.environ)

@@ -1,0 +1,76 @@
+/** Puts a note such as `[masked: OPENAI_API_KEY]` in the place of each secret. */
+import { isRecord } from "../is_record.ts";
+import { findKeys, loadRulesFor } from "./key_formats.ts";
+import { knownSecrets } from "./known_secrets.ts";
+import type { Span } from "./span.ts";
+
+export function maskFor(name: string): string {
+  return `[masked: ${name}]`;
+}
+
+/** In order, and with those that overlap made one. A known secret gives its name before a format does. */
+function spansIn(text: string, isUnfinished: boolean): Span[] {
+  const found = [...knownSecrets.find(text, isUnfinished), ...findKeys(text, isUnfinished)];
+  const spans: Span[] = [];
+  for (const span of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = spans.at(-1);
+    if (!last || span.start >= last.end) spans.push(span);
+    else if (span.end > last.end) spans[spans.length - 1] = { ...last, end: span.end };
+  }
+  return spans;
+}
+
+function maskParts(parts: readonly string[], isUnfinished: boolean): string[] {
+  const whole = parts.join("");
+  const spans = spansIn(whole, isUnfinished);
+  let [next, partEnd] = [0, 0];
+  return parts.map(({ length }) => {
+    let [masked, at] = ["", partEnd];
+    partEnd += length;
+    for (; next < spans.length && spans[next].start < partEnd; next++) {
+      const { start, end, name } = spans[next];
+      if (start >= at) masked += whole.slice(at, start) + maskFor(name);
+      at = end;
+      if (end > partEnd) break;
+    }
+    return masked + whole.slice(at, partEnd);
+  });
+}
+
+/** For a place that cannot wait. It goes without secretlint's rules unless they are loaded. */
+export function maskSecretsNow(text: string): string {
+  return maskParts([text], false)[0];
+}
+
+export async function maskSecrets(text: string): Promise<string> {
+  await loadRulesFor(text);
+  return maskSecretsNow(text);
+}
+
+/** Masks the chunks of one stream, in which a secret may lie across several and may not have ended yet. */
+export async function maskStream(chunks: readonly string[]): Promise<string[]> {
+  await loadRulesFor(chunks.join(""));
+  return maskParts(chunks, true);
+}
+
+/** A copy of some JSON with its strings masked, other than those under the keys given. */
+export async function maskJson<Json>(json: Json, spared: (key: string) => boolean = () => false): Promise<Json> {
+  const visit = async (value: unknown): Promise<unknown> => {
+    if (typeof value === "string") return await maskSecrets(value);
+    if (Array.isArray(value)) return await Array.fromAsync(value, visit);
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(
+      await Array.fromAsync(
+        Object.entries(value),
+        async ([key, item]) => [key, spared(key) ? item : await visit(item)],
+      ),
+    );
+  };
+  return await visit(json) as Json;
+}
+
+/** The names of the secrets in a text. */
+export async function secretsIn(text: string): Promise<string[]> {
+  await loadRulesFor(text);
+  return [...new Set(spansIn(text, false).map(({ name }) => name))];
+}

@@ -1,0 +1,73 @@
+/** Secrets in outputs and cells as a notebook stores them. */
+import { isRecord } from "../is_record.ts";
+import { isJsonMime, joinText, type Output } from "../notebook/format.ts";
+import { mergeStreams } from "../notebook/merge_streams.ts";
+import { withoutDataUris } from "../outputs/data_uri.ts";
+import { bundleOf, isBase64Type, shownBundleOf } from "../outputs/mime.ts";
+import { terminalText } from "../outputs/terminal_text.ts";
+import { maskJson, maskStream, secretsIn } from "./mask.ts";
+
+/** The masked text of each stream among the outputs, by its position. Other outputs may come between its chunks. */
+export async function maskedStreams(outputs: readonly Output[]): Promise<Map<number, string>> {
+  const chunks = outputs.flatMap((output, at) =>
+    output?.output_type === "stream" ? { at, name: output.name, text: terminalText(joinText(output.text)) } : []
+  );
+  const masked = new Map<number, string>();
+  for (const stream of Map.groupBy(chunks, ({ name }) => name).values()) {
+    const texts = await maskStream(stream.map(({ text }) => text));
+    stream.forEach(({ at }, position) => masked.set(at, texts[position]));
+  }
+  return masked;
+}
+
+/** An output with each text in one piece and without colours, either of which could break a secret up. */
+function joined(output: Output): Output {
+  if (output?.output_type === "error") {
+    return { ...output, traceback: [output.traceback].flat().map((frame) => terminalText(joinText(frame))) };
+  }
+  if (!isRecord(output) || !("data" in output)) return output;
+  const entries = Object.entries(shownBundleOf(output)).map(([mime, value]) => [
+    mime,
+    isJsonMime(mime) || isBase64Type(mime) || isRecord(value) ? value : terminalText(joinText(value)),
+  ]);
+  return { ...output, data: Object.fromEntries(entries), metadata: {} };
+}
+
+/** Copies for showing as text, with no secret in any of their types. */
+export async function maskOutputs(outputs: readonly Output[]): Promise<Output[]> {
+  const streams = await maskedStreams(outputs);
+  return await Array.fromAsync(
+    outputs,
+    (output, at) => streams.has(at) ? { ...output, text: streams.get(at)! } : maskJson(joined(output), isBase64Type),
+  );
+}
+
+interface StoredCell {
+  readonly source: string;
+  readonly outputs: readonly Output[];
+}
+
+/** The names of the secrets that a cell holds, in what shows and in what does not, such as a chart's data. */
+export async function secretsInCell({ source, outputs }: StoredCell): Promise<string[]> {
+  const texts = mergeStreams(outputs).flatMap((output) => {
+    if (output?.output_type === "stream") return joinText(output.text);
+    if (output?.output_type === "error") return [output.evalue, output.traceback].flat().map(joinText);
+    return Object.entries(bundleOf(output)).filter(([mime]) => !isBase64Type(mime))
+      .map(([mime, value]) => isJsonMime(mime) ? JSON.stringify(value) : joinText(value));
+  });
+  return await secretsIn(withoutDataUris([source, ...texts.map(terminalText)].join("\n")));
+}
+
+export interface CellSecrets {
+  readonly cellId: string;
+  readonly index: number;
+  readonly names: readonly string[];
+}
+
+export async function secretsInCells(cells: readonly (StoredCell & { readonly id: string })[]): Promise<CellSecrets[]> {
+  const found = await Array.fromAsync(
+    cells,
+    async (cell, index) => ({ cellId: cell.id, index, names: await secretsInCell(cell) }),
+  );
+  return found.filter(({ names }) => names.length > 0);
+}

@@ -1,0 +1,91 @@
+import type { Cell } from "../common/notebook/cell.ts";
+import { type CellSecrets, secretsInCell } from "../common/secrets/outputs.ts";
+import { Turns } from "../common/turns.ts";
+import { learnKernelSecrets } from "../kernels/environment.ts";
+import type { Caller } from "./caller.ts";
+import type { Freshness } from "./freshness.ts";
+import type { NotebookSync } from "./notebook_sync.ts";
+import type { KernelSlot } from "./runs/kernel_slot.ts";
+import type { RunQueue } from "./runs/run_queue.ts";
+
+/** A running cell is saved again and again, so one that is larger is looked through once it has ended. */
+const LARGEST_WHILE_RUNNING = 1_000_000;
+
+interface Finding {
+  readonly names: readonly string[];
+  readonly executionCount: number | null;
+  readonly told: WeakSet<Caller>;
+}
+
+/** Finds the secrets that edits and runs on this host have put into a notebook, so that whoever asked can be told. */
+export class SecretWatch {
+  readonly #sync: NotebookSync;
+  readonly #slot: KernelSlot;
+  readonly #queue: RunQueue;
+  readonly #freshness: Freshness;
+  readonly #onChange: () => void;
+  readonly #turns = new Turns();
+  readonly #changed = new Set<string>();
+  readonly #findings = new Map<string, Finding>();
+  #askedAt = "";
+
+  constructor(sync: NotebookSync, slot: KernelSlot, queue: RunQueue, freshness: Freshness, onChange: () => void) {
+    this.#sync = sync;
+    this.#slot = slot;
+    this.#queue = queue;
+    this.#freshness = freshness;
+    this.#onChange = onChange;
+    sync.listen(({ deltas, persistence }) => {
+      for (const { id } of deltas) if (persistence !== undefined || this.#findings.has(id)) this.#changed.add(id);
+    });
+  }
+
+  /** As of the last {@link settle}, from the top down. */
+  get found(): CellSecrets[] {
+    return [...this.#findings].map(([cellId, { names }]) => ({
+      cellId,
+      index: this.#sync.known?.indexOf(cellId) ?? -1,
+      names,
+    })).filter(({ index }) => index >= 0).sort((a, b) => a.index - b.index);
+  }
+
+  /** What this client has not been told yet. */
+  takeNews(client: Caller): CellSecrets[] {
+    return this.found.filter(({ cellId }) => {
+      const { told } = this.#findings.get(cellId)!;
+      return !told.has(client) && told.add(client);
+    });
+  }
+
+  /** Learns the kernel's secrets if code has run since it was last asked, and looks through the changed cells. */
+  settle(): Promise<void> {
+    return this.#turns.take(async () => {
+      await this.#askKernel();
+      for (const id of [...this.#changed]) {
+        const cell = this.#sync.known?.cell(id);
+        if (cell && cell.bytes.length > LARGEST_WHILE_RUNNING && this.#queue.runningStep?.cellId === id) continue;
+        this.#changed.delete(id);
+        await this.#lookThrough(id, cell);
+      }
+    });
+  }
+
+  async #askKernel(): Promise<void> {
+    const { kernel, generation, isUnused } = this.#slot;
+    const now = `${generation} ${this.#freshness.executions}`;
+    if (!kernel || kernel.isBusy || this.#queue.active.length > 0 || now === this.#askedAt) return;
+    if (isUnused && !kernel.sharedWith) return;
+    this.#askedAt = now;
+    await learnKernelSecrets(kernel);
+  }
+
+  async #lookThrough(id: string, cell: Cell | undefined): Promise<void> {
+    const names = cell ? await secretsInCell(cell) : [];
+    const known = this.#findings.get(id);
+    const isSame = names.join() === (known?.names.join() ?? "");
+    if (isSame && (!known || known.executionCount === cell?.executionCount)) return;
+    if (names.length === 0) this.#findings.delete(id);
+    else this.#findings.set(id, { names, executionCount: cell!.executionCount, told: new WeakSet() });
+    this.#onChange();
+  }
+}
