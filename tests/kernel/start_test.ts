@@ -37,7 +37,7 @@ Deno.test("sources that were deleted are unpacked again", async () => {
   using home = temporaryFolder();
   // Tests in other files share this process's environment.
   const script = `
-    import { unpackSidecar } from "./server/kernels/sidecar_unpack.ts";
+    import { unpackSidecar } from "./server/kernels/sidecar/unpack.ts";
     const folder = await unpackSidecar();
     Deno.removeSync(folder + "/notebench_kernel", { recursive: true });
     Deno.truncateSync(folder + "/launch.py");

@@ -6,19 +6,19 @@ import { isCutAt, looksGenerated, type Span } from "./span.ts";
  * still being printed, and those of a few services that it lacks.
  */
 const PREFIXED =
-  /(?<![A-Za-z\d+_-])(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|hf_|gsk_|xai-|pplx-|r8_|xox[a-z]-|npm_|pypi-|dckr_pat_|lin_api_|ntn_|shp[a-z]{2}_|figd_|hv[sbr]\.|SG\.|ya29\.)(?<tail>[\w-]+(?:\.[\w-]{16,})?)|(?<![\w+/-])(?:AIza(?<google>[\w-]{8,35})|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}(?:\.[\w-]*)?)(?![\w+/])/g;
-const PEM_LINES = String.raw`(?:(?:\s|\\+[rn]){1,20}[A-Za-z\d+/=]{16,})+`;
+  /\b(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|hf_|gsk_|xai-|pplx-|r8_|xox[a-z]-|npm_|pypi-|dckr_pat_|lin_api_|ntn_|shp[a-z]{2}_|figd_|hv[sbr]\.|SG\.|ya29\.)(?<tail>[\w-]{1,2000}(?:\.[\w-]{16,2000})?)|(?:AIza(?<google>[\w-]{8,35})|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,2000}\.eyJ[\w-]{8,20000}(?:\.[\w-]{0,2000})?)(?![\w+]))/g;
+const PEM_LINES = String.raw`(?:(?:\s|\\{1,4}[rn]){1,20}[A-Za-z\d+/=]{16,10000}){1,200}`;
 /** A private key of which one end is missing. */
 const PEM_START = new RegExp(String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----${PEM_LINES}`, "g");
-const PEM_END = /^(?:[A-Za-z\d+/=]{1,76}\r?\n){1,200}-----END [A-Z ]{0,20}PRIVATE KEY-----/gm;
+const PEM_END = /-----END [A-Z ]{0,20}PRIVATE KEY-----(?<=^((?:[A-Za-z\d+/=]{1,76}\r?\n){1,200}-----END .{0,40}))/gm;
 /** In place of secretlint's rule, which points at the label and so would leave the end of the key in sight. */
 const AWS_SECRET = /(?<=secret_?access_?key["']?\s{0,3}[:=]\s{0,3}["']?)[A-Za-z\d/+]{40}(?![A-Za-z\d/+])/gi;
 /** Any scheme, since SQLAlchemy's name a driver too. */
 const URL_PASSWORD = /(:\/\/[^\s:/@'"<>]{0,100}:)([^\s/@'"<>]{4,200})@(?=[\w[])/g;
-const PLACEHOLDER = /^[$%[{<]|^(.)\1+$|^(?:my|your)?_?(?:pass(?:word|wd)?|secret|token|pwd)$/i;
+const PLACEHOLDER = /^[$%[{<]|^(.)\1+$|^(?:my|your)?_?(?:pass(?:word|wd)?|secret|token|pwd|postgres)$/i;
 
-/** Every key that secretlint knows has such a run in it, or such an address. */
-const CANDIDATE = /[A-Za-z\d]{16,}|:\/\/[^\s:/@]{1,256}:[^\s/@]{1,256}@/g;
+/** Every key that secretlint knows has such a run in it, a password in an address apart. */
+const CANDIDATE = /[A-Za-z\d]{16}[A-Za-z\d]{0,2000}/g;
 /** How far a key and the words that tell what it is may reach from that. */
 const REACH = 300;
 
@@ -39,8 +39,9 @@ export function findKeys(text: string, isUnfinished: boolean): Span[] {
     if (isKey(groups!.tail, groups!.google, isCut)) add(index, key, "API key");
   }
   if (text.includes("PRIVATE KEY-----")) {
-    for (const pattern of [PEM_START, PEM_END]) {
-      for (const { 0: key, index } of text.matchAll(pattern)) add(index, key, "private key");
+    for (const { 0: key, index } of text.matchAll(PEM_START)) add(index, key, "private key");
+    for (const { 0: ending, 1: key, index } of text.matchAll(PEM_END)) {
+      add(index + ending.length - key.length, key, "private key");
     }
   }
   for (const { 1: before, 2: password, index } of text.matchAll(URL_PASSWORD)) {

@@ -10,7 +10,7 @@ const FILTER_BITS = 18;
 /** Defaults and placeholders, which say nothing secret and are all over ordinary output. */
 const COMMON =
   /^(?:pass(?:word)?|secret|token|admin(?:istrator)?|root|user(?:name)?|guest|test(?:ing)?|data(?:base)?|default|example|dummy|empty|changeme|postgres(?:ql)?|mysql|redis|ollama|python3?|jupyter|notebook|localhost|true|false|none|null|hello|10*|0+)$/i;
-const AFTER_LABEL = String.raw`(?:(?:pass(?:word|wd|phrase)?|\bpwd?|\bpin|secret|_key|_token)\b["']?` +
+const AFTER_LABEL = String.raw`(?:(?:pass(?:word|wd|phrase)?|\bpwd?|\bpin|secret|api_?key|_token)\b["']?` +
   String.raw`(?: is:? | ?[:=] ?)["']?|://[^\s:/@]{0,100}:)`;
 
 /** One way in which a secret may be written. */

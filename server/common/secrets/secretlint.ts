@@ -4,13 +4,13 @@ import type { Span } from "./span.ts";
 
 type Rule = (typeof rules)[number];
 
+/** One lets a text switch the others off, and key_formats.ts stands in for the other. */
+const LEFT_OUT = /-(?:filter-comments|aws)$/;
+
 let found: Span[] = [];
 
-/**
- * The rules are called directly. secretlint's own runner is asynchronous, and would let a text switch them off with a
- * comment. With no file name, no rule reads a file.
- */
-const scanners = rules.filter(({ meta }) => meta.type === "scanner" && !meta.id.endsWith("-aws")).map((rule: Rule) => {
+/** The rules are called directly, since secretlint's own runner is asynchronous. With no file name, none reads a file. */
+const scanners = rules.filter(({ meta }) => !LEFT_OUT.test(meta.id)).map((rule: Rule) => {
   const name = `${rule.meta.id.replace("@secretlint/secretlint-rule-", "")} credential`;
   const context = {
     createTranslator: () => () => undefined,
