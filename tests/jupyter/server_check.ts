@@ -164,7 +164,7 @@ productTest(
     assert.match(await agent.refused("server_unreachable", "connect_server", misnamed), /certificate.*SSL_CERT_FILE/);
     // Deno settles whom it trusts at its first request, which may be its own, before any of the product's code runs.
     const afterAnotherRequest = `await fetch("${open.url}api");
-      const { JupyterConnection } = await import("./server/jupyter_client/connection.ts");
+      const { JupyterConnection } = await import("./server/kernels/remote/server/connection.ts");
       await new JupyterConnection("${locked.url}").json("GET", "api");`;
     await succeed([Deno.execPath(), "eval", afterAnotherRequest], { cwd: PROJECT, env: box.env });
     const reader = await box.agent({ args: ["--read-only"] });
