@@ -13,8 +13,12 @@ from typing import Any
 from .framing import Json
 
 LOOK_MISSING = frozenset(("", "NaN", "nan", "None", "NaT", "<NA>"))
-# The last line of a table that was cut short, which gives its size.
-FOOTERS = {"text/html": re.compile(r"<p>\d+ rows . \d+ columns</p>"), "text/plain": re.compile(r"\bLength: \d+")}
+# What pandas says below a table of the whole of it, which is to be taken from the whole.
+FOOTERS = [
+    re.compile(r"<p>\d+ rows . \d+ columns</p>"),
+    re.compile(r"\bLength: \d+(?=, dtype: )"),
+    re.compile(r"\nCategories \(\d+, .*", re.DOTALL),
+]
 
 
 def add_exact_tables(formatter: Any) -> None:
@@ -47,8 +51,9 @@ def _exact_rendering(value: Any, data: Json) -> Json | None:
     if quoted is None:
         return None
     text = quoted._repr_html_() if is_frame else repr(quoted)
-    if footers := FOOTERS[mime].findall(data[mime]):
-        text = FOOTERS[mime].sub(footers[-1], text)
+    for footer in FOOTERS:
+        if (whole := footer.search(data[mime])) and (partial := footer.search(text)):
+            text = text[: partial.start()] + whole.group() + text[partial.end() :]
     return None if text == data[mime] else {mime: text}
 
 

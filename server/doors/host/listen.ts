@@ -39,9 +39,10 @@ async function tellStarter(state: string): Promise<void> {
 /** A fault in one call must not take every client's kernels with it. */
 function logFaults(path: string): void {
   let written = 0;
-  const log = (event: Event, error: unknown): void => {
+  const log = async (event: Event, error: unknown): Promise<void> => {
     event.preventDefault();
-    const text = `${new Date().toISOString()} ${(error as Error)?.stack ?? error}\n`;
+    const { maskSecretsNow } = await import("../../common/secrets/mask.ts");
+    const text = maskSecretsNow(`${new Date().toISOString()} ${(error as Error)?.stack ?? error}\n`);
     if (written < 1_000_000) Deno.writeTextFile(path, text, { append: written > 0, mode: 0o600 }).catch(() => {});
     written += text.length;
   };
