@@ -8,7 +8,7 @@ import { PROJECT } from "./project.ts";
 const LAYERS = [
   ["plugins/dsh/", "plugins/vscode/"],
   ["plugins/shared/", "ui/entries/", "ui/frames/"],
-  ["ui/shell/"],
+  ["ui/shell/", "ui/card/"],
   ["ui/notebook/", "ui/board/"],
   ["ui/outputs/"],
   ["ui/kit/"],

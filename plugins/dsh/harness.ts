@@ -84,9 +84,9 @@ export interface Services {
   tools: { register<Value>(tool: ToolDefinition<Value>): Disposer };
   webServer: {
     register(route: {
-      kind: "prefix";
+      kind: "prefix" | "exact";
       path: string;
-      handler(request: IncomingMessage, response: ServerResponse): Promise<void>;
+      handler(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
     }): Disposer;
   };
   workspaceRegistry: { list(): { path: string; title?: string }[] };
@@ -97,4 +97,9 @@ export interface Context {
   /** Calls `use` whenever the services are there, and undoes its effects when they go. */
   inject<Name extends keyof Services>(names: Name[], use: (scope: Context & Pick<Services, Name>) => void): unknown;
   effect(start: () => Disposer): unknown;
+  /** Wraps every call of every tool. */
+  on(
+    event: "tools/execute",
+    listener: (execution: Execution, next: () => Promise<{ isError: boolean }>) => Promise<{ isError: boolean }>,
+  ): unknown;
 }

@@ -2,6 +2,7 @@
 import { sessionTools } from "./board/session_tools.ts";
 import { readCatalogue } from "./catalogue.ts";
 import type { Context, ToolDefinition } from "./harness.ts";
+import { PendingCalls } from "./pending_calls.ts";
 import { Routes } from "./routes.ts";
 import { Servers } from "./servers.ts";
 import { Settings, type Values } from "./settings.ts";
@@ -24,10 +25,12 @@ export async function apply(ctx: Context, config?: Values): Promise<void> {
   const settings = new Settings(config ?? {});
   const servers = new Servers(settings);
   ctx.effect(() => () => servers.close());
+  const pending = new PendingCalls(ctx);
+  const forwarder = new Tools(ctx, servers, settings, pending);
+  attempt("keep the cards of failed calls", () => forwarder.keepCardsOfErrors());
 
   async function offerCatalogue(): Promise<undefined> {
     const { tools, skills } = await readCatalogue(await servers.common());
-    const forwarder = new Tools(ctx, servers, settings);
     const all: ToolDefinition<unknown>[] = [...tools.map((tool) => forwarder.define(tool)), ...sessionTools(ctx)];
     for (const tool of all) {
       attempt(`add the tool ${tool.name}`, () => ctx.effect(() => ctx.get("tools")!.register(tool)));
@@ -50,7 +53,10 @@ export async function apply(ctx: Context, config?: Values): Promise<void> {
   ctx.inject(["settings"], (scope) => attempt("add its settings", () => settings.follow(scope)));
   ctx.inject(["webServer"], (scope) => {
     const route = { kind: "prefix", path: "/notebench", handler: routes.handle.bind(routes) } as const;
-    attempt("add its routes", () => scope.effect(() => scope.webServer.register(route)));
+    const planRoute = { kind: "exact", path: "/notebench/call", handler: pending.handle.bind(pending) } as const;
+    for (const one of [route, planRoute]) {
+      attempt("add its routes", () => scope.effect(() => scope.webServer.register(one)));
+    }
   });
   // A headless turn begins once the plugins have loaded, and its tools have to be there by then.
   const failure = await start();

@@ -4,6 +4,9 @@ import { json } from "node:stream/consumers";
 import type { Server } from "./server.ts";
 
 const SESSION_HEADER = "mcp-session-id";
+const METHOD_NOT_FOUND = -32601;
+const TOO_OLD = "host_unavailable: The notebench that is running is older than this plugin. Nothing was done. " +
+  "Ask the user to update the notebench on their PATH, and to restart DSH.";
 const OPENING = {
   protocolVersion: "2025-11-25",
   capabilities: {},
@@ -29,7 +32,8 @@ export class McpSession {
       if (this.#id === id) this.#id = undefined;
       response = await this.#post(method, params, await (this.#id ??= this.#open()), signal);
     }
-    const { result, error } = await json(response) as { result: Result; error?: { message: string } };
+    const { result, error } = await json(response) as { result: Result; error?: { code: number; message: string } };
+    if (error?.code === METHOD_NOT_FOUND) throw new Error(TOO_OLD);
     if (error) throw new Error(error.message);
     return result;
   }

@@ -1,100 +1,76 @@
 /** notebench is outside DSH's sandbox, so what leaves the workspace needs what a shell command needs to leave it. */
-import { fullPath, isOnServer, publicPart } from "./address.ts";
-import type { Arguments, Context, Execution } from "./harness.ts";
+import type { CallPlan } from "../../server/common/call_plan.ts";
+import type { Language } from "../../ui/kit/context.ts";
+import { defineText } from "../../ui/kit/text.ts";
+import type { Context, Execution } from "./harness.ts";
 
-/** `looks` is a read that would run code on a server that may write, and so goes to one that may not. */
-type Effect = "reads" | "looks" | "stops" | "writes" | "runs" | "verifies" | "connects" | "disconnects" | "unknown";
+export type Mode = "read-only" | "workspace-write" | "danger-full-access";
 
-const EFFECTS = new Map(Object.entries<Effect | ((args: Arguments) => Effect)>({
-  list_notebooks: "reads",
-  // A kernel is any program that the caller names. It is remembered, so the person's next run would start it.
-  open_notebook: ({ kernel, create }) => kernel ? "runs" : create ? "writes" : "reads",
-  read_notebook: "reads",
-  edit_notebook: ({ run, dryRun }) => dryRun ? "reads" : run ? "runs" : "writes",
-  execute_cells: "runs",
-  wait_for_run: ({ input }) => typeof input === "string" ? "runs" : "reads",
-  run_code: "runs",
-  // Showing a value runs its `__repr__`, which may import a file that the agent has just written.
-  inspect_variables: ({ name }) => name && !String(name).includes("*") ? "runs" : "looks",
-  interrupt_kernel: "stops",
-  restart_kernel: ({ stop, kernel }) => !stop || kernel ? "runs" : "writes",
-  kernel_status: "reads",
-  notebook_history: ({ restore }) => restore ? "writes" : "reads",
-  verify_notebook: ({ stop }) => stop ? "stops" : "verifies",
-  manage_notebook: "writes",
-  export_notebook: "writes",
-  list_servers: "reads",
-  connect_server: "connects",
-  disconnect_server: "disconnects",
-  canvas_add_note: "writes",
-  noteboard_query: "reads",
-  noteboard_create: "writes",
-  noteboard_update: "writes",
-  noteboard_add: "writes",
-  noteboard_remove: "writes",
-  noteboard_layout: "writes",
-  noteboard_save_as: "writes",
-  noteboard_history: "reads",
-  noteboard_restore: "writes",
-}));
+const questions = defineText({
+  runs: [
+    (path: string) => `Run code outside the sandbox, in ${path}`,
+    (path: string) => `在沙箱之外运行 ${path} 中的代码`,
+  ],
+  withKernel: [(kernel: string) => `, with the kernel ${kernel}`, (kernel: string) => `，使用内核 ${kernel}`],
+  everyCell: [": every cell, on a fresh kernel", "：在新内核上运行所有单元格"],
+  // DSH asks under every tab, and the card is in only one.
+  seeCard: [". Its card in Chat shows what would run.", "。将运行的内容见“对话”中的卡片。"],
+  changed: ["The notebook changed after you allowed this. ", "你允许之后，笔记本发生了更改。"],
+  writes: [
+    (paths: string) => `Work on a Jupyter Server, outside the workspace: ${paths}.`,
+    (paths: string) => `在工作区之外的 Jupyter Server 上操作：${paths}。`,
+  ],
+  connects: [
+    (url: string) => `Connect to the Jupyter Server at ${url}, whose files are outside the workspace.`,
+    (url: string) => `连接位于 ${url} 的 Jupyter Server，其文件在工作区之外。`,
+  ],
+  disconnects: [
+    (name: string) => `Disconnect the Jupyter Server ${name}, and shut down notebench's kernels there.`,
+    (name: string) => `断开 Jupyter Server ${name}，并关闭 notebench 在其上的内核。`,
+  ],
+  unknown: [
+    (tool: string) => `Call ${tool}. It may run code outside the sandbox.`,
+    (tool: string) => `调用 ${tool}。它可能在沙箱之外运行代码。`,
+  ],
+});
 
-/** The executable may be newer than the plugin. A tool's own hint is not enough, since a read can run code. */
-export function effectOf(tool: string, args: Arguments): Effect {
-  const effect = EFFECTS.get(tool) ?? "unknown";
-  return typeof effect === "string" ? effect : effect(args);
-}
-
-/** DSH asks under every tab, and the card is in only one. */
-const WHERE = "Its card in Chat shows what would run.";
-
-/**
- * What the person is asked in Workspace Write, if anything. It has no code, which DSH would show on one line, where a
- * comment could hide the rest. The call's card has that as it is.
- */
-export function questionFor(tool: string, args: Arguments): string | undefined {
-  const notebook = fullPath(args) || "the editor's active notebook";
-  switch (effectOf(tool, args)) {
-    case "runs":
-      return `Run code outside the sandbox, in ${notebook}${
-        args.kernel ? `, with the kernel ${args.kernel}` : ""
-      }. ${WHERE}`;
-    case "verifies":
-      return `Run code outside the sandbox, in ${notebook}: every cell, on a fresh kernel. ${WHERE}`;
-    case "writes": {
-      const remote = (["path", "to", "output"] as const).map((name) => fullPath(args, name)).filter(isOnServer);
-      return remote.length > 0 ? `Work on a Jupyter Server, outside the workspace: ${remote.join(", ")}.` : undefined;
-    }
-    case "connects":
-      return `Connect to the Jupyter Server at ${publicPart(args.url)}, whose files are outside the workspace.`;
-    case "disconnects":
-      return `Disconnect the Jupyter Server ${args.server}, and shut down notebench's kernels there.`;
-    case "unknown":
-      return `Call ${tool}, which this plugin does not know. It may run code outside the sandbox.`;
-  }
-}
-
-/** Throws unless the call may go ahead. If it is read-only, the server is the one to refuse what writes or runs. */
-export async function authorize(
-  ctx: Context,
-  tool: string,
-  args: Arguments,
-  { name, agent, callId, signal }: Execution,
-): Promise<{ readOnly: boolean }> {
-  // Where the mode cannot be learnt, asking is the safe guess.
+/** Where the mode cannot be learnt, asking is the safe guess. */
+export function modeOf(ctx: Context, { agent }: Execution): Mode {
   const mode = ctx.get("sandboxPolicy")?.resolve({ session: agent?.session }).mode;
-  if (mode === "danger-full-access") return { readOnly: false };
-  const effect = effectOf(tool, args);
-  const readOnly = mode === "read-only" || effect === "looks";
-  // A read-only server lets a client connect.
-  const reason = readOnly && effect !== "connects" ? undefined : questionFor(tool, args);
-  if (!reason) return { readOnly };
+  return mode === "read-only" || mode === "danger-full-access" ? mode : "workspace-write";
+}
+
+export function needsApproval({ effect, remotePaths, isUnderWay }: CallPlan, mode: Mode): boolean {
+  // A read-only server refuses the rest by itself, but lets a client connect.
+  if (mode !== "workspace-write") return mode === "read-only" && effect === "connects";
+  if (effect === "writes") return remotePaths.length > 0;
+  return !isUnderWay && effect !== "reads" && effect !== "looks" && effect !== "stops";
+}
+
+/** It has no code, which DSH would show on one line, where a comment could hide the rest. The call's card has that. */
+export function questionFor(tool: string, plan: CallPlan, language: Language, { isRepeat = false } = {}): string {
+  const words = questions(language);
+  const { effect, path, kernel, server = "", remotePaths } = plan;
+  if (effect === "writes") return words.writes(remotePaths.join(", "));
+  if (effect === "connects" || effect === "disconnects") return words[effect](server);
+  // The executable may be newer than the plugin.
+  if (path === undefined || (effect !== "runs" && effect !== "verifies")) return words.unknown(tool);
+  const how = effect === "verifies" ? words.everyCell : kernel ? words.withKernel(kernel) : "";
+  return (isRepeat ? words.changed : "") + words.runs(path) + how + words.seeCard;
+}
+
+/** Gives nothing if the person allows the call, and otherwise what to tell the model. */
+export async function refusalOf(
+  ctx: Context,
+  { effect }: CallPlan,
+  reason: string,
+  { name, agent, callId, signal }: Execution,
+): Promise<string | undefined> {
   const answer = agent && await ctx.get("approval")?.request({ agent, callId, signal, toolName: name, reason });
-  if (answer === "allowed-once") return { readOnly };
+  if (answer === "allowed-once") return undefined;
   const what = effect === "runs" || effect === "verifies" ? "Running this code" : "This call";
-  throw new Error(
-    answer === "rejected" || answer === "cancelled"
-      ? `permission_denied: ${what} was not approved, and nothing was changed. Ask the user how to go on.`
-      : `permission_denied: ${what} needs approval, and there is nobody to ask. Nothing was changed. ` +
-        "The user can allow it by starting DSH with DSH_PERMISSION_MODE=danger-full-access.",
-  );
+  return answer === "rejected" || answer === "cancelled"
+    ? `permission_denied: ${what} was not approved, and nothing was changed. Ask the user how to go on.`
+    : `permission_denied: ${what} needs approval, and there is nobody to ask. Nothing was changed. ` +
+      "The user can allow it by starting DSH with DSH_PERMISSION_MODE=danger-full-access.";
 }

@@ -11,6 +11,9 @@ import type { RootSource } from "../live/source.ts";
 import { NAMED_PATH } from "../common/named_path.ts";
 import { hasPinnedCell, type PinnedNote } from "./pins.ts";
 
+/** A cell that the notebook had, and when. */
+type Sighting = Pick<PinnedNote, "created" | "source">;
+
 const MOST_SEARCHED_BYTES = 64_000_000;
 /** A search that takes longer goes on, and a later call has its result. */
 const SEARCH_PATIENCE_MS = 2_000;
@@ -33,7 +36,7 @@ const searches = new Map<string, Search>();
 async function withPinnedCell(
   { files }: RootSource,
   candidates: readonly { key: string; size: number }[],
-  notes: readonly PinnedNote[],
+  notes: readonly Sighting[],
 ): Promise<string[] | undefined> {
   if (candidates.length > 1 && candidates.reduce((sum, { size }) => sum + size, 0) > MOST_SEARCHED_BYTES) return;
   const keys: string[] = [];
@@ -45,7 +48,7 @@ async function withPinnedCell(
 }
 
 /** The only notebook of the same name that has one of the cells, or else the only one of another name. */
-async function search(root: RootSource, notes: readonly PinnedNote[]): Promise<string | undefined> {
+async function search(root: RootSource, notes: readonly Sighting[]): Promise<string | undefined> {
   const { found, isPartial } = await findNotebooks(root.files, root.path);
   if (isPartial) return undefined;
   const pinnedAt = Math.min(...notes.map(({ created }) => Date.parse(created) || 0));
@@ -67,7 +70,7 @@ async function search(root: RootSource, notes: readonly PinnedNote[]): Promise<s
   return keys?.length === 1 ? root.show(keys[0]) : undefined;
 }
 
-function beginSearch(root: RootSource, notes: readonly PinnedNote[]): Search {
+function beginSearch(root: RootSource, notes: readonly Sighting[]): Search {
   const start = performance.now();
   const ended = search(root, notes).then((path) => {
     const now = performance.now();
@@ -81,7 +84,7 @@ function beginSearch(root: RootSource, notes: readonly PinnedNote[]): Search {
 /** The notebook that these notes all name, and its path, which is another if it has been moved. */
 export async function findPinnedNotebook(
   root: RootSource,
-  notes: readonly PinnedNote[],
+  notes: readonly Sighting[],
   read: NotebookReader,
 ): Promise<{ path: string; notebook: Notebook | Failure }> {
   const named = notes[0].source.notebook;

@@ -1,3 +1,4 @@
+import type { CallPlan } from "../common/call_plan.ts";
 import type { Client } from "./client.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Workspace } from "./workspace.ts";
@@ -8,6 +9,12 @@ export interface Call {
   readonly workspace: Workspace;
   /** Fires when the caller has stopped waiting. Work that was begun goes on. */
   readonly signal: AbortSignal;
+  /** Fires when the caller wants its answer now, as if its time were up. */
+  readonly hurry?: AbortSignal;
+  /** What a person agreed to. The call runs nothing else. */
+  readonly approved?: CallPlan;
+  /** The caller shows a card of the call to a person. */
+  readonly wantsCard?: boolean;
   /** It comes from the panel inside another application, which must not have the host reach out to any address. */
   readonly isEmbeddedPage?: boolean;
   readonly progress?: (message: string) => void;

@@ -14,6 +14,7 @@ export type FailureCode =
   | "not_found"
   | "outside_root"
   | "permission_denied"
+  | "plan_changed"
   | "read_only"
   | "revision_conflict"
   | "save_failed"

@@ -51,3 +51,9 @@ export function readPastedUrl(pasted: string): { token?: string; readings: Readi
   }));
   return { token: url.searchParams.get("token") || undefined, readings };
 }
+
+/** A pasted URL without its token or password, to be shown. Throws a failure if it is no URL. */
+export function publicPart(url: string): string {
+  const [{ base }] = readPastedUrl(url).readings;
+  return base.origin + base.pathname;
+}

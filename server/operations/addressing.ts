@@ -8,7 +8,7 @@ import { notebookPath, type Operation, reads } from "./operation.ts";
 type Arguments = Record<string, unknown>;
 
 /** The arguments that hold a path on the same server as the notebook. */
-const PATH_ARGUMENTS = ["path", "to", "output"];
+export const PATH_ARGUMENTS = ["path", "to", "output"];
 
 export function takesServer({ set, input: { shape } }: Operation): boolean {
   return set === "notebook" && "path" in shape && !("server" in shape);

@@ -13,6 +13,7 @@ import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report
 import { checkEdit, editSchema } from "./edit_schema.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { plannedCode } from "./planning.ts";
 import { presentRunReport } from "./report_runs.ts";
 import { staleNews } from "./stale_news.ts";
 
@@ -77,6 +78,15 @@ export const editNotebook = defineOperation({
     dryRun: z.boolean().optional().describe("Only show what would change"),
     timeoutSeconds,
   }),
+  effectOf: ({ run, dryRun }) => dryRun ? "reads" : run ? "runs" : "writes",
+  async plan({ path, operations, expectedRevision }, call) {
+    const edits = operations.map(checkEdit);
+    const action = { who: call.client.name, what: "plan" };
+    const commit = await applyEdits(notebookAt(call, path), call, action, edits, { expectedRevision, dryRun: true });
+    const code = plannedCode(commit.after, writtenCodeCells(edits, commit).map(({ cellId }) => cellId));
+    // A new cell gets another id when it is inserted in earnest.
+    return { code: code.map(({ id, ...rest }) => commit.before.cell(id!) ? { id, ...rest } : rest) };
+  },
   async run(input, call): Promise<ChangeReport & { run?: RunReport }> {
     const edits = input.operations.map(checkEdit);
     const notebook = notebookAt(call, input.path);

@@ -25,6 +25,7 @@ export const manageNotebook = defineOperation({
     action: z.enum(["rename", "copy", "delete"]),
     to: z.string().optional().describe("The new path, from the root"),
   }),
+  effectOf: () => "writes",
   async run(
     { path, action, to },
     call,
@@ -59,6 +60,7 @@ export const manageNotebook = defineOperation({
     return { path: shown, to: client.show(target), kernelStopped };
   },
   present({ path, to, entry, kernelStopped }, reply, { action }) {
+    reply.card?.set({ path: to });
     if (action === "delete") {
       reply.add(`Deleted ${path}. ${suggestCall("notebook_history", { path, entry, restore: true })} brings it back.`);
     } else reply.add(`${action === "copy" ? "Copied" : "Renamed"} ${path} to ${to}.`);
@@ -93,6 +95,7 @@ export const exportNotebook = defineOperation({
     output: z.string().optional().describe("From the root. Default: beside the notebook"),
     overwrite: z.boolean().optional(),
   }),
+  effectOf: () => "writes",
   async run({ path, output, format = formatFor(output), overwrite }, call) {
     const { client } = call;
     const notebook = notebookAt(call, path);

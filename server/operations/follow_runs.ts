@@ -47,7 +47,7 @@ export async function followRuns(
   const stopProgress = call.progress && sendProgress(notebook, call.progress);
   await queue.until(() => isFinished() || queue.prompt !== undefined, {
     timeoutMs: seconds * 1000,
-    signal: call.signal,
+    signal: call.hurry ? AbortSignal.any([call.signal, call.hurry]) : call.signal,
   });
   stopProgress?.();
   for (const cursor of cursors) cursor.waitingCalls--;

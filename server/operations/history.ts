@@ -104,6 +104,7 @@ export const notebookHistory = defineOperation({
     entry: z.number().int().min(1).optional().describe("A number from the list"),
     restore: z.boolean().optional().describe("Undo that entry, or else the latest not yet undone"),
   }),
+  effectOf: ({ restore }) => restore ? "writes" : "reads",
   async run({ path, entry: number, restore }, call): Promise<EntryList | EntryView | Undone> {
     if (restore) call.client.requireWrite("undo a change");
     const notebook = notebookAt(call, path);

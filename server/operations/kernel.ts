@@ -5,6 +5,7 @@ import { notebookAt } from "../clients/call.ts";
 import { chooseKernel, tryKernel } from "../live/kernel_choice.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { plannedCode } from "./planning.ts";
 import { presentRunReport, reportRuns } from "./report_runs.ts";
 
 const INTERRUPT_PATIENCE_MS = 5_000;
@@ -17,6 +18,7 @@ export const interruptKernel = defineOperation({
     path: notebookPath,
     onlyMine: z.boolean().optional().describe("Spare what others are running"),
   }),
+  effectOf: () => "stops",
   async run({ path, onlyMine }, call): Promise<{ stopped: boolean; report?: RunReport; busyFor?: string }> {
     const notebook = notebookAt(call, path);
     if (!notebook.sync.known) await notebook.sync.read();
@@ -60,6 +62,13 @@ export const restartKernel = defineOperation({
     stop: z.boolean().optional().describe("Shut down instead"),
     timeoutSeconds,
   }),
+  // A kernel that is named is remembered, so the person's next run would start it.
+  effectOf: ({ stop, kernel }) => stop && !kernel ? "writes" : "runs",
+  async plan({ path, runAll, kernel, stop }, call) {
+    const snapshot = runAll ? await notebookAt(call, path).sync.read() : undefined;
+    const code = snapshot && plannedCode(snapshot, snapshot.codeCellIds, { honourSkipTag: true });
+    return { restarts: !stop, kernel, code };
+  },
   async run({ path, runAll, kernel, stop, timeoutSeconds }, call): Promise<{ report?: RunReport; leftTo?: string }> {
     if (stop && runAll) throw new Failure("invalid_arguments", "stop cannot go with runAll. Give one or the other.");
     const notebook = notebookAt(call, path);

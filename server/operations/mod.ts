@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { BOARD } from "../board/folder.ts";
+import type { CallPlan } from "../common/call_plan.ts";
 import { asFailure, Failure } from "../common/failure.ts";
 import { exists } from "../files/stat.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../clients/grant.ts";
@@ -10,7 +11,6 @@ import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths, withNewName }
 import { parseArguments, withoutNulls } from "../common/arguments.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { BOARD_OPERATIONS } from "./board/mod.ts";
-import { dueCells } from "./due_cells.ts";
 import { editNotebook } from "./editing.ts";
 import { exportNotebook, exportPath, manageNotebook } from "./files.ts";
 import { deleteFile, listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
@@ -18,9 +18,11 @@ import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, restartKernel } from "./kernel.ts";
 import { kernelStatus } from "./kernel_status.ts";
 import { listNotebooks } from "./listing.ts";
+import { locateCell } from "./locate_cell.ts";
 import { followServers } from "./nearby_servers.ts";
 import { type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
+import { holdToApproval, planOf } from "./planning.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
 import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
@@ -56,7 +58,7 @@ const ALL = [
   inspectCode,
   readTable,
   lastVerification,
-  dueCells,
+  locateCell,
   setSelection,
   listFolder,
   makeFolder,
@@ -102,11 +104,19 @@ function findOperation(among: readonly Operation[], name: string, { client }: Ca
   return operation;
 }
 
-async function perform(
+interface Performed<Data> {
+  readonly input: Record<string, unknown>;
+  readonly data: Data;
+  readonly call: Call;
+}
+
+/** Checks a call's arguments and finds its notebook, and then does `work` with them. */
+async function withInput<Data>(
   operation: Operation,
   args: unknown,
   given: Call,
-): Promise<{ input: Record<string, unknown>; data: unknown; call: Call }> {
+  work: (input: Record<string, unknown>, call: Call) => Promise<Data>,
+): Promise<Performed<Data>> {
   const input = parseArguments(operation, isRecord(args) ? withFullPaths(operation, args, given) : args);
   const path = input.path as string;
   const notebook = needsNotebook(operation) ? notebookAt(given, path) : undefined;
@@ -114,15 +124,38 @@ async function perform(
   // With no server there is nothing to wait for, and calls on one notebook keep their order without a turn.
   const following = notebook && followServers(notebook, call.client);
   if (following) await following;
-  let data: unknown;
   try {
-    data = await operation.run(input, call);
+    return { input, data: await work(input, call), call };
   } catch (error) {
     const isMissing = error instanceof Failure && error.code === "not_found" && notebook;
     throw isMissing ? await withNewName(error, path, call) : error;
   }
-  noteAddressed(operation, call);
-  return { input, data, call };
+}
+
+function perform(operation: Operation, args: unknown, given: Call): Promise<Performed<unknown>> {
+  return withInput(operation, args, given, async (input, call) => {
+    if (call.approved) await holdToApproval(operation, input, call);
+    const data = await operation.run(input, call);
+    noteAddressed(operation, call);
+    return data;
+  });
+}
+
+/** What a tool's call would do, or the reply that refuses it. Changes nothing, and never throws. */
+export async function planCall(
+  name: string,
+  args: Record<string, unknown>,
+  call: Call,
+): Promise<CallPlan | ModelReply> {
+  const { responseFormat: _format, ...rest } = withoutNulls(args) as Record<string, unknown>;
+  try {
+    const operation = findOperation(TOOLS, name, call);
+    return (await withInput(operation, rest, call, (input, call) => planOf(operation, input, call))).data;
+  } catch (error) {
+    const reply = new Reply();
+    reply.fail(String(asFailure(error)));
+    return await reply.finish(undefined, call.client.notices.splice(0));
+  }
 }
 
 /** Runs an operation and gives its data. Throws a failure. */
@@ -138,6 +171,7 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
   const { responseFormat = "text", ...rest } = withoutNulls(args) as Record<string, unknown>;
   let reply = new Reply();
   let data: unknown;
+  const card = call.wantsCard ? new (await import("./replies/card_builder.ts")).CardBuilder() : undefined;
   try {
     const operation = findOperation(TOOLS, name, call);
     if (!RESPONSE_FORMATS.some((known) => known === responseFormat)) {
@@ -147,10 +181,15 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     const performed = await perform(operation, rest, call);
     data = performed.data;
     noteUnsaved(performed.call);
+    reply.card = card;
+    const { addressed } = performed.call;
+    card?.set({ path: addressed && call.client.show(addressed.notebook.path) });
     await operation.present!(data, reply, performed.input, performed.call);
   } catch (error) {
     reply = new Reply();
+    reply.card = card;
     reply.fail(String(asFailure(error)));
+    card?.set({ failure: asFailure(error).code });
   }
   return await reply.finish(data, call.signal.aborted ? [] : call.client.notices.splice(0));
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { CallEffect, PlannedWork } from "../common/call_plan.ts";
 import type { ToolSet } from "../clients/grant.ts";
 import type { Reply } from "./replies/reply.ts";
 import type { Call } from "../clients/call.ts";
@@ -11,6 +12,10 @@ export interface Operation<Name extends string = string, Input extends z.ZodObje
   readonly input: Input;
   /** The most it can do: `write` only adds, and `destroy` may lose something or run code. */
   readonly effect: "read" | "write" | "destroy";
+  /** What a call with these arguments does. Without it, any operation but a `read` is taken to run code. */
+  effectOf?(input: z.output<Input>): CallEffect;
+  /** What a call would run or connect, for a person to approve. It changes nothing, and fails as the call would. */
+  plan?(input: z.output<Input>, call: Call): PlannedWork | Promise<PlannedWork>;
   /** It reads unless an argument asks for more, so a read-only client gets it too, and `run` refuses the rest. */
   readonly mostlyReads?: true;
   /** A tool that is offered even while the rest of its set is not, unless the user has named the sets. */
@@ -30,6 +35,10 @@ export function defineOperation<const Name extends string, Input extends z.ZodOb
 
 export function reads({ effect, mostlyReads }: Operation): boolean {
   return effect === "read" || mostlyReads === true;
+}
+
+export function effectOf(operation: Operation, input: Record<string, unknown>): CallEffect {
+  return operation.effectOf?.(input) ?? (operation.effect === "read" ? "reads" : "runs");
 }
 
 export const notebookPath = z.string().describe("An .ipynb file, from the root");

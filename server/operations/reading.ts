@@ -70,6 +70,9 @@ export const openNotebook = defineOperation({
     create: z.boolean().optional().describe("Make it if it is missing. Never overwrites"),
     kernel: z.string().optional().describe("A name from kernel_status, or a Python's path. Remembered"),
   }),
+  // A kernel is any program that the caller names. It is remembered, so the person's next run would start it.
+  effectOf: ({ kernel, create }) => kernel ? "runs" : create ? "writes" : "reads",
+  plan: ({ kernel }) => ({ kernel }),
   async run({ path, create, kernel }, call) {
     const { client } = call;
     const notebook = notebookAt(call, path);

@@ -33,7 +33,9 @@ export function reportRuns(
       const cell = cellId === undefined ? undefined : sync.known?.cell(cellId);
       const at = cell && { index: sync.known!.indexOf(cell.id), cell };
       const seconds = startedAt === undefined ? undefined : (endedAt - startedAt) / 1000;
-      steps.push({ cellId, at, state, detail, executionCount, seconds, ...news });
+      const ran = "code" in step.target ? step.target.code : step.source;
+      const source = ran === cell?.source ? undefined : ran;
+      steps.push({ cellId, at, source, state, detail, executionCount, seconds, ...news });
       if (step === run.stoppedAt) stoppedAt = steps.at(-1);
     }
   }

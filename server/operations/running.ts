@@ -2,10 +2,30 @@ import * as z from "zod";
 import { Failure } from "../common/failure.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { notebookAt } from "../clients/call.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { plannedCode } from "./planning.ts";
 import { presentRunReport } from "./report_runs.ts";
 import { forgetStaleNews } from "./stale_news.ts";
+
+async function chosenCells(
+  notebook: LiveNotebook,
+  { cellIds = [], all = false, stale = false }: { cellIds?: string[]; all?: boolean; stale?: boolean },
+): Promise<{ snapshot: Notebook; ids: string[] }> {
+  if ([cellIds.length > 0, all, stale].filter(Boolean).length !== 1) {
+    throw new Failure(
+      "invalid_arguments",
+      "Give one of cellIds, all: true and stale: true. open_notebook lists the ids.",
+    );
+  }
+  const snapshot = await notebook.sync.read();
+  for (const id of cellIds) snapshot.require(id);
+  if (!stale) return { snapshot, ids: all ? snapshot.codeCellIds : cellIds };
+  const ids = await notebook.freshness.dueCells(() => notebook.queue.active.flatMap((run) => run.steps));
+  return { snapshot: notebook.sync.known ?? snapshot, ids };
+}
 
 export const executeCells = defineOperation({
   name: "execute_cells",
@@ -20,18 +40,14 @@ export const executeCells = defineOperation({
     timeoutSeconds,
     includeImages: z.boolean().optional().describe("Default true"),
   }),
-  async run({ path, cellIds = [], all = false, stale = false, stopOnError = true, timeoutSeconds }, call) {
-    if ([cellIds.length > 0, all, stale].filter(Boolean).length !== 1) {
-      throw new Failure(
-        "invalid_arguments",
-        "Give one of cellIds, all: true and stale: true. open_notebook lists the ids.",
-      );
-    }
+  async plan(input, call) {
+    const { snapshot, ids } = await chosenCells(notebookAt(call, input.path), input);
+    return { code: plannedCode(snapshot, ids, { honourSkipTag: input.all }), isUpperBound: input.stale };
+  },
+  async run(input, call) {
+    const { path, all = false, stale = false, stopOnError = true, timeoutSeconds } = input;
     const notebook = notebookAt(call, path);
-    const snapshot = await notebook.sync.read();
-    for (const id of cellIds) snapshot.require(id);
-    const due = stale ? await notebook.freshness.dueCells(() => notebook.queue.active.flatMap((run) => run.steps)) : [];
-    const targets = (all ? snapshot.codeCellIds : stale ? due : cellIds).map((cellId) => ({ cellId }));
+    const targets = (await chosenCells(notebook, input)).ids.map((cellId) => ({ cellId }));
     // Such a run repeats every warning, so that it is never taken to have mended what it cannot.
     if (stale) forgetStaleNews(notebook, call);
     const run = startRun(notebook, call, targets, { stopOnError, honourSkipTag: all });
@@ -52,6 +68,7 @@ export const runCode = defineOperation({
     "The file and the execution count stay as they are.",
   effect: "destroy",
   input: z.strictObject({ path: notebookPath, code: z.string(), timeoutSeconds }),
+  plan: ({ code }) => ({ code: [{ source: code }] }),
   async run({ path, code, timeoutSeconds }, call) {
     const notebook = notebookAt(call, path);
     // A live kernel stays within reach even when its file is broken or gone: it may hold the only copy of the results.
@@ -71,6 +88,10 @@ export const waitForRun = defineOperation({
     path: notebookPath,
     timeoutSeconds,
     input: z.string().optional().describe("The answer to the input() that is waiting"),
+  }),
+  effectOf: ({ input }) => input === undefined ? "reads" : "runs",
+  plan: ({ path, input }, call) => ({
+    answer: { prompt: notebookAt(call, path).queue.prompt?.prompt ?? "", text: input! },
   }),
   async run({ path, timeoutSeconds, input }, call) {
     const notebook = notebookAt(call, path);

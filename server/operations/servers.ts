@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { Connected, ConnectRequest, Disconnected, ServerEntry } from "../backends/jupyter/connected_servers.ts";
 import { runningServers } from "../kernels/remote/server/running_servers.ts";
+import { publicPart } from "../common/pasted_url.ts";
 import { suggestCall } from "./replies/reply.ts";
 import type { Call } from "../clients/call.ts";
 import { isNotebookName } from "../live/files.ts";
@@ -47,6 +48,8 @@ export const connectServer = defineOperation({
   effect: "write",
   mostlyReads: true,
   input: z.strictObject({ url: z.string().describe("As in the browser"), token: z.string().optional(), name }),
+  effectOf: () => "connects",
+  plan: ({ url }) => ({ server: publicPart(url) }),
   run: connectTo,
   present({ name, url, path, warnings }, reply) {
     const next = suggestCall(isNotebookName(path) ? "open_notebook" : "list_notebooks", { path });
@@ -71,6 +74,8 @@ export const disconnectServer = defineOperation({
   description: "Forgets a server, and shuts down the kernels that only notebench used there.",
   effect: "destroy",
   input: z.strictObject({ server: z.string() }),
+  effectOf: () => "disconnects",
+  plan: ({ server }) => ({ server }),
   async run({ server }, { workspace, client }): Promise<Disconnected> {
     return await (await connectedServers()).disconnect(workspace, client, server);
   },

@@ -12,6 +12,9 @@ export const inspectVariables = defineOperation({
   description: "Lists the kernel's variables, or shows one in depth (a table's columns, nulls and first rows).",
   effect: "read",
   input: z.strictObject({ path: notebookPath, name: z.string().optional().describe("With *, filters the list") }),
+  // Showing a value runs its `__repr__`, which may import a file that the agent has just written.
+  effectOf: ({ name }) => name && !name.includes("*") ? "runs" : "looks",
+  plan: ({ name }) => ({ variable: name }),
   async run({ path, name }, call): Promise<VariablesReport> {
     const notebook = notebookAt(call, path);
     notebook.slot.requireOpenTo(call.client);

@@ -1,12 +1,20 @@
 import * as z from "zod";
 import { Failure } from "../common/failure.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
+import type { PlannedCode } from "../common/call_plan.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { requireApproved } from "../live/runs/approval.ts";
 import type { VerifyReport } from "../common/verify_report.ts";
 import type { Verification } from "../verify/verification.ts";
 import { DEFAULT_WAIT_SECONDS, PROGRESS_INTERVAL_MS, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { plannedCode } from "./planning.ts";
 
 const loadVerification = () => import("../verify/verification.ts");
+
+function codeToVerify(snapshot: Notebook): PlannedCode[] {
+  return plannedCode(snapshot, snapshot.codeCellIds, { honourSkipTag: true });
+}
 
 export const verifyNotebook = defineOperation({
   name: "verify_notebook",
@@ -14,6 +22,13 @@ export const verifyNotebook = defineOperation({
   // The cells may write files of their own.
   effect: "destroy",
   input: z.strictObject({ path: notebookPath, timeoutSeconds, stop: z.boolean().optional() }),
+  effectOf: ({ stop }) => stop ? "stops" : "verifies",
+  async plan({ path }, call) {
+    const notebook = notebookAt(call, path);
+    const code = codeToVerify(await notebook.sync.read());
+    const earlier = (await loadVerification()).Verification.of(notebook);
+    return earlier && isWanted(earlier, call) ? { isUnderWay: true } : { code };
+  },
   async run({ path, timeoutSeconds = DEFAULT_WAIT_SECONDS, stop }, call): Promise<VerifyReport> {
     const { client } = call;
     const notebook = notebookAt(call, path);
@@ -31,13 +46,16 @@ export const verifyNotebook = defineOperation({
     await notebook.freshness.settle();
     const snapshot = await notebook.sync.read();
     const earlier = Verification.of(notebook);
-    const verification = earlier && isWanted(earlier, call) ? earlier : new Verification(notebook, snapshot, client);
+    const wanted = earlier && isWanted(earlier, call) ? earlier : undefined;
+    if (!wanted && call.approved) requireApproved(call.approved, codeToVerify(snapshot));
+    const verification = wanted ?? new Verification(notebook, snapshot, client);
     if (verification !== earlier) notebook.track(verification);
     verification.awaitedBy.add(client);
     await waitFor(verification, timeoutSeconds, call);
     return conclude(verification, call);
   },
-  async present(report, reply) {
+  async present(report, reply, { path }, call) {
+    reply.card?.addVerification(report, notebookAt(call, path).sync.known);
     (await import("./replies/verify.ts")).presentVerification(reply, report);
   },
 });

@@ -40,9 +40,9 @@ pageTest("cards in a narrow window", async (dsh, page, test) => {
     await asksAbout("Run cells", call("execute_cells", { path, stale: true }), SOURCES);
   });
 
-  await test.step("a small edit that runs shows the whole of its cell", async () => {
+  await test.step("a small edit that runs shows the whole of its cell, as it would be", async () => {
     const operations = [{ op: "replace", cellId: "c2", oldText: "2", newText: "3" }];
-    await asksAbout("Edit notebook", call("edit_notebook", { path, operations, run: true }), [SOURCES[1], "-2+3"]);
+    await asksAbout("Edit notebook", call("edit_notebook", { path, operations, run: true }), ["high = 3\nprint(high)"]);
   });
 
   await test.step("a run shows what an edit in the same answer has just written", async () => {
@@ -62,7 +62,7 @@ pageTest("cards in a narrow window", async (dsh, page, test) => {
     await say(page, runCell(path, CHART));
     await dsh.turnOf(() => button(page, "Allow once").click());
     const edit = card(page, "Edit notebook");
-    await edit.locator("nb-charts").scrollIntoViewIfNeeded();
+    await edit.locator("nb-output-area").scrollIntoViewIfNeeded();
     await edit.frameLocator("iframe").getByText("Lite", { exact: true }).waitFor();
     await photograph(page, "narrow-vega");
   });
@@ -78,6 +78,7 @@ pageTest("cards in a narrow window", async (dsh, page, test) => {
 
   await test.step("a call that gives a full path opens the notebook's own tab", async () => {
     await say(page, call("execute_cells", { path: dsh.box.path(path), cellIds: ["c1"] }));
+    await button(page, "Reject").waitFor();
     await card(page, "Run cells").getByRole("button", { name: "Open cell 2" }).click();
     await page.locator('nb-cell.current[data-id="c1"]:visible').waitFor();
     await photograph(page, "narrow-full-path");

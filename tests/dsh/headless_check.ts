@@ -33,7 +33,6 @@ harnessTest("the headless profile", async (dsh, test) => {
       call("execute_cells", { path, all: true }),
       call("restart_kernel", { path }),
       call("open_notebook", { path, kernel: PYTHON }),
-      call("wait_for_run", { path, input: "" }),
       call("execute_cells", { path, stale: true }),
       call("verify_notebook", { path }),
       call("inspect_variables", { path, name: "plt" }),

@@ -106,14 +106,14 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
   await test.step("a Plotly chart is drawn in its card and in the panel", async () => {
     await turn(call("edit_notebook", { path: PATH, operations: [insert(CHART)], run: true }));
     const edit = card(page, "Edit notebook");
-    await edit.locator("nb-charts").scrollIntoViewIfNeeded();
+    await edit.locator("nb-output-area").scrollIntoViewIfNeeded();
     await edit.frameLocator("iframe").getByText("Feb").waitFor();
     await edit.getByRole("button", { name: "Open cell 5" }).click();
     await cell(page, 5).frameLocator("iframe").getByText("Feb").waitFor();
     await photograph(page, "chart");
   });
 
-  await test.step("a long run's card keeps its ends and its figure, and finds the code that the reply leaves out", async () => {
+  await test.step("a long run's card keeps its ends and its figure, and has the code that the reply leaves out", async () => {
     const figure = "display({'image/svg+xml': '<svg xmlns=\"http://www.w3.org/2000/svg\"/>'}, raw=True)";
     const sources = ["print(1)", "print(2)", "print(3)", figure, "print(5)", "1 / 0"];
     dsh.box.write("north/long.ipynb", notebook(sources.map((source) => code(source))));
@@ -230,7 +230,7 @@ pageTest("a person and an agent share a notebook in DSH's page", async (dsh, pag
     await becomes(() => sideBar.getByText("Notebook work").count(), 2);
     await sideBar.getByText("Notebook work").first().click();
     await page.locator("nb-cell").getByText("False").waitFor();
-    await card(page, "运行代码").locator("section").getByText(/NameError/).waitFor();
+    await card(page, "运行代码").locator("section").getByText(/NameError/).first().waitFor();
   });
 });
 

@@ -47,13 +47,14 @@ pageTest("running code follows DSH's permission mode", async (dsh, page, test) =
 
   await test.step("what goes to a server asks, and names its notebook, and no token", async () => {
     const questions = {
-      [call("execute_cells", { server: "lab", path, stale: true })]: `outside the sandbox, in lab://${path}.`,
       [call("manage_notebook", { path, action: "copy", to: "lab://b.ipynb" })]: "outside the workspace: lab://b.ipynb.",
       [call("connect_server", { url: `${dsh.model.url}/lab?token=secret` })]: `Server at ${dsh.model.url}/, whose`,
     };
     for (const [line, question] of Object.entries(questions)) {
       assert.match((await answering("Reject", line, question))[0], /^Error: permission_denied: .* not approved/);
     }
+    const [unknown] = await turn(call("execute_cells", { server: "lab", path, stale: true }));
+    assert.match(unknown, /^Error: not_found: No server named "lab"/, "A call that cannot succeed asks nothing.");
     await card(page, "Run cells").getByText(`lab://${path}`).waitFor();
     assert.doesNotMatch((await card(page, "Connect server").locator("header").textContent())!, /secret/);
   });

@@ -58,7 +58,7 @@ export const composer = (page: Page): Locator => page.locator("[data-composer-se
 
 /** The latest tool card with this title. */
 export function card(page: Page, title: string): Locator {
-  return page.locator("notebench-card, notebench-board-card", { hasText: title }).last();
+  return page.locator("notebench-card", { hasText: title }).last();
 }
 
 /** For looking at, when NOTEBENCH_SCREENSHOTS names a folder. */

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { boardToolTitles } from "../../plugins/dsh/client/board/text.ts";
 import { toolTitles } from "../../plugins/dsh/client/text.ts";
-import { effectOf } from "../../plugins/dsh/permissions.ts";
 import { code, gate, notebook } from "../support/notebooks.ts";
 import { isAlive, until } from "../support/product.ts";
 import { call, create, harnessTest, runCell, scratch } from "./rig.ts";
@@ -37,7 +36,6 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
       const known = name === "run_code" ? "run_notebook_code" : name;
       assert.deepEqual(offered.get(known), { name: known, description, parameters });
     }
-    assert.deepEqual(tools.map(({ name }) => name).filter((name) => effectOf(name, {}) === "unknown"), []);
     const titled = { ...toolTitles("en"), ...boardToolTitles("en"), run_code: "" };
     assert.deepEqual(tools.filter(({ name }) => !(name in titled)), [], "Each tool has a card.");
     const [skill] = await dsh.turn(first, call("skill", { name: "notebook-workflow" }));
@@ -50,7 +48,7 @@ harnessTest("the agent's tools in DSH", async (dsh, test) => {
     assert.match(result, /<Figure size 640x480 with 1 Axes>[^]*this model takes only text/);
     assert.doesNotMatch(result, /image 1/);
     const history = JSON.stringify(await dsh.rpc("session.history", { sessionId: first }));
-    assert.ok(history.includes(JSON.stringify({ rootKey: north.key, path })));
+    assert.ok(history.includes(`{"rootKey":"${north.key}","card":{"path":"${path}"`));
     const served = await fetch(`${north.baseUrl}api/file?path=${figure}`);
     assert.deepEqual(await served.bytes(), Deno.readFileSync(`${north.path}/${figure}`));
     assert.match((await dsh.turn(first, scratch(path, "where")))[0], /'north'/);

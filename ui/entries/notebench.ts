@@ -78,3 +78,8 @@ export function mount(element: Element | ShadowRoot, options: MountOptions): Mou
 export async function defineCharts(): Promise<void> {
   await import("../outputs/charts.ts");
 }
+
+/** Defines `<nb-output-area>`, for the card of a tool's call. */
+export async function defineOutputs(): Promise<void> {
+  await import("../outputs/output_area.ts");
+}

@@ -1,4 +1,5 @@
 /** What we use of DSH's page. Members marked "later" are read from the source of versions after 0.1.0-rc.8. */
+import type { ResultMeta } from "../results.ts";
 
 export interface Store<State> {
   getSnapshot(): State;
@@ -41,15 +42,16 @@ export interface SettingsForm extends Store<{ status: string; value?: Settings; 
   set(field: keyof Settings, value: string): Promise<unknown>;
 }
 
-/** A call under way has only `argsRaw`. */
+/** A call under way has only `callId` and `argsRaw`. */
 export interface ToolBlock {
+  readonly callId?: string;
   readonly argsRaw?: string;
   readonly call?: { readonly argsRaw: string } | null;
   readonly content?: readonly { readonly type: string; readonly text?: string }[];
   /** When it ended, in milliseconds since 1970. */
   readonly time?: number;
   readonly isError?: boolean;
-  readonly meta?: { rootKey?: string; path?: string };
+  readonly meta?: Partial<ResultMeta>;
 }
 
 export interface SlotProps {

@@ -1,5 +1,6 @@
 /** The plugin's half in DSH's page. The panel's own code is loaded only when it is shown. */
 import { registerNoteReferences } from "./board/references.ts";
+import { keepHostInLanguage } from "./card/pending_plan.ts";
 import { registerReferences } from "./composer.ts";
 import { type Context, type React, withServices } from "./dsh.ts";
 import { keepChatFollowing } from "./follow_chat.ts";
@@ -18,5 +19,6 @@ export function apply(ctx: Context): void {
     registerNoteReferences(page);
     page.follow();
     scope.effect(keepChatFollowing);
+    scope.effect(() => keepHostInLanguage(page));
   });
 }

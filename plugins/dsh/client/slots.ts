@@ -2,7 +2,6 @@
 /** Puts our elements in DSH's slots. A slot that this version of DSH lacks is never filled, and does no harm. */
 import { BoardOverlay } from "./board/overlay.ts";
 import { boardText, boardToolTitles } from "./board/text.ts";
-import { BoardCard } from "./card/board_card.ts";
 import { ToolCard } from "./card/card.ts";
 import { Dock, SideBarEntry } from "./dock.ts";
 import {
@@ -66,15 +65,12 @@ export function fillSlots(ctx: Context & Pick<Services, "slots">, page: Page, re
   fill("sidebar.footer.action", { id: ID }, define("notebench-entry", SideBarEntry));
   fill("shell.overlay", { id: ID }, define("notebench-dock", Dock));
   fill("conversation.view", { ...entry, id: TABS.notebook }, define("notebench-tab", TabView));
-  for (const key of Object.keys(toolTitles("en"))) {
+  for (const key of Object.keys({ ...toolTitles("en"), ...boardToolTitles("en") })) {
     fill("tool.call.toolview", { key }, define("notebench-card", ToolCard));
   }
   const boardEntry = { id: TABS.board, order: 21, label: () => boardText(page.language).board };
   fill("conversation.view", boardEntry, define("notebench-board-tab", BoardTabView));
   fill("shell.overlay", { id: TABS.board }, define("notebench-board-overlay", BoardOverlay));
-  for (const key of Object.keys(boardToolTitles("en"))) {
-    fill("tool.call.toolview", { key }, define("notebench-board-card", BoardCard));
-  }
   borrowTabs(ctx, page);
   const settingsCard = define("notebench-settings", SettingsCard);
   fill("settings.plugin.item", { key: ID }, settingsCard);

@@ -21,7 +21,6 @@ export const pluginText = defineText({
   sendError: ["Ask about this error", "询问此错误"],
   sent: ["Added to your message", "已加入消息"],
   noConversation: ["Start a conversation first", "请先开始对话"],
-  cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
   cellLabel: [
     (name: string, number: number) => `${name} cell ${number}`,
     (name: string, number: number) => `${name} 单元格 ${number}`,
@@ -36,20 +35,8 @@ export const pluginText = defineText({
   ],
   errorIntro: ["It failed with:", "运行时报错："],
 
-  open: ["Open", "打开"],
-  openNotebook: [(path: string) => `Open ${path}`, (path: string) => `打开 ${path}`],
-  openCell: [(number: number) => `Open cell ${number}`, (number: number) => `打开单元格 ${number}`],
-  scratch: ["Scratch code", "临时代码"],
-  moreCells: [(count: number) => `Show ${count} more`, (count: number) => `显示其余 ${count} 个`],
-  reply: ["What the model was told", "模型收到的内容"],
   figure: ["Figure", "图表"],
   figureGone: ["This figure's file is no longer kept.", "此图表的文件已不再保留。"],
-  nowStale: ["Now stale:", "现已过期："],
-  onlyNeeded: [
-    "It runs what is out of date when it starts. Any cells below would run now.",
-    "将运行开始时已过期的单元格。下面列出的是此刻会运行的。",
-  ],
-  preview: ["Preview only", "仅预览"],
 
   about: ["Jupyter notebooks that you and the agent share.", "你与智能体共用的 Jupyter 笔记本。"],
   python: ["Python", "Python"],
@@ -90,25 +77,3 @@ export const toolTitles = defineText({
   manage_notebook: ["Manage notebook", "管理笔记本"],
   export_notebook: ["Export notebook", "导出笔记本"],
 });
-
-/** What became of a call or a cell. */
-export const markWords = defineText({
-  inserted: ["Added", "已添加"],
-  deleted: ["Deleted", "已删除"],
-  edited: ["Edited", "已编辑"],
-  moved: ["Moved", "已移动"],
-  changed: ["Changed", "已更改"],
-  ran: ["Ran", "已运行"],
-  notRun: ["Not run", "未运行"],
-  skipped: ["Skipped", "已跳过"],
-  failed: ["Failed", "失败"],
-  running: ["In progress", "进行中"],
-  unfinished: ["Left running", "当时仍在运行"],
-  waiting: ["Asked for input", "请求输入"],
-  reproduces: ["Reproduces", "可复现"],
-  differs: ["Does not reproduce", "无法复现"],
-  otherOutput: ["Output differs: − saved, + new", "输出不同：− 已保存，+ 重新运行"],
-  interrupted: ["Interrupted", "已中断"],
-});
-
-export type Mark = keyof ReturnType<typeof markWords>;

@@ -37,6 +37,7 @@ export const STATUSES: Record<FailureCode, ContentfulStatusCode> = {
   not_found: 404,
   outside_root: 403,
   permission_denied: 403,
+  plan_changed: 409,
   read_only: 403,
   revision_conflict: 409,
   save_failed: 507,

@@ -16,11 +16,13 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
 import { callForModel, isBoardTool, toolSetsFor } from "../../operations/mod.ts";
+import { CARD_KEY } from "../../common/card.ts";
 import { oneLine } from "../../common/outputs/clip.ts";
 import { NOTEBOOK_SKILL, SKILLS } from "../../operations/skills/mod.ts";
 import { VERSION } from "../../common/version.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
+import { answerPlans, approvedIn, hurrySignal } from "./plans.ts";
 import { toolsFor } from "./tools.ts";
 
 /**
@@ -73,10 +75,12 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
       const params = { progressToken, progress: ++count, message };
       sendNotification({ method: "notifications/progress", params }).catch(() => {});
     };
-    const call = { client, workspace, signal, progress };
+    const wantsCard = params._meta?.[CARD_KEY] === true;
+    const hurry = wantsCard ? hurrySignal(client) : undefined;
+    const call = { client, workspace, signal, progress, wantsCard, hurry, approved: approvedIn(params._meta) };
     // Someone else may have made a board. The look for it fits in while the call waits for the disk or the kernel.
     setImmediate(() => compareToolSets(client));
-    const { text, images, isError } = await callForModel(params.name, params.arguments ?? {}, call);
+    const { text, images, isError, card } = await callForModel(params.name, params.arguments ?? {}, call);
     if (isBoardTool(params.name)) compareToolSets(client);
     if (outdatedLists.delete(client)) {
       for (const method of ["notifications/tools/list_changed", "notifications/prompts/list_changed"] as const) {
@@ -84,8 +88,11 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
       }
     }
     const pictures = images.map(({ mime, base64 }) => ({ type: "image" as const, mimeType: mime, data: base64 }));
-    return { content: [{ type: "text", text }, ...pictures], ...isError && { isError } };
+    const content = [{ type: "text" as const, text }, ...pictures];
+    return { content, ...isError && { isError }, ...card && { _meta: { [CARD_KEY]: card } } };
   });
+
+  answerPlans(server, client, workspace);
 
   server.setRequestHandler(ListPromptsRequestSchema, () => {
     const skills = SKILLS.filter(({ set }) => toolSetsFor(client.grant).includes(set));

@@ -41,5 +41,5 @@ export const presenters = (): Promise<Presenters> => import("../replies/board.ts
 export function defineBoardOperation<const Name extends string, Input extends z.ZodObject, Data>(
   operation: Omit<Operation<Name, Input, Data>, "set">,
 ): Operation<Name, Input, Data> {
-  return { set: "board", ...operation };
+  return { set: "board", effectOf: () => operation.effect === "read" ? "reads" : "writes", ...operation };
 }

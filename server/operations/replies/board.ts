@@ -47,23 +47,28 @@ function factsOf({ color, tags, box, unplaced }: Board.FoundNote): string {
 }
 
 export function presentAdded(data: Board.CanvasChanged & Board.NoteChanged, reply: Reply): void {
+  reply.card?.addNotes([data.note], data.canvas);
   reply.add(`Added note ${briefly(data.note)}, in ${data.note.path}.`);
   reply.add(`It is on ${canvasLine(data)}. ${entryLine(data)}`);
 }
 
 export function presentCreated(data: Board.NotesCreated, reply: Reply): void {
+  reply.card?.addNotes(data.notes, data.canvas);
+  reply.card?.set({ duplicates: data.skipped.length });
   reply.add(`Created ${countOf(data.notes.length, "note")} on ${canvasLine(data)}. ${entryLine(data)}`);
   for (const note of data.notes) reply.add(briefly(note, 50));
   for (const { index, id } of data.skipped) reply.add(`Skipped index ${index}: a duplicate of id=${id}`);
 }
 
 export function presentUpdated(data: Board.NotesUpdated, reply: Reply): void {
+  reply.card?.addNotes(data.notes, data.canvas);
   reply.add(`${entryLine(data)} ${countOf(data.notes.length, "note")}, as now:`);
   for (const note of data.notes) reply.add(briefly(note, 50));
   if (data.canvas) reply.add(`Colours show on ${canvasLine(data)}.`);
 }
 
 export function presentCanvas(data: Board.CanvasChanged, reply: Reply, done: string): void {
+  reply.card?.set({ canvas: data.canvas });
   reply.add(`${done} ${canvasLine(data)}. ${entryLine(data)}`);
 }
 
@@ -131,6 +136,7 @@ export function presentQuery(
     reply.add(text, json);
     notes.push(json);
   }
+  reply.card?.addNotes(data.notes.slice(0, notes.length), data.canvas);
   const shown = skipped + notes.length;
   const nextOffset = shown < data.total ? shown : undefined;
   if (nextOffset) reply.add(`${data.total - shown} more: call again with offset ${nextOffset}.`);

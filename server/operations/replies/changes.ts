@@ -28,6 +28,7 @@ function verbsFor({ before, after, moved, fields }: CellDelta): string {
 
 /** A line for each changed cell, with a short diff of each edited source while there is room. */
 export async function presentChanges(reply: Reply, changes: readonly ShownChange[], budget: number): Promise<void> {
+  await reply.card?.addChanges(changes);
   const lines = changes.map((change) =>
     `${cellLabel(change.index, change.after ?? change.before!)} ${verbsFor(change)}`
   );

@@ -68,6 +68,7 @@ export async function presentPage(
   if (next) reply.add(`\nNext: ${suggestCall("read_notebook", next)}`);
   reply.includeImages = includeImages ?? (figures <= FEW_FIGURES || cellIds !== undefined || cells.length === 1);
   reply.json = { ...reply.json, cells: page, next };
+  reply.card?.addRead(cells.slice(0, page.length));
   return cells.slice(offset ? 1 : 0, page.length);
 }
 

@@ -1,7 +1,9 @@
+import type { Card } from "../../common/card.ts";
 import { fingerprint } from "../../common/notebook/fingerprint.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
 import type { Figure } from "../../common/outputs/render.ts";
 import { countOf } from "../../common/quantities.ts";
+import type { CardBuilder } from "./card_builder.ts";
 
 /** The characters that the body of a reply may take. With headings and hints it comes to about 20,000. */
 export const BUDGET = 18_500;
@@ -19,6 +21,8 @@ export interface ModelReply {
   readonly text: string;
   readonly images: readonly ModelImage[];
   readonly isError: boolean;
+  /** For the person, and not the model. */
+  readonly card?: Card;
 }
 
 /** Writes figures to files, and gives their paths. */
@@ -37,6 +41,8 @@ export class Reply {
   isError = false;
   includeImages = true;
   saveFigures?: FigureSaver;
+  /** Present if the client asked for a card. Presenters give it the data that they word. */
+  card?: CardBuilder;
   readonly #lines: string[] = [];
   readonly #figures: { figure: Figure; origin: string }[] = [];
   #length = 0;
@@ -75,16 +81,17 @@ export class Reply {
   async finish(data: unknown, notices: readonly string[]): Promise<ModelReply> {
     const { images, notes } = this.#figures.length > 0 ? await this.#finishFigures() : { images: [], notes: [] };
     const { isError } = this;
+    const card = this.card && await this.card.finish();
     if (this.format === "json" && !isError) {
       const extras = [...notices, ...notes];
       const text = JSON.stringify({ ...this.json ?? data as object, ...extras.length > 0 && { notices: extras } });
-      return { text, images, isError };
+      return { text, images, isError, card };
     }
     const parts = isError ? [...this.#lines, ...notices] : [...notices, ...this.#lines];
     const body = clipWithNote(parts.join("\n"), HARD_LIMIT, () => "ask for less at a time");
     // One client joins the text to what follows an image with nothing between.
     const text = [body, ...notes].join("\n") + (images.length > 0 ? "\n" : "");
-    return { text: text.toWellFormed(), images, isError };
+    return { text: text.toWellFormed(), images, isError, card };
   }
 
   async #finishFigures(): Promise<{ images: ModelImage[]; notes: string[] }> {

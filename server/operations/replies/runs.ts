@@ -1,4 +1,5 @@
 /** Tells a model how runs went, with the outputs it has not seen yet. */
+import type { Card } from "../../common/card.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import type { Output } from "../../common/notebook/format.ts";
 import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
@@ -15,6 +16,8 @@ export interface StepReport {
   readonly cellId?: string;
   /** Absent also for a cell that has been deleted since. */
   readonly at?: { readonly index: number; readonly cell: Cell };
+  /** The code that ran, where `at` does not have it. */
+  readonly source?: string;
   readonly state: string;
   readonly detail?: string;
   readonly executionCount: number | null;
@@ -42,6 +45,7 @@ export interface RunReport {
   readonly heldBy?: string;
   /** An editor holds the outputs, and has not saved them. */
   readonly isUnsaved?: boolean;
+  readonly unapproved?: Card["unapproved"];
   /** Cells that have become stale. */
   readonly stale?: readonly StaleCell[];
 }
@@ -108,6 +112,7 @@ function headingOf(step: StepReport): string {
 
 export async function presentRun(reply: Reply, report: RunReport): Promise<void> {
   const { path, steps, failures, kernel } = report;
+  reply.card?.addRun(report);
   for (const failure of failures.toReversed()) reply.fail(failure);
   for (const line of [headline(report), kernel]) if (line) reply.add(line);
   presentStaleNews(reply, path, report.stale);

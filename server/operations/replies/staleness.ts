@@ -21,6 +21,7 @@ export function missingNote(names: readonly string[]): string {
 
 export function presentStaleNews(reply: Reply, path: string, cells: readonly StaleCell[] = []): void {
   const stale = cells.filter(({ staleNames }) => staleNames);
+  reply.card?.addStale(stale);
   const missing = cells.filter(({ missingNames }) => missingNames);
   const nameOf = ({ index, id }: StaleCell): string => `cell [${index}] id=${id}`;
   if (stale.length > 0) {

@@ -14,12 +14,8 @@ export const boardText = defineText({
   cancel: ["Cancel", "取消"],
   dismiss: ["Dismiss", "关闭"],
   openNote: ["Open note", "打开便签"],
-  openNamed: [(title: string) => `Open note ${title}`, (title: string) => `打开便签 ${title}`],
-  openBoard: ["Open the board", "打开看板"],
   user: ["You", "你"],
   assistant: ["Agent", "智能体"],
-  untitled: ["Untitled", "无标题"],
-  duplicates: [(count: number) => `Duplicates skipped: ${count}`, (count: number) => `已跳过 ${count} 条重复内容`],
 
   back: ["Back to the board", "返回看板"],
   finding: ["Finding the passage…", "正在查找原文…"],

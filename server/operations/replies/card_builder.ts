@@ -1,0 +1,125 @@
+/** Gathers a call's card from the same data as its reply. It is loaded only for a client that asks for cards. */
+import type { Note } from "../../common/board/types.ts";
+import { type Card, type CardCell, type CellMark, type CellName, mergeCells, type Outcome } from "../../common/card.ts";
+import type { Notebook } from "../../common/notebook/notebook.ts";
+import { makePatch } from "../../common/notebook/text_patch.ts";
+import { showPatch } from "../../common/outputs/diff.ts";
+import { maskSecrets } from "../../common/secrets/mask.ts";
+import type { VerifyReport } from "../../common/verify_report.ts";
+import type { ShownCell } from "../../live/shown_cell.ts";
+import { fitOutputs, shortened } from "./card_outputs.ts";
+import type { ShownChange } from "./changes.ts";
+import type { RunReport } from "./runs.ts";
+
+const MAX_CELLS = 100;
+const MAX_STALE = 10;
+const EXCERPT = 400;
+/** Shared among the cells, since an application keeps a card for as long as its conversation. */
+const SOURCE_BUDGET = 200_000;
+
+const STEP_MARKS: Record<string, CellMark> = {
+  ok: "ran",
+  queued: "queued",
+  running: "unfinished",
+  skipped: "skipped",
+  interrupted: "interrupted",
+  "not run": "notRun",
+};
+
+function markOf({ before, after, moved, fields }: ShownChange): CellMark {
+  if (!before || !after) return before ? "deleted" : "inserted";
+  return fields.includes("source") ? "edited" : moved ? "moved" : "changed";
+}
+
+function outcomeOfRun({ state, interrupted, steps, stoppedAt, failures }: RunReport): Outcome | undefined {
+  if (state !== "finished") return state === "waiting for input" ? "waiting" : "unfinished";
+  if (failures.length > 0) return "failed";
+  if (interrupted) return "interrupted";
+  return stoppedAt || steps.some(({ state }) => state === "error") ? "failed" : undefined;
+}
+
+function outcomeOfVerification({ state, reproduces, failure }: VerifyReport): Outcome {
+  if (state !== "finished") return state === "running" ? "unfinished" : "interrupted";
+  return failure ? "failed" : reproduces ? "reproduces" : "differs";
+}
+
+/** The last cell, where a run ends, and the first of the others, those that failed before the rest. */
+function keptOf(cells: readonly CardCell[]): CardCell[] {
+  const failed = cells.filter(({ marks }) => marks.includes("failed"));
+  const kept = new Set([...new Set([...cells.slice(-1), ...failed, ...cells])].slice(0, MAX_CELLS));
+  return cells.filter((cell) => kept.has(cell));
+}
+
+export class CardBuilder {
+  #facts: Omit<Card, "cells"> = {};
+  readonly #cells: CardCell[] = [];
+
+  set(facts: Omit<Card, "cells">): void {
+    this.#facts = { ...this.#facts, ...facts };
+  }
+
+  async addChanges(changes: readonly ShownChange[]): Promise<void> {
+    let diffs = 0;
+    for (const change of changes) {
+      const { id, index, before, after, fields } = change;
+      const { type, source } = after ?? before!;
+      const hasDiff = fields.includes("source") && diffs++ < MAX_CELLS;
+      const diff = hasDiff ? await showPatch(makePatch(before!.source, source)) : undefined;
+      this.#cells.push({ id, index, type, source, diff, marks: [markOf(change)], outputs: [] });
+    }
+  }
+
+  addRun(report: RunReport): void {
+    this.set({ outcome: outcomeOfRun(report), unapproved: report.unapproved });
+    for (const { cellId: id, at, source = at?.cell.source, state, detail, outputs } of report.steps) {
+      const isExplained = outputs.some(({ output_type }) => output_type === "error");
+      const marks = [STEP_MARKS[state] ?? "failed"];
+      this.#cells.push({ id, index: at?.index, source, marks, detail: isExplained ? undefined : detail, outputs });
+    }
+  }
+
+  addRead(cells: readonly ShownCell[]): void {
+    for (const { index, cell: { id, type, source }, outputs } of cells) {
+      this.#cells.push({ id, index, type, source, marks: [], outputs });
+    }
+  }
+
+  addStale(cells: readonly CellName[]): void {
+    if (cells.length > 0) this.set({ stale: cells.slice(0, MAX_STALE).map(({ id, index }) => ({ id, index })) });
+  }
+
+  /** The cells that it found fault with. `snapshot` has their code, unless the notebook has changed since. */
+  addVerification(report: VerifyReport, snapshot?: Notebook): void {
+    this.set({ outcome: outcomeOfVerification(report) });
+    for (const { id, index, verdict, diff, detail, traceback } of report.cells) {
+      if (verdict !== "fails" && verdict !== "differs") continue;
+      const source = report.isOutdated ? undefined : snapshot?.cell(id)?.source;
+      const marks = [verdict === "fails" ? "failed" : "otherOutput"] as const;
+      this.#cells.push({ id, index, source, diff, marks, detail: traceback ?? detail, outputs: [] });
+    }
+  }
+
+  addNotes(notes: readonly Note[], canvas?: string): void {
+    const shown = notes.map(({ id, title, body, color, tags }) => (
+      { id, title, excerpt: body.slice(0, EXCERPT).toWellFormed(), color, tags }
+    ));
+    this.set({ notes: shown, canvas });
+  }
+
+  async finish(): Promise<Card> {
+    const all = mergeCells(this.#cells);
+    const kept = keptOf(all);
+    const outputs = await fitOutputs(kept.map((cell) => cell.outputs));
+    const fitted = (text?: string): string | undefined => text && shortened(text, SOURCE_BUDGET / kept.length);
+    const cells = await Array.fromAsync(kept, async (cell, at) => (
+      {
+        ...cell,
+        source: fitted(cell.source),
+        diff: fitted(cell.diff),
+        detail: fitted(cell.detail && await maskSecrets(cell.detail)),
+        outputs: outputs[at],
+      }
+    ));
+    return { ...this.#facts, cells, omittedCells: all.length - kept.length || undefined };
+  }
+}
