@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-/** The panel as one ES module, for another application to mount. See docs/panel.md. */
+/** The panel as one ES module, for another application to mount. See docs/reference/embedding.md. */
 import { Api } from "../api/client.ts";
 import { App } from "../shell/app.ts";
 import { BoardApp } from "../shell/board_app.ts";
