@@ -17,6 +17,11 @@ export class Attachment {
   size = 0;
   readonly #chunks: Uint8Array[] = [];
 
+  /** What its line says of it. An empty one is not written. */
+  get reference(): { name: string; size: number } | undefined {
+    return this.size > 0 ? { name: this.name, size: this.size } : undefined;
+  }
+
   keep(bytes: Uint8Array): Kept {
     if (bytes.length <= INLINE_BYTES) return decode(bytes);
     this.#chunks.push(bytes);
@@ -55,13 +60,10 @@ export function moveAttachment(name: string, from: string, to: string): void {
   ifExists(() => Deno.renameSync(join(attachmentFolder(from), name), target));
 }
 
-/** For use under the log's lock. It also clears up after a process that was killed before it wrote its line. */
-export function removeAttachmentsExcept(log: string, wanted: ReadonlySet<string | undefined>): void {
+/** For use under the log's lock. It also finds those of a process that was killed before it wrote its line. */
+export function attachmentsExcept(log: string, wanted: ReadonlySet<string | undefined>): string[] {
   const folder = attachmentFolder(log);
   // A board's log lies in the user's project, where a cloned link could lead anywhere.
-  if (!ifExists(() => Deno.lstatSync(folder))?.isDirectory) return;
-  const names = [...Deno.readDirSync(folder)].map(({ name }) => name);
-  const unwanted = names.filter((name) => !wanted.has(name));
-  for (const name of unwanted) removeIfExists(join(folder, name));
-  if (unwanted.length === names.length) Deno.removeSync(folder);
+  if (!ifExists(() => Deno.lstatSync(folder))?.isDirectory) return [];
+  return [...Deno.readDirSync(folder)].filter(({ name }) => !wanted.has(name)).map(({ name }) => join(folder, name));
 }

@@ -1,9 +1,12 @@
 import type { CellDelta } from "../common/notebook/delta.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { Attachment, type Kept, readKept } from "./attachments.ts";
+import { noteCopies } from "./copies.ts";
 import { appendRecord, logPathFor, readRecords } from "./log.ts";
 import { type Action, type CellRecord, type FileRecord, type HistoryRecord, recordCell } from "./record.ts";
 import { markUndone } from "./undo_stack.ts";
+
+const RUNS = /^(edit and )?run$/;
 
 export interface Entry extends Action {
   readonly entry: number;
@@ -26,10 +29,13 @@ export class History {
   async recordCells(action: Action, deltas: readonly CellDelta[], old: Notebook, now: Notebook): Promise<number> {
     const open = this.#open.get(action) ?? { keptResults: new Set() };
     const attachment = new Attachment();
+    const hadResults = open.keptResults.size > 0;
     const cells = deltas.map((delta) => recordCell(delta, old, now, open.keptResults, (json) => attachment.keep(json)));
     this.#open.delete(action);
-    const record = { ...action, entry: open.entry, time: new Date().toISOString(), cells };
-    const entry = await appendRecord(this.#log, record, attachment.size > 0 ? { attachment } : {});
+    const beginsRun = !hadResults && open.keptResults.size > 0 && RUNS.test(action.what);
+    const time = new Date().toISOString();
+    const record = { ...action, entry: open.entry, time, pid: beginsRun ? Deno.pid : undefined, cells };
+    const entry = await appendRecord(this.#log, record, { attachment });
     this.#open.set(action, { ...open, entry });
     return entry;
   }
@@ -40,6 +46,11 @@ export class History {
 
   recordFile(action: Action, file: FileRecord): Promise<number> {
     return appendRecord(this.#log, { ...action, time: new Date().toISOString(), file });
+  }
+
+  /** Notes files that hold outputs of the notebook, for `forget` to find. */
+  noteCopies(paths: readonly string[]): void {
+    noteCopies(this.#log, paths);
   }
 
   /** The records with the JSON that they keep at hand, which can be all that a notebook held. */

@@ -2,20 +2,17 @@
 import { dirname } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { type LockedFile, replaceLocked, withLock } from "../files/atomic.ts";
-import { fill, totalLength, writeChunks } from "../files/blocks.ts";
-import { exists } from "../files/stat.ts";
+import { fill, writeChunks } from "../files/blocks.ts";
+import { exists, removeIfExists } from "../files/stat.ts";
 import { dataPath, makePrivateFolder } from "../system/home.ts";
 import { digest } from "../common/notebook/digest.ts";
 import { encode } from "../common/bytes.ts";
-import { type Attachment, moveAttachment, removeAttachmentsExcept } from "./attachments.ts";
+import { type Attachment, attachmentFolder, attachmentsExcept, moveAttachment } from "./attachments.ts";
+import { compact, LOG_LIMIT } from "./compaction.ts";
+import { noteCopies, takeCopies } from "./copies.ts";
+import { type Line, lineFor, lineOf, sizeOf, type Totals, totalsOf, wholeRecord } from "./lines.ts";
 import { HISTORY_FORMAT, type HistoryRecord, type LogRecord } from "./record.ts";
-
-export const LOG_LIMIT = 32_000_000;
-export const KEEP_DELETED_MS = 30 * 24 * 3600 * 1000;
-
-/** The newest entries outlast the limit, or one large change would be forgotten at the next small one. */
-const PROTECTED_ENTRIES = 10;
-const PROTECTED_BYTES = 600_000_000;
+import { attempt } from "../files/lenient.ts";
 
 /** A log that keeps a number of entries is cut back this often, and not at each one. */
 const TRIM_EVERY = 10;
@@ -23,23 +20,12 @@ const TRIM_EVERY = 10;
 /** Enough to hold the header, or the totals that end a line. */
 const END_BYTES = 80;
 
-export interface LogOptions {
-  /** How many entries are wanted at most. Without it, only their size counts. */
-  readonly keep?: number;
+export interface LogOptions<Stored extends LogRecord> {
+  /** Chooses the entries to keep, given all saves. Without it, only their size counts. */
+  readonly select?: (saves: readonly Stored[]) => ReadonlySet<number>;
   /** Of a new log. By default it is private. */
   readonly mode?: number;
   readonly attachment?: Attachment;
-}
-
-interface Line {
-  readonly record: HistoryRecord;
-  readonly bytes: Uint8Array;
-}
-
-/** The highest entry and the bytes in attachments so far. Each line ends with them, for the next writer to find. */
-interface Totals {
-  readonly latest: number;
-  readonly attached: number;
 }
 
 const decoder = new TextDecoder();
@@ -52,7 +38,7 @@ export function logPathFor(notebookPath: string): string {
 export function appendRecord<Stored extends LogRecord = HistoryRecord>(
   path: string,
   record: NoInfer<Omit<Stored, "entry"> & { entry?: number }>,
-  { keep = Infinity, mode, attachment }: LogOptions = {},
+  { select, mode, attachment }: LogOptions<Stored> = {},
 ): Promise<number> {
   return openLog(path, async (log) => {
     const { file, info: { size } } = log;
@@ -62,12 +48,13 @@ export function appendRecord<Stored extends LogRecord = HistoryRecord>(
     const previous: Totals = stated ? JSON.parse(`{${stated[0]}`) : totalsOf(await readLines(log));
     const entry = record.entry ?? previous.latest + 1;
     const totals = { latest: Math.max(previous.latest, entry), attached: previous.attached + (attachment?.size ?? 0) };
-    await attachment?.write(path);
-    const named = attachment && { name: attachment.name, size: attachment.size };
-    const line = lineFor({ ...record as Stored, entry, attachment: named }, totals);
-    const hasTooMany = entry > Math.max(keep, previous.latest) && entry % TRIM_EVERY === 0;
-    if (size + line.bytes.length + totals.attached > compactAt || hasTooMany) {
-      await rewrite(log, newest([...await readLines(log), line], keep));
+    if (attachment?.reference) await attachment.write(path);
+    const line = lineFor({ ...record as Stored, entry, attachment: attachment?.reference }, totals);
+    const isTrimDue = select && entry > previous.latest && entry % TRIM_EVERY === 0;
+    if (size + line.bytes.length + totals.attached > compactAt || isTrimDue) {
+      const all = [...await readLines(log), line];
+      const wanted = select?.(all.map(({ record }) => record as LogRecord as Stored));
+      await rewrite(log, await compact(path, all.filter(({ record }) => wanted?.has(record.entry) ?? true)));
     } else {
       // A line that was cut off by a crash is closed, so that it spoils no other.
       const lead = size === 0 ? header(LOG_LIMIT) : encode(end.endsWith("\n") ? "" : "\n");
@@ -79,8 +66,7 @@ export function appendRecord<Stored extends LogRecord = HistoryRecord>(
 }
 
 export async function readRecords<Stored extends LogRecord = HistoryRecord>(path: string): Promise<Stored[]> {
-  const lines = exists(path) ? await withLock(path, readLines) : [];
-  return lines.map(({ record }) => record as LogRecord as Stored);
+  return exists(path) ? await withLock(path, (log) => readEach(log, (record) => record as LogRecord as Stored)) : [];
 }
 
 /**
@@ -88,6 +74,7 @@ export async function readRecords<Stored extends LogRecord = HistoryRecord>(path
  * earlier notebook of the same name, which was deleted, stay where its undo will look for them.
  */
 export async function moveLog(from: string, to: string): Promise<number> {
+  noteCopies(to, takeCopies(from));
   const all = await readRecords(from);
   const restored = new Set(all.map(({ file }) => file?.undeleted));
   const staying = all.findLastIndex(({ file }) => file?.deleted && !restored.has(file.deleted)) + 1;
@@ -107,9 +94,9 @@ export async function moveLog(from: string, to: string): Promise<number> {
   return shift;
 }
 
-/** Forgets all but the deletions that can still be undone. */
-export function emptyLog(path: string): Promise<void> {
-  return withLock(path, async (log) => rewrite(log, (await readLines(log)).filter(isRecentDeletion)));
+/** Leaves a log, which is made if need be, with the lines that `edit` gives. */
+export function editLog(path: string, edit: (lines: Line[]) => Line[] | Promise<Line[]>): Promise<void> {
+  return openLog(path, async (log) => rewrite(log, await edit(await readLines(log))));
 }
 
 async function openLog<T>(path: string, work: (log: LockedFile) => Promise<T>, mode = 0o600): Promise<T> {
@@ -130,64 +117,45 @@ async function readHeader(file: Deno.FsFile): Promise<number> {
   return Number(/"compactAt":(\d+)/.exec(start)?.[1] ?? LOG_LIMIT);
 }
 
-function lineFor(record: HistoryRecord, totals?: Totals): Line {
-  const { latest: _latest, attached: _attached, ...rest } = record as HistoryRecord & Partial<Totals>;
-  return { record, bytes: encode(`${JSON.stringify({ ...rest, ...totals })}\n`) };
-}
-
 function readAt(file: Deno.FsFile, position: number, length: number): Promise<Uint8Array> {
   file.seekSync(position, Deno.SeekMode.Start);
   return fill(file, new Uint8Array(length));
 }
 
-async function readLines({ file, info }: LockedFile): Promise<Line[]> {
+async function readEach<T>(
+  { file, info }: LockedFile,
+  take: (record: HistoryRecord, bytes: Uint8Array) => T,
+): Promise<T[]> {
   await readHeader(file);
   const all = await readAt(file, 0, info.size);
-  const lines: Line[] = [];
+  const taken: T[] = [];
   for (let start = 0, end; (end = all.indexOf(0x0a, start) + 1) > 0; start = end) {
     const bytes = all.subarray(start, end);
     try {
       const record = JSON.parse(decoder.decode(bytes));
-      if (typeof record.entry === "number") lines.push({ record, bytes });
+      if (typeof record.entry === "number") taken.push(take(record, bytes));
     } catch {
       // Cut off by a crash.
     }
   }
-  return lines;
+  return taken;
 }
 
-function totalsOf(lines: readonly Line[]): Totals {
-  return {
-    latest: lines.reduce((latest, { record }) => Math.max(latest, record.entry), 0),
-    attached: lines.reduce((sum, { record }) => sum + (record.attachment?.size ?? 0), 0),
-  };
-}
-
-function sizeOf(lines: readonly Line[]): number {
-  return totalLength(lines.map(({ bytes }) => bytes)) + totalsOf(lines).attached;
-}
-
-function isRecentDeletion({ record: { file, time } }: Line): boolean {
-  return file?.deleted !== undefined && Date.now() - Date.parse(time) < KEEP_DELETED_MS;
-}
-
-/** Whole entries, from the newest back, up to half the limit. */
-function newest(lines: readonly Line[], keep: number): Line[] {
-  const entries = [...Map.groupBy(lines, ({ record }) => record.entry)].sort(([a], [b]) => b - a);
-  let [oldestKept, size] = [Infinity, 0];
-  for (const [rank, [entry, saves]] of entries.slice(0, keep).entries()) {
-    size += sizeOf(saves);
-    if (rank > 0 && size > (rank < PROTECTED_ENTRIES ? PROTECTED_BYTES : LOG_LIMIT / 2)) break;
-    oldestKept = entry;
-  }
-  return lines.filter((line) => line.record.entry >= oldestKept || isRecentDeletion(line));
+function readLines(log: LockedFile): Promise<Line[]> {
+  return readEach(log, lineOf);
 }
 
 /** Leaves the log with these lines and their attachments. With none, it is removed. */
 async function rewrite(log: LockedFile, lines: readonly Line[]): Promise<void> {
   // The lock goes with the file that is replaced, and after that another process may be adding an attachment.
-  removeAttachmentsExcept(log.path, new Set(lines.map(({ record }) => record.attachment?.name)));
-  if (lines.length === 0) return Deno.removeSync(log.path);
-  const chunks = lines.with(-1, lineFor(lines.at(-1)!.record, totalsOf(lines))).map(({ bytes }) => bytes);
-  await replaceLocked(log, [header(Math.max(LOG_LIMIT, sizeOf(lines) + LOG_LIMIT / 2)), ...chunks]);
+  const unwanted = attachmentsExcept(log.path, new Set(lines.map(({ record }) => record.attachment?.name)));
+  if (lines.length === 0) {
+    unwanted.forEach(removeIfExists);
+    attempt(() => Deno.removeSync(attachmentFolder(log.path)));
+    return Deno.removeSync(log.path);
+  }
+  const chunks = lines.with(-1, lineFor(wholeRecord(lines.at(-1)!), totalsOf(lines))).map(({ bytes }) => bytes);
+  const compactAt = Math.max(LOG_LIMIT, sizeOf(lines) + LOG_LIMIT / 2);
+  // Until the log is replaced, an attachment may hold the only copy of a source.
+  if (await replaceLocked(log, [header(compactAt), ...chunks])) unwanted.forEach(removeIfExists);
 }

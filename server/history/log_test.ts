@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Attachment, attachmentFolder, readKept } from "./attachments.ts";
-import { appendRecord, LOG_LIMIT, moveLog, readRecords } from "./log.ts";
+import { dropAllOutputs, LOG_LIMIT } from "./compaction.ts";
+import { appendRecord, editLog, moveLog, readRecords } from "./log.ts";
 import { sweepHistory } from "./retention.ts";
 
 const DAY_MS = 24 * 3600 * 1000;
 const record = (fields = {}) => ({ who: "agent", what: "edit", time: new Date().toISOString(), ...fields });
 const entriesIn = async (log) => (await readRecords(log)).map(({ entry }) => entry);
+
+const outputsRecord = (outputs) => ({ before: { outputs }, after: { outputs: "" } });
 
 function logTest(name, body) {
   Deno.test(name, async () => {
@@ -98,7 +101,7 @@ logTest("attachments count towards the cap, move with their entries and go with 
   const filesOf = (log) => [...Deno.readDirSync(attachmentFolder(log))].length;
   for (let entry = 1; entry <= 11; entry++) {
     const attachment = new Attachment();
-    const cells = [20_000, 3e6].map((size) => ({ removed: attachment.keep(new Uint8Array(size).fill(entry)) }));
+    const cells = [20_000, 3e6].map((size) => outputsRecord(attachment.keep(new Uint8Array(size).fill(entry))));
     await appendRecord(log, record({ cells }), { attachment });
     // As a process leaves it that is killed before it writes its line.
     if (entry === 1) await new Attachment().write(log);
@@ -113,14 +116,16 @@ logTest("attachments count towards the cap, move with their entries and go with 
     "other.jsonl.attached",
   ]);
   const [{ cells: [small, large], attachment }] = await readRecords(other);
-  assert.deepEqual(await readKept(other, large.removed), new Uint8Array(3e6).fill(2));
+  assert.deepEqual(await readKept(other, large.before.outputs), new Uint8Array(3e6).fill(2));
   Deno.truncateSync(join(attachmentFolder(other), attachment.name), 20_001);
-  assert.equal((await readKept(other, small.removed)).length, 20_000);
-  await assert.rejects(readKept(other, large.removed), { code: "not_found" });
+  assert.equal((await readKept(other, small.before.outputs)).length, 20_000);
+  await assert.rejects(readKept(other, large.before.outputs), { code: "not_found" });
   Deno.truncateSync(join(attachmentFolder(other), attachment.name), attachment.size);
-  await assert.rejects(readKept(other, large.removed), { code: "not_found" });
+  await assert.rejects(readKept(other, large.before.outputs), { code: "not_found" });
 
   await sweepHistory(folder, 1e6);
+  assert.deepEqual([filesOf(other), await entriesIn(other)], [0, [11]]);
+  await sweepHistory(folder, 1);
   assert.deepEqual([...Deno.readDirSync(folder)], []);
 });
 
@@ -128,6 +133,27 @@ logTest("cutting a log back removes nothing through a link", async (log, folder)
   Deno.mkdirSync(join(folder, "mine"));
   Deno.writeTextFileSync(join(folder, "mine", "data"), "kept");
   Deno.symlinkSync(join(folder, "mine"), attachmentFolder(log));
-  for (let count = 0; count < 10; count++) await appendRecord(log, record(), { keep: 2 });
+  for (let count = 0; count < 10; count++) await appendRecord(log, record(), { select: () => new Set([9, 10]) });
   assert.deepEqual([await entriesIn(log), Deno.readTextFileSync(join(folder, "mine", "data"))], [[9, 10], "kept"]);
+});
+
+logTest("many small runs push out other runs, and no source", async (log) => {
+  const edit = { source: { at: 0, line: 1, before: "old", after: "new" } };
+  await appendRecord(log, record({ cells: [edit] }));
+  const cells = Array(100).fill(outputsRecord("x".repeat(10_000)));
+  for (let count = 0; count < 33; count++) await appendRecord(log, record({ cells }));
+  const [first, second] = await readRecords(log);
+  assert.deepEqual([first.cells, second.entry > 10], [[edit], true]);
+});
+
+logTest("a run's outputs are kept while its process lives and has begun no other", async (log) => {
+  const ended = new Deno.Command(Deno.execPath(), { args: ["--version"], stdout: "null" }).spawn();
+  await ended.status;
+  const cells = [outputsRecord("[]")];
+  for (const pid of [ended.pid, Deno.pid, Deno.pid, undefined]) await appendRecord(log, record({ cells, pid }));
+  await editLog(log, (lines) => dropAllOutputs(log, lines));
+  assert.deepEqual((await readRecords(log)).map(({ entry, cells }) => [entry, cells[0].before]), [
+    [3, { outputs: "[]" }],
+    [4, {}],
+  ]);
 });

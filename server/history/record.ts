@@ -44,6 +44,8 @@ export interface CellRecord<Json = Kept> {
   readonly added?: string;
   /** The JSON of a removed cell. */
   readonly removed?: Json;
+  /** The removed cell had outputs, which history has since dropped to save room. */
+  readonly outputsDropped?: true;
   /** Where a removed or moved cell stood. */
   readonly from?: Place;
   readonly source?: TextPatch;
@@ -54,7 +56,13 @@ export interface CellRecord<Json = Kept> {
 }
 
 /** A change to the file as a whole. `deleted` and `undeleted` name the kept copy. */
-export type FileRecord = { readonly deleted?: string; readonly undeleted?: string; readonly renamedFrom?: string };
+export interface FileRecord {
+  readonly deleted?: string;
+  readonly undeleted?: string;
+  readonly renamedFrom?: string;
+  /** The history before this entry was removed on request. */
+  readonly forgotten?: true;
+}
 
 /** One line of a log: one save. */
 export interface LogRecord extends Action {
@@ -66,16 +74,40 @@ export interface LogRecord extends Action {
 export interface HistoryRecord extends LogRecord {
   readonly cells?: readonly CellRecord[];
   readonly file?: FileRecord;
+  /** On a run's first save of outputs, the process that runs it. */
+  readonly pid?: number;
 }
 
 export const RESULT_FIELDS: readonly string[] = ["outputs", "execution_count"];
+
+/** Whether the record may have outputs that could be dropped. */
+export function holdsOutputs({ before, removed, outputsDropped }: CellRecord): boolean {
+  return removed === undefined ? Boolean(before?.outputs) : !outputsDropped;
+}
+
+export function isOnlyResults({ added, removed, from, source, after = {} }: CellRecord<unknown>): boolean {
+  return (added ?? removed ?? from ?? source) === undefined &&
+    Object.keys(after).every((field) => RESULT_FIELDS.includes(field));
+}
+
+/** One record for all the saves of a cell in an entry: what the first kept, and what the last left. */
+export function mergeSaves<Json>(saves: readonly CellRecord<Json>[]): CellRecord<Json> {
+  return saves.reduce((first, later) => ({
+    ...first,
+    cell: later.cell,
+    traits: later.traits,
+    results: later.results ?? first.results,
+    before: { ...later.before, ...first.before },
+    after: { ...first.after, ...later.after },
+  }));
+}
 
 export function traitsOf(cell: Cell): string {
   return fingerprint([cell.type, cell.metadata, cell.attachments]);
 }
 
-export function resultsOf(cell: Cell): string {
-  return fingerprint([cell.executionCount, cell.outputsFingerprint]);
+export function resultsOf(cell: Cell, executionCount: unknown = cell.executionCount): string {
+  return fingerprint([executionCount, cell.outputsFingerprint]);
 }
 
 function refAt(notebook: Notebook, index: number): CellRef | undefined {
