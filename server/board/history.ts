@@ -4,14 +4,16 @@ import { versionOf } from "../files/version.ts";
 import { isRecord } from "../common/is_record.ts";
 import { decode, encode } from "../common/bytes.ts";
 import { joinPatches, revertPatch, type TextPatch } from "../common/notebook/text_patch.ts";
+import { isRecent } from "../history/lines.ts";
 import { appendRecord, readRecords } from "../history/log.ts";
 import type { Action, LogRecord } from "../history/record.ts";
 import { markUndone } from "../history/undo_stack.ts";
-import type { CanvasChanges } from "./canvas_file.ts";
+import { type CanvasChanges, isNoteNode } from "./canvas_file.ts";
+import type { ItemChange } from "./item_list.ts";
 import { patchesOf } from "./file_patches.ts";
-import { ASSETS, type BoardFolder } from "./folder.ts";
+import { ASSETS, type BoardFolder, NOTES } from "./folder.ts";
 import { readSettings } from "./settings.ts";
-import type { ChangeSummary, FileChange } from "../common/board/types.ts";
+import type { CanvasNode, ChangeSummary, FileChange } from "../common/board/types.ts";
 
 export interface FileRecord extends FileChange {
   /** In the order that they apply. */
@@ -58,14 +60,47 @@ export function recordChange(
 ): Promise<number> {
   const record = { ...action, time: new Date().toISOString(), transaction, files };
   return appendRecord<BoardRecord>(folder.ownPath("log.jsonl"), record, {
-    keep: readSettings().historyLimit,
+    select: entriesToKeep,
     mode: 0o666,
   });
 }
 
 async function readSaves(folder: BoardFolder): Promise<BoardRecord[]> {
-  const records = await readRecords<BoardRecord>(folder.ownPath("log.jsonl"));
-  return records.filter(({ files }) => Array.isArray(files) && files.every(isRecord));
+  return (await readRecords<BoardRecord>(folder.ownPath("log.jsonl"))).filter(isWellFormed);
+}
+
+function isWellFormed({ files }: BoardRecord): boolean {
+  return Array.isArray(files) && files.every(isRecord);
+}
+
+/** The changes to what is written on a canvas itself. A note's card only links to its text. */
+function captionChanges({ items }: FileRecord): ItemChange[] {
+  return [...items?.nodes ?? [], ...items?.edges ?? []].filter(({ before }) =>
+    (before?.text ?? before?.label) !== undefined && !isNoteNode(before as CanvasNode)
+  );
+}
+
+function deletesText(file: FileRecord): boolean {
+  return (file.after === null && !file.path.startsWith(ASSETS)) || captionChanges(file).some(({ after }) => !after);
+}
+
+function replacesText(file: FileRecord): boolean {
+  return (file.before !== null && file.path.startsWith(NOTES)) || captionChanges(file).length > 0;
+}
+
+/** Drags are many and cheap, so they do not push out the entries that hold the only copy of some text. */
+function entriesToKeep(all: readonly BoardRecord[]): Set<number> {
+  const saves = all.filter(isWellFormed);
+  const { historyLimit } = readSettings();
+  const numbersOf = (some: readonly BoardRecord[]): number[] => [...new Set(some.map(({ entry }) => entry))];
+  const kept = new Set([
+    ...numbersOf(saves).slice(-historyLimit),
+    ...numbersOf(saves.filter(({ files }) => files.some(replacesText))).slice(-historyLimit),
+    ...numbersOf(saves.filter((save) => isRecent(save) && save.files.some(deletesText))),
+  ]);
+  // Without its undo, an entry would not show as undone.
+  for (const { entry, undoes } of saves) if (kept.has(undoes!)) kept.add(entry);
+  return kept;
 }
 
 export async function isRecorded(folder: BoardFolder, transaction: string): Promise<boolean> {
@@ -92,6 +127,8 @@ function joinSaves(first: BoardRecord, { what, deed, files: [later] }: BoardReco
 
 /** Newest first. */
 export async function readEntries(folder: BoardFolder): Promise<BoardRecord[]> {
-  const groups = [...Map.groupBy(await readSaves(folder), ({ entry }) => entry).values()];
-  return markUndone(groups.slice(-readSettings().historyLimit).reverse().map((saves) => saves.reduce(joinSaves)));
+  const saves = await readSaves(folder);
+  const kept = entriesToKeep(saves);
+  const groups = [...Map.groupBy(saves.filter(({ entry }) => kept.has(entry)), ({ entry }) => entry).values()];
+  return markUndone(groups.reverse().map((saves) => saves.reduce(joinSaves)));
 }

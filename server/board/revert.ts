@@ -1,8 +1,9 @@
 /** Takes back one entry of a board's history. */
+import { nearestClear, overlaps } from "../common/board/space.ts";
 import { Failure } from "../common/failure.ts";
 import { versionOf } from "../files/version.ts";
 import type { CanvasEditor } from "./canvas_editor.ts";
-import { Canvas, type CanvasChanges } from "./canvas_file.ts";
+import { Canvas, type CanvasChanges, isNoteNode } from "./canvas_file.ts";
 import type { PendingChange } from "./pending_change.ts";
 import { ASSETS, NOTES } from "./folder.ts";
 import { type BoardRecord, contentBefore, type FileRecord } from "./history.ts";
@@ -33,9 +34,32 @@ function revertItems(list: ListEditor<{ id: string }>, changes: readonly ItemCha
   return toRemove;
 }
 
+/** Whether `revertItems` would take back all of the changes. */
+function canRevertWhole(list: ListEditor<{ id: string }>, changes: readonly ItemChange[]): boolean {
+  return changes.every(({ id, before, after }) => {
+    const now = list.jsonOf(id);
+    if (!after || !now) return !(before && after);
+    const keys = before ? Object.keys({ ...before, ...after }) : Object.keys(now).filter((key) => !LOOKS.includes(key));
+    return keys.every((key) => isSame(now[key], after[key]));
+  });
+}
+
+/** Moves the cards that have come back off any node that has taken their place. */
+function makeRoom(canvas: CanvasEditor, returned: ReadonlySet<string>): void {
+  const obstacles = canvas.nodes.all.filter(({ id, type }) => type !== "group" && !returned.has(id));
+  for (const id of returned) {
+    const card = canvas.nodes.get(id)!;
+    if (!isNoteNode(card) || !obstacles.some((other) => overlaps(card, other))) continue;
+    const { x, y } = nearestClear(card, canvas.nodes.all.filter((one) => one.type !== "group" && one.id !== id), 0);
+    canvas.nodes.set(id, { x, y });
+  }
+}
+
 function revertAmongOthers(canvas: CanvasEditor, { nodes, edges }: CanvasChanges): void {
+  const returning = nodes.filter(({ id, after }) => !after && !canvas.nodes.get(id)).map(({ id }) => id);
   for (const id of revertItems(canvas.edges, edges)) canvas.edges.remove(id);
   canvas.removeNodes(revertItems(canvas.nodes, nodes));
+  makeRoom(canvas, new Set(returning));
   for (const { id } of edges) {
     const edge = canvas.edges.get(id);
     if (edge && !(canvas.nodes.get(edge.fromNode) && canvas.nodes.get(edge.toNode))) canvas.edges.remove(id);
@@ -69,8 +93,8 @@ function revertFile(pending: PendingChange, file: FileRecord, canvasName?: strin
 }
 
 /**
- * Refuses if any of the entry's files has changed since. With `amongOthers`, a canvas may have, and the entry's own
- * part of it is taken back.
+ * Refuses if one of the entry's notes has changed since, or a node or edge that it changed. With `amongOthers`, those
+ * on a canvas may have, and what is left of the entry's own change is taken back.
  */
 export function revert(
   pending: PendingChange,
@@ -84,7 +108,18 @@ export function revert(
     return (bytes ? versionOf(bytes) : null) === after;
   };
   const changed = files.filter((file) => !isUnchanged(file));
-  const inTheWay = changed.filter(({ path, items }) => !(amongOthers && items && canvasNames.has(path)));
+  const editorOf = ({ path }: FileRecord): CanvasEditor | undefined =>
+    state.canvases.get(canvasNames.get(path)!) instanceof Canvas ? pending.canvas(canvasNames.get(path)) : undefined;
+  const hasNotes = files.some(({ path }) => path.startsWith(NOTES));
+  const inTheWay = changed.filter((file) => {
+    // A figure's name follows its content, so one that is there again is the same.
+    if (!file.items) return !(file.path.startsWith(ASSETS) && file.after === null);
+    const canvas = editorOf(file);
+    // A note needs no canvas, and comes back to the library.
+    if (!canvas) return !hasNotes;
+    return !amongOthers &&
+      !(canRevertWhole(canvas.nodes, file.items.nodes) && canRevertWhole(canvas.edges, file.items.edges));
+  });
   if (inTheWay.length > 0) {
     throw new Failure(
       "revision_conflict",
@@ -96,8 +131,9 @@ export function revert(
   }
   const figures = files.filter(({ path }) => path.startsWith(ASSETS));
   for (const file of files) {
-    if (changed.includes(file)) revertAmongOthers(pending.canvas(canvasNames.get(file.path)), file.items!);
-    else if (!figures.includes(file)) revertFile(pending, file, canvasNames.get(file.path));
+    if (!changed.includes(file)) {
+      if (!figures.includes(file)) revertFile(pending, file, canvasNames.get(file.path));
+    } else if (editorOf(file)) revertAmongOthers(editorOf(file)!, file.items!);
   }
   for (const file of figures) if (file.before !== null || !pending.isShown(file.path)) revertFile(pending, file);
 

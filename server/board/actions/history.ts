@@ -7,7 +7,10 @@ import { nextInStack } from "../../history/undo_stack.ts";
 import { boardOf } from "../board.ts";
 import { type BoardRecord, type FileRecord, readEntries } from "../history.ts";
 import { revert } from "../revert.ts";
-import type { HistoryEntry, Restored } from "../../common/board/types.ts";
+import { canvasKey } from "../folder.ts";
+import type { BoardState } from "../state.ts";
+import { inEnglish, nameNotes } from "../summaries.ts";
+import type { ChangeSummary, HistoryEntry, Restored } from "../../common/board/types.ts";
 
 /** The entries that each client's undo has been refused, and now goes past. */
 const passedOver = new WeakMap<Client, Set<number>>();
@@ -31,6 +34,27 @@ function summaryOf({ entry, time, who, what, deed, undoes, undoneBy, files }: Bo
   };
 }
 
+/** Titles and the names of files and canvases are text too, so a reader is given only those that the board has now. */
+function forReader(state: BoardState): (entry: HistoryEntry) => HistoryEntry {
+  const notes = [...state.notes.values()];
+  const objects = new Set(notes.map((note) => JSON.stringify(nameNotes([note]))));
+  const paths = new Set([...notes.map(({ path }) => path), ...[...state.canvases.keys()].map(canvasKey)]);
+  const shownPart = ({ verb, object, canvas }: ChangeSummary): ChangeSummary => ({
+    verb,
+    object: "title" in object && !objects.has(JSON.stringify(object))
+      ? { count: 1, unit: "note" }
+      : "canvas" in object && !state.canvases.has(object.canvas)
+      ? { canvas: "…" }
+      : object,
+    canvas: state.canvases.has(canvas!) ? canvas : undefined,
+  });
+  return (entry) => {
+    const deed = entry.deed && shownPart(entry.deed);
+    const files = entry.files.filter(({ path }) => paths.has(path));
+    return { ...entry, deed, what: deed ? inEnglish(deed) : entry.what, files };
+  };
+}
+
 async function diffOf({ before, after, patches = [] }: FileRecord): Promise<string> {
   const shown = patches.map((patch) => {
     if (before === null) return prefixLines("+", patch.after);
@@ -43,7 +67,10 @@ export async function readHistory(
   { entry }: { entry?: number },
   { client }: Call,
 ): Promise<{ entries: HistoryEntry[] }> {
-  const entries = await readEntries(boardOf(client).folder);
+  const board = boardOf(client);
+  if (entry !== undefined) client.requireWrite("show an entry's diff, which holds removed text");
+  const entries = await readEntries(board.folder);
+  if (client.grant.readOnly) return { entries: entries.map(summaryOf).map(forReader(await board.read(client))) };
   if (entry === undefined) return { entries: entries.map(summaryOf) };
   const record = find(entries, entry);
   const summary = summaryOf(record);
