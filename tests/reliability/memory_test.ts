@@ -1,33 +1,51 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
-import { until } from "../support/product.ts";
-import { Service } from "../support/service.ts";
+import { COMMAND, until } from "../support/product.ts";
+import { linesOf, Service } from "../support/service.ts";
 import { figure, filesBelow, FULL, hostPid, linuxTest, memoryOf, percentile, size } from "./rig.ts";
 
 const path = "n.ipynb";
 const PARTS = 6;
+const SLACK_MB = 10;
 
 const kernelPid = async (agent) =>
   Number(/^\d+$/m.exec(await agent.call("run_code", { path, code: "import os; os.getpid()" })));
 const megabytesBelow = (folder) =>
   Math.round(filesBelow(folder).reduce((sum, file) => sum + Deno.statSync(file).size, 0) / 1e6);
 
+/** Starts the sandbox's host, and gives a function that measures what is alive in it, in KB. */
+async function startProbedHost(box) {
+  const [deno, run, ...rest] = COMMAND;
+  const probe = ["--v8-flags=--expose-gc", "--preload", import.meta.resolve("./heap_probe.ts")];
+  const env = { ...box.env, DENO_USR2_MEMORY_TRIM: "1" };
+  const options = { args: [run, ...probe, ...rest, "host"], env, stdin: "null", stdout: "piped", stderr: "piped" };
+  const host = new Deno.Command(deno, options).spawn();
+  assert.match((await linesOf(host.stdout).next()).value, /listening/);
+  host.unref();
+  const lines = linesOf(host.stderr);
+  return async () => {
+    host.kill("SIGWINCH");
+    return Math.round((await lines.next()).value / 1000);
+  };
+}
+
 /** Calls `step` until each of the parts is done, and gives the most memory that each process held in each part. */
-async function peaksDuring(pids, step, share) {
+async function peaksDuring(pids, step, share, afterPart = () => {}) {
   const peaks = pids.map(() => Array(PARTS).fill(0));
   for (let part; (part = Math.floor(share() * PARTS)) < PARTS;) {
     await step();
     pids.forEach((pid, at) => peaks[at][part] = Math.max(peaks[at][part], memoryOf(pid)));
+    if (Math.floor(share() * PARTS) > part) await afterPart();
   }
   return peaks;
 }
 
 /** The collector works in waves, so the halves' medians are compared. A quick run is too short for that, and has a ceiling alone. */
-function assertLevel(name, peaks, ceiling, slack = 10) {
+function assertLevel(name, peaks, ceiling) {
   figure(`${name}, most in each sixth: ${peaks.join(", ")} MB`);
   assert.ok(Math.max(...peaks) < ceiling, `${name}: ${peaks}`);
   const [early, late] = [peaks.slice(0, PARTS / 2), peaks.slice(PARTS / 2)].map((half) => percentile(half, 0.5));
-  if (FULL) assert.ok(late < early * 1.25 + slack, `${name}: ${peaks}`);
+  if (FULL) assert.ok(late < early * 1.25 + SLACK_MB, `${name}: ${peaks}`);
 }
 
 const LOOPS = {
@@ -67,8 +85,9 @@ async function printForEver(box, body) {
 }
 
 linuxTest("memory levels off over many executions", async (box) => {
-  const [cells, total] = [size(8, 200), size(100, 100_000)];
+  const [cells, total] = [size(40, 200), size(1_800, 100_000)];
   box.write(path, notebook(Array.from({ length: cells }, (_, at) => code(`n${at} = ${at}\nprint(n${at})\nn${at}`))));
+  const measureHeap = await startProbedHost(box);
   const agent = await box.agent();
   await agent.call("read_notebook", { path });
   const pids = [hostPid(box), await kernelPid(agent)];
@@ -84,13 +103,16 @@ linuxTest("memory levels off over many executions", async (box) => {
     done += cells * 1.25;
   };
   const started = performance.now();
-  const [host, kernel] = await peaksDuring(pids, step, () => done / total);
+  const heaps = [];
+  const [host, kernel] = await peaksDuring(pids, step, () => done / total, async () => heaps.push(await measureHeap()));
   assert.equal(box.cells(path)[cells / 8 - 1].execution_count, total * 0.9);
   const seconds = Math.round((performance.now() - started) / 1000);
   figure(`${total} executions in ${seconds} s; ${megabytesBelow(box.home)} MB of history`);
   assertLevel("Kernel", kernel, 100);
-  // The history is first compacted about half way, and the host keeps the memory that reading all of it took.
-  assertLevel("Host", host, 400, 100);
+  assertLevel("Host", host, 400);
+  figure(`Alive in the host after each sixth: ${heaps.join(", ")} KB`);
+  // The first third fills caches. What they hold rises and falls by a few hundred KB from then on.
+  assert.ok(heaps.at(-1) - heaps[1] < size(600, 1_000), `The host keeps more and more: ${heaps} KB`);
 });
 
 linuxTest("a host at rest gives back the memory that a large notebook took", async (box) => {
