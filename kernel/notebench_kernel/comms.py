@@ -1,6 +1,7 @@
 """Connects the `comm` package, through which widgets talk, to the host."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from .framing import Json
@@ -10,7 +11,8 @@ from .widgets import Widgets
 
 
 class Comms:
-    def __init__(self, outlet: Outlet, widgets: Widgets) -> None:
+    def __init__(self, kernel: object, outlet: Outlet, widgets: Widgets) -> None:
+        self._kernel = kernel
         self._outlet = outlet
         self._widgets = widgets
         when_imported("comm", self._adopt_package)
@@ -19,37 +21,46 @@ class Comms:
 
     @property
     def manager(self) -> Any:
-        import comm
+        try:
+            from comm import get_comm_manager
+        except ImportError:
+            return self._basic_manager
+        return get_comm_manager()
 
-        return comm.get_comm_manager()
+    @property
+    def comm_class(self) -> Any:
+        try:
+            from comm import create_comm
+        except ImportError:
+            return self._basic_manager.comm_class
+        return create_comm
+
+    @cached_property
+    def _basic_manager(self) -> Any:
+        from .basic_comms import BasicCommManager
+
+        manager = BasicCommManager()
+        self._connect(manager.comm_class)
+        return manager
 
     def receive(self, message: Json) -> None:
         kind, content = message["type"], message["content"]
-        try:
-            manager = self.manager
-        except ImportError:
-            if kind == "comm_open":
-                self._outlet.send("comm_close", {"comm_id": content["comm_id"], "data": {}})
-            return
-        getattr(manager, kind)(None, None, message)
+        getattr(self.manager, kind)(None, None, message)
         if kind == "comm_close":
             self._widgets.closed(content["comm_id"])
         else:
             self._widgets.changed(content["comm_id"])
 
     def info(self, content: Json) -> Json:
-        try:
-            comms = self.manager.comms
-        except ImportError:
-            comms = {}
         wanted = content.get("target_name")
-        targets = {comm_id: comm.target_name for comm_id, comm in comms.items()}
+        targets = {comm_id: comm.target_name for comm_id, comm in self.manager.comms.items()}
         return {"comms": {key: {"target_name": name} for key, name in targets.items() if wanted in (None, name)}}
 
     def _adopt_package(self, package: Any) -> None:
         # The notebook's folder may hold a comm.py of the user's.
         if hasattr(package, "create_comm"):
-            package.create_comm = self._connect(type("Comm", (package.base_comm.BaseComm,), {}))
+            # anywidget sends nothing on a comm that has no `kernel`.
+            package.create_comm = self._connect(type("Comm", (package.base_comm.BaseComm,), {"kernel": self._kernel}))
 
     def _connect(self, comm_class: Any) -> Any:
         def publish_msg(

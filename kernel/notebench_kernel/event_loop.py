@@ -34,6 +34,13 @@ class EventLoop:
         inbox.on_request = self._wake
         when_imported("asyncio", self._create)
 
+    @property
+    def asyncio_loop(self) -> asyncio.AbstractEventLoop:
+        import asyncio  # noqa: F401 - importing it is what makes the loop
+
+        assert self._loop
+        return self._loop
+
     def count_as_running(self, running: bool) -> None:
         if not self._loop:
             return
@@ -110,6 +117,9 @@ class EventLoop:
             self._loop = KernelLoop()
         if threading.current_thread() is threading.main_thread():
             self.count_as_running(True)
+        else:
+            # The main thread may be waiting for a request, with no loop to turn so far.
+            self._inbox.nudge()
 
     def _wake(self) -> None:
         if self._loop and self._idle:

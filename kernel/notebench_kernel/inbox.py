@@ -25,6 +25,10 @@ class Inbox:
     def start(self) -> None:
         start_service(self._read, self._descriptors.log)
 
+    def nudge(self) -> None:
+        """Ends the main thread's wait with an empty request, which asks for nothing."""
+        self._requests.put({})
+
     def has_request(self) -> bool:
         return not self._requests.empty()
 

@@ -10,7 +10,7 @@ from .event_loop import EventLoop
 from .framing import Json
 from .inbox import Inbox
 from .interrupts import Interrupts
-from .lookalike import Session, pass_for_ipykernel
+from .lookalike import Session, io_loop_for, pass_for_ipykernel
 from .magics import register_magics
 from .outlet import Outlet
 from .profile import Profile
@@ -33,7 +33,7 @@ class Kernel:
         self.widgets = Widgets(self.outlet)
         self._inbox = Inbox(descriptors)
         self.event_loop = EventLoop(self._inbox)
-        self._comms = Comms(self.outlet, self.widgets)
+        self._comms = Comms(self, self.outlet, self.widgets)
         self._prompts = Prompts(self._inbox, self.outlet)
         self._request: Json = {}
         self.session = Session(self.outlet)
@@ -41,13 +41,18 @@ class Kernel:
         profile = Profile(spare_ipython_folder)
         self.shell: Any = create_shell(self, profile)
         register_magics(self.shell)
-        pass_for_ipykernel(self.shell)
+        pass_for_ipykernel(self.shell, self._comms)
         self.outlet.start()
         profile.run_startup(self.shell)
 
     @property
     def comm_manager(self) -> Any:
         return self._comms.manager
+
+    @property
+    def io_loop(self) -> Any:
+        """Threads hand work to the main one through this."""
+        return io_loop_for(self.event_loop.asyncio_loop)
 
     @property
     def is_ending(self) -> bool:
@@ -75,7 +80,9 @@ class Kernel:
             request = self._inbox.next_request()
             if request is None or self._inbox.closed:
                 break
-            self._answer(request)
+            if request:
+                self._answer(request)
+        self.outlet.close()
         # Exit handlers may run loops of their own.
         self.event_loop.count_as_running(False)
 

@@ -157,6 +157,12 @@ class Outlet:
     def catch_up(self) -> None:
         self._send(None)
 
+    def close(self) -> None:
+        """Sends what is waiting, and discards all that follows. What exit handlers show belongs to no cell."""
+        with self._lock, open(os.devnull, "wb") as nowhere:
+            self.catch_up()
+            os.dup2(nowhere.fileno(), self._descriptors.messages, inheritable=False)
+
     def notice(self, stream: OutStream, urgent: bool) -> None:
         """Decides when the text that was just added to a stream goes out."""
         if self.forked:

@@ -4,6 +4,7 @@ import sys
 from contextlib import nullcontext
 from typing import Any
 
+import traitlets
 from IPython.core.autocall import ZMQExitAutocall
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
@@ -24,7 +25,8 @@ LOOPLESS_GUIS = (None, "asyncio", "inline", "ipympl", "nbagg", "notebook", "weba
 
 # rich, plotly and much code in notebooks look for this name.
 class ZMQInteractiveShell(InteractiveShell):
-    kernel: Any = None
+    # pygwalker asks whether this is a trait.
+    kernel: Any = traitlets.Any()
     displayhook: Any
     payload_manager: Any
     keepkernel_on_exit = False
@@ -128,8 +130,8 @@ def create_shell(kernel: Any, profile: Profile) -> ZMQInteractiveShell:
     # SQLite would take two thirds of a round trip. `In`, `Out` and %history work without it.
     config.HistoryManager.enabled = False
     config.HistoryManager.hist_file = ":memory:"
-    ZMQInteractiveShell.kernel = kernel
     shell = ZMQInteractiveShell.instance(
+        kernel=kernel,
         config=config,
         ipython_dir=profile.ipython_folder,
         profile_dir=profile.directory,

@@ -44,6 +44,7 @@ export class PipeKernel implements Kernel {
   /** The listener of the execution that began last. */
   #onMessage?: ExecuteOptions["onMessage"];
   #death?: Failure;
+  #isEnding = false;
 
   /** Resolves once the kernel takes requests. Rejects with a `kernel_unavailable` failure. */
   static async start(command: KernelCommand, naming: Naming = { program: command.executable }): Promise<Kernel> {
@@ -120,6 +121,7 @@ export class PipeKernel implements Kernel {
   }
 
   shutdown(): Promise<void> {
+    this.#isEnding = true;
     return this.#process.stop();
   }
 
@@ -134,6 +136,8 @@ export class PipeKernel implements Kernel {
       this.#waiting.delete(frame.id);
       return;
     }
+    // What exit handlers show belongs to no cell.
+    if (this.#isEnding && this.#waiting.size === 0) return;
     if (frame.type === "execute_input" && this.#execution) this.#begin(this.#execution);
     try {
       this.#onMessage?.(frame);

@@ -93,7 +93,7 @@ Deno.test("a kernel gets the environment that it is given and none of the host's
     (await session.run("import json, os; print(json.dumps([*os.environ]))")).shown[0].slice(8),
   );
   const expected =
-    /^(GIVEN|PATH|HOME|MPL\w+|TERM|\w*COLOR\w*|\w*PAGER|PYTHONIOENCODING|PYTHONUNBUFFERED|LC_CTYPE|__CF_\w+)$/;
+    /^(GIVEN|PATH|HOME|MPL\w+|TERM|\w*COLOR\w*|\w*PAGER|PYTHONIOENCODING|PYTHONUNBUFFERED|JPY_PARENT_PID|LC_CTYPE|__CF_\w+)$/;
   assert.deepEqual(names.filter((name) => !expected.test(name)), []);
   assert.equal(
     await session.value("import argparse; os.environ['GIVEN'], vars(argparse.ArgumentParser().parse_args())"),

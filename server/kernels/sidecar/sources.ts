@@ -2,6 +2,7 @@
 import launch from "../../../kernel/launch.py" with { type: "text" };
 import pipRelay from "../../../kernel/pip_relay/pip.py" with { type: "text" };
 import init from "../../../kernel/notebench_kernel/__init__.py" with { type: "text" };
+import basicComms from "../../../kernel/notebench_kernel/basic_comms.py" with { type: "text" };
 import comms from "../../../kernel/notebench_kernel/comms.py" with { type: "text" };
 import descriptors from "../../../kernel/notebench_kernel/descriptors.py" with { type: "text" };
 import display from "../../../kernel/notebench_kernel/display.py" with { type: "text" };
@@ -40,6 +41,7 @@ export const SIDECAR_SOURCES: Readonly<Record<string, string>> = {
   "launch.py": launch,
   "pip_relay/pip.py": pipRelay,
   "notebench_kernel/__init__.py": init,
+  "notebench_kernel/basic_comms.py": basicComms,
   "notebench_kernel/comms.py": comms,
   "notebench_kernel/descriptors.py": descriptors,
   "notebench_kernel/display.py": display,
