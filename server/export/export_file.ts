@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { exportExtension, type ExportFormat } from "./formats.ts";
 import { Failure } from "../common/failure.ts";
 import type { NotebookContent } from "../common/notebook/format.ts";
@@ -55,9 +55,8 @@ export async function writeExport(
   { overwrite, overwriteOption }: { overwrite?: boolean; overwriteOption: string },
 ): Promise<number> {
   const name = JSON.stringify(basename(output));
-  if (EXTENSION.test(output)) {
-    throw new Failure("invalid_arguments", `Cannot export to ${name}: that is a notebook's name. Choose another.`);
-  }
+  requireTextName(output);
+  await requireReplaceable(files, output);
   if (overwrite) await files.write(output, bytes);
   else if (!await files.create(output, bytes)) {
     throw new Failure(
@@ -68,7 +67,35 @@ export async function writeExport(
   return bytes.length;
 }
 
-/** The format that an output's name suggests. */
+/** A save puts a new file in the place of the old, which would be the end of a device or a pipe. */
+export async function requireReplaceable(files: Files, key: string): Promise<void> {
+  const kind = (await files.stat(key))?.kind ?? "file";
+  if (kind === "file") return;
+  const what = kind === "folder" ? "a folder" : "a device, pipe or socket";
+  throw new Failure(
+    "invalid_arguments",
+    `${JSON.stringify(basename(key))} is ${what}, and was left alone. Name a file.`,
+  );
+}
+
+/** The format that an output's ending names, for a caller that was given none. */
 export function formatFor(output = ""): ExportFormat {
-  return /\.html?$/i.test(output) ? "html" : /\.(py|r|jl)$/i.test(output) ? "script" : "markdown";
+  const ending = extname(output);
+  if (/^\.html?$/i.test(ending)) return "html";
+  if (/^\.(py|r|jl|js|ts|sh)$/i.test(ending)) return "script";
+  if (/^(\.(md|mdx|markdown|qmd|rmd|txt))?$/i.test(ending)) return "markdown";
+  requireTextName(output);
+  throw refusal(output, "its ending names no format. Use .md, .html or a script's ending, or give the format.");
+}
+
+/** No export is a valid file of these kinds, whichever format was asked for. */
+function requireTextName(output: string): void {
+  if (EXTENSION.test(output)) throw refusal(output, "that is a notebook's name. Choose another.");
+  if (!/\.(pdf|docx?|pptx?|xlsx?|od[tps]|epub|png|jpe?g|zip|gz)$/i.test(output)) return;
+  const next = /\.pdf$/i.test(output) ? "print that from a browser" : "convert that";
+  throw refusal(output, `notebench writes only Markdown, HTML and scripts. Export to .html, and ${next}.`);
+}
+
+function refusal(output: string, reason: string): Failure {
+  return new Failure("invalid_arguments", `Cannot export to ${JSON.stringify(basename(output))}: ${reason}`);
 }

@@ -18,6 +18,11 @@ export interface Commit {
   /** The new ids, by the old, of cells that another program has given other ids. The deltas have them as gone and new. */
   readonly successors?: ReadonlyMap<string, string>;
   readonly persistence?: Persistence;
+  /**
+   * What another program did. An editor's unsaved change was typed, but where its document is saved or shared, it may
+   * also have loaded a file that changed beneath it.
+   */
+  readonly cause?: "save" | "typing" | "typing or reload";
   /** Its number in history, or why it has none. */
   readonly entry?: number;
   readonly historyFailure?: Failure;
@@ -28,6 +33,10 @@ export type Plan = (notebook: Notebook) => readonly CellChange[];
 
 const MAX_ATTEMPTS = 100;
 const SETTLE_MS = 30;
+
+function causeIn({ isUnsaved, isShared }: Store): Commit["cause"] {
+  return isShared || isUnsaved === false ? "typing or reload" : isUnsaved ? "typing" : "save";
+}
 
 /** The content of an open notebook. All reads and changes pass through here, one at a time and in the order asked. */
 export class NotebookSync {
@@ -184,6 +193,7 @@ export class NotebookSync {
       deltas,
       successors: changes ? undefined : successorsIn(deltas),
       persistence,
+      cause: changes ? undefined : causeIn(this.#store),
     };
     if (commit.deltas.length === 0) return commit;
     this.lastAction = action;

@@ -2,6 +2,7 @@ import { EXPORT_FORMATS } from "../../export/formats.ts";
 import { formatSize } from "../../common/quantities.ts";
 import { DiskStore } from "../../backends/disk/disk_store.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../../export/export_file.ts";
+import { ifExists } from "../../files/stat.ts";
 import { locateNotebook } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
 
@@ -18,12 +19,23 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   const { client, path, resolve } = locateNotebook(given, options, "export");
   const notebook = await new DiskStore(path).snapshot();
   const bytes = await exportBytes(client.root.files, path, notebook, format);
-  if (output === "-") {
-    await ReadableStream.from([bytes]).pipeTo(Deno.stdout.writable);
-    return 0;
-  }
-  const target = resolve(output ?? defaultExportPath(path, format, notebook));
+  if (output === "-" || output === "/dev/stdout") return await pipe(bytes, Deno.stdout.writable);
+  const wanted = output ?? defaultExportPath(path, format, notebook);
+  const target = resolve(wanted);
+  // A shell's `>(command)` is a link that leads to no path, so it is opened by the name that was given.
+  const info = ifExists(() => Deno.statSync(wanted));
+  if (info?.isFifo || info?.isCharDevice) return await pipe(bytes, (await Deno.open(wanted, { write: true })).writable);
   const size = await writeExport(client.root.files, target, bytes, { overwrite, overwriteOption: "--overwrite" });
   console.log(`Wrote ${target} (${formatSize(size)}).`);
+  return 0;
+}
+
+/** A reader that has had enough, as `head` soon has, is no failure. */
+async function pipe(bytes: Uint8Array, destination: WritableStream<Uint8Array>): Promise<number> {
+  try {
+    await ReadableStream.from([bytes]).pipeTo(destination);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
   return 0;
 }

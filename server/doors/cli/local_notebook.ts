@@ -7,7 +7,8 @@ import { Client } from "../../clients/client.ts";
 import { Root } from "../../live/root.ts";
 import { chosenRoot, grantFrom, type SharedOptions, usage } from "./options.ts";
 
-export const INTERRUPTED_STATUS = 130;
+/** As a shell reports a program that the signal ended: 128 and its number. */
+const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143 };
 
 export interface LocalNotebook {
   readonly client: Client;
@@ -49,8 +50,8 @@ export function cellSecondsFrom(option: string | undefined): number | undefined 
   throw usage("--timeout takes the seconds a cell may run.");
 }
 
-/** Takes over Ctrl-C and a request to terminate, so that kernels can be ended in order. */
-export function onStopSignal(listener: () => void): void {
-  Deno.addSignalListener("SIGINT", listener);
-  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", listener);
+/** Takes over Ctrl-C and a request to terminate, so that kernels can be ended in order. The listener gets the status to exit with. */
+export function onStopSignal(listener: (status: number) => void): void {
+  Deno.addSignalListener("SIGINT", () => listener(SIGNAL_STATUS.SIGINT));
+  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", () => listener(SIGNAL_STATUS.SIGTERM));
 }

@@ -1,3 +1,4 @@
+import { requireReplaceable } from "../../export/export_file.ts";
 import { createOrReplaceFile } from "../../files/atomic.ts";
 import { planEdits } from "../../common/notebook/edit.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
@@ -8,9 +9,11 @@ import { countOf } from "../../common/quantities.ts";
 import { modeForCopy } from "../../backends/file_actions.ts";
 import { isNotebookName } from "../../live/files.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
+import { keepAside } from "../../live/runs/rescue.ts";
 import { Run, type Step } from "../../live/runs/run.ts";
-import { cellSecondsFrom, INTERRUPTED_STATUS, locateNotebook, onStopSignal } from "./local_notebook.ts";
+import { cellSecondsFrom, locateNotebook, onStopSignal } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
+import { PinnedStore } from "./pinned_store.ts";
 
 /** How long a cell gets to heed an interrupt before its kernel is ended. */
 const INTERRUPT_PATIENCE_MS = 3_000;
@@ -39,6 +42,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
   if (output !== path && !isNotebookName(options.output!)) {
     throw usage("--output names a notebook, ending in .ipynb.");
   }
+  if (output !== path) await requireReplaceable(client.root.files, output);
 
   const notebook = new LiveNotebook(path, client.root);
   try {
@@ -58,13 +62,21 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
     // Before anything is written, and while the notebook's own folder and choice of Python apply.
     if (snapshot.codeCellIds.length > 0) await notebook.slot.ensure(client, console.error);
     if (output !== path) snapshot = await continueInCopy(notebook, snapshot, output);
+    pinCode(notebook, snapshot);
+    snapshot = await notebook.sync.read();
 
     const action = { who: client.name, what: "run" };
     const stopOnError = !options["allow-errors"];
     const targets = snapshot.codeCellIds.map((cellId) => ({ cellId }));
     const run = new Run(targets, { client, action, stopOnError, allowStdin: false, honourSkipTag: true });
+    // No output of an earlier run may pass for this one's, however this one ends.
+    claimOutputs(notebook, run);
     const cutShort = await supervise(notebook, run, timeout);
-    return await report(notebook, run, cutShort);
+    // Another program may have saved the same code meanwhile, with outputs of its own.
+    await notebook.sync.glance();
+    claimOutputs(notebook, run);
+    await notebook.saver.flush();
+    return await report(notebook, run, output, cutShort);
   } finally {
     await notebook.stopKernel("was shut down");
   }
@@ -76,10 +88,28 @@ async function continueInCopy(notebook: LiveNotebook, snapshot: Notebook, output
   await createOrReplaceFile(output, cleared.chunks(), modeForCopy(notebook.path));
   notebook.continueAt(output);
   notebook.sync.forget();
-  return await notebook.sync.read();
+  return cleared;
 }
 
-type CutShort = "timeout" | "signal" | undefined;
+/** Has the run go on in a copy if another program puts other code in the file. */
+function pinCode(notebook: LiveNotebook, snapshot: Notebook): void {
+  notebook.sync.swapStore(
+    new PinnedStore(notebook.backend.store, snapshot, async (known) => {
+      notebook.continueAt(await keepAside(known));
+      return notebook.backend.store;
+    }),
+  );
+}
+
+/** Has each cell saved with what this run has given it, which for one that has not run is nothing. */
+function claimOutputs({ saver, sync }: LiveNotebook, run: Run): void {
+  for (const step of run.steps) {
+    if (!sync.known!.cell(step.cellId!)?.tags.includes("skip-execution")) saver.begin(step, run);
+  }
+}
+
+/** A number is the status for the signal that did it. */
+type CutShort = "timeout" | number | undefined;
 
 /** Sees the run to its end, cutting it short on Ctrl-C or when one cell takes too long. */
 async function supervise(notebook: LiveNotebook, run: Run, timeoutSeconds?: number): Promise<CutShort> {
@@ -91,7 +121,7 @@ async function supervise(notebook: LiveNotebook, run: Run, timeoutSeconds?: numb
     queue.interrupt();
     if (!await queue.until(isFinished, { timeoutMs: INTERRUPT_PATIENCE_MS })) await notebook.stopKernel("was ended");
   };
-  onStopSignal(() => cut("signal"));
+  onStopSignal(cut);
   let timer: ReturnType<typeof setTimeout> | undefined;
   if (timeoutSeconds !== undefined) {
     let timed: Step | undefined;
@@ -107,7 +137,7 @@ async function supervise(notebook: LiveNotebook, run: Run, timeoutSeconds?: numb
   return cutShort;
 }
 
-async function report(notebook: LiveNotebook, run: Run, cutShort: CutShort): Promise<number> {
+async function report(notebook: LiveNotebook, run: Run, output: string, cutShort: CutShort): Promise<number> {
   const count = (...states: Step["state"][]): number => run.steps.filter(({ state }) => states.includes(state)).length;
   const nameOf = ({ cellId }: Step): string => `Cell [${notebook.sync.known!.indexOf(cellId!)}] id=${cellId}`;
   const last = run.steps.findLast(({ startedAt }) => startedAt !== undefined);
@@ -120,7 +150,10 @@ async function report(notebook: LiveNotebook, run: Run, cutShort: CutShort): Pro
     if (text) console.error(clipWithNote(text, 10_000, () => "the notebook has them"));
   }
   if (hasExited) console.error(`${nameOf(run.stoppedAt!)} exited with status 0, which ends the run.`);
-  const problems = [!cutShort && run.failure, notebook.saver.failure, run.rescue];
+  const displacement = notebook.path !== output &&
+    `save_failed: Another program changed the code in ${output} during the run, so that file was left as it is. ` +
+      "The notebook that ran is kept, with its outputs, for 30 days. Copy it from where it was saved.";
+  const problems = [!cutShort && run.failure, displacement, notebook.saver.failure, run.rescue];
   for (const problem of problems) if (problem) console.error(String(problem));
   const parts = [
     `Ran ${countOf(count("ok", "error", "interrupted", "died"), "cell")}`,
@@ -133,5 +166,5 @@ async function report(notebook: LiveNotebook, run: Run, cutShort: CutShort): Pro
       notebook.slot.kernel ? `, on ${notebook.slot.kernel.description}` : ""
     }.${saved}`,
   );
-  return cutShort === "signal" ? INTERRUPTED_STATUS : failed || notebook.saver.failure ? 1 : 0;
+  return typeof cutShort === "number" ? cutShort : failed || displacement || notebook.saver.failure ? 1 : 0;
 }

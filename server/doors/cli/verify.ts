@@ -4,7 +4,7 @@ import { countOf } from "../../common/quantities.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
 import { countVerdicts, type VerifyReport } from "../../common/verify_report.ts";
 import { Verification } from "../../verify/verification.ts";
-import { cellSecondsFrom, INTERRUPTED_STATUS, locateNotebook, onStopSignal } from "./local_notebook.ts";
+import { cellSecondsFrom, locateNotebook, onStopSignal } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
 
 export interface VerifyOptions extends SharedOptions {
@@ -25,22 +25,22 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
   const paths = [...new Set(given)];
   const reports = new Map<string, VerifyReport>();
   const running = new Map<string, Verification>();
-  let isStopped = false;
-  onStopSignal(() => {
+  let signalStatus: number | undefined;
+  onStopSignal((status) => {
     // A kernel that is still starting is waited for, so as to end it. A second signal means not to wait.
-    if (isStopped) Deno.exit(INTERRUPTED_STATUS);
-    isStopped = true;
+    if (signalStatus) Deno.exit(status);
+    signalStatus = status;
     for (const verification of running.values()) verification.stop();
   });
 
   async function verify(path: string): Promise<VerifyReport> {
-    if (isStopped) return unverified(path, "stopped");
+    if (signalStatus) return unverified(path, "stopped");
     try {
       const { client, path: key } = locateNotebook(path, options, "verify");
       const notebook = new LiveNotebook(key, client.root);
       const verification = new Verification(notebook, await notebook.sync.read(), client, { cellSeconds });
       running.set(path, verification);
-      await (isStopped ? verification.stop() : verification.ended);
+      await (signalStatus ? verification.stop() : verification.ended);
       running.delete(path);
       return { ...verification.report(client), path };
     } catch (error) {
@@ -70,7 +70,7 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
   const passed = notebooks.filter(({ reproduces }) => reproduces).length;
   if (options.json) console.log(JSON.stringify({ reproduces: passed === paths.length, notebooks }, null, 2));
   else if (paths.length > 1) console.log(`${passed} of ${countOf(paths.length, "notebook")} passed.`);
-  return isStopped ? INTERRUPTED_STATUS : passed === paths.length ? 0 : 1;
+  return signalStatus ?? (passed === paths.length ? 0 : 1);
 }
 
 function unverified(path: string, state: VerifyReport["state"]): VerifyReport {

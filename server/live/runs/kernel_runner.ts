@@ -40,7 +40,8 @@ export class KernelRunner {
   async runCell(cell: Cell, execution: Execution): Promise<ExecutionOutcome> {
     if (!this.#slot.kernel) throw this.#death();
     execution.step.source = cell.source;
-    this.#saver.begin(execution.step, execution.run.options.action);
+    execution.run.executed.add(cell.id, cell.source);
+    this.#saver.begin(execution.step, execution.run);
     if (cell.source.trim() === "") {
       this.#freshness.ran(cell)(false);
       return { status: "ok" };

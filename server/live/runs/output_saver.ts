@@ -5,7 +5,8 @@ import type { OutputCollector } from "../../common/notebook/output_collector.ts"
 import { followSuccessors } from "../../common/notebook/successors.ts";
 import type { Commit, NotebookSync } from "../notebook_sync.ts";
 import { type Action, OUTSIDE, RESULT_FIELDS } from "../../history/record.ts";
-import type { Step } from "./run.ts";
+import type { ExecutedCode } from "./executed_code.ts";
+import type { Run, Step } from "./run.ts";
 
 const MIN_SAVE_INTERVAL_MS = 1_000;
 /** However large the notebook, saving during a run takes about a tenth of the time at most. */
@@ -15,6 +16,7 @@ const RETRY_MS = 5_000;
 interface Source {
   readonly step: Step;
   readonly action: Action;
+  readonly executed: ExecutedCode;
 }
 
 /** Carries the outputs of cells that ran on a kernel into the document, many messages to a save. */
@@ -50,8 +52,9 @@ export class OutputSaver {
     return failure;
   }
 
-  begin(step: Step, action: Action): void {
-    this.#sources.set(step.cellId!, { step, action });
+  /** From now on the cell's outputs are this step's. */
+  begin(step: Step, { options: { action }, executed }: Run): void {
+    this.#sources.set(step.cellId!, { step, action, executed });
     this.changed(step);
   }
 
@@ -130,8 +133,10 @@ export class OutputSaver {
   }
 
   /** Outputs that someone clears or replaces stay that way, unless they are newer than anything that person saw. */
-  #yieldTo({ action, deltas, successors, persistence }: Commit): void {
+  #yieldTo(commit: Commit): void {
+    const { action, deltas, successors, persistence, cause } = commit;
     if (action === this.#saving) return;
+    const sourcesByRun = cause ? Map.groupBy(this.#sources.values(), ({ executed }) => executed) : [];
     for (const old of successors?.keys() ?? []) {
       const step = this.#sources.get(old)?.step;
       if (!step || !this.#isAhead(step)) this.#sources.delete(old);
@@ -140,6 +145,10 @@ export class OutputSaver {
     }
     followSuccessors(this.#sources, successors);
     for (const id of successors?.values() ?? []) if (this.#sources.has(id)) this.changed(this.#sources.get(id)!.step);
+    for (const [executed, sources] of sourcesByRun) {
+      executed.follow(successors);
+      this.#leaveReplacedCode(commit, executed, sources.map(({ step }) => step));
+    }
     for (const { id, after, fields } of deltas) {
       const step = this.#sources.get(id)?.step;
       if (!step || (after && !fields.some((field) => RESULT_FIELDS.includes(field)))) continue;
@@ -149,10 +158,33 @@ export class OutputSaver {
         if (!isOutside) step.collector.clear();
         this.changed(step);
       } else if (!(after && isOutside && this.#isAhead(step))) {
-        this.#sources.delete(id);
-        this.#unsaved.delete(id);
+        this.#drop(id);
       }
     }
+  }
+
+  /**
+   * Keeps a run's outputs out of a notebook from which another program has taken the code that made them. A cell that
+   * is edited here or typed in still gets its outputs, as in Jupyter.
+   */
+  #leaveReplacedCode(commit: Commit, executed: ExecutedCode, steps: readonly Step[]): void {
+    const lost = new Set(commit.cause === "typing" ? [] : executed.lostIn(commit));
+    if (lost.size === 0) return;
+    const ahead = new Set(steps.filter((step) => this.#isAhead(step)).map(({ cellId }) => cellId));
+    // Typing leaves the results of a running cell alone, where a reload brings the file's.
+    const isReplacement = commit.cause === "save" ||
+      commit.deltas.some(({ id, fields }) => ahead.has(id) && fields.some((field) => RESULT_FIELDS.includes(field)));
+    if (!isReplacement) return;
+    for (const id of lost) executed.replacedIds.add(id);
+    for (const step of steps) {
+      step.isOrphaned ||= ahead.has(step.cellId);
+      if (ahead.has(step.cellId) || lost.has(step.cellId!)) this.#drop(step.cellId!);
+    }
+  }
+
+  #drop(cellId: string): void {
+    this.#sources.delete(cellId);
+    this.#unsaved.delete(cellId);
   }
 
   /** Whether the step may have outputs that the store has not been given. */

@@ -3,6 +3,7 @@ import { Failure } from "../../common/failure.ts";
 import { dataPath } from "../../system/home.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
 import { concat } from "../../common/bytes.ts";
+import type { Notebook } from "../../common/notebook/notebook.ts";
 import { parseNotebook } from "../../common/notebook/parse.ts";
 import { keepDeleted } from "../../history/retention.ts";
 import type { OutputSaver } from "./output_saver.ts";
@@ -10,31 +11,38 @@ import type { Run, Step } from "./run.ts";
 
 /** For a run that has ended, after the saver has tried. It never fails, since the reply has the outputs too. */
 export async function rescueOutputs(run: Run, saver: OutputSaver): Promise<void> {
-  const shown = run.steps.filter((step) => step.source !== undefined && (step.isOrphaned || isHeld(step, saver)));
-  if (shown.length === 0) return;
-  try {
-    const path = dataPath("history", "deleted", await keepDeleted(notebookOf(shown), 0o600));
-    run.rescue = `The unsaved cells and their outputs are also kept, for 30 days, in ${path}`;
-  } catch {
-    // The same disk may be full.
-  }
-  const orphans = shown.filter((step) => step.isOrphaned).map(({ cellId }) => `id=${cellId}`);
-  if (orphans.length === 0) return;
-  const which = `${orphans.slice(0, 5).join(", ")}${orphans.length > 5 ? " and more" : ""}`;
-  run.failure ??= new Failure(
+  const ran = run.steps.filter(({ source }) => source !== undefined);
+  const orphans = ran.filter((step) => step.isOrphaned);
+  const { replacedIds } = run.executed;
+  // Outputs that lost their code are kept with all the code that led to them.
+  const kept = orphans.length > 0 ? ran : ran.filter((step) => isHeld(step, saver));
+  const path = kept.length > 0 && await keepAside(notebookOf(kept)).catch(() => {/* The same disk may be full. */});
+  const rescue = path ? `The unsaved cells and their outputs are also kept, for 30 days, in ${path}` : undefined;
+  const wasCutShort = replacedIds.size > 0 && run.steps.some(({ state }) => state === "queued");
+  if (run.failure || (orphans.length === 0 && !wasCutShort)) return void (run.rescue = rescue);
+  const ids = replacedIds.size > 0 ? [...replacedIds] : orphans.map(({ cellId }) => cellId);
+  const which = ids.slice(0, 5).map((id) => `id=${id}`).join(", ") + (ids.length > 5 ? " and more" : "");
+  const effects = [orphans.length > 0 && "the file lacks this run's outputs", wasCutShort && "the rest was not run"];
+  run.failure = new Failure(
     "save_failed",
-    `Another program took cells out of the notebook during their run (${which}), so the file lacks their outputs. ` +
-      "Read the notebook again; notebook_history can undo that change.",
+    `Another program took cells out of the notebook, or changed their code, during their run (${which}), so ` +
+      `${effects.filter(Boolean).join(" and ")}. Read the notebook again; notebook_history can undo that change.` +
+      (rescue ? `\n${rescue}` : ""),
   );
 }
 
-function notebookOf(steps: readonly Step[]): Uint8Array {
+/** Keeps a notebook for as long as a deleted one, and gives its path. */
+export async function keepAside(notebook: Notebook): Promise<string> {
+  return dataPath("history", "deleted", await keepDeleted(concat(notebook.chunks()), 0o600));
+}
+
+function notebookOf(steps: readonly Step[]): Notebook {
   const empty = parseNotebook(new Uint8Array());
   const changes = steps.toReversed().map(({ source, collector }): CellChange => {
     const results = { execution_count: collector.executionCount, outputs: collector.outputs() };
     return { kind: "insert", cell: empty.revise(empty.newCell("code", source!), results), after: null };
   });
-  return concat(empty.apply(changes).chunks());
+  return empty.apply(changes);
 }
 
 function isHeld(step: Step, saver: OutputSaver): boolean {

@@ -3,6 +3,7 @@ import type { Output } from "../../common/notebook/format.ts";
 import { OutputCollector, type OutputMark } from "../../common/notebook/output_collector.ts";
 import type { Caller } from "../caller.ts";
 import type { Action } from "../../history/record.ts";
+import { ExecutedCode } from "./executed_code.ts";
 
 export type StepState = "queued" | "running" | "ok" | "error" | "interrupted" | "died" | "skipped" | "not run";
 
@@ -18,7 +19,7 @@ export class Step {
   detail?: string;
   /** The cell's source as it ran. */
   source?: string;
-  /** Another program took its cell out of the notebook before its outputs were saved. */
+  /** Another program took its cell, or code that ran before it, out of the notebook before its outputs were saved. */
   isOrphaned = false;
 
   constructor(target: Step["target"]) {
@@ -60,6 +61,7 @@ export class Run {
   failure?: Failure;
   /** Says where the outputs are that the notebook could not take. */
   rescue?: string;
+  readonly executed = new ExecutedCode();
   readonly cancellation = new AbortController();
 
   constructor(targets: readonly Step["target"][], options: RunOptions) {

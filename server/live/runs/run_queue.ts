@@ -134,7 +134,7 @@ export class RunQueue {
     run.state = "running";
     for (const step of run.steps) {
       if (step.cellId !== undefined) await this.#sync.glance();
-      if (signal.aborted || run.stoppedAt) return;
+      if (signal.aborted || run.stoppedAt || run.executed.replacedIds.size > 0) return;
       await this.#step(run, step);
     }
   }
