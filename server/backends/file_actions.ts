@@ -1,7 +1,6 @@
 /** What can be done to a notebook's file as a whole. None of it overwrites, and none needs the file to be valid. */
 import { dirname } from "node:path";
 import { Failure } from "../common/failure.ts";
-import { createFile } from "../files/atomic.ts";
 import type { Chunks } from "../files/blocks.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
 import { concat } from "../common/bytes.ts";
@@ -40,10 +39,11 @@ export async function copyNotebook(notebook: LiveNotebook, files: Files, to: str
   const { sync, source } = notebook;
   const held = await heldContent(notebook);
   await sync.exclusively(async () => {
-    const mode = source.files && modeForCopy(notebook.path, await requireFile(notebook));
+    if (source.files) await requireFile(notebook);
+    const access = { copyOf: notebook.path };
     const isCreated = held && files instanceof DiskFiles
-      ? await createFile(to, held, mode)
-      : await files.create(to, held ? concat(held) : await filesOf(source).read(notebook.path), mode);
+      ? await files.create(to, held, access)
+      : await files.create(to, held ? concat(held) : await filesOf(source).read(notebook.path), access);
     if (!isCreated) throw pathTaken();
   });
 }

@@ -1,6 +1,7 @@
 /** The board of one root. All reads and changes pass through here, one at a time. */
 import { join } from "node:path";
 import { Failure } from "../common/failure.ts";
+import { hideFromNonReaders } from "../files/access.ts";
 import { withLock } from "../files/atomic.ts";
 import { exists } from "../files/stat.ts";
 import {
@@ -73,7 +74,7 @@ export class Board {
       await this.#refresh();
       if (!wasBusy && !isBusy()) return this.#state();
       // Another process is in the middle of a change, or died there.
-      if (!grant.readOnly) return await this.#locked(() => Promise.resolve(this.#state()));
+      if (!grant.readOnly) return await this.#locked(grant.umask, () => Promise.resolve(this.#state()));
       const journal = await this.#unsealedJournal();
       for (const { key, after } of journal ? reversalOf(this.folder, journal) : []) this.#assume({ key, after });
       return this.#state();
@@ -89,8 +90,8 @@ export class Board {
         const { result, swaps } = await this.#plan(plan);
         if (swaps.length === 0) return result;
       }
-      return await this.#locked(async () => {
-        await this.#makeFirstFiles();
+      return await this.#locked(client.grant.umask, async () => {
+        await this.#makeFirstFiles(client.grant.umask);
         for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
           const { result, swaps, pending } = await this.#plan(plan);
           const changed = await this.#commit(client, pending, swaps);
@@ -112,9 +113,10 @@ export class Board {
   /** Undefined if a program that takes no lock got in between. */
   async #commit(
     client: Client,
-    { summary, who = client.name, undoes, undoGroup }: PendingChange,
+    pending: PendingChange,
     swaps: readonly PlannedSwap[],
   ): Promise<Changed | undefined> {
+    const { summary, who = client.name, undoes, undoGroup } = pending;
     if (swaps.length === 0 && undoes === undefined) return {};
     // Which canvas is in front is not worth an undo, and would keep other entries from being restored.
     const recorded = swaps.filter(({ key }) => key !== META);
@@ -122,11 +124,21 @@ export class Board {
     const goesOn = last?.client === client && last.name === undoGroup && Date.now() - last.since < UNDO_GROUP_MS &&
       swaps.length === 1 && versionOf(swaps[0].before!) === last.version;
     let entry = goesOn ? last.entry : undefined;
-    const isDone = await transact(this.folder, this.folder.ownPath("journal"), swaps, async (id) => {
-      if (recorded.length === 0 && undoes === undefined) return;
-      const what = summary ? inEnglish(summary) : `undid entry ${undoes}`;
-      entry = await recordChange(this.folder, { who, what, deed: summary, undoes, entry }, id, recorded.map(recordOf));
-    });
+    const isDone = await transact(
+      this.folder,
+      this.folder.ownPath("journal"),
+      this.#guarded(swaps, client, pending),
+      async (id) => {
+        if (recorded.length === 0 && undoes === undefined) return;
+        const what = summary ? inEnglish(summary) : `undid entry ${undoes}`;
+        entry = await recordChange(
+          this.folder,
+          { who, what, deed: summary, undoes, entry },
+          id,
+          recorded.map(recordOf),
+        );
+      },
+    );
     if (!isDone) return undefined;
     this.#undoGroup = undoGroup === undefined || swaps.length > 1 ? undefined : {
       client,
@@ -140,9 +152,17 @@ export class Board {
     return { entry };
   }
 
+  /** Sees to it that neither new files nor history show anything to a user who could not read it before. */
+  #guarded(swaps: readonly Swap[], { grant: { umask } }: Client, { pinnedFrom, undoes }: PendingChange): Swap[] {
+    const originals = [...swaps.map(({ key }) => this.folder.pathOf(key)), ...pinnedFrom ? [pinnedFrom] : []];
+    hideFromNonReaders(this.folder.ownPath("log.jsonl"), originals);
+    const access = pinnedFrom ? { copyOf: pinnedFrom } : undoes === undefined ? undefined : this.folder.accessToPast;
+    return swaps.map((swap) => ({ ...swap, access, umask }));
+  }
+
   /** Runs work on a board that is whole and up to date, with other processes kept out. */
-  #locked<Result>(work: () => Promise<Result>): Promise<Result> {
-    return withLock(this.folder.prepare(), async () => {
+  #locked<Result>(umask: number | undefined, work: () => Promise<Result>): Promise<Result> {
+    return withLock(this.folder.prepare(umask), async () => {
       const path = this.folder.ownPath("journal");
       if (exists(path)) {
         const journal = await this.#unsealedJournal();
@@ -160,12 +180,12 @@ export class Board {
   }
 
   /** Apart from the change itself, so that undoing that leaves a board which other programs can open. */
-  async #makeFirstFiles(): Promise<void> {
+  async #makeFirstFiles(umask?: number): Promise<void> {
     const { activeCanvas } = this.#state();
     const swaps: Swap[] = [];
-    if (this.#canvases.files.size === 0) swaps.push({ key: canvasKey(activeCanvas), after: Canvas.EMPTY.bytes });
+    if (this.#canvases.files.size === 0) swaps.push({ key: canvasKey(activeCanvas), after: Canvas.EMPTY.bytes, umask });
     if (!exists(join(this.folder.root.path, META))) {
-      swaps.push({ key: META, after: withActiveCanvas(undefined, activeCanvas) });
+      swaps.push({ key: META, after: withActiveCanvas(undefined, activeCanvas), umask });
     }
     if (swaps.length === 0) return;
     await transact(this.folder, this.folder.ownPath("journal"), swaps);

@@ -1,9 +1,11 @@
 /** Where a board's files lie. A key is a file's path from the root, with forward slashes. */
 import { basename, dirname, extname, join } from "node:path";
 import { Failure } from "../common/failure.ts";
+import type { Access } from "../files/access.ts";
 import { exists, ifExists } from "../files/stat.ts";
 import type { KeyedFiles } from "../files/transaction.ts";
 import type { Root } from "../live/root.ts";
+import { makeFolders, withUmask } from "../system/umask.ts";
 
 export const BOARD = ".noteboard";
 export const META = `${BOARD}/meta.json`;
@@ -57,12 +59,18 @@ export class BoardFolder implements KeyedFiles {
     return exists(this.ownPath("lock"));
   }
 
-  /** Makes the folders, and gives the path of the file that writers lock. */
-  prepare(): string {
-    for (const key of [OWN, NOTES, CANVASES].map((key) => this.root.resolve(key))) {
-      Deno.mkdirSync(key, { recursive: true });
+  /** Old content is as private as the history that holds it. */
+  get accessToPast(): Access {
+    return { copyOf: this.ownPath("log.jsonl") };
+  }
+
+  /** Makes the folders and notebench's own files, and gives the path of the one that writers lock. */
+  prepare(umask?: number): string {
+    for (const key of [OWN, NOTES, CANVASES]) makeFolders(this.root.resolve(key), umask);
+    if (!this.hasBeenWritten) withUmask(umask, () => Deno.writeTextFileSync(this.ownPath(".gitignore"), "*\n"));
+    for (const path of [this.ownPath("log.jsonl"), this.ownPath("lock")].filter((path) => !exists(path))) {
+      withUmask(umask, () => Deno.writeTextFileSync(path, "", { append: true }));
     }
-    if (!this.hasBeenWritten) Deno.writeTextFileSync(this.ownPath(".gitignore"), "*\n");
     return this.ownPath("lock");
   }
 }

@@ -24,6 +24,8 @@ export class PendingChange {
   /** Whom history names, if not the client. */
   who?: string;
   undoes?: number;
+  /** The local notebook whose content the change takes in. New files are as private as that. */
+  pinnedFrom?: string;
   /** Small changes to one file that follow each other closely, and have the same text here, are one entry. */
   undoGroup?: string;
   readonly #base: (key: string) => Uint8Array | undefined;

@@ -20,6 +20,8 @@ export interface Pin {
   readonly title: string;
   readonly source: CellSource;
   readonly blocks: readonly string[];
+  /** The notebook's key. */
+  readonly from: string;
 }
 
 export type PinnedNote = Note & { readonly source: CellSource };
@@ -100,10 +102,16 @@ export async function takePin(live: LiveNotebook, client: Client, wanted: CellSo
     output: wanted.output,
     shown: shownBy(cell, wanted.output),
   };
-  return { title: titleFor(cell), source, blocks };
+  return { title: titleFor(cell), source, blocks, from: live.path };
 }
 
 /** Gives the body with the pin in it, and adds the pin's figures to the pending change. */
-export function bodyWithPin(pending: PendingChange, noteId: string, body: string, { blocks, source }: Pin): string {
+export function bodyWithPin(
+  pending: PendingChange,
+  noteId: string,
+  body: string,
+  { blocks, source, from }: Pin,
+): string {
+  pending.pinnedFrom = from;
   return withPinnedPart(body, pinnedPart(blocks, noteId, source, (key, bytes) => pending.write(key, bytes)));
 }

@@ -30,11 +30,11 @@ export class Workspace {
   readonly #renamed = new Map<string, LiveNotebook>();
   /** Kernels whose starter has gone, and which only other embedded services keep. */
   readonly #orphaned = new WeakSet<Kernel>();
-  readonly #openRoot: (path: string) => RootSource;
+  readonly #openRoot: (path: string, umask?: number) => RootSource;
   readonly #onActivity?: () => void;
 
   /** `onActivity` hears whenever a client comes or goes, or a kernel or run changes state. */
-  constructor(openRoot: (path: string) => RootSource, onActivity?: () => void) {
+  constructor(openRoot: (path: string, umask?: number) => RootSource, onActivity?: () => void) {
     this.#openRoot = openRoot;
     this.#onActivity = onActivity;
   }
@@ -45,7 +45,7 @@ export class Workspace {
   }
 
   newClient(grant: Grant, name: string, linkToPanel?: Client["linkToPanel"]): Client {
-    const client = new Client(grant, this.#openRoot(grant.root), name, linkToPanel);
+    const client = new Client(grant, this.#openRoot(grant.root, grant.umask), name, linkToPanel);
     client.otherSources = () => this.connections.reachedBy(client);
     return client;
   }

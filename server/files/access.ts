@@ -1,4 +1,5 @@
 /** Who may read and write the files that notebench makes. */
+import { isAbsolute } from "node:path";
 import { withUmask } from "../system/umask.ts";
 import { copyAttributes, groupRightsInAcl } from "./attributes.ts";
 import { attempt } from "./lenient.ts";
@@ -18,7 +19,8 @@ export function createEmpty(path: string, access?: Access, umask?: number): void
   const create = (mode: number, mask?: number): void =>
     withUmask(mask, () => Deno.openSync(path, { write: true, createNew: true, mode })).close();
   if (typeof access === "number") return create(access, 0);
-  const original = access && ifExists(() => Deno.statSync(access.copyOf));
+  // A notebook on a server has a key that is no path here.
+  const original = access && isAbsolute(access.copyOf) && ifExists(() => Deno.statSync(access.copyOf));
   if (!original) return create(0o666, umask);
   // Its owner may write to a copy of a read-only file.
   create((original.mode ?? 0o666) & 0o666 | 0o600, umask);
@@ -54,4 +56,20 @@ export function takeOverAccess(from: string, { uid, gid, mode }: Deno.FileInfo, 
 /** The mode with which a file that has no ACL lets in nobody whom this one keeps out. */
 export function modeWithoutAcl(path: string, mode: number): number {
   return mode & (~0o070 | (groupRightsInAcl(path) ?? 0o7) << GROUP);
+}
+
+/**
+ * Takes the right to read a file from those who may not read what is about to go into it. Whoever may write to it keeps
+ * that right, since they could not work without.
+ */
+export function hideFromNonReaders(path: string, originals: readonly string[]): void {
+  const mode = ifExists(() => Deno.statSync(path))?.mode;
+  if (!mode || Deno.build.os === "windows") return;
+  const readers = originals.filter((one) => isAbsolute(one)).reduce(
+    (bits, one) => bits & modeWithoutAcl(one, ifExists(() => Deno.statSync(one))?.mode ?? 0o777),
+    0o777,
+  );
+  const writers = (mode & 0o022) << 1;
+  const unwanted = mode & 0o044 & ~readers & ~writers;
+  if (unwanted) attempt(() => Deno.chmodSync(path, mode & 0o7777 & ~unwanted));
 }

@@ -5,9 +5,10 @@
 import { dirname } from "node:path";
 import { isRecord } from "../common/is_record.ts";
 import { concat, encode } from "../common/bytes.ts";
+import { type Access, createEmpty } from "./access.ts";
 import { createFile, replaceLocked, temporaryFor, withLock } from "./atomic.ts";
-import { syncFolder, writeChunks } from "./blocks.ts";
-import { commonBytes, fileHolds } from "./same_bytes.ts";
+import { holds, syncFolder, writeChunks } from "./blocks.ts";
+import { commonBytes } from "./same_bytes.ts";
 import { hasSignature, ifExists, removeIfExists } from "./stat.ts";
 import { versionOf } from "./version.ts";
 
@@ -19,6 +20,9 @@ export interface Swap {
   readonly key: string;
   readonly before?: Uint8Array;
   readonly after?: Uint8Array;
+  /** For a new file. */
+  readonly access?: Access;
+  readonly umask?: number;
 }
 
 interface JournalFile {
@@ -40,21 +44,24 @@ export interface KeyedFiles {
   /** With `link`, the path of a symlink itself. */
   pathOf(key: string, options?: { link?: boolean }): string;
   read(key: string): Uint8Array | undefined;
+  /** For a file that holds old content: a journal, or a removed file that is put back. */
+  readonly accessToPast: Access;
 }
 
 /**
  * Gives false, having written nothing, if the file is not as `before` says. The new content is written meanwhile, but
  * takes the file's place only once `journaled` has settled.
  */
-async function swapFile(files: KeyedFiles, { key, before, after }: Swap, journaled?: Promise<true>): Promise<boolean> {
+async function swapFile(files: KeyedFiles, swap: Swap, journaled?: Promise<true>): Promise<boolean> {
+  const { key, before, after, access, umask } = swap;
   const path = files.pathOf(key);
   if (!before) {
     await journaled;
-    return !after || await createFile(path, [after]);
+    return !after || await createFile(path, [after], access, umask);
   }
   try {
     return await withLock(path, async (locked) => {
-      if (!fileHolds(locked.file, locked.info.size, before)) return false;
+      if (!await holds(locked.file, locked.info.size, [before])) return false;
       if (after) return await replaceLocked(locked, [after], journaled);
       await journaled;
       if (!hasSignature(path, locked.info)) return false;
@@ -84,7 +91,7 @@ export async function transact(
   const tried = new Set<string>();
   let isDone = false;
   try {
-    const journaled = needsJournal ? writeJournal(journalPath, journal) : undefined;
+    const journaled = needsJournal ? writeJournal(journalPath, journal, files.accessToPast) : undefined;
     const [isSwapped] = await allEnded([swapAll(files, swaps, tried, journaled), journaled]);
     if (!isSwapped) return false;
     await seal?.(journal.id);
@@ -102,9 +109,10 @@ async function allEnded<T>(work: readonly T[]): Promise<Awaited<T>[]> {
 }
 
 /** It needs no temporary file, since no file is replaced until it is whole and on disk. */
-async function writeJournal(path: string, { id, files }: Journal): Promise<true> {
+async function writeJournal(path: string, { id, files }: Journal, access: Access): Promise<true> {
   const stored = files.map((file) => ({ ...file, before: file.before?.toBase64() }));
-  const file = Deno.openSync(path, { write: true, createNew: true });
+  createEmpty(path, access, 0);
+  const file = Deno.openSync(path, { write: true });
   try {
     await writeChunks(file, [encode(JSON.stringify({ id, files: stored }))]);
     await allEnded([file.sync(), syncFolder(dirname(path))]);
@@ -182,7 +190,7 @@ export function reversalOf(files: KeyedFiles, journal: Journal): Swap[] {
     const isOnlyClaimed = now?.length === 0 && (!before || afterVersion === undefined);
     if (!isOnlyClaimed && (now && versionOf(now)) !== afterVersion) return [];
     const after = before && now ? concat([now.subarray(0, prefix), before, now.subarray(now.length - suffix)]) : before;
-    return [{ key, before: now, after }];
+    return [{ key, before: now, after, access: files.accessToPast }];
   });
 }
 

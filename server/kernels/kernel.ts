@@ -78,4 +78,5 @@ export interface PreparedPython {
   readonly env: Record<string, string>;
   /** A folder or wheel to place last on `sys.path`, which supplies the IPython or pip that the interpreter lacks. */
   readonly supplement?: string;
+  readonly umask?: number;
 }

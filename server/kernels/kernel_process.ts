@@ -1,5 +1,6 @@
 import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { maskSecretsNow } from "../common/secrets/mask.ts";
+import { withUmask } from "../system/umask.ts";
 import { encodeFrame, type Frame, FrameDecoder } from "./frames.ts";
 import type { KernelExit } from "./kernel.ts";
 
@@ -9,6 +10,8 @@ export interface KernelCommand {
   readonly cwd: string;
   /** The whole environment. */
   readonly env: Record<string, string>;
+  /** The client's. Without one, the process inherits this one's. */
+  readonly umask?: number;
 }
 
 const WINDOWS = Deno.build.os === "windows";
@@ -28,8 +31,8 @@ export class KernelProcess {
   #exited = false;
 
   /** Throws if the program cannot be started. */
-  constructor({ executable, ...options }: KernelCommand, onFrame: (frame: Frame) => void) {
-    this.#child = new Deno.Command(executable, {
+  constructor({ executable, umask, ...options }: KernelCommand, onFrame: (frame: Frame) => void) {
+    const command = new Deno.Command(executable, {
       ...options,
       clearEnv: true,
       // A session of its own keeps the terminal's Ctrl-C from it. On Windows this would open a console.
@@ -37,7 +40,8 @@ export class KernelProcess {
       stdin: "piped",
       stdout: "piped",
       stderr: "piped",
-    }).spawn();
+    });
+    this.#child = withUmask(umask, () => command.spawn());
     this.#child.ref();
     this.#writer = this.#child.stdin.getWriter();
     this.ended = this.#watch((frame) => {

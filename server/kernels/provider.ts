@@ -8,6 +8,8 @@ export interface KernelSettings {
   /** The URL of a Jupyter gateway, which then runs the kernels of local notebooks. */
   readonly gateway?: string;
   readonly env: Record<string, string>;
+  /** Also for the files that are made for the client. Windows has none. */
+  readonly umask?: number;
 }
 
 export interface KernelClient {

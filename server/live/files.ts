@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { Failure } from "../common/failure.ts";
+import type { Access } from "../files/access.ts";
 
 export const NOTEBOOK_LIMIT = 500_000_000;
 
@@ -42,10 +43,11 @@ export interface Files {
   read(key: string): Promise<Uint8Array>;
   stream(key: string): Promise<ReadableStream<Uint8Array>>;
   /** `create`, `makeFolder` and `move` give false, having done nothing, if the path is taken. */
-  create(key: string, bytes: Uint8Array, mode?: number): Promise<boolean>;
+  create(key: string, bytes: Uint8Array, access?: Access): Promise<boolean>;
   makeFolder(key: string): Promise<boolean>;
   move(from: string, to: string): Promise<boolean>;
-  write(key: string, bytes: Uint8Array): Promise<void>;
+  /** `access` is for a new file. One that is there keeps its own. */
+  write(key: string, bytes: Uint8Array, access?: Access): Promise<void>;
   /** Fails where it can be told beforehand that `remove` would be refused. */
   requireRemovable?(key: string): Promise<void>;
   /** Removes a file once `keep` has had its content, and gives what that gave. */

@@ -1,13 +1,14 @@
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../../common/failure.ts";
-import { modeWithoutAcl } from "../../files/access.ts";
+import { type Access, modeWithoutAcl } from "../../files/access.ts";
 import { claimPath, createFile, createOrReplaceFile, withLock } from "../../files/atomic.ts";
-import { fill, syncFolder } from "../../files/blocks.ts";
+import { type Chunks, fill, syncFolder } from "../../files/blocks.ts";
 import { isMountPoint } from "../../files/in_place.ts";
 import { exists, hasSignature, ifExists } from "../../files/stat.ts";
 import { watchFolder } from "../../files/watch.ts";
 import { beingSaved, type FileFacts, type Files, type FolderItem } from "../../live/files.ts";
 import type { Root } from "../../live/root.ts";
+import { makeFolders } from "../../system/umask.ts";
 
 export function factsOf({ isFile, isDirectory, size, mtime, mode }: Deno.FileInfo): FileFacts {
   const kind = isFile ? "file" : isDirectory ? "folder" : "other";
@@ -23,8 +24,10 @@ export class DiskFiles implements Files {
   readonly top: string;
   readonly label: string;
   readonly #root: Root;
+  readonly #umask?: number;
 
-  constructor(root: Root) {
+  constructor(root: Root, umask?: number) {
+    this.#umask = umask;
     this.#root = root;
     this.top = this.label = root.path;
   }
@@ -73,28 +76,30 @@ export class DiskFiles implements Files {
     return (await Deno.open(key)).readable;
   }
 
-  create(key: string, bytes: Uint8Array, mode?: number): Promise<boolean> {
-    return createFile(key, [bytes], mode);
+  create(key: string, content: Uint8Array | Chunks, access?: Access): Promise<boolean> {
+    return createFile(key, content instanceof Uint8Array ? [content] : content, access, this.#umask);
   }
 
-  async makeFolder(key: string): Promise<boolean> {
-    if (exists(key)) return false;
-    await Deno.mkdir(key, { recursive: true });
-    return true;
+  makeFolder(key: string): Promise<boolean> {
+    return Promise.resolve().then(() => {
+      if (exists(key)) return false;
+      makeFolders(key, this.#umask);
+      return true;
+    });
   }
 
   async move(from: string, to: string): Promise<boolean> {
     if (Deno.statSync(from).isDirectory) {
       if (exists(to)) return false;
-      Deno.mkdirSync(dirname(to), { recursive: true });
+      makeFolders(dirname(to), this.#umask);
       Deno.renameSync(from, to);
-    } else if (!await claimPath(to, () => Deno.rename(from, to))) return false;
+    } else if (!await claimPath(to, () => Deno.rename(from, to), undefined, this.#umask)) return false;
     await syncFolder(dirname(to));
     return true;
   }
 
-  write(key: string, bytes: Uint8Array): Promise<void> {
-    return createOrReplaceFile(key, [bytes]);
+  write(key: string, bytes: Uint8Array, access?: Access): Promise<void> {
+    return createOrReplaceFile(key, [bytes], access, this.#umask);
   }
 
   async requireRemovable(key: string): Promise<void> {

@@ -10,7 +10,8 @@ import {
 import type { Client } from "../../clients/client.ts";
 
 function pythonRequest({ client: { grant, root }, path, metadata, language }: KernelRequest): PythonRequest {
-  return { root: root.path, notebookPath: path, metadata, language, env: grant.env, python: grant.python };
+  const { env, umask, python } = grant;
+  return { root: root.path, notebookPath: path, metadata, language, env, umask, python };
 }
 
 const ON_THIS_MACHINE: KernelProvider = {

@@ -10,7 +10,12 @@ import type { Source } from "../../live/source.ts";
 
 /** A folder on this machine. Its keys are canonical paths. */
 export class LocalSource extends Root implements Source {
-  readonly files: Files = new DiskFiles(this);
+  readonly files: Files;
+
+  constructor(path: string, umask?: number) {
+    super(path);
+    this.files = new DiskFiles(this, umask);
+  }
 
   claims(path: string): boolean {
     return isAbsolute(path) && !path.includes("\0") && this.contains(canonicalPath(path));

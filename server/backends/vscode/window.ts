@@ -146,7 +146,7 @@ export class Window implements Editor {
     const source = this.#person.sourceOf(path);
     // A notebook keeps the source that first opened it, and a file outlasts this window.
     return this.#workspace.open(
-      source === this.#loose && isAbsolute(path) ? new LocalSource(dirname(path)) : source,
+      source === this.#loose && isAbsolute(path) ? new LocalSource(dirname(path), this.#person.grant.umask) : source,
       path,
     );
   }

@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../../clients/grant.ts";
 import { envWithoutToken } from "../../system/secrets.ts";
+import { ownUmask } from "../../system/umask.ts";
 
 export interface SharedOptions {
   readonly root?: string;
@@ -68,5 +69,6 @@ export function grantFrom(options: SharedOptions, root: string = rootFolder(chos
     python: python && /[/\\]/.test(python) ? resolve(python) : python,
     gateway: gatewayFrom(options),
     env,
+    umask: ownUmask(),
   };
 }

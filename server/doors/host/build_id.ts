@@ -1,6 +1,5 @@
 /** Tells builds apart, which the version number does not: it stays the same from one release to the next commit. */
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 /** The build defines this. */
 declare const BUILT_ID: string | undefined;
@@ -10,7 +9,7 @@ const NOT_SOURCE = /^\.|^__pycache__$|_test\.ts$/;
 
 /** Follows the content, so that a plugin and a command that were built from the same source share a host. */
 function hashSources(): string {
-  const project = fileURLToPath(new URL("../../../", import.meta.url));
+  const project = join(import.meta.dirname!, "..", "..", "..");
   const hash = process.getBuiltinModule("node:crypto").createHash("sha1");
   const add = (name: string): void => {
     const path = join(project, name);

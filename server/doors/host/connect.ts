@@ -87,7 +87,7 @@ export async function recallHosts(): Promise<void> {
       const path = join(lastingFolder(), name);
       if (!attempt(() => isLocked(path))) return attempt(() => Deno.removeSync(path));
       // In a home folder that machines share, it may be another machine's.
-      if (!isRunning(pid) || liveHosts().has(pid)) return;
+      if (liveHosts().has(pid) || !isRunning(pid)) return;
       const channel = await dial(port);
       if (!channel) return;
       // An empty line is no secret, so the host hangs up.

@@ -38,7 +38,7 @@ export interface HostStatus {
 /** The one process that owns a user's open notebooks and kernels. */
 export class Host {
   readonly #registration: Registration;
-  readonly #workspace = new Workspace((path) => new LocalSource(path), () => this.#reconsider());
+  readonly #workspace = new Workspace((path, umask) => new LocalSource(path, umask), () => this.#reconsider());
   readonly #services = new Services(this.#workspace);
   readonly #ending = Promise.withResolvers<void>();
   readonly #idleMs = Number(Deno.env.get("NOTEBENCH_IDLE_SECONDS") || DEFAULT_IDLE_SECONDS) * 1000;

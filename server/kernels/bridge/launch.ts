@@ -38,6 +38,7 @@ export async function launchBridged(
     // With -E, variables such as PYTHONPATH pass through to the kernel and leave the bridge alone.
     args: ["-E", join(await unpackSidecar(BRIDGE_SOURCES), "bridge.py")],
     cwd,
+    umask: request.umask,
     env: {
       ...ownPython ? activatedEnv(lookAt(ownPython, env, cwd)) : env,
       JPY_SESSION_NAME: request.notebookPath,

@@ -26,29 +26,29 @@ async function makeManaged(request: PythonRequest, onProgress: OnProgress): Prom
   return lookAt(await ensureManagedEnvironment(env, workFolder, onProgress), env, workFolder);
 }
 
-function start(interpreter: Interpreter, supplement?: string): Promise<Kernel> {
+function start(interpreter: Interpreter, umask?: number, supplement?: string): Promise<Kernel> {
   const { executable, workFolder } = interpreter;
-  return startSidecar({ executable, env: activatedEnv(interpreter), supplement }, workFolder);
+  return startSidecar({ executable, env: activatedEnv(interpreter), supplement, umask }, workFolder);
 }
 
-async function supplyAndStart(interpreter: Interpreter, onProgress: OnProgress): Promise<Kernel> {
+async function supplyAndStart(interpreter: Interpreter, onProgress: OnProgress, umask?: number): Promise<Kernel> {
   const { supply } = await import("./install/supplement.ts");
   const supplied = await supply(interpreter, onProgress);
-  return start(supplied.interpreter, supplied.supplement);
+  return start(supplied.interpreter, umask, supplied.supplement);
 }
 
-async function startOn(interpreter: Interpreter, onProgress: OnProgress): Promise<Kernel> {
+async function startOn(interpreter: Interpreter, onProgress: OnProgress, umask?: number): Promise<Kernel> {
   requireRecent(interpreter);
   const ready = readySupplement(interpreter);
-  if (!ready) return supplyAndStart(interpreter, onProgress);
+  if (!ready) return supplyAndStart(interpreter, onProgress, umask);
   try {
-    return await start(interpreter, ready.supplement);
+    return await start(interpreter, umask, ready.supplement);
   } catch (failure) {
     // The files may have misled us: the interpreter may not look in the folder where we saw IPython.
     const probed = await (await import("./probe.ts")).probe(interpreter);
     requireRecent(probed);
     if (ipythonVersion(probed) === ipythonVersion(interpreter)) throw failure;
-    return supplyAndStart(probed, onProgress);
+    return supplyAndStart(probed, onProgress, umask);
   }
 }
 
@@ -60,7 +60,7 @@ export async function launchPython(request: PythonRequest, onProgress: OnProgres
     return await launchBridged(request, choice.kernelspec!, choice.program, onProgress);
   }
   const interpreter = choice.interpreter ?? await makeManaged(request, onProgress);
-  const kernel = await startOn(interpreter, onProgress);
+  const kernel = await startOn(interpreter, onProgress, request.umask);
   markKnown(interpreter, choice.kernelspec);
   return kernel;
 }

@@ -12,6 +12,7 @@ export interface PythonRequest {
   readonly metadata: Metadata;
   readonly language: string;
   readonly env: Env;
+  readonly umask?: number;
   /** `--python`: an absolute path, or a bare name to find on `env.PATH`. */
   readonly python?: string;
   /** A tool's `kernel`: a kernelspec's name, or an interpreter or environment folder relative to the root. */

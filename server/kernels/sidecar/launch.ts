@@ -12,6 +12,7 @@ export async function startSidecar(python: PreparedPython, cwd: string): Promise
     executable: python.executable,
     args: [join(await unpackSidecar(), "launch.py")],
     cwd,
+    umask: python.umask,
     env: sidecarEnvironment(python),
   });
 }

@@ -1,7 +1,9 @@
 /** Keeps figures as files under the root, for models that cannot be sent images. */
 import { join } from "node:path";
+import { type Access, createEmpty } from "../../../files/access.ts";
 import { ifExists, removeIfExists } from "../../../files/stat.ts";
 import type { Root } from "../../../live/root.ts";
+import { makeFolders } from "../../../system/umask.ts";
 
 const MAX_FILES = 500;
 const MAX_BYTES = 100_000_000;
@@ -16,23 +18,24 @@ export interface FigureFile {
 }
 
 /** Gives the files' paths from the root. */
-export function saveFigures(root: Root, figures: readonly FigureFile[]): string[] {
+export function saveFigures(root: Root, figures: readonly FigureFile[], access?: Access, umask?: number): string[] {
   const folder = root.resolve(".notebench/figures");
-  Deno.mkdirSync(folder, { recursive: true });
-  writeIfAbsent(join(root.resolve(".notebench"), ".gitignore"), new TextEncoder().encode("*\n"));
+  makeFolders(folder, umask);
+  writeIfAbsent(join(root.resolve(".notebench"), ".gitignore"), new TextEncoder().encode("*\n"), undefined, umask);
   const paths = figures.map(({ name }) => join(folder, name));
-  figures.forEach(({ bytes }, index) => writeIfAbsent(paths[index], bytes));
+  figures.forEach(({ bytes }, index) => writeIfAbsent(paths[index], bytes, access, umask));
   prune(folder, new Set(paths));
   return paths.map((path) => root.show(path));
 }
 
 /** Never writes through a link, which a cloned folder could have aimed anywhere. */
-function writeIfAbsent(path: string, bytes: Uint8Array): void {
+function writeIfAbsent(path: string, bytes: Uint8Array, access?: Access, umask?: number): void {
   const info = ifExists(() => Deno.lstatSync(path));
   // A full disk or a kill leaves a file cut short.
   if (info && !(info.isFile && info.size < bytes.length)) return;
   if (info) Deno.removeSync(path);
-  Deno.writeFileSync(path, bytes, { createNew: true });
+  createEmpty(path, access, umask);
+  Deno.writeFileSync(path, bytes, { create: false });
 }
 
 function prune(folder: string, wanted: Set<string>): void {
