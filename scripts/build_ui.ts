@@ -1,6 +1,7 @@
 /** Builds the panel's files, which the host serves under /assets/. */
 import { basename, join } from "node:path";
 import { readBundle, runBundler } from "./bundler.ts";
+import { patch } from "./patch.ts";
 import { PROJECT } from "./project.ts";
 
 function filesIn(folder: string): string[] {
@@ -14,7 +15,9 @@ function withPreloads(files: Map<string, Uint8Array>): Uint8Array<ArrayBuffer> {
   const text = (name: string): string => new TextDecoder().decode(files.get(name));
   const links = [...text("page.js").matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g)]
     .map(([, chunk]) => `<link rel="modulepreload" href="assets/${chunk}">`);
-  return new TextEncoder().encode(text("index.html").replace("</head>", `${links.join("")}</head>`));
+  if (links.length === 0) throw new Error("Cannot preload the page's chunks: no import of one was found in page.js");
+  const page = patch(text("index.html"), "</head>", (end) => links.join("") + end, "preload the page's chunks");
+  return new TextEncoder().encode(page);
 }
 
 /**

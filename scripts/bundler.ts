@@ -1,3 +1,4 @@
+import { patch } from "./patch.ts";
 import { PROJECT } from "./project.ts";
 import { run } from "./run.ts";
 
@@ -10,15 +11,10 @@ async function installBundler(): Promise<void> {
   await Deno.remove(empty);
 }
 
-/** Runs `deno bundle`, for code that will be bundled again. */
-export async function runBundlerUnminified(...args: string[]): Promise<void> {
+/** Runs `deno bundle`. Minifying also keeps the paths of this machine's package cache out of the result. */
+export async function runBundler(...args: string[]): Promise<void> {
   await (installed ??= installBundler());
-  await run(Deno.execPath(), ["bundle", "--quiet", ...args], { cwd: PROJECT });
-}
-
-/** Minifying also keeps the paths of this machine's package cache out of the result. */
-export function runBundler(...args: string[]): Promise<void> {
-  return runBundlerUnminified("--minify", ...args);
+  await run(Deno.execPath(), ["bundle", "--quiet", "--minify", ...args], { cwd: PROJECT });
 }
 
 /**
@@ -26,5 +22,8 @@ export function runBundler(...args: string[]): Promise<void> {
  * at a `$`. Where the minifier has put one in the name, its first part stays and the code throws as it loads.
  */
 export function readBundle(path: string): string {
-  return Deno.readTextFileSync(path).replace(/\([\w$]*\$1 \?(?=[\w$]+\([\w$]+,"default",)/g, "(1 ?");
+  const code = Deno.readTextFileSync(path);
+  // Minified code has no space before a `?` of its own.
+  if (!code.includes("$1 ?")) return code;
+  return patch(code, /\([\w$]*\$1 \?(?=[\w$]+\([\w$]+,"default",)/g, () => "(1 ?", "mend the CommonJS helper");
 }

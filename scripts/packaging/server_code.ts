@@ -2,8 +2,8 @@
 import { basename, join } from "node:path";
 import { BUILD_ID } from "../../server/doors/host/build_id.ts";
 import { readBundle, runBundler } from "../bundler.ts";
+import { patch } from "../patch.ts";
 import { PROJECT } from "../project.ts";
-import { leanSdkImportMap } from "./lean_sdk.ts";
 
 /**
  * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. Each of these
@@ -18,13 +18,13 @@ const PACKED_MODULES = [
   "server/backends/jupyter/room/yjs_library.ts",
 ];
 
-/** The library's build for Node loads `node:process`, which takes longer than the library itself. */
-const BUILT_FOR_BROWSERS = ["server/board/yaml_library.ts"];
+const WITH_WASM = ["server/operations/replies/images/svg.ts"];
 
 /** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
 
 export const WHOLE_CODE = "whole.js";
+const FRONT_LIMIT = 100_000;
 
 export interface ServerCode {
   /** Runs once it has been through `withAssets`. */
@@ -49,15 +49,9 @@ function asAscii(code: string): string {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-async function bundleEntry(): Promise<string> {
+function bundleEntry(): Promise<string> {
   const externals = PACKED_MODULES.map((module) => `--external=*/${basename(module)}`);
-  const folder = await Deno.makeTempDir();
-  try {
-    const importMap = await leanSdkImportMap(folder);
-    return await bundle(join("scripts", "packaging", "entry.ts"), "--import-map", importMap, ...externals);
-  } finally {
-    await Deno.remove(folder, { recursive: true });
-  }
+  return bundle(join("scripts", "packaging", "entry.ts"), ...externals);
 }
 
 /** An MCP client keeps its `notebench mcp` for hours, and that needs a fiftieth of the code. */
@@ -69,16 +63,17 @@ async function bundleFront(): Promise<string> {
   const code = await bundle("main.ts", ...others.map(([, module]) => `--external=*/${module}.ts`));
   // The whole code reads the command line afresh, and ends the process.
   const whole = `import(BUILT_ASSETS+"/code/${WHOLE_CODE}")`;
-  return code.replace(/import\("[^"]*\.ts"\)/g, whole);
+  const front = patch(code, /import\("[^"]*\.ts"\)/g, () => whole, "leave the other commands to the whole code");
+  // A command that the pattern above has missed brings most of the server with it.
+  if (front.length > FRONT_LIMIT) throw new Error(`Cannot set \`notebench mcp\` apart: it has ${front.length} bytes`);
+  return front;
 }
 
 export async function buildServer(): Promise<ServerCode> {
   let [code, front, ...packed] = await Promise.all([
     bundleEntry(),
     bundleFront(),
-    ...PACKED_MODULES.map((module) =>
-      bundle(module, ...BUILT_FOR_BROWSERS.includes(module) ? ["--platform=browser"] : [])
-    ),
+    ...PACKED_MODULES.map((module) => bundle(module)),
   ]);
   const [modules, wasm] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
   for (const [index, module] of PACKED_MODULES.entries()) {
@@ -86,16 +81,19 @@ export async function buildServer(): Promise<ServerCode> {
     const parts = code.split(new RegExp(`import\\("[^"]*/${name}\\.ts"\\)`));
     if (parts.length !== 2) throw new Error(`Cannot pack "${module}": it is not imported dynamically, once`);
     code = parts.join(`notebenchPacked.load("${name}.js")`);
-    const withoutWasm = packed[index].replace(INLINED_WASM, (_, base64: string) => {
-      const file = `${name}-${wasm.size}.wasm`;
-      wasm.set(file, Uint8Array.fromBase64(base64));
-      return `await notebenchPacked.unpack("${file}")`;
-    });
+    let own = packed[index];
+    if (WITH_WASM.includes(module)) {
+      own = patch(own, INLINED_WASM, (_, base64) => {
+        const file = `${name}-${wasm.size}.wasm`;
+        wasm.set(file, Uint8Array.fromBase64(base64));
+        return `await notebenchPacked.unpack("${file}")`;
+      }, `take the WebAssembly out of ${name}`);
+    }
     // A packed module's own address is its data, from which Node's `require` cannot be made.
-    modules.set(
-      `${name}.js`,
-      new TextEncoder().encode(withoutWasm.replaceAll("import.meta.url", "notebenchPacked.url")),
-    );
+    if (own.includes("import.meta")) {
+      own = patch(own, "import.meta.url", () => "notebenchPacked.url", `give ${name} an address`);
+    }
+    modules.set(`${name}.js`, new TextEncoder().encode(own));
   }
   const finish = (text: string): string => `globalThis.BUILT_ID="${BUILD_ID}";${asAscii(text)}`;
   return { code: finish(code), front: finish(front), modules, wasm };

@@ -17,7 +17,6 @@ const LOCK_PATIENCE_MS = 20_000;
 /** On Windows a virus scanner or an indexer opens each file that was written, and nobody can replace it meanwhile. */
 const SCANNER_PATIENCE_MS = WINDOWS ? 1_000 : 0;
 const SCANNER_RETRY_MS = 20;
-const CLOSE_DELAY_MS = 2;
 
 export interface LockedFile {
   readonly path: string;
@@ -62,7 +61,8 @@ export async function withLock<T>(
         await settleJournal(journal, file);
       }
     } finally {
-      close(file);
+      // It may be closed already.
+      file[Symbol.dispose]();
       lock?.release();
     }
     await delay(1 + Math.random() * 4);
@@ -73,15 +73,6 @@ export async function withLock<T>(
 /** Waits for a save in place that is under way, or takes back one that was killed. */
 export async function settleSave(path: string): Promise<void> {
   if (findJournal(path)) await withLock(path, () => {});
-}
-
-/** Locked files that have been replaced, and so no longer have a name. */
-const replacedFiles = new WeakSet<Deno.FsFile>();
-
-/** Closing a replaced file frees its blocks, which can take longer than the save did. That can wait for the reply. */
-function close(file: Deno.FsFile): void {
-  if (replacedFiles.has(file)) setTimeout(() => file[Symbol.dispose](), CLOSE_DELAY_MS);
-  else file[Symbol.dispose]();
 }
 
 /** As `swapLocked`, and the change then outlasts a power cut. */
@@ -103,12 +94,12 @@ export async function swapLocked(
 ): Promise<boolean> {
   const { path, file, info, lock } = locked;
   const temporary = temporaryFor(path);
+  let isReplaced = false;
   const isUntouched = (): boolean => hasSignature(path, info) && lock.isHeld();
   const replace = (): boolean => {
     if (!isUntouched()) return false;
     Deno.renameSync(temporary, path);
-    replacedFiles.add(file);
-    return true;
+    return isReplaced = true;
   };
   enter({ path });
   const [written, allowed] = await Promise.allSettled([writeTemporary(locked, chunks), precondition]);
@@ -126,7 +117,7 @@ export async function swapLocked(
     }
   } finally {
     // With the lock, the name has passed to another process.
-    if (!replacedFiles.has(file) && (!lock.isLockFile || lock.isHeld())) attempt(() => Deno.removeSync(temporary));
+    if (!isReplaced && (!lock.isLockFile || lock.isHeld())) attempt(() => Deno.removeSync(temporary));
   }
   using reopened = lock.isLockFile ? Deno.openSync(path, { read: true, write: true }) : undefined;
   return await writeInPlace(path, reopened ?? file, chunks, isUntouched);

@@ -1,8 +1,10 @@
 import { Buffer } from "node:buffer";
+import crypto from "node:crypto";
 import process from "node:process";
 import { setImmediate } from "node:timers";
 
 Object.assign(globalThis, { Buffer, process, setImmediate });
+process.getBuiltinModule = (name) => ({ "node:crypto": crypto })[name];
 
 Uint8Array.fromBase64 = (text, { alphabet = "base64" } = {}) => {
   const standard = alphabet === "base64" ? text : text.replaceAll("-", "+").replaceAll("_", "/");
