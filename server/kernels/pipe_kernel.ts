@@ -31,7 +31,7 @@ const START_SECONDS = 120;
 /** A kernel that takes longer than this to begin an execution is busy with something else. */
 const BEGIN_MS = 500;
 
-/** A kernel in a child process that speaks the protocol of docs/kernel.md. */
+/** A kernel in a child process that speaks the protocol of docs/internals/kernels.md. */
 export class PipeKernel implements Kernel {
   description = "";
   readonly ended: Promise<KernelExit>;
