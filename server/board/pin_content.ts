@@ -10,6 +10,7 @@ import { oneLine } from "../common/outputs/clip.ts";
 import { figureFile } from "../common/outputs/figure_file.ts";
 import { bundleOf, figureOf, SVG } from "../common/outputs/mime.ts";
 import { countOf } from "../common/quantities.ts";
+import { maskOutputs } from "../common/secrets/outputs.ts";
 import { NAMED_PATH } from "../common/named_path.ts";
 import { withoutRandomIds } from "../verify/noise.ts";
 import { ASSETS } from "./folder.ts";
@@ -29,7 +30,7 @@ const DATA_URI = /data:(image\/[\w+]+);base64,([A-Za-z\d+/]+=*)/g;
  * The outputs that a pin shows. A pin of a cell without any shows its source. A stream is one output, since each run
  * cuts it into other chunks. Warnings beside a figure or a value are not what was meant, and come only on some runs.
  */
-export function pinnedOutputs(cell: Cell, output?: number): readonly Output[] {
+export function pinnedOutputs(cell: Pick<Cell, "outputs">, output?: number): readonly Output[] {
   const outputs = mergeStreams(cell.outputs);
   if (output !== undefined) return outputs.slice(output, output + 1);
   if (!outputs.some((one) => "data" in one)) return outputs;
@@ -80,7 +81,8 @@ export async function renderCell(
   output: number | undefined,
   render: (content: CellContent) => Promise<string>,
 ): Promise<string[]> {
-  const outputs = pinnedOutputs(cell, output);
+  // All are masked together, since a secret may lie across several.
+  const outputs = pinnedOutputs({ outputs: await maskOutputs(mergeStreams(cell.outputs)) }, output);
   if (output !== undefined && outputs.length === 0) {
     const { length } = mergeStreams(cell.outputs);
     const advice = length === 0 ? ". Run it" : ", numbered from 0. Give one of those";

@@ -4,7 +4,6 @@ import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { oneLine } from "../common/outputs/clip.ts";
 import { knownSecrets } from "../common/secrets/known_secrets.ts";
-import { maskOutputs } from "../common/secrets/outputs.ts";
 import type { Client } from "../clients/client.ts";
 import { exportText } from "../export/export_file.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
@@ -83,13 +82,11 @@ export async function takePin(live: LiveNotebook, client: Client, wanted: CellSo
   const { metadata, language } = notebook;
   const files = client.sourceOf(wanted.notebook).files ?? client.root.files;
   knownSecrets.addEnvironment(client.grant.env);
+  await live.secrets.settle();
   const blocks = await renderCell(
     cell,
     wanted.output,
-    async (content) => {
-      const cells = [{ ...content, outputs: await maskOutputs(content.outputs) }];
-      return await exportText(files, live.path, { metadata, language, cells }, "markdown");
-    },
+    (content) => exportText(files, live.path, { metadata, language, cells: [content] }, "markdown"),
   );
   const path = client.show(live.path);
   const source = {

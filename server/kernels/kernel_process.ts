@@ -1,4 +1,3 @@
-import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { maskSecretsNow } from "../common/secrets/mask.ts";
 import { withUmask } from "../system/umask.ts";
 import { encodeFrame, type Frame, FrameDecoder } from "./frames.ts";
@@ -44,11 +43,7 @@ export class KernelProcess {
     this.#child = withUmask(umask, () => command.spawn());
     this.#child.ref();
     this.#writer = this.#child.stdin.getWriter();
-    this.ended = this.#watch((frame) => {
-      // It holds secrets, so it goes no further.
-      if (frame.type === "environment") knownSecrets.addEnvironment(frame.content);
-      else onFrame(frame);
-    });
+    this.ended = this.#watch(onFrame);
   }
 
   /** A write to a process that has died is dropped: `ended` tells of that. */

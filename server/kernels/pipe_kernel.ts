@@ -1,4 +1,5 @@
 import { Failure } from "../common/failure.ts";
+import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import type { Frame } from "./frames.ts";
 import {
   deathFailure,
@@ -34,6 +35,7 @@ const BEGIN_MS = 500;
 /** A kernel in a child process that speaks the protocol of docs/internals/kernels.md. */
 export class PipeKernel implements Kernel {
   description = "";
+  reportsEnvironment = false;
   readonly ended: Promise<KernelExit>;
   readonly #process: KernelProcess;
   readonly #ready = Promise.withResolvers<Content>();
@@ -130,6 +132,10 @@ export class PipeKernel implements Kernel {
   }
 
   #receive(frame: Frame): void {
+    if (frame.type === "environment") {
+      this.reportsEnvironment = true;
+      return knownSecrets.addEnvironment(frame.content);
+    }
     if (frame.type === "ready") return this.#ready.resolve(frame.content);
     if (frame.id !== undefined) {
       this.#waiting.get(frame.id)?.resolve(frame.content);

@@ -6,6 +6,9 @@ import { Failure } from "../common/failure.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { suggestCall } from "./replies/reply.ts";
 import { countOf, formatSize } from "../common/quantities.ts";
+import { knownSecrets } from "../common/secrets/known_secrets.ts";
+import { secretsInCells } from "../common/secrets/outputs.ts";
+import { secretsWarning } from "../common/secrets/warning.ts";
 import { notebookAt } from "../clients/call.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../export/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../backends/file_actions.ts";
@@ -106,10 +109,14 @@ export const exportNotebook = defineOperation({
     const bytes = await exportBytes(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
     const size = await writeExport(files, target, bytes, { overwrite, overwriteOption: "overwrite: true" });
     const outdatedCellIds = format === "script" ? [] : await cellsWithOutdatedOutputs(notebook, snapshot);
-    return { output: client.show(target), format, size, outdatedCellIds };
+    knownSecrets.addEnvironment(client.grant.env);
+    await notebook.secrets.settle();
+    const secrets = await secretsInCells(snapshot.cells, { withOutputs: format !== "script" });
+    return { output: client.show(target), format, size, outdatedCellIds, secrets };
   },
-  present({ output, format, size, outdatedCellIds: { length } }, reply, { path }) {
+  present({ output, format, size, outdatedCellIds: { length }, secrets }, reply, { path }) {
     reply.add(`Wrote ${output} (${format}, ${formatSize(size)}).`);
+    if (secrets.length > 0) reply.add(secretsWarning(output, secrets));
     if (length === 0) return;
     const rerun = suggestCall("execute_cells", { path, stale: true });
     reply.add(`The outputs of ${countOf(length, "cell")} in it are out of date. Call ${rerun}, and export again.`);

@@ -59,7 +59,7 @@ async function search(files: Files, items: readonly Found[], query: string, { cl
 
 /** Adds lines while there is room, and gives how many that was. */
 function addWhileRoom(reply: Reply, lines: readonly string[]): number {
-  const full = lines.findIndex((line) => line.length > reply.room || void reply.add(line));
+  const full = lines.findIndex((line) => line.length > reply.room || void reply.addSource(line));
   return full < 0 ? lines.length : full;
 }
 

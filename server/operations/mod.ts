@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { BOARD } from "../board/folder.ts";
 import type { CallPlan } from "../common/call_plan.ts";
 import { asFailure, Failure } from "../common/failure.ts";
+import { knownSecrets } from "../common/secrets/known_secrets.ts";
+import { maskSecretsNow } from "../common/secrets/mask.ts";
 import { exists } from "../files/stat.ts";
 import { type Grant, TOOL_SETS, type ToolSet } from "../clients/grant.ts";
 import { isRecord } from "../common/is_record.ts";
@@ -25,6 +27,7 @@ import { editCells, saveSource } from "./panel_editing.ts";
 import { holdToApproval, planOf } from "./planning.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
+import { noteSecrets, readError } from "./secrets.ts";
 import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
 import { inspectVariables, readTable } from "./variables.ts";
 import { lastVerification, verifyNotebook } from "./verify.ts";
@@ -59,6 +62,7 @@ const ALL = [
   readTable,
   lastVerification,
   locateCell,
+  readError,
   setSelection,
   listFolder,
   makeFolder,
@@ -178,9 +182,13 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
       throw new Failure("invalid_arguments", 'responseFormat is "text" or "json". Send it again with one of those.');
     }
     if (responseFormat === "json" && reads(operation)) reply = new Reply("json");
-    const performed = await perform(operation, rest, call);
+    knownSecrets.addEnvironment(call.client.grant.env);
+    // An installer's progress may name an index with its password.
+    const progress = call.progress && ((message: string): void => call.progress!(maskSecretsNow(message)));
+    const performed = await perform(operation, rest, { ...call, progress });
     data = performed.data;
     noteUnsaved(performed.call);
+    await noteSecrets(operation, performed.call);
     reply.card = card;
     const { addressed } = performed.call;
     card?.set({ path: addressed && call.client.show(addressed.notebook.path) });

@@ -2,7 +2,6 @@
 /** The buttons that an application which mounts the panel has added to cells. */
 import { html, nothing } from "lit";
 import type { ErrorOutput } from "../../server/common/notebook/format.ts";
-import { plainTraceback } from "../../server/common/outputs/traceback.ts";
 import type { CellAction } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { showError } from "../kit/toast.ts";
@@ -17,9 +16,10 @@ async function perform(session: Session, cell: Cell, action: CellAction): Promis
     // A new cell has no id until it is saved, and whoever is told of it should find this text in the file.
     await session.writer.flush();
     const { path, cells } = session.model;
-    const error = errorOf(cell);
     const { id, type, text: source } = cell;
-    await action.run({ path, id, index: cells.indexOf(cell), type, source, error: error && plainTraceback(error) });
+    // What an application takes from here may well go to a model.
+    const { error } = id && errorOf(cell) ? await session.model.api.call("read_error", { path, cellId: id }) : {};
+    await action.run({ path, id, index: cells.indexOf(cell), type, source, error });
   } catch (error) {
     showError(session.frame.list!, error);
   }

@@ -161,9 +161,16 @@ function exportNotebook(desk: Desk, path: string, format: ExportFormat): Promise
   return attempt(desk, nameOf(path), async () => {
     await desk.flush(path);
     const name = nameOf((await api.call("export_path", { path, format })).output);
-    const write = (output: string) => api.call("export_notebook", { path, format, output });
+    let secrets: string[] = [];
+    const write = async (output: string): Promise<void> => {
+      secrets = (await api.call("export_notebook", { path, format, output })).secrets.flatMap(({ names }) => names);
+    };
     const output = await underFreeName(folderOf(path), name, write);
-    toast(desk, textOf(desk).exported(nameOf(output)), { kind: "success" });
+    if (secrets.length === 0) return void toast(desk, textOf(desk).exported(nameOf(output)), { kind: "success" });
+    toast(desk, textOf(desk).exportedSecret(nameOf(output)), {
+      kind: "warning",
+      detail: [...new Set(secrets)].join(", "),
+    });
   });
 }
 

@@ -98,6 +98,10 @@ export const fileText = defineText({
   copyNameItem: ["Copy name", "复制文件名"],
   copyName: ["Click to copy its name", "点击复制文件名"],
   copied: [(name: string) => `Copied “${name}”.`, (name: string) => `已复制“${name}”。`],
+  exportedSecret: [
+    (name: string) => `Wrote ${name}, which holds a secret. Take that out before you share the file.`,
+    (name: string) => `已生成 ${name}，其中含有机密信息。分享文件前请先将其删除。`,
+  ],
   exported: [(name: string) => `Wrote ${name} beside the notebook.`, (name: string) => `已在笔记本旁生成 ${name}。`],
   stopKernel: ["Stop kernel", "关闭内核"],
   delete: ["Delete", "删除"],

@@ -62,7 +62,7 @@ export async function maskJson<Json>(json: Json, spared: (key: string) => boolea
     return Object.fromEntries(
       await Array.fromAsync(
         Object.entries(value),
-        async ([key, item]) => [key, spared(key) ? item : await visit(item)],
+        async ([key, item]) => [await maskSecrets(key), spared(key) ? item : await visit(item)],
       ),
     );
   };
@@ -70,7 +70,7 @@ export async function maskJson<Json>(json: Json, spared: (key: string) => boolea
 }
 
 /** The names of the secrets in a text. */
-export async function secretsIn(text: string): Promise<string[]> {
+export async function secretsIn(text: string, isUnfinished = false): Promise<string[]> {
   await loadRulesFor(text);
-  return [...new Set(spansIn(text, false).map(({ name }) => name))];
+  return [...new Set(spansIn(text, isUnfinished).map(({ name }) => name))];
 }

@@ -1,7 +1,6 @@
 /** Secrets in outputs and cells as a notebook stores them. */
 import { isRecord } from "../is_record.ts";
 import { isJsonMime, joinText, type Output } from "../notebook/format.ts";
-import { mergeStreams } from "../notebook/merge_streams.ts";
 import { withoutDataUris } from "../outputs/data_uri.ts";
 import { bundleOf, isBase64Type, shownBundleOf } from "../outputs/mime.ts";
 import { terminalText } from "../outputs/terminal_text.ts";
@@ -49,13 +48,19 @@ interface StoredCell {
 
 /** The names of the secrets that a cell holds, in what shows and in what does not, such as a chart's data. */
 export async function secretsInCell({ source, outputs }: StoredCell): Promise<string[]> {
-  const texts = mergeStreams(outputs).flatMap((output) => {
-    if (output?.output_type === "stream") return joinText(output.text);
+  const streams = new Map<unknown, string>();
+  const texts = outputs.flatMap((output) => {
+    if (output?.output_type === "stream") {
+      streams.set(output.name, (streams.get(output.name) ?? "") + joinText(output.text));
+      return [];
+    }
     if (output?.output_type === "error") return [output.evalue, output.traceback].flat().map(joinText);
     return Object.entries(bundleOf(output)).filter(([mime]) => !isBase64Type(mime))
-      .map(([mime, value]) => isJsonMime(mime) ? JSON.stringify(value) : joinText(value));
+      .map(([mime, value]) => isJsonMime(mime) ? JSON.stringify(value) ?? "" : joinText(value));
   });
-  return await secretsIn(withoutDataUris([source, ...texts.map(terminalText)].join("\n")));
+  const names = await secretsIn(withoutDataUris([source, ...texts.map(terminalText)].join("\n")));
+  for (const text of streams.values()) names.push(...await secretsIn(terminalText(text), true));
+  return [...new Set(names)];
 }
 
 export interface CellSecrets {
@@ -64,10 +69,14 @@ export interface CellSecrets {
   readonly names: readonly string[];
 }
 
-export async function secretsInCells(cells: readonly (StoredCell & { readonly id: string })[]): Promise<CellSecrets[]> {
-  const found = await Array.fromAsync(
-    cells,
-    async (cell, index) => ({ cellId: cell.id, index, names: await secretsInCell(cell) }),
-  );
+/** Of a notebook's cells. A script, for one, takes only their sources. */
+export async function secretsInCells(
+  cells: readonly (StoredCell & { readonly id: string })[],
+  { withOutputs = true }: { withOutputs?: boolean } = {},
+): Promise<CellSecrets[]> {
+  const found = await Array.fromAsync(cells, async (cell, index) => {
+    const names = await secretsInCell({ source: cell.source, outputs: withOutputs ? cell.outputs : [] });
+    return { cellId: cell.id, index, names };
+  });
   return found.filter(({ names }) => names.length > 0);
 }

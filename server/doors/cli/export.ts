@@ -1,5 +1,8 @@
 import { EXPORT_FORMATS } from "../../export/formats.ts";
 import { formatSize } from "../../common/quantities.ts";
+import { knownSecrets } from "../../common/secrets/known_secrets.ts";
+import { secretsInCells } from "../../common/secrets/outputs.ts";
+import { secretsWarning } from "../../common/secrets/warning.ts";
 import { DiskStore } from "../../backends/disk/disk_store.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../../export/export_file.ts";
 import { ifExists } from "../../files/stat.ts";
@@ -19,6 +22,9 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   const { client, path, resolve } = locateNotebook(given, options, "export");
   const notebook = await new DiskStore(path).snapshot();
   const bytes = await exportBytes(client.root.files, path, notebook, format);
+  knownSecrets.addEnvironment(client.grant.env);
+  const secrets = await secretsInCells(notebook.cells, { withOutputs: format !== "script" });
+  if (secrets.length > 0) console.error(secretsWarning("the export", secrets));
   if (output === "-" || output === "/dev/stdout") return await pipe(bytes, Deno.stdout.writable);
   const wanted = output ?? defaultExportPath(path, format, notebook);
   const target = resolve(wanted);

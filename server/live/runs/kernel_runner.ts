@@ -3,6 +3,7 @@ import { executeToOutcome, type ExecutionOutcome } from "../../kernels/execution
 import type { KernelMessage } from "../../kernels/kernel.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import { displayIdOf } from "../../common/notebook/output_collector.ts";
+import { knownSecrets } from "../../common/secrets/known_secrets.ts";
 import type { Caller } from "../caller.ts";
 import type { Freshness } from "../freshness.ts";
 import type { KernelSlot } from "./kernel_slot.ts";
@@ -93,6 +94,7 @@ export class KernelRunner {
     };
     const ask = (request: InputPrompt): void => {
       this.#answer = (value) => {
+        if (request.password) knownSecrets.add(value, "getpass answer");
         // JupyterLab leaves the question and its answer in the output, and so does this.
         const text = `${request.prompt}${request.password ? "········" : value}\n`;
         onMessage({ type: "stream", content: { name: "stdout", text } });

@@ -133,7 +133,7 @@ export function presentQuery(
   for (const note of data.notes) {
     const { text, json } = ids.length > 0 ? inFull(note, start, room, reply) : inList(note);
     if (notes.length > 0 && reply.costOf(text, json) > reply.room - CLOSING) break;
-    reply.add(text, json);
+    reply.addSource(text, json);
     notes.push(json);
   }
   reply.card?.addNotes(data.notes.slice(0, notes.length), data.canvas);

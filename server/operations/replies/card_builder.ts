@@ -4,7 +4,7 @@ import { type Card, type CardCell, type CellMark, type CellName, mergeCells, typ
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import { makePatch } from "../../common/notebook/text_patch.ts";
 import { showPatch } from "../../common/outputs/diff.ts";
-import { maskSecrets } from "../../common/secrets/mask.ts";
+import { maskJson, maskSecrets } from "../../common/secrets/mask.ts";
 import type { VerifyReport } from "../../common/verify_report.ts";
 import type { ShownCell } from "../../live/shown_cell.ts";
 import { fitOutputs, shortened } from "./card_outputs.ts";
@@ -110,16 +110,24 @@ export class CardBuilder {
     const all = mergeCells(this.#cells);
     const kept = keptOf(all);
     const outputs = await fitOutputs(kept.map((cell) => cell.outputs));
-    const fitted = (text?: string): string | undefined => text && shortened(text, SOURCE_BUDGET / kept.length);
+    // Sources are masked too: nobody writes a card back, and it goes into a log.
+    const fitted = async (text?: string): Promise<string | undefined> =>
+      text && shortened(await maskSecrets(text), SOURCE_BUDGET / kept.length);
     const cells = await Array.fromAsync(kept, async (cell, at) => (
       {
         ...cell,
-        source: fitted(cell.source),
-        diff: fitted(cell.diff),
-        detail: fitted(cell.detail && await maskSecrets(cell.detail)),
+        source: await fitted(cell.source),
+        diff: await fitted(cell.diff),
+        detail: await fitted(cell.detail),
         outputs: outputs[at],
       }
     ));
-    return { ...this.#facts, cells, omittedCells: all.length - kept.length || undefined };
+    const { notes } = this.#facts;
+    return {
+      ...this.#facts,
+      ...notes && { notes: await maskJson(notes) },
+      cells,
+      omittedCells: all.length - kept.length || undefined,
+    };
   }
 }

@@ -44,7 +44,7 @@ export async function presentChanges(reply: Reply, changes: readonly ShownChange
     if (!fields.includes("source") || room < 200 || diffs++ >= MAX_DIFFS) continue;
     const diff = await showPatch(makePatch(before!.source, after!.source));
     const text = clipWithNote(diff, Math.min(DIFF_LIMIT, room), () => "notebook_history has the whole diff");
-    reply.add(text);
+    reply.addSource(text);
     room -= text.length;
   }
 }

@@ -129,6 +129,6 @@ export function presentEntries(reply: Reply, { entries, older }: EntryList): voi
 
 export function presentEntry(reply: Reply, entry: EntryView): void {
   reply.add(headingOf(entry));
-  for (const cell of entry.cells) reply.add(`\n${labelOf(cell)}\n${cell.diff}`);
+  for (const cell of entry.cells) reply.addSource(`\n${labelOf(cell)}\n${cell.diff}`);
   if (entry.moreCells > 0) reply.add(`[… ${countOf(entry.moreCells, "cell")} from the middle omitted …]`);
 }

@@ -50,7 +50,7 @@ export function presentOutline(reply: Reply, path: string, cells: readonly Shown
     const call = suggestCall("read_notebook", { path, ...omitted, includeOutputs: false });
     listed.splice(head, 0, `[… cells ${omitted.from} to ${omitted.to} omitted; ${call} gives them …]`);
   }
-  for (const line of listed) reply.add(line);
+  for (const line of listed) reply.addSource(line);
   reply.json = { ...reply.json, cells: atEnds(facts), omitted };
   return atEnds(cells);
 }

@@ -54,7 +54,7 @@ export async function presentPage(
     const text = format(shown, part, isPaged ? offset : undefined);
     const json = reply.format === "json" ? jsonOf(shown, part, includeOutputs) : undefined;
     if (done > 0 && reply.costOf(text, json) > room()) break;
-    reply.add(text, json);
+    reply.addSource(text, json);
     page.push(json);
     for (const { figure } of isPaged ? part.outputs : outputs) if (figure && ++figures) reply.addFigure(figure, id);
     if ((nextOffset = part.nextOffset) !== undefined) break;

@@ -3,6 +3,7 @@ import { fingerprint } from "../../common/notebook/fingerprint.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
 import type { Figure } from "../../common/outputs/render.ts";
 import { countOf } from "../../common/quantities.ts";
+import { maskJson, maskSecrets } from "../../common/secrets/mask.ts";
 import type { CardBuilder } from "./card_builder.ts";
 
 /** The characters that the body of a reply may take. With headings and hints it comes to about 20,000. */
@@ -10,6 +11,17 @@ export const BUDGET = 18_500;
 const HARD_LIMIT = 21_500;
 const MAX_IMAGES = 8;
 const MAX_FIGURE_FILES = 40;
+/** These failures quote the text that an edit has to be made on. */
+const QUOTES_SOURCE = /^(?:revision_conflict|no_match|ambiguous_match):/;
+
+interface Line {
+  readonly text: string;
+  readonly isSource?: boolean;
+}
+
+function maskedLines(lines: readonly Line[]): Promise<string[]> {
+  return Array.fromAsync(lines, ({ text, isSource }) => isSource ? text : maskSecrets(text));
+}
 
 export interface ModelImage {
   readonly mime: string;
@@ -33,7 +45,10 @@ export function suggestCall(tool: string, args: Record<string, unknown>): string
   return `${tool} ${JSON.stringify(args)}`;
 }
 
-/** Gathers a reply for a model. Presenters keep to the budget as they go; this is where it is finally enforced. */
+/**
+ * Gathers a reply for a model. Presenters keep to the budget as they go; this is where it is finally enforced, and
+ * where secrets are masked in all but sources.
+ */
 export class Reply {
   /** What `responseFormat: "json"` gives, where the operation's own data would be too large. */
   json?: Record<string, unknown>;
@@ -43,7 +58,7 @@ export class Reply {
   saveFigures?: FigureSaver;
   /** Present if the client asked for a card. Presenters give it the data that they word. */
   card?: CardBuilder;
-  readonly #lines: string[] = [];
+  readonly #lines: Line[] = [];
   readonly #figures: { figure: Figure; origin: string }[] = [];
   #length = 0;
 
@@ -62,14 +77,23 @@ export class Reply {
   }
 
   add(text: string, json?: unknown): void {
-    this.#lines.push(text);
+    this.#lines.push({ text });
+    this.#length += this.costOf(text, json);
+  }
+
+  /**
+   * For text with a cell's source or a note's body, which an agent writes back and so must get unmasked. Outputs in it,
+   * and in `json`, have to come from `outputTexts`, which masks them.
+   */
+  addSource(text: string, json?: unknown): void {
+    this.#lines.push({ text, isSource: true });
     this.#length += this.costOf(text, json);
   }
 
   /** Makes this an error reply that starts with the text. */
   fail(text: string): void {
     this.isError = true;
-    this.#lines.unshift(text);
+    this.#lines.unshift({ text, isSource: QUOTES_SOURCE.test(text) });
     this.#length += text.length + 1;
   }
 
@@ -83,11 +107,17 @@ export class Reply {
     const { isError } = this;
     const card = this.card && await this.card.finish();
     if (this.format === "json" && !isError) {
-      const extras = [...notices, ...notes];
-      const text = JSON.stringify({ ...this.json ?? data as object, ...extras.length > 0 && { notices: extras } });
+      const extras = await maskJson([...notices, ...notes]);
+      const json = this.json ?? data as object;
+      // The round trip leaves plain data, whatever classes it was made of.
+      const safe = this.#lines.some(({ isSource }) => isSource)
+        ? json
+        : await maskJson(JSON.parse(JSON.stringify(json)));
+      const text = JSON.stringify({ ...safe, ...extras.length > 0 && { notices: extras } });
       return { text, images, isError, card };
     }
-    const parts = isError ? [...this.#lines, ...notices] : [...notices, ...this.#lines];
+    const news = notices.map((text) => ({ text }));
+    const parts = await maskedLines(isError ? [...this.#lines, ...news] : [...news, ...this.#lines]);
     const body = clipWithNote(parts.join("\n"), HARD_LIMIT, () => "ask for less at a time");
     // One client joins the text to what follows an image with nothing between.
     const text = [body, ...notes].join("\n") + (images.length > 0 ? "\n" : "");

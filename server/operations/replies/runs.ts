@@ -3,7 +3,7 @@ import type { Card } from "../../common/card.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import type { Output } from "../../common/notebook/format.ts";
 import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
-import { oneLine } from "../../common/outputs/clip.ts";
+import { joinLines } from "../../common/outputs/clip.ts";
 import { withoutLibraryNoise } from "../../common/outputs/library_noise.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
@@ -86,7 +86,7 @@ function headline(report: RunReport): string {
   if (interrupted && failures.length === 0) return `Interrupted. Variables are kept.${saved}`;
   if (stoppedAt?.state === "ok") return `Ended: ${nameOf(stoppedAt)} exited with status 0. Variables are kept.${saved}`;
   if (stoppedAt) {
-    return `Stopped: ${nameOf(stoppedAt)} failed with ${oneLine(stoppedAt.detail ?? "an error", 300)}.${saved}`;
+    return `Stopped: ${nameOf(stoppedAt)} failed with ${joinLines(stoppedAt.detail ?? "an error", 300)}.${saved}`;
   }
   if (failures.length > 0) return "";
   const errors = steps.filter(({ state }) => state === "error").length;
@@ -101,7 +101,7 @@ function headingOf(step: StepReport): string {
   const count = executionCount === null || cellId === undefined ? "" : ` count=${executionCount}`;
   const isExplained = outputs.some(({ output_type }) => output_type === "error");
   const notes = [
-    detail && !isExplained ? `${state}: ${oneLine(detail, 200)}` : state,
+    detail && !isExplained ? `${state}: ${joinLines(detail, 200)}` : state,
     seconds !== undefined && seconds >= 0.5 && `${seconds.toFixed(1)} s`,
     continued
       ? outputs.length > 0 ? "output continued" : "no new output"
