@@ -7,6 +7,7 @@ import { PROJECT } from "./project.ts";
 const SOURCE_FOLDERS = ["server", "ui", "plugins", "kernel", "scripts"];
 /** A path from the top of the repository. One with a wildcard or a placeholder does not match. */
 const REPOSITORY_PATH = new RegExp(`^(${SOURCE_FOLDERS.join("|")}|tests|docs|examples|\\.github)/[\\w./-]*$`);
+const PAGE_IN_SOURCE = /\bdocs\/[\w/]+\.md(#[\w-]+)?/g;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:/i;
 
 const read = (file: string): string => readFileSync(join(PROJECT, file), "utf8");
@@ -49,7 +50,9 @@ export function checkDocs(): string[] {
   const faults = (file: string, targets: readonly string[]): string[] =>
     targets.filter((target) => !resolves(target)).map((target) => `${file} refers to ${target}, which does not exist`);
   const pages = [...readdirSync(PROJECT).filter((name) => name.endsWith(".md")), ...filesIn("docs", /\.md$/)];
+  const sources = ["main.ts", ...SOURCE_FOLDERS.flatMap((folder) => filesIn(folder, /(?<!_test)\.(ts|py|txt)$/))];
   return [
     ...pages.flatMap((page) => faults(page, tokensOf(page).flatMap((token) => targetsOf(page, token)))),
+    ...sources.flatMap((file) => faults(file, read(file).match(PAGE_IN_SOURCE) ?? [])),
   ];
 }
