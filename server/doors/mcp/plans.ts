@@ -1,4 +1,4 @@
-/** What an application that asks before code runs adds to MCP. docs/reference/cards.md describes it. */
+/** What an application that asks before code runs adds to MCP. */
 import type { ServerResult } from "@modelcontextprotocol/sdk/types";
 import * as z from "zod";
 import { APPROVED_KEY, type CallPlan, PLAN_METHOD, STOP_WAITING_METHOD } from "../../common/call_plan.ts";
