@@ -6,10 +6,14 @@ import type { Caller } from "./caller.ts";
 import type { Freshness } from "./freshness.ts";
 import type { NotebookSync } from "./notebook_sync.ts";
 import type { KernelSlot } from "./runs/kernel_slot.ts";
+import type { Step } from "./runs/run.ts";
 import type { RunQueue } from "./runs/run_queue.ts";
 
 /** A running cell is saved again and again, so one that is larger is looked through once it has ended. */
 const LARGEST_WHILE_RUNNING = 1_000_000;
+
+/** Code that calls, indexes and imports nothing, `print` apart, cannot set a variable of the environment. */
+const MAY_SET_ENVIRONMENT = /(?<!\bprint)\(|[[%!|@]|\bimport\b/;
 
 interface Finding {
   readonly names: readonly string[];
@@ -28,6 +32,9 @@ export class SecretWatch {
   readonly #changed = new Set<string>();
   readonly #findings = new Map<string, Finding>();
   #askedAt = "";
+  /** How many executions could not change the environment. Asking after each would double a trivial cell's time. */
+  #harmless = 0;
+  #lastStep?: Step;
 
   constructor(sync: NotebookSync, slot: KernelSlot, queue: RunQueue, freshness: Freshness, onChange: () => void) {
     this.#sync = sync;
@@ -38,6 +45,14 @@ export class SecretWatch {
     sync.listen(({ deltas, persistence }) => {
       for (const { id } of deltas) if (persistence !== undefined || this.#findings.has(id)) this.#changed.add(id);
     });
+    queue.listen(() => this.#noteStep(queue.runningStep));
+  }
+
+  #noteStep(step: Step | undefined): void {
+    if (!step || step === this.#lastStep) return void (this.#lastStep = step);
+    const { target } = this.#lastStep = step;
+    const code = "code" in target ? target.code : this.#sync.known?.cell(target.cellId)?.source;
+    if (code?.trim() && !MAY_SET_ENVIRONMENT.test(code)) this.#harmless++;
   }
 
   /** As of the last {@link settle}, from the top down. */
@@ -72,7 +87,7 @@ export class SecretWatch {
 
   async #askKernel(): Promise<void> {
     const { kernel, generation, isUnused } = this.#slot;
-    const now = `${generation} ${this.#freshness.executions}`;
+    const now = `${generation} ${this.#freshness.executions - this.#harmless}`;
     if (!kernel || kernel.isBusy || this.#queue.active.length > 0 || now === this.#askedAt) return;
     if (isUnused && !kernel.sharedWith) return;
     this.#askedAt = now;

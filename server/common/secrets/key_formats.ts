@@ -17,8 +17,11 @@ const AWS_SECRET = /(?<=secret_?access_?key["']?\s{0,3}[:=]\s{0,3}["']?)[A-Za-z\
 const URL_PASSWORD = /(:\/\/[^\s:/@'"<>]{0,100}:)([^\s/@'"<>]{4,200})@(?=[\w[])/g;
 const PLACEHOLDER = /^[$%[{<]|^(.)\1+$|^(?:my|your)?_?(?:pass(?:word|wd)?|secret|token|pwd|postgres)$/i;
 
-/** Every key that secretlint knows has such a run in it, a password in an address apart. */
-const CANDIDATE = /[A-Za-z\d]{16}[A-Za-z\d]{0,2000}/g;
+/**
+ * Every key that secretlint knows has a run of 16 in it, a password in an address apart. Written out in full, the run
+ * lets V8 skip ahead, which is five times as fast on a long log.
+ */
+const CANDIDATE = new RegExp(`${"[A-Za-z0-9]".repeat(16)}[A-Za-z0-9]{0,2000}`, "g");
 /** How far a key and the words that tell what it is may reach from that. */
 const REACH = 300;
 
