@@ -106,11 +106,14 @@ Deno.test("any sequence of edits does what it says, touches nothing else, stays 
         Deno.writeTextFileSync(states.at(-1), saved);
         const keep = (json) => ({ kept: json.toBase64() });
         const cells = compare(current, next, changes).map((delta) => recordCell(delta, current, next, new Set(), keep));
-        const line = JSON.stringify({ entry: 1, records: [{ cells }] });
+        const line = JSON.stringify(cells);
         entries.push(JSON.parse(line, (_, value) => value?.kept ? Uint8Array.fromBase64(value.kept) : value));
         current = next;
       }
-      for (const entry of entries.reverse()) current = current.apply(planRestore(current, entry));
+      // Edits that came to nothing are no entry.
+      for (const cells of entries.filter(({ length }) => length > 0).reverse()) {
+        current = current.apply(planRestore(current, 1, [cells]).changes);
+      }
       const content = ({ id, source, json }) => ({ ...json, id, source });
       assert.deepEqual(current.cells.map(content), first.cells.map(content));
       for (const number of ["9007199254740993", "1e-07", "1.0"]) {

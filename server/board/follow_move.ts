@@ -10,3 +10,9 @@ export async function movePins(client: Client, from: string, to: string): Promis
   const { relinkPins } = await import("./actions/mod.ts");
   await relinkPins(client, client.show(from), client.show(to));
 }
+
+/** Has the root's board forget the history of a notebook's pins, and gives the number of entries. */
+export async function forgetPins(client: Client, key: string): Promise<number> {
+  if (!client.reaches(key) || !exists(join(client.root.path, BOARD))) return 0;
+  return await (await import("./actions/mod.ts")).forgetPinHistory(client, client.show(key));
+}

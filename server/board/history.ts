@@ -65,7 +65,7 @@ export function recordChange(
   });
 }
 
-async function readSaves(folder: BoardFolder): Promise<BoardRecord[]> {
+export async function readSaves(folder: BoardFolder): Promise<BoardRecord[]> {
   return (await readRecords<BoardRecord>(folder.ownPath("log.jsonl"))).filter(isWellFormed);
 }
 

@@ -1,3 +1,8 @@
+import { sep } from "node:path";
+import { canonicalPath } from "../files/canonical.ts";
+import { FIGURES } from "../history/copies.ts";
+import { isWithin } from "../live/root.ts";
+import { dataPath } from "../system/home.ts";
 import { Failure } from "../common/failure.ts";
 import type { Grant } from "./grant.ts";
 import type { Files } from "../live/files.ts";
@@ -44,11 +49,21 @@ export class Client implements Caller {
   sourceOf(path: string): Source {
     const source = this.otherSources().find((other) => other.claims(path));
     const name = NAMED_PATH.exec(path)?.[1];
-    if (source || name === undefined) return source ?? this.root;
+    if (source) return source;
+    if (name === undefined) {
+      if (this.grant.readOnly && this.isKeptFrom(this.root.resolve(path))) this.requireWrite("read what history keeps");
+      return this.root;
+    }
     throw new Failure(
       "not_found",
       `No server named ${JSON.stringify(name)} is connected. Call list_servers, and then connect_server.`,
     );
+  }
+
+  /** Figure copies, and a data folder that lies in the root, hold what was removed. That is not for a reader. */
+  isKeptFrom(key: string): boolean {
+    if (!this.grant.readOnly) return false;
+    return key.replaceAll(sep, "/").includes(`/${FIGURES}/`) || isWithin(canonicalPath(dataPath("history")), key);
   }
 
   /** The files that a path is among, and its key there. */

@@ -4,6 +4,9 @@ import { attempt } from "../files/lenient.ts";
 import { exists, ifExists, removeIfExists } from "../files/stat.ts";
 import { makePrivateFolder } from "../system/home.ts";
 
+/** Where figures are kept under a root, for models that cannot be sent images. */
+export const FIGURES = ".notebench/figures";
+
 const ENDING = ".copies";
 
 function read(list: string): string[] {

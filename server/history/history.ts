@@ -1,9 +1,18 @@
 import type { CellDelta } from "../common/notebook/delta.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
+import { exists } from "../files/stat.ts";
 import { Attachment, type Kept, readKept } from "./attachments.ts";
 import { noteCopies } from "./copies.ts";
-import { appendRecord, logPathFor, readRecords } from "./log.ts";
-import { type Action, type CellRecord, type FileRecord, type HistoryRecord, recordCell } from "./record.ts";
+import { appendRecord, logPathFor, readForgetting, readRecords } from "./log.ts";
+import {
+  type Action,
+  type CellRecord,
+  contentOf,
+  type FileRecord,
+  type HistoryRecord,
+  OUTSIDE,
+  recordCell,
+} from "./record.ts";
 import { markUndone } from "./undo_stack.ts";
 
 const RUNS = /^(edit and )?run$/;
@@ -20,13 +29,34 @@ export interface Entry extends Action {
 export class History {
   readonly #log: string;
   readonly #open = new WeakMap<Action, { entry?: number; keptResults: Set<string> }>();
+  #lastRecordedAt = Date.now();
 
   constructor(notebookPath: string) {
     this.#log = logPathFor(notebookPath);
   }
 
+  get exists(): boolean {
+    return exists(this.#log);
+  }
+
+  /** Whether another process has forgotten the history since this state of the notebook was replaced. */
+  async #wasForgotten(old: Notebook): Promise<boolean> {
+    const record = await readForgetting(this.#log);
+    return record !== undefined && Date.parse(record.time) >= this.#lastRecordedAt &&
+      record.file!.forgotten !== contentOf(old);
+  }
+
   /** Gives the entry's number. Saves that share an `action` object share an entry. */
-  async recordCells(action: Action, deltas: readonly CellDelta[], old: Notebook, now: Notebook): Promise<number> {
+  async recordCells(
+    action: Action,
+    deltas: readonly CellDelta[],
+    old: Notebook,
+    now: Notebook,
+  ): Promise<number | undefined> {
+    // A save that is noticed late would put back into history the very text that was forgotten.
+    const isForgotten = action.who === OUTSIDE && await this.#wasForgotten(old);
+    this.#lastRecordedAt = Date.now();
+    if (isForgotten) return undefined;
     const open = this.#open.get(action) ?? { keptResults: new Set() };
     const attachment = new Attachment();
     const hadResults = open.keptResults.size > 0;

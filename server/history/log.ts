@@ -19,6 +19,8 @@ const TRIM_EVERY = 10;
 
 /** Enough to hold the header, or the totals that end a line. */
 const END_BYTES = 80;
+/** Enough to hold the header and a line that has no cells. */
+const FIRST_LINES_BYTES = 2_000;
 
 export interface LogOptions<Stored extends LogRecord> {
   /** Chooses the entries to keep, given all saves. Without it, only their size counts. */
@@ -67,6 +69,14 @@ export function appendRecord<Stored extends LogRecord = HistoryRecord>(
 
 export async function readRecords<Stored extends LogRecord = HistoryRecord>(path: string): Promise<Stored[]> {
   return exists(path) ? await withLock(path, (log) => readEach(log, (record) => record as LogRecord as Stored)) : [];
+}
+
+/** The record that `forget` left, which is a log's first. */
+export async function readForgetting(path: string): Promise<HistoryRecord | undefined> {
+  if (!exists(path)) return undefined;
+  const start = decoder.decode(await withLock(path, ({ file }) => readAt(file, 0, FIRST_LINES_BYTES)));
+  const record = attempt(() => JSON.parse(start.split("\n")[1]) as HistoryRecord);
+  return record?.file?.forgotten ? record : undefined;
 }
 
 /**

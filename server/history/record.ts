@@ -60,8 +60,8 @@ export interface FileRecord {
   readonly deleted?: string;
   readonly undeleted?: string;
   readonly renamedFrom?: string;
-  /** The history before this entry was removed on request. */
-  readonly forgotten?: true;
+  /** The history before this entry was removed on request. It is a fingerprint of the cells at that time. */
+  readonly forgotten?: string;
 }
 
 /** One line of a log: one save. */
@@ -108,6 +108,10 @@ export function traitsOf(cell: Cell): string {
 
 export function resultsOf(cell: Cell, executionCount: unknown = cell.executionCount): string {
   return fingerprint([executionCount, cell.outputsFingerprint]);
+}
+
+export function contentOf(notebook?: Notebook): string {
+  return fingerprint(notebook?.cells.map((cell) => [cell.rev, traitsOf(cell), resultsOf(cell)]) ?? null);
 }
 
 function refAt(notebook: Notebook, index: number): CellRef | undefined {

@@ -12,32 +12,36 @@ import { secretsWarning } from "../common/secrets/warning.ts";
 import { notebookAt } from "../clients/call.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../export/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../backends/file_actions.ts";
+import { describeForgotten, type Forgotten } from "../history/forget.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { isOutdated } from "../live/shown_cell.ts";
 import { filesOf } from "../live/source.ts";
 import { requireOneSource } from "./addressing.ts";
+import { forgetPath } from "./forget.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 export const manageNotebook = defineOperation({
   name: "manage_notebook",
   description:
-    "Renames, copies or deletes a notebook. Never overwrites; notebook_history can undo a delete for 30 days.",
+    "Renames, copies, deletes (undo: notebook_history, 30 days) or forgets (erases history). Never overwrites.",
   effect: "destroy",
+  takesDeletedFiles: true,
   input: z.strictObject({
     path: notebookPath,
-    action: z.enum(["rename", "copy", "delete"]),
+    action: z.enum(["rename", "copy", "delete", "forget"]),
     to: z.string().optional().describe("The new path, from the root"),
   }),
   effectOf: () => "writes",
   async run(
     { path, action, to },
     call,
-  ): Promise<{ path: string; to?: string; entry?: number; kernelStopped?: boolean }> {
+  ): Promise<{ path: string; to?: string; entry?: number; kernelStopped?: boolean; forgotten?: Forgotten }> {
     const { client } = call;
     const who = client.name;
-    if ((action === "delete") !== (to === undefined)) {
+    if (["delete", "forget"].includes(action) !== (to === undefined)) {
       throw new Failure("invalid_arguments", `${action} ${to ? "does not take" : "needs"} \`to\`. Send it again.`);
     }
+    if (action === "forget") return await forgetPath(call, path);
     const notebook = notebookAt(call, path);
     const shown = client.show(notebook.path);
     if (action !== "copy" && client.sourceOf(path).files?.isLink(path)) {
@@ -62,7 +66,8 @@ export const manageNotebook = defineOperation({
     await movePins(client, from, target);
     return { path: shown, to: client.show(target), kernelStopped };
   },
-  present({ path, to, entry, kernelStopped }, reply, { action }) {
+  present({ path, to, entry, kernelStopped, forgotten }, reply, { action }) {
+    if (forgotten) return reply.add(describeForgotten(path, forgotten));
     reply.card?.set({ path: to });
     if (action === "delete") {
       reply.add(`Deleted ${path}. ${suggestCall("notebook_history", { path, entry, restore: true })} brings it back.`);

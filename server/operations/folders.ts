@@ -1,13 +1,14 @@
 /** What a file browser needs. */
-import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
 import { Failure } from "../common/failure.ts";
+import { deleteKeeping } from "../backends/deleted_files.ts";
 import { renameFolder } from "../backends/file_actions.ts";
 import { isNotebookName, pathTaken } from "../live/files.ts";
 import type { KernelState } from "../live/live_notebook.ts";
 import { requireOneSource } from "./addressing.ts";
 import { defineOperation } from "./operation.ts";
+import { locateItself } from "./plain_files.ts";
 
 export interface FolderEntry {
   readonly name: string;
@@ -72,23 +73,23 @@ export const uploadFile = defineOperation({
 
 export const deleteFile = defineOperation({
   name: "delete_file",
-  description: "Deletes a file that is neither a notebook nor hidden, for good. Of a link, it deletes the link itself.",
+  description: "Deletes a file that is neither a notebook nor hidden. Of a link, it deletes the link itself. " +
+    "notebook_history can undo that for 30 days, unless it is permanent.",
   effect: "destroy",
-  input: z.strictObject({ path: z.string() }),
-  async run({ path }, { client }): Promise<Record<string, never>> {
-    const { files, key: target } = client.locate(path);
-    const facts = await files.stat(target);
+  input: z.strictObject({ path: z.string(), permanent: z.boolean().optional() }),
+  async run({ path, permanent }, { client }): Promise<{ entry?: number }> {
+    const { files, key, isLink } = locateItself(client, path);
+    const facts = await files.stat(key);
     if (!facts) throw new Failure("not_found", `There is no file ${JSON.stringify(path)}. Check its name.`);
-    const link = files.isLink(path) && resolve(files.top, path);
-    const key = link ? join(files.resolve(dirname(link)), basename(link)) : target;
-    if ((!link && facts.kind !== "file") || isNotebookName(key)) {
+    if ((!isLink && facts.kind !== "file") || isNotebookName(key)) {
       throw new Failure("invalid_arguments", "That is no plain file. Use manage_notebook or manage_folder for it.");
     }
     // The board and git keep their files, and the history that could bring them back, in hidden folders.
     if (/(^|\/)\./.test(client.show(key))) {
       throw new Failure("invalid_arguments", "That file is hidden. Remove it with the program that keeps it.");
     }
-    if (!link) await files.requireRemovable?.(key);
+    if (!isLink) await files.requireRemovable?.(key);
+    if (!permanent) return { entry: await deleteKeeping(files, key, { who: client.name, what: "delete" }) };
     await files.discard(key);
     return {};
   },

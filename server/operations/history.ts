@@ -1,6 +1,15 @@
 import * as z from "zod";
-import { movePins } from "../board/follow_move.ts";
+import { requireFile } from "../backends/file_actions.ts";
+import { type Call, notebookAt } from "../clients/call.ts";
 import { Failure } from "../common/failure.ts";
+import { Turns } from "../common/turns.ts";
+import { type Entry, History } from "../history/history.ts";
+import { describeSkipped } from "../history/restore.ts";
+import { nextInStack } from "../history/undo_stack.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import { commitHeadline } from "./commit_report.ts";
+import { defineOperation, notebookPath } from "./operation.ts";
+import { onceDeletedFile } from "./plain_files.ts";
 import { presentChanges } from "./replies/changes.ts";
 import {
   describeEntries,
@@ -11,69 +20,11 @@ import {
   presentEntry,
 } from "./replies/history.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
-import { Turns } from "../common/turns.ts";
-import { type Call, notebookAt } from "../clients/call.ts";
-import { deleteNotebook, renameNotebook, requireFile, undeleteNotebook } from "../backends/file_actions.ts";
-import type { Entry } from "../history/history.ts";
-import { OUTSIDE } from "../history/record.ts";
-import { planRestore } from "../history/restore.ts";
-import { nextInStack } from "../history/undo_stack.ts";
-import type { LiveNotebook } from "../live/live_notebook.ts";
-import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
-import { defineOperation, notebookPath } from "./operation.ts";
-import { staleNews } from "./stale_news.ts";
+import { latestToUndo, undo, type Undone, undoOnFile } from "./undo.ts";
 
 const LISTED_IDS = 200;
 
-type Undone = { undone: number; what: string } & ({ commit: ChangeReport } | { outcome: string });
-
-/** Passing over undone entries and the undos themselves makes each restore go one step further back. */
-function latestToUndo(entries: readonly Entry[]): Entry {
-  const entry = entries.find(({ who, undoes, undoneBy }) => who !== OUTSIDE && !undoes && !undoneBy);
-  if (entry) return entry;
-  throw new Failure("not_found", "There is nothing left to undo. Call notebook_history without restore for the list.");
-}
-
-async function undo(notebook: LiveNotebook, call: Call, entry: Entry): Promise<Undone> {
-  const { client } = call;
-  if (entry.undoneBy) {
-    throw new Failure(
-      "revision_conflict",
-      `Entry ${entry.entry} was already undone, by entry ${entry.undoneBy}. Restore that one to redo it.`,
-    );
-  }
-  const action = { who: client.name, what: `undo of entry ${entry.entry}`, undoes: entry.entry };
-  const facts = { undone: entry.entry, what: `${entry.what}, by ${entry.who}` };
-  const { file } = entry.records[0];
-  if (!file) {
-    const { history } = notebook.sync;
-    // The run would go on writing over what was brought back, under an entry that counts as undone.
-    if (
-      notebook.queue.active.some(({ options }) => history.entryOf(options.action) === entry.entry)
-    ) {
-      throw new Failure(
-        "revision_conflict",
-        `Entry ${entry.entry} belongs to a run that is still going. Call interrupt_kernel or wait_for_run first.`,
-      );
-    }
-    const records = await Array.fromAsync(
-      entry.records,
-      async ({ cells = [] }) => ({ cells: await history.load(cells) }),
-    );
-    const commit = await notebook.sync.change(action, (snapshot) => planRestore(snapshot, { ...entry, records }));
-    call.client.view(notebook).made(commit.deltas);
-    return { ...facts, commit: { ...reportCommit(notebook, call, commit), stale: await staleNews(notebook, call) } };
-  }
-  if (file.deleted) await undeleteNotebook(notebook, file.deleted, action);
-  else if (file.renamedFrom) {
-    const from = notebook.path;
-    await renameNotebook(call.workspace, notebook, client.resolveNotebook(client.show(file.renamedFrom)), action);
-    await movePins(client, from, notebook.path);
-  } else await deleteNotebook(notebook, action);
-  const path = client.show(notebook.path);
-  return { ...facts, outcome: file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.` };
-}
-
+const fileTurns = new Turns();
 const turns = new WeakMap<LiveNotebook, Turns>();
 
 /** Calls take turns, so that two undos sent at once go two steps back. */
@@ -85,9 +36,12 @@ function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries
     // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
     await sync.read().catch(() => {});
     const entries = await sync.exclusively(() => sync.history.entries());
-    // What happened before the notebook came into this client's root is not this client's to see.
+    // What happened before the notebook came into this client's root is not this client's to see. Nor, for a reader,
+    // is a deleted notebook of the same name.
+    const restored = new Set(entries.map(({ records: [{ file }] }) => file?.undeleted));
     const arrival = entries.findIndex(({ records: [{ file }] }) =>
-      file?.renamedFrom && !client.reaches(file.renamedFrom)
+      (file?.renamedFrom && !client.reaches(file.renamedFrom)) ||
+      (client.grant.readOnly && file?.deleted && !restored.has(file.deleted))
     );
     return await work(arrival < 0 ? entries : entries.slice(0, arrival));
   });
@@ -95,40 +49,58 @@ function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries
 
 export const notebookHistory = defineOperation({
   name: "notebook_history",
-  description: "Lists who changed what in a notebook, shows one entry as a diff, or undoes one. " +
-    "Undoing brings back source, outputs and deleted cells or notebooks, and keeps other later edits.",
+  description: "Lists who changed what, shows one entry as a diff, or undoes one. " +
+    "Undo brings back source, outputs, deleted cells or files; later edits stay.",
   effect: "destroy",
   mostlyReads: true,
+  takesDeletedFiles: true,
   input: z.strictObject({
     path: notebookPath,
     entry: z.number().int().min(1).optional().describe("A number from the list"),
     restore: z.boolean().optional().describe("Undo that entry, or else the latest not yet undone"),
+    cellIds: z.array(z.string()).optional().describe("Undo only these"),
   }),
   effectOf: ({ restore }) => restore ? "writes" : "reads",
-  async run({ path, entry: number, restore }, call): Promise<EntryList | EntryView | Undone> {
-    if (restore) call.client.requireWrite("undo a change");
-    const notebook = notebookAt(call, path);
-    return await withEntries(notebook, call, async (entries) => {
-      if (entries.length === 0 && notebook.source.files) await requireFile(notebook);
+  async run({ path, entry: number, restore, cellIds }, call): Promise<EntryList | EntryView | Undone> {
+    const { client } = call;
+    if (restore) client.requireWrite("undo a change");
+    const answer = async (entries: Entry[], history: History, takeBack: (entry: Entry) => Promise<Undone>) => {
       const entry = entries.find(({ entry }) => entry === number);
       if (number !== undefined && !entry) {
         throw new Failure("not_found", `There is no entry ${number}. Call notebook_history without one for the list.`);
       }
-      if (restore) return await undo(notebook, call, entry ?? latestToUndo(entries));
-      return entry ? await describeEntry(entry, notebook.sync.history) : describeEntries(entries);
+      if (restore) return await takeBack(entry ?? latestToUndo(entries));
+      if (!entry) return describeEntries(entries);
+      // Even the text that an entry added may have been removed since.
+      const view = await describeEntry(entry, client.grant.readOnly ? undefined : history);
+      return { ...view, previous: entries[entries.indexOf(entry) + 1]?.entry };
+    };
+    const file = onceDeletedFile(call, path);
+    if (file) {
+      const history = new History(file.key);
+      return await fileTurns.take(async () =>
+        answer(await history.entries(), history, (entry) => undoOnFile(file, call, entry))
+      );
+    }
+    const notebook = notebookAt(call, path);
+    return await withEntries(notebook, call, async (entries) => {
+      if (entries.length === 0 && notebook.source.files) await requireFile(notebook);
+      return await answer(entries, notebook.sync.history, (entry) => undo(notebook, call, entry, cellIds));
     });
   },
-  async present(data, reply) {
-    if ("entries" in data) return presentEntries(reply, data);
-    if ("entry" in data) return presentEntry(reply, data);
+  async present(data, reply, _input, { client: { grant: { readOnly } } }) {
+    if ("entries" in data) return presentEntries(reply, data, readOnly);
+    if ("entry" in data) return presentEntry(reply, data, readOnly);
     const { undone, what } = data;
-    reply.add(`Undid entry ${undone} (${what}).`);
+    reply.add(`Undid ${"isPartial" in data ? "part of " : ""}entry ${undone} (${what}).`);
     if ("outcome" in data) return reply.add(data.outcome);
+    if (data.skipped.length > 0) reply.add(`Not brought back: ${describeSkipped(data.skipped)}.`);
     const { changes, ...commit } = data.commit;
     reply.json = {
       undone,
       what,
       ...commit,
+      skipped: data.skipped.slice(0, LISTED_IDS),
       cellIds: changes.slice(0, LISTED_IDS).map(({ id }) => id),
       cellCount: changes.length,
     };

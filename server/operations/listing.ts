@@ -78,9 +78,10 @@ export const listNotebooks = defineOperation({
     if (!facts) {
       throw new Failure("not_found", `There is no folder ${JSON.stringify(path)}. Leave out path for the root.`);
     }
-    const { found: items, isPartial }: { found: Found[]; isPartial?: boolean } = facts.kind === "folder"
+    const { found: all, isPartial }: { found: Found[]; isPartial?: boolean } = facts.kind === "folder"
       ? await findNotebooks(files, start)
       : { found: [{ key: client.resolveNotebook(path), facts: () => facts }] };
+    const items = all.filter(({ key, target = key }) => !client.isKeptFrom(target));
     const found = { root: files.label, path: client.show(start), total: items.length, ...isPartial && { isPartial } };
     if (query) return { ...found, ...await search(files, items, query, call) };
     const notebooks = items.slice(0, MAX_LISTED).flatMap(({ key, target = key, facts }) => {

@@ -10,6 +10,7 @@ import { isRecord } from "../common/is_record.ts";
 import { type ModelReply, Reply } from "./replies/reply.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
 import { needsNotebook, noteAddressed, noteUnsaved, withFullPaths, withNewName } from "./addressing.ts";
+import { isNotebookName } from "../live/files.ts";
 import { parseArguments, withoutNulls } from "../common/arguments.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { BOARD_OPERATIONS } from "./board/mod.ts";
@@ -123,7 +124,8 @@ async function withInput<Data>(
 ): Promise<Performed<Data>> {
   const input = parseArguments(operation, isRecord(args) ? withFullPaths(operation, args, given) : args);
   const path = input.path as string;
-  const notebook = needsNotebook(operation) ? notebookAt(given, path) : undefined;
+  const mayBeFile = operation.takesDeletedFiles && !isNotebookName(path);
+  const notebook = needsNotebook(operation) && !mayBeFile ? notebookAt(given, path) : undefined;
   const call = notebook ? { ...given, addressed: { path, notebook } } : given;
   // With no server there is nothing to wait for, and calls on one notebook keep their order without a turn.
   const following = notebook && followServers(notebook, call.client);

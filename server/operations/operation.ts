@@ -18,6 +18,8 @@ export interface Operation<Name extends string = string, Input extends z.ZodObje
   plan?(input: z.output<Input>, call: Call): PlannedWork | Promise<PlannedWork>;
   /** It reads unless an argument asks for more, so a read-only client gets it too, and `run` refuses the rest. */
   readonly mostlyReads?: true;
+  /** Its `path` may also name a deleted file that is no notebook. */
+  readonly takesDeletedFiles?: true;
   /** A tool that is offered even while the rest of its set is not, unless the user has named the sets. */
   readonly isOfferedByDefault?: true;
   run(input: z.output<Input>, call: Call): Promise<Data>;

@@ -3,6 +3,7 @@ import type { Reply } from "./replies/reply.ts";
 import { presentRun, type RunReport, type StepReport } from "./replies/runs.ts";
 import type { Call } from "../clients/call.ts";
 import type { Client } from "../clients/client.ts";
+import { attempt } from "../files/lenient.ts";
 import { saveFigures } from "./replies/images/saved_figures.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type Run, RunCursor } from "../live/runs/run.ts";
@@ -81,9 +82,13 @@ export function presentRunReport(
   report: RunReport,
   reply: Reply,
   { includeImages = true }: { path: string; includeImages?: boolean },
-  { client }: Call,
+  { client, addressed }: Call,
 ): Promise<void> {
   reply.includeImages = includeImages;
-  reply.saveFigures = (files) => saveFigures(client.root, files);
+  reply.saveFigures = (files) => {
+    const paths = saveFigures(client.root, files);
+    attempt(() => addressed?.notebook.sync.history.noteCopies(paths.map((path) => client.root.resolve(path))));
+    return paths;
+  };
   return presentRun(reply, report);
 }

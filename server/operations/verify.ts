@@ -67,7 +67,13 @@ export const lastVerification = defineOperation({
   input: z.strictObject({ path: notebookPath }),
   async run({ path }, call): Promise<{ report?: VerifyReport }> {
     const notebook = notebookAt(call, path);
-    return { report: (await loadVerification()).Verification.of(notebook)?.report(call.client) };
+    const verification = (await loadVerification()).Verification.of(notebook);
+    if (verification && call.client.grant.readOnly) {
+      // A report quotes outputs, which may have been removed since.
+      await notebook.sync.read();
+      if (verification.isOutdated) return {};
+    }
+    return { report: verification?.report(call.client) };
   },
 });
 

@@ -54,6 +54,7 @@ boardTest("a read-only client learns no removed text from the board's history", 
   const list = await reader.call("noteboard_history");
   assert.match(list, /added "Public"[^]*deleted 1 note/);
   assert.doesNotMatch(list + JSON.stringify(await reader.json("noteboard_history")), /secret/);
-  assert.doesNotMatch(await reader.refused("read_only", "noteboard_history", { entry }), /secret/);
+  assert.doesNotMatch(JSON.stringify(await reader.json("noteboard_history", { entry })), /secret/);
+  assert.match(await reader.call("noteboard_history", { entry }), /^.*deleted 1 note\n.*read-only/);
   assert.match(await agent.call("noteboard_history", { entry }), /-secret body/);
 });

@@ -176,7 +176,10 @@ panelTest("uploads never overwrite, downloads match, and a data file is deleted"
   };
   assert.deepEqual(await downloaded("data 2.bin"), ["data 2.bin", bytes]);
   await chooseForFile(page, "data.bin", "Delete");
-  await page.getByRole("button", { name: "Cancel" }).click();
+  await toast(page, "Deleted data.bin.").getByRole("button", { name: "Undo" }).click();
+  await becomes(() => box.text("data.bin"), "mine");
+  const error = { code: "too_large", message: "Too large to keep." };
+  await page.route("**/api/delete_file", (route) => route.fulfill({ status: 413, json: { error } }), { times: 1 });
   await entry(page, "data 2.bin").press("Delete");
   await page.getByRole("button", { name: "Delete", exact: true }).click();
   await becomes(() => entryNames(page), ["in", "data.bin", "empty"]);

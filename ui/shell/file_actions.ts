@@ -174,14 +174,22 @@ function exportNotebook(desk: Desk, path: string, format: ExportFormat): Promise
   });
 }
 
-/** History keeps only notebooks, so there is no way back. */
 export function deleteFile(desk: Desk, path: string): Promise<void> {
   const text = textOf(desk);
   const name = nameOf(path);
   return attempt(desk, name, async () => {
+    const { api } = desk.context;
+    try {
+      const { entry } = await api.call("delete_file", { path });
+      const bringBack = () => api.call("notebook_history", { path, entry, restore: true });
+      return offerUndo(desk, text.deleted(name), () => attempt(desk, name, bringBack));
+    } catch (error) {
+      // The disk that holds history may be full, which is just when a person deletes files.
+      if (!(error instanceof ApiError && ["too_large", "io_error"].includes(error.code))) throw error;
+    }
     const question = { title: text.deleteTitle(name), message: text.deleteIsFinal, confirmLabel: text.delete };
     if (!await confirm(desk, { ...question, danger: true })) return;
-    await desk.context.api.call("delete_file", { path });
+    await api.call("delete_file", { path, permanent: true });
     toast(desk, text.deleted(name));
   });
 }

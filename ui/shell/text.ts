@@ -122,7 +122,10 @@ export const fileText = defineText({
     (name: string) => `${name} 不是空文件夹，其中可能有未列出的文件。只能删除空文件夹。`,
   ],
   deleteTitle: [(name: string) => `Delete ${name}?`, (name: string) => `删除 ${name}？`],
-  deleteIsFinal: ["Unlike a notebook, this file cannot be brought back.", "与笔记本不同，此文件删除后无法恢复。"],
+  deleteIsFinal: [
+    "There is no room to keep a copy of this file, so it cannot be brought back.",
+    "没有空间保留此文件的副本，删除后无法恢复。",
+  ],
   deleteStopsKernel: [
     "Its kernel will be shut down. The file can be brought back, but not the variables.",
     "其内核将被关闭。文件可以恢复，但变量无法恢复。",

@@ -24,10 +24,10 @@ export class DiskFiles implements Files {
   readonly top: string;
   readonly label: string;
   readonly #root: Root;
-  readonly #umask?: number;
+  readonly umask?: number;
 
   constructor(root: Root, umask?: number) {
-    this.#umask = umask;
+    this.umask = umask;
     this.#root = root;
     this.top = this.label = root.path;
   }
@@ -77,13 +77,13 @@ export class DiskFiles implements Files {
   }
 
   create(key: string, content: Uint8Array | Chunks, access?: Access): Promise<boolean> {
-    return createFile(key, content instanceof Uint8Array ? [content] : content, access, this.#umask);
+    return createFile(key, content instanceof Uint8Array ? [content] : content, access, this.umask);
   }
 
   makeFolder(key: string): Promise<boolean> {
     return Promise.resolve().then(() => {
       if (exists(key)) return false;
-      makeFolders(key, this.#umask);
+      makeFolders(key, this.umask);
       return true;
     });
   }
@@ -91,15 +91,15 @@ export class DiskFiles implements Files {
   async move(from: string, to: string): Promise<boolean> {
     if (Deno.statSync(from).isDirectory) {
       if (exists(to)) return false;
-      makeFolders(dirname(to), this.#umask);
+      makeFolders(dirname(to), this.umask);
       Deno.renameSync(from, to);
-    } else if (!await claimPath(to, () => Deno.rename(from, to), undefined, this.#umask)) return false;
+    } else if (!await claimPath(to, () => Deno.rename(from, to), undefined, this.umask)) return false;
     await syncFolder(dirname(to));
     return true;
   }
 
   write(key: string, bytes: Uint8Array, access?: Access): Promise<void> {
-    return createOrReplaceFile(key, [bytes], access, this.#umask);
+    return createOrReplaceFile(key, [bytes], access, this.umask);
   }
 
   async requireRemovable(key: string): Promise<void> {

@@ -68,9 +68,11 @@ export async function readHistory(
   { client }: Call,
 ): Promise<{ entries: HistoryEntry[] }> {
   const board = boardOf(client);
-  if (entry !== undefined) client.requireWrite("show an entry's diff, which holds removed text");
   const entries = await readEntries(board.folder);
-  if (client.grant.readOnly) return { entries: entries.map(summaryOf).map(forReader(await board.read(client))) };
+  if (client.grant.readOnly) {
+    const wanted = entry === undefined ? entries : [find(entries, entry)];
+    return { entries: wanted.map(summaryOf).map(forReader(await board.read(client))) };
+  }
   if (entry === undefined) return { entries: entries.map(summaryOf) };
   const record = find(entries, entry);
   const summary = summaryOf(record);

@@ -4,6 +4,7 @@ import type { Notebook } from "../../common/notebook/notebook.ts";
 import type { OutputCollector } from "../../common/notebook/output_collector.ts";
 import { followSuccessors } from "../../common/notebook/successors.ts";
 import type { Commit, NotebookSync } from "../notebook_sync.ts";
+import type { History } from "../../history/history.ts";
 import { type Action, OUTSIDE, RESULT_FIELDS } from "../../history/record.ts";
 import type { ExecutedCode } from "./executed_code.ts";
 import type { Run, Step } from "./run.ts";
@@ -38,6 +39,10 @@ export class OutputSaver {
     this.#onChange = onChange;
     this.#sync = sync;
     sync.listen((commit) => this.#yieldTo(commit));
+  }
+
+  get history(): History {
+    return this.#sync.history;
   }
 
   /** Why the last save failed. The outputs are still held, and saving is tried again from time to time. */

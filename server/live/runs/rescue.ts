@@ -1,11 +1,11 @@
 /** Keeps the results of a run that its notebook's file could not take. */
 import { Failure } from "../../common/failure.ts";
-import { dataPath } from "../../system/home.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
 import { concat } from "../../common/bytes.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import { parseNotebook } from "../../common/notebook/parse.ts";
-import { keepDeleted } from "../../history/retention.ts";
+import type { History } from "../../history/history.ts";
+import { deletedPath, keepDeleted } from "../../history/retention.ts";
 import type { OutputSaver } from "./output_saver.ts";
 import type { Run, Step } from "./run.ts";
 
@@ -16,7 +16,8 @@ export async function rescueOutputs(run: Run, saver: OutputSaver): Promise<void>
   const { replacedIds } = run.executed;
   // Outputs that lost their code are kept with all the code that led to them.
   const kept = orphans.length > 0 ? ran : ran.filter((step) => isHeld(step, saver));
-  const path = kept.length > 0 && await keepAside(notebookOf(kept)).catch(() => {/* The same disk may be full. */});
+  const path = kept.length > 0 &&
+    await keepAside(notebookOf(kept), saver.history).catch(() => {/* The same disk may be full. */});
   const rescue = path ? `The unsaved cells and their outputs are also kept, for 30 days, in ${path}` : undefined;
   const wasCutShort = replacedIds.size > 0 && run.steps.some(({ state }) => state === "queued");
   if (run.failure || (orphans.length === 0 && !wasCutShort)) return void (run.rescue = rescue);
@@ -32,8 +33,10 @@ export async function rescueOutputs(run: Run, saver: OutputSaver): Promise<void>
 }
 
 /** Keeps a notebook for as long as a deleted one, and gives its path. */
-export async function keepAside(notebook: Notebook): Promise<string> {
-  return dataPath("history", "deleted", await keepDeleted(concat(notebook.chunks()), 0o600));
+export async function keepAside(notebook: Notebook, history?: History): Promise<string> {
+  const path = deletedPath(await keepDeleted(concat(notebook.chunks()), 0o600));
+  history?.noteCopies([path]);
+  return path;
 }
 
 function notebookOf(steps: readonly Step[]): Notebook {

@@ -1,6 +1,7 @@
 /** The tools that place notes, and those for the board's history. */
 import * as z from "zod";
 import type { CanvasChanged, HistoryEntry, Restored } from "../../common/board/types.ts";
+import { NO_DIFFS } from "../replies/history.ts";
 import { actions, canvas, defineBoardOperation, ids, presenters } from "./shared.ts";
 
 const entry = z.number().int().min(1);
@@ -57,12 +58,15 @@ export const noteboardHistory = defineBoardOperation({
   effect: "read",
   input: z.strictObject({ entry: entry.optional() }),
   run: async (input, call): Promise<{ entries: HistoryEntry[] }> => (await actions()).readHistory(input, call),
-  present: async (data, reply, input) => (await presenters()).presentHistory(data, reply, input),
+  async present(data, reply, input, { client: { grant: { readOnly } } }) {
+    (await presenters()).presentHistory(data, reply, readOnly ? {} : input);
+    if (readOnly && input.entry !== undefined) reply.add(NO_DIFFS);
+  },
 });
 
 export const noteboardRestore = defineBoardOperation({
   name: "noteboard_restore",
-  description: "Undoes one entry of noteboard_history. Refuses if any of its files has changed since.",
+  description: "Undoes one entry of noteboard_history. Refuses if its notes or cards have changed since.",
   effect: "destroy",
   input: z.strictObject({ entry }),
   run: async (input, call): Promise<Restored> => (await actions()).restoreEntry(input, call),

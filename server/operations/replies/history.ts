@@ -9,11 +9,14 @@ import { prefixLines, showPatch } from "../../common/outputs/diff.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
 import type { Entry, History } from "../../history/history.ts";
-import type { CellRecord } from "../../history/record.ts";
+import { type CellRecord, mergeSaves } from "../../history/record.ts";
 import { BUDGET, type Reply } from "./reply.ts";
 
 const LISTED_ENTRIES = 40;
 const LISTED_CELLS = 4;
+const DROPPED = "[history no longer has the earlier ones]";
+
+export const NO_DIFFS = "This connection is read-only, so it gets no diffs: they hold text that was removed.";
 
 export interface CellView {
   readonly cellId: string;
@@ -26,6 +29,8 @@ export interface CellView {
 export interface EntryView extends Omit<Entry, "records"> {
   readonly cells: CellView[];
   readonly moreCells: number;
+  /** Where one entry was asked for, the next older one. Numbers have gaps where old runs were dropped. */
+  readonly previous?: number;
 }
 
 export interface EntryList {
@@ -39,18 +44,8 @@ function savesOf({ records }: Entry): CellRecord[][] {
   return [...Map.groupBy(records.flatMap(({ cells = [] }) => cells), ({ cell }) => cell.id).values()];
 }
 
-/** What the first save kept, and what the last one left. */
-function merged<Json>(saves: readonly CellRecord<Json>[]): CellRecord<Json> {
-  return saves.reduce((first, later) => ({
-    ...first,
-    cell: later.cell,
-    before: { ...later.before, ...first.before },
-    after: { ...first.after, ...later.after },
-  }));
-}
-
 function cellView(saves: readonly CellRecord[]): CellView {
-  const { cell, added, removed, from, source, after = {} } = merged(saves);
+  const { cell, added, removed, from, source, after = {} } = mergeSaves(saves);
   const all = [...source ? ["source"] : [], ...from ? ["position"] : [], ...Object.keys(after)];
   const changed = all.length > 1 ? all.filter((part) => part !== "execution_count") : all;
   const parts = added !== undefined ? ["inserted"] : removed !== undefined ? ["deleted"] : changed;
@@ -73,28 +68,30 @@ async function oldOutputs(outputs: unknown): Promise<string> {
 }
 
 async function diffOf(saves: readonly CellRecord<Uint8Array>[]): Promise<string> {
-  const { cell, added, removed, from, before = {}, after = {} } = merged(saves);
+  const { cell, added, removed, outputsDropped, from, before = {}, after = {} } = mergeSaves(saves);
   const parts: string[] = [];
   if (added) parts.push(prefixLines("+", added));
   if (removed) {
     const json = readCell(removed, 0, removed.length) as { source?: string[]; outputs?: unknown } | null;
-    const outputs = await oldOutputs(json?.outputs);
+    const outputs = outputsDropped ? DROPPED : await oldOutputs(json?.outputs);
     parts.push(prefixLines("-", [json?.source ?? ""].flat().join("")), outputs && `@@ outputs @@\n${outputs}`);
   } else if (from) parts.push(`@@ position @@\n-${from.index}\n+${cell.index}`);
   for (const patch of joinPatches(saves.flatMap(({ source }) => source ?? []))) parts.push(await showPatch(patch));
   for (const [field, now] of Object.entries(after)) {
     const json = before[field];
     const old = !json ? "" : field === "outputs" ? await oldOutputs(readJson(json)) : `-${oneLine(decode(json), 500)}`;
-    parts.push(`@@ ${field} @@`, old, now && `+${now}`);
+    parts.push(`@@ ${field} @@`, field === "outputs" && json === undefined ? DROPPED : old, now && `+${now}`);
   }
   return parts.filter(Boolean).join("\n");
 }
 
-export async function describeEntry(entry: Entry, history: History): Promise<EntryView> {
+/** Without the history to read from, it has no diffs. */
+export async function describeEntry(entry: Entry, history?: History): Promise<EntryView> {
   const { records: _records, ...facts } = entry;
   const all = savesOf(entry);
   const { head, tail } = fitEnds(all.map(() => 400), BUDGET);
   const shown = all.toSpliced(head, all.length - head - tail);
+  if (!history) return { ...facts, cells: shown.map(cellView), moreCells: all.length - shown.length };
   const diffs = await Array.fromAsync(shown, async (saves) => diffOf(await history.load(saves)));
   const share = fairShare(diffs.map(({ length }) => length), BUDGET - 150 * shown.length);
   const cells = shown.map((saves, at) => ({
@@ -113,7 +110,7 @@ function labelOf({ index, cellId, parts }: CellView): string {
   return `[${index}] id=${cellId} ${parts.join(", ")}`;
 }
 
-export function presentEntries(reply: Reply, { entries, older }: EntryList): void {
+export function presentEntries(reply: Reply, { entries, older }: EntryList, readOnly: boolean): void {
   for (const entry of entries) {
     const changes = [
       ...entry.cells.map(labelOf),
@@ -122,13 +119,13 @@ export function presentEntries(reply: Reply, { entries, older }: EntryList): voi
     reply.add(headingOf(entry) + (changes.length > 0 ? `: ${changes.join("; ")}` : ""));
   }
   if (older) reply.add(`[… older entries ${older.from} to ${older.to} omitted …]`);
-  reply.add(
-    entries.length > 0 ? "Pass `entry` for a diff, and `restore: true` to undo it." : "No changes are recorded.",
-  );
+  if (entries.length === 0) reply.add("No changes are recorded.");
+  else if (!readOnly) reply.add("Pass `entry` for a diff, and `restore: true` to undo it.");
 }
 
-export function presentEntry(reply: Reply, entry: EntryView): void {
+export function presentEntry(reply: Reply, entry: EntryView, readOnly: boolean): void {
   reply.add(headingOf(entry));
-  for (const cell of entry.cells) reply.addSource(`\n${labelOf(cell)}\n${cell.diff}`);
+  for (const cell of entry.cells) reply.addSource(`\n${[labelOf(cell), cell.diff].filter(Boolean).join("\n")}`);
   if (entry.moreCells > 0) reply.add(`[… ${countOf(entry.moreCells, "cell")} from the middle omitted …]`);
+  if (readOnly) reply.add(NO_DIFFS);
 }

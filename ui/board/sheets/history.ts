@@ -101,6 +101,7 @@ export class History extends SessionElement {
     return html`
       <div class="detail">
         ${session.isReadOnly || entry.undoneBy ? nothing : restore}
+        ${session.isReadOnly ? html`<p class="note">${words.noDiffs}</p>` : nothing}
         ${files.slice(0, MOST_DIFFS).map((file) =>
           html`<span class="file">${nameOf(file)}</span>${diffView(file.diff ?? "", nameOf(file), nameHunk)}`
         )} ${files.length > MOST_DIFFS

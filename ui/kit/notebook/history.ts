@@ -31,6 +31,8 @@ export class History extends Inspector {
   /** The host lists only the latest entries. Older ones are asked for singly, and all are kept here. */
   readonly #known = new Map<number, EntryView>();
   #firstEntry = Infinity;
+  /** The newest entry that has not been fetched. Numbers have gaps where old runs were dropped. */
+  #nextOlder?: number;
 
   override willUpdate(changed: PropertyValues): void {
     if (changed.has("path")) this.#known.clear();
@@ -46,16 +48,29 @@ export class History extends Inspector {
   async #fetch(entry?: number): Promise<EntryView | undefined> {
     const data = await this.context.api.call("notebook_history", { path: this.path, entry });
     const views = "entries" in data ? data.entries : "entry" in data ? [data] : [];
-    if ("entries" in data) this.#firstEntry = data.older?.from ?? Infinity;
+    if ("entries" in data) {
+      this.#firstEntry = data.older?.from ?? Infinity;
+      // What is not among the older ones was forgotten, or dropped to save room.
+      for (const known of this.#known.keys()) {
+        if (!(data.older && known >= data.older.from && known <= data.older.to)) this.#known.delete(known);
+      }
+      this.#nextOlder = data.older?.to;
+    }
     for (const view of views) this.#known.set(view.entry, view);
     this.entries = [...this.#known.values()].sort((a, b) => b.entry - a.entry);
     return views[0];
   }
 
   async #fetchOlder(): Promise<void> {
-    const numbers = Array.from({ length: OLDER_AT_ONCE }, (_, step) => this.entries!.at(-1)!.entry - step - 1);
-    const fetches = numbers.filter((entry) => entry >= this.#firstEntry).map((entry) => this.#fetch(entry));
-    await Promise.all(fetches).catch((error) => showError(this, error));
+    try {
+      for (let fetched = 0; fetched < OLDER_AT_ONCE && this.#nextOlder !== undefined;) {
+        const known = this.#known.get(this.#nextOlder);
+        if (!known?.previous) fetched++;
+        this.#nextOlder = (known?.previous ? known : await this.#fetch(this.#nextOlder))?.previous;
+      }
+    } catch (error) {
+      showError(this, error);
+    }
   }
 
   async #unfold(entry: EntryView): Promise<void> {
@@ -69,11 +84,19 @@ export class History extends Inspector {
     else this.#unfold(entry).catch((error) => showError(this, error));
   }
 
-  async #undo({ entry }: EntryView): Promise<void> {
+  async #undo({ entry }: EntryView, cellIds?: string[]): Promise<void> {
     // The button is about to go, and would take the focus with it.
     this.renderRoot.querySelector<HTMLElement>("[aria-expanded=true]")?.focus();
     try {
-      await this.context.api.call("notebook_history", { path: this.path, entry, restore: true });
+      const undone = await this.context.api.call("notebook_history", {
+        path: this.path,
+        entry,
+        restore: true,
+        cellIds,
+      });
+      if ("skipped" in undone && undone.skipped.length > 0) {
+        toast(this, historyText(this.context.language).undoneInPart, { kind: "warning" });
+      }
       await this.reload();
     } catch (error) {
       const { code, message: detail } = error as { code?: string; message: string };
@@ -105,6 +128,8 @@ export class History extends Inspector {
   #summary({ what, undoes }: EntryView): string {
     const text = historyText(this.context.language);
     if (undoes) return text.undid(undoes);
+    const [, partOf] = /^undo of part of entry (\d+)$/.exec(what) ?? [];
+    if (partOf) return text.undidPart(partOf);
     const [, oldName] = /^rename from (.*)/s.exec(what) ?? [];
     return oldName
       ? text.renamed(oldName)
@@ -129,10 +154,18 @@ export class History extends Inspector {
 
   #detail(entry: EntryView): unknown {
     const { language, readOnly } = this.context;
-    const undo = html`<button @click=${() => this.#undo(entry)}>${icon(Undo2)}${historyText(language).undo}</button>`;
+    const text = historyText(language);
+    const { cells, moreCells } = this.opened!;
+    const canUndo = !readOnly && !entry.undoneBy && entry.what !== "forget";
+    const undo = (label: string, cellIds?: string[]): unknown =>
+      html`<button class=${cellIds ? "quiet" : ""} @click=${() => this.#undo(entry, cellIds)}>${
+        icon(Undo2)
+      }${label}</button>`;
+    const hasSeveral = cells.length + moreCells > 1;
     return html`
       <div class="detail">
-        ${this.opened!.cells.map((cell) => this.#cell(cell))} ${readOnly || entry.undoneBy ? nothing : undo}
+        ${cells.map((cell) => [this.#cell(cell), canUndo && hasSeveral ? undo(text.undoCell, [cell.cellId]) : nothing])}
+        ${canUndo ? undo(text.undo) : nothing} ${readOnly ? html`<p class="note">${text.noDiffs}</p>` : nothing}
       </div>
     `;
   }

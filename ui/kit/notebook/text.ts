@@ -19,6 +19,13 @@ export const historyText = defineText({
   cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
   line: [(number: string) => `line ${number}`, (number: string) => `第 ${number} 行`],
   moreCells: [(count: number) => `and ${count} more`, (count: number) => `另有 ${count} 个`],
+  undoCell: ["Undo for this cell only", "仅撤销此单元格"],
+  undidPart: [(entry: string) => `undid part of #${entry}`, (entry: string) => `撤销了 #${entry} 的一部分`],
+  undoneInPart: [
+    "Undone, apart from outputs or metadata that have changed since or are no longer kept.",
+    "已撤销，但此后有改动或已不再保留的输出和元数据除外。",
+  ],
+  noDiffs: ["A read-only page is not shown what was changed.", "只读页面不显示更改的内容。"],
   older: ["Show older changes", "显示更早的更改"],
 });
 
@@ -28,6 +35,7 @@ export const actionText = defineText({
   "edit and run": ["edited and ran", "编辑并运行"],
   run: ["ran", "运行"],
   save: ["saved the file", "保存了文件"],
+  forget: ["removed the earlier history", "清除了此前的历史记录"],
   delete: ["deleted the notebook", "删除了笔记本"],
 });
 

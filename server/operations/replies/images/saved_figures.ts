@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { type Access, createEmpty } from "../../../files/access.ts";
 import { ifExists, removeIfExists } from "../../../files/stat.ts";
+import { FIGURES } from "../../../history/copies.ts";
 import type { Root } from "../../../live/root.ts";
 import { makeFolders } from "../../../system/umask.ts";
 
@@ -19,7 +20,7 @@ export interface FigureFile {
 
 /** Gives the files' paths from the root. */
 export function saveFigures(root: Root, figures: readonly FigureFile[], access?: Access, umask?: number): string[] {
-  const folder = root.resolve(".notebench/figures");
+  const folder = root.resolve(FIGURES);
   makeFolders(folder, umask);
   writeIfAbsent(join(root.resolve(".notebench"), ".gitignore"), new TextEncoder().encode("*\n"), undefined, umask);
   const paths = figures.map(({ name }) => join(folder, name));
