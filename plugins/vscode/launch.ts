@@ -1,13 +1,11 @@
 /** The command line and environment of this window's notebench. */
 import { existsSync, mkdirSync } from "node:fs";
-import { createServer } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import process from "node:process";
 import * as vscode from "vscode";
 import { bundleCommand, EXE, findCommand, findOnPath } from "../shared/command.ts";
 
-const PORTS_TRIED = 100;
 /** They would make any Electron program, or `code`, that a cell starts behave as a part of this one. */
 const EDITOR_VARIABLE = /^(ELECTRON|VSCODE)_/;
 
@@ -43,19 +41,7 @@ export function environment(): Record<string, string | undefined> {
   return { ...Object.fromEntries(inherited), NOTEBENCH_PYTHON_SETTING: "the setting notebench.python" };
 }
 
-function isFree(port: number): Promise<boolean> {
-  return new Promise((answer) => {
-    const server = createServer().once("error", () => answer(false));
-    server.listen(port, "127.0.0.1", () => server.close(() => answer(true)));
-  });
-}
-
-/** All windows may have the same setting, so each takes the first free port from there. */
-export async function portArguments(): Promise<string[]> {
+export function portArguments(): string[] {
   const first = setting<number>("port");
-  if (!first) return [];
-  for (let port = first; port < Math.min(first + PORTS_TRIED, 65_536); port++) {
-    if (await isFree(port)) return [`--port=${port}`];
-  }
-  return [`--port=${first}`];
+  return first ? [`--port=${first}`] : [];
 }

@@ -48,7 +48,7 @@ export class Link {
     this.#become({ kind: "starting" });
     this.#restarting = this.#restarting.then(async () => {
       await Promise.all([stopped, this.stop()]);
-      const args = ["serve", "--editor", ...await portArguments()];
+      const args = ["serve", "--editor", ...portArguments()];
       const process = this.#process = new ServeProcess(() => commandLine(this.#context, args), environment());
       this.#stayConnected(process).catch(({ message }) => {
         if (this.#process !== process) return;

@@ -8,6 +8,7 @@ import { JupyterKernel } from "./jupyter.ts";
 import { findKernel, listControllers, select } from "./kernel_choice.ts";
 import * as other from "./other_controller.ts";
 import { OwnController } from "./own_controller.ts";
+import { SetupNotices, withoutLinks } from "./setup_notices.ts";
 import { isOnDetour, NOTEBOOK_TYPE, notebookTabs, noteShownTabs, tabsOf } from "./tabs.ts";
 import { keyOf, TrackedNotebook } from "./tracked_notebook.ts";
 
@@ -20,6 +21,7 @@ export class Window implements vscode.Disposable {
   /** VS Code announces a remembered selection as the document opens, which may be before it has a tab. */
   readonly #hasOwnKernel = new WeakSet<vscode.NotebookDocument>();
   readonly #questions = new Map<string, vscode.CancellationTokenSource>();
+  readonly #setups = new SetupNotices((uri) => this.#host?.tell("interrupt", { uri }));
   readonly #statusWatches = new Map<TrackedNotebook, vscode.Disposable>();
   readonly #loaded = new WeakSet<vscode.Tab>();
   readonly #subscriptions: vscode.Disposable[];
@@ -34,7 +36,9 @@ export class Window implements vscode.Disposable {
     const refresh = (): void => this.#refresh();
     const { api } = this.#controller;
     const askHost = (work: (host: Host) => Promise<void>): Promise<void> =>
-      connected().then(work).catch((error) => void window.showErrorMessage(`notebench: ${error.message}`));
+      connected().then(work).catch((error) =>
+        void window.showErrorMessage(`notebench: ${withoutLinks(error.message)}`)
+      );
     api.executeHandler = (cells, { uri }) =>
       askHost((host) => host.call("run", { uri: uri.toString(), keys: cells.map(keyOf) }));
     // VS Code also calls this when a running cell is replaced, as the host's own edits may do.
@@ -53,6 +57,12 @@ export class Window implements vscode.Disposable {
       vscode.commands.registerCommand("notebench.restartKernel", () => {
         const uri = this.activeUri;
         return uri && askHost((host) => host.call("restart", { uri }));
+      }),
+      vscode.commands.registerCommand("notebench.undoAgent", () => {
+        const uri = this.activeUri;
+        return uri && askHost(async (host) => {
+          window.showInformationMessage(`notebench: ${withoutLinks(await host.call("undoAgent", { uri }))}`);
+        });
       }),
       workspace.onDidChangeNotebookDocument((event) => this.#changed(event)),
       workspace.onDidRenameFiles(({ files }) => {
@@ -82,6 +92,7 @@ export class Window implements vscode.Disposable {
     host.closed.then(() => {
       if (this.#host !== host) return;
       this.#controller.abandon();
+      this.#setups.endAll();
       this.#questions.forEach((question) => question.cancel());
       this.#notebooks.forEach((notebook) => notebook.dropClaims());
     });
@@ -102,6 +113,7 @@ export class Window implements vscode.Disposable {
       // The serializer answers a cell's end by writing its metadata, id included, to the position that it last saw.
       return args.steps.some((step) => "ms" in step) ? notebook.exclusively(show) : show();
     },
+    showSetup: ({ uri, message }) => this.#setups.show(uri, message),
     claim: (args) => this.#find(args).claim(),
     release: (args) => this.#find(args).release(),
     controllers: (args) => listControllers(this.#find(args)),
@@ -118,7 +130,7 @@ export class Window implements vscode.Disposable {
       return vscode.window.showInputBox({ title: prompt || "Input", password, ignoreFocusOut: true }, question.token);
     },
     dismissQuestion: ({ uri }) => this.#questions.get(uri)?.cancel(),
-    warn: ({ message }) => void vscode.window.showErrorMessage(`notebench: ${message.replaceAll("](", "] (")}`),
+    warn: ({ message }) => void vscode.window.showErrorMessage(`notebench: ${withoutLinks(message)}`),
     close: async (args) => {
       if (this.#find(args).document.isDirty) {
         throw new Failure("locked", "The notebook has unsaved changes in VS Code. Ask the person to save it first.");

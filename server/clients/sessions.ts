@@ -1,3 +1,4 @@
+import { Listeners } from "../common/listeners.ts";
 import type { Client } from "./client.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -15,6 +16,7 @@ export class Sessions {
   readonly #sessions = new Map<string, Session>();
   readonly #workspace: Workspace;
   readonly #idleMs: number;
+  readonly #onEmpty = new Listeners();
 
   constructor(workspace: Workspace, idleMs: number) {
     this.#workspace = workspace;
@@ -52,6 +54,14 @@ export class Sessions {
     clearTimeout(session.timer);
     this.#sessions.delete(id);
     this.#workspace.leave(session.client);
+    if (this.#sessions.size === 0) this.#onEmpty.tell();
+  }
+
+  /** Resolves as soon as there is no session. */
+  async emptied(): Promise<void> {
+    if (this.#sessions.size === 0) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    await promise.finally(this.#onEmpty.add(resolve));
   }
 
   close(): void {

@@ -123,18 +123,65 @@ windowTest("of two windows the one with edits holds a notebook, and one that clo
   assert.equal(box.shown(path, 2), "started\nended\n");
 });
 
-windowTest(
-  "closing the last window hands its notebooks back, and ends its endpoint",
-  async ({ box, window, write }) => {
-    const path = write("last.ipynb", "kept = 1");
-    const agent = await box.agent();
+windowTest("a window that stops answering holds up one call, and no edit waits for it", async (context) => {
+  const { box, window, agent, write } = context;
+  const path = write("frozen.ipynb", "kept = 1");
+  await window.open(path, OWN);
+  await untilOpen(agent, path);
+  await agent.call("execute_cells", { path, all: true });
+  // Like "Leave site?", it stops the page while the extension host goes on.
+  const shown = window.page.waitForEvent("dialog");
+  await window.page.evaluate(() => void setTimeout(() => alert("Leave site?")));
+  const dialog = await shown;
+  const insert = (source) => ({ path, operations: [{ op: "insert", source }], run: true });
+  assert.match(await agent.refused("locked", "edit_notebook", insert("'first'")), /may still act/);
+  for (const source of ["'second'", "'third'"]) {
+    assert.match(await agent.refused("locked", "edit_notebook", insert(source)), /nothing was changed/);
+    assert.match(await agent.call("read_notebook", { path }), /kept = 1/);
+    assert.match(await agent.call("run_code", { path, code: "kept + 1" }), /^2$/m);
+  }
+  await dialog.dismiss();
+  await window.shows(path, "sources", ["kept = 1", "'first'"]);
+  await window.command("workbench.action.files.save");
+  await agent.run(path, "'back'");
+  assert.deepEqual(box.sources(path), ["kept = 1", "'first'", "'back'"]);
+  await window.output("'back'");
+});
+
+windowTest("an agent's call and session outlast a reload of the window, and its closing", async (context) => {
+  const { rig, box, agent, service, write } = context;
+  let { window } = context;
+  const path = write("last.ipynb", "kept = 1");
+  await window.open(path, OWN);
+  await untilOpen(agent, path);
+  await agent.call("execute_cells", { all: true });
+  const port = await window.port();
+  const runAcross = async (name, event) => {
+    const running = agent.run(path, `${gate(box.path(`window ${name}`))}print('${name}', kept)`);
+    await becomes(async () => (await window.notebook(path)).outputs.at(-1), "started\n");
+    await event();
+    box.write(`window ${name}`, "");
+    assert.match(await running, new RegExp(`^${name} 1$`, "m"));
+  };
+  // A browser asks before it leaves a notebook that a run has changed.
+  window.page.on("dialog", (dialog) => dialog.accept());
+  await runAcross("reloaded", async () => {
+    window = await rig.reload(window);
+    assert.equal(await window.port(), port);
+    // Which tabs come back depends on when VS Code last stored its layout.
+    await window.closeAll();
     await window.open(path, OWN);
     await untilOpen(agent, path);
-    await agent.call("execute_cells", { all: true });
+  });
+  await window.output("reloaded 1");
+  await window.command("workbench.action.files.save");
+  await becomes(() => box.shown(path, 1), "started\nreloaded 1\n");
+
+  await runAcross("closed", async () => {
     await window.page.goto("about:blank");
     await untilClosed(agent, path);
-    assert.match(await agent.run(path, "kept + 1"), /^Saved[^]*^2$/m);
-    assert.equal(box.shown(path, 1), "2");
-    await becomes(async () => JSON.stringify(await box.status()).includes("notebench serve"), false);
-  },
-);
+  });
+  assert.equal(box.shown(path, 2), "started\nclosed 1\n");
+  await becomes(async () => JSON.stringify(await box.status()).includes("notebench serve"), false);
+  assert.match(await (await service.agent()).run(path, "kept + 1"), /^Saved[^]*^2$/m);
+});

@@ -247,6 +247,12 @@ export class Rig {
     await page.locator(".statusbar").waitFor();
     return new Window(this.box, page, await this.#arrival.promise);
   }
+
+  async reload({ page }) {
+    this.#arrival = Promise.withResolvers();
+    await page.reload();
+    return new Window(this.box, page, await this.#arrival.promise);
+  }
 }
 
 async function openPaths(agent) {

@@ -4,7 +4,7 @@ import { VERSION } from "../../common/version.ts";
 import { type Client, PERSON } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import { PROTOCOL } from "../../common/vscode/protocol.ts";
-import { type OnMove, Window } from "./window.ts";
+import { Window, type WindowActions } from "./window.ts";
 
 const WINDOW_PATIENCE_MS = 10_000;
 
@@ -16,12 +16,12 @@ export class EditorDoor {
    */
   readonly opened: Promise<unknown>;
   readonly #workspace: Workspace;
-  readonly #onMove: OnMove;
+  readonly #actions: WindowActions;
   readonly #first = Promise.withResolvers<void>();
   #window?: Window;
 
-  constructor(workspace: Workspace, onMove: OnMove) {
-    this.#onMove = onMove;
+  constructor(workspace: Workspace, actions: WindowActions) {
+    this.#actions = actions;
     this.#workspace = workspace;
     this.opened = Promise.race([this.#first.promise, delay(WINDOW_PATIENCE_MS)]);
   }
@@ -42,7 +42,7 @@ export class EditorDoor {
     const { socket, response } = Deno.upgradeWebSocket(request, { idleTimeout: 0 });
     client.name = PERSON;
     this.close();
-    this.#window = new Window(socket, this.#workspace, client, this.#onMove);
+    this.#window = new Window(socket, this.#workspace, client, this.#actions);
     this.#window.ready.then(this.#first.resolve);
     return response;
   }

@@ -19,6 +19,7 @@ export class EditorRuns implements RunHooks {
   #claimed?: Run;
   #running?: Step;
   #prompt?: InputPrompt;
+  #setup?: string;
   #untold: (() => Progress[])[] = [];
   #told: Promise<void> = Promise.resolve();
 
@@ -27,7 +28,11 @@ export class EditorRuns implements RunHooks {
     this.#store = store;
     this.#kernels = kernels;
     this.#live = live;
-    this.stop = live.queue.listen(() => this.#follow());
+    const stopListening = live.queue.listen(() => this.#follow());
+    this.stop = () => {
+      stopListening();
+      this.#showSetup(undefined);
+    };
     // The tab may have been opened in the middle of a run.
     if (live.queue.active.length > 0) this.#begin(live.queue.active[0]).catch(() => {});
   }
@@ -76,6 +81,7 @@ export class EditorRuns implements RunHooks {
     const { runningStep, prompt, active } = this.#live.queue;
     const [last, step] = [this.#running, this.#kernels.isOthers ? undefined : runningStep];
     this.#running = step;
+    this.#showSetup(active[0]?.state === "starting" ? active[0].progress : undefined);
     if (last && last !== step) this.#tell(() => this.#ended(last));
     if (step?.cellId !== undefined && step !== last) {
       this.#tab.tell("showProgress", { steps: this.#at(step, "running") });
@@ -92,6 +98,10 @@ export class EditorRuns implements RunHooks {
     this.#prompt = prompt;
     this.#tab.tell("dismissQuestion");
     if (prompt && this.#persons.has(active[0])) this.#ask(prompt).catch(() => {});
+  }
+
+  #showSetup(message: string | undefined): void {
+    if (message !== this.#setup) this.#tab.tell("showSetup", { message: this.#setup = message });
   }
 
   async #ask(prompt: InputPrompt): Promise<void> {

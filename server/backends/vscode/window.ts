@@ -17,8 +17,13 @@ import type { Addressed, HostCalls, NotebookState, WindowState } from "../../com
 import { folderSources, LooseNotebooks } from "./sources.ts";
 import { Tab, type WindowPeer } from "./tab.ts";
 
-/** Hears that the person has moved a notebook or a folder, by their keys. */
-export type OnMove = (person: Client, from: string, to: string) => Promise<void>;
+/** What the layers above do for the person in a window. */
+export interface WindowActions {
+  /** Hears that they have moved a notebook or a folder, by their keys. */
+  moved(person: Client, from: string, to: string): Promise<void>;
+  /** Takes back an agent's last change, and says what that was. */
+  undoAgent(person: Client, notebook: LiveNotebook): Promise<string>;
+}
 
 /** One connected VS Code window. */
 export class Window implements Editor {
@@ -31,7 +36,7 @@ export class Window implements Editor {
   readonly #peer: WindowPeer;
   readonly #workspace: Workspace;
   readonly #person: Client;
-  readonly #onMove: OnMove;
+  readonly #actions: WindowActions;
   readonly #loose = new LooseNotebooks();
   readonly #open = new Map<string, OpenNotebook>();
   readonly #ready = Promise.withResolvers<void>();
@@ -39,8 +44,8 @@ export class Window implements Editor {
   #state?: WindowState;
 
   /** `person` has to reach this window's `sources`. */
-  constructor(socket: WebSocket, workspace: Workspace, person: Client, onMove: OnMove) {
-    this.#onMove = onMove;
+  constructor(socket: WebSocket, workspace: Workspace, person: Client, actions: WindowActions) {
+    this.#actions = actions;
     this.#workspace = workspace;
     this.#person = person;
     const gone = new Failure(
@@ -87,6 +92,11 @@ export class Window implements Editor {
         const notebook = this.#find(args);
         await notebook.live.stopKernel("was restarted by the person");
         await notebook.insist().runs.startForPerson(person, [], { needsKernel: true });
+      },
+      undoAgent: (args) => {
+        const notebook = this.#find(args);
+        notebook.insist();
+        return this.#actions.undoAgent(person, notebook.live);
       },
       panelLink: ({ uri }) => {
         const key = this.#open.get(uri ?? "")?.live.path;
@@ -168,6 +178,6 @@ export class Window implements Editor {
       await moveMemories(live.path, path);
       if (!live.isAttached) live.sync.forget();
     }
-    await this.#onMove(this.#person, from, to);
+    await this.#actions.moved(this.#person, from, to);
   }
 }

@@ -101,6 +101,8 @@ export interface WindowCalls {
   /** Says whether it could, which takes the notebench kernel being the selected one. */
   showResults(args: Addressed & { results: readonly Results[] }): boolean;
   showProgress(args: Addressed & { steps: readonly Progress[] }): void;
+  /** What is being done to get a kernel, such as an install. Without a message, that is over. */
+  showSetup(args: Addressed & { message?: string }): void;
   /** Notes whether the notebook is clean, ahead of changes that are not the person's own, and may replace cells. Claims nest. */
   claim(args: Addressed): void;
   /** Saves if it was clean at the claim and the person has not edited it since. Says whether it is dirty now. */
@@ -132,5 +134,7 @@ export interface HostCalls {
   run(args: Addressed & { keys: readonly CellKey[] }): void;
   interrupt(args: Addressed): void;
   restart(args: Addressed): void;
+  /** Takes back an agent's last change from history, and says what that was. */
+  undoAgent(args: Addressed): string;
   panelLink(args: Partial<Addressed>): string;
 }

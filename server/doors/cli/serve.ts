@@ -76,12 +76,14 @@ function settingsFrom(options: ServeOptions, grant: Grant): ServiceSettings {
     grant: { ...grant, isEmbedded: options.embedded },
     hostname,
     port: port === undefined ? undefined : Number(port),
+    takesNextPort: options.editor,
     tls: cert && key ? { cert: readPem(cert, "--tls-cert"), key: readPem(key, "--tls-key") } : undefined,
     publicUrl: publicUrlFrom(options["public-url"]),
     embedded: options.embedded,
     editor: options.editor,
     token: tokenFor(grant),
-    lease: crypto.randomUUID().slice(0, 8),
+    // An editor's sessions pass from one of its commands to the next.
+    lease: options.editor ? "editor" : crypto.randomUUID().slice(0, 8),
     sessionIdleMs: idleSeconds >= 0 ? Math.min(Math.max(1, idleSeconds), 2e6) * 1000 : DEFAULT_SESSION_IDLE_MS,
   };
 }
@@ -130,7 +132,7 @@ async function keepServing(first: ServiceSettings, path?: string, onReady?: (lin
           announce(message.listening, settings, path);
           onReady?.(message.listening.link);
         } else log("Serving again, on a new host. Kernels are new.");
-        settings = { ...first, port: message.listening.port };
+        settings = { ...first, port: message.listening.port, takesNextPort: false };
         failures = 0;
       }
       if (!isEnding) throw new Failure("host_unavailable", "The host has ended.");

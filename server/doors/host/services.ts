@@ -2,8 +2,9 @@ import { movePins } from "../../board/follow_move.ts";
 import { asFailure } from "../../common/failure.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Grant } from "../../clients/grant.ts";
+import type { EditorDoor } from "../../backends/vscode/door.ts";
 import type { Service } from "../http/service.ts";
-import { DEFAULT_SESSION_IDLE_MS } from "../http/settings.ts";
+import { DEFAULT_SESSION_IDLE_MS, type ServiceSettings } from "../http/settings.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import type { Channel, Hello, ServeMessage } from "./channel.ts";
 
@@ -12,6 +13,8 @@ export class Services {
   readonly #workspace: Workspace;
   /** Each with the `notebench serve` that it lasts as long as. One started for a link lasts as long as the host. */
   readonly #running = new Map<Service, Channel | undefined>();
+  /** Editors' services whose window has gone, each with the end of its wait for the agents that still use it. */
+  readonly #windowless = new Map<Service, Promise<void>>();
   /** The log of each `notebench serve`. */
   readonly #logs = new WeakMap<Client, (line: string) => void>();
 
@@ -37,15 +40,12 @@ export class Services {
     this.#workspace.join(client);
     let service: Service | undefined;
     try {
-      const { Service } = await import("../http/service.ts");
-      const editor = settings.editor
-        ? new (await import("../../backends/vscode/door.ts")).EditorDoor(this.#workspace, movePins)
-        : undefined;
-      service = new Service(settings, this.#workspace, editor ? "editor" : "serve", log, editor);
+      service = await this.#start(settings, log);
       this.#running.set(service, channel);
       tell({ listening: { url: service.url, port: service.port, link: service.link(path) } });
       await channel.lines.next();
-      await service.close();
+      if (settings.editor) this.#outlastWindow(service);
+      else await service.close();
       if (settings.embedded) await this.#workspace.releaseKernels(settings.grant);
       // In a container, the host is killed the moment the command ends.
       await Promise.all(this.#workspace.notebooks.map(({ saver }) => saver.flush()));
@@ -53,9 +53,41 @@ export class Services {
       const { code, message } = asFailure(error);
       await tell({ failure: { code, message } });
     } finally {
-      if (service) this.#running.delete(service);
+      if (service && !settings.editor) this.#running.delete(service);
       this.#workspace.leave(client);
     }
+  }
+
+  async #start(settings: ServiceSettings, log: (line: string) => void): Promise<Service> {
+    const { Service } = await import("../http/service.ts");
+    if (!settings.editor) return new Service(settings, this.#workspace, "serve", log);
+    const door = await this.#editorDoor();
+    const kept = [...this.#windowless.keys()].find((service) => service.passTo(settings, log));
+    if (kept) this.#windowless.delete(kept);
+    return kept ?? new Service(settings, this.#workspace, "editor", log, door);
+  }
+
+  async #editorDoor(): Promise<EditorDoor> {
+    const [{ EditorDoor }, { undoAgentsLast }] = await Promise.all([
+      import("../../backends/vscode/door.ts"),
+      import("../../operations/editor_undo.ts"),
+    ]);
+    return new EditorDoor(this.#workspace, {
+      moved: movePins,
+      undoAgent: (person, notebook) => undoAgentsLast(this.#workspace, person, notebook),
+    });
+  }
+
+  /** An agent's call and session must not end with a window that is closed, or only reloaded. */
+  async #outlastWindow(service: Service): Promise<void> {
+    const deserted = service.outlastWindow();
+    this.#running.set(service, undefined);
+    this.#windowless.set(service, deserted);
+    await deserted;
+    if (this.#windowless.get(service) !== deserted) return;
+    this.#windowless.delete(service);
+    this.#running.delete(service);
+    await service.close();
   }
 
   /** A single-use link to a panel with this grant's root and permission, on loopback unless one is served already. */

@@ -1,15 +1,21 @@
 import { join } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { dataPath, makePrivateFolder } from "../../system/home.ts";
+import type { ServiceSettings } from "./settings.ts";
 
 const FIRST_PORT = 49777;
 const PORTS_TRIED = 1_000;
+const LAST_PORT = 65_535;
 
 /**
  * Listens on `port`, or without one on the port remembered under `key`, or else the first that is free and not
  * remembered for another. Client configs and a page's stored drafts both depend on getting the same port again.
  */
-export function listenOnPort<T>(key: string, port: number | undefined, listen: (port: number) => T): T {
+export function listenOnPort<T>(
+  key: string,
+  { port, takesNextPort }: Pick<ServiceSettings, "port" | "takesNextPort">,
+  listen: (port: number) => T,
+): T {
   const attempt = (port: number): T | undefined => {
     try {
       return listen(port);
@@ -19,8 +25,11 @@ export function listenOnPort<T>(key: string, port: number | undefined, listen: (
     }
   };
   if (port !== undefined) {
-    const server = attempt(port);
-    if (server) return server;
+    const last = takesNextPort ? Math.min(port + PORTS_TRIED, LAST_PORT) : port;
+    for (let candidate = port; candidate <= last; candidate++) {
+      const server = attempt(candidate);
+      if (server) return server;
+    }
     throw new Failure("io_error", `Port ${port} is in use. Give another with --port, or leave that out.`);
   }
   const folder = makePrivateFolder(dataPath("ports"));

@@ -24,7 +24,7 @@ const RELISTEN_MS = 250;
 
 /** The panel, the JSON API and MCP on one port, for one root with one permission. */
 export class Service {
-  readonly settings: ServiceSettings;
+  settings: ServiceSettings;
   readonly port: number;
   /** Ends in a slash. */
   readonly url: string;
@@ -33,6 +33,7 @@ export class Service {
   readonly #mcp: McpEndpoint;
   readonly #editor?: EditorDoor;
   #server: Deno.HttpServer<Deno.NetAddr>;
+  #log: (line: string) => void;
   #isClosed = false;
 
   /** Services that differ in `purpose` remember different ports for one root. */
@@ -44,18 +45,19 @@ export class Service {
     editor?: EditorDoor,
   ) {
     this.#editor = editor;
+    this.#log = log;
     const { grant, hostname, tls, publicUrl } = this.settings = settings;
     const link = settings.embedded ? undefined : (path?: string): Promise<string> => Promise.resolve(this.link(path));
     const newClient = (): Client => {
-      const client = workspace.newClient(grant, "agent", link);
+      const client = workspace.newClient(this.settings.grant, "agent", link);
       return editor?.widen(client) ?? client;
     };
     this.#api = new Api(settings, workspace, newClient);
     this.#mcp = new McpEndpoint(settings, workspace, newClient);
-    const { fetch } = this.#app(log, newClient);
+    const { fetch } = this.#app((line) => this.#log(line), newClient);
     const listen = (port: number): Deno.HttpServer<Deno.NetAddr> =>
       Deno.serve({ hostname, port, ...tls, onListen() {} }, fetch);
-    this.#server = listenOnPort(`${grantKey(grant)}-${purpose}`, settings.port, (port) => {
+    this.#server = listenOnPort(`${grantKey(grant)}-${purpose}`, settings, (port) => {
       try {
         return listen(port);
       } catch (error) {
@@ -67,12 +69,30 @@ export class Service {
     this.port = this.#server.addr.port;
     const name = /^(0\.0\.0\.0|::)$/.test(hostname) ? "localhost" : hostname.includes(":") ? `[${hostname}]` : hostname;
     this.url = publicUrl ?? `${tls ? "https" : "http"}://${name}:${this.port}/`;
-    this.#keepListening(() => listen(this.port), log);
+    this.#keepListening(() => listen(this.port));
   }
 
   /** A link to the panel that works once, for a short time, and does not hold the token. */
   link(path?: string): string {
     return `${this.url}?${new URLSearchParams({ code: this.#codes.issue(), ...path && { path } })}`;
+  }
+
+  /** Lets the editor's window go, and goes on for the agents that are connected. Resolves when none is left. */
+  async outlastWindow(): Promise<void> {
+    this.#log = () => {};
+    await this.#editor?.close();
+    await this.#mcp.deserted();
+  }
+
+  /** Goes on for another command, if that would have listened in the same way. New clients get its grant. */
+  passTo(settings: ServiceSettings, log: (line: string) => void): boolean {
+    const { grant, token, hostname, port, takesNextPort } = this.settings;
+    // On a second host, a command names the port that it had, whatever it first asked for.
+    const fitsPort = [port, this.port].includes(settings.port) || (settings.port === undefined && !takesNextPort);
+    const fits = settings.grant.root === grant.root && settings.token === token && settings.hostname === hostname &&
+      fitsPort;
+    if (fits) [this.settings, this.#log] = [settings, log];
+    return fits;
   }
 
   async close(): Promise<void> {
@@ -84,14 +104,14 @@ export class Service {
   }
 
   /** Deno's server gives up for good when it cannot accept a connection, as when descriptors run out for a moment. */
-  async #keepListening(listen: () => Deno.HttpServer<Deno.NetAddr>, log: (line: string) => void): Promise<void> {
+  async #keepListening(listen: () => Deno.HttpServer<Deno.NetAddr>): Promise<void> {
     while (true) {
       const reason = await this.#server.finished.catch((error) => error);
       await delay(RELISTEN_MS);
       if (this.#isClosed) return;
       try {
         this.#server = listen();
-        log(`Listening again${reason ? `, after: ${reason.message}` : "."}`);
+        this.#log(`Listening again${reason ? `, after: ${reason.message}` : "."}`);
       } catch {
         // Whatever stopped it has not passed yet.
       }

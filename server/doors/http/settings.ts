@@ -10,6 +10,8 @@ export interface ServiceSettings extends EndpointSettings {
   readonly hostname: string;
   /** 0 for any. Without one, the port last used for this root, or else the first that is free. */
   readonly port?: number;
+  /** If `port` is taken, the next free one will do. All of an editor's windows may have the same setting. */
+  readonly takesNextPort?: boolean;
   /** PEM text. */
   readonly tls?: { readonly cert: string; readonly key: string };
   /** Where clients reach it, if that is not where it listens. Ends in a slash. */

@@ -122,6 +122,11 @@ export class McpEndpoint {
     return canResume && response.body ? withEventId(response, ids[0]) : response;
   }
 
+  /** Resolves as soon as no client has a session. */
+  deserted(): Promise<void> {
+    return this.#sessions.emptied();
+  }
+
   async close(): Promise<void> {
     this.#sessions.close();
     const failure = new Failure(
