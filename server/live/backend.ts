@@ -15,6 +15,8 @@ export interface Backend {
   readonly store: Store;
   readonly kernels: KernelProvider;
   readonly runs?: RunHooks;
+  /** Whether a JupyterLab tab seemed to have the notebook open when it was last changed from here. */
+  isOpenInTab?(): boolean;
   /** Takes the notebook back from a server before its file is moved or removed, which the server would not hear of. */
   leave?(): Promise<void>;
   /**

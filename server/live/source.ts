@@ -3,6 +3,9 @@ import type { Backend } from "./backend.ts";
 import type { Files } from "./files.ts";
 import type { Root } from "./root.ts";
 
+/** Hears the keys of a file or folder, and says whether a notebook that has a kernel went with it. */
+export type RenameListener = (from: string, to: string) => Promise<boolean>;
+
 /**
  * A place that holds notebooks. A path is what a client writes; a key is the one name that the host has for the same
  * notebook, whoever asks.
@@ -16,6 +19,8 @@ export interface Source {
   /** The path by which replies name a key. */
   show(key: string): string;
   backendFor(key: string): Backend;
+  /** Tells of renames by others. Calling it again with the same listener mends a link that has dropped. */
+  watchRenames?(listener: RenameListener): void;
   /** Lets go of what it holds open, once no client reaches it. */
   close?(): void;
   /** Missing where there is nothing but open notebooks, as in an editor. */

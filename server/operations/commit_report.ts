@@ -4,7 +4,7 @@ import type { Call } from "../clients/call.ts";
 import type { Commit } from "../live/notebook_sync.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Persistence } from "../live/store.ts";
-import type { View } from "../clients/view.ts";
+import { warningOfTab } from "./open_tab.ts";
 
 const WHERE: Record<Persistence, string> = {
   disk: "Saved",
@@ -23,13 +23,6 @@ export interface ChangeReport {
   readonly stale?: readonly StaleCell[];
 }
 
-const toldOfTab = new WeakSet<View>();
-
-/** Without jupyter-collaboration, a tab knows nothing of changes to its file. Each client hears that once. */
-function isNewsOfTab({ slot }: LiveNotebook, view: View): boolean {
-  return slot.kernel?.sharedWith === "JupyterLab" && !toldOfTab.has(view) && Boolean(toldOfTab.add(view));
-}
-
 export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: Commit): ChangeReport {
   const { before, after, deltas, persistence, entry, historyFailure } = commit;
   return {
@@ -40,8 +33,7 @@ export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: C
     changes: deltas.map((delta) => ({ ...delta, index: (delta.after ? after : before).indexOf(delta.id) })),
     warnings: [
       before.upgraded && persistence && "The file was converted from nbformat 3 to 4.5.",
-      persistence === "disk" && isNewsOfTab(notebook, client.view(notebook)) &&
-      "An open JupyterLab tab shows this only after File > Reload Notebook from Disk, and saving it first would undo it.",
+      persistence === "disk" && warningOfTab(notebook, client.view(notebook)),
       historyFailure && `This change cannot be undone, because history could not be written: ${historyFailure.message}`,
     ].filter((warning) => typeof warning === "string"),
   };

@@ -23,6 +23,8 @@ import { kernelStatus } from "./kernel_status.ts";
 import { listNotebooks } from "./listing.ts";
 import { locateCell } from "./locate_cell.ts";
 import { followServers } from "./nearby_servers.ts";
+import { noteTabs, watchTab } from "./open_tab.ts";
+import { watchRenames } from "./outside_renames.ts";
 import { type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
 import { holdToApproval, planOf } from "./planning.ts";
@@ -127,14 +129,20 @@ async function withInput<Data>(
   const mayBeFile = operation.takesDeletedFiles && !isNotebookName(path);
   const notebook = needsNotebook(operation) && !mayBeFile ? notebookAt(given, path) : undefined;
   const call = notebook ? { ...given, addressed: { path, notebook } } : given;
+  if (notebook) {
+    watchTab(notebook);
+    watchRenames(notebook, call.workspace);
+  }
   // With no server there is nothing to wait for, and calls on one notebook keep their order without a turn.
-  const following = notebook && followServers(notebook, call.client);
+  const following = notebook && followServers(notebook, call);
   if (following) await following;
   try {
     return { input, data: await work(input, call), call };
   } catch (error) {
     const isMissing = error instanceof Failure && error.code === "not_found" && notebook;
     throw isMissing ? await withNewName(error, path, call) : error;
+  } finally {
+    await noteTabs(call, path);
   }
 }
 

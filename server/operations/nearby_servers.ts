@@ -1,12 +1,15 @@
 /** The way in to sharing a local notebook with a Jupyter Server that has it open. With no server, it loads nothing. */
 import type { LocalSharing } from "../backends/jupyter/local_sharing.ts";
 import { runningServers } from "../kernels/remote/server/running_servers.ts";
-import type { Client } from "../clients/client.ts";
+import type { Call } from "../clients/call.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { isWithin } from "../live/root.ts";
+import { renameFollower } from "./outside_renames.ts";
+
+type Caller = Pick<Call, "client" | "workspace">;
 
 const sharings = new WeakMap<LiveNotebook, Promise<LocalSharing>>();
-const lastCallers = new WeakMap<LiveNotebook, Client>();
+const lastCallers = new WeakMap<LiveNotebook, Caller>();
 
 /** A long run goes on saving with nobody calling, and each save would overwrite the typing in a room opened since. */
 function followDuringRuns(notebook: LiveNotebook): void {
@@ -16,17 +19,19 @@ function followDuringRuns(notebook: LiveNotebook): void {
 }
 
 /** Puts a notebook on the server that has it open, or takes it back. Gives no promise if there is nothing to ask. */
-export function followServers(notebook: LiveNotebook, client: Client): Promise<void> | undefined {
+export function followServers(notebook: LiveNotebook, { client, workspace }: Caller): Promise<void> | undefined {
   // Whoever names a gateway has said where kernels are to run.
   if (client.grant.gateway || !client.root.contains(notebook.path)) return undefined;
   if (!lastCallers.has(notebook)) followDuringRuns(notebook);
-  lastCallers.set(notebook, client);
+  lastCallers.set(notebook, { client, workspace });
   const servers = runningServers(client.grant.env).filter(({ root }) => isWithin(root, notebook.path));
   if (!sharings.has(notebook)) {
     if (servers.length === 0) return undefined;
     sharings.set(
       notebook,
-      import("../backends/jupyter/local_sharing.ts").then(({ LocalSharing }) => new LocalSharing(notebook)),
+      import("../backends/jupyter/local_sharing.ts").then(({ LocalSharing }) =>
+        new LocalSharing(notebook, renameFollower(workspace))
+      ),
     );
   }
   return sharings.get(notebook)!.then((sharing) => sharing.follow(servers, client));

@@ -28,7 +28,8 @@ export class LabTab {
   #panelId;
 
   constructor(readonly page) {
-    page.on("pageerror", (error) => this.errors.push(String(error.stack)));
+    // After a folder's rename, jupyter-collaboration goes on asking for the old path, with or without an agent.
+    page.on("pageerror", (error) => /404 Not Found/.test(error.message) || this.errors.push(String(error.stack)));
     page.on("console", (message) => /^TypeError/.test(message.text()) && this.errors.push(message.text()));
   }
 
@@ -68,6 +69,15 @@ export class LabTab {
       from,
       to,
     ]);
+  }
+
+  /** Saves over a file that has changed. JupyterLab asks only if that happened half a second after it was read. */
+  async overwrite(file) {
+    const later = new Date(Date.now() + 5_000);
+    Deno.utimeSync(file, later, later);
+    const saved = this.page.evaluate(() => panel.context.save());
+    await this.page.getByRole("button", { name: "Overwrite" }).click();
+    await saved;
   }
 
   drawn() {

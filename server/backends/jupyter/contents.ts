@@ -1,5 +1,5 @@
 /** Jupyter's contents API, by paths on the server. Notebooks travel as plain files, so the server never reformats them. */
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import {
   type CallOptions,
@@ -11,7 +11,6 @@ import {
 } from "../../kernels/remote/server/connection.ts";
 import { encode, sameBytes } from "../../common/bytes.ts";
 import type { FileFacts } from "../../live/files.ts";
-import { isWithin } from "../../live/root.ts";
 
 /** Up to this size, fetching a file costs no more than asking for its hash. */
 const HASH_FROM = 64_000;
@@ -90,20 +89,6 @@ export class Contents {
   /** Gives false if the new path is taken. */
   async move(from: string, to: string): Promise<boolean> {
     return await unlessRefused([409], this.#call("PATCH", from, { body: { path: to } })) !== undefined;
-  }
-
-  /** The server leaves this to its clients. A kernel would otherwise stay under a name that no notebook has. */
-  async moveSessions(from: string, to: string): Promise<void> {
-    const sessions = await unlessRefused(
-      [403],
-      this.#connection.json<{ id: string; path: string }[]>("GET", "api/sessions"),
-    );
-    for (const { id, path } of sessions ?? []) {
-      if (!isWithin(from, path)) continue;
-      const moved = to + path.slice(from.length);
-      const body = { path: moved, name: basename(moved) };
-      await unlessRefused([404], this.#connection.json("PATCH", `api/sessions/${encodeURIComponent(id)}`, { body }));
-    }
   }
 
   async remove(path: string): Promise<void> {

@@ -5,8 +5,10 @@ import { Turns } from "../../common/turns.ts";
 import type { Client } from "../../clients/client.ts";
 import { DiskStore } from "../disk/disk_store.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
+import { type FollowRename, keyAfterRename } from "../renames.ts";
 import { NearbyServer } from "./nearby_server.ts";
 import { RoomOrFile } from "./room/room_or_file.ts";
+import { moveSessions } from "./sessions.ts";
 
 /** Until then, a silent server may just be saving a large notebook. */
 const GIVE_UP_MS = 15_000;
@@ -15,9 +17,12 @@ export class LocalSharing {
   readonly #notebook: LiveNotebook;
   #joined?: { server: NearbyServer; path: string; detach(): Promise<void>; ownKernel?: number; told: WeakSet<Client> };
   readonly #turns = new Turns();
+  readonly #followRename: FollowRename;
+  readonly #heard = new WeakSet<NearbyServer>();
 
-  constructor(notebook: LiveNotebook) {
+  constructor(notebook: LiveNotebook, followRename: FollowRename) {
     this.#notebook = notebook;
+    this.#followRename = followRename;
   }
 
   /** Calls take turns, so that they go on in the order they came. */
@@ -32,9 +37,10 @@ export class LocalSharing {
       // An editor that has the notebook runs its cells itself.
       if (!this.#joined && !this.#notebook.isAttached) {
         const candidates = servers.map(NearbyServer.of);
+        for (const candidate of candidates) this.#listenTo(candidate);
         const paths = await Promise.all(candidates.map((server) => server.sessionFor(key)));
         const at = paths.findIndex(Boolean);
-        if (at >= 0) this.#join(candidates[at], paths[at] as string);
+        if (at >= 0) this.#join(candidates[at], paths[at] as string, key);
       }
       await this.#settleKernels(client);
     });
@@ -51,16 +57,45 @@ export class LocalSharing {
     return true;
   }
 
-  #join(server: NearbyServer, path: string): void {
+  /** Its file browser can rename a notebook that it has no session for, too. */
+  #listenTo(server: NearbyServer): void {
+    if (this.#heard.has(server)) return;
+    this.#heard.add(server);
+    server.events.listen((event) => {
+      if (event.kind === "renamed") this.#turns.take(() => this.#renamed(server, event.path, event.to)).catch(() => {});
+    });
+  }
+
+  async #renamed(server: NearbyServer, from: string, to: string): Promise<void> {
+    const notebook = this.#notebook;
+    const [fromKey, toKey] = [server.keyOf(from), server.keyOf(to)];
+    const key = fromKey && toKey && keyAfterRename(notebook, fromKey, toKey);
+    // An editor that has the notebook keeps it under the name that it knows.
+    if (!key || (notebook.isAttached && !this.#joined)) return;
+    // A tab moves its session too, but perhaps not before the question below.
+    await moveSessions(server.connection, from, to).catch(() => {});
+    const path = await server.sessionFor(key);
+    const { told } = this.#joined ?? {};
+    await this.#leave({ save: false });
+    // With no turn between the two, or a save would go to the file behind the room's back.
+    const followed = this.#followRename(notebook, key);
+    if (path) this.#join(server, path, key, told);
+    await followed;
+  }
+
+  #join(server: NearbyServer, path: string, key: string, told = new WeakSet<Client>()): void {
     const notebook = this.#notebook;
     const { slot } = notebook;
+    const store = new RoomOrFile(server.rooms, path, new DiskStore(key), { silence: server.connection.silence });
+    store.showRunning(notebook.queue.runningStep?.cellId);
     const detach = notebook.attach({
-      store: new RoomOrFile(server.rooms, path, new DiskStore(notebook.path), server.connection.silence),
+      store,
       kernels: serverKernels(server.connection, path),
+      isOpenInTab: () => true,
       leave: () => this.#turns.take(() => this.#leave({ save: true })),
     });
     const ownKernel = slot.isOccupied && !slot.kernel?.sharedWith ? slot.generation + (slot.kernel ? 0 : 1) : undefined;
-    this.#joined = { server, path, detach, ownKernel, told: new WeakSet() };
+    this.#joined = { server, path, detach, ownKernel, told };
   }
 
   /** A kernel of our own gives way if it holds nothing. Otherwise it stays, and each client is told once. */

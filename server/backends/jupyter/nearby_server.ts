@@ -7,11 +7,8 @@ import { isRunning, type RunningServer } from "../../kernels/remote/server/runni
 import { SLOW_MS } from "../../kernels/remote/server/silence.ts";
 import { answersAsItself } from "./handshake.ts";
 import { Rooms } from "./room/rooms.ts";
-
-interface Session {
-  readonly path: string;
-  readonly type: string;
-}
+import { ServerEvents } from "./server_events.ts";
+import { listSessions, type Session } from "./sessions.ts";
 
 const known = new Map<string, NearbyServer>();
 
@@ -19,6 +16,7 @@ const known = new Map<string, NearbyServer>();
 export class NearbyServer {
   readonly running: RunningServer;
   readonly connection: JupyterConnection;
+  readonly events: ServerEvents;
   readonly rooms: Rooms;
   #isTrusted = false;
 
@@ -31,7 +29,13 @@ export class NearbyServer {
   private constructor(running: RunningServer) {
     this.running = running;
     this.connection = new JupyterConnection(running.url, running);
-    this.rooms = new Rooms(this.connection);
+    this.events = new ServerEvents(this.connection);
+    this.rooms = new Rooms(this.connection, this.events);
+  }
+
+  /** The local key of a path on the server. */
+  keyOf(path: string): string | undefined {
+    return attempt(() => canonicalPath(join(this.running.root, path)));
   }
 
   /** The server's path for a local file that it has a session for, false if it has none, undefined if it cannot say. */
@@ -39,8 +43,7 @@ export class NearbyServer {
     if (!isRunning(this.running)) return false;
     const sessions = await this.#ask();
     if (!sessions) return undefined;
-    const isIt = (path: string): boolean => attempt(() => canonicalPath(join(this.running.root, path))) === key;
-    return sessions.find(({ type, path }) => type === "notebook" && isIt(path))?.path ?? false;
+    return sessions.find(({ type, path }) => type === "notebook" && this.keyOf(path) === key)?.path ?? false;
   }
 
   /** A server that is suspended, or asking whether to shut down, must not hold up work on local files. */
@@ -55,7 +58,8 @@ export class NearbyServer {
 
   async #sessions(): Promise<Session[] | undefined> {
     if (!(this.#isTrusted ||= await answersAsItself(this.running))) return undefined;
-    const sessions = await this.connection.json<Session[]>("GET", "api/sessions").catch(() => undefined);
+    this.events.subscribe();
+    const sessions = await listSessions(this.connection).catch(() => undefined);
     return Array.isArray(sessions) ? sessions : undefined;
   }
 }

@@ -1,11 +1,13 @@
 import { posix } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { Turns } from "../../common/turns.ts";
+import type { JupyterConnection } from "../../kernels/remote/server/connection.ts";
 import { beingSaved, type FileFacts, type Files, type FolderItem } from "../../live/files.ts";
 import { NAMED_PATH } from "../../common/named_path.ts";
 import { type Contents, factsOfModel } from "./contents.ts";
 import { poll } from "./poll.ts";
 import type { Rooms } from "./room/rooms.ts";
+import { moveSessions } from "./sessions.ts";
 
 /** The files of a Jupyter Server. A key is `top`, a slash, and the path on the server. */
 export class ServerFiles implements Files {
@@ -13,11 +15,15 @@ export class ServerFiles implements Files {
   readonly label: string;
   readonly #contents: Contents;
   readonly #rooms: Rooms;
+  readonly #connection: JupyterConnection;
   readonly #claims = new Turns();
+  /** The moves from here that the server has yet to announce, from path to path. */
+  readonly #moves = new Map<string, string>();
 
-  constructor(top: string, label: string, contents: Contents, rooms: Rooms) {
+  constructor(top: string, connection: JupyterConnection, contents: Contents, rooms: Rooms) {
     this.top = top;
-    this.label = label;
+    this.label = connection.url;
+    this.#connection = connection;
     this.#contents = contents;
     this.#rooms = rooms;
   }
@@ -76,15 +82,22 @@ export class ServerFiles implements Files {
     return this.#claim(key, () => this.#contents.makeFolder(this.pathOf(key)));
   }
 
-  async move(from: string, to: string): Promise<boolean> {
-    await this.#rooms.leave(this.pathOf(from));
+  async move(fromKey: string, toKey: string): Promise<boolean> {
+    const [from, to] = [this.pathOf(fromKey), this.pathOf(toKey)];
+    await this.#rooms.leave(from);
     let isMoved = false;
-    await this.#claim(to, async () => {
-      await this.#contents.makeFoldersFor(this.pathOf(to));
-      isMoved = await this.#contents.move(this.pathOf(from), this.pathOf(to));
-    });
-    if (isMoved) await this.#contents.moveSessions(this.pathOf(from), this.pathOf(to));
+    await this.#claim(toKey, async () => {
+      await this.#contents.makeFoldersFor(to);
+      this.#moves.set(from, to);
+      isMoved = await this.#contents.move(from, to);
+    }).finally(() => isMoved || this.#moves.delete(from));
+    if (isMoved) await moveSessions(this.#connection, from, to);
     return isMoved;
+  }
+
+  /** Whether a rename that the server announces was made here. Each is owned up to once. */
+  takeOwnMove(from: string, to: string): boolean {
+    return this.#moves.get(from) === to && this.#moves.delete(from);
   }
 
   async write(key: string, bytes: Uint8Array): Promise<void> {

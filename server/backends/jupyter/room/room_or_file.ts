@@ -4,6 +4,13 @@ import type { Notebook } from "../../../common/notebook/notebook.ts";
 import type { Applied, Store } from "../../../live/store.ts";
 import type { Rooms } from "./rooms.ts";
 
+export interface RoomOrFileOptions {
+  /** With it, the file can be had without the server, and reading does not wait for one that is silent. */
+  readonly silence?: Silence;
+  /** Runs beside each save to the file, which ends only when this has. */
+  readonly onFileSave?: (changes: readonly CellChange[]) => Promise<void>;
+}
+
 /**
  * A notebook's room while someone has it open there, and otherwise its file. A room is saved by the server, which
  * lays the whole file out anew and turns `1.0` into `1`, so none is opened for notebench alone.
@@ -13,12 +20,13 @@ export class RoomOrFile implements Store {
   readonly #path: string;
   readonly #file: Store;
   readonly #silence?: Silence;
+  readonly #onFileSave: RoomOrFileOptions["onFileSave"];
   #last: Store;
   #running?: string;
 
-  /** With `silence`, the file can be had without the server, and reading does not wait for one that is silent. */
-  constructor(rooms: Rooms, path: string, file: Store, silence?: Silence) {
+  constructor(rooms: Rooms, path: string, file: Store, { silence, onFileSave }: RoomOrFileOptions) {
     this.#silence = silence;
+    this.#onFileSave = onFileSave;
     this.#rooms = rooms;
     this.#path = path;
     this.#last = this.#file = file;
@@ -47,7 +55,12 @@ export class RoomOrFile implements Store {
   async apply(base: Notebook, changes: readonly CellChange[]): Promise<Applied | undefined> {
     // A server that comes back to a changed file puts that in the room, over what the person has typed there.
     if (this.isShared) await this.#silence?.requireAnswer();
-    return await (await this.#current()).apply(base, changes);
+    const store = await this.#current();
+    const [applied] = await Promise.all([
+      store.apply(base, changes),
+      store === this.#file && this.#onFileSave?.(changes),
+    ]);
+    return applied;
   }
 
   showRunning(cellId: string | undefined): void {

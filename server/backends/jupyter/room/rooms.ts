@@ -1,19 +1,18 @@
 /** Knows which notebooks of a server are open in jupyter-collaboration, and joins those. */
-import type WebSocket from "ws";
+import { posix } from "node:path";
 import {
   encodePath,
   type JupyterConnection,
   Refusal,
   unlessRefused,
 } from "../../../kernels/remote/server/connection.ts";
-import { openSocket } from "../../../kernels/remote/server/socket.ts";
 import { Listeners } from "../../../common/listeners.ts";
 import { isWithin } from "../../../live/root.ts";
+import { Contents } from "../contents.ts";
+import type { ServerEvent, ServerEvents } from "../server_events.ts";
 import type { RoomAddress } from "./room.ts";
 import type { RoomStore } from "./room_store.ts";
 
-const ROOM_EVENT = "https://schema.jupyter.org/jupyter_collaboration/session/v1";
-const FILE_EVENT = "https://events.jupyter.org/jupyter_server/contents_service/v1";
 /** What is answered for a route that is not there, or to a token that may not use it. */
 const NOT_OFFERED = [403, 404, 405];
 /** The socket for events can drop unnoticed. This is longer than the minute for which an empty room is kept. */
@@ -26,10 +25,12 @@ export class Rooms {
   readonly #vacant = new Map<string, number>();
   readonly #listeners = new Listeners<[path: string]>();
   #isInstalled?: boolean;
-  #events?: { socket: WebSocket; isOpen: Promise<boolean> };
+  readonly #events: ServerEvents;
 
-  constructor(connection: JupyterConnection) {
+  constructor(connection: JupyterConnection, events: ServerEvents) {
     this.#connection = connection;
+    this.#events = events;
+    events.listen((event) => this.#hear(event));
   }
 
   /** Undefined if nobody has the notebook open in a room. */
@@ -41,7 +42,7 @@ export class Rooms {
       this.#stores.set(path, store);
       store.then((joined) => joined?.room.closed).then((cause) => {
         forget();
-        if (cause === "alone" && this.#events) this.#vacant.set(path, Date.now());
+        if (cause === "alone" && this.#events.isSubscribed) this.#vacant.set(path, Date.now());
         if (cause) this.#listeners.tell(path);
       }, forget);
     }
@@ -68,15 +69,17 @@ export class Rooms {
   /** Lets go of everything. The next question starts afresh. */
   close(): void {
     for (const path of this.#stores.keys()) this.leave(path, { save: false });
-    this.#events?.socket.terminate();
-    this.#events = this.#isInstalled = undefined;
+    this.#events.close();
+    this.#isInstalled = undefined;
     this.#vacant.clear();
   }
 
   async #join(path: string): Promise<RoomStore | undefined> {
+    // The server would give an id to a path with no file too, and then lose a room that is later renamed to that path.
+    if (!await new Contents(this.#connection).stat(path)) return undefined;
     const address = await this.#addressOf(path);
     if (!address) return undefined;
-    const hearsEvents = await this.#subscribe();
+    const hearsEvents = await this.#events.subscribe();
     // Marked first, so that a room which opens during the question takes the mark off again.
     if (hearsEvents) this.#vacant.set(path, Date.now());
     const isOpen = await this.#isOpen(address).catch((error) => {
@@ -85,10 +88,17 @@ export class Rooms {
     });
     if (!isOpen) return undefined;
     this.#vacant.delete(path);
-    const { RoomStore } = await import("./room_store.ts");
+    const [{ RoomStore }] = await Promise.all([import("./room_store.ts"), this.#identifyFolders(path)]);
     const store = await RoomStore.join(this.#connection, address, () => this.#listeners.tell(path));
     if (!store && hearsEvents) this.#vacant.set(path, Date.now());
     return store;
+  }
+
+  /** The server keeps a room with its file through a folder's rename only if that folder has been given an id. */
+  async #identifyFolders(path: string): Promise<void> {
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      await this.#addressOf(folder).catch(() => {});
+    }
   }
 
   async #addressOf(path: string): Promise<RoomAddress | undefined> {
@@ -120,32 +130,12 @@ export class Rooms {
     return true;
   }
 
-  #subscribe(): Promise<boolean> {
-    if (this.#events) return this.#events.isOpen;
-    const { socket, opened } = openSocket(this.#connection, "api/events/subscribe");
-    const events = this.#events = { socket, isOpen: opened.then(() => true, () => false) };
-    socket.on("message", (data) => {
-      try {
-        this.#hear(JSON.parse(String(data)));
-      } catch {
-        // Any extension may send events, and none of those matter here.
-      }
-    });
-    socket.on("close", () => {
-      if (this.#events !== events) return;
-      this.#events = undefined;
-      this.#vacant.clear();
-    });
-    return events.isOpen;
-  }
-
-  #hear({ schema_id: schema, action, path, source_path: from }: Record<string, string>): void {
-    // A room saves only when someone has changed it.
-    if (schema === ROOM_EVENT && (action === "initialize" || action === "save")) {
-      if (this.#vacant.delete(path)) this.#listeners.tell(path);
-    } else if (schema === FILE_EVENT && (action === "rename" || action === "delete")) {
-      this.#vacant.clear();
-      this.leave(from ?? path, { save: false });
+  #hear(event: ServerEvent): void {
+    if (event.kind === "room used") {
+      if (this.#vacant.delete(event.path)) this.#listeners.tell(event.path);
+      return;
     }
+    this.#vacant.clear();
+    if (event.kind !== "lost") this.leave(event.path, { save: false });
   }
 }
