@@ -248,6 +248,9 @@ productTest(
     await service.api("manage_folder", { path: "me://panel/in", action: "rename", to: "me://panel/out" });
     const { entries } = await service.api("list_folder", { path: "me://panel/out" });
     assert.deepEqual(entries.map(({ path, kind }) => [path, kind]), [["me://panel/out/n.ipynb", "notebook"]]);
+    await service.api("delete_file", { path: "me://panel/out/a.png" });
+    assert.throws(() => Deno.statSync(join(root, "panel/out/a.png")), Deno.errors.NotFound);
+    await service.api("notebook_history", { path: "me://panel/out/a.png", restore: true });
     const download = await fetch(`${service.url}api/file?path=me://panel/out/a.png`, {
       headers: service.authorization,
     });

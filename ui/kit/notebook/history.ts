@@ -41,6 +41,7 @@ export class History extends Inspector {
 
   protected override async load(): Promise<void> {
     await this.#fetch();
+    if (!this.#known.has(this.opened?.entry ?? 0)) this.opened = undefined;
     if (this.opened) await this.#unfold(this.opened);
   }
 
