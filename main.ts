@@ -79,6 +79,10 @@ async function main(all: string[]): Promise<number> {
       const { values, positionals } = parse(args, { format: TEXT, output: TEXT, overwrite: FLAG }, "notebook");
       return await (await import("./server/doors/cli/export.ts")).exportCommand(positionals[0], values);
     }
+    case "fix-kernel": {
+      const { values, positionals } = parse(args, {}, "notebook or more");
+      return await (await import("./server/doors/cli/fix_kernel.ts")).fixKernelCommand(positionals, values);
+    }
     case "status": {
       const { values } = parse(args, { json: FLAG });
       return await (await import("./server/doors/cli/host_commands.ts")).statusCommand(values.json === true);

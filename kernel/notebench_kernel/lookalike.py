@@ -10,6 +10,7 @@ from typing import Any
 
 from .comms import Comms
 from .framing import Json
+from .import_hooks import when_imported
 from .outlet import Outlet, OutStream
 
 SHELL_MODULE = "ipykernel.zmqshell"
@@ -87,6 +88,10 @@ def pass_for_ipykernel(shell: Any, comms: Comms) -> None:
     shell.config.IPKernelApp.connection_file = os.path.join(own_folder, "jupyter", f"kernel-{os.getpid()}.json")
     sys.argv[0] = os.path.join(own_folder, "ipykernel_launcher.py")
     os.environ["JPY_PARENT_PID"] = str(os.getppid())
+    if notebook := os.environ.get("JPY_SESSION_NAME"):
+        shell.user_ns["__session__"] = notebook
+        # wandb would ask a Jupyter server for this, and report an error for want of one.
+        when_imported("wandb", lambda _: os.environ.setdefault("WANDB_NOTEBOOK_NAME", notebook))
     # click keeps its colours only for a stream from this module.
     OutStream.__module__ = "ipykernel.iostream"
     package = sys.modules.get("ipykernel") or _unloaded_package() or _stand_in_package(comms)

@@ -22,7 +22,8 @@ export function isPythonLanguage(language: string): boolean {
   return /^i?python[\d. ]*$/i.test(language);
 }
 
-function kernelNameOf({ metadata: { kernelspec } }: NotebookFacts): string {
+/** Lower case. */
+export function kernelNameOf({ metadata: { kernelspec } }: NotebookFacts): string {
   const name = isRecord(kernelspec) && typeof kernelspec.name === "string" ? kernelspec.name.toLowerCase() : "";
   return name || GENERIC_KERNEL;
 }

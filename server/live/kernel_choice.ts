@@ -6,6 +6,7 @@ import { kernelMetadata } from "../common/notebook/format.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Caller } from "./caller.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
+import { findMissingKernelspec } from "./missing_kernelspec.ts";
 
 /** The revisions of the code that a notebook held when it ceased to be Python's, so that a slip can be taken back. */
 const pythonCode = new WeakMap<LiveNotebook, Set<string>>();
@@ -62,4 +63,17 @@ export async function chooseKernel(notebook: LiveNotebook, client: Caller, kerne
   if (languageOf(before, specs) === "python") {
     pythonCode.set(notebook, new Set(codeIn(before)));
   }
+}
+
+/**
+ * Where a notebook names a kernel that is not installed, has it name one that is. A running kernel is left alone. Gives
+ * the rest of a sentence that begins with the notebook's path.
+ */
+export async function fixKernelspec({ sync, backend, path }: LiveNotebook, client: Caller): Promise<string> {
+  const { metadata, language } = await sync.read();
+  const missing = await findMissingKernelspec(backend.kernels, { client, path, metadata, language });
+  if (!missing) return "names no kernel that is missing, and was left alone.";
+  const { name, replacement: kernelspec } = missing;
+  await sync.change({ who: client.name, what: "fix kernel" }, () => [{ kind: "metadata", values: { kernelspec } }]);
+  return `now names the kernel ${JSON.stringify(kernelspec.name)} in place of ${JSON.stringify(name)}.`;
 }

@@ -1,4 +1,5 @@
 import type { Kernel } from "../kernels/kernel.ts";
+import { kernelNameOf } from "../kernels/language.ts";
 import type { KernelRequest, LaunchOptions } from "../kernels/provider.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
 import { Listeners } from "../common/listeners.ts";
@@ -8,6 +9,7 @@ import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { Activity } from "./activity.ts";
 import type { Backend } from "./backend.ts";
 import type { Caller } from "./caller.ts";
+import { findMissingKernelspec, type MissingKernelspec, missingKernelspecText } from "./missing_kernelspec.ts";
 import { NotebookSync } from "./notebook_sync.ts";
 import { History } from "../history/history.ts";
 import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
@@ -48,6 +50,7 @@ export class LiveNotebook {
   verification?: TrackedVerification;
   readonly #onActivity: () => void;
   #own: Backend;
+  #missingKernelspec?: MissingKernelspec;
   #attached: Backend[] = [];
   readonly #listeners = new Listeners();
 
@@ -164,7 +167,22 @@ export class LiveNotebook {
   async launchKernel(client: Caller, options: LaunchOptions): Promise<Kernel> {
     knownSecrets.addEnvironment(client.grant.env);
     const request = await this.#kernelRequest(client);
-    return await this.backend.kernels.launch(request, options);
+    const { kernels } = this.backend;
+    // A list that cannot be had is no reason to go without a kernel.
+    const search = findMissingKernelspec(kernels, request).catch(() => undefined);
+    const kernel = await kernels.launch(request, options);
+    // An editor's own kernels need not be kernelspecs.
+    const missing = this.#missingKernelspec = kernel.sharedWith && kernels.isEditorsChoice ? undefined : await search;
+    const mend = 'call manage_notebook with action: "fix_kernel".';
+    const notice = missing && missingKernelspecText(missing, client.show(this.path), mend);
+    if (notice && !client.notices.includes(notice)) client.notices.push(notice);
+    return kernel;
+  }
+
+  /** As of the last kernel's start, and for as long as the notebook names it. */
+  get missingKernelspec(): MissingKernelspec | undefined {
+    const [missing, content] = [this.#missingKernelspec, this.sync.known];
+    return missing && content && kernelNameOf(content) === missing.name ? missing : undefined;
   }
 
   /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */

@@ -13,6 +13,7 @@ import { notebookAt } from "../clients/call.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../export/export_file.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../backends/file_actions.ts";
 import { describeForgotten, type Forgotten } from "../history/forget.ts";
+import { fixKernelspec } from "../live/kernel_choice.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { isOutdated } from "../live/shown_cell.ts";
 import { filesOf } from "../live/source.ts";
@@ -28,22 +29,25 @@ export const manageNotebook = defineOperation({
   takesDeletedFiles: true,
   input: z.strictObject({
     path: notebookPath,
-    action: z.enum(["rename", "copy", "delete", "forget"]),
+    action: z.enum(["rename", "copy", "delete", "forget", "fix_kernel"]),
     to: z.string().optional().describe("The new path, from the root"),
   }),
   effectOf: () => "writes",
   async run(
     { path, action, to },
     call,
-  ): Promise<{ path: string; to?: string; entry?: number; kernelStopped?: boolean; forgotten?: Forgotten }> {
+  ): Promise<
+    { path: string; to?: string; entry?: number; kernelStopped?: boolean; forgotten?: Forgotten; fixed?: string }
+  > {
     const { client } = call;
     const who = client.name;
-    if (["delete", "forget"].includes(action) !== (to === undefined)) {
+    if (["rename", "copy"].includes(action) === (to === undefined)) {
       throw new Failure("invalid_arguments", `${action} ${to ? "does not take" : "needs"} \`to\`. Send it again.`);
     }
     if (action === "forget") return await forgetPath(call, path);
     const notebook = notebookAt(call, path);
     const shown = client.show(notebook.path);
+    if (action === "fix_kernel") return { path: shown, fixed: await fixKernelspec(notebook, client) };
     if (action !== "copy" && client.sourceOf(path).files?.isLink(path)) {
       throw new Failure(
         "invalid_arguments",
@@ -66,7 +70,8 @@ export const manageNotebook = defineOperation({
     await movePins(client, from, target);
     return { path: shown, to: client.show(target), kernelStopped };
   },
-  present({ path, to, entry, kernelStopped, forgotten }, reply, { action }) {
+  present({ path, to, entry, kernelStopped, forgotten, fixed }, reply, { action }) {
+    if (fixed) return reply.add(`${path} ${fixed}`);
     if (forgotten) return reply.add(describeForgotten(path, forgotten));
     reply.card?.set({ path: to });
     if (action === "delete") {

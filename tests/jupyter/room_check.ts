@@ -65,6 +65,11 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
   await becomes(() => outputs.last().innerText(), "started\n");
   const prompt = page.locator(".jp-Notebook .jp-InputPrompt").last();
   await becomes(() => prompt.innerText(), "[*]:");
+  // Typing in it does not cost it its outputs.
+  await editors.last().click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("; typed");
+  await becomes(() => agent.call("read_notebook", { path }), /; typed/);
   box.write("go", "");
   await becomes(() => prompt.innerText(), "[3]:");
   await becomes(() => outputs.last().innerText(), "started\ndone\n");
@@ -121,6 +126,19 @@ productTest("the agent's work appears in an open JupyterLab, and the person's un
   await jupyter.openSession(late);
   await becomes(() => box.text(late), /"exact": 1,/);
   assert.match(await agent.call("restart_kernel", { path: late, stop: true }), /JupyterLab now has late\.ipynb open/);
+
+  // The server puts a checkout into the room, where it is no more the running code than it is in a file.
+  const branch = box.write("branch.ipynb", notebookOf(5, waiting.replace("'go'", "'end'")));
+  await jupyter.holdRoom(branch);
+  const served = `lab://${branch}`;
+  await becomes(() => agent.edit(served, { op: "set_tags", cellId: "c0", tags: [`${Date.now()}`] }), /shared document/);
+  await agent.call("execute_cells", { path: served, cellIds: ["c0"], timeoutSeconds: 0 });
+  await becomes(() => box.shown(branch, 0), "started\n");
+  box.write(branch, notebookOf(5, "print('main')"));
+  await becomes(() => agent.call("read_notebook", { path: served }), /'main'/);
+  box.write("end", "");
+  assert.match(await agent.refused("save_failed", "wait_for_run", { path: served }), /changed their code[^]*done/);
+  assert.deepEqual([box.sources(branch), box.shown(branch, 0)], [["print('main')"], ""]);
 
   await box.cli("stop");
   assert.equal((await jupyter.api("GET", "kernels")).length, 2);

@@ -69,6 +69,11 @@ windowTest("the notebench kernel streams, asks, is interrupted and restarts from
   const id = await agent.start(path, `${gate(box.path("go"))}print('ended')`);
   await window.output("started");
   await agent.edit(path, { op: "move", cellId: id, index: 0 }, { op: "insert", source: "shift", index: 0 });
+  // Nor does typing in it, saved or not, cost it its outputs.
+  await window.enter("print('ended')");
+  await window.page.keyboard.type("; typed");
+  await window.command("workbench.action.files.save");
+  await becomes(() => agent.call("read_notebook", { path }), /; typed/);
   box.write("go", "");
   assert.match(await agent.call("wait_for_run", { path }), /\(ok[^]*ended/);
   assert.deepEqual((await window.notebook(path)).outputs, ["", "started\nended\n", "Who? Ada\n", "hello Ada\n"]);

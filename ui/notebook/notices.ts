@@ -78,6 +78,12 @@ export class Notices {
     else if (kernel.state === "dead") {
       add("error", text.kernelDied, kernel.lastExit && `The kernel ${kernel.lastExit}.`);
     }
+    if (kernel.missing) {
+      const run = (): void =>
+        session.attempt(model.api.call("manage_notebook", { path: model.path, action: "fix_kernel" }));
+      const action = session.readOnly ? undefined : { label: text.fixKernel, run };
+      notices.push({ kind: "warning", message: text.kernelIsMissing, detail: kernel.missing, action });
+    }
     if (kernel.state === "starting" && kernel.progress) add("info", text.preparingKernel, kernel.progress);
     return notices;
   }

@@ -259,6 +259,11 @@ export const text = defineText({
     "This browser cannot keep your unsaved typing. Leave the page open.",
     "浏览器无法暂存未保存的输入，请勿关闭此页面。",
   ],
+  kernelIsMissing: [
+    "This notebook names a kernel that is not installed here. It runs on another, but Jupyter would not find it.",
+    "此笔记本指定的内核未在此处安装。它正使用其他内核运行，但 Jupyter 将找不到该内核。",
+  ],
+  fixKernel: ["Name the default kernel", "改为默认内核"],
   kernelFailed: ["The run could not be completed.", "运行未能完成。"],
   kernelDied: [
     "The kernel has ended and its variables are gone. The next run starts a new one.",

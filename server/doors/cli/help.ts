@@ -1,6 +1,6 @@
 import help from "./help.txt" with { type: "text" };
 
-const COMMAND = /^ {2}notebench ([a-z]+).*\n(?: {6}.*\n)*/gm;
+const COMMAND = /^ {2}notebench ([a-z-]+).*\n(?: {6}.*\n)*/gm;
 
 /** A command's own lines and what all commands share, or the whole text for anything that is not a command. */
 export function helpFor(command: string): string {

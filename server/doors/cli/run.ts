@@ -11,6 +11,7 @@ import { isNotebookName } from "../../live/files.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
 import { keepAside } from "../../live/runs/rescue.ts";
 import { Run, type Step } from "../../live/runs/run.ts";
+import { warnOfMissingKernelspec } from "./fix_kernel.ts";
 import { cellSecondsFrom, locateNotebook, onStopSignal } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
 import { PinnedStore } from "./pinned_store.ts";
@@ -61,6 +62,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
     }
     // Before anything is written, and while the notebook's own folder and choice of Python apply.
     if (snapshot.codeCellIds.length > 0) await notebook.slot.ensure(client, console.error);
+    warnOfMissingKernelspec(notebook, given);
     if (output !== path) snapshot = await continueInCopy(notebook, snapshot, output);
     pinCode(notebook, snapshot);
     snapshot = await notebook.sync.read();

@@ -4,6 +4,7 @@ import { countOf } from "../../common/quantities.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
 import { countVerdicts, type VerifyReport } from "../../common/verify_report.ts";
 import { Verification } from "../../verify/verification.ts";
+import { warnOfMissingKernelspec } from "./fix_kernel.ts";
 import { cellSecondsFrom, locateNotebook, onStopSignal } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
 
@@ -42,6 +43,8 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
       running.set(path, verification);
       await (signalStatus ? verification.stop() : verification.ended);
       running.delete(path);
+      progress.clear();
+      warnOfMissingKernelspec(notebook, path);
       return { ...verification.report(client), path };
     } catch (error) {
       return { ...unverified(path, "finished"), failure: String(asFailure(error)) };

@@ -72,6 +72,8 @@ export interface KernelUpdate {
   readonly lastExit?: string;
   /** Why the latest run could not start or finish. */
   readonly failure?: string;
+  /** The kernel that the notebook names, if that is not installed. */
+  readonly missing?: string;
   /** The `input()` that waits. It has no `cellId` if scratch code asked. */
   readonly prompt?: { readonly cellId?: string; readonly prompt: string; readonly password: boolean };
 }

@@ -122,6 +122,7 @@ export class NotebookWatch {
       runs: freshness.executions,
       progress: kernelState === "starting" ? queue.active[0]?.progress : undefined,
       lastExit: slot.isOccupied ? undefined : slot.lastExit,
+      missing: this.#notebook.missingKernelspec?.name,
       failure: queue.latest?.failure?.message,
       prompt: queue.prompt && { cellId: queue.runningStep?.cellId, ...queue.prompt },
     };

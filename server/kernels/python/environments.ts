@@ -2,7 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { foldersUp, isFolder, namesIn, readText, realPath } from "../../files/lenient.ts";
 import { managedInterpreter } from "./built.ts";
-import { findKernelspecs, type Kernelspec } from "./kernelspecs.ts";
+import { findKernelspecs, type Kernelspec, kernelspecProgram } from "./kernelspecs.ts";
 import { environmentOf, interpreterIn, readLayout } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, under, WINDOWS } from "./platform.ts";
 import type { Env, SearchRequest } from "./request.ts";
@@ -15,6 +15,8 @@ export interface KernelChoice {
   readonly language: string;
   /** Where it was found, such as "kernelspec", "project" or "conda". */
   readonly origin: string;
+  /** Set for a kernelspec that has outlived its program. */
+  readonly isBroken?: true;
 }
 
 export function workFolderOf({ root, notebookPath }: SearchRequest): string {
@@ -117,7 +119,12 @@ function environmentChoices(request: SearchRequest): KernelChoice[] {
 
 export function findKernelChoices(given: SearchRequest): KernelChoice[] {
   const request = { ...given, env: normalizeEnv(given.env) };
-  const kernelspecs = installedKernelspecs(request)
-    .map(({ name, displayName, language }) => ({ name, label: displayName, language, origin: "kernelspec" }));
+  const kernelspecs = installedKernelspecs(request).map((spec): KernelChoice => ({
+    name: spec.name,
+    label: spec.displayName,
+    language: spec.language,
+    origin: "kernelspec",
+    ...!kernelspecProgram(spec, request.env, workFolderOf(request)) && { isBroken: true },
+  }));
   return [...environmentChoices(request), ...kernelspecs];
 }

@@ -53,7 +53,9 @@ async function startOn(interpreter: Interpreter, onProgress: OnProgress, umask?:
 }
 
 /** Chooses the notebook's kernel, supplies what it lacks, and starts it in the notebook's folder. */
-export async function launchPython(request: PythonRequest, onProgress: OnProgress): Promise<Kernel> {
+export async function launchPython(given: PythonRequest, onProgress: OnProgress): Promise<Kernel> {
+  // By this variable Jupyter tells a kernel which notebook it serves.
+  const request = { ...given, env: { ...given.env, JPY_SESSION_NAME: given.notebookPath } };
   const choice = await choosePython(request);
   if (choice.program) {
     const { launchBridged } = await import("../bridge/launch.ts");
