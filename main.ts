@@ -83,6 +83,10 @@ async function main(all: string[]): Promise<number> {
       const { values, positionals } = parse(args, {}, "notebook or more");
       return await (await import("./server/doors/cli/fix_kernel.ts")).fixKernelCommand(positionals, values);
     }
+    case "forget": {
+      const { values, positionals } = parse(args, {}, "notebook");
+      return await (await import("./server/doors/cli/forget.ts")).forgetCommand(positionals[0], values);
+    }
     case "status": {
       const { values } = parse(args, { json: FLAG });
       return await (await import("./server/doors/cli/host_commands.ts")).statusCommand(values.json === true);

@@ -48,6 +48,8 @@ export async function forget(key: string, who: string, now?: Notebook): Promise<
     });
   }
   const copies = [...takeCopies(log), ...unlistedFigures(key, ids, allCopies(dirname(log)))];
+  // A run may have gone on in a rescued notebook, which then has a history of its own.
+  for (const own of copies.map(logPathFor).filter(exists)) await editLog(own, () => []);
   const outputCopies = copies.filter((path) => ifExists(() => (Deno.removeSync(path), true))).length;
   return { entries, deletedCopies, outputCopies };
 }

@@ -86,3 +86,33 @@ productTest("forget leaves no copy of what was removed, and spares other noteboo
   await agent.refused("not_found", "notebook_history", { path, restore: true });
   assert.match(await agent.call("manage_notebook", { path, action: "forget" }), /^Nothing was kept/);
 });
+
+productTest("the forget command holds against a host that has not yet seen the text go", async (box) => {
+  box.write(path, notebook([code("1")]));
+  const agent = await box.agent();
+  await agent.edit(path, { op: "insert", source: SECRET });
+  box.write(path, notebook([code("2")]));
+  assert.match((await box.cli("forget", path)).stdout, /^Forgot .*n.ipynb: 1 entry of history\./);
+  await agent.call("read_notebook", { path });
+  assert.deepEqual(holders(box), []);
+  box.write(path, notebook([code("3")]));
+  assert.match(await agent.call("notebook_history", { path, entry: 3 }), /-2\n\+3/);
+
+  await agent.call("manage_notebook", { path, action: "delete" });
+  assert.match((await box.cli("forget", path)).stdout, /1 deleted copy/);
+  const { code: status, stderr } = await box.cli("forget", "typo.ipynb");
+  assert.deepEqual([status, /not_found/.test(stderr)], [1, true]);
+});
+
+productTest("forget finds the copy in which a command's run went on, and that copy's history", async (box) => {
+  const outputs = [{ output_type: "stream", name: "stdout", text: SECRET }];
+  box.write(path, notebook([code(gate()), code(`"${SECRET}"`, { outputs })]));
+  const running = box.cli("run", path);
+  await until(() => box.shown(path, 0) === "started\n");
+  box.write(path, notebook([code("other")]));
+  box.write("go", "");
+  await running;
+  assert.ok(holders(box).some((file) => file.includes("deleted")));
+  await box.cli("forget", path);
+  assert.deepEqual(holders(box), []);
+});

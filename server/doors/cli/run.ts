@@ -97,7 +97,7 @@ async function continueInCopy(notebook: LiveNotebook, snapshot: Notebook, output
 function pinCode(notebook: LiveNotebook, snapshot: Notebook): void {
   notebook.sync.swapStore(
     new PinnedStore(notebook.backend.store, snapshot, async (known) => {
-      notebook.continueAt(await keepAside(known));
+      notebook.continueAt(await keepAside(known, notebook.sync.history));
       return notebook.backend.store;
     }),
   );

@@ -33,9 +33,9 @@ export async function rescueOutputs(run: Run, saver: OutputSaver): Promise<void>
 }
 
 /** Keeps a notebook for as long as a deleted one, and gives its path. */
-export async function keepAside(notebook: Notebook, history?: History): Promise<string> {
+export async function keepAside(notebook: Notebook, history: History): Promise<string> {
   const path = deletedPath(await keepDeleted(concat(notebook.chunks()), 0o600));
-  history?.noteCopies([path]);
+  history.noteCopies([path]);
   return path;
 }
 
