@@ -4,12 +4,9 @@ import { join } from "node:path";
 import { assertValid, code, notebook } from "../support/notebooks.ts";
 import { agentTest, productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
-import { FULL, linuxTest, outerGate, startHost } from "./rig.ts";
+import { AS_A_USER, FULL, linuxTest, outerGate, startHost, UNSHARE } from "./rig.ts";
 
 const path = "n.ipynb";
-const UNSHARE = ["unshare", "--map-root-user", "--mount"];
-/** Root passes over permissions unless it gives up that right. */
-const AS_A_USER = Deno.uid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
 
 function assertRescued(reply, text) {
   const [, copy] = /also kept, for 30 days, in (.*)/.exec(reply) ?? assert.fail(reply);

@@ -62,3 +62,7 @@ export function filesBelow(folder) {
     isDirectory ? filesBelow(join(folder, name)) : [join(folder, name)]
   );
 }
+
+export const UNSHARE = ["unshare", "--map-root-user", "--mount"];
+/** Root passes over permissions unless it gives up that right. */
+export const AS_A_USER = Deno.uid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];

@@ -103,6 +103,7 @@ export class Sandbox {
     NOTEBENCH_IDLE_SECONDS: "60",
     NO_COLOR: "1",
   };
+  command = COMMAND;
   /** Run at the end, the last first. */
   readonly cleanUps = [];
 
@@ -140,10 +141,10 @@ export class Sandbox {
     return this.cells(name).at(index).outputs.flatMap(({ text, data }) => text ?? data?.["text/plain"] ?? []).join("");
   }
 
-  async agent({ root = this.root, args = [], env = {}, name = "test-agent" } = {}) {
+  async agent({ root = this.root, args = [], env = {}, name = "test-agent", command = this.command } = {}) {
     const transport = new StdioClientTransport({
-      command: COMMAND[0],
-      args: [...COMMAND.slice(1), "mcp", "--root", root, ...args],
+      command: command[0],
+      args: [...command.slice(1), "mcp", "--root", root, ...args],
       env: { ...this.env, ...env },
     });
     const agent = new Agent(new Client({ name, version: "1" }), transport);
@@ -155,8 +156,8 @@ export class Sandbox {
 
   spawn(args, options = {}) {
     const piped = { stdin: "null", stdout: "piped", stderr: "piped" };
-    return new Deno.Command(COMMAND[0], {
-      args: [...COMMAND.slice(1), ...args],
+    return new Deno.Command(this.command[0], {
+      args: [...this.command.slice(1), ...args],
       cwd: this.root,
       env: this.env,
       ...piped,
