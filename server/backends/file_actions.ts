@@ -4,7 +4,7 @@ import { Failure } from "../common/failure.ts";
 import type { Chunks } from "../files/blocks.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
 import { concat } from "../common/bytes.ts";
-import { DiskFiles, factsAt } from "./disk/disk_files.ts";
+import { DiskFiles } from "./disk/disk_files.ts";
 import { DiskStore } from "./disk/disk_store.ts";
 import { type FileFacts, type Files, pathTaken, requireNotebookFile } from "../live/files.ts";
 import { findNotebooks } from "./find_notebooks.ts";
@@ -19,11 +19,6 @@ import type { Workspace } from "../clients/workspace.ts";
 /** Fails unless the notebook has a file. */
 export async function requireFile({ source, path }: LiveNotebook): Promise<FileFacts> {
   return requireNotebookFile(path, await filesOf(source).stat(path));
-}
-
-/** A copy is as private as its original, but its owner may write to it. */
-export function modeForCopy(path: string, facts = factsAt(path)): number {
-  return (requireNotebookFile(path, facts).mode ?? 0o666) | 0o200;
 }
 
 /** What a copy is to hold, where that is in memory already: an editor's newer state, or the very bytes of the file. */
@@ -95,11 +90,12 @@ export async function renameNotebook(
   notebook: LiveNotebook,
   to: string,
   action: Action,
+  files: Files = filesOf(notebook.source),
 ): Promise<boolean> {
   const from = notebook.path;
   const rename = async (): Promise<void> => {
     await requireFile(notebook);
-    if (!await filesOf(notebook.source).move(from, to)) throw pathTaken();
+    if (!await files.move(from, to)) throw pathTaken();
     workspace.rename(notebook, to);
     const shift = await moveMemories(from, to);
     const undoes = action.undoes && action.undoes + shift;

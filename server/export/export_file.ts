@@ -47,18 +47,19 @@ export async function exportBytes(...what: Parameters<typeof exportParts>): Prom
   return buffer.subarray(0, size);
 }
 
-/** Writes to a key, and gives the size. `overwriteOption` is how the caller would ask to overwrite. */
+/** Writes to a key, as privately as the notebook `copyOf` is kept, and gives the size.
+ * `overwriteOption` is how the caller would ask to overwrite. */
 export async function writeExport(
   files: Files,
   output: string,
   bytes: Uint8Array,
-  { overwrite, overwriteOption }: { overwrite?: boolean; overwriteOption: string },
+  { overwrite, overwriteOption, copyOf }: { overwrite?: boolean; overwriteOption: string; copyOf: string },
 ): Promise<number> {
   const name = JSON.stringify(basename(output));
   requireTextName(output);
   await requireReplaceable(files, output);
-  if (overwrite) await files.write(output, bytes);
-  else if (!await files.create(output, bytes)) {
+  if (overwrite) await files.write(output, bytes, { copyOf });
+  else if (!await files.create(output, bytes, { copyOf })) {
     throw new Failure(
       "already_exists",
       `${name} exists and was left alone. Choose another, or pass ${overwriteOption}.`,

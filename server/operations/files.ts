@@ -66,7 +66,13 @@ export const manageNotebook = defineOperation({
     if (target === notebook.path) target = target.slice(0, -basename(target).length) + basename(to);
     const what = `rename from ${basename(notebook.path)}`;
     const from = notebook.path;
-    const kernelStopped = await renameNotebook(call.workspace, notebook, target, { who, what });
+    const kernelStopped = await renameNotebook(
+      call.workspace,
+      notebook,
+      target,
+      { who, what },
+      client.locate(to).files,
+    );
     await movePins(client, from, target);
     return { path: shown, to: client.show(target), kernelStopped };
   },
@@ -117,7 +123,11 @@ export const exportNotebook = defineOperation({
     const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
     const { files, key: target } = client.locate(wanted);
     const bytes = await exportBytes(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
-    const size = await writeExport(files, target, bytes, { overwrite, overwriteOption: "overwrite: true" });
+    const size = await writeExport(files, target, bytes, {
+      overwrite,
+      overwriteOption: "overwrite: true",
+      copyOf: notebook.path,
+    });
     const outdatedCellIds = format === "script" ? [] : await cellsWithOutdatedOutputs(notebook, snapshot);
     knownSecrets.addEnvironment(client.grant.env);
     await notebook.secrets.settle();

@@ -1,4 +1,5 @@
 /** Tells a client what it has not yet seen of runs. */
+import { resolve } from "node:path";
 import type { Reply } from "./replies/reply.ts";
 import { presentRun, type RunReport, type StepReport } from "./replies/runs.ts";
 import type { Call } from "../clients/call.ts";
@@ -86,7 +87,12 @@ export function presentRunReport(
 ): Promise<void> {
   reply.includeImages = includeImages;
   reply.saveFigures = (files) => {
-    const paths = saveFigures(client.root, files);
+    const paths = saveFigures(
+      client.root,
+      files,
+      { copyOf: resolve(client.root.path, report.path) },
+      client.grant.umask,
+    );
     attempt(() => addressed?.notebook.sync.history.noteCopies(paths.map((path) => client.root.resolve(path))));
     return paths;
   };

@@ -31,7 +31,11 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   // A shell's `>(command)` is a link that leads to no path, so it is opened by the name that was given.
   const info = ifExists(() => Deno.statSync(wanted));
   if (info?.isFifo || info?.isCharDevice) return await pipe(bytes, (await Deno.open(wanted, { write: true })).writable);
-  const size = await writeExport(client.root.files, target, bytes, { overwrite, overwriteOption: "--overwrite" });
+  const size = await writeExport(client.root.files, target, bytes, {
+    overwrite,
+    overwriteOption: "--overwrite",
+    copyOf: path,
+  });
   console.log(`Wrote ${target} (${formatSize(size)}).`);
   return 0;
 }

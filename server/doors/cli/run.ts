@@ -6,7 +6,6 @@ import { planParameters } from "../../common/notebook/parameters.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
-import { modeForCopy } from "../../backends/file_actions.ts";
 import { isNotebookName } from "../../live/files.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
 import { keepAside } from "../../live/runs/rescue.ts";
@@ -87,7 +86,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
 /** The copy starts without outputs, so that none of an earlier run can pass for this one's. */
 async function continueInCopy(notebook: LiveNotebook, snapshot: Notebook, output: string): Promise<Notebook> {
   const cleared = snapshot.apply(planEdits(snapshot, [{ op: "clear_outputs" }]));
-  await createOrReplaceFile(output, cleared.chunks(), modeForCopy(notebook.path));
+  await createOrReplaceFile(output, cleared.chunks(), { copyOf: notebook.path });
   notebook.continueAt(output);
   notebook.sync.forget();
   return cleared;
