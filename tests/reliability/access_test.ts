@@ -28,7 +28,7 @@ const attributesOf = (file) =>
   python("import os, sys; p = sys.argv[1]; print(sorted((n, os.getxattr(p, n)) for n in os.listxattr(p)))", file);
 
 linuxTest("a save keeps the ACL and extended attributes, and takes on none from the folder", async (box) => {
-  const agent = await box.agent();
+  const agent = await box.agent({ command: withUmask("002") });
   const [shared, plain] = [path, "plain.ipynb"].map((name) => box.path(box.write(name, notebook([code("1")]))));
   const [, id, version] = /id=(\S+) version=(\S+)/.exec(await agent.call("canvas_add_note", { title: "A" }));
   await agent.call("export_notebook", { path });
