@@ -123,6 +123,7 @@ productTest("the commands print no secret, and say when they store one", async (
   const path = box.write("n.ipynb", notebook([code(LOAD), code("print(key)\nraise ValueError(key)")]));
   const ran = await box.cli("run", path);
   assertMasked(ran.stdout + ran.stderr, LOADED);
+  assert.match(ran.stderr, /A secret is stored in \S*n\.ipynb, unmasked: cell \[1\] id=c1 \(SERVICE_TOKEN\)/);
   const verified = await box.cli("verify", path);
   assertMasked(verified.stdout + verified.stderr, LOADED);
   const exported = await box.cli("export", box.write("k.ipynb", notebook([code(`"${GITHUB}"`)])));

@@ -6,6 +6,9 @@ import { planParameters } from "../../common/notebook/parameters.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
+import { maskSecrets } from "../../common/secrets/mask.ts";
+import { secretsInCells } from "../../common/secrets/outputs.ts";
+import { secretsWarning } from "../../common/secrets/warning.ts";
 import { isNotebookName } from "../../live/files.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
 import { keepAside } from "../../live/runs/rescue.ts";
@@ -144,6 +147,7 @@ async function report(notebook: LiveNotebook, run: Run, output: string, cutShort
   const last = run.steps.findLast(({ startedAt }) => startedAt !== undefined);
   const hasExited = run.stoppedAt?.state === "ok";
   const failed = Boolean((run.stoppedAt && !hasExited) || run.failure || cutShort);
+  await notebook.secrets.settle();
   if (failed && last) {
     const what = cutShort === "timeout" ? "timed out" : cutShort ? "was interrupted" : "failed";
     console.error(`${nameOf(last)} ${what}.`);
@@ -155,7 +159,9 @@ async function report(notebook: LiveNotebook, run: Run, output: string, cutShort
     `save_failed: Another program changed the code in ${output} during the run, so that file was left as it is. ` +
       "The notebook that ran is kept, with its outputs, for 30 days. Copy it from where it was saved.";
   const problems = [!cutShort && run.failure, displacement, notebook.saver.failure, run.rescue];
-  for (const problem of problems) if (problem) console.error(String(problem));
+  for (const problem of problems) if (problem) console.error(await maskSecrets(String(problem)));
+  const secrets = await secretsInCells(notebook.sync.known!.cells);
+  if (secrets.length > 0) console.error(secretsWarning(notebook.path, secrets));
   const parts = [
     `Ran ${countOf(count("ok", "error", "interrupted", "died"), "cell")}`,
     count("error") > 0 && `${count("error")} with an error`,
