@@ -72,7 +72,11 @@ async function main(all: string[]): Promise<number> {
       return await (await import("./server/doors/cli/run.ts")).runCommand(positionals[0], values);
     }
     case "verify": {
-      const { values, positionals } = parse(args, { json: FLAG, jobs: TEXT, timeout: TEXT }, "notebook or more");
+      const { values, positionals } = parse(
+        args,
+        { json: FLAG, lax: FLAG, jobs: TEXT, timeout: TEXT },
+        "notebook or more",
+      );
       return await (await import("./server/doors/cli/verify.ts")).verifyCommand(positionals, values);
     }
     case "export": {

@@ -18,6 +18,13 @@ def publish(shell: Any, kind: str, content: Json) -> None:
         print(text, file=outlet.stderr if kind == "error" else outlet.stdout)
 
 
+def show_help(shell: Any, data: Json | str, start: int = 0, screen_lines: int = 0) -> None:
+    """Takes the place of the pager. The mark tells `verify` that other programs do not save this output."""
+    if isinstance(data, str):
+        data = {"text/plain": "\n".join(data.splitlines()[start:]) if start else data}
+    shell.display_pub.publish(data, transient={"paged": True})
+
+
 class Publisher(DisplayPublisher):
     """Behind `display()` and `clear_output()`."""
 

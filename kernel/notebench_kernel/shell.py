@@ -9,7 +9,7 @@ from IPython.core.autocall import ZMQExitAutocall
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 
-from .display import Publisher, ResultHook, publish
+from .display import Publisher, ResultHook, publish, show_help
 from .framing import Json
 from .history import Compiler
 from .history_search import HistorySearch
@@ -139,11 +139,11 @@ def create_shell(kernel: Any, profile: Profile) -> ZMQInteractiveShell:
         input_transformer_manager=Transforms(),
         displayhook_class=ResultHook,
         display_pub_class=Publisher,
-        display_page=True,
         autoindent=False,
     )
     shell.loop_runner = kernel.event_loop.run
     shell.loop_runner_map["asyncio"] = (kernel.event_loop.run, True)
+    shell.set_hook("show_in_pager", show_help, 90)
     HistorySearch(shell)
     when_imported("stack_data", parse_functions_alone)
     return shell

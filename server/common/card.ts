@@ -28,6 +28,8 @@ export type Outcome =
   | "waiting"
   | "interrupted"
   | "reproduces"
+  | "partlyCompared"
+  | "notCompared"
   | "differs"
   | "refused"
   | "stopped";

@@ -5,5 +5,10 @@ import type { KernelMessage } from "./kernel.ts";
 export function pagedOutputs({ payload }: Record<string, unknown>): KernelMessage[] {
   return (Array.isArray(payload) ? payload : [])
     .filter((entry) => isRecord(entry) && entry.source === "page")
-    .map(({ data }) => ({ type: "display_data", content: { data } }));
+    .map(({ data }) => ({ type: "display_data", content: { data, transient: { paged: true } } }));
+}
+
+/** The sidecar has no pager, and marks its help in the same way. */
+export function isPaged({ content }: KernelMessage): boolean {
+  return isRecord(content.transient) && content.transient.paged === true;
 }

@@ -6,13 +6,17 @@ import { showPatch } from "../common/outputs/diff.ts";
 import { bundleOf, figureOf, jsonOf, SVG, WIDGET } from "../common/outputs/mime.ts";
 import { terminalText } from "../common/outputs/terminal_text.ts";
 import { maskSecrets } from "../common/secrets/mask.ts";
-import { type Mask, withoutRandomIds } from "./noise.ts";
+import { type Mask, withoutRandomNames, withoutUuids } from "./noise.ts";
 import { pictureFingerprint } from "./picture.ts";
 
 const PLAIN = "text/plain";
+const STDERR = "[stderr]\n";
 const MAX_DIFF_LENGTH = 4_000;
 /** Of a longer stretch in which two texts differ, only the start is aligned. */
 const MAX_ALIGNED_LENGTH = 200_000;
+const EMPTY_MARKUP = /^\s*(?:<style\b[^<]*<\/style>\s*)?(?:<(div|pre)\b[^<>]*><\/\1>\s*)?$/;
+/** nbclient tells an Output widget what it has captured, which then appears in its text. No page is there to do so. */
+const CAPTURED = /(?<=\bOutput\()(?:layout=.*)?outputs=[^]*/;
 
 /** An output as it is compared: printed text, or a value in all its representations. */
 type Part = string | MimeBundle;
@@ -53,6 +57,15 @@ function folded(text: string): string {
   return text.replace(/^.{201,}/gm, (line) => line.replace(/.{200}(?=.)/guy, "$&\n"));
 }
 
+/** Databricks saves hints for its own editor as outputs, and a frame for printed text even where there is none. */
+function showsNothing(output: Output): boolean {
+  const isBlank = ([mime, value]: [string, unknown]): boolean =>
+    mime.startsWith("application/vnd.databricks.") ||
+    (mime === PLAIN && !joinText(value).trim()) ||
+    (mime === "text/html" && EMPTY_MARKUP.test(joinText(value)));
+  return output.output_type === "display_data" && Object.entries(bundleOf(output)).every(isBlank);
+}
+
 /** Joins the chunks of streams. Standard error goes last, since how it interleaves with the rest is up to chance. */
 function partsOf(outputs: readonly Output[]): Part[] {
   const parts: Part[] = [];
@@ -62,6 +75,7 @@ function partsOf(outputs: readonly Output[]): Part[] {
     printed = "";
   };
   for (const output of outputs) {
+    if (showsNothing(output)) continue;
     if (output.output_type !== "stream") {
       endPrinted();
       // A traceback is full of paths and execution counts, and its layout is IPython's own.
@@ -70,7 +84,7 @@ function partsOf(outputs: readonly Output[]): Part[] {
     else printed += joinText(output.text);
   }
   endPrinted();
-  return terminalText(errors).trim() ? [...parts, `[stderr]\n${errors}`] : parts;
+  return terminalText(errors).trim() ? [...parts, STDERR + errors] : parts;
 }
 
 /** The text that stands for each of two parts. For two values, it is the plainest representation that differs. */
@@ -80,13 +94,17 @@ async function textsOf(stored: Part | undefined, fresh: Part | undefined, mask: 
     let first: string[] | undefined;
     for (const mime of types) {
       const texts = await Promise.all([stored, fresh].map((bundle) => representation(bundle, mime, mask)));
+      const told = mime === PLAIN && WIDGET in stored && !CAPTURED.test(texts[1]) ? texts[0].search(CAPTURED) : -1;
+      if (told >= 0) texts[0] = texts[0].slice(0, told) + texts[1].slice(told);
       if (texts[0] !== texts[1]) return texts;
       first ??= texts;
     }
     if (first) return first;
   }
   return await Promise.all([stored, fresh].map(async (part) => {
-    if (typeof part !== "object") return part && (await mask(terminalText(part))).replace(/\n$/, "");
+    if (typeof part !== "object") {
+      return part && (await mask(terminalText(part), part.startsWith(STDERR))).replace(/\n$/, "");
+    }
     return await representation(part, PLAIN in part ? PLAIN : Object.keys(part)[0] ?? PLAIN, mask);
   }));
 }
@@ -105,7 +123,7 @@ async function representation(bundle: MimeBundle, mime: string, mask: Mask): Pro
   const text = joinText(bundle[mime]);
   if (mime === PLAIN) return await mask(terminalText(text));
   if (mime.startsWith("image/") && mime !== SVG) return `[${mime} ${await pictureFingerprint(mime, text)}]`;
-  return `[${mime}]\n${await mask(withoutRandomIds(text))}`;
+  return `[${mime}]\n${await mask(mime.endsWith("/javascript") ? withoutUuids(text) : withoutRandomNames(text))}`;
 }
 
 /** The round trip spells numbers that are fresh from a kernel as those read from a file. */

@@ -24,6 +24,12 @@ Deno.test("compareOutputs passes over addresses, timings and places", async () =
       "100%|{██|███}| 3/3 [00:0{0|4}<00:00, {9.5it/s| 1.33s/it}]",
       "{/usr/lib/a.py:1|C:\\lib\\a.py:22}: UserWarning: old",
       "{/tmp/ipykernel_12/345.py|<ipython-input-1-0f3a>}:1",
+      "SyntaxError: invalid syntax ({3149.py|<ipython-input-1-0f3a>}, line 1)",
+      "File:      {/usr/lib/python3.11|~/env/lib/python3.13}/json/__init__.py",
+      "wrote /tmp/tmp{a_3kd9x1|zz81_bq0}/a.csv",
+      "Dep. Variable:   y\nDate:   {Sat, 02 Jan 2027|Mon, 01 Feb 2027}   Prob: 0.1\nTime:   {18:25:07|09:00:00}   AIC: 3",
+      "<th>Dep. Variable:</th>\n<th>Date:</th>  <td>{Sat, 02|Sun, 03} Jan 2027</td> <th>Time:</th> <td>{18|19}:25:07</td>",
+      "Dependent Variable: y  AIC: 3\nDate:  2027-01-0{2 18:25|3 09:00} BIC: 4",
     ]
   ) assert.equal(await compareVariants(text), undefined, text);
   for (const text of ["took {0.5|12} seconds", "Elapsed: {0.51|1.2e-05}", "Time: 0:00:0{1|2}.5"]) {
@@ -43,12 +49,67 @@ Deno.test("compareOutputs reports values that look like noise", async () => {
       "100%|██| 3/3 [00:01<00:00, 9.5it/s, loss=0.{1|2}]",
       "a.py:1: UserWarning: {old|new}",
       "0.3{|0000000000000004}",
+      "SyntaxError: invalid syntax (3149.py, line {1|2})",
+      "SyntaxError: invalid syntax ({a|b}.py, line 1)",
+      "Date: {Sat, 02|Sun, 03} Jan 2027",
+      "Dep. Variable: y\nDate: Sat, 02 Jan 2027 Prob: 0.{1|2}\nTime: 18:25:07",
+      "Dep. Variable: y\nDate: Sat, 02 Jan 2027\nTime: 18:25:07\nSample: 01-31-200{0|1}",
+      "Dep. Variable: y\nDate: Sat, 02 Jan 2027\nTime: 18:25:07\nDate: {Sat, 02|Sun, 03} Jan 2027",
+      "2027-01-0{2|3} 18:25:07,123 INFO from a file",
+      "3f2504e0-4f89-41d3-9a0c-0305e82c330{1|2}",
     ]
   ) assert.ok(await compareVariants(text), text);
   assert.ok(await compareVariants("{7|8} rows in 0.5 s", "time.time()"));
   assert.match(await compareVariants(`${"x".repeat(9_000)}{old|new}${"x".repeat(9_000)}`), /^-x*old[^]*^\+x*new/m);
   const rows = (last) => [stream(`${"<Row at 0x7f3a9c71d2e0>\n".replace("0>", `${last}>`).repeat(30_000)}${last}`)];
   assert.match(await compare(rows(1), rows(2)), /^@@ line 29999 @@\n.*\n.*\n-1\n\+2$/);
+});
+
+Deno.test("compareOutputs passes over the order of a set of strings, and over no other order", async () => {
+  const differs = async (text) =>
+    await compare(...["$1, $2", "$2, $1"].map((order) => [stream(text.replace(/‹(.*?)\|(.*?)›/g, order))])) !==
+      undefined;
+  for (
+    const text of [
+      "tags: {‹'a'|'b'›} and frozenset({‹b'x'|1›})",
+      "{'k': {‹'a: }'|\"it's\"›}}",
+      "{‹('a', 1)|('b',)›}",
+      "{‹frozenset({'a', 'b'})|frozenset({'c'})›}",
+      "{‹<Color.RED: 1>|<Color.BLUE: 2>›}",
+    ]
+  ) assert.equal(await differs(text), false, text);
+  for (
+    const text of [
+      "[‹'a'|'b'›]",
+      "{‹'a': 1|'b': 2›}",
+      "{(‹'a'|'b'›)}",
+      "{‹1|2›}",
+      '{‹"a"|"b"›}',
+      "{‹a|b›}",
+      "{'‹a|b›'}",
+    ]
+  ) {
+    assert.equal(await differs(text), true, text);
+  }
+  assert.ok(await compare([stream("{'a', 'b'}")], [stream("{'c', 'a'}")]));
+});
+
+Deno.test("compareOutputs passes over the UUIDs that scripts make up, a log's times, and invisible outputs", async () => {
+  const twice = (mime, text) =>
+    compare(...[1, 2].map(() => [shown({ [mime]: text.replaceAll("ID", crypto.randomUUID()) })]));
+  assert.equal(await twice("application/javascript", 'download("ID", 1)'), undefined);
+  assert.equal(await twice("text/html", '<script>window["ID"] = {"doc": "ID"}</script>'), undefined);
+  assert.ok(await twice("text/html", '<script>draw({"customer": "ID"})</script>'));
+  assert.ok(await twice("text/html", '<td>ID</td><script>mark("ID")</script>'));
+  const log = (day, loss) => [stream(`2027-01-0${day} 18:25:07,123 - INFO - loss ${loss}\n`, "stderr")];
+  assert.equal(await compare(log(1, 5), log(2, 5)), undefined);
+  assert.ok(await compare(log(1, 5), log(2, 6)));
+  const hint = shown({ "application/vnd.databricks.v1+bamboolib_hint": "{}", "text/plain": [] });
+  const frame = (text) =>
+    shown({ "text/html": `<style scoped>.ansiout {}</style>\n<div class="ansiout">${text}</div>` });
+  assert.equal(await compare([stream("a"), hint, stream("b"), frame("")], [stream("ab")]), undefined);
+  assert.ok(await compare([frame("3")], []));
+  assert.ok(await compare([shown({ "application/vnd.plotly.v1+json": { data: [] } })], []));
 });
 
 Deno.test("timedSources follows the clock through functions and variables, and no further", () => {

@@ -6,7 +6,7 @@ import { executeToOutcome } from "../kernels/execution_outcome.ts";
 import type { Kernel, KernelMessage } from "../kernels/kernel.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
-import { displayIdOf, OutputCollector } from "../common/notebook/output_collector.ts";
+import { displayIdOf } from "../common/notebook/output_collector.ts";
 import { clipWithNote } from "../common/outputs/budget.ts";
 import { joinLines } from "../common/outputs/clip.ts";
 import { withoutLibraryNoise } from "../common/outputs/library_noise.ts";
@@ -15,16 +15,25 @@ import type { Caller } from "../live/caller.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { timedSources } from "./clock.ts";
 import { compareOutputs } from "./compare.ts";
+import { FreshOutputs } from "./fresh_outputs.ts";
+import { marksOf } from "./marks.ts";
 import { noiseMask } from "./noise.ts";
-import { type CellFinding, countVerdicts, type Finding, type VerifyReport } from "../common/verify_report.ts";
+import { WidgetOutputs } from "./widget_outputs.ts";
+import {
+  type CellFinding,
+  countVerdicts,
+  type Finding,
+  NO_STORED_OUTPUT,
+  type VerifyReport,
+} from "../common/verify_report.ts";
 
-/** The tag by which nbval marks a cell whose output is expected to vary. */
-const IGNORE_OUTPUT = "nbval-ignore-output";
 const MAX_TRACEBACK_LENGTH = 4_000;
 
 export interface VerificationOptions {
   /** The longest that one cell may run. Default: no limit. */
   readonly cellSeconds?: number;
+  /** Compares only the cells that are marked for it, as nbval's `--nbval-lax` does. */
+  readonly isLax?: boolean;
 }
 
 /** One run of a notebook, as it was at one instant, on a kernel of its own. It writes nothing. */
@@ -46,11 +55,15 @@ export class Verification {
   readonly #storedStates = new Map<Cell, CellFinding["storedState"]>();
   readonly #findings = new Map<Cell, Finding>();
   /** Outputs that a later cell may still rewrite, by a display id. */
-  readonly #updatable = new Map<Cell, OutputCollector>();
+  readonly #updatable = new Map<Cell, FreshOutputs>();
+  readonly #widgets: WidgetOutputs;
+  readonly #options: VerificationOptions;
   readonly #stopping = Promise.withResolvers<undefined>();
   readonly #startedAt = performance.now();
   #endedAt?: number;
   #isStopped = false;
+  /** A cell has ended the kernel or still runs on it, or has failed. */
+  #cannotGoOn = false;
   /** A cell has ended the run with `sys.exit(0)`. */
   #hasExited = false;
   #kernelName?: string;
@@ -59,6 +72,8 @@ export class Verification {
   constructor(notebook: LiveNotebook, snapshot: Notebook, client: Caller, options: VerificationOptions = {}) {
     this.#notebook = notebook;
     this.#snapshot = snapshot;
+    this.#options = options;
+    this.#widgets = new WidgetOutputs(snapshot.metadata);
     this.#cells = codeCells(snapshot);
     this.#timed = timedSources(this.#cells.map(({ source }) => source));
     const statusOf = notebook.cellStatuses();
@@ -67,7 +82,7 @@ export class Verification {
       if (state === "stale" || state === "edited since it ran") this.#storedStates.set(cell, state);
     }
     this.startedBy = client;
-    this.ended = this.#run(options).catch((error) => void (this.#failure = asFailure(error))).then(() => {
+    this.ended = this.#run().catch((error) => void (this.#failure = asFailure(error))).then(() => {
       this.#updatable.clear();
       this.#endedAt = performance.now();
       this.state = this.#isStopped ? "stopped" : "finished";
@@ -100,10 +115,12 @@ export class Verification {
       storedState: this.#findings.get(cell)?.verdict === "differs" ? this.#storedStates.get(cell) : undefined,
     }));
     const counts = countVerdicts(cells);
+    const passes = this.state === "finished" && !this.#failure && counts.differs + counts.fails === 0;
     return {
       path: client.show(this.#notebook.path),
       state: this.state,
-      reproduces: this.state === "finished" && !this.#failure && counts.differs + counts.fails === 0,
+      passes,
+      reproduces: passes && (counts.same > 0 || cells.length === 0),
       isOutdated: this.isOutdated,
       kernel: this.#kernelName,
       failure: this.#failure?.toString(),
@@ -113,65 +130,81 @@ export class Verification {
     };
   }
 
-  async #run({ cellSeconds }: VerificationOptions): Promise<void> {
+  async #run(): Promise<void> {
     if (this.#cells.length === 0) return;
     const onProgress = (message: string): void => void (this.progress = message);
     const kernel = await this.#notebook.launchKernel(this.startedBy, { onProgress, isPrivate: true });
     this.#kernelName = kernel.description;
     try {
       for (const [at, cell] of this.#cells.entries()) {
-        if (this.#isStopped) break;
+        if (this.#isStopped || this.#cannotGoOn) break;
         this.progress = `Running ${at + 1} of ${this.#cells.length}`;
         this.#findings.set(cell, { verdict: "running" });
-        const finding = await this.#check(kernel, cell, cellSeconds);
-        this.#findings.set(cell, finding);
-        // The cells below were not written to run after a failure, and might do harm.
-        if (finding.verdict === "fails") break;
+        this.#findings.set(cell, await this.#check(kernel, cell));
       }
-      for (const [cell, collector] of this.#updatable) this.#findings.set(cell, await this.#compare(cell, collector));
+      for (const [cell, fresh] of this.#updatable) this.#findings.set(cell, await this.#compare(cell, fresh, true));
     } finally {
       await kernel.shutdown();
     }
   }
 
-  async #check(kernel: Kernel, cell: Cell, seconds?: number): Promise<Finding> {
-    if (cell.tags.includes("skip-execution")) return { verdict: "skipped", detail: "tagged skip-execution" };
-    const collector = new OutputCollector();
+  async #check(kernel: Kernel, cell: Cell): Promise<Finding> {
+    const { skip, mayRaise } = marksOf(cell);
+    if (skip) return { verdict: "skipped", detail: skip };
+    const fresh = new FreshOutputs();
     if (this.#hasExited && cell.outputs.length === 0) return { verdict: "skipped", detail: "a cell above exits" };
     // Outputs that are stored below an exit are ones that a run does not give.
-    if (this.#hasExited || cell.source.trim() === "") return await this.#compare(cell, collector);
-    let hasDisplayId = false;
+    if (this.#hasExited || cell.source.trim() === "") return await this.#compare(cell, fresh);
+    const seconds = this.#options.cellSeconds;
     const onMessage = (message: KernelMessage): void => {
       if (displayIdOf(message.content) !== undefined) {
-        hasDisplayId = true;
         for (const earlier of this.#updatable.values()) earlier.updateDisplay(message.content);
       }
-      collector.apply(message);
+      this.#widgets.follow(message, fresh.apply(message));
     };
     try {
       const execution = executeToOutcome(kernel, cell.source, { storeHistory: true, allowStdin: false, onMessage });
       const ending = Promise.race([execution, this.#stopping.promise]);
       const outcome = await (seconds === undefined ? ending : within(seconds * 1000, ending));
       if (!outcome && this.#isStopped) return { verdict: "not run", detail: "stopped while it ran" };
-      if (!outcome) return { verdict: "fails", detail: `It ran for longer than ${seconds} s.` };
+      if (!outcome) return this.#endWith(`It ran for longer than ${seconds} s.`);
       await learnKernelSecrets(kernel);
-      const status = cell.tags.includes("raises-exception") ? "ok" : outcome.status;
-      if (status === "failed") return await failed(cell, collector, outcome.error!);
+      const status = mayRaise ? "ok" : outcome.status;
+      if (status === "failed") {
+        this.#cannotGoOn = true;
+        return await failed(cell, fresh, outcome.error!);
+      }
       this.#hasExited = status === "exited";
     } catch (error) {
       if (asFailure(error).code !== "kernel_died") throw error;
-      return { verdict: "fails", detail: `The kernel ${(await kernel.ended).reason}.` };
+      return this.#endWith(`The kernel ${(await kernel.ended).reason}.`);
     }
-    if (hasDisplayId) this.#updatable.set(cell, collector);
-    return await this.#compare(cell, collector);
+    if (fresh.isUpdatable) this.#updatable.set(cell, fresh);
+    return await this.#compare(cell, fresh);
   }
 
-  async #compare(cell: Cell, collector: OutputCollector): Promise<Finding> {
-    if (cell.tags.includes(IGNORE_OUTPUT)) return { verdict: "unchecked", detail: `tagged ${IGNORE_OUTPUT}` };
-    const diff = await compareOutputs(cell.outputs, collector.outputs(), noiseMask(this.#timed.has(cell.source)));
-    if (diff === undefined) return { verdict: "same" };
-    const neverRan = cell.executionCount === null && cell.outputs.length === 0;
-    return neverRan ? { verdict: "unchecked", detail: "no output is stored" } : { verdict: "differs", diff };
+  #endWith(detail: string): Finding {
+    this.#cannotGoOn = true;
+    return { verdict: "fails", detail };
+  }
+
+  async #compare(cell: Cell, fresh: FreshOutputs, hasRunEnded = false): Promise<Finding> {
+    const { ignoreOutput, checkOutput } = marksOf(cell);
+    if (ignoreOutput) return { verdict: "unchecked", detail: ignoreOutput };
+    if (this.#options.isLax && !checkOutput) return { verdict: "unchecked", detail: "not marked nbval-check-output" };
+    // Colab and Databricks give the count 0 to a cell that has not run.
+    if (!cell.executionCount && cell.outputs.length === 0) return { verdict: "unchecked", detail: NO_STORED_OUTPUT };
+    const mask = noiseMask(this.#timed.has(cell.source));
+    let diff: string | undefined;
+    for (const form of fresh.forms(cell.outputs)) {
+      const other = await compareOutputs(cell.outputs, form, mask);
+      diff = other && (diff ?? other);
+      if (diff === undefined) break;
+    }
+    for (const [saved, sent] of hasRunEnded ? this.#widgets.pairs(cell.outputs, fresh.outputs()) : []) {
+      diff ??= await compareOutputs(saved, sent, mask);
+    }
+    return diff === undefined ? { verdict: "same" } : { verdict: "differs", diff };
   }
 }
 
@@ -180,8 +213,8 @@ function codeCells({ cells }: Notebook): Cell[] {
   return cells.filter(({ type, source, outputs }) => type === "code" && (source.trim() !== "" || outputs.length > 0));
 }
 
-async function failed(cell: Cell, collector: OutputCollector, error: string): Promise<Finding> {
-  const errors = collector.outputs().filter((output) => output.output_type === "error");
+async function failed(cell: Cell, fresh: FreshOutputs, error: string): Promise<Finding> {
+  const errors = fresh.outputs().filter((output) => output.output_type === "error");
   const traceback = withoutLibraryNoise(await outputTexts(errors)).trimEnd();
   const wasStored = cell.outputs.some((output) => output.output_type === "error" && output.ename === errors[0]?.ename);
   return {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { code, markdown, notebook } from "../support/notebooks.ts";
-import { CORPUS, NO_CORPUS } from "../support/paths.ts";
+import { CORPUS, NO_CORPUS, PROJECT, PYTHON } from "../support/paths.ts";
 import { agentTest, isAlive, productTest, until } from "../support/product.ts";
 
 const tagged = (source, tag) => code(source, { metadata: { tags: [tag] } });
@@ -62,16 +62,57 @@ productTest("verify tells changed values from noise, in many notebooks at once, 
   );
   assert.equal(status, 1, stderr);
   assert.match(stderr, /\[5\/5\]/);
-  const { reproduces, notebooks: [changed, a, b, died, missing] } = JSON.parse(stdout);
+  const { passes, notebooks: [changed, a, b, died, missing] } = JSON.parse(stdout);
   assert.deepEqual(verdictsOf(changed), cells.map(([, verdict]) => verdict), stdout);
   assert.equal(changed.cells[13].diff, "@@ line 1 @@\n-line 0xabcdef01\n+line 0xabcdef02");
   assert.match(changed.cells[18].traceback, /AssertionError: not one/);
-  assert.deepEqual([reproduces, changed.reproduces, a.reproduces, b.reproduces], [false, false, true, true]);
-  assert.deepEqual(verdictsOf(a), ["same", "unchecked"]);
+  assert.deepEqual([passes, changed.passes, a.passes, b.passes], [false, false, true, true]);
+  assert.deepEqual(verdictsOf(a), ["unchecked", "unchecked"]);
   assert.match(died.cells[0].detail, /status 3/);
   assert.match(missing.failure, /^not_found/);
   assert.deepEqual([box.text(path), box.text("in/n.txt")], [before, "2"]);
-  assert.equal((await box.cli("verify", ...pair)).code, 0);
+  assert.equal(a.reproduces, false);
+  const neverRun = await box.cli("verify", ...pair);
+  assert.equal(neverRun.code, 0);
+  assert.match(neverRun.stdout, /a.ipynb runs, but nothing was compared: 2 unchecked/);
+});
+
+productTest("verify passes what nbclient and notebench saved, and catches a change in it", async (box) => {
+  const cells = [
+    ["from ipywidgets import *\nfrom IPython.display import *\nimport uuid\nn = int(open('n.txt').read())", "same"],
+    ["len?", "same"],
+    ["interact(lambda x: x * x, x=3);", "same"],
+    ["slider = IntSlider(1)\ndisplay(slider)", "same"],
+    ["slider.value = 7", "same"],
+    ["# NBVAL_RAISES_EXCEPTION\nif True print(1)", "same"],
+    ["print(set('abcdefgh'))", "same"],
+    ["Javascript(f'mount(\"{uuid.uuid4()}\")')", "same"],
+    ["out = Output()\nwith out: print('kept')", "same"],
+    ["out", "same"],
+    ["# NBVAL_IGNORE_OUTPUT\nn", "unchecked"],
+    ["# NBVAL_SKIP\nassert n == 1", "skipped"],
+    ["# NBVAL_CHECK_OUTPUT\ninteract(lambda x: print(x * n), x=3);", "differs"],
+    ["IntSlider(n)", "differs"],
+    ["print({'a', 'b', str(n)})", "differs"],
+    ["import json\nrate = 1 / (2 - n)", "fails"],
+    ["rate", "not run"],
+  ];
+  box.write("n.txt", "1");
+  const paths = ["theirs.ipynb", "ours.ipynb"].map((name) =>
+    box.write(name, notebook(cells.map(([one]) => code(one))))
+  );
+  const args = [join(PROJECT, "tests/false_alarms/execute.py"), "unseeded", box.path(paths[0])];
+  await Promise.all([new Deno.Command(PYTHON, { args }).output(), box.cli("run", paths[1], "--allow-errors")]);
+  box.write("n.txt", "2");
+  const { stdout } = await box.cli("verify", ...paths, "--json");
+  for (const report of JSON.parse(stdout).notebooks) {
+    assert.deepEqual(verdictsOf(report), cells.map(([, verdict]) => verdict), stdout);
+    assert.match(report.cells[12].diff, /^-3\n\+6$/m);
+  }
+  assert.match(
+    (await box.cli("verify", paths[0], "--lax")).stdout,
+    /: 1 differs, 1 fails, 13 unchecked, 1 skipped, 1 not run/,
+  );
 });
 
 productTest("verify ends its kernel on a timeout and on Ctrl-C, and names mistakes", async (box) => {
@@ -106,7 +147,10 @@ agentTest(
     const slow = box.write("slow.ipynb", notebook([code("open('runs', 'a').write('.');"), code(WAITS)]));
     assert.match(await agent.call("verify_notebook", { path: slow, timeoutSeconds: 0 }), /still being verified/);
     await until(() => exists(box, "pid"));
-    assert.match(await agent.call("verify_notebook", { path: slow, stop: true }), /not verified to the end: 1 same/);
+    assert.match(
+      await agent.call("verify_notebook", { path: slow, stop: true }),
+      /not verified to the end: 1 unchecked/,
+    );
     await until(() => !isAlive(box.text("pid")));
 
     Deno.removeSync(box.path("pid"));
@@ -115,7 +159,10 @@ agentTest(
     await agent.edit(slow, { op: "insert", source: "1 / 0" });
     box.write("go", "");
     await until(() => !isAlive(box.text("pid")));
-    assert.match(await agent.call("verify_notebook", { path: slow }), /reproduces: 2 same[^]*has changed since/);
+    assert.match(
+      await agent.call("verify_notebook", { path: slow }),
+      /nothing was compared: 2 unchecked[^]*has changed since/,
+    );
     assert.equal(box.text("runs"), "..");
     assert.match(await agent.call("verify_notebook", { path: slow }), /does not reproduce/);
     const saved = { execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text: "Monday\n" }] };
@@ -133,7 +180,7 @@ productTest("a verification outlasts the client that started it", async (box) =>
   await first.close();
   box.write("go", "");
   await until(() => !isAlive(box.text("pid")));
-  assert.match(await (await box.agent()).call("verify_notebook", { path }), /reproduces: 2 same/);
+  assert.match(await (await box.agent()).call("verify_notebook", { path }), /nothing was compared: 2 unchecked/);
   assert.equal(box.text("runs"), ".");
 });
 

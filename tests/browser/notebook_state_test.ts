@@ -1,4 +1,4 @@
-import { code, gate, markdown } from "../support/notebooks.ts";
+import { code, gate, markdown, notebook } from "../support/notebooks.ts";
 import { button, cell, editor, openCells, PATH, press, retype } from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
 import { becomes } from "./waiting.ts";
@@ -100,7 +100,7 @@ panelTest("Verify gives each cell's result and diff, can be stopped, and leaves 
   box.write("go", "");
   await button(page, "Verify again").click();
   await view.getByText("It does not reproduce").waitFor();
-  await becomes(verdicts, ["Same", "Differs", "Same", "Fails", "Not run"]);
+  await becomes(verdicts, ["Same", "Differs", "Same", "Fails", "Not compared"]);
   await becomes(() => view.locator(".removed, .added").allInnerTexts(), ["-old", "+<new>"]);
   await view.locator("small").getByText("NameError").waitFor();
   await becomes(() => axeFindings(page), []);
@@ -111,6 +111,15 @@ panelTest("Verify gives each cell's result and diff, can be stopped, and leaves 
   await retype(page, 5, "2");
   await view.getByText("The notebook has changed since.").waitFor();
   await retype(page, 3, "print('old')");
+  await button(page, "Verify again").click();
+  await view.getByText("It runs, and what could be compared is the same").waitFor();
+
+  box.write(PATH, notebook([code("1")]));
+  await view.getByText("The notebook has changed since.").waitFor();
+  await button(page, "Verify again").click();
+  await view.getByText("It runs, but nothing was compared").waitFor();
+  box.write(PATH, notebook([code("print(1)", printed("1\n"))]));
+  await view.getByText("The notebook has changed since.").waitFor();
   await button(page, "Verify again").click();
   await view.getByText("It reproduces").waitFor();
 }, { colorScheme: "dark" });

@@ -67,6 +67,8 @@ export const markWords = defineText({
   unfinished: ["Left running", "当时仍在运行"],
   waiting: ["Asked for input", "请求输入"],
   reproduces: ["Reproduces", "可复现"],
+  partlyCompared: ["Runs, same where compared", "可运行，已比较的输出相同"],
+  notCompared: ["Runs, nothing compared", "可运行，未比较输出"],
   differs: ["Does not reproduce", "无法复现"],
   otherOutput: ["Output differs: − saved, + new", "输出不同：− 已保存，+ 重新运行"],
   interrupted: ["Interrupted", "已中断"],

@@ -10,6 +10,7 @@ import { type SharedOptions, usage } from "./options.ts";
 
 export interface VerifyOptions extends SharedOptions {
   readonly json?: boolean;
+  readonly lax?: boolean;
   readonly jobs?: string;
   readonly timeout?: string;
 }
@@ -39,7 +40,10 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
     try {
       const { client, path: key } = locateNotebook(path, options, "verify");
       const notebook = new LiveNotebook(key, client.root);
-      const verification = new Verification(notebook, await notebook.sync.read(), client, { cellSeconds });
+      const verification = new Verification(notebook, await notebook.sync.read(), client, {
+        cellSeconds,
+        isLax: options.lax,
+      });
       running.set(path, verification);
       await (signalStatus ? verification.stop() : verification.ended);
       running.delete(path);
@@ -70,18 +74,30 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
   progress.end();
 
   const notebooks = paths.map((path) => reports.get(path)!);
-  const passed = notebooks.filter(({ reproduces }) => reproduces).length;
-  if (options.json) console.log(JSON.stringify({ reproduces: passed === paths.length, notebooks }, null, 2));
+  const passed = notebooks.filter(({ passes }) => passes).length;
+  const reproduces = notebooks.every((report) => report.reproduces);
+  if (options.json) console.log(JSON.stringify({ passes: passed === paths.length, reproduces, notebooks }, null, 2));
   else if (paths.length > 1) console.log(`${passed} of ${countOf(paths.length, "notebook")} passed.`);
   return signalStatus ?? (passed === paths.length ? 0 : 1);
 }
 
 function unverified(path: string, state: VerifyReport["state"]): VerifyReport {
-  return { path, state, reproduces: false, isOutdated: false, seconds: 0, counts: countVerdicts([]), cells: [] };
+  return {
+    path,
+    state,
+    passes: false,
+    reproduces: false,
+    isOutdated: false,
+    seconds: 0,
+    counts: countVerdicts([]),
+    cells: [],
+  };
 }
 
 function reportText(report: VerifyReport): string {
-  const problems = report.cells.filter(({ verdict }) => verdict === "differs" || verdict === "fails");
+  const problems = report.cells.filter(({ verdict, detail }) =>
+    verdict === "differs" || verdict === "fails" || (verdict === "not run" && detail)
+  );
   const details = [report.failure ?? [], problems.map(findingText)].flat();
   return [verdictLine(report), ...details.map((text) => text.replace(/^/gm, "  "))].join("\n");
 }

@@ -5,7 +5,7 @@ import type { Notebook } from "../../common/notebook/notebook.ts";
 import { makePatch } from "../../common/notebook/text_patch.ts";
 import { showPatch } from "../../common/outputs/diff.ts";
 import { maskJson, maskSecrets } from "../../common/secrets/mask.ts";
-import type { VerifyReport } from "../../common/verify_report.ts";
+import { outcomeOf, type VerifyOutcome, type VerifyReport } from "../../common/verify_report.ts";
 import type { ShownCell } from "../../live/shown_cell.ts";
 import { fitOutputs, shortened } from "./card_outputs.ts";
 import type { ShownChange } from "./changes.ts";
@@ -38,10 +38,16 @@ function outcomeOfRun({ state, interrupted, steps, stoppedAt, failures }: RunRep
   return stoppedAt || steps.some(({ state }) => state === "error") ? "failed" : undefined;
 }
 
-function outcomeOfVerification({ state, reproduces, failure }: VerifyReport): Outcome {
-  if (state !== "finished") return state === "running" ? "unfinished" : "interrupted";
-  return failure ? "failed" : reproduces ? "reproduces" : "differs";
-}
+const VERIFY_OUTCOMES: Record<VerifyOutcome, Outcome> = {
+  running: "unfinished",
+  stopped: "interrupted",
+  "could not run": "failed",
+  "does not reproduce": "differs",
+  "no code": "notCompared",
+  "nothing compared": "notCompared",
+  "partly compared": "partlyCompared",
+  reproduces: "reproduces",
+};
 
 /** The last cell, where a run ends, and the first of the others, those that failed before the rest. */
 function keptOf(cells: readonly CardCell[]): CardCell[] {
@@ -90,7 +96,7 @@ export class CardBuilder {
 
   /** The cells that it found fault with. `snapshot` has their code, unless the notebook has changed since. */
   addVerification(report: VerifyReport, snapshot?: Notebook): void {
-    this.set({ outcome: outcomeOfVerification(report) });
+    this.set({ outcome: VERIFY_OUTCOMES[outcomeOf(report)] });
     for (const { id, index, verdict, diff, detail, traceback } of report.cells) {
       if (verdict !== "fails" && verdict !== "differs") continue;
       const source = report.isOutdated ? undefined : snapshot?.cell(id)?.source;

@@ -1,24 +1,35 @@
 import { clipWithNote, fairShare } from "../../common/outputs/budget.ts";
-import { type CellFinding, type Verdict, VERDICTS, type VerifyReport } from "../../common/verify_report.ts";
+import {
+  type CellFinding,
+  NO_STORED_OUTPUT,
+  outcomeOf,
+  type Verdict,
+  VERDICTS,
+  type VerifyOutcome,
+  type VerifyReport,
+} from "../../common/verify_report.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 
 /** With more, no diff would have room to say anything. */
 const MAX_EXPLAINED = 40;
 
-function outcomeOf({ state, reproduces, failure, counts }: VerifyReport): string {
-  if (state === "running") return "is still being verified";
-  if (state === "stopped") return "was not verified to the end";
-  if (failure) return "could not be verified";
-  if (!reproduces) return "does not reproduce";
-  return counts.unchecked > 0 ? "runs, and what could be compared is the same" : "reproduces";
-}
+const OUTCOMES: Record<VerifyOutcome, string> = {
+  running: "is still being verified",
+  stopped: "was not verified to the end",
+  "could not run": "could not be verified",
+  "does not reproduce": "does not reproduce",
+  "no code": "has no code to verify",
+  "nothing compared": "runs, but nothing was compared",
+  "partly compared": "runs, and what could be compared is the same",
+  reproduces: "reproduces",
+};
 
 /** One line, such as `n.ipynb does not reproduce: 3 same, 1 differs (0.4 s).` */
 export function verdictLine(report: VerifyReport): string {
   const { path, counts, seconds } = report;
-  const outcome = outcomeOf(report);
+  const outcome = OUTCOMES[outcomeOf(report)];
   const tally = VERDICTS.filter((verdict) => counts[verdict] > 0).map((verdict) => `${counts[verdict]} ${verdict}`);
-  if (tally.length === 0) return `${path} ${report.reproduces ? "has no code to verify" : outcome}.`;
+  if (tally.length === 0) return `${path} ${outcome}.`;
   return `${path} ${outcome}: ${tally.join(", ")} (${seconds.toFixed(1)} s).`;
 }
 
@@ -35,6 +46,9 @@ export function presentVerification(reply: Reply, report: VerifyReport): void {
   if (report.isOutdated) reply.add("The notebook has changed since this began. This is about the earlier version.");
   if (report.state === "running") {
     reply.add("It goes on. Call verify_notebook again to wait for the rest, or with stop: true to end it.");
+  }
+  if (outcomeOf(report) === "nothing compared" && report.cells.some(({ detail }) => detail === NO_STORED_OUTPUT)) {
+    reply.add("To have outputs to compare with, run the cells with execute_cells, then verify again.");
   }
   const outdated = report.cells.filter(({ storedState }) => storedState).length;
   if (outdated > 0) {

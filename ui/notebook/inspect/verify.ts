@@ -3,7 +3,15 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { CircleCheck, CircleDashed, CircleHelp, CircleMinus, CircleX, Diff, type IconNode, LoaderCircle } from "lucide";
-import { type CellFinding, type Verdict, VERDICTS, type VerifyReport } from "../../../server/common/verify_report.ts";
+import {
+  type CellFinding,
+  NO_STORED_OUTPUT,
+  outcomeOf,
+  type Verdict,
+  VERDICTS,
+  type VerifyOutcome,
+  type VerifyReport,
+} from "../../../server/common/verify_report.ts";
 import { diffStyles, diffView } from "../../kit/diff.ts";
 import { icon } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
@@ -21,6 +29,18 @@ const SIGNS: Record<Verdict, IconNode> = {
   skipped: CircleMinus,
   running: LoaderCircle,
   "not run": CircleDashed,
+};
+
+/** The verdict whose sign and colour a headline takes. */
+const LOOKS: Record<VerifyOutcome, Verdict> = {
+  running: "running",
+  stopped: "not run",
+  "could not run": "fails",
+  "does not reproduce": "fails",
+  "no code": "skipped",
+  "nothing compared": "unchecked",
+  "partly compared": "same",
+  reproduces: "same",
 };
 
 /** Starts a verification, and shows the latest, whoever started it. It fires `nb-reveal` with `{ cellId }`. */
@@ -52,6 +72,12 @@ export class Verify extends Inspector {
         width: 100%;
         height: 6px;
         accent-color: var(--nb-accent);
+      }
+      .headline .icon {
+        flex: none;
+      }
+      .line {
+        white-space: nowrap;
       }
       .verdict {
         color: var(--tone);
@@ -157,17 +183,14 @@ export class Verify extends Inspector {
     `;
   }
 
-  #summary({ state, reproduces, failure, isOutdated, counts, cells, seconds, kernel }: VerifyReport): unknown {
+  #summary(report: VerifyReport): unknown {
+    const { state, failure, isOutdated, counts, cells, seconds, kernel } = report;
     const { language } = this.context;
     const text = verifyText(language);
     const done = cells.length - counts.running - counts["not run"];
-    const [verdict, headline]: [Verdict, string] = state === "running"
-      ? ["running", text.progress(done, cells.length)]
-      : state === "stopped"
-      ? ["not run", text.stopped]
-      : reproduces
-      ? ["same", text.reproduces]
-      : ["fails", failure ? text.couldNot : text.doesNot];
+    const outcome = outcomeOf(report);
+    const verdict = LOOKS[outcome];
+    const headline = outcome === "running" ? text.progress(done, cells.length) : text[outcome];
     const note = isOutdated ? text.outdated : cells.some(({ storedState }) => storedState) && text.runStaleFirst;
     const tally = VERDICTS.filter((one) => counts[one] > 0).map((one) =>
       `${verdictText(language)[one]} ${counts[one]}`
@@ -195,10 +218,13 @@ export class Verify extends Inspector {
         <pre class="code" tabindex="0" role="group" aria-label=${text.traceback}>${traceback}</pre>
       </details>
     `;
+    const explanation = detail === NO_STORED_OUTPUT
+      ? html`<small>${text.neverRun}</small>`
+      : html`<small class=${verdict === "fails" ? "failure" : ""} lang="en">${detail}</small>`;
     const particulars = html`
       <div class="detail">
         ${storedState ? html`<small class="outdated">${text[storedState]}</small>` : nothing}
-        ${detail ? html`<small class=${verdict === "fails" ? "failure" : ""} lang="en">${detail}</small>` : nothing}
+        ${detail ? explanation : nothing}
         ${diff ? [diffView(diff, text.difference(number), () => text.legend)] : nothing}
         ${traceback ? fullError : nothing}
       </div>
