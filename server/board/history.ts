@@ -7,7 +7,7 @@ import { joinPatches, revertPatch, type TextPatch } from "../common/notebook/tex
 import { isRecent } from "../history/lines.ts";
 import { appendRecord, readRecords } from "../history/log.ts";
 import type { Action, LogRecord } from "../history/record.ts";
-import { markUndone } from "../history/undo_stack.ts";
+import { markUndone } from "../common/undone.ts";
 import { type CanvasChanges, isNoteNode } from "./canvas_file.ts";
 import type { ItemChange } from "./item_list.ts";
 import { patchesOf } from "./file_patches.ts";

@@ -12,8 +12,7 @@ import { filesOf, type RootSource, type Source } from "../live/source.ts";
 import { NAMED_PATH } from "../common/named_path.ts";
 import { View } from "./view.ts";
 
-/** The name of whoever uses a panel. */
-export const PERSON = "person";
+export { PERSON } from "../history/record.ts";
 
 export const HOST_LOSS_NOTICE =
   "The notebench host ended and was started again. Kernels are new, and all variables are " +

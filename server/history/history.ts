@@ -13,7 +13,7 @@ import {
   OUTSIDE,
   recordCell,
 } from "./record.ts";
-import { markUndone } from "./undo_stack.ts";
+import { markUndone } from "../common/undone.ts";
 
 const RUNS = /^(edit and )?run$/;
 

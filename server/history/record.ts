@@ -10,6 +10,8 @@ import type { Kept } from "./attachments.ts";
 export const HISTORY_FORMAT = 1;
 
 export const OUTSIDE = "another program";
+/** The name of whoever uses a panel. */
+export const PERSON = "person";
 
 /** One thing that someone did. It becomes one entry, however many saves it takes. */
 export interface Action {

@@ -1,14 +1,5 @@
-/** Works out what has been undone, and what an editor's undo takes next. Entries are always newest first. */
+/** Works out what an editor's undo takes next. Entries are always newest first. */
 import type { LogRecord } from "./record.ts";
-
-/** Gives each entry the one that undid it, unless that was undone in turn. */
-export function markUndone<Entry extends LogRecord>(entries: readonly Entry[]): (Entry & { undoneBy?: number })[] {
-  const undoneBy = new Map<number, number>();
-  return entries.map((one) => {
-    if (one.undoes !== undefined && !undoneBy.has(one.entry)) undoneBy.set(one.undoes, one.entry);
-    return { ...one, undoneBy: undoneBy.get(one.entry) };
-  });
-}
 
 /** What undo or redo would take back. `counts` is given an entry, and the edit that its chain of undos began with. */
 export function nextInStack<Entry extends LogRecord>(

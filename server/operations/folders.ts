@@ -1,4 +1,5 @@
 /** What a file browser needs. */
+import { basename } from "node:path";
 import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
 import { Failure } from "../common/failure.ts";
@@ -17,11 +18,22 @@ export interface FolderEntry {
   readonly size: number;
   readonly modified?: string;
   readonly kernel: KernelState;
+  /** The program whose kernel that also is. */
+  readonly sharedWith?: string;
+}
+
+/** Files that a program keeps for itself. Others with a dot, such as `.env`, are a person's own. */
+const HOUSEKEEPING = /^\.(?:git|DS_Store|notebench-.*|~.*)$/;
+
+function isHidden(name: string, kind: FolderEntry["kind"]): boolean {
+  return kind === "folder" ? name.startsWith(".") || name === "__pycache__" : HOUSEKEEPING.test(name);
 }
 
 export const listFolder = defineOperation({
   name: "list_folder",
-  description: "Lists the folders and notebooks in one folder, leaving out hidden ones. allFiles adds the other files.",
+  description:
+    "Lists the folders and notebooks in one folder, leaving out hidden ones. allFiles adds the other files, " +
+    "such as a.csv and .env.",
   effect: "read",
   input: z.strictObject({ path: z.string().optional(), allFiles: z.boolean().optional() }),
   async run({ path = ".", allFiles }, { client, workspace }): Promise<{ entries: FolderEntry[] }> {
@@ -30,10 +42,11 @@ export const listFolder = defineOperation({
     const listsAll = allFiles && !client.grant.readOnly;
     const entries = (await files.list(key)).flatMap(({ name, key, target, isFolder, facts }): FolderEntry[] => {
       const kind = isFolder ? "folder" : isNotebookName(name) ? "notebook" : "file";
-      if (name.startsWith(".") || name === "__pycache__" || (kind === "file" && !listsAll)) return [];
+      if (isHidden(name, kind) || (!listsAll && (kind === "file" || name.startsWith(".")))) return [];
       const { size, modified } = facts() ?? {};
-      const kernel = workspace.find(target ?? key)?.kernelState ?? "none";
-      return size === undefined ? [] : [{ name, path: client.show(key), kind, size, modified, kernel }];
+      const open = workspace.find(target ?? key);
+      const [kernel, sharedWith] = [open?.kernelState ?? "none", open?.slot.kernel?.sharedWith];
+      return size === undefined ? [] : [{ name, path: client.show(key), kind, size, modified, kernel, sharedWith }];
     });
     return {
       entries: entries.sort((a, b) => a.kind !== b.kind ? (a.kind < b.kind ? -1 : 1) : a.name < b.name ? -1 : 1),
@@ -73,7 +86,8 @@ export const uploadFile = defineOperation({
 
 export const deleteFile = defineOperation({
   name: "delete_file",
-  description: "Deletes a file that is neither a notebook nor hidden. Of a link, it deletes the link itself. " +
+  description:
+    "Deletes a file that is neither a notebook nor in a hidden folder. Of a link, it deletes the link itself. " +
     "notebook_history can undo that for 30 days, unless it is permanent.",
   effect: "destroy",
   input: z.strictObject({ path: z.string(), permanent: z.boolean().optional() }),
@@ -85,7 +99,7 @@ export const deleteFile = defineOperation({
       throw new Failure("invalid_arguments", "That is no plain file. Use manage_notebook or manage_folder for it.");
     }
     // The board and git keep their files, and the history that could bring them back, in hidden folders.
-    if (/(^|\/)\./.test(client.show(key))) {
+    if (/(^|\/)\..*\//.test(client.show(key)) || isHidden(basename(key), "file")) {
       throw new Failure("invalid_arguments", "That file is hidden. Remove it with the program that keeps it.");
     }
     if (!isLink) await files.requireRemovable?.(key);

@@ -20,7 +20,7 @@ import {
   presentEntry,
 } from "./replies/history.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
-import { latestToUndo, undo, type Undone, undoOnFile } from "./undo.ts";
+import { latestToUndo, undo, undoingOf, type Undone, undoOnFile } from "./undo.ts";
 
 const LISTED_IDS = 200;
 
@@ -73,7 +73,8 @@ export const notebookHistory = defineOperation({
       if (!entry) return describeEntries(entries);
       // Even the text that an entry added may have been removed since.
       const view = await describeEntry(entry, client.grant.readOnly ? undefined : history);
-      return { ...view, previous: entries[entries.indexOf(entry) + 1]?.entry };
+      const previous = entries[entries.indexOf(entry) + 1]?.entry;
+      return { ...view, previous, undoing: undoingOf(entry, () => notebookAt(call, path).path) };
     };
     const file = onceDeletedFile(call, path);
     if (file) {

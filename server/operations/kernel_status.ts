@@ -12,6 +12,8 @@ import { defineOperation, notebookPath } from "./operation.ts";
 export interface KernelFacts {
   readonly state: string;
   readonly description?: string;
+  /** The program whose kernel this also is. */
+  readonly sharedWith?: string;
   readonly memoryBytes?: number;
   /** How the last kernel ended, when there is none now. */
   readonly lastExit?: string;
@@ -24,6 +26,7 @@ export async function kernelFacts({ kernelState, slot, queue }: LiveNotebook): P
   return {
     state: kernelState === "idle" && slot.kernel?.isBusy ? "busy" : kernelState,
     description: slot.kernel?.description,
+    sharedWith: slot.kernel?.sharedWith,
     lastExit: slot.isOccupied ? undefined : slot.lastExit,
     running: queue.runningStep && (queue.runningStep.cellId ?? "scratch"),
     queued: queue.active.flatMap(({ steps }) => steps).filter(({ state }) => state === "queued").length,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { asFailure, Failure } from "../common/failure.ts";
+import { foldText } from "../common/fold_text.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { readCellSource } from "../common/notebook/read_cell.ts";
 import { oneLine } from "../common/outputs/clip.ts";
@@ -27,10 +28,10 @@ interface Match {
 
 function* matchesIn(path: string, notebook: Notebook, query: string): Generator<Match> {
   for (const [index, { id, source }] of notebook.cells.entries()) {
-    const lower = source.toLowerCase();
-    const at = lower.indexOf(query);
+    const folded = foldText(source);
+    const at = folded.indexOf(query);
     if (at < 0) continue;
-    const before = lower.slice(0, at).split("\n");
+    const before = folded.slice(0, at).split("\n");
     const line = source.split("\n")[before.length - 1];
     const text = oneLine(line.slice(Math.max(0, before.at(-1)!.length - 40)).toWellFormed(), 120);
     yield { path, index, cellId: id, line: before.length, text };
@@ -49,7 +50,7 @@ async function search(files: Files, items: readonly Found[], query: string, { cl
       const notebook = sync?.known
         ? await sync.read()
         : parseFile(key, await files.read(target), undefined, readCellSource);
-      for (const match of matchesIn(client.show(key), notebook, query.toLowerCase())) matches.push(match);
+      for (const match of matchesIn(client.show(key), notebook, foldText(query))) matches.push(match);
     } catch (error) {
       unreadable.push(`${client.show(key)} (${asFailure(error).code})`);
     }

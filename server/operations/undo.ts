@@ -1,4 +1,5 @@
 /** Takes back one entry of a notebook's history, or of a deleted file's. */
+import { dirname } from "node:path";
 import { deleteKeeping, undeleteFile } from "../backends/deleted_files.ts";
 import { deleteNotebook, renameNotebook, undeleteNotebook } from "../backends/file_actions.ts";
 import { movePins } from "../board/follow_move.ts";
@@ -23,6 +24,12 @@ export function latestToUndo(entries: readonly Entry[]): Entry {
   );
   if (entry) return entry;
   throw new Failure("not_found", "There is nothing left to undo. Call notebook_history without restore for the list.");
+}
+
+/** What undoing an entry would do to the file as a whole. A rename within a folder costs nothing. */
+export function undoingOf({ records: [{ file }] }: Entry, pathNow: () => string): "moves" | "deletes" | undefined {
+  if (file?.undeleted) return "deletes";
+  return file?.renamedFrom && dirname(file.renamedFrom) !== dirname(pathNow()) ? "moves" : undefined;
 }
 
 async function undoWith({ client }: Call, entry: Entry, work: (action: Action) => Promise<Outcome>): Promise<Undone> {
@@ -85,6 +92,7 @@ export function undo(notebook: LiveNotebook, call: Call, entry: Entry, cellIds?:
   const { file } = entry.records[0];
   return undoWith(call, entry, async (action) => {
     if (!file || cellIds?.length) return await undoCells(notebook, call, entry, action, cellIds);
+    const kernel = notebook.slot.isUnused ? undefined : notebook.slot.kernel;
     if (file.deleted) await undeleteNotebook(notebook, file.deleted, action);
     else if (file.renamedFrom) {
       const from = notebook.path;
@@ -92,7 +100,9 @@ export function undo(notebook: LiveNotebook, call: Call, entry: Entry, cellIds?:
       await movePins(client, from, notebook.path);
     } else await deleteNotebook(notebook, action);
     const path = client.show(notebook.path);
-    return { outcome: file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.` };
+    const outcome = file.undeleted ? `${path} is deleted again.` : `The notebook is back at ${path}.`;
+    const isStopped = kernel && !kernel.sharedWith && notebook.slot.kernel !== kernel;
+    return { outcome: isStopped ? `${outcome} Its kernel was shut down, and the variables are gone.` : outcome };
   });
 }
 

@@ -94,6 +94,8 @@ panelTest("tabs keep their kernels, show their state, and come back in order", a
   await tab(page, "a").getByTitle("Close tab").click();
   await entry(page, "a.ipynb").getByRole("img", { name: "Kernel idle" }).click({ button: "right" });
   await page.getByRole("menuitem", { name: "Stop kernel" }).click();
+  await page.getByText("Its variables will be lost.").waitFor({ state: "attached" });
+  await page.getByRole("button", { name: "Stop kernel" }).click();
   await entry(page, "a.ipynb").getByRole("img").waitFor({ state: "detached" });
   await becomes(() => agent.call("kernel_status", { path: "a.ipynb" }), /no kernel/);
 });

@@ -139,6 +139,9 @@ panelTest("a discovered server asks for its password, and what JupyterLab has op
   await cell(page, 1).getByText("Up to date").waitFor();
   await button(page, "Variables").click();
   await page.locator("nb-variables").getByRole("button", { name: /^shared int 123/ }).waitFor();
+  await entry(page, "n.ipynb").press("Delete");
+  await page.getByText("shared with JupyterLab, and runs on there").waitFor({ state: "attached" });
+  await button(page, "Cancel").click();
   await page.getByRole("button", { name: /^Kernel:.*shared with JupyterLab/ }).click();
   await page.getByRole("menuitem", { name: "Stop kernel" }).click();
   await page.getByText("only let go of").waitFor({ state: "attached" });

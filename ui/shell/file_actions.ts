@@ -2,10 +2,11 @@
 /** What a person can do to notebooks and other files. Each action reports its own failure, so none rejects. */
 import { Copy, Download, FileOutput, FolderInput, Pencil, Power, Trash2 } from "lucide";
 import type { ExportFormat } from "../../server/export/formats.ts";
-import { ApiError } from "../api/client.ts";
+import { ApiError, type ApiOutput } from "../api/client.ts";
 import { confirm, prompt } from "../kit/dialog.ts";
 import { download } from "../kit/download.ts";
 import type { MenuItem } from "../kit/menu.ts";
+import { confirmKernelLoss } from "../kit/notebook/kernel_loss.ts";
 import { focusedElement } from "../kit/overlay.ts";
 import { showError, toast, type ToastOptions } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
@@ -67,11 +68,6 @@ export async function askForName(
   if (focused?.isConnected === false) await desk.showInFiles();
 }
 
-async function hasKernel({ context }: Desk, path: string): Promise<boolean> {
-  const { entries } = await context.api.call("list_folder", { path: folderOf(path) });
-  return isLive(entries.find((entry) => entry.path === path)?.kernel);
-}
-
 export function createNotebook(desk: Desk): Promise<void> {
   const { api } = desk.context;
   const name = `${textOf(desk).untitled}.ipynb`;
@@ -111,8 +107,7 @@ export function moveNotebook(desk: Desk, path: string, folder?: string): Promise
   return attempt(desk, name, async () => {
     folder ??= await pickFolder(desk, title, folderOf(path));
     if (folder === undefined || folder === folderOf(path)) return;
-    const question = { title, message: text.moveStopsKernel, confirmLabel: text.moveAndStop };
-    if (await hasKernel(desk, path) && !await confirm(desk, question)) return;
+    if (!await confirmKernelLoss(desk, desk.context, path, "move")) return;
     const to = pathIn(folder, name);
     const { kernelStopped } = await relocate(desk, path, to);
     const moved = text.moved(name, folderName(desk.context, folder));
@@ -127,8 +122,7 @@ export function deleteNotebook(desk: Desk, path: string): Promise<void> {
   const text = textOf(desk);
   const name = nameOf(path);
   return attempt(desk, name, async () => {
-    const question = { title: text.deleteTitle(name), message: text.deleteStopsKernel, confirmLabel: text.delete };
-    if (await hasKernel(desk, path) && !await confirm(desk, { ...question, danger: true })) return;
+    if (!await confirmKernelLoss(desk, desk.context, path, "delete")) return;
     await desk.flush(path);
     const wasOpen = desk.tabs.find(path) !== undefined;
     const { entry } = await api.call("manage_notebook", { path, action: "delete" });
@@ -158,19 +152,18 @@ function downloadFile(desk: Desk, path: string): Promise<void> {
 
 function exportNotebook(desk: Desk, path: string, format: ExportFormat): Promise<void> {
   const { api } = desk.context;
+  const text = textOf(desk);
   return attempt(desk, nameOf(path), async () => {
     await desk.flush(path);
     const name = nameOf((await api.call("export_path", { path, format })).output);
-    let secrets: string[] = [];
-    const write = async (output: string): Promise<void> => {
-      secrets = (await api.call("export_notebook", { path, format, output })).secrets.flatMap(({ names }) => names);
-    };
-    const output = await underFreeName(folderOf(path), name, write);
-    if (secrets.length === 0) return void toast(desk, textOf(desk).exported(nameOf(output)), { kind: "success" });
-    toast(desk, textOf(desk).exportedSecret(nameOf(output)), {
-      kind: "warning",
-      detail: [...new Set(secrets)].join(", "),
-    });
+    let written!: ApiOutput<"export_notebook">;
+    const write = async (output: string) => written = await api.call("export_notebook", { path, format, output });
+    const file = nameOf(await underFreeName(folderOf(path), name, write));
+    const secrets = [...new Set(written.secrets.flatMap(({ names }) => names))];
+    const outdated = written.outdatedCellIds.length;
+    if (outdated > 0) toast(desk, text.exportedOutdated(file, outdated), { kind: "warning" });
+    if (secrets.length > 0) toast(desk, text.exportedSecret(file), { kind: "warning", detail: secrets.join(", ") });
+    else if (outdated === 0) toast(desk, text.exported(file), { kind: "success" });
   });
 }
 
@@ -204,6 +197,7 @@ export function copyName(desk: Desk, name: string): Promise<void> {
 
 function stopKernel(desk: Desk, path: string): Promise<void> {
   return attempt(desk, nameOf(path), async () => {
+    if (!await confirmKernelLoss(desk, desk.context, path, "stop")) return;
     await desk.context.api.call("restart_kernel", { path, stop: true });
     desk.tabs.change(path, { kernel: "none" });
   });

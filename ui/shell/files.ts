@@ -3,6 +3,7 @@ import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { ChevronRight, FolderPlus, Plus, Upload } from "lucide";
+import { foldText } from "../../server/common/fold_text.ts";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { icon, iconButton } from "../kit/icon.ts";
@@ -63,9 +64,9 @@ export class Files extends LitElement implements RowList {
     this.listing.follow(this.context.api, this.folder);
     const hasFocus = this.renderRoot.querySelector("li:focus-within") !== null;
     this.#focusedRow = hasFocus ? this.#shown.findIndex(({ path }) => path === this.cursor) : -1;
-    const wanted = this.filter.trim().toLowerCase();
+    const wanted = foldText(this.filter.trim());
     const all = this.listing.entries ?? [];
-    this.#shown = wanted ? all.filter(({ name }) => name.toLowerCase().includes(wanted)) : all;
+    this.#shown = wanted ? all.filter(({ name }) => foldText(name).includes(wanted)) : all;
   }
 
   override updated(): void {

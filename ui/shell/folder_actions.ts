@@ -24,7 +24,9 @@ export function renameFolder(desk: Desk, folder: string): Promise<void> {
   return attempt(desk, nameOf(folder), async () => {
     const { notebooks } = await api.call("kernel_status", {});
     const running = notebooks.filter(isInside).filter(({ kernel }) => isLive(kernel.state as KernelState));
-    if (running.length > 0 && !await confirm(desk, { title, message, confirmLabel: renameAndStop })) return;
+    // A shared kernel is only let go of, and keeps its variables.
+    const losesVariables = running.some(({ kernel }) => !kernel.sharedWith);
+    if (losesVariables && !await confirm(desk, { title, message, confirmLabel: renameAndStop })) return;
     await askForName(desk, { title, confirmLabel: title, value: nameOf(folder) }, async (name) => {
       const to = pathIn(folderOf(folder), name);
       if (to === folder) return;

@@ -44,9 +44,12 @@ export function trailTo(folder: string): string[] {
   return isTop(folder) ? [folder] : [...trailTo(folderOf(folder)), folder];
 }
 
+/** A compressed file has two endings, and programs go by both. */
+const ENDING = /(?<=.)((?:\.[a-z]\w{0,7})?\.(?:gz|bz2|xz|zst|lz4|lzma|br|zip|z)|\.[^.]*)?$/is;
+
 /** "a.csv" for 1, "a 2.csv" for 2, and so on. */
 export function numbered(name: string, number: number): string {
-  return number === 1 ? name : name.replace(/(?<=.)(\.[^.]*)?$/s, ` ${number}$1`);
+  return number === 1 ? name : name.replace(ENDING, ` ${number}$1`);
 }
 
 /** So that one notebook gets one tab, however a link or another application spells its path. */

@@ -97,7 +97,10 @@ export class TabBar extends LitElement {
   accessor tabs: readonly Tab[] = [];
 
   #hadFocus = false;
-  #shownId?: number;
+  /** The order of the tabs and the one in front, as last drawn. */
+  #arrangement = "";
+  /** A narrower bar or a longer name can push the tab in front out of view. */
+  readonly #sizes = new ResizeObserver(() => this.#scrollToSelected());
 
   override focus(): void {
     this.#selected()?.focus();
@@ -109,9 +112,12 @@ export class TabBar extends LitElement {
 
   override updated(): void {
     if (this.#hadFocus) this.focus();
-    if (this.#shownId === this.desk.tabs.active?.id) return;
-    this.#shownId = this.desk.tabs.active?.id;
-    if (this.tabs.length > 1) requestAnimationFrame(() => this.#scrollToSelected());
+    const arrangement = `${this.desk.tabs.active?.id} in ${this.tabs.map(({ id }) => id)}`;
+    if (arrangement === this.#arrangement) return;
+    this.#arrangement = arrangement;
+    // A new observation is reported too, once the layout is done.
+    this.#sizes.disconnect();
+    for (const part of this.renderRoot.querySelectorAll("[role=tablist], [role=tab]")) this.#sizes.observe(part);
   }
 
   #selected(): HTMLElement | null {

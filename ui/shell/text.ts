@@ -102,16 +102,18 @@ export const fileText = defineText({
     (name: string) => `Wrote ${name}, which holds a secret. Take that out before you share the file.`,
     (name: string) => `已生成 ${name}，其中含有机密信息。分享文件前请先将其删除。`,
   ],
+  exportedOutdated: [
+    (name: string, count: number) =>
+      `Wrote ${name}, but the outputs of ${count === 1 ? "1 cell" : `${count} cells`} in it are out of date. ` +
+      "Run the stale cells, and export again.",
+    (name: string, count: number) =>
+      `已生成 ${name}，但其中 ${count} 个单元格的输出已过期。请运行过期的单元格后重新导出。`,
+  ],
   exported: [(name: string) => `Wrote ${name} beside the notebook.`, (name: string) => `已在笔记本旁生成 ${name}。`],
   stopKernel: ["Stop kernel", "关闭内核"],
   delete: ["Delete", "删除"],
   undo: ["Undo", "撤销"],
   badName: ["A name cannot hold a slash or start with a dot.", "名称不能包含斜杠，也不能以点开头。"],
-  moveAndStop: ["Move and stop kernel", "移动并关闭内核"],
-  moveStopsKernel: [
-    "Its kernel works in the current folder, so it will be shut down and its variables lost.",
-    "其内核的工作目录是当前文件夹，移动后内核将被关闭，变量会丢失。",
-  ],
   renameAndStop: ["Rename and stop kernels", "重命名并关闭内核"],
   renameStopsKernels: [
     "Notebooks in this folder have kernels, which will be shut down and their variables lost.",
@@ -125,10 +127,6 @@ export const fileText = defineText({
   deleteIsFinal: [
     "There is no room to keep a copy of this file, so it cannot be brought back.",
     "没有空间保留此文件的副本，删除后无法恢复。",
-  ],
-  deleteStopsKernel: [
-    "Its kernel will be shut down. The file can be brought back, but not the variables.",
-    "其内核将被关闭。文件可以恢复，但变量无法恢复。",
   ],
   moved: [
     (name: string, folder: string) => `Moved ${name} to ${folder}.`,

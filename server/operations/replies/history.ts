@@ -31,6 +31,8 @@ export interface EntryView extends Omit<Entry, "records"> {
   readonly moreCells: number;
   /** Where one entry was asked for, the next older one. Numbers have gaps where old runs were dropped. */
   readonly previous?: number;
+  /** Where one entry was asked for: what undoing it does to the file, if that would also end the kernel. */
+  readonly undoing?: "moves" | "deletes";
 }
 
 export interface EntryList {

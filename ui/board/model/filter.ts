@@ -1,5 +1,6 @@
-import { plain, searchTextOf, wordsOf } from "../../../server/common/board/search_text.ts";
+import { searchTextOf, wordsOf } from "../../../server/common/board/search_text.ts";
 import type { CanvasNode, Note } from "../../../server/common/board/types.ts";
+import { foldText } from "../../../server/common/fold_text.ts";
 
 /** What a node that is not a note says. */
 export function captionOf({ text, label, file, url }: CanvasNode): string {
@@ -23,7 +24,7 @@ export class Filter {
   }
 
   passesNode(node: CanvasNode): boolean {
-    const caption = plain(captionOf(node));
+    const caption = foldText(captionOf(node));
     return this.#hasTag([node.noteboard?.sourceTag ?? ""]) && this.#words.every((word) => caption.includes(word));
   }
 

@@ -3,6 +3,7 @@ import { html, nothing, type PropertyValues } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Undo2 } from "lucide";
+import { markUndone } from "../../../server/common/undone.ts";
 import type { CellView, EntryView } from "../../../server/operations/replies/history.ts";
 import { diffStyles, diffView } from "../diff.ts";
 import { icon } from "../icon.ts";
@@ -11,6 +12,7 @@ import { describeError, showError, toast } from "../toast.ts";
 import { entryItem } from "./history_entry.ts";
 import { historyStyles } from "./history_styles.ts";
 import { Inspector } from "./inspector.ts";
+import { confirmKernelLoss } from "./kernel_loss.ts";
 import { actionText, historyText, partText } from "./text.ts";
 
 const OLDER_AT_ONCE = 20;
@@ -33,6 +35,8 @@ export class History extends Inspector {
   #firstEntry = Infinity;
   /** The newest entry that has not been fetched. Numbers have gaps where old runs were dropped. */
   #nextOlder?: number;
+  /** Until the list shows an undo, its button is still there for a second click. */
+  #isUndoing = false;
 
   override willUpdate(changed: PropertyValues): void {
     if (changed.has("path")) this.#known.clear();
@@ -58,7 +62,8 @@ export class History extends Inspector {
       this.#nextOlder = data.older?.to;
     }
     for (const view of views) this.#known.set(view.entry, view);
-    this.entries = [...this.#known.values()].sort((a, b) => b.entry - a.entry);
+    // What the host said of an older entry is outdated by any undo or redo since.
+    this.entries = markUndone([...this.#known.values()].sort((a, b) => b.entry - a.entry));
     return views[0];
   }
 
@@ -86,9 +91,14 @@ export class History extends Inspector {
   }
 
   async #undo({ entry }: EntryView, cellIds?: string[]): Promise<void> {
+    if (this.#isUndoing) return;
+    this.#isUndoing = true;
     // The button is about to go, and would take the focus with it.
     this.renderRoot.querySelector<HTMLElement>("[aria-expanded=true]")?.focus();
     try {
+      const undoing = (await this.#fetch(entry))?.undoing;
+      const action = undoing === "moves" ? "move" : "undelete";
+      if (undoing && !await confirmKernelLoss(this, this.context, this.path, action)) return;
       const undone = await this.context.api.call("notebook_history", {
         path: this.path,
         entry,
@@ -98,11 +108,14 @@ export class History extends Inspector {
       if ("skipped" in undone && undone.skipped.length > 0) {
         toast(this, historyText(this.context.language).undoneInPart, { kind: "warning" });
       }
-      await this.reload();
+      // After a move, the path that this has is about to be replaced.
+      await this.load().catch(() => {});
     } catch (error) {
       const { code, message: detail } = error as { code?: string; message: string };
       if (code !== "revision_conflict") return showError(this, error);
       toast(this, historyText(this.context.language).cannotUndo, { kind: "error", detail });
+    } finally {
+      this.#isUndoing = false;
     }
   }
 
@@ -159,9 +172,8 @@ export class History extends Inspector {
     const { cells, moreCells } = this.opened!;
     const canUndo = !readOnly && !entry.undoneBy && entry.what !== "forget";
     const undo = (label: string, cellIds?: string[]): unknown =>
-      html`<button class=${cellIds ? "quiet" : ""} @click=${() => this.#undo(entry, cellIds)}>${
-        icon(Undo2)
-      }${label}</button>`;
+      html`<button class=${cellIds ? "quiet" : ""} @click=${({ detail }: MouseEvent) =>
+        detail < 2 && this.#undo(entry, cellIds)}>${icon(Undo2)}${label}</button>`;
     const hasSeveral = cells.length + moreCells > 1;
     return html`
       <div class="detail">

@@ -3,6 +3,7 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { ChevronDown, ChevronRight, RefreshCw, Table2 } from "lucide";
+import { foldText } from "../../../server/common/fold_text.ts";
 import type { VariablesReport } from "../../../server/operations/replies/variables.ts";
 import { joinLines } from "../../../server/common/outputs/clip.ts";
 import { exactName } from "../../../server/common/outputs/exact_text.ts";
@@ -106,7 +107,7 @@ export class Variables extends Inspector {
     const { context, list, status, tableName } = this;
     const text = variablesText(context.language);
     const all = list?.variables ?? [];
-    const shown = all.filter(({ name }) => name.toLowerCase().includes(this.filter.toLowerCase()))
+    const shown = all.filter(({ name }) => foldText(name).includes(foldText(this.filter)))
       .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     const notes = [
       status && status !== "ready" && text[status],
