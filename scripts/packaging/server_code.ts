@@ -14,6 +14,7 @@ const PACKED_MODULES = [
   "server/operations/replies/images/svg.ts",
   "server/export/html/page.ts",
   "server/board/yaml_library.ts",
+  "server/verify/python_parser.ts",
   "server/kernels/remote/server/ws_library.ts",
   "server/backends/jupyter/room/yjs_library.ts",
 ];

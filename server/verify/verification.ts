@@ -13,6 +13,7 @@ import { withoutLibraryNoise } from "../common/outputs/library_noise.ts";
 import { outputTexts } from "../common/outputs/texts.ts";
 import type { Caller } from "../live/caller.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
+import { Aftermath } from "./aftermath.ts";
 import { timedSources } from "./clock.ts";
 import { compareOutputs } from "./compare.ts";
 import { FreshOutputs } from "./fresh_outputs.ts";
@@ -58,11 +59,13 @@ export class Verification {
   readonly #updatable = new Map<Cell, FreshOutputs>();
   readonly #widgets: WidgetOutputs;
   readonly #options: VerificationOptions;
+  /** There once a cell has failed and the run goes on. */
+  #aftermath?: Aftermath;
   readonly #stopping = Promise.withResolvers<undefined>();
   readonly #startedAt = performance.now();
   #endedAt?: number;
   #isStopped = false;
-  /** A cell has ended the kernel or still runs on it, or has failed. */
+  /** A cell has ended the kernel or still runs on it, or has failed in a language whose cells cannot be read. */
   #cannotGoOn = false;
   /** A cell has ended the run with `sys.exit(0)`. */
   #hasExited = false;
@@ -155,6 +158,8 @@ export class Verification {
     if (this.#hasExited && cell.outputs.length === 0) return { verdict: "skipped", detail: "a cell above exits" };
     // Outputs that are stored below an exit are ones that a run does not give.
     if (this.#hasExited || cell.source.trim() === "") return await this.#compare(cell, fresh);
+    const obstacle = this.#aftermath?.holdBack(cell.source);
+    if (obstacle) return { verdict: "not run", detail: obstacle };
     const seconds = this.#options.cellSeconds;
     const onMessage = (message: KernelMessage): void => {
       if (displayIdOf(message.content) !== undefined) {
@@ -171,7 +176,7 @@ export class Verification {
       await learnKernelSecrets(kernel);
       const status = mayRaise ? "ok" : outcome.status;
       if (status === "failed") {
-        this.#cannotGoOn = true;
+        await this.#noteFailure(cell, fresh.failedLine);
         return await failed(cell, fresh, outcome.error!);
       }
       this.#hasExited = status === "exited";
@@ -179,6 +184,7 @@ export class Verification {
       if (asFailure(error).code !== "kernel_died") throw error;
       return this.#endWith(`The kernel ${(await kernel.ended).reason}.`);
     }
+    this.#aftermath?.ran(cell.source);
     if (fresh.isUpdatable) this.#updatable.set(cell, fresh);
     return await this.#compare(cell, fresh);
   }
@@ -186,6 +192,17 @@ export class Verification {
   #endWith(detail: string): Finding {
     this.#cannotGoOn = true;
     return { verdict: "fails", detail };
+  }
+
+  async #noteFailure(cell: Cell, line?: number): Promise<void> {
+    this.#cannotGoOn = this.#snapshot.language.toLowerCase() !== "python";
+    if (this.#cannotGoOn) return;
+    if (!this.#aftermath) {
+      this.#aftermath = await Aftermath.load();
+      const above = this.#cells.slice(0, this.#cells.indexOf(cell));
+      for (const one of above) if (!marksOf(one).skip) this.#aftermath.ran(one.source);
+    }
+    this.#aftermath.failed(cell.source, line);
   }
 
   async #compare(cell: Cell, fresh: FreshOutputs, hasRunEnded = false): Promise<Finding> {

@@ -35,6 +35,7 @@ productTest("verify tells changed values from noise, in many notebooks at once, 
     [tagged("raise ValueError(n)", "raises-exception"), "differs"],
     [code("assert n == 1, 'not one'"), "fails"],
     [code("open('n.txt', 'w').write('1')"), "not run"],
+    [code("t > 0"), "same"],
   ];
   box.write("in/n.txt", "1");
   const path = box.write("in/n.ipynb", notebook(cells.map(([cell]) => cell)));
@@ -96,6 +97,7 @@ productTest("verify passes what nbclient and notebench saved, and catches a chan
     ["print({'a', 'b', str(n)})", "differs"],
     ["import json\nrate = 1 / (2 - n)", "fails"],
     ["rate", "not run"],
+    ["json.dumps(1)", "same"],
   ];
   box.write("n.txt", "1");
   const paths = ["theirs.ipynb", "ours.ipynb"].map((name) =>
@@ -111,7 +113,7 @@ productTest("verify passes what nbclient and notebench saved, and catches a chan
   }
   assert.match(
     (await box.cli("verify", paths[0], "--lax")).stdout,
-    /: 1 differs, 1 fails, 13 unchecked, 1 skipped, 1 not run/,
+    /: 1 differs, 1 fails, 14 unchecked, 1 skipped, 1 not run[^]*\[16\].* not run: .*through rate/,
   );
 });
 
