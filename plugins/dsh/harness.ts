@@ -1,5 +1,6 @@
 /** The parts of DSH that the host half uses. They are typed here so that the plugin depends on no one version of it. */
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Duplex } from "node:stream";
 
 type Content = { readonly content?: readonly { readonly type: string; readonly text?: string }[] };
 
@@ -87,6 +88,11 @@ export interface Services {
       kind: "prefix" | "exact";
       path: string;
       handler(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
+    }): Disposer;
+    /** For one exact path. The handshake is left to the handler. */
+    registerUpgrade?(route: {
+      path: string;
+      handler(request: IncomingMessage, socket: Duplex, head: Uint8Array): void | Promise<void>;
     }): Disposer;
   };
   workspaceRegistry: { list(): { path: string; title?: string }[] };

@@ -1,24 +1,18 @@
 import { code, notebook } from "../support/notebooks.ts";
+import { checkPagesWork, SHARED_NOTEBOOK } from "./many_pages.ts";
 import { panelTest } from "./panel.ts";
 
-/** Headless pages are never hidden by themselves. */
-function setHidden(page, hidden) {
-  return page.evaluate((value) => {
-    Object.defineProperty(document, "hidden", { value, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  }, hidden);
-}
+panelTest(
+  "eight pages all work while each has a long call waiting, and all come back after a restart",
+  async (panel) => {
+    const { box, page: first, open } = panel;
+    const path = box.write("n.ipynb", SHARED_NOTEBOOK);
+    const pages = [first];
+    while (pages.length < 8) pages.push(await first.context().newPage());
+    for (const page of pages) await open(path, { page });
+    await checkPagesWork(box, path, pages);
 
-panelTest("more pages than a browser has connections all work, and a hidden one catches up", async (panel) => {
-  const { box, page: first, open } = panel;
-  const path = box.write("n.ipynb", notebook([code("before")]));
-  for (let count = 0; count < 8; count++) {
-    const page = count === 0 ? first : await first.context().newPage();
-    await open(path, { page });
-    await page.getByText("before").waitFor();
-    await setHidden(page, true);
-  }
-  box.write(path, notebook([code("after")]));
-  await setHidden(first, false);
-  await first.getByText("after").waitFor();
-});
+    await panel.restart(() => Promise.resolve(box.write(path, notebook([code("after")]))));
+    for (const page of pages) await page.getByText("after", { exact: true }).waitFor();
+  },
+);

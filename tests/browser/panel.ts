@@ -86,7 +86,7 @@ export async function withPanel(
         await page.locator(path ? "nb-notebook:visible" : "nb-app").waitFor({ state: "attached" });
       },
       async restart(whileDown) {
-        allowed.push(/net::ERR_/);
+        allowed.push(/net::ERR_/, /^WebSocket connection to /);
         await served!.stop();
         if ((await box.status()).pid) await box.killHost();
         await whileDown?.();

@@ -14,8 +14,12 @@ const FOREIGN_PAGE = `<!DOCTYPE html>
 <input id="theirs" autofocus>
 <div id="box" style="width: 900px; height: 500px"></div>`;
 
-/** Another application: a page of its own, and each of `mounts` under a prefix, with the token added on the way. */
-async function withApplication(page, mounts, body) {
+/**
+ * Another application: a page of its own, and each of `mounts` under a prefix, with the token added on the way.
+ * It passes no WebSocket, so the panel gets server-sent events.
+ */
+async function withApplication({ page, allowErrors }, mounts, body) {
+  allowErrors(/^WebSocket connection to .* 426/);
   const stopping = new AbortController();
   const listening = { hostname: "127.0.0.1", port: 0, signal: stopping.signal, onListen() {} };
   const server = Deno.serve(listening, async (request) => {
@@ -24,7 +28,7 @@ async function withApplication(page, mounts, body) {
     const [, name, rest] = /^\/tools\/(\w+)\/(.*)/.exec(pathname) ?? [];
     if (!name) return new Response("Outside the prefix", { status: 404 });
     const headers = new Headers(request.headers);
-    for (const header of ["host", "origin", "accept-encoding"]) headers.delete(header);
+    for (const header of ["host", "origin", "accept-encoding", "upgrade", "connection"]) headers.delete(header);
     if (!headers.has("authorization")) headers.set("authorization", `Bearer ${mounts[name].token}`);
     const { method, body } = request;
     return await fetch(mounts[name].baseUrl + rest + search, { method, headers, body });
@@ -49,7 +53,7 @@ panelTest("the module mounts in a foreign page behind a prefix, and leaves it as
   const { box, page, served } = panel;
   box.write("a.ipynb", notebook([code("6 * 7")]));
   box.write("long.ipynb", notebook(Array.from({ length: 200 }, (_, index) => code(`cell_${index} = 0`))));
-  await withApplication(page, { one: served }, async (origin) => {
+  await withApplication(panel, { one: served }, async (origin) => {
     await mountIn(page, origin, { baseUrl: "/tools/one", theme: "light", language: "en-GB", path: "./a.ipynb" });
     await page.getByText("6 * 7").waitFor();
     await becomes(() => page.evaluate(() => document.activeElement.id), "theirs");
@@ -90,11 +94,12 @@ panelTest("the module mounts in a foreign page behind a prefix, and leaves it as
   });
 });
 
-panelTest("a mounted panel switches roots, and says when its token is refused", async ({ box, page, served }) => {
+panelTest("a mounted panel switches roots, and says when its token is refused", async (panel) => {
+  const { box, page, served } = panel;
   box.write("a.ipynb", notebook([code("in_first = 1")]));
   box.write("other/b.ipynb", notebook([code("in_second = 1")]));
   const two = await serve(box, ["--root", box.path("other")]);
-  await withApplication(page, { one: served, two }, async (origin) => {
+  await withApplication(panel, { one: served, two }, async (origin) => {
     await mountIn(page, origin, { baseUrl: "/tools/one/", path: "a.ipynb" });
     await page.getByText("in_first").waitFor();
     await page.evaluate(() => globalThis.panel.update({ baseUrl: "/tools/two/" }));
@@ -111,7 +116,7 @@ panelTest("an application shows the board alone, and takes over going to it and 
   const { box, page, served } = panel;
   box.write("a.ipynb", notebook([code("pinned = 1")]));
   writeBoard(box, [{ id: "said", title: "Said", source: { sessionId: "s1", seq: 3 }, at: [0, 0] }]);
-  await withApplication(page, { one: served }, async (origin) => {
+  await withApplication(panel, { one: served }, async (origin) => {
     await mountIn(page, origin, { baseUrl: "/tools/one/", path: "a.ipynb" });
     await page.evaluate(async () => {
       const { mount } = await import("/tools/one/assets/notebench.js");
@@ -135,9 +140,10 @@ panelTest("an application shows the board alone, and takes over going to it and 
   });
 }, { viewport: { width: 1200, height: 1200 } });
 
-panelTest("the full page works behind a prefix", async ({ box, page, served }) => {
+panelTest("the full page works behind a prefix", async (panel) => {
+  const { box, page, served } = panel;
   box.write("a.ipynb", notebook([code("in_a = 1")]));
-  await withApplication(page, { one: served }, async (origin) => {
+  await withApplication(panel, { one: served }, async (origin) => {
     await page.goto(`${origin}/tools/one/#token=${served.token}`);
     await entry(page, "a.ipynb").click();
     await page.waitForURL(`${origin}/tools/one/?path=a.ipynb`);

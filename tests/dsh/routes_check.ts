@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import { guard } from "../../plugins/dsh/guard.ts";
 import { Routes } from "../../plugins/dsh/routes.ts";
 import { gate } from "../support/notebooks.ts";
+import { handshake } from "../support/page_socket.ts";
 import { create, harnessTest, runCell } from "./rig.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
@@ -21,6 +22,15 @@ harnessTest("the plugin's routes", async (dsh, test) => {
   const [state, asset] = [`${dsh.url}notebench/state`, `${dsh.url}notebench/assets/notebench.js`];
   const open = `${workspace.baseUrl}api/open_notebook`;
   const creation = JSON.stringify({ path: "made.ipynb", create: true });
+  const strangers = [
+    { host: `example.test:${port}` },
+    { host: `example.test:${port}`, origin: `http://example.test:${port}` },
+    { origin: "http://example.test" },
+    { origin: "http://127.0.0.1:1" },
+    { origin: "null" },
+    { "sec-fetch-site": "cross-site" },
+    { "sec-fetch-site": "same-site" },
+  ];
 
   await test.step("the state lists the configured root and the workspaces", async () => {
     const { roots, defaultKey, error } = await dsh.state();
@@ -29,15 +39,6 @@ harnessTest("the plugin's routes", async (dsh, test) => {
   });
 
   await test.step("another Host, Origin or site is refused, and so is a write that is not JSON", async () => {
-    const strangers = [
-      { host: `example.test:${port}` },
-      { host: `example.test:${port}`, origin: `http://example.test:${port}` },
-      { origin: "http://example.test" },
-      { origin: "http://127.0.0.1:1" },
-      { origin: "null" },
-      { "sec-fetch-site": "cross-site" },
-      { "sec-fetch-site": "same-site" },
-    ];
     for (const headers of strangers) {
       assert.equal((await ask(state, headers)).status, 403, JSON.stringify(headers));
       assert.equal((await ask(open, { ...JSON_TYPE, ...headers }, creation)).status, 403, JSON.stringify(headers));
@@ -66,9 +67,17 @@ harnessTest("the plugin's routes", async (dsh, test) => {
     assert.equal(frame.headers["content-security-policy"], "sandbox allow-scripts");
   });
 
-  await test.step("no WebSocket is opened", async () => {
-    const socket = new WebSocket(`${workspace.baseUrl.replace("http", "ws")}api/events`);
-    assert.equal(await new Promise((resolve) => socket.onopen = socket.onerror = ({ type }) => resolve(type)), "error");
+  await test.step("a WebSocket needs a ticket, and is refused to another Host, Origin or site", async () => {
+    const ticketFor = async (headers = {}) =>
+      await ask(`${workspace.baseUrl}api/ticket`, { ...JSON_TYPE, ...headers }, "{}");
+    const { ticket } = JSON.parse((await ticketFor()).body);
+    const socket = `${workspace.baseUrl}api/socket`;
+    for (const headers of strangers) {
+      assert.equal((await ticketFor(headers)).status, 403, JSON.stringify(headers));
+      assert.equal(await handshake(socket, ticket, headers), 403, JSON.stringify(headers));
+    }
+    assert.equal(await handshake(socket, "guessed", { origin }), 401);
+    assert.equal(await handshake(socket, ticket, { origin }), 101);
   });
 
   await test.step("nothing that would give the token is forwarded", async () => {
@@ -96,7 +105,9 @@ harnessTest("the plugin's routes", async (dsh, test) => {
   });
 
   await test.step("a folder that is no longer a workspace is out of reach", async () => {
+    const { ticket } = await dsh.api(workspace, "ticket");
     await dsh.rpc("workspace.delete", { workspaceId: workspace.id });
+    assert.equal(await handshake(`${workspace.baseUrl}api/socket`, ticket), 404);
     assert.equal((await ask(open, JSON_TYPE, creation)).status, 404);
   });
 }, { config: (box) => ({ root: box.root }) });

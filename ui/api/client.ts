@@ -1,56 +1,32 @@
 /// <reference lib="dom" />
 import type { BoardEvent } from "../../server/common/board/types.ts";
 import { delay } from "../../server/common/delay.ts";
-import type { FailureCode } from "../../server/common/failure.ts";
 import type { ApiInput, ApiName, ApiOutput } from "../../server/doors/http/api_types.ts";
-import type { HelloEvent, NotebookEvent, PanelEvent } from "../../server/doors/http/events.ts";
+import type { HelloEvent, NotebookEvent } from "../../server/doors/http/events.ts";
+import type { StreamEvent } from "../../server/doors/http/page_messages.ts";
 import { Listeners } from "../../server/common/listeners.ts";
 import type { Output } from "../../server/common/notebook/format.ts";
 import { Turns } from "../../server/common/turns.ts";
-import { StreamTurns } from "./stream_turns.ts";
+import { Calls } from "./calls.ts";
+import { receiveEvents } from "./events.ts";
+import { ApiError, Http } from "./http.ts";
 import { shielded, Watches } from "./watches.ts";
 
+export { ApiError };
 export type { ApiInput, ApiName, ApiOutput };
 
 export type Connection = "connecting" | "online" | "offline" | "unauthorized";
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2_000;
-/** The host sends something every 15 s, so a longer silence is a connection that died unnoticed. */
-const SILENCE_MS = 45_000;
-
-export class ApiError extends Error {
-  override readonly name = "ApiError";
-  readonly code: FailureCode | "offline" | "unauthorized" | "forbidden";
-
-  constructor(code: ApiError["code"], message: string) {
-    super(message);
-    this.code = code;
-  }
-}
-
-async function request(url: URL, init: RequestInit): Promise<Response> {
-  let response: Response;
-  try {
-    response = await fetch(url, { cache: "no-store", ...init });
-  } catch (error) {
-    if (init.signal?.aborted) throw error;
-    throw new ApiError("offline", "notebench cannot be reached.");
-  }
-  if (response.ok) return response;
-  // What is not in our own form comes from a proxy that could not reach the host.
-  const { error } = await response.json().catch(() => ({}));
-  throw new ApiError(error?.code ?? "offline", error?.message ?? `The server answered with status ${response.status}.`);
-}
-
-const asFolder = (baseUrl: string): URL => new URL(baseUrl.replace(/\/?$/, "/"), document.baseURI);
 
 /** The host's JSON API, and one event stream that serves every watch and reconnects by itself. */
 export class Api {
   connection: Connection = "connecting";
   hello?: HelloEvent;
   readonly baseUrl: URL;
-  readonly #headers: Record<string, string>;
+  readonly #http: Http;
+  readonly #calls: Calls;
   readonly #notebooks = new Watches<[NotebookEvent]>(() => this.#sync());
   readonly #folders = new Watches(() => this.#sync());
   readonly #boards = new Watches<[BoardEvent]>(() => this.#sync());
@@ -58,25 +34,25 @@ export class Api {
   /** Notebooks and canvases with a new listener, which has to hear of them from nothing. */
   readonly #afresh = new Set<string>();
   readonly #selections = new Turns();
-  /** A cell may have hundreds of images, and a browser has six connections for them, the stream and every save. */
+  /** A cell may have hundreds of images, and a browser has six connections for them and every save. */
   readonly #outputLanes = [new Turns(), new Turns(), new Turns()];
   #outputCount = 0;
   readonly #closed = new AbortController();
   #stream?: AbortController;
-  #turns?: StreamTurns;
+  #hasBegun = false;
   #isSyncDue = false;
   #synced: Promise<void> = Promise.resolve();
 
   static async login(baseUrl: string, code: string): Promise<string> {
-    const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ code }) };
-    return (await (await request(new URL("api/login", asFolder(baseUrl)), init)).json()).token;
+    return (await (await new Http(baseUrl).post("login", { code })).json()).token;
   }
 
   /** Without a token, whatever serves `baseUrl` is taken to add it. */
   constructor({ baseUrl, token }: { baseUrl: string; token?: string }) {
-    this.baseUrl = asFolder(baseUrl);
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    this.#headers = { "x-notebench-client": id, ...token && { authorization: `Bearer ${token}` } };
+    this.#http = new Http(baseUrl, { "x-notebench-client": id, ...token && { authorization: `Bearer ${token}` } });
+    this.#calls = new Calls(this.#http);
+    this.baseUrl = this.#http.baseUrl;
     // By then the first elements have said what they watch, which saves a round trip before the first paint.
     setTimeout(() => this.#begin());
   }
@@ -86,7 +62,7 @@ export class Api {
     input: ApiInput<Name>,
     { signal }: { signal?: AbortSignal } = {},
   ): Promise<ApiOutput<Name>> {
-    return await (await this.#post(name, input, signal)).json();
+    return await (await this.#calls.make(name, input, signal)).json();
   }
 
   /** Each waits for the last, which could otherwise arrive after it. It is only a hint, so a failure is passed over. */
@@ -96,12 +72,12 @@ export class Api {
 
   /** Any file, by its path from the root. */
   async download(path: string): Promise<Blob> {
-    return await (await this.#get(`file?${new URLSearchParams({ path })}`)).blob();
+    return await (await this.#http.get(`file?${new URLSearchParams({ path })}`)).blob();
   }
 
   /** An image or a notebook that some content names. The browser logs no error for one that is missing. */
   async file(path: string): Promise<Blob> {
-    const response = await this.#get(`file?${new URLSearchParams({ path, optional: "" })}`);
+    const response = await this.#http.get(`file?${new URLSearchParams({ path, optional: "" })}`);
     if (response.status === 204) throw new ApiError("not_found", "There is no such image.");
     return await response.blob();
   }
@@ -109,7 +85,7 @@ export class Api {
   /** An output that the stream has referred to. */
   output(key: string, signal?: AbortSignal): Promise<Output> {
     const lane = this.#outputLanes[this.#outputCount++ % this.#outputLanes.length];
-    return lane.take(async () => await (await this.#get(`output?${new URLSearchParams({ key })}`, signal)).json());
+    return lane.take(async () => await (await this.#http.get(`output?${new URLSearchParams({ key })}`, signal)).json());
   }
 
   /** Each watch begins with a `reset` event, and gets another after each reconnection. */
@@ -138,21 +114,6 @@ export class Api {
   close(): void {
     this.#closed.abort();
     this.#stream?.abort();
-    this.#turns?.close();
-  }
-
-  #get(route: string, signal?: AbortSignal): Promise<Response> {
-    return request(new URL(`api/${route}`, this.baseUrl), { headers: this.#headers, signal });
-  }
-
-  #post(route: string, body: unknown, signal?: AbortSignal): Promise<Response> {
-    const headers = { ...this.#headers, "content-type": "application/json" };
-    return request(new URL(`api/${route}`, this.baseUrl), {
-      method: "POST",
-      headers,
-      body: JSON.stringify(body),
-      signal,
-    });
   }
 
   #watchAfresh<Event extends { reset?: true }>(
@@ -178,26 +139,30 @@ export class Api {
       const afresh = [...this.#afresh];
       this.#afresh.clear();
       const stream = this.#stream;
-      await this.#post("watch", { notebooks, folders, boards, afresh }, this.#closed.signal).catch(() =>
+      await this.#http.post("watch", { notebooks, folders, boards, afresh }, this.#closed.signal).catch(() =>
         stream?.abort()
       );
     });
   }
 
   #begin(): void {
-    if (this.#turns || this.#closed.signal.aborted) return;
-    this.#stayConnected(this.#turns = new StreamTurns(() => this.#stream?.abort()));
+    if (this.#hasBegun) return;
+    this.#hasBegun = true;
+    void this.#stayConnected();
   }
 
-  async #stayConnected(turns: StreamTurns): Promise<void> {
+  async #stayConnected(): Promise<void> {
     for (let wait = FIRST_RETRY_MS; !this.#closed.signal.aborted; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
-      const failure = await this.#listen().catch((error) => error);
+      this.#stream = new AbortController();
+      const failure = await receiveEvents(
+        this.#http,
+        () => this.#takeWatched(),
+        (event) => this.#deliver(event),
+        this.#stream,
+      )
+        .catch((error) => error);
+      this.#calls.askAllAgain();
       if (this.#closed.signal.aborted) return;
-      if (turns.pause) {
-        this.#setConnection("connecting");
-        await turns.pause;
-        continue;
-      }
       if (this.connection === "online") wait = FIRST_RETRY_MS;
       const isRefused = failure instanceof ApiError && failure.code === "unauthorized";
       this.#setConnection(isRefused ? "unauthorized" : "offline");
@@ -206,31 +171,24 @@ export class Api {
     }
   }
 
-  async #listen(): Promise<void> {
-    const stream = this.#stream = new AbortController();
-    const watched = Object.entries({ notebook: this.#notebooks, folder: this.#folders, board: this.#boards })
-      .flatMap(([kind, { names }]) => names.map((name) => [kind, name]));
+  /** All that is watched, for a stream that begins now. */
+  #takeWatched(): URLSearchParams {
     this.#afresh.clear();
     this.#isSyncDue = false;
-    const { body } = await this.#get(`events?${new URLSearchParams(watched)}`, stream.signal);
-    const reader = body!.pipeThrough(new TextDecoderStream()).getReader();
-    for (let unfinished = "";;) {
-      const silence = setTimeout(() => stream.abort(), SILENCE_MS);
-      const { done, value } = await reader.read().finally(() => clearTimeout(silence));
-      if (done) return;
-      const lines = value.split("\n");
-      lines[0] = unfinished + lines[0];
-      unfinished = lines.pop()!;
-      for (const line of lines) if (line.startsWith("data: ")) this.#deliver(JSON.parse(line.slice("data: ".length)));
-    }
+    return new URLSearchParams(
+      Object.entries({ notebook: this.#notebooks, folder: this.#folders, board: this.#boards })
+        .flatMap(([kind, { names }]) => names.map((name) => [kind, name])),
+    );
   }
 
-  #deliver(event: PanelEvent): void {
+  #deliver(event: StreamEvent): void {
     if (event.type === "notebook") this.#notebooks.tell(event.path, event);
     else if (event.type === "board") this.#boards.tell(event.watched, event);
     else if (event.type === "folder") this.#folders.tell(event.path);
+    else if (event.type === "reply") this.#calls.askAgain(event.call);
     else {
       this.hello = event;
+      this.#calls.askAllAgain();
       this.#setConnection("online");
       // What changed before the watch began is not reported.
       for (const path of this.#folders.names) this.#folders.tell(path);

@@ -5,7 +5,6 @@ import { attempt } from "../../files/lenient.ts";
 import { dataPath, makePrivateFolder } from "../../system/home.ts";
 import { digest } from "../../common/notebook/digest.ts";
 
-const CODE_LIFETIME_MS = 10 * 60_000;
 const MAX_CODES = 200;
 
 export function randomSecret(): string {
@@ -41,20 +40,25 @@ export function tokenFor(grant: Grant): string {
   }
 }
 
-/** Single-use stand-ins for the token, for links that pass through a model or a process list. */
-export class LoginCodes {
-  readonly #expiries = new Map<string, number>();
+/** Single-use stand-ins for the token, for where it would be seen or cannot be sent. Each is issued for a value. */
+export class OneTimeCodes<Value> {
+  readonly #issued = new Map<string, { value: Value; expiry: number }>();
+  readonly #lifetimeMs: number;
 
-  issue(): string {
+  constructor(lifetimeMs: number) {
+    this.#lifetimeMs = lifetimeMs;
+  }
+
+  issue(value: Value): string {
     const code = randomSecret();
-    this.#expiries.set(code, Date.now() + CODE_LIFETIME_MS);
-    if (this.#expiries.size > MAX_CODES) this.#expiries.delete(this.#expiries.keys().next().value!);
+    this.#issued.set(code, { value, expiry: Date.now() + this.#lifetimeMs });
+    if (this.#issued.size > MAX_CODES) this.#issued.delete(this.#issued.keys().next().value!);
     return code;
   }
 
-  redeem(code: string): boolean {
-    const expiry = this.#expiries.get(code) ?? 0;
-    this.#expiries.delete(code);
-    return Date.now() < expiry;
+  redeem(code: string): Value | undefined {
+    const issued = this.#issued.get(code);
+    this.#issued.delete(code);
+    return issued && Date.now() < issued.expiry ? issued.value : undefined;
   }
 }

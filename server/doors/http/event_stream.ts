@@ -5,6 +5,7 @@ import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import type { PanelEvent } from "./events.ts";
 import { NotebookWatch } from "./notebook_watch.ts";
+import type { StreamEvent } from "./page_messages.ts";
 
 /** Proxies drop a connection that stays silent. */
 const KEEP_ALIVE_MS = 15_000;
@@ -26,15 +27,16 @@ interface Watch {
   stop(): void;
 }
 
-/** One client's server-sent events. They are worked out only when the client is ready for more. */
+/** One client's events, as the text of server-sent events. They are worked out only when it is ready for more. */
 export class EventStream {
-  readonly body: ReadableStream<Uint8Array>;
   readonly closed: Promise<void>;
   readonly #client: Client;
   readonly #workspace: Workspace;
   readonly #hasBoard: boolean;
   readonly #watches = new Map<string, Watch>();
   readonly #closing = Promise.withResolvers<void>();
+  /** What goes out next, beside what the watches have. */
+  readonly #due: StreamEvent[];
   #isClosed = false;
   #wake?: () => void;
   #notBefore = 0;
@@ -45,17 +47,25 @@ export class EventStream {
     this.closed = this.#closing.promise;
     const { root, readOnly } = client.grant;
     const hasBoard = this.#hasBoard = client.grant.tools?.includes("board") ?? true;
+    this.#due = [{ type: "hello", host: workspace.instance, root, readOnly, hasBoard, version: VERSION }];
+  }
+
+  /** The stream as the body of a response. */
+  toBody(): ReadableStream<Uint8Array> {
     const encoder = new TextEncoder();
-    const hello = { type: "hello", host: workspace.instance, root, readOnly, hasBoard, version: VERSION } as const;
-    this.body = new ReadableStream({
-      start: (controller) => controller.enqueue(encoder.encode(frame(hello))),
+    return new ReadableStream({
       pull: async (controller) => {
-        const text = await this.#next();
+        const text = await this.next();
         if (text === undefined) controller.close();
         else controller.enqueue(encoder.encode(text));
       },
       cancel: () => this.close(),
     }, { highWaterMark: 0 });
+  }
+
+  announceReply(call: string): void {
+    this.#due.push({ type: "reply", call });
+    this.#wake?.();
   }
 
   /** Watches just these from now on. Those in `afresh` are described from nothing, even if they were watched already. */
@@ -116,12 +126,14 @@ export class EventStream {
     return { take: () => due.pop(), stop };
   }
 
-  async #next(): Promise<string | undefined> {
+  /** Waits until there is something to send. Gives nothing once the stream is closed. One call at a time. */
+  async next(): Promise<string | undefined> {
     while (!this.#isClosed) {
       const pause = this.#notBefore - performance.now();
       if (pause > 0) await delay(pause);
       const started = performance.now();
-      const text = [...this.#watches.values()].flatMap((watch) => watch.take() ?? []).map(frame).join("");
+      const changes = [...this.#watches.values()].flatMap((watch) => watch.take() ?? []);
+      const text = [...this.#due.splice(0), ...changes].map(frame).join("");
       const now = performance.now();
       this.#notBefore = Math.max(this.#notBefore, now - BURST * INTERVAL_MS) +
         Math.max(text ? INTERVAL_MS : 0, (now - started) * PAUSE_FACTOR);
@@ -138,6 +150,6 @@ export class EventStream {
   }
 }
 
-function frame(event: PanelEvent): string {
+function frame(event: StreamEvent): string {
   return `data: ${JSON.stringify(event)}\n\n`;
 }

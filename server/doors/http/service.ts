@@ -1,14 +1,14 @@
 import { Hono } from "hono";
 import { delay, within } from "../../common/delay.ts";
-import { asFailure, Failure } from "../../common/failure.ts";
+import { Failure } from "../../common/failure.ts";
 import { McpEndpoint } from "../mcp/http_endpoint.ts";
 import { VERSION } from "../../common/version.ts";
 import type { EditorDoor } from "../../backends/vscode/door.ts";
 import { SOCKET_ROUTE } from "../../common/vscode/protocol.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
-import { Api, jsonBody, STATUSES } from "./api.ts";
-import { grantKey, LoginCodes } from "./credentials.ts";
+import { Api, jsonBody, refuseFor } from "./api.ts";
+import { grantKey, OneTimeCodes } from "./credentials.ts";
 import { limitBody, refuse, requireJson, requireKnownHost, requireOwnOrigin, requireToken } from "./guards.ts";
 import { listenOnPort } from "./ports.ts";
 import type { ServiceSettings } from "./settings.ts";
@@ -18,6 +18,7 @@ type Env = { Bindings: Deno.ServeHandlerInfo; Variables: { note?: string } };
 
 const SWITCHING_PROTOCOLS = 101;
 const LOGIN_LIMIT = 1_000;
+const LINK_LIFETIME_MS = 10 * 60_000;
 /** How long replies that are under way get to finish when the service ends. */
 const PARTING_MS = 1_000;
 const RELISTEN_MS = 250;
@@ -28,7 +29,8 @@ export class Service {
   readonly port: number;
   /** Ends in a slash. */
   readonly url: string;
-  readonly #codes = new LoginCodes();
+  /** For links that pass through a model or a process list. */
+  readonly #codes = new OneTimeCodes<true>(LINK_LIFETIME_MS);
   readonly #api: Api;
   readonly #mcp: McpEndpoint;
   readonly #editor?: EditorDoor;
@@ -74,7 +76,7 @@ export class Service {
 
   /** A link to the panel that works once, for a short time, and does not hold the token. */
   link(path?: string): string {
-    return `${this.url}?${new URLSearchParams({ code: this.#codes.issue(), ...path && { path } })}`;
+    return `${this.url}?${new URLSearchParams({ code: this.#codes.issue(true), ...path && { path } })}`;
   }
 
   /** Lets the editor's window go, and goes on for the agents that are connected. Resolves when none is left. */
@@ -142,10 +144,7 @@ export class Service {
         `${what.replace(/\p{C}/gu, "?").slice(0, 200)} ${c.res.status} ${Math.round(performance.now() - started)} ms`,
       );
     });
-    app.onError((error, c) => {
-      const { code, message } = asFailure(error);
-      return refuse(c, STATUSES[code], code, message);
-    });
+    app.onError((error, c) => refuseFor(c, error));
     app.notFound((c) => refuse(c, 404, "not_found", "There is no such route. MCP is at /mcp."));
 
     app.get("/health", (c) => c.json({ status: "ok", name: "notebench", version: VERSION }));
@@ -161,6 +160,8 @@ export class Service {
       if (typeof code === "string" && this.#codes.redeem(code)) return c.json({ token: settings.token });
       return refuse(c, 401, "unauthorized", "That link has been used or has expired. Ask for a new one.");
     });
+
+    app.get("/api/socket", (c) => this.#api.acceptSocket(c));
 
     app.use(requireToken(settings), requireJson, limitBody());
     const editor = this.#editor;

@@ -1,0 +1,50 @@
+/// <reference lib="dom" />
+import type { FailureCode } from "../../server/common/failure.ts";
+
+export class ApiError extends Error {
+  override readonly name = "ApiError";
+  readonly code: FailureCode | "offline" | "unauthorized" | "forbidden";
+
+  constructor(code: ApiError["code"], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+async function request(url: URL, init: RequestInit): Promise<Response> {
+  let response: Response;
+  try {
+    response = await fetch(url, { cache: "no-store", ...init });
+  } catch (error) {
+    if (init.signal?.aborted) throw error;
+    throw new ApiError("offline", "notebench cannot be reached.");
+  }
+  if (response.ok) return response;
+  // What is not in our own form comes from a proxy that could not reach the host.
+  const { error } = await response.json().catch(() => ({}));
+  throw new ApiError(error?.code ?? "offline", error?.message ?? `The server answered with status ${response.status}.`);
+}
+
+/** Requests to the routes under `api/`. One that fails throws an `ApiError`. */
+export class Http {
+  readonly baseUrl: URL;
+  readonly #headers: Record<string, string>;
+
+  constructor(baseUrl: string, headers: Record<string, string> = {}) {
+    this.baseUrl = new URL(baseUrl.replace(/\/?$/, "/"), document.baseURI);
+    this.#headers = headers;
+  }
+
+  urlOf(route: string): URL {
+    return new URL(`api/${route}`, this.baseUrl);
+  }
+
+  get(route: string, signal?: AbortSignal): Promise<Response> {
+    return request(this.urlOf(route), { headers: this.#headers, signal });
+  }
+
+  post(route: string, body: unknown, signal?: AbortSignal, more: Record<string, string> = {}): Promise<Response> {
+    const headers = { ...this.#headers, ...more, "content-type": "application/json" };
+    return request(this.urlOf(route), { method: "POST", headers, body: JSON.stringify(body), signal });
+  }
+}
