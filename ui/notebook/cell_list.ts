@@ -25,7 +25,7 @@ export class CellList extends SessionElement {
   /** The scroll position as last seen or set, which the browser forgets while the tab is hidden. */
   #top = 0;
   #height = 0;
-  /** After a jump, the cell that holds still while its neighbours take their true heights. */
+  /** After a jump, the cell that stays in view while its neighbours take their true heights, until the person scrolls. */
   #pinned?: Cell;
   /** The cell after one that was just run. It stays in view as that one's output grows, until the person scrolls. */
   #followed?: Cell;
@@ -175,8 +175,10 @@ export class CellList extends SessionElement {
 
   #noteScroll(): void {
     if (this.#height === 0 || this.clientHeight === 0 || this.scrollTop === this.#top) return;
+    // The browser itself scrolls back when the column shrinks or the viewport grows.
+    const wasCutShort = this.scrollTop < this.#top && this.scrollHeight - this.clientHeight - this.scrollTop < 1;
     this.#top = this.scrollTop;
-    this.#pinned = this.#followed = undefined;
+    if (!wasCutShort) this.#pinned = this.#followed = undefined;
   }
 
   #onScroll(): void {
@@ -193,7 +195,9 @@ export class CellList extends SessionElement {
     const wasHidden = this.#height === 0;
     this.#height = this.clientHeight;
     if (wasHidden) this.#scroll(this.#top);
+    this.#noteScroll();
     this.#measure(entries.map(({ target }) => target).filter((target) => target instanceof CellView));
+    this.#keepInView();
     this.#drawNextFrame();
   }
 
@@ -218,8 +222,18 @@ export class CellList extends SessionElement {
     const anchor = anchors.find(({ cell }) => layout.indexOf(cell) >= 0);
     const shift = anchor && this.#top > 0 ? layout.top(layout.indexOf(anchor.cell)) - anchor.top : 0;
     if (shift !== 0) this.#scroll(this.#top + shift);
+    this.#keepInView();
+  }
+
+  /** Scrolls down as far as it takes to show the start of the followed cell, and all that fits of the pinned one. */
+  #keepInView(): void {
+    const { layout } = this;
     const followed = layout.indexOf(this.#followed);
-    const leastTop = followed < 0 ? 0 : layout.top(followed) + 4 * MARGIN - this.#height;
+    const pinned = this.#pinned === this.session.current ? layout.indexOf(this.#pinned) : -1;
+    const leastTop = Math.max(
+      followed < 0 ? 0 : layout.top(followed) + 4 * MARGIN - this.#height,
+      pinned < 0 ? 0 : Math.min(layout.top(pinned), layout.top(pinned + 1) + 2 * MARGIN - this.#height),
+    );
     if (this.#height > 0 && leastTop > this.#top) this.#scroll(leastTop);
   }
 

@@ -39,7 +39,7 @@ export class Session {
   /** The other end of a selection of several cells. */
   #anchor?: Cell;
   #index = 0;
-  #awaited?: (cell: Cell) => boolean;
+  #awaited?: { readonly matches: (cell: Cell) => boolean; readonly placement?: Placement };
 
   constructor(frame: Frame, path: string) {
     this.frame = frame;
@@ -116,8 +116,8 @@ export class Session {
 
   /** Goes to the first of these cells as soon as the stream has brought one. */
   reveal(ids: readonly string[], placement?: Placement): void {
-    this.#awaited = ({ id }) => id !== undefined && ids.includes(id);
-    const cell = this.model.cells.find(this.#awaited);
+    this.#awaited = { matches: ({ id }) => id !== undefined && ids.includes(id), placement };
+    const cell = this.model.cells.find(this.#awaited.matches);
     if (cell && this.frame.list) this.command(cell, undefined, placement);
   }
 
@@ -137,9 +137,10 @@ export class Session {
     const index = cells[this.#index] === this.current ? this.#index : cells.indexOf(this.current!);
     this.#index = index >= 0 ? index : Math.max(0, Math.min(this.#index, cells.length - 1));
     this.current = cells[this.#index];
-    const awaited = this.#awaited && cells.find(this.#awaited);
+    const awaited = this.#awaited && cells.find(this.#awaited.matches);
     if (!awaited) return;
+    const { placement } = this.#awaited!;
     this.#awaited = undefined;
-    this.frame.ownerDocument.defaultView?.requestAnimationFrame(() => this.command(awaited));
+    this.frame.ownerDocument.defaultView?.requestAnimationFrame(() => this.command(awaited, undefined, placement));
   }
 }
