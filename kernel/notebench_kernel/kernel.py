@@ -155,7 +155,8 @@ class Kernel:
         self.interrupts.state = "ignored"
         shell.compile.forget_old(shell)
 
-        reply = {"user_expressions": {}, "payload": shell.payload_manager.read_payload()}
+        evaluated = shell.user_expressions(content.get("user_expressions", {})) if not self.outlet.forked else {}
+        reply = {"user_expressions": evaluated, "payload": shell.payload_manager.read_payload()}
         shell.payload_manager.clear_payload()
         if result.success and not shell.result_failed:
             return reply

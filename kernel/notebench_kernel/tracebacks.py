@@ -22,7 +22,7 @@ def end_outside_kernel(traceback: TracebackType | None) -> None:
     while traceback:
         if traceback.tb_next:
             traceback.tb_next = _with_line(traceback.tb_next)
-        if not traceback.tb_frame.f_code.co_filename.startswith(OWN_FOLDER):
+        if not traceback.tb_frame.f_code.co_filename.startswith((OWN_FOLDER, "<notebench ")):
             last_foreign = traceback
         traceback = traceback.tb_next
     if last_foreign:

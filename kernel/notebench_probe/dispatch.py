@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import marshal
+import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from types import ModuleType
+from contextlib import ExitStack, contextmanager, suppress
+from types import CodeType, ModuleType
 from typing import Any
 
 
@@ -26,15 +28,34 @@ def install(package: ModuleType, sources: str) -> ModuleType:
     package.__path__ = []
     sys.modules[package.__name__] = package
     try:
-        for name, source in json.loads(sources).items():
+        for name, code in _compiled(package.__name__, sources).items():
             module = sys.modules[f"{package.__name__}.{name}"] = ModuleType(f"{package.__name__}.{name}")
             module.__package__ = package.__name__
-            exec(compile(source, f"<notebench {name}>", "exec", dont_inherit=True), vars(module))
+            exec(code, vars(module))
             setattr(package, name, module)
     except BaseException:
         del sys.modules[package.__name__]
         raise
     return package
+
+
+def _compiled(name: str, sources: str) -> dict[str, CodeType]:
+    """Compiling takes longer than the rest of a start, so the sidecar keeps the result in its own private folder."""
+    folders = getattr(sys.modules.get("notebench_kernel"), "__path__", [])
+    paths = [os.path.join(folder, f"{name}.{sys.implementation.cache_tag}.{sys.flags.optimize}") for folder in folders]
+    for path in paths:
+        with suppress(OSError, EOFError, ValueError), open(path, "rb") as file:
+            return dict(marshal.loads(file.read()))
+    codes = {
+        module: compile(source, f"<notebench {module}>", "exec", dont_inherit=True)
+        for module, source in json.loads(sources).items()
+    }
+    for path in paths:
+        with suppress(OSError):
+            with open(unfinished := f"{path}.{os.getpid()}", "wb") as output:
+                marshal.dump(codes, output)
+            os.replace(unfinished, path)
+    return codes
 
 
 def call(target: str, arguments: str) -> Answer:

@@ -1,6 +1,6 @@
 /** Decides whether code failed. Every door and every kind of kernel goes by this. */
 import { WidgetCapture } from "../common/notebook/widget_capture.ts";
-import type { ExecuteOptions, Kernel, KernelMessage } from "./kernel.ts";
+import type { ExecuteOptions, ExecuteReply, Kernel, KernelMessage } from "./kernel.ts";
 
 export interface ExecutionOutcome {
   /** `exited` is `sys.exit(0)`: the code asks that nothing run after it, and reports no fault. */
@@ -9,6 +9,8 @@ export interface ExecutionOutcome {
   readonly ename?: string;
   /** For example "ValueError: bad". A failed magic has this and no error output. */
   readonly error?: string;
+  /** Absent where no kernel was asked. */
+  readonly reply?: ExecuteReply;
 }
 
 interface Raised {
@@ -35,9 +37,9 @@ export async function executeToOutcome(
   });
   const hasRaised = reply.status !== "ok";
   const fault = hasRaised && !isCleanExit(reply) ? reply : shown.first;
-  if (!fault) return { status: hasRaised ? "exited" : "ok" };
+  if (!fault) return { status: hasRaised ? "exited" : "ok", reply };
   const error = [fault.ename, fault.evalue].filter(Boolean).join(": ") || reply.status;
-  return { status: "failed", ename: fault.ename ? String(fault.ename) : undefined, error };
+  return { status: "failed", ename: fault.ename ? String(fault.ename) : undefined, error, reply };
 }
 
 /** The arguments for which Python itself would exit with status 0. */

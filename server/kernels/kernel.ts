@@ -14,6 +14,8 @@ export interface ExecuteOptions {
   readonly storeHistory: boolean;
   /** When false, `input()` raises StdinNotImplementedError. */
   readonly allowStdin: boolean;
+  /** Evaluated after the code, for the reply's `user_expressions`. Not every kernel does, or does after an error. */
+  readonly userExpressions?: Readonly<Record<string, string>>;
   /**
    * Gets what this execution publishes, and its `input_request`s. Output of background threads keeps coming here after
    * the reply, until the next execution begins.
@@ -27,6 +29,7 @@ export interface ExecuteReply {
   readonly execution_count: number | null;
   readonly ename?: string;
   readonly evalue?: string;
+  readonly user_expressions?: unknown;
 }
 
 export interface KernelExit {

@@ -88,11 +88,12 @@ export class PipeKernel implements Kernel {
     });
   }
 
-  async execute(code: string, { storeHistory, allowStdin, onMessage }: ExecuteOptions): Promise<ExecuteReply> {
+  async execute(code: string, options: ExecuteOptions): Promise<ExecuteReply> {
+    const { storeHistory, allowStdin, userExpressions = {}, onMessage } = options;
     if (this.#execution) throw new Error("Cannot execute: the kernel is still running other code");
     const execution: Execution = this.#execution = { onMessage, begun: false };
     try {
-      const content = { code, store_history: storeHistory, allow_stdin: allowStdin };
+      const content = { code, store_history: storeHistory, allow_stdin: allowStdin, user_expressions: userExpressions };
       const reply = await this.request("execute_request", content);
       pagedOutputs(reply).forEach(onMessage);
       return reply as unknown as ExecuteReply;

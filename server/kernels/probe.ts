@@ -1,7 +1,7 @@
 import dispatch from "../../kernel/notebench_probe/dispatch.py" with { type: "text" };
 import { Failure } from "../common/failure.ts";
 import { digest } from "../common/notebook/digest.ts";
-import type { Kernel } from "./kernel.ts";
+import type { ExecuteReply, Kernel } from "./kernel.ts";
 
 /** One value of an `execute_reply`'s `user_expressions`. */
 interface Evaluated {
@@ -29,7 +29,7 @@ export function kernelLanguage(kernel: Kernel): Promise<string> {
 }
 
 /**
- * Modules of `kernel/notebench_probe/`, whose functions can be called on any Python kernel.
+ * Python modules from `kernel/`, whose functions can be called on any Python kernel.
  *
  * A call is a user expression of an empty, silent execution. So it is not counted, stored or broadcast, and sets no
  * name. The modules are sent once, and stay in `sys.modules` under a name that is a digest of their text.
@@ -55,10 +55,12 @@ export class Probe {
     if (language !== "python") {
       throw new Failure("kernel_unavailable", `This needs a Python kernel, and this one's language is ${language}.`);
     }
-    const invocation = `.call(${literal(target)}, ${literal(JSON.stringify(args))})`;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const wasLoaded = this.#loadedOn.has(kernel);
-      const result = await evaluate(kernel, (wasLoaded ? `${MODULES}[${this.#package}]` : this.#loader()) + invocation);
+      const result = await evaluate(
+        kernel,
+        wasLoaded ? this.expression(target, args) : this.#loader() + invocation(target, args),
+      );
       if (!result) continue;
       if (result.status === "ok") {
         this.#loadedOn.add(kernel);
@@ -72,6 +74,11 @@ export class Probe {
     throw new Failure("kernel_unavailable", "The kernel does not evaluate expressions. Try again, or use run_code.");
   }
 
+  /** The same call as one of an execution's `user_expressions`, for a kernel that has answered one already. */
+  expression(target: string, args: object): string {
+    return `${MODULES}[${this.#package}]${invocation(target, args)}`;
+  }
+
   /** An expression for the package. It reaches built-ins through their module, as a cell may have taken their names. */
   #loader(): string {
     const install = `__import__("builtins").exec(${literal(dispatch)}, package.__dict__) or ` +
@@ -79,6 +86,16 @@ export class Probe {
     return `(${MODULES}.get(${this.#package}) or ` +
       `(lambda package: ${install})(__import__("types").ModuleType(${this.#package})))`;
   }
+}
+
+/** What an {@link Probe.expression} of this name gave. Undefined if it was not evaluated, or failed. */
+export function answerIn<Result>(reply: ExecuteReply | undefined, name: string): Result | undefined {
+  const result = (reply?.user_expressions as Record<string, Evaluated> | undefined)?.[name];
+  return result?.status === "ok" ? JSON.parse(result.data?.["text/plain"] ?? "{}").value : undefined;
+}
+
+function invocation(target: string, args: object): string {
+  return `.call(${literal(target)}, ${literal(JSON.stringify(args))})`;
 }
 
 /** Undefined if the kernel did not get to it. */

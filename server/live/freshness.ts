@@ -1,50 +1,41 @@
-import type { Kernel } from "../kernels/kernel.ts";
+import type { Caveat, CellStatus, PlannedCell, RunReason } from "../common/cell_status.ts";
 import type { Cell } from "../common/notebook/cell.ts";
-import { followSuccessors } from "../common/notebook/successors.ts";
-import type { Commit, NotebookSync } from "./notebook_sync.ts";
-import { RESULT_FIELDS } from "../history/record.ts";
+import type { Output } from "../common/notebook/format.ts";
+import type { ExecuteReply, Kernel } from "../kernels/kernel.ts";
+import type { Finding } from "../staleness/findings.ts";
 import type { LogEntry } from "../staleness/kernel_log.ts";
-import type { Finding } from "../staleness/review.ts";
-import { droppedNames } from "../staleness/rough.ts";
-import { isSkipped, Tracker } from "../staleness/tracker.ts";
+import type { ReviewedCell } from "../staleness/review.ts";
+import type { Shown } from "../staleness/setting_readers.ts";
+import type { StaleRun } from "../staleness/stale_run.ts";
+import { Tracker } from "../staleness/tracker.ts";
+import type { NotebookSync } from "./notebook_sync.ts";
+import { hasResults, type Origin, Origins } from "./origins.ts";
 import type { KernelSlot } from "./runs/kernel_slot.ts";
 import type { OutputSaver } from "./runs/output_saver.ts";
 import type { Step } from "./runs/run.ts";
 
-/** Only Python's cells are known to be `fresh` or `stale`. Others just `ran`. */
-export type CellFreshness = "never run" | "not run on this kernel" | "edited since it ran" | "ran" | "fresh" | "stale";
-
-export interface CellStatus {
-  readonly state: CellFreshness | "queued" | "running";
-  /** What has changed since it ran. */
-  readonly staleNames?: readonly string[];
-  /** What it uses that no cell above defines, though the kernel has it or a cell had. */
-  readonly missingNames?: readonly string[];
+/** Code that has begun to run. */
+export interface Begun {
+  /** To be sent with it. */
+  readonly userExpressions?: Record<string, string>;
+  end(result: { hasFailed: boolean; reply?: ExecuteReply; outputs?: readonly Output[] }): void;
 }
 
-interface Origin {
-  readonly rev: string;
-  /** Absent for outputs that were in the file already. */
-  readonly generation?: number;
-  readonly entry?: LogEntry;
-}
-
-/** Of deleted cells, and of names whose definitions are gone. */
-const MAX_REMEMBERED = 10_000;
 const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
+/** How much of a source the observer gives, in code points. */
+const HEAD_LENGTH = 300;
 
-/** Knows which source, on which kernel, a cell's outputs came from, and whether they still hold. */
+/** Knows whether each cell's outputs still hold. */
 export class Freshness {
   /** Counts the pieces of code that have run, by anyone. */
   executions = 0;
-  readonly #origins = new Map<string, Origin>();
-  /** Those of deleted cells, for an undo to bring back, by `resultsKey`. */
-  readonly #deletedOrigins = new Map<string, Origin>();
+  readonly #origins: Origins;
   readonly #dropped = new Set<string>();
   readonly #sync: NotebookSync;
   readonly #saver: OutputSaver;
   readonly #slot: KernelSlot;
   readonly #onChange: () => void;
+  #isTracking = true;
   #kernel?: Kernel;
   #tracker?: Tracker;
 
@@ -53,7 +44,13 @@ export class Freshness {
     this.#saver = saver;
     this.#slot = slot;
     this.#onChange = onChange;
-    sync.listen((commit) => this.#follow(commit));
+    this.#origins = new Origins(saver, slot);
+    sync.listen((commit) => this.#origins.follow(commit) && this.#tracker?.changed());
+  }
+
+  /** For a notebook that is run once from the top, whose kernel need then not be observed. */
+  stopTracking(): void {
+    this.#isTracking = false;
   }
 
   /** Takes up the slot's kernel, if that has changed. */
@@ -61,33 +58,45 @@ export class Freshness {
     const { kernel } = this.#slot;
     if (kernel === this.#kernel) return;
     this.#kernel = kernel;
-    this.#deletedOrigins.clear();
-    const isPython = (this.#sync.known?.language ?? "python").includes("python");
-    this.#tracker = kernel && isPython
+    this.#origins.forgetKernel();
+    const sync = this.#sync;
+    const isPython = (sync.known?.language ?? "python").includes("python");
+    this.#tracker = kernel && isPython && this.#isTracking
       ? new Tracker(kernel, {
-        snapshot: () => this.#sync.known,
-        runOf: (cell) => this.#presentOrigin(cell)?.entry,
+        cells: () => this.#runnableCells().map((cell) => this.#describe(cell)),
+        takeEdits: () => this.#origins.takeEdits(),
         dropped: this.#dropped,
+        earlierRuns: (inputs) => this.#kernel === kernel ? this.#adopt(inputs) : [],
+        get isWatched() {
+          return sync.isWatched;
+        },
         onChange: this.#onChange,
       })
       : undefined;
     kernel?.onOthersCode?.((code) => {
       if (this.#kernel !== kernel) return;
-      this.ran(this.#cellWith(code) ?? code)(false);
+      if (code === undefined) this.#tracker?.log.noteGap();
+      this.ran(this.#cellWith(code) ?? code ?? "").end({ hasFailed: false });
       this.#onChange();
     });
   }
 
-  /** Notes that a cell or scratch code starts to run, and gives the function to call at its end. */
-  ran(code: Cell | string | undefined): (hasFailed: boolean) => void {
+  /** Notes that a cell or scratch code starts to run. */
+  ran(code: Cell | string): Begun {
     this.followKernel();
-    const begun = this.#tracker?.begin(typeof code === "object" ? code.source : code);
-    if (typeof code === "object") {
-      this.#origins.set(code.id, { rev: code.rev, generation: this.#slot.generation, entry: begun?.entry });
-    }
-    return (hasFailed) => {
-      this.executions++;
-      begun?.end(hasFailed);
+    const tracker = this.#tracker;
+    const [source, cell] = typeof code === "string" ? [code] : [code.source, code];
+    const entry = source.trim() === "" ? undefined : tracker?.log.add(source, cell?.id);
+    const origin = cell && this.#origins.begin(cell, entry);
+    tracker?.changed();
+    return {
+      userExpressions: tracker?.log.userExpressions,
+      end: ({ hasFailed, reply, outputs }) => {
+        this.executions++;
+        if (origin && outputs) Object.assign(origin, { hasFailed, hasHadOutputs: outputs.length > 0 });
+        if (entry) tracker!.log.end(entry, { hasFailed, reply, shown: outputs && shownBy(outputs) });
+        tracker?.changed();
+      },
     };
   }
 
@@ -97,17 +106,21 @@ export class Freshness {
   }
 
   /** Resolves when the states are as exact as they can be without waiting for a cell to end. It starts no kernel. */
-  async settle(): Promise<void> {
-    await this.#tracker?.settle();
-  }
-
-  /** Hears of an edit before it is saved, so that the kernel can analyse it meanwhile. */
-  foresee(cellId: string, source: string): void {
-    this.#tracker?.foresee(cellId, source);
+  async settle(options?: { isBrief?: boolean }): Promise<void> {
+    await this.#tracker?.settle(options);
   }
 
   async beforeRun(): Promise<void> {
-    await this.#tracker?.beforeRun();
+    await this.#tracker?.log.start();
+  }
+
+  /** Hears that a verification gave other outputs than this cell has, unless it has run or changed since. */
+  distrust(cell: Cell): void {
+    const [origin, now] = [this.#origins.present(cell), this.#sync.known?.cell(cell.id)];
+    if (!origin || now?.rev !== cell.rev || now.executionCount !== cell.executionCount) return;
+    origin.differs = true;
+    this.#tracker?.changed();
+    this.#onChange();
   }
 
   /** Tells the status of code cells as of this instant. `steps` are those of the runs under way. */
@@ -118,43 +131,92 @@ export class Freshness {
     }
     const findings = this.findings();
     return (cell) => {
-      const state = pending.get(cell.id) ?? this.#stateOf(cell);
-      const finding = pending.has(cell.id) ? undefined : findings.get(cell.id);
-      if (!finding) return { state };
-      const staleNames = finding.changed.length > 0 ? finding.changed : undefined;
-      const missingNames = finding.missing.length > 0 ? finding.missing : undefined;
-      return { state: state === "fresh" && (staleNames || missingNames) ? "stale" : state, staleNames, missingNames };
+      const state = pending.get(cell.id);
+      if (state) return { state };
+      const { changed = [], missing = [], caveat } = findings.get(cell.id) ?? {};
+      const [staleNames, missingNames] = [changed, missing].map((names) => names.length > 0 ? names : undefined);
+      const origin = this.#origins.present(cell);
+      if (!origin) return { ...this.#statusWithoutRun(cell), missingNames };
+      const fault = this.#faultOf(cell, origin);
+      if (fault || staleNames || missingNames) {
+        return { state: "stale", staleNames, missingNames, caveat: fault && { kind: fault } };
+      }
+      if (!this.#tracker?.applies) return { state: "ran" };
+      const doubt: Caveat | undefined = origin.entry && !origin.entry.trace
+        ? { kind: "checking" }
+        : caveat ?? origin.entry?.trace?.caveat;
+      return { state: doubt ? "ran" : "fresh", caveat: doubt };
     };
   }
 
-  /** The ids of the cells that bring the kernel up to date, from the top down, after the steps that are queued. */
-  async dueCells(steps: () => readonly Step[]): Promise<string[]> {
-    const queued = (): (Cell | string)[] =>
-      steps().flatMap(({ state, target }) =>
-        state !== "queued" ? [] : "code" in target ? target.code : this.#sync.known?.cell(target.cellId) ?? []
+  /** The cells that a stale run may run, from the top down, less those that are queued or running already. */
+  async forecast(steps: () => readonly Step[]): Promise<PlannedCell[]> {
+    const planned = await this.#tracker?.forecast() ??
+      this.#runnableCells().map((cell) => this.#describe(cell)).flatMap(({ id, reason }) =>
+        reason ? { id, reason } : []
       );
-    const isDue = (cell: Cell): boolean => {
-      const origin = this.#presentOrigin(cell);
-      if (!origin) return cell.source.trim() !== "";
-      const hasFailed = origin.entry?.outcome === "failed" || cell.outputs.some((one) => one.output_type === "error");
-      return hasFailed && origin.entry?.outcome !== "running" && !cell.tags.includes("raises-exception");
-    };
-    if (this.#tracker?.applies) return await this.#tracker.plan(isDue, queued);
-    const waiting = new Set(queued());
-    return (this.#sync.known?.cells ?? [])
-      .filter((cell) => cell.type === "code" && isDue(cell) && !isSkipped(cell) && !waiting.has(cell))
-      .map(({ id }) => id);
+    const waiting = new Set(
+      steps().filter(({ state }) => state === "queued" || state === "running").map(({ cellId }) => cellId),
+    );
+    return planned.filter(({ id }) => !waiting.has(id));
   }
 
-  #stateOf(cell: Cell): CellFreshness {
-    if (this.#presentOrigin(cell)) return this.#tracker?.applies ? "fresh" : "ran";
-    if ((this.#origins.get(cell.id)?.rev ?? cell.rev) !== cell.rev) return "edited since it ran";
-    return hasResults(cell) ? "not run on this kernel" : "never run";
+  /** Undefined where nothing is known of what cells read, so that the forecast stands. */
+  newStaleRun(): StaleRun | undefined {
+    return this.#tracker?.applies ? this.#tracker.newStaleRun() : undefined;
   }
 
-  #presentOrigin({ id, rev }: Cell): Origin | undefined {
-    const origin = this.#origins.get(id);
-    return origin?.rev === rev && this.#slot.kernel && origin.generation === this.#slot.generation ? origin : undefined;
+  #runnableCells(): Cell[] {
+    const isRunnable = ({ type, source, tags }: Cell): boolean =>
+      type === "code" && /\S/.test(source) && !tags.includes("skip-execution");
+    return this.#sync.known?.cells.filter(isRunnable) ?? [];
+  }
+
+  #describe(cell: Cell): ReviewedCell {
+    const { id, rev, source } = cell;
+    const { latest, traced } = this.#origins.runsOf(id) ?? {};
+    const isCurrent = latest?.source === source;
+    const trace = isCurrent ? latest.trace : undefined;
+    const earlier = !trace && traced?.trace ? { trace: traced.trace, source: traced.source } : undefined;
+    const isAwaited = isCurrent && !trace && latest.outcome !== "running";
+    return { id, rev, source, trace, earlier, isAwaited, reason: this.#reasonToRun(cell) };
+  }
+
+  #reasonToRun(cell: Cell): RunReason | undefined {
+    const origin = this.#origins.present(cell);
+    if (!origin) return this.#origins.isEdited(cell) ? "edited" : "not run";
+    const { entry } = origin;
+    if (entry?.outcome === "running") return undefined;
+    const hasFailed = origin.hasFailed ?? cell.outputs.some(({ output_type }) => output_type === "error");
+    if (hasFailed && !cell.tags.includes("raises-exception")) return "failed";
+    return entry?.trace?.caveat?.kind === "joined" ? "joined" : this.#faultOf(cell, origin);
+  }
+
+  #faultOf({ id, outputs }: Cell, { hasHadOutputs, differs }: Origin): "cleared" | "differs" | undefined {
+    if (hasHadOutputs && outputs.length === 0 && !this.#saver.collectorFor(id)) return "cleared";
+    return differs ? "differs" : undefined;
+  }
+
+  #statusWithoutRun(cell: Cell): CellStatus {
+    if (this.#origins.isEdited(cell)) return { state: "edited since it ran" };
+    if (!hasResults(cell)) return { state: "never run" };
+    // Only the observer can tell what ran on a kernel before it was joined.
+    const isUnknown = this.#kernel?.sharedWith !== undefined && !this.#tracker?.log.knowsEarlierRuns;
+    return isUnknown ? { state: "ran", caveat: { kind: "unobserved" } } : { state: "not run on this kernel" };
+  }
+
+  /** Takes the cells whose sources the kernel has had as having run on it. */
+  #adopt(inputs: readonly string[]): LogEntry[] {
+    const headOf = (source: string): string =>
+      [...source.slice(0, 2 * HEAD_LENGTH)].slice(0, HEAD_LENGTH).join("").trimEnd();
+    const heads = new Set(inputs.map(headOf));
+    return this.#runnableCells().filter((cell) => !this.#origins.present(cell) && heads.has(headOf(cell.source))).map(
+      (cell) => {
+        const entry: LogEntry = { source: cell.source, cellId: cell.id, outcome: "ok", shown: "figure" };
+        this.#origins.begin(cell, entry);
+        return entry;
+      },
+    );
   }
 
   /** Another program does not say which cell it runs, but the source tells, unless several have it. */
@@ -162,50 +224,10 @@ export class Freshness {
     const matches = this.#sync.known?.cells.filter(({ type, source }) => type === "code" && source === code);
     return matches?.length === 1 ? matches[0] : undefined;
   }
-
-  #follow({ action, after: notebook, deltas, successors, persistence }: Commit): void {
-    followSuccessors(this.#origins, successors);
-    for (const id of successors?.values() ?? []) {
-      if (!this.#saver.collectorFor(id) && !hasResults(notebook.cell(id)!)) this.#origins.delete(id);
-    }
-    let matters = false;
-    for (const { id, before, after, moved, fields } of deltas) {
-      // A program that shares the kernel saves the outputs of the runs that were seen here.
-      const isOutside = persistence === undefined && !(this.#kernel?.sharedWith && after && this.#presentOrigin(after));
-      const bringsOwnOutputs = isOutside || action.undoes !== undefined;
-      const hasOtherOutputs = bringsOwnOutputs && fields.includes("outputs") && !this.#saver.collectorFor(id);
-      const ended = before && !after ? this.#origins.get(id) : undefined;
-      if (ended && ended.entry?.outcome !== "running") this.#deletedOrigins.set(resultsKey(before!), ended);
-      if (!before && action.undoes !== undefined) this.#revive(after!);
-      else if (after?.type !== "code" || hasOtherOutputs) this.#origins.delete(id);
-      else if (before && hasResults(before) && fields.includes("source") && !this.#origins.has(id)) {
-        this.#origins.set(id, { rev: before.rev });
-      }
-      if (before?.type === "code" && (after?.type !== "code" || fields.includes("source"))) {
-        const source = after?.type === "code" ? after.source : "";
-        for (const name of droppedNames(before.source, source)) this.#dropped.add(name);
-      }
-      matters ||= !before || !after || moved || hasOtherOutputs || fields.some((one) => !RESULT_FIELDS.includes(one));
-    }
-    for (const memory of [this.#deletedOrigins, this.#dropped]) {
-      while (memory.size > MAX_REMEMBERED) memory.delete(memory.keys().next().value!);
-    }
-    this.#tracker?.changed(notebook, matters);
-  }
-
-  #revive(cell: Cell): void {
-    const origin = this.#deletedOrigins.get(resultsKey(cell));
-    this.#deletedOrigins.delete(resultsKey(cell));
-    if (origin) this.#origins.set(cell.id, origin);
-    else this.#origins.delete(cell.id);
-  }
 }
 
-/** Tells one run's results from another's. A cell without a stored id may come back under another handle. */
-function resultsKey({ id, hasStoredId, rev, executionCount, outputs }: Cell): string {
-  return [hasStoredId ? id : "", rev, executionCount, outputs.length].join();
-}
-
-function hasResults(cell: Cell): boolean {
-  return cell.executionCount !== null || cell.outputs.length > 0;
+function shownBy(outputs: readonly Output[]): Shown {
+  const isFigure = (output: Output): boolean =>
+    "data" in output && Object.keys(output.data).some((type) => type.startsWith("image/"));
+  return outputs.some(isFigure) ? "figure" : outputs.length > 0 ? "text" : "nothing";
 }

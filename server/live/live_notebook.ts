@@ -19,7 +19,8 @@ import { RunQueue } from "./runs/run_queue.ts";
 import { SecretWatch } from "./secret_watch.ts";
 import type { ShownCell } from "./shown_cell.ts";
 import type { Source } from "./source.ts";
-import { type CellStatus, Freshness } from "./freshness.ts";
+import type { CellStatus } from "../common/cell_status.ts";
+import { Freshness } from "./freshness.ts";
 
 export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
 

@@ -1,3 +1,4 @@
+import type { Caveat } from "../common/cell_status.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Output } from "../common/notebook/format.ts";
 
@@ -9,6 +10,7 @@ export interface ShownCell {
   readonly state?: string;
   readonly staleNames?: readonly string[];
   readonly missingNames?: readonly string[];
+  readonly caveat?: Caveat;
   readonly outputs: readonly Output[];
   readonly executionCount: number | null;
 }

@@ -96,10 +96,6 @@ export const editNotebook = defineOperation({
     if (runs && edits.some((edit) => edit.op === "insert" && (edit.type ?? "code") === "code")) {
       notebook.slot.ensure(call.client).catch(() => {});
     }
-    const [first] = edits;
-    if (edits.length === 1 && first.op === "update" && !input.dryRun) {
-      notebook.freshness.foresee(first.cellId, first.source);
-    }
     const commit = await applyEdits(notebook, call, action, edits, input);
     const report = reportCommit(notebook, call, commit);
     const targets = runs ? writtenCodeCells(edits, commit) : [];

@@ -51,7 +51,8 @@ export async function followRuns(
   });
   stopProgress?.();
   for (const cursor of cursors) cursor.waitingCalls--;
-  const stale = isFinished() && !call.signal.aborted ? await staleNews(notebook, call) : undefined;
+  const withCaveats = runs.some(({ options }) => options.isStale);
+  const stale = isFinished() && !call.signal.aborted ? await staleNews(notebook, call, { withCaveats }) : undefined;
   // Nobody will read the reply, so the output must still count as new for the next one.
   call.signal.throwIfAborted();
   return { ...reportRuns(notebook, call, runs), stale };

@@ -1,5 +1,8 @@
 import * as z from "zod";
 import { Failure } from "../common/failure.ts";
+import type { PlannedCell } from "../common/cell_status.ts";
+import { type DryRun, presentDryRun } from "./replies/dry_run.ts";
+import type { RunReport } from "./replies/runs.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { notebookAt } from "../clients/call.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
@@ -13,7 +16,7 @@ import { forgetStaleNews } from "./stale_news.ts";
 async function chosenCells(
   notebook: LiveNotebook,
   { cellIds = [], all = false, stale = false }: { cellIds?: string[]; all?: boolean; stale?: boolean },
-): Promise<{ snapshot: Notebook; ids: string[] }> {
+): Promise<{ snapshot: Notebook; cells: PlannedCell[] }> {
   if ([cellIds.length > 0, all, stale].filter(Boolean).length !== 1) {
     throw new Failure(
       "invalid_arguments",
@@ -22,9 +25,21 @@ async function chosenCells(
   }
   const snapshot = await notebook.sync.read();
   for (const id of cellIds) snapshot.require(id);
-  if (!stale) return { snapshot, ids: all ? snapshot.codeCellIds : cellIds };
-  const ids = await notebook.freshness.dueCells(() => notebook.queue.active.flatMap((run) => run.steps));
-  return { snapshot: notebook.sync.known ?? snapshot, ids };
+  if (!stale) return { snapshot, cells: (all ? snapshot.codeCellIds : cellIds).map((id) => ({ id, reason: "asked" })) };
+  const cells = await notebook.freshness.forecast(() => notebook.queue.active.flatMap((run) => run.steps));
+  return { snapshot: notebook.sync.known ?? snapshot, cells };
+}
+
+function describePlan(
+  { activity }: LiveNotebook,
+  snapshot: Notebook,
+  cells: readonly PlannedCell[],
+  options: { honourSkipTag: boolean },
+): DryRun {
+  const sent = new Set(plannedCode(snapshot, cells.map(({ id }) => id), options).map(({ id }) => id));
+  const wouldRun = cells.filter(({ id }) => sent.has(id))
+    .map((cell) => ({ ...cell, index: snapshot.indexOf(cell.id), seconds: activity.runs.get(cell.id)?.seconds }));
+  return { wouldRun };
 }
 
 export const executeCells = defineOperation({
@@ -35,25 +50,33 @@ export const executeCells = defineOperation({
     path: notebookPath,
     cellIds: z.array(z.string()).optional().describe("Run in this order"),
     all: z.boolean().optional().describe("Every code cell, from the top"),
-    stale: z.boolean().optional().describe("Only what is needed to match a run from the top"),
+    stale: z.boolean().optional().describe("Only what a run from the top would change"),
+    dryRun: z.boolean().optional().describe("List what would run, why, and how long it took"),
     stopOnError: z.boolean().optional().describe("Default true"),
     timeoutSeconds,
     includeImages: z.boolean().optional().describe("Default true"),
   }),
+  effectOf: ({ dryRun }) => dryRun ? "reads" : "runs",
   async plan(input, call) {
-    const { snapshot, ids } = await chosenCells(notebookAt(call, input.path), input);
+    const { snapshot, cells } = await chosenCells(notebookAt(call, input.path), input);
+    const ids = cells.map(({ id }) => id);
     return { code: plannedCode(snapshot, ids, { honourSkipTag: input.all }), isUpperBound: input.stale };
   },
-  async run(input, call) {
+  async run(input, call): Promise<RunReport | DryRun> {
     const { path, all = false, stale = false, stopOnError = true, timeoutSeconds } = input;
     const notebook = notebookAt(call, path);
-    const targets = (await chosenCells(notebook, input)).ids.map((cellId) => ({ cellId }));
+    const { snapshot, cells } = await chosenCells(notebook, input);
+    if (input.dryRun) return describePlan(notebook, snapshot, cells, { honourSkipTag: all });
+    const targets = cells.filter(({ reason }) => reason !== "if touched").map(({ id }) => ({ cellId: id }));
     // Such a run repeats every warning, so that it is never taken to have mended what it cannot.
     if (stale) forgetStaleNews(notebook, call);
-    const run = startRun(notebook, call, targets, { stopOnError, honourSkipTag: all });
+    // With no cell to run, there may yet be settings to put back.
+    const needsKernel = stale && notebook.slot.kernel !== undefined && notebook.slot.isOpenTo(call.client);
+    const run = startRun(notebook, call, targets, { stopOnError, honourSkipTag: all, isStale: stale, needsKernel });
     return await followRuns(notebook, call, [run], timeoutSeconds);
   },
   present(report, reply, input, call) {
+    if ("wouldRun" in report) return presentDryRun(reply, report);
     const { path, state, steps, failures, stale } = report;
     const isIdle = input.stale && state === "finished" && steps.length + failures.length === 0;
     if (!isIdle) return presentRunReport(report, reply, input, call);

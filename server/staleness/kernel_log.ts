@@ -1,93 +1,213 @@
-import type { Trace } from "./access.ts";
-import type { Analyst } from "./analyst.ts";
-import type { Effects } from "./effects.ts";
-import { play } from "./interpreter.ts";
-import { mix, Namespace } from "./namespace.ts";
+import { within } from "../common/delay.ts";
+import { Failure } from "../common/failure.ts";
+import { Turns } from "../common/turns.ts";
+import type { ExecuteReply, Kernel } from "../kernels/kernel.ts";
+import { answerIn, kernelLanguage } from "../kernels/probe.ts";
+import { KernelState } from "./kernel_state.ts";
+import type * as Observer from "./observer.ts";
+import type { Collected, Report, Started } from "./report.ts";
+import { loadParser, type Scan } from "./scan.ts";
+import type { Shown } from "./setting_readers.ts";
+import type { Trace } from "./trace.ts";
 
+/** One piece of code that the kernel got. */
 export interface LogEntry {
-  /** Undefined for code that nobody saw. */
-  readonly source: string | undefined;
-  /** How many came before it. */
-  readonly sequence: number;
-  readonly identity: number;
+  readonly source: string;
+  /** Absent for scratch code. */
+  readonly cellId?: string;
   outcome: "running" | "ok" | "failed";
-  /** Up to date after a call of `namespace`. */
+  shown: Shown;
   trace?: Trace;
 }
 
-const ANYTHING: Effects = ["anything"];
-const partialEffects = new WeakMap<NonNullable<Effects>, Effects>();
+export interface LogHost {
+  scanOf(source: string): Scan;
+  /** Hears what had run before the observer came, and gives the entries that stand for it, in their order. */
+  earlierRuns(inputs: Started["inputs"]): LogEntry[];
+  onChange(): void;
+}
 
-/** All the code that one kernel has run, and the model of the namespace that it left. */
+/** How long a caller waits for an answer. Another program may keep a shared kernel busy for hours. */
+const PATIENCE_MS = { own: 5_000, shared: 700 };
+const MAX_FAILURES = 3;
+
+/** The code that one kernel has run, matched with the reports of the observer in it. */
 export class KernelLog {
-  length = 0;
-  readonly #analyst: Analyst;
-  readonly #namespace = new Namespace();
-  /** The entries from the first whose effects may yet change, and how those that have been played were. */
-  readonly #recent: LogEntry[] = [];
-  readonly #played: { readonly effects: Effects; readonly mark: number }[] = [];
-  #version = 0;
+  readonly state = new KernelState();
+  status: "starting" | "observing" | "unobserved" | "foreign" = "starting";
+  knowsEarlierRuns = false;
+  /** Where the kernel was working when the observer came. */
+  folder = "";
+  /** Set while the kernel is taking digests, to about how long that lasts. */
+  pendingSeconds?: number;
+  /** Those that have no trace yet. */
+  readonly awaited = new Set<LogEntry>();
+  readonly #kernel: Kernel;
+  readonly #host: LogHost;
+  readonly #turns = new Turns();
+  #observer?: typeof Observer;
+  #identity?: string;
+  #since = 0;
+  #failures = 0;
+  #starting?: Promise<void>;
+  #isOverdue = false;
+  #mayHaveMissedCode = false;
 
-  constructor(analyst: Analyst) {
-    this.#analyst = analyst;
+  constructor(kernel: Kernel, host: LogHost) {
+    this.#kernel = kernel;
+    this.#host = host;
+    kernel.ended.then(() => this.#failures = Infinity);
   }
 
-  add(source: string | undefined): LogEntry {
-    const sequence = this.length++;
-    const entry: LogEntry = { source, sequence, identity: mix(sequence, 7), outcome: "running" };
-    this.#recent.push(entry);
+  /** Whether the kernel may have something to tell. */
+  get isBehind(): boolean {
+    return this.awaited.size > 0 || this.pendingSeconds !== undefined || this.#mayHaveMissedCode;
+  }
+
+  get isBusy(): boolean {
+    return this.#isOverdue || this.#kernel.isBusy === true ||
+      this.awaited.values().some(({ outcome }) => outcome === "running");
+  }
+
+  /** Puts the observer in the kernel, unless it is there or cannot be. */
+  start(): Promise<unknown> {
+    if (this.status !== "starting") return Promise.resolve();
+    this.#starting ??= this.#start().finally(() => this.#starting = undefined);
+    return this.#patiently(this.#starting);
+  }
+
+  add(source: string, cellId?: string): LogEntry {
+    const entry: LogEntry = { source, cellId, outcome: "running", shown: "figure" };
+    if (this.status !== "foreign") this.awaited.add(entry);
     return entry;
   }
 
-  end(entry: LogEntry, hasFailed: boolean): void {
+  /** For the execution that is about to be sent. */
+  get userExpressions(): Record<string, string> | undefined {
+    return this.status === "observing"
+      ? { observed: this.#observer!.collectExpression({ since: this.#since }) }
+      : undefined;
+  }
+
+  end(entry: LogEntry, { hasFailed, reply, shown }: { hasFailed: boolean; reply?: ExecuteReply; shown?: Shown }): void {
+    entry.shown = shown ?? entry.shown;
     entry.outcome = hasFailed ? "failed" : "ok";
-    if (hasFailed) this.#version = -1;
+    const answer = answerIn<Collected>(reply, "observed");
+    if (answer) this.#take(answer, [entry]);
+    else if (this.status === "unobserved") this.#turns.take(() => Promise.resolve(this.#guess([entry], "unobserved")));
   }
 
-  /** The sources whose analysis it may yet need. */
-  *sources(): Generator<string> {
-    for (const { source } of this.#recent) if (source !== undefined) yield source;
+  /** Hears that code may have run which nobody saw. An observer has seen it all the same. */
+  noteGap(): void {
+    if (this.status === "observing") this.#mayHaveMissedCode = true;
+    else this.#turns.take(() => Promise.resolve(this.#distrustAll()));
   }
 
-  /** The same object each time, for as long as nothing more is known. */
-  effectsOf(source: string | undefined, outcome?: LogEntry["outcome"]): Effects {
-    const effects = source === undefined ? ANYTHING : this.#analyst.effectsOf(source);
-    if (!effects || outcome !== "failed") return effects;
-    // Nothing tells how far it got.
-    if (!partialEffects.has(effects)) partialEffects.set(effects, ["branch", effects, null]);
-    return partialEffects.get(effects)!;
+  /** Resolves once the reports that have come are in the state. */
+  absorbed(): Promise<void> {
+    return this.#turns.take(() => Promise.resolve());
   }
 
-  /** Lets go of the entries that have ended and been analysed. */
-  settle(): void {
-    const open = this.#recent.findIndex(({ source, outcome }) =>
-      outcome === "running" || (source !== undefined && !this.#analyst.hasGivenUp && !this.#analyst.isExact(source))
-    );
-    const count = open < 0 ? this.#recent.length : open;
-    this.#playUpTo(count);
-    this.#recent.splice(0, count);
-    this.#played.splice(0, count);
-    this.#namespace.forget(this.#played[0]?.mark ?? this.#namespace.mark);
+  /** Asks for what there is to tell, and says whether the kernel answered in time. */
+  async ask(question: Omit<Observer.Question, "since"> = {}): Promise<boolean> {
+    await this.start();
+    if (this.status !== "observing" || this.isBusy || this.#failures >= MAX_FAILURES) return false;
+    const ended = [...this.awaited];
+    this.#mayHaveMissedCode = false;
+    const asking = this.#observer!.collect(this.#kernel, { ...question, since: this.#since }).then((answer) => {
+      this.#failures = 0;
+      this.#take(answer, ended);
+      return true;
+    }, (error) => this.#noteFailure(error));
+    return await this.#patiently(asking) === true;
   }
 
-  /** The model as of now. Whoever changes it has to roll it back. */
-  namespace(): Namespace {
-    this.settle();
-    this.#playUpTo(this.#recent.length);
-    return this.#namespace;
+  async prepare(preparation: Observer.Preparation): Promise<void> {
+    await this.#observer!.prepare(this.#kernel, preparation).catch((error) => this.#noteFailure(error));
   }
 
-  #playUpTo(count: number): void {
-    const [recent, played, namespace] = [this.#recent, this.#played, this.#namespace];
-    const effectsAt = (at: number): Effects => this.effectsOf(recent[at].source, recent[at].outcome);
-    if (this.#version !== this.#analyst.version) {
-      this.#version = this.#analyst.version;
-      const outdated = played.findIndex(({ effects }, at) => effects !== effectsAt(at));
-      if (outdated >= 0) namespace.rollBack(played.splice(outdated)[0].mark);
+  async #patiently<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    if (this.#isOverdue) return undefined;
+    const done = await within(PATIENCE_MS[this.#kernel.sharedWith ? "shared" : "own"], work.then((result) => [result]));
+    if (done) return done[0];
+    this.#isOverdue = true;
+    work.finally(() => {
+      this.#isOverdue = false;
+      this.#host.onChange();
+    });
+  }
+
+  async #start(): Promise<void> {
+    try {
+      const [observer] = await Promise.all([import("./observer.ts"), loadParser()]);
+      const language = await kernelLanguage(this.#kernel);
+      if (language !== "python") return void (this.status = "foreign");
+      this.#observer = observer;
+      const unobserved = [...this.awaited];
+      const started = await observer.start(this.#kernel);
+      ({ identity: this.#identity, since: this.#since, folder: this.folder } = started);
+      const earlier = this.#host.earlierRuns(started.inputs);
+      // The variables that it finds come as a report, and the guesses then say which cells made them.
+      if (started.hasVariables) this.#take(await observer.collect(this.#kernel, { since: this.#since, wait: 1 }), []);
+      await this.absorbed();
+      this.#guess([...earlier, ...unobserved], "joined");
+      this.status = "observing";
+      this.knowsEarlierRuns = true;
+    } catch (error) {
+      this.#noteFailure(error);
+    } finally {
+      this.#host.onChange();
     }
-    for (let at = played.length; at < count; at++) {
-      played.push({ effects: effectsAt(at), mark: namespace.mark });
-      recent[at].trace = play(played[at].effects, namespace, namespace.stamp(recent[at].identity));
+  }
+
+  /** An interrupt, or an editor that is not yet to be asked, is no sign that the kernel cannot be observed. */
+  #noteFailure(error: unknown): false {
+    const isPassing = error instanceof Failure && this.awaited.size === 0;
+    if (!isPassing && (this.status === "starting" || ++this.#failures >= MAX_FAILURES)) {
+      this.status = "unobserved";
+      this.pendingSeconds = undefined;
+      this.#guess([...this.awaited].filter(({ outcome }) => outcome !== "running"), "unobserved");
     }
+    return false;
+  }
+
+  /** `ended` had all ended before the kernel gave this answer, so any that it has no report of ran unobserved. */
+  #take(answer: Collected, ended: readonly LogEntry[]): void {
+    const reports = answer.reports.filter(({ number }) => number >= this.#since);
+    const isWhole = answer.identity === this.#identity && (reports[0]?.number ?? this.#since) === this.#since;
+    this.#since = (reports.at(-1)?.number ?? this.#since - 1) + 1;
+    this.pendingSeconds = answer.pendingSeconds;
+    if (answer.identity !== this.#identity) this.status = "starting";
+    this.#turns.take(async () => {
+      if (!isWhole) this.#distrustAll();
+      for (const report of reports) await this.#follow(report);
+      const unreported = answer.pendingSeconds === undefined ? ended.filter((entry) => this.awaited.has(entry)) : [];
+      this.#guess(unreported, "unobserved");
+      // Files that the pending reports are about would be taken for changed by someone else.
+      const hasChanged = answer.pendingSeconds === undefined && await this.state.refresh(answer);
+      if (hasChanged || reports.length > 0) this.#host.onChange();
+    });
+  }
+
+  async #follow(report: Report): Promise<void> {
+    const { head } = report;
+    const entry = head === undefined ? undefined : this.awaited.values().find(({ source }) => source.startsWith(head));
+    const trace = await this.state.follow(report, entry && { ...entry, hasFailed: entry.outcome === "failed" });
+    if (!entry) return;
+    entry.trace = trace;
+    this.awaited.delete(entry);
+  }
+
+  #guess(entries: readonly LogEntry[], kind: "joined" | "unobserved"): void {
+    for (const entry of entries) {
+      entry.trace = this.state.guess(this.#host.scanOf(entry.source), entry.cellId, { kind });
+      this.awaited.delete(entry);
+    }
+    if (entries.length > 0) this.#host.onChange();
+  }
+
+  #distrustAll(): void {
+    this.state.guess(undefined, undefined, { kind: "unobserved" });
+    this.#host.onChange();
   }
 }

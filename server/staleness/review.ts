@@ -1,218 +1,254 @@
-/**
- * Compares what cells found when they ran with what they would find in a run from the top. The same effects are played
- * on two models: one in the order in which the kernel got them, and one in the order of the notebook.
- */
-import { type Trace, UNSEEN } from "./access.ts";
-import { DepartureWatch } from "./departures.ts";
-import type { Effects } from "./effects.ts";
-import { play } from "./interpreter.ts";
-import { BUILTINS } from "./library.ts";
-import { hashText, mix, Namespace, type Stamp, type Version } from "./namespace.ts";
+/** Goes down the notebook, and compares what each cell read when it ran with what the cells above it leave. */
+import type { Caveat, RunReason } from "../common/cell_status.ts";
+import { type Effects, Expectation, type Expected } from "./expectation.ts";
+import type { KernelState } from "./kernel_state.ts";
+import { INITIAL, isGuessedSetting, type Key, kindOf } from "./keys.ts";
+import { predict } from "./prediction.ts";
+import type { Scan } from "./scan.ts";
+import type { Trace } from "./trace.ts";
 
-export interface PastRun {
-  readonly identity: number;
-  readonly trace: Trace;
-}
-
-/** A code cell, with the run of its present source on the present kernel if there has been one. */
+/** A code cell that a run from the top would run. */
 export interface ReviewedCell {
   readonly id: string;
   readonly rev: string;
-  readonly effects: Effects;
-  readonly run?: PastRun;
-  /** A run of all cells leaves it out. */
-  readonly isSkipped: boolean;
+  readonly source: string;
+  /** Of its last run, if that was of this source. Otherwise the last run is `earlier`. */
+  readonly trace?: Trace;
+  readonly earlier?: { readonly trace: Trace; readonly source: string };
+  /** Why it has to run whatever it read. */
+  readonly reason?: RunReason;
+  /** It has run, and its report is not in. */
+  readonly isAwaited?: boolean;
+  /** How often the stale run under way has run it. */
+  readonly runs?: number;
 }
 
-export interface Finding {
-  /** Names whose values are not those that it saw, or those that it made. */
-  readonly changed: readonly string[];
-  /** Names that it uses and no cell above defines, though the kernel has them or a cell had. */
-  readonly missing: readonly string[];
-  /** Differs after each further change that bears on it. */
-  readonly key: number;
+export interface Verdict {
+  /** What it read that a run from the top would not give it, and what comes from cells that have yet to run. */
+  readonly changed: Key[];
+  readonly dueAbove: Key[];
+  readonly mayChange: Key[];
+  readonly missing: string[];
+  /** Its `name` is a key. */
+  caveat?: Caveat;
+  /** What it would read if it ran now, where a cell above leaves that. */
+  needs: ReadonlyMap<Key, Expected>;
+  mutated: readonly string[];
+  aliased: readonly string[];
+  effects: Effects;
 }
 
-/** A cell as it was played. */
-interface Played {
-  readonly cell: ReviewedCell;
-  readonly mark: number;
-  readonly stamp: Stamp;
-  readonly trace: Trace;
-  readonly changed: readonly string[];
-  /** What it reads that nothing above defines. */
-  readonly unbound: readonly string[];
-  readonly isForced: boolean;
+export interface Review {
+  /** As far as it went. */
+  readonly verdicts: readonly Verdict[];
+  /** After the last cell that has a verdict, or before the one at which it stopped. */
+  readonly expectation: Expectation;
+  /** The files whose content some cell uses. No other needs to be as a run from the top would leave it. */
+  readonly filesRead: ReadonlySet<Key>;
 }
 
-/** Names that count as changed for the cell at a position, whatever it saw. */
-type Forced = ReadonlyMap<number, readonly string[]>;
+export interface ReviewContext {
+  readonly kernel: KernelState;
+  readonly scanOf: (source: string) => Scan;
+  /** The names whose definitions have been deleted or edited away. */
+  readonly dropped: ReadonlySet<string>;
+}
 
-const NONE: readonly string[] = [];
+export interface ReviewOptions {
+  /** Takes it that every cell with a `reason` is about to run. */
+  readonly isPlan?: boolean;
+  readonly stopsAtDue?: boolean;
+  /** By position, what a cell left that the kernel no longer has, and what it might not have. */
+  readonly overwritten?: ReadonlyMap<number, readonly Key[]>;
+  readonly suspects?: ReadonlySet<Key>;
+}
 
-/** Keeps its model between reviews, and plays again only from the first cell that differs. */
-export class Reviewer {
-  readonly #wanted = new Namespace();
-  readonly #played: Played[] = [];
-  readonly #departures = new DepartureWatch();
-  readonly #dropped: ReadonlySet<string>;
+/** A cell whose inputs never settle is left stale after this many tries. */
+export const MAX_RUNS = 4;
+const NO_EFFECTS: Effects = { writes: new Map(), linksMade: [] };
 
-  /** `dropped` has the names whose definitions have been deleted or edited away, and may grow. */
-  constructor(dropped: ReadonlySet<string> = new Set()) {
-    this.#dropped = dropped;
+export function isDue({ reason, runs = 0 }: ReviewedCell, { changed }: Verdict): boolean {
+  return (reason !== undefined || changed.length > 0) && runs < MAX_RUNS;
+}
+
+export function review(cells: readonly ReviewedCell[], context: ReviewContext, options: ReviewOptions = {}): Review {
+  const reviewer = new Reviewer(cells, context, options);
+  const { expectation, filesRead } = reviewer;
+  const verdicts: Verdict[] = [];
+  for (const [at, cell] of cells.entries()) {
+    const verdict = reviewer.judge(cell, at);
+    verdicts.push(verdict);
+    if (options.stopsAtDue && isDue(cell, verdict)) break;
+    expectation.apply(verdict.effects);
   }
+  return { verdicts, expectation, filesRead };
+}
 
-  /** The findings for those cells that have any, by position. */
-  review(cells: readonly ReviewedCell[], kernel: Namespace): Map<number, Finding> {
-    const ran = cells.findLastIndex(({ run }) => run) + 1;
-    this.#play(cells, ran, new Map());
-    let lost = this.#lostValues(kernel);
-    // The cells after the last that ran matter only if they may make a lost value anew, or use a name that none defines.
-    const isStray = (name: string): boolean => !this.#wanted.names.has(name);
-    if (
-      ran < cells.length && (lost.size > 0 || [kernel.names, this.#dropped].some((names) => names.keys().some(isStray)))
-    ) {
-      this.#play(cells, cells.length, new Map());
-      lost = this.#lostValues(kernel);
-    }
-    const forced = this.#readersOf(lost, kernel);
-    if (forced.size > 0) this.#play(cells, this.#played.length, forced);
+/** Whether the kernel has to end with what a run from the top leaves under this key. */
+export function mattersAtEnd(
+  key: Key,
+  { at }: Expected,
+  cells: readonly ReviewedCell[],
+  { filesRead }: Review,
+): boolean {
+  return kindOf(key) === "file" ? filesRead.has(key) : !cells[at].trace?.incidental.has(key);
+}
 
-    const makers = Map.groupBy(lost, ([, { sources }]) => Math.max(...sources.map(({ position }) => position!)));
-    const findings = new Map<number, Finding>();
-    this.#played.forEach((played, position) => {
-      if (lost.size + played.changed.length + played.unbound.length === 0) return;
-      const overwritten = makers.get(position)?.map(([name]) => name);
-      const changed = overwritten ? [...new Set([...played.changed, ...overwritten])] : played.changed;
-      const missing = this.#missingNames(played, kernel);
-      if (changed.length + missing.length === 0) return;
-      let key = hashText(missing.join());
-      for (const name of changed) {
-        const { signature = 0, sources = [] } = played.trace.reads.get(name) ?? {};
-        key = mix(mix(key, signature), kernel.version(name).signature);
-        for (const source of sources) key = mix(key, findings.get(source.position!)?.key ?? 0);
+class Reviewer {
+  readonly expectation = new Expectation();
+  readonly filesRead = new Set<Key>();
+  readonly #cells: readonly ReviewedCell[];
+  readonly #context: ReviewContext;
+  readonly #options: ReviewOptions;
+  #positions?: Map<string | undefined, number>;
+
+  constructor(cells: readonly ReviewedCell[], context: ReviewContext, options: ReviewOptions) {
+    this.#cells = cells;
+    this.#context = context;
+    this.#options = options;
+    for (const cell of cells) {
+      const trace = cell.trace ?? cell.earlier?.trace;
+      for (const key of trace?.reads.keys() ?? []) {
+        if (key.startsWith("file ") && !trace!.appended.has(key)) this.filesRead.add(key);
       }
-      findings.set(position, { changed, missing, key });
-    });
-    return findings;
-  }
-
-  #play(cells: readonly ReviewedCell[], count: number, forced: Forced): void {
-    const [played, wanted] = [this.#played, this.#wanted];
-    const renewed = new Set<Stamp>();
-    const outdated = played.findIndex(({ cell, stamp, trace, isForced }, at) => {
-      if (at >= count || isForced || (forced.size > 0 && forced.has(at))) return true;
-      if (renewed.size > 0 && drawsOn(trace, renewed)) return true;
-      if (cell === cells[at] || playsAlike(cell, cells[at])) return false;
-      if (!isPlainRerun(played[at], cells[at])) return true;
-      played[at] = { ...played[at], cell: cells[at], unbound: unboundNames(trace, cells[at].run) };
-      stamp.identity = cells[at].run!.identity;
-      renewed.add(stamp);
-      return false;
-    });
-    if (renewed.size > 0) wanted.onChange?.();
-    if (outdated >= 0) wanted.rollBack(played.splice(outdated)[0].mark);
-    for (let position = played.length; position < count; position++) {
-      const [cell, { mark }] = [cells[position], wanted];
-      const { id, rev, effects, run, isSkipped } = cell;
-      const stamp = wanted.stamp(run?.identity ?? hashText(id + rev), position);
-      const trace = play(isSkipped && !run ? null : effects, wanted, stamp);
-      const changed = run ? differences(trace, run.trace) : [];
-      for (const name of forced.get(position) ?? NONE) if (!changed.includes(name)) changed.push(name);
-      for (const name of changed) stamp.identity = mix(stamp.identity, trace.reads.get(name)?.signature ?? 0);
-      if (run && changed.length === 0) uncover(trace, run.trace, wanted);
-      if (isSkipped) wanted.rollBack(mark);
-      const unbound = unboundNames(trace, run);
-      played.push({ cell, mark, stamp, trace, changed, unbound, isForced: forced.has(position) });
     }
   }
 
-  /** What fresh cells have made, and the kernel no longer has. */
-  #lostValues(kernel: Namespace): Map<string, Version> {
-    const isFresh = ({ position }: Stamp): boolean => {
-      const { cell, changed } = this.#played[position!];
-      return cell.run !== undefined && changed.length === 0;
+  judge(cell: ReviewedCell, at: number): Verdict {
+    const { expectation } = this;
+    const { trace } = cell;
+    const needs = new Map<Key, Expected>();
+    const verdict: Verdict = {
+      changed: [],
+      dueAbove: [],
+      mayChange: [],
+      missing: [],
+      needs,
+      mutated: trace?.mutated ?? [],
+      aliased: trace?.aliased ?? [],
+      effects: NO_EFFECTS,
     };
-    const departed = this.#departures.find(this.#wanted, kernel);
-    return new Map(departed.filter(([, { sources }]) => sources.every(isFresh)));
-  }
-
-  /** The cells that read a lost value, or one that no cell defines and that has changed since. */
-  #readersOf(lost: ReadonlyMap<string, Version>, kernel: Namespace): Forced {
-    const readers = new Map<number, readonly string[]>();
-    this.#played.forEach((played, position) => {
-      const { cell: { run }, trace } = played;
-      if (!run || lost.size + played.unbound.length === 0) return;
-      const names = this.#missingNames(played, kernel).filter((name) => hasMovedOn(name, run.trace, kernel));
-      for (const [name, { signature }] of trace.reads) if (lost.get(name)?.signature === signature) names.push(name);
-      if (names.length > 0) readers.set(position, names);
+    if (trace) this.#checkReads(cell, trace, at, verdict, needs);
+    const isSettled = this.#options.stopsAtDue
+      ? !isDue(cell, verdict)
+      : verdict.changed.length + verdict.dueAbove.length === 0 && !(this.#options.isPlan && cell.reason);
+    if (trace && isSettled) {
+      verdict.effects = this.#effectsOf(cell, trace, at, verdict);
+      return verdict;
+    }
+    const hasNewFiles = [...verdict.changed, ...verdict.dueAbove].some((key) => kindOf(key) === "file");
+    const prediction = predict(cell, {
+      kernel: this.#context.kernel,
+      scanOf: this.#context.scanOf,
+      at,
+      expectation,
+      hasNewFiles,
     });
-    return readers;
+    for (const key of prediction.reads) {
+      const expected = expectation.values.get(key);
+      if (expected && (kindOf(key) !== "file" || this.filesRead.has(key))) needs.set(key, expected);
+    }
+    if (!trace && !cell.isAwaited) this.#findMissing(cell, at, verdict);
+    verdict.mutated = prediction.mutated;
+    verdict.aliased = prediction.aliased;
+    verdict.effects = cell.isAwaited ? asUnconfirmed(prediction.effects) : prediction.effects;
+    return verdict;
   }
 
-  #missingNames({ cell: { run }, trace, unbound }: Played, kernel: Namespace): readonly string[] {
-    return unbound.length === 0 ? NONE : unbound.filter((name) => {
-      const had = run ? run.trace.reads.get(name)?.binding : kernel.names.get(name);
-      const isThere = had !== undefined && !had.isDeleted;
-      if (trace.starredAt === undefined) return isThere || this.#dropped.has(name);
-      // A star import may bind any name, but it did not make a value that is younger than itself.
-      return isThere && run !== undefined && had.stamp.time > (run.trace.starredAt ?? 0);
-    });
+  #checkReads(cell: ReviewedCell, trace: Trace, at: number, verdict: Verdict, needs: Map<Key, Expected>): void {
+    const { values, settings, links, has } = this.expectation;
+    const check = (key: Key, seen: string): void => {
+      const expected = values.get(key);
+      if (trace.appended.has(key) && !(expected && this.filesRead.has(key))) return;
+      if (!expected) return this.#checkUnwritten(cell, trace, at, key, seen, verdict);
+      needs.set(key, expected);
+      if (expected.isDue) verdict.dueAbove.push(key);
+      else if (expected.version !== seen && !expected.isAwaited) verdict.changed.push(key);
+      else if (expected.mayChange) verdict.mayChange.push(key);
+      else verdict.caveat ??= expected.caveat;
+    };
+    for (const [key, seen] of trace.reads) check(key, seen);
+    for (const key of settings) if (!trace.reads.has(key) && trace.wouldRead(key)) check(key, INITIAL);
+    for (const key of trace.readsAllVariables ? values.keys() : []) {
+      if (kindOf(key) === "variable" && !trace.reads.has(key) && !trace.writes.has(key)) check(key, INITIAL);
+    }
+    if (trace.linksSeen && verdict.changed.length + verdict.dueAbove.length === 0) {
+      const [link] = links.difference(trace.linksSeen, trace.aliased.filter(has), has);
+      if (link) verdict.changed.push(link[0], link[1]);
+    }
+    if (verdict.missing.length > 0) return;
+    if (verdict.mayChange.length > 0) verdict.caveat ??= { kind: "may change", name: verdict.mayChange[0] };
+  }
+
+  /** For what no cell above leaves. */
+  #checkUnwritten(cell: ReviewedCell, trace: Trace, at: number, key: Key, seen: string, verdict: Verdict): void {
+    const { kernel, dropped } = this.#context;
+    const doubt = (kind: Caveat["kind"]): void => void (verdict.caveat ??= { kind, name: key });
+    const kind = kindOf(key);
+    if (kind === "file" || kind === "listing") {
+      if (seen === kernel.versionOf(key)) return;
+      const writer = this.#positionOf(kernel.values.get(key)?.by?.cellId);
+      if (writer === undefined || writer < at) return void (cell.runs || verdict.changed.push(key));
+      const isMadeAnew = trace.writes.has(key) && (seen === INITIAL || trace.replacesTables);
+      if (!trace.uncertain.has(key) && !isMadeAnew) doubt(trace.writes.has(key) ? "accumulates" : "rewritten");
+    } else if (kind === "variable") {
+      if (seen === INITIAL) {
+        return void (dropped.has(key) && !trace.uncertain.has(key) && cell.reason && verdict.missing.push(key));
+      }
+      // A variable that only shares an object with what the cell changed is no input.
+      if (trace.uncertain.has(key) && trace.mutated.includes(key)) return;
+      if (trace.uncertain.has(key) && !dropped.has(key)) doubt("may use");
+      else verdict.missing.push(key);
+    } else if (seen !== INITIAL) {
+      const isInForce = kernel.versionOf(key) === seen;
+      if (isInForce && (trace.fromScratch.has(key) || (kind === "module" && kernel.isFromScratch(key)))) {
+        doubt("scratch setting");
+      } else if (isGuessedSetting(key)) doubt("lasting setting");
+      else verdict.changed.push(key);
+    }
+  }
+
+  #findMissing({ source }: ReviewedCell, at: number, verdict: Verdict): void {
+    const { kernel, dropped, scanOf } = this.#context;
+    const isUndefined = (name: string): boolean =>
+      !this.expectation.values.has(name) && (dropped.has(name) || kernel.values.has(name));
+    const missing = [...scanOf(source).reads].filter(isUndefined);
+    const mayBeDefined = (above: ReviewedCell): boolean => !above.trace && scanOf(above.source).isOpaque;
+    if (missing.length > 0 && !this.#cells.slice(0, at).some(mayBeDefined)) verdict.missing.push(...missing);
+  }
+
+  #effectsOf(cell: ReviewedCell, trace: Trace, at: number, verdict: Verdict): Effects {
+    const { overwritten, suspects } = this.#options;
+    const isInDoubt = verdict.missing.length > 0 || (trace.caveat && trace.spreadsCaveat) ||
+      (verdict.caveat && verdict.caveat.kind !== "may change");
+    const constants = isInDoubt || verdict.mayChange.length > 0
+      ? this.#context.scanOf(cell.source).constants
+      : undefined;
+    verdict.caveat = trace.caveat ?? verdict.caveat;
+    const writes = new Map<Key, Expected>();
+    for (const [key, version] of trace.writes) {
+      const isBystander = trace.uncertain.has(key) && trace.mutated.includes(key) && !this.expectation.has(key);
+      if (isBystander) continue;
+      const isAffected = constants !== undefined && !constants.has(key);
+      const above = this.expectation.values.get(key);
+      const added = trace.appended.has(key) && (above ? above.caveat : { kind: "accumulates", name: key } as const);
+      const caveat = added || (isAffected && isInDoubt ? { kind: "upstream", name: key } as const : undefined);
+      const mayChange = (isAffected && verdict.mayChange.length > 0) || suspects?.has(key);
+      writes.set(key, { version, at, caveat, mayChange, isDue: overwritten?.get(at)?.includes(key) });
+    }
+    return { writes, linksMade: trace.linksMade };
+  }
+
+  #positionOf(cellId: string | undefined): number | undefined {
+    this.#positions ??= new Map(this.#cells.map(({ id }, at) => [id, at]));
+    return this.#positions.get(cellId);
   }
 }
 
-function unboundNames({ reads }: Trace, run: PastRun | undefined): string[] {
-  const unbound: string[] = [];
-  for (const [name, { sources, isOptional }] of reads) {
-    if (sources.length > 0 || isOptional) continue;
-    if (!BUILTINS.has(name) || run?.trace.reads.get(name)?.binding) unbound.push(name);
-  }
-  return unbound;
-}
-
-function playsAlike(first: ReviewedCell, second: ReviewedCell): boolean {
-  return first.effects === second.effects && (!first.effects ||
-    (first.id === second.id && first.run?.trace === second.run?.trace && first.isSkipped === second.isSkipped));
-}
-
-/** Whether a fresh cell has merely run again, so that only the identity of what it made differs. */
-function isPlainRerun({ cell, trace, changed }: Played, { id, effects, run, isSkipped }: ReviewedCell): boolean {
-  return id === cell.id && effects === cell.effects && !isSkipped && !cell.isSkipped && !!run && !!cell.run &&
-    changed.length + trace.covered.size + differences(trace, run.trace).length === 0;
-}
-
-function drawsOn({ reads, covered }: Trace, stamps: ReadonlySet<Stamp>): boolean {
-  for (const versions of [reads, covered]) {
-    for (const { sources } of versions.values()) if (sources.some((source) => stamps.has(source))) return true;
-  }
-  return false;
-}
-
-/** The names for which a run found another value than it should have. */
-export function differences(wanted: Trace, found: Trace): string[] {
-  const names: string[] = [];
-  for (const [name, { signature, binding, sources, isOptional }] of wanted.reads) {
-    const seen = found.reads.get(name);
-    if (!binding) {
-      // It should be what opaque code made, and another run has bound it since.
-      const [opaque, binder] = [sources[0], seen?.binding?.stamp];
-      if (opaque && binder && !isOptional && binder.identity !== opaque.identity) names.push(name);
-    } else if (isOptional && binding.isScratch && wanted.bound.has(name)) continue;
-    else if (seen ? seen.signature !== signature : name !== UNSEEN) names.push(name);
-  }
-  return names;
-}
-
-/** Where a run may have left a name alone, and the wrong value was in it, marks what is in it now as wrong too. */
-export function uncover(wanted: Trace, found: Trace, namespace: Namespace): void {
-  for (const [name, { signature, binding, sources }] of wanted.covered) {
-    const now = namespace.names.get(name)!;
-    if (!binding || now.isScratch || found.covered.get(name)?.signature === signature) continue;
-    const stamp = { ...now.stamp, identity: mix(now.stamp.identity, signature) };
-    namespace.bind(name, { ...now, stamp, behind: sources });
-  }
-}
-
-function hasMovedOn(name: string, { reads, bound }: Trace, kernel: Namespace): boolean {
-  return !bound.has(name) && kernel.names.get(name)?.stamp !== reads.get(name)?.binding?.stamp;
+/** The cells that read these will soon be known to be fresh or stale, and are neither until then. */
+function asUnconfirmed({ writes, ...rest }: Effects): Effects {
+  const awaited = [...writes].map(([key, { version, at }]) =>
+    [key, { version, at, mayChange: true, isAwaited: true }] as const
+  );
+  return { writes: new Map(awaited), ...rest };
 }

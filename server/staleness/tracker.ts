@@ -1,219 +1,213 @@
+import type { PlannedCell } from "../common/cell_status.ts";
+import { delay, within } from "../common/delay.ts";
 import type { Kernel } from "../kernels/kernel.ts";
-import type { Cell } from "../common/notebook/cell.ts";
-import type { Notebook } from "../common/notebook/notebook.ts";
-import { Analyst, BATCH } from "./analyst.ts";
-import { play } from "./interpreter.ts";
+import { type Finding, findingsFor } from "./findings.ts";
 import { KernelLog, type LogEntry } from "./kernel_log.ts";
-import { completePlan } from "./plan.ts";
-import { type Finding, type ReviewedCell, Reviewer } from "./review.ts";
-
-/** Before a run, so that the states during a long one are exact. For fewer sources it is not worth the time. */
-const BACKLOG_WORTH_A_WAIT = 3;
-const SPARE_ANALYSES = 500;
-const NAMES_WORTH_A_SEARCH = 20;
+import type { KernelState } from "./kernel_state.ts";
+import { type Key, kindOf, labelOf, nameOf } from "./keys.ts";
+import type { Preparation, Question } from "./observer.ts";
+import type { ReviewedCell } from "./review.ts";
+import { loadParser, type Scan, scan } from "./scan.ts";
+import { forecast, StaleRun, type StaleRunHost } from "./stale_run.ts";
 
 export interface TrackedNotebook {
-  /** Its content as last seen. */
-  snapshot(): Notebook | undefined;
-  /** The run that made the cell's outputs, if that was of its present source and on this kernel. */
-  runOf(cell: Cell): LogEntry | undefined;
+  /** Its code cells as last seen, less those that a run from the top leaves out. */
+  cells(): ReviewedCell[];
+  /** The sources that have been replaced since the last call, each with its successor. */
+  takeEdits(): (readonly [before: string, after: string])[];
   /** The names whose definitions have been deleted or edited away. */
-  readonly dropped: ReadonlySet<string>;
+  readonly dropped: Set<string>;
+  earlierRuns(inputs: readonly string[]): LogEntry[];
+  /** Whether a page shows it. */
+  readonly isWatched: boolean;
   onChange(): void;
 }
 
-/** What a review was told of a cell, and what that rests on. */
-interface Description {
-  readonly cell: Cell;
-  readonly outcome?: LogEntry["outcome"];
-  readonly reviewed: ReviewedCell;
-}
+/** The kernel takes no other request while it waits for digests, so it is asked to wait only briefly each time. */
+const WAIT_SECONDS = 0.02;
+/** A reply to a run waits for digests only if they are about to come. What they show is told with a later one. */
+const BRIEF_MS = 60;
+const PATIENT_MS = 10_000;
+/** How often the kernel is asked unbidden: while reports are due, and for a page to see files change. */
+const POLL_MS = { behind: 100, own: 1_000, shared: 5_000 };
+const MAX_SCANS = 5_000;
+const MAX_DROPPED = 10_000;
+const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
 
 /** Finds the stale cells of a notebook on one Python kernel. It works only when asked, and remembers the answer. */
-export class Tracker {
+export class Tracker implements StaleRunHost {
+  readonly log: KernelLog;
   readonly #notebook: TrackedNotebook;
-  readonly #analyst: Analyst;
-  readonly #log: KernelLog;
-  readonly #reviewer: Reviewer;
-  /** By position, for the cells whose analysis is exact. */
-  readonly #descriptions: (Description | undefined)[] = [];
-  #memo?: { readonly findings: Map<string, Finding>; readonly version: number; snapshot?: Notebook };
+  readonly #isShared: () => boolean;
+  readonly #scans = new Map<string, Scan>();
+  #findings?: ReadonlyMap<string, Finding>;
+  #timer?: ReturnType<typeof setTimeout>;
+  #hasEnded = false;
 
   constructor(kernel: Kernel, notebook: TrackedNotebook) {
     this.#notebook = notebook;
-    this.#analyst = new Analyst(kernel, () => this.#unanalysed(), () => {
-      this.#tidy();
-      notebook.onChange();
+    this.#isShared = () => kernel.sharedWith !== undefined;
+    this.log = new KernelLog(kernel, {
+      scanOf: this.scanOf,
+      earlierRuns: (inputs) => notebook.earlierRuns(inputs),
+      onChange: () => {
+        this.changed();
+        notebook.onChange();
+      },
     });
-    this.#log = new KernelLog(this.#analyst);
-    this.#reviewer = new Reviewer(notebook.dropped);
+    kernel.ended.then(() => this.#hasEnded = true);
+    this.log.start();
   }
 
   /** False once the kernel has turned out to speak another language. */
   get applies(): boolean {
-    return !this.#analyst.isForeign;
+    return this.log.status !== "foreign";
   }
 
-  /** Notes code that the kernel is about to run, and gives the function to call at its end. */
-  begin(source: string | undefined): { entry: LogEntry; end: (hasFailed: boolean) => void } {
-    const entry = this.#log.add(source);
-    const resume = this.#analyst.pause();
-    this.#memo = undefined;
-    const end = (hasFailed: boolean): void => {
-      this.#log.end(entry, hasFailed);
-      if (hasFailed) this.#memo = undefined;
-      resume();
-      // A long run leaves the kernel no rest, and its whole backlog would fall on the next reply.
-      if (this.#log.length % BATCH.sources > 0) return;
-      this.#tidy();
-      this.#analyst.catchUp({ batches: 1 });
-    };
-    return { entry, end };
+  get kernel(): KernelState {
+    return this.log.state;
   }
 
-  /** Hears that the notebook has changed, and whether in more than its outputs. */
-  changed(after: Notebook, matters: boolean): void {
-    if (!matters && this.#memo) this.#memo.snapshot = after;
-    if (!matters) return;
-    this.#memo = undefined;
-    if (this.#log.length + this.#notebook.dropped.size > 0) this.#analyst.schedule();
+  get canPrepare(): boolean {
+    return this.log.status === "observing";
   }
 
-  /** By cell id. They rest on guesses where the kernel has not analysed a source yet. */
-  findings(): ReadonlyMap<string, Finding> {
-    const [snapshot, { version }] = [this.#notebook.snapshot(), this.#analyst];
-    if (this.#memo?.snapshot !== snapshot || this.#memo?.version !== version) {
-      this.#memo = { findings: this.#review(), version, snapshot };
-    }
-    return this.#memo.findings;
-  }
-
-  /** Makes the findings exact if the kernel is free. Guesses err towards stale, so those that find nothing will do. */
-  async settle(): Promise<void> {
-    if (this.findings().size > 0) await this.#analyst.catchUp();
-  }
-
-  /** An edit of a cell above some that have run is likely to make some stale, so the reply will need its analysis. */
-  foresee(cellId: string, source: string): void {
-    const snapshot = this.#notebook.snapshot();
-    if (snapshot?.cell(cellId)?.type !== "code") return;
-    const lastRun = snapshot.cells.findLastIndex((cell) => this.#notebook.runOf(cell));
-    if (lastRun > snapshot.indexOf(cellId)) this.#analyst.foresee(source);
-  }
-
-  async beforeRun(): Promise<void> {
-    if (!this.#analyst.isRested || this.#unanalysed().drop(BACKLOG_WORTH_A_WAIT - 1).next().done) return;
-    await this.#analyst.catchUp({ batches: 1 });
-  }
-
-  /** The ids of the cells to run so that all ends as in a run from the top, once the `queued` code has run. */
-  async plan(isDue: (cell: Cell) => boolean, queued: () => readonly (Cell | string)[]): Promise<string[]> {
-    await this.#analyst.catchUp();
-    const cells = this.#codeCells();
-    const kernel = this.#log.namespace();
-    const { mark } = kernel;
-    const reviewed = this.#describeAll(cells);
-    const due = new Set(cells.keys().filter((at) => isDue(cells[at])));
-    const positions = new Map(cells.map(({ id }, at) => [id, at]));
-    queued().forEach((next, identity) => {
-      const effects = this.#analyst.effectsOf(typeof next === "string" ? next : next.source);
-      const run = { identity, trace: play(effects, kernel, kernel.stamp(identity)) };
-      const at = typeof next === "string" ? undefined : positions.get(next.id);
-      if (at === undefined) return;
-      reviewed[at] = { ...reviewed[at], effects, run };
-      due.delete(at);
-    });
-    for (const [at, { changed }] of this.#reviewer.review(reviewed, kernel)) if (changed.length > 0) due.add(at);
-    for (const at of due) {
-      if (reviewed[at].isSkipped) due.delete(at);
-      else if (isDue(cells[at])) reviewed[at] = { ...reviewed[at], effects: this.#analyst.effectsOf(cells[at].source) };
-    }
-    const plan = completePlan(reviewed, kernel, due);
-    kernel.rollBack(mark);
-    return cells.filter((cell, at) => plan.has(at) && cell.source.trim() !== "").map(({ id }) => id);
-  }
-
-  #review(): Map<string, Finding> {
-    const findings = new Map<string, Finding>();
-    const cells = this.#codeCells();
-    if (!this.applies || (this.#ranFromTheTop(cells) && !this.#mayMissDropped(cells))) return findings;
-    const kernel = this.#log.namespace();
-    for (const [at, finding] of this.#reviewer.review(this.#describeAll(cells), kernel)) {
-      const { id, source } = cells[at];
-      // A guess cannot tell a name that is read from one that is bound.
-      findings.set(id, this.#analyst.isExact(source) ? finding : { ...finding, missing: [] });
-    }
-    return findings;
-  }
-
-  /** Before anything has run, a cell can miss only a dropped name that is still written somewhere. */
-  #mayMissDropped(cells: readonly Cell[]): boolean {
+  get dropped(): ReadonlySet<string> {
     const { dropped } = this.#notebook;
-    if (this.#log.length > 0 || dropped.size > NAMES_WORTH_A_SEARCH) return dropped.size > 0;
-    return dropped.values().some((name) => cells.some(({ source }) => source.includes(name)));
+    for (const [before, after] of this.#notebook.takeEdits()) {
+      const { binds } = this.scanOf(after);
+      for (const name of this.scanOf(before).binds) if (!binds.has(name)) dropped.add(name);
+    }
+    while (dropped.size > MAX_DROPPED) dropped.delete(dropped.keys().next().value!);
+    return dropped;
   }
 
-  /** Whether the kernel has run the first cells once each, in order, and nothing else. Then none can be stale. */
-  #ranFromTheTop(cells: readonly Cell[]): boolean {
-    const { length } = this.#log;
-    return length <= cells.length &&
-      cells.every((cell, at) => at >= length || (this.#notebook.runOf(cell)?.sequence === at && !isSkipped(cell)));
+  readonly scanOf = (source: string): Scan => {
+    let found = this.#scans.get(source);
+    if (!found) this.#scans.set(source, found = scan(source));
+    if (this.#scans.size > MAX_SCANS) this.#scans.delete(this.#scans.keys().next().value!);
+    return found;
+  };
+
+  readonly label = (key: Key): string => labelOf(key, this.log.folder);
+
+  cells(): ReviewedCell[] {
+    return this.#notebook.cells();
   }
 
-  /** Gives the same object again for a cell that has neither changed nor run, which a review passes over at once. */
-  #describeAll(cells: readonly Cell[]): ReviewedCell[] {
-    const descriptions = this.#descriptions;
-    descriptions.length = cells.length;
-    return cells.map((cell, at) => {
-      const entry = this.#notebook.runOf(cell);
-      const known = descriptions[at];
-      if (known?.cell === cell && known.outcome === entry?.outcome && known.reviewed.run?.trace === entry?.trace) {
-        return known.reviewed;
-      }
-      const reviewed = this.#describe(cell, entry);
-      descriptions[at] = this.#analyst.isExact(cell.source) ? { cell, outcome: entry?.outcome, reviewed } : undefined;
-      return reviewed;
-    });
+  /** Hears that the notebook has changed in more than its outputs, or that code has begun or ended. */
+  changed(): void {
+    this.#findings = undefined;
+    this.#poll();
   }
 
-  #describe(cell: Cell, entry: LogEntry | undefined): ReviewedCell {
-    return {
-      id: cell.id,
-      rev: cell.rev,
-      effects: this.#log.effectsOf(cell.source, entry?.outcome),
-      run: entry && { identity: entry.identity, trace: entry.trace! },
-      isSkipped: isSkipped(cell),
-    };
+  /** By cell id. */
+  findings(): ReadonlyMap<string, Finding> {
+    if (this.log.status === "starting" || !this.applies) return NO_FINDINGS;
+    return this.#findings ??= findingsFor(this.#cellsWorthAReview(), this.#context, this.#suspects());
   }
 
-  #codeCells(): Cell[] {
-    return this.#notebook.snapshot()?.cells.filter(({ type }) => type === "code") ?? [];
+  /** Brings the findings up to date, if the kernel is free. Unless it `isBrief`, it waits for large values too. */
+  async settle({ isBrief = false } = {}): Promise<void> {
+    const { log } = this;
+    const deadline = performance.now() + (isBrief ? BRIEF_MS : PATIENT_MS);
+    const absorbed = (): Promise<unknown> => within(deadline - performance.now(), log.absorbed());
+    await log.start();
+    await absorbed();
+    const isWorthAWait = (): boolean => performance.now() + (log.pendingSeconds ?? 0) * 1000 < deadline;
+    const outside = this.#outsideInputs();
+    for (let isFirst = true; (log.isBehind && isWorthAWait()) || (isFirst && outside); isFirst = false) {
+      if (!await log.ask({ ...outside, wait: isWorthAWait() ? WAIT_SECONDS : 0 })) break;
+      await absorbed();
+    }
+    this.#poll();
   }
 
-  *#sources(): Generator<string> {
-    yield* this.#log.sources();
-    for (const { type, source } of this.#notebook.snapshot()?.cells ?? []) if (type === "code") yield source;
-  }
-
-  *#unanalysed(): Generator<string> {
-    yield* this.#log.sources().filter((source) => !this.#analyst.isExact(source));
-    let at = 0;
-    for (const cell of this.#notebook.snapshot()?.cells ?? []) {
-      if (cell.type !== "code" || this.#descriptions[at++]?.cell === cell) continue;
-      if (!this.#analyst.isExact(cell.source)) yield cell.source;
+  async catchUp(signal: AbortSignal, { sweeps }: { sweeps: boolean }): Promise<void> {
+    const { log } = this;
+    await Promise.all([log.start(), loadParser()]);
+    await log.absorbed();
+    for (let isFirst = true; !signal.aborted && !this.#hasEnded && log.status === "observing"; isFirst = false) {
+      const outside = this.#outsideInputs();
+      if (!log.isBehind && !(isFirst && (sweeps || outside))) return;
+      // Another program's code may be keeping the kernel.
+      if (!await log.ask({ ...outside, wait: WAIT_SECONDS, sweeps: sweeps && isFirst })) await delay(POLL_MS.behind);
+      await log.absorbed();
     }
   }
 
-  #tidy(): void {
-    this.#log.settle();
-    const cells = this.#notebook.snapshot()?.cells;
-    if (cells && this.#analyst.size > 2 * cells.length + SPARE_ANALYSES) {
-      this.#descriptions.length = 0;
-      this.#analyst.keepOnly(new Set(this.#sources()));
-    }
+  async prepare(preparation: Preparation): Promise<void> {
+    await this.log.prepare(preparation);
+    await this.log.ask({ wait: 1 });
+    await this.log.absorbed();
   }
-}
 
-export function isSkipped({ metadata: { tags } }: Cell): boolean {
-  return Array.isArray(tags) && tags.includes("skip-execution");
+  /** The cells that a stale run may run, from the top down. Undefined if it cannot tell. */
+  async forecast(): Promise<PlannedCell[] | undefined> {
+    await this.log.ask({ sweeps: true });
+    await this.settle();
+    if (!this.applies || this.log.status === "starting") return undefined;
+    return forecast(this.cells(), this.#context)
+      .map((cell) => ({ ...cell, names: cell.names && [...new Set(cell.names.map(this.label))] }));
+  }
+
+  newStaleRun(): StaleRun {
+    return new StaleRun(this);
+  }
+
+  get #context(): Pick<Tracker, "kernel" | "scanOf" | "dropped" | "label"> {
+    return { kernel: this.kernel, scanOf: this.scanOf, dropped: this.dropped, label: this.label };
+  }
+
+  /** A cell below all that have run can only miss a name, and is not parsed unless it has such a word. */
+  #cellsWorthAReview(): ReviewedCell[] {
+    const cells = this.cells();
+    const hasRun = ({ trace, earlier }: ReviewedCell): boolean => (trace ?? earlier) !== undefined;
+    const last = cells.findLastIndex(hasRun);
+    if (last === cells.length - 1) return cells;
+    const fromScratch = this.kernel.values.keys().filter((key) => this.kernel.isFromScratch(key));
+    const strays = [...this.dropped, ...fromScratch].filter((key) => kindOf(key) === "variable").slice(-100);
+    const stray = new RegExp(`(?<![.\\w])(?:${strays.map(RegExp.escape).join("|")})\\b`);
+    const lastReader = strays.length > 0
+      ? cells.findLastIndex(({ source }, at) => at > last && stray.test(source))
+      : -1;
+    return cells.slice(0, Math.max(last, lastReader) + 1);
+  }
+
+  #suspects(): Set<Key> {
+    const scratch = [...this.log.awaited].filter(({ cellId, outcome }) =>
+      cellId === undefined && outcome !== "running"
+    );
+    return new Set(
+      scratch.flatMap(({ source }) => {
+        const { binds, changes, mayChange } = this.scanOf(source);
+        return [...binds, ...changes, ...mayChange];
+      }).filter((name) => !this.kernel.values.get(name)?.isConstant),
+    );
+  }
+
+  /** The files and listings that cells have read. Undefined if there are none. */
+  #outsideInputs(): Pick<Question, "files" | "listings"> | undefined {
+    if (!this.kernel.hasFiles) return undefined;
+    const keys = new Set(
+      this.cells().flatMap(({ trace, earlier }) => [...(trace ?? earlier?.trace)?.reads.keys() ?? []]),
+    );
+    const [files, listings] = (["file", "listing"] as const).map((kind) =>
+      [...keys].filter((key) => kindOf(key) === kind).map(nameOf)
+    );
+    return files.length + listings.length > 0 ? { files, listings } : undefined;
+  }
+
+  #poll(): void {
+    const isBehind = this.log.isBehind && this.log.status === "observing";
+    if (this.#hasEnded || !(isBehind || (this.#notebook.isWatched && this.kernel.hasFiles))) return;
+    if (this.#timer !== undefined && !isBehind) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(async () => {
+      if (await this.log.ask(this.#outsideInputs())) await this.log.absorbed();
+      this.#timer = undefined;
+      this.#poll();
+    }, POLL_MS[isBehind ? "behind" : this.#isShared() ? "shared" : "own"]);
+    Deno.unrefTimer(this.#timer);
+  }
 }

@@ -25,7 +25,7 @@ let opened = 0;
 async function chain(length: number, isTracked = true): Promise<Tool> {
   const path = join(root, `${opened++}.ipynb`);
   writeNotebook(path, Array.from({ length }, (_, n) => `v${n} = [${n ? `v${n - 1}[0]` : 0} + k for k in range(3)]`));
-  if (!isTracked) workspace.open(client.sourceOf(path), path).freshness.followKernel = () => {};
+  if (!isTracked) workspace.open(client.sourceOf(path), path).freshness.stopTracking();
   const tool: Tool = async (name, args) => {
     const call = { client, workspace, signal: new AbortController().signal };
     const { text, isError } = await callForModel(name, { path, ...args }, call);

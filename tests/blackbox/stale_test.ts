@@ -111,7 +111,7 @@ productTest("a cell that holds megabytes of text is tracked like any other", asy
   assert.equal(staleIn(await update("c0", "rate = 2")), "c2 (rate), c3 (data)");
 });
 
-productTest("a busy kernel holds up no reply, and a page hears of the analysis that comes later", async (box) => {
+productTest("a busy kernel holds up no reply, and a page hears what an edit may change", async (box) => {
   const agent = await box.agent();
   const sources = ["import os, time", "xs = [1]", "ys = [2]", "print(xs)", "print(ys)"];
   const { path, call, update, states } = await ranNotebook(box, agent, sources);
@@ -119,12 +119,13 @@ productTest("a busy kernel holds up no reply, and a page hears of the analysis t
   const told = (id, test) => next(({ cells }) => cells?.some((cell) => cell.id === id && test(cell)));
   await agent.start(path, "print('started')\nwhile not os.path.exists('go'): time.sleep(0.01)");
 
-  // By its words alone, the new source might change ys too.
-  assert.equal(staleIn(await update("c3", "xs.append(len(ys))")), "c4 (ys)");
+  assert.equal(staleIn(await update("c3", "ys.append(len(xs))")), "c4 (ys)");
   assert.deepEqual(await states(), ["fresh", "fresh", "fresh", EDITED, "stale", "running"]);
   await told("c4", ({ state, staleNames }) => state === "stale" && staleNames[0] === "ys");
+  // Only running it will tell whether this changes ys.
+  assert.equal(staleIn(await update("c3", "xs.append(max(ys) - 1)")), undefined);
+  await told("c4", ({ state, caveat }) => state === "ran" && caveat.kind === "may change" && caveat.name === "ys");
   box.write("go", "");
-  await told("c4", ({ state, staleNames }) => state === "fresh" && staleNames === null);
 
   // What is queued already is not queued again.
   await agent.start(path, "print('started')\nwhile os.path.exists('go'): time.sleep(0.01)");

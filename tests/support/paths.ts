@@ -8,6 +8,9 @@ export { PROJECT };
 /** IPython 9 with ipykernel, nbformat, pandas and the chart libraries. `deno task test` makes it. */
 export const PYTHON = venvProgram(venvFolder("python"), "python");
 
+/** IPython with pandas, polars, Arrow, DuckDB, scikit-learn, statsmodels and matplotlib. */
+export const ANALYSIS_PYTHON = venvProgram(venvFolder("analysis"), "python");
+
 /** A folder of public notebooks that is kept outside the repository. Tests that need it show as ignored without it. */
 export const CORPUS = Deno.env.get("NOTEBENCH_CORPUS") ?? "";
 export const NO_CORPUS = CORPUS === "";

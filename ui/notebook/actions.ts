@@ -5,6 +5,7 @@ import { base64Of } from "../kit/base64.ts";
 import { confirm } from "../kit/dialog.ts";
 import { toast } from "../kit/toast.ts";
 import { atHand, fetchAll, fetchOutput } from "../outputs/references.ts";
+import { planText } from "./freshness_text.ts";
 import { Cell } from "./model/cell.ts";
 import { plainText, withLineEndsOf } from "./model/line_ends.ts";
 import { fileOf } from "./model/rescue.ts";
@@ -186,7 +187,12 @@ export function runAndAdvance(session: Session): void {
 export function runAll(session: Session, which: "all" | "stale" = "all"): void {
   const { model, writer, text } = session;
   if (!areSettled(session, model.cells.filter(({ type }) => type === "code"))) return;
-  const start = () => model.api.call("execute_cells", { path: model.path, [which]: true, timeoutSeconds: 0 });
+  const start = async () => {
+    const report = await model.api.call("execute_cells", { path: model.path, [which]: true, timeoutSeconds: 0 });
+    const isIdle = which === "stale" && "steps" in report && report.steps.length === 0;
+    if (isIdle) toast(session.frame, planText(session.frame.context.language).nothingToRun);
+    return report;
+  };
   session.attempt(writer.runAll(start), text.runFailed);
 }
 

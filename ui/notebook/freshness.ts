@@ -1,8 +1,9 @@
 /// <reference lib="dom" />
 /** Whether a cell's outputs still stand for its code and for the kernel's variables. */
-import { html, nothing } from "lit";
-import { CircleCheck, CircleDashed, type IconNode, PencilLine, RefreshCw, Unlink } from "lucide";
+import { html } from "lit";
+import { CircleCheck, CircleDashed, CircleHelp, type IconNode, PencilLine, RefreshCw, Unlink } from "lucide";
 import { icon } from "../kit/icon.ts";
+import { caveatText, planText } from "./freshness_text.ts";
 import type { Cell } from "./model/cell.ts";
 import type { Session } from "./session.ts";
 
@@ -26,21 +27,27 @@ function mark(kind: string, sign: IconNode, words: string, title: string): unkno
   return html`<span class="freshness ${kind}" title=${title}>${icon(sign, 12)}${words}</span>`;
 }
 
-function listed(names: readonly string[]): string {
+export function listed(names: readonly string[]): string {
   return [...names.slice(0, MOST_NAMES), ...names.length > MOST_NAMES ? ["…"] : []].join(", ");
 }
 
-export function freshnessMark({ text }: Session, { state, staleNames, run, draft }: Cell): unknown {
+export function freshnessMark({ text, frame }: Session, { state, staleNames, caveat, run, draft }: Cell): unknown {
+  const { language } = frame.context;
+  const reason = caveat && caveatText(language)[caveat.kind](caveat.name ?? "");
   // The host cannot know of typing that has not reached it.
   switch (draft && (state === "fresh" || state === "ran") ? "edited since it ran" : state) {
     case "fresh":
       return !run?.failed && mark("fresh", CircleCheck, text.fresh, text.freshWhy);
+    case "ran":
+      // That lasts a moment after most runs.
+      if (!reason || caveat.kind === "checking" || run?.failed) return undefined;
+      return mark("not-run", CircleHelp, reason, planText(language).unknown);
     case "not run on this kernel":
       return mark("not-run", CircleDashed, text.notRunHere, text.notRunHereWhy);
     case "edited since it ran":
       return mark("outdated", PencilLine, text.editedSinceRun, text.editedSinceRunWhy);
     case "stale": {
-      const words = staleNames?.length ? text.staleBecause(listed(staleNames)) : text.stale;
+      const words = staleNames?.length ? text.staleBecause(listed(staleNames)) : reason ?? text.stale;
       return mark("outdated", RefreshCw, words, [text.staleWhy, ...staleNames ?? []].join("\n"));
     }
   }
@@ -49,19 +56,4 @@ export function freshnessMark({ text }: Session, { state, staleNames, run, draft
 export function missingNamesMark({ text }: Session, { missingNames }: Cell): unknown {
   if (!missingNames?.length) return undefined;
   return mark("missing", Unlink, text.usesMissing(listed(missingNames)), text.usesMissingWhy);
-}
-
-/** It appears once something that has run is out of date. Cells that have merely not run yet are no cause for alarm. */
-export function staleButton({ model, text }: Session, run: () => void): unknown {
-  if (!model.cells.some(isOutdated)) return nothing;
-  const due = dueCells(model.cells);
-  if (due.length === 0) return nothing;
-  const outdated = due.filter(isOutdated).length;
-  return html`
-    <button class="run-stale" aria-label="${text.runStale} ${due.length}"
-      title=${text.runStaleWhy(outdated, due.length - outdated)}
-      @mousedown=${(event: Event) => event.preventDefault()} @click=${run}>
-      ${icon(RefreshCw, 13)}<span>${text.runStale}</span> <b>${due.length}</b>
-    </button>
-  `;
 }

@@ -19,6 +19,7 @@ import { Notices } from "./notices.ts";
 import { goToHeading } from "./outline.ts";
 import { type Frame, Session, type SidePanel } from "./session.ts";
 import { sidePanel } from "./side_panel.ts";
+import { staleButtonStyles } from "./stale_button.ts";
 import { styles } from "./styles.ts";
 import { toolbar } from "./toolbar.ts";
 
@@ -33,7 +34,7 @@ const SELECTION_PAUSE_MS = 120;
 /** The editor of one notebook. It fires `nb-status` with a {@link NotebookStatus}, and `nb-moved` with `{ to }`. */
 @customElement("nb-notebook")
 export class Notebook extends LitElement implements Frame {
-  static override styles = [controls, styles, cellStyles, highlightStyles];
+  static override styles = [controls, styles, staleButtonStyles, cellStyles, highlightStyles];
 
   @property({ attribute: false })
   accessor context!: PanelContext;

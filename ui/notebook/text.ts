@@ -158,14 +158,6 @@ export const text = defineText({
     "A run from the top would fail here.",
     "从头运行会在此处失败。",
   ],
-  runStaleWhy: [
-    (outdated: number, others: number) =>
-      `Runs ${outdated} stale or edited${others ? `, ${others} failed or not yet run` : ""}, and the cells they need`,
-    (outdated: number, others: number) =>
-      `运行 ${outdated} 个过期或已修改的单元格${
-        others ? `、${others} 个失败或尚未运行的单元格` : ""
-      }，以及它们依赖的单元格`,
-  ],
   pinned: [(title: string) => `Pinned “${title}” to the board.`, (title: string) => `已将“${title}”钉到看板。`],
   showNote: ["Show", "查看"],
   pinFailed: ["Nothing was pinned.", "未能钉到看板。"],

@@ -4,7 +4,7 @@ import { Check, ChevronDown, CloudOff, FilePen, Link2, LoaderCircle, Lock, Trian
 import { icon } from "../kit/icon.ts";
 import { perform } from "./commands.ts";
 import { commandButton, keepFocus, type Menu, menuButton, showMenu } from "./controls.ts";
-import { staleButton } from "./freshness.ts";
+import "./stale_button.ts";
 import type { Session } from "./session.ts";
 
 const TYPES: Menu = [["toCode", "toMarkdown", "toRaw"]];
@@ -74,7 +74,7 @@ function editingTools(session: Session): unknown {
     </button>
     <span class="divider wide"></span>
     ${button("undo", "wide")}${button("redo", "wide")}
-    ${staleButton(session, () => perform(session, "runStale"))}
+    <nb-stale-button .session=${session}></nb-stale-button>
   `;
 }
 

@@ -48,6 +48,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
   if (output !== path) await requireReplaceable(client.root.files, output);
 
   const notebook = new LiveNotebook(path, client.root);
+  notebook.freshness.stopTracking();
   try {
     let snapshot = await notebook.sync.read();
     if (parameters.size > 0) {

@@ -3,7 +3,7 @@ import type { BoardEvent } from "../../common/board/types.ts";
 import type { FailureCode } from "../../common/failure.ts";
 import type { Metadata, MimeBundle, Output } from "../../common/notebook/format.ts";
 import type { CellSecrets } from "../../common/secrets/outputs.ts";
-import type { CellStatus } from "../../live/freshness.ts";
+import type { CellStatus } from "../../common/cell_status.ts";
 import type { Persistence } from "../../live/store.ts";
 
 /** The name in `changedBy` and `ranBy` of whoever uses a panel, and of a program that saved the file by itself. */
@@ -46,6 +46,8 @@ export interface CellUpdate {
   readonly staleNames?: readonly string[] | null;
   /** Names that it uses and the kernel has, though no cell above defines them. */
   readonly missingNames?: readonly string[] | null;
+  /** Why it is not called fresh, where no name says so. */
+  readonly caveat?: CellStatus["caveat"] | null;
   /** Its latest run on this host, which has `seconds` once it has ended. */
   readonly run?: {
     readonly by: Author;

@@ -24,6 +24,8 @@ interface Sent {
   state?: CellUpdate["state"];
   staleNames?: CellUpdate["staleNames"];
   missingNames?: CellUpdate["missingNames"];
+  /** As JSON. */
+  caveat?: string;
   run?: CellUpdate["run"];
   changed?: CellUpdate["changed"];
   outputs: readonly Output[];
@@ -140,8 +142,8 @@ export class NotebookWatch {
   #cellUpdates(snapshot: Notebook): Pick<NotebookEvent, "cells"> {
     const { saver, activity } = this.#notebook;
     const statusOf = this.#notebook.cellStatuses();
-    // States that rest on a guess go out now, and the analysis that this starts leads to another event.
-    this.#notebook.freshness.settle();
+    // A file that has changed meanwhile leads to another event. From then on the kernel is asked by itself.
+    if (this.#cells.size === 0) this.#notebook.freshness.settle();
     const updates: CellUpdate[] = [];
     let room = STORED_OUTPUT_BYTES;
     for (const cell of snapshot.cells) {
@@ -153,7 +155,7 @@ export class NotebookWatch {
 
       // This runs for every cell at every event, so it makes no update unless something differs.
       const executionCount = (live ?? cell).executionCount;
-      const { state = null, staleNames = null, missingNames = null } = statusOf(cell) ?? {};
+      const { state = null, staleNames = null, missingNames = null, caveat = null } = statusOf(cell) ?? {};
       const run = activity.runs.get(id) ?? null;
       const changed = activity.changes.get(id) ?? null;
       if (executionCount !== sent.executionCount) {
@@ -161,6 +163,10 @@ export class NotebookWatch {
       }
       if (state !== sent.state) update = { ...update, state: sent.state = state };
       if (!areSame(staleNames, sent.staleNames)) update = { ...update, staleNames: sent.staleNames = staleNames };
+      if (JSON.stringify(caveat) !== (sent.caveat ?? "null")) {
+        sent.caveat = JSON.stringify(caveat);
+        update = { ...update, caveat };
+      }
       if (!areSame(missingNames, sent.missingNames)) {
         update = { ...update, missingNames: sent.missingNames = missingNames };
       }

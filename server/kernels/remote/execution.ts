@@ -111,7 +111,7 @@ export class Execution {
       silent: false,
       store_history: this.#options.storeHistory,
       allow_stdin: this.#options.allowStdin,
-      user_expressions: {},
+      user_expressions: this.#options.userExpressions ?? {},
       // Or a failure of ours would cancel the cells that the person has queued.
       stop_on_error: false,
     }, (message) => {

@@ -4,6 +4,7 @@ import type { KernelMessage } from "../../kernels/kernel.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import { displayIdOf } from "../../common/notebook/output_collector.ts";
 import { knownSecrets } from "../../common/secrets/known_secrets.ts";
+import type { StaleRun } from "../../staleness/stale_run.ts";
 import type { Caller } from "../caller.ts";
 import type { Freshness } from "../freshness.ts";
 import type { KernelSlot } from "./kernel_slot.ts";
@@ -44,7 +45,7 @@ export class KernelRunner {
     execution.run.executed.add(cell.id, cell.source);
     this.#saver.begin(execution.step, execution.run);
     if (cell.source.trim() === "") {
-      this.#freshness.ran(cell)(false);
+      this.#freshness.ran(cell).end({ hasFailed: false });
       return { status: "ok" };
     }
     this.#lastCell = execution.step;
@@ -60,6 +61,10 @@ export class KernelRunner {
     return this.#execute(code, execution);
   }
 
+  newStaleRun(): StaleRun | undefined {
+    return this.#freshness.newStaleRun();
+  }
+
   answer(text: string): void {
     this.#answer?.(text);
   }
@@ -70,8 +75,6 @@ export class KernelRunner {
 
   /** Resolves once the outputs of a run that has ended are saved, or saving them has failed. */
   async flush(run: Run): Promise<void> {
-    // The reply will name the stale cells, which can be found while the save waits for the disk.
-    setImmediate(() => this.#freshness.settle());
     await this.#saver.flush();
     await rescueOutputs(run, this.#saver);
   }
@@ -103,16 +106,20 @@ export class KernelRunner {
       onPrompt(request);
     };
 
-    const end = this.#freshness.ran(target);
+    const { userExpressions, end } = this.#freshness.ran(target);
     let outcome: ExecutionOutcome | undefined;
     try {
       const { allowStdin } = run.options;
-      return outcome = await executeToOutcome(kernel, code, { storeHistory, allowStdin, onMessage });
+      return outcome = await executeToOutcome(kernel, code, { storeHistory, allowStdin, userExpressions, onMessage });
     } catch (error) {
       if (!(error instanceof Failure && error.code === "kernel_died")) throw error;
       throw this.#death((await kernel.ended).log);
     } finally {
-      end(outcome?.status !== "ok");
+      end({
+        hasFailed: (outcome?.status ?? "failed") === "failed",
+        reply: outcome?.reply,
+        outputs: step.collector.outputs(),
+      });
     }
   }
 

@@ -46,11 +46,13 @@ export interface RunOptions {
   readonly honourSkipTag?: boolean;
   /** Starts a kernel even if there is nothing to run. */
   readonly needsKernel?: boolean;
+  /** Its steps are only a forecast. Each next one is chosen by what those before it have left. */
+  readonly isStale?: boolean;
 }
 
 /** What one call asked to have run. */
 export class Run {
-  readonly steps: readonly Step[];
+  readonly steps: Step[];
   readonly options: RunOptions;
   state: "queued" | "starting" | "running" | "finished" = "queued";
   /** What is being done to get a kernel, while `starting`. */
@@ -67,6 +69,16 @@ export class Run {
   constructor(targets: readonly Step["target"][], options: RunOptions) {
     this.steps = targets.map((target) => new Step(target));
     this.options = options;
+  }
+
+  /** Makes this cell's step the next, and drops those that were forecast before it. With no cell, drops all that wait. */
+  advanceTo(cellId: string | undefined): Step | undefined {
+    const first = this.steps.findLastIndex(({ state }) => state !== "queued") + 1;
+    if (cellId === undefined) return void this.steps.splice(first);
+    const at = this.steps.findIndex((step, at) => at >= first && step.cellId === cellId);
+    if (at < 0) this.steps.splice(first, 0, new Step({ cellId }));
+    else this.steps.splice(first, at - first);
+    return this.steps[first];
   }
 }
 

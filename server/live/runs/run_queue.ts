@@ -132,10 +132,26 @@ export class RunQueue {
     });
     await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
     run.state = "running";
-    for (const step of run.steps) {
-      if (step.cellId !== undefined) await this.#sync.glance();
-      if (signal.aborted || run.stoppedAt || run.executed.replacedIds.size > 0) return;
-      await this.#step(run, step);
+    const isOver = (): boolean => signal.aborted || run.stoppedAt !== undefined || run.executed.replacedIds.size > 0;
+    const chooser = run.options.isStale ? this.#runner.newStaleRun() : undefined;
+    if (!chooser) {
+      for (const step of run.steps) {
+        if (step.cellId !== undefined) await this.#sync.glance();
+        if (isOver()) return;
+        await this.#step(run, step);
+      }
+      return;
+    }
+    try {
+      while (!isOver()) {
+        await this.#sync.glance();
+        const cellId = await chooser.next(signal);
+        const step = isOver() ? undefined : run.advanceTo(cellId);
+        if (!step) return;
+        await this.#step(run, step);
+      }
+    } finally {
+      await chooser.end();
     }
   }
 

@@ -1,15 +1,19 @@
 import type { Cell } from "../../common/notebook/cell.ts";
 import type { ShownCell } from "../../live/shown_cell.ts";
-import { listNames, missingNote } from "./staleness.ts";
+import { caveatText, listNames, missingNote } from "./staleness.ts";
 
 /** How every reply names a cell. */
 export function cellLabel(index: number, { type, id, rev }: Cell): string {
   return `[${index}] ${type} id=${id} rev=${rev}`;
 }
 
-function stateText({ cell, state, staleNames, missingNames, outputs }: ShownCell): string {
+function stateText({ cell, state, staleNames, missingNames, caveat, outputs }: ShownCell): string {
   const isSilent = (state === "ran" || state === "fresh") && outputs.length === 0 && cell.outputs.length === 0;
-  const reasons = [staleNames && `${listNames(staleNames)} changed`, missingNames && missingNote(missingNames)];
+  const reasons = [
+    staleNames && `${listNames(staleNames)} changed`,
+    missingNames && missingNote(missingNames),
+    caveat && caveatText(caveat),
+  ];
   const why = reasons.filter(Boolean).join("; ");
   return `${state}${isSilent ? ", no output" : ""}${why && `: ${why}`}`;
 }
@@ -24,9 +28,9 @@ export function cellHeading(shown: ShownCell): string {
 }
 
 export function cellFacts(shown: ShownCell): Record<string, unknown> {
-  const { index, cell, state, executionCount } = shown;
+  const { index, cell, state, caveat, executionCount } = shown;
   const [staleNames, missingNames] = [shown.staleNames, shown.missingNames].map((names) => names?.slice(0, 20));
   const { id, type, rev, tags } = cell;
-  const status = state && { executionCount, state, staleNames, missingNames };
+  const status = state && { executionCount, state, staleNames, missingNames, caveat };
   return { index, id, type, rev, ...status, ...tags.length > 0 && { tags } };
 }

@@ -1,4 +1,6 @@
 /** Words which cells are stale, and why. */
+import type { Caveat, CaveatKind } from "../../common/cell_status.ts";
+import { countOf } from "../../common/quantities.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 
 export interface StaleCell {
@@ -6,10 +8,35 @@ export interface StaleCell {
   readonly id: string;
   readonly staleNames?: readonly string[];
   readonly missingNames?: readonly string[];
+  readonly caveat?: Caveat;
 }
 
 const MAX_CELLS = 10;
 const MAX_NAMES = 4;
+
+const CAVEATS: Record<CaveatKind, (name: string) => string> = {
+  "network": () => "uses the network",
+  "program": () => "runs another program",
+  "connection": (name) => `uses the connection ${name}`,
+  "history": (name) => `uses ${name}, which depends on what ran before`,
+  "many files": () => "uses more files than are followed",
+  "unobserved": () => "its run could not be observed",
+  "joined": () => "ran before notebench joined the kernel",
+  "checking": () => "its results are still being checked",
+  "upstream": (name) => `${name} is from a cell that is not known to be fresh`,
+  "may change": (name) => `code that is still to run or be checked may change ${name}`,
+  "may use": (name) => `may use ${name}, which no cell above defines`,
+  "scratch setting": (name) => `scratch code has set ${name}`,
+  "lasting setting": (name) => `${name} is set by no cell above, and only a restart undoes it`,
+  "rewritten": (name) => `${name} is written again further down`,
+  "accumulates": (name) => `each run adds to ${name}`,
+  "cleared": () => "its outputs were cleared",
+  "differs": () => "a verification gave other outputs",
+};
+
+export function caveatText({ kind, name = "" }: Caveat): string {
+  return CAVEATS[kind](name.slice(0, 60));
+}
 
 export function listNames(names: readonly string[]): string {
   return abridge(names, MAX_NAMES, (name) => name.slice(0, 60));
@@ -31,6 +58,14 @@ export function presentStaleNews(reply: Reply, path: string, cells: readonly Sta
   if (missing.length > 0) {
     const list = abridge(missing, MAX_CELLS, (cell) => `${nameOf(cell)} uses ${listNames(cell.missingNames!)}`);
     reply.add(`No cell above defines these names, so a run from the top will not have them: ${list}.`);
+  }
+  const doubtful = cells.filter(({ caveat }) => caveat);
+  const causes = doubtful.filter(({ caveat }) => caveat!.kind !== "upstream");
+  if (causes.length > 0) {
+    const list = abridge(causes, MAX_CELLS, (cell) => `${nameOf(cell)} (${caveatText(cell.caveat!)})`);
+    const dependants = doubtful.length - causes.length;
+    const rest = dependants > 0 ? `, and ${countOf(dependants, "cell")} depending on that` : "";
+    reply.add(`Not known to match a run from the top: ${list}${rest}.`);
   }
 }
 

@@ -20,6 +20,7 @@ const COPIED = [
   "state",
   "staleNames",
   "missingNames",
+  "caveat",
   "run",
   "changed",
 ] as const;
@@ -38,6 +39,7 @@ export class Cell {
   state: CellUpdate["state"] = null;
   staleNames: CellUpdate["staleNames"] = null;
   missingNames: CellUpdate["missingNames"] = null;
+  caveat: CellUpdate["caveat"] = null;
   run: CellUpdate["run"] = null;
   changed: CellUpdate["changed"] = null;
   draft?: UnsavedText;

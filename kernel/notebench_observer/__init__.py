@@ -1,0 +1,1 @@
+"""Sees what each piece of code reads and changes as it runs. It is sent to a kernel as a probe."""

@@ -1,0 +1,149 @@
+"""The files and folders that one run reads and writes.
+
+The host hashes their content. The kernel must not: closing a file drops the locks that a database holds on it.
+"""
+
+from __future__ import annotations
+
+import ast
+import glob
+import os
+import re
+import stat
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from .places import is_users
+
+MOST_FILES = 2_000
+MOST_LISTINGS = 200
+MOST_ENTRIES = 20_000
+LOOKS_LIKE_FILE = re.compile(r"[^\n\0]{0,1000}[\w*\])]\.[A-Za-z][\w*]{0,9}")
+QUOTED = re.compile(r"""'([^'\n]+)'|"([^"\n]+)\"""")
+WILDCARD = re.compile(r"[*?]")
+#: Where SQLite and DuckDB keep what is committed and not yet in the database's own file.
+LOG_SUFFIXES = ("-wal", ".wal")
+
+
+def signature(path: str) -> str | None:
+    """Its size, and when it was written and changed. Empty if there is nothing, and None if that is not a file."""
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{found.st_size} {found.st_mtime_ns // 10**6} {found.st_ctime_ns}" if stat.S_ISREG(found.st_mode) else None
+
+
+def matches(pattern: str) -> list[str]:
+    return sorted(path for path in islice(glob.iglob(pattern, recursive=True), MOST_ENTRIES) if is_users(path))
+
+
+def listing(pattern: str) -> str:
+    return str(hash(tuple(matches(pattern))))
+
+
+@dataclass
+class Use:
+    before: str
+    #: "read" if what the file held was used, "named" if it may have been, and "appended" if it was only added to.
+    read: str | None = None
+    is_written: bool = False
+
+
+class Files:
+    def __init__(self) -> None:
+        self.uses: dict[str, Use] = {}
+        self.listings: dict[str, str] = {}
+        self.patterns: set[str] = set()
+        self.databases: set[str] = set()
+        self.has_overflowed = False
+        self._missing: set[str] = set()
+
+    def _use(self, given: Any) -> Use | None:
+        if isinstance(given, int):
+            return None
+        path = os.path.abspath(os.fsdecode(given))
+        if path not in self.uses and is_users(path):
+            if len(self.uses) >= MOST_FILES:
+                self.has_overflowed = True
+            elif (before := signature(path)) is not None:
+                self.uses[path] = Use(before)
+        return self.uses.get(path)
+
+    def read(self, path: Any) -> None:
+        if (use := self._use(path)) and not use.is_written:
+            use.read = "read"
+
+    def write(self, path: Any, read: str | None = None) -> None:
+        if (use := self._use(path)) and not use.is_written:
+            use.read = "read" if use.read == "read" else read
+            use.is_written = True
+
+    def name(self, path: str, even_if_missing: bool = False) -> None:
+        """Native code opens files unseen, so one that is merely named may be read or written."""
+        if WILDCARD.search(path):
+            self.patterns.add(pattern := os.path.abspath(path))
+            for match in self.list(pattern):
+                self.name(match)
+        elif (use := self._use(path)) and not use.is_written and (use.before or even_if_missing):
+            use.read = use.read or "named"
+
+    def connect(self, path: str, is_queried: bool) -> None:
+        for one in (path, *(path + suffix for suffix in LOG_SUFFIXES)):
+            self.databases.add(os.path.abspath(one))
+            self.read(one) if is_queried else self.name(one, even_if_missing=True)
+
+    def list(self, pattern: str) -> list[str]:
+        if pattern in self.listings or not is_users(pattern):
+            return []
+        if len(self.listings) >= MOST_LISTINGS:
+            self.has_overflowed = True
+            return []
+        found = matches(pattern)
+        self.has_overflowed |= len(found) >= MOST_ENTRIES
+        self.listings[pattern] = str(hash(tuple(found)))
+        return found
+
+    def notice_writes(self) -> None:
+        for path, use in self.uses.items():
+            if not use.is_written and signature(path) != use.before:
+                self.write(path, "read" if path in self.databases else None)
+
+    def paths(self) -> set[str]:
+        """Those that a value made by this run may go on to read."""
+        return {
+            path for path, use in self.uses.items() if use.read in ("read", "named") or path in self.databases
+        } | self.patterns
+
+    def report(self) -> dict[str, Any]:
+        entries = {}
+        for path, use in self.uses.items():
+            after = (signature(path) or "") if use.is_written else None
+            if after or use.before or (use.read and not use.is_written):
+                entries[path] = {"before": use.before, "read": use.read, "after": after}
+        return entries
+
+
+def paths_in(strings: Iterable[str]) -> set[str]:
+    """The strings that look like a file's name, and such names in quotes within them, as SQL has."""
+    found: set[str] = set()
+    for text in strings:
+        if "." in text:
+            quoted = (single or double for single, double in QUOTED.findall(text))
+            found.update(one for one in (text, *quoted) if LOOKS_LIKE_FILE.fullmatch(one) and "://" not in one)
+    return found
+
+
+def fill_in(template: ast.JoinedStr, namespace: dict[str, Any], unsettled: set[str]) -> str:
+    """An f-string with the values of plain variables, and a wildcard for whatever it would take code to know."""
+    pieces = []
+    for piece in template.values:
+        if isinstance(piece, ast.Constant):
+            pieces.append(str(piece.value))
+            continue
+        name = getattr(getattr(piece, "value", None), "id", "")
+        value = None if name in unsettled or getattr(piece, "format_spec", None) else namespace.get(name)
+        pieces.append(str(value) if type(value) in (str, int) or isinstance(value, os.PathLike) else "*")
+    return re.sub(r"\*+", "*", "".join(pieces))

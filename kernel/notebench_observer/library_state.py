@@ -1,0 +1,68 @@
+"""Guesses from a statement's form that it changes state which cannot be read: a library's, or a database's."""
+
+from __future__ import annotations
+
+import ast
+import re
+from types import ModuleType
+from typing import Any
+
+from .places import source_of
+from .syntax import Statement
+from .traits import Traits
+
+SETTER = re.compile(r"set(?!diff|xor|p$)|(use|enable|disable|register|reset|configure|basicConfig)(_|$|[A-Z])")
+SETTING_MAGICS = ("config", "precision", "xmode")
+STATEMENT_START = r"(?:^|;|\))\s*(?:--.*\n\s*)*"
+SQL_CHANGE = re.compile(
+    STATEMENT_START + r"(alter|attach|begin|call|commit|copy|create|delete|detach|drop|import|insert|load|merge|replace"
+    r"|reset|rollback|set|truncate|update|use)\b\s",
+    re.IGNORECASE,
+)
+SQL_QUERY = re.compile(STATEMENT_START + r"(describe|explain|from|pragma|select|show|summarize|with)\b", re.IGNORECASE)
+SQL_REPLACEMENT = re.compile(r"^replace$|\b(drop table|or replace)\b", re.IGNORECASE)
+CHANGING_CALLS = frozenset(
+    "append close commit create create_function create_view executemany executescript insert_into register rollback "
+    "to_sql to_table to_view unregister write_database".split()
+)
+
+
+def changes_database(traits: Traits) -> bool:
+    if traits.words & CHANGING_CALLS or any(map(SQL_CHANGE.search, traits.strings)):
+        return True
+    return bool(traits.words & {"execute", "sql"}) and not any(map(SQL_QUERY.search, traits.strings))
+
+
+def replaces_tables(traits: Traits) -> bool:
+    return any(map(SQL_REPLACEMENT.search, traits.strings))
+
+
+def hidden_settings(statement: Statement, namespace: dict[str, Any]) -> list[str]:
+    """The keys of the settings that it seems to make, such as `plotly:templates.default`."""
+    keys = [key for target in statement.targets if (key := _key(target, namespace, through_calls=True))]
+    for call in statement.commands:
+        name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+        first, *rest = [getattr(one, "value", None) for one in call.args] or [None]
+        if name == "run_line_magic" and first in SETTING_MAGICS:
+            keys.append(f"IPython:{first} {str(rest[0]).rpartition('=')[0].strip()}".strip())
+        elif SETTER.match(name) and (key := _key(call.func, namespace, through_calls=False)):
+            # A call that sets other things leaves the first call's in force.
+            subjects = [first] if rest and type(first) is str else []
+            keys.append(f"{key}({', '.join([*subjects, *sorted(one.arg or '' for one in call.keywords)])})")
+    return keys
+
+
+def _key(node: ast.expr, namespace: dict[str, Any], through_calls: bool) -> str | None:
+    root = node
+    while isinstance(root, (ast.Attribute, ast.Subscript)) or (through_calls and isinstance(root, ast.Call)):
+        root = root.func if isinstance(root, ast.Call) else root.value
+    value = namespace.get(root.id) if isinstance(root, ast.Name) else None
+    if isinstance(value, ModuleType):
+        module = value.__name__
+    elif type(value).__name__ in ("function", "builtin_function_or_method", "type"):
+        module = str(value.__module__)
+    else:
+        return None
+    if module == "__main__" or source_of(module):
+        return None
+    return f"{module.partition('.')[0]}:{ast.unparse(node)[:200]}"

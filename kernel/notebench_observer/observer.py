@@ -1,0 +1,208 @@
+"""Hooks into IPython, and answers the host. server/staleness/observer.ts is the other end."""
+
+from __future__ import annotations
+
+import ast
+import os
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import CodeType
+from typing import Any
+
+from .audit import Audit
+from .files import listing, signature
+from .memory import MODULE, Memory
+from .names import Names
+from .reports import HEAD_LENGTH, Json, Reports
+from .run import Run, Step
+from .surroundings import Surroundings
+from .syntax import Statement
+from .traits import Traits
+
+SWEEP_SECONDS = 0.02
+
+
+class Observer:
+    def __init__(self, shell: Any) -> None:
+        self.identity = f"{os.getpid()} {time.time()}"
+        self.folder = os.getcwd()
+        self.shell = shell
+        self.memory = Memory(shell)
+        self.reports = Reports(self.memory)
+        #: Values that a stale run displaces and will want back, by name and version.
+        self.held: dict[tuple[str, str], object] = {}
+        self._audit = Audit()
+        self._run: Run | None = None
+        self._nodes: deque[ast.stmt] = deque()
+        self._before_inner: Callable[[Statement], None] | None = None
+        self._run_code = shell.run_code
+        self._transform_ast = shell.transform_ast
+        shell.run_code = self._run_statement
+        shell.transform_ast = self._take_syntax
+        shell.events.register("pre_run_cell", self._begin)
+        shell.events.register("post_run_cell", self._end)
+
+    def notice_changes(self, names: list[str]) -> None:
+        """Reports what threads, tasks and callbacks have rebound since the last run, or done to these variables."""
+        if names or self.memory.variables.rebound():
+            run = Run(None)
+            run.reads = dict.fromkeys(names, True)
+            self.reports.add(run)
+
+    def _begin(self, info: Any) -> None:
+        # A magic may run a cell within a statement. VS Code passes the host's own questions off as cells.
+        if self._before_inner or "_notebench_probe_" in info.raw_cell[:HEAD_LENGTH]:
+            return
+        self._end()
+        with self._guarded():
+            self.notice_changes([])
+        self._run = Run(info.raw_cell)
+
+    def _end(self, _: object = None) -> None:
+        if self._run and not self._before_inner:
+            run, self._run = self._run, None
+            self._nodes.clear()
+            with self._guarded():
+                self.reports.add(run)
+
+    def _take_syntax(self, given: ast.Module) -> ast.Module:
+        module: ast.Module = self._transform_ast(given)
+        if self._before_inner:
+            self._before_inner(Statement(module.body))
+        elif self._run:
+            self._nodes = deque(module.body)
+        return module
+
+    async def _run_statement(self, code: CodeType, result: Any = None, **options: Any) -> Any:
+        run = self._run
+        if run is None or self._before_inner or not self._nodes:
+            return await self._run_code(code, result, **options)
+        try:
+            step = Step(Statement([self._nodes.popleft()]), code)
+        except RecursionError:
+            run.caveats["unobserved"] = None
+            return await self._run_code(code, result, **options)
+        names, surroundings = Names(self.memory, run, step), Surroundings(self.memory, run, step)
+
+        def before(statement: Statement) -> None:
+            with self._guarded():
+                step.inner += [] if statement is step.statement else [statement]
+                names.before(statement)
+                surroundings.before(statement)
+
+        has_failed = True
+        run.heard.begin_statement()
+        try:
+            self._before_inner = before
+            before(step.statement)
+            try:
+                surroundings.load_changed_modules()
+            except Exception as error:
+                return self._fail(error, result)
+            self._audit.heard = run.heard
+            has_failed = await self._run_code(code, result, **options)
+            return has_failed
+        finally:
+            self._audit.heard = self._before_inner = None
+            try:
+                with self._guarded():
+                    names.after(has_failed)
+                    surroundings.after()
+            finally:
+                names.put_back()
+
+    def _fail(self, error: Exception, result: Any) -> bool:
+        """Shows the error of a module that was loaded again as its import would have."""
+        traceback = error.__traceback__
+        while traceback and traceback.tb_frame.f_code.co_name != "<module>":
+            traceback = traceback.tb_next
+        if result is not None:
+            result.error_in_exec = error
+        self.shell.showtraceback((type(error), error, traceback), tb_offset=0)
+        return True
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """The observer's own work is not the run's, and a fault in it must not fail the user's code."""
+        heard, self._audit.heard = self._audit.heard, None
+        try:
+            yield
+        except Exception:
+            if self._run:
+                self._run.caveats["unobserved"] = None
+            if os.environ.get("NOTEBENCH_STRICT_OBSERVER"):
+                raise
+        finally:
+            self._audit.heard = heard
+
+
+_observers: list[Observer] = []
+
+
+def start() -> Json:
+    """Says what ran before, where the kernel was in use already."""
+    if not _observers:
+        _observers.append(Observer(sys.modules["IPython"].get_ipython()))
+    observer = _observers[0]
+    since, variables = observer.reports.count, observer.memory.variables
+    if names := variables.rebound() | variables.records.keys():
+        run = Run(None)
+        run.bound = {name: Traits() for name in names}
+        observer.reports.add(run)
+    return {
+        "identity": observer.identity,
+        "folder": observer.folder,
+        "since": since,
+        "hasVariables": bool(names),
+        "inputs": [source[:HEAD_LENGTH] for source in observer.shell.history_manager.input_hist_raw],
+    }
+
+
+def collect(since: int, wait: float = 0, files: Any = (), listings: Any = (), sweeps: bool = False) -> Json:
+    """The reports so far, and how these files and listings now stand."""
+    if not _observers:
+        return {"identity": None, "reports": []}
+    observer = _observers[0]
+    if sweeps:
+        observer.notice_changes(_quick_to_digest(observer))
+    answer = {"identity": observer.identity, **observer.reports.collect(since, wait)}
+    if files or listings:
+        answer["files"] = {path: signature(path) or "" for path in files}
+        answer["listings"] = {pattern: listing(pattern) for pattern in listings}
+    return answer
+
+
+def prepare(hold: dict[str, str], variables: dict[str, str], settings: dict[str, str], releases: bool) -> None:
+    """Keeps and brings back versions, by key, for a stale run. A report tells what has come back."""
+    observer = _observers[0]
+    namespace, memory = observer.memory.variables.namespace, observer.memory
+    observer.held.update({(name, version): namespace[name] for name, version in hold.items() if name in namespace})
+    run = Run(None)
+    run.facts.add("restores")
+    for name, version in variables.items():
+        if name.startswith(MODULE):
+            memory.reset_module(name)
+            run.reset.add(name)
+        elif (name, version) in observer.held:
+            namespace[name] = observer.held[name, version]
+            run.bound[name] = Traits()
+    for key, digest in settings.items():
+        # A folder may have gone, or a library refuse its old value.
+        with suppress(Exception):
+            if memory.settings.restore(key, digest):
+                run.settings_written[key] = digest
+    if variables or settings:
+        observer.reports.add(run)
+    if releases:
+        observer.held.clear()
+
+
+def _quick_to_digest(observer: Observer) -> list[str]:
+    names, seconds = [], 0.0
+    for name, record in sorted(observer.memory.variables.records.items(), key=lambda item: item[1].seconds):
+        if record.is_small and not record.is_constant and (seconds := seconds + record.seconds) < SWEEP_SECONDS:
+            names.append(name)
+    return names

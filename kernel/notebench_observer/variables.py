@@ -1,0 +1,138 @@
+"""What is known of each variable between runs, and the survey that brings that up to date."""
+
+from __future__ import annotations
+
+import re
+import time
+from dataclasses import dataclass, field
+from itertools import combinations, takewhile
+from typing import Any, NamedTuple
+
+from .fingerprints import Fingerprint, OverBudget, take_fingerprint
+from .traits import Traits
+
+#: IPython's own names for earlier inputs and results.
+HISTORY_NAME = re.compile(r"_{1,3}|_i{1,3}|_i?\d+|_[iod]h|In|Out")
+INPUT_NAME = re.compile(r"_i\d+")
+UNTRACKED_NAME = re.compile(rf"{HISTORY_NAME.pattern}|__\w+__|_exit_code")
+SMALL_BYTES = 1_000_000
+
+
+@dataclass
+class Record:
+    address: int = 0
+    digest: str | None = None
+    traits: Traits = field(default_factory=Traits)
+    #: The variables that it shares a mutable object with. Some may no longer do so.
+    partners: set[str] = field(default_factory=set)
+    is_constant: bool = False
+    size: int = 0
+    #: How long its last digest took.
+    seconds: float = 0.0
+    #: The number of the last run that touched it. A survey for an earlier one says nothing of it now.
+    touched_in: int = -1
+
+    @property
+    def is_small(self) -> bool:
+        return self.digest is not None and self.size < SMALL_BYTES
+
+
+class Budget(NamedTuple):
+    seconds: float
+    #: What is left when the time is up goes without a digest. Otherwise the survey raises OverBudget.
+    is_final: bool
+
+
+@dataclass
+class Survey:
+    records: dict[str, Record]
+    #: Two names and a label for how they share.
+    links: list[tuple[str, str, str]]
+
+
+class Variables:
+    def __init__(self, shell: Any) -> None:
+        self.namespace: dict[str, Any] = shell.user_ns
+        self.records: dict[str, Record] = {}
+        self._hidden: dict[str, Any] = shell.user_ns_hidden
+        #: The latest of IPython's names for inputs that has been looked at. New names come after it.
+        self._mark: object = None
+
+    def rebound(self) -> set[str]:
+        """The names that have come, gone, or got another object since their records were made."""
+        namespace, absent = self.namespace, self
+        recent = list(takewhile(lambda name: name != self._mark, reversed(namespace)))
+        names = {
+            name
+            for name in recent
+            if name not in self.records
+            and self.is_tracked(name)
+            and self._hidden.get(name, absent) is not namespace[name]
+        }
+        if not names:
+            self._mark = next((name for name in recent if INPUT_NAME.fullmatch(str(name))), self._mark)
+        for name, record in self.records.items():
+            if record.address and id(namespace.get(name, absent)) != record.address:
+                names.add(name)
+        return names
+
+    @staticmethod
+    def is_tracked(name: object) -> bool:
+        return type(name) is str and name.isidentifier() and not UNTRACKED_NAME.fullmatch(name)
+
+    def group_of(self, names: set[str]) -> set[str]:
+        """These names, and all that share objects with them."""
+        group, waiting = set(), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in group and name in self.records:
+                group.add(name)
+                waiting.extend(self.records[name].partners)
+        return group
+
+    def survey(
+        self, values: dict[str, Any], touched: set[str], changed: set[str], paths: set[str], budget: Budget
+    ) -> Survey:
+        """Digests the touched variables, and the partners of those that are or turn out to be changed.
+
+        Objects come to be shared only between variables that one piece of code has touched, so no others are looked at.
+        """
+        deadline = time.perf_counter() + budget.seconds
+        prints: dict[str, Fingerprint] = {}
+        records: dict[str, Record] = {}
+
+        def take(names: set[str]) -> None:
+            for name in sorted((names & values.keys()) - prints.keys(), key=lambda name: self.records[name].seconds):
+                started = time.perf_counter()
+                try:
+                    if started + self.records[name].seconds > deadline and name not in changed:
+                        raise OverBudget
+                    found = take_fingerprint(values[name], self.namespace, deadline, paths)
+                    seconds = time.perf_counter() - started
+                except OverBudget:
+                    if not budget.is_final:
+                        raise
+                    found, seconds = Fingerprint(traits=self.records[name].traits), budget.seconds
+                prints[name] = found
+                records[name] = Record(
+                    0, found.digest, found.traits, is_constant=found.is_constant, size=found.size, seconds=seconds
+                )
+
+        take(touched)
+        differing = {name for name, record in records.items() if record.digest != self.records[name].digest}
+        newly_shared = {name for a, b, _ in _links(prints) if {a, b} & changed for name in (a, b)}
+        take(self.group_of(changed | differing | newly_shared))
+        links = _links(prints)
+        for a, b, _ in links:
+            records[a].partners.add(b)
+            records[b].partners.add(a)
+        return Survey(records, links)
+
+
+def _links(prints: dict[str, Fingerprint]) -> list[tuple[str, str, str]]:
+    links = []
+    for a, b in combinations(sorted(name for name, found in prints.items() if found.parts), 2):
+        first, second = prints[a], prints[b]
+        shared = (first.parts.keys() & second.parts.keys()) - (first.copied_on_write & second.copied_on_write)
+        if shared:
+            links.append((a, b, str(hash(frozenset((first.parts[one], second.parts[one]) for one in shared)))))
+    return links

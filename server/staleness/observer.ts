@@ -1,0 +1,80 @@
+/** The calls that kernel/notebench_observer/ answers. Loaded on first use, since it carries that code as text. */
+import audit from "../../kernel/notebench_observer/audit.py" with { type: "text" };
+import background from "../../kernel/notebench_observer/background.py" with { type: "text" };
+import files from "../../kernel/notebench_observer/files.py" with { type: "text" };
+import fingerprints from "../../kernel/notebench_observer/fingerprints.py" with { type: "text" };
+import libraryState from "../../kernel/notebench_observer/library_state.py" with { type: "text" };
+import memory from "../../kernel/notebench_observer/memory.py" with { type: "text" };
+import modules from "../../kernel/notebench_observer/modules.py" with { type: "text" };
+import names from "../../kernel/notebench_observer/names.py" with { type: "text" };
+import observer from "../../kernel/notebench_observer/observer.py" with { type: "text" };
+import places from "../../kernel/notebench_observer/places.py" with { type: "text" };
+import reports from "../../kernel/notebench_observer/reports.py" with { type: "text" };
+import run from "../../kernel/notebench_observer/run.py" with { type: "text" };
+import settings from "../../kernel/notebench_observer/settings.py" with { type: "text" };
+import surroundings from "../../kernel/notebench_observer/surroundings.py" with { type: "text" };
+import syntax from "../../kernel/notebench_observer/syntax.py" with { type: "text" };
+import traits from "../../kernel/notebench_observer/traits.py" with { type: "text" };
+import variables from "../../kernel/notebench_observer/variables.py" with { type: "text" };
+import type { Kernel } from "../kernels/kernel.ts";
+import { Probe } from "../kernels/probe.ts";
+import type { Collected, Started } from "./report.ts";
+
+/** Each after those that it imports. */
+const probe = new Probe({
+  traits,
+  syntax,
+  places,
+  fingerprints,
+  background,
+  variables,
+  files,
+  settings,
+  library_state: libraryState,
+  modules,
+  audit,
+  memory,
+  run,
+  names,
+  surroundings,
+  reports,
+  observer,
+});
+
+export interface Question {
+  /** The number of the first report that is wanted. */
+  readonly since: number;
+  /** How many seconds the kernel may wait for one that is not finished. */
+  readonly wait?: number;
+  readonly files?: readonly string[];
+  readonly listings?: readonly string[];
+  /** Also looks at small variables that no code has touched, which a thread or a callback may have changed. */
+  readonly sweeps?: boolean;
+}
+
+/** Versions by key. */
+export interface Preparation {
+  /** Values to keep, though their names will be bound to others. */
+  readonly hold: Readonly<Record<string, string>>;
+  readonly variables: Readonly<Record<string, string>>;
+  readonly settings: Readonly<Record<string, string>>;
+  /** Lets go of all that is held. */
+  readonly releases: boolean;
+}
+
+export function start(kernel: Kernel): Promise<Started> {
+  return probe.call(kernel, "observer.start");
+}
+
+export function collect(kernel: Kernel, question: Question): Promise<Collected> {
+  return probe.call(kernel, "observer.collect", question);
+}
+
+/** The same as one of an execution's `user_expressions`, which saves a round trip. */
+export function collectExpression(question: Question): string {
+  return probe.expression("observer.collect", question);
+}
+
+export function prepare(kernel: Kernel, preparation: Preparation): Promise<void> {
+  return probe.call(kernel, "observer.prepare", preparation);
+}

@@ -1,0 +1,90 @@
+/** What kernel/notebench_observer/ says of each piece of code. Only types. Fields that would be empty are left out. */
+import type { Caveat } from "../common/cell_status.ts";
+
+/** Two variables that share a mutable object, in alphabetical order, and a label for where in each it lies. */
+export type Link = readonly [string, string, string];
+
+export interface ValueReport {
+  /** Null if the value could not be gone through. Empty for a module whose data is as it was imported. */
+  readonly digest: string | null;
+  /** It has changed, or may have, though its digest does not show it. */
+  readonly isUsed?: true;
+  /** Two values with this digest may yet differ. */
+  readonly isPartial?: true;
+  readonly isConstant?: true;
+  readonly isSmall?: true;
+  /** The globals that its functions mention. */
+  readonly uses?: readonly string[];
+}
+
+/** A file is given by its signature, which is empty where there is none. */
+export interface FileReport {
+  readonly before: string;
+  /** Native code opens files unseen, so one that was `named` may have been read. */
+  readonly read: "read" | "named" | "appended" | null;
+  /** Null unless it was written. */
+  readonly after: string | null;
+}
+
+export type Fact =
+  | "calls"
+  | "imports"
+  /** It used a package that is not Python's own. */
+  | "libraries"
+  /** It looked at all variables. */
+  | "namespace"
+  /** It bound a string. */
+  | "text"
+  /** It may have kept what another program gave. */
+  | "captures"
+  /** It replaced a database's tables, and did not add to them. */
+  | "replaces"
+  /** It is the observer's own bringing back of earlier values. */
+  | "restores";
+
+export interface Report {
+  readonly number: number;
+  /** How the code begins. Absent for changes that no code is known to have made. */
+  readonly head?: string;
+  /** Variables, and `module NAME` for a module's data. */
+  readonly reads?: readonly string[];
+  readonly mayRead?: readonly string[];
+  readonly bound?: readonly string[];
+  readonly deleted?: readonly string[];
+  /** The variables of `for` and `with`. */
+  readonly incidental?: readonly string[];
+  /** Modules whose data was made anew before the code used it. */
+  readonly reset?: readonly string[];
+  /** Of the variables that it touched, and of those that share objects with them, as it left them. */
+  readonly values: Readonly<Record<string, ValueReport>>;
+  readonly links: readonly Link[];
+  readonly files?: Readonly<Record<string, FileReport>>;
+  /** A digest of the paths that each glob pattern matched. */
+  readonly listings?: Readonly<Record<string, string>>;
+  /** As `GROUP:NAME`. A group that begins with `library ` was guessed from the code, and cannot be put back. */
+  readonly settingsRead?: readonly string[];
+  readonly settingsWritten?: Readonly<Record<string, string | null>>;
+  readonly packages?: readonly string[];
+  readonly caveats?: readonly Caveat[];
+  readonly facts?: readonly Fact[];
+}
+
+export interface Started {
+  /** Differs between observers, and so tells that a kernel has been restarted. */
+  readonly identity: string;
+  readonly folder: string;
+  /** The number of its next report. */
+  readonly since: number;
+  readonly hasVariables: boolean;
+  /** How the code that has run so far begins, by execution count. */
+  readonly inputs: readonly string[];
+}
+
+export interface Collected {
+  readonly identity: string | null;
+  readonly reports: readonly Report[];
+  /** Set while later reports wait for digests, to how long the same values took last time. */
+  readonly pendingSeconds?: number;
+  readonly files?: Readonly<Record<string, string>>;
+  readonly listings?: Readonly<Record<string, string>>;
+}

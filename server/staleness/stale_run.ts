@@ -1,0 +1,140 @@
+/** Chooses the cells of a stale run one at a time, since what a cell leaves decides whether its readers have to run. */
+import type { PlannedCell, RunReason } from "../common/cell_status.ts";
+import { agendaFor } from "./agenda.ts";
+import { Expectation } from "./expectation.ts";
+import type { KernelState, Value } from "./kernel_state.ts";
+import { INITIAL, isGuessedSetting, type Key, kindOf, nameOf } from "./keys.ts";
+import type { Preparation } from "./observer.ts";
+import { isDue, review, type ReviewContext, type ReviewedCell, type Verdict } from "./review.ts";
+
+export interface StaleRunHost extends ReviewContext {
+  cells(): ReviewedCell[];
+  /** Resolves when every report is in, or the signal fires. */
+  catchUp(signal: AbortSignal, options: { sweeps: boolean }): Promise<void>;
+  /** Resolves once the state shows what was brought back. */
+  prepare(preparation: Preparation): Promise<void>;
+  readonly canPrepare: boolean;
+}
+
+const isRestorable = (key: Key): boolean => kindOf(key) === "setting" && !isGuessedSetting(key);
+
+/** Every cell that a stale run may run, as far as can be told beforehand. Its `names` are keys. */
+export function forecast(cells: readonly ReviewedCell[], context: ReviewContext): PlannedCell[] {
+  const reviewed = review(cells, context, { isPlan: true });
+  const reasonOf = (cell: ReviewedCell, verdict: Verdict): [RunReason, Key[]?] | undefined => {
+    if (cell.reason) return [cell.reason];
+    if (verdict.changed.length > 0) return ["changed", verdict.changed];
+    return verdict.dueAbove.length > 0 ? ["if changed", verdict.dueAbove] : undefined;
+  };
+  const reasons = cells.map((cell, at) => reasonOf(cell, reviewed.verdicts[at]));
+  const goals = reasons.keys().filter((at) => reasons[at]);
+  const agenda = agendaFor(goals, cells, reviewed, { ...context, canRestore: isRestorable }, { reachesEnd: true });
+  return cells.flatMap(({ id }, at) => {
+    const { mayChange } = reviewed.verdicts[at];
+    const [reason, names] = reasons[at] ??
+      (agenda.has(at) ? ["remakes", [...agenda.get(at)!]] : mayChange.length > 0 ? ["if touched", mayChange] : []);
+    return reason ? { id, reason, names } : [];
+  });
+}
+
+export class StaleRun {
+  readonly #host: StaleRunHost;
+  readonly #kernel: KernelState;
+  readonly #runs = new Map<string, number>();
+  /** By key and version: the values that the kernel holds for this run, and what it has failed to bring back. */
+  readonly #held = new Map<string, Value>();
+  readonly #lost = new Set<string>();
+  /** Cells that have not run, and that follow one another from a state that is just as in a run from the top. */
+  #straight: string[] = [];
+
+  constructor(host: StaleRunHost) {
+    this.#host = host;
+    this.#kernel = host.kernel;
+  }
+
+  /** Makes the kernel ready for the next cell, and gives its id. Undefined when there is no more to do. */
+  async next(signal: AbortSignal): Promise<string | undefined> {
+    const id = this.#straight.shift() ?? await this.#choose(signal);
+    if (id !== undefined) this.#runs.set(id, (this.#runs.get(id) ?? 0) + 1);
+    return id;
+  }
+
+  async end(): Promise<void> {
+    if (this.#held.size > 0) await this.#host.prepare({ hold: {}, variables: {}, settings: {}, releases: true });
+  }
+
+  readonly #canRestore = (key: Key, version: string): boolean =>
+    this.#host.canPrepare && !this.#lost.has(`${key} ${version}`) &&
+    (isRestorable(key) || this.#held.has(`${key} ${version}`));
+
+  async #choose(signal: AbortSignal): Promise<string | undefined> {
+    for (let sweeps = this.#runs.size === 0;; sweeps = false) {
+      await this.#host.catchUp(signal, { sweeps });
+      if (signal.aborted) return undefined;
+      const cells = this.#host.cells().map((cell) => {
+        const runs = this.#runs.get(cell.id);
+        // A cell that fails again, or whose report never came, has had its turn.
+        return runs ? { ...cell, runs, reason: cell.reason === "edited" ? cell.reason : undefined } : cell;
+      });
+      const reviewed = review(cells, this.#host, { stopsAtDue: true });
+      const { verdicts } = reviewed;
+      const last = verdicts.length - 1;
+      const goals = last >= 0 && isDue(cells[last], verdicts[last]) ? [last] : [];
+      const context = { kernel: this.#kernel, canRestore: this.#canRestore };
+      const agenda = agendaFor(goals, cells, reviewed, context, { reachesEnd: goals.length === 0 });
+      const at = agenda.keys().reduce((first, at) => Math.min(first, at), cells.length);
+      const expectation = new Expectation();
+      for (const { effects } of verdicts.slice(0, at)) expectation.apply(effects);
+      if (!await this.#prepare(expectation, verdicts[at], cells.slice(at + 1))) continue;
+      const isInStep = at === last && this.#isInStep(expectation);
+      const end = cells.findIndex((cell, position) => position > at && (cell.trace || cell.earlier || !cell.reason));
+      if (isInStep) this.#straight = cells.slice(at + 1, end < 0 ? undefined : end).map(({ id }) => id);
+      return cells[at]?.id;
+    }
+  }
+
+  #isInStep({ values }: Expectation): boolean {
+    return values.entries().every(([key, { version }]) => this.#kernel.versionOf(key) === version);
+  }
+
+  /** Brings back what can be had without running a cell, and says whether all of that worked. */
+  async #prepare(
+    expectation: Expectation,
+    verdict: Verdict | undefined,
+    below: readonly ReviewedCell[],
+  ): Promise<boolean> {
+    const kernel = this.#kernel;
+    const wanted = new Map<Key, string>();
+    const modules = kernel.values.keys().filter((key) => kindOf(key) === "module");
+    for (const key of [...kernel.settings, ...modules, ...(verdict?.needs ?? expectation.values).keys()]) {
+      const expected = expectation.values.get(key);
+      const version = expected?.version ?? INITIAL;
+      // What scratch code has set, and no cell does, may be the only copy of something that a person typed.
+      if (kernel.versionOf(key) === version || (!expected && kernel.isFromScratch(key))) continue;
+      const isReset = kindOf(key) === "module" && version === INITIAL && this.#host.canPrepare &&
+        !this.#lost.has(`${key} `);
+      if (isReset || this.#canRestore(key, version)) wanted.set(key, version);
+    }
+    const hold: Record<string, string> = {};
+    for (const key of this.#host.canPrepare ? verdict?.effects.writes.keys() ?? [] : []) {
+      const value = kernel.values.get(key);
+      if (!value?.isSmall || kindOf(key) !== "variable" || this.#held.has(`${key} ${value.version}`)) continue;
+      if (!below.some(({ trace }) => trace?.writes.get(key) === value.version)) continue;
+      hold[key] = value.version;
+      this.#held.set(`${key} ${value.version}`, value);
+    }
+    if (wanted.size + Object.keys(hold).length === 0) return true;
+
+    const [settings, variables]: Record<string, string>[] = [{}, {}];
+    for (const [key, version] of wanted) {
+      if (kindOf(key) === "setting") settings[nameOf(key)] = version;
+      else variables[key] = version;
+      if (kindOf(key) === "variable") kernel.restoring.set(key, this.#held.get(`${key} ${version}`)!);
+    }
+    await this.#host.prepare({ hold, variables, settings, releases: false });
+    kernel.restoring.clear();
+    const failed = [...wanted].filter(([key, version]) => kernel.versionOf(key) !== version);
+    for (const [key, version] of failed) this.#lost.add(`${key} ${version}`);
+    return failed.length === 0;
+  }
+}

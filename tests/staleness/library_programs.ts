@@ -1,0 +1,111 @@
+/** Programs on pandas, polars, NumPy, scikit-learn, DuckDB and SQLite, with a data file and a module beside them. */
+
+const FRAMES = ["df", "other"];
+const ARRAYS = ["arr", "vec"];
+
+const PROLOGUE = [
+  "import os, sqlite3, duckdb, numpy as np, pandas as pd, polars as pl\nfrom functools import lru_cache\n" +
+  "from sklearn.linear_model import Ridge\nfrom sklearn.preprocessing import StandardScaler\nimport helpers",
+  "k = 2\nscale = 1.5",
+  "np.random.seed(0)\nrng = np.random.default_rng(0)",
+  "df = pd.read_csv('in.csv')",
+  "other = pd.DataFrame({'a': [3, 1, 2], 'b': [0.5, 1.5, 2.5]})",
+  "pf = pl.DataFrame({'a': [1, 2, 3]})\nlazy = pf.lazy()",
+  "arr = np.arange(6.0)\nvec = np.ones(6)",
+  "model = Ridge().fit([[0], [1]], [0, 1])\nscaler = StandardScaler().fit([[0], [2]])",
+  "con = sqlite3.connect(':memory:')\nother.to_sql('t', con, index=False)",
+  "db = duckdb.connect()\ndb.execute('create table t as select 1 as a')",
+  "other.to_csv('mid.csv', index=False)\npf.write_parquet('mid.parquet')\nnp.save('mid.npy', arr)",
+  "@lru_cache\ndef cached(n): return n * k",
+  "total = 0\nrows = iter(range(999))",
+];
+
+function statements({ below, pick }) {
+  const [f, g, x, y, n] = [pick(FRAMES), pick(FRAMES), pick(ARRAYS), pick(ARRAYS), below(8) + 1];
+  return [
+    `k = ${n}`,
+    `${f} = ${g}`,
+    `${f} = ${g}.assign(b=${g}.b * scale)`,
+    `${f} = ${g}.sort_values('b', ascending=${n % 2 ? "True" : "False"}).reset_index(drop=True)`,
+    `${f} = ${g}.sample(frac=1).reset_index(drop=True)`,
+    `${f} = helpers.clean(${g})`,
+    `${f} = pd.read_csv('mid.csv')`,
+    `${f} = pd.read_sql('select * from t', con)`,
+    `${f} = duckdb.sql('select a + ${n} as a, b from ${g} order by a, b').df()`,
+    `${f} = ${g}.apply(lambda column: column + k)`,
+    `${f}['a'] *= ${n}`,
+    `${f}.loc[0, 'b'] = total`,
+    `${f}.sort_values('a', inplace=True, ignore_index=True, kind='stable')`,
+    `${f}.update(${g}[['b']] + ${n})`,
+    `helpers.bump(${f})`,
+    `print(${f}.describe().loc['mean'])`,
+    `print(${f} / 3)`,
+    `print(len(${f}.query('a > @k')))`,
+    `${f}.style.format(precision=${n}).to_html();`,
+    `${f}.to_csv('mid.csv', index=False)`,
+    `${f}.to_sql('t', con, if_exists='${pick(["replace", "append"])}', index=False)`,
+    `con.execute('update t set a = a + ${n}')`,
+    `total = con.execute('select sum(a) from t').fetchone()[0] % 97`,
+    `db.execute('insert into t values (?)', [k + ${n}])`,
+    `db.execute('create or replace table t as select a from ${f}')`,
+    `total = int(db.sql('select sum(a) from t').fetchone()[0]) % 97`,
+    `total = int(duckdb.sql("select sum(a) from 'mid.parquet'").fetchone()[0]) % 97`,
+    `pf = pl.from_pandas(${f}[['a']])`,
+    `pf = pf.with_columns(pl.col('a') + k)`,
+    `pf = pl.read_parquet('mid.parquet')`,
+    `pf = pl.sql('select a * ${n} as a from pf', eager=True)`,
+    `pf.extend(pf.head(1))`,
+    `pf.write_parquet('mid.parquet')`,
+    `lazy = pl.scan_csv('in.csv').select(pl.col('a') * ${n})`,
+    `total = lazy.collect()['a'].sum() % 97`,
+    `${x} = ${y}`,
+    `${x} = ${y}[::-1]`,
+    `${x} = ${y} * scale % 97`,
+    `${x} = np.load('mid.npy')`,
+    `${x} = np.random.rand(6).round(3)`,
+    `${x} = rng.random(6).round(3)`,
+    `${x} += ${n}`,
+    `np.add.at(${x}, [0], k)`,
+    `np.copyto(${x}, ${y} + ${n})`,
+    `rng.shuffle(${x})`,
+    `np.save('mid.npy', ${x})`,
+    `np.random.seed(${n})`,
+    `np.set_printoptions(precision=${n})`,
+    `pd.set_option('display.precision', ${n})`,
+    `print(${x} / 3)`,
+    `model = Ridge(alpha=${n}).fit(${f}[['a']].to_numpy(), ${f}.b)`,
+    `model.fit(${x}[:, None], ${y})`,
+    `scaler.partial_fit(${x}[:, None])`,
+    `${x} = model.predict(scaler.transform(${y}[:, None])).round(3)`,
+    `os.environ['MODE'] = '${n}'`,
+    `total = int(os.getenv('MODE', 0))`,
+    `total = cached(${n % 2})`,
+    `total = helpers.count()`,
+    `total += next(rows)`,
+    `rows = (int(v) for chunk in pd.read_csv('in.csv', chunksize=2) for v in list(chunk.a) * 99)`,
+    `for column in ('a', 'b'): ${f}[column] += ${n}`,
+    `if total % 2: ${f} = ${g}.copy()`,
+  ];
+}
+
+export const LIBRARIES = {
+  prologue: PROLOGUE,
+  imports: ["duckdb", "pandas", "pandas.io.formats.style", "polars", "pyarrow", "sklearn.linear_model"],
+  statements,
+  values: [
+    ...FRAMES.map((name) => `${name}.round(5).values.tolist()`),
+    ...ARRAYS.map((name) => `${name}.round(5).tolist()`),
+    "k, total, pf['a'].to_list()",
+    "model.coef_.round(5).tolist(), scaler.mean_.round(5).tolist()",
+    "con.execute('select * from t').fetchall(), db.sql('select * from t order by a').fetchall()",
+  ],
+  disturbances: (
+    { below, pick },
+  ) => [`k = ${below(9)}`, `${pick(FRAMES)}['b'] += 1`, `${pick(ARRAYS)}[0] = ${below(9)}`],
+  editedPrologue: ({ below }) => [1, `k = ${below(4)}\nscale = ${1 + below(2) / 2}`],
+  files: ({ below }) => ({
+    "in.csv": `a,b\n1,${below(3)}.5\n4,2.0\n${below(3) + 5},1.25\n`,
+    "helpers.py": `STEP = ${below(3)}\ncalls = []\ndef clean(frame): return frame.assign(a=frame.a + STEP)\n` +
+      "def bump(frame): frame['b'] += STEP\ndef count():\n    calls.append(1)\n    return len(calls)\n",
+  }),
+};

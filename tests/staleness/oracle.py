@@ -1,0 +1,61 @@
+"""Runs cells from the top in a bare IPython, each time in a new process. A line of JSON asks, and one answers."""
+
+import contextlib
+import importlib
+import json
+import os
+import pickle
+import sys
+import time
+import zlib
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+
+sys.dont_write_bytecode = True
+os.environ["MPLBACKEND"] = "agg"
+# Only imported here: a library that had started its threads would hang in a forked process.
+for library in sys.argv[1:]:
+    importlib.import_module(library)
+
+
+def is_own(shell, name):
+    return not name.startswith("_") and name not in shell.user_ns_hidden
+
+
+def describe(value):
+    """Only tells which reruns were needless, so a value that cannot be pickled may pass for unchanged."""
+    try:
+        return zlib.crc32(pickle.dumps(value))
+    except Exception:
+        return type(value).__name__
+
+
+def run(folder, cells):
+    os.chdir(folder)
+    sys.path.insert(0, folder)
+    shell = InteractiveShell.instance()
+    shell.showtraceback = shell.displayhook.write_output_prompt = lambda *_, **__: None
+    shell.displayhook.write_format_data = shell.display_pub.publish = lambda *_, **__: None
+    results, values = [], {}
+    for source in cells:
+        started = time.perf_counter()
+        with capture_output() as captured:
+            result = shell.run_cell(source, store_history=False)
+        error = result.error_before_exec or result.error_in_exec
+        seconds = time.perf_counter() - started
+        earlier, values = values, {name: describe(value) for name, value in shell.user_ns.items() if is_own(shell, name)}
+        changes = {name: value for name, value in values.items() if earlier.get(name) != value}
+        results.append({"text": captured.stdout, "error": error and type(error).__name__, "seconds": seconds, "changes": changes})
+    return results
+
+
+InteractiveShell.instance(ipython_dir=os.environ["IPYTHONDIR"]).history_manager.enabled = False
+for line in sys.stdin:
+    if child := os.fork():
+        os.waitpid(child, 0)
+        continue
+    with contextlib.redirect_stdout(sys.stderr):
+        answer = run(**json.loads(line))
+    print(json.dumps(answer), flush=True)
+    os._exit(0)
