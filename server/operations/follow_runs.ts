@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { RunReport } from "./replies/runs.ts";
 import type { Call } from "../clients/call.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
+import { Approval } from "../live/runs/approval.ts";
 import { Run, RunCursor, type RunOptions, type Step } from "../live/runs/run.ts";
 import { reportRuns } from "./report_runs.ts";
 import { staleNews } from "./stale_news.ts";
@@ -18,12 +19,13 @@ export const timeoutSeconds = z.number().min(0).max(86_400).optional()
 
 export function startRun(
   notebook: LiveNotebook,
-  { client }: Call,
+  { client, approved }: Call,
   targets: readonly Step["target"][],
   options: Partial<RunOptions> = {},
 ): Run {
   const action = { who: client.name, what: "run" };
-  const run = new Run(targets, { client, action, stopOnError: true, allowStdin: true, ...options });
+  const approval = approved && new Approval(approved);
+  const run = new Run(targets, { client, action, approval, stopOnError: true, allowStdin: true, ...options });
   const { runs } = client.view(notebook);
   for (const [earlier, cursor] of runs) {
     if (cursor.sawEnd || (earlier.state === "finished" && runs.size >= MAX_UNREAD_RUNS)) runs.delete(earlier);

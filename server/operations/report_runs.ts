@@ -8,6 +8,8 @@ import { attempt } from "../files/lenient.ts";
 import { saveFigures } from "./replies/images/saved_figures.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type Run, RunCursor } from "../live/runs/run.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
+import { plannedCode } from "./planning.ts";
 import type { View } from "../clients/view.ts";
 
 export function reportRuns(
@@ -22,6 +24,7 @@ export function reportRuns(
   const failures = new Set<string>();
   let stoppedAt: StepReport | undefined;
   let interrupted = false;
+  let unapproved: RunReport["unapproved"];
   for (const run of runs) {
     const cursor = cursors.get(run) ?? new RunCursor();
     cursors.set(run, cursor);
@@ -29,6 +32,7 @@ export function reportRuns(
       if (run.rescue && run.state === "finished") client.notices.push(run.rescue);
       if (run.failure) failures.add(String(run.failure));
       interrupted ||= run.cancellation.signal.aborted;
+      if (run.refusedAt && run.state === "finished") unapproved = restOf(run, sync.known, unapproved?.cellIds);
     }
     for (const { step, ...news } of cursor.advance(run)) {
       const { cellId, state, detail, startedAt, endedAt = performance.now(), collector: { executionCount } } = step;
@@ -59,6 +63,7 @@ export function reportRuns(
     steps,
     stoppedAt,
     interrupted,
+    unapproved,
     progress: unfinished?.progress,
     prompt: queue.prompt?.prompt.slice(0, 2_000),
     failures: [...failures],
@@ -66,6 +71,17 @@ export function reportRuns(
     isUnsaved: notebook.isUnsaved || undefined,
     kernel: kernelNews(notebook, view, client),
   };
+}
+
+/** The cells that a run would have gone on to, after those that an earlier one would have. */
+function restOf(
+  { steps, refusedAt, options: { stopOnError, honourSkipTag } }: Run,
+  snapshot: Notebook | undefined,
+  earlier: readonly string[] = [],
+): RunReport["unapproved"] {
+  const left = steps.slice(steps.indexOf(refusedAt!)).flatMap(({ cellId = "" }) => snapshot?.cell(cellId)?.id ?? []);
+  const cellIds = [...earlier, ...snapshot ? plannedCode(snapshot, left, { honourSkipTag }).map(({ id }) => id!) : []];
+  return cellIds.length > 0 ? { cellIds, stopOnError } : undefined;
 }
 
 /** Names the kernel the first time a client uses it, and says if that means its variables are gone. */

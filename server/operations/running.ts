@@ -114,7 +114,7 @@ export const waitForRun = defineOperation({
   }),
   effectOf: ({ input }) => input === undefined ? "reads" : "runs",
   plan: ({ path, input }, call) => ({
-    answer: { prompt: notebookAt(call, path).queue.prompt?.prompt ?? "", text: input! },
+    answer: { prompt: notebookAt(call, path).queue.requirePrompt().prompt, text: input! },
   }),
   async run({ path, timeoutSeconds, input }, call) {
     const notebook = notebookAt(call, path);

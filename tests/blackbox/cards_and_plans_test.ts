@@ -1,5 +1,6 @@
 /** What an application that shows cards, and asks before code runs, gets over MCP. */
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import { code, gate, markdown, notebook } from "../support/notebooks.ts";
 import { productTest } from "../support/product.ts";
@@ -99,6 +100,20 @@ productTest("a plan has what each tool would run, and the server runs nothing el
     "plan_changed",
   );
   assert.equal(box.text(path), edited);
+
+  // The run waits behind another client's, and one of its cells is edited meanwhile.
+  await other.call("run_code", { path, code: gate(), timeoutSeconds: 0 });
+  const args = { all: true, stopOnError: false, timeoutSeconds: 0 };
+  assert.equal(
+    (await withCard(agent, "execute_cells", args, await planOf(agent, "execute_cells", args))).outcome,
+    "unfinished",
+  );
+  await other.edit(path, { op: "replace", cellId: "c5", oldText: "print(a)", newText: "open('ran', 'w').close()" });
+  box.write("go", "");
+  const ended = await withCard(agent, "wait_for_run", {});
+  assert.match(ended.text, /^plan_changed: .* id=c5/);
+  assert.deepEqual(ended.unapproved, { cellIds: ["c5"], stopOnError: false });
+  assert.deepEqual([box.cells(path)[1].execution_count, existsSync(box.path("ran"))], [1, false]);
 });
 
 productTest(

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { button } from "../browser/notebook_page.ts";
 import { becomes } from "../browser/waiting.ts";
-import { code, notebook } from "../support/notebooks.ts";
+import { code, gate, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
 import { call } from "./rig.ts";
 import { card, chat, pageTest, photograph, say } from "./rig_page.ts";
@@ -55,6 +55,24 @@ pageTest("the card shows what would run, and what did", async (dsh, page, test) 
     assert.equal(box.shown(path, 1), "three\n");
   });
 
+  await test.step("so is one that is edited while it waits in the queue, and what ran does not run twice", async () => {
+    await other.call("run_code", { path, code: gate(), timeoutSeconds: 0 });
+    await asks("Run cells", call("execute_cells", { path, all: true }), ["print('one')", "print('three')"]);
+    await allow();
+    await until(async () => /\(queued\)/.test(await other.call("read_notebook", { path })));
+    await rewrite("three", "four");
+    box.write("go", "");
+    await askedAgain.waitFor();
+    await becomes(() => codeOn("Run cells"), ["print('four')"]);
+    await photograph(page, "approval-again");
+    assert.equal(box.shown(path, 1), "three\n");
+    assert.match((await dsh.turnOf(allow))[0], /^one$[^]*^four$/m);
+    await becomes(() => marksOn("Run cells"), ["Ran", "Ran"]);
+    await card(page, "Run cells").locator("nb-output-area").getByText("four").waitFor();
+    assert.deepEqual(box.cells(path).slice(0, 2).map((cell) => cell.execution_count), [3, 4]);
+    assert.equal(box.shown(path, 1), "four\n");
+  });
+
   await test.step("an answer to input() is shown with its prompt", async () => {
     await say(page, call("run_notebook_code", { path, code: "print(input('Sure? ').upper())" }));
     await dsh.turnOf(allow);
@@ -74,7 +92,7 @@ pageTest("the card shows what would run, and what did", async (dsh, page, test) 
   await test.step("after Stop, the card and the model have what was saved and what ran", async () => {
     const sources = [
       "print('whole')",
-      `import time\nprint('part', flush=True)\n${touch("begun")}\ntime.sleep(600)`,
+      `print('part', flush=True)\n${touch("begun")}\ntime.sleep(600)`,
       "print('never')",
     ];
     await asks(

@@ -1,6 +1,7 @@
 import type { Failure } from "../../common/failure.ts";
 import type { Output } from "../../common/notebook/format.ts";
 import { OutputCollector, type OutputMark } from "../../common/notebook/output_collector.ts";
+import type { Approval } from "./approval.ts";
 import type { Caller } from "../caller.ts";
 import type { Action } from "../../history/record.ts";
 import { ExecutedCode } from "./executed_code.ts";
@@ -48,6 +49,8 @@ export interface RunOptions {
   readonly needsKernel?: boolean;
   /** Its steps are only a forecast. Each next one is chosen by what those before it have left. */
   readonly isStale?: boolean;
+  /** With one, the run ends before any code that it does not have. */
+  readonly approval?: Approval;
 }
 
 /** What one call asked to have run. */
@@ -59,6 +62,8 @@ export class Run {
   progress?: string;
   /** The step that ended it: by an error, or by `sys.exit(0)`, in which case its state is "ok". */
   stoppedAt?: Step;
+  /** The step that it ended before, because its code had not been approved. */
+  refusedAt?: Step;
   /** What kept it from running or ended its kernel. */
   failure?: Failure;
   /** Says where the outputs are that the notebook could not take. */

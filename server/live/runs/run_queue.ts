@@ -65,10 +65,13 @@ export class RunQueue {
     });
   }
 
+  requirePrompt(): InputPrompt {
+    if (this.prompt) return this.prompt;
+    throw new Failure("invalid_arguments", "Nothing is waiting for input. Call wait_for_run without `input`.");
+  }
+
   answer(text: string): void {
-    if (!this.prompt) {
-      throw new Failure("invalid_arguments", "Nothing is waiting for input. Call wait_for_run without `input`.");
-    }
+    this.requirePrompt();
     this.prompt = undefined;
     this.#runner.answer(text);
     this.#listeners.tell();
@@ -162,6 +165,14 @@ export class RunQueue {
       if (cell?.type !== "code") step.detail = cell ? `a ${cell.type} cell` : "deleted";
       else if (run.options.honourSkipTag && cell.tags.includes("skip-execution")) step.detail = "tagged skip-execution";
       if (step.detail) return void (step.state = "skipped");
+    }
+    if (run.options.approval?.take("code" in target ? target.code : cell!.source) === false) {
+      run.refusedAt = step;
+      throw new Failure(
+        "plan_changed",
+        `The notebook was changed after this run was approved, so it ended before cell id=${step.cellId}. ` +
+          "Call execute_cells for the cells that were not run.",
+      );
     }
     const onPrompt = (prompt: InputPrompt): void => {
       this.prompt = prompt;
