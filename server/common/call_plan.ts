@@ -18,7 +18,7 @@ export interface PlannedCode {
 export interface PlannedWork {
   /** In the order in which it would run. Blank cells are left out. */
   readonly code?: readonly PlannedCode[];
-  /** The run may leave out some of `code`. It never adds any. */
+  /** The run may leave out some of `code`, and go back to some. It never adds any. */
   readonly isUpperBound?: boolean;
   /** The call only waits for work that an earlier one started. */
   readonly isUnderWay?: boolean;

@@ -64,7 +64,7 @@ export interface ReviewOptions {
 }
 
 /** A cell whose inputs never settle is left stale after this many tries. */
-export const MAX_RUNS = 4;
+export const MAX_RUNS = 5;
 const NO_EFFECTS: Effects = { writes: new Map(), linksMade: [] };
 
 export function isDue({ reason, runs = 0 }: ReviewedCell, { changed }: Verdict): boolean {

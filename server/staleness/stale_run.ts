@@ -16,6 +16,9 @@ export interface StaleRunHost extends ReviewContext {
   readonly canPrepare: boolean;
 }
 
+/** Where cells share objects, remaking one value can spoil another again and again. A run from the top ends that. */
+const TANGLED_RUNS = 3;
+
 const isRestorable = (key: Key): boolean => kindOf(key) === "setting" && !isGuessedSetting(key);
 
 /** Every cell that a stale run may run, as far as can be told beforehand. Its `names` are keys. */
@@ -46,6 +49,7 @@ export class StaleRun {
   readonly #lost = new Set<string>();
   /** Cells that have not run, and that follow one another from a state that is just as in a run from the top. */
   #straight: string[] = [];
+  #hasStartedOver = false;
 
   constructor(host: StaleRunHost) {
     this.#host = host;
@@ -82,11 +86,17 @@ export class StaleRun {
       const goals = last >= 0 && isDue(cells[last], verdicts[last]) ? [last] : [];
       const context = { kernel: this.#kernel, canRestore: this.#canRestore };
       const agenda = agendaFor(goals, cells, reviewed, context, { reachesEnd: goals.length === 0 });
-      const at = agenda.keys().reduce((first, at) => Math.min(first, at), cells.length);
+      const first = agenda.keys().reduce((first, at) => Math.min(first, at), cells.length);
+      const startsOver = cells[first]?.runs === TANGLED_RUNS && !this.#hasStartedOver;
+      const at = startsOver ? 0 : first;
       const expectation = new Expectation();
       for (const { effects } of verdicts.slice(0, at)) expectation.apply(effects);
       if (!await this.#prepare(expectation, verdicts[at], cells.slice(at + 1))) continue;
-      const isInStep = at === last && this.#isInStep(expectation);
+      if (startsOver) {
+        this.#hasStartedOver = true;
+        this.#straight = cells.slice(1).map(({ id }) => id);
+      }
+      const isInStep = !startsOver && at === last && this.#isInStep(expectation);
       const end = cells.findIndex((cell, position) => position > at && (cell.trace || cell.earlier || !cell.reason));
       if (isInStep) this.#straight = cells.slice(at + 1, end < 0 ? undefined : end).map(({ id }) => id);
       return cells[at]?.id;

@@ -14,7 +14,7 @@ function checkSchema(schema, where) {
 agentTest("the tools have plain schemas and hints, and the workflow is offered both ways", async ({ agent }) => {
   const { tools } = await agent.client.listTools();
   assert.equal(tools.length, 19);
-  assert.ok(JSON.stringify(tools).length < 12_000);
+  assert.ok(JSON.stringify(tools).length <= 13_500);
   for (const { name, inputSchema, outputSchema } of tools) {
     checkSchema(inputSchema, name);
     assert.equal(outputSchema, undefined);

@@ -44,7 +44,7 @@ productTest("replies name the cells that became stale, and a stale run mends jus
   assert.equal(box.shown("n.ipynb", 4), "15\n");
 
   assert.equal(staleIn(await call("run_code", { code: "total += 1" })), "c3 (total), c4 (total)");
-  assert.equal(await runStale(), "c3 c4");
+  assert.equal(await runStale(), "c3");
   await update("c0", "rate = 4", true);
   await runStale();
   await update("c0", "rate = 5");
@@ -61,7 +61,7 @@ productTest("replies name the cells that became stale, and a stale run mends jus
   assert.equal(await deleteAndUndo(), undefined);
   assert.deepEqual(await states(), Array(5).fill("fresh"));
   assert.match(await deleteAndUndo("total = 0"), /^c3 \(total\)/);
-  assert.equal(await runStale(), "c3 c4");
+  assert.equal(await runStale(), "c3");
 
   const gone = /^No cell above defines .*: cell \[2\] id=c3 uses rate\.$/m;
   assert.match(await call("edit_notebook", { operations: [{ op: "delete", cellId: "c0" }] }), gone);

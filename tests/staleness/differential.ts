@@ -41,7 +41,7 @@ export async function play(subject, oracle, { sources, files, rounds, dump }, ta
   for (const [round, changes] of rounds.entries()) {
     for (const change of changes) await apply(subject, change);
     const [expected, before] = [await subject.fromTheTop(oracle, [dump]), await subject.cells()];
-    const { reply, ran } = await subject.runStale();
+    const { ran } = await subject.runStale();
     const after = await subject.cells();
     const context = (when) =>
       `${label}, round ${round}, ${when}\n${

@@ -44,9 +44,14 @@ def run(folder, cells):
             result = shell.run_cell(source, store_history=False)
         error = result.error_before_exec or result.error_in_exec
         seconds = time.perf_counter() - started
-        earlier, values = values, {name: describe(value) for name, value in shell.user_ns.items() if is_own(shell, name)}
+        earlier, values = (
+            values,
+            {name: describe(value) for name, value in shell.user_ns.items() if is_own(shell, name)},
+        )
         changes = {name: value for name, value in values.items() if earlier.get(name) != value}
-        results.append({"text": captured.stdout, "error": error and type(error).__name__, "seconds": seconds, "changes": changes})
+        results.append(
+            {"text": captured.stdout, "error": error and type(error).__name__, "seconds": seconds, "changes": changes}
+        )
     return results
 
 

@@ -2,7 +2,6 @@
 import { html, nothing } from "lit";
 import { Check, ChevronDown, CloudOff, FilePen, Link2, LoaderCircle, Lock, TriangleAlert, Users } from "lucide";
 import { icon } from "../kit/icon.ts";
-import { perform } from "./commands.ts";
 import { commandButton, keepFocus, type Menu, menuButton, showMenu } from "./controls.ts";
 import "./stale_button.ts";
 import type { Session } from "./session.ts";

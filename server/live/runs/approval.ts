@@ -1,22 +1,22 @@
 import type { PlannedWork } from "../../common/call_plan.ts";
 import { Failure } from "../../common/failure.ts";
 
-/** Holds a run to the code that a person approved, in that order. */
+/** Holds a run to the code that a person approved. */
 export class Approval {
   readonly #left: string[];
-  readonly #allowsGaps: boolean;
+  readonly #isUpperBound: boolean;
 
   constructor({ code = [], isUpperBound = false }: PlannedWork) {
     this.#left = code.map(({ source }) => source);
-    this.#allowsGaps = isUpperBound;
+    this.#isUpperBound = isUpperBound;
   }
 
-  /** Whether this may run next. If so, it cannot run again. */
+  /** Whether this may run next. A stale run finds its order as it goes. Any other keeps to the approved one. */
   take(source: string): boolean {
     if (source.trim() === "") return true;
     const at = this.#left.indexOf(source);
-    if (at < 0 || (at > 0 && !this.#allowsGaps)) return false;
-    this.#left.splice(0, at + 1);
+    if (this.#isUpperBound || at !== 0) return this.#isUpperBound && at >= 0;
+    this.#left.shift();
     return true;
   }
 }
