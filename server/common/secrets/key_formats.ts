@@ -17,11 +17,9 @@ const AWS_SECRET = /(?<=secret_?access_?key["']?\s{0,3}[:=]\s{0,3}["']?)[A-Za-z\
 const URL_PASSWORD = /(:\/\/[^\s:/@'"<>]{0,100}:)([^\s/@'"<>]{4,200})@(?=[\w[])/g;
 const PLACEHOLDER = /^[$%[{<]|^(.)\1+$|^(?:my|your)?_?(?:pass(?:word|wd)?|secret|token|pwd|postgres)$/i;
 
-/**
- * Every key that secretlint knows has a run of 16 in it, a password in an address apart. Written out in full, the run
- * lets V8 skip ahead, which is five times as fast on a long log.
- */
-const CANDIDATE = new RegExp(`${"[A-Za-z0-9]".repeat(16)}[A-Za-z0-9]{0,2000}`, "g");
+/** Every key that secretlint knows has so many letters and digits in a row, a password in an address apart. */
+const LEAST_RUN = 16;
+const RUN = /[A-Za-z\d]{1,2000}/y;
 /** How far a key and the words that tell what it is may reach from that. */
 const REACH = 300;
 
@@ -69,12 +67,30 @@ function isKey(tail: string | undefined, google: string | undefined, isCut: bool
   return tail.split(/[_.-]/).some((run) => run.length >= 24 || (run.length >= (isCut ? 6 : 14) && looksGenerated(run)));
 }
 
+function isLetterOrDigit(code: number): boolean {
+  return (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57);
+}
+
+/** Where the next long run starts, or -1. Looking back from its least end skips most of a text, as no pattern does. */
+function nextRun(text: string, from: number): number {
+  for (let start = from; start + LEAST_RUN <= text.length;) {
+    let at = start + LEAST_RUN;
+    while (at > start && isLetterOrDigit(text.charCodeAt(at - 1))) at--;
+    if (at === start) return start;
+    start = at;
+  }
+  return -1;
+}
+
 function* candidates(text: string): Generator<{ start: number; end: number }> {
-  for (const { 0: run, index } of text.matchAll(CANDIDATE)) {
+  for (let index, end = 0; (index = nextRun(text, end)) >= 0;) {
+    RUN.lastIndex = index;
+    const [run] = RUN.exec(text)!;
+    end = index + run.length;
     // Numbers, hashes and names in camel case are everywhere, and no key is one without a prefix.
     const isOrdinary = !/[_-]/.test(text[index - 1] ?? "") &&
       /^(?:[\da-f]+|[A-Z]*(?:[A-Z]?[a-z]{2,}(?![a-z])){1,9}\d*)$/.test(run);
-    if (!isOrdinary) yield { start: index, end: index + run.length };
+    if (!isOrdinary) yield { start: index, end };
   }
 }
 

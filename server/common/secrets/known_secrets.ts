@@ -28,6 +28,10 @@ export class KnownSecrets {
   #filter?: Uint8Array;
   readonly #environments = new WeakSet<object>();
 
+  get size(): number {
+    return this.#names.size;
+  }
+
   add(value: string, name: string): void {
     const text = value.trim().slice(0, LONGEST);
     if (text === "" || this.#names.has(text) || this.#names.size >= MOST) return;

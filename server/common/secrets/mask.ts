@@ -20,9 +20,32 @@ function spansIn(text: string, isUnfinished: boolean): Span[] {
   return spans;
 }
 
-function maskParts(parts: readonly string[], isUnfinished: boolean): string[] {
-  const whole = parts.join("");
-  const spans = spansIn(whole, isUnfinished);
+interface Search {
+  readonly text: string;
+  readonly isUnfinished: boolean;
+  readonly knownCount: number;
+  readonly spans: readonly Span[];
+}
+
+const LONG_TEXT = 100_000;
+/** A run's output is searched for the warning, and straight afterwards for the reply. */
+let lastLongSearch: WeakRef<Search> | undefined;
+
+/** As {@link spansIn}, with all the rules. */
+async function search(text: string, isUnfinished: boolean): Promise<readonly Span[]> {
+  const last = lastLongSearch?.deref();
+  if (last?.text === text && last.isUnfinished === isUnfinished && last.knownCount === knownSecrets.size) {
+    return last.spans;
+  }
+  await loadRulesFor(text);
+  const spans = spansIn(text, isUnfinished);
+  if (text.length > LONG_TEXT) {
+    lastLongSearch = new WeakRef({ text, isUnfinished, knownCount: knownSecrets.size, spans });
+  }
+  return spans;
+}
+
+function maskParts(parts: readonly string[], whole: string, spans: readonly Span[]): string[] {
   let [next, partEnd] = [0, 0];
   return parts.map(({ length }) => {
     let [masked, at] = ["", partEnd];
@@ -39,18 +62,17 @@ function maskParts(parts: readonly string[], isUnfinished: boolean): string[] {
 
 /** For a place that cannot wait. It goes without secretlint's rules unless they are loaded. */
 export function maskSecretsNow(text: string): string {
-  return maskParts([text], false)[0];
+  return maskParts([text], text, spansIn(text, false))[0];
 }
 
 export async function maskSecrets(text: string): Promise<string> {
-  await loadRulesFor(text);
-  return maskSecretsNow(text);
+  return maskParts([text], text, await search(text, false))[0];
 }
 
 /** Masks the chunks of one stream, in which a secret may lie across several and may not have ended yet. */
 export async function maskStream(chunks: readonly string[]): Promise<string[]> {
-  await loadRulesFor(chunks.join(""));
-  return maskParts(chunks, true);
+  const whole = chunks.join("");
+  return maskParts(chunks, whole, await search(whole, true));
 }
 
 /** A copy of some JSON with its strings masked, other than those under the keys given. */
@@ -71,6 +93,5 @@ export async function maskJson<Json>(json: Json, spared: (key: string) => boolea
 
 /** The names of the secrets in a text. */
 export async function secretsIn(text: string, isUnfinished = false): Promise<string[]> {
-  await loadRulesFor(text);
-  return [...new Set(spansIn(text, isUnfinished).map(({ name }) => name))];
+  return [...new Set((await search(text, isUnfinished)).map(({ name }) => name))];
 }

@@ -102,3 +102,14 @@ Deno.test("secretsInVariable tells secrets from settings", () => {
   };
   for (const [name, value] of Object.entries(settings)) assert.deepEqual(secretsInVariable(name, value), [], name);
 });
+
+Deno.test("maskSecrets finds a key wherever it lies in a long text, and one learnt since its last search", async () => {
+  for (let gap = 0; gap < 20; gap++) {
+    assert.match(await maskSecrets(`${"ab ".repeat(9)}${"-".repeat(gap)} vcp_${madeUp(24)}`), /\[masked: /);
+  }
+  const late = madeUp(12, "late");
+  const text = `${"a line of a log\n".repeat(10_000)}${late}`;
+  assert.equal(await maskSecrets(text), text);
+  knownSecrets.add(late, "LATE");
+  assert.ok((await maskSecrets(text)).endsWith("\n[masked: LATE]"));
+});
