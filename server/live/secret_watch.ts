@@ -1,6 +1,7 @@
 import type { Cell } from "../common/notebook/cell.ts";
 import { type CellSecrets, secretsInCell } from "../common/secrets/outputs.ts";
 import { Turns } from "../common/turns.ts";
+import { noteSecretPositions, recallSecrets } from "../history/secret_positions.ts";
 import { learnKernelSecrets } from "../kernels/environment.ts";
 import type { Caller } from "./caller.ts";
 import type { Freshness } from "./freshness.ts";
@@ -45,7 +46,11 @@ export class SecretWatch {
     sync.listen(({ deltas, persistence }) => {
       for (const { id } of deltas) if (persistence !== undefined || this.#findings.has(id)) this.#changed.add(id);
     });
-    queue.listen(() => this.#noteStep(queue.runningStep));
+    queue.listen(() => {
+      this.#noteStep(queue.runningStep);
+      // Nobody may come for the results before the host ends.
+      if (queue.active.length === 0) this.settle();
+    });
   }
 
   #noteStep(step: Step | undefined): void {
@@ -76,13 +81,20 @@ export class SecretWatch {
   settle(): Promise<void> {
     return this.#turns.take(async () => {
       await this.#askKernel();
-      for (const id of [...this.#changed]) {
-        const cell = this.#sync.known?.cell(id);
-        if (cell && cell.bytes.length > LARGEST_WHILE_RUNNING && this.#queue.runningStep?.cellId === id) continue;
-        this.#changed.delete(id);
-        await this.#lookThrough(id, cell);
-      }
+      if (this.#sync.known) recallSecrets(this.#sync.known);
+      await this.#lookThroughChanged();
     });
+  }
+
+  async #lookThroughChanged(): Promise<void> {
+    for (const id of [...this.#changed]) {
+      const cell = this.#sync.known?.cell(id);
+      const isRunning = this.#queue.runningStep?.cellId === id;
+      if (cell && isRunning && cell.bytes.length > LARGEST_WHILE_RUNNING) continue;
+      if (!isRunning) this.#changed.delete(id);
+      await this.#lookThrough(id, cell);
+      if (cell && !isRunning && this.#findings.has(id)) noteSecretPositions(cell);
+    }
   }
 
   async #askKernel(): Promise<void> {

@@ -1,6 +1,7 @@
 import { within } from "../common/delay.ts";
 import { asFailure, type Failure } from "../common/failure.ts";
 import { maskSecrets } from "../common/secrets/mask.ts";
+import { recallSecrets } from "../history/secret_positions.ts";
 import { learnKernelSecrets } from "../kernels/environment.ts";
 import { executeToOutcome } from "../kernels/execution_outcome.ts";
 import type { Kernel, KernelMessage } from "../kernels/kernel.ts";
@@ -76,6 +77,7 @@ export class Verification {
     this.#notebook = notebook;
     this.#snapshot = snapshot;
     this.#options = options;
+    recallSecrets(snapshot);
     this.#widgets = new WidgetOutputs(snapshot.metadata);
     this.#cells = codeCells(snapshot);
     this.#timed = timedSources(this.#cells.map(({ source }) => source));

@@ -147,3 +147,27 @@ agentTest("a card, which an application logs, holds no secret even in a source",
   const printed = _meta[CARD_KEY].cells[1].outputs.map(({ text }) => text ?? "").join("");
   for (const secret of [LOADED, GITHUB]) assertMasked(JSON.stringify(_meta) + printed, secret);
 });
+
+agentTest(
+  "a later host masks an earlier getpass answer, of which nothing is written down",
+  async ({ box, agent, path }) => {
+    await answer(agent, path, "from getpass import getpass\nentered = getpass()", PASSWORD);
+    const [bare] = idsIn(await agent.run(path, "print(entered)"));
+    const [cellId] = idsIn(await agent.run(path, "raise ValueError(f'refused: {entered}')"));
+    await agent.call("manage_notebook", { path, action: "copy", to: "copy.ipynb" });
+    for (const path of ["n.ipynb", "copy.ipynb"]) {
+      await box.killHost();
+      assertMasked(await agent.call("read_notebook", { path, cellIds: [bare, cellId] }), PASSWORD);
+    }
+    const verified = await box.cli("verify", path);
+    assert.ok(!verified.stdout.includes(PASSWORD));
+    assert.match((await box.cli("export", path)).stderr, /A secret is stored in the export.*getpass answer/);
+    assert.ok(!Deno.readTextFileSync(`${box.home}/secret_positions.jsonl`).includes(PASSWORD.slice(0, 8)));
+
+    await box.killHost();
+    const other = "x".repeat(PASSWORD.length);
+    await agent.call("read_notebook", { path });
+    const operations = [{ op: "update", cellId: bare, source: `print("x" * ${other.length})` }];
+    assert.match(await agent.call("edit_notebook", { path, operations, run: true }), new RegExp(other));
+  },
+);

@@ -46,8 +46,8 @@ interface StoredCell {
   readonly outputs: readonly Output[];
 }
 
-/** The names of the secrets that a cell holds, in what shows and in what does not, such as a chart's data. */
-export async function secretsInCell({ source, outputs }: StoredCell): Promise<string[]> {
+/** All text in the outputs, whether it shows or not, as a chart's data does not. Each stream is one text. */
+export function textsIn(outputs: readonly Output[]): string[] {
   const streams = new Map<unknown, string>();
   const texts = outputs.flatMap((output) => {
     if (output?.output_type === "stream") {
@@ -58,8 +58,15 @@ export async function secretsInCell({ source, outputs }: StoredCell): Promise<st
     return Object.entries(bundleOf(output)).filter(([mime]) => !isBase64Type(mime))
       .map(([mime, value]) => isJsonMime(mime) ? JSON.stringify(value) ?? "" : joinText(value));
   });
-  const names = await secretsIn(withoutDataUris([source, ...texts.map(terminalText)].join("\n")));
-  for (const text of streams.values()) names.push(...await secretsIn(terminalText(text), true));
+  return [...texts.map(withoutDataUris), ...streams.values()].map(terminalText);
+}
+
+/** The names of the secrets that a cell holds. */
+export async function secretsInCell({ source, outputs }: StoredCell): Promise<string[]> {
+  const isStream = (output: Output): boolean => output?.output_type === "stream";
+  const others = textsIn(outputs.filter((output) => !isStream(output)));
+  const names = await secretsIn([withoutDataUris(source), ...others].join("\n"));
+  for (const text of textsIn(outputs.filter(isStream))) names.push(...await secretsIn(text, true));
   return [...new Set(names)];
 }
 

@@ -6,6 +6,7 @@ import { secretsWarning } from "../../common/secrets/warning.ts";
 import { DiskStore } from "../../backends/disk/disk_store.ts";
 import { defaultExportPath, exportBytes, formatFor, writeExport } from "../../export/export_file.ts";
 import { ifExists } from "../../files/stat.ts";
+import { recallSecrets } from "../../history/secret_positions.ts";
 import { locateNotebook } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
 
@@ -23,14 +24,15 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   const notebook = await new DiskStore(path).snapshot();
   const bytes = await exportBytes(client.root.files, path, notebook, format);
   knownSecrets.addEnvironment(client.grant.env);
+  recallSecrets(notebook);
   const secrets = await secretsInCells(notebook.cells, { withOutputs: format !== "script" });
   if (secrets.length > 0) console.error(secretsWarning("the export", secrets));
-  if (output === "-" || output === "/dev/stdout") return await pipe(bytes, Deno.stdout.writable);
+  if (output === "-" || output === "/dev/stdout") return await pipe(bytes, Deno.stdout);
   const wanted = output ?? defaultExportPath(path, format, notebook);
   const target = resolve(wanted);
   // A shell's `>(command)` is a link that leads to no path, so it is opened by the name that was given.
   const info = ifExists(() => Deno.statSync(wanted));
-  if (info?.isFifo || info?.isCharDevice) return await pipe(bytes, (await Deno.open(wanted, { write: true })).writable);
+  if (info?.isFifo || info?.isCharDevice) return await pipe(bytes, await Deno.open(wanted, { write: true }));
   const size = await writeExport(client.root.files, target, bytes, {
     overwrite,
     overwriteOption: "--overwrite",
@@ -41,9 +43,9 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
 }
 
 /** A reader that has had enough, as `head` soon has, is no failure. */
-async function pipe(bytes: Uint8Array, destination: WritableStream<Uint8Array>): Promise<number> {
+async function pipe(bytes: Uint8Array, destination: Pick<Deno.FsFile, "write">): Promise<number> {
   try {
-    await ReadableStream.from([bytes]).pipeTo(destination);
+    for (let at = 0; at < bytes.length;) at += await destination.write(bytes.subarray(at));
   } catch (error) {
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   }
