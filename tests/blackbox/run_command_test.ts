@@ -138,3 +138,32 @@ productTest("export refuses a name that would mislead, and replaces no pipe or d
   for await (const _start of child.stdout) break;
   assert.equal((await child.status).code, 0);
 });
+
+productTest("an export to a device that takes nothing fails", async (box) => {
+  const { code, stderr } = await box.cli(
+    "export",
+    box.write("n.ipynb", notebook([markdown("a")])),
+    "--output",
+    "/dev/full",
+  );
+  assert.deepEqual([code, /No space left/.test(stderr)], [1, true]);
+}, { ignore: Deno.build.os !== "linux" });
+
+productTest("an editor that saves what it opened before a run costs that run no output", async (box) => {
+  const agent = await box.agent();
+  const sources = ["print('first')", "print('second')", `${gate()}print('third')`];
+  const opened = (cells) => notebook([...cells.map((source) => code(source)), markdown("typed meanwhile")]);
+  const during = async (saved) => {
+    const path = box.write("n.ipynb", notebook(sources.map((source) => code(source))));
+    await agent.call("execute_cells", { path, all: true, timeoutSeconds: 0 });
+    await until(() => box.shown(path, 2) === "started\n");
+    box.write(path, saved);
+    box.write("go", "");
+    const { isError } = await agent.try("wait_for_run", { path });
+    Deno.removeSync(box.path("go"));
+    assert.equal(box.sources(path)[3], "typed meanwhile");
+    return [isError, ...sources.map((_, at) => box.shown(path, at))];
+  };
+  assert.deepEqual(await during(opened(sources)), [false, "first\n", "second\n", "started\nthird\n"]);
+  assert.deepEqual(await during(opened(sources.with(0, "other = 1"))), [true, "", "", ""]);
+});

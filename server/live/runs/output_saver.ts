@@ -17,7 +17,7 @@ const RETRY_MS = 5_000;
 interface Source {
   readonly step: Step;
   readonly action: Action;
-  readonly executed: ExecutedCode;
+  readonly run: Run;
 }
 
 /** Carries the outputs of cells that ran on a kernel into the document, many messages to a save. */
@@ -58,8 +58,8 @@ export class OutputSaver {
   }
 
   /** From now on the cell's outputs are this step's. */
-  begin(step: Step, { options: { action }, executed }: Run): void {
-    this.#sources.set(step.cellId!, { step, action, executed });
+  begin(step: Step, run: Run): void {
+    this.#sources.set(step.cellId!, { step, action: run.options.action, run });
     this.changed(step);
   }
 
@@ -95,8 +95,8 @@ export class OutputSaver {
       this.#timer = undefined;
       let failure: Failure | undefined;
       const started = performance.now();
-      for (const [action, ids] of Map.groupBy(this.#unsaved, (id) => this.#sources.get(id)!.action)) {
-        failure = await this.#save(action, ids.flatMap((id) => this.#sources.get(id) ?? [])) ?? failure;
+      for (const action of new Set([...this.#unsaved].map((id) => this.#sources.get(id)!.action))) {
+        failure = await this.#save(action) ?? failure;
       }
       this.#lastSaveMs = performance.now() - started;
       this.#failure = failure;
@@ -105,9 +105,16 @@ export class OutputSaver {
     });
   }
 
-  async #save(action: Action, sources: Source[]): Promise<Failure | undefined> {
-    // Asked afresh each time, since ids may change between two plans.
-    const ids = (): string[] => sources.map(({ step }) => step.cellId!);
+  async #save(action: Action): Promise<Failure | undefined> {
+    const steps = new Set<Step>();
+    // Asked afresh each time, since another program's save between two plans may change ids or take outputs away.
+    const ids = (): string[] => {
+      for (const id of this.#unsaved) {
+        const source = this.#sources.get(id)!;
+        if (source.action === action) steps.add(source.step);
+      }
+      return [...new Set([...steps].map(({ cellId }) => cellId!))];
+    };
     const plan = (notebook: Notebook): CellChange[] =>
       ids().flatMap((id) => {
         const [cell, source] = [notebook.cell(id), this.#sources.get(id)];
@@ -141,7 +148,7 @@ export class OutputSaver {
   #yieldTo(commit: Commit): void {
     const { action, deltas, successors, persistence, cause } = commit;
     if (action === this.#saving) return;
-    const sourcesByRun = cause ? Map.groupBy(this.#sources.values(), ({ executed }) => executed) : [];
+    const sourcesByRun = cause ? Map.groupBy(this.#sources.values(), ({ run }) => run.executed) : [];
     for (const old of successors?.keys() ?? []) {
       const step = this.#sources.get(old)?.step;
       if (!step || !this.#isAhead(step)) this.#sources.delete(old);
@@ -155,12 +162,15 @@ export class OutputSaver {
       this.#leaveReplacedCode(commit, executed, sources.map(({ step }) => step));
     }
     for (const { id, after, fields } of deltas) {
-      const step = this.#sources.get(id)?.step;
+      const { step, run } = this.#sources.get(id) ?? {};
       if (!step || (after && !fields.some((field) => RESULT_FIELDS.includes(field)))) continue;
       const isOutside = persistence === undefined;
       if (!after && action.who === OUTSIDE && this.#isAhead(step)) step.isOrphaned = true;
       if (after && step.state === "running") {
         if (!isOutside) step.collector.clear();
+        this.changed(step);
+      } else if (after && cause === "save" && run?.state !== "finished" && run?.executed.replacedIds.size === 0) {
+        // An editor that opened the file before the run knows none of its outputs, and the run will report them saved.
         this.changed(step);
       } else if (!(after && isOutside && this.#isAhead(step))) {
         this.#drop(id);
