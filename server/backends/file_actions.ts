@@ -1,6 +1,7 @@
 /** What can be done to a notebook's file as a whole. None of it overwrites, and none needs the file to be valid. */
 import { dirname } from "node:path";
 import { Failure } from "../common/failure.ts";
+import { modeWithoutAcl, takeOverAccess } from "../files/access.ts";
 import type { Chunks } from "../files/blocks.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
 import { concat } from "../common/bytes.ts";
@@ -10,7 +11,7 @@ import { type FileFacts, type Files, pathTaken, requireNotebookFile } from "../l
 import { findNotebooks } from "./find_notebooks.ts";
 import { logPathFor, moveLog } from "../history/log.ts";
 import type { Action } from "../history/record.ts";
-import { keepDeleted, readDeleted } from "../history/retention.ts";
+import { deletedPath, keepDeleted, readDeleted } from "../history/retention.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { isWithin } from "../live/root.ts";
 import { filesOf } from "../live/source.ts";
@@ -107,6 +108,11 @@ export async function renameNotebook(
   return true;
 }
 
+/** Where the other disk cannot hold an ACL, the copy keeps the narrower mode with which it was made. */
+function copyAccess(from: string, to: string): void {
+  takeOverAccess(from, Deno.statSync(from), to);
+}
+
 /** Gives the history entry that undoes it. The file goes only once its copy and that entry are safe. */
 export async function deleteNotebook(notebook: LiveNotebook, action: Action): Promise<number> {
   await requireFile(notebook);
@@ -114,8 +120,11 @@ export async function deleteNotebook(notebook: LiveNotebook, action: Action): Pr
   await filesOf(notebook.source).requireRemovable?.(notebook.path);
   const stopKernel = (): Promise<void> => notebook.stopKernel("was shut down when the notebook was deleted");
   const { sync } = notebook;
-  const keep = async (bytes: Uint8Array, mode?: number): Promise<number> =>
-    await sync.history.recordFile(action, { deleted: await keepDeleted(bytes, mode) });
+  const keep = async (bytes: Uint8Array, mode?: number): Promise<number> => {
+    const deleted = await keepDeleted(bytes, mode);
+    if (notebook.source.files instanceof DiskFiles) copyAccess(notebook.path, deletedPath(deleted));
+    return await sync.history.recordFile(action, { deleted });
+  };
   return await whileReleased([notebook], async () => {
     await stopKernel();
     const entry = await sync.exclusively(async () => {
@@ -138,7 +147,8 @@ export function undeleteNotebook(
     const files = filesOf(source);
     if (await files.stat(path)) throw pathTaken();
     const { bytes, mode } = await readDeleted(copy);
-    if (!await files.create(path, bytes, mode)) throw pathTaken();
+    if (!await files.create(path, bytes, mode && modeWithoutAcl(deletedPath(copy), mode))) throw pathTaken();
+    if (files instanceof DiskFiles) copyAccess(deletedPath(copy), path);
     sync.forget();
     await sync.history.recordFile(action, { undeleted: copy });
   });

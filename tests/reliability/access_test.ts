@@ -97,3 +97,14 @@ linuxTest("each client's files, folders and kernels get its own umask", async (b
     assert.deepEqual(files.filter((file) => modeOf(dirname(file)) !== folderMode), []);
   }
 });
+
+linuxTest("a deleted notebook comes back with its ACL and extended attributes", async (box) => {
+  const agent = await box.agent();
+  const file = box.path(box.write(path, notebook([code("1")])));
+  setAcl(file);
+  python("import os, sys; os.setxattr(sys.argv[1], 'user.origin', b'lab')", file);
+  const before = modeOf(file) + attributesOf(file);
+  await agent.call("manage_notebook", { path, action: "delete" });
+  await agent.call("notebook_history", { path, restore: true });
+  assert.equal(modeOf(file) + attributesOf(file), before);
+});
