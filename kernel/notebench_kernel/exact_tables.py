@@ -8,11 +8,13 @@ stays what any other kernel would store.
 import re
 import sys
 from contextlib import suppress
+from numbers import Number
 from typing import Any
 
 from .framing import Json
 
 LOOK_MISSING = frozenset(("", "NaN", "nan", "None", "NaT", "<NA>"))
+LOOKS_NUMERIC = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|-?inf|True|False")
 # What pandas says below a table of the whole of it, which is to be taken from the whole.
 FOOTERS = [
     re.compile(r"<p>\d+ rows . \d+ columns</p>"),
@@ -72,20 +74,23 @@ def _with_quotes(pandas: Any, table: Any) -> Any:
         for at, dtype in enumerate(table.dtypes if is_frame else [table.dtype])
         if dtype.kind in "OU"
     }
-    columns = {at: column for at, column in columns.items() if any(map(_is_unclear, column.tolist()))}
+    unclear = {at: strings for at, column in columns.items() if (strings := _unclear_among(column.tolist()))}
     labels = [label for axis in table.axes for label in (*_flat(axis), *axis.names)]
     if not is_frame:
         labels.append(table.name)
     # An empty label is how pandas fills the unused levels of a MultiIndex.
-    if not columns and not any(label != "" for label in filter(_is_unclear, labels)):
+    if not unclear and not any(label != "" for label in filter(_is_unclear, labels)):
         return None
 
     quoted = table.copy()
-    for at, column in columns.items():
+    for at, strings in unclear.items():
+        column = columns[at]
+        literals = {string: repr(str(string)) for string in strings}
         if column.dtype.name == "category":
-            column = column.cat.rename_categories(_quoted)
+            column = column.cat.rename_categories(literals)
         else:
-            column = pandas.Series([_quoted(item) for item in column], table.index, column.dtype, column.name)
+            items = [literals.get(item, item) if isinstance(item, str) else item for item in column]
+            column = pandas.Series(items, table.index, column.dtype, column.name)
         if is_frame:
             quoted.isetitem(at, column.array)
         else:
@@ -103,6 +108,14 @@ def _flat(axis: Any) -> list[Any]:
     if axis.dtype.kind not in "OU":
         return []
     return [part for label in axis.tolist() for part in (label if type(label) is tuple else (label,))]
+
+
+def _unclear_among(values: list[Any]) -> set[str]:
+    """Beside real numbers, as in a column read from a spreadsheet, the string "1" would pass for one of them."""
+    # NaN is not equal to itself, and only marks a missing value.
+    has_numbers = any(isinstance(value, Number) and value == value for value in values)
+    strings = (value for value in values if isinstance(value, str))
+    return {string for string in strings if _is_unclear(string) or (has_numbers and LOOKS_NUMERIC.fullmatch(string))}
 
 
 def _is_unclear(value: Any) -> bool:

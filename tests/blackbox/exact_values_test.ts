@@ -53,6 +53,9 @@ agentTest("pandas' values and labels that differ look different wherever they ar
     /\| 4999 \| ' x' \| 0\.5 \|\n\n5000 rows × 2/,
   );
   assert.match(await run('pd.DataFrame({("a", " b"): [1], ("c", ""): [2]})'), /\| a \/ ' b' \| c \|/);
+  const mixed = await run('pd.DataFrame({"a": [1, "1", 2.5, "2.5", True, "True", "n/a"], "b": [None, *"123456"]})');
+  assert.deepEqual(columnOf(mixed, 1), ["1", "'1'", "2.5", "'2.5'", "True", "'True'", "n/a"]);
+  assert.deepEqual(columnOf(mixed, 2).slice(1), [..."123456"]);
   await agent.run(path, 'spaced = "a   b"\npd.DataFrame({"a": ["x y", None]})');
   assert.deepEqual(box.cells(path).at(-1).outputs[0].metadata, {});
   assert.match(await agent.call("inspect_variables", { path, name: "sp*" }), /= 'a {3}b'/);
