@@ -89,6 +89,9 @@ productTest("a pasted URL connects, and each way to get it wrong reads different
   assert.match(await (await viewer.post("api/connect_server", { url, token })).text(), /read_only/);
 
   assert.match(await agent.call("kernel_status", { server: "me" }), /^me:\/\/a b.*no kernel$[^]*^python3: /m);
+  await agent.call("run_code", { server: "me", path, code: "1" });
+  assert.match((await box.cli("status")).stdout, /^ {2}me:\/\/a b\/é#1\.ipynb: kernel/m);
+  await agent.call("restart_kernel", { server: "me", path, stop: true });
 
   await agent.call("disconnect_server", { server: "me" });
   await agent.refused("not_found", "read_notebook", { server: "me", path });

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { LocalSource } from "../../backends/disk/local_source.ts";
 import { delay, within } from "../../common/delay.ts";
 import { clearUpAfterKills } from "../../files/atomic.ts";
@@ -179,7 +180,7 @@ export class Host {
     const kernels = this.#workspace.notebooks.filter(({ slot }) => slot.isOccupied).map(async (notebook) => {
       const facts = await kernelFacts(notebook);
       return {
-        notebook: notebook.path,
+        notebook: isAbsolute(notebook.path) ? notebook.path : notebook.source.show(notebook.path),
         ...facts,
         summary: describeKernel(facts),
         isUnused: notebook.slot.isUnused && notebook.queue.active.length === 0,
