@@ -48,7 +48,7 @@ panelTest(
     await button("Keep both").waitFor();
     await allow();
     await button("Keep both").click();
-    await saved(/Typed while the disk was full\n+---\n+Theirs/);
+    await saved(/Typed while the disk was full\nTheirs/);
     await eventually(() => assert.ok(canvasIn(box).nodes.some(({ text }) => text === "Unfinished caption")));
 
     allow = await refuseWrites(page);

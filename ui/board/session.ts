@@ -233,6 +233,7 @@ export class Session {
       if (!this.api.hello?.readOnly) { for (const typing of [this.drafts, this.captions]) typing.inherit(); }
     }
     this.drafts.follow();
+    this.captions.follow();
     if (this.model.facts.canvas !== this.#canvas) this.#enterCanvas();
     if (this.#awaited) this.when(this.#awaited.isReady, this.#awaited.work);
     this.changed();

@@ -163,10 +163,6 @@ export const text = defineText({
   ],
   retry: ["Try again", "重试"],
   discard: ["Discard my changes", "放弃我的修改"],
-  clash: ["Someone else changed this note while you typed. Theirs says:", "你输入时，其他人修改了此便签。对方的内容："],
-  keepMine: ["Keep mine", "保留我的"],
-  keepBoth: ["Keep both", "两者都保留"],
-  useTheirs: ["Use theirs", "使用对方的"],
   noteGone: ["This note's file was deleted or broken while you typed.", "你输入时，此便签的文件被删除或损坏了。"],
   saveAsNew: ["Save as a new note", "另存为新便签"],
   stranded: [

@@ -1,4 +1,5 @@
 /** Takes in what a person does on a canvas. Changes go by id and key, so those of others stay. */
+import { typedTextOf } from "../../common/board/caption.ts";
 import { Failure } from "../../common/failure.ts";
 import type { Call } from "../../clients/call.ts";
 import { boardOf } from "../board.ts";
@@ -12,6 +13,7 @@ type ItemPatch = Json & { readonly id: string; readonly unset?: readonly string[
 interface CanvasPatch {
   readonly canvas?: string;
   readonly nudge?: boolean;
+  readonly expected?: { readonly id: string; readonly text: string };
   readonly nodes?: readonly ItemPatch[];
   readonly edges?: readonly ItemPatch[];
   readonly removeNodes?: readonly string[];
@@ -67,6 +69,12 @@ function patchEdge(canvas: CanvasEditor, patch: ItemPatch): void {
   canvas.edges.set(id, values);
 }
 
+function checkExpected(canvas: CanvasEditor, { expected }: CanvasPatch): void {
+  const item = expected && (canvas.nodes.get(expected.id) ?? canvas.edges.get(expected.id));
+  if (!item || typedTextOf(item) === expected.text) return;
+  throw new Failure("revision_conflict", `The text of ${JSON.stringify(expected.id)} has changed. Read it again.`);
+}
+
 function isMove({ before, after }: ItemChange): boolean {
   return before !== null && after !== null &&
     Object.keys({ ...before, ...after }).every((key) => BOX_KEYS.includes(key));
@@ -86,6 +94,7 @@ function describe(canvas: CanvasEditor): ChangeSummary {
 export function editCanvas(patch: CanvasPatch, { client }: Call): Promise<CanvasChanged> {
   return boardOf(client).change(client, (pending) => {
     const canvas = pending.canvas(patch.canvas);
+    checkExpected(canvas, patch);
     canvas.removeNodes(patch.removeNodes ?? []);
     for (const id of patch.removeEdges ?? []) canvas.edges.remove(id);
     for (const node of patch.nodes ?? []) patchNode(canvas, node);

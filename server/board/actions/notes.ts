@@ -31,6 +31,7 @@ import type {
 const PLACE_KEYS = ["sessionId", "path", "url", "notebook"];
 
 interface NoteInput {
+  readonly id?: string;
   readonly title?: string;
   readonly body?: string;
   readonly tags?: readonly string[];
@@ -47,7 +48,8 @@ interface NoteRef {
 function create(pending: PendingChange, canvas: CanvasEditor, input: NoteInput, color: NoteColor, pin?: Pin): Note {
   checkText(input);
   const { title = "", body = "", tags = [], derivedFrom = [] } = input;
-  const id = pending.newNoteId(canvas);
+  const id = input.id ?? pending.newNoteId(canvas);
+  if (pending.state.notes.has(id)) throw new Failure("already_exists", `There is a note ${id}. Update that instead.`);
   return pending.createNote({
     id,
     title: title.trim() || pin?.title || oneLine(/[^\s#].*/.exec(body)?.[0] ?? "", 60),

@@ -41,6 +41,8 @@ export const boardEditCanvas = defineBoardOperation({
     edges: itemPatches,
     removeNodes: strings.optional(),
     removeEdges: strings.optional(),
+    expected: z.strictObject({ id: z.string(), text: z.string() }).optional()
+      .describe("An item's text or label as it was read. Nothing is changed if it now has another"),
     nudge: z.boolean().optional().describe("Nudges of the same nodes that follow each other are one entry in history"),
   }),
   run: async (input, call): Promise<CanvasChanged> => (await actions()).editCanvas(input, call),
@@ -50,7 +52,13 @@ export const boardNewNote = defineBoardOperation({
   name: "board_new_note",
   description: "Makes a note in the free space nearest to a point, which is its top left corner.",
   effect: "write",
-  input: z.strictObject({ ...noteFields, canvas, at }),
+  input: z.strictObject({
+    ...noteFields,
+    canvas,
+    at,
+    id: z.string().regex(/^[\da-f]{8}$/).optional()
+      .describe("Chosen by the caller, so that a repeated request fails with already_exists and makes no second note"),
+  }),
   run: async (input, call): Promise<CanvasChanged & NoteChanged> => (await actions()).addNote(input, call),
 });
 

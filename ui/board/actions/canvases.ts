@@ -73,6 +73,7 @@ export async function layOut(
 export async function undo(session: Session, redo = false): Promise<void> {
   const { frame, model, text } = session;
   await session.flush();
+  session.drafts.endTyping();
   const { entry } = await model.call("board_undo", { redo });
   model.trustEvents();
   if (entry === undefined) toast(frame, redo ? text.nothingToRedo : text.nothingToUndo);

@@ -11,7 +11,7 @@ import { nodeAt } from "./hit.ts";
 const SLACK = 4;
 const PIXELS_PER_LINE = 16;
 /** Controls that stand on the canvas and take their own clicks. */
-const CONTROLS = "a[href], button, textarea, summary, [role=toolbar]";
+const CONTROLS = "a[href], button, textarea, summary, [role=toolbar], .clash";
 
 interface Press {
   readonly screen: Point;

@@ -3,7 +3,10 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
+import { clashView } from "../../kit/clash.ts";
 import { chordOf, isComposing } from "../../kit/keys.ts";
+import { fieldText } from "../../kit/outside_change.ts";
+import type { Choice } from "../../kit/text_merge.ts";
 import type { Caption } from "../model/captions.ts";
 import type { Link, Session } from "../session.ts";
 import { styleOf } from "./cards.ts";
@@ -99,10 +102,20 @@ export function captionEditor(session: Session): unknown {
   return keyed(
     caption,
     html`
-      <textarea class="caption ${look}" style=${style} rows="1" .value=${caption.before}
+      <textarea class="caption ${look}" style=${style} rows="1" ${fieldText(caption.text)}
         aria-label=${isLabel ? text.label : text.freeText} placeholder=${isLabel ? text.label : text.freeText}
         ${ref(takeKeyboard)} @input=${onInput} @keydown=${onKey}
-        @blur=${() => captions.open === caption && captions.end()}></textarea>
+        @blur=${() => captions.open === caption && captions.clashingText === undefined && captions.end()}></textarea>
     `,
   );
+}
+
+export function captionClash({ captions, frame }: Session, stage: () => HTMLElement): unknown {
+  const theirs = captions.clashingText;
+  if (theirs === undefined) return nothing;
+  const choose = (choice: Choice): void => {
+    stage().querySelector<HTMLElement>(".caption")!.focus({ preventScroll: true });
+    captions.resolve(choice);
+  };
+  return clashView(frame.context.language, { mine: captions.open!.text, theirs, choose });
 }

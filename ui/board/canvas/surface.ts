@@ -4,6 +4,7 @@ import { customElement, query } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { CARD } from "../../../server/common/board/choices.ts";
+import { clashStyles } from "../../kit/clash.ts";
 import { controls } from "../../kit/theme.ts";
 import { placeNote } from "../actions/notes.ts";
 import { handleKey } from "../commands.ts";
@@ -16,7 +17,7 @@ import { card, group, unsavedCard } from "./cards.ts";
 import { edgeLabel, edgeLine, edgesIn } from "./edges.ts";
 import { type Box, clamp, contains, GRID, grown, overlaps, type Size } from "./geometry.ts";
 import { Gestures } from "./gestures.ts";
-import { captionEditor, marks, selectionBounds } from "./marks.ts";
+import { captionClash, captionEditor, marks, selectionBounds } from "./marks.ts";
 import { overview } from "./overview.ts";
 import "./selection_bar.ts";
 
@@ -32,7 +33,7 @@ const BAR_GAP = 10;
 /** The canvas itself: what is in view, and the gestures on it. */
 @customElement("nb-board-surface")
 export class Surface extends SessionElement {
-  static override styles = [controls, sharedStyles, surfaceStyles, cardStyles];
+  static override styles = [controls, sharedStyles, clashStyles, surfaceStyles, cardStyles];
 
   @query(".stage", true)
   private accessor stage!: HTMLElement;
@@ -201,6 +202,7 @@ export class Surface extends SessionElement {
               ${edges.map((edge) => edgeLabel(session, edge))} ${marks(session)} ${captionEditor(session)}
             </div>
           </div>
+        ${captionClash(session, () => this.stage)}
         ${!isBusy && selectionBounds(session)
           ? html`<nb-board-selection .session=${session} @nb-sized=${this.#place}></nb-board-selection>`
           : nothing}

@@ -1,7 +1,9 @@
 import type { Note } from "../../../server/common/board/types.ts";
 import { Autosave, isOvertaken } from "../../kit/autosave.ts";
 import { DraftStore } from "../../kit/draft_store.ts";
+import type { Choice } from "../../kit/text_merge.ts";
 import type { Session } from "../session.ts";
+import { newId } from "./layout.ts";
 import { type DraftState, type Field, fieldsOf, NoteDraft, valuesOf } from "./note_draft.ts";
 
 const PACE = { pauseMs: 700 };
@@ -13,7 +15,7 @@ export class Drafts {
   #all: NoteDraft[] = [];
   readonly #session: Session;
   readonly #store: DraftStore<DraftState & { text: string }>;
-  readonly #autosave = new Autosave(() => this.flush(), PACE);
+  readonly #autosave = new Autosave(() => this.flush(), PACE, () => this.follow());
 
   constructor(session: Session, name: string) {
     this.#session = session;
@@ -45,30 +47,27 @@ export class Drafts {
   /** Puts a draft in the editor, or none. */
   show(draft?: NoteDraft): void {
     if (draft === this.open) return;
+    this.endTyping();
     this.open = draft;
     if (draft && !this.#all.includes(draft)) this.#all.push(draft);
     void this.flush();
   }
 
+  /** From now on, others may change what the person has typed and saved. */
+  endTyping(): void {
+    if (this.open?.clashes.length === 0) this.open.state.found = undefined;
+  }
+
   /** A note's file is named after its first title, so a new note is not saved while only that is being typed. */
   type(draft: NoteDraft, field: Field, text: string): void {
-    draft.state.typed = { ...draft.state.typed, [field]: text };
+    draft.type(field, text);
     if (draft.state.id !== undefined || field !== "title") this.#autosave.typed();
     this.#changed();
   }
 
-  resolve(draft: NoteDraft, keep: "mine" | "theirs" | "both"): void {
+  resolve(draft: NoteDraft, choice: Choice): void {
     const theirs = fieldsOf(this.#session.model.notes.get(draft.state.id!)!);
-    for (const field of draft.clashes) {
-      const [mine, other] = [draft.state.typed[field], theirs[field]];
-      const both = {
-        title: `${mine} / ${other}`,
-        body: `${mine}\n\n---\n\n${other}`,
-        tags: `${mine}\n${other}`,
-        color: mine,
-      };
-      draft.settle(field, other, { mine, theirs: other, both: both[field] }[keep]);
-    }
+    for (const field of draft.clashes) draft.merge(field, theirs[field], choice);
     void this.flush();
   }
 
@@ -79,9 +78,14 @@ export class Drafts {
   }
 
   follow(): void {
-    for (const draft of this.#all) draft.follow(this.#session.model.notes.get(draft.state.id ?? ""));
+    for (const draft of this.#all) {
+      draft.follow(this.#session.model.notes.get(draft.state.id ?? draft.state.newId ?? ""));
+    }
     if (this.open?.isOrphan && !this.open.isDirty) this.open = undefined;
     this.#all = this.#all.filter((draft) => draft === this.open || draft.isDirty);
+    // No key need follow a merge, or the return of a file that was broken.
+    const waiting = this.#all.find(({ state, isDirty, needsChoice }) => state.id && isDirty && !needsChoice);
+    if (waiting && this.#autosave.isIdle) this.#autosave.retry(waiting.failure);
   }
 
   /** A failure is not thrown: the draft stays, and is tried again. */
@@ -107,11 +111,11 @@ export class Drafts {
   async #save(draft: NoteDraft): Promise<void> {
     const { changed, state } = draft;
     const sent = state.sent = state.typed;
+    if (state.id === undefined) state.newId ??= newId().slice(0, 8);
     draft.isSending = true;
     this.#changed();
     try {
       draft.confirm(changed, sent, await this.#send(draft));
-      draft.failure = undefined;
     } catch (error) {
       // A change that got in first may well be to another field.
       draft.failure = isOvertaken(error) ? undefined : error;
@@ -122,13 +126,13 @@ export class Drafts {
   }
 
   /** The version is the one that the draft was last compared with, so that a change since then is refused. */
-  async #send({ changed, state: { id, place, typed } }: NoteDraft): Promise<Note> {
+  async #send({ changed, state: { id, newId, place, typed } }: NoteDraft): Promise<Note> {
     const { model, text } = this.#session;
     const firstLine = /[^\s#>*-].*/.exec(typed.body)?.[0].slice(0, LONGEST_MADE_TITLE);
     const values = valuesOf({ ...typed, title: typed.title.trim() || firstLine || text.untitled });
     if (id === undefined) {
       const isPlaceThere = place && model.facts.canvases.includes(place.canvas);
-      const { note } = await model.call("board_new_note", { ...values, ...isPlaceThere && place });
+      const { note } = await model.call("board_new_note", { ...values, id: newId, ...isPlaceThere && place });
       if (this.open?.state.sent === typed) this.#session.select([note.id]);
       return note;
     }

@@ -9,6 +9,8 @@ export interface CanvasEdit {
   readonly edges?: ItemPatch[];
   readonly removeNodes?: string[];
   readonly removeEdges?: string[];
+  /** The text that typing replaces. The host refuses the edit if the item has another. */
+  readonly expected?: { readonly id: string; readonly text: string };
   /** Steps of the same nodes by the keyboard are one entry in history. */
   readonly nudge?: boolean;
 }

@@ -1,4 +1,5 @@
 import type { Note, NoteColor } from "../../../server/common/board/types.ts";
+import { type Choice, mergeTexts } from "../../kit/text_merge.ts";
 import type { Point } from "../canvas/geometry.ts";
 
 const FIELDS = ["title", "body", "tags", "color"] as const;
@@ -10,6 +11,8 @@ export type Fields = Readonly<Record<Field, string>>;
 export interface DraftState {
   /** Absent until the note is first saved. */
   id?: string;
+  /** The id that its first save asks for, by which to know the note if the reply is lost. */
+  newId?: string;
   /** Where a note that is not yet saved will go. */
   place?: { readonly canvas: string; readonly at: Point };
   typed: Fields;
@@ -18,6 +21,8 @@ export interface DraftState {
   base: Fields;
   /** The latest save, which may have reached the file though its reply never came. */
   sent?: Fields;
+  /** As they were before the person typed, for as long as the note stays open: see `mergeTexts`. */
+  found?: Partial<Fields>;
 }
 
 export function fieldsOf({ title, body, tags, color }: Pick<Note, Field>): Fields {
@@ -49,7 +54,7 @@ export class NoteDraft {
   get changed(): Field[] {
     const { id, typed, saved } = this.state;
     if (id === undefined && !typed.title.trim() && !typed.body.trim()) return [];
-    return FIELDS.filter((field) => typed[field] !== saved[field]);
+    return FIELDS.filter((field) => typed[field] !== saved[field] || this.clashes.includes(field));
   }
 
   get isDirty(): boolean {
@@ -60,32 +65,46 @@ export class NoteDraft {
     return this.isDirty && (this.isOrphan || this.clashes.length > 0);
   }
 
+  type(field: Field, text: string): void {
+    const { state } = this;
+    if (field === "title" || field === "body") state.found = { [field]: state.typed[field], ...state.found };
+    state.typed = { ...state.typed, [field]: text };
+  }
+
   follow(note: Note | undefined): void {
     const { state } = this;
-    if (this.isSending || state.id === undefined) return;
+    if (this.isSending) return;
+    if (state.id === undefined && note) this.confirm(FIELDS, fieldsOf(note), note);
+    if (state.id === undefined) return;
     this.isOrphan = !note;
     this.clashes = [];
     if (!note) return;
     const theirs = fieldsOf(note);
     for (const field of FIELDS.filter((field) => theirs[field] !== state.base[field])) {
       const isAlike = (fields?: Fields): boolean => fields?.[field].trim() === theirs[field].trim();
-      if (!this.changed.includes(field)) this.settle(field, theirs[field], theirs[field]);
-      else if (isAlike(state.typed)) this.#agree(field, state.typed[field], theirs[field]);
+      if (isAlike(state.typed)) this.#agree(field, state.typed[field], theirs[field]);
       else if (isAlike(state.sent)) this.#agree(field, state.sent![field], theirs[field]);
-      else this.clashes.push(field);
+      else this.merge(field, theirs[field], field === "tags" ? "both" : undefined);
     }
   }
 
-  /** Goes on from the file's text, with `typed` as what is to be saved. */
-  settle(field: Field, theirs: string, typed: string): void {
+  /** Goes on from the file's text with the typing merged in. An overlap without a `choice` is a clash. */
+  merge(field: Field, theirs: string, choice?: Choice): void {
+    const { state } = this;
+    const found = state.found?.[field];
+    const merge = mergeTexts({ base: state.base[field], mine: state.typed[field], theirs, found });
+    if (merge.overlaps && !choice) return void this.clashes.push(field);
+    const text = merge[field === "color" && choice === "both" ? "mine" : choice ?? "mine"];
     this.#agree(field, theirs, theirs);
-    this.state.typed = { ...this.state.typed, [field]: typed };
+    state.typed = { ...state.typed, [field]: field === "title" ? text.replaceAll("\n", " / ") : text };
+    if (found !== undefined) state.found = { ...state.found, [field]: merge.found };
   }
 
   /** The host has saved these fields of `sent`, and `note` is the result. */
   confirm(fields: readonly Field[], sent: Fields, note: Note): void {
     for (const field of fields) this.#agree(field, sent[field], fieldsOf(note)[field]);
-    Object.assign(this.state, { id: note.id, place: undefined, sent: undefined });
+    Object.assign(this.state, { id: note.id, newId: undefined, place: undefined, sent: undefined });
+    this.failure = undefined;
   }
 
   /** Makes it a note that is yet to be saved. */

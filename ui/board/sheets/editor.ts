@@ -2,17 +2,19 @@
 import { html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import { live } from "lit/directives/live.js";
 import { X } from "lucide";
 import type { Note } from "../../../server/common/board/types.ts";
+import { clashStyles, clashView } from "../../kit/clash.ts";
 import { icon } from "../../kit/icon.ts";
 import { isComposing } from "../../kit/keys.ts";
+import { fieldText } from "../../kit/outside_change.ts";
+import type { Choice } from "../../kit/text_merge.ts";
 import { controls } from "../../kit/theme.ts";
 import { describeError } from "../../kit/toast.ts";
 import "../prose.ts";
 import { swatches } from "../colors.ts";
 import { countTags } from "../model/filter.ts";
-import { type Field, type NoteDraft, valuesOf } from "../model/note_draft.ts";
+import { type Field, fieldsOf, type NoteDraft, valuesOf } from "../model/note_draft.ts";
 import { SessionElement } from "../session_element.ts";
 import { sourceLine } from "../source_line.ts";
 import { editorStyles } from "../styles/editor.ts";
@@ -24,10 +26,13 @@ const UNSAVED_PATH = ".noteboard/notes/new.md";
 /** One note: its fields, a preview that follows the typing, and where it came from. */
 @customElement("nb-board-editor")
 export class Editor extends SessionElement {
-  static override styles = [controls, sharedStyles, editorStyles];
+  static override styles = [controls, sharedStyles, clashStyles, editorStyles];
 
   @property({ attribute: false })
   accessor draft!: NoteDraft;
+
+  /** Tags that are saved like the others, but still stand as text in their field. */
+  #unfinishedTags: readonly string[] = [];
 
   override focus(): void {
     const field = this.session.isReadOnly ? ".preview" : this.draft.state.typed.title ? "textarea" : ".title";
@@ -42,31 +47,43 @@ export class Editor extends SessionElement {
     return ({ target }) => this.#type(field, (target as HTMLInputElement).value);
   }
 
+  /** Those shown as chips. */
   get #tags(): string[] {
-    return valuesOf(this.draft.state.typed).tags;
+    return valuesOf(this.draft.state.typed).tags.filter((tag) => !this.#unfinishedTags.includes(tag));
   }
 
-  #addTags(input: HTMLInputElement): void {
-    const added = input.value.split(/[,，]/).map((tag) => tag.trim().replace(/^#/, "")).filter(Boolean);
-    input.value = "";
-    if (added.length > 0) this.#type("tags", [...new Set([...this.#tags, ...added])].join("\n"));
+  #setTags(chips: readonly string[], unfinished = this.#unfinishedTags): void {
+    this.#unfinishedTags = unfinished;
+    this.#type("tags", [...chips, ...unfinished].join("\n"));
+  }
+
+  #onTagInput({ target }: Event): void {
+    const typed = (target as HTMLInputElement).value.split(/[,，]/).map((tag) => tag.trim().replace(/^#/, ""));
+    const chips = this.#tags;
+    this.#setTags(chips, [...new Set(typed)].filter((tag) => tag && !chips.includes(tag)));
+  }
+
+  #finishTags({ target }: Event): void {
+    (target as HTMLInputElement).value = "";
+    this.#unfinishedTags = [];
+    this.requestUpdate();
   }
 
   #onTagKey(event: KeyboardEvent): void {
     const input = event.target as HTMLInputElement;
     if (isComposing(event)) return;
     if (event.key === "Backspace" && !input.value && !event.repeat) {
-      this.#type("tags", this.#tags.slice(0, -1).join("\n"));
+      this.#setTags(this.#tags.slice(0, -1));
     }
     if (!["Enter", ",", "Escape"].includes(event.key)) return;
     event.preventDefault();
-    this.#addTags(input);
+    this.#finishTags(event);
   }
 
   #tagField(): unknown {
     const { model, text } = this.session;
     const known = (): unknown => countTags(model.notes.values()).map(([tag]) => html`<option value=${tag}></option>`);
-    const remove = (tag: string): void => this.#type("tags", this.#tags.filter((other) => other !== tag).join("\n"));
+    const remove = (tag: string): void => this.#setTags(this.#tags.filter((other) => other !== tag));
     return html`
       <div class="tag-field">
         ${this.#tags.map((tag) =>
@@ -75,7 +92,7 @@ export class Editor extends SessionElement {
           }</button>`
         )}
         <input list="tags" aria-label=${text.addTag} placeholder=${text.addTag} @keydown=${this.#onTagKey}
-          @blur=${({ target }: Event) => this.#addTags(target as HTMLInputElement)}>
+          @input=${this.#onTagInput} @blur=${this.#finishTags}>
         <datalist id="tags">${guard([model.notes], known)}</datalist>
       </div>
     `;
@@ -90,9 +107,9 @@ export class Editor extends SessionElement {
       this.renderRoot.querySelector("textarea")!.focus();
     };
     return html`
-      <input class="title" aria-label=${text.title} placeholder=${text.title} .value=${live(title)}
+      <input class="title" aria-label=${text.title} placeholder=${text.title} ${fieldText(title)}
         @input=${this.#onInput("title")} @keydown=${onTitleKey}>
-      <textarea aria-label=${text.body} placeholder=${text.bodyHint} .value=${live(body)}
+      <textarea aria-label=${text.body} placeholder=${text.bodyHint} ${fieldText(body)}
         @input=${this.#onInput("body")}></textarea>
       ${this.#tagField()}
       <div class="row">
@@ -125,13 +142,13 @@ export class Editor extends SessionElement {
       return alert(text.noteGone, "", choice(text.saveAsNew, () => (draft.startOver(), drafts.flush())), discard);
     }
     if (draft.clashes.length > 0) {
-      const theirs = draft.clashes.map((field) => [note![field]].flat().join(", ")).join("\n\n");
-      const keeping = [[text.keepMine, "mine"], [text.keepBoth, "both"], [text.useTheirs, "theirs"]] as const;
-      return alert(
-        text.clash,
-        theirs,
-        keeping.map(([label, keep]) => choice(label, () => drafts.resolve(draft, keep))),
-      );
+      const [mine, theirs] = [draft.state.typed, fieldsOf(note!)]
+        .map((fields) => draft.clashes.map((field) => fields[field]).join("\n\n"));
+      const choose = (choice: Choice): void => {
+        if (!this.renderRoot.querySelector("input:focus")) this.focus();
+        drafts.resolve(draft, choice);
+      };
+      return clashView(frame.context.language, { mine, theirs, choose });
     }
     if (!draft.failure) return nothing;
     const { detail } = describeError(draft.failure, frame.context.language);

@@ -220,6 +220,15 @@ export const surfaceStyles = css`
   .on-group {
     translate: 0 -120%;
   }
+  .clash {
+    position: absolute;
+    top: 6px;
+    right: 12px;
+    width: min(340px, 100% - 24px);
+    box-shadow: var(--nb-shadow);
+    user-select: text;
+    -webkit-user-select: text;
+  }
   .prompt {
     position: absolute;
     top: 12px;

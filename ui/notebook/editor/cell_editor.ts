@@ -1,10 +1,9 @@
 /// <reference lib="dom" />
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { type ChangeSpec, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { diffWordsWithSpace } from "diff";
-import { commonEnds } from "../../../server/common/notebook/text_patch.ts";
+import { outsideChange } from "../../kit/outside_change.ts";
 import { Later } from "../later.ts";
 import type { Cell } from "../model/cell.ts";
 import { plainText, withLineEndsOf } from "../model/line_ends.ts";
@@ -13,8 +12,6 @@ import type { Session } from "../session.ts";
 import { imagePaste } from "./image_paste.ts";
 import { syntaxOf } from "./languages.ts";
 import { theme } from "./theme.ts";
-
-const DIFF_PATIENCE_MS = 30;
 
 const basics = [
   theme,
@@ -80,11 +77,11 @@ export class CellEditor {
     const { text } = this.#cell;
     if (text !== this.#text) {
       this.#text = text;
-      const changes = changesBetween(this.view.state.doc.toString(), plainText(text));
+      const change = outsideChange(this.view.state, plainText(text));
       // The person's own replacement is undone like their typing. No one else's change is.
       const isReplacement = this.#session.search !== undefined && this.#cell.draft !== undefined;
       const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(isReplacement)];
-      if (changes.length > 0) this.view.dispatch({ changes, annotations, effects: highlights.reconfigure([]) });
+      if (change) this.view.dispatch({ ...change, annotations, effects: highlights.reconfigure([]) });
       this.#highlights = [];
     }
     // Redrawing the text that an input method is working on would end the composition.
@@ -155,19 +152,4 @@ function edgeKeys(session: Session): Extension {
     return true;
   };
   return keymap.of([{ key: "ArrowUp", run: leave(-1) }, { key: "ArrowDown", run: leave(1) }]);
-}
-
-/** Small changes, so that a cursor between two of them stays by its text. */
-function changesBetween(before: string, after: string): ChangeSpec[] {
-  if (before === after) return [];
-  const { prefix, suffix } = commonEnds(before, after);
-  const [old, fresh] = [before, after].map((text) => text.slice(prefix, text.length - suffix));
-  const parts = diffWordsWithSpace(old, fresh, { timeout: DIFF_PATIENCE_MS });
-  if (!parts) return [{ from: prefix, to: prefix + old.length, insert: fresh }];
-  let at = prefix;
-  return parts.flatMap(({ added, removed, value }): ChangeSpec[] => {
-    if (added) return [{ from: at, insert: value }];
-    at += value.length;
-    return removed ? [{ from: at - value.length, to: at }] : [];
-  });
 }
