@@ -100,6 +100,8 @@ class Reviewer {
   readonly #cells: readonly ReviewedCell[];
   readonly #context: ReviewContext;
   readonly #options: ReviewOptions;
+  /** The names that cells above would have bound, had they not failed. */
+  readonly #unbound = new Set<string>();
   #positions?: Map<string | undefined, number>;
 
   constructor(cells: readonly ReviewedCell[], context: ReviewContext, options: ReviewOptions) {
@@ -133,6 +135,9 @@ class Reviewer {
       ? !isDue(cell, verdict)
       : verdict.changed.length + verdict.dueAbove.length === 0 && !(this.#options.isPlan && cell.reason);
     if (trace && isSettled) {
+      if (cell.reason === "failed") {
+        for (const name of this.#context.scanOf(cell.source).binds) this.#unbound.add(name);
+      }
       verdict.effects = this.#effectsOf(cell, trace, at, verdict);
       return verdict;
     }
@@ -193,11 +198,12 @@ class Reviewer {
       if (!trace.uncertain.has(key) && !isMadeAnew) doubt(trace.writes.has(key) ? "accumulates" : "rewritten");
     } else if (kind === "variable") {
       if (seen === INITIAL) {
-        return void (dropped.has(key) && !trace.uncertain.has(key) && cell.reason && verdict.missing.push(key));
+        return void (dropped.has(key) && cell.reason === "failed" && verdict.missing.push(key));
       }
       // A variable that only shares an object with what the cell changed is no input.
       if (trace.uncertain.has(key) && trace.mutated.includes(key)) return;
-      if (trace.uncertain.has(key) && !dropped.has(key)) doubt("may use");
+      if (this.#unbound.has(key)) verdict.dueAbove.push(key);
+      else if (trace.uncertain.has(key) && !dropped.has(key)) doubt("may use");
       else verdict.missing.push(key);
     } else if (seen !== INITIAL) {
       const isInForce = kernel.versionOf(key) === seen;
@@ -211,7 +217,7 @@ class Reviewer {
   #findMissing({ source }: ReviewedCell, at: number, verdict: Verdict): void {
     const { kernel, dropped, scanOf } = this.#context;
     const isUndefined = (name: string): boolean =>
-      !this.expectation.values.has(name) && (dropped.has(name) || kernel.values.has(name));
+      !this.expectation.values.has(name) && !this.#unbound.has(name) && (dropped.has(name) || kernel.values.has(name));
     const missing = [...scanOf(source).reads].filter(isUndefined);
     const mayBeDefined = (above: ReviewedCell): boolean => !above.trace && scanOf(above.source).isOpaque;
     if (missing.length > 0 && !this.#cells.slice(0, at).some(mayBeDefined)) verdict.missing.push(...missing);
