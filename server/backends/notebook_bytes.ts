@@ -12,7 +12,13 @@ export function parseFile(key: string, bytes: Uint8Array, known?: Notebook, read
     return parseNotebook(bytes, known, reader);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    throw new Failure(error.code, `Cannot open ${JSON.stringify(basename(key))}: ${error.message}`);
+    throw new Failure(error.code, `Cannot open ${JSON.stringify(basename(key))}: ${error.message}`, {
+      forPerson: {
+        en: "This file cannot be opened as a notebook. It was left as it is.",
+        zh: "此文件无法作为笔记本打开，文件保持原样。",
+        quote: error.message,
+      },
+    });
   }
 }
 

@@ -54,7 +54,7 @@ export class Board {
   readonly #canvases: FolderCache<Canvas>;
   #index?: IndexedNotes;
   #known?: { readonly wanted: unknown; readonly state: BoardState };
-  #undoGroup?: { client: Client; name: string; entry?: number; since: number; version: string };
+  #undoGroup?: { client: Client; name: string; entry?: number; since: number; versions: Map<string, string> };
   readonly #turns = new Turns();
   #forgetTimer?: ReturnType<typeof setTimeout>;
 
@@ -121,8 +121,10 @@ export class Board {
     // Which canvas is in front is not worth an undo, and would keep other entries from being restored.
     const recorded = swaps.filter(({ key }) => key !== META);
     const last = this.#undoGroup;
+    const isEdit = swaps.every(({ before, after }) => before && after);
     const goesOn = last?.client === client && last.name === undoGroup && Date.now() - last.since < UNDO_GROUP_MS &&
-      swaps.length === 1 && versionOf(swaps[0].before!) === last.version;
+      isEdit &&
+      swaps.every(({ key, before }) => !last.versions.has(key) || last.versions.get(key) === versionOf(before!));
     let entry = goesOn ? last.entry : undefined;
     const isDone = await transact(
       this.folder,
@@ -140,12 +142,15 @@ export class Board {
       },
     );
     if (!isDone) return undefined;
-    this.#undoGroup = undoGroup === undefined || swaps.length > 1 ? undefined : {
+    this.#undoGroup = undoGroup === undefined || !isEdit ? undefined : {
       client,
       name: undoGroup,
       entry,
       since: goesOn ? last.since : Date.now(),
-      version: versionOf(swaps[0].after!),
+      versions: new Map([
+        ...goesOn ? last.versions : [],
+        ...swaps.map(({ key, after }) => [key, versionOf(after!)] as const),
+      ]),
     };
     for (const swap of swaps) this.#assume(swap);
     this.listeners.tell();

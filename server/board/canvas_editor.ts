@@ -2,9 +2,10 @@
 import { Failure } from "../common/failure.ts";
 import { JsonFault } from "../common/notebook/json_spans.ts";
 import { type Canvas, type CanvasChanges, isNoteNode } from "./canvas_file.ts";
-import { cardSize } from "./card_size.ts";
-import { COLOR_CODES } from "../common/board/choices.ts";
+import { cardHeight, cardSize } from "./card_size.ts";
+import { CARD, COLOR_CODES } from "../common/board/choices.ts";
 import { ListEditor } from "./item_list.ts";
+import { stretchDown } from "./make_room.ts";
 import { FreeSpace, type Point } from "../common/board/space.ts";
 import type { CanvasEdge, CanvasNode, Note } from "../common/board/types.ts";
 
@@ -41,6 +42,24 @@ export class CanvasEditor {
   /** Gives a note's card the note's link and colour. */
   follow(note: Note): void {
     if (isNoteNode(this.nodes.get(note.id))) this.nodes.set(note.id, looksOf(note));
+  }
+
+  /** Makes a card as high as its note has become, unless the person had made it too small on purpose. */
+  grow(old: Note, note: Note): void {
+    const card = this.nodes.get(note.id);
+    if (!isNoteNode(card)) return;
+    const [needed, height] = [old, note].map((one) => cardHeight(one, card.width));
+    const isCropped = card.height < needed && card.height !== CARD.height;
+    if (height > Math.max(needed, card.height) && !isCropped) stretchDown(this.nodes, card, height);
+  }
+
+  /** Gives the cards back those of the edges whose other end is here too. */
+  reconnect(ids: readonly string[], edges: readonly CanvasEdge[]): void {
+    for (const edge of edges) {
+      const ends = [edge.fromNode, edge.toNode];
+      const belongs = ends.some((id) => ids.includes(id)) && ends.every((id) => this.nodes.get(id));
+      if (belongs && !this.edges.get(edge.id)) this.edges.set(edge.id, edge);
+    }
   }
 
   /** Their edges go with them. */

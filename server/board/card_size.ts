@@ -50,6 +50,10 @@ function leastWidth(body: string): number {
 export function cardSize(note: Note): { width: number; height: number } {
   const least = leastWidth(note.body);
   const width = WIDTHS.find((width) => width >= least && heightAt(width, note) <= width * 1.3) ?? WIDTHS.at(-1)!;
-  const height = heightAt(width, note);
-  return { width, height: height <= CARD.height ? CARD.height : Math.min(MAX_HEIGHT, Math.ceil(height / GRID) * GRID) };
+  return { width, height: cardHeight(note, width) };
+}
+
+export function cardHeight(note: Note, width: number): number {
+  const height = heightAt(Math.max(width, 2 * PADDING), note);
+  return height <= CARD.height ? CARD.height : Math.min(MAX_HEIGHT, Math.ceil(height / GRID) * GRID);
 }

@@ -90,7 +90,12 @@ function checked<Schema extends z.ZodType>(
 
 function checkLength(name: string, text: string | undefined, limit: number): void {
   if (text === undefined || text.length <= limit) return;
-  throw new Failure("too_large", `${name} has ${text.length} characters, and the limit is ${limit}. Shorten it.`);
+  throw new Failure("too_large", `${name} has ${text.length} characters, and the limit is ${limit}. Shorten it.`, {
+    forPerson: {
+      en: `That is over the limit of ${limit} characters. Shorten it.`,
+      zh: `内容超过 ${limit} 个字符的上限，请缩短。`,
+    },
+  });
 }
 
 export function checkText({ title, body, tags }: { title?: string; body?: string; tags?: readonly string[] }): void {

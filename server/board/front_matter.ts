@@ -24,7 +24,21 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
 };
 
 const TEXT_KEYS = ["id", "title", "color", "tags", "created", "derivedFrom"];
-export const SOURCE_TEXT_KEYS = ["label", "text", "sessionId", "path", "url", "notebook", "cellId", "rev", "shown"];
+export const SOURCE_TEXT_KEYS = [
+  "label",
+  "text",
+  "sessionId",
+  "path",
+  "url",
+  "notebook",
+  "cellId",
+  "rev",
+  "shown",
+  "kind",
+  "like",
+  "among",
+  "written",
+];
 
 /** Makes `0012`, `1e10` and `true` the text that was typed. */
 function keepAsTyped(node: unknown): void {

@@ -1,4 +1,5 @@
 /** What the board's history keeps of a change. This is a stored format: see docs/internals/history_format.md. */
+import { attempt } from "../files/lenient.ts";
 import type { Swap } from "../files/transaction.ts";
 import { versionOf } from "../files/version.ts";
 import { isRecord } from "../common/is_record.ts";
@@ -13,7 +14,7 @@ import type { ItemChange } from "./item_list.ts";
 import { patchesOf } from "./file_patches.ts";
 import { ASSETS, type BoardFolder, NOTES } from "./folder.ts";
 import { readSettings } from "./settings.ts";
-import type { CanvasNode, ChangeSummary, FileChange } from "../common/board/types.ts";
+import type { CanvasEdge, CanvasNode, ChangeSummary, FileChange } from "../common/board/types.ts";
 
 export interface FileRecord extends FileChange {
   /** In the order that they apply. */
@@ -69,6 +70,11 @@ export async function readSaves(folder: BoardFolder): Promise<BoardRecord[]> {
   return (await readRecords<BoardRecord>(folder.ownPath("log.jsonl"))).filter(isWellFormed);
 }
 
+export function historyStamp(folder: BoardFolder): string {
+  const info = attempt(() => Deno.statSync(folder.ownPath("log.jsonl")));
+  return `${info?.size ?? 0}-${info?.mtime?.getTime() ?? 0}`;
+}
+
 function isWellFormed({ files }: BoardRecord): boolean {
   return Array.isArray(files) && files.every(isRecord);
 }
@@ -84,6 +90,11 @@ function deletesText(file: FileRecord): boolean {
   return (file.after === null && !file.path.startsWith(ASSETS)) || captionChanges(file).some(({ after }) => !after);
 }
 
+/** A note that comes back from the library takes its edges from here. */
+function isOnlyCopy(file: FileRecord): boolean {
+  return deletesText(file) || edgesLostIn(file).length > 0;
+}
+
 function replacesText(file: FileRecord): boolean {
   return (file.before !== null && file.path.startsWith(NOTES)) || captionChanges(file).length > 0;
 }
@@ -96,7 +107,7 @@ function entriesToKeep(all: readonly BoardRecord[]): Set<number> {
   const kept = new Set([
     ...numbersOf(saves).slice(-historyLimit),
     ...numbersOf(saves.filter(({ files }) => files.some(replacesText))).slice(-historyLimit),
-    ...numbersOf(saves.filter((save) => isRecent(save) && save.files.some(deletesText))),
+    ...numbersOf(saves.filter((save) => isRecent(save) && save.files.some(isOnlyCopy))),
   ]);
   // Without its undo, an entry would not show as undone.
   for (const { entry, undoes } of saves) if (kept.has(undoes!)) kept.add(entry);
@@ -107,22 +118,39 @@ export async function isRecorded(folder: BoardFolder, transaction: string): Prom
   return (await readSaves(folder)).some((save) => save.transaction === transaction);
 }
 
-/** The saves of an undo group change one file, and of a canvas they only move the same nodes. */
-function joinSaves(first: BoardRecord, { what, deed, files: [later] }: BoardRecord): BoardRecord {
-  const [file] = first.files;
-  const moves = new Map(later.items?.nodes.map((move) => [move.id, move]));
-  const nodes = file.items?.nodes.map(({ id, before, after }) => ({
+/** Of a canvas, the saves of an undo group only move and resize nodes. */
+function joinFiles(file: FileRecord, later: FileRecord): FileRecord {
+  const moves = Map.groupBy([...file.items?.nodes ?? [], ...later.items?.nodes ?? []], ({ id }) => id);
+  const nodes = [...moves].map(([id, [first, second]]) => ({
     id,
-    before: { ...moves.get(id)?.before, ...before },
-    after: { ...after, ...moves.get(id)?.after },
+    before: { ...second?.before, ...first.before },
+    after: { ...first.after, ...second?.after },
   }));
   const patches = joinPatches([...file.patches ?? [], ...later.patches ?? []]);
-  return {
-    ...first,
-    what,
-    deed,
-    files: [{ ...file, after: later.after, patches, items: nodes && { nodes, edges: [] } }],
-  };
+  return { ...file, after: later.after, patches, items: file.items && { nodes, edges: [] } };
+}
+
+function joinSaves(first: BoardRecord, { what, deed, files }: BoardRecord): BoardRecord {
+  const byPath = Map.groupBy([...first.files, ...files], ({ path }) => path);
+  return { ...first, what, deed, files: [...byPath.values()].map((saves) => saves.reduce(joinFiles)) };
+}
+
+/** The edges that went because a node at their end did, in one change to a canvas. */
+function edgesLostIn({ items }: FileRecord): CanvasEdge[] {
+  const gone = new Set(items?.nodes.filter(({ after }) => !after).map(({ id }) => id));
+  return (items?.edges ?? []).filter(({ after }) => !after).map(({ id, before }) => ({ ...before, id }) as CanvasEdge)
+    .filter(({ fromNode, toNode }) => gone.has(fromNode) || gone.has(toNode));
+}
+
+/** The edges of a canvas to which the last thing that happened was that they went with a node. */
+export function lostEdges(entries: readonly BoardRecord[], canvasKey: string): CanvasEdge[] {
+  const lost = new Map<string, CanvasEdge>();
+  for (const file of entries.toReversed().flatMap(({ files }) => files.filter(({ path }) => path === canvasKey))) {
+    if (!file.items) lost.clear();
+    for (const { id } of file.items?.edges ?? []) lost.delete(id);
+    for (const edge of edgesLostIn(file)) lost.set(edge.id, edge);
+  }
+  return [...lost.values()];
 }
 
 /** Newest first. */

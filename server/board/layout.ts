@@ -1,5 +1,5 @@
 /** Arranges cards. Each keeps its size, and none ends on another object. */
-import { HEADING_PREFIX } from "./canvas_file.ts";
+import { HEADING_PREFIX, isNoteNode } from "./canvas_file.ts";
 import type { CanvasEditor } from "./canvas_editor.ts";
 import { CARD } from "../common/board/choices.ts";
 import { boundsOf, contains, dropClear, GAP, nearestClear, overlaps, toGrid } from "../common/board/space.ts";
@@ -17,6 +17,7 @@ const UNTAGGED = "Untagged";
 
 const nearSquare = (count: number): number => Math.ceil(Math.sqrt(count));
 const boxOf = ({ id, x, y, width, height }: Placed): Placed => ({ id, x, y, width, height });
+const bySize = (a: Box, b: Box): number => a.width * a.height - b.width * b.height;
 const moved = (boxes: readonly Placed[], dx: number, dy: number): Placed[] =>
   boxes.map((box) => ({ ...box, x: box.x + dx, y: box.y + dy }));
 
@@ -53,15 +54,36 @@ function asBlock(boxes: readonly Placed[]): Arrangement {
   };
 }
 
-/** Cards that share a group stay in it if they fit there. Otherwise a group is in the way like anything else. */
-function arrange(canvas: CanvasEditor, moving: readonly Placed[], arrangement: Arrangement): void {
+/** The box that holds both, with a margin where the content would stick out. */
+function around(group: Box, content: Box): Box {
+  if (contains(group, content)) return group;
+  const { x, y, width, height } = content;
+  return boundsOf([group, { x: x - GAP, y: y - GAP, width: width + 2 * GAP, height: height + 2 * GAP }]);
+}
+
+/**
+ * Cards that share a group stay in it. If they no longer fit, the group grows, and moves with all that it holds if it
+ * would then cover something. Any other group is in the way like anything else.
+ */
+function arrange(canvas: CanvasEditor, moving: readonly CanvasNode[], arrangement: Arrangement): void {
   const ids = new Set(moving.map(({ id }) => id));
   const others = canvas.nodes.all.filter(({ id }) => !ids.has(id));
-  const bounds = boundsOf(moving);
-  const around = others.filter((node) => node.type === "group" && contains(node, bounds));
-  let places = arrangement(others.filter((node) => !around.includes(node)));
-  if (!around.every((group) => contains(group, boundsOf(places)))) places = arrangement(others);
-  for (const { id, x, y } of places) canvas.nodes.set(id, { x: Math.round(x), y: Math.round(y) });
+  const bounds = boundsOf(moving.filter(isNoteNode));
+  const groups = others.filter((node) => node.type === "group" && contains(node, bounds)).sort(bySize);
+  const rest = others.filter((node) => !groups.includes(node));
+  const inside = rest.filter((node) => groups.some((group) => contains(group, node)));
+  let places = arrangement(
+    groups.length === 0 ? rest : rest.filter((node) => groups.some((one) => overlaps(one, node))),
+  );
+  if (groups.length > 0 && !contains(groups[0], boundsOf(places))) {
+    let content = boundsOf(places);
+    const frames = groups.map((group) => ({ ...content = around(group, content), id: group.id }));
+    const all = [...places, ...frames, ...inside.map(boxOf)];
+    places = asBlock(all)(rest.filter((node) => !inside.includes(node)));
+  }
+  for (const { id, x, y, width, height } of places) {
+    canvas.nodes.set(id, { x: Math.round(x), y: Math.round(y), width, height });
+  }
 }
 
 export function order(canvas: CanvasEditor, cards: readonly CanvasNode[], columns = nearSquare(cards.length)): void {
@@ -119,18 +141,33 @@ function headingFor(canvas: CanvasEditor, tag: string, headings: readonly Canvas
   return canvas.nodes.get(id)!;
 }
 
-/** A block for each first tag, under a heading. `tagOf` gives "" for a card without one, and undefined for no card. */
-export function rearrange(
-  canvas: CanvasEditor,
-  cards: readonly CanvasNode[],
-  tagOf: (node: CanvasNode) => string | undefined,
-): void {
+/** Gives "" for a card without a tag, and undefined for what is no card. */
+type TagOf = (node: CanvasNode) => string | undefined;
+
+const byTag = (a: string, b: string): number => Number(!a) - Number(!b) || a.localeCompare(b, "en", { numeric: true });
+
+/** Cards go under their tags' headings. Those that the person has put in groups of their own are sorted there. */
+export function rearrange(canvas: CanvasEditor, cards: readonly CanvasNode[], tagOf: TagOf): void {
+  const groups = canvas.nodes.all.filter(({ type }) => type === "group").sort(bySize);
+  const members = Map.groupBy(cards, (card) => groups.find((group) => contains(group, card)));
+  if (members.size <= 1) return underHeadings(canvas, cards, tagOf, ...members.keys());
+  const asTheyAre = (some: readonly CanvasNode[]): CanvasNode[] => some.map(({ id }) => canvas.nodes.get(id)!);
+  for (const [group, own] of members) {
+    if (!group) continue;
+    const room = group.x + group.width - boundsOf(own).x + GAP;
+    const columns = Math.max(1, Math.floor(room / toGrid(Math.max(...own.map(({ width }) => width)) + GAP)));
+    order(canvas, asTheyAre(own).sort((a, b) => byTag(tagOf(a)!, tagOf(b)!) || a.y - b.y || a.x - b.x), columns);
+  }
+  if (members.has(undefined)) underHeadings(canvas, members.get(undefined)!, tagOf);
+}
+
+/** A block for each first tag, under a heading. */
+function underHeadings(canvas: CanvasEditor, cards: readonly CanvasNode[], tagOf: TagOf, within?: Box): void {
   const headings = canvas.nodes.all.filter(({ noteboard }) => noteboard?.kind === "heading");
   const inUse = new Set<unknown>(canvas.nodes.all.flatMap((node) => tagOf(node) ?? []));
   canvas.removeNodes(headings.filter(({ noteboard }) => !inUse.has(noteboard!.sourceTag)).map(({ id }) => id));
 
-  const groups = [...Map.groupBy(cards, (card) => tagOf(card)!)]
-    .sort(([a], [b]) => Number(!a) - Number(!b) || a.localeCompare(b, "en", { numeric: true }));
+  const groups = [...Map.groupBy(cards, (card) => tagOf(card)!)].sort(([a], [b]) => byTag(a, b));
   const corner = boundsOf(cards);
   const moving = [...cards];
   const blocks = groups.map(([tag, members]) => {
@@ -139,7 +176,7 @@ export function rearrange(
     const below = moved(inGrid(members, nearSquare(members.length)), 0, toGrid(heading.height));
     return [{ ...boxOf(heading), x: 0, y: 0 }, ...below];
   });
-  const origin = boundsOf(moving);
+  const origin = boundsOf(moving.filter((node) => !within || contains(within, node)));
   const corners = inGrid(
     blocks.map((block) => ({ id: "", ...boundsOf(block) })),
     nearSquare(blocks.length),

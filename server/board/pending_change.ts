@@ -26,7 +26,7 @@ export class PendingChange {
   undoes?: number;
   /** The local notebook whose content the change takes in. New files are as private as that. */
   pinnedFrom?: string;
-  /** Small changes to one file that follow each other closely, and have the same text here, are one entry. */
+  /** Small changes that follow each other closely, and have the same text here, are one entry. */
   undoGroup?: string;
   readonly #base: (key: string) => Uint8Array | undefined;
   readonly #swaps = new Map<string, PlannedSwap>();
@@ -81,7 +81,12 @@ export class PendingChange {
     const { canvases, activeCanvas } = this.state;
     const other = [...canvases.keys()].find((one) => one !== name);
     if (other === undefined) {
-      throw new Failure("invalid_arguments", "A board keeps its last canvas. Make another first.");
+      throw new Failure("invalid_arguments", "A board keeps its last canvas. Make another first.", {
+        forPerson: {
+          en: "A board keeps its last canvas. Make another first.",
+          zh: "看板至少要保留一个画布，请先新建一个。",
+        },
+      });
     }
     this.write(this.keyOfCanvas(name), undefined);
     if (name !== activeCanvas) return activeCanvas;
@@ -113,7 +118,10 @@ export class PendingChange {
       const reason = "another key of its front matter refers to what would change";
       throw new Failure("invalid_file", `Cannot change ${note.path}: ${reason}. Edit the file itself.`, { cause });
     }
-    if (changes.color) { for (const canvas of this.canvasesWith(note.id)) canvas.follow(updated); }
+    for (const canvas of this.canvasesWith(note.id)) {
+      if (changes.color) canvas.follow(updated);
+      canvas.grow(note, updated);
+    }
     return updated;
   }
 

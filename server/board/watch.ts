@@ -7,6 +7,7 @@ import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Workspace } from "../clients/workspace.ts";
 import { type Board, boardOf } from "./board.ts";
 import { BOARD, CANVASES, NOTES } from "./folder.ts";
+import { historyStamp } from "./history.ts";
 import { isSame } from "./item_list.ts";
 import { pinStates } from "./pin_states.ts";
 import { readSettings, settingsListeners } from "./settings.ts";
@@ -20,7 +21,7 @@ const SETTLE_MS = 30;
 const POLL_MS = 1_500;
 const LISTS = ["nodes", "edges", "notes"] as const;
 
-type Picture = Partial<BoardView> & Pick<BoardEvent, "problem">;
+type Picture = Partial<BoardView> & Pick<BoardEvent, "problem" | "history">;
 
 function patchBetween<Item extends { id: string }>(
   old: readonly Item[],
@@ -115,7 +116,7 @@ export class BoardWatch {
       this.#state = undefined;
       this.#show({ nodes: [], edges: [], problem: { code, message } });
     }
-    this.#show({ settings: readSettings() });
+    this.#show({ settings: readSettings(), history: historyStamp(this.#board.folder) });
     this.#lookIn(POLL_MS);
   }
 

@@ -23,14 +23,41 @@ export type FailureCode =
   | "server_unreachable"
   | "too_large";
 
+/** What a page shows in place of the message, which is worded for an agent and names tools and arguments. */
+export interface PersonWording {
+  readonly en: string;
+  readonly zh: string;
+  /** Another program's own words, such as an installer's last lines. They are shown as they are. */
+  readonly quote?: string;
+}
+
+/** A failure as the API and its events give it. */
+export interface FailureData {
+  readonly code: FailureCode;
+  readonly message: string;
+  readonly forPerson?: PersonWording;
+}
+
+export interface FailureOptions extends ErrorOptions {
+  /** For a failure that a person can meet, and that its code alone does not explain. Default: that of the `cause`. */
+  readonly forPerson?: PersonWording;
+}
+
 /** An expected failure. Its message says what went wrong and names the next step. */
 export class Failure extends Error {
   override readonly name = "Failure";
   readonly code: FailureCode;
+  readonly forPerson?: PersonWording;
 
-  constructor(code: FailureCode, message: string, options?: ErrorOptions) {
+  constructor(code: FailureCode, message: string, options?: FailureOptions) {
     super(message, options);
     this.code = code;
+    this.forPerson = options?.forPerson ?? (options?.cause instanceof Failure ? options.cause.forPerson : undefined);
+  }
+
+  get data(): FailureData {
+    const { code, message, forPerson } = this;
+    return { code, message, ...forPerson && { forPerson } };
   }
 
   override toString(): string {

@@ -58,7 +58,12 @@ export function planRestore(notebook: Notebook, entry: number, saves: readonly (
   const skipped: Skipped[] = [];
 
   const refusal = (why: string, advice: string): Failure =>
-    new Failure("revision_conflict", `Cannot undo entry ${entry}: ${why}. Nothing was changed. ${advice}`);
+    new Failure("revision_conflict", `Cannot undo entry ${entry}: ${why}. Nothing was changed. ${advice}`, {
+      forPerson: {
+        en: "This cannot be undone, because its cells have changed since. Undo the later changes first.",
+        zh: "相关单元格此后又有改动，无法撤销。请先撤销之后的更改。",
+      },
+    });
   const conflict = ({ id, index }: CellRef, what: string): Failure =>
     refusal(
       `cell ${id}, then at [${index}], ${what}`,

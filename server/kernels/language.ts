@@ -73,6 +73,12 @@ export function kernelspecFor<S extends Spec>(
     "kernel_unavailable",
     `Cannot run this notebook: there is no kernel for ${other} ${place}, and Python is never given code in another ` +
       "language. Install one, or pass one from kernel_status as `kernel`. The notebook can still be read and edited.",
+    {
+      forPerson: {
+        en: `No kernel for ${other} is installed. Install one to run this notebook.`,
+        zh: `未安装 ${other} 的内核。请先安装，再运行此笔记本。`,
+      },
+    },
   );
 }
 
@@ -85,5 +91,11 @@ export function requireFit(notebook: NotebookFacts, specs: readonly Spec[], kern
     `Cannot use the kernel "${kernel}": this notebook is for ${other}, and Python is never given code in another ` +
       'language. Pass another from kernel_status as `kernel`, or "default". To make it a Python notebook, first ' +
       "delete its code cells or make them raw.",
+    {
+      forPerson: {
+        en: `This notebook holds ${other} code, which Python cannot run. Choose a kernel for ${other}.`,
+        zh: `此笔记本包含 ${other} 代码，Python 无法运行。请选择 ${other} 的内核。`,
+      },
+    },
   );
 }

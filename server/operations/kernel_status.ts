@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { asFailure } from "../common/failure.ts";
+import { choiceInUse } from "../kernels/in_use.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
 import { countOf, formatSize } from "../common/quantities.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
@@ -14,6 +15,8 @@ export interface KernelFacts {
   readonly description?: string;
   /** The program whose kernel this also is. */
   readonly sharedWith?: string;
+  /** Where one notebook was asked about, the name of the available kernel that it runs on. */
+  readonly inUse?: string;
   readonly memoryBytes?: number;
   /** How the last kernel ended, when there is none now. */
   readonly lastExit?: string;
@@ -84,11 +87,6 @@ export const kernelStatus = defineOperation({
       ? call.workspace.notebooks.filter(({ source }) => source === server)
       : await notebooksFor(call, path);
     const named = path === undefined || server ? undefined : open[0];
-    const describe = async (one: LiveNotebook) => ({
-      path: client.show(one.path),
-      kernel: await kernelFacts(one),
-      ...one.backend.close && { editor: one.isUnsaved ? "unsaved" : "saved" },
-    });
     // A server that is away must not hide the state of the kernels.
     let unlisted: string | undefined;
     const available =
@@ -98,6 +96,12 @@ export const kernelStatus = defineOperation({
           return [];
         },
       );
+    const inUse = named?.slot.kernel && choiceInUse(named.slot.kernel, available, root.path);
+    const describe = async (one: LiveNotebook) => ({
+      path: client.show(one.path),
+      kernel: { ...await kernelFacts(one), inUse },
+      ...one.backend.close && { editor: one.isUnsaved ? "unsaved" : "saved" },
+    });
     return {
       root: root.path,
       readOnly,

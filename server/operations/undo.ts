@@ -37,6 +37,12 @@ async function undoWith({ client }: Call, entry: Entry, work: (action: Action) =
     throw new Failure(
       "revision_conflict",
       `Entry ${entry.entry} was already undone, by entry ${entry.undoneBy}. Restore that one to redo it.`,
+      {
+        forPerson: {
+          en: "That has already been undone.",
+          zh: "此更改已被撤销。",
+        },
+      },
     );
   }
   if (entry.records[0].file?.forgotten) {
@@ -59,6 +65,12 @@ async function undoCells(
     throw new Failure(
       "revision_conflict",
       `Entry ${entry} belongs to a run that is still going. Call interrupt_kernel or wait_for_run first.`,
+      {
+        forPerson: {
+          en: "That run is still going. Wait for it, or interrupt it.",
+          zh: "该运行尚未结束。请等待或中断它。",
+        },
+      },
     );
   }
   const own = new Set(records.flatMap(({ cells = [] }) => cells.map(({ cell }) => cell.id)));

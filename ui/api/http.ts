@@ -1,13 +1,15 @@
 /// <reference lib="dom" />
-import type { FailureCode } from "../../server/common/failure.ts";
+import type { FailureCode, PersonWording } from "../../server/common/failure.ts";
 
 export class ApiError extends Error {
   override readonly name = "ApiError";
   readonly code: FailureCode | "offline" | "unauthorized" | "forbidden";
+  readonly forPerson?: PersonWording;
 
-  constructor(code: ApiError["code"], message: string) {
+  constructor(code: ApiError["code"], message: string, forPerson?: PersonWording) {
     super(message);
     this.code = code;
+    this.forPerson = forPerson;
   }
 }
 
@@ -22,7 +24,8 @@ async function request(url: URL, init: RequestInit): Promise<Response> {
   if (response.ok) return response;
   // What is not in our own form comes from a proxy that could not reach the host.
   const { error } = await response.json().catch(() => ({}));
-  throw new ApiError(error?.code ?? "offline", error?.message ?? `The server answered with status ${response.status}.`);
+  const { code = "offline", message = `The server answered with status ${response.status}.`, forPerson } = error ?? {};
+  throw new ApiError(code, message, forPerson);
 }
 
 /** Requests to the routes under `api/`. One that fails throws an `ApiError`. */

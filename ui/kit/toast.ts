@@ -3,6 +3,7 @@ import { css, html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { CircleAlert, CircleCheck, Info, TriangleAlert, X } from "lucide";
+import type { FailureData } from "../../server/common/failure.ts";
 import type { Language } from "./context.ts";
 import { icon, iconButton } from "./icon.ts";
 import { languageOf, overlayFor } from "./overlay.ts";
@@ -33,11 +34,26 @@ export function toast(from: Element, message: string, options: ToastOptions = {}
   return toasts.add({ message, ...options });
 }
 
-/** A person's words for an error, with the server's as detail where they differ. */
+/**
+ * A person's words for an error: those that the host gave for them, or else those for its code. In that case the host's
+ * message is the `detail`. It is worded for an agent, so it is only ever shown folded away.
+ */
 export function describeError(error: unknown, language: Language): { message: string; detail: string } {
+  const { code = "", message = String(error), forPerson } = (error ?? {}) as Partial<FailureData>;
+  if (forPerson) return { message: forPerson[language], detail: forPerson.quote ?? "" };
   const known: Record<string, string | undefined> = failureWords(language);
-  const detail = error instanceof Error ? error.message : String(error);
-  return { message: known[(error as { code?: string })?.code ?? ""] ?? words(language).failed, detail };
+  return { message: known[code] ?? words(language).failed, detail: message };
+}
+
+const DETAIL_STYLE = "white-space: pre-wrap; overflow-wrap: anywhere; color: var(--nb-muted); font-size: 12px";
+
+/** What goes under the message, where an error is shown in place. Another program's words are shown openly. */
+export function errorDetail(error: unknown, language: Language): unknown {
+  const { detail } = describeError(error, language);
+  if (!detail) return nothing;
+  const text = html`<div class="detail" lang="en" style=${DETAIL_STYLE}>${detail}</div>`;
+  if ((error as Partial<FailureData>).forPerson) return text;
+  return html`<details><summary style="font-size: 12px">${words(language).details}</summary>${text}</details>`;
 }
 
 /** `attempt` is a sentence that says what failed, such as "Could not rename a.ipynb." */

@@ -11,7 +11,7 @@ export const words = defineText({
   failed: ["That did not work.", "操作未能完成。"],
 });
 
-/** By the code of an ApiError. The server's own message is worded for a model, so it is shown only as detail. */
+/** By the code of an ApiError. These serve where the host has no more exact words for a person. */
 export const failureWords = defineText({
   offline: ["notebench cannot be reached. Try again once it is back.", "无法连接 notebench，请在恢复后重试。"],
   unauthorized: ["This panel's access token is no longer accepted.", "此面板的访问令牌已失效。"],
@@ -20,6 +20,7 @@ export const failureWords = defineText({
   revision_conflict: ["Someone else changed this in the meantime.", "此内容刚刚被其他人修改。"],
   host_unavailable: ["notebench stopped before it could answer.", "notebench 在响应前已停止。"],
   internal_error: ["notebench met a fault of its own.", "notebench 发生内部错误。"],
+  invalid_file: ["One of the board's files cannot be read.", "看板的某个文件无法读取。"],
   invalid_notebook: ["The file is not a notebook that can be read.", "该文件不是可读取的笔记本。"],
   io_error: ["The disk reported an error.", "读写磁盘时出错。"],
   kernel_died: ["The kernel stopped unexpectedly.", "内核意外退出。"],

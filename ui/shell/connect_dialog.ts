@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import type { ApiOutput } from "../api/client.ts";
 import { showDialog } from "../kit/dialog.ts";
-import { describeError } from "../kit/toast.ts";
+import { describeError, errorDetail } from "../kit/toast.ts";
 import { words } from "../kit/words.ts";
 import type { Desk } from "./desk.ts";
 import { sourceText } from "./source_text.ts";
@@ -30,7 +30,7 @@ export function askForServer(
     not_found: text.noServerThere,
     permission_denied: text.onlyNearby,
   };
-  let failure: { message: string; detail: string } | undefined;
+  let failure: { message: string; detail: unknown } | undefined;
   let isBusy = false;
 
   function connect(form: FormData): Promise<Connected> {
@@ -49,7 +49,7 @@ export function askForServer(
       [isBusy, failure] = [true, undefined];
       redraw();
       await connecting.then(finish, (error) => {
-        const { message, detail } = describeError(error, language);
+        const [{ message }, detail] = [describeError(error, language), errorDetail(error, language)];
         [isBusy, failure] = [false, { message: ownWords[error.code] ?? message, detail }];
         redraw();
       });
@@ -69,7 +69,7 @@ export function askForServer(
     };
     const complaint = html`
       <div role="alert" style="color: var(--nb-danger)">
-        ${failure?.message}<div style=${HINT} lang="en">${failure?.detail}</div>
+        ${failure?.message}${failure?.detail}
       </div>
     `;
     return html`

@@ -122,7 +122,14 @@ export class DiskStore implements Store {
       if (error instanceof Deno.errors.NotFound) return undefined;
       const reason = (error as Error).message.replace(/ \(os error.*/s, "");
       const message = `Cannot save ${JSON.stringify(basename(this.#path))}: ${reason}. The file is as it was.`;
-      throw new Failure("save_failed", `${message} Mend that and try again.`, { cause: error });
+      throw new Failure("save_failed", `${message} Mend that and try again.`, {
+        cause: error,
+        forPerson: {
+          en: "The notebook could not be saved. The file is as it was.",
+          zh: "无法保存笔记本，文件保持原样。",
+          quote: reason,
+        },
+      });
     }
     this.#contents.set(notebook, chunks);
     // By the time the folder is synced another program may have saved, and its signature would pass for this one's.

@@ -103,7 +103,12 @@ export async function connect(workspace: Workspace, client: Client, request: Con
   const name = isConnected ? source.name : request.name ?? freeName(url, servers);
   if (!isConnected && servers.has(name)) {
     const message = `Another server is connected as ${JSON.stringify(name)}. Choose another name, or disconnect that.`;
-    throw new Failure("already_exists", message);
+    throw new Failure("already_exists", message, {
+      forPerson: {
+        en: "Another server has that name. Choose another.",
+        zh: "已有服务器使用该名称，请换一个。",
+      },
+    });
   }
   source.connection.takeCredentials(connection);
   source.rooms.close();

@@ -53,6 +53,12 @@ async function checkSockets(connection: JupyterConnection): Promise<void> {
       "server_error",
       `${connection.url} answers requests but not WebSockets, which kernels need. A proxy in front of it has to ` +
         `pass the Upgrade header on. The cause: ${(error as Error).message}`,
+      {
+        forPerson: {
+          en: "A proxy in front of the server does not pass WebSockets on, which kernels need.",
+          zh: "服务器前的代理未转发 WebSocket，而内核需要它。",
+        },
+      },
     );
   } finally {
     socket.terminate();

@@ -102,6 +102,12 @@ export class EditorKernels implements KernelProvider {
       "kernel_unavailable",
       `No kernel is selected for ${client.show(this.#live.path)} in VS Code, so nothing ran. Ask the person to pick ` +
         `one with Select Kernel, or call open_notebook with kernel: ${names.map((one) => `"${one}"`).join(" or ")}.`,
+      {
+        forPerson: {
+          en: "No kernel is selected in VS Code. Pick one there with Select Kernel.",
+          zh: "VS Code 中尚未选择内核。请在那里通过“选择内核”指定。",
+        },
+      },
     );
   }
 

@@ -121,6 +121,12 @@ export class EditorStore implements Store {
       throw new Failure(
         "locked",
         `Cell ${running} is running, and VS Code would interrupt it for that. Call wait_for_run or interrupt_kernel first.`,
+        {
+          forPerson: {
+            en: "That cell is running in VS Code. Wait for it, or interrupt it.",
+            zh: "该单元格正在 VS Code 中运行。请等待或中断它。",
+          },
+        },
       );
     }
     const order = await this.#tab.call("edit", planEdit(base, notebook, deltas, this.#keyOf, running));

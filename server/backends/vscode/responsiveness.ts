@@ -18,6 +18,12 @@ export function notAnswering(outcome: string): Failure {
     "locked",
     `The VS Code window that has the notebook open does not answer, ${outcome}. ` +
       "Ask the person to look at it, then call open_notebook.",
+    {
+      forPerson: {
+        en: "The VS Code window that has this notebook open does not answer.",
+        zh: "打开此笔记本的 VS Code 窗口没有响应。",
+      },
+    },
   );
 }
 

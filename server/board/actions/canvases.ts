@@ -8,6 +8,7 @@ import { checkNewCanvasName } from "../checks.ts";
 import { nameNotes } from "../summaries.ts";
 import type { PendingChange } from "../pending_change.ts";
 import { canvasKey } from "../folder.ts";
+import { lostEdges, readEntries } from "../history.ts";
 import { align, type AlignSide, distribute, order, rearrange } from "../layout.ts";
 import type { Point } from "../../common/board/space.ts";
 import { isVersion } from "../state.ts";
@@ -21,10 +22,13 @@ interface OnCanvas {
 }
 
 export function placeNotes(input: OnCanvas & { at?: Point }, { client }: Call): Promise<CanvasChanged> {
-  return boardOf(client).change(client, (pending) => {
+  const board = boardOf(client);
+  return board.change(client, async (pending) => {
     const canvas = pending.canvas(input.canvas);
     const notes = [...new Set(input.ids)].map((id) => pending.state.note(id));
+    const returning = notes.map(({ id }) => id).filter((id) => !canvas.nodes.get(id));
     canvas.place(notes, input.at);
+    canvas.reconnect(returning, lostEdges(await readEntries(board.folder), pending.keyOfCanvas(canvas.name)));
     pending.summary = { verb: "put", object: nameNotes(notes), canvas: canvas.name };
     return canvas.outcome;
   });

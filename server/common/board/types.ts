@@ -25,6 +25,14 @@ export interface NoteSource {
   readonly output?: number;
   /** A fingerprint of the outputs that were pinned. */
   readonly shown?: string;
+  /** What the one pinned output is, such as "figure" or "stdout". It is "error" for a whole cell that had failed. */
+  readonly kind?: string;
+  /** A fingerprint of that output's first line without its numbers, such as a table's column names. */
+  readonly like?: string;
+  /** Where the cell had several outputs of that kind, their fingerprints in order, with spaces between. */
+  readonly among?: string;
+  /** Fingerprints of the pieces of the pinned part, by which a refresh tells them from what was typed there. */
+  readonly written?: string;
   readonly [other: string]: unknown;
 }
 
@@ -138,6 +146,8 @@ export interface BoardEvent extends Partial<Omit<BoardView, "nodes" | "edges" | 
   readonly nodes?: ListPatch<CanvasNode>;
   readonly edges?: ListPatch<CanvasEdge>;
   readonly notes?: ListPatch<ListedNote>;
+  /** Differs whenever the history does, which may be with no change to the view. */
+  readonly history?: string;
   /** Why the canvas cannot be read now, or null once it can. It then has no nodes or edges. */
   readonly problem?: { readonly code: FailureCode; readonly message: string } | null;
 }

@@ -57,8 +57,8 @@ const watchSchema = z.strictObject({ notebooks: paths, folders: paths, boards: p
 const cancelSchema = z.strictObject({ call: z.string() });
 
 export function refuseFor(c: Context, error: unknown): Response {
-  const { code, message } = asFailure(error);
-  return refuse(c, STATUSES[code], code, message);
+  const { code, data } = asFailure(error);
+  return c.json({ error: data }, STATUSES[code]);
 }
 
 function clientIdOf(c: Context): string {

@@ -77,6 +77,12 @@ export function namedChoice(kernel: string, request: PythonRequest, reason: stri
     "kernel_unavailable",
     `Cannot use the kernel "${kernel}", though ${reason}: ${problem}. ` +
       `Pass one of these as \`kernel\`: ${names}"${DEFAULT_KERNEL}" (notebench chooses).`,
+    {
+      forPerson: {
+        en: `The kernel “${kernel}” was not found. Choose another.`,
+        zh: `找不到内核“${kernel}”，请选择其他内核。`,
+      },
+    },
   );
 }
 
@@ -97,6 +103,12 @@ function givenPython(python: string, request: PythonRequest): Choice {
   throw new Failure(
     "kernel_unavailable",
     `Cannot use the Python "${python}": there is no such program. Correct ${setting}, or leave it out.`,
+    {
+      forPerson: {
+        en: `There is no Python at “${python}”. Correct ${setting}, or choose a kernel.`,
+        zh: `“${python}”处没有 Python。请修改 ${setting}，或选择一个内核。`,
+      },
+    },
   );
 }
 

@@ -1,5 +1,6 @@
 /** From a request to a running kernel. Usually only files are read before it starts; the rest loads when needed. */
 import { dirname } from "node:path";
+import { startedFrom } from "../in_use.ts";
 import type { Kernel } from "../kernel.ts";
 import { startSidecar } from "../sidecar/launch.ts";
 import { activatedEnv } from "./activate.ts";
@@ -57,12 +58,13 @@ export async function launchPython(given: PythonRequest, onProgress: OnProgress)
   // By this variable Jupyter tells a kernel which notebook it serves.
   const request = { ...given, env: { ...given.env, JPY_SESSION_NAME: given.notebookPath } };
   const choice = await choosePython(request);
+  const kernelspec = choice.kernelspec?.name;
   if (choice.program) {
     const { launchBridged } = await import("../bridge/launch.ts");
-    return await launchBridged(request, choice.kernelspec!, choice.program, onProgress);
+    return startedFrom(await launchBridged(request, choice.kernelspec!, choice.program, onProgress), { kernelspec });
   }
   const interpreter = choice.interpreter ?? await makeManaged(request, onProgress);
   const kernel = await startOn(interpreter, onProgress, request.umask);
   markKnown(interpreter, choice.kernelspec);
-  return kernel;
+  return startedFrom(kernel, { kernelspec, executable: interpreter.executable });
 }

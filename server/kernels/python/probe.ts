@@ -32,6 +32,13 @@ function unusable({ executable, env }: Interpreter, reason: string): Failure {
     "kernel_unavailable",
     `Cannot use "${executable}" as a Python: ${reason}\n` +
       `Mend it, or choose another with \`kernel\` or ${pythonSetting(env)}.`,
+    {
+      forPerson: {
+        en: `“${executable}” does not run as a Python. Choose another kernel.`,
+        zh: `“${executable}”无法作为 Python 运行，请选择其他内核。`,
+        quote: reason,
+      },
+    },
   );
 }
 
@@ -69,6 +76,13 @@ export async function tryIPython(interpreter: Interpreter, supplement?: string):
     "kernel_unavailable",
     `Cannot import IPython on "${interpreter.executable}": ${stderr.split("\n").at(-1)}\n` +
       `Installing it again may mend that:\n  ${ipythonCommand(interpreter)}`,
+    {
+      forPerson: {
+        en: "IPython is broken in this environment. This command installs it again:",
+        zh: "此环境中的 IPython 已损坏。可用以下命令重新安装：",
+        quote: ipythonCommand(interpreter),
+      },
+    },
   );
 }
 

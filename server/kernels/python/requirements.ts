@@ -22,6 +22,13 @@ export function requireRecent(interpreter: Interpreter): void {
     throw new Failure(
       "kernel_unavailable",
       `${start}: it is Python ${interpreter.layout?.version}, and notebench needs 3.10 or newer. ${advice}.`,
+      {
+        forPerson: {
+          en: "This Python is older than 3.10. Choose another kernel.",
+          zh: "此 Python 低于 3.10，请选择其他内核。",
+          quote: interpreter.executable,
+        },
+      },
     );
   }
   if (isIPythonTooOld(interpreter)) {
@@ -29,6 +36,13 @@ export function requireRecent(interpreter: Interpreter): void {
       "kernel_unavailable",
       `${start}: it has IPython ${ipythonVersion(interpreter)}, and notebench needs 8 or newer. ` +
         `${advice}, or upgrade it:\n  ${ipythonCommand(interpreter)}`,
+      {
+        forPerson: {
+          en: "This environment's IPython is older than 8. Choose another kernel, or upgrade it:",
+          zh: "此环境中的 IPython 低于 8。请选择其他内核，或升级它：",
+          quote: ipythonCommand(interpreter),
+        },
+      },
     );
   }
 }

@@ -169,7 +169,14 @@ export class Conversation {
       exchange.gap ??= "buffered";
       if (exchange.hasBegun || new Blob([JSON.stringify(exchange.request)]).size < USUAL_REQUEST_LIMIT) continue;
       const message = "The server hung up on this request. It usually takes at most 10 MB, so put the data in a file.";
-      exchange.fail(new Failure("too_large", message));
+      exchange.fail(
+        new Failure("too_large", message, {
+          forPerson: {
+            en: "The server does not take a cell this large. Put the data in a file.",
+            zh: "服务器不接受这么大的单元格，请把数据放入文件。",
+          },
+        }),
+      );
     }
   }
 

@@ -58,6 +58,12 @@ export class Kernelspecs {
       "kernel_unavailable",
       `${this.#url} has no ${isAsked ? `kernel "${kernel}"` : "Python kernel"}. ` +
         `Pass one of these as \`kernel\`: ${names}"${DEFAULT_KERNEL}" (notebench chooses).`,
+      {
+        forPerson: {
+          en: "The server does not have that kernel. Choose another.",
+          zh: "服务器上没有该内核，请选择其他内核。",
+        },
+      },
     );
   }
 

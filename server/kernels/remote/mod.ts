@@ -1,6 +1,7 @@
 /** The kernels of a notebook on a Jupyter Server. They belong to its session, where JupyterLab looks too. */
 import { posix } from "node:path";
 import { Failure } from "../../common/failure.ts";
+import { startedFrom } from "../in_use.ts";
 import type { Kernel } from "../kernel.ts";
 import type { KernelProvider, KernelRequest, LaunchOptions } from "../provider.ts";
 import { DEFAULT_KERNEL } from "../python/mod.ts";
@@ -39,6 +40,12 @@ function requireSwitchable(connection: JupyterConnection, session: Session | und
     "kernel_unavailable",
     `Cannot switch to "${spec.id}": the notebook's kernel "${session.kernel.name}" is shared with JupyterLab, and ` +
       "switching would shut it down. Ask the person to change the kernel there.",
+    {
+      forPerson: {
+        en: "This kernel is shared with JupyterLab. Change it there.",
+        zh: "此内核与 JupyterLab 共用，请在那里切换。",
+      },
+    },
   );
 }
 
@@ -65,11 +72,12 @@ async function launch(
   if (!found || isPrivate) onProgress(`Starting ${spec.label} on ${connection.url}`);
   if (isPrivate) return await startApart(connection, spec, { path: posix.dirname(`/${path}`).slice(1) });
   const { id, name, execution_state } = (found ?? await createSession(connection, path, spec)).kernel;
-  return await RemoteKernel.connect(
+  const kernelThere = await RemoteKernel.connect(
     new KernelApi(connection, id),
     specs.running(request, name).label,
     execution_state === "busy",
   );
+  return startedFrom(kernelThere, { kernelspec: name });
 }
 
 export function serverKernels(connection: JupyterConnection, path: string): KernelProvider {

@@ -1,3 +1,4 @@
+import { startedFrom } from "../in_use.ts";
 import type { Kernel } from "../kernel.ts";
 import type { JupyterConnection } from "./server/connection.ts";
 import { KernelApi, type KernelModel } from "./kernel_api.ts";
@@ -24,5 +25,5 @@ export async function startApart(
     (await connection.json<KernelModel>("POST", "api/kernels", { body, signal })).id,
   );
   claim({ api, isOpenToGuests: false });
-  return await RemoteKernel.connect(api, spec.label);
+  return startedFrom(await RemoteKernel.connect(api, spec.label), { kernelspec: spec.id });
 }

@@ -29,6 +29,12 @@ function elsewhere({ grant }: Caller): Failure {
     "kernel_unavailable",
     `Another client started this notebook's kernel, which is ${where}. Nothing was sent to it. Work on a copy, or have ` +
       "restart_kernel replace that kernel, which loses its variables.",
+    {
+      forPerson: {
+        en: "Another client started this kernel, on another machine. Restart it to work here.",
+        zh: "此内核由其他客户端在另一台机器上启动。重启内核后即可在此使用。",
+      },
+    },
   );
 }
 

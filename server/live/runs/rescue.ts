@@ -29,6 +29,14 @@ export async function rescueOutputs(run: Run, saver: OutputSaver): Promise<void>
     `Another program took cells out of the notebook, or changed their code, during their run (${which}), so ` +
       `${effects.filter(Boolean).join(" and ")}. Read the notebook again; notebook_history can undo that change.` +
       (rescue ? `\n${rescue}` : ""),
+    {
+      forPerson: {
+        en:
+          "Another program changed cells while they ran, so the run was not saved whole. History can undo its change.",
+        zh: "单元格运行期间被其他程序修改，本次运行未能完整保存。可在历史记录中撤销该修改。",
+        quote: path || undefined,
+      },
+    },
   );
 }
 

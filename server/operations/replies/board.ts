@@ -64,7 +64,7 @@ export function presentUpdated(data: Board.NotesUpdated, reply: Reply): void {
   reply.card?.addNotes(data.notes, data.canvas);
   reply.add(`${entryLine(data)} ${countOf(data.notes.length, "note")}, as now:`);
   for (const note of data.notes) reply.add(briefly(note, 50));
-  if (data.canvas) reply.add(`Colours show on ${canvasLine(data)}.`);
+  if (data.canvas) reply.add(`Cards have changed too, on ${canvasLine(data)}.`);
 }
 
 export function presentCanvas(data: Board.CanvasChanged, reply: Reply, done: string): void {

@@ -36,10 +36,21 @@ export function place(session: Session, boxes: Iterable<[id: string, box: Box]>,
   if (nodes.length > 0) session.edit({ nodes, nudge });
 }
 
+/** What the last step moved, and where to. */
+const lastSteps = new WeakMap<Session["selection"], { ids: string[]; bounds: string }>();
+
+/** While the steps go on, a group keeps the contents that it began with, and takes none that it passes over. */
+function nudged(session: Session): CanvasNode[] {
+  const last = lastSteps.get(session.selection);
+  const goesOn = last?.bounds === JSON.stringify(boundsOf(session.selectedNodes));
+  const nodes = withContents(session, session.selectedNodes);
+  return goesOn ? nodes.filter(({ id }) => last.ids.includes(id)) : nodes;
+}
+
 /** Moves the selection by a step of the grid, or with `isResizing` its right or bottom side. */
 export function nudge(session: Session, direction: Point, isResizing = false): void {
   const [across, down] = [direction.x * GRID, direction.y * GRID];
-  const nodes = isResizing ? session.selectedNodes : withContents(session, session.selectedNodes);
+  const nodes = isResizing ? session.selectedNodes : nudged(session);
   place(
     session,
     nodes.map(({ id, x, y, width, height }) => [
@@ -50,6 +61,8 @@ export function nudge(session: Session, direction: Point, isResizing = false): v
     ]),
     { nudge: true },
   );
+  const bounds = JSON.stringify(boundsOf(session.selectedNodes));
+  if (!isResizing) lastSteps.set(session.selection, { ids: nodes.map(({ id }) => id), bounds });
   session.viewport.keepInView(session.selectedNodes[0]);
 }
 

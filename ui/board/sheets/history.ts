@@ -4,6 +4,7 @@ import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Undo2 } from "lucide";
 import type { FileChange, HistoryEntry } from "../../../server/common/board/types.ts";
+import type { FailureData } from "../../../server/common/failure.ts";
 import { diffStyles, diffView } from "../../kit/diff.ts";
 import { icon } from "../../kit/icon.ts";
 import { entryItem } from "../../kit/notebook/history_entry.ts";
@@ -49,6 +50,8 @@ export class History extends SessionElement {
   private accessor opened: HistoryEntry | undefined;
 
   #loadedFor?: unknown;
+  /** Until the list shows an undo, its button is still there for a second click. */
+  #isRestoring = false;
   readonly #load = reloader(this, RELOAD_GAP_MS, async () => {
     try {
       this.entries = (await this.session.api.call("noteboard_history", {})).entries;
@@ -77,15 +80,19 @@ export class History extends SessionElement {
 
   async #restore({ entry }: HistoryEntry): Promise<void> {
     const { frame, model, text } = this.session;
+    if (this.#isRestoring) return;
+    this.#isRestoring = true;
     this.focus();
     try {
       await model.call("noteboard_restore", { entry });
       model.trustEvents();
-      await this.#load();
+      this.entries = (await this.session.api.call("noteboard_history", {})).entries;
     } catch (error) {
-      const { code, message: detail } = error as { code?: string; message: string };
-      if (code !== "revision_conflict") throw error;
+      const { code, forPerson, message: detail } = error as FailureData;
+      if (code !== "revision_conflict" || forPerson) throw error;
       toast(frame, text.cannotRestore, { kind: "error", detail });
+    } finally {
+      this.#isRestoring = false;
     }
   }
 
@@ -95,9 +102,8 @@ export class History extends SessionElement {
     const { files } = this.opened!;
     const words = historyText(language);
     const nameHunk = (hunk: string): string => words.line(/(?:\+|line )(\d+)/.exec(hunk)?.[1] ?? "1");
-    const restore = html`<button @click=${() => session.attempt(() => this.#restore(entry))}>${
-      icon(Undo2)
-    }${words.undo}</button>`;
+    const restore = html`<button @click=${({ detail }: MouseEvent) =>
+      detail < 2 && session.attempt(() => this.#restore(entry))}>${icon(Undo2)}${words.undo}</button>`;
     return html`
       <div class="detail">
         ${session.isReadOnly || entry.undoneBy ? nothing : restore}

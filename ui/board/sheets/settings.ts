@@ -148,7 +148,9 @@ export class Settings extends SessionElement {
     const groups = (Object.keys(SETTING_GROUPS) as SettingGroup[]).filter((group) => host || group !== "distill");
     const failure = html`
       <div class="setting">
-        ${this.#failure(words.notSaved, settings.failure)}<button @click=${() => settings.set({})}>${text
+        ${this.#failure(
+          `${words.notSaved} ${describeError(settings.failure, this.session.frame.context.language).message}`,
+        )}<button @click=${() => settings.set({})}>${text
           .retry}</button>
       </div>
     `;

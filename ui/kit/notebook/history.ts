@@ -111,9 +111,7 @@ export class History extends Inspector {
       // After a move, the path that this has is about to be replaced.
       await this.load().catch(() => {});
     } catch (error) {
-      const { code, message: detail } = error as { code?: string; message: string };
-      if (code !== "revision_conflict") return showError(this, error);
-      toast(this, historyText(this.context.language).cannotUndo, { kind: "error", detail });
+      showError(this, error);
     } finally {
       this.#isUndoing = false;
     }

@@ -4,7 +4,7 @@ import { property, state } from "lit/decorators.js";
 import "../common.ts";
 import type { PanelContext } from "../context.ts";
 import { reloader } from "../reloader.ts";
-import { describeError } from "../toast.ts";
+import { describeError, errorDetail } from "../toast.ts";
 
 /** A run of many cells changes the version many times a second, so loads are spaced out. */
 const RELOAD_GAP_MS = 250;
@@ -34,7 +34,8 @@ export abstract class Inspector extends LitElement {
 
   protected renderFailure(): unknown {
     if (!this.failure) return nothing;
-    const { message, detail } = describeError(this.failure, this.context.language);
-    return html`<p class="note failure" role="alert">${message}<small lang="en">${detail}</small></p>`;
+    const { failure, context: { language } } = this;
+    const { message } = describeError(failure, language);
+    return html`<div class="note failure" role="alert">${message}${errorDetail(failure, language)}</div>`;
   }
 }

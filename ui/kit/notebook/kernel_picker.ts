@@ -2,6 +2,7 @@
 import { css, html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { KernelChoice } from "../../../server/kernels/python/environments.ts";
+import type { KernelFacts } from "../../../server/operations/kernel_status.ts";
 import { NAMED_PATH } from "../../../server/common/named_path.ts";
 import "../common.ts";
 import type { PanelContext } from "../context.ts";
@@ -9,7 +10,7 @@ import type { Dialog } from "../dialog.ts";
 import "../dialog.ts";
 import { overlayFor } from "../overlay.ts";
 import { controls } from "../theme.ts";
-import { describeError, showError } from "../toast.ts";
+import { describeError, errorDetail, showError } from "../toast.ts";
 import { words } from "../words.ts";
 import { kernelText, originText } from "./text.ts";
 
@@ -19,7 +20,7 @@ const AUTOMATIC = "default";
 export async function pickKernel(from: Element, context: PanelContext, path: string): Promise<void> {
   try {
     const { available, notebooks: [{ kernel }] } = await context.api.call("kernel_status", { path });
-    const picker = Object.assign(new KernelPicker(), { context, path, available, running: kernel.description });
+    const picker = Object.assign(new KernelPicker(), { context, path, available, kernel });
     overlayFor(from).append(picker);
     await new Promise((resolve) => picker.addEventListener("nb-close", resolve));
     picker.remove();
@@ -84,6 +85,7 @@ class KernelPicker extends LitElement {
         color: var(--nb-muted);
       }
       [role="alert"] {
+        margin-top: 10px;
         color: var(--nb-danger);
       }
     `,
@@ -92,8 +94,7 @@ class KernelPicker extends LitElement {
   context!: PanelContext;
   path = "";
   available: readonly KernelChoice[] = [];
-  /** The description of the kernel that runs now, which names its executable or kernelspec. */
-  running?: string;
+  kernel!: KernelFacts;
 
   @state()
   private accessor chosen: string | undefined;
@@ -104,16 +105,8 @@ class KernelPicker extends LitElement {
   @state()
   private accessor failure: unknown;
 
-  #isRunning({ name, label }: KernelChoice): boolean {
-    // A server's or gateway's kernel is described by its kernelspec's title and where it runs.
-    if (this.running?.startsWith(`${label} on http`)) return true;
-    const root = this.context.api.hello?.root;
-    const executables = [name, `${root}/${name}`, `${root}\\${name}`];
-    return executables.some((executable) => this.running?.endsWith(`(${executable})`));
-  }
-
   override willUpdate(): void {
-    this.chosen ??= this.available.find((choice) => this.#isRunning(choice))?.name ?? AUTOMATIC;
+    this.chosen ??= this.kernel.inUse ?? AUTOMATIC;
   }
 
   #close(): void {
@@ -139,10 +132,11 @@ class KernelPicker extends LitElement {
     const text = kernelText(language);
     const origins: Record<string, string | undefined> = originText(language);
     const failure = this.failure ? describeError(this.failure, language) : undefined;
+    const { description, sharedWith, inUse } = this.kernel;
     const isOnServer = NAMED_PATH.test(this.path);
     const badges = (choice: KernelChoice) =>
       html`
-        ${this.#isRunning(choice) ? html`<small class="current">${text.current}</small>` : nothing}
+        ${choice.name === inUse ? html`<small class="current">${text.current}</small>` : nothing}
         <small class="origin">${origins[choice.origin] ?? choice.origin}</small>
       `;
     return html`
@@ -157,8 +151,8 @@ class KernelPicker extends LitElement {
             <input spellcheck="false" placeholder=${text.otherHint} .value=${this.typed}
               @input=${(event: Event) => this.typed = (event.target as HTMLInputElement).value}>
           </label>
-          ${this.running ? html`<p>${text.losesVariables}</p>` : nothing}
-          ${failure ? html`<p role="alert">${failure.message}<br><small>${failure.detail}</small></p>` : nothing}
+          ${description ? html`<p>${sharedWith ? text.restartsShared(sharedWith) : text.losesVariables}</p>` : nothing}
+          ${failure ? html`<div role="alert">${failure.message}${errorDetail(this.failure, language)}</div>` : nothing}
         </form>
         <button slot="actions" @click=${this.#close}>${words(language).cancel}</button>
         <button slot="actions" class="primary" form="form">${this.isStarting ? text.starting : text.choose}</button>

@@ -12,10 +12,6 @@ export const historyText = defineText({
   renamed: [(name: string) => `moved or renamed ${name}`, (name: string) => `移动或重命名了 ${name}`],
   undone: ["undone", "已撤销"],
   undo: ["Undo this change", "撤销此更改"],
-  cannotUndo: [
-    "This cannot be undone, because its cells have changed since. Undo the later changes first.",
-    "相关单元格此后又有改动，无法撤销。请先撤销之后的更改。",
-  ],
   cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
   line: [(number: string) => `line ${number}`, (number: string) => `第 ${number} 行`],
   moreCells: [(count: number) => `and ${count} more`, (count: number) => `另有 ${count} 个`],
@@ -36,6 +32,8 @@ export const actionText = defineText({
   run: ["ran", "运行"],
   save: ["saved the file", "保存了文件"],
   forget: ["removed the earlier history", "清除了此前的历史记录"],
+  "switch kernel": ["switched the kernel", "切换了内核"],
+  "fix kernel": ["named an installed kernel", "改用了已安装的内核"],
   delete: ["deleted the notebook", "删除了笔记本"],
 });
 
@@ -70,6 +68,11 @@ export const kernelText = defineText({
   losesVariables: [
     "Switching restarts the kernel, and its variables are lost.",
     "切换会重启内核，其中的变量将会丢失。",
+  ],
+  restartsShared: [
+    (program: string) =>
+      `This kernel is shared with ${program}. Choosing restarts it there too, and its variables are lost.`,
+    (program: string) => `此内核与 ${program} 共用。选择后那里的内核也会重启，变量将会丢失。`,
   ],
   choose: ["Use this kernel", "使用此内核"],
   starting: ["Starting…", "正在启动…"],

@@ -18,7 +18,14 @@ function tryLockShelf(folder: string): Lock | undefined {
       "kernel_unavailable",
       `Cannot install into "${folder}": ${(cause as Error).message}. ` +
         "Set NOTEBENCH_HOME to a writable folder, or choose a Python that has IPython.",
-      { cause },
+      {
+        cause,
+        forPerson: {
+          en: `Nothing can be installed in ${folder}. Choose a Python that has IPython.`,
+          zh: `无法安装到 ${folder}。请选择已带有 IPython 的 Python。`,
+          quote: (cause as Error).message,
+        },
+      },
     );
   }
 }

@@ -43,7 +43,13 @@ async function forEachLine(stream: ReadableStream<BufferSource>, onLine: (line: 
 }
 
 export function installFailure({ goal, remedy }: Pick<Install, "goal" | "remedy">, reason: string): Failure {
-  return new Failure("kernel_unavailable", `Cannot ${goal}: ${reason}\n${remedy}`);
+  return new Failure("kernel_unavailable", `Cannot ${goal}: ${reason}\n${remedy}`, {
+    forPerson: {
+      en: "What the kernel needs could not be installed.",
+      zh: "无法安装内核所需的软件包。",
+      quote: `${reason}\n${remedy}`,
+    },
+  });
 }
 
 export async function runStep(install: Install, [program, ...args]: string[], env: Env = install.env): Promise<void> {

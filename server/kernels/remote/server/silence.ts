@@ -54,6 +54,12 @@ export class Silence {
       "server_unreachable",
       `${this.#url} has not answered for ${Math.round(this.milliseconds / 1000)} s, as when it is suspended or the ` +
         "network is down. Have the person resume or end it, and try again.",
+      {
+        forPerson: {
+          en: `The server at ${this.#url} does not answer. It may be suspended, or the network down.`,
+          zh: `服务器 ${this.#url} 没有响应，可能已被挂起或网络已中断。`,
+        },
+      },
     );
   }
 
