@@ -169,5 +169,8 @@ agentTest(
     await agent.call("read_notebook", { path });
     const operations = [{ op: "update", cellId: bare, source: `print("x" * ${other.length})` }];
     assert.match(await agent.call("edit_notebook", { path, operations, run: true }), new RegExp(other));
+    const entry = Number(/entry=(\d+)/.exec(await agent.edit(path, { op: "clear_outputs" }))[1]);
+    await box.killHost();
+    assertMasked(await agent.call("notebook_history", { path, entry }), PASSWORD);
   },
 );

@@ -10,6 +10,7 @@ import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
 import type { Entry, History } from "../../history/history.ts";
 import { type CellRecord, mergeSaves } from "../../history/record.ts";
+import { recallSecretsInCell } from "../../history/secret_positions.ts";
 import { BUDGET, type Reply } from "./reply.ts";
 
 const LISTED_ENTRIES = 40;
@@ -64,8 +65,10 @@ export function describeEntries(all: readonly Entry[]): EntryList {
   return { entries, older: all[LISTED_ENTRIES] && { from: all.at(-1)!.entry, to: all[LISTED_ENTRIES].entry } };
 }
 
-async function oldOutputs(outputs: unknown): Promise<string> {
-  const texts = await outputTexts(Array.isArray(outputs) ? outputs as Output[] : []);
+async function oldOutputs(id: string, stored: unknown): Promise<string> {
+  const outputs = Array.isArray(stored) ? stored as Output[] : [];
+  recallSecretsInCell({ id, outputs });
+  const texts = await outputTexts(outputs);
   return prefixLines("-", texts.map(({ text }) => text).join(""));
 }
 
@@ -75,13 +78,17 @@ async function diffOf(saves: readonly CellRecord<Uint8Array>[]): Promise<string>
   if (added) parts.push(prefixLines("+", added));
   if (removed) {
     const json = readCell(removed, 0, removed.length) as { source?: string[]; outputs?: unknown } | null;
-    const outputs = outputsDropped ? DROPPED : await oldOutputs(json?.outputs);
+    const outputs = outputsDropped ? DROPPED : await oldOutputs(cell.id, json?.outputs);
     parts.push(prefixLines("-", [json?.source ?? ""].flat().join("")), outputs && `@@ outputs @@\n${outputs}`);
   } else if (from) parts.push(`@@ position @@\n-${from.index}\n+${cell.index}`);
   for (const patch of joinPatches(saves.flatMap(({ source }) => source ?? []))) parts.push(await showPatch(patch));
   for (const [field, now] of Object.entries(after)) {
     const json = before[field];
-    const old = !json ? "" : field === "outputs" ? await oldOutputs(readJson(json)) : `-${oneLine(decode(json), 500)}`;
+    const old = !json
+      ? ""
+      : field === "outputs"
+      ? await oldOutputs(cell.id, readJson(json))
+      : `-${oneLine(decode(json), 500)}`;
     parts.push(`@@ ${field} @@`, field === "outputs" && json === undefined ? DROPPED : old, now && `+${now}`);
   }
   return parts.filter(Boolean).join("\n");
