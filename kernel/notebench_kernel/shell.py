@@ -29,7 +29,7 @@ class ZMQInteractiveShell(InteractiveShell):
     kernel: Any = traitlets.Any()
     displayhook: Any
     payload_manager: Any
-    keepkernel_on_exit = False
+    keepkernel_on_exit: object = False
     current_source = ""
     last_error: Json | None = None
     result_failed = False
@@ -47,7 +47,11 @@ class ZMQInteractiveShell(InteractiveShell):
         self.active_eventloop = gui
 
     def ask_exit(self) -> None:
-        self.exit_now = not self.keepkernel_on_exit
+        keep = self.keepkernel_on_exit
+        self.exit_now = not keep
+        self.payload_manager.write_payload(
+            {"source": "ask_exit", "keepkernel": keep if isinstance(keep, int | None) else str(keep)}
+        )
 
     def set_next_input(self, s: str, replace: bool = False) -> None:
         self.payload_manager.write_payload({"source": "set_next_input", "text": s, "replace": replace})

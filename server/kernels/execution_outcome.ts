@@ -3,12 +3,14 @@ import { WidgetCapture } from "../common/notebook/widget_capture.ts";
 import type { ExecuteOptions, ExecuteReply, Kernel, KernelMessage } from "./kernel.ts";
 
 export interface ExecutionOutcome {
-  /** `exited` is `sys.exit(0)`: the code asks that nothing run after it, and reports no fault. */
+  /** `exited` is `sys.exit(0)` or `exit()`: the code asks that nothing run after it, and reports no fault. */
   readonly status: "ok" | "exited" | "failed";
   /** The exception's class, where the kernel names it. */
   readonly ename?: string;
   /** For example "ValueError: bad". A failed magic has this and no error output. */
   readonly error?: string;
+  /** IPython's `exit()` lets its cell finish, and then ends the kernel. */
+  readonly endsKernel?: boolean;
   /** Absent where no kernel was asked. */
   readonly reply?: ExecuteReply;
 }
@@ -36,10 +38,22 @@ export async function executeToOutcome(
     },
   });
   const hasRaised = reply.status !== "ok";
-  const fault = hasRaised && !isCleanExit(reply) ? reply : shown.first;
-  if (!fault) return { status: hasRaised ? "exited" : "ok", reply };
+  const exit = exitCallIn(reply);
+  const endsKernel = exit && !exit.keepkernel;
+  const fault = hasRaised && !isCleanExit(reply) ? reply : shown.first ?? faultInExit(exit?.keepkernel);
+  if (!fault) return { status: hasRaised || endsKernel ? "exited" : "ok", endsKernel, reply };
   const error = [fault.ename, fault.evalue].filter(Boolean).join(": ") || reply.status;
-  return { status: "failed", ename: fault.ename ? String(fault.ename) : undefined, error, reply };
+  return { status: "failed", ename: fault.ename ? String(fault.ename) : undefined, error, endsKernel, reply };
+}
+
+function exitCallIn(reply: ExecuteReply): { keepkernel?: unknown } | undefined {
+  const payload = "payload" in reply && reply.payload;
+  return Array.isArray(payload) ? payload.find((item) => item?.source === "ask_exit") : undefined;
+}
+
+/** IPython takes the argument of `exit(1)` for `keep_kernel` and goes on, where its author meant a failure. */
+function faultInExit(argument: unknown): Raised | undefined {
+  return argument && argument !== true ? { ename: "SystemExit", evalue: argument } : undefined;
 }
 
 /** The arguments for which Python itself would exit with status 0. */

@@ -63,6 +63,9 @@ for (const [kind, kernel] of [["the sidecar", "default"], ["ipykernel", "python3
     await agent.edit(path, { op: "insert", source: "print('below')" });
     const below = box.cells(path).at(-1).id;
     assert.match(await agent.call("execute_cells", { path, cellIds: [exit, below] }), /^Ended: .*status 0[^]*Not run/);
+    assert.match(await agent.run(path, "exit(3)", "1"), /^Stopped: .* failed with SystemExit: 3[^]*Not run/m);
+    assert.match(await agent.run(path, "exit(keep_kernel=True)", "1"), /^Ran 2 cells/m);
+    assert.match(await agent.run(path, "quit()", "1"), /^Ended: .*Variables are gone[^]*Not run/m);
   });
 }
 
@@ -76,7 +79,9 @@ productTest("run and verify fail on an error that a magic only shows, and pass o
   }
   assert.equal(box.shown(path, 1), "");
 
-  box.write(path, notebook([code("import sys; sys.exit(0)"), code("open('below', 'w')")]));
-  for (const command of ["run", "verify"]) assert.equal((await box.cli(command, path)).code, 0, command);
+  for (const source of ["import sys; sys.exit(0)", "exit()"]) {
+    box.write(path, notebook([code(source), code("open('below', 'w')")]));
+    for (const command of ["run", "verify"]) assert.equal((await box.cli(command, path)).code, 0, command);
+  }
   assert.throws(() => box.text("below"), Deno.errors.NotFound);
 });

@@ -196,8 +196,9 @@ export class RunQueue {
       this.prompt = undefined;
     }
     step.state = outcome.status !== "failed" ? "ok" : run.cancellation.signal.aborted ? "interrupted" : "error";
-    step.detail = outcome.error;
+    step.detail = outcome.error ?? (outcome.endsKernel ? "ended the kernel" : undefined);
     const isExpected = step.state !== "interrupted" && cell?.tags.includes("raises-exception");
-    if (outcome.status !== "ok" && run.options.stopOnError && !isExpected) run.stoppedAt = step;
+    const stops = outcome.status !== "ok" && run.options.stopOnError && !isExpected;
+    if (stops || outcome.endsKernel) run.stoppedAt = step;
   }
 }

@@ -84,7 +84,10 @@ function headline(report: RunReport): string {
       return `Still running. Call ${wait} for more output, or interrupt_kernel. Outputs are saved either way.`;
   }
   if (interrupted && failures.length === 0) return `Interrupted. Variables are kept.${saved}`;
-  if (stoppedAt?.state === "ok") return `Ended: ${nameOf(stoppedAt)} exited with status 0. Variables are kept.${saved}`;
+  if (stoppedAt?.state === "ok") {
+    const variables = stoppedAt.detail ? "gone with the kernel" : "kept";
+    return `Ended: ${nameOf(stoppedAt)} exited with status 0. Variables are ${variables}.${saved}`;
+  }
   if (stoppedAt) {
     return `Stopped: ${nameOf(stoppedAt)} failed with ${joinLines(stoppedAt.detail ?? "an error", 300)}.${saved}`;
   }
