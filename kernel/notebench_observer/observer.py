@@ -26,7 +26,9 @@ SWEEP_SECONDS = 0.02
 
 
 class Observer:
-    def __init__(self, shell: Any) -> None:
+    def __init__(self, shell: Any, only_writes: bool) -> None:
+        #: The files that have been written, where nothing else is asked for.
+        self.written: set[str] | None = set() if only_writes else None
         self.identity = f"{os.getpid()} {time.time()}"
         self.folder = os.getcwd()
         self.shell = shell
@@ -57,8 +59,9 @@ class Observer:
         if self._before_inner or "_notebench_probe_" in info.raw_cell[:HEAD_LENGTH]:
             return
         self._end()
-        with self._guarded():
-            self.notice_changes([])
+        if self.written is None:
+            with self._guarded():
+                self.notice_changes([])
         self._run = Run(info.raw_cell)
 
     def _end(self, _: object = None) -> None:
@@ -66,7 +69,12 @@ class Observer:
             run, self._run = self._run, None
             self._nodes.clear()
             with self._guarded():
-                self.reports.add(run)
+                if self.written is None:
+                    self.reports.add(run)
+                else:
+                    self.written.update(
+                        path for path, use in run.heard.files.report().items() if use["after"] is not None
+                    )
 
     def _take_syntax(self, given: ast.Module) -> ast.Module:
         module: ast.Module = self._transform_ast(given)
@@ -142,10 +150,10 @@ class Observer:
 _observers: list[Observer] = []
 
 
-def start() -> Json:
+def start(only_writes: bool = False) -> Json:
     """Says what ran before, where the kernel was in use already."""
     if not _observers:
-        _observers.append(Observer(sys.modules["IPython"].get_ipython()))
+        _observers.append(Observer(sys.modules["IPython"].get_ipython(), only_writes))
     observer = _observers[0]
     since, variables = observer.reports.count, observer.memory.variables
     if names := variables.rebound() | variables.records.keys():
@@ -173,6 +181,12 @@ def collect(since: int, wait: float = 0, files: Any = (), listings: Any = (), sw
         answer["files"] = {path: signature(path) or "" for path in files}
         answer["listings"] = {pattern: listing(pattern) for pattern in listings}
     return answer
+
+
+def written_files() -> list[str]:
+    """From the folder in which the kernel began, where they lie in that."""
+    observer = _observers[0]
+    return sorted(path.removeprefix(os.path.join(observer.folder, "")) for path in observer.written or ())
 
 
 def prepare(hold: dict[str, str], variables: dict[str, str], settings: dict[str, str], releases: bool) -> None:

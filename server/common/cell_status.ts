@@ -47,6 +47,8 @@ export type RunReason =
   | "failed"
   | "cleared"
   | "differs"
+  /** A cell that depends on it differs. */
+  | "suspect"
   | "joined"
   | "changed"
   /** It runs only if a cell above leaves these names with other values than before. */

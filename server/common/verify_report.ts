@@ -32,6 +32,8 @@ export interface VerifyReport {
   /** The notebook's code or outputs have changed since the verification began. */
   readonly isOutdated: boolean;
   readonly kernel?: string;
+  /** The files that its cells wrote or removed. Absent where that is not known. */
+  readonly wrote?: readonly string[];
   /** What kept it from running. */
   readonly failure?: string;
   readonly seconds: number;

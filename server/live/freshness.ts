@@ -119,6 +119,11 @@ export class Freshness {
     const [origin, now] = [this.#origins.present(cell), this.#sync.known?.cell(cell.id)];
     if (!origin || now?.rev !== cell.rev || now.executionCount !== cell.executionCount) return;
     origin.differs = true;
+    // What went unseen may have been an input of a cell that shows nothing.
+    for (const id of this.#tracker?.sourcesOf(cell.id) ?? []) {
+      const source = this.#origins.present(this.#sync.known!.require(id));
+      if (source) source.isSuspect = true;
+    }
     this.#tracker?.changed();
     this.#onChange();
   }
@@ -189,7 +194,9 @@ export class Freshness {
     if (entry?.outcome === "running") return undefined;
     const hasFailed = origin.hasFailed ?? cell.outputs.some(({ output_type }) => output_type === "error");
     if (hasFailed && !cell.tags.includes("raises-exception")) return "failed";
-    return entry?.trace?.caveat?.kind === "joined" ? "joined" : this.#faultOf(cell, origin);
+    return entry?.trace?.caveat?.kind === "joined"
+      ? "joined"
+      : this.#faultOf(cell, origin) ?? (origin.isSuspect ? "suspect" : undefined);
   }
 
   #faultOf({ id, outputs }: Cell, { hasHadOutputs, differs }: Origin): "cleared" | "differs" | undefined {

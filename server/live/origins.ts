@@ -17,6 +17,8 @@ export interface Origin {
   hasHadOutputs?: boolean;
   /** A verification gave others. */
   differs?: boolean;
+  /** A verification gave others for a cell that depends on this one. */
+  isSuspect?: boolean;
 }
 
 /** What the kernel last got of a cell, whatever has become of the outputs. */

@@ -32,7 +32,8 @@ export function findingsFor(
 
   const findings = new Map<string, Finding>();
   for (const [at, { changed, dueAbove, missing, caveat, needs }] of reviewed.verdicts.entries()) {
-    const keys = [...changed, ...dueAbove, ...overwritten.get(at) ?? []];
+    // What is certain says enough.
+    const keys = [...changed.length > 0 ? changed : dueAbove, ...overwritten.get(at) ?? []];
     if (keys.length + missing.length === 0 && !caveat) continue;
     findings.set(cells[at].id, {
       changed: [...new Set(keys.map(label))],

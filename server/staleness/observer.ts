@@ -78,3 +78,9 @@ export function collectExpression(question: Question): string {
 export function prepare(kernel: Kernel, preparation: Preparation): Promise<void> {
   return probe.call(kernel, "observer.prepare", preparation);
 }
+
+/** For a kernel of which only this is to be known. The function that it gives names the files written so far. */
+export async function watchWrites(kernel: Kernel): Promise<() => Promise<string[]>> {
+  await probe.call(kernel, "observer.start", { only_writes: true });
+  return () => probe.call(kernel, "observer.written_files");
+}

@@ -6,7 +6,7 @@ import { KernelLog, type LogEntry } from "./kernel_log.ts";
 import type { KernelState } from "./kernel_state.ts";
 import { type Key, kindOf, labelOf, nameOf } from "./keys.ts";
 import type { Preparation, Question } from "./observer.ts";
-import type { ReviewedCell } from "./review.ts";
+import { review, type ReviewedCell } from "./review.ts";
 import { loadParser, type Scan, scan } from "./scan.ts";
 import { forecast, StaleRun, type StaleRunHost } from "./stale_run.ts";
 
@@ -149,6 +149,16 @@ export class Tracker implements StaleRunHost {
     if (!this.applies || this.log.status === "starting") return undefined;
     return forecast(this.cells(), this.#context)
       .map((cell) => ({ ...cell, names: cell.names && [...new Set(cell.names.map(this.label))] }));
+  }
+
+  /** The ids of the cells that make what this one reads, and so on upwards. */
+  sourcesOf(cellId: string): string[] {
+    if (!this.applies || this.log.status === "starting") return [];
+    const cells = this.cells();
+    const { verdicts } = review(cells, this);
+    const reached = new Set([cells.findIndex(({ id }) => id === cellId)]);
+    for (const position of reached) for (const { at } of verdicts[position]?.needs.values() ?? []) reached.add(at);
+    return [...reached].slice(1).map((at) => cells[at].id);
   }
 
   newStaleRun(): StaleRun {

@@ -14,6 +14,7 @@ import { withoutLibraryNoise } from "../common/outputs/library_noise.ts";
 import { outputTexts } from "../common/outputs/texts.ts";
 import type { Caller } from "../live/caller.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
+import { watchWrites } from "../staleness/observer.ts";
 import { Aftermath } from "./aftermath.ts";
 import { timedSources } from "./clock.ts";
 import { compareOutputs } from "./compare.ts";
@@ -71,6 +72,7 @@ export class Verification {
   /** A cell has ended the run with `sys.exit(0)`. */
   #hasExited = false;
   #kernelName?: string;
+  #wrote?: string[];
   #failure?: Failure;
 
   constructor(notebook: LiveNotebook, snapshot: Notebook, client: Caller, options: VerificationOptions = {}) {
@@ -128,6 +130,7 @@ export class Verification {
       reproduces: passes && (counts.same > 0 || cells.length === 0),
       isOutdated: this.isOutdated,
       kernel: this.#kernelName,
+      wrote: this.#wrote,
       failure: this.#failure?.toString(),
       seconds: Math.round((this.#endedAt ?? performance.now()) - this.#startedAt) / 1000,
       counts,
@@ -141,6 +144,8 @@ export class Verification {
     const kernel = await this.#notebook.launchKernel(this.startedBy, { onProgress, isPrivate: true });
     this.#kernelName = kernel.description;
     try {
+      // Only a Python kernel can be watched.
+      const writtenFiles = await watchWrites(kernel).catch(() => undefined);
       for (const [at, cell] of this.#cells.entries()) {
         if (this.#isStopped || this.#cannotGoOn) break;
         this.progress = `Running ${at + 1} of ${this.#cells.length}`;
@@ -148,6 +153,12 @@ export class Verification {
         this.#findings.set(cell, await this.#check(kernel, cell));
       }
       for (const [cell, fresh] of this.#updatable) this.#findings.set(cell, await this.#compare(cell, fresh, true));
+      if (writtenFiles && !this.#isStopped && !this.#cannotGoOn) {
+        this.#wrote = await writtenFiles().catch(() => undefined);
+      }
+      for (const [cell, { verdict }] of this.#findings) {
+        if (verdict === "differs" && !this.#storedStates.has(cell)) this.#notebook.freshness.distrust(cell);
+      }
     } finally {
       await kernel.shutdown();
     }

@@ -154,3 +154,59 @@ productTest("cells in another language are only ever edited since they ran", asy
   assert.deepEqual(await states(), [EDITED, "ran"]);
   assert.equal(await runStale(), "c0");
 });
+
+productTest("a dry run gives each cell's reason and last duration, and runs nothing", async (box) => {
+  const sources = ["import time\nxs = [1]\ntime.sleep(0.2)", "xs.append(2)", "n = len(xs)", "print(n)", "z = 0"];
+  const agent = await box.agent();
+  const { path, call, update, states } = await ranNotebook(box, agent, sources);
+  assert.equal(await call("execute_cells", { stale: true, dryRun: true }), "No cell needs to run.");
+  await update("c1", "xs.append(3)");
+  const before = [box.text(path), await states()];
+  const plan = await call("execute_cells", { stale: true, dryRun: true });
+  assert.match(plan, /^Nothing was run\. This would run \d cells, which last took \d/);
+  assert.match(
+    plan,
+    /id=c1 \(edited since it ran; [\d.]+ s\)\n.*id=c2 \(unless xs stays the same; .*\n.*id=c3 \(unless n /,
+  );
+  assert.doesNotMatch(plan, /id=c4/);
+  assert.match(
+    await call("execute_cells", { cellIds: ["c0"], dryRun: true }),
+    /id=c0 \(asked for; (?!0\.[01])[\d.]+ s\)$/,
+  );
+  assert.deepEqual([box.text(path), await states()], before);
+});
+
+productTest("cleared outputs and those that a verification finds different are stale", async (box) => {
+  // Native code reads a file whose name stands nowhere.
+  const hidden = "import ctypes\nfound = ctypes.CDLL(None).access(bytes([120]), 0)";
+  const sources = [hidden, "print(found)", "print('same')\nopen('out.txt', 'w').close()"];
+  const { call, states, runStale } = await ranNotebook(box, await box.agent(), sources);
+  await call("edit_notebook", { operations: [{ op: "clear_outputs", cellId: "c2" }] });
+  assert.match(await call("open_notebook"), /id=c2 .*\(stale: its outputs were cleared\)/);
+  assert.equal(await runStale(), "c2");
+
+  box.write("x", "");
+  assert.deepEqual(await states(), ["fresh", "fresh", "fresh"]);
+  assert.match(await call("verify_notebook"), /^Its cells wrote out\.txt\.$/m);
+  assert.match(await call("open_notebook"), /id=c1 .*\(stale: a verification gave other outputs\)/);
+  assert.equal(await runStale(), "c0 c1");
+  assert.deepEqual([await states(), box.shown("n.ipynb", 1)], [["fresh", "fresh", "fresh"], "0\n"]);
+}, { ignore: Deno.build.os === "windows" });
+
+productTest(
+  "a module's new code is used by the next run, and its fault fails only the cells that use it",
+  async (box) => {
+    box.write("h.py", "def f(): return 1\n");
+    const { call } = await ranNotebook(box, await box.agent(), ["from h import f", "print(f())", "print('other')"]);
+    box.write("h.py", "def f(): return 2\n");
+    assert.match(await call("open_notebook"), /id=c1 .*\(stale: h\.py changed/);
+    assert.match(await call("execute_cells", { cellIds: ["c1"] }), /^2$/m);
+    box.write("h.py", "def f(:\n");
+    assert.match(
+      await call("execute_cells", { cellIds: ["c2", "c1"] }),
+      /id=c1 failed with SyntaxError[^]*^other$[^]*h\.py/m,
+    );
+    box.write("h.py", "def f(): return 3\n");
+    assert.match(await call("execute_cells", { all: true }), /^3$/m);
+  },
+);

@@ -169,7 +169,10 @@ agentTest(
     assert.match(await agent.call("verify_notebook", { path: slow }), /does not reproduce/);
     const saved = { execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text: "Monday\n" }] };
     const dated = box.write("dated.ipynb", notebook([code("print('Tuesday')", saved)]));
-    assert.match(await agent.call("verify_notebook", { path: dated }), /tag its cell nbval-ignore-output/);
+    assert.match(
+      await agent.call("verify_notebook", { path: dated }),
+      /cells that differ up to date, run execute_cells/,
+    );
     await (await box.agent({ args: ["--read-only"] })).refused("read_only", "verify_notebook", { path });
   },
 );

@@ -39,6 +39,29 @@ panelTest("cells say whether they are up to date and why not, and just the stale
   await cell(page, 1).getByText("Uses a, which no cell above defines").waitFor();
 });
 
+panelTest(
+  "a file that changes shows by itself, and the button says what it would run, or that nothing will",
+  async (panel) => {
+    const { page, box } = panel;
+    box.write("rate.txt", "1");
+    const cells = ["rate = int(open('rate.txt').read())", "print(rate)", "import os\nos.system('true')"];
+    const [agent] = await Promise.all([box.agent(), openCells(panel, cells)]);
+    await button(page, "Run all cells").click();
+    await becomes(marks(page), ["Up to date", "Up to date", "Runs another program"]);
+    box.write("rate.txt", "2");
+    await becomes(marks(page), ["Stale: rate.txt changed", "Stale: rate changed", "Runs another program"]);
+    await button(page, "Run stale cells 2").hover();
+    await page.getByRole("tooltip").getByText("If rate turns out different").waitFor();
+    await button(page, "Run stale cells 2").click();
+    await becomes(() => box.shown(PATH, 1), "2\n");
+
+    await agent.call("read_notebook", { path: PATH });
+    await agent.edit(PATH, { op: "delete", cellId: "c0" });
+    await button(page, "Run stale cells 1").click();
+    await page.getByText("No cell needs to run.").waitFor();
+  },
+);
+
 panelTest("variables follow anyone's runs, unfold, and a table is paged", async (panel) => {
   const { page, box } = panel;
   const frame = `import pandas as pd

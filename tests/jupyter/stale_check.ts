@@ -25,6 +25,8 @@ productTest("what a person runs on a shared kernel counts as a change, or as a r
   await tab.run("x.append(2)");
   await become("stale", "stale", "fresh");
   await tab.run("x = [input]");
+  await become("fresh", "fresh", "fresh");
+  await tab.run("y = 5");
   await become("fresh", "stale", "fresh");
   assert.match(await agent.call("execute_cells", { path, stale: true }), /^Ran 1 cell[^]*id=c1/);
 
@@ -33,4 +35,24 @@ productTest("what a person runs on a shared kernel counts as a change, or as a r
   Deno.writeTextFileSync(join(jupyter.root, "go"), "");
   await theirs.reply();
   await become("edited since it ran", "stale", "fresh");
+});
+
+productTest("on joining a person's kernel, only what is known is said of their cells", async (box) => {
+  const jupyter = await Jupyter.start();
+  box.cleanUps.push(() => jupyter.stop());
+  const cells = [code("x = [21]", { execution_count: 1 }), code("y = 1", { execution_count: 9 }), code("z = 2")];
+  Deno.writeTextFileSync(join(jupyter.root, "n.ipynb"), JSON.stringify(notebook(cells)));
+  using tab = await Tab.open(jupyter, "n.ipynb");
+  await tab.run("x = [21]");
+  const agent = await box.agent();
+  await agent.call("connect_server", { url: jupyter.url, token: jupyter.token, name: "lab" });
+  box.cleanUps.push(() => agent.call("disconnect_server", { server: "lab" }));
+  const path = "lab://n.ipynb";
+  const outline = async () =>
+    (await agent.json("open_notebook", { path })).cells.map(({ state, caveat }) => [state, caveat?.kind].join());
+  await outline();
+  assert.doesNotMatch(await agent.run(path, "print(x[0] * 2)"), /stale|No cell above/);
+  assert.deepEqual(await outline(), ["ran,joined", "not run on this kernel,", "never run,", "ran,upstream"]);
+  await agent.call("execute_cells", { path, stale: true });
+  assert.deepEqual(await outline(), Array(4).fill("fresh,"));
 });

@@ -75,7 +75,7 @@ export const KINDS = {
       "print(big.collect()['a'].sum())",
     ],
     write: { "x.csv": "a\n2\n" },
-    stale: { c3: ["x.csv", "big"] },
+    stale: { c3: ["x.csv"] },
   },
   "a file that native code writes": {
     cells: [

@@ -41,6 +41,7 @@ export const reasonText = defineText(
     "failed": [() => "Failed", () => "运行失败"],
     "cleared": [() => "Its outputs were cleared", () => "其输出已被清除"],
     "differs": [() => "A verification gave other outputs", () => "验证得到了不同的输出"],
+    "suspect": [() => "A verification gave other outputs below it", () => "验证在其下方得到了不同的输出"],
     "joined": [() => "Ran before notebench joined the kernel", () => "在 notebench 加入内核之前运行"],
     "changed": [(names) => `${names} changed`, (names) => `${names} 已改变`],
     "if changed": [(names) => `If ${names} turns out different`, (names) => `若 ${names} 的结果不同`],
@@ -51,7 +52,7 @@ export const reasonText = defineText(
 
 export const planText = defineText({
   cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
-  took: [(seconds: string) => `took ${seconds} s`, (seconds: string) => `上次 ${seconds} 秒`],
+  took: [(time: string) => `took ${time}`, (time: string) => `上次用时 ${time}`],
   perhapsMore: [(count: number) => `And perhaps ${count} more.`, (count: number) => `可能还有 ${count} 个。`],
   nothingToRun: [
     "No cell needs to run. One that uses a name which no cell above defines takes an edit to mend.",

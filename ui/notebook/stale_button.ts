@@ -79,12 +79,13 @@ class StaleButton extends SessionElement {
         <tr>
           <th scope="row">${words.cell(index + 1)}</th>
           <td>${reasons[reason](listed(names))}</td>
-          <td class="took">${seconds === undefined ? "" : words.took(seconds.toFixed(seconds < 10 ? 1 : 0))}</td>
+          <td class="took">${seconds === undefined ? "" : words.took(`${Number(seconds.toPrecision(2))} s`)}</td>
         </tr>
       `;
     const rest = plan.length - Math.min(likely.length, MOST_ROWS);
     return html`
       <div id="stale-plan" class="stale-plan" role="tooltip">
+        <p>${this.session.text.runStale}</p>
         ${likely.length === 0 ? words.nothingToRun : html`<table>${likely.slice(0, MOST_ROWS).map(row)}</table>`}
         ${likely.length > 0 && rest > 0 ? html`<p>${words.perhapsMore(rest)}</p>` : nothing}
       </div>

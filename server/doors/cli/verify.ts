@@ -1,5 +1,5 @@
 import { asFailure } from "../../common/failure.ts";
-import { findingText, verdictLine } from "../../operations/replies/verify.ts";
+import { findingText, verdictLine, wroteLine } from "../../operations/replies/verify.ts";
 import { countOf } from "../../common/quantities.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
 import { countVerdicts, type VerifyReport } from "../../common/verify_report.ts";
@@ -98,7 +98,8 @@ function reportText(report: VerifyReport): string {
   const problems = report.cells.filter(({ verdict, detail }) =>
     verdict === "differs" || verdict === "fails" || (verdict === "not run" && detail)
   );
-  const details = [report.failure ?? [], problems.map(findingText)].flat();
+  const details = [report.failure ?? [], problems.map(findingText), report.wrote?.length ? wroteLine(report.wrote) : []]
+    .flat();
   return [verdictLine(report), ...details.map((text) => text.replace(/^/gm, "  "))].join("\n");
 }
 

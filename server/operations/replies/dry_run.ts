@@ -23,6 +23,7 @@ const REASONS: Record<RunReason, (names: string) => string> = {
   "failed": () => "failed",
   "cleared": () => "its outputs were cleared",
   "differs": () => "a verification gave other outputs",
+  "suspect": () => "a verification gave other outputs below it",
   "joined": () => "ran before notebench joined the kernel",
   "changed": (names) => `${names} changed`,
   "if changed": (names) => `unless ${names} stays the same`,

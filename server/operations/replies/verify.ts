@@ -12,6 +12,7 @@ import { type Reply, suggestCall } from "./reply.ts";
 
 /** With more, no diff would have room to say anything. */
 const MAX_EXPLAINED = 40;
+const MAX_FILES = 10;
 
 const OUTCOMES: Record<VerifyOutcome, string> = {
   running: "is still being verified",
@@ -33,6 +34,11 @@ export function verdictLine(report: VerifyReport): string {
   return `${path} ${outcome}: ${tally.join(", ")} (${seconds.toFixed(1)} s).`;
 }
 
+export function wroteLine(files: readonly string[]): string {
+  const rest = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : "";
+  return `Its cells wrote ${files.slice(0, MAX_FILES).join(", ")}${rest}.`;
+}
+
 export function findingText({ index, id, verdict, detail, diff, traceback, storedState }: CellFinding): string {
   const outcome = storedState ? `${verdict}, and was ${storedState}` : verdict;
   const heading = `[${index}] code id=${id} ${outcome}${diff ? " (- stored, + fresh)" : detail ? `: ${detail}` : ""}`;
@@ -40,9 +46,10 @@ export function findingText({ index, id, verdict, detail, diff, traceback, store
 }
 
 export function presentVerification(reply: Reply, report: VerifyReport): void {
-  reply.add(verdictLine(report), { ...report, cells: [] });
+  reply.add(verdictLine(report), { ...report, wrote: report.wrote?.slice(0, 100), cells: [] });
   if (report.failure) reply.fail(report.failure);
   if (report.kernel) reply.add(`On a fresh kernel: ${report.kernel}. The live kernel and the file are as they were.`);
+  if (report.wrote?.length) reply.add(wroteLine(report.wrote));
   if (report.isOutdated) reply.add("The notebook has changed since this began. This is about the earlier version.");
   if (report.state === "running") {
     reply.add("It goes on. Call verify_notebook again to wait for the rest, or with stop: true to end it.");
@@ -51,21 +58,21 @@ export function presentVerification(reply: Reply, report: VerifyReport): void {
     reply.add("To have outputs to compare with, run the cells with execute_cells, then verify again.");
   }
   const outdated = report.cells.filter(({ storedState }) => storedState).length;
+  const mend = suggestCall("execute_cells", { path: report.path, stale: true });
   if (outdated > 0) {
-    const mend = suggestCall("execute_cells", { path: report.path, stale: true });
     reply.add(
       `Stale or edited since they ran: ${outdated} of ${report.counts.differs} that differ. Run ${mend}, then verify again.`,
     );
   }
-  if (report.counts.differs > outdated) {
-    reply.add("Where an output varies by nature, such as a date, tag its cell nbval-ignore-output (set_tags).");
+  if (outdated === 0 && report.counts.differs > 0) {
+    reply.add(`To bring the cells that differ up to date, run ${mend}, then verify again.`);
   }
   const cells = report.failure ? [] : fitFindings(reply, report.cells);
   for (const cell of cells) if (!isOnlyCounted(cell)) reply.add(findingText(cell));
   const countNotable = (some: readonly CellFinding[]): number => some.filter((cell) => !isOnlyCounted(cell)).length;
   const omitted = report.failure ? 0 : countNotable(report.cells) - countNotable(cells);
   if (omitted > 0) reply.add(`${omitted} more cells are only counted above; \`notebench verify --json\` lists all.`);
-  reply.json = { ...report, cells };
+  reply.json = { ...report, wrote: report.wrote?.slice(0, 100), cells };
 }
 
 /** A line for such a cell would say nothing that the tally does not. */

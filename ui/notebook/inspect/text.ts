@@ -66,6 +66,7 @@ export const verifyText = defineText({
     "该格运行后被修改过，保存的输出来自修改前的代码。",
   ],
   neverRun: ["It has no stored run to compare with.", "该格没有已保存的运行结果可供比较。"],
+  wrote: [(files: string) => `Wrote ${files}`, (files: string) => `写入了 ${files}`],
   runStaleFirst: ["Run the stale cells, and verify again.", "请先运行过期单元格，再重新验证。"],
   cell: [(n: number) => `Cell ${n}`, (n: number) => `第 ${n} 格`],
   gone: ["no longer in the notebook", "已不在笔记本中"],

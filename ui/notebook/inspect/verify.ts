@@ -184,14 +184,14 @@ export class Verify extends Inspector {
   }
 
   #summary(report: VerifyReport): unknown {
-    const { state, failure, isOutdated, counts, cells, seconds, kernel } = report;
+    const { state, failure, isOutdated, counts, cells, seconds, kernel, wrote } = report;
     const { language } = this.context;
     const text = verifyText(language);
     const done = cells.length - counts.running - counts["not run"];
     const outcome = outcomeOf(report);
     const verdict = LOOKS[outcome];
     const headline = outcome === "running" ? text.progress(done, cells.length) : text[outcome];
-    const note = isOutdated ? text.outdated : cells.some(({ storedState }) => storedState) && text.runStaleFirst;
+    const note = isOutdated ? text.outdated : counts.differs > 0 && text.runStaleFirst;
     const tally = VERDICTS.filter((one) => counts[one] > 0).map((one) =>
       `${verdictText(language)[one]} ${counts[one]}`
     );
@@ -201,6 +201,9 @@ export class Verify extends Inspector {
         ? html`<progress aria-hidden="true" max=${cells.length} value=${done}></progress>`
         : html`<small title=${kernel ?? nothing}>${[...tally, `${seconds.toFixed(1)} s`].join(" · ")}</small>`}
       ${failure ? html`<p class="failure" lang="en">${failure}</p>` : nothing}
+      ${wrote?.length
+        ? html`<small>${text.wrote(wrote.slice(0, 10).join(", ") + (wrote.length > 10 ? ", …" : ""))}</small>`
+        : nothing}
       ${note ? html`<p class="outdated">${note}</p>` : nothing}
     `;
   }
