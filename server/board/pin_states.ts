@@ -5,7 +5,8 @@ import type { Notebook } from "../common/notebook/notebook.ts";
 import type { RootSource } from "../live/source.ts";
 import { NAMED_PATH } from "../common/named_path.ts";
 import { findPinnedNotebook, isMissing, type NotebookReader } from "./moved_notebook.ts";
-import { findCell, isPinned, shownBy } from "./pins.ts";
+import { shownBy } from "./pin_outputs.ts";
+import { findCell, isPinned } from "./pins.ts";
 import type { BoardView, CellPlace, CellSource, Note, PinState } from "../common/board/types.ts";
 
 /** A server that does not answer should not hold up the board. */
@@ -22,7 +23,7 @@ function stateOf(
   const [isMoved, cellId] = [path !== source.notebook, cell?.id ?? source.cellId];
   const place = isMoved || cellId !== source.cellId ? { notebook: path, cellId } : undefined;
   if (!cell) return { state: "gone", place };
-  const shown = shownBy(cell, source.output);
+  const shown = shownBy(cell, source);
   const isSame = (source.rev ?? cell.rev) === cell.rev && (source.shown ?? shown) === shown;
   return { state: !isSame ? "changed" : isMoved ? "moved" : "current", place };
 }

@@ -8,7 +8,10 @@ import type { Client } from "../clients/client.ts";
 import { exportText } from "../export/export_file.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { PendingChange } from "./pending_change.ts";
-import { fingerprintOf, pinnedOutputs, pinnedPart, renderCell, titleFor, withPinnedPart } from "./pin_content.ts";
+import { linkTo, pinnedText, renderCell, titleFor } from "./pin_content.ts";
+import { identifyOutput, shownBy } from "./pin_outputs.ts";
+import { outputToRefresh } from "./pin_refresh.ts";
+import { withPinnedPart } from "./pinned_part.ts";
 import type { CellSource, Note } from "../common/board/types.ts";
 
 const EXCERPT = 200;
@@ -30,21 +33,12 @@ export function isPinned(note: Note): note is PinnedNote {
 }
 
 /** The keys of a source whose notebook has this path now. A label that someone chose stays. */
-export function atPath(source: CellSource, notebook: string): Pick<CellSource, "notebook" | "label"> {
+function atPath(source: CellSource, notebook: string): Pick<CellSource, "notebook" | "label"> {
   return { notebook, label: source.label === basename(source.notebook) ? basename(notebook) : source.label };
 }
 
-/** By cell, then by the output that was pinned. */
-const fingerprints = new WeakMap<Cell, Map<number | undefined, string>>();
-
-export function shownBy(cell: Cell, output?: number): string {
-  const known = fingerprints.get(cell) ?? fingerprints.set(cell, new Map()).get(cell)!;
-  if (!known.has(output)) known.set(output, fingerprintOf(pinnedOutputs(cell, output)));
-  return known.get(output)!;
-}
-
-function showsSame(cell: Cell, { output, shown }: CellSource): boolean {
-  return cell.outputs.length > 0 && shownBy(cell, output) === shown;
+function showsSame(cell: Cell, source: CellSource): boolean {
+  return cell.outputs.length > 0 && source.shown !== undefined && shownBy(cell, source) === source.shown;
 }
 
 function beginsAlike(cell: Cell | undefined, { text = "" }: CellSource): boolean {
@@ -71,21 +65,23 @@ export function hasPinnedCell({ cells }: Notebook, source: CellSource): boolean 
   return cells.some((cell) =>
     source.index === undefined
       ? cell.id === source.cellId && (cell.rev === source.rev || showsSame(cell, source) || beginsAlike(cell, source))
-      : cell.rev === source.rev && shownBy(cell, source.output) === source.shown
+      : cell.rev === source.rev && shownBy(cell, source) === source.shown
   );
 }
 
-export async function takePin(live: LiveNotebook, client: Client, wanted: CellSource): Promise<Pin> {
+/** For a refresh, `oldBody` is that of the note whose source is `wanted`. */
+export async function takePin(live: LiveNotebook, client: Client, wanted: CellSource, oldBody?: string): Promise<Pin> {
   await live.saver.flush();
   const notebook = await live.sync.read();
   const cell = findCell(notebook, wanted) ?? notebook.require(wanted.cellId);
+  const output = oldBody === undefined ? wanted.output : await outputToRefresh(live, cell, wanted, oldBody);
   const { metadata, language } = notebook;
   const files = client.sourceOf(wanted.notebook).files ?? client.root.files;
   knownSecrets.addEnvironment(client.grant.env);
   await live.secrets.settle();
   const blocks = await renderCell(
     cell,
-    wanted.output,
+    output,
     (content) => exportText(files, live.path, { metadata, language, cells: [content] }, "markdown"),
   );
   const path = client.show(live.path);
@@ -96,19 +92,25 @@ export async function takePin(live: LiveNotebook, client: Client, wanted: CellSo
     index: cell.hasStoredId ? undefined : notebook.cells.indexOf(cell),
     label: basename(path),
     text: oneLine(cell.source, EXCERPT),
-    output: wanted.output,
-    shown: shownBy(cell, wanted.output),
+    ...identifyOutput(cell, output),
   };
   return { title: titleFor(cell), source, blocks, from: live.path };
 }
 
-/** Gives the body with the pin in it, and adds the pin's figures to the pending change. */
-export function bodyWithPin(
+/** The body and source of a note with the pin in it. The pin's figures are added to the pending change. */
+export function withPin(
   pending: PendingChange,
-  noteId: string,
-  body: string,
+  { id, body, source: old }: { id: string; body: string; source?: CellSource },
   { blocks, source, from }: Pin,
-): string {
+): { body: string; source: CellSource } {
   pending.pinnedFrom = from;
-  return withPinnedPart(body, pinnedPart(blocks, noteId, source, (key, bytes) => pending.write(key, bytes)));
+  const text = pinnedText(blocks, id, (key, bytes) => pending.write(key, bytes));
+  const { body: filled, written } = withPinnedPart(body, text, source, old);
+  return { body: filled, source: { ...source, ...old && atPath(old, source.notebook), written } };
+}
+
+/** What changes in a pinned note when its notebook gets this path. */
+export function relinked({ source, body }: PinnedNote, notebook: string): { body: string; source: CellSource } {
+  const moved = { ...source, ...atPath(source, notebook) };
+  return { body: body.replace(`\n${linkTo(source)}\n`, () => `\n${linkTo(moved)}\n`), source: moved };
 }

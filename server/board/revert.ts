@@ -9,9 +9,22 @@ import { ASSETS, NOTES } from "./folder.ts";
 import { type BoardRecord, contentBefore, type FileRecord } from "./history.ts";
 import { isSame, type ItemChange, type Json, type ListEditor } from "./item_list.ts";
 import { parseNote } from "./note_file.ts";
+import { atPresentPath } from "./relinked_undo.ts";
 
 /** What an item has by lying on a canvas, and that is no loss when it is removed. */
 const LOOKS = ["x", "y", "width", "height", "color"];
+
+/** What changes in a card that grows with its text, and in those that make room for it. */
+const GROWTH = ["y", "height"];
+
+const CHANGED_BY_OTHERS = {
+  en: "That cannot be undone, because it has been changed since. Undo again to go past it.",
+  zh: "此内容之后又有改动，无法撤销。再次撤销可跳过它。",
+};
+
+function isGrowth({ before, after }: ItemChange): boolean {
+  return before !== null && after !== null && Object.keys({ ...before, ...after }).every((key) => GROWTH.includes(key));
+}
 
 /** Takes back each key that is still as the change left it. What someone has changed since is theirs. */
 function revertItems(list: ListEditor<{ id: string }>, changes: readonly ItemChange[]): string[] {
@@ -98,10 +111,17 @@ function revertFile(pending: PendingChange, file: FileRecord, canvasName?: strin
  */
 export function revert(
   pending: PendingChange,
-  { entry, what, files }: BoardRecord,
+  { entry, what, files: recorded }: BoardRecord,
+  entries: readonly BoardRecord[],
   { amongOthers = false } = {},
 ): void {
   const { state } = pending;
+  const later = entries.filter((other) => other.entry > entry);
+  const notePaths = new Set([...state.notes.values()].map(({ path }) => path));
+  const files = recorded.map((file) => {
+    const now = notePaths.has(file.path) && pending.read(file.path);
+    return now && versionOf(now) !== file.after ? atPresentPath(file, now, later) : file;
+  });
   const canvasNames = new Map([...state.canvases.keys()].map((name) => [pending.keyOfCanvas(name), name]));
   const isUnchanged = ({ path, after }: FileRecord): boolean => {
     const bytes = pending.read(path);
@@ -117,6 +137,8 @@ export function revert(
     const canvas = editorOf(file);
     // A note needs no canvas, and comes back to the library.
     if (!canvas) return !hasNotes;
+    // That a card grew with its text, and has been moved since, is no reason to keep the text.
+    if (hasNotes && file.items.nodes.every(isGrowth)) return false;
     return !amongOthers &&
       !(canRevertWhole(canvas.nodes, file.items.nodes) && canRevertWhole(canvas.edges, file.items.edges));
   });
@@ -127,6 +149,7 @@ export function revert(
         inTheWay.slice(0, 5).map(({ path }) => path).join(", ")
       } changed since. ` +
         (amongOthers ? "Undo again to go past it." : "Restore the later entries first, or make the change anew."),
+      { forPerson: amongOthers ? CHANGED_BY_OTHERS : undefined },
     );
   }
   const figures = files.filter(({ path }) => path.startsWith(ASSETS));

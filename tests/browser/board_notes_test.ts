@@ -140,6 +140,7 @@ panelTest("settings take effect and are kept, and an application's controls appe
   await setting("Model").selectOption("p / large");
   const allow = await refuseWrites(page);
   await board.getByLabel("Extra instructions").fill("Be brief");
+  await board.getByRole("alert").getByText("Details").click();
   await board.getByRole("alert").getByText("The disk is full.").waitFor();
   await button("Test").click();
   await becomes(

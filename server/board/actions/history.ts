@@ -10,6 +10,7 @@ import { revert } from "../revert.ts";
 import { canvasKey } from "../folder.ts";
 import type { BoardState } from "../state.ts";
 import { inEnglish, nameNotes } from "../summaries.ts";
+import { UndoScope } from "../undo_scope.ts";
 import type { ChangeSummary, HistoryEntry, Restored } from "../../common/board/types.ts";
 
 /** The entries that each client's undo has been refused, and now goes past. */
@@ -83,27 +84,44 @@ export async function readHistory(
 export function restoreEntry({ entry }: { entry: number }, { client }: Call): Promise<Restored> {
   const board = boardOf(client);
   return board.change(client, async (pending) => {
-    const record = find(await readEntries(board.folder), entry);
+    const entries = await readEntries(board.folder);
+    const record = find(entries, entry);
     if (record.undoneBy !== undefined) {
       throw new Failure(
         "revision_conflict",
         `Entry ${record.undoneBy} has undone entry ${entry}. Restore that to redo it.`,
+        {
+          forPerson: {
+            en: "That has already been undone.",
+            zh: "此更改已被撤销。",
+          },
+        },
       );
     }
-    revert(pending, record);
+    revert(pending, record, entries);
     return { undid: { entry, what: record.what } };
   });
 }
 
-export function undoOwn({ redo = false }: { redo?: boolean }, { client }: Call): Promise<Restored> {
+/** With a `canvas`, it passes over what was done to others, which whoever looks at this one would not see undone. */
+export function undoOwn(
+  { redo = false, canvas }: { redo?: boolean; canvas?: string },
+  { client }: Call,
+): Promise<Restored> {
   const board = boardOf(client);
   const passed = passedOver.get(client) ?? passedOver.set(client, new Set()).get(client)!;
   return board.change(client, async (pending): Promise<Restored> => {
     const entries = await readEntries(board.folder);
-    const record = nextInStack(entries, redo, ({ entry, who }) => who === client.name && !passed.has(entry));
+    const scope = canvas === undefined ? undefined : new UndoScope(pending, canvas);
+    const record = nextInStack(
+      entries,
+      redo,
+      (one) => one.who === client.name && !passed.has(one.entry) && (scope?.includes(one) ?? true),
+    );
     if (!record) return {};
     try {
-      revert(pending, record, { amongOthers: true });
+      scope?.requireNoLossElsewhere(record);
+      revert(pending, record, entries, { amongOthers: true });
     } catch (error) {
       passed.add(record.entry);
       throw error;

@@ -12,7 +12,7 @@ import { nameNotes } from "../summaries.ts";
 import type { PendingChange } from "../pending_change.ts";
 import { findPinnedNotebook } from "../moved_notebook.ts";
 import { type NoteChanges, tidyList } from "../note_file.ts";
-import { atPath, bodyWithPin, isPinned, type Pin, takePin } from "../pins.ts";
+import { isPinned, type Pin, takePin, withPin } from "../pins.ts";
 import { readSettings } from "../settings.ts";
 import type { Point } from "../../common/board/space.ts";
 import { type BoardState, isVersion } from "../state.ts";
@@ -53,11 +53,10 @@ function create(pending: PendingChange, canvas: CanvasEditor, input: NoteInput, 
   return pending.createNote({
     id,
     title: title.trim() || pin?.title || oneLine(/[^\s#].*/.exec(body)?.[0] ?? "", 60),
-    body: pin ? bodyWithPin(pending, id, body, pin) : body,
+    ...pin ? withPin(pending, { id, body }, pin) : { body, source: checkSource(input.source) },
     tags: tidyList(tags),
     color: input.color ?? color,
     created: new Date().toISOString(),
-    source: pin?.source ?? checkSource(input.source),
     derivedFrom: [...new Set(derivedFrom)].map((id) => pending.state.note(id).id),
   });
 }
@@ -155,10 +154,9 @@ export async function updateNotes(
     pending.summary = { verb: pins.size === notes.length ? "refreshed" : "edited", object: nameNotes(notes) };
     const [{ id, title, body }] = input.notes;
     if (client.name === PERSON && (title ?? body) !== undefined) pending.undoGroup = `typing in ${id}`;
-    // A new colour changes the canvas, whose version the next layout needs.
-    const isRecolored = notes.some((note) => note.color !== pending.state.note(note.id).color);
+    // A new colour or a longer text changes the canvas, whose version the next layout needs.
     const hasCanvas = pending.state.canvases.get(pending.state.activeCanvas) instanceof Canvas;
-    return { notes, ...isRecolored && hasCanvas && pending.canvas().outcome };
+    return { notes, ...hasCanvas && pending.canvas().finish().changes && pending.canvas().outcome };
   });
 }
 
@@ -185,14 +183,12 @@ async function retakePin(id: string, call: Call): Promise<Pin> {
     );
   }
   const { path } = await findPinnedNotebook(client.root, [note], (path) => notebookAt(call, path).sync.read());
-  return await takePin(notebookAt(call, path), client, { ...note.source, notebook: path });
+  return await takePin(notebookAt(call, path), client, { ...note.source, notebook: path }, note.body);
 }
 
 function updateWithPin(pending: PendingChange, old: Note, pin: Pin, changes: NoteChanges = {}): Note {
-  const { notebook, cellId, rev, index, text, shown } = pin.source;
-  const body = bodyWithPin(pending, old.id, changes.body ?? old.body, pin);
-  const source = { ...isPinned(old) && atPath(old.source, notebook), cellId, rev, index, text, shown };
-  const note = pending.updateNote(old, { ...changes, body, source });
+  const was = { id: old.id, body: changes.body ?? old.body, source: isPinned(old) ? old.source : undefined };
+  const note = pending.updateNote(old, { ...changes, ...withPin(pending, was, pin) });
   pending.dropFigures([old]);
   return note;
 }

@@ -173,7 +173,7 @@ export interface NotesCreated extends CanvasChanged {
   readonly skipped: readonly { readonly index: number; readonly id: string }[];
 }
 
-/** After a change of colour it names the active canvas too. */
+/** Where cards have changed colour or size, it names the active canvas too. */
 export interface NotesUpdated extends Partial<CanvasChanged> {
   readonly notes: readonly Note[];
 }

@@ -98,7 +98,10 @@ export const boardUndo = defineBoardOperation({
   name: "board_undo",
   description: "Undoes or redoes the caller's own latest change, keeping what others have done since.",
   effect: "destroy",
-  input: z.strictObject({ redo: z.boolean().optional() }),
+  input: z.strictObject({
+    redo: z.boolean().optional(),
+    canvas: z.string().optional().describe("The one in view. Changes to others are passed over"),
+  }),
   run: async (input, call): Promise<Restored> => (await actions()).undoOwn(input, call),
 });
 

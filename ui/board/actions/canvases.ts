@@ -74,7 +74,7 @@ export async function undo(session: Session, redo = false): Promise<void> {
   const { frame, model, text } = session;
   await session.flush();
   session.drafts.endTyping();
-  const { entry } = await model.call("board_undo", { redo });
+  const { entry } = await model.call("board_undo", { redo, canvas: model.facts.canvas });
   model.trustEvents();
   if (entry === undefined) toast(frame, redo ? text.nothingToRedo : text.nothingToUndo);
 }

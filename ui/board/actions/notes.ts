@@ -1,7 +1,9 @@
 /// <reference lib="dom" />
 import { CARD } from "../../../server/common/board/choices.ts";
 import type { Note } from "../../../server/common/board/types.ts";
+import { ApiError } from "../../api/client.ts";
 import { confirm } from "../../kit/dialog.ts";
+import { toast } from "../../kit/toast.ts";
 import type { Point } from "../canvas/geometry.ts";
 import { NoteDraft } from "../model/note_draft.ts";
 import type { Session } from "../session.ts";
@@ -70,9 +72,17 @@ export async function deleteNotes(session: Session, notes: readonly Note[]): Pro
   await frame.focusPart("canvas");
 }
 
-export async function refreshPin(session: Session, { id }: Note): Promise<void> {
+export async function refreshPin(session: Session, { id, source }: Note): Promise<void> {
+  const { frame, model, text } = session;
   await session.flush();
-  await session.model.call("board_refresh_pin", { id });
+  try {
+    await model.call("board_refresh_pin", { id });
+  } catch (error) {
+    if (!(error instanceof ApiError && error.forPerson)) throw error;
+    const { notebook, cellId } = model.facts.pinnedCells[id] ?? source;
+    const action = { label: text.openCell, run: () => openCell(frame, notebook, cellId) };
+    toast(frame, error.forPerson[frame.context.language], { kind: "warning", action });
+  }
 }
 
 export function openCell(from: Element, path: string, cellId?: string): void {

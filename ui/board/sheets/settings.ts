@@ -9,7 +9,7 @@ import {
   type SettingGroup,
 } from "../../../server/common/board/choices.ts";
 import { controls } from "../../kit/theme.ts";
-import { describeError } from "../../kit/toast.ts";
+import { describeError, errorDetail } from "../../kit/toast.ts";
 import "../prose.ts";
 import { swatches } from "../colors.ts";
 import type { Distilled, ModelChoice } from "../host.ts";
@@ -146,11 +146,13 @@ export class Settings extends SessionElement {
     const { frame: { host }, settings, text } = this.session;
     const words = this.#words;
     const groups = (Object.keys(SETTING_GROUPS) as SettingGroup[]).filter((group) => host || group !== "distill");
+    const { language } = this.session.frame.context;
     const failure = html`
       <div class="setting">
-        ${this.#failure(
-          `${words.notSaved} ${describeError(settings.failure, this.session.frame.context.language).message}`,
-        )}<button @click=${() => settings.set({})}>${text
+        <div class="failure" role="alert">${words.notSaved} ${settings.failure
+          ? errorDetail(settings.failure, language)
+          : nothing}</div>
+        <button @click=${() => settings.set({})}>${text
           .retry}</button>
       </div>
     `;
