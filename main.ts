@@ -9,6 +9,7 @@ const COMMON = { root: TEXT, python: TEXT, gateway: TEXT } as const;
 const GRANT = { tools: TEXT, "read-only": FLAG } as const;
 const SERVE = {
   ...GRANT,
+  "share-files": FLAG,
   host: TEXT,
   port: TEXT,
   "tls-cert": TEXT,

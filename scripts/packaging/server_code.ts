@@ -12,6 +12,8 @@ import { PROJECT } from "../project.ts";
  */
 const PACKED_MODULES = [
   "server/operations/replies/images/svg.ts",
+  "server/operations/previews/csv_page.ts",
+  "server/operations/previews/parquet_page.ts",
   "server/export/html/page.ts",
   "server/board/yaml_library.ts",
   "server/verify/python_parser.ts",

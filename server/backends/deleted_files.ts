@@ -11,7 +11,8 @@ import {
 } from "../history/deleted_files.ts";
 import { History } from "../history/history.ts";
 import type { Action } from "../history/record.ts";
-import { type Files, pathTaken } from "../live/files.ts";
+import { readDeleted } from "../history/retention.ts";
+import { type Files, isNotebookName, pathTaken } from "../live/files.ts";
 import { DiskFiles } from "./disk/disk_files.ts";
 
 /** A Jupyter server gives and takes a file in one piece of JSON, which has to fit in memory. */
@@ -43,11 +44,25 @@ export async function deleteKeeping(files: Files, key: string, action: Action): 
   }
 }
 
-export async function undeleteFile(files: Files, key: string, copy: string, action: Action): Promise<void> {
-  const isBack = files instanceof DiskFiles
+/** Gives false, having done nothing, if the path is taken. */
+async function putBack(files: Files, key: string, copy: string): Promise<boolean> {
+  if (isNotebookName(copy)) {
+    const { bytes, mode } = await readDeleted(copy);
+    return await files.create(key, bytes, mode);
+  }
+  return files instanceof DiskFiles
     ? await restoreLocalFile(copy, key, files.umask)
     : await files.create(key, await Deno.readFile(keptFile(copy)));
-  if (!isBack) throw pathTaken();
+}
+
+/** For a notebook too. It is then a new file: the history of its old name stays with that name. */
+export async function restoreElsewhere(files: Files, key: string, copy: string): Promise<void> {
+  if (!await putBack(files, key, copy)) throw pathTaken();
+  discardKept(copy);
+}
+
+export async function undeleteFile(files: Files, key: string, copy: string, action: Action): Promise<void> {
+  if (!await putBack(files, key, copy)) throw pathTaken();
   await new History(key).recordFile(action, { undeleted: copy });
   discardKept(copy);
 }

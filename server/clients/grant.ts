@@ -10,6 +10,8 @@ export interface Grant extends KernelSettings {
   /** Without it, the tools depend on whether the root has a board. */
   readonly tools?: readonly ToolSet[];
   readonly readOnly: boolean;
+  /** Though read-only, it may also read files that are neither notebooks nor images, except hidden ones. */
+  readonly sharesFiles?: boolean;
   /** An application holds the token and asks before code runs. Starting Python runs some, so only a run does that. */
   readonly isEmbedded?: boolean;
 }

@@ -9,7 +9,7 @@ import { attempt } from "../files/lenient.ts";
 import { ifExists, removeIfExists } from "../files/stat.ts";
 import { makePrivateFolder } from "../system/home.ts";
 import { makeFolders } from "../system/umask.ts";
-import { deletedPath, goneForGood } from "./retention.ts";
+import { deletedPath, goneForGood, ORIGIN_ENDING } from "./retention.ts";
 
 /** For a file on another disk than the data folder. On the same one, keeping it takes no time and no more room. */
 const COPY_LIMIT = 2_000_000_000;
@@ -87,5 +87,6 @@ export async function restoreLocalFile(name: string, path: string, umask?: numbe
 
 /** A deleted notebook's copy, or another file's. Says whether it was there. */
 export function discardKept(name: string): boolean {
+  removeIfExists(deletedPath(name + ORIGIN_ENDING));
   return ifExists(() => (Deno.removeSync(deletedPath(name), { recursive: true }), true)) ?? false;
 }

@@ -13,6 +13,7 @@ import {
   OUTSIDE,
   recordCell,
 } from "./record.ts";
+import { deletedPath, ORIGIN_ENDING } from "./retention.ts";
 import { markUndone } from "../common/undone.ts";
 
 const RUNS = /^(edit and )?run$/;
@@ -27,11 +28,13 @@ export interface Entry extends Action {
 
 /** Who changed what in one notebook, kept under the user's own folders. */
 export class History {
+  readonly #key: string;
   readonly #log: string;
   readonly #open = new WeakMap<Action, { entry?: number; keptResults: Set<string> }>();
   #lastRecordedAt = Date.now();
 
   constructor(notebookPath: string) {
+    this.#key = notebookPath;
     this.#log = logPathFor(notebookPath);
   }
 
@@ -75,6 +78,7 @@ export class History {
   }
 
   recordFile(action: Action, file: FileRecord): Promise<number> {
+    if (file.deleted) Deno.writeTextFileSync(deletedPath(file.deleted + ORIGIN_ENDING), this.#key, { mode: 0o600 });
     return appendRecord(this.#log, { ...action, time: new Date().toISOString(), file });
   }
 

@@ -12,12 +12,18 @@ import { editLog } from "./log.ts";
 
 const TOTAL_LIMIT = 1_000_000_000;
 
+/** Added to the name of a deleted file's copy, for the note of the key that it had. */
+export const ORIGIN_ENDING = ".origin";
+
 export function deletedPath(name: string): string {
   return dataPath("history", "deleted", name);
 }
 
 export function goneForGood(): Failure {
-  return new Failure("not_found", "That file was deleted over 30 days ago and is gone. Look in version control.");
+  return new Failure(
+    "not_found",
+    "That file is no longer kept: 30 days have passed, or it came back under another name. Look in version control.",
+  );
 }
 
 /** Gives the name under which {@link readDeleted} finds the copy. */

@@ -41,6 +41,8 @@ export interface Files {
   /** Leaves out links that lead outside or nowhere. */
   list(folder: string): Promise<FolderItem[]>;
   read(key: string): Promise<Uint8Array>;
+  /** The bytes from `start` up to `end`, or to the end of the file if that comes first. */
+  readRange(key: string, start: number, end: number): Promise<Uint8Array>;
   stream(key: string): Promise<ReadableStream<Uint8Array>>;
   /** `create`, `makeFolder` and `move` give false, having done nothing, if the path is taken. */
   create(key: string, bytes: Uint8Array, access?: Access): Promise<boolean>;
@@ -48,6 +50,8 @@ export interface Files {
   move(from: string, to: string): Promise<boolean>;
   /** `access` is for a new file. One that is there keeps its own. */
   write(key: string, bytes: Uint8Array, access?: Access): Promise<void>;
+  /** Gives false, having done nothing, unless the file holds `before`. It keeps its access. */
+  replace(key: string, before: Uint8Array, after: Uint8Array): Promise<boolean>;
   /** Fails where it can be told beforehand that `remove` would be refused. */
   requireRemovable?(key: string): Promise<void>;
   /** Removes a file once `keep` has had its content, and gives what that gave. */

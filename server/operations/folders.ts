@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import * as z from "zod";
 import { movePins } from "../board/follow_move.ts";
+import type { Client } from "../clients/client.ts";
 import { Failure } from "../common/failure.ts";
 import { deleteKeeping } from "../backends/deleted_files.ts";
 import { renameFolder } from "../backends/file_actions.ts";
@@ -9,7 +10,7 @@ import { isNotebookName, pathTaken } from "../live/files.ts";
 import type { KernelState } from "../live/live_notebook.ts";
 import { requireOneSource } from "./addressing.ts";
 import { defineOperation } from "./operation.ts";
-import { locateItself } from "./plain_files.ts";
+import { isHidden, isListed, locateItself, type PlainFile } from "./plain_files.ts";
 
 export interface FolderEntry {
   readonly name: string;
@@ -22,13 +23,6 @@ export interface FolderEntry {
   readonly sharedWith?: string;
 }
 
-/** Files that a program keeps for itself. Others with a dot, such as `.env`, are a person's own. */
-const HOUSEKEEPING = /^\.(?:git|DS_Store|notebench-.*|~.*)$/;
-
-function isHidden(name: string, kind: FolderEntry["kind"]): boolean {
-  return kind === "folder" ? name.startsWith(".") || name === "__pycache__" : HOUSEKEEPING.test(name);
-}
-
 export const listFolder = defineOperation({
   name: "list_folder",
   description:
@@ -38,11 +32,11 @@ export const listFolder = defineOperation({
   input: z.strictObject({ path: z.string().optional(), allFiles: z.boolean().optional() }),
   async run({ path = ".", allFiles }, { client, workspace }): Promise<{ entries: FolderEntry[] }> {
     const { files, key } = client.locate(path);
-    // A read-only token learns of notebooks alone.
-    const listsAll = allFiles && !client.grant.readOnly;
-    const entries = (await files.list(key)).flatMap(({ name, key, target, isFolder, facts }): FolderEntry[] => {
+    const entries = (await files.list(key)).flatMap((item): FolderEntry[] => {
+      const { name, key, target, isFolder, facts } = item;
       const kind = isFolder ? "folder" : isNotebookName(name) ? "notebook" : "file";
-      if (isHidden(name, kind) || (!listsAll && (kind === "file" || name.startsWith(".")))) return [];
+      const isExtra = kind === "file" || name.startsWith(".");
+      if (isHidden(name, kind) || (isExtra && !(allFiles && isListed(client, item)))) return [];
       const { size, modified } = facts() ?? {};
       const open = workspace.find(target ?? key);
       const [kernel, sharedWith] = [open?.kernelState ?? "none", open?.slot.kernel?.sharedWith];
@@ -84,6 +78,34 @@ export const uploadFile = defineOperation({
   },
 });
 
+async function findPlainFile(client: Client, path: string): Promise<PlainFile> {
+  const { files, key, isLink } = locateItself(client, path);
+  const facts = await files.stat(key);
+  if (!facts) throw new Failure("not_found", `There is no file ${JSON.stringify(path)}. Check its name.`);
+  if ((!isLink && facts.kind !== "file") || isNotebookName(key)) {
+    throw new Failure("invalid_arguments", "That is no plain file. Use manage_notebook or manage_folder for it.");
+  }
+  // The board and git keep their files, and the history that could bring them back, in hidden folders.
+  if (/(^|\/)\..*\//.test(client.show(key)) || isHidden(basename(key), "file")) {
+    throw new Failure("invalid_arguments", "That file is hidden. Leave it to the program that keeps it.");
+  }
+  return { files, key, isLink };
+}
+
+export const moveFile = defineOperation({
+  name: "move_file",
+  description: "Renames or moves a file that is neither a notebook nor in a hidden folder. Never overwrites.",
+  effect: "destroy",
+  input: z.strictObject({ path: z.string(), to: z.string() }),
+  async run({ path, to }, { client }): Promise<{ to: string }> {
+    const { files, key } = await findPlainFile(client, path);
+    requireOneSource(client, path, to);
+    const target = locateItself(client, to).key;
+    if (!await files.move(key, target)) throw pathTaken();
+    return { to: client.show(target) };
+  },
+});
+
 export const deleteFile = defineOperation({
   name: "delete_file",
   description:
@@ -92,16 +114,7 @@ export const deleteFile = defineOperation({
   effect: "destroy",
   input: z.strictObject({ path: z.string(), permanent: z.boolean().optional() }),
   async run({ path, permanent }, { client }): Promise<{ entry?: number }> {
-    const { files, key, isLink } = locateItself(client, path);
-    const facts = await files.stat(key);
-    if (!facts) throw new Failure("not_found", `There is no file ${JSON.stringify(path)}. Check its name.`);
-    if ((!isLink && facts.kind !== "file") || isNotebookName(key)) {
-      throw new Failure("invalid_arguments", "That is no plain file. Use manage_notebook or manage_folder for it.");
-    }
-    // The board and git keep their files, and the history that could bring them back, in hidden folders.
-    if (/(^|\/)\..*\//.test(client.show(key)) || isHidden(basename(key), "file")) {
-      throw new Failure("invalid_arguments", "That file is hidden. Remove it with the program that keeps it.");
-    }
+    const { files, key, isLink } = await findPlainFile(client, path);
     if (!isLink) await files.requireRemovable?.(key);
     if (!permanent) return { entry: await deleteKeeping(files, key, { who: client.name, what: "delete" }) };
     await files.discard(key);

@@ -14,12 +14,15 @@ import { isNotebookName } from "../live/files.ts";
 import { parseArguments, withoutNulls } from "../common/arguments.ts";
 import { completeCode, inspectCode, setSelection } from "./assistance.ts";
 import { BOARD_OPERATIONS } from "./board/mod.ts";
+import { listDeleted, restoreAs } from "./deleted.ts";
 import { editNotebook } from "./editing.ts";
+import { previewTable, readText, saveText, statFile } from "./file_contents.ts";
 import { exportNotebook, exportPath, manageNotebook } from "./files.ts";
-import { deleteFile, listFolder, makeFolder, manageFolder, uploadFile } from "./folders.ts";
+import { deleteFile, listFolder, makeFolder, manageFolder, moveFile, uploadFile } from "./folders.ts";
 import { notebookHistory, undoChange } from "./history.ts";
 import { interruptKernel, restartKernel } from "./kernel.ts";
 import { kernelStatus } from "./kernel_status.ts";
+import { listFiles } from "./list_files.ts";
 import { listNotebooks } from "./listing.ts";
 import { locateCell } from "./locate_cell.ts";
 import { followServers } from "./nearby_servers.ts";
@@ -72,6 +75,14 @@ const ALL = [
   manageFolder,
   uploadFile,
   deleteFile,
+  moveFile,
+  listFiles,
+  listDeleted,
+  restoreAs,
+  statFile,
+  readText,
+  saveText,
+  previewTable,
   exportPath,
   ...BOARD_OPERATIONS,
 ] as const;

@@ -35,6 +35,8 @@ panelTest("folders are browsed, made and filtered, and follow the disk", async (
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("Enter");
+  await tab(page, "data 399.csv").waitFor();
+  await chooseForFile(page, "data 399.csv", "Copy name");
   await becomes(() => page.evaluate("navigator.clipboard.readText()"), "data 399.csv");
   await page.getByRole("searchbox", { name: "Filter by name" }).fill("N 12");
   await becomes(() => entryNames(page), ["run 12.ipynb"]);

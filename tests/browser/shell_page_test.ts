@@ -152,6 +152,7 @@ panelTest("files and tabs are worked by keyboard alone", async ({ box, page, ope
   await press("Control+b", entry(page, "d.ipynb"));
   await press("Backspace", entry(page, "sub"));
   await press("Tab", page.getByRole("button", { name: "Actions for sub" }));
+  await press("Tab", page.getByRole("button", { name: "Deleted files" }));
   await press("Tab", page.getByRole("separator", { name: "Width of the files list" }));
   await press("Tab", tab(page, "a"));
   await press("ArrowRight", tab(page, "d"));

@@ -36,3 +36,28 @@ export async function dropFile(target: Locator, name: string, text: string, time
   await target.dispatchEvent("dragover", { dataTransfer });
   await target.dispatchEvent("drop", { dataTransfer });
 }
+
+/** The editor of the text file in front. */
+export const textEditor = (page: Page): Locator => page.locator("nb-file:not([inert]) .cm-content");
+
+export async function shownText(page: Page): Promise<string> {
+  return (await textEditor(page).locator(".cm-line").allTextContents()).join("\n");
+}
+
+export async function openText(page: Page, name: string): Promise<void> {
+  await entry(page, name).click();
+  await page.getByRole("textbox", { name }).and(page.locator(":focus")).waitFor();
+}
+
+export function tableRows(page: Page): Promise<string[][]> {
+  return page.locator("nb-file:not([inert]) tr")
+    .evaluateAll((rows) => rows.map((row) => [...row.children].slice(1).map(({ textContent }) => textContent)));
+}
+
+export async function runFromPalette(page: Page, words: string): Promise<void> {
+  await page.keyboard.press("Control+k");
+  await page.locator("nb-palette input:focus").waitFor();
+  await page.keyboard.type(words);
+  await page.keyboard.press("Enter");
+  await page.locator("nb-palette").waitFor({ state: "detached" });
+}

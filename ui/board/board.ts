@@ -5,6 +5,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { X } from "lucide";
 import type { PanelContext } from "../kit/context.ts";
 import { isComposing } from "../kit/keys.ts";
+import type { MenuAction } from "../kit/menu.ts";
 import { controls } from "../kit/theme.ts";
 import { words } from "../kit/words.ts";
 import { docks, filterBar, topBar } from "./bars.ts";
@@ -12,6 +13,7 @@ import { iconButton } from "./buttons.ts";
 import "./canvas/surface.ts";
 import { handleKey } from "./commands.ts";
 import type { BoardHost } from "./host.ts";
+import { paletteItems } from "./menus.ts";
 import { emptyState, notices } from "./notices.ts";
 import { type Frame, Session } from "./session.ts";
 import "./sheets/editor.ts";
@@ -45,6 +47,11 @@ export class Board extends LitElement implements Frame {
   async revealNote(id: string): Promise<void> {
     await this.updateComplete;
     this.#session?.revealNote(id);
+  }
+
+  /** Those that apply now, for the command palette. */
+  get commands(): MenuAction[] {
+    return this.#session?.model.isLoaded ? paletteItems(this.#session) : [];
   }
 
   /** Saves what has been typed. */

@@ -1,18 +1,18 @@
 /// <reference lib="dom" />
 import { Heading } from "lucide";
 import { formatKeys } from "../kit/keys.ts";
-import { type MenuItem, openMenu } from "../kit/menu.ts";
+import { type MenuAction, type MenuItem, openMenu } from "../kit/menu.ts";
 import { switchCanvas } from "./actions/canvases.ts";
 import { setArrows } from "./actions/edges.ts";
 import { addHeading } from "./actions/nodes.ts";
 import type { Point } from "./canvas/geometry.ts";
-import { type CommandName, commands, isAvailable, perform } from "./commands.ts";
+import { COMMAND_NAMES, type CommandName, commands, isAvailable, perform } from "./commands.ts";
 import { countTags } from "./model/filter.ts";
 import type { Session } from "./session.ts";
 
 const DANGEROUS: CommandName[] = ["deleteNotes", "deleteCanvas"];
 
-function itemsFor(session: Session, names: CommandName[], at?: Point): MenuItem[] {
+function itemsFor(session: Session, names: CommandName[], at?: Point): MenuAction[] {
   return names.filter((name) => isAvailable(session, name)).map((name) => ({
     label: session.text[name],
     icon: commands[name].icon,
@@ -24,6 +24,19 @@ function itemsFor(session: Session, names: CommandName[], at?: Point): MenuItem[
 
 function inSections(...sections: MenuItem[][]): MenuItem[] {
   return sections.filter(({ length }) => length > 0).flatMap((items): MenuItem[] => ["separator", ...items]).slice(1);
+}
+
+/** All but the commands of the arrow keys, which need a direction. */
+export function paletteItems(session: Session): MenuAction[] {
+  const { canvas, canvases } = session.model.facts;
+  return [
+    ...itemsFor(session, COMMAND_NAMES.filter((name) => !commands[name].keys?.[0].endsWith("Arrow"))),
+    ...arrowItems(session).filter(({ checked }) => !checked),
+    ...canvases.filter((name) => name !== canvas).map((name) => ({
+      label: session.text.canvasNamed(name),
+      run: () => session.attempt(() => switchCanvas(session, name)),
+    })),
+  ];
 }
 
 export function canvasItems(session: Session): MenuItem[] {
@@ -48,7 +61,7 @@ export function headingItems(session: Session, at?: Point): MenuItem[] {
   return items.length > 0 ? items : [{ label: session.text.noTags, disabled: true, run() {} }];
 }
 
-function arrowItems(session: Session): MenuItem[] {
+function arrowItems(session: Session): MenuAction[] {
   const { text, selectedEdges, isReadOnly } = session;
   if (isReadOnly || selectedEdges.length === 0) return [];
   const kinds = [[text.oneArrow, "none", "arrow"], [text.twoArrows, "arrow", "arrow"], [

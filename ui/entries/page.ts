@@ -71,4 +71,7 @@ addEventListener("hashchange", () => {
   if (Object.values(readLink(new URL(location.hash, baseUrl))).some(Boolean)) location.reload();
 });
 
+// With nothing focused, a key does not pass through the panel.
+addEventListener("keydown", (event) => screen instanceof App && screen.handlePaletteKey(event));
+
 await enter(readLink(location));

@@ -8,23 +8,25 @@ import { focusedElement } from "../kit/overlay.ts";
 import { showError, toast } from "../kit/toast.ts";
 import "../notebook/notebook.ts";
 import type { Notebook, NotebookStatus } from "../notebook/notebook.ts";
+import { paletteCommands } from "../notebook/palette.ts";
 import { type Layout, sideBar, topBar } from "./bars.ts";
 import { Beside } from "./beside.ts";
 import type { Actions } from "./desk.ts";
 import { DropZone } from "./drop_zone.ts";
+import type { FileView } from "./file_view/file_view.ts";
 import type { Files } from "./files.ts";
-import { BOARD, folderOf, nameOf, normalise, ROOT } from "./paths.ts";
+import { BOARD, folderOf, isNotebook, nameOf, normalise, ROOT } from "./paths.ts";
 import { Shell } from "./shell.ts";
 import { SideBar } from "./side_bar.ts";
 import { type Tab, TabSet } from "./tab_set.ts";
-import { shellText } from "./text.ts";
+import { paletteText, shellText } from "./text.ts";
 import { checkUnloadedTabs } from "./unloaded_tabs.ts";
 import "./welcome.ts";
 
 const FIRST_PAINT_MS = 1_000;
 
 /**
- * The whole panel, for one root. It fires `nb-active`, with detail `{ path }`, when another notebook or none comes to
+ * The whole panel, for one root. It fires `nb-active`, with detail `{ path }`, when another tab or none comes to
  * the front.
  */
 @customElement("nb-app")
@@ -43,6 +45,8 @@ export class App extends Shell implements Layout {
   readonly beside: Beside = new Beside(this);
   readonly #drops = new DropZone(this);
   #actions?: Actions;
+  #fileViewCode?: Promise<unknown>;
+  #hasFileViewCode = false;
   #host?: string;
   #announced?: string | null;
 
@@ -55,15 +59,16 @@ export class App extends Shell implements Layout {
     this.tabs.open(path);
     if (this.side.isDrawer) this.side.isOpen = false;
     if (path === BOARD) return focus ? await this.enterBoard() : undefined;
+    if (!isNotebook(path)) await this.#loadFileView();
     await this.updateComplete;
-    const notebook = this.#notebookAt(path);
-    await notebook?.updateComplete;
-    if (focus && !notebook?.matches(":focus-within")) {
+    const view = this.#viewAt(path);
+    await view?.updateComplete;
+    if (focus && this.tabs.active?.path === path && !view?.matches(":focus-within")) {
       // A notebook that is still loading takes the keyboard later, but only if nothing else has it by then.
       focusedElement()?.blur();
-      notebook?.focus();
+      view?.focus();
     }
-    if (cellId) notebook?.revealCell(cellId);
+    if (cellId && view && "revealCell" in view) view.revealCell(cellId);
   }
 
   override async showBoard(noteId?: string): Promise<void> {
@@ -74,7 +79,7 @@ export class App extends Shell implements Layout {
   }
 
   async flush(path: string): Promise<void> {
-    await (path === BOARD ? this.board : this.#notebookAt(path))?.flush();
+    await (path === BOARD ? this.board : this.#viewAt(path))?.flush();
   }
 
   override flushAll(): Promise<unknown> {
@@ -135,14 +140,47 @@ export class App extends Shell implements Layout {
     return hasNotebook && this.beside.hasRoom && this.hasBoard && !this.embedding.onShowBoard;
   }
 
-  #notebookAt(path: string | undefined): Notebook | undefined {
-    return [...this.renderRoot?.querySelectorAll<Notebook>("nb-notebook") ?? []].find((one) => one.path === path);
+  #viewAt(path: string | undefined): Notebook | FileView | undefined {
+    const views = this.renderRoot?.querySelectorAll<Notebook | FileView>("nb-notebook, nb-file") ?? [];
+    return [...views].find((one) => one.path === path);
+  }
+
+  #loadFileView(): Promise<unknown> {
+    return this.#fileViewCode ??= import("./file_view/file_view.ts").then(() => {
+      this.#hasFileViewCode = true;
+      this.requestUpdate();
+    }, (error) => showError(this, error));
+  }
+
+  override showPalette(): void {
+    const path = this.tabs.active?.path;
+    const view = this.#viewAt(path);
+    const session = view && "list" in view ? view.list?.session : undefined;
+    const isBoardShown = path === BOARD || (this.canSplit && this.beside.isOn);
+    const groups = [
+      [paletteText(this.language).notebook, session ? paletteCommands(session) : []],
+      [nameOf(path ?? ""), view && "commands" in view ? view.commands : []],
+      [shellText(this.language).board, isBoardShown && this.board?.commands || []],
+    ] as const;
+    const inView = this.board?.matches(":focus-within") ? groups.toReversed() : groups;
+    this.act(({ openPalette }) => openPalette(this, inView));
+  }
+
+  stepTab(by: 1 | -1): void {
+    this.tabs.step(by);
+    if (this.tabs.active) void this.open(this.tabs.active.path);
+  }
+
+  async chooseSource(): Promise<void> {
+    this.side.isOpen = true;
+    await this.updateComplete;
+    await this.files?.chooseSource();
   }
 
   focusStage(): void {
     const path = this.tabs.active?.path;
     if (path === BOARD) return void this.enterBoard();
-    (this.#notebookAt(path) ?? this.renderRoot.querySelector<HTMLElement>("nb-welcome"))?.focus();
+    (this.#viewAt(path) ?? this.renderRoot.querySelector<HTMLElement>("nb-welcome"))?.focus();
   }
 
   async hideFiles(): Promise<void> {
@@ -185,8 +223,7 @@ export class App extends Shell implements Layout {
       const isInFiles = this.renderRoot.querySelector(".side:focus-within");
       void (isInFiles ? this.hideFiles() : this.showInFiles());
     } else if (altKey && !hasCommand && (key === "PageUp" || key === "PageDown")) {
-      this.tabs.step(key === "PageUp" ? -1 : 1);
-      if (this.tabs.active) void this.open(this.tabs.active.path);
+      this.stepTab(key === "PageUp" ? -1 : 1);
     } else return;
     event.preventDefault();
   }
@@ -226,11 +263,23 @@ export class App extends Shell implements Layout {
     return html`
       <div class="stage" role=${active ? "tabpanel" : nothing} style="--share: ${isSplit ? this.beside.share : 100}%"
         aria-label=${isBoardInFront ? text.board : active?.path ?? nothing}>
-        ${repeat(loaded, ({ id }) => id, (tab) => this.#notebook(tab, tab === active))}
+        ${repeat(
+          loaded,
+          ({ id }) => id,
+          (tab) => isNotebook(tab.path) ? this.#notebook(tab, tab === active) : this.#file(tab, tab === active),
+        )}
         ${!active && this.#host ? html`<nb-welcome .desk=${this} .context=${this.context}></nb-welcome>` : nothing}
         ${isBoardShown || this.tabs.find(BOARD)?.isLoaded ? board() : nothing}
         ${this.#drops.hint()}
       </div>
+    `;
+  }
+
+  #file({ path }: Tab, isActive: boolean): unknown {
+    if (this.api.connection === "online") void this.#loadFileView();
+    return !this.#hasFileViewCode ? nothing : html`
+      <nb-file .desk=${this} .context=${this.context} .path=${path} .active=${isActive} ?inert=${!isActive}
+        @nb-status=${({ detail }: CustomEvent<Pick<Tab, "saving">>) => this.tabs.change(path, detail)}></nb-file>
     `;
   }
 

@@ -135,7 +135,7 @@ export const appStyles = css`
     position: absolute;
     inset: 0;
   }
-  .stage > nb-notebook {
+  .stage > :is(nb-notebook, nb-file) {
     width: var(--share);
   }
   .board.beside {

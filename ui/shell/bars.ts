@@ -1,8 +1,19 @@
 /// <reference lib="dom" />
 /** What stands around the stage: the files at the side, and the tabs above. */
 import { html, nothing } from "lit";
-import { Ellipsis, type IconNode, LayoutDashboard, Lock, PanelLeftClose, PanelLeftOpen, SunMoon } from "lucide";
+import {
+  Command,
+  Ellipsis,
+  type IconNode,
+  LayoutDashboard,
+  Lock,
+  PanelLeftClose,
+  PanelLeftOpen,
+  SunMoon,
+} from "lucide";
+import type { Language } from "../kit/context.ts";
 import { icon, iconButton } from "../kit/icon.ts";
+import { formatKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
 import type { Beside } from "./beside.ts";
 import type { Desk } from "./desk.ts";
@@ -11,10 +22,11 @@ import { logo } from "./logo.ts";
 import { BOARD } from "./paths.ts";
 import type { SideBar } from "./side_bar.ts";
 import "./tab_bar.ts";
-import { shellText } from "./text.ts";
+import { paletteText, shellText } from "./text.ts";
 
 /** What the bars show and work, beyond the desk. */
 export interface Layout extends Desk {
+  readonly language: Language;
   readonly side: SideBar;
   readonly beside: Beside;
   readonly hasBoard: boolean;
@@ -23,6 +35,9 @@ export interface Layout extends Desk {
   showBoard(): Promise<void>;
   hideFiles(): Promise<void>;
   focusStage(): void;
+  stepTab(by: 1 | -1): void;
+  chooseSource(): Promise<void>;
+  showPalette(): void;
 }
 
 function menuButton(label: string, picture: IconNode, open: (anchor: Element) => unknown): unknown {
@@ -63,9 +78,15 @@ export function topBar(app: Layout): unknown {
       <nb-tab-bar .desk=${app} .context=${context} .tabs=${all}></nb-tab-bar>
       ${context.readOnly ? readOnly : nothing}
       ${boardButton(app)}
+      ${iconButton(`${paletteText(context.language).title} (${formatKeys("Mod-k")})`, Command, () => app.showPalette())}
       ${active ? menuButton(text.fileMenu, Ellipsis, openFileMenu) : nothing}
     </div>
   `;
+}
+
+export async function toggleBeside(app: Layout): Promise<void> {
+  await app.flush(BOARD);
+  app.beside.isOn = !app.beside.isOn;
 }
 
 /** Where there is room it puts the board beside the notebook, and takes it away. Elsewhere it opens its tab. */
@@ -75,12 +96,8 @@ function boardButton(app: Layout): unknown {
   if (!app.hasBoard || app.tabs.active?.path === BOARD) return nothing;
   const isListed = side.isOpen && !side.isDrawer;
   if (!app.canSplit) return isListed ? nothing : iconButton(openBoard, LayoutDashboard, () => app.showBoard());
-  async function toggle(): Promise<void> {
-    await app.flush(BOARD);
-    beside.isOn = !beside.isOn;
-  }
   return html`
     <button class="quiet board-toggle" aria-label=${boardBeside} title=${boardBeside} aria-pressed=${beside.isOn}
-      @click=${toggle}>${icon(LayoutDashboard, 15)}${board}</button>
+      @click=${() => toggleBeside(app)}>${icon(LayoutDashboard, 15)}${board}</button>
   `;
 }

@@ -1,5 +1,6 @@
 /// <reference lib="dom" />
 import { html } from "lit";
+import { showError } from "../kit/toast.ts";
 import { Shell } from "./shell.ts";
 
 /** The board alone, for an application that gives it a tab of its own. */
@@ -15,6 +16,13 @@ export class BoardApp extends Shell {
 
   override async flushAll(): Promise<void> {
     await this.board?.flush();
+  }
+
+  override showPalette(): void {
+    const commands = (this.board?.commands ?? []).map((command) => ({ ...command, place: "" }));
+    import("./actions.ts").then(({ showPalette }) => showPalette(this, commands)).catch((error) =>
+      showError(this, error)
+    );
   }
 
   override render(): unknown {

@@ -16,11 +16,11 @@ export interface Desk extends HTMLElement {
   folder: string;
   /** Takes back the latest move or delete, once. It outlasts the toast that offers it. */
   undoFileAction?: () => void;
-  /** Brings a notebook to the front and gives it the keyboard. */
+  /** Brings a notebook or another file to the front and gives it the keyboard. */
   open(path: string): Promise<void>;
   /** Saves what has been typed, and asks first if that fails. Says whether the tab closed. */
   close(path: string): Promise<boolean>;
-  /** Saves what has been typed in a notebook, if it is open. */
+  /** Saves what has been typed in a file, if it is open. */
   flush(path: string): Promise<void>;
   showInFiles(path?: string): Promise<void>;
   /** Calls `use` at once if the code of the actions is here, and otherwise when it has come. */

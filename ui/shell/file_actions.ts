@@ -12,8 +12,8 @@ import { showError, toast, type ToastOptions } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import { pickFolder } from "./folder_picker.ts";
 import { isLive, type KernelState } from "./marks.ts";
-import { folderOf, nameOf, NOTEBOOK_ENDING, numbered, pathIn, titleOf } from "./paths.ts";
-import { fileText } from "./text.ts";
+import { folderOf, isNotebook, nameOf, numbered, pathIn, titleOf } from "./paths.ts";
+import { deletedText, fileText } from "./text.ts";
 
 function textOf(desk: Desk): ReturnType<typeof fileText> {
   return fileText(desk.context.language);
@@ -54,14 +54,17 @@ export async function underFreeName(
   }
 }
 
-/** Names that start with a dot are refused because the list would hide them. */
+/** The list would hide a folder or notebook whose name starts with a dot. `use` may give a complaint. */
 export async function askForName(
   desk: Desk,
-  options: { title: string; confirmLabel: string; value?: string },
-  use: (name: string) => Promise<unknown>,
+  { allowsDot, ...options }: { title: string; confirmLabel: string; value?: string; allowsDot?: boolean },
+  use: (name: string) => Promise<string | void>,
 ): Promise<void> {
-  const { name: label, badName } = textOf(desk);
-  const submit = async (name: string) => /^\.|[\\/]/.test(name) ? badName : void await use(name);
+  const { name: label, badName, noSlash } = textOf(desk);
+  const submit = (name: string) => {
+    const isBad = /[\\/]/.test(name) || (name.startsWith(".") && !allowsDot);
+    return isBad ? (allowsDot ? noSlash : badName) : use(name);
+  };
   const focused = focusedElement();
   await prompt(desk, { ...options, label, submit });
   // The list may have dropped the row with the old name while the dialog still waited for the answer.
@@ -83,55 +86,89 @@ export function createNotebook(desk: Desk): Promise<void> {
   });
 }
 
+export async function createTextFile(desk: Desk): Promise<void> {
+  const { newFile: title, create: confirmLabel, notNotebook } = textOf(desk);
+  let made: string | undefined;
+  await askForName(desk, { title, confirmLabel, allowsDot: true }, async (name) => {
+    if (isNotebook(name)) return notNotebook;
+    const path = pathIn(desk.folder, name);
+    await desk.context.api.call("save_text", { path, text: "" });
+    made = path;
+  });
+  desk.refreshFiles();
+  if (made) await desk.open(made);
+}
+
 async function relocate(desk: Desk, path: string, to: string): Promise<{ kernelStopped?: boolean }> {
+  const { api } = desk.context;
   await desk.flush(path);
-  const result = await desk.context.api.call("manage_notebook", { path, action: "rename", to });
+  const result: { to?: string; kernelStopped?: boolean } = isNotebook(path)
+    ? await api.call("manage_notebook", { path, action: "rename", to })
+    : await api.call("move_file", { path, to });
   desk.tabs.rename(path, result.to ?? to);
   return result;
 }
 
-export async function renameNotebook(desk: Desk, path: string): Promise<void> {
+/** A notebook keeps its ending. */
+export async function renameFile(desk: Desk, path: string): Promise<void> {
   const { rename } = textOf(desk);
-  await askForName(desk, { title: rename, confirmLabel: rename, value: titleOf(path) }, async (name) => {
-    const to = pathIn(folderOf(path), NOTEBOOK_ENDING.test(name) ? name : `${name}.ipynb`);
+  const options = { title: rename, confirmLabel: rename, value: titleOf(path), allowsDot: !isNotebook(path) };
+  await askForName(desk, options, async (name) => {
+    const to = pathIn(folderOf(path), isNotebook(path) && !isNotebook(name) ? `${name}.ipynb` : name);
     if (to !== path) await relocate(desk, path, to);
   });
   desk.refreshFiles();
 }
 
 /** Without `folder`, the person picks one. */
-export function moveNotebook(desk: Desk, path: string, folder?: string): Promise<void> {
+export function moveFile(desk: Desk, path: string, folder?: string): Promise<void> {
   const text = textOf(desk);
   const name = nameOf(path);
   const title = text.moveTitle(name);
   return attempt(desk, name, async () => {
     folder ??= await pickFolder(desk, title, folderOf(path));
     if (folder === undefined || folder === folderOf(path)) return;
-    if (!await confirmKernelLoss(desk, desk.context, path, "move")) return;
+    if (isNotebook(path) && !await confirmKernelLoss(desk, desk.context, path, "move")) return;
     const to = pathIn(folder, name);
     const { kernelStopped } = await relocate(desk, path, to);
     const moved = text.moved(name, folderName(desk.context, folder));
-    const moveBack = () => moveNotebook(desk, to, folderOf(path));
+    const moveBack = () => moveFile(desk, to, folderOf(path));
     if (kernelStopped) offerUndo(desk, `${moved} ${text.kernelStopped}`, moveBack, "warning");
     else offerUndo(desk, moved, moveBack, "success");
   });
 }
 
+/** Gives where it is now: under a numbered name, if its own has been taken. */
+export async function restoreDeleted({ context: { api } }: Desk, path: string, entry: number): Promise<string> {
+  return await underFreeName(
+    folderOf(path),
+    nameOf(path),
+    (to) =>
+      to === path
+        ? api.call("notebook_history", { path, entry, restore: true })
+        : api.call("restore_as", { path, entry, to }),
+  );
+}
+
+function closeAndOfferBack(desk: Desk, path: string, entry: number): void {
+  const name = nameOf(path);
+  const wasOpen = desk.tabs.find(path) !== undefined;
+  desk.tabs.close(path);
+  const bringBack = async (): Promise<void> => {
+    const now = await restoreDeleted(desk, path, entry);
+    if (now !== path) toast(desk, deletedText(desk.context.language).restoredAs(nameOf(now)));
+    if (wasOpen) await desk.open(now);
+  };
+  offerUndo(desk, textOf(desk).deleted(name), () => attempt(desk, name, bringBack));
+}
+
 export function deleteNotebook(desk: Desk, path: string): Promise<void> {
   const { api } = desk.context;
-  const text = textOf(desk);
-  const name = nameOf(path);
-  return attempt(desk, name, async () => {
+  return attempt(desk, nameOf(path), async () => {
     if (!await confirmKernelLoss(desk, desk.context, path, "delete")) return;
     await desk.flush(path);
-    const wasOpen = desk.tabs.find(path) !== undefined;
     const { entry } = await api.call("manage_notebook", { path, action: "delete" });
-    desk.tabs.close(path);
-    const bringBack = async (): Promise<void> => {
-      await api.call("notebook_history", { path, entry, restore: true });
-      if (wasOpen) await desk.open(path);
-    };
-    offerUndo(desk, text.deleted(name), () => attempt(desk, name, bringBack));
+    closeAndOfferBack(desk, path, entry!);
   });
 }
 
@@ -172,10 +209,10 @@ export function deleteFile(desk: Desk, path: string): Promise<void> {
   const name = nameOf(path);
   return attempt(desk, name, async () => {
     const { api } = desk.context;
+    await desk.flush(path);
     try {
       const { entry } = await api.call("delete_file", { path });
-      const bringBack = () => api.call("notebook_history", { path, entry, restore: true });
-      return offerUndo(desk, text.deleted(name), () => attempt(desk, name, bringBack));
+      return closeAndOfferBack(desk, path, entry!);
     } catch (error) {
       // The disk that holds history may be full, which is just when a person deletes files.
       if (!(error instanceof ApiError && ["too_large", "io_error"].includes(error.code))) throw error;
@@ -183,12 +220,13 @@ export function deleteFile(desk: Desk, path: string): Promise<void> {
     const question = { title: text.deleteTitle(name), message: text.deleteIsFinal, confirmLabel: text.delete };
     if (!await confirm(desk, { ...question, danger: true })) return;
     await api.call("delete_file", { path, permanent: true });
+    desk.tabs.close(path);
     toast(desk, text.deleted(name));
   });
 }
 
-/** For pasting into code, which is what a person wants of a data file here. */
-export function copyName(desk: Desk, name: string): Promise<void> {
+/** For pasting into code. */
+function copyName(desk: Desk, name: string): Promise<void> {
   return attempt(desk, name, async () => {
     await navigator.clipboard.writeText(name);
     toast(desk, textOf(desk).copied(name));
@@ -203,11 +241,24 @@ function stopKernel(desk: Desk, path: string): Promise<void> {
   });
 }
 
-export function fileMenu(desk: Desk, path: string): MenuItem[] {
+function relocationItems(desk: Desk, path: string): MenuItem[] {
   const text = textOf(desk);
   return [
+    { label: text.renameItem, icon: Pencil, shortcut: "F2", run: () => renameFile(desk, path) },
+    { label: text.moveItem, icon: FolderInput, run: () => moveFile(desk, path) },
+  ];
+}
+
+export function fileMenu(desk: Desk, path: string): MenuItem[] {
+  const text = textOf(desk);
+  const reading = [
     { label: text.copyNameItem, icon: Copy, run: () => copyName(desk, nameOf(path)) },
     { label: text.download, icon: Download, run: () => downloadFile(desk, path) },
+  ];
+  return desk.context.readOnly ? reading : [
+    ...relocationItems(desk, path),
+    "separator",
+    ...reading,
     "separator",
     { label: text.delete, icon: Trash2, danger: true, run: () => deleteFile(desk, path) },
   ];
@@ -219,8 +270,7 @@ export function notebookMenu(desk: Desk, path: string, kernel: KernelState | und
   const downloading = { label: text.download, icon: Download, run: () => downloadFile(desk, path) };
   if (desk.context.readOnly) return [downloading];
   return [
-    { label: text.renameItem, icon: Pencil, shortcut: "F2", run: () => renameNotebook(desk, path) },
-    { label: text.moveItem, icon: FolderInput, run: () => moveNotebook(desk, path) },
+    ...relocationItems(desk, path),
     { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
     "separator",
     downloading,

@@ -1,15 +1,15 @@
 /// <reference lib="dom" />
 /** One entry of the files list, with its own keys and menu. */
 import { html, nothing } from "lit";
-import { Ellipsis, File, Folder, NotebookText } from "lucide";
+import { Ellipsis, Folder } from "lucide";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import { icon } from "../kit/icon.ts";
 import { openMenu } from "../kit/menu.ts";
 import { timeAgo } from "../kit/time.ts";
 import type { Desk } from "./desk.ts";
 import { ROW_HEIGHT } from "./files_styles.ts";
-import { DRAGGED_NOTEBOOK, type FolderDrops } from "./folder_drops.ts";
-import { kernelMark, type KernelState } from "./marks.ts";
+import { DRAGGED_FILE, DRAGGED_FOLDER, type FolderDrops } from "./folder_drops.ts";
+import { kernelMark, type KernelState, pictureOf } from "./marks.ts";
 import { fileText } from "./text.ts";
 
 export interface RowList {
@@ -20,7 +20,6 @@ export interface RowList {
   enter(folder: string): void;
 }
 
-const PICTURES = { folder: Folder, notebook: NotebookText, file: File };
 const NOUNS = { folder: "Folder", notebook: "Notebook", file: "File" } as const;
 
 /** An open notebook reports its kernel as it changes; the listing knows only how it was. */
@@ -44,17 +43,16 @@ function onKey(list: RowList, { path, kind }: FolderEntry, event: KeyboardEvent)
   const canChange = !desk.context.readOnly && !event.repeat;
   const noun = NOUNS[kind];
   if (event.key === "ArrowRight" && kind === "folder") list.enter(path);
-  else if (event.key === "F2" && canChange && noun !== "File") {
-    desk.act((actions) => actions[`rename${noun}`](desk, path));
+  else if (event.key === "F2" && canChange) {
+    desk.act((actions) => actions[kind === "folder" ? "renameFolder" : "renameFile"](desk, path));
   } else if (event.key === "Delete" && canChange) desk.act((actions) => actions[`delete${noun}`](desk, path));
   else return;
   event.preventDefault();
 }
 
-function activate(list: RowList, { path, name, kind }: FolderEntry): void {
+function activate(list: RowList, { path, kind }: FolderEntry): void {
   if (kind === "folder") list.enter(path);
-  else if (kind === "notebook") void list.desk.open(path);
-  else list.desk.act(({ copyName }) => copyName(list.desk, name));
+  else void list.desk.open(path);
 }
 
 export function fileRow(
@@ -67,7 +65,7 @@ export function fileRow(
   const text = fileText(language);
   const { path, name, kind, modified } = entry;
   const isFolder = kind === "folder";
-  const hasMenu = kind === "notebook" || !readOnly;
+  const hasMenu = !isFolder || !readOnly;
   const tabIndex = isTabStop ? 0 : -1;
   const onMenu = (event: MouseEvent) => hasMenu && showMenu(desk, entry, event);
   const facts = html`
@@ -78,16 +76,15 @@ export function fileRow(
     <button class="icon-button more" tabindex=${tabIndex} aria-haspopup="menu" aria-label=${text.actionsFor(name)}
       @click=${onMenu}>${icon(Ellipsis)}</button>
   `;
-  const title = kind === "file" ? `${name}\n${text.copyName}` : name;
   return html`
     <li class=${list.drops.target === path ? "drop-target" : ""} data-folder=${isFolder ? path : nothing}
       style="top: ${index * ROW_HEIGHT}px" aria-posinset=${index + 1} aria-setsize=${count} @contextmenu=${onMenu}
       @focusin=${() => list.cursor = path} @keydown=${(event: KeyboardEvent) => onKey(list, entry, event)}>
-      <button class="entry ${kind}" tabindex=${tabIndex} title=${title} draggable=${kind === "notebook" && !readOnly}
+      <button class="entry ${kind}" tabindex=${tabIndex} title=${name} draggable=${!readOnly}
         aria-current=${path === desk.tabs.active?.path ? "page" : nothing}
-        @dragstart=${(event: DragEvent) => event.dataTransfer!.setData(DRAGGED_NOTEBOOK, path)}
+        @dragstart=${(event: DragEvent) => event.dataTransfer!.setData(isFolder ? DRAGGED_FOLDER : DRAGGED_FILE, path)}
         @click=${() => activate(list, entry)}>
-        ${icon(PICTURES[kind])}<span class="name">${name}</span>${isFolder ? nothing : facts}
+        ${icon(isFolder ? Folder : pictureOf(path))}<span class="name">${name}</span>${isFolder ? nothing : facts}
       </button>
       ${hasMenu ? more : nothing}
     </li>

@@ -2,7 +2,7 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { ChevronRight, FolderPlus, Plus, Upload } from "lucide";
+import { ArchiveRestore, ChevronRight, FilePlus, FolderPlus, Plus, Upload } from "lucide";
 import { foldText } from "../../server/common/fold_text.ts";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
@@ -57,6 +57,11 @@ export class Files extends LitElement implements RowList {
     this.cursor = path;
     this.#wantsFocus = true;
     this.requestUpdate();
+  }
+
+  async chooseSource(): Promise<void> {
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>(".source")!.click();
   }
 
   override willUpdate(changed: PropertyValues): void {
@@ -123,6 +128,11 @@ export class Files extends LitElement implements RowList {
       <input type="search" placeholder=${text.filter} aria-label=${text.filter} .value=${this.filter}
         @input=${(event: Event) => this.filter = (event.target as HTMLInputElement).value}>
     `;
+    const deleted = html`
+      <button class="quiet deleted" @click=${() => this.desk.act(({ showDeleted }) => showDeleted(this.desk))}>
+        ${icon(ArchiveRestore, 15)}${text.deletedFiles}
+      </button>
+    `;
     return html`
       ${sourceButton(this.desk)}${this.context.readOnly ? nothing : this.#tools()}
       <nav aria-label=${text.location} @keydown=${this.#onFolderKey}>
@@ -136,16 +146,18 @@ export class Files extends LitElement implements RowList {
         </ul>
         ${shown.length === 0 ? this.#note() : nothing}
       </div>
+      ${this.context.readOnly ? nothing : deleted}
     `;
   }
 
   #tools(): unknown {
     const text = fileText(this.context.language);
-    const run = (name: "createNotebook" | "createFolder" | "chooseAndUpload") => () =>
+    const run = (name: "createNotebook" | "createTextFile" | "createFolder" | "chooseAndUpload") => () =>
       this.desk.act((actions) => actions[name](this.desk));
     return html`
       <div class="tools">
         <button class="new" @click=${run("createNotebook")}>${icon(Plus)}${text.newNotebook}</button>
+        ${iconButton(text.newFile, FilePlus, run("createTextFile"))}
         ${iconButton(text.newFolder, FolderPlus, run("createFolder"))} ${iconButton(
           text.upload,
           Upload,

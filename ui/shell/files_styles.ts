@@ -22,6 +22,14 @@ export const filesStyles = css`
     flex: 1;
     text-align: start;
   }
+  .deleted {
+    flex: none;
+    justify-content: start;
+    gap: 8px;
+    margin: 2px 8px 6px;
+    padding: 0 8px;
+    color: var(--nb-muted);
+  }
   .tools {
     display: flex;
     gap: 2px;

@@ -3,9 +3,10 @@ import type { LitElement } from "lit";
 import type { Desk } from "./desk.ts";
 import { carriesFiles } from "./drop_zone.ts";
 
-export const DRAGGED_NOTEBOOK = "application/x-notebench-path";
+export const DRAGGED_FILE = "application/x-notebench-path";
+export const DRAGGED_FOLDER = "application/x-notebench-folder";
 
-/** Lets an element's folders, which are marked `data-folder`, take dragged notebooks and uploads. */
+/** Lets an element's folders, which are marked `data-folder`, take dragged entries and uploads. */
 export class FolderDrops {
   /** The folder under a drag that it can take. */
   target?: string;
@@ -30,7 +31,8 @@ export class FolderDrops {
   }
 
   #folderUnder(event: DragEvent): string | undefined {
-    const isWelcome = carriesFiles(event) || event.dataTransfer!.types.includes(DRAGGED_NOTEBOOK);
+    const isWelcome = carriesFiles(event) ||
+      [DRAGGED_FILE, DRAGGED_FOLDER].some((type) => event.dataTransfer!.types.includes(type));
     if (!isWelcome || this.#host.desk.context.readOnly) return undefined;
     return (event.target as Element).closest<HTMLElement>("[data-folder]")?.dataset.folder;
   }
@@ -42,7 +44,14 @@ export class FolderDrops {
     if (folder === undefined) return;
     event.preventDefault();
     // What was dropped can be read only during the event.
-    const [path, files] = [event.dataTransfer!.getData(DRAGGED_NOTEBOOK), [...event.dataTransfer!.files]];
-    desk.act((actions) => path ? actions.moveNotebook(desk, path, folder) : actions.uploadFiles(desk, files, folder));
+    const [file, dragged] = [DRAGGED_FILE, DRAGGED_FOLDER].map((type) => event.dataTransfer!.getData(type));
+    const uploads = [...event.dataTransfer!.files];
+    desk.act(({ moveFile, moveFolder, uploadFiles }) =>
+      file
+        ? moveFile(desk, file, folder)
+        : dragged
+        ? moveFolder(desk, dragged, folder)
+        : uploadFiles(desk, uploads, folder)
+    );
   }
 }

@@ -12,10 +12,10 @@ import { type Desk, folderName } from "./desk.ts";
 import { folderOf, isTop, ROOT, trailTo } from "./paths.ts";
 import { fileText } from "./text.ts";
 
-/** Asks for a folder other than `start`. */
-export function pickFolder(desk: Desk, heading: string, start: string): Promise<string | undefined> {
+/** Asks for a folder other than `start`. `excluded` is not offered, nor what is in it. */
+export function pickFolder(desk: Desk, heading: string, start: string, excluded?: string): Promise<string | undefined> {
   const { context } = desk;
-  const picker = Object.assign(new FolderPicker(), { context });
+  const picker = Object.assign(new FolderPicker(), { context, excluded });
   void picker.enter(start);
   return showDialog<string>(desk, { heading }, (finish, redraw) => {
     picker.onchange = redraw;
@@ -64,6 +64,7 @@ class FolderPicker extends LitElement {
 
   context!: PanelContext;
   folder = ROOT;
+  excluded?: string;
 
   @state()
   private accessor inside: readonly string[] | undefined;
@@ -73,7 +74,9 @@ class FolderPicker extends LitElement {
   async enter(folder: string): Promise<void> {
     try {
       const { entries } = await this.context.api.call("list_folder", { path: folder });
-      this.inside = entries.filter(({ kind }) => kind === "folder").map(({ path }) => path);
+      this.inside = entries.filter(({ kind, path }) => kind === "folder" && path !== this.excluded).map(({ path }) =>
+        path
+      );
       this.folder = folder;
       this.failure = undefined;
     } catch (error) {

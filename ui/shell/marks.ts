@@ -1,6 +1,7 @@
-/** The small signs beside a notebook's name. Each differs in shape as well as in colour. */
+/** The small signs beside a file's name. Each differs in shape as well as in colour. */
 import { css, html, nothing } from "lit";
-import { CloudOff, Pencil, TriangleAlert } from "lucide";
+import { CloudOff, File, type IconNode, Image, NotebookText, Pencil, Table, TriangleAlert } from "lucide";
+import { fileKindOf } from "../../server/common/file_kind.ts";
 import type { KernelUpdate } from "../../server/doors/http/events.ts";
 import type { Language } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
@@ -10,6 +11,12 @@ export type KernelState = KernelUpdate["state"];
 export type SaveState = "saved" | "saving" | "unsaved" | "conflict";
 
 const SAVE_ICONS = { saving: Pencil, unsaved: CloudOff, conflict: TriangleAlert };
+
+const PICTURES = { notebook: NotebookText, image: Image, csv: Table, parquet: Table, text: File };
+
+export function pictureOf(path: string): IconNode {
+  return PICTURES[fileKindOf(path)];
+}
 
 export function isLive(kernel: KernelState | undefined): boolean {
   return kernel !== undefined && kernel !== "none" && kernel !== "dead";

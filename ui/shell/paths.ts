@@ -26,6 +26,10 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+export function isNotebook(path: string): boolean {
+  return NOTEBOOK_ENDING.test(path);
+}
+
 export function titleOf(path: string): string {
   return nameOf(path).replace(NOTEBOOK_ENDING, "") || nameOf(path);
 }

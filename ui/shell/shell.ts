@@ -6,12 +6,16 @@ import type { Api } from "../api/client.ts";
 import type { Board } from "../board/board.ts";
 import type { Language, PanelContext, Theme } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
+import { chordOf } from "../kit/keys.ts";
 import { registerOverlay } from "../kit/overlay.ts";
 import { controls, themeVariables } from "../kit/theme.ts";
 import { showError } from "../kit/toast.ts";
 import { appStyles } from "./app_styles.ts";
 import type { Embedding } from "./embedding.ts";
 import { shellText } from "./text.ts";
+
+/** JupyterLab's keys, VS Code's two, and those of most web applications. A browser keeps some of them for itself. */
+const PALETTE_KEYS = ["Mod-Shift-c", "Mod-Shift-p", "Mod-p", "Mod-k"];
 
 /** What the whole panel and the board alone have in common: a connection, a look, and a place for the board. */
 export abstract class Shell extends LitElement {
@@ -37,6 +41,20 @@ export abstract class Shell extends LitElement {
   abstract showBoard(noteId?: string): Promise<void>;
   /** Saves all that has been typed. */
   abstract flushAll(): Promise<unknown>;
+  abstract showPalette(): void;
+
+  constructor() {
+    super();
+    this.addEventListener("keydown", (event) => this.handlePaletteKey(event));
+  }
+
+  handlePaletteKey(event: KeyboardEvent): void {
+    if (event.defaultPrevented || !PALETTE_KEYS.includes(chordOf(event))) return;
+    event.preventDefault();
+    // The application that mounts the panel may have a use of its own for the key.
+    event.stopPropagation();
+    if (!event.repeat) this.showPalette();
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();

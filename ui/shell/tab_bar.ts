@@ -2,14 +2,14 @@
 import { css, html, LitElement, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { LayoutDashboard, NotebookText, X } from "lucide";
+import { LayoutDashboard, X } from "lucide";
 import type { PanelContext } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { openMenu } from "../kit/menu.ts";
 import { scrollWithin } from "../kit/scroll.ts";
 import { controls } from "../kit/theme.ts";
 import { type Desk, folderName } from "./desk.ts";
-import { kernelMark, markStyles, saveMark } from "./marks.ts";
+import { kernelMark, markStyles, pictureOf, saveMark } from "./marks.ts";
 import { BOARD, folderOf, serverOf, titleOf } from "./paths.ts";
 import type { Tab } from "./tab_set.ts";
 import { shellText } from "./text.ts";
@@ -145,7 +145,7 @@ export class TabBar extends LitElement {
 
   #rename({ path }: Tab): void {
     if (!this.context.readOnly && path !== BOARD) {
-      this.desk.act(({ renameNotebook }) => renameNotebook(this.desk, path));
+      this.desk.act(({ renameFile }) => renameFile(this.desk, path));
     }
   }
 
@@ -183,7 +183,7 @@ export class TabBar extends LitElement {
     const hasNamesake = this.tabs.some((other) => other !== tab && titleOf(other.path) === titleOf(path));
     const title = path === BOARD ? shellText(language).board : titleOf(path);
     const place = hasNamesake ? folderName(this.context, folderOf(path)) : serverOf(path);
-    const picture = icon(path === BOARD ? LayoutDashboard : NotebookText, 15);
+    const picture = icon(path === BOARD ? LayoutDashboard : pictureOf(path), 15);
     return html`
       <div role="tab" aria-selected=${isSelected} tabindex=${isSelected ? 0 : -1} title=${path === BOARD
         ? title

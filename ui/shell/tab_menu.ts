@@ -1,8 +1,8 @@
 import { FolderSearch, X } from "lucide";
 import type { MenuItem } from "../kit/menu.ts";
 import type { Desk } from "./desk.ts";
-import { notebookMenu } from "./file_actions.ts";
-import { BOARD } from "./paths.ts";
+import { fileMenu, notebookMenu } from "./file_actions.ts";
+import { BOARD, isNotebook } from "./paths.ts";
 import type { Tab } from "./tab_set.ts";
 import { shellText } from "./text.ts";
 
@@ -20,6 +20,6 @@ export function tabMenu(desk: Desk, { path, kernel }: Tab): MenuItem[] {
     ...closing,
     { label: text.showInFiles, icon: FolderSearch, run: () => desk.showInFiles(path) },
     "separator",
-    ...notebookMenu(desk, path, kernel),
+    ...isNotebook(path) ? notebookMenu(desk, path, kernel) : fileMenu(desk, path),
   ];
 }

@@ -16,7 +16,7 @@ interface Stored {
   readonly active?: string;
 }
 
-/** Which notebooks are open, in what order, and which is in front. */
+/** Which notebooks and files are open, in what order, and which is in front. */
 export class TabSet {
   #all: readonly Tab[] = [];
   #activeId?: number;

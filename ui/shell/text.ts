@@ -69,6 +69,9 @@ export const signInText = defineText({
 
 export const fileText = defineText({
   newNotebook: ["New notebook", "新建笔记本"],
+  newFile: ["New text file", "新建文本文件"],
+  deletedFiles: ["Deleted files", "已删除的文件"],
+  undoFileAction: ["Undo the last move or delete", "撤销上一次移动或删除"],
   newFolder: ["New folder", "新建文件夹"],
   upload: ["Upload files", "上传文件"],
   untitled: ["Untitled", "未命名"],
@@ -96,7 +99,6 @@ export const fileText = defineText({
   exportMarkdown: ["Export as Markdown", "导出为 Markdown"],
   exportScript: ["Export as script", "导出为脚本"],
   copyNameItem: ["Copy name", "复制文件名"],
-  copyName: ["Click to copy its name", "点击复制文件名"],
   copied: [(name: string) => `Copied “${name}”.`, (name: string) => `已复制“${name}”。`],
   exportedSecret: [
     (name: string) => `Wrote ${name}, which holds a secret. Take that out before you share the file.`,
@@ -114,6 +116,10 @@ export const fileText = defineText({
   delete: ["Delete", "删除"],
   undo: ["Undo", "撤销"],
   badName: ["A name cannot hold a slash or start with a dot.", "名称不能包含斜杠，也不能以点开头。"],
+  noSlash: ["A name cannot hold a slash.", "名称不能包含斜杠。"],
+  notNotebook: ["For a notebook, use New notebook.", "如需笔记本，请使用“新建笔记本”。"],
+  intoItself: ["A folder cannot go into itself.", "不能将文件夹移入其自身。"],
+  moveAndStop: ["Move and stop kernels", "移动并关闭内核"],
   renameAndStop: ["Rename and stop kernels", "重命名并关闭内核"],
   renameStopsKernels: [
     "Notebooks in this folder have kernels, which will be shut down and their variables lost.",
@@ -149,6 +155,40 @@ export const fileText = defineText({
     (name: string, megabytes: number) => `${name} 超过 ${megabytes} MB，请直接复制到文件夹中。`,
   ],
   failedTo: [(name: string) => `Nothing was done with ${name}.`, (name: string) => `未能处理 ${name}。`],
+});
+
+export const deletedText = defineText({
+  kept: [
+    "What is deleted in notebench is kept for 30 days. Files that other programs or cells delete are not.",
+    "在 notebench 中删除的文件会保留 30 天。由其他程序或单元格删除的文件不会保留。",
+  ],
+  none: ["There is nothing to restore.", "没有可恢复的文件。"],
+  more: [
+    (count: number) => `${count} more. Filter by name to find them.`,
+    (count: number) => `还有 ${count} 个，请按名称筛选。`,
+  ],
+  you: ["you", "你"],
+  restore: ["Restore", "恢复"],
+  open: ["Open", "打开"],
+  restored: ["Restored", "已恢复"],
+  restoredAs: [
+    (name: string) => `Restored as ${name}, since its own name is taken.`,
+    (name: string) => `原名称已被占用，已恢复为 ${name}。`,
+  ],
+});
+
+export const paletteText = defineText({
+  title: ["Command palette", "命令面板"],
+  hint: ["Type a command or a file's name", "输入命令或文件名"],
+  hintCommands: ["Type a command", "输入命令"],
+  noMatch: ["Nothing matches.", "没有匹配项。"],
+  listing: ["Looking for files…", "正在查找文件…"],
+  partial: ["There are too many files to search. The deepest are left out.", "文件过多，层级最深的文件未被搜索。"],
+  notListed: ["Files could not be searched.", "无法搜索文件。"],
+  notebook: ["Notebook", "笔记本"],
+  chooseSource: ["Connect to a server, or switch source…", "连接服务器或切换来源…"],
+  nextTab: ["Next tab", "下一个标签页"],
+  previousTab: ["Previous tab", "上一个标签页"],
 });
 
 /** By a kernel's state. */

@@ -7,7 +7,7 @@ export async function checkUnloadedTabs(api: Api, tabs: TabSet): Promise<void> {
   const unloaded = tabs.all.filter(({ isLoaded, path }) => !isLoaded && path !== BOARD);
   for (const [folder, inside] of Map.groupBy(unloaded, ({ path }) => folderOf(path))) {
     // A server's folder is also not found while the server waits to be connected again.
-    const listed = await api.call("list_folder", { path: folder })
+    const listed = await api.call("list_folder", { path: folder, allFiles: true })
       .then(({ entries }) => entries, (error) => error.code === "not_found" && !serverOf(folder) ? [] : undefined);
     for (const { path } of inside) {
       if (!listed || tabs.find(path)?.isLoaded !== false) continue;

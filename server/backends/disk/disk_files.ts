@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { type Access, modeWithoutAcl } from "../../files/access.ts";
-import { claimPath, createFile, createOrReplaceFile, withLock } from "../../files/atomic.ts";
-import { type Chunks, fill, syncFolder } from "../../files/blocks.ts";
+import { claimPath, createFile, createOrReplaceFile, replaceLocked, withLock } from "../../files/atomic.ts";
+import { type Chunks, fill, holds, syncFolder } from "../../files/blocks.ts";
 import { isMountPoint } from "../../files/in_place.ts";
 import { exists, hasSignature, ifExists } from "../../files/stat.ts";
 import { watchFolder } from "../../files/watch.ts";
@@ -72,6 +72,12 @@ export class DiskFiles implements Files {
     }
   }
 
+  async readRange(key: string, start: number, end: number): Promise<Uint8Array> {
+    using file = Deno.openSync(key);
+    file.seekSync(start, Deno.SeekMode.Start);
+    return await fill(file, new Uint8Array(Math.max(0, Math.min(end, file.statSync().size) - start)));
+  }
+
   async stream(key: string): Promise<ReadableStream<Uint8Array>> {
     return (await Deno.open(key)).readable;
   }
@@ -100,6 +106,13 @@ export class DiskFiles implements Files {
 
   write(key: string, bytes: Uint8Array, access?: Access): Promise<void> {
     return createOrReplaceFile(key, [bytes], access, this.umask);
+  }
+
+  replace(key: string, before: Uint8Array, after: Uint8Array): Promise<boolean> {
+    return withLock(
+      key,
+      async (locked) => await holds(locked.file, locked.info.size, [before]) && await replaceLocked(locked, [after]),
+    );
   }
 
   async requireRemovable(key: string): Promise<void> {

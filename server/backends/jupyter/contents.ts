@@ -9,7 +9,7 @@ import {
   Refusal,
   unlessRefused,
 } from "../../kernels/remote/server/connection.ts";
-import { encode, sameBytes } from "../../common/bytes.ts";
+import { concat, encode, sameBytes } from "../../common/bytes.ts";
 import type { FileFacts } from "../../live/files.ts";
 
 /** Up to this size, fetching a file costs no more than asking for its hash. */
@@ -55,6 +55,22 @@ export class Contents {
     const { content, format } = await this.#call("GET", path, { query: { type: "file" }, signal });
     if (typeof content === "string") return format === "base64" ? Uint8Array.fromBase64(content) : encode(content);
     throw new Failure("server_error", `${this.#connection.url} does not give notebooks as files. Use a local copy.`);
+  }
+
+  /** The contents API gives only whole files. A server that keeps them elsewhere than on a disk ignores the range. */
+  async readRange(path: string, start: number, end: number): Promise<Uint8Array> {
+    if (end <= start) return new Uint8Array();
+    const { status, body } = await this.#connection.request("GET", `files/${encodePath(path)}`, {
+      headers: { Range: `bytes=${start}-${end - 1}` },
+      signal: AbortSignal.timeout(TRANSFER_TIMEOUT_MS),
+    });
+    const pieces: Uint8Array[] = [];
+    let at = status === 206 ? start : 0;
+    for await (const piece of body!) {
+      if (at + piece.length > start) pieces.push(piece.subarray(Math.max(0, start - at), end - at));
+      if ((at += piece.length) >= end) break;
+    }
+    return concat(pieces);
   }
 
   /** Whether the file has exactly this content. Times say too little: they change without it, and it without them. */

@@ -70,6 +70,10 @@ export class ServerFiles implements Files {
     return this.#contents.read(this.pathOf(key));
   }
 
+  readRange(key: string, start: number, end: number): Promise<Uint8Array> {
+    return this.#contents.readRange(this.pathOf(key), start, end);
+  }
+
   async stream(key: string): Promise<ReadableStream<Uint8Array>> {
     return new Blob([await this.read(key) as Uint8Array<ArrayBuffer>]).stream();
   }
@@ -103,6 +107,14 @@ export class ServerFiles implements Files {
   async write(key: string, bytes: Uint8Array): Promise<void> {
     await this.#contents.makeFoldersFor(this.pathOf(key));
     await this.#contents.write(this.pathOf(key), bytes);
+  }
+
+  /** The API has no conditional write, so only this host's own saves are sure to be kept apart. */
+  replace(key: string, before: Uint8Array, after: Uint8Array): Promise<boolean> {
+    const path = this.pathOf(key);
+    return this.#claims.take(async () =>
+      await this.#contents.holds(path, before) && await this.#contents.write(path, after).then(() => true)
+    );
   }
 
   async remove<T>(key: string, keep: (bytes: Uint8Array) => Promise<T>): Promise<T> {

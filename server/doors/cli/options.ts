@@ -11,6 +11,7 @@ export interface SharedOptions {
   readonly gateway?: string;
   readonly tools?: string;
   readonly "read-only"?: boolean;
+  readonly "share-files"?: boolean;
 }
 
 export function usage(message: string): Failure {
@@ -65,6 +66,7 @@ export function grantFrom(options: SharedOptions, root: string = rootFolder(chos
     root,
     tools: tools === undefined ? undefined : toolSets(tools),
     readOnly: options["read-only"] ?? false,
+    sharesFiles: options["share-files"],
     // A bare name is looked up on PATH later. A link is not followed: that would leave a virtual environment.
     python: python && /[/\\]/.test(python) ? resolve(python) : python,
     gateway: gatewayFrom(options),

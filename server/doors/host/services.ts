@@ -97,8 +97,9 @@ export class Services {
       import("../http/credentials.ts"),
     ]);
     // An editor's service reaches further than its root.
-    const fitting = [...this.#running.keys()].filter(({ settings: { embedded, editor, grant: { root, readOnly } } }) =>
-      !embedded && !editor && root === grant.root && readOnly === grant.readOnly
+    const fitting = [...this.#running.keys()].filter(({ settings: { embedded, editor, grant: own } }) =>
+      !embedded && !editor && own.root === grant.root && own.readOnly === grant.readOnly &&
+      !(own.readOnly && own.sharesFiles && !grant.sharesFiles)
     );
     let service = fitting.find((one) => this.#running.get(one)) ?? fitting.at(0);
     if (!service) {

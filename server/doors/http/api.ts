@@ -8,6 +8,7 @@ import { asFailure, Failure, type FailureCode } from "../../common/failure.ts";
 import { requestTooDeep, textNestsTooDeep } from "../../common/notebook/nesting.ts";
 import { parseArguments } from "../../common/arguments.ts";
 import { callForData } from "../../operations/mod.ts";
+import { mayRead } from "../../operations/plain_files.ts";
 import { type Client, PERSON } from "../../clients/client.ts";
 import { isNotebookName } from "../../live/files.ts";
 import { Sessions } from "../../clients/sessions.ts";
@@ -252,7 +253,7 @@ export class Api {
     return c.json({});
   }
 
-  /** A read-only token opens only what notebooks are made of, and so does a notebook that names an image. */
+  /** Unless files are shared, a read-only token opens only what notebooks are made of, and so does a notebook that names an image. */
   async #file(c: Context): Promise<Response> {
     const client = this.#clientOf(c);
     const { files, key: path } = client.locate(c.req.query("path") ?? "");
@@ -261,7 +262,7 @@ export class Api {
     const name = JSON.stringify(basename(path));
     const isShown = /^image\/|ipynb/.test(type ?? "");
     if (facts && facts.kind !== "file") throw new Failure("invalid_arguments", `${name} is not a file. Name one.`);
-    if (!isShown && (client.grant.readOnly || c.req.query("optional") !== undefined)) {
+    if (!isShown && (!mayRead(client, path) || c.req.query("optional") !== undefined)) {
       throw new Failure("read_only", `${name} is neither a notebook nor an image. Use a token that may write.`);
     }
     await this.#workspace.find(path)?.saver.flush();

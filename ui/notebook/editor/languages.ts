@@ -12,7 +12,7 @@ const clike = () => import("@codemirror/legacy-modes/mode/clike");
 const script = () => import("@codemirror/legacy-modes/mode/javascript");
 
 /** By the names that notebooks give their languages. None is loaded until a cell needs it. */
-const LANGUAGES = new Map(
+const LOADERS = new Map(
   Object.entries<Loader>({
     python: async () => (await import("@codemirror/lang-python")).pythonLanguage,
     markdown: async () => (await import("@codemirror/lang-markdown")).markdownLanguage,
@@ -32,8 +32,13 @@ const LANGUAGES = new Map(
     ruby: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/ruby")).ruby),
     sql: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/sql")).standardSQL),
     octave: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/octave")).octave),
-  }).map(([name, load]) => [name, new Later(load)]),
+    json: async () => StreamLanguage.define((await script()).json),
+    yaml: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/yaml")).yaml),
+    toml: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/toml")).toml),
+    xml: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/xml")).xml),
+  }),
 );
+const LANGUAGES = new Map([...LOADERS].map(([name, load]) => [name, new Later(load)]));
 
 const ALIASES = new Map(Object.entries({
   ipython: "python",
@@ -43,6 +48,26 @@ const ALIASES = new Map(Object.entries({
   cpp: "c++",
   csharp: "c#",
   matlab: "octave",
+}));
+
+/** The endings of files, where they are not a language's name. */
+const ENDINGS = new Map(Object.entries({
+  py: "python",
+  pyi: "python",
+  md: "markdown",
+  qmd: "markdown",
+  rmd: "markdown",
+  jl: "julia",
+  rs: "rust",
+  js: "javascript",
+  mjs: "javascript",
+  ts: "typescript",
+  h: "c",
+  rb: "ruby",
+  yml: "yaml",
+  jsonl: "json",
+  html: "xml",
+  svg: "xml",
 }));
 
 /** The name in {@link LANGUAGES} for one such as "python3" or "c++17". */
@@ -55,4 +80,9 @@ function familyOf(language: string): string {
 export function syntaxOf(session: Session, { type, text }: Cell): Language | undefined {
   if (text.length > LONGEST_HIGHLIGHTED) return undefined;
   return LANGUAGES.get(type === "code" ? familyOf(session.model.language) : type)?.for(session);
+}
+
+export async function syntaxOfFile(path: string, text: string): Promise<Language | undefined> {
+  const ending = /\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? "";
+  return text.length > LONGEST_HIGHLIGHTED ? undefined : await LOADERS.get(ENDINGS.get(ending) ?? familyOf(ending))?.();
 }

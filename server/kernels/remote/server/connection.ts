@@ -19,6 +19,7 @@ export interface Credentials {
 
 export interface CallOptions {
   readonly query?: Query;
+  readonly headers?: Record<string, string>;
   /** Sent as JSON, or as a form if it is `URLSearchParams`. */
   readonly body?: unknown;
   /** Statuses that are answers to the caller, and not failures. */
@@ -99,7 +100,7 @@ export class JupyterConnection {
     if (mayGiveUp) await this.silence.requireAnswer();
     const answer = this.#fetch(url, {
       method,
-      headers: { ...this.#headers(), ...isJson && { "Content-Type": "application/json" } },
+      headers: { ...options.headers, ...this.#headers(), ...isJson && { "Content-Type": "application/json" } },
       body: isJson ? JSON.stringify(body) : body,
       signal,
     }).catch((error) => Promise.reject(this.unreachable(error)));
