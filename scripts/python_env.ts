@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { cachePath, installOnce, WINDOWS } from "./project.ts";
@@ -35,12 +35,17 @@ export async function ensureVenv(
   const venv = venvFolder(name);
   const python = venvProgram(venv, "python");
   const pins = pinsBeside(packages);
-  await installOnce(venv, packages.join() + pins, async () => {
+  await installOnce(venv, packages.join(), () => {
     console.error(`Making the Python environment .cache/${name}`);
-    await run(basePython, ["-m", "venv", "--clear", venv]);
-    const constraints = join(venv, "constraints.txt");
-    await Deno.writeTextFile(constraints, pins);
-    await run(python, ["-m", "pip", "install", "--quiet", "--constraint", constraints, ...packages]);
+    return run(basePython, ["-m", "venv", "--clear", venv]);
   });
+  // A changed pin seldom concerns this environment, so pip gets to keep what already fits.
+  const constraints = join(venv, "constraints.txt");
+  if (!existsSync(constraints) || readFileSync(constraints, "utf8") !== pins) {
+    const wanted = await Deno.makeTempFile({ dir: venv });
+    await Deno.writeTextFile(wanted, pins);
+    await run(python, ["-m", "pip", "install", "--quiet", "--constraint", wanted, ...packages]);
+    await Deno.rename(wanted, constraints);
+  }
   return python;
 }

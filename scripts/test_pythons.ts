@@ -1,5 +1,17 @@
 import { ensureVenv } from "./python_env.ts";
 
+export const ANALYSIS_PACKAGES: string[] = [
+  "ipython",
+  "duckdb",
+  "jinja2",
+  "matplotlib",
+  "pandas",
+  "polars",
+  "pyarrow",
+  "scikit-learn",
+  "statsmodels",
+];
+
 /** Makes the Python environments that the tests run in. */
 export async function ensureTestPythons(): Promise<void> {
   await ensureVenv("python", [
@@ -16,17 +28,7 @@ export async function ensureTestPythons(): Promise<void> {
     "tqdm",
     "uv",
   ]);
-  await ensureVenv("analysis", [
-    "ipython",
-    "duckdb==2.0.1",
-    "jinja2",
-    "matplotlib",
-    "pandas",
-    "polars",
-    "pyarrow==27.0.0",
-    "scikit-learn==1.9.1",
-    "statsmodels==0.15.0",
-  ]);
+  await ensureVenv("analysis", ANALYSIS_PACKAGES);
   await ensureVenv("ipython", ["ipython"]);
   await ensureVenv("polars", ["ipython", "polars"]);
   await ensureVenv("ipython8", ["ipython==8.39.0"], await oldestPython());
