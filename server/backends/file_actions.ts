@@ -71,7 +71,12 @@ export async function renameFolder(workspace: Workspace, files: Files, folder: s
   }
   const open = workspace.notebooks.filter(({ path }) => isWithin(folder, path));
   if (open.some(({ slot }) => slot.isOccupied && !slot.isUnused)) {
-    throw new Failure("locked", "A notebook in that folder has a kernel, which works there. Shut it down first.");
+    throw new Failure("locked", "A notebook in that folder has a kernel, which works there. Shut it down first.", {
+      forPerson: {
+        en: "A notebook in that folder has a kernel. Stop it first.",
+        zh: "该文件夹中有笔记本正在使用内核，请先关闭内核。",
+      },
+    });
   }
   await whileReleased(open, async () => {
     for (const notebook of open) await notebook.stopKernel("was shut down when its folder was renamed");

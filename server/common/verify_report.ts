@@ -1,3 +1,5 @@
+import type { PersonWording } from "./failure.ts";
+
 export const VERDICTS = ["same", "differs", "fails", "unchecked", "skipped", "running", "not run"] as const;
 
 /** An `unchecked` cell ran without an error, but its output was not compared. */
@@ -36,6 +38,7 @@ export interface VerifyReport {
   readonly wrote?: readonly string[];
   /** What kept it from running. */
   readonly failure?: string;
+  readonly failureForPerson?: PersonWording;
   readonly seconds: number;
   readonly counts: Readonly<Record<Verdict, number>>;
   /** The code cells. */

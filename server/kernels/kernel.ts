@@ -54,6 +54,8 @@ export interface Kernel {
   readonly isBusy?: boolean;
   /** It tells of each change to its environment as that happens, and so need not be asked. */
   readonly reportsEnvironment?: boolean;
+  /** Whether its server answers now, for a kernel that has one. It takes some seconds to say no. */
+  isInReach?(): Promise<boolean>;
   /** Stops that code, where that is notebench's to do. */
   interruptOthers?(): void;
   /** Gives it a fresh process, for all who share it. This object has then ended, and a new launch joins the kernel. */

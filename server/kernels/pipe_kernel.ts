@@ -55,6 +55,13 @@ export class PipeKernel implements Kernel {
         "kernel_unavailable",
         `Cannot start a kernel with "${naming.program}": ${why}\n` +
           "Mend that or choose another kernel; `notebench doctor` lists them.",
+        {
+          forPerson: {
+            en: `“${naming.program}” did not start. Mend it, or choose another kernel.`,
+            zh: `“${naming.program}”未能启动。请修复它，或选择其他内核。`,
+            quote: why,
+          },
+        },
       );
     let kernel: PipeKernel;
     try {

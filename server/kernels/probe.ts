@@ -53,7 +53,12 @@ export class Probe {
   async call<Result>(kernel: Kernel, target: string, args: object = {}): Promise<Result> {
     const language = await kernelLanguage(kernel);
     if (language !== "python") {
-      throw new Failure("kernel_unavailable", `This needs a Python kernel, and this one's language is ${language}.`);
+      throw new Failure("kernel_unavailable", `This needs a Python kernel, and this one's language is ${language}.`, {
+        forPerson: {
+          en: "This needs a Python kernel.",
+          zh: "此功能需要 Python 内核。",
+        },
+      });
     }
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const wasLoaded = this.#loadedOn.has(kernel);

@@ -132,6 +132,7 @@ export class Verification {
       kernel: this.#kernelName,
       wrote: this.#wrote,
       failure: this.#failure?.toString(),
+      failureForPerson: this.#failure?.forPerson,
       seconds: Math.round((this.#endedAt ?? performance.now()) - this.#startedAt) / 1000,
       counts,
       cells,

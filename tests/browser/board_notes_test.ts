@@ -38,7 +38,7 @@ panelTest(
 
     let allow = await refuseWrites(page);
     await field("Body").fill("Typed while the disk was full");
-    await board.getByRole("alert").getByText("The disk is full.").waitFor();
+    await board.getByRole("alert").getByText("The disk reported an error.").waitFor();
     await stage.press("t");
     await field("Text").fill("Unfinished caption");
     await page.reload();

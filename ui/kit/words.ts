@@ -8,6 +8,7 @@ export const words = defineText({
   dismiss: ["Dismiss", "关闭提示"],
   details: ["Details", "详情"],
   justNow: ["now", "刚刚"],
+  noContact: ["No contact", "无法连接"],
   failed: ["That did not work.", "操作未能完成。"],
 });
 

@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import { Check, ChevronDown, CloudOff, FilePen, Link2, LoaderCircle, Lock, TriangleAlert, Users } from "lucide";
 import { icon } from "../kit/icon.ts";
+import { words as kitWords } from "../kit/words.ts";
 import { commandButton, keepFocus, type Menu, menuButton, showMenu } from "./controls.ts";
 import "./stale_button.ts";
 import type { Session } from "./session.ts";
@@ -41,16 +42,18 @@ function saveState(session: Session): unknown {
 
 function kernelButton(session: Session): unknown {
   const { text, model: { kernel: { state, description, sharedWith } } } = session;
+  const isUnknown = session.model.isCutOff && state !== "none";
+  const stateName = isUnknown ? kitWords(session.frame.context.language).noContact : text[state];
   const shared = (words: string) =>
     html`<span class="shared" title=${words}>${icon(Link2, 13)}<span class="label">${words}</span></span>`;
   return html`
-    <button class="quiet kernel" data-state=${state} aria-haspopup="menu"
-      title=${description ?? text[state]} ?disabled=${session.readOnly ||
+    <button class="quiet kernel" data-state=${isUnknown ? "unknown" : state} aria-haspopup="menu"
+      title=${description ?? stateName} ?disabled=${session.readOnly ||
         !session.model.isLoaded} @mousedown=${keepFocus}
       @click=${(event: Event) => showMenu(session, event, KERNEL)}>
       <span class="dot"></span><span class="visually-hidden">${text.kernelIs}</span>
       ${description ? html`<span class="name">${description.split(/ \(| at | on http|, /)[0]}</span>` : nothing}
-      <span class="state">${text[state]}</span>
+      <span class="state">${stateName}</span>
       ${sharedWith ? shared(text.sharedWith(sharedWith)) : nothing}
     </button>
   `;

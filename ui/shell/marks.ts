@@ -37,6 +37,7 @@ export function saveMark(state: SaveState, language: Language): unknown {
 
 export const markStyles = css`
   .kernel-mark {
+    visibility: var(--nb-kernel-marks, inherit);
     flex: none;
     width: 7px;
     height: 7px;

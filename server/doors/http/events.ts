@@ -1,6 +1,6 @@
 /** What `GET /api/events` sends, each as the JSON of one server-sent event. This file holds only types. */
 import type { BoardEvent } from "../../common/board/types.ts";
-import type { FailureCode } from "../../common/failure.ts";
+import type { FailureData, PersonWording } from "../../common/failure.ts";
 import type { Metadata, MimeBundle, Output } from "../../common/notebook/format.ts";
 import type { CellSecrets } from "../../common/secrets/outputs.ts";
 import type { CellStatus } from "../../common/cell_status.ts";
@@ -74,6 +74,9 @@ export interface KernelUpdate {
   readonly lastExit?: string;
   /** Why the latest run could not start or finish. */
   readonly failure?: string;
+  readonly failureForPerson?: PersonWording;
+  /** Its server does not answer, so `state` is only the last that was known. */
+  readonly isOutOfReach?: true;
   /** The kernel that the notebook names, if that is not installed. */
   readonly missing?: string;
   /** The `input()` that waits. It has no `cellId` if scratch code asked. */
@@ -93,11 +96,13 @@ export interface NotebookEvent {
   readonly cells?: readonly CellUpdate[];
   readonly kernel?: KernelUpdate;
   /** Why the file cannot be read now, or null once it can. The cells are then the last that could be. */
-  readonly problem?: { readonly code: FailureCode; readonly message: string } | null;
+  readonly problem?: FailureData | null;
   /** Where changes go, or `unsaved` while an editor holds some that the file lacks. */
   readonly persistence?: Persistence;
   /** Why outputs are not saved, or null once they are. */
   readonly unsaved?: string | null;
+  /** Rises when entries may have gone from its history, which changes no cell. */
+  readonly historyCuts?: number;
   /** The cells in which an edit or a run on this host has stored a secret. */
   readonly secrets?: readonly CellSecrets[];
   /** It was renamed through notebench. Events go on under the old `path` until that is no longer watched. */

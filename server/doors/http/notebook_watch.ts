@@ -6,6 +6,7 @@ import type { Notebook } from "../../common/notebook/notebook.ts";
 import type { Client } from "../../clients/client.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "./events.ts";
+import { NotebookPoll } from "./notebook_poll.ts";
 import { patchOutputs } from "./output_patch.ts";
 import { ImageAllowance } from "./output_references.ts";
 
@@ -45,6 +46,7 @@ export class NotebookWatch {
   readonly #client: Client;
   readonly #onChange: () => void;
   readonly #stops: (() => void)[];
+  readonly #poll: NotebookPoll;
   readonly #cells = new Map<string, Sent>();
   readonly #told = new Map<keyof NotebookEvent, string | undefined>();
   #toldOrder?: Notebook;
@@ -59,7 +61,8 @@ export class NotebookWatch {
     this.#onChange = onChange;
     this.#told.set("movedTo", JSON.stringify(client.show(notebook.path)));
     this.#told.set("secrets", "[]");
-    this.#stops = [notebook.sync.watch(), notebook.listen(() => this.#changed())];
+    this.#poll = new NotebookPoll(notebook, () => this.#changed());
+    this.#stops = [notebook.sync.watch(), () => this.#poll.stop(), notebook.listen(() => this.#changed())];
     notebook.sync.read().catch(() => {}).then(() => {
       this.#isReady = true;
       this.#changed();
@@ -89,12 +92,13 @@ export class NotebookWatch {
     const problem = isInside ? sync.problem : new Failure("not_found", "It was moved out of the root.");
     const changes = {
       ...this.#differing({
-        problem: problem ? { code: problem.code, message: problem.message } : null,
+        problem: problem?.data ?? null,
         ...isInside && {
           language: snapshot?.language,
           kernel: this.#kernel(),
           persistence: this.#notebook.isUnsaved ? "unsaved" : backend.store.isShared ? "shared" : "disk",
           unsaved: saver.failure?.message ?? null,
+          historyCuts: this.#poll.historyCuts || undefined,
           secrets: secrets.found,
           movedTo: this.#client.show(path),
         },
@@ -126,6 +130,8 @@ export class NotebookWatch {
       lastExit: slot.isOccupied ? undefined : slot.lastExit,
       missing: this.#notebook.missingKernelspec?.name,
       failure: queue.latest?.failure?.message,
+      failureForPerson: queue.latest?.failure?.forPerson,
+      isOutOfReach: this.#poll.isOutOfReach || undefined,
       prompt: queue.prompt && { cellId: queue.runningStep?.cellId, ...queue.prompt },
     };
   }

@@ -64,7 +64,14 @@ export class Execution {
   abandon({ code, message }: Failure): void {
     const fate = this.#withdraw() ? "this code was not sent" : "this code may still be running";
     const outlook = "If the kernel has survived, notebench rejoins it with its variables.";
-    this.#abandonment.reject(new Failure(code, `Contact with the kernel is lost, and ${fate}. ${message} ${outlook}`));
+    this.#abandonment.reject(
+      new Failure(code, `Contact with the kernel is lost, and ${fate}. ${message} ${outlook}`, {
+        forPerson: {
+          en: "Contact with the kernel is lost. If it has survived, it is joined again with its variables.",
+          zh: "与内核的连接已中断。若内核仍在运行，将重新连接并保留变量。",
+        },
+      }),
+    );
   }
 
   /** Never signals the kernel while it runs someone else's code. */

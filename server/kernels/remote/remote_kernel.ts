@@ -98,6 +98,10 @@ export class RemoteKernel implements Kernel {
     ].filter(Boolean).join(", ");
   }
 
+  async isInReach(): Promise<boolean> {
+    return await this.#api.connection.silence.answers() && this.#conversation.isConnected;
+  }
+
   onOthersCode(listener: (code: string | undefined) => void): void {
     this.#othersCode.add(listener);
   }

@@ -133,5 +133,13 @@ export function kernelDeath(reason: string, log = ""): Failure {
   const advice = "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
   const lastWords = log.trim() && `\nIts last words:\n${log.trim().slice(-2_000)}`;
   const cause = reason.includes("SIGKILL") ? ", which usually means that the machine ran out of memory" : "";
-  return new Failure("kernel_died", `The kernel ${reason}${cause}. ${advice}${lastWords}`);
+  return new Failure("kernel_died", `The kernel ${reason}${cause}. ${advice}${lastWords}`, {
+    forPerson: {
+      en: `The kernel stopped${
+        cause && ", probably for lack of memory"
+      }. The next run starts a new one, without variables.`,
+      zh: `内核已退出${cause && "，可能是内存不足"}。下次运行将启动新内核，变量已丢失。`,
+      quote: log.trim().slice(-2_000),
+    },
+  });
 }

@@ -67,7 +67,12 @@ export class RunQueue {
 
   requirePrompt(): InputPrompt {
     if (this.prompt) return this.prompt;
-    throw new Failure("invalid_arguments", "Nothing is waiting for input. Call wait_for_run without `input`.");
+    throw new Failure("invalid_arguments", "Nothing is waiting for input. Call wait_for_run without `input`.", {
+      forPerson: {
+        en: "The code is no longer waiting for input.",
+        zh: "代码已不再等待输入。",
+      },
+    });
   }
 
   answer(text: string): void {

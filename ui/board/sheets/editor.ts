@@ -10,7 +10,7 @@ import { isComposing } from "../../kit/keys.ts";
 import { fieldText } from "../../kit/outside_change.ts";
 import type { Choice } from "../../kit/text_merge.ts";
 import { controls } from "../../kit/theme.ts";
-import { describeError } from "../../kit/toast.ts";
+import { describeError, errorDetail } from "../../kit/toast.ts";
 import "../prose.ts";
 import { swatches } from "../colors.ts";
 import { countTags } from "../model/filter.ts";
@@ -129,10 +129,10 @@ export class Editor extends SessionElement {
   #trouble(note?: Note): unknown {
     const { draft, session: { drafts, frame, text } } = this;
     const choice = (label: string, run: () => unknown): unknown => html`<button @click=${run}>${label}</button>`;
-    const alert = (message: string, detail: string, ...choices: unknown[]): unknown =>
+    const alert = (message: string, detail: unknown, ...choices: unknown[]): unknown =>
       html`
         <div class="trouble" role="alert">
-          <b>${message}</b>${detail ? html`<pre tabindex="0">${detail}</pre>` : nothing}
+          <b>${message}</b>${detail && typeof detail === "string" ? html`<pre tabindex="0">${detail}</pre>` : detail}
           <div class="row">${choices}</div>
         </div>
       `;
@@ -151,10 +151,10 @@ export class Editor extends SessionElement {
       return clashView(frame.context.language, { mine, theirs, choose });
     }
     if (!draft.failure) return nothing;
-    const { detail } = describeError(draft.failure, frame.context.language);
+    const { language } = frame.context;
     return alert(
       drafts.isSafe ? text.saveFailed : text.saveFailedUnsafe,
-      detail,
+      html`<div>${describeError(draft.failure, language).message}${errorDetail(draft.failure, language)}</div>`,
       choice(text.retry, () => drafts.flush()),
       discard,
     );

@@ -32,9 +32,9 @@ export abstract class Inspector extends LitElement {
     if (changed.has("path") || changed.has("version")) void this.reload();
   }
 
-  protected renderFailure(): unknown {
-    if (!this.failure) return nothing;
-    const { failure, context: { language } } = this;
+  protected renderFailure(failure = this.failure): unknown {
+    if (!failure) return nothing;
+    const { language } = this.context;
     const { message } = describeError(failure, language);
     return html`<div class="note failure" role="alert">${message}${errorDetail(failure, language)}</div>`;
   }

@@ -200,7 +200,7 @@ export class Verify extends Inspector {
       ${state === "running"
         ? html`<progress aria-hidden="true" max=${cells.length} value=${done}></progress>`
         : html`<small title=${kernel ?? nothing}>${[...tally, `${seconds.toFixed(1)} s`].join(" · ")}</small>`}
-      ${failure ? html`<p class="failure" lang="en">${failure}</p>` : nothing}
+      ${failure ? this.renderFailure({ message: failure, forPerson: report.failureForPerson }) : nothing}
       ${wrote?.length
         ? html`<small>${text.wrote(wrote.slice(0, 10).join(", ") + (wrote.length > 10 ? ", …" : ""))}</small>`
         : nothing}

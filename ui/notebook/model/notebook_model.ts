@@ -52,6 +52,11 @@ export class NotebookModel {
     this.#watch();
   }
 
+  /** Whether the states of the kernel and of running cells are only the last that were heard of. */
+  get isCutOff(): boolean {
+    return ["offline", "unauthorized"].includes(this.api.connection) || this.kernel.isOutOfReach === true;
+  }
+
   /** Tells this notebook from one of the same name under another root. */
   get storageName(): string {
     return JSON.stringify([this.api.hello?.root, this.path]);
@@ -137,7 +142,10 @@ export class NotebookModel {
     else if (event.reset || this.host === undefined) event.order && this.#reset(event.order, updates);
     else this.#update(updates, event.order);
 
-    if (event.order || updates.some((update) => "source" in update || "type" in update || "run" in update)) {
+    if (
+      event.order || event.historyCuts ||
+      updates.some((update) => "source" in update || "type" in update || "run" in update)
+    ) {
       this.version++;
     }
     if (event.kernel) this.kernelVersion++;

@@ -72,7 +72,12 @@ export class JupyterConnection {
     this.#cookies = new Map(cookies);
     this.#pid = pid;
     if (token && !/^[\x21-\x7e]([\x20-\x7e]*[\x21-\x7e])?$/.test(token)) {
-      throw new Failure("invalid_arguments", "That token holds characters that cannot be sent. Copy it again.");
+      throw new Failure("invalid_arguments", "That token holds characters that cannot be sent. Copy it again.", {
+        forPerson: {
+          en: "That token holds characters that cannot be sent. Copy it again.",
+          zh: "令牌中含有无法发送的字符，请重新复制。",
+        },
+      });
     }
   }
 
@@ -187,7 +192,12 @@ export class JupyterConnection {
   #headers(): Record<string, string> {
     if (this.#pid !== undefined && !isRunning({ pid: this.#pid })) {
       const message = `The server at ${this.url} has ended. If it has been started again, call connect_server again.`;
-      throw new Failure("server_unreachable", message);
+      throw new Failure("server_unreachable", message, {
+        forPerson: {
+          en: "The server has ended. Start it, and connect to it again.",
+          zh: "服务器已退出。请启动后重新连接。",
+        },
+      });
     }
     // A token passes the XSRF check by itself, unless a cookie is sent with it and is taken instead.
     if (this.#token) return { Authorization: `token ${this.#token}` };

@@ -46,6 +46,13 @@ export class Silence {
     return this.isSilent;
   }
 
+  /** Asks the server, though nothing else is wanted of it. */
+  async answers(): Promise<boolean> {
+    const askedAt = performance.now();
+    if (!await within(SLOW_MS, this.#awaitAnswer().then(() => true))) this.suspect(askedAt);
+    return !this.isSilent;
+  }
+
   /** Gives a silent server a little longer, and fails if it still does not answer. */
   async requireAnswer(): Promise<void> {
     if (this.isSilent) await within(Math.max(GLANCE_MS, PATIENCE_MS - this.milliseconds), this.#awaitAnswer());
