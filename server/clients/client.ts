@@ -33,7 +33,12 @@ export class Client implements Caller {
   /** Of the process it speaks through, where there is one. */
   pid?: number;
   /** What the person has selected, if this is a panel. */
-  selection?: { readonly notebook: LiveNotebook; readonly cellId?: string; readonly at: number };
+  selection?: {
+    readonly notebook: LiveNotebook;
+    readonly cellId?: string;
+    readonly isTyping?: boolean;
+    readonly at: number;
+  };
   /** Gives a single-use link to the panel, opened at a path from the root. */
   readonly linkToPanel?: (path?: string) => Promise<string>;
   readonly #views = new WeakMap<LiveNotebook, View>();

@@ -55,11 +55,15 @@ export const setSelection = defineOperation({
   name: "set_selection",
   description: "Says which notebook and cell the person has selected, for kernel_status to tell agents.",
   effect: "read",
-  input: z.strictObject({ path: notebookPath.optional(), cellId: z.string().max(64).optional() }),
-  run({ path, cellId }, call): Promise<Record<string, never>> {
+  input: z.strictObject({
+    path: notebookPath.optional(),
+    cellId: z.string().max(64).optional(),
+    isTyping: z.boolean().optional().describe("They have typed in that cell, and are still in it"),
+  }),
+  run({ path, ...where }, call): Promise<Record<string, never>> {
     call.client.selection = path === undefined
       ? undefined
-      : { notebook: notebookAt(call, path), cellId, at: Date.now() };
+      : { notebook: notebookAt(call, path), ...where, at: Date.now() };
     return Promise.resolve({});
   },
 });

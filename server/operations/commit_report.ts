@@ -1,6 +1,7 @@
 import type { ShownChange } from "./replies/changes.ts";
 import type { StaleCell } from "./replies/staleness.ts";
 import type { Call } from "../clients/call.ts";
+import { typingWarnings } from "../clients/typing_notice.ts";
 import type { Commit } from "../live/notebook_sync.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Persistence } from "../live/store.ts";
@@ -23,7 +24,8 @@ export interface ChangeReport {
   readonly stale?: readonly StaleCell[];
 }
 
-export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: Commit): ChangeReport {
+export function reportCommit(notebook: LiveNotebook, call: Call, commit: Commit): ChangeReport {
+  const { client } = call;
   const { before, after, deltas, persistence, entry, historyFailure } = commit;
   return {
     path: client.show(notebook.path),
@@ -34,6 +36,7 @@ export function reportCommit(notebook: LiveNotebook, { client }: Call, commit: C
     warnings: [
       before.upgraded && persistence && "The file was converted from nbformat 3 to 4.5.",
       persistence === "disk" && warningOfTab(notebook, client.view(notebook)),
+      ...persistence ? typingWarnings(call, notebook, deltas.filter(({ fields }) => fields.includes("source"))) : [],
       historyFailure && `This change cannot be undone, because history could not be written: ${historyFailure.message}`,
     ].filter((warning) => typeof warning === "string"),
   };

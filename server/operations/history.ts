@@ -5,10 +5,10 @@ import { Failure } from "../common/failure.ts";
 import { Turns } from "../common/turns.ts";
 import { type Entry, History } from "../history/history.ts";
 import { describeSkipped } from "../history/restore.ts";
-import { nextInStack } from "../history/undo_stack.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { commitHeadline } from "./commit_report.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { type OwnUndo, undoOwn } from "./own_undo.ts";
 import { onceDeletedFile } from "./plain_files.ts";
 import { presentChanges } from "./replies/changes.ts";
 import {
@@ -28,23 +28,28 @@ const fileTurns = new Turns();
 const turns = new WeakMap<LiveNotebook, Turns>();
 
 /** Calls take turns, so that two undos sent at once go two steps back. */
-function withEntries<T>(notebook: LiveNotebook, { client }: Call, work: (entries: Entry[]) => Promise<T>): Promise<T> {
-  const { sync, saver } = notebook;
+function inTurn<T>(notebook: LiveNotebook, work: () => Promise<T>): Promise<T> {
   if (!turns.has(notebook)) turns.set(notebook, new Turns());
-  return turns.get(notebook)!.take(async () => {
-    await saver.flush();
-    // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
-    await sync.read().catch(() => {});
-    const entries = await sync.exclusively(() => sync.history.entries());
-    // What happened before the notebook came into this client's root is not this client's to see. Nor, for a reader,
-    // is a deleted notebook of the same name.
-    const restored = new Set(entries.map(({ records: [{ file }] }) => file?.undeleted));
-    const arrival = entries.findIndex(({ records: [{ file }] }) =>
-      (file?.renamedFrom && !client.reaches(file.renamedFrom)) ||
-      (client.grant.readOnly && file?.deleted && !restored.has(file.deleted))
-    );
-    return await work(arrival < 0 ? entries : entries.slice(0, arrival));
-  });
+  return turns.get(notebook)!.take(work);
+}
+
+async function entriesFor({ sync, saver }: LiveNotebook, { client }: Call): Promise<Entry[]> {
+  await saver.flush();
+  // Reading notices what other programs have done. History is wanted most when the file is broken or gone.
+  await sync.read().catch(() => {});
+  const entries = await sync.exclusively(() => sync.history.entries());
+  // What happened before the notebook came into this client's root is not this client's to see. Nor, for a reader,
+  // is a deleted notebook of the same name.
+  const restored = new Set(entries.map(({ records: [{ file }] }) => file?.undeleted));
+  const arrival = entries.findIndex(({ records: [{ file }] }) =>
+    (file?.renamedFrom && !client.reaches(file.renamedFrom)) ||
+    (client.grant.readOnly && file?.deleted && !restored.has(file.deleted))
+  );
+  return arrival < 0 ? entries : entries.slice(0, arrival);
+}
+
+function withEntries<T>(notebook: LiveNotebook, call: Call, work: (entries: Entry[]) => Promise<T>): Promise<T> {
+  return inTurn(notebook, async () => work(await entriesFor(notebook, call)));
 }
 
 export const notebookHistory = defineOperation({
@@ -115,21 +120,13 @@ export const undoChange = defineOperation({
   name: "undo_change",
   description: "Undoes or redoes the caller's own last edit, passing over runs and what others did.",
   effect: "destroy",
-  input: z.strictObject({ path: notebookPath, redo: z.boolean().optional() }),
-  async run({ path, redo = false }, call): Promise<{ done: boolean; cellIds: string[] }> {
+  input: z.strictObject({
+    path: notebookPath,
+    redo: z.boolean().optional(),
+    skipTyping: z.boolean().optional().describe("Also passes over edits to the text of one cell"),
+  }),
+  run({ path, ...options }, call): Promise<OwnUndo> {
     const notebook = notebookAt(call, path);
-    const undone = await withEntries(notebook, call, async (entries) => {
-      const entry = nextInStack(
-        entries,
-        redo,
-        ({ who, records }, original) =>
-          who === call.client.name && records[0].cells !== undefined && original.what !== "run",
-      );
-      return entry && await undo(notebook, call, entry);
-    });
-    return {
-      done: Boolean(undone),
-      cellIds: undone && "commit" in undone ? undone.commit.changes.map(({ id }) => id) : [],
-    };
+    return inTurn(notebook, () => undoOwn(notebook, call, () => entriesFor(notebook, call), options));
   },
 });

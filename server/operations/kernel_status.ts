@@ -63,13 +63,13 @@ function kernelsOfSource(source: Source, client: Client): Promise<KernelChoice[]
 /** The latest of the panels' selections that lies in the caller's root. */
 function selectionFor(
   { client, workspace }: Call,
-): { path: string; cellId?: string; index?: number } | undefined {
+): { path: string; cellId?: string; index?: number; isTyping?: boolean } | undefined {
   const [latest] = [...workspace.clients].flatMap(({ selection }) => selection ?? [])
     .filter(({ notebook }) => client.reaches(notebook.path)).sort((a, b) => b.at - a.at);
   if (!latest) return undefined;
-  const { notebook, cellId } = latest;
+  const { notebook, cellId, isTyping } = latest;
   const index = notebook.sync.known?.indexOf(cellId ?? "") ?? -1;
-  return { path: client.show(notebook.path), ...index >= 0 && { cellId, index } };
+  return { path: client.show(notebook.path), ...index >= 0 && { cellId, index, ...isTyping && { isTyping } } };
 }
 
 export const kernelStatus = defineOperation({
@@ -119,8 +119,9 @@ export const kernelStatus = defineOperation({
       reply.add(`${path}${editor ? ` (open in VS Code, ${editor})` : ""}: ${describeKernel(kernel)}`);
     }
     if (selection) {
-      const { path, index, cellId } = selection;
+      const { path, index, cellId, isTyping } = selection;
       reply.add(`The person has ${cellId ? `selected cell [${index}] id=${cellId} in ` : "open "}${path}.`);
+      if (isTyping) reply.add("They are typing in it.");
     }
     if (panel) reply.add(`Panel, for the person to open (works once, for 10 minutes): ${panel}`);
     if (unlisted) reply.add(`The available kernels cannot be listed: ${unlisted}`);

@@ -7,6 +7,7 @@ import { presentOutline, showsWhole } from "./replies/outline.ts";
 import { presentPage } from "./replies/paging.ts";
 import { countOf } from "../common/quantities.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
+import { typingNotices } from "../clients/typing_notice.ts";
 import { chooseKernel } from "../live/kernel_choice.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { ShownCell } from "../live/shown_cell.ts";
@@ -80,7 +81,7 @@ export const openNotebook = defineOperation({
     const created = create === true && await createIfMissing(notebook, call, kernel);
     const kernelWarnings = kernel ? await takeUpKernel(notebook, call, kernel) : [];
     const snapshot = await notebook.sync.read();
-    const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings];
+    const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings, ...typingNotices(call, notebook)];
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
     await notebook.warm(client);
     await notebook.freshness.settle();
@@ -153,7 +154,7 @@ export const readNotebook = defineOperation({
     return {
       path: call.client.show(notebook.path),
       revision: snapshot.revision,
-      warnings: warningsFor(notebook, snapshot),
+      warnings: [...warningsFor(notebook, snapshot), ...typingNotices(call, notebook)],
       cellCount: cells.length,
       cells: includeOutputs ? shown : shown.map((one) => ({ ...one, outputs: [] })),
     };

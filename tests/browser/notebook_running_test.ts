@@ -35,7 +35,7 @@ panelTest("a person and an agent share one notebook and one kernel", async (pane
   await cell(page, 2).locator("nb-output-area").getByText("42").waitFor();
   await page.getByRole("button", { name: /^Kernel:.*Idle/ }).waitFor();
 
-  await press(page, "Control+a", ..."os.getcw", "Tab");
+  await press(page, "Enter", "Control+a", ..."os.getcw", "Tab");
   await page.getByRole("option", { name: /getcwdb/ }).waitFor();
   await press(page, "Enter", "Shift+Tab");
   await page.getByText("current working directory").waitFor();
@@ -118,4 +118,30 @@ panelTest("the rest of an answer is not taken for commands when an agent ends th
   await saved(panel, "kept");
   const summaries = async () => (await agent.json("notebook_history", { path: PATH })).entries.map(({ what }) => what);
   await becomes(summaries, ["edit", "run"]);
+});
+
+panelTest("what is typed ahead of a prompt answers it, and is not taken for commands", async (panel) => {
+  const { page, box } = panel;
+  const wait = (name: string) => `while not os.path.exists("${name}"): time.sleep(0.01)`;
+  const sources = [
+    `import getpass, os, time\nname = input()\n${wait("one")}\nfirst = getpass.getpass()`,
+    `${wait("two")}\nprint(name, first, getpass.getpass())`,
+  ];
+  await openCells(panel, sources);
+  await button(page, "Run all cells").click();
+  const field = page.locator(".input-prompt input:focus");
+  await field.waitFor();
+  await press(page, ..."ada", "Enter");
+  await field.waitFor({ state: "detached" });
+  await press(page, ..."x2dd", "Enter", ..."max");
+  await page.getByText("Your keys are kept").waitFor();
+  box.write("one", "");
+  box.write("two", "");
+  await becomes(() => field.inputValue(), "max");
+  await press(page, "1", "Enter");
+  await becomes(() => box.shown(PATH, 1), /ada x2dd max1/);
+  await saved(panel, ...sources);
+  await page.locator(".run-state.running").waitFor({ state: "detached" });
+  await press(page, "b");
+  await becomes(() => box.sources(PATH).length, 3);
 });

@@ -8,6 +8,7 @@ import {
   openCells,
   PATH,
   press,
+  pressTwice,
   retype,
   saved,
   shownSources,
@@ -45,6 +46,50 @@ panelTest("an outside edit shows and keeps the cursor, and a clash lets the pers
     await saved(panel, "a", ...sources);
     await page.locator(".save-state.saved").waitFor();
   }
+});
+
+panelTest("a cell is the person's for as long as they are in it, and the agent is told", async (panel) => {
+  const { page, box } = panel;
+  const [agent] = await Promise.all([box.agent({ name: "helper" }), openCells(panel, ["total = 1"])]);
+  const update = (source) => agent.edit(PATH, { op: "update", cellId: "c0", source });
+  const read = () => agent.call("read_notebook", { path: PATH });
+  await typeAtEnd(page, 1, "\n# from");
+  await saved(panel, "total = 1\n# from");
+  await becomes(read, /person is typing in cell c0/);
+
+  const release = await holdSaves(page);
+  await page.keyboard.type(" the");
+  await update("import os\ntotal = 2\n# from");
+  release();
+  await saved(panel, "import os\ntotal = 2\n# from the");
+  await read();
+  assert.match(await update("total = sum(values)"), /they will choose/);
+  await page.getByText("helper changed the same lines").waitFor();
+  await page.keyboard.type(" finance");
+  await button(page, "Keep both").press("Enter");
+  await page.keyboard.type(" team");
+  await saved(panel, "total = sum(values)", "import os\ntotal = 2\n# from the finance team");
+
+  await press(page, "Escape");
+  await eventually(async () => assert.doesNotMatch(await read(), /is typing/));
+  await agent.edit(PATH, { op: "update", cellId: box.cells(PATH)[1].id, source: "rewritten" });
+  await becomes(shownSources(page), ["total = sum(values)", "rewritten"]);
+});
+
+panelTest("Z takes back operations on cells, and typing only with a cell that it removes", async (panel) => {
+  const { page } = panel;
+  await openCells(panel, ["a", "b"]);
+  await pressTwice(page, "d");
+  await press(page, "Enter", "End", "!", "Escape", "z");
+  await saved(panel, "a", "b!");
+  await becomes(shownSources(page), ["a", "b!"]);
+  await press(page, "b", "Enter", "c", "Escape", "z");
+  await page.getByText("Your typing in that cell went with it").waitFor();
+  await becomes(shownSources(page), ["a", "b!"]);
+  await press(page, "Shift+z");
+  await saved(panel, "a", "b!", "c");
+  await press(page, "Control+z");
+  await saved(panel, "a", "b!", "");
 });
 
 panelTest("typing in a cell that is deleted goes on, and is offered back after a reload", async (panel) => {

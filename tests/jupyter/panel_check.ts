@@ -151,3 +151,20 @@ panelTest("a discovered server asks for its password, and what JupyterLab has op
   await chooseSource(page, "This folder");
   await page.getByText("No notebooks or folders here.").waitFor();
 }, discovering);
+
+panelTest("after a restart of the host, a discovered server takes the name that its tabs wait for", async (panel) => {
+  const { page, box, open } = panel;
+  const [jupyter, agent] = await Promise.all([
+    Jupyter.start({ env: { JUPYTER_RUNTIME_DIR: box.env.JUPYTER_RUNTIME_DIR } }),
+    box.agent(),
+  ]);
+  box.cleanUps.push(() => jupyter.stop());
+  put(jupyter, "n.ipynb", notebook([code("a")]));
+  await agent.call("connect_server", { url: jupyter.url, name: "lab" });
+  await open("lab://n.ipynb");
+  await editor(page, 1).click();
+  await panel.restart(() => press(page, "End", "b"));
+  await page.locator("nb-notebook:visible").getByText("server is not connected").waitFor();
+  await chooseSource(page, new URL(jupyter.url).host);
+  await becomes(sourcesAt(jupyter, "n.ipynb"), ["ab"]);
+}, discovering);

@@ -35,6 +35,10 @@ export class Autosave {
     return this.#timer === undefined && this.#waiting === 0;
   }
 
+  get isSending(): boolean {
+    return this.#waiting > 0;
+  }
+
   /** Resolves when the calls so far have ended, however they did. */
   get sent(): Promise<unknown> {
     return this.#queue;

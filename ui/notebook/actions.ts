@@ -3,6 +3,7 @@ import type { CellType, MimeBundle } from "../../server/common/notebook/format.t
 import { digest } from "../../server/common/notebook/digest.ts";
 import { base64Of } from "../kit/base64.ts";
 import { confirm } from "../kit/dialog.ts";
+import type { Choice } from "../kit/text_merge.ts";
 import { toast } from "../kit/toast.ts";
 import { atHand, fetchAll, fetchOutput } from "../outputs/references.ts";
 import { planText } from "./freshness_text.ts";
@@ -46,6 +47,11 @@ export function indexBeside(session: Session, side: "above" | "below"): number {
   return startOfSelection(session) + (side === "below" ? session.selected.length : 0);
 }
 
+/** Where new cells go, which in Jupyter is beside the current cell even if more are selected. */
+export function indexBesideCurrent({ current, index }: Session, side: "above" | "below"): number {
+  return current && side === "below" ? index + 1 : index;
+}
+
 export function insert(session: Session, index: number, mode: "edit" | "command", cell = new Cell()): boolean {
   const isBegun = change(session, { place: { cells: [cell], index } });
   if (isBegun) session[mode](cell);
@@ -55,7 +61,9 @@ export function insert(session: Session, index: number, mode: "edit" | "command"
 export function remove(session: Session, copies?: readonly Cell[]): void {
   const { selected, model } = session;
   const start = startOfSelection(session);
-  if (change(session, { remove: selected, copies })) session.command(model.cells[start] ?? model.cells.at(-1));
+  // As in Jupyter, there is always a cell to type in.
+  const place = selected.length === model.cells.length ? { cells: [new Cell()], index: 0 } : undefined;
+  if (change(session, { remove: selected, copies, place })) session.command(model.cells[start] ?? model.cells.at(-1));
 }
 
 export function copy({ selected, model, writer }: Session): void {
@@ -75,7 +83,9 @@ export function canPaste(): boolean {
 
 export function paste(session: Session, side: "above" | "below"): void {
   const cells = clipboard.map((cell) => cell.copy());
-  if (change(session, { place: { cells, index: indexBeside(session, side) } })) session.command(cells.at(-1), cells[0]);
+  if (change(session, { place: { cells, index: indexBesideCurrent(session, side) } })) {
+    session.command(cells.at(-1), cells[0]);
+  }
 }
 
 export function setType(session: Session, type: CellType): void {
@@ -100,26 +110,32 @@ export function moveBy(session: Session, step: 1 | -1): void {
   moveTo(session, startOfSelection(session) + step);
 }
 
+/** At the caret, or at both ends of the selection. The last part is the old cell: its last line made the outputs. */
 export function split(session: Session): void {
   const cell = session.current!;
   const plain = plainText(cell.text);
-  const cursor = session.frame.list?.show(cell)?.editor?.cursor ?? plain.length;
-  const [head, tail] = [plain.slice(0, cursor).replace(/\n$/, ""), plain.slice(cursor).replace(/^\n/, "")];
-
-  const lower = new Cell(cell.type, withLineEndsOf(cell.text, tail));
-  if (tail.includes("attachment:")) lower.attachments = cell.attachments;
-  const rewrite = new Map([[cell, withLineEndsOf(cell.text, head)]]);
-  if (change(session, { rewrite, place: { cells: [lower], index: session.index + 1 } })) session.edit(lower, 0);
+  const { from = plain.length, to = from } = session.frame.list?.show(cell)?.editor?.view.state.selection.main ?? {};
+  const cuts = from === to ? [from] : [from, to];
+  const texts = [0, ...cuts].map((start, nth) => plain.slice(start, cuts[nth]).replace(/^\n+|\n+$/g, ""))
+    .map((text) => withLineEndsOf(cell.text, text));
+  const cells = texts.slice(0, -1).map((text) =>
+    Object.assign(new Cell(cell.type, text), text.includes("attachment:") && { attachments: cell.attachments })
+  );
+  const what = { rewrite: new Map([[cell, texts.at(-1)!]]), place: { cells, index: session.index } };
+  if (change(session, what)) session.edit(cells[1] ?? cell, 0);
 }
 
-/** Merges the selected cells, or the only one with its neighbour. */
+/** Merges the selected cells, or the only one with its neighbour, into the current one. No run made that text. */
 export function merge(session: Session, side: "above" | "below"): void {
   const { selected, index, model } = session;
+  const current = session.current!;
   const start = side === "above" ? index - 1 : index;
-  const [first, ...rest] = selected.length > 1 ? selected : model.cells.slice(Math.max(0, start), start + 2);
-  if (rest.length === 0) return;
-  const { text, attachments } = joined([first, ...rest]);
-  if (change(session, { rewrite: new Map([[first, text]]), attachments, remove: rest })) session.command(first);
+  const cells = selected.length > 1 ? selected : model.cells.slice(Math.max(0, start), start + 2);
+  if (cells.length < 2) return;
+  const { text, attachments } = joined(cells);
+  const content = current.type === "code" ? { outputs: [], executionCount: null } : { attachments };
+  const remove = cells.filter((cell) => cell !== current);
+  if (change(session, { rewrite: new Map([[current, text]]), content, remove })) session.command(current);
 }
 
 /** Pasted images are all called image.png, so one whose name is taken gets another. */
@@ -137,7 +153,7 @@ function joined(cells: readonly Cell[]): { text: string; attachments: Cell["atta
     }
     return text;
   });
-  return { text: texts.filter(Boolean).join("\n\n"), attachments: Object.fromEntries(attachments) };
+  return { text: texts.join("\n\n"), attachments: Object.fromEntries(attachments) };
 }
 
 /** Without `cells`, all of them. */
@@ -151,28 +167,39 @@ export function clearOutputs(session: Session, cells?: readonly Cell[]): void {
   );
 }
 
-export function undo(session: Session, redo: boolean): void {
+/** With `skipTyping` it is Jupyter's Z, which takes back an operation on cells and leaves the selection alone. */
+export function undo(session: Session, how: { redo?: boolean; skipTyping?: boolean }): void {
   const { model, writer, text, frame } = session;
-  if (session.current) session.current.isBeingTyped = false;
+  session.current?.leave();
   const work = writer.after(async () => {
-    const { done, cellIds } = await model.api.call("undo_change", { path: model.path, redo });
-    if (!done) return void toast(frame, redo ? text.nothingToRedo : text.nothingToUndo);
+    const { current, index } = session;
+    const above = model.cells[index - 1];
+    const { done, cellIds, removedIds, withTyping } = await model.api.call("undo_change", { path: model.path, ...how });
+    if (!done) return void toast(frame, how.redo ? text.nothingToRedo : text.nothingToUndo);
     model.trustStream();
-    session.reveal(cellIds);
+    if (withTyping) toast(frame, text.typingWentToo, { action: { label: text.redo, run: redo } });
+    if (above && removedIds.includes(current?.id ?? "") && session.index === index) session.select(above);
+    session[how.skipTyping ? "scrollTo" : "reveal"](cellIds.filter((id) => !removedIds.includes(id)));
   });
-  session.attempt(work, redo ? text.redoFailed : text.undoFailed);
+  const redo = (): void => undo(session, { ...how, redo: true });
+  session.attempt(work, how.redo ? text.redoFailed : text.undoFailed);
 }
 
 /** Says whether the run is under way. */
 export function run(session: Session, cells: readonly Cell[]): boolean {
   const code = cells.filter(({ type }) => type === "code");
   if (!areSettled(session, code)) return false;
+  session.typeAhead.expect(code);
   if (code.length > 0 && !session.readOnly) session.attempt(session.writer.run(code), session.text.runFailed);
   else session.writer.flush();
   if (cells.some((cell) => cell === session.current && cell.type === "markdown")) session.command();
   for (const cell of cells) session.opened.delete(cell);
   session.model.notify();
   return true;
+}
+
+export function runInPlace(session: Session): void {
+  if (run(session, session.selected) && session.selected.length === 1) session.command();
 }
 
 export function runAndAdvance(session: Session): void {
@@ -187,6 +214,7 @@ export function runAndAdvance(session: Session): void {
 export function runAll(session: Session, which: "all" | "stale" = "all"): void {
   const { model, writer, text } = session;
   if (!areSettled(session, model.cells.filter(({ type }) => type === "code"))) return;
+  session.typeAhead.expect(model.cells);
   const start = async () => {
     const report = await model.api.call("execute_cells", { path: model.path, [which]: true, timeoutSeconds: 0 });
     const isIdle = which === "stale" && "steps" in report && report.steps.length === 0;
@@ -216,23 +244,28 @@ export async function restart(session: Session, how: "restart" | "restartAndRun"
 }
 
 export function answer(session: Session, input: string): void {
-  const { api, path } = session.model;
+  const { api, path, cells, kernel } = session.model;
+  session.typeAhead.expect(cells, session.model.cell(kernel.prompt?.cellId));
   session.attempt(api.call("wait_for_run", { path, input, timeoutSeconds: 0 }));
 }
 
-export function resolveClash(session: Session, cell: Cell, choice: "mine" | "theirs" | "both"): void {
-  const below = session.model.cells.indexOf(cell) + 1;
-  if (choice === "both" && !insert(session, below, "command", cell.copy())) return;
+/** Two versions of code in one cell would both run, so "both" gives the person's a cell of its own. */
+export function resolveClash(session: Session, cell: Cell, choice: Choice): void {
+  const { model, writer, frame } = session;
+  const cursor = frame.list?.show(cell)?.editor?.cursor;
+  const own = choice === "both" ? cell.copy() : cell;
+  if (own !== cell && !change(session, { place: { cells: [own], index: model.cells.indexOf(cell) + 1 } })) return;
   if (choice === "theirs") offerTypingBack(session, cell);
-  cell.keep(choice === "mine" ? "mine" : "theirs");
-  session.model.drafts.store();
-  session.writer.flush();
-  if (choice !== "both") session.command(cell);
+  if (choice === "both") cell.dropDraft();
+  else cell.merge(choice);
+  model.drafts.store();
+  writer.flush();
+  session.edit(own, own === cell ? undefined : cursor);
 }
 
-/** The typing was never saved, so history could not bring it back after a slip of the hand. */
+/** The typing may not have been saved, and then history could not bring it back after a slip of the hand. */
 function offerTypingBack({ frame, model, text }: Session, cell: Cell): void {
-  const draft = cell.draft!;
+  const draft = { ...cell.draft!, found: cell.found };
   const run = (): void => {
     dismiss();
     model.drafts.bringBack(cell, draft);

@@ -12,8 +12,8 @@ import {
   Plus,
   Sparkles,
   Timer,
-  TriangleAlert,
 } from "lucide";
+import { clashView } from "../kit/clash.ts";
 import { icon } from "../kit/icon.ts";
 import { isComposing } from "../kit/keys.ts";
 import { answer, insert, resolveClash } from "./actions.ts";
@@ -107,22 +107,13 @@ export function marks(session: Session, cell: Cell): unknown {
 
 /** The person's text is in the editor above it, where they can go on typing. */
 export function clash(session: Session, cell: Cell): unknown {
-  const { text } = session;
   const author = cell.changed?.by;
-  const mine = new Set(plainText(cell.text).split("\n"));
-  const lines = plainText(cell.source).split("\n")
-    .map((line) => html`<div class=${mine.has(line) ? "" : "differs"}>${line || html`<br>`}</div>`);
-  return html`
-    <div class="clash">
-      <p role="alert">${icon(TriangleAlert, 14)} ${text.clash(isAgent(author) ? author : text.someoneElse)}</p>
-      <div class="other-text" tabindex="0" role="group" aria-label=${text.theirText}>${lines}</div>
-      <div class="choices">
-        <button @click=${() => resolveClash(session, cell, "mine")}>${text.keepMine}</button>
-        <button @click=${() => resolveClash(session, cell, "theirs")}>${text.keepTheirs}</button>
-        <button @click=${() => resolveClash(session, cell, "both")}>${text.keepBoth}</button>
-      </div>
-    </div>
-  `;
+  return clashView(session.frame.context.language, {
+    mine: plainText(cell.text),
+    theirs: plainText(cell.source),
+    author: isAgent(author) ? author : undefined,
+    choose: (choice) => resolveClash(session, cell, choice),
+  });
 }
 
 /** Points to an agent's work that is out of sight. */

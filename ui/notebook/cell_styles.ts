@@ -297,26 +297,6 @@ export const cellStyles = css`
     background: var(--nb-accent);
   }
 
-  .clash {
-    margin-top: 6px;
-    padding: 8px 10px 10px;
-    border: 1px solid var(--nb-warning);
-    border-radius: var(--nb-radius);
-    background: var(--nb-warning-soft);
-  }
-  .clash p {
-    margin: 0;
-  }
-  .clash p .icon {
-    color: var(--nb-warning);
-  }
-  .clash .other-text div {
-    padding: 0 10px;
-  }
-  .clash .differs {
-    background: var(--nb-agent-soft);
-  }
-
   .error-actions {
     display: flex;
     grid-column: 2;

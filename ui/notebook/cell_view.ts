@@ -6,7 +6,7 @@ import { Check, ChevronDown, ChevronRight, Play, Square } from "lucide";
 import { icon } from "../kit/icon.ts";
 import { focusedElement } from "../kit/overlay.ts";
 import { roomForImages } from "../outputs/references.ts";
-import { interrupt, run } from "./actions.ts";
+import { answer, interrupt, run } from "./actions.ts";
 import { actionBar, addButtons, clash, inputPrompt, marks } from "./cell_parts.ts";
 import { keepFocus } from "./controls.ts";
 import { CellEditor } from "./editor/cell_editor.ts";
@@ -83,9 +83,9 @@ export class CellView extends SessionElement {
     const endedField = this.#asks ? null : this.querySelector<HTMLInputElement>(".input-prompt input:focus");
     const losesFocus = (!session.showsEditor(cell) && this.querySelector(".editor :focus")) ||
       (!this.#asks && this.querySelector(".input-prompt :focus"));
-    // Someone else has ended the prompt in the middle of an answer, and the rest of that must not be taken for commands.
-    if (endedField?.value) endedField.blur();
-    else if (losesFocus) session.frame.list?.focus({ preventScroll: true });
+    // The prompt has ended in the middle of a word, and the rest of that must not be taken for commands.
+    session.typeAhead.text += endedField?.value ?? "";
+    if (losesFocus) session.frame.list?.focus({ preventScroll: true });
     if (!session.showsEditor(cell)) this.#closeEditor();
   }
 
@@ -122,9 +122,16 @@ export class CellView extends SessionElement {
     this.#offeredPrompt = prompt;
     const isInEditor = list!.querySelector(".cm-content:focus");
     const isTyping = isInEditor ? this.session.current?.draft : focusedElement()?.matches(":read-write");
-    if (this.cell.run?.by !== "person" || isTyping) return;
+    const { typeAhead } = this.session;
+    if ((this.cell.run?.by !== "person" && !typeAhead.isOn) || isTyping) return;
+    const early = typeAhead.nextAnswer();
+    if (early.isEntered) return answer(this.session, early.text);
     // The focus alone would scroll to where the cell is guessed to be, and its neighbours then push it out of sight.
-    queueMicrotask(() => list!.show(this.cell)?.querySelector<HTMLElement>(".input-prompt input")?.focus());
+    queueMicrotask(() => {
+      const field = list!.show(this.cell)?.querySelector<HTMLInputElement>(".input-prompt input");
+      if (field && early.text) field.value += early.text;
+      field?.focus();
+    });
   }
 
   #closeEditor(): void {
@@ -139,14 +146,18 @@ export class CellView extends SessionElement {
     if (this.cell.type === "markdown") this.session.opened.add(this.cell);
   }
 
-  #onEditorLeft(): void {
-    this.cell.isBeingTyped = false;
+  /** A look at another window is not leaving: the editor is still the page's active element then. */
+  #onEditorLeft({ target }: FocusEvent): void {
+    if ((this.getRootNode() as ShadowRoot).activeElement !== target) this.cell.leave();
     if (this.cell.draft) this.session.writer.flush();
+    // Removing the editor blurs it in the middle of drawing.
+    queueMicrotask(() => this.session.model.notify());
   }
 
   #onMouseDown(event: MouseEvent): void {
     const { session, cell } = this;
     const target = event.target as Element;
+    session.typeAhead.end();
     if (event.shiftKey && session.current !== cell) {
       event.preventDefault();
       return session.extendTo(cell);

@@ -66,7 +66,7 @@ function toggleSide(panel: SidePanel): Command["run"] {
 
 const table = {
   runAndAdvance: { keys: ["Shift-Enter"], mode: "both", icon: Play, when: hasCell, run: act.runAndAdvance },
-  run: { keys: ["Mod-Enter"], mode: "both", icon: Play, when: hasCell, run: (s) => act.run(s, s.selected) },
+  run: { keys: ["Mod-Enter"], mode: "both", icon: Play, when: hasCell, run: act.runInPlace },
   runAndInsert: {
     keys: ["Alt-Enter"],
     mode: "both",
@@ -96,13 +96,15 @@ const table = {
   },
 
   edit: { keys: ["Enter"], reads: true, run: (s) => s.edit() },
-  leave: { keys: ["Escape"], mode: "both", reads: true, run: (s) => s.command() },
+  leave: { keys: ["Escape", "Mod-m"], mode: "both", reads: true, run: (s) => s.command() },
   previous: { keys: ["ArrowUp", "k"], reads: true, run: (s) => s.command(neighbour(s, -1)) },
   next: { keys: ["ArrowDown", "j"], reads: true, run: (s) => s.command(neighbour(s, 1)) },
   first: { keys: ["Home"], reads: true, run: (s) => s.command(s.model.cells[0]) },
   last: { keys: ["End"], reads: true, run: (s) => s.command(s.model.cells.at(-1)) },
   extendUp: { keys: ["Shift-ArrowUp", "Shift-k"], reads: true, run: (s) => s.extendTo(neighbour(s, -1)) },
   extendDown: { keys: ["Shift-ArrowDown", "Shift-j"], reads: true, run: (s) => s.extendTo(neighbour(s, 1)) },
+  extendToFirst: { keys: ["Shift-Home"], reads: true, run: (s) => s.extendTo(s.model.cells[0]) },
+  extendToLast: { keys: ["Shift-End"], reads: true, run: (s) => s.extendTo(s.model.cells.at(-1)) },
   selectAll: { keys: ["Mod-a"], reads: true, run: (s) => s.select(s.model.cells.at(-1), s.model.cells[0]) },
 
   insertAbove: { keys: ["a"], icon: Plus, run: (s, key) => insertBeside(s, "above", key) },
@@ -112,8 +114,10 @@ const table = {
   paste: { keys: ["v"], icon: ClipboardPaste, when: act.canPaste, run: (s) => act.paste(s, "below") },
   pasteAbove: { keys: ["Shift-v"], when: act.canPaste, run: (s) => act.paste(s, "above") },
   remove: { keys: ["d d"], icon: Trash2, when: hasCell, run: (s) => act.remove(s) },
-  undo: { keys: ["z", "Mod-z"], icon: Undo2, run: (s) => act.undo(s, false) },
-  redo: { keys: ["Shift-z", "Mod-Shift-z"], icon: Redo2, run: (s) => act.undo(s, true) },
+  undo: { keys: ["Mod-z"], icon: Undo2, run: (s) => act.undo(s, {}) },
+  redo: { keys: ["Mod-Shift-z"], icon: Redo2, run: (s) => act.undo(s, { redo: true }) },
+  undoCells: { keys: ["z"], run: (s) => act.undo(s, { skipTyping: true }) },
+  redoCells: { keys: ["Shift-z"], run: (s) => act.undo(s, { redo: true, skipTyping: true }) },
   moveUp: {
     keys: ["Mod-Shift-ArrowUp"],
     icon: ArrowUp,
@@ -169,7 +173,7 @@ const table = {
 
 /** As in Jupyter, a key stays in command mode, so that more can follow. A click is a wish to type. */
 function insertBeside(session: Session, side: "above" | "below", key?: string): void {
-  act.insert(session, act.indexBeside(session, side), key ? "command" : "edit");
+  act.insert(session, act.indexBesideCurrent(session, side), key ? "command" : "edit");
 }
 
 export type CommandName = keyof typeof table;

@@ -12,6 +12,10 @@ export class Keyboard {
   /** `place` is "elsewhere" in the toolbar, a field or an output, where only saving and finding apply. */
   handle(session: Session, event: KeyboardEvent, place: "command" | "edit" | "elsewhere"): void {
     if (isComposing(event) || event.defaultPrevented) return;
+    if (place === "command" && session.typeAhead.take(event)) {
+      event.stopPropagation();
+      return event.preventDefault();
+    }
     const chord = chordOf(event);
     const isSecond = this.#last && !event.repeat && event.timeStamp - this.#last.at < SECOND_KEY_MS;
     const pair = isSecond ? `${this.#last!.chord} ${chord}` : undefined;

@@ -3,6 +3,7 @@ import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { KernelUpdate } from "../../server/doors/http/events.ts";
+import { clashStyles } from "../kit/clash.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { focusedElement } from "../kit/overlay.ts";
 import { controls } from "../kit/theme.ts";
@@ -34,7 +35,7 @@ const SELECTION_PAUSE_MS = 120;
 /** The editor of one notebook. It fires `nb-status` with a {@link NotebookStatus}, and `nb-moved` with `{ to }`. */
 @customElement("nb-notebook")
 export class Notebook extends LitElement implements Frame {
-  static override styles = [controls, styles, staleButtonStyles, cellStyles, highlightStyles];
+  static override styles = [controls, styles, staleButtonStyles, cellStyles, clashStyles, highlightStyles];
 
   @property({ attribute: false })
   accessor context!: PanelContext;
@@ -173,7 +174,7 @@ export class Notebook extends LitElement implements Frame {
     if (!this.#isWarm) this.#warmUp(session);
     this.#isWarm = true;
 
-    const selection = { path: model.path, cellId: session.current?.id };
+    const selection = { path: model.path, cellId: session.current?.id, isTyping: session.current?.isBeingTyped };
     if (model.api.connection === "online" && this.#isNews("selection", JSON.stringify(selection))) {
       clearTimeout(this.#selectionTimer);
       this.#selectionTimer = setTimeout(() => this.active && model.api.tellSelection(selection), SELECTION_PAUSE_MS);

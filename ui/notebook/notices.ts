@@ -84,6 +84,8 @@ export class Notices {
       const action = session.readOnly ? undefined : { label: text.fixKernel, run };
       notices.push({ kind: "warning", message: text.kernelIsMissing, detail: kernel.missing, action });
     }
+    const { isOn, text: early } = session.typeAhead;
+    if (isOn && early) add("info", text.typingAhead);
     if (kernel.state === "starting" && kernel.progress) add("info", text.preparingKernel, kernel.progress);
     return notices;
   }

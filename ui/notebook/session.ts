@@ -8,6 +8,7 @@ import { NotebookModel } from "./model/notebook_model.ts";
 import type { Match, Search } from "./model/search.ts";
 import { Writer } from "./model/writer.ts";
 import { text } from "./text.ts";
+import { TypeAhead } from "./type_ahead.ts";
 
 export type SidePanel = "outline" | "history" | "variables" | "verify";
 
@@ -29,6 +30,7 @@ export class Session {
   readonly model: NotebookModel;
   readonly writer: Writer;
   readonly folds: Folds;
+  readonly typeAhead: TypeAhead;
   /** The cell that the keys act on. */
   current?: Cell;
   /** Cells that the person has gone into. A Markdown cell shows its source only then. */
@@ -39,13 +41,14 @@ export class Session {
   /** The other end of a selection of several cells. */
   #anchor?: Cell;
   #index = 0;
-  #awaited?: { readonly matches: (cell: Cell) => boolean; readonly placement?: Placement };
+  #awaited?: { readonly ids: readonly (string | undefined)[]; readonly work: (cell: Cell) => void };
 
   constructor(frame: Frame, path: string) {
     this.frame = frame;
     this.model = new NotebookModel(frame.context.api, path);
     this.writer = new Writer(this.model);
     this.folds = new Folds(this.model);
+    this.typeAhead = new TypeAhead(this.model);
     this.model.listen(() => this.#followCells());
   }
 
@@ -116,9 +119,12 @@ export class Session {
 
   /** Goes to the first of these cells as soon as the stream has brought one. */
   reveal(ids: readonly string[], placement?: Placement): void {
-    this.#awaited = { matches: ({ id }) => id !== undefined && ids.includes(id), placement };
-    const cell = this.model.cells.find(this.#awaited.matches);
-    if (cell && this.frame.list) this.command(cell, undefined, placement);
+    this.#await(ids, (cell) => this.command(cell, undefined, placement));
+  }
+
+  /** Likewise, but only scrolls to it. */
+  scrollTo(ids: readonly string[]): void {
+    this.#await(ids, (cell) => this.frame.list?.show(cell));
   }
 
   /** Lets work go on by itself, and tells the person if it fails. */
@@ -132,15 +138,21 @@ export class Session {
     this.model.drafts.release();
   }
 
+  #await(ids: readonly (string | undefined)[], work: (cell: Cell) => void): void {
+    const cell = this.model.cells.find(({ id }) => ids.includes(id));
+    this.#awaited = cell && this.frame.list ? undefined : { ids, work };
+    if (!this.#awaited) work(cell!);
+  }
+
   #followCells(): void {
     const { cells } = this.model;
     const index = cells[this.#index] === this.current ? this.#index : cells.indexOf(this.current!);
     this.#index = index >= 0 ? index : Math.max(0, Math.min(this.#index, cells.length - 1));
     this.current = cells[this.#index];
-    const awaited = this.#awaited && cells.find(this.#awaited.matches);
-    if (!awaited) return;
-    const { placement } = this.#awaited!;
+    const awaited = this.#awaited;
+    const cell = awaited && cells.find(({ id }) => awaited.ids.includes(id));
+    if (!cell) return;
     this.#awaited = undefined;
-    this.frame.ownerDocument.defaultView?.requestAnimationFrame(() => this.command(awaited, undefined, placement));
+    this.frame.ownerDocument.defaultView?.requestAnimationFrame(() => awaited.work(cell));
   }
 }

@@ -4,6 +4,7 @@ import { Plug, Server, Unplug } from "lucide";
 import type { ApiOutput } from "../api/client.ts";
 import { confirm } from "../kit/dialog.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
+import { recall, remember } from "../kit/storage.ts";
 import { showError, toast } from "../kit/toast.ts";
 import { askForServer, type Connected } from "./connect_dialog.ts";
 import type { Desk } from "./desk.ts";
@@ -15,9 +16,12 @@ type Listed = ApiOutput<"list_servers">;
 
 const addressOf = (url: string): string => url.replace(/^https?:\/\/|\/$/g, "");
 
+const urlKey = (name: string): string => `server-url:${name}`;
+
 async function enter(desk: Desk, connected: Connected | undefined): Promise<void> {
   if (!connected) return;
-  const { path, warnings } = connected;
+  const { name, url, path, warnings } = connected;
+  remember(urlKey(name), url);
   const isNotebook = NOTEBOOK_ENDING.test(path);
   desk.folder = isNotebook ? folderOf(path) : path;
   desk.refreshFiles();
@@ -27,10 +31,17 @@ async function enter(desk: Desk, connected: Connected | undefined): Promise<void
   if (isNotebook) await desk.open(path);
 }
 
-/** The host has a discovered server's token. One that wants a password has none, and then the person is asked. */
-async function connectDiscovered(desk: Desk, url: string, onlyNearby: boolean): Promise<void> {
-  const connected = await desk.context.api.call("connect_server", { url }).catch((error) => {
-    if (error.code === "server_refused") return askForServer(desk, { url, onlyNearby, secretIs: "password" });
+/**
+ * The host has a discovered server's token. One that wants a password has none, and then the person is asked. So are
+ * they if it is not clear that the `awaited` name is this server's.
+ */
+async function connectDiscovered(desk: Desk, url: string, awaited: string[], onlyNearby: boolean): Promise<void> {
+  const own = awaited.find((name) => recall(urlKey(name)) === url);
+  const name = own ?? awaited.at(0);
+  const isInDoubt = !own && awaited.some((name, index) => index > 0 || recall(urlKey(name)));
+  if (isInDoubt) return await enter(desk, await askForServer(desk, { url, name, onlyNearby }));
+  const connected = await desk.context.api.call("connect_server", { url, name }).catch((error) => {
+    if (error.code === "server_refused") return askForServer(desk, { url, name, onlyNearby, secretIs: "password" });
     return void showError(desk, error);
   });
   await enter(desk, connected);
@@ -55,6 +66,10 @@ export async function chooseSource(desk: Desk, anchor: Element): Promise<void> {
     return { servers: [], onlyNearby: false };
   });
   const current = serverOf(desk.folder);
+  for (const { name, url } of servers) if (name !== undefined) remember(urlKey(name), url);
+  // Tabs that wait for a server, as after a restart of the host, know it by its name.
+  const awaited = [...new Set([current, ...desk.tabs.all.map(({ path }) => serverOf(path))])]
+    .filter((name) => name !== undefined).filter((name) => !servers.some((server) => server.name === name));
   const connected = servers.flatMap(({ name, url }) =>
     name === undefined ? [] : {
       label: name,
@@ -67,17 +82,15 @@ export async function chooseSource(desk: Desk, anchor: Element): Promise<void> {
     label: addressOf(url),
     shortcut: root?.split(/[\\/]/).at(-1),
     icon: Server,
-    run: () => connectDiscovered(desk, url, onlyNearby),
+    run: () => connectDiscovered(desk, url, awaited, onlyNearby),
   }));
-  // Tabs that wait for a server, as after a restart of the host, know it by its name.
-  const name = connected.some(({ checked }) => checked) ? undefined : current;
   const changes: MenuItem[] = [
     "separator",
     ...discovered,
     {
       label: text.connectItem,
       icon: Plug,
-      run: async () => enter(desk, await askForServer(desk, { name, onlyNearby })),
+      run: async () => enter(desk, await askForServer(desk, { name: awaited[0], onlyNearby })),
     },
     ...connected.filter(({ checked }) => checked).map(({ label }) => (
       { label: text.disconnectFrom(label), icon: Unplug, run: () => disconnect(desk, label) }

@@ -15,6 +15,9 @@ import "../../kit/common.ts";
 import { toast } from "../../kit/toast.ts";
 import type { Session } from "../session.ts";
 
+const HELP_ROW_PX = 18;
+const HELP_STEPS = { ArrowUp: -2, ArrowDown: 2, PageUp: -14, PageDown: 14 };
+
 const setHelp = StateEffect.define<Tooltip | null>();
 
 const help = StateField.define<Tooltip | null>({
@@ -32,6 +35,16 @@ function closeHelp(view: EditorView): boolean {
   return true;
 }
 
+/** The focus stays in the code, so that typing can go on. */
+function scrollHelp(rows: number): (view: EditorView) => boolean {
+  return (view) => {
+    const box = view.dom.querySelector(".cm-help");
+    const canScroll = box !== null && box.scrollHeight > box.clientHeight;
+    if (canScroll) box.scrollTop += rows * HELP_ROW_PX;
+    return canScroll;
+  };
+}
+
 /** With a selection, or in the indentation, Tab and Shift-Tab indent. */
 function followsCode({ state }: EditorView): boolean {
   const { empty, head } = state.selection.main;
@@ -44,7 +57,11 @@ async function complete(session: Session, context: CompletionContext): Promise<C
   const reply = await model.api.call("complete_code", input).catch(() => undefined);
   if (model.kernel.state === "none") toast(frame, text.completionNeedsKernel);
   if (!reply?.matches.length) return await completeAnyWord(context);
+  const typed = context.state.sliceDoc(reply.start, reply.end);
+  // What the kernel offers need not look like what it replaces, as with "α" for "\alpha".
+  const isContinued = reply.matches.some(({ text }) => text.toLowerCase().includes(typed.toLowerCase()));
   return {
+    filter: isContinued,
     from: reply.start,
     to: reply.end,
     options: reply.matches.map(({ text, type }) => ({
@@ -52,7 +69,7 @@ async function complete(session: Session, context: CompletionContext): Promise<C
       detail: type?.startsWith("<") ? undefined : type,
       boost: text.replace(/^\./, "").startsWith("_") ? -50 : 0,
     })),
-    validFor: /^\.?\w*$/,
+    validFor: isContinued ? /^\.?\w*$/ : undefined,
   };
 }
 
@@ -80,6 +97,7 @@ export function assistance(session: Session): Extension {
     }),
     Prec.high(keymap.of([
       { key: "Escape", run: closeHelp },
+      ...Object.entries(HELP_STEPS).map(([key, rows]) => ({ key, run: scrollHelp(rows) })),
       { key: "Tab", run: (view) => acceptCompletion(view) || (followsCode(view) && startCompletion(view)) },
       {
         key: "Shift-Tab",

@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, deleteLine, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Prec, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { outsideChange } from "../../kit/outside_change.ts";
 import { Later } from "../later.ts";
@@ -20,7 +20,10 @@ const basics = [
   indentOnInput(),
   indentUnit.of("    "),
   EditorView.lineWrapping,
-  keymap.of([...defaultKeymap.filter(({ key }) => key !== "Escape"), ...historyKeymap, indentWithTab]),
+  keymap.of([...defaultKeymap.filter(({ key }) => key !== "Escape"), ...historyKeymap, indentWithTab, {
+    key: "Mod-d",
+    run: deleteLine,
+  }]),
 ];
 const settings = new Compartment();
 const highlights = new Compartment();
@@ -31,6 +34,10 @@ const foundCurrent = Decoration.mark({ class: "cm-found cm-found-current" });
 const parked = new WeakMap<Cell, EditorState>();
 
 const assistant = new Later(() => import("./assistance.ts"));
+/** Enter goes on with a list or a quotation. */
+const markdownKeys = new Later(async () =>
+  Prec.high(keymap.of((await import("@codemirror/lang-markdown")).markdownKeymap))
+);
 
 /** CodeMirror, kept in step with one cell. */
 export class CellEditor {
@@ -79,7 +86,8 @@ export class CellEditor {
       this.#text = text;
       const change = outsideChange(this.view.state, plainText(text));
       // The person's own replacement is undone like their typing. No one else's change is.
-      const isReplacement = this.#session.search !== undefined && this.#cell.draft !== undefined;
+      const isReplacement = this.#session.search !== undefined && this.#cell.draft !== undefined &&
+        !this.#cell.isBeingTyped;
       const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(isReplacement)];
       if (change) this.view.dispatch({ ...change, annotations, effects: highlights.reconfigure([]) });
       this.#highlights = [];
@@ -109,11 +117,13 @@ export class CellEditor {
     const { type } = this.#cell;
     const language = syntaxOf(session, this.#cell);
     const assistance = type === "code" && !readOnly ? assistant.for(session)?.assistance : undefined;
-    const wanted = [type, language, assistance, readOnly, hasLineNumbers, text];
+    const keys = type === "markdown" ? markdownKeys.for(session) : undefined;
+    const wanted = [type, language, assistance, keys, readOnly, hasLineNumbers, text];
     if (isSame(wanted, this.#settings)) return undefined;
     this.#settings = wanted;
     return [
       language ?? [],
+      keys ?? [],
       assistance?.(session) ?? [],
       type === "markdown" && !readOnly ? imagePaste(session, this.#cell) : [],
       hasLineNumbers ? lineNumbers() : [],
@@ -147,8 +157,9 @@ function edgeKeys(session: Session): Extension {
     const isInEdgeRow = view.coordsAtPos(main.head)?.top === view.coordsAtPos(edge)?.top;
     const neighbour = session.model.cells[session.index + step];
     if (!neighbour || !main.empty || !isInEdgeRow) return false;
-    if (session.showsEditor(neighbour)) session.edit(neighbour, step < 0 ? Infinity : 0);
-    else session.command(neighbour);
+    // Also into rendered Markdown, since in command mode the person's next letters would be commands.
+    if (session.folds.has(neighbour, "source")) session.command(neighbour);
+    else session.edit(neighbour, step < 0 ? Infinity : 0);
     return true;
   };
   return keymap.of([{ key: "ArrowUp", run: leave(-1) }, { key: "ArrowDown", run: leave(1) }]);

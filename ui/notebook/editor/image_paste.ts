@@ -30,5 +30,5 @@ async function attach(session: Session, cell: Cell, view: EditorView, image: Fil
   // Set ahead of the host, so that a second paste adds to the first.
   const attachments = cell.attachments = { ...cell.attachments, [name]: bundle };
   view.dispatch(view.state.replaceSelection(`![${name}](attachment:${name})`));
-  change(session, { rewrite: new Map([[cell, cell.text]]), attachments });
+  change(session, { rewrite: new Map([[cell, cell.text]]), content: { attachments } });
 }

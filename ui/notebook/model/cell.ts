@@ -1,11 +1,15 @@
 import type { CellUpdate, OutputsPatch, SentOutput } from "../../../server/doors/http/events.ts";
 import { joinText, type Metadata, type MimeBundle, type Output } from "../../../server/common/notebook/format.ts";
+import { type Merge, mergeTexts } from "../../kit/text_merge.ts";
 import { atHand } from "../../outputs/references.ts";
+import { plainText, withLineEndsOf } from "./line_ends.ts";
 
 /** Typing that the host has not acknowledged, and the source it was typed over. */
 export interface UnsavedText {
   readonly text: string;
   readonly base: string;
+  /** See `Cell.found`. */
+  readonly found?: string;
 }
 
 export function isAgent(author?: string): author is string {
@@ -47,6 +51,9 @@ export class Cell {
   sent?: string;
   /** From the person's first key in it until they leave its editor, whether or not that typing is saved. */
   isBeingTyped = false;
+  /** The text before that first key, by which their lines are known. It lasts until they have left and all is saved. */
+  found?: string;
+  #overlaps = false;
   #streamed?: string;
   #streamedType?: string;
   /** Texts that the host has acknowledged and the stream, which can lag behind, has yet to repeat. */
@@ -62,9 +69,14 @@ export class Cell {
     return this.draft?.text ?? this.source;
   }
 
-  /** Whether someone else changed the source under the person's typing. */
-  get clashes(): boolean {
+  /** Whether someone else changed the source under the person's typing, and that is not merged yet. */
+  get isBehind(): boolean {
     return this.draft !== undefined && this.draft.base !== this.source;
+  }
+
+  /** Whether it cannot be merged until the person chooses. */
+  get clashes(): boolean {
+    return this.#overlaps && this.isBehind;
   }
 
   /** All but the source that makes it what it is. Outputs that have yet to be fetched are left out. */
@@ -88,6 +100,18 @@ export class Cell {
     this.#streamedType = update.type ?? this.#streamedType;
     if (update.outputs) this.outputs = patched(this.outputs, update.outputs);
     if (update.source !== undefined) this.#hear(update.source);
+  }
+
+  /** An edit by the person's keys. */
+  typeIn(text: string): void {
+    this.found ??= this.text;
+    this.isBeingTyped = true;
+    this.edit(text);
+  }
+
+  leave(): void {
+    this.isBeingTyped = false;
+    this.#dropSavedDraft();
   }
 
   edit(text: string): void {
@@ -116,19 +140,32 @@ export class Cell {
   /** For when an echo may never come, because the stream leaves out a change that was reversed at once. */
   trustStream(): void {
     this.#echoes = [];
-    this.source = this.#streamed ?? this.source;
+    this.#replaceSource(this.#streamed ?? this.source);
     this.type = this.#streamedType ?? this.type;
   }
 
-  /** Ends a clash. */
-  keep(whose: "mine" | "theirs"): void {
-    this.draft = whose === "mine" ? { text: this.text, base: this.source } : undefined;
+  /** Takes another's change into the typing. Lines that overlap need a `choice`. No save may be under way. */
+  merge(choice?: "mine" | "theirs"): void {
+    if (!this.isBehind) return;
+    const merge = this.#merged();
+    this.#overlaps = merge.overlaps && !choice;
+    if (this.#overlaps) return;
+    this.draft = { text: withLineEndsOf(this.source, merge[choice ?? "mine"]), base: this.source };
+    if (this.found !== undefined) this.found = merge.found;
     this.refuse();
+  }
+
+  /** For typing that is kept elsewhere. */
+  dropDraft(): void {
+    this.draft = undefined;
+    this.sent = undefined;
+    this.leave();
   }
 
   /** Takes up typing from before a reload or a lost connection. */
   resume(draft: UnsavedText, sent?: string): void {
     this.draft = { text: draft.text, base: sent === this.source ? sent : draft.base };
+    this.found = draft.found;
     this.refuse();
   }
 
@@ -137,9 +174,21 @@ export class Cell {
     const echo = this.#echoes.indexOf(source);
     if (echo >= 0) return void this.#echoes.splice(0, echo + 1);
     this.#echoes = [];
-    this.source = source;
+    this.#replaceSource(source);
     if (source === this.sent) this.#rebase(source);
     else this.#dropSavedDraft();
+  }
+
+  /** What the person is in the middle of is typing to be merged, even if all of it is saved. */
+  #replaceSource(source: string): void {
+    if (this.isBeingTyped && source !== this.source) this.draft ??= { text: this.source, base: this.source };
+    this.source = source;
+  }
+
+  #merged(): Merge {
+    const { text, base } = this.draft!;
+    const [mine, theirs, found] = [text, this.source, this.found ?? base].map(plainText);
+    return mergeTexts({ base: plainText(base), mine, theirs, found });
   }
 
   #rebase(base: string): void {
@@ -150,7 +199,8 @@ export class Cell {
 
   #dropSavedDraft(): void {
     const { draft, source, sent } = this;
-    if (sent === undefined && (draft?.text === source || draft?.text === draft?.base)) this.draft = undefined;
+    if (sent === undefined && draft?.text === source) this.draft = undefined;
+    if (!this.draft && !this.isBeingTyped) this.found = undefined;
   }
 }
 

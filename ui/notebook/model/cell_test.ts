@@ -39,6 +39,25 @@ Deno.test("Cell keeps a return to the old text while a save is on its way", () =
   assert.deepEqual(cell.draft, { text: "old", base: "new" });
 });
 
+Deno.test("Cell guards saved typing until the person leaves, and keeps the source's line ends in a merge", () => {
+  const cell = new Cell("code", "a\r\nb");
+  const hear = (source: string): void => {
+    cell.apply({ source });
+    cell.merge();
+  };
+  cell.typeIn(cell.sent = "a\r\nb!");
+  cell.acknowledge("a\r\nb!", "a\r\nb");
+  hear("A\r\nb!");
+  assert.deepEqual([cell.text, cell.draft], ["A\r\nb!", undefined]);
+  hear("A\r\nb");
+  cell.leave();
+  cell.merge();
+  assert.deepEqual([cell.text, cell.clashes], ["A\r\nb!", true]);
+  cell.merge("theirs");
+  hear("other");
+  assert.deepEqual([cell.text, cell.clashes], ["other", false]);
+});
+
 Deno.test("Cell sees no clash with a save that landed just before a reload", () => {
   const cell = new Cell("code", "ab");
   cell.resume({ text: "abc", base: "a" }, "ab");

@@ -102,6 +102,8 @@ export class Drafts {
   /** All the text of a cell that the host does not have yet is a draft. */
   #draftOf(cell: Cell, index: number, evenIfSaved = false): StoredText | undefined {
     const isUnsaved = cell.draft !== undefined || (cell.id === undefined && cell.text !== "");
-    return isUnsaved || evenIfSaved ? { ...this.whereabouts(cell, index), text: cell.text } : undefined;
+    return isUnsaved || evenIfSaved
+      ? { ...this.whereabouts(cell, index), text: cell.text, found: cell.found }
+      : undefined;
   }
 }

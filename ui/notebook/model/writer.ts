@@ -11,7 +11,7 @@ export type Saving = "saved" | "saving" | "unsaved" | "conflict";
 export interface Change {
   readonly rewrite?: ReadonlyMap<Cell, string>;
   /** For the cells that are rewritten, in place of their own. */
-  readonly attachments?: Cell["attachments"];
+  readonly content?: Partial<Cell["content"]>;
   readonly retype?: { readonly cells: readonly Cell[]; readonly type: CellType };
   readonly remove?: readonly Cell[];
   /** Copies of the cells that are removed, whose outputs have to be fetched while the host still has them. */
@@ -34,6 +34,8 @@ export class Writer {
   constructor(model: NotebookModel) {
     this.#model = model;
     model.listen(() => {
+      // A call that waits its turn holds the text as it was, and after a merge would undo the other's change with it.
+      if (!this.#autosave.isSending) { for (const cell of model.cells) cell.merge(); }
       // Typing can also reach the file by another way than a save, as when a deleted file is written back.
       if (this.failure && !this.#hasDrafts) this.failure = undefined;
       if (this.#autosave.isIdle && this.#dirtyCells().length > 0) this.#autosave.retry(this.failure);
@@ -50,8 +52,7 @@ export class Writer {
   }
 
   type(cell: Cell, text: string): void {
-    cell.edit(text);
-    cell.isBeingTyped = true;
+    cell.typeIn(text);
     this.#autosave.typed();
     this.#model.drafts.store();
   }
@@ -98,7 +99,7 @@ export class Writer {
     });
   }
 
-  change({ rewrite = new Map(), attachments, retype, remove = [], copies = [], place }: Change): Promise<void> {
+  change({ rewrite = new Map(), content, retype, remove = [], copies = [], place }: Change): Promise<void> {
     const model = this.#model;
     this.flush();
     const existing = new Set(model.cells);
@@ -144,7 +145,7 @@ export class Writer {
             model.api.call("edit_cells", {
               path: model.path,
               operations: [
-                ...updates.map((update) => ({ ...update, content: attachments && { attachments } })),
+                ...updates.map((update) => ({ ...update, content })),
                 ...operations(),
               ],
             }),
@@ -176,11 +177,11 @@ export class Writer {
   }
 
   #dirtyCells(): Cell[] {
-    return this.#model.cells.filter((cell) => cell.draft && !cell.clashes);
+    return this.#model.cells.filter((cell) => cell.draft && !cell.isBehind);
   }
 
   async #save(cell: Cell, text: string): Promise<void> {
-    if (!cell.draft || cell.clashes || cell.id === undefined) return;
+    if (!cell.draft || cell.isBehind || cell.id === undefined) return;
     if (cell.sent === undefined && cell.source === text) return;
     const { api, path } = this.#model;
     try {
@@ -190,7 +191,7 @@ export class Writer {
       );
     } catch (error) {
       if (codeOf(error) === "not_found") this.#model.trustStream();
-      // The stream is about to bring the other text, which is then shown beside this one.
+      // The stream is about to bring the other text, which is then merged with this one.
       if (!isOvertaken(error)) this.failure = error;
     }
   }
