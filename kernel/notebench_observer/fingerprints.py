@@ -70,8 +70,6 @@ def take_fingerprint(value: object, namespace: dict[str, Any], deadline: float, 
     except Exception:
         return Fingerprint(traits=found.traits)
     found.is_constant = not found.parts and not found.traits.kinds and _is_constant(value)
-    if PARTIAL in found.traits.kinds:
-        found.traits.paths |= paths
     return found
 
 

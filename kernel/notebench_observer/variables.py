@@ -9,7 +9,7 @@ from itertools import combinations, takewhile
 from typing import Any, NamedTuple
 
 from .fingerprints import Fingerprint, OverBudget, take_fingerprint
-from .traits import Traits
+from .traits import PARTIAL, Traits
 
 #: IPython's own names for earlier inputs and results.
 HISTORY_NAME = re.compile(r"_{1,3}|_i{1,3}|_i?\d+|_[iod]h|In|Out")
@@ -112,6 +112,9 @@ class Variables:
                     if not budget.is_final:
                         raise
                     found, seconds = Fingerprint(traits=self.records[name].traits), budget.seconds
+                # What cannot be seen through may hold on to any file that went into it.
+                if PARTIAL in found.traits.kinds and name in changed:
+                    found.traits.paths |= paths
                 prints[name] = found
                 records[name] = Record(
                     0, found.digest, found.traits, is_constant=found.is_constant, size=found.size, seconds=seconds
