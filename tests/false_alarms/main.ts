@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { CORPUS, PYTHON } from "../support/paths.ts";
 import { COMMAND } from "../support/product.ts";
 import { OUTPUT_CHANGES, rawOutputs, textOf, withChangedLiteral } from "./changes.ts";
+import { codeCells, filesIn, pythonNotebooks } from "./corpus.ts";
 
 const MOST_FALSE_ALARMS_IN_100 = 1;
 
@@ -16,10 +17,8 @@ const env = {
 
 let seed = 1;
 const pick = (items) => items[(seed = seed * 48_271 % 2_147_483_647) % items.length];
-const codeCells = ({ cells }) => cells.filter(({ cell_type }) => cell_type === "code");
 const hasRaised = ({ outputs }) => outputs?.some(({ output_type }) => output_type === "error");
 const expectError = (cell) => cell.metadata.tags = [...new Set([...cell.metadata.tags ?? [], "raises-exception"])];
-const filesIn = (folder) => [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
 
 async function outputOf([program, ...args]) {
   const { stdout } = await new Deno.Command(program, { args, env, cwd: scratch }).output();
@@ -60,20 +59,6 @@ async function verify(notebooks) {
     if (failure) throw new Error(`${names.get(path)}: ${failure}`);
     return cells.map((cell) => ({ ...cell, name: names.get(path) }));
   });
-}
-
-function pythonNotebooks() {
-  const names = filesIn(CORPUS).filter((source) => !source.includes(".")).flatMap((source) =>
-    filesIn(join(CORPUS, source)).filter((file) => file.endsWith(".ipynb")).map((file) => `${source}/${file}`)
-  );
-  return new Map(names.flatMap((name) => {
-    const notebook = JSON.parse(Deno.readTextFileSync(join(CORPUS, name)));
-    const language = notebook.metadata?.kernelspec?.language ?? notebook.metadata?.language_info?.name ?? "python";
-    const sources = notebook.cells ? codeCells(notebook).map(({ source }) => textOf(source)) : [];
-    // An installer would change the environment that the tests share.
-    const isWanted = language === "python" && sources.some(Boolean) && !/\b(pip|conda) install/.test(sources.join());
-    return isWanted ? [[name, notebook]] : [];
-  }));
 }
 
 const only = (notebooks, isKept) => new Map([...notebooks].filter(([name]) => isKept(name)));
