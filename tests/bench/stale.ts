@@ -6,7 +6,10 @@ import { LocalSource } from "../../server/backends/disk/local_source.ts";
 import { join } from "node:path";
 import { callForModel } from "../../server/operations/mod.ts";
 import { Workspace } from "../../server/clients/workspace.ts";
-import { PYTHON } from "../support/paths.ts";
+import { LIBRARIES } from "../staleness/library_programs.ts";
+import { story } from "../staleness/stories.ts";
+import { ANALYSIS_PYTHON, PYTHON } from "../support/paths.ts";
+import { ANALYSIS } from "./analysis.ts";
 import { cellId, writeNotebook } from "./notebooks.ts";
 import { quantile, timed } from "./timing.ts";
 
@@ -23,8 +26,15 @@ let opened = 0;
 
 /** A notebook that has been run from the top, in which each cell reads the one before it. */
 async function chain(length: number, isTracked = true): Promise<Tool> {
+  const sources = Array.from({ length }, (_, n) => `v${n} = [${n ? `v${n - 1}[0]` : 0} + k for k in range(3)]`);
+  const tool = await open(sources, isTracked);
+  await tool("execute_cells", { all: true });
+  return tool;
+}
+
+async function open(sources: readonly string[], isTracked: boolean, kernel?: string): Promise<Tool> {
   const path = join(root, `${opened++}.ipynb`);
-  writeNotebook(path, Array.from({ length }, (_, n) => `v${n} = [${n ? `v${n - 1}[0]` : 0} + k for k in range(3)]`));
+  writeNotebook(path, sources);
   if (!isTracked) workspace.open(client.sourceOf(path), path).freshness.stopTracking();
   const tool: Tool = async (name, args) => {
     const call = { client, workspace, signal: new AbortController().signal };
@@ -32,8 +42,7 @@ async function chain(length: number, isTracked = true): Promise<Tool> {
     if (isError) throw new Error(text);
     return text;
   };
-  await tool("open_notebook");
-  await tool("execute_cells", { all: true });
+  await tool("open_notebook", { kernel });
   return tool;
 }
 
@@ -42,9 +51,10 @@ async function compare(
   sides: readonly Tool[],
   work: (tool: Tool, count: number) => unknown,
   calls = 25,
+  turns = TURNS,
 ): Promise<number[]> {
   const samples = sides.map((): number[] => []);
-  for (let turn = 0; turn < TURNS; turn++) {
+  for (let turn = 0; turn < turns; turn++) {
     for (const side of turn % 2 ? sides.keys() : [...sides.keys()].reverse()) {
       const time = await timed(async () => {
         for (let call = 0; call < calls; call++) await work(sides[side], turn * calls + call);
@@ -94,6 +104,41 @@ try {
     for (const tool of sides) await rewrite(0)(tool, -1);
     const [small, large] = await compare(sides, work, 3);
     console.log(`| ${title} | ${small.toFixed(2)} ms | ${large.toFixed(2)} ms | ${(large / small).toFixed(1)} |`);
+  }
+
+  console.log("\n| Start a kernel and run all | Untracked | Tracked | Added |\n|---|---|---|---|");
+  const program = story(LIBRARIES, 1, 0);
+  for (const [name, text] of Object.entries(program.files)) Deno.writeTextFileSync(join(root, name), text as string);
+  for (
+    const [title, sources] of [["A generated program", program.sources], ["An analysis of a million rows", ANALYSIS]]
+  ) {
+    const sides = [await open(sources, false, ANALYSIS_PYTHON), await open(sources, true, ANALYSIS_PYTHON)];
+    const [plain, tracked] = await compare(
+      sides,
+      async (tool) => {
+        await tool("restart_kernel");
+        await tool("execute_cells", { all: true, timeoutSeconds: 600 });
+      },
+      1,
+      8,
+    );
+    console.log(
+      `| ${title} | ${plain.toFixed(0)} ms | ${tracked.toFixed(0)} ms | ${((tracked / plain - 1) * 100).toFixed(1)}% |`,
+    );
+  }
+
+  console.log("\n| Beside an array of | 8 B | 2 GB |\n|---|---|---|");
+  for (
+    const [title, source] of [["A cell that does not touch it", "y = [1]"], ["A cell that looks at it", "big.shape"]]
+  ) {
+    const sides = [];
+    for (const length of [1, 250_000_000]) {
+      sides.push(await open([`import numpy\nbig = numpy.ones(${length})`, source], true, ANALYSIS_PYTHON));
+      await sides.at(-1)!("execute_cells", { all: true });
+      await sides.at(-1)!("open_notebook");
+    }
+    const times = await compare(sides, (tool) => tool("execute_cells", { cellIds: [cellId(1)] }), 2, 8);
+    console.log(`| ${title} | ${times.map((time) => `${time.toFixed(2)} ms`).join(" | ")} |`);
   }
 } finally {
   await workspace.close();
