@@ -5,14 +5,12 @@ import { falselyFresh } from "./rig.ts";
 export class Tally {
   edits = 0;
   rounds = 0;
+  cells = 0;
+  failures = 0;
   /** The rounds after which every cell was fresh, so that the variables were compared too. */
   allFresh = 0;
-  /** Of all cells in all rounds, of those that ran again, and of those that did so with the same result. */
+  /** Of all cells in all rounds, of those that ran again, and of those that did so with the same inputs and result. */
   seconds = { all: 0, rerun: 0, needless: 0 };
-
-  get needlessShare() {
-    return this.seconds.needless / this.seconds.all;
-  }
 
   toString() {
     const percent = (seconds) => `${(100 * seconds / this.seconds.all).toFixed(1)}%`;
@@ -31,9 +29,15 @@ async function apply(subject, { op, at, to, source, run, file }) {
   else await subject.call("edit_notebook", { operations: [{ op, cellId, index: to, source }], run });
 }
 
-/** What a cell printed and what it changed, as a run from the top has it. */
-const resultsOf = (cells, expected) =>
-  new Map(cells.map(({ id, source }, at) => [id, JSON.stringify([source, expected[at].text, expected[at].changes])]));
+/** A cell's source, the values of the variables that it names, and what it prints and changes, in a run from the top. */
+function resultsOf(cells, expected) {
+  const values = {};
+  return new Map(cells.map(({ id, source }, at) => {
+    const inputs = source.match(/\w+/g).map((word) => values[word]);
+    Object.assign(values, expected[at].changes);
+    return [id, JSON.stringify([source, inputs, expected[at].text, expected[at].changes])];
+  }));
+}
 
 export async function play(subject, oracle, { sources, files, rounds, dump }, tally, label) {
   await subject.begin(sources, files);
@@ -66,6 +70,8 @@ export async function play(subject, oracle, { sources, files, rounds, dump }, ta
       const [{ seconds }, runs] = [expected[at], ran.filter((one) => one === id).length];
       const isNeeded = results.get(id) !== earlier.get(id) || before[at].state === "edited since it ran";
       tally.seconds.all += seconds;
+      tally.cells++;
+      if (expected[at].error) tally.failures++;
       tally.seconds.rerun += runs * seconds;
       tally.seconds.needless += Math.max(0, runs - Number(isNeeded)) * seconds;
     }

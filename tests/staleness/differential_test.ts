@@ -18,6 +18,8 @@ for (const [name, program, usual] of [["plain Python", PLAIN, 4], ["data librari
     }
     console.log(String(tally));
     assert.equal(faults.length, 0, faults.join("\n\n"));
+    // Programs that mostly failed, or were never called fresh, would prove nothing.
+    assert.ok(tally.failures < tally.cells / 20, `${tally.failures} of ${tally.cells} cells failed`);
     assert.ok(tally.allFresh > tally.rounds / 2 && tally.seconds.rerun > 0, String(tally));
   });
 }

@@ -2,9 +2,11 @@
 
 import contextlib
 import importlib
+import io
 import json
 import os
 import pickle
+import signal
 import sys
 import time
 import zlib
@@ -36,12 +38,15 @@ def run(folder, cells):
     sys.path.insert(0, folder)
     shell = InteractiveShell.instance()
     shell.showtraceback = shell.displayhook.write_output_prompt = lambda *_, **__: None
-    shell.displayhook.write_format_data = shell.display_pub.publish = lambda *_, **__: None
+    shell.display_pub.publish = lambda *_, **__: None
+    shown = []
+    shell.displayhook.write_format_data = lambda data, _=None: shown.append(data.get("text/plain"))
     results, values = [], {}
     for source in cells:
         started = time.perf_counter()
-        with capture_output() as captured:
-            result = shell.run_cell(source, store_history=False)
+        shown.clear()
+        with capture_output(display=False) as captured:
+            result = shell.run_cell(source, store_history=True)
         error = result.error_before_exec or result.error_in_exec
         seconds = time.perf_counter() - started
         earlier, values = (
@@ -50,7 +55,13 @@ def run(folder, cells):
         )
         changes = {name: value for name, value in values.items() if earlier.get(name) != value}
         results.append(
-            {"text": captured.stdout, "error": error and type(error).__name__, "seconds": seconds, "changes": changes}
+            {
+                "text": captured.stdout,
+                "result": "".join(filter(None, shown)),
+                "error": error and type(error).__name__,
+                "seconds": seconds,
+                "changes": changes,
+            }
         )
     return results
 
@@ -58,8 +69,11 @@ def run(folder, cells):
 InteractiveShell.instance(ipython_dir=os.environ["IPYTHONDIR"]).history_manager.enabled = False
 for line in sys.stdin:
     if child := os.fork():
-        os.waitpid(child, 0)
+        if os.waitpid(child, 0)[1]:
+            print("null", flush=True)
         continue
+    signal.alarm(int(os.environ["SECONDS"]))
+    sys.stdin = io.StringIO()
     with contextlib.redirect_stdout(sys.stderr):
         answer = run(**json.loads(line))
     print(json.dumps(answer), flush=True)

@@ -8,10 +8,10 @@ import { ANALYSIS_PYTHON } from "../support/paths.ts";
 export class Oracle {
   #runs = 0;
 
-  constructor(readonly box, libraries = []) {
+  constructor(readonly box, libraries = [], { python = ANALYSIS_PYTHON, seconds = 600 } = {}) {
     const args = [join(import.meta.dirname, "oracle.py"), ...libraries];
-    const env = { IPYTHONDIR: join(box.folder, "ipython") };
-    const child = new Deno.Command(ANALYSIS_PYTHON, { args, env, stdin: "piped", stdout: "piped" }).spawn();
+    const env = { IPYTHONDIR: join(box.folder, "ipython"), SECONDS: String(seconds) };
+    const child = new Deno.Command(python, { args, env, stdin: "piped", stdout: "piped" }).spawn();
     this.writer = child.stdin.getWriter();
     this.lines = linesOf(child.stdout);
     box.cleanUps.push(async () => {
@@ -20,7 +20,7 @@ export class Oracle {
     });
   }
 
-  /** Runs the cells in a copy of the folder as it now is. */
+  /** Runs the cells in a copy of the folder as it now is. Gives null if they end the process, or take too long. */
   async run(folder, cells) {
     const copy = join(this.box.folder, `oracle-${this.#runs++}`);
     cpSync(folder, copy, { recursive: true, filter: (path) => !path.endsWith("__pycache__") });
@@ -75,6 +75,9 @@ export class Subject {
       ...cell,
       source: [saved[at].source].flat().join(""),
       text: saved[at].outputs.flatMap(({ name, text }) => name === "stdout" ? text : []).join(""),
+      result: saved[at].outputs.flatMap(({ output_type, data }) =>
+        output_type === "execute_result" ? data["text/plain"] ?? [] : []
+      ).join(""),
       error: saved[at].outputs.find(({ ename }) => ename)?.ename ?? null,
     }));
   }
