@@ -23,6 +23,9 @@ const PACKED_MODULES = [
 
 const WITH_WASM = ["server/operations/replies/images/svg.ts"];
 
+/** `yaml`'s build for Node asks the environment at every token whether to log it, which costs a quarter of its time. */
+const BROWSER_BUILDS = ["server/board/yaml_library.ts"];
+
 /** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
 
@@ -76,7 +79,7 @@ export async function buildServer(): Promise<ServerCode> {
   let [code, front, ...packed] = await Promise.all([
     bundleEntry(),
     bundleFront(),
-    ...PACKED_MODULES.map((module) => bundle(module)),
+    ...PACKED_MODULES.map((module) => bundle(module, ...BROWSER_BUILDS.includes(module) ? ["--platform=browser"] : [])),
   ]);
   const [modules, wasm] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
   for (const [index, module] of PACKED_MODULES.entries()) {

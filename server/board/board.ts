@@ -227,6 +227,8 @@ export class Board {
   }
 
   #forget(): void {
-    if (this.listeners.isEmpty) boards.delete(this.folder.root.path);
+    if (!this.listeners.isEmpty) return;
+    boards.delete(this.folder.root.path);
+    for (const cache of [this.#notes, this.#canvases]) cache.stop();
   }
 }

@@ -1,2 +1,2 @@
-/** Bundled apart from the rest, since `yaml` needs Node's module loader, which no start should wait for. */
+/** Bundled apart from the rest, since no start should wait for `yaml`. */
 export { Document, isCollection, isMap, isNode, isScalar, isSeq, Pair, parseDocument, visit, YAMLMap } from "yaml";

@@ -173,6 +173,13 @@ boardTest("no edit by another program is missed in a large folder", async ({ box
     Deno.utimeSync(path, 1, 1);
     assert.equal(await count(`wrd${round}`), 1);
   }
+  // A write to these makes no event in the folder.
+  const writeOutside = (id, word) => box.path(box.write(`${id}.md`, noteText(id, "Note", word)));
+  Deno.symlinkSync(writeOutside("soft", "before"), box.path(".noteboard/notes/soft.md"));
+  Deno.linkSync(writeOutside("hard", "before"), box.path(".noteboard/notes/硬.md"));
+  assert.equal(await count("before"), 2);
+  for (const id of ["soft", "hard"]) writeOutside(id, "behind");
+  assert.equal(await count("behind"), 2);
   for (const word of ["again", "third"]) fill(word);
   assert.equal(await count("third"), 250);
   Deno.renameSync(box.path(".noteboard"), box.path("moved"));
