@@ -1,7 +1,7 @@
 /** The undo of an editor: the caller's own edits, one at a time. */
 import type { Call } from "../clients/call.ts";
 import type { Entry } from "../history/history.ts";
-import type { CellRecord } from "../history/record.ts";
+import { type CellRecord, isOnlyResults } from "../history/record.ts";
 import { nextInStack } from "../history/undo_stack.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { undo } from "./undo.ts";
@@ -17,10 +17,12 @@ export interface OwnUndo {
 
 const cellsOf = ({ records }: Entry): CellRecord[] => records.flatMap(({ cells = [] }) => cells);
 
-/** The cell whose text is all that the entry changed. */
+/** The cell whose text is all that the entry changed, but for the outputs that went with the old text. */
 function typedCellOf(entry: Entry): string | undefined {
   const cells = cellsOf(entry);
-  const isTyping = cells.every(({ cell, source, after }) => source && !after && cell.id === cells[0].cell.id);
+  const isTyping = cells.every(({ source, ...rest }) =>
+    source && isOnlyResults(rest) && rest.cell.id === cells[0].cell.id
+  );
   return isTyping ? cells[0]?.cell.id : undefined;
 }
 
