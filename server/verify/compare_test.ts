@@ -18,6 +18,8 @@ Deno.test("compareOutputs passes over addresses, timings and places", async () =
   for (
     const text of [
       "[<Line2D at 0x{7f3a9c71d2e0|000001F3A9C71D20}>]",
+      "<_MainThread(MainThread, started 1397411{48|59}576640)>",
+      "<TimeitResult : {286|250} ns ± 185 ns per loop (mean ± std. dev. of 2 runs, 1 loop each)>",
       "Generator(PCG64) at 0x7F3A9C71D{2|3}E0",
       "CPU times: user {1 ms|20 μs}, sys: 0 ns, total: 1 ms\nWall time: {1min 2s|3.5 ms}",
       "{12.1 ns|1 μs} ± 1 ns per loop (mean ± std. dev. of 7 runs, {100|1,000} loops each)",
@@ -73,6 +75,8 @@ Deno.test("compareOutputs passes over the order of a set of strings, and over no
     const text of [
       "tags: {‹'a'|'b'›} and frozenset({‹b'x'|1›})",
       "{'k': {‹'a: }'|\"it's\"›}}",
+      "0    {‹New York|Oslo›}\n",
+      "<td>{‹a|b›}</td>",
       "{‹('a', 1)|('b',)›}",
       "{‹frozenset({'a', 'b'})|frozenset({'c'})›}",
       "{‹<Color.RED: 1>|<Color.BLUE: 2>›}",
@@ -86,6 +90,8 @@ Deno.test("compareOutputs passes over the order of a set of strings, and over no
       "{‹1|2›}",
       '{‹"a"|"b"›}',
       "{‹a|b›}",
+      "x_{‹i|j›}",
+      "0    {‹1|2›}",
       "{'‹a|b›'}",
     ]
   ) {
@@ -101,6 +107,8 @@ Deno.test("compareOutputs passes over the UUIDs that scripts make up, a log's ti
   assert.equal(await twice("text/html", '<script>window["ID"] = {"doc": "ID"}</script>'), undefined);
   assert.ok(await twice("text/html", '<script>draw({"customer": "ID"})</script>'));
   assert.ok(await twice("text/html", '<td>ID</td><script>mark("ID")</script>'));
+  const table = (id) => [shown({ "text/html": `<table id="t_${id}"></table><script>draw("#t_${id}")</script>` })];
+  assert.equal(await compare(...[1, 2].map(() => table(crypto.randomUUID().replaceAll("-", "_")))), undefined);
   const log = (day, loss) => [stream(`2027-01-0${day} 18:25:07,123 - INFO - loss ${loss}\n`, "stderr")];
   assert.equal(await compare(log(1, 5), log(2, 5)), undefined);
   assert.ok(await compare(log(1, 5), log(2, 6)));

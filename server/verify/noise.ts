@@ -13,6 +13,7 @@ const ALWAYS: readonly Rule[] = [
   [/0x(?<=(?:<|&lt;)[^\n]{1,300}(?: at |@ ?)0x)[\da-f]{6,16}(?=[^<>\n]{0,300}(?:>|&gt;))/gi, "0x…"],
   [/\) at 0x[\da-f]{9,16}\b/gi, ") at 0x…"],
   [/(<\w*Mock [^<>\n]{0,200}id=)'\d+'/g, "$1…"],
+  [/(<\w*(?:Thread|Timer)\([^<>\n]{1,200}, (?:started|stopped)(?: daemon)? )\d+(?=\)>)/g, "$1…"],
   // The names that kernels give a cell's code.
   [/(?<![^\s"'(])[^\s"'(]{0,300}ipykernel_\d+[/\\]\d+\.py|<ipython-input-\d+-[\da-f]+>|\bCell In ?\[\d+\]/g, "<cell>"],
   [/\((?:\d+\.py|<cell>)(?=, line \d+\)$)/gm, "(<cell>"],
@@ -24,6 +25,7 @@ const ALWAYS: readonly Rule[] = [
   [/^(CPU times:) (?:user|total:) .*$/gm, "$1 …"],
   [new RegExp(`^(Wall time:) ${DURATION}$`, "gm"), "$1 …"],
   [/^\d.{0,60} per loop \(mean (?:±|\+-) std\. dev\. of .{0,60}\)$/gm, "… per loop"],
+  [/(<TimeitResult : )\d[^<>\n]{0,150}>/g, "$1…>"],
   [/^\d+ loops?, best of \d+: .{0,30} per loop$/gm, "… per loop"],
   [
     /^(?:The slowest run took [\d.]+ times longer than the fastest\..*|(?:Compiler|Parser) (?:time)? *: [\d.]+ s)\n/gm,
@@ -118,8 +120,7 @@ export function withoutUuids(script: string): string {
 }
 
 /** The same for a page. A UUID that is shown, or is only ever a value in a script's JSON, is data, and stays. */
-export function withoutRandomNames(markup: string): string {
-  const page = withoutRandomIds(markup);
+export function withoutRandomNames(page: string): string {
   const isJsonValue = (at: number): boolean =>
     /(?:["'] ?:|["'],|: ?\[)\s*["']$/.test(page.slice(Math.max(0, at - 20), at));
   const names = new Set(
@@ -128,9 +129,12 @@ export function withoutRandomNames(markup: string): string {
     ),
   );
   const isMap = page.includes("L.map(");
-  return page.replace(RANDOM_UUID, (uuid, _, at) => names.has(uuid) && !isShown(page, at) ? "…" : uuid)
+  // Ids go second, since they would take only the ends of a UUID that is written with underscores.
+  return withoutRandomIds(
+    page.replace(RANDOM_UUID, (uuid, _, at) => names.has(uuid) && !isShown(page, at) ? "…" : uuid),
+  )
     // folium's variables, such as `map_` and 32 random digits.
-    .replace(/(?<=[a-z]_)[\da-f]{32}\b/g, (digits, at) => isMap && !isShown(page, at) ? "…" : digits);
+    .replace(/(?<=[a-z]_)[\da-f]{32}\b/g, (digits, at, rest) => isMap && !isShown(rest, at) ? "…" : digits);
 }
 
 /** Whether that place is in an element's text, as when a row's id is made from the value in it. */

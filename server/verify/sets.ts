@@ -6,6 +6,8 @@ const STRING = String.raw`b?(?:'(?:[^'\\\n]|\\.){0,2000}'|"(?=[^"\n]{0,2000}')(?
 const TOKEN = new RegExp(String.raw`${STRING}|<[\w.]+: [^<>\n]{1,80}>|[{}()[\]:\n]|, `, "y");
 const WORD = /[\w.+-]+/y;
 const CLOSING: Readonly<Record<string, string>> = { "{": "}", "(": ")" };
+/** pandas writes a set's strings without quotes, as a whole cell of a table. */
+const IN_TABLE = /\{(?<=(?: {2}|<td>)\{)([^{}()[\]:'"\n]{1,500})\}(?= {2}|<\/td>|$)/gm;
 const MOST_DEPTH = 20;
 
 interface Read {
@@ -46,5 +48,6 @@ export function withSetsSorted(text: string): string {
     const set = index >= done ? readBracket(text, index, 0) : undefined;
     if (set) [sorted, done] = [sorted + text.slice(done, index) + set.text, set.end];
   }
-  return sorted + text.slice(done);
+  return (sorted + text.slice(done))
+    .replace(IN_TABLE, (set, items) => /\p{L}/u.test(items) ? `{${items.split(", ").sort().join(", ")}}` : set);
 }
