@@ -22,7 +22,10 @@ export function carriedCommand(): string[] {
   return bundleCommand(deno, PLUGIN_FOLDER);
 }
 
+export function publicEnvironment(): Record<string, string | undefined> {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name)));
+}
+
 export function environmentWith(token: string): Record<string, string | undefined> {
-  const inherited = Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name));
-  return { ...Object.fromEntries(inherited), NOTEBENCH_TOKEN: token, NOTEBENCH_PYTHON_SETTING: PYTHON_SETTING };
+  return { ...publicEnvironment(), NOTEBENCH_TOKEN: token, NOTEBENCH_PYTHON_SETTING: PYTHON_SETTING };
 }

@@ -15,7 +15,10 @@ export interface SessionEvent {
 
 export interface Session {
   readonly header: { readonly id: string; readonly cwd?: string; readonly createdAt: number; readonly origin?: string };
-  readonly events: readonly SessionEvent[];
+  /** Up to 0.1.1. */
+  readonly events?: readonly SessionEvent[];
+  /** From 0.1.2, and deprecated since. */
+  snapshotEvents?(): readonly SessionEvent[];
   requestHeader(): { readonly config?: { readonly provider: string; readonly model: string } } | undefined;
 }
 
@@ -71,12 +74,13 @@ export interface Services {
   sessionQuery: {
     /** Newest first. */
     listSessions(signal: AbortSignal): Promise<Pick<Session, "header">[]>;
-    readSession(id: string): Promise<Pick<Session, "events">>;
+    readSession(id: string): Promise<{ events: readonly SessionEvent[] }>;
     /** In the order given. One whose log cannot be read has no `value`. */
     readTitleSnapshots(ids: string[], signal: AbortSignal): Promise<{ value?: { title?: { title: string } } }[]>;
   };
   settings: {
-    register<Value>(namespace: string, schema: unknown, options: { base: Value }): {
+    /** Gone from 0.1.7, where the card writes to the config itself. */
+    register?<Value>(namespace: string, schema: unknown, options: { base: Value }): {
       get(): Value;
       watch(listener: () => void): Disposer;
     };
@@ -103,6 +107,8 @@ export interface Context {
   /** Calls `use` whenever the services are there, and undoes its effects when they go. */
   inject<Name extends keyof Services>(names: Name[], use: (scope: Context & Pick<Services, Name>) => void): unknown;
   effect(start: () => Disposer): unknown;
+  /** Later versions have changed a volatile field of the config. */
+  on(event: "loader/volatile-update", listener: () => void): unknown;
   /** Wraps every call of every tool. */
   on(
     event: "tools/execute",

@@ -51,6 +51,7 @@ export async function apply(ctx: Context, config?: Values): Promise<void> {
 
   const routes = new Routes(ctx, servers, settings, start);
   ctx.inject(["settings"], (scope) => attempt("add its settings", () => settings.follow(scope)));
+  ctx.on("loader/volatile-update", () => settings.noteChange());
   ctx.inject(["webServer"], (scope) => {
     const route = { kind: "prefix", path: "/notebench", handler: routes.handle.bind(routes) } as const;
     const planRoute = { kind: "exact", path: "/notebench/call", handler: pending.handle.bind(pending) } as const;

@@ -11,6 +11,7 @@ import { listRoots, type Root } from "./roots.ts";
 import type { Server } from "./server.ts";
 import type { Servers } from "./servers.ts";
 import type { Settings } from "./settings.ts";
+import { faultsOf } from "./settings_faults.ts";
 
 const ASSET = /^\/notebench(?:\/w\/\w+)?(\/assets\/[\w.-]+)$/;
 /** `login` is left out because its answer is the token. */
@@ -35,7 +36,7 @@ function sendJson(response: ServerResponse, status: number, body: unknown): void
   response.end(JSON.stringify(body));
 }
 
-/** For the routes that work on a passage of a conversation. `left` fires when the page stops waiting. */
+/** For the routes that the plugin answers itself. `left` fires when the page stops waiting. */
 async function answerPost(
   request: IncomingMessage,
   response: ServerResponse,
@@ -134,6 +135,9 @@ export class Routes {
     }
     if (pathname === "/notebench/markdown") {
       return await answerPost(request, response, (body) => htmlAsMarkdown(String(body?.html ?? ""), "person").text);
+    }
+    if (pathname === "/notebench/check_settings") {
+      return await answerPost(request, response, (body) => faultsOf(body ?? {}, listRoots(this.#ctx, this.#settings)));
     }
     const { root, path } = this.#apiRoute(pathname);
     if (path === "/api/ticket") this.#offerSocket(root.key);

@@ -5,7 +5,7 @@ import process from "node:process";
 
 export const EXE: string = process.platform === "win32" ? ".exe" : "";
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

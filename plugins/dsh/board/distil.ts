@@ -75,7 +75,8 @@ function noteIn(reply: string): Distilled {
 export async function distil(ctx: Context, request: unknown, left: AbortSignal): Promise<Distilled> {
   const { text, settings } = parseArguments({ name: "distil", input }, request);
   const { provider, model } = choose(await listModels(ctx), settings);
-  const source = { kind: "plugin", plugin: "notebench" };
+  // The one kind of source that every version of DSH knows for this role.
+  const source = { kind: "user" };
   const messages = [{ id: crypto.randomUUID(), role: "user", content: [{ type: "text", text }], source }];
   const signal = AbortSignal.any([left, AbortSignal.timeout(PATIENCE_MS)]);
   let reply = "";

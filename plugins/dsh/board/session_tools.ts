@@ -66,7 +66,8 @@ async function readSession(
 ): Promise<object> {
   const sessionId = request.sessionId || agent?.session.header.id;
   if (!sessionId) throw new Failure("invalid_arguments", "This call is in no conversation. Give sessionId.");
-  const events = sessionId === agent?.session.header.id ? agent.session.events : await eventsOf(ctx, sessionId);
+  const own = sessionId === agent?.session.header.id ? agent.session : undefined;
+  const events = own?.snapshotEvents?.() ?? own?.events ?? await eventsOf(ctx, sessionId);
   return { sessionId, ...pageOf(events, { ...request, sessionId }) };
 }
 

@@ -3,6 +3,7 @@
 import type { BoardSettings } from "../../../server/common/board/types.ts";
 import type { Distilled, ModelChoice } from "../../../ui/board/host.ts";
 import type { Root } from "../roots.ts";
+import type { SettingFaults } from "../settings_faults.ts";
 
 export type { Root };
 
@@ -40,6 +41,8 @@ function post<Answer>(url: string, input: object, signal?: AbortSignal): Promise
 export function callApi<Answer>(rootKey: string, name: string, input: object): Promise<Answer> {
   return post(`${baseUrlOf(rootKey)}api/${name}`, input);
 }
+
+export const checkSettings = (values: object): Promise<SettingFaults> => post("/notebench/check_settings", values);
 
 export const markdownOf = (html: string): Promise<string> => post("/notebench/markdown", { html });
 

@@ -4,7 +4,9 @@ import { state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import { ChevronDown } from "lucide";
 import { icon } from "../../../ui/kit/icon.ts";
+import type { SettingFaults } from "../settings_faults.ts";
 import type { Settings } from "./dsh.ts";
+import { checkSettings } from "./routes.ts";
 import { dshStyles, SlotElement } from "./slot_element.ts";
 
 const FIELDS = ["python", "root"] as const;
@@ -54,6 +56,9 @@ const styles = css`
     padding: 0 12px;
     border: 1px solid var(--line);
   }
+  [aria-invalid="true"] {
+    border-color: var(--danger);
+  }
   small {
     font-size: 12px;
   }
@@ -73,7 +78,12 @@ export class SettingsCard extends SlotElement {
   @state()
   private accessor typed: Settings = {};
   @state()
-  private accessor outcome: "saving" | "saved" | "notSaved" | undefined;
+  private accessor outcome: "saving" | "saved" | undefined;
+  @state()
+  private accessor faults: SettingFaults = {};
+  /** Why the last try saved nothing. */
+  @state()
+  private accessor failure: string | undefined;
 
   #stored(field: keyof Settings): string {
     return this.page.settings?.getSnapshot().value?.[field] ?? "";
@@ -88,16 +98,28 @@ export class SettingsCard extends SlotElement {
 
   async #save(event: Event): Promise<void> {
     event.preventDefault();
+    if (this.outcome === "saving") return;
+    this.#type(this.typed);
     this.outcome = "saving";
+    const changes = this.#changes();
+    this.faults = await checkSettings(Object.fromEntries(changes)).catch(({ message }) => {
+      this.failure = this.text.notChecked(message);
+      return {};
+    });
+    if (Object.keys(this.faults).length > 0) this.failure = this.text.mendFields;
+    if (this.failure) return this.outcome = undefined;
     // DSH may refuse a value without throwing, so what counts is what it holds afterwards.
-    for (const [field, value] of this.#changes()) await this.page.settings!.set(field, value).catch(() => {});
-    this.outcome = this.#changes().length === 0 ? "saved" : "notSaved";
-    if (this.outcome === "saved") this.typed = {};
+    for (const [field, value] of changes) await this.page.settings!.set(field, value).catch(() => {});
+    this.outcome = this.#changes().length === 0 ? "saved" : undefined;
+    if (this.outcome) this.typed = {};
+    else this.failure = this.text.notSaved;
   }
 
   #type(typed: Settings): void {
+    const stands = ([field]: [string, unknown]) => Reflect.get(typed, field) === Reflect.get(this.typed, field);
+    this.faults = Object.fromEntries(Object.entries(this.faults).filter(stands));
     this.typed = typed;
-    this.outcome = undefined;
+    this.outcome = this.failure = undefined;
   }
 
   override render(): unknown {
@@ -105,7 +127,7 @@ export class SettingsCard extends SlotElement {
     if (this.props.view === "summary") return text.about;
     const isWritable = page.settings?.getSnapshot().writable ?? false;
     const isIdle = this.#changes().length === 0 || outcome === "saving";
-    const problem = !isWritable ? text.notWritable : outcome === "notSaved" ? text.notSaved : page.state?.error;
+    const problem = !isWritable ? text.notWritable : this.failure ?? page.state?.error;
     return html`
       <details ?open=${this.props.view === "page"}>
         <summary><span><strong>notebench</strong>${text.about}</span>${icon(ChevronDown, 14)}</summary>
@@ -127,12 +149,14 @@ export class SettingsCard extends SlotElement {
 
   #field(field: keyof Settings, isWritable: boolean): unknown {
     const onInput = ({ target }: Event) => this.#type({ ...this.typed, [field]: (target as HTMLInputElement).value });
+    const fault = this.faults[field];
     return html`
       <div>
         <label for=${field}>${this.text[field]}</label>
         <input id=${field} aria-describedby="${field}-hint" spellcheck="false" autocomplete="off"
+          aria-invalid=${fault !== undefined} ?readonly=${this.outcome === "saving"}
           ?disabled=${!isWritable} .value=${live(this.typed[field] ?? this.#stored(field))} @input=${onInput}>
-        <small id="${field}-hint" class="muted">${this.text[`${field}Hint`]}</small>
+        <small id="${field}-hint" class=${fault ? "danger" : "muted"}>${this.text[fault ?? `${field}Hint`]}</small>
       </div>
     `;
   }

@@ -20,18 +20,24 @@ export const pluginText = defineText({
   sendCell: ["Add this cell to the message", "将此单元格加入消息"],
   sendError: ["Ask about this error", "询问此错误"],
   sent: ["Added to your message", "已加入消息"],
+  composerHidden: [
+    "Added to your message, which DSH is not showing just now. What you type here goes into it too.",
+    "已加入消息，但 DSH 暂未显示输入框。在此输入的内容也会加入该消息。",
+  ],
+  question: ["Your question", "你的问题"],
+  attached: [(count: number) => `${count} attached`, (count: number) => `已附上 ${count} 项`],
   noConversation: ["Start a conversation first", "请先开始对话"],
   cellLabel: [
-    (name: string, number: number) => `${name} cell ${number}`,
-    (name: string, number: number) => `${name} 单元格 ${number}`,
+    (name: string, number: string) => `${name} cell ${number}`,
+    (name: string, number: string) => `${name} 单元格 ${number}`,
   ],
   errorLabel: [
-    (name: string, number: number) => `${name} error in cell ${number}`,
-    (name: string, number: number) => `${name} 单元格 ${number} 的错误`,
+    (name: string, number: string) => `${name} error in cell ${number}`,
+    (name: string, number: string) => `${name} 单元格 ${number} 的错误`,
   ],
   cellIntro: [
-    (path: string, id: string) => `From ${path}, cell id=${id}:`,
-    (path: string, id: string) => `来自 ${path} 的单元格 id=${id}：`,
+    (path: string, id: string, number: number) => `From ${path}, cell id=${id} (cell ${number}):`,
+    (path: string, id: string, number: number) => `来自 ${path} 的单元格 id=${id}（第 ${number} 个）：`,
   ],
   errorIntro: ["It failed with:", "运行时报错："],
 
@@ -53,6 +59,12 @@ export const pluginText = defineText({
   discard: ["Discard", "放弃修改"],
   saved: ["Saved", "已保存"],
   notSaved: ["DSH did not accept the change.", "DSH 未接受此更改。"],
+  notAbsolute: ["Give the full path.", "请填写完整路径。"],
+  noFolder: ["There is no such folder.", "此文件夹不存在。"],
+  noProgram: ["There is no such program or environment.", "此程序或环境不存在。"],
+  notPython: ["This program does not run as a Python.", "此程序无法作为 Python 运行。"],
+  notChecked: [(why: string) => `Not saved. ${why}`, (why: string) => `未能保存。${why}`],
+  mendFields: ["Nothing was saved.", "未保存任何更改。"],
   notWritable: ["These settings cannot be changed from this page.", "无法在此页面修改这些设置。"],
 });
 
