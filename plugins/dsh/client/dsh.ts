@@ -13,13 +13,23 @@ export interface Reference {
   readonly clipboardText: string;
 }
 
+export interface Draft {
+  readonly draft: string;
+  readonly draftRev: number;
+  /** Its bubbles, in order. */
+  readonly occurrences?: readonly (Reference & { offset: number; length: number })[];
+}
+
 export interface ComposerInput {
-  readonly state: Store<
-    { draft: string; draftRev: number; occurrences?: readonly (Reference & { offset: number; length: number })[] }
-  >;
+  readonly state: Store<Draft>;
   insertReference(reference: Reference, span: { start: number; end: number; draftRev: number }): boolean;
   setDraft(text: string): void;
   notify?(level: "error", text: string): void;
+}
+
+export interface ChatNodes {
+  readonly order: readonly string[];
+  readonly nodes: { get(key: string): { anchorSeq: number } | undefined };
 }
 
 export interface ChatSession {
@@ -27,8 +37,8 @@ export interface ChatSession {
     openState: string;
     hasMore: boolean;
     loadingOlder: boolean;
-    /** Later versions keep this elsewhere. */
-    chat?: { order: readonly string[]; nodes: { get(key: string): { anchorSeq: number } | undefined } };
+    /** Later versions keep this in `uiConversation`. */
+    chat?: ChatNodes;
   };
   loadOlder(): Promise<void>;
 }
@@ -67,30 +77,52 @@ export interface SlotProps {
   readonly useTabInfo?: () => { tab: { contentId: string } };
 }
 
+export interface MessageProps {
+  readonly node: { readonly data: { readonly content: NonNullable<ToolBlock["content"]> } };
+}
+
 export interface SlotOptions {
   readonly id?: string;
   readonly key?: string;
   readonly order?: number;
   readonly label?: () => string;
+  /** Of the entries with one key, the lowest is drawn. */
+  readonly priority?: number;
   readonly store?: unknown;
+  readonly locale?: string;
+  readonly inject?: unknown;
+}
+
+export interface SlotEntry extends Pick<SlotOptions, "store" | "locale" | "inject"> {
+  readonly options: Pick<SlotOptions, "key" | "priority">;
+  readonly component: unknown;
+  readonly children?: object;
 }
 
 export interface Services {
   slots: {
     inject(name: string, register: () => () => void): void;
-    entriesOfSlot(name: string): readonly { store?: unknown }[];
-    register(options: SlotOptions & { name: string }, component: (props: SlotProps) => unknown): () => void;
+    entries(name: string): readonly SlotEntry[];
+    /** Only those that are drawn. */
+    entriesOfSlot(name: string): readonly SlotEntry[];
+    subscribe(name: string, listener: () => void): () => void;
+    register<Props>(options: SlotOptions & { name: string }, component: (props: Props) => unknown): () => void;
   };
   locale: { getSnapshot(): { active: string } };
   sessions: {
     readonly list: Store<
       { current?: string; byId: Record<string, { cwd?: string; displayTitle?: string; blank?: boolean } | undefined> }
     >;
-    open(id: string): void;
+    /** Later versions have `uiWorkspace.openSession` in its place. */
+    open?(id: string): void;
     binding?(id: string): { session: ChatSession } | undefined;
     scope(id: string): unknown;
   };
-  workspaces: { readonly list: Store<{ items: unknown }> };
+  workspaces: {
+    readonly list: Store<{ items: unknown; archivedSessionIds?: readonly string[] }>;
+    /** Later. */
+    unarchiveSession?(id: string): Promise<void>;
+  };
   conversation: { readonly input: { for(scope: unknown): ComposerInput } };
   inputTriggers: { registerSource(source: object): () => void };
   settingsScope: { bind(options: { namespace: string }): SettingsForm };
@@ -98,6 +130,10 @@ export interface Services {
   configForms: { get(rowId: string): SettingsForm };
   /** Later. */
   sidebarRightTabs: { register(type: object): () => void };
+  /** Later. */
+  uiConversation: { binding(sessionId: string): { target(name: "chat"): Store<ChatNodes | undefined> } };
+  /** Later. */
+  uiWorkspace: { openSession?(id: string): void };
   /** Later. */
   uiSession: { readonly adapter?: { readonly current?: Store<{ key?: string } | undefined> } };
 }
@@ -110,7 +146,8 @@ export interface Context {
 }
 
 export interface React {
-  createElement(tag: string, props: object): unknown;
+  readonly Fragment: unknown;
+  createElement(type: unknown, props: object, ...children: unknown[]): unknown;
 }
 
 /** Runs `use` while DSH has these services. A throw that reached DSH would replace its whole page with an error. */

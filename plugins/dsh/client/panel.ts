@@ -144,7 +144,7 @@ export class Panel extends SlotElement {
       this.#tell(isSent ? this.text.sent : this.text.noConversation);
       if (!isSent) return;
       this.dispatchEvent(new Event("uncover"));
-      focusComposer();
+      focusComposer(this.page, this.#sessionId);
     };
     const { sendCell, sendError } = this.text;
     return [

@@ -16,6 +16,7 @@ import {
 import { fileNameOf } from "./file_address.ts";
 import { type Page, TABS } from "./page.ts";
 import { Panel } from "./panel.ts";
+import { labelSentReferences } from "./sent_message.ts";
 import { SettingsCard } from "./settings_card.ts";
 import { define } from "./slot_element.ts";
 import { pluginText, toolTitles } from "./text.ts";
@@ -72,6 +73,7 @@ export function fillSlots(ctx: Context & Pick<Services, "slots">, page: Page, re
   fill("conversation.view", boardEntry, define("notebench-board-tab", BoardTabView));
   fill("shell.overlay", { id: TABS.board }, define("notebench-board-overlay", BoardOverlay));
   borrowTabs(ctx, page);
+  labelSentReferences(ctx, page, react);
   const settingsCard = define("notebench-settings", SettingsCard);
   fill("settings.plugin.item", { key: ID }, settingsCard);
   withServices(

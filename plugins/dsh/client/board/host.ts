@@ -27,7 +27,7 @@ export function boardHost(page: Page, seat: () => Seat, uncover: () => void): Bo
       const { sessionId, root } = seat();
       sendNotes(page, sessionId, root, notes);
       uncover();
-      focusComposer();
+      focusComposer(page, sessionId);
     },
     listModels: fetchModels,
     testDistil: (settings) => distil(boardText(page.language).sample, settings),

@@ -5,6 +5,8 @@ export interface Notice {
   readonly isFailure?: boolean;
   /** Choosing one ends the notice. */
   readonly actions?: readonly { readonly label: string; run(): unknown }[];
+  /** A place to type in, which takes the focus when it appears. */
+  readonly field?: { readonly label: string; onInput(text: string): void };
   /** Without it, the notice stays until it is dismissed. */
   readonly lastsMs?: number;
   /** What dismissing it is called, if that does more. */

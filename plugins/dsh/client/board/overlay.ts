@@ -2,13 +2,14 @@
 /** What the board floats over DSH's page: the toolbar on selected text, and notices. */
 import { css, html, nothing } from "lit";
 import { query, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
 import { Sparkles, StickyNote, X } from "lucide";
 import { icon } from "../../../../ui/kit/icon.ts";
 import { contained } from "../dsh.ts";
 import { dshStyles, SlotElement } from "../slot_element.ts";
 import { type Capture, keep, prepareCapture } from "./capture.ts";
-import { selectedPassage } from "./chat.ts";
-import type { ShownNotice } from "./notices.ts";
+import type { Notice, ShownNotice } from "./notices.ts";
+import { selectedPassage } from "./passage.ts";
 import { boardText } from "./text.ts";
 
 const GAP = 8;
@@ -54,6 +55,20 @@ const styles = css`
     padding: 4px 8px;
     overflow-wrap: anywhere;
   }
+  textarea {
+    flex: 1 0 calc(100% - 16px);
+    margin: 0 8px 6px;
+    padding: 6px 10px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    color: inherit;
+    background: none;
+    font: inherit;
+    resize: none;
+  }
+  .notice:has(textarea) span {
+    flex-basis: 0;
+  }
   .action {
     color: var(--accent);
   }
@@ -69,7 +84,10 @@ export class BoardOverlay extends SlotElement {
   private accessor capture: Capture | undefined;
   @query('[role="toolbar"]')
   private accessor toolbar!: HTMLElement | null;
+  @query("textarea")
+  private accessor field!: HTMLElement | null;
 
+  #focused?: HTMLElement | null;
   #listening?: AbortController;
   #isDragging = false;
   /** Also tells the latest look at the selection from earlier ones. */
@@ -107,7 +125,8 @@ export class BoardOverlay extends SlotElement {
 
   #reconsider(): void {
     this.#hide();
-    if (this.#isDragging || getSelection()?.isCollapsed) return;
+    // One within a shadow tree passes for collapsed.
+    if (this.#isDragging || getSelection()?.type !== "Range") return;
     const timer = this.#timer = setTimeout(async () => {
       const passage = contained(() => selectedPassage(this.page));
       // Whoever selects text may only want to copy it, and is not told that notebench is down.
@@ -118,16 +137,20 @@ export class BoardOverlay extends SlotElement {
 
   override updated(): void {
     this.#placeToolbar();
+    if (this.field !== this.#focused) this.field?.focus();
+    this.#focused = this.field;
   }
 
   /** Above the selection, or below it where there is no room, and always within the conversation. */
   #placeToolbar(): void {
     if (!this.capture || !this.toolbar) return;
-    const [selected, room] = [this.capture.passage.range.getBoundingClientRect(), chatBox()];
+    const [first, last] = this.capture.passage.ends.map((end) => end.getBoundingClientRect());
+    const middle = (Math.min(first.left, last.left) + Math.max(first.right, last.right)) / 2;
+    const [selected, room] = [{ top: first.top, bottom: last.bottom }, chatBox()];
     const { offsetWidth: width, offsetHeight: height, style } = this.toolbar;
     const above = selected.top - height - GAP;
     const top = above >= room.top ? above : Math.min(selected.bottom + GAP, room.bottom - height - GAP);
-    const left = Math.min(selected.left + (selected.width - width) / 2, room.right - width - GAP);
+    const left = Math.min(middle - width / 2, room.right - width - GAP);
     const isInSight = selected.bottom > room.top && selected.top < room.bottom;
     Object.assign(style, {
       top: `${top}px`,
@@ -151,7 +174,14 @@ export class BoardOverlay extends SlotElement {
     `;
   }
 
-  #notice({ notice: { words, isFailure, actions = [], endLabel }, end }: ShownNotice): unknown {
+  #field({ label, onInput }: NonNullable<Notice["field"]>): unknown {
+    return html`
+      <textarea rows="2" aria-label=${label} placeholder=${label}
+        @input=${({ target }: Event) => onInput((target as HTMLTextAreaElement).value)}></textarea>
+    `;
+  }
+
+  #notice({ notice: { words, isFailure, actions = [], endLabel, field }, end }: ShownNotice): unknown {
     const label = endLabel ?? boardText(this.page.language).dismiss;
     const buttons = actions.map(({ label, run }) => {
       const choose = (): void => {
@@ -164,6 +194,7 @@ export class BoardOverlay extends SlotElement {
       <div class="notice" role=${isFailure ? "alert" : nothing}>
         <span class=${isFailure ? "danger" : ""}>${words}</span>${buttons}
         <button class="muted" aria-label=${label} title=${label} @click=${end}>${icon(X, 14)}</button>
+        ${field ? this.#field(field) : nothing}
       </div>
     `;
   }
@@ -174,7 +205,11 @@ export class BoardOverlay extends SlotElement {
     const place = box ? `top: ${box.top + GAP}px; left: ${box.left + GAP}px; width: ${box.width - 2 * GAP}px` : nothing;
     return html`
       ${this.capture ? this.#toolbar(this.capture) : nothing}
-      <div class="notices" aria-live="polite" style=${place}>${shown.map((one) => this.#notice(one))}</div>
+      <div class="notices" aria-live="polite" style=${place}>${repeat(
+        shown,
+        (one) => one,
+        (one) => this.#notice(one),
+      )}</div>
     `;
   }
 }

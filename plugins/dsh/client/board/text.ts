@@ -22,6 +22,9 @@ export const boardText = defineText({
   found: ["The note's passage is highlighted", "已标出便签的原文"],
   foundMessage: ["The note came from this message", "便签来自这条消息"],
   notFound: ["The passage was not found in this conversation", "未在此对话中找到原文"],
+  archived: ["This conversation is archived, and DSH does not open it.", "此对话已归档，DSH 无法打开。"],
+  quoted: [(quote: string) => ` The note quotes: “${quote}”`, (quote: string) => `便签引用的原文：“${quote}”`],
+  unarchive: ["Unarchive and open", "取消归档并打开"],
   conversationGone: ["DSH no longer has this conversation.", "DSH 中已没有此对话。"],
 
   tooLong: [

@@ -6,6 +6,7 @@ import { oneLine } from "../../../../server/common/outputs/clip.ts";
 import type { ShownCall } from "../../../../ui/card/card.ts";
 import "../../../../ui/card/card.ts";
 import type { CardHost } from "../../../../ui/card/host.ts";
+import { unfoldAround } from "../board/shown_content.ts";
 import { boardText, boardToolTitles } from "../board/text.ts";
 import type { ToolBlock } from "../dsh.ts";
 import { callApi, fileUrlOf, importPanel } from "../routes.ts";
@@ -49,6 +50,7 @@ export class ToolCard extends SlotElement {
   `;
 
   readonly #plan = new PendingPlan(this);
+  #unfolded?: PendingPlan["value"];
 
   readonly #host: CardHost = {
     loadOutputs: async () => await (await importPanel()).defineOutputs(),
@@ -76,6 +78,10 @@ export class ToolCard extends SlotElement {
     if (rootKey && path && time && !isError) page.noteCall({ rootKey, path }, time);
     if (!content && sessionId && callId) void this.#plan.follow(page, sessionId, callId);
     else this.#plan.stop();
+    // The person may be asked about this code.
+    const plan = this.#plan.value;
+    if (plan !== this.#unfolded && plan !== "unknown" && plan?.code) unfoldAround(this);
+    this.#unfolded = plan;
   }
 
   override render(): unknown {
