@@ -6,7 +6,7 @@ import { becomes, eventually } from "../browser/waiting.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { call } from "./rig.ts";
 import { also } from "./rig_model.ts";
-import { card, chat, composer, pageTest, photograph } from "./rig_page.ts";
+import { card, chat, composer, highlighted, pageTest, photograph } from "./rig_page.ts";
 
 const FINDING = "Churn fell to 4% after the <price> change.";
 const DETAILS =
@@ -16,7 +16,6 @@ const DISTILLED = { title: "Refunds are flat", tags: ["#refunds"], body: "No cha
 
 const tab = (page: Page, name: string): Locator => page.getByRole("tab", { name, exact: true });
 const noteCard = (page: Page, name: string): Locator => page.locator("nb-board").getByRole("group", { name });
-const highlighted = (page: Page) => page.evaluate(`[...CSS.highlights.get("notebench-passage") ?? []].join()`);
 
 /** Drags over paragraphs of the chat. */
 async function select(page: Page, first: string, last = first): Promise<void> {

@@ -56,6 +56,34 @@ export async function chat(dsh: Harness, page: Page, ...lines: string[]): Promis
 
 export const composer = (page: Page): Locator => page.locator("[data-composer-seat] textarea");
 
+/** The text that a jump from a note has marked. */
+export function highlighted(page: Page): Promise<string> {
+  return page.evaluate(`[...CSS.highlights.get("notebench-passage") ?? []].join("")`);
+}
+
+/** Drags the mouse from the start of one element to the end of another. */
+export async function drag(page: Page, first: Locator, last: Locator = first): Promise<void> {
+  const edge = (locator: Locator, at: number) =>
+    locator.evaluate((element, at) => {
+      const range = new Range();
+      range.selectNodeContents(element);
+      const { left, right, top, height } = [...range.getClientRects()].filter(({ width }) => width > 1).at(at)!;
+      return [at < 0 ? right - 1 : left + 1, top + height / 2] as const;
+    }, at);
+  await first.evaluate((element) => {
+    getSelection()!.removeAllRanges();
+    element.scrollIntoView({ block: "center" });
+  });
+  const [x, y] = await edge(first, 0);
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  // The browser fixes the start at the first move, which has to come before the scroll.
+  await page.mouse.move(x + 6, y);
+  await last.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  await page.mouse.move(...await edge(last, -1), { steps: 3 });
+  await page.mouse.up();
+}
+
 /** The latest tool card with this title. */
 export function card(page: Page, title: string): Locator {
   return page.locator("notebench-card", { hasText: title }).last();
