@@ -9,6 +9,7 @@ import { renameFollower } from "./outside_renames.ts";
 type Caller = Pick<Call, "client" | "workspace">;
 
 const sharings = new WeakMap<LiveNotebook, Promise<LocalSharing>>();
+const inTabs = new WeakSet<LiveNotebook>();
 const lastCallers = new WeakMap<LiveNotebook, Caller>();
 
 /** A long run goes on saving with nobody calling, and each save would overwrite the typing in a room opened since. */
@@ -34,5 +35,14 @@ export function followServers(notebook: LiveNotebook, { client, workspace }: Cal
       ),
     );
   }
-  return sharings.get(notebook)!.then((sharing) => sharing.follow(servers, client));
+  return sharings.get(notebook)!.then(async (sharing) => {
+    await sharing.follow(servers, client);
+    if (sharing.hasTabWithoutKernel) inTabs.add(notebook);
+    else inTabs.delete(notebook);
+  });
+}
+
+/** Such a notebook stays on the disk's backend, which knows nothing of servers. */
+export function hasTabWithoutKernel(notebook: LiveNotebook): boolean {
+  return inTabs.has(notebook);
 }

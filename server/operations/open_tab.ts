@@ -10,6 +10,7 @@ import type { CellDelta } from "../common/notebook/delta.ts";
 import { type Action, OUTSIDE } from "../history/record.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Commit } from "../live/notebook_sync.ts";
+import { hasTabWithoutKernel } from "./nearby_servers.ts";
 
 const LISTED_IDS = 10;
 
@@ -110,8 +111,9 @@ const watches = new WeakMap<LiveNotebook, TabWatch>();
 const heard = new WeakMap<View, number>();
 const warned = new WeakSet<View>();
 
-function hasTab({ backend, slot }: LiveNotebook): boolean {
-  return backend.isOpenInTab?.() === true || slot.kernel?.sharedWith === "JupyterLab";
+function hasTab(notebook: LiveNotebook): boolean {
+  const { backend, slot } = notebook;
+  return backend.isOpenInTab?.() === true || slot.kernel?.sharedWith === "JupyterLab" || hasTabWithoutKernel(notebook);
 }
 
 /** For a client whose change has gone to the file. Each is warned once. */

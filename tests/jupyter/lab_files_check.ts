@@ -1,6 +1,7 @@
 /** What a person does to a notebook's file in JupyterLab while an agent works on it: renaming it, and saving over it. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { idsOf } from "../blackbox/board_rig.ts";
 import { becomes } from "../browser/waiting.ts";
 import { code } from "../support/notebooks.ts";
 import { idsIn, productTest } from "../support/product.ts";
@@ -14,6 +15,7 @@ async function renameDuringRun(box, { agent, tab }, prefix, [from, to], moved = 
   const go = `go-${crypto.randomUUID()}`;
   const sources = [`kept = 6 * 7\nprint('started', flush=True)\n${gate(box, go)}\nprint('ended')`, "print(kept)"];
   const operations = sources.map((source) => ({ op: "insert", source }));
+  const ids = idsOf(await agent.call("canvas_add_note", { notebook: prefix + from, cellId: "c0" }));
   const running = agent.call("edit_notebook", { path: prefix + from, operations, run: true });
   await becomes(() => box.shown(from, -2), "started\n");
   await tab.rename(...moved);
@@ -23,6 +25,7 @@ async function renameDuringRun(box, { agent, tab }, prefix, [from, to], moved = 
   assert.ok(reply.includes(`${prefix}${from} was renamed to ${prefix}${to}`), reply);
   assert.deepEqual([box.shown(to, -2), box.shown(to, -1)], ["started\nended\n", "42\n"]);
   assert.ok(!existsSync(box.path(from)));
+  await becomes(async () => (await agent.json("noteboard_query", { ids })).notes[0].source.notebook, prefix + to);
   assert.match(await agent.refused("not_found", "wait_for_run", { path: prefix + from }), /has been renamed to/);
   assert.match(await agent.call("run_code", { path: prefix + to, code: "kept + 1" }), /43/);
   assert.match(
@@ -100,9 +103,18 @@ productTest("without collaboration, an agent hears of the tab, of its Overwrite 
     await tab.shows(box, `m${at}.ipynb`, -2, ["started\nended\n"]);
 
     // The file browser also renames a notebook that no tab has, and whose kernel is the agent's.
-    const closed = box.write(`closed${at}.ipynb`, labNotebook([]));
+    const closed = box.write(`closed${at}.ipynb`, labNotebook([code("mine = 1")]));
     await renameDuringRun(box, lab, prefix, [closed, `moved${at}.ipynb`]);
     assert.doesNotMatch(await agent.edit(`${prefix}moved${at}.ipynb`, { op: "insert", source: "1" }), /Reload/);
+
+    // A tab with no kernel has no session. The layout that tells of it is read at most once a second.
+    const bare = box.write(`bare${at}.ipynb`, labNotebook([code("mine = 1")]));
+    await tab.openWithoutKernel(bare);
+    await becomes(() => agent.edit(prefix + bare, { op: "insert", source: "lost = 1" }), /Reload Notebook from Disk/);
+    const lost = box.cells(bare).at(-1).id;
+    await tab.overwrite(box.path(bare));
+    assert.deepEqual(box.sources(bare), ["mine = 1"]);
+    assert.match(await agent.call("read_notebook", { path: prefix + bare }), new RegExp(`Gone: id=${lost}`));
   }
   const sessions = await lab.jupyter.api("GET", "sessions");
   assert.deepEqual(sessions.map(({ path }) => path), ["m0.ipynb", "m1.ipynb", "moved1.ipynb"]);

@@ -44,6 +44,25 @@ export class LabTab {
     this.errors.length = 0;
   }
 
+  /** As with "No Kernel" in the dialog. It waits until JupyterLab has stored its layout, which it does after a pause. */
+  async openWithoutKernel(path) {
+    this.#panelId = await this.page.evaluate(async (path) => {
+      await jupyterapp.restored;
+      const kernelPreference = { shouldStart: false, canStart: false };
+      const panel = await jupyterapp.commands.execute("docmanager:open", { path, kernelPreference });
+      await panel.revealed;
+      return (globalThis.panel = panel).id;
+    }, path);
+    await becomes(() => this.isInLayout(path), true);
+  }
+
+  isInLayout(path) {
+    return this.page.evaluate(
+      async (path) => `notebook:${path}` in (await jupyterapp.serviceManager.workspaces.fetch("default")).data,
+      path,
+    );
+  }
+
   get cells() {
     return this.page.locator(`[id="${this.#panelId}"] .jp-Cell`);
   }

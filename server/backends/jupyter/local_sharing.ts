@@ -14,6 +14,8 @@ import { moveSessions } from "./sessions.ts";
 const GIVE_UP_MS = 15_000;
 
 export class LocalSharing {
+  /** No server has a session for the notebook, and yet it seemed to be open in JupyterLab at the last call. */
+  hasTabWithoutKernel = false;
   readonly #notebook: LiveNotebook;
   #joined?: { server: NearbyServer; path: string; detach(): Promise<void>; ownKernel?: number; told: WeakSet<Client> };
   readonly #turns = new Turns();
@@ -34,6 +36,7 @@ export class LocalSharing {
         await this.#leave({ save: false });
         if (slot.kernel?.sharedWith && !isRunning(server.running)) await this.#giveUpKernel();
       }
+      let tabs: boolean[] = [];
       // An editor that has the notebook runs its cells itself.
       if (!this.#joined && !this.#notebook.isAttached) {
         const candidates = servers.map(NearbyServer.of);
@@ -41,7 +44,12 @@ export class LocalSharing {
         const paths = await Promise.all(candidates.map((server) => server.sessionFor(key)));
         const at = paths.findIndex(Boolean);
         if (at >= 0) this.#join(candidates[at], paths[at] as string, key);
+        else {
+          const answering = candidates.filter((_, at) => paths[at] === false);
+          tabs = await Promise.all(answering.map((server) => server.hasBlindTabFor(key)));
+        }
       }
+      this.hasTabWithoutKernel = tabs.includes(true);
       await this.#settleKernels(client);
     });
   }

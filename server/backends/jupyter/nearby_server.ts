@@ -6,6 +6,7 @@ import { JupyterConnection } from "../../kernels/remote/server/connection.ts";
 import { isRunning, type RunningServer } from "../../kernels/remote/server/running_servers.ts";
 import { SLOW_MS } from "../../kernels/remote/server/silence.ts";
 import { answersAsItself } from "./handshake.ts";
+import { LabLayout } from "./lab_layout.ts";
 import { Rooms } from "./room/rooms.ts";
 import { ServerEvents } from "./server_events.ts";
 import { listSessions, type Session } from "./sessions.ts";
@@ -18,6 +19,7 @@ export class NearbyServer {
   readonly connection: JupyterConnection;
   readonly events: ServerEvents;
   readonly rooms: Rooms;
+  readonly #layout: LabLayout;
   #isTrusted = false;
 
   static of(running: RunningServer): NearbyServer {
@@ -31,6 +33,7 @@ export class NearbyServer {
     this.connection = new JupyterConnection(running.url, running);
     this.events = new ServerEvents(this.connection);
     this.rooms = new Rooms(this.connection, this.events);
+    this.#layout = new LabLayout(this.connection);
   }
 
   /** The local key of a path on the server. */
@@ -44,6 +47,13 @@ export class NearbyServer {
     const sessions = await this.#ask();
     if (!sessions) return undefined;
     return sessions.find(({ type, path }) => type === "notebook" && this.keyOf(path) === key)?.path ?? false;
+  }
+
+  /** Whether JupyterLab has a tab for a local file that would not notice a change to it. A room would. */
+  async hasBlindTabFor(key: string): Promise<boolean> {
+    if (!this.#isTrusted || !isRunning(this.running) || this.connection.silence.isSilent) return false;
+    const path = (await this.#layout.notebookPaths()).find((path) => this.keyOf(path) === key);
+    return path !== undefined && await within(SLOW_MS, this.rooms.isOffered(path).catch(() => true)) === false;
   }
 
   /** A server that is suspended, or asking whether to shut down, must not hold up work on local files. */

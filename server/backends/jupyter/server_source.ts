@@ -8,11 +8,12 @@ import { isWithin } from "../../live/root.ts";
 import type { RenameListener, Source } from "../../live/source.ts";
 import { Contents } from "./contents.ts";
 import { ContentsStore } from "./contents_store.ts";
+import { LabLayout } from "./lab_layout.ts";
 import { RoomOrFile } from "./room/room_or_file.ts";
 import { Rooms } from "./room/rooms.ts";
 import { ServerEvents } from "./server_events.ts";
 import { ServerFiles } from "./server_files.ts";
-import { isOpenInTab, moveSessions } from "./sessions.ts";
+import { hasTabSession, moveSessions } from "./sessions.ts";
 
 /** A Jupyter Server, as the clients of one root see it. It outlasts a connection, as its open notebooks do. */
 export class ServerSource implements Source {
@@ -22,6 +23,7 @@ export class ServerSource implements Source {
   readonly rooms: Rooms;
   readonly #contents: Contents;
   readonly #events: ServerEvents;
+  readonly #layout: LabLayout;
   readonly #renameListeners = new Set<RenameListener>();
 
   /** `owner` tells apart those who must not act with each other's credentials. Each has a history of its own. */
@@ -30,6 +32,7 @@ export class ServerSource implements Source {
     this.#events = new ServerEvents(connection);
     this.rooms = new Rooms(connection, this.#events);
     this.#contents = new Contents(connection);
+    this.#layout = new LabLayout(connection);
     const top = `jupyter-${digest(`${owner} ${connection.url}`, 20)}`;
     this.files = new ServerFiles(top, connection, this.#contents, this.rooms);
     this.#events.listen((event) => event.kind === "renamed" && this.#renamed(event.path, event.to).catch(() => {}));
@@ -67,7 +70,11 @@ export class ServerSource implements Source {
     const onFileSave = async (changes: readonly CellChange[]): Promise<void> => {
       // During a run, the kernel tells who else is on it.
       if (changes.every((change) => change.kind === "replace" && change.isRunOutput)) return;
-      hasTab = await isOpenInTab(this.connection, path);
+      const [hasSession, laidOut] = await Promise.all([
+        hasTabSession(this.connection, path),
+        this.#layout.notebookPaths(),
+      ]);
+      hasTab = hasSession || laidOut.includes(path);
     };
     return {
       store: new RoomOrFile(this.rooms, path, new ContentsStore(this.#contents, path), { onFileSave }),

@@ -26,8 +26,8 @@ export async function moveSessions(connection: JupyterConnection, from: string, 
   }
 }
 
-/** A session is the only sign that a tab gives. One that notebench made counts once someone else has joined it. */
-export async function isOpenInTab(connection: JupyterConnection, path: string): Promise<boolean> {
+/** One that notebench made counts once someone else has joined it. */
+export async function hasTabSession(connection: JupyterConnection, path: string): Promise<boolean> {
   const sessions = await listSessions(connection).catch(() => []);
   return sessions.some(({ kernel, ...session }) =>
     session.path === path && (!kernel || !isOwn(new KernelApi(connection, kernel.id)) || (kernel.connections ?? 0) > 1)

@@ -49,6 +49,11 @@ export class Rooms {
     return this.#stores.get(path);
   }
 
+  /** Whether a tab would have this notebook in a room. */
+  async isOffered(path: string): Promise<boolean> {
+    return this.#isInstalled ?? await this.#addressOf(path) !== undefined;
+  }
+
   /** Hears when a notebook's room opens, changes or closes, until the returned function is called. */
   listen(path: string, onChange: () => void): () => void {
     return this.#listeners.add((changed) => changed === path && onChange());
