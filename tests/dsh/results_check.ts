@@ -41,6 +41,20 @@ pageTest("the cards of calls that have ended", async (dsh, page, test) => {
     assert.doesNotMatch(JSON.stringify(dsh.model.requests.at(-1)), /iVBOR/, "The model is not sent the card.");
   });
 
+  await test.step("a long read shows its error before the rest, and Markdown is drawn", async () => {
+    const outputs = [
+      { output_type: "display_data", metadata: {}, data: { "text/markdown": "**Bold** $x^2$" } },
+      { output_type: "error", ename: "KeyError", evalue: "'k'", traceback: ["KeyError: 'k'"] },
+    ];
+    box.write("long.ipynb", notebook([0, 1, 2, 3, 4, 5].map((at) => code(`step(${at})`, at === 4 ? { outputs } : {}))));
+    await chat(dsh, page, call("read_notebook", { path: "long.ipynb" }));
+    const read = card(page, "long.ipynb");
+    await read.getByText("Read notebook").click();
+    await becomes(() => read.locator("pre.code").allTextContents(), ["step(0)", "step(1)", "step(4)", "step(5)"]);
+    await read.locator("strong").getByText("Bold").waitFor();
+    await photograph(page, "read-with-error");
+  });
+
   await test.step("a call that the first release stored shows its reply and its figure", async () => {
     const asReleased = (key: string, value) => key === "meta" && value?.card ? { rootKey: value.rootKey, path } : value;
     await page.route("**/api/session.history", async (route) => {

@@ -44,7 +44,9 @@ export interface ShownCall {
 function isStriking({ marks, outputs }: CardCell): boolean {
   const isFigure = (output: object): boolean =>
     "data" in Object(output) && Object.keys(Object(Object(output).data)).some((mime) => !mime.startsWith("text/"));
-  return marks.includes("failed") || marks.includes("interrupted") || outputs.some(isFigure);
+  // The cells of a read have no marks.
+  const hasFailed = marks.includes("failed") || outputs.some(({ output_type }) => output_type === "error");
+  return hasFailed || marks.includes("interrupted") || outputs.some(isFigure);
 }
 
 /** A tool's call in a conversation: a heading that unfolds. Its children are shown under the reply of one with no cells. */

@@ -3,6 +3,7 @@
 import { html, nothing } from "lit";
 import type { CallPlan } from "../../server/common/call_plan.ts";
 import type { CardNote } from "../../server/common/card.ts";
+import { exactCode } from "../../server/common/outputs/exact_text.ts";
 import { TINTS } from "../board/colors.ts";
 import type { CardText } from "./text.ts";
 
@@ -12,11 +13,11 @@ function withoutMarks(markdown: string): string {
 }
 
 export function code(source?: string): unknown {
-  return source?.trim() ? html`<pre class="code" tabindex="0">${source.trimEnd()}</pre>` : nothing;
+  return source?.trim() ? html`<pre class="code" tabindex="0">${exactCode(source.trimEnd())}</pre>` : nothing;
 }
 
 export function diff(text: string): unknown {
-  const shown = text.split("\n").map((line) => {
+  const shown = text.split("\n").map(exactCode).map((line) => {
     if (line.startsWith("+")) return html`<ins>${line}</ins>`;
     if (line.startsWith("-")) return html`<del>${line}</del>`;
     return html`<span class=${line.startsWith(" ") ? "" : "muted"}>${line}</span>`;

@@ -1,7 +1,9 @@
-/** Writes a table's values so that those which differ look different. */
+/** Writes a table's values, and code, so that those which differ look different. */
 
 /** Whatever shows as nothing or as a plain space, without being one. */
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|(?! )\p{Zs}/gu;
+/** What would hide a part of a line, or draw it in another order. */
+const MISLEADING = /(?![\t\n])[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const SHORT_ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r" };
 const QUOTED = /^(["']).*\1$/s;
 
@@ -15,6 +17,11 @@ function escaped(character: string): string {
 function withEscapes(text: string): string {
   const seen = text.replace(UNSEEN, escaped);
   return seen === seen.normalize() ? seen : seen.replace(/(?<=\p{Script=Latin})\p{M}/gu, escaped);
+}
+
+/** For a person who judges code by its look. A lone carriage return ends a comment, and a browser draws none. */
+export function exactCode(source: string): string {
+  return source.replace(/\r\n?/g, "\n").replace(MISLEADING, escaped);
 }
 
 function hidesSomething(text: string): boolean {
