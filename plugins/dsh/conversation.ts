@@ -7,6 +7,8 @@ import { McpSession } from "./mcp.ts";
 import { cardOf, type McpResult } from "./results.ts";
 import type { Server } from "./server.ts";
 
+/** How long code gets to heed an interrupt, before the call says that it is still running. */
+const HEED_MS = 2_000;
 /** How long a stopped call gets to return before it is interrupted once more. */
 const SECOND_INTERRUPT_MS = 500;
 /** How long it then gets to say what it had done. */
@@ -56,7 +58,8 @@ export class Conversation {
     const onStop = async (): Promise<void> => {
       // The first may come while the edit is being saved, before there is a run to stop.
       for (let tries = runs ? 2 : 0; tries > 0; tries--) {
-        await end();
+        // Code that goes on may be cleaning up, which a second interrupt would cut short.
+        if (!await within(HEED_MS, end().then(() => true))) break;
         if (await isOverWithin(SECOND_INTERRUPT_MS)) return;
       }
       if (runs) await this.#session.request(STOP_WAITING_METHOD).catch(() => {});

@@ -44,9 +44,6 @@ export const interruptKernel = defineOperation({
     if (busyFor && stopped && !report) return reply.add(`Asked ${busyFor} to interrupt the code that it is running.`);
     if (busyFor) reply.add(`The code that ${busyFor} is running was left alone. The person can stop it there.`);
     if (!report) return reply.add(`Nothing ${input.onlyMine ? "of yours " : ""}was running. The kernel is as it was.`);
-    if (!stopped && !busyFor) {
-      reply.add("The code has ignored the interrupt so far. restart_kernel always stops it, but variables are lost.");
-    }
     await presentRunReport(report, reply, input, call);
   },
 });

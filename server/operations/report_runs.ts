@@ -35,7 +35,9 @@ export function reportRuns(
       if (run.refusedAt && run.state === "finished") unapproved = restOf(run, sync.known, unapproved?.cellIds);
     }
     for (const { step, ...news } of cursor.advance(run)) {
-      const { cellId, state, detail, startedAt, endedAt = performance.now(), collector: { executionCount } } = step;
+      const { cellId, detail, startedAt, endedAt = performance.now(), collector: { executionCount } } = step;
+      // Behind code that ignores an interrupt, a step waits only to be dropped.
+      const state = step.state === "queued" && run.cancellation.signal.aborted ? "not run" : step.state;
       const cell = cellId === undefined ? undefined : sync.known?.cell(cellId);
       const at = cell && { index: sync.known!.indexOf(cell.id), cell };
       const seconds = startedAt === undefined ? undefined : (endedAt - startedAt) / 1000;
@@ -63,6 +65,8 @@ export function reportRuns(
     steps,
     stoppedAt,
     interrupted,
+    ignoresInterrupt: unfinished?.cancellation.signal.aborted &&
+      unfinished.steps.some(({ state }) => state === "running"),
     unapproved,
     progress: unfinished?.progress,
     prompt: queue.prompt?.prompt.slice(0, 2_000),

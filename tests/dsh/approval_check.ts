@@ -73,6 +73,12 @@ pageTest("the card shows what would run, and what did", async (dsh, page, test) 
     assert.equal(box.shown(path, 1), "four\n");
   });
 
+  await test.step("no character hides a part of the code, or turns it round", async () => {
+    const line = call("run_notebook_code", { path, code: "# note\rprint(1)\r\nx = '\u202e'\t# 汉\f😀" });
+    await asks("Run code", line, ["# note\nprint(1)\nx = '\\u202e'\t# 汉\\x0c😀"]);
+    assert.match((await dsh.turnOf(allow))[0], /^1$/m);
+  });
+
   await test.step("an answer to input() is shown with its prompt", async () => {
     await say(page, call("run_notebook_code", { path, code: "print(input('Sure? ').upper())" }));
     await dsh.turnOf(allow);
@@ -118,6 +124,25 @@ pageTest("the card shows what would run, and what did", async (dsh, page, test) 
     await chat(dsh, page, call("kernel_status", { path }));
     const told = dsh.model.requests.at(-1)!.messages.filter(({ role }) => role === "tool").at(-2)!.content;
     assert.match(String(told), /^Error: stopped: .*\nSaved n\.ipynb[^]* inserted[^]*^part$[^]*^Not run: /m);
+  });
+
+  await test.step("Stop does not wait for code that goes on, and interrupts it only once", async () => {
+    const sources = [
+      `try:\n  ${touch("deaf")}; time.sleep(600)\nexcept KeyboardInterrupt:\n` +
+      "  while not os.path.exists('tidied'): time.sleep(0.01)\n  print('tidy')",
+      "print('dropped')",
+    ];
+    const operations = sources.map((one) => insert(one));
+    await asks("Edit notebook", call("edit_notebook", { path, operations, run: true }), sources);
+    await allow();
+    await until(() => existsSync(box.path("deaf")));
+    await page.getByRole("button", { name: /^Stop/ }).click();
+    await becomes(() => marksOn("Edit notebook"), ["Stopped", "Added", "Left running", "Added", "Not run"]);
+    box.write("tidied", "");
+    await chat(dsh, page, call("wait_for_run", { path }));
+    const told = dsh.model.requests.at(-1)!.messages.filter(({ role }) => role === "tool").at(-2)!.content;
+    assert.match(String(told), /has ignored the interrupt[^]*^Not run: /m);
+    assert.deepEqual([box.shown(path, -2), box.shown(path, -1)], ["tidy\n", ""]);
   });
 }, { mode: "workspace-write" });
 

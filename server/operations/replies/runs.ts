@@ -34,6 +34,8 @@ export interface RunReport {
   readonly steps: readonly StepReport[];
   readonly stoppedAt?: StepReport;
   readonly interrupted: boolean;
+  /** The code that is running has been interrupted, and goes on. */
+  readonly ignoresInterrupt?: boolean;
   /** What is being done to get a kernel. */
   readonly progress?: string;
   readonly prompt?: string;
@@ -81,9 +83,16 @@ function headline(report: RunReport): string {
       return `Still running: the kernel is starting${progress ? ` (${progress})` : ""}. Call ${wait}.`;
     case "running":
       if (heldBy) return `Still running: this waits behind code that ${heldBy} is running. Call ${wait}.`;
+      if (report.ignoresInterrupt) {
+        return `Still running: the code has ignored the interrupt so far. Call ${wait}. ` +
+          "restart_kernel always stops it, but variables are lost.";
+      }
       return `Still running. Call ${wait} for more output, or interrupt_kernel. Outputs are saved either way.`;
   }
-  if (interrupted && failures.length === 0) return `Interrupted. Variables are kept.${saved}`;
+  if (interrupted && failures.length === 0) {
+    const hasBegun = steps.length === 0 || !steps.every(isPending);
+    return hasBegun ? `Interrupted. Variables are kept.${saved}` : "Interrupted.";
+  }
   if (stoppedAt?.state === "ok") {
     const variables = stoppedAt.detail ? "gone with the kernel" : "kept";
     return `Ended: ${nameOf(stoppedAt)} exited with status 0. Variables are ${variables}.${saved}`;
