@@ -16,7 +16,7 @@ export type NoteChanges = Partial<Pick<Note, "title" | "body" | "tags" | "color"
 
 /** `\s` takes in a byte order mark. */
 const PARTS = /^(\s*---[ \t]*(?:\r\n?|\n))([^]*?[\r\n])((?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$))/;
-const SOURCE_NUMBER_KEYS = ["seq", "startLine", "endLine", "index", "output"];
+const SOURCE_NUMBER_KEYS = ["seq", "occurrence", "startLine", "endLine", "index", "output"];
 const TITLE_IN_NAME = 40;
 
 function split(bytes: Uint8Array): { opening: string; yaml: string; closing: string; body: string } {

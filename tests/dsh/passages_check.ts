@@ -176,6 +176,7 @@ pageTest("passages and references in DSH's chat", async (dsh, page, test) => {
     for (const part of [PRINTS, "Board note (material", "<b>annual</b>"]) {
       assert.ok(sent.includes(JSON.stringify(part).slice(1, -1)), part);
     }
+    await becomes(() => composer(page).inputValue(), "");
     await page.reload();
     const message = question.filter({ hasText: "Tell me." });
     await becomes(() => message.locator("[data-ref-chip]").allTextContents(), [`${PATH} cell 2`, "Q1∕Q2 ″plans″"]);
@@ -183,6 +184,7 @@ pageTest("passages and references in DSH's chat", async (dsh, page, test) => {
     await message.getByText("2 attached").click();
     await message.getByText("Try <b>annual</b>").waitFor();
     await message.getByText(PRINTS).waitFor();
+    assert.equal(await composer(page).inputValue(), "");
     await photograph(page, "sent-message");
   });
 

@@ -11,6 +11,8 @@ export interface NoteSource {
   readonly text?: string;
   readonly sessionId?: string;
   readonly seq?: number;
+  /** How many times that message has `text` before the passage. */
+  readonly occurrence?: number;
   readonly path?: string;
   readonly startLine?: number;
   readonly endLine?: number;
