@@ -1,16 +1,19 @@
-"""Hears what the interpreter does for a run: Python's audit events, and two functions that raise none."""
+"""Hears what the interpreter does for a run: Python's audit events, and a few functions that raise none."""
 
 from __future__ import annotations
 
+import functools
 import glob
 import os
+import pathlib
 import sys
 import threading
 from collections.abc import Callable
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from .files import Files
+from .places import source_of
 
 #: What these do is for their own ends, and has no bearing on a result.
 INCIDENTAL_CALLERS = (
@@ -76,6 +79,10 @@ class Audit:
         self._tap(os.environ, "encodekey", self._get_variable)
         # polars, Arrow and pandas pass each path through this on its way to native code.
         self._tap(os.path, "expanduser", _expand)
+        for name in ("exists", "getmtime", "getsize", "isfile"):
+            self._tap(os.path, name, _inspect)
+        for name in ("exists", "is_file", "stat"):
+            self._tap(pathlib.Path, name, _inspect)
 
     def _tell(self, handler: Callable[..., None], *arguments: Any) -> None:
         heard, thread = self.heard, threading.get_ident()
@@ -93,17 +100,22 @@ class Audit:
     def _tap(self, owner: Any, name: str, handler: Callable[..., None]) -> None:
         original = getattr(owner, name)
 
-        def tapped(path: Any) -> Any:
-            result = original(path)
-            if self.heard:
-                self._tell(handler, result)
-            return result
+        @functools.wraps(original)
+        def tapped(*arguments: Any, **options: Any) -> Any:
+            __tracebackhide__ = True
+            if self.heard and arguments:
+                self._tell(handler, arguments[0])
+            return original(*arguments, **options)
 
-        vars(tapped)["__wrapped__"] = original
+        # Pickle finds a function by where it says that it lies.
+        if isinstance(owner, ModuleType):
+            tapped.__module__, tapped.__name__, tapped.__qualname__ = owner.__name__, name, name
+        elif isinstance(owner, type):
+            tapped.__module__, tapped.__qualname__ = owner.__module__, f"{owner.__name__}.{name}"
         setattr(owner, name, tapped)
 
     def _get_variable(self, heard: Heard, key: Any) -> None:
-        name = os.fsdecode(key)
+        name = key.upper() if os.name == "nt" else key
         self._last_new_variable = None if name in heard.variables_read else name
         heard.variables_read.add(name)
 
@@ -154,11 +166,18 @@ def _glob(heard: Heard, pattern: Any, _: bool, folder: Any, *__: object) -> None
 
 
 def _expand(heard: Heard, given: Any) -> None:
-    path = os.fsdecode(given)
+    path = os.path.expanduser(os.fsdecode(given))
     if "://" in path or _is_incidental():
         return
     is_dataset = os.path.isdir(path) and sys._getframe(3).f_globals["__name__"].startswith(("polars", "pyarrow"))
     heard.files.name(os.path.join(path, "**", "*.*") if is_dataset else path)
+
+
+def _inspect(heard: Heard, given: Any) -> None:
+    """Libraries look for many files that have no bearing on a result, so only the user's own code counts."""
+    caller = sys._getframe(3).f_globals["__name__"]
+    if caller == "__main__" or source_of(caller):
+        heard.files.name(os.fsdecode(given), even_if_missing=True)
 
 
 def _connect(heard: Heard, given: Any) -> None:

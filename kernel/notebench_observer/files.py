@@ -136,6 +136,13 @@ def paths_in(strings: Iterable[str]) -> set[str]:
     return found
 
 
+def paths_within(strings: set[str], names: set[str]) -> set[str]:
+    """What `folder / name` would give, where that exists."""
+    folders = [text for text in strings - names if len(text) < 1_000 and os.path.isdir(text)] if names else []
+    joined = (os.path.join(folder, name) for folder in folders for name in names)
+    return {path for path in islice(joined, MOST_FILES) if WILDCARD.search(path) or signature(path)}
+
+
 def fill_in(template: ast.JoinedStr, namespace: dict[str, Any], unsettled: set[str]) -> str:
     """An f-string with the values of plain variables, and a wildcard for whatever it would take code to know."""
     pieces = []

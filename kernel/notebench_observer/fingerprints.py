@@ -31,12 +31,16 @@ BYTES_PER_SECOND = 1e9
 BLOCK_BYTES = 1 << 17
 #: A value with more objects than this is data, whose strings name no files or variables.
 FEW_OBJECTS = 2_000
+#: The flag of a class that was written in C, where that cannot be told from its `__new__`.
+IMMUTABLE_TYPE = 1 << 8
 ATOMS = frozenset((bool, bytes, complex, float, int, range, str, type(None)))
 CONTAINERS = frozenset((bytearray, dict, list, set))
 #: Their objects belong to the process and not to a value, and lead to all of the kernel.
 MACHINERY = frozenset(
     "IPython _asyncio _thread asyncio comm concurrent ipykernel logging notebench_kernel threading tornado zmq".split()
 )
+#: Their native objects keep nothing but references. A hash or a compressor has state that nothing shows.
+SEEN_THROUGH = frozenset("abc builtins collections functools re types typing weakref".split())
 SHOWN_BY_IPYTHON = ("IPython.core.display", "IPython.lib.display", "IPython.utils.text", "IPython.utils.capture")
 #: What pickle is given in place of an object: any callable, arguments, and a state that may lead back to the object.
 Reduced = Any
@@ -138,7 +142,8 @@ class _Pickler(pickle.Pickler):
         if issubclass(kind, ModuleType):
             return self._named(value.__name__, "")
         if kind is CodeType:
-            return _described(value.co_code, value.co_consts, value.co_names, value.co_varnames)
+            parameters = (value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount, value.co_flags)
+            return _described(value.co_code, value.co_consts, value.co_names, value.co_varnames, parameters)
         if kind is MethodType:
             return _described(state=(value.__func__, value.__self__))
         if kind is BuiltinFunctionType and isinstance(value.__self__, (ModuleType, type(None))):
@@ -147,12 +152,12 @@ class _Pickler(pickle.Pickler):
             return _described(kind, value.name)
         module = str(kind.__module__)
         package = module.partition(".")[0]
-        if package in MACHINERY and not module.startswith(SHOWN_BY_IPYTHON):
-            return _described(kind)
         for ancestor in _lineage(kind):
             if reducer := REDUCERS.get(ancestor):
                 self._named(module, "")
                 return reducer(self, value)
+        if package in MACHINERY and not module.startswith(SHOWN_BY_IPYTHON):
+            return _described(kind)
         return self._instance(value, kind, package)
 
     def _part(self, value: object, place: object = None, address: int | None = None) -> None:
@@ -179,12 +184,16 @@ class _Pickler(pickle.Pickler):
     def _function(self, function: FunctionType) -> Reduced:
         contents = [gc.get_referents(cell) for cell in function.__closure__ or ()]
         if function.__globals__ is not self._namespace:
+            if source_of(str(function.__module__)):
+                self._found.traits.words.add(function.__name__)
             named: tuple[Any, ...] = self._named(function.__module__, function.__qualname__)
             owner = getattr(sys.modules.get(function.__module__), "__dict__", {})
             return named if owner.get(function.__name__) is function else (*named, contents or None)
         self._part(function)
         self._found.traits.add(traits_of_code(function.__code__))
-        state = (contents, function.__defaults__, function.__kwdefaults__, function.__dict__)
+        # From Python 3.14, asking for the annotations would evaluate them.
+        annotations = function.__annotate__ if hasattr(function, "__annotate__") else function.__annotations__
+        state = (contents, function.__defaults__, function.__kwdefaults__, function.__dict__, annotations)
         return _described(function.__qualname__, function.__code__, state=state)
 
     def _instance(self, value: Any, kind: Any, package: str) -> Reduced:
@@ -214,8 +223,9 @@ class _Pickler(pickle.Pickler):
 
     def _opaque(self, value: Any) -> Reduced:
         kind = type(value)
-        is_foreign = kind.__module__.partition(".")[0].lstrip("_") not in sys.stdlib_module_names
-        if isinstance(value, Iterator) or (is_foreign and not _is_plain(kind)):
+        package = kind.__module__.partition(".")[0].lstrip("_")
+        is_foreign = package not in sys.stdlib_module_names
+        if isinstance(value, Iterator) or not (package in SEEN_THROUGH or _is_plain(kind)):
             self._found.traits.kinds |= {PARTIAL, VOLATILE}
         if is_foreign and kind.__name__.lower().endswith(("client", "connection", "session")):
             self._found.traits.kinds.add(REMOTE)
@@ -296,6 +306,15 @@ class _Pickler(pickle.Pickler):
         is_local = url.get_backend_name() in ("sqlite", "duckdb")
         return self._unseen(engine, DATABASE, *([] if is_local else [REMOTE]), seen=url.database)
 
+    def connection(self, connection: Any) -> Reduced:
+        factories = (connection.row_factory, connection.text_factory)
+        return self._unseen(connection, DATABASE, seen=factories)
+
+    def holder(self, holder: object, content: object) -> Reduced:
+        """For machinery that carries a value of the user's."""
+        self._part(holder)
+        return _described(type(holder), state=[content])
+
     def widget(self, widget: Any) -> Reduced:
         self._part(widget)
         return _described(type(widget), state=getattr(widget, "value", None))
@@ -313,13 +332,20 @@ REDUCERS: dict[tuple[str, str], Any] = {
     ("ipywidgets", "Widget"): _Pickler.widget,
     # Pickling a figure takes tens of milliseconds, and changes it.
     ("matplotlib", "Artist"): lambda self, value: self._unseen(getattr(value, "figure", None) or value, VOLATILE),
-    ("sqlite3", "Connection"): lambda self, value: self._unseen(value, DATABASE),
+    ("sqlite3", "Connection"): _Pickler.connection,
     ("duckdb", "DuckDBPyConnection"): lambda self, value: self._unseen(value, DATABASE),
     ("duckdb", "DuckDBPyRelation"): lambda self, value: self._unseen(value, DATABASE, LAZY),
     ("sqlalchemy", "Engine"): _Pickler.engine,
     ("sqlalchemy", "Connection"): _Pickler.engine,
     ("socket", "socket"): lambda self, value: self._unseen(value, REMOTE),
     ("subprocess", "Popen"): lambda self, value: self._unseen(value, REMOTE),
+    # A future changes by itself, so its version is that of the code which made it.
+    ("concurrent", "Future"): lambda self, value: self._unseen(value),
+    ("asyncio", "Future"): lambda self, value: self._unseen(value),
+    ("asyncio", "Queue"): lambda self, value: self.holder(value, value._queue),
+    ("thread", "_local"): lambda self, value: self.holder(value, vars(value)),
+    ("contextvars", "ContextVar"): lambda self, value: self.holder(value, value.get(None)),
+    ("logging", "Logger"): lambda self, value: _described(value.name.encode()),
     ("builtins", "frame"): lambda self, value: _described(),
     ("builtins", "traceback"): lambda self, value: _described(),
 }
@@ -346,7 +372,10 @@ def _library_lineage(kind: type) -> list[tuple[str, str]]:
 
 def _is_plain(kind: Any) -> bool:
     """Whether it is written in Python all the way up, so that its attributes are all of its state."""
-    return all("__module__" in vars(one) and one.__new__ is object.__new__ for one in kind.__mro__[:-1])
+    return all(
+        "__module__" in vars(one) and one.__new__ is object.__new__ and not one.__flags__ & IMMUTABLE_TYPE
+        for one in kind.__mro__[:-1]
+    )
 
 
 def _referents(value: object) -> list[object]:

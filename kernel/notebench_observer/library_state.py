@@ -12,6 +12,13 @@ from .syntax import Statement
 from .traits import Traits
 
 SETTER = re.compile(r"set(?!diff|xor|p$)|(use|enable|disable|register|reset|configure|basicConfig)(_|$|[A-Z])")
+SEEDING = re.compile(r"seed|set_?(rng_)?state")
+DRAWING = re.compile(r"rand|sample|shuffle", re.IGNORECASE)
+#: The calls and targets whose whole effect settings.py reads, by library.
+SEEN = re.compile(
+    r"(matplotlib:.*rcParams|(numpy|pandas):.*option|numpy:.*seterr|sklearn:.*set_config|(numpy|random|torch):.*seed)"
+)
+SEEN_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "random", "sklearn"))
 SETTING_MAGICS = ("config", "precision", "xmode")
 STATEMENT_START = r"(?:^|;|\))\s*(?:--.*\n\s*)*"
 SQL_CHANGE = re.compile(
@@ -45,11 +52,25 @@ def hidden_settings(statement: Statement, namespace: dict[str, Any]) -> list[str
         first, *rest = [getattr(one, "value", None) for one in call.args] or [None]
         if name == "run_line_magic" and first in SETTING_MAGICS:
             keys.append(f"IPython:{first} {str(rest[0]).rpartition('=')[0].strip()}".strip())
-        elif SETTER.match(name) and (key := _key(call.func, namespace, through_calls=False)):
+        elif (SETTER.match(name) or SEEDING.search(name)) and (key := _key(call.func, namespace, through_calls=False)):
             # A call that sets other things leaves the first call's in force.
             subjects = [first] if rest and type(first) is str else []
             keys.append(f"{key}({', '.join([*subjects, *sorted(one.arg or '' for one in call.keywords)])})")
     return keys
+
+
+def settings_in_functions(traits: Traits, namespace: dict[str, Any]) -> list[str]:
+    """The same for the notebook's functions that it calls, of whose code only the words are kept."""
+    setters = sorted(filter(SETTER.match, traits.words))
+    modules = [(name, namespace.get(name)) for name in sorted(traits.uses)] if setters else []
+    return [
+        f"{package}:{name}.{word}()"
+        for name, module in modules
+        if isinstance(module, ModuleType) and not source_of(module.__name__)
+        if (package := module.__name__.partition(".")[0]) not in SEEN_LIBRARIES
+        for word in setters
+        if word in vars(module)
+    ]
 
 
 def _key(node: ast.expr, namespace: dict[str, Any], through_calls: bool) -> str | None:

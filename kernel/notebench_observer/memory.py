@@ -6,13 +6,13 @@ import sys
 import time
 from typing import Any
 
-from .fingerprints import OverBudget, take_fingerprint
+from .fingerprints import Fingerprint, OverBudget, take_fingerprint
 from .modules import Modules, state_of
 from .settings import Settings
 from .variables import Record, Variables
 
 MOST_STATEMENTS = 5_000
-BASELINE_SECONDS = 0.05
+BASELINE_SECONDS = 1.0
 MODULE = "module "
 #: The tables that `duckdb.sql` makes are followed as that module's data.
 DEFAULT_DATABASE = MODULE + "duckdb"
@@ -33,10 +33,14 @@ class Memory:
     def __init__(self, shell: Any) -> None:
         self.variables = Variables(shell)
         self.modules = Modules()
-        self.settings = Settings()
+        self.settings = Settings(self.modules.restore)
         #: Every global that a function of the notebook mentions.
         self.function_globals: set[str] = set()
         self.databases: set[str] = set()
+        #: The libraries that keep a random generator to themselves, and have been given a seed.
+        self.seeded_libraries: set[str] = set()
+        #: By library, the environment's variables that its import read.
+        self.library_environments: dict[str, dict[str, str | None]] = {}
         self.names_bound = StatementMemory()
         self.settings_made = StatementMemory()
         #: The digest of each module's data as it was imported.
@@ -50,7 +54,8 @@ class Memory:
             deadline = time.perf_counter() + BASELINE_SECONDS
             found = take_fingerprint(self.value_of(key), self.variables.namespace, deadline, set())
         except OverBudget:
-            return key
+            # Without a baseline, its data counts as made by the code that loaded it.
+            found = Fingerprint()
         records[key] = Record(digest=found.digest, traits=found.traits)
         self.baselines[key] = found.digest
         return key

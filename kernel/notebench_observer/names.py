@@ -6,12 +6,13 @@ import re
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, ModuleType
 
 from .memory import DEFAULT_DATABASE, Memory
 from .run import Run, Step
 from .syntax import Statement
-from .traits import stored_first, traits_of_nested
+from .traits import LONGEST_STRING, stored_first, traits_of_nested
 from .variables import HISTORY_NAME
 
 WORD = re.compile(r"[^\W\d]\w*")
@@ -42,7 +43,9 @@ class Names:
         self._read(statement.reads, is_certain=True)
         if not statement.is_definition:
             self._read(step.functions.uses, is_certain=False)
-        if statement.sees_namespace or (statement.is_magic and statement.strings & LISTING_MAGICS):
+            self._follow_modules(statement)
+        sees_namespace = statement.sees_namespace or ("globals" in step.traits.uses and not statement.is_definition)
+        if sees_namespace or (statement.is_magic and statement.strings & LISTING_MAGICS):
             run.facts.add("namespace")
             self._read([name for name in self._records if name in self._namespace], is_certain=False)
         if step.is_scoped:
@@ -100,10 +103,24 @@ class Names:
             if traits := run.bound.get(name) or (record and record.traits):
                 step.traits.add(traits)
                 self._read(traits.uses, is_certain=False)
-            if _is_duckdb(self._namespace.get(name)) and "connect" not in step.traits.words:
-                if DEFAULT_DATABASE not in self._records:
-                    self._memory.follow_module("duckdb")
-                self._read([DEFAULT_DATABASE], is_certain=True)
+            value = self._namespace.get(name)
+            if name in run.bound and (type(value) is str or isinstance(value, PurePath)):
+                step.traits.strings.add(str(value)[:LONGEST_STRING])
+            if _is_duckdb(value):
+                self._read_default_database()
+
+    def _read_default_database(self) -> None:
+        if "connect" not in self._step.traits.words:
+            if DEFAULT_DATABASE not in self._records:
+                self._memory.follow_module("duckdb")
+            self._read([DEFAULT_DATABASE], is_certain=True)
+
+    def _follow_modules(self, statement: Statement) -> None:
+        traits, modules = self._step.traits, self._memory.modules
+        if modules.loaded and not statement.is_import:
+            modules.reach(traits, scripts=statement.is_magic or bool(traits.words & {"exec", "run_path"}))
+        if "duckdb" in traits.packages & traits.words and "duckdb" in sys.modules:
+            self._read_default_database()
 
     def _may_set_aside(self, name: str) -> bool:
         """Binding a name to the object that it has already leaves no sign, unless the name is unbound meanwhile."""

@@ -106,11 +106,11 @@ class Observer:
         try:
             self._before_inner = before
             before(step.statement)
+            self._audit.heard = run.heard
             try:
                 surroundings.load_changed_modules()
             except Exception as error:
                 return self._fail(error, result)
-            self._audit.heard = run.heard
             has_failed = await self._run_code(code, result, **options)
             return has_failed
         finally:

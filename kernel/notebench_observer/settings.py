@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 #: The digest of a setting that is as the kernel or its library began.
 INITIAL = ""
 MOST_VALUES = 1_000
+HANDLERS = " handlers"
+#: The group of the settings that say where and under which environment each of the user's modules was imported.
+IMPORT = "import"
 UNSET: Any = type("Unset", (), {})()
 
 
@@ -66,9 +69,36 @@ def _set_torch_state(torch: Any, _: str, state: Any) -> object:
     return torch.seed() if state is UNSET else torch.set_rng_state(torch.ByteTensor(list(state)))
 
 
-def _log_levels(logging: Any) -> dict[str, Any]:
-    loggers = (logging.root, *logging.root.manager.loggerDict.values())
-    return {one.name: one.level for one in loggers if getattr(one, "level", 0)}
+@dataclass(frozen=True)
+class Handlers:
+    """A logger's. Two that write alike have one `repr`, and so one digest."""
+
+    objects: tuple[Any, ...] = field(repr=False)
+    forms: tuple[object, ...]
+
+
+def _log_settings(logging: Any) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+        if getattr(logger, "level", 0):
+            settings[logger.name] = logger.level
+        if handlers := tuple(getattr(logger, "handlers", ())):
+            settings[logger.name + HANDLERS] = Handlers(handlers, tuple(map(_form_of, handlers)))
+    return settings
+
+
+def _form_of(handler: Any) -> object:
+    formats = [getattr(handler.formatter, name, None) for name in ("_fmt", "datefmt")]
+    target = getattr(handler, "baseFilename", None) or getattr(getattr(handler, "stream", None), "name", None)
+    return type(handler).__name__, handler.level, target, *formats
+
+
+def _set_log(logging: Any, name: str, value: Any) -> None:
+    logger = logging.getLogger(name.removesuffix(HANDLERS))
+    if name.endswith(HANDLERS):
+        logger.handlers = [] if value is UNSET else list(value.objects)
+    else:
+        logger.setLevel(0 if value is UNSET else value)
 
 
 ENVIRONMENT = Group("environment", "os", lambda _: {}, _set_variable, is_open=True)
@@ -102,10 +132,10 @@ OPTIONS = (
     Group(
         "logging",
         "logging",
-        _log_levels,
-        lambda logging, name, level: logging.getLogger(name).setLevel(0 if level is UNSET else level),
+        _log_settings,
+        _set_log,
         is_open=True,
-        words=frozenset(("setLevel",)),
+        words=frozenset(("addHandler", "basicConfig", "removeHandler", "setFormatter", "setLevel")),
     ),
     Group(
         "decimal",
@@ -151,7 +181,8 @@ def _is_same(first: object, second: object) -> bool:
 
 
 class Settings:
-    def __init__(self) -> None:
+    def __init__(self, restore_import: Callable[[str, str], bool]) -> None:
+        self._restore_import = restore_import
         self._last: dict[str, dict[str, Any]] = {ENVIRONMENT.name: dict(os.environ)}
         self._initial: dict[str, Any] = {}
         #: By key and digest, the latest last.
@@ -207,8 +238,18 @@ class Settings:
         value = self._last.get(group, {}).get(name, UNSET)
         return self._note(GROUPS[group], name, value, value)
 
+    def has_been_set(self, key: str) -> bool:
+        return key in self._initial
+
+    def holds(self, key: str, digest: str) -> bool:
+        group, _, name = key.partition(":")
+        value = self._initial.get(key) if digest == INITIAL else self._values.get((key, digest))
+        return _is_same(self._last.get(group, {}).get(name, UNSET), value)
+
     def restore(self, key: str, digest: str) -> bool:
         group_name, _, name = key.partition(":")
+        if group_name == IMPORT:
+            return self._restore_import(name, digest)
         group = GROUPS.get(group_name)
         if group is None or not (key in self._initial if digest == INITIAL else (key, digest) in self._values):
             return False

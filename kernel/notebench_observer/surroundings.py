@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 
-from .files import fill_in, paths_in
-from .library_state import changes_database, hidden_settings, replaces_tables
+from .files import fill_in, paths_in, paths_within
+from .library_state import changes_database, replaces_tables
 from .memory import MODULE, Memory
 from .run import Run, Step
+from .statement_settings import StatementSettings
 from .syntax import Statement
-from .traits import DATABASE, REMOTE
+from .traits import DATABASE, LAZY, REMOTE
 
 URL = re.compile(r"""(^|['"])(?!file:)[a-z][a-z0-9]+://""")
 NATIVE_READERS = frozenset(("_duckdb", "duckdb", "polars", "pyarrow"))
 DATABASE_FILE = re.compile(r"\.(db|ddb|duckdb|sqlite3?)$")
 EXISTENCE_CALLS = frozenset(("exists", "getmtime", "getsize", "is_file", "isfile", "stat"))
 QUERY_CALLS = frozenset(("execute", "query", "read_database", "read_sql", "read_sql_query", "read_sql_table", "sql"))
-SEEDING = re.compile(r"seed|set_?(rng_)?state")
-PLAIN_TYPES = (bool, float, int, str, type(None), type(os))
+WORKERS = frozenset(("Parallel", "Pool", "ProcessPoolExecutor"))
+READING = re.compile(r"open$|(im)?read|load|scan_")
 
 
 class Surroundings:
@@ -28,6 +30,9 @@ class Surroundings:
         self._step = step
         self._namespace = memory.variables.namespace
         self._files = run.heard.files
+        self._settings = StatementSettings(memory, run, step)
+        #: The modules that have been run for this statement.
+        self._loaded: set[str] = set()
 
     def before(self, statement: Statement) -> None:
         traits = self._step.traits
@@ -38,7 +43,10 @@ class Surroundings:
         self._memory.settings.prepare(traits.words)
         words = {word for text in statement.strings for word in text.split()} if statement.is_magic else set()
         is_duckdb = not traits.packages.isdisjoint(("_duckdb", "duckdb"))
-        for path in map(os.path.abspath, paths_in(traits.strings | words) | traits.paths):
+        paths = paths_in(traits.strings | words)
+        if traits.packages - sys.stdlib_module_names:
+            paths |= paths_within(traits.strings, paths)
+        for path in map(os.path.abspath, paths | traits.paths):
             if is_duckdb and DATABASE_FILE.search(path):
                 self._run.heard.connected.add(path)
             if path in self._run.heard.connected or (path in self._memory.databases and DATABASE in traits.kinds):
@@ -49,15 +57,21 @@ class Surroundings:
     def load_changed_modules(self) -> None:
         """Raises what a module does as it is loaded."""
         modules = self._memory.modules
-        for name in modules.outdated(modules.behind(self._step.traits.modules)) if modules.loaded else ():
+        names = modules.behind(self._step.traits.modules) if modules.loaded else set()
+        for name in names:
+            if modules.loaded[name].is_withdrawn and not self._settings.would_load_alike(name):
+                modules.outdate(name)
+        for name in modules.outdated(names):
+            known = set(self._files.uses)
             modules.reload(name)
-            self._run.reset.add(self._memory.follow_module(name))
+            modules.note_files(name, (path for path in self._files_read() if path not in known))
+            self._note_load(name)
 
     def after(self) -> None:
         step = self._step
-        if not all(statement.is_inert for statement in step.statements):
+        if self._loaded or not all(statement.is_inert for statement in step.statements):
             self._note_new_modules()
-            self._note_settings()
+            self._settings.note(self._loaded)
             if not step.statement.is_definition:
                 self._note_outside()
         self._note_modules_used()
@@ -68,10 +82,16 @@ class Surroundings:
         return not traits.words.isdisjoint(QUERY_CALLS) and not changes_database(traits)
 
     def _note_new_modules(self) -> None:
-        read = [path for path, use in self._files.uses.items() if use.read == "read"]
-        for name in self._memory.modules.discover(read if self._step.statement.is_import else ()):
+        for name in self._memory.modules.discover(self._files_read() if self._step.statement.is_import else ()):
             self._step.traits.modules.add(name)
-            self._run.reset.add(self._memory.follow_module(name))
+            self._note_load(name)
+
+    def _files_read(self) -> list[str]:
+        return [path for path, use in self._files.uses.items() if use.read == "read"]
+
+    def _note_load(self, name: str) -> None:
+        self._loaded.add(name)
+        self._run.reset.add(self._memory.follow_module(name))
 
     def _note_modules_used(self) -> None:
         modules, files = self._memory.modules, self._files
@@ -82,28 +102,7 @@ class Surroundings:
                     files.uses[path].before = loaded_as
             if MODULE + name in self._memory.variables.records:
                 self._run.reads[MODULE + name] = True
-
-    def _note_settings(self) -> None:
-        run, step, memory, heard = self._run, self._step, self._memory, self._run.heard
-        is_baseline = step.statement.is_import and not memory.modules.behind(step.traits.modules)
-        called = (step.traits.words - self._namespace.keys()) | step.statement.calls
-        is_seeding = any(map(SEEDING.search, called))
-        reads, writes = memory.settings.changes(step.traits.words, heard.variables_set, is_seeding, is_baseline)
-        for key in memory.settings_made.get(step.key, set()) - writes.keys() - reads:
-            writes.update(memory.settings.current(key))
-        memory.settings_made.keep(step.key, {key for key in writes.keys() - reads if not key.startswith("environment")})
-        if not is_baseline:
-            reads |= {f"environment:{name}" for name in heard.variables_read}
-        heard.variables_read = set()
-        run.settings_read |= reads - run.settings_written.keys()
-        run.settings_written.update(writes)
-        for statement in [] if writes else step.statements:
-            for key in hidden_settings(statement, self._namespace):
-                run.settings_written[f"library {key}"] = self._digest_of(statement)
-
-    def _digest_of(self, statement: Statement) -> str | None:
-        inputs = [value for value in map(self._namespace.get, sorted(statement.reads)) if not callable(value)]
-        return str(hash((self._step.key, *inputs))) if all(type(one) in PLAIN_TYPES for one in inputs) else None
+            self._settings.note_import(name, has_run=name in self._loaded)
 
     def _note_outside(self) -> None:
         run, step, heard = self._run, self._step, self._run.heard
@@ -117,7 +116,13 @@ class Surroundings:
             run.changed_databases |= step.followed
             if replaces_tables(traits):
                 run.facts.add("replaces")
+        if DATABASE in traits.kinds and LAZY not in traits.kinds:
+            self._settings.note_waiting_results()
         self._files.notice_writes()
+        # No event is heard from a worker process.
+        if (traits.words & WORKERS or "multiprocessing" in traits.packages) and any(map(READING.match, traits.words)):
+            heard.outside.add("program")
+            heard.has_reached_out = True
         # What `!ls` or `%pip` prints goes into no variable.
         if heard.has_reached_out and not (step.statement.is_magic and not step.statement.may_bind and not step.inner):
             run.facts.add("captures")

@@ -57,6 +57,12 @@ def traits_of_code(code: CodeType) -> Traits:
                 traits.uses.add(instruction.argval)
             elif instruction.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
                 traits.stores.add(instruction.argval)
+            elif instruction.opname == "IMPORT_NAME":
+                imported = instruction.argval
+                traits.modules.add(imported)
+                traits.packages.add(imported.partition(".")[0])
+            elif instruction.opname == "IMPORT_FROM":
+                traits.modules.add(f"{imported}.{instruction.argval}")
     return traits
 
 

@@ -48,5 +48,5 @@ export function labelOf(key: Key, folder: string): string {
   if (setting.name === "state") return `the state of ${setting.group}`;
   if (setting.group === "sys.path") return setting.group;
   if (setting.group === "warnings") return "the warning filters";
-  return setting.group === "logging" ? "a log level" : setting.name.replace(/\(.*\)$/, "");
+  return setting.group === "logging" ? "the logging setup" : setting.name.replace(/\(.*\)$/, "");
 }

@@ -12,6 +12,7 @@ import places from "../../kernel/notebench_observer/places.py" with { type: "tex
 import reports from "../../kernel/notebench_observer/reports.py" with { type: "text" };
 import run from "../../kernel/notebench_observer/run.py" with { type: "text" };
 import settings from "../../kernel/notebench_observer/settings.py" with { type: "text" };
+import statementSettings from "../../kernel/notebench_observer/statement_settings.py" with { type: "text" };
 import surroundings from "../../kernel/notebench_observer/surroundings.py" with { type: "text" };
 import syntax from "../../kernel/notebench_observer/syntax.py" with { type: "text" };
 import traits from "../../kernel/notebench_observer/traits.py" with { type: "text" };
@@ -36,6 +37,7 @@ const probe = new Probe({
   memory,
   run,
   names,
+  statement_settings: statementSettings,
   surroundings,
   reports,
   observer,

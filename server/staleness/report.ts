@@ -37,6 +37,8 @@ export type Fact =
   | "text"
   /** It may have kept what another program gave. */
   | "captures"
+  /** It set an option or a seed to what that was already, so which one it was could not be seen. */
+  | "confirms"
   /** It replaced a database's tables, and did not add to them. */
   | "replaces"
   /** It is the observer's own bringing back of earlier values. */

@@ -14,7 +14,8 @@ export function settingsReadBy(report: Report, shown: Shown): (key: Key) => bool
   return (key) => {
     const { group, name } = settingOf(key);
     if (group === "IPython") return shown !== "nothing";
-    if (isGuessedSetting(key)) return packages.has(group) && facts.has("calls");
+    if (isGuessedSetting(key)) return name !== "state" && packages.has(group) && facts.has("calls");
+    if (facts.has("confirms") && packages.has(group.split(".")[0])) return true;
     switch (group) {
       // Python's own lookups are heard. Native code's are not.
       case "environment":

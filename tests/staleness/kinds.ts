@@ -268,6 +268,227 @@ export const KINDS = {
     edit: { 0: "on = False" },
     missing: { c2: ["x"] },
   },
+  "a module of a package, reached through the package": {
+    files: { "p/__init__.py": "", "p/k.py": "def f(): return 1", "bare/j.py": "def f(): return 1" },
+    cells: ["import p.k, bare.j", "print(p.k.f())", "print(bare.j.f())"],
+    write: { "p/k.py": "def f(): return 2", "bare/j.py": "def f(): return 3" },
+    ran: "c0 c1 c2",
+  },
+  "a module that a function, a script or a string imports": {
+    files: { "a.py": "K = 1", "b.py": "K = 1", "c.py": "K = 1", "s.py": "import b\nprint(b.K)" },
+    cells: [
+      "import importlib\ndef f():\n  import a\n  return a.K",
+      "print(f())",
+      "print(f() + 1)",
+      "%run s.py",
+      "print(importlib.import_module('c').K)",
+    ],
+    write: { "a.py": "K = 2", "b.py": "K = 3", "c.py": "K = 4" },
+  },
+  "a module that a cell writes": {
+    cells: ["open('h.py', 'w').write('def f(): return 1')", "from h import f", "print(f())"],
+    edit: { 0: "open('h.py', 'w').write('def f(): return 2')" },
+    ran: "c0 c1 c2",
+  },
+  "data in a module's classes and functions": {
+    files: { "h.py": "class Config: k = 1\ndef note(v, seen=[]):\n  seen.append(v)\n  return seen" },
+    cells: ["import h", "h.Config.k = 2", "print(h.Config.k)", "print(h.note(1))", "print(h.note(2))"],
+    edit: { 1: "h.Config.k = 3", 3: "print(h.note(5))" },
+  },
+  "a module's function is replaced": {
+    files: { "h.py": "def f(): return 1\ndef g(): return f()" },
+    cells: ["import h", "h.f = lambda: 2", "print(h.g())"],
+    edit: { 1: null },
+  },
+  "a module reads the environment as it is imported": {
+    files: { "h.py": "import os\nMODE = os.environ['MODE']" },
+    cells: ["%env MODE=a", "import h", "print(h.MODE)"],
+    edit: { 0: "%env MODE=b" },
+    ran: "c0 c1 c2",
+  },
+  "a module makes settings as it is imported": {
+    files: { "h.py": "import os, random\nos.environ['MODE'] = 'a'\nrandom.seed(1)" },
+    cells: ["import h, os, random", "print(os.getenv('MODE'), random.random())"],
+    edit: { 0: "import os, random, h" },
+  },
+  "and its import is run again": {
+    files: { "h.py": "import os, random\nos.environ['MODE'] = 'a'\nrandom.seed(1)" },
+    cells: ["import h, os, random", "print(os.getenv('MODE'), random.random())", "import h", "print(random.random())"],
+    rerun: "c0",
+    edit: { 1: "print(random.random(), os.getenv('MODE'))" },
+  },
+  "another module of the same name": {
+    files: { "v1/h.py": "def f(): return 1", "v2/h.py": "def f(): return 2" },
+    cells: ["import sys\nsys.path.insert(0, 'v1')", "import h", "print(h.f())"],
+    edit: { 0: "import sys\nsys.path.insert(0, 'v2')" },
+    ran: "c0 c1 c2",
+  },
+  "SQL in a module": {
+    files: {
+      "x.csv": "a\n1\n",
+      "h.py": "import duckdb\ndef put(db, v): db.execute('insert into t values (?)', [v])\n" +
+        `def total(): return duckdb.sql("select sum(a) from 'x.csv'").fetchall()`,
+    },
+    cells: [
+      "import duckdb, h",
+      "db = duckdb.connect()\ndb.execute('create table t (a int)');",
+      "h.put(db, 1)",
+      "print(db.sql('from t').fetchall())",
+      "print(h.total())",
+    ],
+    edit: { 2: "h.put(db, 2)" },
+    write: { "x.csv": "a\n5\n" },
+  },
+  "a path that is put together for native code": {
+    files: { "d/x.csv": "a\n1\n" },
+    cells: [
+      "import duckdb, os, pathlib\nfolder = pathlib.Path('d')",
+      "path = os.path.join('d', 'x.csv')\nprint(duckdb.read_csv(path).fetchall())",
+      "print(duckdb.read_csv(str(folder / 'x.csv')).fetchall())",
+    ],
+    write: { "d/x.csv": "a\n2\n" },
+    ran: "c1 c2",
+  },
+  "a file whose existence or size is asked for": {
+    files: { "d/LOG": "1" },
+    cells: [
+      "import os, pathlib",
+      "print(os.path.exists(os.path.join('d', 'x' + '.' + str(1))))",
+      "print((pathlib.Path('d') / 'LOG').stat().st_size)",
+    ],
+    write: { "d/x.1": "", "d/LOG": "12" },
+    ran: "c1 c2",
+  },
+  "a result that waits in a connection": {
+    cells: ["import duckdb\ndb = duckdb.connect()", "db.execute('select 1');", "print(db.fetchall())"],
+    edit: { 1: "db.execute('select 2');" },
+  },
+  "an attribute of a connection": {
+    cells: [
+      "import sqlite3\ncon = sqlite3.connect('')",
+      "con.text_factory = bytes",
+      `print(con.execute("select 'a'").fetchall())`,
+    ],
+    edit: { 1: null },
+  },
+  "native objects of the standard library": {
+    cells: [
+      "import hashlib, struct",
+      "digest = hashlib.md5()",
+      "digest.update(b'a')",
+      "print(digest.hexdigest())",
+      "layout = struct.Struct('i')",
+      "print(layout.size)",
+    ],
+    edit: { 2: "digest.update(b'b')", 4: "layout = struct.Struct('q')" },
+  },
+  "a future, and data of a thread's own": {
+    cells: [
+      "import threading\nfrom concurrent.futures import ThreadPoolExecutor\nown = threading.local()",
+      "k = 2",
+      "with ThreadPoolExecutor() as pool: futures = [pool.submit(pow, k, 2)]",
+      "print(futures[0].result())",
+      "own.k = k",
+      "print(own.k)",
+    ],
+    edit: { 1: "k = 3" },
+  },
+  "only a function's signature changes": {
+    cells: ["def f(a, b): return b", "print(f(1, 2))", "def g(a: int): pass", "print(g.__annotations__)"],
+    edit: { 0: "def f(a, *b): return b", 2: "def g(a: str): pass" },
+  },
+  "a function looks a name up": {
+    cells: ["def get(name): return globals()[name]", "k = 1", "print(get('k'))"],
+    edit: { 1: "k = 2" },
+    ran: "c1 c2",
+  },
+  "a log's format, which can be set only once": {
+    cells: [
+      "import logging, sys\nclass Sink:\n  def write(self, text): sys.stdout.write(text)",
+      "logging.basicConfig(stream=Sink(), format='a %(message)s')",
+      "logging.warning('x')",
+    ],
+    edit: { 1: "logging.basicConfig(stream=Sink(), format='b %(message)s')" },
+    ran: "c1 c2",
+  },
+  "a handler that each run would add": {
+    cells: [
+      "import logging, sys\nclass Sink:\n  def write(self, text): sys.stdout.write(text)",
+      "log = logging.getLogger('mine')\nlog.addHandler(logging.StreamHandler(Sink()))",
+      "log.warning('x')",
+    ],
+    edit: {
+      1: "log = logging.getLogger('mine')\nlog.addHandler(logging.StreamHandler(Sink()));",
+      2: "log.warning('y')",
+    },
+  },
+  "a generator that only its library can see": {
+    cells: [
+      "import polars as pl\ns = pl.Series(range(999))",
+      "pl.set_random_seed(0)",
+      "print(pl.select(pl.int_range(999).shuffle().first()).item())",
+      "print(s.sum())",
+    ],
+    edit: { 2: "print(pl.select(pl.int_range(999).shuffle().last()).item())" },
+    ran: "c1 c2",
+  },
+  "an option of polars": {
+    cells: ["import polars as pl", "pl.Config.set_tbl_rows(2);", "print(pl.DataFrame({'a': range(9)}))"],
+    edit: { 1: "pl.Config.set_tbl_rows(4);" },
+    ran: "c1 c2",
+  },
+  "a library's setting is made in a function": {
+    cells: ["import sys\ndef allow(n): sys.setrecursionlimit(n)", "allow(2000)", "print(sys.getrecursionlimit())"],
+    edit: { 1: "allow(2500)" },
+  },
+  "a library reads the environment as it is imported": {
+    cells: ["%env MPLBACKEND=svg", "import matplotlib", "print(matplotlib.get_backend())"],
+    edit: { 0: "%env MPLBACKEND=pdf" },
+    caveats: { c1: "lasting setting", c2: "upstream" },
+  },
+  "an option and a seed are set to what they were already": {
+    cells: [
+      PANDAS,
+      "pd.options.display.precision = 2\nnp.random.seed(0)",
+      "pd.set_option('display.precision', 2)\nnp.random.seed(seed=0)",
+      "print(pd.Series([np.random.rand()]))",
+    ],
+    edit: { 1: "pd.options.display.precision = 3\nnp.random.seed(1)" },
+    ran: "c1 c2",
+  },
+  "a folder of parts gains one": {
+    files: { "d/1.csv": "a\n1\n" },
+    cells: [
+      "import polars as pl, duckdb, os, pyarrow.dataset as ds",
+      "print(pl.read_csv('d/*.csv')['a'].sum())",
+      `print(duckdb.sql("select sum(a) from 'd/*.csv'").fetchall())`,
+      "print(ds.dataset('d', format='csv').count_rows())",
+      "print([sorted(names) for _, _, names in os.walk('d')])",
+    ],
+    write: { "d/2.csv": "a\n2\n" },
+    ran: "c1 c2 c3 c4",
+  },
+  "a view of a file, and a frame that is registered": {
+    files: { "x.csv": "a\n1\n" },
+    cells: [
+      `${PANDAS}, duckdb\ndb = duckdb.connect()`,
+      FRAME,
+      `db.execute("create view v as from 'x.csv'")\ndb.register('r', df);`,
+      "print(db.sql('select sum(a) from v').fetchall())",
+      "print(db.sql('select sum(a) from r').fetchall())",
+    ],
+    write: { "x.csv": "a\n2\n" },
+    edit: { 1: "df = pd.DataFrame({'a': [5]})" },
+  },
+  "a worker process reads a file": {
+    files: { "d/x1": "1" },
+    cells: [
+      "import multiprocessing\ndef size(n): return len(open('d/x' + str(n)).read())",
+      "with multiprocessing.get_context('fork').Pool(1) as pool: print(pool.map(size, [1]))",
+    ],
+    write: { "d/x1": "12" },
+    caveats: { c1: "program" },
+  },
   "a look is changed": {
     cells: [PANDAS, FRAME, "df.style.background_gradient();", "print(df.a.sum())"],
     edit: { 2: "df.style.background_gradient(cmap='Reds');" },

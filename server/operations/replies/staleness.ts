@@ -27,7 +27,7 @@ const CAVEATS: Record<CaveatKind, (name: string) => string> = {
   "may change": (name) => `code that is still to run or be checked may change ${name}`,
   "may use": (name) => `may use ${name}, which no cell above defines`,
   "scratch setting": (name) => `scratch code has set ${name}`,
-  "lasting setting": (name) => `${name} is set by no cell above, and only a restart undoes it`,
+  "lasting setting": (name) => `only a restart gives it ${name} as a run from the top has it`,
   "rewritten": (name) => `${name} is written again further down`,
   "accumulates": (name) => `each run adds to ${name}`,
   "cleared": () => "its outputs were cleared",
