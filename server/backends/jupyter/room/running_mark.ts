@@ -43,7 +43,8 @@ export class RunningMark {
     const cellId = this.#running;
     if (cellId === undefined || !events.some(changesState)) return;
     const cell = this.#find(cellId);
-    if (!cell || !events.some((event) => event.target === cell && changesState(event))) return;
+    // `keys` lacks a write that crossed one from here and lost, whose "running" must not be taken for the person's.
+    if (!cell || !events.some((event) => event.target === cell && event.keys.has(STATE))) return;
     if (cell.get(STATE) === "running") this.#superseded.add(cellId);
     // JupyterLab takes a cell for finished as soon as it has an execution count. Without one, it has been cleared.
     else if (cell.get("execution_count") !== null) {
