@@ -5,7 +5,7 @@ import { Expectation } from "./expectation.ts";
 import type { KernelState, Value } from "./kernel_state.ts";
 import { INITIAL, isGuessedSetting, type Key, kindOf, nameOf } from "./keys.ts";
 import type { Preparation } from "./observer.ts";
-import { isDue, review, type ReviewContext, type ReviewedCell, type Verdict } from "./review.ts";
+import { isDue, mattersAtEnd, review, type ReviewContext, type ReviewedCell, type Verdict } from "./review.ts";
 
 export interface StaleRunHost extends ReviewContext {
   cells(): ReviewedCell[];
@@ -50,6 +50,8 @@ export class StaleRun {
   /** Cells that have not run, and that follow one another from a state that is just as in a run from the top. */
   #straight: string[] = [];
   #hasStartedOver = false;
+  /** Cells whose results the kernel has lost, and no cell below replaces. */
+  #overwritten?: ReadonlySet<string>;
 
   constructor(host: StaleRunHost) {
     this.#host = host;
@@ -84,8 +86,12 @@ export class StaleRun {
       const { verdicts } = reviewed;
       const last = verdicts.length - 1;
       const goals = last >= 0 && isDue(cells[last], verdicts[last]) ? [last] : [];
+      const reachesEnd = goals.length === 0;
+      // They go in their turn and not at the end, which a cell that fails would keep the run from reaching.
+      const overwritten = this.#overwritten ??= reachesEnd ? new Set() : this.#findOverwritten(cells);
+      goals.push(...verdicts.keys().filter((at) => overwritten.has(cells[at].id) && !cells[at].runs));
       const context = { kernel: this.#kernel, canRestore: this.#canRestore };
-      const agenda = agendaFor(goals, cells, reviewed, context, { reachesEnd: goals.length === 0 });
+      const agenda = agendaFor(goals, cells, reviewed, context, { reachesEnd });
       const first = agenda.keys().reduce((first, at) => Math.min(first, at), cells.length);
       const startsOver = cells[first]?.runs === TANGLED_RUNS && !this.#hasStartedOver;
       const at = startsOver ? 0 : first;
@@ -101,6 +107,20 @@ export class StaleRun {
       if (isInStep) this.#straight = cells.slice(at + 1, end < 0 ? undefined : end).map(({ id }) => id);
       return cells[at]?.id;
     }
+  }
+
+  #findOverwritten(cells: readonly ReviewedCell[]): Set<string> {
+    const plan = review(cells, this.#host, { isPlan: true });
+    const lost = plan.expectation.values.entries().filter(([key, one]) =>
+      mattersAtEnd(key, one, cells, plan) && this.#kernel.versionOf(key) !== one.version &&
+      !this.#canRestore(key, one.version)
+    );
+    // What depends on a cell that has yet to run has no version to compare with.
+    const isSettled = (at: number): boolean => {
+      const { changed, dueAbove, mayChange } = plan.verdicts[at];
+      return !cells[at].reason && changed.length + dueAbove.length + mayChange.length === 0;
+    };
+    return new Set(lost.map(([, { at }]) => at).filter(isSettled).map((at) => cells[at].id));
   }
 
   #isInStep({ values }: Expectation): boolean {

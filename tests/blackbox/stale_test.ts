@@ -210,3 +210,12 @@ productTest(
     assert.match(await call("execute_cells", { all: true }), /^3$/m);
   },
 );
+
+productTest("a stale run that stops at a failure has mended the cells above it", async (box) => {
+  const sources = ["x = 41", "print(x)", "y = 1", "z = 1", "z = 2"];
+  const { call, update, states, runStale } = await ranNotebook(box, await box.agent(), sources);
+  await call("run_code", { code: "x = 0" });
+  await update("c4", "z = 1 / 0");
+  assert.equal(await runStale(), "c0 c4");
+  assert.deepEqual((await states()).slice(0, 3), Array(3).fill("fresh"));
+});

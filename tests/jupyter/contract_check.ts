@@ -194,8 +194,10 @@ const RULES = {
     assert.match(await notebook.call("inspect_variables"), /\bx\b.*41/);
     assert.equal(JSON.stringify(notebook.cells), saved);
     assert.match(await notebook.call("run_code", { code: "x = 0" }), /Now stale: .*id=c0 \(x\), .* \(x\)\./);
-    // Those two, and the one that failed.
-    assert.equal(idsIn(await notebook.call("execute_cells", { stale: true })).length, 3);
+    // The first gives its reader what that had before, so only the one that failed runs too.
+    const ran = idsIn(await notebook.call("execute_cells", { stale: true }));
+    assert.deepEqual(ran, [notebook.cells[0].id, notebook.cells.at(-1).id]);
+    assert.doesNotMatch(await notebook.call("open_notebook"), /\(stale/);
 
     assert.match(await notebook.run("input('name: ')"), /name: /);
     assert.match(await notebook.call("wait_for_run", { input: "Ada" }), /'Ada'/);
