@@ -226,6 +226,7 @@ productTest("a run takes each cell as it is on disk when its turn comes", async 
   box.write(path, notebook([code(`${gate()}# edited`), code("print('new')")]));
   box.write("go", "");
   assert.match(await running, /id=c2 .*skipped: deleted/);
+  assert.deepEqual((await running).match(/id=\S+(?=.*from its code before an edit)/g), ["id=c0"]);
   assert.equal(box.shown(path, 1), "new\n");
   assert.equal((await agent.json("read_notebook", { path })).cells[0].state, "edited since it ran");
   assert.throws(() => box.text("ran"), Deno.errors.NotFound);

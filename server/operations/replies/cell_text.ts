@@ -15,7 +15,7 @@ function stateText({ cell, state, staleNames, missingNames, caveat, outputs }: S
     caveat && caveatText(caveat),
   ];
   const why = reasons.filter(Boolean).join("; ");
-  return `${state}${isSilent ? ", no output" : ""}${why && `: ${why}`}`;
+  return `${state}${why && `: ${why}`}${isSilent ? ", no output" : ""}`;
 }
 
 export function cellHeading(shown: ShownCell): string {

@@ -115,6 +115,7 @@ function headingOf(step: StepReport): string {
   const notes = [
     detail && !isExplained ? `${state}: ${joinLines(detail, 200)}` : state,
     seconds !== undefined && seconds >= 0.5 && `${seconds.toFixed(1)} s`,
+    at && step.source !== undefined && "from its code before an edit",
     continued
       ? outputs.length > 0 ? "output continued" : "no new output"
       : state === "ok" && outputs.length === 0 && "no output",
