@@ -28,8 +28,8 @@ async function emptyPython(folder: string): Promise<string> {
 }
 
 Deno.test("the bundle carries every Python file", () => {
-  // The probe is sent as code, and never unpacked.
-  const files = globSync("**/*.py", { cwd: join(PROJECT, "kernel") }).filter((file) => !file.includes("_probe"));
+  // The probe and the observer are sent as code, and never unpacked.
+  const files = globSync("**/*.py", { cwd: join(PROJECT, "kernel") }).filter((file) => !/_probe|_observer/.test(file));
   assert.deepEqual(Object.keys({ ...SIDECAR_SOURCES, ...BRIDGE_SOURCES }).sort(), files.sort());
 });
 

@@ -51,7 +51,10 @@ productTest(
     await agent.run(path, "x = 42");
 
     appendFileSync(join(clone, "server/export/html/page.css"), ".second-build { color: red }\n");
-    assert.match(await succeed(task("install"), { cwd: clone, env }), /keeps the old code/);
+    assert.match(
+      await succeed(task("install"), { cwd: clone, env }),
+      /keeps its kernels, and the old code, until `notebench stop`/,
+    );
     assert.match(await agent.call("run_code", { path, code: "x" }), /^42$/m);
     await useAssets(agent, path);
     assert.doesNotMatch(box.text("n.html"), /second-build/);

@@ -79,7 +79,7 @@ otherTest(
     // Its summary says "succeeded" from the last run until the new one begins.
     await agent.edit(path, { op: "update", cellId: "c1", source: "import time; time.sleep(0.2); print(22)" });
     assert.match(await agent.call("execute_cells", { path, cellIds: ["c1"] }), /count=5[^]*^22$/m);
-    assert.match(await agent.call("open_notebook", { path }), /id=c1 .*\(fresh/);
+    assert.match(await agent.call("open_notebook", { path }), /id=c1 .*\(ran: its run could not be observed/);
     await window.open(path);
     await window.output("22");
     await window.screenshot("other-kernel");
@@ -118,7 +118,7 @@ otherTest("another extension's kernel is interrupted and restarted, and the pers
   await window.open(path, OTHER);
   await untilOpen(agent, path);
   await window.command("notebook.cell.execute", { ranges: [{ start: 0, end: 1 }] });
-  await becomes(() => agent.call("open_notebook", { path }), /id=c0 .*\(fresh/);
+  await becomes(() => agent.call("open_notebook", { path }), /id=c0 .*\(ran: its run could not be observed/);
 
   await agent.start(path, gate(box.path("never")));
   assert.match(await agent.call("kernel_status", { path }), /kernel busy, running/);
