@@ -47,4 +47,6 @@ export interface KernelProvider {
   launch(request: KernelRequest, options: LaunchOptions): Promise<Kernel>;
   /** Whether merely opening the notebook may launch one. */
   canWarm(request: KernelRequest): Promise<boolean>;
+  /** What is warmed is never a new kernel, but one on which someone else may have run cells. */
+  readonly warmsByJoining?: boolean;
 }

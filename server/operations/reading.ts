@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { within } from "../common/delay.ts";
 import { Failure } from "../common/failure.ts";
 import { findFaults } from "../common/notebook/faults.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
@@ -15,6 +16,15 @@ import { defineOperation, notebookPath } from "./operation.ts";
 
 const LISTED_FAULTS = 5;
 const LISTED_UNREAD = 20;
+const JOIN_PATIENCE_MS = 3_000;
+
+/** Until a person's kernel has been joined, the cells that they ran on it would pass for not run. */
+async function joinRunningKernel(notebook: LiveNotebook, { client }: Call): Promise<void> {
+  const { slot } = notebook;
+  if (slot.state !== "none") return;
+  const joined = notebook.warm(client).then(() => slot.isOccupied ? slot.ensure(client) : undefined);
+  await within(JOIN_PATIENCE_MS, joined.catch(() => {}));
+}
 
 function markSeen(call: Call, path: string, cells: readonly ShownCell[]): void {
   const view = call.client.view(notebookAt(call, path));
@@ -83,7 +93,7 @@ export const openNotebook = defineOperation({
     const snapshot = await notebook.sync.read();
     const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings, ...typingNotices(call, notebook)];
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
-    await notebook.warm(client);
+    await (notebook.backend.kernels.warmsByJoining ? joinRunningKernel(notebook, call) : notebook.warm(client));
     await notebook.freshness.settle();
     call.workspace.trim();
     return {
@@ -149,6 +159,7 @@ export const readNotebook = defineOperation({
     const chosen = cellIds?.length
       ? [...new Set(cellIds)].map((id) => snapshot.require(id))
       : cells.slice(from, to === undefined ? undefined : to + 1);
+    if (notebook.backend.kernels.warmsByJoining) await joinRunningKernel(notebook, call);
     await notebook.freshness.settle();
     const shown = notebook.describe(snapshot, chosen);
     return {

@@ -50,7 +50,12 @@ productTest("on joining a person's kernel, only what is known is said of their c
   const path = "lab://n.ipynb";
   const outline = async () =>
     (await agent.json("open_notebook", { path })).cells.map(({ state, caveat }) => [state, caveat?.kind].join());
-  await outline();
+  // Which caveat it has depends on how soon the kernel tells what it has run.
+  assert.match((await outline())[0], /^ran,/);
+  Deno.copyFileSync(join(jupyter.root, "n.ipynb"), join(jupyter.root, "read.ipynb"));
+  using other = await Tab.open(jupyter, "read.ipynb");
+  await other.run("x = [21]");
+  assert.match(await agent.call("read_notebook", { path: "lab://read.ipynb" }), /^\[0\].* \(ran\b/m);
   assert.doesNotMatch(await agent.run(path, "print(x[0] * 2)"), /stale|No cell above/);
   assert.deepEqual(await outline(), ["ran,joined", "not run on this kernel,", "never run,", "ran,upstream"]);
   await agent.call("execute_cells", { path, stale: true });

@@ -87,5 +87,6 @@ export function serverKernels(connection: JupyterConnection, path: string): Kern
     launch: (request, options) => launch(connection, path, request, options),
     // Joining a kernel runs nothing. Starting one would run start-up files from the notebook's folder.
     canWarm: async () => !connection.silence.isSilent && await findSession(connection, path).then(Boolean, () => false),
+    warmsByJoining: true,
   };
 }
