@@ -6,12 +6,17 @@ import math
 import sys
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import islice
 from types import ModuleType
 from typing import Any
 
 from .variables_deadline import Clock, Overdue
+from .variables_filters import Refusal
+from .variables_frames import as_frame
+from .variables_outputs import name_of_output, named_value
+from .variables_summaries import summarise
 from .variables_tables import Table, as_table, cell_text
 from .variables_text import BRACKETS, TEXTS, base_among, cut, preview, quoted_if_unclear, type_name
 
@@ -28,6 +33,7 @@ FULL_LENGTH = 4_000
 VALUE_SECONDS = 1.0
 CALL_SECONDS = 4.0
 NULLS_SECONDS = 2.0
+SUMMARY_SECONDS = 3.0
 # Compiled code cannot be interrupted, so it is given this many values at a time.
 NULLS_STEP = 500_000
 
@@ -38,7 +44,7 @@ class Reader:
     def __init__(self, values: bool) -> None:
         self.values = values
         self.clock = Clock()
-        self._deadline = self.clock.now() + CALL_SECONDS
+        self.deadline = self.clock.now() + CALL_SECONDS
         self._slow_types: set[int] = set()
 
     def describe(self, name: str, value: Any, room: int = SHORT_LENGTH) -> Json:
@@ -60,7 +66,7 @@ class Reader:
 
     def attempt(self, subject: Any, work: Callable[[], Any]) -> str | None:
         """Says what went wrong, if anything. Of many objects of a class that hangs, only the first is waited for."""
-        seconds = min(VALUE_SECONDS, self._deadline - self.clock.now())
+        seconds = min(VALUE_SECONDS, self.deadline - self.clock.now())
         if seconds <= 0 or id(type(subject)) in self._slow_types:
             return "<not shown: out of time>"
         try:
@@ -76,22 +82,25 @@ class Reader:
             return f"<not shown: its repr raised {type(error).__name__}>"
         return None
 
-    def page(self, table: Table, row: int, rows: int, column: int, columns: int) -> Json:
-        span = slice(min(row, table.row_count), min(row + rows, table.row_count) if self.values else 0)
+    def page(self, table: Table, row: int, rows: int, column: int, columns: int, positions: Any = None) -> Json:
+        """`positions` are those of the rows that a filter or a sort has chosen, in order, at least up to this page."""
+        count = table.row_count if positions is None else len(positions)
+        span = slice(min(row, count), min(row + rows, count) if self.values else 0)
         height = max(span.stop - span.start, 0)
+        shown = span if positions is None else [int(position) for position in positions[span]]
         found = [table.column(at) for at in range(table.column_count)[column : column + columns]]
         heads: list[Json] = [
             {"name": cell_text(name) or "", "type": cut(str(data.dtype), SHORT_LENGTH)} for name, data in found
         ]
-        cells = [self._texts(table.cells(data, span)) if height else [] for _, data in found]
-        index = self._texts(table.labels(span)) if height else []
-        if row == 0:
-            deadline = min(self.clock.now() + NULLS_SECONDS, self._deadline)
+        cells = [self._texts(table.cells(data, shown)) if height else [] for _, data in found]
+        index = self._texts(table.labels(shown)) if height else []
+        if row == 0 and positions is None:
+            deadline = min(self.clock.now() + NULLS_SECONDS, self.deadline)
             for at, head in enumerate(heads):
                 if (nulls := _count_nulls(table, found[at][1], self.clock, deadline)) is not None:
                     head["nulls"] = nulls
         return {
-            "rowCount": table.row_count,
+            "rowCount": count,
             "columnCount": table.column_count,
             "row": row,
             "column": column,
@@ -137,7 +146,7 @@ def detail(name: str, values: bool) -> Json | None:
     value, reader = namespace[name], Reader(values)
     facts = reader.describe(name, value, FULL_LENGTH)
     if facts.get("isTable"):
-        facts["table"] = _page(reader, value, 0, FIRST_ROWS, 0, FIRST_COLUMNS)
+        facts["table"] = _if_readable(reader, value, lambda table: reader.page(table, 0, FIRST_ROWS, 0, FIRST_COLUMNS))
     elif values:
         members: list[tuple[str, Any]] = []
         Reader(values).attempt(value, lambda: members.extend(_members(value)))
@@ -146,19 +155,55 @@ def detail(name: str, values: bool) -> Json | None:
     return facts
 
 
-def table_page(name: str, row: int, rows: int, column: int, columns: int) -> Json | None:
-    return _page(Reader(values=True), _shell().user_ns.get(name), row, rows, column, columns)
+def table_page(
+    name: str, row: int, rows: int, column: int, columns: int, filters: list[Json], sort: Json | None, summaries: bool
+) -> Json | None:
+    reader = Reader(values=True)
+
+    def read(table: Table) -> Json:
+        frame = as_frame(table)
+        if not frame:
+            return reader.page(table, row, rows, column, columns)
+        try:
+            kept = frame.filtered(filters)
+            positions = frame.sorted(kept, sort, row + rows) if sort else kept
+        except Refusal as refusal:
+            return {"refused": refusal.reason, "column": refusal.column}
+        except Overdue:
+            return {"refused": "slow"}
+        page = reader.page(table, row, rows, column, columns, positions)
+        deadline = min(reader.clock.now() + SUMMARY_SECONDS, reader.deadline)
+        for at, head in enumerate(page["columns"] if summaries else []):
+            # One column that cannot be summarised, or not in time, must not cost the page.
+            with suppress(Exception, Overdue):
+                if reader.clock.now() < deadline:
+                    head["summary"] = summarise(frame, column + at, kept)
+        return {
+            **page,
+            "rowCount": table.row_count if kept is None else len(kept),
+            "unfilteredRowCount": table.row_count,
+        }
+
+    return _if_readable(reader, named_value(_shell(), name), read)
 
 
-def _page(reader: Reader, value: Any, row: int, rows: int, column: int, columns: int) -> Json | None:
+def find_table(count: int | None, text: str) -> str | None:
+    """The name of the data frame that an output shows."""
+    try:
+        return Clock().within(CALL_SECONDS, lambda: name_of_output(_shell(), count, text))
+    except Overdue:
+        return None
+
+
+def _if_readable(reader: Reader, value: Any, read: Callable[[Table], Json]) -> Json | None:
     """None if it is no table, or a subclass that does not behave as one."""
 
-    def read() -> Json | None:
+    def work() -> Json | None:
         table = as_table(value)
-        return reader.page(table, row, rows, column, columns) if table else None
+        return read(table) if table else None
 
     try:
-        return reader.clock.within(CALL_SECONDS + VALUE_SECONDS, read)
+        return reader.clock.within(CALL_SECONDS + VALUE_SECONDS, work)
     except (Exception, Overdue):
         return None
 

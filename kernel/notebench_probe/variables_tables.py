@@ -30,15 +30,15 @@ class Table:
         """Its name, and its values as something that has a `dtype` and can be sliced by position."""
         raise NotImplementedError
 
-    def cells(self, column: Any, rows: slice) -> list[Any]:
+    def cells(self, column: Any, rows: slice | list[int]) -> list[Any]:
         """None stands for a missing value."""
         raise NotImplementedError
 
     def count_nulls(self, column: Any, rows: slice) -> int:
         raise NotImplementedError
 
-    def labels(self, rows: slice) -> list[Any]:
-        return list(range(self.row_count)[rows])
+    def labels(self, rows: slice | list[int]) -> list[Any]:
+        return list(range(self.row_count)[rows] if isinstance(rows, slice) else rows)
 
 
 class PandasTable(Table):
@@ -56,14 +56,14 @@ class PandasTable(Table):
             return self.value.columns[at], self.value.iloc[:, at]
         return "" if self.value.name is None else self.value.name, self.value
 
-    def cells(self, column: Any, rows: slice) -> list[Any]:
+    def cells(self, column: Any, rows: slice | list[int]) -> list[Any]:
         part = column.iloc[rows]
         return [None if missing else part.array[at] for at, missing in enumerate(part.isna())]
 
     def count_nulls(self, column: Any, rows: slice) -> int:
         return int(column.iloc[rows].isna().sum())
 
-    def labels(self, rows: slice) -> list[Any]:
+    def labels(self, rows: slice | list[int]) -> list[Any]:
         return list(self.value.index[rows])
 
 
@@ -79,7 +79,7 @@ class PolarsTable(Table):
         series = self.value.to_series(at) if self.has_named_columns else self.value
         return series.name, series
 
-    def cells(self, column: Any, rows: slice) -> list[Any]:
+    def cells(self, column: Any, rows: slice | list[int]) -> list[Any]:
         return list(column[rows].to_list())
 
     def count_nulls(self, column: Any, rows: slice) -> int:
@@ -107,7 +107,7 @@ class NumpyTable(Table):
             return self._fields[at], self.value[self._fields[at]]
         return at, self.value[:, at] if self.value.ndim > 1 else self.value
 
-    def cells(self, column: Any, rows: slice) -> list[Any]:
+    def cells(self, column: Any, rows: slice | list[int]) -> list[Any]:
         part = column[rows]
         if part.ndim > 1:
             return [self._numpy.array2string(cell, threshold=6, edgeitems=2).replace("\n", "") for cell in part]

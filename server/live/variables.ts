@@ -1,6 +1,10 @@
 /** Asks a notebook's kernel what it holds. Loaded on first use. */
 import variables from "../../kernel/notebench_probe/variables.py" with { type: "text" };
 import deadline from "../../kernel/notebench_probe/variables_deadline.py" with { type: "text" };
+import filters from "../../kernel/notebench_probe/variables_filters.py" with { type: "text" };
+import frames from "../../kernel/notebench_probe/variables_frames.py" with { type: "text" };
+import outputs from "../../kernel/notebench_probe/variables_outputs.py" with { type: "text" };
+import summaries from "../../kernel/notebench_probe/variables_summaries.py" with { type: "text" };
 import tables from "../../kernel/notebench_probe/variables_tables.py" with { type: "text" };
 import text from "../../kernel/notebench_probe/variables_text.py" with { type: "text" };
 import { within } from "../common/delay.ts";
@@ -21,14 +25,60 @@ export interface Variable {
   readonly isTable?: boolean;
 }
 
+/** Of the rows that pass the filters. Missing values count towards `nulls` alone. */
+export interface ColumnSummary {
+  readonly nulls: number;
+  readonly distinct?: number;
+  readonly min?: string;
+  readonly median?: string;
+  readonly mean?: string;
+  readonly max?: string;
+  /** How many of the finite numbers lie in each of equal steps from the least to the greatest. */
+  readonly histogram?: readonly number[];
+  readonly commonest?: readonly { readonly value: string; readonly count: number }[];
+}
+
+export interface TableColumn {
+  readonly name: string;
+  readonly type: string;
+  /** Counted for a page that starts at the first row and is neither filtered nor sorted, as far as time allows. */
+  readonly nulls?: number;
+  readonly summary?: ColumnSummary;
+}
+
+/** A column goes by its position, as names may repeat. The name tells whether it is still the same one. */
+export interface ColumnRef {
+  readonly column: number;
+  readonly name: string;
+}
+
+export interface TableQuery {
+  readonly name: string;
+  readonly row: number;
+  readonly rows: number;
+  readonly column: number;
+  readonly columns: number;
+  readonly filters: readonly (ColumnRef & { readonly text: string })[];
+  readonly sort: (ColumnRef & { readonly descending: boolean }) | null;
+  readonly summaries: boolean;
+}
+
+/** Why a filter or a sort was not applied. variables_filters.py raises these. */
+export interface TableRefusal {
+  readonly refused: "not a number" | "not a date" | "no value" | "no order" | "too many rows" | "column gone" | "slow";
+  readonly column?: number;
+}
+
 export interface TablePage {
+  /** Of those that pass the filters. */
   readonly rowCount: number;
+  /** Only a table that can be filtered, sorted and summarised has it. */
+  readonly unfilteredRowCount?: number;
   readonly columnCount: number;
   /** Where the page starts, counting from 0. */
   readonly row: number;
   readonly column: number;
-  /** Nulls are counted for a page that starts at the first row, as far as time allows. */
-  readonly columns: readonly { readonly name: string; readonly type: string; readonly nulls?: number }[];
+  readonly columns: readonly TableColumn[];
   /** Each row's label. */
   readonly index: readonly (string | null)[];
   readonly rows: readonly (readonly (string | null)[])[];
@@ -54,13 +104,23 @@ export type Answer<Value> = { state: "ready"; value: Value } | { state: Unavaila
 interface Questions {
   listing(args: { pattern: string; values: boolean }): VariableList;
   detail(args: { name: string; values: boolean }): VariableDetail | null;
-  table_page(args: { name: string; row: number; rows: number; column: number; columns: number }): TablePage | null;
+  table_page(args: TableQuery): TablePage | TableRefusal | null;
+  find_table(args: { count: number | null; text: string }): string | null;
 }
 
 /** Twice what the kernel allows itself. Past it, something else holds the kernel, or compiled code hangs. */
 const PATIENCE_MS = 10_000;
 
-const probe = new Probe({ variables_deadline: deadline, variables_text: text, variables_tables: tables, variables });
+const probe = new Probe({
+  variables_deadline: deadline,
+  variables_text: text,
+  variables_tables: tables,
+  variables_filters: filters,
+  variables_frames: frames,
+  variables_summaries: summaries,
+  variables_outputs: outputs,
+  variables,
+});
 /** Those that still owe an answer which nobody waits for. More questions would only pile up. */
 const overdue = new WeakSet<Kernel>();
 

@@ -3,7 +3,7 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from "li
 import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { Pin } from "lucide";
+import { Pin, Table2 } from "lucide";
 import type { SentOutput } from "../../server/doors/http/events.ts";
 import { type DisplayOutput, type ErrorOutput, joinText, type Output } from "../../server/common/notebook/format.ts";
 import { isRecord } from "../../server/common/is_record.ts";
@@ -18,6 +18,8 @@ import { fittedTraceback, withoutLibraryFrames } from "./traceback.ts";
 
 /** How many outputs are shown from each end of a cell that has very many. */
 const FIRST_SHOWN = 100;
+/** How pandas and polars begin their tables. */
+const DATA_FRAME = /<table border="1" class="dataframe/;
 
 /** A cell's outputs. Text is shown at once, and the code for anything richer is loaded when there is some. */
 @customElement("nb-output-area")
@@ -49,6 +51,13 @@ export class OutputArea extends ContentElement {
           background: var(--nb-bg);
         }
       }
+      .explore {
+        gap: 4px;
+        min-height: 22px;
+        padding: 0 6px;
+        color: var(--nb-muted);
+        font-size: 12px;
+      }
       .item + .item {
         margin-top: 6px;
       }
@@ -73,6 +82,10 @@ export class OutputArea extends ContentElement {
   /** Gives each output a button that fires `nb-pin` with `{ index }`, where the chunks of a stream count as one. */
   @property({ attribute: false })
   accessor canPin = false;
+
+  /** Gives each data frame a button that fires `nb-explore` with its `{ count, text }`. */
+  @property({ attribute: false })
+  accessor canExplore = false;
 
   @state()
   accessor #headLength = FIRST_SHOWN;
@@ -113,7 +126,15 @@ export class OutputArea extends ContentElement {
         @mousedown=${(event: Event) => event.preventDefault()}
         @click=${() => this.#pin(index)}>${icon(Pin, 14)}</button>
     `;
-    return html`<div class="item">${content}${this.canPin ? button : nothing}</div>`;
+    return html`<div class="item">${content}${this.#exploreButton(output)}${this.canPin ? button : nothing}</div>`;
+  }
+
+  #exploreButton(output: SentOutput): unknown {
+    const { data, execution_count: count } = output as DisplayOutput & { execution_count?: number | null };
+    if (!this.canExplore || !isRecord(data) || !DATA_FRAME.test(joinText(data["text/html"]))) return nothing;
+    const detail = { count: count ?? undefined, text: joinText(data["text/plain"]) };
+    const explore = (): boolean => this.dispatchEvent(new CustomEvent("nb-explore", { detail }));
+    return html`<button class="quiet explore" @click=${explore}>${icon(Table2, 13)}${this.words.explore}</button>`;
   }
 
   #pin(index: number): void {

@@ -14,6 +14,7 @@ export const text = defineText({
   toEnd: ["Go to the end", "跳到末尾"],
   copy: ["Copy all", "全部复制"],
   pin: ["Pin this output to board", "将此输出钉到看板"],
+  explore: ["Sort, filter and summarise", "排序、筛选和汇总"],
   copied: ["Output copied", "已复制输出"],
   download: ["Download as text", "下载为文本"],
   showMore: [

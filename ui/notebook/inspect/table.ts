@@ -1,29 +1,49 @@
 /// <reference lib="dom" />
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type IconNode } from "lucide";
-import type { TablePage, Unavailable } from "../../../server/live/variables.ts";
+import { live } from "lit/directives/live.js";
+import {
+  ArrowDown,
+  ArrowUp,
+  ChartColumn,
+  ChevronFirst,
+  ChevronLast,
+  ChevronLeft,
+  ChevronRight,
+  type IconNode,
+} from "lucide";
+import type { TableColumn, TablePage, TableQuery, TableRefusal, Unavailable } from "../../../server/live/variables.ts";
 import { exactName, exactValue } from "../../../server/common/outputs/exact_text.ts";
-import { iconButton } from "../../kit/icon.ts";
+import { icon, iconButton } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
+import { columnSummary, summaryStyles } from "./column_summary.ts";
 import { inspectorStyles } from "./styles.ts";
+import { refusalText, tableText } from "./table_text.ts";
 import { variablesText } from "./text.ts";
 
 const ROWS = 50;
 const COLUMNS = 50;
+const BUSY_RETRY_MS = 1_000;
 const NUMERIC = /^(?:u?int|float|double|decimal|complex)/i;
 
-/** A data frame, series or array in the kernel, a page at a time. */
+/** An output that shows a data frame, by its execution count and its plain text. */
+export interface ShownFrame {
+  readonly count?: number;
+  readonly text: string;
+}
+
+/** A data frame, series or array in the kernel, a page at a time. It fires `nb-named` once it has found an output's. */
 @customElement("nb-table")
 export class Table extends Inspector {
   static override styles = [
     controls,
     inspectorStyles,
+    summaryStyles,
     css`
       .scroller {
         flex: none;
-        max-height: min(80vh - 150px, 610px);
+        max-height: min(80vh - 190px, 570px);
         border: 1px solid var(--nb-border);
         border-radius: var(--nb-radius);
       }
@@ -49,6 +69,11 @@ export class Table extends Inspector {
         text-align: start;
         text-overflow: ellipsis;
         white-space: pre;
+      }
+      thead th,
+      thead td,
+      .summaries td {
+        white-space: nowrap;
       }
       thead,
       th:first-child {
@@ -97,27 +122,91 @@ export class Table extends Inspector {
       input {
         width: 110px;
       }
+      .tools {
+        display: flex;
+        flex-wrap: wrap;
+        align-items: center;
+        gap: 4px 8px;
+        padding-bottom: 8px;
+      }
+      .tools small {
+        flex: 1 1 240px;
+      }
+      .tools [aria-pressed="true"] {
+        color: var(--nb-accent);
+        background: var(--nb-accent-soft);
+      }
+      .sort {
+        gap: 2px;
+        min-height: 0;
+        padding: 0;
+        border: 0;
+        font: inherit;
+        white-space: pre;
+      }
+      .filters td {
+        padding: 3px 4px;
+      }
+      .filters input {
+        width: 100%;
+        min-width: 96px;
+        min-height: 24px;
+        contain: inline-size;
+      }
+      [aria-invalid="true"] {
+        border-color: var(--nb-danger);
+      }
+      [aria-busy="true"] tbody {
+        opacity: 0.35;
+        transition: opacity 0.1s 0.3s;
+      }
+      .outdated tbody {
+        visibility: hidden;
+      }
     `,
   ];
 
-  @property()
-  accessor name = "";
+  @property({ attribute: false })
+  accessor name: string | ShownFrame = "";
+  @state()
+  private accessor query: Pick<TableQuery, "filters" | "sort" | "summaries"> = {
+    filters: [],
+    sort: null,
+    summaries: false,
+  };
+  /** While it stands, the rows at hand are not those asked for, and are hidden. */
+  @state()
+  private accessor refusal: TableRefusal | undefined;
   @state()
   private accessor page: TablePage | undefined;
   @state()
   private accessor unavailable: Unavailable | undefined;
+  /** The query that the rows at hand answer. */
+  @state()
+  private accessor answered: unknown = this.query;
   #wanted = { row: 0, column: 0 };
   /** They come only with the first rows, and hold for the others until something runs. */
+  #retry?: ReturnType<typeof setTimeout>;
   #nulls = { version: this.version, byColumn: new Map<number, number | undefined>() };
 
   protected override async load(): Promise<void> {
-    const { path, name, version } = this;
-    const input = { path, name, ...this.#wanted, rows: ROWS, columns: COLUMNS };
-    const { state, table } = await this.context.api.call("read_table", input);
+    const { path, name, version, query, query: { filters, sort, summaries } } = this;
+    const input = { path, name, ...this.#wanted, rows: ROWS, columns: COLUMNS, summaries, sort: sort ?? undefined };
+    const answer = await this.context.api.call("read_table", { ...input, filters: [...filters] });
+    const { state, table, refusal } = answer;
+    if (answer.name !== undefined && answer.name !== name) {
+      this.dispatchEvent(new CustomEvent("nb-named", { detail: this.name = answer.name }));
+    }
     this.unavailable = state === "ready" ? undefined : state;
+    this.refusal = refusal;
+    if (refusal?.refused === "column gone") this.#forget(refusal.column!);
+    // No event tells when a kernel has got over a long sort.
+    clearTimeout(this.#retry);
+    if (state === "busy") this.#retry = setTimeout(() => this.reload(), BUSY_RETRY_MS);
     if (!table) return;
+    this.answered = query;
     if (version !== this.#nulls.version) this.#nulls = { version, byColumn: new Map() };
-    if (table.row === 0) table.columns.forEach(({ nulls }, at) => this.#nulls.byColumn.set(table.column + at, nulls));
+    table.columns.forEach(({ nulls }, at) => nulls !== undefined && this.#nulls.byColumn.set(table.column + at, nulls));
     if (table.row !== this.page?.row) this.renderRoot.querySelector(".scroller")?.scrollTo({ top: 0 });
     this.page = table;
     // It may have shrunk under the page that was being read.
@@ -134,32 +223,112 @@ export class Table extends Inspector {
     void this.reload();
   }
 
+  #ask(change: Partial<TableQuery>): void {
+    this.query = { ...this.query, ...change };
+    this.#go({ row: 0 });
+  }
+
+  #forget(column: number): void {
+    const { filters, sort } = this.query;
+    this.#ask({ filters: filters.filter((one) => one.column !== column), sort: sort?.column === column ? null : sort });
+  }
+
+  /** Up, then down, then as it was. */
+  #sortBy(column: number, name: string): void {
+    const sort = this.query.sort?.column === column ? this.query.sort : undefined;
+    this.#ask({ sort: sort?.descending ? null : { column, name, descending: Boolean(sort) } });
+  }
+
+  #filterBy(column: number, name: string, text: string): void {
+    const others = this.query.filters.filter((one) => one.column !== column);
+    this.#ask({ filters: text ? [...others, { column, name, text }] : others });
+  }
+
   override render(): unknown {
     const { page, unavailable } = this;
     const text = variablesText(this.context.language);
     return html`
       ${this.renderFailure()} ${unavailable ? html`<p class="note" role="status">${text[unavailable]}</p>` : nothing}
-      ${page ? [this.#grid(page), this.#pagers(page)] : nothing}
+      ${page?.unfilteredRowCount === undefined ? nothing : this.#tools()}
+      ${page ? [this.#grid(page), this.refusal ? this.#refusal(this.refusal) : this.#pagers(page)] : nothing}
     `;
   }
 
-  #grid({ columns, column: first, index, rows }: TablePage): unknown {
-    const text = variablesText(this.context.language);
+  #tools(): unknown {
+    const text = tableText(this.context.language);
+    const { filters, sort, summaries } = this.query;
+    return html`
+      <div class="tools">
+        <small id="hint">${text.hint}</small>
+        <button ?disabled=${filters.length === 0 && !sort} @click=${() => this.#ask({ filters: [], sort: null })}>
+          ${text.reset}
+        </button>
+        <button aria-pressed=${summaries} @click=${() => this.#ask({ summaries: !summaries })}>
+          ${icon(ChartColumn, 14)}${text.summaries}
+        </button>
+      </div>
+    `;
+  }
+
+  #refusal({ refused, column }: TableRefusal): unknown {
+    const { filters, sort } = this.query;
+    const name = [...filters, sort].find((one) => one?.column === column)?.name;
+    const why = refusalText(this.context.language)[refused];
+    return html`<p class="note failure" role="alert">${name ? `${exactName(name)}: ${why}` : why}</p>`;
+  }
+
+  #filterField({ name }: TableColumn, column: number): unknown {
+    const text = tableText(this.context.language);
+    const typed = this.query.filters.find((one) => one.column === column)?.text ?? "";
+    const onInput = ({ target }: Event): void => this.#filterBy(column, name, (target as HTMLInputElement).value);
+    return html`
+      <td>
+        <input maxlength="1000" autocomplete="off" spellcheck="false" placeholder=${text.filter}
+          aria-label=${text.filterOf(name)} aria-describedby="hint" .value=${live(typed)}
+          aria-invalid=${Boolean(typed) && this.refusal?.column === column} @input=${onInput}>
+      </td>
+    `;
+  }
+
+  #grid({ columns, column: first, index, rows, unfilteredRowCount }: TablePage): unknown {
+    const { context: { language }, query: { sort, summaries } } = this;
+    const text = variablesText(language);
+    const isFrame = unfilteredRowCount !== undefined;
     const kinds = columns.map(({ type }) => NUMERIC.test(type) ? "number" : "");
-    const heading = ({ name, type }: TablePage["columns"][number], at: number) => {
+    const heading = ({ name, type }: TableColumn, at: number) => {
       const nulls = this.#nulls.byColumn.get(first + at);
       const facts = nulls ? `${type} · ${text.nulls(nulls)}` : type;
-      return html`<th scope="col" class=${kinds[at]} title=${name}>${exactName(name)}<small>${facts}</small></th>`;
+      const order = sort?.column !== first + at ? undefined : sort.descending ? "descending" : "ascending";
+      const button = html`
+        <button class="quiet sort" title=${tableText(language).sortBy(name)} @click=${() =>
+          this.#sortBy(first + at, name)}>${exactName(name) || tableText(language).values}${order
+          ? icon(sort!.descending ? ArrowDown : ArrowUp, 13)
+          : nothing}</button>
+      `;
+      const title = isFrame ? button : exactName(name);
+      return html`<th scope="col" class=${kinds[at]} title=${name} aria-sort=${
+        order ?? nothing
+      }>${title}<small>${facts}</small></th>`;
     };
     const shown = (value: string | null) => value === null ? html`<i class="muted">null</i>` : exactValue(value);
     const value = (value: string | null, at: number) =>
       html`<td class=${kinds[at]} title=${value ?? nothing}>${shown(value)}</td>`;
     return html`
       <div class="scroller" tabindex="0" role="group" aria-label=${this.name}>
-        <table>
+        <table class=${this.refusal ? "outdated" : ""} aria-busy=${this.answered !== this.query}>
           <thead>
             <tr><th scope="col"><span class="visually-hidden">${text.index}</span></th>${columns.map(heading)}</tr>
+            ${isFrame
+              ? html`<tr class="filters"><td></td>${columns.map((one, at) => this.#filterField(one, first + at))}</tr>`
+              : nothing}
           </thead>
+          ${isFrame && summaries
+            ? html`
+              <tbody class="summaries">
+                <tr><td></td>${columns.map(({ summary }) => columnSummary(summary, language))}</tr>
+              </tbody>
+            `
+            : nothing}
           <tbody>${rows.map((row, at) =>
             html`<tr><th scope="row">${shown(index[at])}</th>${row.map(value)}</tr>`
           )}</tbody>
@@ -168,7 +337,7 @@ export class Table extends Inspector {
     `;
   }
 
-  #pagers({ row, rows, rowCount, column, columns, columnCount }: TablePage): unknown {
+  #pagers({ row, rows, rowCount, column, columns, columnCount, unfilteredRowCount = rowCount }: TablePage): unknown {
     const text = variablesText(this.context.language);
     const [rowEnd, columnEnd] = [row + rows.length, column + columns.length];
     const step = (label: string, sign: IconNode, isPossible: boolean, to: { row?: number; column?: number }) =>
@@ -177,6 +346,9 @@ export class Table extends Inspector {
       const number = (target as HTMLInputElement).valueAsNumber;
       if (Number.isFinite(number)) this.#go({ row: Math.floor(number) - 1 });
     };
+    const filtered = unfilteredRowCount > rowCount
+      ? tableText(this.context.language).filteredFrom(unfilteredRowCount)
+      : "";
     const across = html`
       <div class="pager">
         ${step(text.previousColumns, ChevronLeft, column > 0, { column: column - COLUMNS })}
@@ -191,7 +363,7 @@ export class Table extends Inspector {
         <div class="pager">
           ${step(text.firstRows, ChevronFirst, row > 0, { row: 0 })}
           ${step(text.previousRows, ChevronLeft, row > 0, { row: row - ROWS })}
-          <span role="status">${rowCount > 0 ? text.rows(row + 1, rowEnd, rowCount) : text.noRows}</span>
+          <span role="status">${rowCount > 0 ? text.rows(row + 1, rowEnd, rowCount) : text.noRows}${filtered}</span>
           ${step(text.nextRows, ChevronRight, rowEnd < rowCount, { row: rowEnd })}
           ${step(text.lastRows, ChevronLast, rowEnd < rowCount, { row: Math.floor((rowCount - 1) / ROWS) * ROWS })}
         </div>
