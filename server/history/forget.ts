@@ -8,6 +8,7 @@ import { discardKept } from "./deleted_files.ts";
 import { lineFor, totalsOf, wholeRecord } from "./lines.ts";
 import { editLog, logPathFor } from "./log.ts";
 import { contentOf } from "./record.ts";
+import { removeMarks } from "./review/marks.ts";
 
 export interface Forgotten {
   readonly entries: number;
@@ -47,6 +48,7 @@ export async function forget(key: string, who: string, now?: Notebook): Promise<
       ];
     });
   }
+  removeMarks(log);
   const copies = [...takeCopies(log), ...unlistedFigures(key, ids, allCopies(dirname(log)))];
   // A run may have gone on in a rescued notebook, which then has a history of its own.
   for (const own of copies.map(logPathFor).filter(exists)) await editLog(own, () => []);

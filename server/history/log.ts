@@ -12,6 +12,7 @@ import { compact, LOG_LIMIT } from "./compaction.ts";
 import { noteCopies, takeCopies } from "./copies.ts";
 import { type Line, lineFor, lineOf, sizeOf, type Totals, totalsOf, wholeRecord } from "./lines.ts";
 import { HISTORY_FORMAT, type HistoryRecord, type LogRecord } from "./record.ts";
+import { moveMarks } from "./review/marks.ts";
 import { attempt } from "../files/lenient.ts";
 
 /** A log that keeps a number of entries is cut back this often, and not at each one. */
@@ -85,6 +86,7 @@ export async function readForgetting(path: string): Promise<HistoryRecord | unde
  */
 export async function moveLog(from: string, to: string): Promise<number> {
   noteCopies(to, takeCopies(from));
+  moveMarks(from, to);
   const all = await readRecords(from);
   const restored = new Set(all.map(({ file }) => file?.undeleted));
   const staying = all.findLastIndex(({ file }) => file?.deleted && !restored.has(file.deleted)) + 1;

@@ -48,7 +48,7 @@ async function entriesFor({ sync, saver }: LiveNotebook, { client }: Call): Prom
   return arrival < 0 ? entries : entries.slice(0, arrival);
 }
 
-function withEntries<T>(notebook: LiveNotebook, call: Call, work: (entries: Entry[]) => Promise<T>): Promise<T> {
+export function withEntries<T>(notebook: LiveNotebook, call: Call, work: (entries: Entry[]) => Promise<T>): Promise<T> {
   return inTurn(notebook, async () => work(await entriesFor(notebook, call)));
 }
 
@@ -69,6 +69,7 @@ export const notebookHistory = defineOperation({
   async run({ path, entry: number, restore, cellIds }, call): Promise<EntryList | EntryView | Undone> {
     const { client } = call;
     if (restore) client.requireWrite("undo a change");
+    const file = onceDeletedFile(call, path);
     const answer = async (entries: Entry[], history: History, takeBack: (entry: Entry) => Promise<Undone>) => {
       const entry = entries.find(({ entry }) => entry === number);
       if (number !== undefined && !entry) {
@@ -76,12 +77,15 @@ export const notebookHistory = defineOperation({
       }
       if (restore) return await takeBack(entry ?? latestToUndo(entries));
       if (!entry) return describeEntries(entries);
+      const since = {
+        entries: entries.slice(0, entries.indexOf(entry)),
+        now: file ? undefined : notebookAt(call, path).sync.known,
+      };
       // Even the text that an entry added may have been removed since.
-      const view = await describeEntry(entry, client.grant.readOnly ? undefined : history);
+      const view = await describeEntry(entry, since, client.grant.readOnly ? undefined : history);
       const previous = entries[entries.indexOf(entry) + 1]?.entry;
       return { ...view, previous, undoing: undoingOf(entry, () => notebookAt(call, path).path) };
     };
-    const file = onceDeletedFile(call, path);
     if (file) {
       const history = new History(file.key);
       return await fileTurns.take(async () =>

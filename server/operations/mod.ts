@@ -32,6 +32,7 @@ import { type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
 import { holdToApproval, planOf } from "./planning.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
+import { reviewChanges } from "./review.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
 import { noteSecrets, readError } from "./secrets.ts";
 import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
@@ -63,6 +64,7 @@ const ALL = [
   saveSource,
   editCells,
   undoChange,
+  reviewChanges,
   completeCode,
   inspectCode,
   readTable,

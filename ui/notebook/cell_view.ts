@@ -14,7 +14,8 @@ import { highlighted } from "./editor/highlight.ts";
 import { syntaxOf } from "./editor/languages.ts";
 import { isOutdated } from "./freshness.ts";
 import { guestActions } from "./guest_actions.ts";
-import { markdownElement, outputElements } from "./later.ts";
+import type { ShownFrame } from "./inspect/table.ts";
+import { comparisonView, markdownElement, outputElements } from "./later.ts";
 import { type Cell, isAgent } from "./model/cell.ts";
 import type { Part } from "./model/folds.ts";
 import { plainText } from "./model/line_ends.ts";
@@ -92,15 +93,19 @@ export class CellView extends SessionElement {
   override render(): unknown {
     const { session, cell } = this;
     const isCurrent = session.current === cell;
+    const changes = comparisonView(session)?.changesAt;
 
     return html`
+      ${changes?.(session, cell, "above")}
       <div class="gutter">${this.#gutter(isCurrent)}</div>
       <div class="body">
         ${this.#source()}${cell.clashes ? clash(session, cell) : nothing}${marks(session, cell)}
+        ${changes?.(session, cell, "inside")}
       </div>
       ${cell.type === "code" && cell.outputs.length > 0 ? this.#outputs(isCurrent) : nothing}
       ${guestActions(session, cell, "error")}
       ${this.#asks ? inputPrompt(session) : nothing} ${isCurrent ? actionBar(session, cell) : nothing}
+      ${changes?.(session, cell, "below")}
       ${this.#isNear ? addButtons(session, () => session.model.cells.indexOf(cell) + 1, false) : nothing}
     `;
   }
@@ -232,9 +237,14 @@ export class CellView extends SessionElement {
         : nothing}
       <nb-output-area class="outputs" .context=${frame.context} .path=${session.model.path}
         style=${styleMap({ "--room": `${roomForImages(cell.outputs)}px` })}
-        .outputs=${cell.outputs} .canPin=${canPin(session)}
+        .outputs=${cell.outputs} .canPin=${canPin(session)} .canExplore=${!session.readOnly}
+        @nb-explore=${this.#explore}
         @nb-pin=${({ detail }: CustomEvent<{ index?: number }>) => pin(session, cell, detail.index)}></nb-output-area>
     `;
+  }
+
+  #explore({ detail }: CustomEvent<ShownFrame>): void {
+    this.session.attempt(import("./inspect/explore.ts").then(({ explore }) => explore(this.session, detail)));
   }
 
   #folded(part: Part, summary: string): unknown {

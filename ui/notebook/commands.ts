@@ -10,6 +10,7 @@ import {
   Cpu,
   Eraser,
   FastForward,
+  GitCompareArrows,
   History,
   type IconNode,
   Keyboard,
@@ -153,6 +154,11 @@ const table = {
   find: { keys: ["Mod-f"], mode: "both", icon: Search, reads: true, run: ({ frame }) => frame.openFind() },
   outline: { icon: ListTree, reads: true, run: toggleSide("outline") },
   history: { icon: History, reads: true, run: toggleSide("history") },
+  review: {
+    icon: GitCompareArrows,
+    when: ({ comparison }) => comparison.diffs.length > 0,
+    run: async (s): Promise<void> => (await import("./review/view.ts")).toggleComparison(s),
+  },
   variables: { icon: Braces, reads: true, run: toggleSide("variables") },
   verify: { icon: BadgeCheck, reads: true, run: toggleSide("verify") },
   lineNumbers: {

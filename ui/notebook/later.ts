@@ -25,3 +25,10 @@ export class Later<T> {
 
 export const outputElements = new Later(() => import("../outputs/output_area.ts"));
 export const markdownElement = new Later(() => import("../outputs/markdown.ts"));
+
+const comparisonModule = new Later(() => import("./review/view.ts"));
+
+/** What draws the session's comparison, once that has something to show. */
+export function comparisonView(session: Session): ReturnType<typeof comparisonModule.for> {
+  return session.comparison.diffs.length > 0 ? comparisonModule.for(session) : undefined;
+}

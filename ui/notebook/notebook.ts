@@ -14,10 +14,11 @@ import { highlightStyles } from "./editor/highlight.ts";
 import "./find_bar.ts";
 import type { FindBar } from "./find_bar.ts";
 import { Keyboard } from "./keyboard.ts";
-import { markdownElement, outputElements } from "./later.ts";
+import { comparisonView, markdownElement, outputElements } from "./later.ts";
 import type { Saving } from "./model/writer.ts";
 import { Notices } from "./notices.ts";
 import { goToHeading } from "./outline.ts";
+import { comparisonStyles } from "./review/styles.ts";
 import { type Frame, Session, type SidePanel } from "./session.ts";
 import { sidePanel } from "./side_panel.ts";
 import { staleButtonStyles } from "./stale_button.ts";
@@ -35,7 +36,15 @@ const SELECTION_PAUSE_MS = 120;
 /** The editor of one notebook. It fires `nb-status` with a {@link NotebookStatus}, and `nb-moved` with `{ to }`. */
 @customElement("nb-notebook")
 export class Notebook extends LitElement implements Frame {
-  static override styles = [controls, styles, staleButtonStyles, cellStyles, clashStyles, highlightStyles];
+  static override styles = [
+    controls,
+    styles,
+    staleButtonStyles,
+    cellStyles,
+    clashStyles,
+    comparisonStyles,
+    highlightStyles,
+  ];
 
   @property({ attribute: false })
   accessor context!: PanelContext;
@@ -229,6 +238,7 @@ export class Notebook extends LitElement implements Frame {
               ${model.isLoaded ? cells : model.problem ? nothing : html`<p class="loading">${text.loading}</p>`}
               ${this.side ? sidePanel(session, this.side) : nothing}
             </div>
+            ${comparisonView(session)?.comparisonBar(session)}
             <div class="visually-hidden" aria-live="polite">${position}</div>
           </div>
         </div>

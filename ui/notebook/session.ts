@@ -7,6 +7,8 @@ import { Folds } from "./model/folds.ts";
 import { NotebookModel } from "./model/notebook_model.ts";
 import type { Match, Search } from "./model/search.ts";
 import { Writer } from "./model/writer.ts";
+import { AgentWork } from "./review/agent_work.ts";
+import type { Comparison } from "./review/comparison.ts";
 import { text } from "./text.ts";
 import { TypeAhead } from "./type_ahead.ts";
 
@@ -31,6 +33,8 @@ export class Session {
   readonly writer: Writer;
   readonly folds: Folds;
   readonly typeAhead: TypeAhead;
+  /** The differences that can be shown in the cells. */
+  comparison: Comparison;
   /** The cell that the keys act on. */
   current?: Cell;
   /** Cells that the person has gone into. A Markdown cell shows its source only then. */
@@ -49,6 +53,7 @@ export class Session {
     this.writer = new Writer(this.model);
     this.folds = new Folds(this.model);
     this.typeAhead = new TypeAhead(this.model);
+    this.comparison = new AgentWork(this);
     this.model.listen(() => this.#followCells());
   }
 

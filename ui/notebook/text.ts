@@ -57,6 +57,7 @@ export const text = defineText({
   find: ["Find and replace", "查找和替换"],
   outline: ["Outline", "大纲"],
   history: ["History", "历史记录"],
+  review: ["Review changes", "审阅更改"],
   variables: ["Variables", "变量"],
   verify: ["Verify", "验证"],
   lineNumbers: ["Show or hide line numbers", "显示或隐藏行号"],

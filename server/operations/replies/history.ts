@@ -9,6 +9,7 @@ import { prefixLines, showPatch } from "../../common/outputs/diff.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
 import type { Entry, History } from "../../history/history.ts";
+import { outputsLeft, type Since } from "../../history/outputs_left.ts";
 import { type CellRecord, mergeSaves } from "../../history/record.ts";
 import { recallSecretsInCell } from "../../history/secret_positions.ts";
 import { BUDGET, type Reply } from "./reply.ts";
@@ -65,20 +66,22 @@ export function describeEntries(all: readonly Entry[]): EntryList {
   return { entries, older: all[LISTED_ENTRIES] && { from: all.at(-1)!.entry, to: all[LISTED_ENTRIES].entry } };
 }
 
-async function oldOutputs(id: string, stored: unknown): Promise<string> {
+async function outputLines(sign: "+" | "-", id: string, stored: unknown): Promise<string> {
   const outputs = Array.isArray(stored) ? stored as Output[] : [];
   recallSecretsInCell({ id, outputs });
   const texts = await outputTexts(outputs);
-  return prefixLines("-", texts.map(({ text }) => text).join(""));
+  return prefixLines(sign, texts.map(({ text }) => text).join(""));
 }
 
-async function diffOf(saves: readonly CellRecord<Uint8Array>[]): Promise<string> {
-  const { cell, added, removed, outputsDropped, from, before = {}, after = {} } = mergeSaves(saves);
+async function diffOf(kept: readonly CellRecord[], history: History, since: Since): Promise<string> {
+  const saves = await history.load(kept);
+  const merged = mergeSaves(saves);
+  const { cell, added, removed, outputsDropped, from, before = {}, after = {} } = merged;
   const parts: string[] = [];
   if (added) parts.push(prefixLines("+", added));
   if (removed) {
     const json = readCell(removed, 0, removed.length) as { source?: string[]; outputs?: unknown } | null;
-    const outputs = outputsDropped ? DROPPED : await oldOutputs(cell.id, json?.outputs);
+    const outputs = outputsDropped ? DROPPED : await outputLines("-", cell.id, json?.outputs);
     parts.push(prefixLines("-", [json?.source ?? ""].flat().join("")), outputs && `@@ outputs @@\n${outputs}`);
   } else if (from) parts.push(`@@ position @@\n-${from.index}\n+${cell.index}`);
   for (const patch of joinPatches(saves.flatMap(({ source }) => source ?? []))) parts.push(await showPatch(patch));
@@ -87,21 +90,23 @@ async function diffOf(saves: readonly CellRecord<Uint8Array>[]): Promise<string>
     const old = !json
       ? ""
       : field === "outputs"
-      ? await oldOutputs(cell.id, readJson(json))
+      ? await outputLines("-", cell.id, readJson(json))
       : `-${oneLine(decode(json), 500)}`;
-    parts.push(`@@ ${field} @@`, field === "outputs" && json === undefined ? DROPPED : old, now && `+${now}`);
+    const left = field === "outputs" ? await outputsLeft(history, merged, since) : undefined;
+    const fresh = left ? await outputLines("+", cell.id, left) : now && `+${now}`;
+    parts.push(`@@ ${field} @@`, field === "outputs" && json === undefined ? DROPPED : old, fresh);
   }
   return parts.filter(Boolean).join("\n");
 }
 
 /** Without the history to read from, it has no diffs. */
-export async function describeEntry(entry: Entry, history?: History): Promise<EntryView> {
+export async function describeEntry(entry: Entry, since: Since, history?: History): Promise<EntryView> {
   const { records: _records, ...facts } = entry;
   const all = savesOf(entry);
   const { head, tail } = fitEnds(all.map(() => 400), BUDGET);
   const shown = all.toSpliced(head, all.length - head - tail);
   if (!history) return { ...facts, cells: shown.map(cellView), moreCells: all.length - shown.length };
-  const diffs = await Array.fromAsync(shown, async (saves) => diffOf(await history.load(saves)));
+  const diffs = await Array.fromAsync(shown, (saves) => diffOf(saves, history, since));
   const share = fairShare(diffs.map(({ length }) => length), BUDGET - 150 * shown.length);
   const cells = shown.map((saves, at) => ({
     ...cellView(saves),

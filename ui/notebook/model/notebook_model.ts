@@ -144,7 +144,10 @@ export class NotebookModel {
 
     if (
       event.order || event.historyCuts ||
-      updates.some((update) => "source" in update || "type" in update || "run" in update)
+      updates.some((update) =>
+        ["source", "type", "metadata", "run"].some((field) => field in update) ||
+        ("outputs" in update && this.#byId.get(update.id)?.state !== "running")
+      )
     ) {
       this.version++;
     }

@@ -1,0 +1,104 @@
+/// <reference lib="dom" />
+/** Draws a session's comparison: a bar under the cells, and each difference at its cell. */
+import { html, nothing } from "lit";
+import { Check, ChevronDown, ChevronUp, GitCompareArrows, Undo2 } from "lucide";
+import type { CellDiff } from "../../../server/common/cell_diff.ts";
+import { diffView } from "../../kit/diff.ts";
+import { icon, iconButton } from "../../kit/icon.ts";
+import { historyText } from "../../kit/notebook/text.ts";
+import type { Cell } from "../model/cell.ts";
+import type { Session } from "../session.ts";
+import { reviewText } from "./text.ts";
+
+const PARTS = ["source", "type", "tags", "outputs"] as const;
+
+/** The cell that shows a difference. That of a deleted cell is shown by the one before it, or else by the first. */
+function placeOf({ model }: Session, { cellId, after }: CellDiff): Cell | undefined {
+  return after === null ? model.cells[0] : model.cell(after ?? cellId);
+}
+
+/** Goes to the nearest cell with a difference in that direction, and round at the end. */
+function step(session: Session, direction: 1 | -1, from = session.index): void {
+  const places = session.comparison.diffs.flatMap((diff) => placeOf(session, diff) ?? []);
+  if (direction < 0) places.reverse();
+  const cell = places.find((cell) => (session.model.cells.indexOf(cell) - from) * direction > 0) ?? places[0];
+  if (cell) session.command(cell, undefined, "top");
+}
+
+function verdicts(session: Session, diffs: readonly CellDiff[], labels: Record<"keep" | "undo", string>): unknown {
+  const { comparison, frame } = session;
+  return (["keep", "undo"] as const).map((verdict) => {
+    const settle = ({ detail }: MouseEvent): void => {
+      // By a double click's second half, the next change may have moved under the pointer.
+      if (detail > 1) return;
+      // The button is about to go, and would take the keyboard along.
+      frame.list?.focus({ preventScroll: true });
+      session.attempt(comparison[verdict]!(diffs));
+    };
+    return comparison[verdict] &&
+      html`<button @click=${settle}>${icon(verdict === "keep" ? Check : Undo2, 14)}${labels[verdict]}</button>`;
+  });
+}
+
+function change(session: Session, diff: CellDiff): unknown {
+  const { language } = session.frame.context;
+  const text = reviewText(language);
+  const parts = PARTS.filter((part) => diff[part] !== undefined);
+  const moved = diff.movedFrom === undefined ? [] : [text.moved(diff.movedFrom + 1)];
+  const what = diff.only ? text[diff.only] : [...parts.map((part) => text[part]), ...moved].join(" · ");
+  const lines = parts.filter((part) => diff[part]).map((part) =>
+    part === "source" ? diff.source : `@@ ${text[`${part}Heading`]} @@\n${diff[part]!.replace(/^@@ line 1 @@\n/, "")}`
+  );
+  const nameHunk = (hunk: string): string => hunk.replace(/^line (\d+)$/, (_, at) => historyText(language).line(at));
+  return html`
+    <div class="change ${diff.only ?? ""}" role="group" aria-label=${text.change(what)}>
+      <div class="about">
+        <span><b>${what}</b> · ${session.comparison.remark(diff)}</span>${verdicts(session, [diff], text)}
+      </div>
+      ${diffView(lines.join("\n"), what, nameHunk)}
+    </div>
+  `;
+}
+
+/** A cell's own difference is inside it. Deleted cells stand above or below. */
+export function changesAt(session: Session, cell: Cell, side: "above" | "inside" | "below"): unknown {
+  const { comparison: { diffs, isOpen }, model } = session;
+  if (!isOpen) return nothing;
+  const isHere = ({ cellId, after }: CellDiff): boolean =>
+    after === null
+      ? side === "above" && cell === model.cells[0]
+      : side === (after ? "below" : "inside") && cell.id === (after ?? cellId);
+  const shown = diffs.filter(isHere).map((diff) => change(session, diff));
+  return side === "above" && shown.length > 0 ? html`<div class="deleted-above">${shown}</div>` : shown;
+}
+
+/** Shows the differences and goes to the first, or hides them. */
+export function toggleComparison(session: Session): void {
+  const { comparison, model } = session;
+  comparison.isOpen = !comparison.isOpen;
+  model.notify();
+  if (comparison.isOpen) step(session, 1, -1);
+}
+
+export function comparisonBar(session: Session): unknown {
+  const { comparison, model, frame } = session;
+  const { diffs, isOpen } = comparison;
+  if (diffs.length === 0) return nothing;
+  const text = reviewText(frame.context.language);
+  const tools = () => [
+    iconButton(text.previous, ChevronUp, () => step(session, -1)),
+    iconButton(text.next, ChevronDown, () => step(session, 1)),
+    verdicts(session, diffs, { keep: text.keepAll, undo: text.undoAll }),
+  ];
+  return html`
+    <div class="comparison">
+      ${icon(GitCompareArrows, 14)}<span role="status">${comparison.title}</span>${isOpen ? tools() : nothing}
+      <button aria-expanded=${isOpen} @click=${() => toggleComparison(session)}>${isOpen
+        ? text.hide
+        : text.review}</button>
+    </div>
+    ${isOpen && model.cells.length === 0
+      ? html`<div class="all-deleted">${diffs.map((diff) => change(session, diff))}</div>`
+      : nothing}
+  `;
+}
