@@ -41,6 +41,7 @@ class Heard:
         #: A library has looked into its caller's variables.
         self.has_peeked = False
         self.has_globbed = False
+        self.has_listed_environment = False
         self.has_reached_out = False
         self.connected: set[str] = set()
 
@@ -77,6 +78,7 @@ class Audit:
 
         sys.addaudithook(hook)
         self._tap(os.environ, "encodekey", self._get_variable)
+        self._tap(os.environ, "decodekey", lambda heard, _: setattr(heard, "has_listed_environment", True))
         # polars, Arrow and pandas pass each path through this on its way to native code.
         self._tap(os.path, "expanduser", _expand)
         for name in ("exists", "getmtime", "getsize", "isfile"):
@@ -169,8 +171,9 @@ def _expand(heard: Heard, given: Any) -> None:
     path = os.path.expanduser(os.fsdecode(given))
     if "://" in path or _is_incidental():
         return
-    is_dataset = os.path.isdir(path) and sys._getframe(3).f_globals["__name__"].startswith(("polars", "pyarrow"))
-    heard.files.name(os.path.join(path, "**", "*.*") if is_dataset else path)
+    if not os.path.isfile(path) and sys._getframe(3).f_globals["__name__"].startswith(("polars", "pyarrow")):
+        heard.files.name_dataset(path)
+    heard.files.name(path)
 
 
 def _inspect(heard: Heard, given: Any) -> None:

@@ -59,7 +59,7 @@ class Files:
         self.patterns: set[str] = set()
         self.databases: set[str] = set()
         self.has_overflowed = False
-        self._missing: set[str] = set()
+        self._datasets: dict[str, set[str]] = {}
 
     def _use(self, given: Any) -> Use | None:
         if isinstance(given, int):
@@ -90,6 +90,13 @@ class Files:
         elif (use := self._use(path)) and not use.is_written and (use.before or even_if_missing):
             use.read = use.read or "named"
 
+    def name_dataset(self, folder: str) -> None:
+        """A folder of parts, which native code is about to read or write."""
+        pattern = os.path.join(glob.escape(os.path.abspath(folder)), "**", "*.*")
+        self._datasets.setdefault(pattern, set(matches(pattern)))
+        if os.path.isdir(folder):
+            self.name(pattern)
+
     def connect(self, path: str, is_queried: bool) -> None:
         for one in (path, *(path + suffix for suffix in LOG_SUFFIXES)):
             self.databases.add(os.path.abspath(one))
@@ -107,6 +114,11 @@ class Files:
         return found
 
     def notice_writes(self) -> None:
+        while self._datasets:
+            pattern, before = self._datasets.popitem()
+            for path in set(matches(pattern)) - before:
+                self.listings.pop(pattern, None)
+                self.uses.setdefault(path, Use("")).is_written = True
         for path, use in self.uses.items():
             if not use.is_written and signature(path) != use.before:
                 self.write(path, "read" if path in self.databases else None)
@@ -134,6 +146,12 @@ def paths_in(strings: Iterable[str]) -> set[str]:
             quoted = (single or double for single, double in QUOTED.findall(text))
             found.update(one for one in (text, *quoted) if LOOKS_LIKE_FILE.fullmatch(one) and "://" not in one)
     return found
+
+
+def existing_in(strings: Iterable[str]) -> set[str]:
+    """The same for names without an extension, of which only the file's being there tells."""
+    names = (one for text in strings for one in (text, *map("".join, QUOTED.findall(text))) if len(one) < 1_000)
+    return set(filter(signature, islice(names, MOST_LISTINGS)))
 
 
 def paths_within(strings: set[str], names: set[str]) -> set[str]:

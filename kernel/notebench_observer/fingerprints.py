@@ -12,11 +12,13 @@ import io
 import math
 import os
 import pickle
+import re
 import sys
 import time
 import zlib
 from _blake2 import blake2b  # `hashlib` would load OpenSSL, which takes 3 MB.
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from types import BuiltinFunctionType, CodeType, FunctionType, GeneratorType, MethodType, ModuleType
@@ -33,6 +35,8 @@ BLOCK_BYTES = 1 << 17
 FEW_OBJECTS = 2_000
 #: The flag of a class that was written in C, where that cannot be told from its `__new__`.
 IMMUTABLE_TYPE = 1 << 8
+#: SciPy notes in `_has_sorted_indices` and the like what it has found out.
+CACHE_NAME = re.compile(r"_cache$|^_has_")
 ATOMS = frozenset((bool, bytes, complex, float, int, range, str, type(None)))
 CONTAINERS = frozenset((bytearray, dict, list, set))
 #: Their objects belong to the process and not to a value, and lead to all of the kernel.
@@ -187,6 +191,10 @@ class _Pickler(pickle.Pickler):
             if source_of(str(function.__module__)):
                 self._found.traits.words.add(function.__name__)
             named: tuple[Any, ...] = self._named(function.__module__, function.__qualname__)
+            # A decorator's wrapper has the name of the notebook's function, and is nothing without that.
+            if function.__module__ == "__main__":
+                self._part(function)
+                return (*named, (contents, function.__dict__))
             owner = getattr(sys.modules.get(function.__module__), "__dict__", {})
             return named if owner.get(function.__name__) is function else (*named, contents or None)
         self._part(function)
@@ -219,6 +227,11 @@ class _Pickler(pickle.Pickler):
         maker, arguments, state, *items = (*reduced, None, None, None)[:5]
         if type(state) is dict and not is_own:
             state = _without_caches(kind, state)
+        elif type(state) is tuple and state and type(state[-1]) is dict and not is_own:
+            # Cython puts an object's attributes after its fields, once it has any.
+            state = [*state[:-1], *_without_caches(kind, state[-1])]
+        elif type(state) is tuple:
+            state = [*state]
         return (tuple, (), (kind, maker, arguments, state), *items)
 
     def _opaque(self, value: Any) -> Reduced:
@@ -240,10 +253,11 @@ class _Pickler(pickle.Pickler):
 
     def array(self, array: Any) -> Reduced:
         self._sink.afford(array.nbytes)
-        owner = array
-        while isinstance(owner.base, sys.modules["numpy"].ndarray):
-            owner = owner.base
-        offset = 0 if owner is array else array.ctypes.data - owner.ctypes.data
+        owner = base = array
+        # A window's base is a stand-in that has the array as its own, and that of `frombuffer` is a memoryview.
+        while (base := base.obj if type(base) is memoryview else getattr(base, "base", None)) is not None:
+            owner = base if isinstance(base, (sys.modules["numpy"].ndarray, bytearray)) else owner
+        offset = 0 if owner is array or isinstance(owner, bytearray) else array.ctypes.data - owner.ctypes.data
         self._part(owner, (offset, array.strides))
         extras = getattr(array, "__dict__", None)
         plain = sys.modules["numpy"].asarray(array)
@@ -307,8 +321,11 @@ class _Pickler(pickle.Pickler):
         return self._unseen(engine, DATABASE, *([] if is_local else [REMOTE]), seen=url.database)
 
     def connection(self, connection: Any) -> Reduced:
-        factories = (connection.row_factory, connection.text_factory)
-        return self._unseen(connection, DATABASE, seen=factories)
+        seen = [connection.row_factory, connection.text_factory]
+        # One that is closed refuses.
+        with suppress(Exception):
+            seen.append(connection.total_changes)
+        return self._unseen(connection, DATABASE, seen=tuple(seen))
 
     def holder(self, holder: object, content: object) -> Reduced:
         """For machinery that carries a value of the user's."""
@@ -398,5 +415,5 @@ def _without_caches(kind: type, state: dict[Any, Any]) -> list[object]:
         (name, value)
         for name, value in state.items()
         if type(name) is not str
-        or not (name in cached or name.endswith("_cache") or (type(value) is list and value is getattr(kind, name, 0)))
+        or not (name in cached or CACHE_NAME.search(name) or (type(value) is list and value is getattr(kind, name, 0)))
     ]

@@ -23,13 +23,13 @@ SETTING_MAGICS = ("config", "precision", "xmode")
 STATEMENT_START = r"(?:^|;|\))\s*(?:--.*\n\s*)*"
 SQL_CHANGE = re.compile(
     STATEMENT_START + r"(alter|attach|begin|call|commit|copy|create|delete|detach|drop|import|insert|load|merge|replace"
-    r"|reset|rollback|set|truncate|update|use)\b\s",
+    r"|reset|rollback|set|truncate|update|use|pragma(?=\s+[\w.]+\s*=))\b\s",
     re.IGNORECASE,
 )
 SQL_QUERY = re.compile(STATEMENT_START + r"(describe|explain|from|pragma|select|show|summarize|with)\b", re.IGNORECASE)
 SQL_REPLACEMENT = re.compile(r"^replace$|\b(drop table|or replace)\b", re.IGNORECASE)
 CHANGING_CALLS = frozenset(
-    "append close commit create create_function create_view executemany executescript insert_into register rollback "
+    "backup commit create create_function create_view executemany executescript insert_into register rollback "
     "to_sql to_table to_view unregister write_database".split()
 )
 
@@ -37,7 +37,10 @@ CHANGING_CALLS = frozenset(
 def changes_database(traits: Traits) -> bool:
     if traits.words & CHANGING_CALLS or any(map(SQL_CHANGE.search, traits.strings)):
         return True
-    return bool(traits.words & {"execute", "sql"}) and not any(map(SQL_QUERY.search, traits.strings))
+    # SQLite shows whether a connection is closed, so there a cursor's `close` is not taken for that.
+    if "close" in traits.words and not traits.packages.isdisjoint(("_duckdb", "duckdb", "sqlalchemy")):
+        return True
+    return bool(traits.words & {"append", "execute", "sql"}) and not any(map(SQL_QUERY.search, traits.strings))
 
 
 def replaces_tables(traits: Traits) -> bool:
@@ -52,6 +55,8 @@ def hidden_settings(statement: Statement, namespace: dict[str, Any]) -> list[str
         first, *rest = [getattr(one, "value", None) for one in call.args] or [None]
         if name == "run_line_magic" and first in SETTING_MAGICS:
             keys.append(f"IPython:{first} {str(rest[0]).rpartition('=')[0].strip()}".strip())
+        elif name == "setattr" and rest and (key := _key(call.args[0], namespace, through_calls=True)):
+            keys.append(f"{key}.{rest[0] if type(rest[0]) is str else '*'}")
         elif (SETTER.match(name) or SEEDING.search(name)) and (key := _key(call.func, namespace, through_calls=False)):
             # A call that sets other things leaves the first call's in force.
             subjects = [first] if rest and type(first) is str else []

@@ -9,6 +9,7 @@ from typing import Any
 from .fingerprints import Fingerprint, OverBudget, take_fingerprint
 from .modules import Modules, state_of
 from .settings import Settings
+from .traits import Traits
 from .variables import Record, Variables
 
 MOST_STATEMENTS = 5_000
@@ -41,6 +42,8 @@ class Memory:
         self.seeded_libraries: set[str] = set()
         #: By library, the environment's variables that its import read.
         self.library_environments: dict[str, dict[str, str | None]] = {}
+        #: The notebook's code that has been put into a library, by the names under which it may be called.
+        self.patches: dict[str, Traits] = {}
         self.names_bound = StatementMemory()
         self.settings_made = StatementMemory()
         #: The digest of each module's data as it was imported.

@@ -44,6 +44,9 @@ class Names:
         if not statement.is_definition:
             self._read(step.functions.uses, is_certain=False)
             self._follow_modules(statement)
+            for word in step.traits.words & self._memory.patches.keys():
+                step.traits.add(patch := self._memory.patches[word])
+                self._read(patch.uses, is_certain=False)
         sees_namespace = statement.sees_namespace or ("globals" in step.traits.uses and not statement.is_definition)
         if sees_namespace or (statement.is_magic and statement.strings & LISTING_MAGICS):
             run.facts.add("namespace")
@@ -148,7 +151,7 @@ class Names:
                     stored = stored_first(code)
                     names |= set(code.co_names) - stored
                     step.addresses.update(dict.fromkeys(stored & self._namespace.keys(), 0))
-        if heard.has_peeked or (is_unknown_magic and not _only_expands(step.statement)):
+        if (heard.has_peeked or is_unknown_magic) and not (is_unknown_magic and _only_expands(step.statement)):
             pattern = MARKED_WORD if "query" in traits.words and "duckdb" not in traits.packages else WORD
             names.update(word for text in traits.strings for word in pattern.findall(text))
         self._read((names & (self._records.keys() | self._run.bound.keys())) - step.set_aside.keys(), is_certain=False)

@@ -138,7 +138,9 @@ class Reports:
             if LAZY in kinds and name in run.bound:
                 record.traits.uses |= {one for one in run.reads if one in found and DATABASE in found[one].traits.kinds}
             if record.digest is not None or is_handled or name in run.bound:
-                is_used = record.digest is None or name in used or bool(kinds and record.partners & used)
+                # Reading from a cursor leaves its database as it was.
+                users = used & run.changed_databases if kinds == {PARTIAL, DATABASE} else used
+                is_used = record.digest is None or name in used or bool(kinds and record.partners & users)
                 values[name] = self._describe_value(name, record, is_used)
             self._update(name, record, report, set(found) if record.digest else set())
         # A finished report has no more use for these.

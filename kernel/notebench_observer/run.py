@@ -43,7 +43,7 @@ class Step:
         #: The code within a magic such as `%%time`.
         self.inner: list[Statement] = []
         #: The same whenever the same text runs.
-        self.key = hash((code.co_code, code.co_names, *(one for one in code.co_consts if type(one) is not CodeType)))
+        self.key = _key_of(code)
         self.functions = traits_of_nested(code)
         self.traits = Traits()
         self.traits.add(self.functions)
@@ -61,3 +61,8 @@ class Step:
     def is_scoped(self) -> bool:
         """`%timeit` runs its code in a function, so that binds nothing."""
         return self.statement.is_magic and "timeit" in self.statement.strings
+
+
+def _key_of(code: CodeType) -> int:
+    constants = (_key_of(one) if type(one) is CodeType else repr(one) for one in code.co_consts)
+    return hash((code.co_code, code.co_names, *constants))

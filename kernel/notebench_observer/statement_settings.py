@@ -11,6 +11,7 @@ from .memory import Memory
 from .run import Run, Step
 from .settings import HANDLERS, IMPORT, INITIAL
 from .syntax import Statement
+from .traits import Traits
 
 PLAIN_TYPES = (bool, float, int, str, type(None), type(os))
 FETCHING = re.compile(r"fetch|(arrow|df|pl)$")
@@ -50,6 +51,8 @@ class StatementSettings:
             variables = self._note_libraries(variables)
         self._read(reads | handlers | {f"environment:{name}" for name in variables})
         heard.variables_read = set()
+        if heard.has_listed_environment and "environ" in step.traits.words:
+            run.facts.add("environment")
         run.settings_written.update(writes)
         self._note_draws()
         for statement in [] if writes else step.statements:
@@ -139,12 +142,16 @@ class StatementSettings:
                 self._memory.seeded_libraries.add(library)
                 name = "state"
             run.settings_written[f"library {library}:{name}"] = self._digest_of(statement)
+        if keys and (uses := self._step.traits.uses):
+            for word in {key.rpartition(".")[2] for key in keys} | statement.strings:
+                self._memory.patches[word] = Traits(uses=set(uses))
         if not keys and not statement.is_definition:
             for key in settings_in_functions(self._step.traits, self._namespace):
                 run.settings_written[f"library {key}"] = None
 
     def _digest_of(self, statement: Statement) -> str | None:
-        inputs = [value for value in map(self._namespace.get, sorted(statement.reads)) if not callable(value)]
+        values = map(self._namespace.get, sorted(statement.reads))
+        inputs = [value for value in values if not callable(value) or getattr(value, "__module__", "") == "__main__"]
         return str(hash((self._step.key, *inputs))) if all(type(one) in PLAIN_TYPES for one in inputs) else None
 
 

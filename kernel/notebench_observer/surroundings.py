@@ -6,7 +6,7 @@ import os
 import re
 import sys
 
-from .files import fill_in, paths_in, paths_within
+from .files import existing_in, fill_in, paths_in, paths_within
 from .library_state import changes_database, replaces_tables
 from .memory import MODULE, Memory
 from .run import Run, Step
@@ -44,8 +44,8 @@ class Surroundings:
         words = {word for text in statement.strings for word in text.split()} if statement.is_magic else set()
         is_duckdb = not traits.packages.isdisjoint(("_duckdb", "duckdb"))
         paths = paths_in(traits.strings | words)
-        if traits.packages - sys.stdlib_module_names:
-            paths |= paths_within(traits.strings, paths)
+        if traits.packages - sys.stdlib_module_names or "stat" in traits.words:
+            paths |= paths_within(traits.strings, paths) | existing_in(statement.strings)
         for path in map(os.path.abspath, paths | traits.paths):
             if is_duckdb and DATABASE_FILE.search(path):
                 self._run.heard.connected.add(path)

@@ -10,6 +10,7 @@ from .traits import LONGEST_STRING
 #: Passing a variable to these cannot use it up.
 LOOKERS = frozenset(("display", "id", "isinstance", "len", "print", "repr", "str", "type"))
 NAMESPACE_VIEWS = frozenset(("dir", "globals", "locals", "vars"))
+NAMESPACE_ATTRIBUTES = ("user_ns", "user_global_ns")
 MAGIC_CALLS = frozenset(("getoutput", "run_cell_magic", "run_line_magic", "system"))
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -81,6 +82,10 @@ class Statement:
     def _look(self, node: ast.expr) -> None:
         if isinstance(node, ast.Name):
             self._read(node.id, is_handled=False)
+        elif isinstance(node, ast.Attribute):
+            self.words.add(node.attr)
+            self.sees_namespace |= node.attr in NAMESPACE_ATTRIBUTES
+            self._look(node.value)
         else:
             self._block([node])
 
@@ -103,7 +108,7 @@ class Statement:
     def _Attribute(self, node: ast.Attribute | ast.Subscript) -> None:
         if isinstance(node, ast.Attribute):
             self.words.add(node.attr)
-            self.sees_namespace |= node.attr in ("user_ns", "user_global_ns")
+            self.sees_namespace |= node.attr in NAMESPACE_ATTRIBUTES
         if not isinstance(node.ctx, ast.Load):
             self.targets.append(node)
         self._children(node)
@@ -208,15 +213,21 @@ class Statement:
     def _FunctionDef(self, node: ast.FunctionDef) -> None:
         self._Lambda(node)
         self._block(node.decorator_list)
+        self._decorate(node.decorator_list)
         self._bind(node.name)
 
     _AsyncFunctionDef = _FunctionDef
+
+    def _decorate(self, decorators: list[ast.expr]) -> None:
+        """A decorator may be there only to register what it is given."""
+        self.commands += [one for one in decorators if isinstance(one, ast.Call)]
 
     def _Lambda(self, node: ast.Lambda | ast.FunctionDef) -> None:
         self._block([*node.args.defaults, *node.args.kw_defaults])
 
     def _ClassDef(self, node: ast.ClassDef) -> None:
         self._block([*node.decorator_list, *node.bases, *node.keywords])
+        self._decorate(node.decorator_list)
         outer = set(self.may_bind)
         self._branch(node.body)
         self.may_bind = outer

@@ -33,6 +33,8 @@ export type Fact =
   | "libraries"
   /** It looked at all variables. */
   | "namespace"
+  /** It went through the whole environment. */
+  | "environment"
   /** It bound a string. */
   | "text"
   /** It may have kept what another program gave. */

@@ -143,6 +143,10 @@ class Scanner implements Scan {
       case "ExpressionStatement":
         if (children[0].name === "CallExpression") this.#command(children[0], isLast);
         return this.#visitAll(children);
+      case "Decorator":
+        this.#calls++;
+        this.#visitAll(children.filter((child, at) => at === 1 || child.name === "ArgList"));
+        return void this.#calls--;
       case "CallExpression":
         return this.#call(children);
       default:

@@ -19,7 +19,8 @@ export function settingsReadBy(report: Report, shown: Shown): (key: Key) => bool
     switch (group) {
       // Python's own lookups are heard. Native code's are not.
       case "environment":
-        return hasRunProgram || (name === "TZ" ? facts.has("calls") : packages.has(name.split("_")[0].toLowerCase()));
+        if (hasRunProgram || facts.has("environment")) return true;
+        return name === "TZ" ? facts.has("calls") : packages.has(name.split("_")[0].toLowerCase());
       case "process":
         return facts.has("calls") || facts.has("imports");
       case "sys.path":

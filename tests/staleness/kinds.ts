@@ -286,8 +286,9 @@ export const KINDS = {
     write: { "a.py": "K = 2", "b.py": "K = 3", "c.py": "K = 4" },
   },
   "a module that a cell writes": {
-    cells: ["open('h.py', 'w').write('def f(): return 1')", "from h import f", "print(f())"],
-    edit: { 0: "open('h.py', 'w').write('def f(): return 2')" },
+    files: { "h.py": "" },
+    cells: ["%%writefile h.py\ndef f(): return 1", "import h\nfrom h import f", "print(f())"],
+    edit: { 0: "%%writefile h.py\ndef f(): return 2" },
     ran: "c0 c1 c2",
   },
   "data in a module's classes and functions": {
@@ -468,6 +469,16 @@ export const KINDS = {
     write: { "d/2.csv": "a\n2\n" },
     ran: "c1 c2 c3 c4",
   },
+  "a folder of parts is written": {
+    cells: [
+      `${PANDAS}\ndef save(frame): frame.to_parquet('parts', partition_cols=['a'], existing_data_behavior='delete_matching')`,
+      FRAME,
+      "save(df)",
+      "print(pd.read_parquet('parts').b.sum())",
+    ],
+    edit: { 1: `${FRAME}.assign(b=1)` },
+    ran: "c1 c2 c3",
+  },
   "a view of a file, and a frame that is registered": {
     files: { "x.csv": "a\n1\n" },
     cells: [
@@ -489,6 +500,87 @@ export const KINDS = {
     write: { "d/x1": "12" },
     caveats: { c1: "program" },
   },
+  "a pragma, and a copy of a database": {
+    cells: [
+      "import sqlite3\na = sqlite3.connect('')\nb = sqlite3.connect('')",
+      "a.execute('pragma user_version = 1');",
+      "a.backup(b)",
+      "print(b.execute('pragma user_version').fetchall())",
+    ],
+    edit: { 1: "a.execute('pragma user_version = 2');" },
+  },
+  "windows on an array, and an array on bytes": {
+    cells: [
+      `${PANDAS}\nraw = bytearray(3)`,
+      "a = np.frombuffer(raw, 'u1')",
+      "windows = np.lib.stride_tricks.sliding_window_view(a, 2)",
+      "a[0] = 1",
+      "print(windows.sum())",
+      "print(raw)",
+    ],
+    edit: { 3: "a[1] = 2" },
+  },
+  "code that is put into a library": {
+    cells: [
+      `${PANDAS}, math\n${FRAME}`,
+      "pd.DataFrame.scaled = lambda self: self.a.sum() * k",
+      "k = 1",
+      "@pd.api.extensions.register_series_accessor('z')\nclass Z:\n  def __init__(self, s): self.v = 1",
+      "print(df.scaled())",
+      "print(df.a.copy().z.v)",
+      "setattr(math, 'k', 1)",
+      "print(math.fabs(math.k))",
+    ],
+    edit: {
+      2: "k = 2",
+      3: "@pd.api.extensions.register_series_accessor('z')\nclass Z:\n  def __init__(self, s): self.v = 2",
+      6: "setattr(math, 'k', 2)",
+    },
+  },
+  "a function behind a library's decorator": {
+    cells: [
+      "from contextlib import contextmanager\nimport numpy as np\nk = 1",
+      "@contextmanager\ndef given(): yield 1",
+      "with given() as v: print(v)",
+      "@np.errstate(all='ignore')\ndef f(): return k",
+      "print(f())",
+    ],
+    edit: {
+      0: "from contextlib import contextmanager\nimport numpy as np\nk = 2",
+      1: "@contextmanager\ndef given(): yield 2",
+    },
+  },
+  "a function is registered with another": {
+    cells: [
+      "from functools import singledispatch\n@singledispatch\ndef f(x): return 0",
+      "@f.register\ndef g(x: int): return 1",
+      "print(f(1))",
+    ],
+    edit: { 1: "@f.register\ndef g(x: int): return 2" },
+  },
+  "files without an extension, and all of the environment": {
+    files: { "data": "a\n1\n" },
+    cells: [
+      "import duckdb, os",
+      `print(duckdb.sql("from read_csv('data')").fetchall())`,
+      "print(os.stat('data').st_size)",
+      "os.environ['ZZA'] = '1'",
+      "print([name for name in os.environ if name.startswith('ZZ')])",
+    ],
+    write: { "data": "a\n22\n" },
+    edit: { 3: "os.environ['ZZB'] = '1'" },
+    ran: "c1 c2 c3 c4",
+  },
+  "scratch code looks through a cursor, and at a figure's parts": {
+    cells: [
+      "import sqlite3, matplotlib.pyplot as plt",
+      "con = sqlite3.connect('')\ncon.execute('create table t (a)')\nfig, ax = plt.subplots()",
+    ],
+    scratch:
+      "c = con.cursor(); c.execute('select * from t'); c.fetchall(); c.close(); print(len(ax.lines), fig.dpi)\n" +
+      "rows = []; rows.append(con.execute('select 1').fetchall())",
+    ran: "",
+  },
   "a look is changed": {
     cells: [PANDAS, FRAME, "df.style.background_gradient();", "print(df.a.sum())"],
     edit: { 2: "df.style.background_gradient(cmap='Reds');" },
@@ -505,6 +597,14 @@ export const KINDS = {
     scratch: "df.describe(); df.a.autocorr(); df.groupby('a').sum(); p.null_count(); p.sql('select * from self')\n" +
       "big.v.mean(); model.predict(df[['a']]); fit.conf_int(); fit.rsquared; print(g, fig); head = df.head()\n" +
       "pd.read_sql('select * from t', con); db.sql('select * from t').df(); duckdb.sql('from df').fetchall()",
+    ran: "",
+  },
+  "scratch code looks at a time series and a sparse matrix": {
+    cells: [
+      `${PANDAS}, scipy.sparse`,
+      "days = pd.Series(1, pd.date_range('2020', periods=3))\nm = scipy.sparse.csr_array(np.eye(2))",
+    ],
+    scratch: "print(days, days.loc['2020'], days.resample('D').sum(), m.max())",
     ran: "",
   },
   "a rerun gives the same values": {
