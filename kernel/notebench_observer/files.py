@@ -25,6 +25,8 @@ QUOTED = re.compile(r"""'([^'\n]+)'|"([^"\n]+)\"""")
 WILDCARD = re.compile(r"[*?]")
 #: Where SQLite and DuckDB keep what is committed and not yet in the database's own file.
 LOG_SUFFIXES = ("-wal", ".wal")
+#: What code in this kernel has written. A listing that has such a file needs the cell that makes it.
+_made: set[str] = set()
 
 
 def signature(path: str) -> str | None:
@@ -80,6 +82,8 @@ class Files:
         if (use := self._use(path)) and not use.is_written:
             use.read = "read" if use.read == "read" else read
             use.is_written = True
+            if read is None:
+                _made.add(os.path.abspath(os.fsdecode(path)))
 
     def name(self, path: str, even_if_missing: bool = False) -> None:
         """Native code opens files unseen, so one that is merely named may be read or written."""
@@ -111,6 +115,9 @@ class Files:
         found = matches(pattern)
         self.has_overflowed |= len(found) >= MOST_ENTRIES
         self.listings[pattern] = str(hash(tuple(found)))
+        for path in _made.intersection(found):
+            if (use := self._use(path)) and not use.is_written:
+                use.read = use.read or "named"
         return found
 
     def notice_writes(self) -> None:

@@ -50,7 +50,9 @@ export function predict(
   const partnersOf = (
     names: Iterable<string>,
   ): string[] => [...names, ...expectation.links.around(names).flatMap(([a, b]) => [a, b])];
-  const mutated = [...scan.changes, ...last?.mutated.filter((name) => reads.has(name)) ?? []].filter(expectation.has);
+  const isMutable = (key: Key): boolean => !kernel.values.get(key)?.isConstant;
+  const mutated = [...scan.changes.values().filter(isMutable), ...last?.mutated.filter((name) => reads.has(name)) ?? []]
+    .filter(expectation.has);
   const due = new Set([...scan.binds, ...partnersOf(mutated)]);
   for (const key of last?.writes.keys() ?? []) {
     const isUnaccountedFor = !lastScan!.binds.has(key) && !last!.mutated.includes(key);
@@ -68,7 +70,6 @@ export function predict(
     writes.set(key, isSame && version !== undefined ? { version, at } : unknown);
   }
 
-  const isMutable = (key: Key): boolean => !kernel.values.get(key)?.isConstant;
   const isMentioned = (key: Key): boolean =>
     kindOf(key) === "file" && cell.source.includes(nameOf(key).split(/[\\/]/).at(-1)!);
   const mayChange = scan.isOpaque ? [...expectation.values.keys()] : [

@@ -479,6 +479,17 @@ export const KINDS = {
     edit: { 1: `${FRAME}.assign(b=1)` },
     ran: "c1 c2 c3",
   },
+  "a folder is emptied above a cell that fills it": {
+    files: { "out/old": "" },
+    cells: [
+      "import glob, os",
+      "for name in ('old', 'a'): os.path.exists('out/' + name) and os.remove('out/' + name)",
+      "open('out/a', 'w').close()",
+      "print(os.listdir('out'))",
+    ],
+    rerun: "c1",
+    edit: { 3: "print(glob.glob('out/*'))" },
+  },
   "a view of a file, and a frame that is registered": {
     files: { "x.csv": "a\n1\n" },
     cells: [
