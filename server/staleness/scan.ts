@@ -1,6 +1,7 @@
 /** What a source says of names. It stands in for a cell that has not run, or that ran where nothing could watch. */
 import type { SyntaxNode } from "@lezer/common";
 import type { parser as pythonParser } from "@lezer/python";
+import { childrenOf, rootOf } from "./python_tree.ts";
 
 export interface Scan {
   /** Read before it is bound. */
@@ -60,14 +61,6 @@ export function scan(source: string): Scan {
   return scanner;
 }
 
-function childrenOf(node: SyntaxNode): SyntaxNode[] {
-  const children = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) {
-    if (child.name !== "Comment") children.push(child);
-  }
-  return children;
-}
-
 class Scanner implements Scan {
   readonly reads = new Set<string>();
   readonly binds = new Set<string>();
@@ -115,7 +108,7 @@ class Scanner implements Scan {
         return this.#assignment(node, children);
       case "UpdateStatement":
         this.#visitAll(children);
-        this.#note(this.changes, this.#rootOf(children[0]));
+        this.#note(this.changes, rootOf(children[0], this.#code));
         return this.#target(children[0]);
       case "DeleteStatement":
         this.#visitAll(children);
@@ -181,13 +174,7 @@ class Scanner implements Scan {
     if (node.name === "VariableName") return this.#bind(this.#text(node), constant);
     if (node.name !== "MemberExpression") return childrenOf(node).forEach((child) => this.#target(child));
     this.#visit(node);
-    this.#note(this.changes, this.#rootOf(node));
-  }
-
-  /** The variable that `a.b[c].d` begins with. */
-  #rootOf(node: SyntaxNode | null): string | undefined {
-    while (node?.name === "MemberExpression") node = node.firstChild;
-    return node?.name === "VariableName" ? this.#text(node) : undefined;
+    this.#note(this.changes, rootOf(node, this.#code));
   }
 
   #assignment(node: SyntaxNode, children: readonly SyntaxNode[]): void {
@@ -232,11 +219,11 @@ class Scanner implements Scan {
     const callee = call.firstChild!;
     if (callee.name !== "MemberExpression") return;
     const method = this.#text(callee.lastChild!);
-    if (SETTER.test(method)) this.#note(this.configures, this.#rootOf(callee));
+    if (SETTER.test(method)) this.#note(this.configures, rootOf(callee, this.#code));
     if (
       CHANGING_METHOD.test(method) || (!isLast && callee.firstChild!.name === "VariableName" && method.endsWith("_"))
     ) {
-      this.#note(this.changes, this.#rootOf(callee));
+      this.#note(this.changes, rootOf(callee, this.#code));
     }
   }
 
@@ -250,9 +237,9 @@ class Scanner implements Scan {
     const values = items.filter((item, at) => {
       if (items[at + 1]?.name !== "AssignOp" || this.#text(items[at + 1]) !== "=") return true;
       const [keyword, value] = [this.#text(item), items[at + 2]];
-      if (keyword === "out") this.#note(this.changes, this.#rootOf(value));
+      if (keyword === "out") this.#note(this.changes, rootOf(value, this.#code));
       if (keyword === "inplace" && value && this.#text(value) !== "False") {
-        this.#note(this.changes, this.#rootOf(callee));
+        this.#note(this.changes, rootOf(callee, this.#code));
       }
       return false;
     });

@@ -1,4 +1,5 @@
 /** Reads from a Python cell's source what its statements may use and change. In doubt, it says that they do. */
+import { childrenOf, rootOf } from "../staleness/python_tree.ts";
 import type { parser as Parser } from "./python_parser.ts";
 
 type SyntaxNode = ReturnType<typeof Parser.parse>["topNode"];
@@ -55,12 +56,6 @@ function asPython(source: string): string {
     SHELL_OR_MAGIC,
     (_, start, sign, command) => start + (sign === "%" || /\binstall\b/.test(command) ? "system(exec())" : "system()"),
   );
-}
-
-function childrenOf(node: SyntaxNode): SyntaxNode[] {
-  const children: SyntaxNode[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
-  return children;
 }
 
 class StatementReader {
@@ -159,10 +154,9 @@ class StatementReader {
     });
   }
 
-  /** The variable that `a.b[0]` starts from. What a call gives is taken to be a new object. */
   #rootOf(node: SyntaxNode): string | undefined {
-    if (node.name === "MemberExpression") return this.#rootOf(node.firstChild!);
-    return node.name === "VariableName" && !this.#hidden.has(this.#text(node)) ? this.#text(node) : undefined;
+    const root = rootOf(node, this.#code);
+    return root !== undefined && this.#hidden.has(root) ? undefined : root;
   }
 
   #text({ from, to }: SyntaxNode): string {
