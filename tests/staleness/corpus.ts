@@ -8,7 +8,7 @@ import { Sandbox } from "../support/product.ts";
 import { Oracle, Subject } from "./rig.ts";
 import { seeded } from "./stories.ts";
 
-const CHANGES_EACH = 15;
+const CHANGES_EACH = 30;
 const shownBy = ({ text, result, error }) => JSON.stringify([text, result, error]).replace(/0x[0-9a-f]{6,}/g, "");
 
 const box = new Sandbox();

@@ -37,7 +37,10 @@ def run(folder, cells):
     os.chdir(folder)
     sys.path.insert(0, folder)
     shell = InteractiveShell.instance()
-    shell.showtraceback = shell.displayhook.write_output_prompt = lambda *_, **__: None
+    shell.displayhook.write_output_prompt = lambda *_, **__: None
+    # An error in showing a result is not the cell's own.
+    raised = []
+    shell.showtraceback = lambda *_, **__: raised.append(sys.exc_info()[1])
     shell.display_pub.publish = lambda *_, **__: None
     shown = []
     shell.displayhook.write_format_data = lambda data, _=None: shown.append(data.get("text/plain"))
@@ -45,9 +48,10 @@ def run(folder, cells):
     for source in cells:
         started = time.perf_counter()
         shown.clear()
+        raised.clear()
         with capture_output(display=False) as captured:
             result = shell.run_cell(source, store_history=True)
-        error = result.error_before_exec or result.error_in_exec
+        error = result.error_before_exec or result.error_in_exec or next(iter(raised), None)
         seconds = time.perf_counter() - started
         earlier, values = (
             values,
