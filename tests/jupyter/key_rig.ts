@@ -46,11 +46,14 @@ export async function startBoth({ box, page, open }) {
         panel.content.activeCell.node.focus();
       }, json);
     },
+    /** JupyterLab would take back, as one, all changes that came within half a second of each other. */
+    endUndoStep: () => tab.page.evaluate(() => panel.model.sharedModel.undoManager.stopCapturing()),
     inLab: () =>
       tab.page.evaluate(() => ({
         cells: panel.model.toJSON().cells.map((
           { cell_type, source, outputs },
         ) => [cell_type, source, outputs?.length ?? 0]),
+        count: panel.content.widgets.length,
         current: panel.content.activeCellIndex,
         isEditing: panel.content.mode === "edit",
       })),
@@ -59,6 +62,8 @@ export async function startBoth({ box, page, open }) {
         { cell_type, source, outputs },
       ) => [cell_type, [source].flat().join(""), outputs?.length ?? 0]),
       ...await notebook.evaluate((list) => ({
+        // The file changes before the page does.
+        count: list.session.model.cells.length,
         current: list.session.index,
         isEditing: list.querySelector(".cm-content:focus") !== null,
       })),

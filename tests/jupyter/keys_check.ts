@@ -14,14 +14,16 @@ const CASES = [
   [["abc"], `Enter Control+Home ArrowRight Shift+ArrowRight ${SPLIT}`],
   [["1", "2"], "d d", "Enter Control+End `x` Escape z", "b Enter `y` Escape", "z", "Shift+Z"],
   [["1", "2", "3"], "Shift+J a", "Shift+End d d", "x"],
-  [["a\nb", "#c"], "Enter Control+Home Control+d", "ArrowDown Control+End Enter `- d` Enter `e`", "Control+m"],
+  // JupyterLab leaves a cell only from its very end, and the panel from anywhere in its last row.
+  [["a\nb", "#c"], "Enter Control+Home Control+d", "End ArrowDown Control+End Enter `- d` Enter `e`", "Control+m"],
 ];
 
 panelTest("Jupyter's keys do in the panel what they do in JupyterLab", async (panel) => {
-  const { pages, reset, inLab, inPanel } = await startBoth(panel);
+  const { pages, reset, endUndoStep, inLab, inPanel } = await startBoth(panel);
   const both = (work) => Promise.all(pages.map(work));
   async function step(keys) {
     const before = await inLab();
+    await endUndoStep();
     await both((page) => play(page, keys));
     await eventually(async () => {
       const expected = await inLab();

@@ -174,12 +174,17 @@ export function undo(session: Session, how: { redo?: boolean; skipTyping?: boole
   const work = writer.after(async () => {
     const { current, index } = session;
     const above = model.cells[index - 1];
+    const knownIds = new Set(model.cells.map(({ id }) => id));
     const { done, cellIds, removedIds, withTyping } = await model.api.call("undo_change", { path: model.path, ...how });
     if (!done) return void toast(frame, how.redo ? text.nothingToRedo : text.nothingToUndo);
     model.trustStream();
     if (withTyping) toast(frame, text.typingWentToo, { action: { label: text.redo, run: redo } });
     if (above && removedIds.includes(current?.id ?? "") && session.index === index) session.select(above);
-    session[how.skipTyping ? "scrollTo" : "reveal"](cellIds.filter((id) => !removedIds.includes(id)));
+    const shownIds = cellIds.filter((id) => !removedIds.includes(id));
+    const returnedIds = shownIds.filter((id) => !knownIds.has(id));
+    const undoesMerge = returnedIds.length > 0 && current === session.current && shownIds.includes(current?.id ?? "");
+    if (how.skipTyping && undoesMerge) session.stayAt(index, returnedIds);
+    else session[how.skipTyping ? "scrollTo" : "reveal"](shownIds);
   });
   const redo = (): void => undo(session, { ...how, redo: true });
   session.attempt(work, how.redo ? text.redoFailed : text.undoFailed);

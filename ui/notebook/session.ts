@@ -132,6 +132,11 @@ export class Session {
     this.#await(ids, (cell) => this.frame.list?.show(cell));
   }
 
+  /** Likewise, but goes to whichever cell is then at this position. */
+  stayAt(index: number, ids: readonly string[]): void {
+    this.#await(ids, () => this.command(this.model.cells[index]));
+  }
+
   /** Lets work go on by itself, and tells the person if it fails. */
   attempt(work: Promise<unknown>, failed?: string): void {
     work.catch((error) => showError(this.frame, error, failed));
