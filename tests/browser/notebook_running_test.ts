@@ -145,3 +145,29 @@ panelTest("what is typed ahead of a prompt answers it, and is not taken for comm
   await press(page, "b");
   await becomes(() => box.sources(PATH).length, 3);
 });
+
+panelTest(
+  "keys that outrun the host answer its prompts, and a run stops counting once the host is gone",
+  async (panel) => {
+    const { page, box } = panel;
+    const sources = ["print('got', *[input() for _ in range(4)])", "import time; time.sleep(600)"];
+    await openCells(panel, sources);
+    await page.locator("nb-cell-list:focus").waitFor();
+    async function typeBeforeCall(name, keys) {
+      const { promise: typed, resolve } = Promise.withResolvers();
+      await page.route(`**/api/${name}`, (route) => typed.then(() => route.continue()), { times: 1 });
+      await press(page, ...keys);
+      resolve();
+    }
+    await typeBeforeCall("execute_cells", ["Shift+Enter", ..."x1"]);
+    await becomes(() => page.locator(".input-prompt input:focus").inputValue(), "x1");
+    await typeBeforeCall("wait_for_run", ["Enter", "m", "Enter", "b", "Enter", "r", "Enter"]);
+    await becomes(() => box.shown(PATH, 0), /got x1 m b r/);
+    await saved(panel, ...sources);
+
+    await button(page, "Run and go to the next cell").click();
+    const mark = cell(page, 2).locator(".run-state");
+    await becomes(() => mark.innerText(), /Running/);
+    await panel.restart(() => becomes(() => mark.innerText(), "No contact"));
+  },
+);

@@ -12,10 +12,12 @@ import {
   Plus,
   Sparkles,
   Timer,
+  Unplug,
 } from "lucide";
 import { clashView } from "../kit/clash.ts";
 import { icon } from "../kit/icon.ts";
 import { isComposing } from "../kit/keys.ts";
+import { words as kitWords } from "../kit/words.ts";
 import { answer, insert, resolveClash } from "./actions.ts";
 import { commandButton, type Menu, menuButton } from "./controls.ts";
 import { freshnessMark, missingNamesMark } from "./freshness.ts";
@@ -72,7 +74,10 @@ function duration(seconds: number): string {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-function runMark({ text }: Session, { state, run }: Cell): unknown {
+function runMark({ text, model, frame }: Session, { state, run }: Cell): unknown {
+  if (model.isCutOff && (state === "queued" || state === "running")) {
+    return html`<span class="run-state">${icon(Unplug, 12)}${kitWords(frame.context.language).noContact}</span>`;
+  }
   if (state === "queued") return html`<span class="run-state">${icon(Clock, 12)}${text.queued}</span>`;
   if (state === "running") {
     const seconds = Math.floor((Date.now() - (run?.startedAt ?? Date.now())) / 1000);
@@ -137,7 +142,9 @@ export function inputPrompt(session: Session): unknown {
     else session.frame.list?.focus({ preventScroll: true });
   };
   const onKey = (event: KeyboardEvent): void => {
-    if (event.key === "Enter" && !isComposing(event)) send(event.target as HTMLInputElement);
+    if (isComposing(event)) return;
+    if (session.typeAhead.isPromptAnswered && session.typeAhead.take(event)) event.preventDefault();
+    else if (event.key === "Enter") send(event.target as HTMLInputElement);
   };
   return html`
     <div class="input-prompt">

@@ -35,7 +35,7 @@ export class CellView extends SessionElement {
   /** An editor takes milliseconds to make, so a cell shows a likeness of one until the person comes near it. */
   #isSketch = true;
   #tick?: ReturnType<typeof setTimeout>;
-  #offeredPrompt?: unknown;
+  #offered?: { readonly prompt: unknown; readonly answerCount: number };
   #isNear = false;
 
   constructor() {
@@ -122,12 +122,15 @@ export class CellView extends SessionElement {
 
   /** A prompt takes the focus if the person started the run, unless they are busy typing. */
   #offerPrompt(): void {
-    const { model: { kernel: { prompt } }, frame: { list } } = this.session;
-    if (!prompt || prompt === this.#offeredPrompt || prompt.cellId !== this.cell.id) return;
-    this.#offeredPrompt = prompt;
+    const { model: { kernel: { prompt } }, frame: { list }, typeAhead } = this.session;
+    if (!prompt || prompt.cellId !== this.cell.id || typeAhead.isPromptAnswered) return;
+    const { answerCount } = typeAhead;
+    if (prompt === this.#offered?.prompt && answerCount === this.#offered.answerCount) return;
+    this.#offered = { prompt, answerCount };
     const isInEditor = list!.querySelector(".cm-content:focus");
-    const isTyping = isInEditor ? this.session.current?.draft : focusedElement()?.matches(":read-write");
-    const { typeAhead } = this.session;
+    const isTyping = isInEditor
+      ? this.session.current?.draft
+      : focusedElement()?.matches(":read-write:not(nb-cell .input-prompt *)");
     if ((this.cell.run?.by !== "person" && !typeAhead.isOn) || isTyping) return;
     const early = typeAhead.nextAnswer();
     if (early.isEntered) return answer(this.session, early.text);

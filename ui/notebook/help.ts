@@ -19,7 +19,10 @@ export async function showHelp(session: Session): Promise<void> {
     [text.comment, ["Mod-/"]],
     [text.undoTyping, ["Mod-z"]],
   ];
-  const shell: Row[] = [[text.toggleFiles, ["Mod-b"]], [text.switchTab, ["Alt-PageUp", "Alt-PageDown"]]];
+  const shell: Row[] = [[text.palette, ["Mod-k", "Mod-Shift-c"]], [text.toggleFiles, ["Mod-b"]], [text.switchTab, [
+    "Alt-PageUp",
+    "Alt-PageDown",
+  ]]];
   const section = (heading: string, rows: Row[]): unknown =>
     html`
       <h3 style="margin: 0; padding: 12px 0 4px; font-size: 13px; break-after: avoid">${heading}</h3>

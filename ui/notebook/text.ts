@@ -69,6 +69,7 @@ export const text = defineText({
   complete: ["Complete, or indent", "补全或缩进"],
   inspect: ["Show help, or dedent", "查看帮助或减少缩进"],
   comment: ["Comment lines", "注释行"],
+  palette: ["Command palette", "命令面板"],
   toggleFiles: ["Show or hide the files", "显示或隐藏文件"],
   switchTab: ["Switch notebook", "切换笔记本"],
   undoTyping: ["Undo typing", "撤销输入"],

@@ -3,6 +3,8 @@ import type { Cell } from "./model/cell.ts";
 import type { NotebookModel } from "./model/notebook_model.ts";
 
 const MAY_ASK = /\b(?:input|getpass)\s*\(/;
+/** A call that is refused has no effect to wait for. */
+const LONGEST_WAIT_MS = 5_000;
 
 const isBusy = ({ state }: Cell): boolean => state === "running" || state === "queued";
 
@@ -10,15 +12,21 @@ const isBusy = ({ state }: Cell): boolean => state === "running" || state === "q
 export class TypeAhead {
   /** Each Enter is a "\n". It may be a password, so it is neither shown nor stored. */
   text = "";
+  /** How many prompts the person has answered. The stream cannot tell a prompt from a second that reads the same. */
+  answerCount = 0;
   readonly #model: NotebookModel;
   /** The cells that the person may be typing for. */
   #askers: readonly Cell[] = [];
   #hasBegun = false;
   #hasAnswered = false;
+  /** A run or an answer that has been sent. The person types on before the stream shows its effect on `cell`. */
+  #underWay?: { readonly cell: Cell; readonly isShown: () => boolean };
+  #giveUp?: ReturnType<typeof setTimeout>;
 
   constructor(model: NotebookModel) {
     this.#model = model;
     model.listen(() => {
+      if (this.#underWay?.isShown()) this.#underWay = undefined;
       if (this.#askers.some(isBusy)) this.#hasBegun = true;
       else if (this.#hasBegun && !this.#isInMidWord) this.expect([]);
     });
@@ -28,7 +36,12 @@ export class TypeAhead {
   get isOn(): boolean {
     // Until the first prompt, the person may be at other work while a long cell above runs.
     const next = this.#hasAnswered ? this.#askers.find(isBusy) : this.#model.cells.find(isBusy);
-    return this.#isInMidWord || this.#askers.includes(next!);
+    return this.#isInMidWord || this.#askers.includes(next ?? this.#underWay?.cell!);
+  }
+
+  /** The prompt that shows has had its answer, so further keys are for the next. */
+  get isPromptAnswered(): boolean {
+    return this.#hasAnswered && this.#underWay !== undefined;
   }
 
   get #isInMidWord(): boolean {
@@ -40,7 +53,26 @@ export class TypeAhead {
     this.#askers = cells.filter((cell) => cell === asker || (cell.type === "code" && MAY_ASK.test(cell.text)));
     this.#hasBegun = false;
     this.#hasAnswered = asker !== undefined;
-    if (!asker) this.text = "";
+    if (asker) this.answerCount++;
+    else this.text = "";
+    this.#waitForEffect(asker ?? cells.find(({ type }) => type === "code"));
+  }
+
+  #waitForEffect(cell?: Cell): void {
+    clearTimeout(this.#giveUp);
+    this.#underWay = undefined;
+    if (!cell || !this.#askers.includes(cell)) return;
+    const { run, outputs } = cell;
+    const { prompt } = this.#model.kernel;
+    // An answer is echoed among the outputs.
+    const isShown = this.#hasAnswered
+      ? () => this.#model.kernel.prompt !== prompt || cell.outputs !== outputs
+      : () => isBusy(cell) || cell.run !== run;
+    this.#underWay = { cell, isShown };
+    this.#giveUp = setTimeout(() => {
+      this.#underWay = undefined;
+      this.#model.notify();
+    }, LONGEST_WAIT_MS);
   }
 
   end(): void {
