@@ -58,6 +58,19 @@ panelTest("CSV, Parquet and images are previewed, and follow the disk", async ({
   await becomes(() => tabNames(page), ["a.csv", "big.csv", "snappy.parquet", "mark.svg", "broken.jpg", "dot.png"]);
 });
 
+panelTest("Markdown is previewed with the latest typing, and its links open tabs", async ({ box, page, open }) => {
+  box.write("notes.md", "[the notebook](sub/n.ipynb)\n");
+  box.write("sub/n.ipynb", notebook([code("linked")]));
+  await open();
+  await openText(page, "notes.md");
+  await page.keyboard.type("# Plan\n");
+  await button(page, "Preview").click();
+  await page.getByRole("heading", { name: "Plan" }).waitFor();
+  await becomes(() => axeFindings(page), []);
+  await page.getByRole("link", { name: "the notebook" }).click();
+  await editor(page, 1).getByText("linked").waitFor();
+});
+
 panelTest("files and folders move, with their tabs and typing", async ({ box, page, open }) => {
   box.write("a.txt", "");
   box.write("lib/b.txt", "");

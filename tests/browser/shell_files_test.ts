@@ -14,11 +14,12 @@ panelTest("an empty root offers a first notebook, and a second gets a free name"
   await page.locator("nb-welcome").getByRole("button", { name: "New notebook" }).click();
   await page.locator(".cm-content:focus").waitFor();
   await page.keyboard.type("first = 1");
-  await page.getByRole("button", { name: "New notebook" }).click();
+  await page.getByRole("button", { name: "New notebook" }).dblclick();
   await tab(page, "Untitled 2").waitFor();
   await becomes(() => box.sources("Untitled.ipynb"), ["first = 1"]);
   assert.deepEqual(box.sources("Untitled 2.ipynb"), [""]);
   await assertValid(box.path("Untitled.ipynb"), box.path("Untitled 2.ipynb"));
+  assert.deepEqual(await entryNames(page), ["Untitled.ipynb", "Untitled 2.ipynb"]);
 });
 
 panelTest("folders are browsed, made and filtered, and follow the disk", async ({ box, page, open }) => {

@@ -161,6 +161,8 @@ export interface PromptOptions {
   readonly title: string;
   readonly label: string;
   readonly value?: string;
+  /** How many characters of `value` typing replaces. Default: all. */
+  readonly selected?: number;
   readonly confirmLabel?: string;
   /** Acts on the answer. If it gives a complaint or throws, the dialog stays open and says why. */
   readonly submit?: (value: string) => Promise<string | void> | string | void;
@@ -173,6 +175,10 @@ export function prompt(from: Element, options: PromptOptions): Promise<string | 
   let value = options.value ?? "";
   let complaint: string | void;
   let isBusy = false;
+  const select = ({ target }: Event): void => {
+    const isAsGiven = value === options.value;
+    (target as HTMLInputElement).setSelectionRange(0, (isAsGiven ? options.selected : undefined) ?? value.length);
+  };
   return showDialog<string>(from, { heading: options.title }, (finish, redraw) => {
     async function submit(event: Event): Promise<void> {
       event.preventDefault();
@@ -193,7 +199,7 @@ export function prompt(from: Element, options: PromptOptions): Promise<string | 
         <label style="display: grid; gap: 4px">
           ${options.label}
           <input autofocus autocomplete="off" spellcheck="false" .value=${options.value ?? ""}
-            aria-invalid=${Boolean(complaint)} @focus=${(event: Event) => (event.target as HTMLInputElement).select()}
+            aria-invalid=${Boolean(complaint)} @focus=${select}
             @input=${(event: Event) => value = (event.target as HTMLInputElement).value}>
         </label>
         ${complaint

@@ -17,7 +17,7 @@ export interface Desk extends HTMLElement {
   /** Takes back the latest move or delete, once. It outlasts the toast that offers it. */
   undoFileAction?: () => void;
   /** Brings a notebook or another file to the front and gives it the keyboard. */
-  open(path: string): Promise<void>;
+  open(path: string, options?: { cellId?: string }): Promise<void>;
   /** Saves what has been typed, and asks first if that fails. Says whether the tab closed. */
   close(path: string): Promise<boolean>;
   /** Saves what has been typed in a file, if it is open. */

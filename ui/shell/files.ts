@@ -6,6 +6,7 @@ import { ArchiveRestore, ChevronRight, FilePlus, FolderPlus, Plus, Upload } from
 import { foldText } from "../../server/common/fold_text.ts";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
+import { oncePerGesture } from "../kit/clicks.ts";
 import { icon, iconButton } from "../kit/icon.ts";
 import { controls } from "../kit/theme.ts";
 import { describeError } from "../kit/toast.ts";
@@ -152,8 +153,8 @@ export class Files extends LitElement implements RowList {
 
   #tools(): unknown {
     const text = fileText(this.context.language);
-    const run = (name: "createNotebook" | "createTextFile" | "createFolder" | "chooseAndUpload") => () =>
-      this.desk.act((actions) => actions[name](this.desk));
+    const run = (name: "createNotebook" | "createTextFile" | "createFolder" | "chooseAndUpload") =>
+      oncePerGesture(() => this.desk.act((actions) => actions[name](this.desk)));
     return html`
       <div class="tools">
         <button class="new" @click=${run("createNotebook")}>${icon(Plus)}${text.newNotebook}</button>

@@ -51,6 +51,11 @@ export function trailTo(folder: string): string[] {
 /** A compressed file has two endings, and programs go by both. */
 const ENDING = /(?<=.)((?:\.[a-z]\w{0,7})?\.(?:gz|bz2|xz|zst|lz4|lzma|br|zip|z)|\.[^.]*)?$/is;
 
+/** "a" for "a.csv" and "a.tar.gz". */
+export function stemOf(name: string): string {
+  return name.replace(ENDING, "");
+}
+
 /** "a.csv" for 1, "a 2.csv" for 2, and so on. */
 export function numbered(name: string, number: number): string {
   return number === 1 ? name : name.replace(ENDING, ` ${number}$1`);

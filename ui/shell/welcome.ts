@@ -3,6 +3,7 @@ import { css, html, LitElement, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { NotebookText, Plus, Upload } from "lucide";
 import type { PanelContext } from "../kit/context.ts";
+import { oncePerGesture } from "../kit/clicks.ts";
 import { icon } from "../kit/icon.ts";
 import { controls } from "../kit/theme.ts";
 import { timeAgo } from "../kit/time.ts";
@@ -102,7 +103,7 @@ export class Welcome extends LitElement {
     const text = shellText(language);
     const { newNotebook, upload } = fileText(language);
     const isEmpty = recent.length === 0;
-    const create = () => this.desk.act(({ createNotebook }) => createNotebook(this.desk));
+    const create = oncePerGesture(() => this.desk.act(({ createNotebook }) => createNotebook(this.desk)));
     const choose = () => this.desk.act(({ chooseAndUpload }) => chooseAndUpload(this.desk));
     const start = html`
       <p>${isEmpty ? text.noNotebooksHint : text.pickNotebookHint}</p>

@@ -16,15 +16,16 @@ import type { Desk } from "../desk.ts";
 import { markStyles, type SaveState } from "../marks.ts";
 import { folderOf } from "../paths.ts";
 import { ImagePane } from "./image_pane.ts";
+import { MarkdownPane } from "./markdown_pane.ts";
 import type { Pane, PaneHost } from "./pane.ts";
 import { fileViewStyles } from "./styles.ts";
 import { TablePane } from "./table_pane.ts";
 import { viewText } from "./text.ts";
 import { TextPane } from "./text_pane.ts";
 
-type View = "text" | "table" | "image";
+type View = "text" | "table" | "image" | "preview";
 
-const PANES = { text: TextPane, table: TablePane, image: ImagePane };
+const PANES = { text: TextPane, table: TablePane, image: ImagePane, preview: MarkdownPane };
 /** Every save of a neighbour is a change in the folder. */
 const GAP_MS = 200;
 
@@ -32,6 +33,7 @@ const GAP_MS = 200;
 function viewsOf(path: string): View[] {
   const kind = fileKindOf(path);
   if (kind === "image") return /\.svg$/i.test(path) ? ["image", "text"] : ["image"];
+  if (/\.(?:md|markdown)$/i.test(path)) return ["text", "preview"];
   return kind === "csv" ? ["table", "text"] : kind === "parquet" ? ["table"] : ["text"];
 }
 
@@ -56,7 +58,7 @@ export class FileView extends LitElement implements PaneHost {
   @state()
   private accessor size: number | undefined;
 
-  readonly #panes: { text?: TextPane; table?: TablePane; image?: ImagePane } = {};
+  readonly #panes: { text?: TextPane; table?: TablePane; image?: ImagePane; preview?: MarkdownPane } = {};
   readonly #reload = reloader(this, GAP_MS, () => this.#load());
   /** What the preview that is shown was read from. */
   #previewed?: string;
@@ -87,7 +89,7 @@ export class FileView extends LitElement implements PaneHost {
   }
 
   override focus(): void {
-    const target = this.renderRoot.querySelector<HTMLElement>(".cm-content, .grid, .picture");
+    const target = this.renderRoot.querySelector<HTMLElement>(".cm-content, .grid, .picture, .prose");
     this.#wantsFocus = !target;
     if (target?.matches(".cm-content")) this.#panes.text!.focus();
     else (target ?? this.renderRoot.querySelector<HTMLElement>(".pane"))?.focus();

@@ -58,11 +58,15 @@ export const fileViewStyles = css`
   }
   .editor,
   .grid,
+  .prose,
   .picture {
     flex: 1;
     min-height: 0;
     overflow: auto;
     outline: none;
+  }
+  .prose {
+    padding: 16px max(24px, 50% - 400px);
   }
   .picture {
     display: flex;

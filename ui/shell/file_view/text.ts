@@ -6,6 +6,7 @@ export const viewText = defineText({
   text: ["Text", "文本"],
   table: ["Table", "表格"],
   image: ["Image", "图片"],
+  preview: ["Preview", "预览"],
   saved: ["Saved", "已保存"],
   find: ["Find and replace", "查找和替换"],
   wrap: ["Wrap long lines", "自动换行"],
