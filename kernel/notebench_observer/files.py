@@ -11,11 +11,13 @@ import os
 import re
 import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from .places import is_users
+from .traits import LONGEST_STRING
 
 MOST_FILES = 2_000
 MOST_LISTINGS = 200
@@ -119,6 +121,16 @@ class Files:
             if (use := self._use(path)) and not use.is_written:
                 use.read = use.read or "named"
         return found
+
+    def queries(self) -> set[str]:
+        """The texts of the SQL files that have been read. The files that they name count as named."""
+        texts = set()
+        for path in [path for path, use in self.uses.items() if use.read == "read" and path.endswith(".sql")]:
+            with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+                texts.add(file.read(LONGEST_STRING))
+        for path in paths_in(texts):
+            self.name(path)
+        return texts
 
     def notice_writes(self) -> None:
         while self._datasets:

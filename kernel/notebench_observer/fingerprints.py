@@ -179,7 +179,11 @@ class _Pickler(pickle.Pickler):
 
     def _class(self, kind: Any) -> Reduced:
         if kind.__module__ != "__main__":
-            return self._named(kind.__module__, kind.__qualname__)
+            named = self._named(kind.__module__, kind.__qualname__)
+            # A function may make many classes of one name.
+            is_made = "<locals>" in kind.__qualname__ if source_of(kind.__module__) else kind is self._root
+            if not is_made or kind.__flags__ & IMMUTABLE_TYPE or _is_importable(kind):
+                return named
         self._part(kind)
         members = [item for item in vars(kind).items() if item[0] not in UNSTABLE_MEMBERS]
         # A class that is defined again is another class to its instances, however alike it is.
@@ -195,8 +199,10 @@ class _Pickler(pickle.Pickler):
             if function.__module__ == "__main__":
                 self._part(function)
                 return (*named, (contents, function.__dict__))
-            owner = getattr(sys.modules.get(function.__module__), "__dict__", {})
-            return named if owner.get(function.__name__) is function else (*named, contents or None)
+            if _is_importable(function):
+                return named
+            code = function.__code__
+            return (*named, (contents, code.co_code, code.co_consts, code.co_names, function.__defaults__))
         self._part(function)
         self._found.traits.add(traits_of_code(function.__code__))
         # From Python 3.14, asking for the annotations would evaluate them.
@@ -385,6 +391,13 @@ def _lineage(kind: type) -> list[tuple[str, str]]:
 def _library_lineage(kind: type) -> list[tuple[str, str]]:
     names = ((str(one.__module__).partition(".")[0].lstrip("_"), one.__name__) for one in kind.__mro__)
     return [name for name in names if name in REDUCERS]
+
+
+def _is_importable(value: Any) -> bool:
+    found: object = sys.modules.get(value.__module__)
+    for name in value.__qualname__.split("."):
+        found = getattr(found, "__dict__", {}).get(name)
+    return found is value
 
 
 def _is_plain(kind: Any) -> bool:

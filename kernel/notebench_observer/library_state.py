@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+import sys
 from types import ModuleType
 from typing import Any
 
@@ -19,6 +20,7 @@ SEEN = re.compile(
     r"(matplotlib:.*rcParams|(numpy|pandas):.*option|numpy:.*seterr|sklearn:.*set_config|(numpy|random|torch):.*seed)"
 )
 SEEN_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "random", "sklearn"))
+FILLING_CALLS = frozenset("add append clear extend insert pop remove setdefault update".split())
 SETTING_MAGICS = ("config", "precision", "xmode")
 STATEMENT_START = r"(?:^|;|\))\s*(?:--.*\n\s*)*"
 SQL_CHANGE = re.compile(
@@ -55,6 +57,8 @@ def hidden_settings(statement: Statement, namespace: dict[str, Any]) -> list[str
         first, *rest = [getattr(one, "value", None) for one in call.args] or [None]
         if name == "run_line_magic" and first in SETTING_MAGICS:
             keys.append(f"IPython:{first} {str(rest[0]).rpartition('=')[0].strip()}".strip())
+        elif name in FILLING_CALLS and _is_table(call.func, namespace):
+            keys.extend(filter(None, [_key(call.func, namespace, through_calls=False)]))
         elif name == "setattr" and rest and (key := _key(call.args[0], namespace, through_calls=True)):
             keys.append(f"{key}.{rest[0] if type(rest[0]) is str else '*'}")
         elif (SETTER.match(name) or SEEDING.search(name)) and (key := _key(call.func, namespace, through_calls=False)):
@@ -76,6 +80,15 @@ def settings_in_functions(traits: Traits, namespace: dict[str, Any]) -> list[str
         for word in setters
         if word in vars(module)
     ]
+
+
+def _is_table(method: ast.expr, namespace: dict[str, Any]) -> bool:
+    """Whether it is a method of a list, set or dictionary that a module has."""
+    root, *names = ast.unparse(method).split(".")[:-1] or [""]
+    value = namespace.get(root)
+    for name in names:
+        value = vars(value).get(name) if isinstance(value, ModuleType) else None
+    return bool(names) and value is not sys.path and isinstance(value, (dict, list, set))
 
 
 def _key(node: ast.expr, namespace: dict[str, Any], through_calls: bool) -> str | None:

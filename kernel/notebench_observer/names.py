@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import re
 import sys
 from collections.abc import Iterable
@@ -9,18 +10,22 @@ from dataclasses import replace
 from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, ModuleType
 
+from .files import fill_in
 from .memory import DEFAULT_DATABASE, Memory
 from .run import Run, Step
 from .syntax import Statement
-from .traits import LONGEST_STRING, stored_first, traits_of_nested
+from .traits import LONGEST_STRING, Traits, stored_first, traits_of_nested
 from .variables import HISTORY_NAME
 
 WORD = re.compile(r"[^\W\d]\w*")
+#: What `f"sales_{year}"` may name.
+PARTIAL_WORD = re.compile(r"\w+\*\w*|\*\w+")
 #: In a pandas query, other words are columns.
 MARKED_WORD = re.compile(r"(?<=@)[^\W\d]\w*")
 LISTING_MAGICS = frozenset(("reset", "reset_selective", "who", "who_ls", "whos"))
 #: These reach variables only through `$name` and `{name}`, which are evaluated and so heard.
 EXPANDING_MAGICS = frozenset("bash cd conda env html javascript markdown pip run script sh writefile".split())
+FUNCTION_KEEPERS = frozenset(("Connection", "DuckDBPyConnection", "Expr", "LazyFrame", "ufunc"))
 ABSENT = object()
 
 
@@ -35,6 +40,10 @@ class Names:
 
     def before(self, statement: Statement) -> None:
         run, step = self._run, self._step
+        if statement is not step.statement:
+            # The magic's text is now known as code, and its look at the variables was only to expand its line.
+            step.traits.strings -= step.statement.strings
+            run.heard.has_peeked = False
         step.traits.words |= statement.words
         step.traits.strings |= statement.strings
         step.traits.modules |= statement.imports
@@ -80,10 +89,21 @@ class Names:
         # Where the old value may have stayed, it is an input.
         for name in (unclear & self._records.keys()) - bound - run.bound.keys():
             run.reads.setdefault(name, False)
+        self._note_hidden_functions(bound)
         # What a statement called says nothing of its result, unless that can be called too.
         inert = replace(step.traits, words=step.functions.words) if bound else step.traits
         for name in bound:
             run.bound[name] = step.traits if callable(namespace.get(name)) else inert
+
+    def _note_hidden_functions(self, bound: set[str]) -> None:
+        """A digest does not find a function that native code keeps, so its globals are remembered by the name."""
+        traits, patches = self._step.traits, self._memory.patches
+        for name in bound & patches.keys():
+            del patches[name]
+        given = self._step.statement.reads if any(word.startswith("create_") for word in traits.words) else set()
+        for name in bound | given if traits.uses else ():
+            if type(self._namespace.get(name)).__name__ in FUNCTION_KEEPERS:
+                patches.setdefault(name, Traits()).uses |= traits.uses
 
     def put_back(self) -> None:
         for name, value in self._step.set_aside.items():
@@ -142,6 +162,8 @@ class Names:
         traits = step.traits
         is_unknown_magic = step.statement.is_magic and not step.inner
         names: set[str] = set()
+        if not traits.packages.isdisjoint(("_duckdb", "duckdb")):
+            traits.strings |= heard.files.queries()
         if step.statement.is_magic or traits.words & {"eval", "exec"}:
             for code in heard.evaluated:
                 functions = traits_of_nested(code)
@@ -154,6 +176,9 @@ class Names:
         if (heard.has_peeked or is_unknown_magic) and not (is_unknown_magic and _only_expands(step.statement)):
             pattern = MARKED_WORD if "query" in traits.words and "duckdb" not in traits.packages else WORD
             names.update(word for text in traits.strings for word in pattern.findall(text))
+            for template in (one for statement in step.statements for one in statement.templates):
+                for word in PARTIAL_WORD.findall(fill_in(template, self._namespace, step.statement.may_bind)):
+                    names.update(fnmatch.filter(self._records, word))
         self._read((names & (self._records.keys() | self._run.bound.keys())) - step.set_aside.keys(), is_certain=False)
 
 

@@ -30,7 +30,9 @@ class StatementSettings:
         modules = [memory.modules.loaded[name] for name in loaded]
         is_import = step.statement.is_import
         is_baseline = is_import and not modules
-        called = (step.traits.words - self._namespace.keys()) | step.statement.calls
+        called = {name for statement in step.statements for name in statement.calls}
+        if step.traits.uses or step.traits.modules:
+            called |= step.traits.words - self._namespace.keys()
         called.update(word for module in modules for code in module.code.get("<module>", ()) for word in code.co_names)
         is_seeding = any(map(SEEDING.search, called))
         reads, writes = memory.settings.changes(step.traits.words, heard.variables_set, is_seeding, is_baseline)

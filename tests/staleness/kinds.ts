@@ -592,6 +592,55 @@ export const KINDS = {
       "rows = []; rows.append(con.execute('select 1').fetchall())",
     ran: "",
   },
+  "functions and classes that other code makes": {
+    files: { "h.py": "def cls(n):\n  class A: k = n\n  return A\ndef fn(n): return lambda m=n: m" },
+    cells: [
+      "import h, dataclasses",
+      "A, f, C = h.cls(1), h.fn(1), dataclasses.make_dataclass('C', ['a'])",
+      "print(A.k)",
+      "print(f())",
+      "print(C(1))",
+    ],
+    edit: { 1: "A, f, C = h.cls(2), h.fn(2), dataclasses.make_dataclass('C', ['b'])" },
+  },
+  "functions that native code keeps": {
+    cells: [
+      "import sqlite3, polars as pl\ncon = sqlite3.connect('')\nk = 0",
+      "con.create_function('f', 0, lambda: k)\ne = pl.col('a').map_elements(lambda v: [v + k][0], return_dtype=pl.Int64)",
+      "k = 1",
+      "print(con.execute('select f()').fetchall())",
+      "print(pl.DataFrame({'a': [1]}).select(e).item())",
+    ],
+    edit: { 2: "k = 2" },
+  },
+  "a query from a file, and a frame's name that is put together": {
+    files: { "q.sql": "select sum(a) from t1", "r.sql": "select sum(a) from 'x.csv'", "x.csv": "a\n1\n" },
+    cells: [
+      `${PANDAS}, duckdb`,
+      "t1 = pd.DataFrame({'a': [1]})",
+      "print(duckdb.sql(open('q.sql').read()).fetchall())",
+      "print(duckdb.sql(open('r.sql').read()).fetchall())",
+      "for i in [1]: print(duckdb.sql(f'select sum(a) from t{i}').fetchall())",
+    ],
+    edit: { 1: "t1 = pd.DataFrame({'a': [9]})" },
+    write: { "x.csv": "a\n2\n" },
+    ran: "c1 c2 c3 c4",
+  },
+  "a library's table, and a draw beside the word seed": {
+    cells: [
+      "import mimetypes, random\nclass Config: seed = 1",
+      "mimetypes.suffix_map.update({'.a': '.b'})\nrandom.seed(0)",
+      "print(mimetypes.suffix_map.get('.a'))",
+      "print(random.random() + Config.seed)",
+    ],
+    edit: { 1: "mimetypes.suffix_map.update({'.a': '.c'})\nrandom.seed(1)" },
+    ran: "c1 c2 c3",
+  },
+  "output that is captured": {
+    cells: ["k = 1", "%%capture out\nj = k\nprint(j)", "print(out.stdout)"],
+    edit: { 0: "k = 2" },
+    ran: "c0 c1 c2",
+  },
   "a look is changed": {
     cells: [PANDAS, FRAME, "df.style.background_gradient();", "print(df.a.sum())"],
     edit: { 2: "df.style.background_gradient(cmap='Reds');" },
