@@ -19,6 +19,8 @@ BATCH = 200
 EXECUTE_DEFAULTS = {"silent": False, "user_expressions": {}, "stop_on_error": False}
 # Deno's idle status overtakes output that is still queued. This is the longest that such output is waited for.
 LATE_OUTPUT_SECONDS = 2
+# Marks the msg_id of a comm message that the host has named, so that what it causes can be given that name.
+CAUSE_PREFIX = "cause:"
 INTERRUPTED: Json = {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
 
 
@@ -43,6 +45,8 @@ class Relay:
         self._process = process
         # The host's ids for requests other than executions, by their msg_id.
         self._ids: dict[str, int] = {}
+        # The msg_ids of the named comm messages that the kernel has yet to finish with.
+        self._causes: set[str] = set()
         self._execution: Execution | None = None
         self._prompt: Json | None = None
         self._implementation: str | None = None
@@ -86,7 +90,7 @@ class Relay:
             if self._execution:
                 self._execution.was_interrupted = True
             # Some kernels die of a signal that finds them idle.
-            if self._execution or self._ids:
+            if self._execution or self._ids or self._causes:
                 process.interrupt()
         elif kind == "input_reply":
             # An answer to a prompt that was interrupted must not be taken for the answer to the next.
@@ -97,13 +101,17 @@ class Relay:
             msg_id = self._send(process.shell, kind, {**EXECUTE_DEFAULTS, **frame["content"]})
             self._execution = Execution(frame["id"], msg_id)
         else:
-            msg_id = self._send(process.shell, kind, frame["content"], frame.get("metadata"), frame["buffers"])
+            msg_id = self._send(process.shell, kind, frame["content"], frame)
             if "id" in frame:
                 self._ids[msg_id] = frame["id"]
 
-    def _send(self, socket: Any, kind: str, content: Json, metadata: Json | None = None, buffers: Any = None) -> str:
-        message = self._process.session.msg(kind, content, metadata=metadata)
-        self._process.session.send(socket, message, buffers=buffers)
+    def _send(self, socket: Any, kind: str, content: Json, frame: Json | None = None) -> str:
+        frame = frame or {}
+        message = self._process.session.msg(kind, content, metadata=frame.get("metadata"))
+        if "cause" in frame:
+            message["msg_id"] = message["header"]["msg_id"] = CAUSE_PREFIX + frame["cause"]
+            self._causes.add(message["msg_id"])
+        self._process.session.send(socket, message, buffers=frame.get("buffers"))
         return str(message["msg_id"])
 
     def _received(self, socket: Any) -> Iterator[tuple[Json, Execution | None]]:
@@ -147,6 +155,9 @@ class Relay:
                 execution.idle_since = time.monotonic()
             elif is_idle and self._execution and self._execution.marker == _parent_id(message):
                 self._execution.marker = None
+            elif is_idle and _parent_id(message) in self._causes:
+                self._causes.remove(_parent_id(message))
+                self._forward(message, None)
         elif kind == "execute_input":
             if execution:
                 self._announce(execution, content.get("execution_count"))
@@ -159,6 +170,8 @@ class Relay:
             if not execution.announcement:
                 self._announce(execution, None)
         frame = {"type": message["msg_type"], "content": message["content"], "metadata": message["metadata"]}
+        if (parent := _parent_id(message)).startswith(CAUSE_PREFIX):
+            frame["cause"] = parent.removeprefix(CAUSE_PREFIX)
         try:
             self._host.send(frame, message["buffers"])
         except ValueError as too_large:

@@ -73,7 +73,6 @@ class Comms:
         ) -> None:
             content = {"data": data or {}, "comm_id": comm.comm_id, **keys}
             self._outlet.send(msg_type, content, metadata=metadata or {}, buffers=buffers or ())
-            self._widgets.outputs.observe(comm.comm_id, content["data"])
             if msg_type == "comm_close":
                 self._widgets.closed(comm.comm_id)
             else:

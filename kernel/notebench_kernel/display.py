@@ -41,13 +41,10 @@ class Publisher(DisplayPublisher):
         self._validate_data(data, metadata)
         content = {"data": data, "metadata": metadata or {}, "transient": transient or {}}
         shell.kernel.widgets.follow(content)
-        update = update or shell.kernel.widgets.outputs.place(content)
         publish(shell, "update_display_data" if update else "display_data", content)
 
     def clear_output(self, wait: bool = False) -> None:
-        shell: Any = self.shell
-        if not shell.kernel.widgets.outputs.absorb_clear():
-            publish(shell, "clear_output", {"wait": bool(wait)})
+        publish(self.shell, "clear_output", {"wait": bool(wait)})
 
 
 class ResultHook(DisplayHook):

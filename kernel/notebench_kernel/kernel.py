@@ -97,7 +97,10 @@ class Kernel:
 
     def _answer(self, request: Json) -> None:
         kind = request["type"]
-        header = {"msg_id": str(request.get("id", "")), "msg_type": kind}
+        cause = request.get("cause")
+        if cause:
+            self.outlet.send("status", {"execution_state": "busy"}, cause=cause)
+        header = {"msg_id": cause or str(request.get("id", "")), "msg_type": kind}
         self._request = request = {"metadata": {}, "parent_header": {}, **request, **header, "header": header}
         self.interrupts.install()
         self.event_loop.count_as_running(True)
@@ -118,6 +121,8 @@ class Kernel:
             self.outlet.stderr.flush()
             os._exit(0 if reply["status"] == "ok" else 1)
         self._prompts.allowed = False
+        if cause:
+            self.outlet.send("status", {"execution_state": "idle"}, cause=cause)
         self.widgets.flush()
         if kind == "execute_request":
             reply["execution_count"] = self.execution_count
@@ -147,7 +152,6 @@ class Kernel:
         counted = bool(self.storing_history and code.strip())
         self.execution_count = shell.execution_count - 1 + counted
         self.outlet.send("execute_input", {"execution_count": self.execution_count})
-        self.widgets.outputs.begin_cell()
         self._prompts.allowed = content.get("allow_stdin", False)
         shell.current_source, shell.last_error, shell.result_failed = "", None, False
         result = shell.run_cell(code, store_history=self.storing_history)

@@ -1,12 +1,12 @@
 """Keeps the text form of a displayed widget at the widget's current value."""
 
 import sys
+from functools import partial
 from time import monotonic
 from typing import Any
 
 from .framing import Json
 from .outlet import Outlet
-from .output_widgets import OutputWidgets
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 # A small widget is described at every change: a tqdm bar can no longer be once its loop is over.
@@ -24,7 +24,6 @@ class Shown:
 
 class Widgets:
     def __init__(self, outlet: Outlet) -> None:
-        self.outputs = OutputWidgets()
         self._outlet = outlet
         self._shown: dict[str, Shown] = {}
         # From the id of any model to the ids of the displayed widgets that it is part of.
@@ -85,9 +84,16 @@ class Widgets:
         for part in parts:
             if comm := getattr(part, "comm", None):
                 self._holders.setdefault(comm.comm_id, set()).add(model_id)
+            if getattr(part, "_model_module", None) == "@jupyter-widgets/output":
+                # The cell shows its content already, which the host gives it and which would crowd out the values.
+                part._repr_keys = partial(_keys_without_content, part)
             if isinstance(children := getattr(part, "children", ()), tuple | list):
                 parts.extend(children)
         shown.part_count = len(parts)
+
+
+def _keys_without_content(output: Any) -> list[str]:
+    return [key for key in type(output)._repr_keys(output) if key not in ("msg_id", "outputs")]
 
 
 def _text_of(widget: Any) -> str:

@@ -340,7 +340,15 @@ class _Pickler(pickle.Pickler):
 
     def widget(self, widget: Any) -> Reduced:
         self._part(widget)
-        return _described(type(widget), state=getattr(widget, "value", None))
+        if widget.has_trait("value"):
+            return _described(type(widget), state=widget.value)
+        # What a page fills in by itself as it draws is private or read-only, or an Output widget's content.
+        names = [
+            name
+            for name, trait in sorted(widget.traits(sync=True).items())
+            if not (name.startswith("_") or trait.read_only or name in ("layout", "msg_id", "outputs", "style"))
+        ]
+        return _described(type(widget), state=[getattr(widget, name) for name in names])
 
 
 REDUCERS: dict[tuple[str, str], Any] = {

@@ -36,6 +36,7 @@ class Observer:
         self.reports = Reports(self.memory)
         #: Values that a stale run displaces and will want back, by name and version.
         self.held: dict[tuple[str, str], object] = {}
+        self._has_used_widgets = False
         self._audit = Audit()
         self._run: Run | None = None
         self._nodes: deque[ast.stmt] = deque()
@@ -46,6 +47,7 @@ class Observer:
         shell.transform_ast = self._take_syntax
         shell.events.register("pre_run_cell", self._begin)
         shell.events.register("post_run_cell", self._end)
+        shell.events.register("post_execute", self._note_comm)
 
     def notice_changes(self, names: list[str]) -> None:
         """Reports what threads, tasks and callbacks have rebound since the last run, or done to these variables."""
@@ -54,6 +56,20 @@ class Observer:
             run.reads = dict.fromkeys(names, True)
             self.reports.add(run)
 
+    def notice_widgets(self) -> None:
+        """Reports what widgets and their callbacks have changed since the last run."""
+        if self._has_used_widgets:
+            self._has_used_widgets = False
+            run = Run(None)
+            run.reads = dict.fromkeys(_quick_to_digest(self), True)
+            run.facts.add("widgets")
+            self.reports.add(run)
+
+    def _note_comm(self) -> None:
+        """A comm fires IPython's events around each message, as a cell does."""
+        with suppress(AttributeError, KeyError):
+            self._has_used_widgets |= self.shell.kernel.get_parent()["header"]["msg_type"] == "comm_msg"
+
     def _begin(self, info: Any) -> None:
         # A magic may run a cell within a statement. VS Code passes the host's own questions off as cells.
         if self._before_inner or "_notebench_probe_" in info.raw_cell[:HEAD_LENGTH]:
@@ -61,6 +77,7 @@ class Observer:
         self._end()
         if self.written is None:
             with self._guarded():
+                self.notice_widgets()
                 self.notice_changes([])
         self._run = Run(info.raw_cell)
 
@@ -174,6 +191,7 @@ def collect(since: int, wait: float = 0, files: Any = (), listings: Any = (), sw
     if not _observers:
         return {"identity": None, "reports": []}
     observer = _observers[0]
+    observer.notice_widgets()
     if sweeps:
         observer.notice_changes(_quick_to_digest(observer))
     answer = {"identity": observer.identity, **observer.reports.collect(since, wait)}

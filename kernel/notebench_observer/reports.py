@@ -166,12 +166,18 @@ class Reports:
             "isPartial": record.digest is None or PARTIAL in record.traits.kinds,
             "isConstant": record.is_constant,
             "isSmall": record.is_small,
+            "isWidget": _is_widget(self._memory.variables.namespace.get(name)),
             "uses": sorted(record.traits.uses | record.traits.stores),
         }
         return {"digest": "" if is_baseline else record.digest, **{key: one for key, one in facts.items() if one}}
 
 
 NO_RUN = Run(None)
+
+
+def _is_widget(value: object) -> bool:
+    widget = getattr(sys.modules.get("ipywidgets"), "Widget", None)
+    return isinstance(widget, type) and issubclass(type(value), widget)
 
 
 def _describe(run: Run, bound: set[str], deleted: set[str]) -> Json:

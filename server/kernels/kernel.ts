@@ -7,6 +7,19 @@ export interface KernelMessage {
   readonly content: Record<string, unknown>;
   readonly metadata?: Record<string, unknown>;
   readonly buffers?: readonly Uint8Array[];
+  /**
+   * A unique name that the sender gives a comm message. What the kernel publishes in answer carries it too, belongs to
+   * no execution, and includes a `status` once the kernel is idle again.
+   */
+  readonly cause?: string;
+}
+
+/** With `isOthers`, another program that shares the kernel has caused the message. */
+export type PublishedListener = (message: KernelMessage, isOthers?: boolean) => void;
+
+/** Whether a message is for the latest execution. An update is, whatever caused it, since its display is in a cell. */
+export function isForExecution({ type, cause }: KernelMessage): boolean {
+  return cause === undefined || type === "update_display_data";
 }
 
 export interface ExecuteOptions {
@@ -62,6 +75,8 @@ export interface Kernel {
   restart?(): Promise<void>;
   /** Hears the code that other programs run on it. Undefined means that some may have run unseen. */
   onOthersCode?(listener: (code: string | undefined) => void): void;
+  /** Hears all that it publishes, during executions and between them. A kernel without this has no live widgets. */
+  onPublished?(listener: PublishedListener): void;
   /** Resolves once the reply is in and all output before it has been delivered. One execution at a time. */
   execute(code: string, options: ExecuteOptions): Promise<ExecuteReply>;
   /** Sends another request, such as `complete_request` or `inspect_request`, and gives its reply's content. */

@@ -1,13 +1,16 @@
 import { Failure } from "../common/failure.ts";
+import { Listeners } from "../common/listeners.ts";
 import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import type { Frame } from "./frames.ts";
 import {
   deathFailure,
   type ExecuteOptions,
   type ExecuteReply,
+  isForExecution,
   type Kernel,
   type KernelExit,
   type KernelMessage,
+  type PublishedListener,
 } from "./kernel.ts";
 import { type KernelCommand, KernelProcess } from "./kernel_process.ts";
 import { pagedOutputs } from "./pager.ts";
@@ -40,6 +43,11 @@ export class PipeKernel implements Kernel {
   readonly #process: KernelProcess;
   readonly #ready = Promise.withResolvers<Content>();
   readonly #waiting = new Map<number, PromiseWithResolvers<Content>>();
+  readonly #published = new Listeners<[KernelMessage]>();
+  /** The named comm messages that the kernel has yet to finish with. */
+  readonly #causes = new Set<string>();
+  /** The one that the sidecar is at. It says so once, where the bridge marks each message. */
+  #cause?: string;
   #pid = 0;
   #lastId = 0;
   #execution?: Execution;
@@ -118,7 +126,12 @@ export class PipeKernel implements Kernel {
     return reply.promise;
   }
 
+  onPublished(listener: PublishedListener): void {
+    this.#published.add(listener);
+  }
+
   send(message: KernelMessage): void {
+    if (message.cause !== undefined) this.#causes.add(message.cause);
     this.#process.write(message);
   }
 
@@ -127,7 +140,7 @@ export class PipeKernel implements Kernel {
     if (execution && !execution.begun) {
       // A signal now could arrive before the request and be lost. The timer stops whatever keeps the request waiting.
       execution.interruptTimer ??= setInterval(() => this.#process.interrupt(), BEGIN_MS);
-    } else if (this.#waiting.size > 0) this.#process.interrupt();
+    } else if (this.#waiting.size + this.#causes.size > 0) this.#process.interrupt();
   }
 
   shutdown(): Promise<void> {
@@ -153,8 +166,15 @@ export class PipeKernel implements Kernel {
     // What exit handlers show belongs to no cell.
     if (this.#isEnding && this.#waiting.size === 0) return;
     if (frame.type === "execute_input" && this.#execution) this.#begin(this.#execution);
+    if (frame.type === "status") {
+      this.#cause = frame.content.execution_state === "busy" ? frame.cause : undefined;
+      if (this.#cause !== undefined) return;
+      this.#causes.delete(frame.cause!);
+    }
+    const message = this.#cause === undefined ? frame : { ...frame, cause: this.#cause };
     try {
-      this.#onMessage?.(frame);
+      this.#published.tell(message);
+      if (isForExecution(message)) this.#onMessage?.(message);
     } catch (error) {
       // Reading has to go on, or the kernel would block and its reply never come.
       console.error(`Failed to handle a kernel's ${frame.type} message:`, error);

@@ -100,6 +100,11 @@ export class Freshness {
     };
   }
 
+  /** Hears that a person has used a widget, which runs code outside any cell. */
+  noteWidgetUse(): void {
+    this.#tracker?.noteWidgetUse();
+  }
+
   /** By cell id. */
   findings(): ReadonlyMap<string, Finding> {
     return this.#tracker?.findings() ?? NO_FINDINGS;

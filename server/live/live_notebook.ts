@@ -21,6 +21,7 @@ import type { ShownCell } from "./shown_cell.ts";
 import type { Source } from "./source.ts";
 import type { CellStatus } from "../common/cell_status.ts";
 import { Freshness } from "./freshness.ts";
+import { LiveWidgets } from "./widgets/live_widgets.ts";
 
 export type KernelState = "none" | "starting" | "idle" | "busy" | "waiting for input" | "dead";
 
@@ -47,6 +48,7 @@ export class LiveNotebook {
   readonly activity: Activity;
   readonly freshness: Freshness;
   readonly secrets: SecretWatch;
+  readonly widgets: LiveWidgets;
   /** The one under way, or the last. */
   verification?: TrackedVerification;
   readonly #onActivity: () => void;
@@ -60,6 +62,7 @@ export class LiveNotebook {
     const changed = (): void => this.notify();
     const active = (): void => {
       this.freshness.followKernel();
+      this.widgets.follow(this.slot.kernel);
       onActivity();
       changed();
     };
@@ -71,6 +74,10 @@ export class LiveNotebook {
     this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
     this.saver = new OutputSaver(this.sync, changed);
     this.freshness = new Freshness(this.sync, this.saver, this.slot, changed);
+    this.widgets = new LiveWidgets({
+      onUse: () => this.freshness.noteWidgetUse(),
+      onCaptured: (widget, outputs) => this.saver.replaceCaptured(widget, outputs),
+    });
     const runner = new KernelRunner(this.slot, this.saver, this.freshness);
     this.queue = new RunQueue(this.sync, runner, () => this.backend.runs);
     this.activity = new Activity(this.sync, this.queue);

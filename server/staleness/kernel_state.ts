@@ -11,7 +11,7 @@ import type { Trace } from "./trace.ts";
 export interface Value extends Partial<ValueReport> {
   readonly version: string;
   /** The run that left it so. Absent for a file that something else has written. */
-  readonly by?: Pick<Trace, "cellId">;
+  readonly by?: Pick<Trace, "cellId"> & { readonly writes?: Map<Key, string> };
 }
 
 /** The code that a report is of. */
@@ -139,10 +139,15 @@ export class KernelState {
         (report.caveats ?? []).some(({ kind }) => kind !== "program"),
     };
 
-    const by = facts.has("restores") ? undefined : { cellId: code?.cellId };
+    const by = facts.has("restores") ? undefined : { cellId: code?.cellId, writes };
     const write = (key: Key, value: Omit<Value, "by">): void => {
+      // What is set on a widget, by a person or by scratch code, counts as left by the cell that made the value. So the
+      // cells that read the old one are stale, and running them does not put the widget back.
+      const isSet = facts.has("widgets") || (value.isWidget && by && by.cellId === undefined && !bound.has(key));
+      const author = isSet && this.values.get(key)?.by || by;
+      author?.writes?.set(key, value.version);
       writes.set(key, value.version);
-      this.values.set(key, { ...value, by });
+      this.values.set(key, { ...value, by: author });
     };
     for (const [name, value] of Object.entries(report.values)) {
       const [old, restored] = [this.values.get(name), facts.has("restores") ? this.restoring.get(name) : undefined];

@@ -13,6 +13,7 @@ export interface ValueReport {
   readonly isPartial?: true;
   readonly isConstant?: true;
   readonly isSmall?: true;
+  readonly isWidget?: true;
   /** The globals that its functions mention. */
   readonly uses?: readonly string[];
 }
@@ -44,7 +45,9 @@ export type Fact =
   /** It replaced a database's tables, and did not add to them. */
   | "replaces"
   /** It is the observer's own bringing back of earlier values. */
-  | "restores";
+  | "restores"
+  /** It tells what widgets and their callbacks have changed since the last run. */
+  | "widgets";
 
 export interface Report {
   readonly number: number;

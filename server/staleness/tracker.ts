@@ -30,6 +30,8 @@ const BRIEF_MS = 60;
 const PATIENT_MS = 10_000;
 /** How often the kernel is asked unbidden: while reports are due, and for a page to see files change. */
 const POLL_MS = { behind: 100, own: 1_000, shared: 5_000 };
+/** Looking at the variables keeps the kernel from a drag, so it waits for a pause in that. */
+const WIDGET_PAUSE_MS = 150;
 const MAX_SCANS = 5_000;
 const MAX_DROPPED = 10_000;
 const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
@@ -42,6 +44,7 @@ export class Tracker implements StaleRunHost {
   readonly #scans = new Map<string, Scan>();
   #findings?: ReadonlyMap<string, Finding>;
   #timer?: ReturnType<typeof setTimeout>;
+  #widgetTimer?: ReturnType<typeof setTimeout>;
   #hasEnded = false;
 
   constructor(kernel: Kernel, notebook: TrackedNotebook) {
@@ -99,6 +102,13 @@ export class Tracker implements StaleRunHost {
   changed(): void {
     this.#findings = undefined;
     this.#poll();
+  }
+
+  noteWidgetUse(): void {
+    if (this.log.status !== "observing") return;
+    this.log.noteGap();
+    clearTimeout(this.#widgetTimer);
+    Deno.unrefTimer(this.#widgetTimer = setTimeout(() => this.#poll(), WIDGET_PAUSE_MS));
   }
 
   /** By cell id. */

@@ -1,6 +1,7 @@
 /** The WebSocket that a page opens, for tests that play the page's part. */
 import { once } from "node:events";
 import WebSocket from "ws";
+import { decodePacket } from "../../server/common/widgets/packets.ts";
 import { until } from "./product.ts";
 
 /** The status with which a handshake is answered. */
@@ -14,6 +15,8 @@ export function handshake(url: string, ticket: string, headers: Record<string, s
 
 export class PageSocket {
   readonly pieces: string[] = [];
+  /** Those of widgets. */
+  readonly packets = [];
   #unread = 0;
   #isReading = true;
 
@@ -21,7 +24,8 @@ export class PageSocket {
     const { ticket } = await service.api("ticket", {}, { "x-notebench-client": client });
     const page = new PageSocket();
     page.socket = new WebSocket(`${service.url}api/socket?${query}`, ticket);
-    page.socket.on("error", () => {}).on("message", (data) => {
+    page.socket.on("error", () => {}).on("message", (data, isBinary) => {
+      if (isBinary) return page.packets.push(decodePacket(new Uint8Array(data)));
       page.pieces.push(String(data));
       page.#unread++;
       page.setReading(page.#isReading);

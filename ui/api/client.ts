@@ -8,7 +8,7 @@ import { Listeners } from "../../server/common/listeners.ts";
 import type { Output } from "../../server/common/notebook/format.ts";
 import { Turns } from "../../server/common/turns.ts";
 import { Calls } from "./calls.ts";
-import { receiveEvents } from "./events.ts";
+import { type BinaryChannel, receiveEvents } from "./events.ts";
 import { ApiError, Http } from "./http.ts";
 import { shielded, Watches } from "./watches.ts";
 
@@ -25,6 +25,7 @@ export class Api {
   connection: Connection = "connecting";
   hello?: HelloEvent;
   readonly baseUrl: URL;
+  readonly binary: BinaryChannel = {};
   readonly #http: Http;
   readonly #calls: Calls;
   readonly #notebooks = new Watches<[NotebookEvent]>(() => this.#sync());
@@ -158,6 +159,7 @@ export class Api {
         this.#http,
         () => this.#takeWatched(),
         (event) => this.#deliver(event),
+        this.binary,
         this.#stream,
       )
         .catch((error) => error);

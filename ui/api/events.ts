@@ -8,8 +8,21 @@ const SILENCE_MS = 45_000;
 /** Some proxies neither pass a WebSocket nor refuse it. */
 const HANDSHAKE_MS = 10_000;
 
+/** The socket's binary messages, which widgets use. */
+export interface BinaryChannel {
+  /** Set while a socket is open. */
+  send?: (bytes: Uint8Array<ArrayBuffer>) => void;
+  onMessage?: (bytes: Uint8Array) => void;
+}
+
 /** Resolves when the socket has ended, with whether anything came through it. */
-function readSocket(url: URL, ticket: string, onText: (text: string) => void, signal: AbortSignal): Promise<boolean> {
+function readSocket(
+  url: URL,
+  ticket: string,
+  onText: (text: string) => void,
+  binary: BinaryChannel,
+  signal: AbortSignal,
+): Promise<boolean> {
   signal.throwIfAborted();
   const socket = new WebSocket(url.href.replace(/^http/, "ws"), ticket);
   const { promise, resolve } = Promise.withResolvers<boolean>();
@@ -18,13 +31,18 @@ function readSocket(url: URL, ticket: string, onText: (text: string) => void, si
   const end = (): void => {
     clearTimeout(handshake);
     signal.removeEventListener("abort", end);
+    socket.onclose = socket.onerror = null;
     socket.close();
+    binary.send = undefined;
     resolve(hasHeard);
   };
   const handshake = setTimeout(end, HANDSHAKE_MS);
   signal.addEventListener("abort", end);
   socket.onclose = socket.onerror = end;
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => binary.send = (bytes) => socket.send(bytes);
   socket.onmessage = ({ data }) => {
+    if (typeof data !== "string") return binary.onMessage?.(new Uint8Array(data));
     hasHeard = true;
     clearTimeout(handshake);
     onText(data);
@@ -45,6 +63,7 @@ export async function receiveEvents(
   http: Http,
   query: () => URLSearchParams,
   onEvent: (event: StreamEvent) => void,
+  binary: BinaryChannel,
   connection: AbortController,
 ): Promise<void> {
   const { signal } = connection;
@@ -61,7 +80,7 @@ export async function receiveEvents(
   try {
     // This also tells a refused token and an absent host from a proxy's fault, which a socket's failure would not.
     const { ticket } = await (await http.post("ticket", {}, signal)).json();
-    if (await readSocket(http.urlOf(`socket?${query()}`), ticket, onText, signal)) return;
+    if (await readSocket(http.urlOf(`socket?${query()}`), ticket, onText, binary, signal)) return;
     await readResponse(await http.get(`events?${query()}`, signal), onText);
   } finally {
     clearTimeout(silence);

@@ -1,8 +1,8 @@
-import { type MultilineText, type Output, stringOf } from "./format.ts";
+import { joinText, type MultilineText, type Output, stringOf } from "./format.ts";
 import { isRecord } from "../is_record.ts";
 import { countOf, richContent } from "./output_content.ts";
 import { StreamText } from "./stream_text.ts";
-import { WidgetCapture } from "./widget_capture.ts";
+import { BLANK_DISPLAY, WidgetCapture } from "./widget_capture.ts";
 
 /** The most bytes of stream output that one cell stores. */
 const STREAM_LIMIT = 32_000_000;
@@ -19,7 +19,7 @@ export interface OutputMessage {
 /** How far a reader has got in a cell's outputs. */
 export type OutputMark = ReadonlyMap<object, number>;
 
-type Entry = StreamText | { output: Output; displayId?: unknown; widget?: unknown; size: number };
+type Entry = StreamText | { output: Output; displayId?: unknown; size: number };
 
 /** Turns the messages of one execution into its outputs, whichever kernel sent them. */
 export class OutputCollector {
@@ -29,8 +29,12 @@ export class OutputCollector {
   #entries: Entry[] = [];
   #clearOnNextOutput = false;
   readonly #capture = new WidgetCapture();
-  /** The Output widgets whose displays go when they next show one. */
+  /** The Output widgets whose content goes when they next show something. */
   readonly #widgetsToClear = new Set<unknown>();
+  /** The Output widget that captured an entry, which the cell shows a copy of. */
+  readonly #captors = new WeakMap<Entry, unknown>();
+  /** For each widget that has captured here, the last entry before its own. */
+  readonly #places = new Map<unknown, Entry | undefined>();
   readonly #streamLimit: number;
   /** An upper bound, which saves measuring the streams until they may be too large. */
   #streamBytes = 0;
@@ -74,6 +78,9 @@ export class OutputCollector {
       }
       case "comm_msg":
         this.#capture.follow(content);
+        if (this.#capture.widget !== undefined && !this.#places.has(this.#capture.widget)) {
+          this.#places.set(this.#capture.widget, this.#entries.at(-1));
+        }
         return false;
       case "clear_output":
         if (this.#capture.widget !== undefined) return this.#clearWidget(this.#capture.widget, Boolean(content.wait));
@@ -99,6 +106,22 @@ export class OutputCollector {
     return changed;
   }
 
+  /** Puts an Output widget's new content in place of what it captured here, and says whether it ever did capture. */
+  replaceCaptured(widget: string, outputs: readonly Output[]): boolean {
+    if (!this.#places.has(widget)) return false;
+    const first = this.#entries.findIndex((entry) => this.#captors.get(entry) === widget);
+    const at = first < 0 ? this.#entries.indexOf(this.#places.get(widget)!) + 1 : first;
+    this.#clearWidget(widget, false);
+    const later = this.#entries.splice(at);
+    for (const output of outputs) {
+      if (output.output_type === "stream") this.#appendText(output.name, joinText(output.text), widget);
+      else this.#push({ output, size: sizeOf(output) }, widget);
+    }
+    this.#entries = this.#entries.concat(later);
+    this.version++;
+    return true;
+  }
+
   clear(): void {
     this.version++;
     this.#entries = [];
@@ -110,10 +133,11 @@ export class OutputCollector {
 
   /**
    * All the outputs. A stream's text is in pieces, which cost nothing to give however long it is. What
-   * follows a cut is new at each look at a flood, so one who looks often can ask for less of it.
+   * follows a cut is new at each look at a flood, so one who looks often can ask for less of it. For one who draws the widgets,
+   * `blanksCaptured` leaves empty outputs in place of what those show.
    */
-  outputs(mostAfterCut?: number): Output[] {
-    return this.#outputsSince(new Map(), (stream) => stream.textAfter(0, mostAfterCut).pieces);
+  outputs(mostAfterCut?: number, blanksCaptured = false): Output[] {
+    return this.#outputsSince(new Map(), (stream) => stream.textAfter(0, mostAfterCut).pieces, blanksCaptured);
   }
 
   /**
@@ -130,34 +154,40 @@ export class OutputCollector {
     return new Map(this.#entries.map((entry) => [entry, entry instanceof StreamText ? position(entry) : 0]));
   }
 
-  #outputsSince(mark: OutputMark, textOf: (stream: StreamText) => MultilineText): Output[] {
+  #outputsSince(mark: OutputMark, textOf: (stream: StreamText) => MultilineText, blanksCaptured = false): Output[] {
     this.#capStreams();
     return this.#entries.flatMap((entry): Output[] => {
-      if (!(entry instanceof StreamText)) return mark.has(entry) ? [] : [entry.output];
+      const isBlank = blanksCaptured && this.#captors.has(entry);
+      if (!(entry instanceof StreamText)) return mark.has(entry) ? [] : [isBlank ? BLANK_DISPLAY : entry.output];
       const text = textOf(entry);
-      return text.length > 0 ? [{ output_type: "stream", name: entry.name, text }] : [];
+      return text.length > 0 ? [{ output_type: "stream", name: entry.name, text: isBlank ? "" : text }] : [];
     });
   }
 
   #add(output: Output, displayId?: unknown): true {
+    this.#clearIfDue();
+    this.#push({ output, displayId, size: sizeOf(output) }, this.#capture.widget);
+    return true;
+  }
+
+  #clearIfDue(): void {
     if (this.#clearOnNextOutput) this.clear();
     const { widget } = this.#capture;
     if (this.#widgetsToClear.delete(widget)) this.#clearWidget(widget, false);
-    this.#push({ output, displayId, widget, size: sizeOf(output) });
-    return true;
   }
 
   /** What an Output widget captures shows in the cell, so clearing the widget must spare the cell's other outputs. */
   #clearWidget(widget: unknown, waits: boolean): boolean {
     if (waits) this.#widgetsToClear.add(widget);
     else {
-      this.#entries = this.#entries.filter((entry) => entry instanceof StreamText || entry.widget !== widget);
+      this.#entries = this.#entries.filter((entry) => this.#captors.get(entry) !== widget);
       this.#size = this.#entries.reduce((sum, entry) => sum + sizeOfEntry(entry), 0);
     }
     return !waits;
   }
 
-  #push(entry: Entry): void {
+  #push(entry: Entry, widget: unknown): void {
+    if (widget !== undefined) this.#captors.set(entry, widget);
     this.#size += sizeOfEntry(entry);
     if (this.#entries.push(entry) > this.#limits.count || this.#size > this.#limits.size) this.#capOutputs();
   }
@@ -182,13 +212,19 @@ export class OutputCollector {
   }
 
   #stream(name: string, text: string): true {
-    if (this.#clearOnNextOutput) this.clear();
-    let last = this.#entries.at(-1);
-    if (!(last instanceof StreamText) || last.name !== name) this.#push(last = new StreamText(name));
-    last.append(text);
-    this.#streamBytes += text.length * 3;
+    this.#clearIfDue();
+    this.#appendText(name, text, this.#capture.widget);
     if (this.#streamBytes > this.#streamLimit * 2) this.#capStreams();
     return true;
+  }
+
+  #appendText(name: string, text: string, widget: unknown): void {
+    let last = this.#entries.at(-1);
+    if (!(last instanceof StreamText) || last.name !== name || this.#captors.get(last) !== widget) {
+      this.#push(last = new StreamText(name), widget);
+    }
+    last.append(text);
+    this.#streamBytes += text.length * 3;
   }
 
   /** Keeps the first and last halves of the limit, over all the cell's streams, and marks the cut between them. */

@@ -1,4 +1,8 @@
 import { isRecord } from "../is_record.ts";
+import type { Output } from "./format.ts";
+
+/** Shows nothing, and keeps the numbering of the outputs after it. */
+export const BLANK_DISPLAY: Output = { output_type: "display_data", data: {}, metadata: {} };
 
 /** Follows which of ipywidgets' Output widgets is capturing an execution's outputs. */
 export class WidgetCapture {

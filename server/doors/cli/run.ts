@@ -49,6 +49,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
 
   const notebook = new LiveNotebook(path, client.root);
   notebook.freshness.stopTracking();
+  notebook.widgets.keepsClosed = true;
   try {
     let snapshot = await notebook.sync.read();
     if (parameters.size > 0) {
@@ -81,6 +82,7 @@ export async function runCommand(given: string, options: RunOptions): Promise<nu
     await notebook.sync.glance();
     claimOutputs(notebook, run);
     await notebook.saver.flush();
+    await saveWidgets(notebook, run);
     return await report(notebook, run, output, cutShort);
   } finally {
     await notebook.stopKernel("was shut down");
@@ -111,6 +113,13 @@ function claimOutputs({ saver, sync }: LiveNotebook, run: Run): void {
   for (const step of run.steps) {
     if (!sync.known!.cell(step.cellId!)?.tags.includes("skip-execution")) saver.begin(step, run);
   }
+}
+
+/** As nbclient does, so that other programs can draw the widgets too. */
+async function saveWidgets({ widgets, saver, sync }: LiveNotebook, run: Run): Promise<void> {
+  const state = widgets.saved();
+  if (!state || saver.failure) return;
+  await sync.change(run.options.action, () => [{ kind: "metadata", values: { widgets: state } }]);
 }
 
 /** A number is the status for the signal that did it. */

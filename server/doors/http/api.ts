@@ -216,9 +216,9 @@ export class Api {
     return [...this.#streams].findLast(([, owner]) => owner === client)?.[0];
   }
 
-  #openStream(clientId: string, watched: Watched): EventStream {
+  #openStream(clientId: string, watched: Watched, drawsWidgets = false): EventStream {
     const { client, release } = this.#enter(clientId);
-    const stream = new EventStream(client, this.#workspace);
+    const stream = new EventStream(client, this.#workspace, drawsWidgets);
     this.#streams.set(stream, client);
     stream.closed.then(() => {
       this.#streams.delete(stream);

@@ -2,12 +2,12 @@
  * Carries an event stream to a page over a WebSocket, which does not count against a browser's six connections.
  *
  * Text messages to the page are pieces of the same text that `GET /api/events` sends. Text messages from the page are
- * JSON, each a `PageMessage`. Binary messages have no meaning yet, in either direction, and so are free for data that
- * must stay in order.
+ * JSON, each a `PageMessage`. Binary messages, in either direction, are the packets of widgets.
  */
 import { isRecord } from "../../common/is_record.ts";
 import type { EventStream } from "./event_stream.ts";
 import type { PageMessage } from "./page_messages.ts";
+import type { WidgetSocket } from "./widget_socket.ts";
 
 /** A page sees a message only when it is whole, and would take a long one on a slow link for silence. */
 const PIECE_LENGTH = 256_000;
@@ -43,7 +43,9 @@ function parseMessage(data: unknown): PageMessage | undefined {
 /** Answers a WebSocket's handshake. The stream is opened once the socket is, and each ends with the other. */
 export function acceptEventSocket(request: Request, protocol: string, openStream: () => EventStream): Response {
   const { socket, response } = Deno.upgradeWebSocket(request, { protocol, idleTimeout: IDLE_SECONDS });
+  socket.binaryType = "arraybuffer";
   let unread = 0;
+  let widgets: Promise<WidgetSocket> | undefined;
   let wake = (): void => {};
 
   async function hasRoom(): Promise<boolean> {
@@ -63,13 +65,17 @@ export function acceptEventSocket(request: Request, protocol: string, openStream
     }
   }
 
-  socket.onmessage = ({ data }) => {
-    if (parseMessage(data) && unread > 0) unread--;
-    else socket.close(POLICY_VIOLATION, "That is no message of the panel's.");
-    wake();
-  };
+  const refuse = (): void => socket.close(POLICY_VIOLATION, "That is no message of the panel's.");
   socket.onopen = () => {
     const stream = openStream();
+    socket.onmessage = ({ data }) => {
+      if (data instanceof ArrayBuffer) {
+        widgets ??= import("./widget_socket.ts").then(({ WidgetSocket }) => new WidgetSocket(socket, stream));
+        widgets.then((one) => one.receive(new Uint8Array(data))).catch(refuse);
+      } else if (parseMessage(data) && unread > 0) unread--;
+      else refuse();
+      wake();
+    };
     socket.onclose = socket.onerror = () => stream.close();
     stream.closed.then(() => {
       socket.close();

@@ -3,6 +3,7 @@ import { asFailure } from "../../common/failure.ts";
 import { VERSION } from "../../common/version.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
+import type { LiveNotebook } from "../../live/live_notebook.ts";
 import type { PanelEvent } from "./events.ts";
 import { NotebookWatch } from "./notebook_watch.ts";
 import type { StreamEvent } from "./page_messages.ts";
@@ -30,9 +31,10 @@ interface Watch {
 /** One client's events, as the text of server-sent events. They are worked out only when it is ready for more. */
 export class EventStream {
   readonly closed: Promise<void>;
-  readonly #client: Client;
+  readonly client: Client;
   readonly #workspace: Workspace;
   readonly #hasBoard: boolean;
+  readonly #drawsWidgets: boolean;
   readonly #watches = new Map<string, Watch>();
   readonly #closing = Promise.withResolvers<void>();
   /** What goes out next, beside what the watches have. */
@@ -41,8 +43,10 @@ export class EventStream {
   #wake?: () => void;
   #notBefore = 0;
 
-  constructor(client: Client, workspace: Workspace) {
-    this.#client = client;
+  /** With `drawsWidgets`, the reader shows Output widgets itself, and is spared the cells' copies of their content. */
+  constructor(client: Client, workspace: Workspace, drawsWidgets = false) {
+    this.#drawsWidgets = drawsWidgets;
+    this.client = client;
     this.#workspace = workspace;
     this.closed = this.#closing.promise;
     const { root, readOnly } = client.grant;
@@ -92,10 +96,14 @@ export class EventStream {
     this.#closing.resolve();
   }
 
+  /** Fails if the notebook is out of this client's reach. */
+  open(path: string): LiveNotebook {
+    return this.#workspace.open(this.client.sourceOf(path), path);
+  }
+
   #watchNotebook(path: string): Watch {
-    const client = this.#client;
     try {
-      return new NotebookWatch(path, this.#workspace.open(client.sourceOf(path), path), client, () => this.#wake?.());
+      return new NotebookWatch(path, this.open(path), this.client, () => this.#wake?.(), this.#drawsWidgets);
     } catch (error) {
       const { code, message } = asFailure(error);
       const once: PanelEvent[] = [{ type: "notebook", path, reset: true, problem: { code, message } }];
@@ -106,7 +114,7 @@ export class EventStream {
   #watchBoard(canvas: string): Watch {
     let watch: Watch | undefined;
     const begun = import("../../board/watch.ts").then(({ BoardWatch }) =>
-      watch = new BoardWatch(canvas, this.#client, this.#workspace, () => this.#wake?.())
+      watch = new BoardWatch(canvas, this.client, this.#workspace, () => this.#wake?.())
     );
     return { take: () => watch?.take(), stop: () => void begun.then((watch) => watch.stop()) };
   }
@@ -115,7 +123,7 @@ export class EventStream {
     const due: PanelEvent[] = [];
     let stop = (): void => {};
     try {
-      const { files, key } = this.#client.locate(path);
+      const { files, key } = this.client.locate(path);
       stop = files.watchFolder(key, () => {
         due[0] = { type: "folder", path };
         this.#wake?.();

@@ -3,6 +3,7 @@ import type { Cell } from "../../common/notebook/cell.ts";
 import type { Output } from "../../common/notebook/format.ts";
 import { sameBytes } from "../../common/bytes.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
+import { withoutCopies } from "../../common/widgets/saved_state.ts";
 import type { Client } from "../../clients/client.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
 import type { CellUpdate, KernelUpdate, NotebookEvent } from "./events.ts";
@@ -44,6 +45,7 @@ export class NotebookWatch {
   readonly #path: string;
   readonly #notebook: LiveNotebook;
   readonly #client: Client;
+  readonly #drawsWidgets: boolean;
   readonly #onChange: () => void;
   readonly #stops: (() => void)[];
   readonly #poll: NotebookPoll;
@@ -54,7 +56,8 @@ export class NotebookWatch {
   #isReady = false;
   #isDue = false;
 
-  constructor(path: string, notebook: LiveNotebook, client: Client, onChange: () => void) {
+  constructor(path: string, notebook: LiveNotebook, client: Client, onChange: () => void, drawsWidgets = false) {
+    this.#drawsWidgets = drawsWidgets;
     this.#path = path;
     this.#notebook = notebook;
     this.#client = client;
@@ -148,6 +151,7 @@ export class NotebookWatch {
   #cellUpdates(snapshot: Notebook): Pick<NotebookEvent, "cells"> {
     const { saver, activity } = this.#notebook;
     const statusOf = this.#notebook.cellStatuses();
+    const blanksCaptured = this.#drawsWidgets && this.#notebook.widgets.isKept;
     // A file that has changed meanwhile leads to another event. From then on the kernel is asked by itself.
     if (this.#cells.size === 0) this.#notebook.freshness.settle();
     const updates: CellUpdate[] = [];
@@ -183,7 +187,8 @@ export class NotebookWatch {
       const isRunning = live && state === "running";
       if (origin !== sent.origin || live?.version !== sent.version || isRunning !== sent.isRunning) {
         if (live || room > 0) {
-          const outputs = live?.outputs(isRunning ? FLOOD_TAIL : undefined) ?? cell.outputs;
+          const outputs = live?.outputs(isRunning ? FLOOD_TAIL : undefined, blanksCaptured) ??
+            (this.#drawsWidgets ? withoutCopies(cell.outputs, snapshot.metadata) : cell.outputs);
           const patch = patchOutputs(sent.outputs, outputs);
           // An animation would blink if its frames had to be fetched.
           if (patch && isRunning) update = { ...update, outputs: patch };

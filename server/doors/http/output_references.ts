@@ -3,7 +3,7 @@ import { imageMeta } from "image-meta";
 import { Failure } from "../../common/failure.ts";
 import type { DisplayOutput, Output } from "../../common/notebook/format.ts";
 import { isRecord } from "../../common/is_record.ts";
-import { bundleOf, chartLibraryOf, type Figure, figureOf, SVG } from "../../common/outputs/mime.ts";
+import { bundleOf, chartLibraryOf, type Figure, figureOf, SVG, WIDGET } from "../../common/outputs/mime.ts";
 import type { OutputReference } from "./events.ts";
 
 /** How much of one change's images goes whole, which is usually all. Lengths here are in characters of base64. */
@@ -35,7 +35,8 @@ export class ImageAllowance {
     const sent = outputs.map((output) => {
       const bundle = bundleOf(output);
       const figure = figureOf(bundle);
-      if (!figure || figure.data.length < SMALL_IMAGE || Object.keys(bundle).some(chartLibraryOf)) return output;
+      const isOnlyStandIn = WIDGET in bundle || Object.keys(bundle).some(chartLibraryOf);
+      if (!figure || figure.data.length < SMALL_IMAGE || isOnlyStandIn) return output;
       const { length } = figure.data;
       const fits = length <= this.#left;
       if (fits) this.#left -= length;

@@ -1,7 +1,7 @@
 /** Requests to a kernel on a server, their answers, and the signs that the kernel has ended. */
 import { delay } from "../../common/delay.ts";
 import { Failure } from "../../common/failure.ts";
-import { deathFailure, type KernelMessage } from "../kernel.ts";
+import { deathFailure, isForExecution, type KernelMessage, type PublishedListener } from "../kernel.ts";
 import { Channel } from "./channel.ts";
 import { Exchange } from "./exchange.ts";
 import type { KernelApi } from "./kernel_api.ts";
@@ -10,6 +10,7 @@ import { type Header, newMessage, type WireMessage } from "./wire.ts";
 export interface ConversationListener {
   /** Any message that another client has caused. */
   onOthers(message: WireMessage): void;
+  onPublished: PublishedListener;
   onReturn(): void;
   /** The kernel may well be alive, and is joined again if it is. */
   onOutOfReach(cause: Failure): void;
@@ -33,6 +34,8 @@ export class Conversation {
   readonly #channel: Channel;
   readonly #listener: ConversationListener;
   readonly #exchanges = new Map<string | undefined, Exchange>();
+  /** The named comm messages that the kernel has yet to finish with. */
+  readonly #causes = new Set<string | undefined>();
   readonly #watch = setInterval(() => this.#checkSilence(), WATCH_MS);
   /** The listener of the execution that began last. */
   #onOutput?: (message: WireMessage) => void;
@@ -62,7 +65,8 @@ export class Conversation {
   }
 
   get isBusyForUs(): boolean {
-    return [...this.#exchanges.values()].some(({ isRunning }) => isRunning);
+    return (this.#causes.size > 0 && !this.isBusyForOthers) ||
+      [...this.#exchanges.values()].some(({ isRunning }) => isRunning);
   }
 
   open(): Promise<void> {
@@ -102,6 +106,7 @@ export class Conversation {
 
   tell(message: KernelMessage): void {
     const { session } = this.#channel;
+    if (message.cause !== undefined) this.#causes.add(message.cause);
     if (message.type !== "input_reply") return this.#channel.send(newMessage(session, "shell", message));
     // An answer to a prompt that was interrupted must not be taken for the answer to the next.
     if (this.#prompt) this.#channel.send(newMessage(session, "stdin", message, this.#prompt));
@@ -129,6 +134,7 @@ export class Conversation {
     if (type === "status" && (exchange || (parent.msg_type === "execute_request" && !parent.subshell_id))) {
       this.isBusyForOthers = isOthers && content.execution_state === "busy";
     }
+    if (channel === "iopub" && !this.#publish(message, isOthers)) return;
     if (isOthers) return this.#listener.onOthers(message);
     if (type === "kernel_info_reply") this.#implementation = content.implementation;
     if (type === "input_request") this.#prompt = message.header;
@@ -140,6 +146,16 @@ export class Conversation {
     }
     if (exchange && channel === "shell") this.#giveUpBefore(exchange);
     exchange?.hear(message);
+  }
+
+  /** Says whether the message concerns more than those who listen to all. */
+  #publish(message: WireMessage, isOthers: boolean): boolean {
+    const { type, parent, content } = message;
+    const cause = !isOthers && parent.msg_type?.startsWith("comm_") ? parent.msg_id : undefined;
+    const named = cause === undefined ? message : { ...message, cause };
+    const endsCause = type === "status" && content.execution_state === "idle" && this.#causes.delete(cause);
+    if (type !== "status" || endsCause) this.#listener.onPublished(named, isOthers);
+    return isForExecution(named);
   }
 
   /** A kernel need not answer a kind of request that it does not know. */
@@ -192,9 +208,13 @@ export class Conversation {
    * what is missing of them will not come.
    */
   async #settleBehind(exchanges: Exchange[]): Promise<void> {
+    const causes = [...this.#causes];
     if (!await this.ask("kernel_info_request", {}).done.catch(() => undefined)) return;
     do await delay(TRAIL_MS); while (this.#hasNews(exchanges));
     for (const exchange of exchanges) exchange.settle();
+    for (const cause of causes.filter((cause) => this.#causes.delete(cause))) {
+      this.#listener.onPublished({ type: "status", content: { execution_state: "idle" }, cause });
+    }
   }
 
   /** A backlog of output may still be on its way. */

@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit, KernelMessage } from "../kernel.ts";
+import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit, KernelMessage, PublishedListener } from "../kernel.ts";
 import { Listeners } from "../../common/listeners.ts";
 import { Conversation } from "./conversation.ts";
 import { Execution } from "./execution.ts";
@@ -20,6 +20,7 @@ export class RemoteKernel implements Kernel {
   readonly #conversation: Conversation;
   readonly #exit = Promise.withResolvers<KernelExit>();
   readonly #othersCode = new Listeners<[code: string | undefined]>();
+  readonly #published = new Listeners<Parameters<PublishedListener>>();
   /** Answered once whatever the kernel was running when we came is over. */
   readonly #info: Promise<Content>;
   #execution?: Execution;
@@ -58,6 +59,7 @@ export class RemoteKernel implements Kernel {
     this.#isShared = !isOwn(api);
     this.#conversation = new Conversation(api, {
       onOthers: (message) => this.#hearOthers(message),
+      onPublished: (message, isOthers) => this.#published.tell(message, isOthers),
       onReturn: () => {
         this.#reportUnseenCode();
         for (const execution of [this.#abandoned, this.#execution]) execution?.repeatInterrupt();
@@ -104,6 +106,10 @@ export class RemoteKernel implements Kernel {
 
   onOthersCode(listener: (code: string | undefined) => void): void {
     this.#othersCode.add(listener);
+  }
+
+  onPublished(listener: PublishedListener): void {
+    this.#published.add(listener);
   }
 
   async execute(code: string, options: ExecuteOptions): Promise<ExecuteReply> {

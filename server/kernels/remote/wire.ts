@@ -27,7 +27,7 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 export function newMessage(session: string, channel: string, message: KernelMessage, parent = {}): WireMessage {
-  const ids = { msg_id: crypto.randomUUID(), msg_type: message.type, session };
+  const ids = { msg_id: message.cause ?? crypto.randomUUID(), msg_type: message.type, session };
   const header = { ...ids, username: "notebench", date: new Date().toISOString(), version: "5.3" };
   return { ...message, channel, header, parent };
 }

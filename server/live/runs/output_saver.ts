@@ -1,5 +1,6 @@
 import { asFailure, type Failure } from "../../common/failure.ts";
 import type { CellChange } from "../../common/notebook/changes.ts";
+import type { Output } from "../../common/notebook/format.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import type { OutputCollector } from "../../common/notebook/output_collector.ts";
 import { followSuccessors } from "../../common/notebook/successors.ts";
@@ -77,6 +78,17 @@ export class OutputSaver {
   /** Rewrites what any cell has shown under this content's display id. */
   updateDisplay(content: Record<string, unknown>): void {
     for (const { step } of this.#sources.values()) if (step.collector.updateDisplay(content)) this.changed(step);
+  }
+
+  /** Shows an Output widget's new content in the last cell whose run it captured from, and in no other. */
+  replaceCaptured(widget: string, outputs: readonly Output[]): void {
+    const steps = [...this.#sources.values()].map(({ step }) => step);
+    let rest = outputs;
+    for (const step of steps.sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0))) {
+      if (!step.collector.replaceCaptured(widget, rest)) continue;
+      rest = [];
+      this.changed(step);
+    }
   }
 
   /** The outputs of a cell that are newer than the document's. */
