@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { button, cell, openCells, PATH } from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
+import { becomes } from "./waiting.ts";
 
 panelTest("the panel names a missing kernel and mends it, and stops at a script that raises", async (panel) => {
   const { page, box } = panel;
@@ -16,3 +17,11 @@ panelTest("the panel names a missing kernel and mends it, and stops at a script 
   assert.equal(JSON.parse(box.text(PATH)).metadata.kernelspec.name, "python3");
   assert.equal(box.shown(PATH, 1), "");
 });
+
+panelTest("a run that cannot start is explained in the person's words and language", async (panel) => {
+  const { page } = panel;
+  const kernelspec = { display_name: "Racket", language: "racket", name: "racket" };
+  await openCells(panel, ["1"], { metadata: { kernelspec, language_info: { name: "racket" } } });
+  await page.locator("nb-cell-list").press("Control+Enter");
+  await becomes(() => page.locator(".notice.error").innerText(), /^运行未能完成。 未安装 racket 的内核。[^a-z]*$/);
+}, { locale: "zh-CN" });

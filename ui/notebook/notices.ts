@@ -3,8 +3,9 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { Info, TriangleAlert, X } from "lucide";
+import type { FailureData } from "../../server/common/failure.ts";
 import { icon, iconButton } from "../kit/icon.ts";
-import { describeError } from "../kit/toast.ts";
+import { describeError, errorDetail } from "../kit/toast.ts";
 import { insert, saveAgain } from "./actions.ts";
 import { inputPrompt } from "./cell_parts.ts";
 import { Cell } from "./model/cell.ts";
@@ -16,10 +17,12 @@ interface Notice {
   readonly kind: "info" | "warning" | "error";
   readonly message: string;
   readonly detail?: string;
+  /** In place of `detail`. Its own message is worded for an agent, and is only shown folded away. */
+  readonly failure?: Partial<FailureData>;
   readonly action?: { readonly label: string; readonly run: () => unknown };
 }
 
-const keyOf = ({ message, detail }: Notice): string => `${message}\n${detail}`;
+const keyOf = ({ message, detail, failure }: Notice): string => `${message}\n${detail ?? failure?.message}`;
 
 export class Notices {
   /** What the host found amiss in the file when it was opened. */
@@ -48,14 +51,18 @@ export class Notices {
     const { problem, unsaved, kernel } = model;
     const notices: Notice[] = this.warnings.map((detail) => ({ kind: "warning", message: text.fileHasFaults, detail }));
     const add = (kind: Notice["kind"], message: string, detail?: string) => notices.push({ kind, message, detail });
+    const addFailure = (message: string, failure: Partial<FailureData>): void => {
+      const why = failure.forPerson?.[frame.context.language];
+      notices.push({ kind: "error", message: why ? `${message} ${why}` : message, failure });
+    };
     if (model.lacksServer) add("error", text.serverNotConnected);
-    else if (problem?.code.startsWith("server_")) add("error", text.serverFailed, problem.message);
+    else if (problem?.code.startsWith("server_")) addFailure(text.serverFailed, problem);
     else if (problem?.code === "not_found") {
       const canSave = model.cells.length > 0 && !session.readOnly;
       const action = canSave ? { label: text.saveAgain, run: () => saveAgain(session) } : undefined;
       notices.push({ kind: "error", message: text.fileIsGone, action });
-    } else if (problem) add("error", text.fileUnreadable, problem.message);
-    if (unsaved) add("error", text.outputsUnsaved, unsaved);
+    } else if (problem) addFailure(text.fileUnreadable, problem);
+    if (unsaved) addFailure(text.outputsUnsaved, { message: unsaved });
     if (model.secrets.length > 0) {
       const detail = [...new Set(model.secrets.flatMap(({ names }) => names))].join(", ");
       const show = (): void => {
@@ -70,11 +77,11 @@ export class Notices {
       });
     }
     if (writer.failure && writer.saving === "unsaved" && model.api.connection === "online" && !problem) {
-      const { message, detail } = describeError(writer.failure, frame.context.language);
-      add("warning", `${text.typingUnsaved} ${message}`, detail);
+      const { message } = describeError(writer.failure, frame.context.language);
+      notices.push({ kind: "warning", message: `${text.typingUnsaved} ${message}`, failure: writer.failure });
     }
     if (!model.drafts.areSafe && writer.saving !== "saving") add("error", text.draftsUnsafe);
-    if (kernel.failure) add("error", text.kernelFailed, kernel.failure);
+    if (kernel.failure) addFailure(text.kernelFailed, { message: kernel.failure, forPerson: kernel.failureForPerson });
     else if (kernel.state === "dead") {
       add("error", text.kernelDied, kernel.lastExit && `The kernel ${kernel.lastExit}.`);
     }
@@ -91,7 +98,10 @@ export class Notices {
   }
 
   #notice(session: Session, notice: Notice): unknown {
-    const { kind, message, detail, action } = notice;
+    const { kind, message, detail, failure, action } = notice;
+    const more = failure
+      ? errorDetail(failure, session.frame.context.language)
+      : detail && html`<div class="detail" lang="en">${detail}</div>`;
     // Either button goes with the notice, and would take the keyboard along.
     const leave = (): void => session.frame.list?.focus({ preventScroll: true });
     const act = (): void => {
@@ -106,7 +116,7 @@ export class Notices {
     return html`
       <div class="notice ${kind}" role=${kind === "info" ? "status" : "alert"}>
         ${icon(kind === "info" ? Info : TriangleAlert)}
-        <div class="words">${message}${detail ? html`<div class="detail" lang="en">${detail}</div>` : nothing}</div>
+        <div class="words">${message}${more}</div>
         ${action ? html`<button @click=${act}>${action.label}</button>` : nothing}
         ${iconButton(session.text.dismiss, X, dismiss)}
       </div>
