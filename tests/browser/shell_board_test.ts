@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { code } from "../support/notebooks.ts";
+import { canvasIn } from "./board_page.ts";
 import { button, cell, openCells, press, retype } from "./notebook_page.ts";
 import { display, scriptsOf } from "./outputs_rig.ts";
 import { axeFindings, panelTest } from "./panel.ts";
@@ -52,4 +53,14 @@ panelTest("a cell and an output are pinned, and the board leads back from its ta
   await board.waitFor();
   await button(page, "Board beside the notebook").click();
   await board.waitFor({ state: "detached" });
+});
+
+panelTest("a double click makes one pin, and one group", async (panel) => {
+  const { page, box } = panel;
+  await openCells(panel, ["total = 1"]);
+  await button(page, "Pin to board").dblclick();
+  await toast(page, "Pinned").getByRole("button", { name: "Show" }).click();
+  await button(page, "New group").dblclick();
+  await page.keyboard.type("Sums\n");
+  await becomes(() => canvasIn(box).nodes.map(({ label, type }) => label ?? type).sort(), ["Sums", "text"]);
 });

@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
 import type { IconNode } from "lucide";
+import { oncePerGesture } from "../kit/clicks.ts";
 import { icon } from "../kit/icon.ts";
 import { formatKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
@@ -30,11 +31,12 @@ export function menuButton(label: string, picture: IconNode, items: () => MenuIt
 
 export function commandButton(session: Session, name: CommandName): unknown {
   if (!isOffered(session, name)) return nothing;
-  const { keys, icon: picture, isOn } = commands[name];
+  const { keys, icon: picture, isOn, isOnce } = commands[name];
   const label = session.text[name];
+  const run = () => perform(session, name);
   return html`
     <button class="icon-button" data-command=${name} title=${keys ? `${label} (${formatKeys(keys[0])})` : label}
-      aria-label=${label} aria-pressed=${isOn?.(session) ?? nothing} @click=${() => perform(session, name)}>
+      aria-label=${label} aria-pressed=${isOn?.(session) ?? nothing} @click=${isOnce ? oncePerGesture(run) : run}>
       ${icon(picture!)}
     </button>
   `;

@@ -18,6 +18,8 @@ export interface Command {
   /** Whether the keys also work off the canvas: in the bars, or in fields too. */
   readonly reach?: "bars" | "fields";
   readonly icon?: icons.IconNode;
+  /** Whether a double click on its button counts as one. */
+  readonly isOnce?: boolean;
   /** Whether it is still offered when the board is read-only. */
   readonly reads?: boolean;
   readonly when?: (session: Session) => boolean;
@@ -63,9 +65,9 @@ function escape(s: Session): void {
 }
 
 const table = {
-  newNote: { keys: ["n"], icon: icons.StickyNote, run: addNote },
-  newText: { keys: ["t"], icon: icons.Type, run: addText },
-  newGroup: { keys: ["g"], icon: icons.SquareDashed, run: addGroup },
+  newNote: { keys: ["n"], icon: icons.StickyNote, isOnce: true, run: addNote },
+  newText: { keys: ["t"], icon: icons.Type, isOnce: true, run: addText },
+  newGroup: { keys: ["g"], icon: icons.SquareDashed, isOnce: true, run: addGroup },
   groupSelection: { icon: icons.Group, when: (s) => s.selectedNodes.length > 1, run: (s) => addGroup(s) },
   finishEdge: { keys: ["Enter"], when: (s) => Boolean(s.passing.link), run: (s) => connect(s, s.passing.link) },
   edit: {

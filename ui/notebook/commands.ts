@@ -42,6 +42,8 @@ export interface Command {
   /** Where the keys work. Default: command mode. */
   readonly mode?: "edit" | "both";
   readonly icon?: IconNode;
+  /** Whether a double click on its button counts as one. */
+  readonly isOnce?: boolean;
   /** Whether it is still offered when the notebook is read-only. */
   readonly reads?: boolean;
   /** Whether it is offered at all, where `when` only disables it. */
@@ -146,7 +148,7 @@ const table = {
   toHeading: { keys: [..."123456"], when: hasCell, run: (s, key) => act.makeHeading(s, Number(key)) },
   clearOutputs: { icon: Eraser, when: hasCell, run: (s) => act.clearOutputs(s, s.selected) },
   clearAllOutputs: { icon: Eraser, when: hasCell, run: (s) => act.clearOutputs(s) },
-  pin: { keys: ["p"], icon: Pin, offered: canPin, when: hasCell, run: (s) => pin(s, s.current!) },
+  pin: { keys: ["p"], icon: Pin, isOnce: true, offered: canPin, when: hasCell, run: (s) => pin(s, s.current!) },
   foldSource: { keys: ["Shift-o"], reads: true, when: hasCell, run: toggleFold("source") },
   foldOutputs: { keys: ["o"], reads: true, when: hasCell, run: toggleFold("outputs") },
 

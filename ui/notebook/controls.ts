@@ -2,6 +2,7 @@
 /** Buttons and menus made from commands. */
 import { html, nothing } from "lit";
 import { Ellipsis } from "lucide";
+import { oncePerGesture } from "../kit/clicks.ts";
 import { icon } from "../kit/icon.ts";
 import { formatKeys } from "../kit/keys.ts";
 import { type MenuItem, openMenu } from "../kit/menu.ts";
@@ -24,10 +25,11 @@ export function keepFocus(event: Event): void {
 export function commandButton(session: Session, name: CommandName, classes = "", pressed?: boolean): unknown {
   if (!isOffered(session, name)) return nothing;
   const [label, shortcut] = [session.text[name], shortcutOf(name)];
+  const run = () => perform(session, name);
   return html`
     <button class="icon-button ${classes}" aria-label=${label} title=${shortcut ? `${label} (${shortcut})` : label}
       aria-pressed=${pressed ?? nothing} ?disabled=${!isEnabled(session, name)} @mousedown=${keepFocus}
-      @click=${() => perform(session, name)}>${icon(commands[name].icon!)}</button>
+      @click=${commands[name].isOnce ? oncePerGesture(run) : run}>${icon(commands[name].icon!)}</button>
   `;
 }
 
