@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
-import { idsIn, productTest } from "../support/product.ts";
+import { idsIn, productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 
 const path = "n.ipynb";
@@ -86,4 +86,15 @@ productTest("a review outlasts the host and a rename, in a file without cell ids
   assert.deepEqual(changes.map(({ source }) => source), ["@@ line 1 @@\n-b\n+B", "-c"]);
   await later.api("review_changes", { path: "m.ipynb", undo: named(changes) });
   assert.deepEqual(box.sources("m.ipynb"), ["A", "b", "c"]);
+});
+
+productTest("a cell that is still printing can be kept, but not undone", async (box) => {
+  const { agent, service, review } = await begin(box, []);
+  await agent.start(path, "import time\nwhile True: print('started', flush=True); time.sleep(0.05)");
+  const seen = named(await review());
+  const { length } = box.shown(path, 0);
+  await until(() => box.shown(path, 0).length > length);
+  const refusal = await service.post("api/review_changes", { path, undo: seen });
+  assert.match(await refusal.text(), /still going/);
+  assert.ok((await review({ keep: seen })).every(({ only }) => only !== "inserted"));
 });

@@ -32,5 +32,5 @@ panelTest("the panel's tables show how values differ", async (panel) => {
   await button(page, "Variables").click();
   await page.getByRole("button", { name: /^df/ }).click();
   const paged = ["a b", "a   b", '" a b"', '"a\\xa0b"', '""', "null"];
-  await becomes(() => page.locator("nb-table td").allInnerTexts(), paged);
+  await becomes(() => page.locator("nb-table tbody td").allInnerTexts(), paged);
 });

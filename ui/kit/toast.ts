@@ -72,7 +72,8 @@ export class Toasts extends LitElement {
         position: absolute;
         z-index: 50;
         right: 12px;
-        bottom: 12px;
+        /* Clear of the buttons that review an agent's changes. */
+        bottom: 44px;
         width: min(400px, 100% - 24px);
         pointer-events: none;
       }

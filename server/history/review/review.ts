@@ -6,6 +6,7 @@ import { fingerprint } from "../../common/notebook/fingerprint.ts";
 import type { CellFields, Notebook } from "../../common/notebook/notebook.ts";
 import type { Kept } from "../attachments.ts";
 import type { Entry, History } from "../history.ts";
+import { isOnlyResults } from "../record.ts";
 import { recallSecretsInCell } from "../secret_positions.ts";
 import { carryEdit } from "./carry_edit.ts";
 import type { Marks } from "./marks.ts";
@@ -104,7 +105,10 @@ export async function review(now: Notebook, history: History, entries: Entry[], 
       ...is < 0 && { after: order.slice(0, was).findLast((other) => now.cell(other)) ?? null },
       ...isIncomplete && { isIncomplete },
       by: [...new Set(pending.map(({ save }) => save.who))],
-      version: fingerprint(pending.map(({ save }) => save.time)),
+      // More output from the same run is no new version, or nothing could be kept while a cell prints.
+      version: fingerprint([
+        ...new Set(pending.map(({ save, record }) => isOnlyResults(record) ? save.entry : save.time)),
+      ]),
     };
     cells.push({ change, pending, base });
   }
