@@ -117,6 +117,9 @@ class Audit:
         setattr(owner, name, tapped)
 
     def _get_variable(self, heard: Heard, key: Any) -> None:
+        # `os.get_exec_path` tries a name in bytes, which is refused.
+        if type(key) is not str:
+            return
         name = key.upper() if os.name == "nt" else key
         self._last_new_variable = None if name in heard.variables_read else name
         heard.variables_read.add(name)

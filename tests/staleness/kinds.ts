@@ -190,7 +190,7 @@ export const KINDS = {
     edit: { 1: "b = a.copy()" },
   },
   "an environment variable": {
-    cells: ["import os", "%env MODE=a", "print(os.environ['MODE'])", "print(os.getcwd() is None)"],
+    cells: ["import os", "%env MODE=a", "print(os.environ['MODE'])", "print(os.get_exec_path() is None)"],
     edit: { 1: "%env MODE=b" },
     stale: { c2: ["$MODE"] },
     ran: "c1 c2",
