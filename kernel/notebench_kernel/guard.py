@@ -23,6 +23,8 @@ else:
 GRACE_SECONDS = 1.0
 STEP_SECONDS = 0.05
 PR_SET_CHILD_SUBREAPER = 36
+# These processes outlast a crash, for as long as it takes to save the variables. notebench_observer/holder.py has them.
+CHECKPOINT_NAME = b"notebench-past"
 
 if sys.platform == "win32":
     from .windows import bind_to_jobs
@@ -57,16 +59,16 @@ else:
 
     def _guard_as_parent(kernel: int, descriptors: Descriptors) -> None:
         parent = os.getppid()
-        status = _wait_for_end(kernel, descriptors.requests)
-        _kill_descendants()
+        status, was_asked = _wait_for_end(kernel, descriptors.requests)
+        _kill_descendants(spared=None if was_asked else CHECKPOINT_NAME)
         _pass_on_last_words(descriptors)
         if os.getppid() != parent:
             # The host ends the group if it is there to do so. That matters where prctl() is not to be had.
             os.killpg(0, signal.SIGKILL)
         exit_with(os.waitstatus_to_exitcode(status))
 
-    def _wait_for_end(kernel: int, requests: int) -> int:
-        """Gives the kernel's wait status, and kills it if it stays after the host has gone."""
+    def _wait_for_end(kernel: int, requests: int) -> tuple[int, bool]:
+        """Gives the kernel's wait status, and whether the host had hung up. If it stays after that, it is killed."""
         signalled, wakeup = os.pipe()
         os.set_blocking(wakeup, False)
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
@@ -82,7 +84,7 @@ else:
         while True:
             pid, status = os.waitpid(-1, os.WNOHANG)
             if pid == kernel:
-                return status
+                return status, waited is not None
             if pid:
                 continue
             ready = dict(events.poll(None if waited is None else STEP_SECONDS * 1000))
@@ -99,13 +101,13 @@ else:
             if waited >= GRACE_SECONDS:
                 os.kill(kernel, signal.SIGKILL)
 
-    def _kill_descendants() -> None:
+    def _kill_descendants(spared: bytes | None) -> None:
         """Each round orphans the next generation, which thereby becomes the guard's own children."""
         try:
             while True:
                 if os.waitpid(-1, os.WNOHANG)[0]:
                     continue
-                killed = [pid for pid in _children() if _kill(pid)]
+                killed = [pid for pid in _children(spared) if _kill(pid)]
                 if not killed:
                     return
                 for pid in killed:
@@ -113,15 +115,16 @@ else:
         except ChildProcessError:
             pass
 
-    def _children() -> list[int]:
+    def _children(spared: bytes | None) -> list[int]:
         children = []
         for name in filter(str.isdigit, os.listdir("/proc")):
             try:
                 with open(f"/proc/{name}/stat", "rb") as stat:
-                    parent = int(stat.read().rpartition(b")")[2].split()[1])
+                    head, _, fields = stat.read().rpartition(b")")
+                    parent = int(fields.split()[1])
             except (OSError, IndexError):
                 continue
-            if parent == os.getpid():
+            if parent == os.getpid() and head.partition(b"(")[2] != spared:
                 children.append(int(name))
         return children
 

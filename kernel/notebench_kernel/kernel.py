@@ -1,6 +1,7 @@
 """Takes requests one at a time, on the main thread, where signals arrive."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from . import introspection
@@ -36,6 +37,8 @@ class Kernel:
         self._comms = Comms(self, self.outlet, self.widgets)
         self._prompts = Prompts(self._inbox, self.outlet)
         self._request: Json = {}
+        #: Each is called when a request has been answered and no other waits.
+        self.on_idle: list[Callable[[], None]] = []
         self.session = Session(self.outlet)
         self.send_response = self.session.send
         profile = Profile(spare_ipython_folder)
@@ -76,6 +79,8 @@ class Kernel:
         self.outlet.send("ready", {"pid": os.getpid(), "description": f"Python {self.language_info['version']}"})
         self._inbox.start()
         while not self.shell.exit_now:
+            for callback in [] if self._inbox.has_request() else self.on_idle:
+                callback()
             self._idle()
             request = self._inbox.next_request()
             if request is None or self._inbox.closed:

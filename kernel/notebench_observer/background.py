@@ -13,6 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+#: Another program's kernel may have threads and sockets that a fork would upset.
+MAY_FORK = hasattr(os, "fork") and "notebench_kernel" in sys.modules
 #: A library whose threads did not come along may hang.
 DEADLINE_SECONDS = 120
 SILENCED: Any = ("ignore", None, Warning, None, 0)
@@ -29,20 +31,30 @@ def fork_quietly() -> int:
 
 
 def detach(*kept: int) -> None:
-    """Has a forked process hold nothing open, disturb nobody, and be the first to go if memory is short."""
+    """Has a forked process hold nothing open and disturb nobody."""
     gc.disable()
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for number in (signal.SIGALRM, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
-    with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
-        score.write("1000")
+    # A descriptor that was merely closed would be used again, while some object still writes to it.
+    nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in map(int, os.listdir("/dev/fd")):
         if descriptor not in kept:
             with suppress(OSError):
-                os.close(descriptor)
-    # This takes the standard descriptors, which a library may write to.
+                os.dup2(nothing, descriptor)
     sys.stdin, sys.stdout, sys.stderr = (open(os.devnull, mode) for mode in "rww")
+
+
+def offer_to_be_killed(is_offered: bool = True) -> None:
+    """Has this process be the first to go if the system runs out of memory, or again as the kernel is."""
+    with suppress(OSError), open("/proc/self/oom_score_adj", "r+b", buffering=0) as score:
+        _usual_score.append(score.read())
+        os.pwrite(score.fileno(), b"1000" if is_offered else _usual_score[0], 0)
+        del _usual_score[1:]
+
+
+_usual_score: list[bytes] = []
 
 
 class Job:
@@ -70,8 +82,8 @@ class Job:
                 self.is_done = True
                 os.close(self._reader)
                 os.close(self.alive)
-                _unreaped.add(self._pid)
-        _reap()
+                reap_later(self._pid)
+        reap()
         return self.is_done
 
     def result(self) -> Any:
@@ -84,7 +96,11 @@ class Job:
 _unreaped: set[int] = set()
 
 
-def _reap() -> None:
+def reap_later(pid: int) -> None:
+    _unreaped.add(pid)
+
+
+def reap() -> None:
     """A large process takes a while to end after it has closed its pipe."""
     for pid in list(_unreaped):
         with suppress(ChildProcessError):
@@ -96,6 +112,7 @@ def _reap() -> None:
 def _perform(work: Callable[[], object], writer: int, living: int, predecessor: int | None) -> NoReturn:
     try:
         detach(writer, living, *([] if predecessor is None else [predecessor]))
+        offer_to_be_killed()
         os.nice(5)
         if predecessor is not None:
             os.read(predecessor, 1)

@@ -10,6 +10,7 @@ import glob
 import os
 import re
 import stat
+from _blake2 import blake2b
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -45,7 +46,12 @@ def matches(pattern: str) -> list[str]:
 
 
 def listing(pattern: str) -> str:
-    return str(hash(tuple(matches(pattern))))
+    return _digest_of(matches(pattern))
+
+
+def _digest_of(paths: list[str]) -> str:
+    """The same in every process, since saved state has these."""
+    return blake2b(os.fsencode("\0".join(paths)), digest_size=8).hexdigest()
 
 
 @dataclass
@@ -116,7 +122,7 @@ class Files:
             return []
         found = matches(pattern)
         self.has_overflowed |= len(found) >= MOST_ENTRIES
-        self.listings[pattern] = str(hash(tuple(found)))
+        self.listings[pattern] = _digest_of(found)
         for path in _made.intersection(found):
             if (use := self._use(path)) and not use.is_written:
                 use.read = use.read or "named"

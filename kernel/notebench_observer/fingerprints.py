@@ -68,6 +68,8 @@ class Fingerprint:
     size: int = 0
     #: It cannot change.
     is_constant: bool = False
+    #: Without this, the digest means nothing, and large data costs no time.
+    is_hashed: bool = True
 
 
 def take_fingerprint(value: object, namespace: dict[str, Any], deadline: float, paths: set[str]) -> Fingerprint:
@@ -81,15 +83,24 @@ def take_fingerprint(value: object, namespace: dict[str, Any], deadline: float, 
     return found
 
 
+def objects_in(value: object, namespace: dict[str, Any]) -> list[object]:
+    """It and the mutable objects that it is made of, less those that pandas copies before it writes."""
+    found = Fingerprint(is_hashed=False)
+    with suppress(Exception):
+        _Pickler(found, namespace, math.inf, set()).digest(value)
+    return [value, *(one for one in found.alive if id(one) not in found.copied_on_write)]
+
+
 def _is_constant(value: object) -> bool:
     return type(value) in ATOMS or isinstance(value, (type, BuiltinFunctionType, FunctionType, ModuleType))
 
 
 class _Sink:
-    def __init__(self, traits: Traits, deadline: float, paths: set[str]) -> None:
+    def __init__(self, found: Fingerprint, deadline: float, paths: set[str]) -> None:
         self.hash = blake2b(digest_size=8)
         self.deadline = deadline
-        self._traits = traits
+        self._traits = found.traits
+        self._is_hashed = found.is_hashed
         self._paths = paths
         self.length = 0
 
@@ -106,7 +117,7 @@ class _Sink:
             self._traits.paths.update(path for path in self._paths if os.fsencode(os.path.basename(path)) in text)
         if len(view) < BLOCK_BYTES:
             self.hash.update(view)
-        else:
+        elif self._is_hashed:
             for start in range(0, len(view), BLOCK_BYTES):
                 self.hash.update(zlib.crc32(view[start : start + BLOCK_BYTES]).to_bytes(4, "little"))
 
@@ -116,7 +127,7 @@ class _Pickler(pickle.Pickler):
         self._found = found
         self._namespace = namespace
         self._paths = paths
-        self._sink = _Sink(found.traits, deadline, paths)
+        self._sink = _Sink(found, deadline, paths)
         self._root: object = None
         super().__init__(self._sink, 5, buffer_callback=self._sink.write)
 
@@ -156,7 +167,7 @@ class _Pickler(pickle.Pickler):
             return _described(kind, value.name)
         module = str(kind.__module__)
         package = module.partition(".")[0]
-        for ancestor in _lineage(kind):
+        for ancestor in lineage(kind):
             if reducer := REDUCERS.get(ancestor):
                 self._named(module, "")
                 return reducer(self, value)
@@ -164,7 +175,7 @@ class _Pickler(pickle.Pickler):
             return _described(kind)
         return self._instance(value, kind, package)
 
-    def _part(self, value: object, place: object = None, address: int | None = None) -> None:
+    def _part(self, value: object, place: object = 0, address: int | None = None) -> None:
         self._found.parts.setdefault(address or id(value), (len(self._found.parts), place))
         self._found.alive.append(value)
 
@@ -182,7 +193,7 @@ class _Pickler(pickle.Pickler):
             named = self._named(kind.__module__, kind.__qualname__)
             # A function may make many classes of one name.
             is_made = "<locals>" in kind.__qualname__ if source_of(kind.__module__) else kind is self._root
-            if not is_made or kind.__flags__ & IMMUTABLE_TYPE or _is_importable(kind):
+            if not is_made or kind.__flags__ & IMMUTABLE_TYPE or is_importable(kind):
                 return named
         self._part(kind)
         members = [item for item in vars(kind).items() if item[0] not in UNSTABLE_MEMBERS]
@@ -199,7 +210,7 @@ class _Pickler(pickle.Pickler):
             if function.__module__ == "__main__":
                 self._part(function)
                 return (*named, (contents, function.__dict__))
-            if _is_importable(function):
+            if is_importable(function):
                 return named
             code = function.__code__
             return (*named, (contents, code.co_code, code.co_consts, code.co_names, function.__defaults__))
@@ -217,7 +228,7 @@ class _Pickler(pickle.Pickler):
             self._part(value)
         if package in ("pandas", "polars", "pyarrow") and type(shape := getattr(value, "shape", None)) is tuple:
             self._sink.afford(8 * math.prod(shape))
-        if is_own and _is_plain(kind):
+        if is_own and is_plain(kind):
             # Its own `__getstate__` may leave things out, or do things.
             return _described(kind, state=_referents(value))
         try:
@@ -244,7 +255,7 @@ class _Pickler(pickle.Pickler):
         kind = type(value)
         package = kind.__module__.partition(".")[0].lstrip("_")
         is_foreign = package not in sys.stdlib_module_names
-        if isinstance(value, Iterator) or not (package in SEEN_THROUGH or _is_plain(kind)):
+        if isinstance(value, Iterator) or not (package in SEEN_THROUGH or is_plain(kind)):
             self._found.traits.kinds |= {PARTIAL, VOLATILE}
         if is_foreign and kind.__name__.lower().endswith(("client", "connection", "session")):
             self._found.traits.kinds.add(REMOTE)
@@ -270,7 +281,7 @@ class _Pickler(pickle.Pickler):
         if plain.dtype.hasobject:
             return _described(type(array), plain.shape, state=(plain.ravel().tolist(), extras))
         is_transposed = plain.flags.f_contiguous and not plain.flags.c_contiguous
-        if plain.size and plain.itemsize:
+        if plain.size and plain.itemsize and self._found.is_hashed:
             self._sink.write((plain.T if is_transposed else plain).ravel().view("u1"))
         return _described(type(array), plain.shape, str(plain.dtype).encode(), is_transposed, state=extras)
 
@@ -279,7 +290,7 @@ class _Pickler(pickle.Pickler):
         if frame is self._root and self._is_inner:
             return self._instance(frame, type(frame), "pandas")
         self._part(frame)
-        inner = Fingerprint(traits=self._found.traits, alive=self._found.alive)
+        inner = Fingerprint(traits=self._found.traits, alive=self._found.alive, is_hashed=self._found.is_hashed)
         pickler = _Pickler(inner, self._namespace, self._sink.deadline, set())
         pickler._is_inner = True
         strings = set(inner.traits.strings)
@@ -390,7 +401,7 @@ def _described(*facts: object, state: object = None) -> Reduced:
     return (tuple, facts) if state is None else (tuple, facts, state)
 
 
-def _lineage(kind: type) -> list[tuple[str, str]]:
+def lineage(kind: type) -> list[tuple[str, str]]:
     # A cache must not keep a notebook's classes alive.
     return (_library_lineage.__wrapped__ if kind.__module__ == "__main__" else _library_lineage)(kind)
 
@@ -401,14 +412,14 @@ def _library_lineage(kind: type) -> list[tuple[str, str]]:
     return [name for name in names if name in REDUCERS]
 
 
-def _is_importable(value: Any) -> bool:
+def is_importable(value: Any) -> bool:
     found: object = sys.modules.get(value.__module__)
     for name in value.__qualname__.split("."):
         found = getattr(found, "__dict__", {}).get(name)
     return found is value
 
 
-def _is_plain(kind: Any) -> bool:
+def is_plain(kind: Any) -> bool:
     """Whether it is written in Python all the way up, so that its attributes are all of its state."""
     return all(
         "__module__" in vars(one) and one.__new__ is object.__new__ and not one.__flags__ & IMMUTABLE_TYPE
@@ -418,7 +429,7 @@ def _is_plain(kind: Any) -> bool:
 
 def _referents(value: object) -> list[object]:
     # Asking for the dictionary first has Python make it, where it otherwise might between two looks.
-    attributes = getattr(value, "__dict__", None) if _is_plain(type(value)) else None
+    attributes = getattr(value, "__dict__", None) if is_plain(type(value)) else None
     held = [one for one in gc.get_referents(value) if not (type(one) is dict and "__builtins__" in one)]
     return held if attributes is None or hasattr(value, "__slots__") else [attributes]
 

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import importlib
+import math
 import sys
 import time
 from typing import Any
 
 from .fingerprints import Fingerprint, OverBudget, take_fingerprint
-from .modules import Modules, state_of
-from .settings import Settings
+from .modules import Loaded, Modules, plain_data_of, state_of
+from .settings import IMPORT, INITIAL, Settings
 from .traits import Traits
 from .variables import Record, Variables
 
 MOST_STATEMENTS = 5_000
 BASELINE_SECONDS = 1.0
 MODULE = "module "
+SETTING = "setting "
+IMPORTED = f"{SETTING}{IMPORT}:"
 #: The tables that `duckdb.sql` makes are followed as that module's data.
 DEFAULT_DATABASE = MODULE + "duckdb"
 
@@ -44,6 +48,8 @@ class Memory:
         self.library_environments: dict[str, dict[str, str | None]] = {}
         #: The notebook's code that has been put into a library, by the names under which it may be called.
         self.patches: dict[str, Traits] = {}
+        #: The modules that statements have imported, in that order.
+        self.imports: dict[str, None] = {}
         self.names_bound = StatementMemory()
         self.settings_made = StatementMemory()
         #: The digest of each module's data as it was imported.
@@ -63,6 +69,10 @@ class Memory:
         self.baselines[key] = found.digest
         return key
 
+    def follow_new_modules(self) -> None:
+        for name in self.modules.discover(()):
+            self.follow_module(name)
+
     def reset_module(self, key: str) -> None:
         if key == DEFAULT_DATABASE:
             duckdb = sys.modules["duckdb"]
@@ -74,3 +84,53 @@ class Memory:
         if name == DEFAULT_DATABASE:
             return sys.modules["duckdb"].default_connection()
         return state_of(name.removeprefix(MODULE)) if name.startswith(MODULE) else self.variables.namespace.get(name)
+
+    def has(self, name: str) -> bool:
+        if name.startswith(SETTING):
+            return self.settings.in_force.get(name.removeprefix(SETTING), INITIAL) != INITIAL
+        return name in self.variables.records and (name.startswith(MODULE) or name in self.variables.namespace)
+
+    def state_of(self, name: str) -> object:
+        """What a checkpoint keeps of a variable, a module or a setting."""
+        if name.startswith(IMPORTED):
+            return self.modules.loaded[name.removeprefix(IMPORTED)].environment
+        if name.startswith(SETTING):
+            return self.settings.state_of(name.removeprefix(SETTING))
+        if name.removeprefix(MODULE) not in self.modules.loaded or not name.startswith(MODULE):
+            return self.value_of(name)
+        loaded = self.modules.loaded[module := name.removeprefix(MODULE)]
+        return loaded.text, loaded.files, self._digest_within(module), plain_data_of(module)
+
+    def adopt_setting(self, name: str, state: Any) -> str | None:
+        """Takes what `state_of` gave in another kernel, and gives the digest by which to restore it."""
+        if not name.startswith(IMPORTED):
+            return self.settings.adopt(name.removeprefix(SETTING), state)
+        loaded = self._load(name.removeprefix(IMPORTED))
+        loaded.environment = state
+        return loaded.circumstances
+
+    def set_module_state(self, key: str, state: Any) -> bool:
+        """Says whether the module's functions and classes are still those that this data was for."""
+        (text, files, digest, data), name = state, key.removeprefix(MODULE)
+        loaded = self._load(name)
+        if loaded.text != text or loaded.is_outdated:
+            return False
+        loaded.files = {**files, loaded.path: loaded.files[loaded.path]}
+        if digest != self._digest_within(name):
+            return False
+        members = vars(sys.modules[name])
+        for member in plain_data_of(name):
+            del members[member]
+        members.update(data)
+        return True
+
+    def _load(self, module: str) -> Loaded:
+        importlib.import_module(module)
+        self.follow_new_modules()
+        return self.modules.loaded[module]
+
+    def _digest_within(self, module: str) -> str | None:
+        """Of what its functions and classes hold."""
+        members = vars(sys.modules[module])
+        held = [value for key, value in state_of(module) if members[key] is not value]
+        return take_fingerprint(held, self.variables.namespace, math.inf, set()).digest

@@ -9,6 +9,7 @@ import importlib.util
 import os
 import sys
 import warnings
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -40,7 +41,7 @@ class Loaded:
 
     @property
     def circumstances(self) -> str:
-        return str(hash((self.path, *sorted(self.environment.items()))))
+        return str(zlib.crc32(ascii((self.path, *sorted(self.environment.items()))).encode()))
 
     @cached_property
     def code(self) -> dict[str, list[CodeType]]:
@@ -157,6 +158,11 @@ def state_of(name: str) -> list[tuple[str, object]]:
     """A module's data, which its functions and the notebook may change."""
     members = vars(sys.modules[name]).items() if name in sys.modules else ()
     return _data_among(members, name)
+
+
+def plain_data_of(name: str) -> dict[str, object]:
+    members = vars(sys.modules[name]).items()
+    return {key: one for key, one in members if not key.startswith("__") and not isinstance(one, (type, FunctionType))}
 
 
 def _data_among(members: Iterable[tuple[str, Any]], module: str, is_nested: bool = False) -> list[tuple[str, object]]:

@@ -13,11 +13,15 @@ from types import CodeType
 from typing import Any
 
 from .audit import Audit
+from .background import MAY_FORK
+from .checkpoints import Checkpoints
 from .files import listing, signature
 from .memory import MODULE, Memory
 from .names import Names
 from .reports import HEAD_LENGTH, Json, Reports
+from .restoring import Restoration
 from .run import Run, Step
+from .saved_state import State
 from .surroundings import Surroundings
 from .syntax import Statement
 from .traits import Traits
@@ -26,7 +30,7 @@ SWEEP_SECONDS = 0.02
 
 
 class Observer:
-    def __init__(self, shell: Any, only_writes: bool) -> None:
+    def __init__(self, shell: Any, only_writes: bool, state: State) -> None:
         #: The files that have been written, where nothing else is asked for.
         self.written: set[str] | None = set() if only_writes else None
         self.identity = f"{os.getpid()} {time.time()}"
@@ -34,6 +38,11 @@ class Observer:
         self.shell = shell
         self.memory = Memory(shell)
         self.reports = Reports(self.memory)
+        self.checkpoints = Checkpoints(shell, self.memory, self.reports, state)
+        self.checkpoints.is_on &= not only_writes
+        #: Whether the next run is to be discarded, and the values that were set aside for it and that it has used.
+        self.is_protected = False
+        self.used_aside: dict[str, object] = {}
         #: Values that a stale run displaces and will want back, by name and version.
         self.held: dict[tuple[str, str], object] = {}
         self._has_used_widgets = False
@@ -48,6 +57,8 @@ class Observer:
         shell.events.register("pre_run_cell", self._begin)
         shell.events.register("post_run_cell", self._end)
         shell.events.register("post_execute", self._note_comm)
+        if MAY_FORK:
+            shell.kernel.on_idle.append(self._rest)
 
     def notice_changes(self, names: list[str]) -> None:
         """Reports what threads, tasks and callbacks have rebound since the last run, or done to these variables."""
@@ -79,7 +90,23 @@ class Observer:
             with self._guarded():
                 self.notice_widgets()
                 self.notice_changes([])
+                if not self.is_protected:
+                    self.checkpoints.set_aside.clear()
+                self.checkpoints.take()
+                self.checkpoints.wait_until_ready()
         self._run = Run(info.raw_cell)
+
+    def _rest(self) -> None:
+        """Nobody waits for a checkpoint that is taken now. Digests that are still due may show that none is needed."""
+        if not self.reports.is_waiting and self.checkpoints.state.number < self.reports.count:
+            with self._guarded():
+                self.checkpoints.take()
+
+    def _note_use_of_aside(self, run: Run) -> None:
+        used = self.memory.variables.group_of(run.handled)
+        for values in self.checkpoints.set_aside.values():
+            self.used_aside.update({name: values.pop(name) for name in used & values.keys()})
+        self.is_protected = False
 
     def _end(self, _: object = None) -> None:
         if self._run and not self._before_inner:
@@ -87,6 +114,9 @@ class Observer:
             self._nodes.clear()
             with self._guarded():
                 if self.written is None:
+                    self.checkpoints.note_work(time.perf_counter() - run.started)
+                    if self.is_protected:
+                        self._note_use_of_aside(run)
                     self.reports.add(run)
                 else:
                     self.written.update(
@@ -164,14 +194,14 @@ class Observer:
             self._audit.heard = heard
 
 
-_observers: list[Observer] = []
+observers: list[Observer] = []
 
 
-def start(only_writes: bool = False) -> Json:
+def start(only_writes: bool = False, rescue_folder: str | None = None, host: int = 0) -> Json:
     """Says what ran before, where the kernel was in use already."""
-    if not _observers:
-        _observers.append(Observer(sys.modules["IPython"].get_ipython(), only_writes))
-    observer = _observers[0]
+    if not observers:
+        observers.append(Observer(sys.modules["IPython"].get_ipython(), only_writes, State(rescue_folder, host)))
+    observer = observers[0]
     since, variables = observer.reports.count, observer.memory.variables
     if names := variables.rebound() | variables.records.keys():
         run = Run(None)
@@ -181,20 +211,25 @@ def start(only_writes: bool = False) -> Json:
         "identity": observer.identity,
         "folder": observer.folder,
         "since": since,
+        "keeps": "nothing" if not observer.checkpoints.is_on else "forks" if MAY_FORK else "pickles",
         "hasVariables": bool(names),
         "inputs": [source[:HEAD_LENGTH] for source in observer.shell.history_manager.input_hist_raw],
     }
 
 
-def collect(since: int, wait: float = 0, files: Any = (), listings: Any = (), sweeps: bool = False) -> Json:
+def collect(
+    since: int, wait: float = 0, files: Any = (), listings: Any = (), sweeps: bool = False, lists: bool = False
+) -> Json:
     """The reports so far, and how these files and listings now stand."""
-    if not _observers:
+    if not observers:
         return {"identity": None, "reports": []}
-    observer = _observers[0]
+    observer = observers[0]
     observer.notice_widgets()
     if sweeps:
         observer.notice_changes(_quick_to_digest(observer))
     answer = {"identity": observer.identity, **observer.reports.collect(since, wait)}
+    if lists:
+        answer["checkpoints"] = observer.checkpoints.describe()
     if files or listings:
         answer["files"] = {path: signature(path) or "" for path in files}
         answer["listings"] = {pattern: listing(pattern) for pattern in listings}
@@ -203,33 +238,44 @@ def collect(since: int, wait: float = 0, files: Any = (), listings: Any = (), sw
 
 def written_files() -> list[str]:
     """From the folder in which the kernel began, where they lie in that."""
-    observer = _observers[0]
+    observer = observers[0]
     return sorted(path.removeprefix(os.path.join(observer.folder, "")) for path in observer.written or ())
 
 
-def prepare(hold: dict[str, str], variables: dict[str, str], settings: dict[str, str], releases: bool) -> None:
-    """Keeps and brings back versions, by key, for a stale run. A report tells what has come back."""
-    observer = _observers[0]
-    namespace, memory = observer.memory.variables.namespace, observer.memory
+def prepare(
+    hold: dict[str, str],
+    variables: dict[str, str],
+    recalls: dict[str, list[list[int]]],
+    settings: dict[str, str],
+    releases: bool,
+) -> int | None:
+    """Keeps and brings back versions, by key, for a stale run. Gives the number of the report on what has come back.
+
+    `recalls` has the spans of runs that began with the version which is wanted of a name.
+    """
+    observer = observers[0]
+    memory, checkpoints = observer.memory, observer.checkpoints
+    namespace = memory.variables.namespace
     observer.held.update({(name, version): namespace[name] for name, version in hold.items() if name in namespace})
-    run = Run(None)
-    run.facts.add("restores")
+    if releases:
+        observer.held.clear()
+    if not (variables or recalls or settings):
+        return None
+    observer.notice_changes([])
+    checkpoints.take()
+    restoration = Restoration(memory, observer.reports, checkpoints)
+    restoration.bring_back({name: one for name, spans in recalls.items() if (one := checkpoints.find(name, spans))})
     for name, version in variables.items():
         if name.startswith(MODULE):
             memory.reset_module(name)
-            run.reset.add(name)
+            restoration.run.reset.add(name)
         elif (name, version) in observer.held:
             namespace[name] = observer.held[name, version]
-            run.bound[name] = Traits()
+            restoration.run.bound[name] = Traits()
+            restoration.run.restored.pop(name, None)
     for key, digest in settings.items():
-        # A folder may have gone, or a library refuse its old value.
-        with suppress(Exception):
-            if memory.settings.restore(key, digest):
-                run.settings_written[key] = digest
-    if variables or settings:
-        observer.reports.add(run)
-    if releases:
-        observer.held.clear()
+        restoration.set_setting(key, digest)
+    return int(restoration.finish()["number"])
 
 
 def _quick_to_digest(observer: Observer) -> list[str]:

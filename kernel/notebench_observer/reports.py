@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import math
-import os
 import sys
 import time
 from collections import deque
 from contextlib import suppress
 from typing import Any
 
-from .background import Job
+from .background import MAY_FORK, Job
+from .changes import Changes
 from .fingerprints import OverBudget
 from .memory import MODULE, Memory
 from .run import Run
 from .traits import DATABASE, LAZY, PARTIAL, VOLATILE, Traits
 from .variables import Budget, Record, Survey
 
-#: Another program's kernel may have threads and sockets that a fork would upset.
-MAY_FORK = hasattr(os, "fork") and "notebench_kernel" in sys.modules
 #: About what a fork costs. Where there is none, a run is held up for longer rather than leave a value unseen.
 INLINE_SECONDS = 0.004 if MAY_FORK else 0.5
 INLINE_SHARE = 0.01
@@ -42,6 +40,7 @@ class Report:
 class Reports:
     def __init__(self, memory: Memory) -> None:
         self.count = 0
+        self.changes = Changes()
         self._memory = memory
         self._records = memory.variables.records
         self._reports: deque[Report] = deque(maxlen=MOST_REPORTS)
@@ -59,6 +58,8 @@ class Reports:
         report = Report(self.count, run, _describe(run, bound - deleted, deleted))
         self.count += 1
         self._reports.append(report)
+        self.changes.add(report)
+        memory.settings.in_force.update(run.settings_written)
 
         read = {name for name in run.reads.keys() & self._records.keys() if not self._records[name].is_constant}
         # A value may have been changed before its name was given to another.
@@ -103,7 +104,17 @@ class Reports:
         answer: Json = {"reports": [{"number": one.number, **one.fields} for one in self._reports if one.number < end]}
         if self._waiting:
             answer["pendingSeconds"] = sum(report.seconds for report in self._waiting)
+            answer["heldBack"] = [[one.number, one.fields.get("head")] for one in self._reports if one.number >= end]
         return answer
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting)
+
+    def wait_for(self, number: int) -> None:
+        """Returns when the reports from this number on have their digests."""
+        while self._waiting and self._waiting[-1].number >= number:
+            self._take_results(1)
 
     def _take_results(self, wait: float) -> None:
         while self._waiting and (job := self._waiting[0].job) and job.wait(wait):
@@ -193,6 +204,7 @@ def _describe(run: Run, bound: set[str], deleted: set[str]) -> Json:
         "deleted": sorted(deleted),
         "incidental": sorted(run.incidental),
         "reset": sorted(run.reset),
+        "restored": run.restored,
         "files": files.report(),
         "listings": files.listings,
         "settingsRead": sorted(run.settings_read),

@@ -31,6 +31,8 @@ class Run:
         self.settings_written: dict[str, str | None] = {}
         #: The modules that were loaded afresh before it used them.
         self.reset: set[str] = set()
+        #: For each value that was brought back, the number of a run that began with it.
+        self.restored: dict[str, int] = {}
         #: What keeps its inputs from being known, and the name concerned.
         self.caveats: dict[str, str | None] = {}
         #: server/staleness/report.ts lists them.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -185,9 +186,14 @@ class Settings:
         self._restore_import = restore_import
         self._last: dict[str, dict[str, Any]] = {ENVIRONMENT.name: dict(os.environ)}
         self._initial: dict[str, Any] = {}
+        #: The digest of each that any run has written.
+        self.in_force: dict[str, str | None] = {}
         #: By key and digest, the latest last.
         self._values: dict[tuple[str, str], Any] = {}
         self._seeded: set[str] = set()
+        self.take_as_baseline()
+
+    def take_as_baseline(self) -> None:
         self.changes(set(), set(), is_seeding=False, is_baseline=True)
 
     def changes(
@@ -262,6 +268,26 @@ class Settings:
         if group in GENERATORS:
             (self._seeded.discard if digest == INITIAL else self._seeded.add)(group.name)
         return True
+
+    def state_of(self, key: str) -> tuple[Any, ...]:
+        """Its digest and value, as far as it has them."""
+        digest = self.in_force[key]
+        if digest is None or (key, digest) not in self._values:
+            return ()
+        value = self._values[key, digest]
+        return (digest,) if value is UNSET else (digest, value)
+
+    def adopt(self, key: str, state: Any) -> str | None:
+        """Takes what `state_of` gave, in any kernel, and gives the digest by which to restore it."""
+        if not state:
+            return None
+        group_name, _, name = key.partition(":")
+        group = GROUPS[group_name]
+        importlib.import_module(group.module)
+        now = os.environ if group is ENVIRONMENT else {} if group in GENERATORS else self._sample(group) or {}
+        self._initial.setdefault(key, now.get(name, UNSET))
+        self._values.setdefault((key, state[0]), state[1] if state[1:] else UNSET)
+        return str(state[0])
 
     def _sample(self, group: Group) -> dict[str, Any] | None:
         if group.module not in sys.modules:

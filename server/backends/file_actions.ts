@@ -5,6 +5,7 @@ import { modeWithoutAcl, takeOverAccess } from "../files/access.ts";
 import type { Chunks } from "../files/blocks.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
 import { concat } from "../common/bytes.ts";
+import { discardState, moveState } from "../history/saved_states.ts";
 import { DiskFiles } from "./disk/disk_files.ts";
 import { DiskStore } from "./disk/disk_store.ts";
 import { type FileFacts, type Files, pathTaken, requireNotebookFile } from "../live/files.ts";
@@ -62,6 +63,9 @@ async function whileReleased<T>(notebooks: readonly LiveNotebook[], work: () => 
 /** Moves what is kept under a notebook's path, and gives the number that was added to its history's entries. */
 export async function moveMemories(from: string, to: string): Promise<number> {
   await moveRememberedKernel(from, to);
+  // Saved variables, like a kernel, belong to the folder that they were made in.
+  if (dirname(from) === dirname(to)) moveState(from, to);
+  else discardState(from);
   return await moveLog(logPathFor(from), logPathFor(to));
 }
 
@@ -139,6 +143,7 @@ export async function deleteNotebook(notebook: LiveNotebook, action: Action): Pr
     });
     // Another call may have started one meanwhile.
     await stopKernel();
+    notebook.hibernation.discard();
     return entry;
   });
 }

@@ -7,6 +7,10 @@ import type { RootSource, Source } from "../live/source.ts";
 
 /** Opening many notebooks should not leave a Python behind for each. */
 const MAX_UNUSED_KERNELS = 2;
+/** Past this many kernels in use, those that have rested longest are put to sleep. */
+const MAX_AWAKE_KERNELS = 8;
+const SLEEP_AFTER_MS = 15_000;
+const INTERRUPT_PATIENCE_MS = 2_000;
 const REST_AFTER_MS = 10 * 60_000;
 const FORGET_MISSING_MS = 60_000;
 const REMEMBERED_RENAMES = 1_000;
@@ -30,6 +34,7 @@ export class Workspace {
   readonly #renamed = new Map<string, LiveNotebook>();
   /** Kernels whose starter has gone, and which only other embedded services keep. */
   readonly #orphaned = new WeakSet<Kernel>();
+  #isThinningOut = false;
   readonly #openRoot: (path: string, umask?: number) => RootSource;
   readonly #onActivity?: () => void;
 
@@ -104,11 +109,30 @@ export class Workspace {
     const byRecency = this.notebooks.sort((a, b) => b.lastUsed - a.lastUsed);
     const unused = byRecency.filter(({ slot, queue }) => slot.isOccupied && slot.isUnused && queue.active.length === 0);
     for (const { slot } of unused.slice(MAX_UNUSED_KERNELS)) slot.stop("was not needed");
+    if (!this.#isThinningOut) this.#thinOut(byRecency);
     for (const { slot, saver, sync, lastUsed } of byRecency) {
       if (slot.isOccupied || saver.failure || sync.isWatched || Date.now() - lastUsed < REST_AFTER_MS) continue;
       // Handles exist only in memory, and have to last as long as the host.
       if (sync.known?.cells.every((cell) => cell.hasStoredId)) sync.forget();
     }
+  }
+
+  /** One at a time, so that saving does not take the machine from the kernels that are at work. */
+  async #thinOut(byRecency: readonly LiveNotebook[]): Promise<void> {
+    this.#isThinningOut = true;
+    for (const notebook of byRecency.filter(hasOwnVariables).slice(MAX_AWAKE_KERNELS).reverse()) {
+      if (notebook.sync.isWatched || Date.now() - notebook.lastUsed < SLEEP_AFTER_MS) continue;
+      await notebook.hibernation.sleep("was put to sleep to make room for others", { isForced: false });
+    }
+    this.#isThinningOut = false;
+  }
+
+  /** Says whether all the kernels that only this host has are now asleep. */
+  async sleepAll(reason: string, { isForced }: { isForced: boolean }): Promise<boolean> {
+    for (const notebook of this.notebooks.filter(hasOwnVariables)) {
+      if (this.clients.size === 0) await putToSleep(notebook, reason, isForced);
+    }
+    return !this.notebooks.some(hasOwnVariables);
   }
 
   /**
@@ -127,7 +151,10 @@ export class Workspace {
     });
     const verifications = this.notebooks.flatMap(({ verification }) => verification ?? []);
     await Promise.all([
-      ...unshared.map((notebook) => notebook.stopKernel("was shut down with the application that started it")),
+      ...unshared.map(async (notebook) => {
+        const reason = "was shut down with the application that started it";
+        if (!await putToSleep(notebook, reason, true)) await notebook.stopKernel(reason);
+      }),
       ...verifications.filter(({ startedBy }) => startedBy.grant === grant).map((verification) => verification.stop()),
     ]);
   }
@@ -135,7 +162,20 @@ export class Workspace {
   async close(): Promise<void> {
     await Promise.all([...this.#open.values()].map(async (notebook) => {
       await Promise.all([notebook.stopKernel("was shut down with the host"), notebook.verification?.stop()]);
-      await notebook.sync.exclusively(() => Promise.resolve());
+      await Promise.all([notebook.sync.exclusively(() => Promise.resolve()), notebook.hibernation.settled()]);
     }));
   }
+}
+
+function hasOwnVariables({ slot }: LiveNotebook): boolean {
+  return slot.kernel !== undefined && !slot.isUnused && !slot.kernel.sharedWith;
+}
+
+/** One that `isForced` first interrupts what is running, such as a cell that waits for input from nobody. */
+async function putToSleep({ queue, hibernation }: LiveNotebook, reason: string, isForced: boolean): Promise<boolean> {
+  if (isForced) {
+    queue.interrupt();
+    await queue.until(() => queue.active.length === 0, { timeoutMs: INTERRUPT_PATIENCE_MS });
+  }
+  return await hibernation.sleep(reason, { isForced });
 }

@@ -12,6 +12,7 @@ export type CaveatKind =
   | "unobserved"
   | "joined"
   | "checking"
+  | "asleep"
   | "upstream"
   | "may change"
   | "may use"
@@ -56,7 +57,9 @@ export type RunReason =
   /** The same, where nothing suggests that it will. */
   | "if touched"
   /** The kernel no longer has the values that it gives these names. */
-  | "remakes";
+  | "remakes"
+  /** The same, but a checkpoint has them, so it does not run. */
+  | "restored";
 
 export interface PlannedCell {
   readonly id: string;

@@ -8,6 +8,7 @@ import { discardKept } from "./deleted_files.ts";
 import { lineFor, totalsOf, wholeRecord } from "./lines.ts";
 import { editLog, logPathFor } from "./log.ts";
 import { contentOf } from "./record.ts";
+import { discardState } from "./saved_states.ts";
 import { removeMarks } from "./review/marks.ts";
 
 export interface Forgotten {
@@ -33,6 +34,7 @@ function unlistedFigures(key: string, cellIds: ReadonlySet<string>, listed: Read
 
 /** `now` is the notebook as it is, if it can be read. */
 export async function forget(key: string, who: string, now?: Notebook): Promise<Forgotten> {
+  discardState(key);
   const log = logPathFor(key);
   const ids = new Set(now?.cells.map(({ id }) => id));
   let [entries, deletedCopies] = [0, 0];

@@ -1,6 +1,7 @@
 import type { Caveat, CellStatus, PlannedCell, RunReason } from "../common/cell_status.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Output } from "../common/notebook/format.ts";
+import { newUnsealedFolder } from "../history/saved_states.ts";
 import type { ExecuteReply, Kernel } from "../kernels/kernel.ts";
 import type { Finding } from "../staleness/findings.ts";
 import type { LogEntry } from "../staleness/kernel_log.ts";
@@ -9,7 +10,7 @@ import type { Shown } from "../staleness/setting_readers.ts";
 import type { StaleRun } from "../staleness/stale_run.ts";
 import { Tracker } from "../staleness/tracker.ts";
 import type { NotebookSync } from "./notebook_sync.ts";
-import { hasResults, type Origin, Origins } from "./origins.ts";
+import { type CellRuns, hasResults, type Origin, Origins } from "./origins.ts";
 import type { KernelSlot } from "./runs/kernel_slot.ts";
 import type { OutputSaver } from "./runs/output_saver.ts";
 import type { Step } from "./runs/run.ts";
@@ -21,6 +22,12 @@ export interface Begun {
   end(result: { hasFailed: boolean; reply?: ExecuteReply; outputs?: readonly Output[] }): void;
 }
 
+/** What keeps a kernel's variables once that has ended. */
+export interface Afterlife {
+  rescue(tracker: Tracker, runs: CellRuns[]): void;
+  sleepingCells(): (cell: Cell) => boolean;
+}
+
 const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
 /** How much of a source the observer gives, in code points. */
 const HEAD_LENGTH = 300;
@@ -29,28 +36,34 @@ const HEAD_LENGTH = 300;
 export class Freshness {
   /** Counts the pieces of code that have run, by anyone. */
   executions = 0;
-  readonly #origins: Origins;
+  readonly origins: Origins;
   readonly #dropped = new Set<string>();
   readonly #sync: NotebookSync;
   readonly #saver: OutputSaver;
   readonly #slot: KernelSlot;
+  readonly #afterlife: Afterlife;
   readonly #onChange: () => void;
-  #isTracking = true;
+  isTracking = true;
   #kernel?: Kernel;
   #tracker?: Tracker;
 
-  constructor(sync: NotebookSync, saver: OutputSaver, slot: KernelSlot, onChange: () => void) {
+  constructor(sync: NotebookSync, saver: OutputSaver, slot: KernelSlot, afterlife: Afterlife, onChange: () => void) {
+    this.#afterlife = afterlife;
     this.#sync = sync;
     this.#saver = saver;
     this.#slot = slot;
     this.#onChange = onChange;
-    this.#origins = new Origins(saver, slot);
-    sync.listen((commit) => this.#origins.follow(commit) && this.#tracker?.changed());
+    this.origins = new Origins(saver, slot);
+    sync.listen((commit) => this.origins.follow(commit) && this.#tracker?.changed());
+  }
+
+  get tracker(): Tracker | undefined {
+    return this.#tracker;
   }
 
   /** For a notebook that is run once from the top, whose kernel need then not be observed. */
   stopTracking(): void {
-    this.#isTracking = false;
+    this.isTracking = false;
   }
 
   /** Takes up the slot's kernel, if that has changed. */
@@ -58,14 +71,18 @@ export class Freshness {
     const { kernel } = this.#slot;
     if (kernel === this.#kernel) return;
     this.#kernel = kernel;
-    this.#origins.forgetKernel();
+    if (this.#tracker && this.#slot.state === "dead") {
+      this.#afterlife.rescue(this.#tracker, this.origins.allRuns(this.#sync.known));
+    }
+    this.origins.forgetKernel();
     const sync = this.#sync;
     const isPython = (sync.known?.language ?? "python").includes("python");
-    this.#tracker = kernel && isPython && this.#isTracking
+    this.#tracker = kernel && isPython && this.isTracking
       ? new Tracker(kernel, {
         cells: () => this.#runnableCells().map((cell) => this.#describe(cell)),
-        takeEdits: () => this.#origins.takeEdits(),
+        takeEdits: () => this.origins.takeEdits(),
         dropped: this.#dropped,
+        rescueFolder: newUnsealedFolder(),
         earlierRuns: (inputs) => this.#kernel === kernel ? this.#adopt(inputs) : [],
         get isWatched() {
           return sync.isWatched;
@@ -87,7 +104,7 @@ export class Freshness {
     const tracker = this.#tracker;
     const [source, cell] = typeof code === "string" ? [code] : [code.source, code];
     const entry = source.trim() === "" ? undefined : tracker?.log.add(source, cell?.id);
-    const origin = cell && this.#origins.begin(cell, entry);
+    const origin = cell && this.origins.begin(cell, entry);
     tracker?.changed();
     return {
       userExpressions: tracker?.log.userExpressions,
@@ -121,12 +138,12 @@ export class Freshness {
 
   /** Hears that a verification gave other outputs than this cell has, unless it has run or changed since. */
   distrust(cell: Cell): void {
-    const [origin, now] = [this.#origins.present(cell), this.#sync.known?.cell(cell.id)];
+    const [origin, now] = [this.origins.present(cell), this.#sync.known?.cell(cell.id)];
     if (!origin || now?.rev !== cell.rev || now.executionCount !== cell.executionCount) return;
     origin.differs = true;
     // What went unseen may have been an input of a cell that shows nothing.
     for (const id of this.#tracker?.sourcesOf(cell.id) ?? []) {
-      const source = this.#origins.present(this.#sync.known!.require(id));
+      const source = this.origins.present(this.#sync.known!.require(id));
       if (source) source.isSuspect = true;
     }
     this.#tracker?.changed();
@@ -139,13 +156,14 @@ export class Freshness {
     for (const { cellId, state } of steps) {
       if (state === "running" || (state === "queued" && !pending.has(cellId))) pending.set(cellId, state);
     }
-    const findings = this.findings();
+    const [findings, isAsleep] = [this.findings(), this.#afterlife.sleepingCells()];
     return (cell) => {
       const state = pending.get(cell.id);
       if (state) return { state };
       const { changed = [], missing = [], caveat } = findings.get(cell.id) ?? {};
       const [staleNames, missingNames] = [changed, missing].map((names) => names.length > 0 ? names : undefined);
-      const origin = this.#origins.present(cell);
+      const origin = this.origins.present(cell);
+      if (!origin && isAsleep(cell)) return { state: "ran", caveat: { kind: "asleep" } };
       if (!origin) return { ...this.#statusWithoutRun(cell), missingNames };
       const fault = this.#faultOf(cell, origin);
       if (fault || staleNames || missingNames) {
@@ -184,7 +202,7 @@ export class Freshness {
 
   #describe(cell: Cell): ReviewedCell {
     const { id, rev, source } = cell;
-    const { latest, traced } = this.#origins.runsOf(id) ?? {};
+    const { latest, traced } = this.origins.runsOf(id) ?? {};
     const isCurrent = latest?.source === source;
     const trace = isCurrent ? latest.trace : undefined;
     const earlier = !trace && traced?.trace ? { trace: traced.trace, source: traced.source } : undefined;
@@ -193,8 +211,8 @@ export class Freshness {
   }
 
   #reasonToRun(cell: Cell): RunReason | undefined {
-    const origin = this.#origins.present(cell);
-    if (!origin) return this.#origins.isEdited(cell) ? "edited" : "not run";
+    const origin = this.origins.present(cell);
+    if (!origin) return this.origins.isEdited(cell) ? "edited" : "not run";
     const { entry } = origin;
     if (entry?.outcome === "running") return undefined;
     const hasFailed = origin.hasFailed ?? cell.outputs.some(({ output_type }) => output_type === "error");
@@ -210,7 +228,7 @@ export class Freshness {
   }
 
   #statusWithoutRun(cell: Cell): CellStatus {
-    if (this.#origins.isEdited(cell)) return { state: "edited since it ran" };
+    if (this.origins.isEdited(cell)) return { state: "edited since it ran" };
     if (!hasResults(cell)) return { state: "never run" };
     // Only the observer can tell what ran on a kernel before it was joined.
     const isUnknown = this.#kernel?.sharedWith !== undefined && !this.#tracker?.log.knowsEarlierRuns;
@@ -222,10 +240,10 @@ export class Freshness {
     const headOf = (source: string): string =>
       [...source.slice(0, 2 * HEAD_LENGTH)].slice(0, HEAD_LENGTH).join("").trimEnd();
     const heads = new Set(inputs.map(headOf));
-    return this.#runnableCells().filter((cell) => !this.#origins.present(cell) && heads.has(headOf(cell.source))).map(
+    return this.#runnableCells().filter((cell) => !this.origins.present(cell) && heads.has(headOf(cell.source))).map(
       (cell) => {
         const entry: LogEntry = { source: cell.source, cellId: cell.id, outcome: "ok", shown: "figure" };
-        this.#origins.begin(cell, entry);
+        this.origins.begin(cell, entry);
         return entry;
       },
     );

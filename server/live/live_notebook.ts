@@ -9,6 +9,8 @@ import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { Activity } from "./activity.ts";
 import type { Backend } from "./backend.ts";
 import type { Caller } from "./caller.ts";
+import { Hibernation } from "./checkpoints/hibernation.ts";
+import { Rewinder } from "./checkpoints/rewinder.ts";
 import { findMissingKernelspec, type MissingKernelspec, missingKernelspecText } from "./missing_kernelspec.ts";
 import { NotebookSync } from "./notebook_sync.ts";
 import { History } from "../history/history.ts";
@@ -47,6 +49,8 @@ export class LiveNotebook {
   readonly queue: RunQueue;
   readonly activity: Activity;
   readonly freshness: Freshness;
+  readonly hibernation: Hibernation;
+  readonly rewinder: Rewinder;
   readonly secrets: SecretWatch;
   readonly widgets: LiveWidgets;
   /** The one under way, or the last. */
@@ -73,12 +77,14 @@ export class LiveNotebook {
     this.sync = new NotebookSync(this.#own.store, new History(path), changed);
     this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
     this.saver = new OutputSaver(this.sync, changed);
-    this.freshness = new Freshness(this.sync, this.saver, this.slot, changed);
+    this.hibernation = new Hibernation(this);
+    this.freshness = new Freshness(this.sync, this.saver, this.slot, this.hibernation, changed);
+    this.rewinder = new Rewinder(this.sync, this.freshness, this.hibernation);
     this.widgets = new LiveWidgets({
       onUse: () => this.freshness.noteWidgetUse(),
       onCaptured: (widget, outputs) => this.saver.replaceCaptured(widget, outputs),
     });
-    const runner = new KernelRunner(this.slot, this.saver, this.freshness);
+    const runner = new KernelRunner(this.slot, this.saver, this.freshness, this.hibernation, this.rewinder);
     this.queue = new RunQueue(this.sync, runner, () => this.backend.runs);
     this.activity = new Activity(this.sync, this.queue);
     this.secrets = new SecretWatch(this.sync, this.slot, this.queue, this.freshness, changed);

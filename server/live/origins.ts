@@ -1,7 +1,9 @@
 import type { Cell } from "../common/notebook/cell.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
 import { followSuccessors } from "../common/notebook/successors.ts";
 import { RESULT_FIELDS } from "../history/record.ts";
 import type { LogEntry } from "../staleness/kernel_log.ts";
+import type { Trace } from "../staleness/trace.ts";
 import type { Commit } from "./notebook_sync.ts";
 import type { KernelSlot } from "./runs/kernel_slot.ts";
 import type { OutputSaver } from "./runs/output_saver.ts";
@@ -26,6 +28,27 @@ interface Runs {
   readonly latest: LogEntry;
   /** The last of which it is known what it did. */
   readonly traced?: LogEntry;
+}
+
+/** The outputs that a cell had from its latest run. */
+interface Outputs {
+  readonly rev: string;
+  readonly executionCount: number | null;
+  readonly hasHadOutputs?: boolean;
+}
+
+export interface CellRuns extends Runs {
+  readonly cellId: string;
+  readonly outputs?: Outputs;
+}
+
+/** A cell's last run on a kernel whose variables were saved. */
+export interface SavedCell {
+  readonly cellId: string;
+  readonly source: string;
+  readonly trace: Trace;
+  readonly hasFailed: boolean;
+  readonly outputs?: Outputs;
 }
 
 const MAX_DELETED = 10_000;
@@ -69,6 +92,31 @@ export class Origins {
     this.#origins.set(id, origin);
     if (entry) this.#runs.set(id, { latest: entry, traced: this.runsOf(id)?.traced });
     return origin;
+  }
+
+  /** On the present kernel, or on one that has only just ended. */
+  allRuns(notebook: Notebook | undefined): CellRuns[] {
+    return [...this.#runs.keys()].map((cellId) => {
+      const [runs, origin, cell] = [this.runsOf(cellId)!, this.#origins.get(cellId), notebook?.cell(cellId)];
+      const isOwn = cell && origin?.entry === runs.latest && !origin.differs && !origin.isSuspect;
+      const outputs = isOwn
+        ? { rev: origin.rev, executionCount: cell.executionCount, hasHadOutputs: origin.hasHadOutputs }
+        : undefined;
+      return { cellId, ...runs, outputs };
+    });
+  }
+
+  /** Takes these as the runs of cells that have not run on the present kernel. */
+  adopt(saved: readonly SavedCell[], notebook: Notebook | undefined): void {
+    for (const { cellId, source, trace, hasFailed, outputs } of saved) {
+      const cell = notebook?.cell(cellId);
+      if (cell?.type !== "code" || this.#runs.has(cellId)) continue;
+      const entry: LogEntry = { source, cellId, trace, outcome: hasFailed ? "failed" : "ok", shown: "figure" };
+      this.#runs.set(cellId, { latest: entry });
+      if (outputs?.executionCount !== cell.executionCount) continue;
+      const { rev, hasHadOutputs } = outputs;
+      this.#origins.set(cellId, { rev, generation: this.#slot.generation, entry, hasFailed, hasHadOutputs });
+    }
   }
 
   forgetKernel(): void {

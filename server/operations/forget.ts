@@ -9,7 +9,7 @@ export async function forgetPath(call: Call, path: string): Promise<{ path: stri
   const file = onceDeletedFile(call, path);
   if (file) return { path: client.show(file.key), forgotten: await forget(file.key, client.name) };
   const notebook = notebookAt(call, path);
-  await notebook.saver.flush();
+  await Promise.all([notebook.saver.flush(), notebook.rewinder.forget()]);
   // What another program has removed is noticed now, and not recorded afterwards. The file may be broken or gone.
   const snapshot = await notebook.sync.read().catch(() => notebook.sync.forget());
   const forgotten = await notebook.sync.exclusively(() => forget(notebook.path, client.name, snapshot ?? undefined));

@@ -55,7 +55,7 @@ export function withEntries<T>(notebook: LiveNotebook, call: Call, work: (entrie
 export const notebookHistory = defineOperation({
   name: "notebook_history",
   description: "Lists who changed what, shows one entry as a diff, or undoes one. " +
-    "Undo brings back source, outputs, deleted cells or files; later edits stay.",
+    "Undo brings back source, outputs, deleted cells or files; later edits stay. Variables take rewind_kernel.",
   effect: "destroy",
   mostlyReads: true,
   takesDeletedFiles: true,

@@ -76,6 +76,7 @@ export const restartKernel = defineOperation({
     if (kernel) await chooseKernel(notebook, call.client, kernel);
     const old = notebook.slot.kernel;
     const ending = old?.sharedWith ? `was left to ${old.sharedWith}` : "was shut down";
+    notebook.hibernation.discard();
     await notebook.stopKernel(stop ? ending : "was restarted", { restart: !stop });
     call.client.view(notebook).runs.clear();
     if (stop) return { leftTo: old?.sharedWith };

@@ -8,7 +8,12 @@ import type { Client } from "../clients/client.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { kernelsOfRoot } from "../backends/disk/local_kernels.ts";
 import { filesOf, type Source } from "../live/source.ts";
+import { kindOf } from "../staleness/keys.ts";
+import { describeCheckpoints } from "./replies/rewound.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+
+/** With more notebooks open than this, a notebook has to be named to get its checkpoints. */
+const LISTS_CHECKPOINTS_UP_TO = 3;
 
 export interface KernelFacts {
   readonly state: string;
@@ -20,24 +25,28 @@ export interface KernelFacts {
   readonly memoryBytes?: number;
   /** How the last kernel ended, when there is none now. */
   readonly lastExit?: string;
+  /** How many variables are saved, and come back with the next run. */
+  readonly asleep?: number;
   /** The id of the running cell, or "scratch". */
   readonly running?: string;
   readonly queued: number;
 }
 
-export async function kernelFacts({ kernelState, slot, queue }: LiveNotebook): Promise<KernelFacts> {
+export async function kernelFacts({ kernelState, slot, queue, hibernation }: LiveNotebook): Promise<KernelFacts> {
   return {
     state: kernelState === "idle" && slot.kernel?.isBusy ? "busy" : kernelState,
     description: slot.kernel?.description,
     sharedWith: slot.kernel?.sharedWith,
     lastExit: slot.isOccupied ? undefined : slot.lastExit,
+    asleep: hibernation.asleep?.saved.filter((key) => kindOf(key) === "variable").length,
     running: queue.runningStep && (queue.runningStep.cellId ?? "scratch"),
     queued: queue.active.flatMap(({ steps }) => steps).filter(({ state }) => state === "queued").length,
     memoryBytes: await slot.kernel?.memory(),
   };
 }
 
-export function describeKernel({ state, description, memoryBytes, lastExit, running, queued }: KernelFacts): string {
+export function describeKernel(facts: KernelFacts): string {
+  const { state, description, memoryBytes, lastExit, asleep, running, queued } = facts;
   return [
     state === "none" ? "no kernel" : `kernel ${state}`,
     running && `running ${running}`,
@@ -45,6 +54,7 @@ export function describeKernel({ state, description, memoryBytes, lastExit, runn
     description,
     memoryBytes !== undefined && `${formatSize(memoryBytes)} of memory`,
     lastExit && `the last one ${lastExit}`,
+    asleep && `${countOf(asleep, "variable")} saved for the next run`,
   ].filter(Boolean).join(", ");
 }
 
@@ -75,7 +85,7 @@ function selectionFor(
 export const kernelStatus = defineOperation({
   name: "kernel_status",
   description:
-    "Shows the open notebooks, the state and memory of their kernels, the kernels to choose from, the cell that the person has selected, and a link that opens the panel for them.",
+    "Shows the open notebooks, their kernels and checkpoints, the kernels to choose from, the person's selected cell, and a link to the panel for them.",
   effect: "read",
   input: z.strictObject({ path: notebookPath.optional().describe("Only this notebook") }),
   async run({ path }, call) {
@@ -100,6 +110,7 @@ export const kernelStatus = defineOperation({
     const describe = async (one: LiveNotebook) => ({
       path: client.show(one.path),
       kernel: { ...await kernelFacts(one), inUse },
+      checkpoints: open.length <= LISTS_CHECKPOINTS_UP_TO ? await one.rewinder.list(client) : undefined,
       ...one.backend.close && { editor: one.isUnsaved ? "unsaved" : "saved" },
     });
     return {
@@ -115,8 +126,9 @@ export const kernelStatus = defineOperation({
   },
   present({ root, readOnly, notebooks, available, unlisted, selection, panel }, reply) {
     reply.add(`Root: ${root}${readOnly ? " (read-only)" : ""}. ${countOf(notebooks.length, "open notebook")}.`);
-    for (const { path, kernel, editor } of notebooks) {
+    for (const { path, kernel, editor, checkpoints = [] } of notebooks) {
       reply.add(`${path}${editor ? ` (open in VS Code, ${editor})` : ""}: ${describeKernel(kernel)}`);
+      for (const line of describeCheckpoints(checkpoints)) reply.add(line);
     }
     if (selection) {
       const { path, index, cellId, isTyping } = selection;

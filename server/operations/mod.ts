@@ -33,6 +33,7 @@ import { editCells, saveSource } from "./panel_editing.ts";
 import { holdToApproval, planOf } from "./planning.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { reviewChanges } from "./review.ts";
+import { listCheckpoints, rewindKernel } from "./rewind.ts";
 import { executeCells, runCode, waitForRun } from "./running.ts";
 import { noteSecrets, readError } from "./secrets.ts";
 import { connectServer, disconnectServer, listServers, logInServer } from "./servers.ts";
@@ -52,6 +53,8 @@ const ALL = [
   inspectVariables,
   interruptKernel,
   restartKernel,
+  rewindKernel,
+  listCheckpoints,
   kernelStatus,
   notebookHistory,
   verifyNotebook,

@@ -92,6 +92,10 @@ export const openNotebook = defineOperation({
     const kernelWarnings = kernel ? await takeUpKernel(notebook, call, kernel) : [];
     const snapshot = await notebook.sync.read();
     const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings, ...typingNotices(call, notebook)];
+    if (notebook.hibernation.asleep) {
+      warnings.push("Its last kernel's variables are saved. The next run has them back.");
+    }
+    if (notebook.hibernation.offered()) warnings.push("rewind_kernel can bring back its last kernel's variables.");
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
     await (notebook.backend.kernels.warmsByJoining ? joinRunningKernel(notebook, call) : notebook.warm(client));
     await notebook.freshness.settle();

@@ -1,6 +1,6 @@
 /** Tells a client what it has not yet seen of runs. */
 import { resolve } from "node:path";
-import type { Reply } from "./replies/reply.ts";
+import { type Reply, suggestCall } from "./replies/reply.ts";
 import { presentRun, type RunReport, type StepReport } from "./replies/runs.ts";
 import type { Call } from "../clients/call.ts";
 import type { Client } from "../clients/client.ts";
@@ -9,6 +9,7 @@ import { saveFigures } from "./replies/images/saved_figures.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type Run, RunCursor } from "../live/runs/run.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
+import type { Rewound } from "../common/rewound.ts";
 import { plannedCode } from "./planning.ts";
 import type { View } from "../clients/view.ts";
 
@@ -23,6 +24,7 @@ export function reportRuns(
   const steps: StepReport[] = [];
   const failures = new Set<string>();
   let stoppedAt: StepReport | undefined;
+  const [rewound, restored]: [Rewound[], string[]] = [[], []];
   let interrupted = false;
   let unapproved: RunReport["unapproved"];
   for (const run of runs) {
@@ -30,6 +32,10 @@ export function reportRuns(
     cursors.set(run, cursor);
     if (!cursor.sawEnd) {
       if (run.rescue && run.state === "finished") client.notices.push(run.rescue);
+      if (run.state === "finished") {
+        if (run.rewound) rewound.push(run.rewound);
+        restored.push(...run.restored);
+      }
       if (run.failure) failures.add(String(run.failure));
       interrupted ||= run.cancellation.signal.aborted;
       if (run.refusedAt && run.state === "finished") unapproved = restOf(run, sync.known, unapproved?.cellIds);
@@ -73,7 +79,9 @@ export function reportRuns(
     failures: [...failures],
     heldBy: unfinished && notebook.slot.kernel?.isBusy ? notebook.slot.kernel.sharedWith : undefined,
     isUnsaved: notebook.isUnsaved || undefined,
-    kernel: kernelNews(notebook, view, client),
+    ...kernelNews(notebook, view, client, rewound.some(({ saved }) => saved)),
+    rewound: rewound.length > 0 ? rewound : undefined,
+    restored: restored.length > 0 ? restored : undefined,
   };
 }
 
@@ -88,15 +96,27 @@ function restOf(
   return cellIds.length > 0 ? { cellIds, stopOnError } : undefined;
 }
 
-/** Names the kernel the first time a client uses it, and says if that means its variables are gone. */
-function kernelNews({ slot }: LiveNotebook, view: View, client: Client): string | undefined {
+/** Names the kernel the first time a client uses it, and says what has become of the last one's variables. */
+function kernelNews(
+  { path, slot, hibernation }: LiveNotebook,
+  view: View,
+  client: Client,
+  isRewound: boolean,
+): Pick<RunReport, "kernel" | "resumed"> {
   const known = view.kernelGeneration;
-  if (!slot.kernel || known === slot.generation) return undefined;
+  if (!slot.kernel || known === slot.generation || hibernation.isWaking) return {};
   view.kernelGeneration = slot.generation;
+  const [name, outcome] = [slot.kernel.description, hibernation.resumed];
+  if (typeof outcome === "string") return { kernel: `New kernel: ${name}. ${outcome}` };
   const isNews = slot.lastExit !== undefined && (known > 0 || slot.startedBy === client);
-  return isNews
-    ? `New kernel: ${slot.kernel.description}. The last one ${slot.lastExit}, and its variables are gone.`
-    : `Kernel: ${slot.kernel.description}.`;
+  const offered = hibernation.offered();
+  const offer = offered && !isRewound
+    ? ` ${suggestCall("rewind_kernel", { path: client.show(path), checkpoint: offered.id })} brings them back.`
+    : "";
+  if (outcome || isRewound || !(isNews || offer)) return { kernel: `Kernel: ${name}.`, resumed: outcome };
+  return {
+    kernel: `New kernel: ${name}. The last one ${slot.lastExit ?? "has ended"}, and its variables are gone.${offer}`,
+  };
 }
 
 export function presentRunReport(

@@ -2,19 +2,23 @@ import * as z from "zod";
 import { Failure } from "../common/failure.ts";
 import type { PlannedCell } from "../common/cell_status.ts";
 import { type DryRun, presentDryRun } from "./replies/dry_run.ts";
-import type { RunReport } from "./replies/runs.ts";
+import { type RunReport, variableNews } from "./replies/runs.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
-import { notebookAt } from "../clients/call.ts";
+import { type Call, notebookAt } from "../clients/call.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { plannedCode } from "./planning.ts";
 import { presentRunReport } from "./report_runs.ts";
+import { wakeAndTell } from "./rewind.ts";
 import { forgetStaleNews } from "./stale_news.ts";
+
+const isRun = ({ reason }: PlannedCell): boolean => reason !== "restored";
 
 async function chosenCells(
   notebook: LiveNotebook,
+  call: Call,
   { cellIds = [], all = false, stale = false }: { cellIds?: string[]; all?: boolean; stale?: boolean },
 ): Promise<{ snapshot: Notebook; cells: PlannedCell[] }> {
   if ([cellIds.length > 0, all, stale].filter(Boolean).length !== 1) {
@@ -26,6 +30,7 @@ async function chosenCells(
   const snapshot = await notebook.sync.read();
   for (const id of cellIds) snapshot.require(id);
   if (!stale) return { snapshot, cells: (all ? snapshot.codeCellIds : cellIds).map((id) => ({ id, reason: "asked" })) };
+  await wakeAndTell(notebook, call);
   const cells = await notebook.freshness.forecast(() => notebook.queue.active.flatMap((run) => run.steps));
   return { snapshot: notebook.sync.known ?? snapshot, cells };
 }
@@ -37,9 +42,9 @@ function describePlan(
   options: { honourSkipTag: boolean },
 ): DryRun {
   const sent = new Set(plannedCode(snapshot, cells.map(({ id }) => id), options).map(({ id }) => id));
-  const wouldRun = cells.filter(({ id }) => sent.has(id))
+  const planned = cells.filter(({ id }) => sent.has(id))
     .map((cell) => ({ ...cell, index: snapshot.indexOf(cell.id), seconds: activity.runs.get(cell.id)?.seconds }));
-  return { wouldRun };
+  return { wouldRun: planned.filter(isRun), wouldRestore: planned.filter((cell) => !isRun(cell)) };
 }
 
 export const executeCells = defineOperation({
@@ -58,16 +63,18 @@ export const executeCells = defineOperation({
   }),
   effectOf: ({ dryRun }) => dryRun ? "reads" : "runs",
   async plan(input, call) {
-    const { snapshot, cells } = await chosenCells(notebookAt(call, input.path), input);
-    const ids = cells.map(({ id }) => id);
+    const { snapshot, cells } = await chosenCells(notebookAt(call, input.path), call, input);
+    const ids = cells.filter(isRun).map(({ id }) => id);
     return { code: plannedCode(snapshot, ids, { honourSkipTag: input.all }), isUpperBound: input.stale };
   },
   async run(input, call): Promise<RunReport | DryRun> {
     const { path, all = false, stale = false, stopOnError = true, timeoutSeconds } = input;
     const notebook = notebookAt(call, path);
-    const { snapshot, cells } = await chosenCells(notebook, input);
+    const { snapshot, cells } = await chosenCells(notebook, call, input);
     if (input.dryRun) return describePlan(notebook, snapshot, cells, { honourSkipTag: all });
-    const targets = cells.filter(({ reason }) => reason !== "if touched").map(({ id }) => ({ cellId: id }));
+    const targets = cells.filter((cell) => isRun(cell) && cell.reason !== "if touched").map(({ id }) => ({
+      cellId: id,
+    }));
     // Such a run repeats every warning, so that it is never taken to have mended what it cannot.
     if (stale) forgetStaleNews(notebook, call);
     // With no cell to run, there may yet be settings to put back.
@@ -81,6 +88,7 @@ export const executeCells = defineOperation({
     const isIdle = input.stale && state === "finished" && steps.length + failures.length === 0;
     if (!isIdle) return presentRunReport(report, reply, input, call);
     reply.add("No cell needs to run.");
+    for (const line of variableNews(report)) reply.add(line);
     presentStaleNews(reply, path, stale);
   },
 });
@@ -90,15 +98,25 @@ export const runCode = defineOperation({
   description: "Runs scratch code on the notebook's kernel, to look at a variable or try something. " +
     "The file and the execution count stay as they are.",
   effect: "destroy",
-  input: z.strictObject({ path: notebookPath, code: z.string(), timeoutSeconds }),
+  input: z.strictObject({
+    path: notebookPath,
+    code: z.string(),
+    discard: z.boolean().optional().describe("Put the variables back afterwards"),
+    timeoutSeconds,
+  }),
   plan: ({ code }) => ({ code: [{ source: code }] }),
-  async run({ path, code, timeoutSeconds }, call) {
+  async run({ path, code, discard, timeoutSeconds }, call) {
     const notebook = notebookAt(call, path);
     // A live kernel stays within reach even when its file is broken or gone: it may hold the only copy of the results.
     await notebook.sync.read().catch((error) => {
       if (!notebook.slot.kernel) throw error;
     });
-    return await followRuns(notebook, call, [startRun(notebook, call, [{ code }])], timeoutSeconds);
+    return await followRuns(
+      notebook,
+      call,
+      [startRun(notebook, call, [{ code }], { discards: discard })],
+      timeoutSeconds,
+    );
   },
   present: presentRunReport,
 });

@@ -3,6 +3,7 @@ import { Failure } from "../common/failure.ts";
 import type { VariablesReport } from "./replies/variables.ts";
 import { notebookAt } from "../clients/call.ts";
 import type { TablePage, TableRefusal } from "../live/variables.ts";
+import { wakeAndTell } from "./rewind.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 
 const NOTHING = { variables: [], total: 0, modules: [] };
@@ -20,6 +21,7 @@ export const inspectVariables = defineOperation({
     notebook.slot.requireOpenTo(call.client);
     // A live kernel stays within reach even when its file is broken or gone.
     if (!notebook.slot.kernel) await notebook.sync.read();
+    await wakeAndTell(notebook, call);
     const { askKernel } = await import("../live/variables.ts");
     // Showing a value runs its __repr__, and memory may hold a secret that the file does not.
     const values = !call.client.grant.readOnly;

@@ -1,13 +1,15 @@
 import { within } from "../common/delay.ts";
 import { Failure } from "../common/failure.ts";
+import { maskSecretsNow } from "../common/secrets/mask.ts";
 import { Turns } from "../common/turns.ts";
 import type { ExecuteReply, Kernel } from "../kernels/kernel.ts";
 import { answerIn, kernelLanguage } from "../kernels/probe.ts";
 import { KernelState } from "./kernel_state.ts";
 import type * as Observer from "./observer.ts";
-import type { Collected, Report, Started } from "./report.ts";
+import type { Collected, KeptCheckpoint, Report, Started } from "./report.ts";
 import { loadParser, type Scan } from "./scan.ts";
 import type { Shown } from "./setting_readers.ts";
+import { type Mark, Timeline } from "./timeline.ts";
 import type { Trace } from "./trace.ts";
 
 /** One piece of code that the kernel got. */
@@ -18,9 +20,13 @@ export interface LogEntry {
   outcome: "running" | "ok" | "failed";
   shown: Shown;
   trace?: Trace;
+  /** Absent for code that ran before the observer came. */
+  readonly mark?: Mark;
 }
 
 export interface LogHost {
+  /** Where the variables go if the kernel dies. */
+  readonly rescueFolder: string;
   scanOf(source: string): Scan;
   /** Hears what had run before the observer came, and gives the entries that stand for it, in their order. */
   earlierRuns(inputs: Started["inputs"]): LogEntry[];
@@ -30,11 +36,17 @@ export interface LogHost {
 /** How long a caller waits for an answer. Another program may keep a shared kernel busy for hours. */
 const PATIENCE_MS = { own: 5_000, shared: 700 };
 const MAX_FAILURES = 3;
+/** After this many runs the checkpoints are listed unasked, so that what is known of the others can go. */
+const RUNS_BETWEEN_LISTS = 200;
+const SHOWN_CODE = 100;
 
 /** The code that one kernel has run, matched with the reports of the observer in it. */
 export class KernelLog {
   readonly state = new KernelState();
   status: "starting" | "observing" | "unobserved" | "foreign" = "starting";
+  readonly timeline = new Timeline();
+  readonly rescueFolder: string;
+  keeps: Started["keeps"] = "nothing";
   knowsEarlierRuns = false;
   /** Where the kernel was working when the observer came. */
   folder = "";
@@ -56,6 +68,7 @@ export class KernelLog {
   constructor(kernel: Kernel, host: LogHost) {
     this.#kernel = kernel;
     this.#host = host;
+    this.rescueFolder = host.rescueFolder;
     kernel.ended.then(() => this.#failures = Infinity);
   }
 
@@ -77,16 +90,18 @@ export class KernelLog {
   }
 
   add(source: string, cellId?: string): LogEntry {
-    const entry: LogEntry = { source, cellId, outcome: "running", shown: "figure" };
+    const code = cellId === undefined ? maskSecretsNow(source).slice(0, SHOWN_CODE) : undefined;
+    const mark = this.timeline.add(cellId === undefined ? "scratch" : "cell", { cellId, code });
+    const entry: LogEntry = { source, cellId, outcome: "running", shown: "figure", mark };
     if (this.status !== "foreign") this.awaited.add(entry);
     return entry;
   }
 
   /** For the execution that is about to be sent. */
   get userExpressions(): Record<string, string> | undefined {
-    return this.status === "observing"
-      ? { observed: this.#observer!.collectExpression({ since: this.#since }) }
-      : undefined;
+    if (this.status !== "observing") return undefined;
+    const lists = this.#since % RUNS_BETWEEN_LISTS === RUNS_BETWEEN_LISTS - 1 || undefined;
+    return { observed: this.#observer!.collectExpression({ since: this.#since, lists }) };
   }
 
   end(entry: LogEntry, { hasFailed, reply, shown }: { hasFailed: boolean; reply?: ExecuteReply; shown?: Shown }): void {
@@ -123,7 +138,18 @@ export class KernelLog {
   }
 
   async prepare(preparation: Observer.Preparation): Promise<void> {
-    await this.#observer!.prepare(this.#kernel, preparation).catch((error) => this.#noteFailure(error));
+    const number = await this.#observer!.prepare(this.#kernel, preparation).catch((error) => this.#noteFailure(error));
+    if (typeof number === "number") this.timeline.add("restore", { number });
+  }
+
+  /** For a kernel that is being observed, and is free. */
+  call<Result>(call: (observer: typeof Observer, kernel: Kernel) => Promise<Result>): Promise<Result> {
+    return call(this.#observer!, this.#kernel);
+  }
+
+  /** For a kernel that has died before it could report on all the code that had ended. */
+  giveUp(): void {
+    this.#guess([...this.awaited].filter(({ mark }) => mark?.number !== undefined), "unobserved");
   }
 
   async #patiently<Result>(work: Promise<Result>): Promise<Result | undefined> {
@@ -144,8 +170,9 @@ export class KernelLog {
       if (language !== "python") return void (this.status = "foreign");
       this.#observer = observer;
       const unobserved = [...this.awaited];
-      const started = await observer.start(this.#kernel);
-      ({ identity: this.#identity, since: this.#since, folder: this.folder } = started);
+      const started = await observer.start(this.#kernel, this.rescueFolder);
+      ({ identity: this.#identity, since: this.#since, folder: this.folder, keeps: this.keeps } = started);
+      this.state.values.clock = this.#since;
       const earlier = this.#host.earlierRuns(started.inputs);
       // The variables that it finds come as a report, and the guesses then say which cells made them.
       if (started.hasVariables) this.#take(await observer.collect(this.#kernel, { since: this.#since, wait: 1 }), []);
@@ -181,6 +208,8 @@ export class KernelLog {
     this.#turns.take(async () => {
       if (!isWhole) this.#distrustAll();
       for (const report of reports) await this.#follow(report);
+      for (const [number, head] of answer.heldBack ?? []) this.#entryFor(number, head ?? undefined);
+      if (answer.checkpoints) this.#takeCheckpoints(answer.checkpoints);
       const unreported = answer.pendingSeconds === undefined ? ended.filter((entry) => this.awaited.has(entry)) : [];
       this.#guess(unreported, "unobserved");
       // Files that the pending reports are about would be taken for changed by someone else.
@@ -189,9 +218,23 @@ export class KernelLog {
     });
   }
 
+  #takeCheckpoints(checkpoints: readonly KeptCheckpoint[]): void {
+    this.timeline.take(checkpoints);
+    this.state.values.forgetUnless((span) => this.timeline.has(span));
+  }
+
+  /** Finds the code that a report is of, and notes its number. */
+  #entryFor(number: number, head: string | undefined): LogEntry | undefined {
+    if (head === undefined) return undefined;
+    const entry = this.awaited.values().find(({ source, mark }) =>
+      (mark?.number ?? number) === number && source.startsWith(head)
+    );
+    if (entry?.mark) entry.mark.number = number;
+    return entry;
+  }
+
   async #follow(report: Report): Promise<void> {
-    const { head } = report;
-    const entry = head === undefined ? undefined : this.awaited.values().find(({ source }) => source.startsWith(head));
+    const entry = this.#entryFor(report.number, report.head);
     const trace = await this.state.follow(report, entry && { ...entry, hasFailed: entry.outcome === "failed" });
     if (!entry) return;
     entry.trace = trace;

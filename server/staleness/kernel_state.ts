@@ -5,8 +5,9 @@ import { INITIAL, type Key, keyOf, kindOf } from "./keys.ts";
 import { Links } from "./links.ts";
 import type { Collected, Report, ValueReport } from "./report.ts";
 import type { Scan } from "./scan.ts";
-import { settingsReadBy, type Shown } from "./setting_readers.ts";
+import { readsSetting, settingUseOf, type Shown } from "./setting_readers.ts";
 import type { Trace } from "./trace.ts";
+import { ValueHistory } from "./value_history.ts";
 
 export interface Value extends Partial<ValueReport> {
   readonly version: string;
@@ -22,11 +23,12 @@ export interface Reported {
   readonly hasFailed: boolean;
 }
 
+const FROM_DISK = -1;
 const NONE: ReadonlySet<string> = new Set();
 
 /** The version of everything that a kernel holds or has used. Reports move it on, and come out as traces. */
 export class KernelState {
-  readonly values = new Map<Key, Value>();
+  readonly values = new ValueHistory();
   readonly settings = new Set<Key>();
   readonly links = new Links();
   /** The values that the kernel has been asked to bring back, by name. */
@@ -34,7 +36,7 @@ export class KernelState {
   /** Whether any code has read a file or listed a folder. */
   hasFiles = false;
   readonly #files = new FileVersions();
-  #guesses = 0;
+  #saved: ReadonlyMap<Key, Value> = new Map();
 
   versionOf(key: Key): string {
     return this.values.get(key)?.version ?? INITIAL;
@@ -43,6 +45,16 @@ export class KernelState {
   isFromScratch(key: Key): boolean {
     const by = this.values.get(key)?.by;
     return by !== undefined && by.cellId === undefined;
+  }
+
+  /** Hears of another kernel's values, which this one is about to load, and of the files as that one last saw them. */
+  takeSaved(values: ReadonlyMap<Key, Value>): void {
+    this.#saved = values;
+    for (const [key, value] of values) {
+      if (kindOf(key) !== "file" && kindOf(key) !== "listing") continue;
+      if (!this.values.has(key)) this.values.set(key, value);
+      this.hasFiles = true;
+    }
   }
 
   /** Takes in how files and listings now stand, and says whether any has changed. */
@@ -66,6 +78,7 @@ export class KernelState {
       const left = after === null ? undefined : await this.#files.of(path, after, { isWritten: true });
       files.push({ key: keyOf("file", path), read, seen, left });
     }
+    this.values.clock = report.number + 1;
     for (const key of report.reset ?? []) {
       this.values.set(key, { version: INITIAL, digest: INITIAL });
       this.links.drop(key);
@@ -79,17 +92,16 @@ export class KernelState {
     const facts = new Set(report.facts);
     const settingsWritten = Object.entries(report.settingsWritten ?? {})
       .map(([name, version]) => [keyOf("setting", name), version] as const);
-    const readsSetting = settingsReadBy(report, code?.shown ?? "figure");
     // Code is taken to set an option before it uses it. A new working folder depends on the last.
     const own = new Set(
       settingsWritten.flatMap(([key, version]) =>
         key.startsWith("setting process:") && version !== this.versionOf(key) ? [] : key
       ),
     );
-    const wouldRead = (key: Key): boolean => !own.has(key) && readsSetting(key);
+    const settingUse = settingUseOf(report, code?.shown ?? "figure", own);
     const settings = [
       ...(report.settingsRead ?? []).map((name) => keyOf("setting", name)),
-      ...this.settings.values().filter(wouldRead),
+      ...this.settings.values().filter((key) => readsSetting(settingUse, key)),
     ];
 
     const bound = new Set(report.bound);
@@ -125,7 +137,7 @@ export class KernelState {
       uncertain,
       appended,
       fromScratch: new Set(settings.filter((key) => this.isFromScratch(key))),
-      wouldRead,
+      settingUse,
       readsAllVariables: facts.has("namespace"),
       writes,
       mutated,
@@ -151,7 +163,10 @@ export class KernelState {
     };
     for (const [name, value] of Object.entries(report.values)) {
       const [old, restored] = [this.values.get(name), facts.has("restores") ? this.restoring.get(name) : undefined];
-      if (!changed.has(name)) this.values.set(name, { version: old?.version ?? INITIAL, by: old?.by, ...value });
+      const earlier = this.#earlier(name, report);
+      // A copy may have another digest than its original, and is the same value all the same.
+      if (earlier) this.values.set(name, { ...value, version: earlier.version, by: earlier.by });
+      else if (!changed.has(name)) this.values.set(name, { version: old?.version ?? INITIAL, by: old?.by, ...value });
       else if (restored?.digest === value.digest) this.values.set(name, restored);
       else write(name, { ...value, version: value.isPartial ? `${value.digest} ${lineage()}` : value.digest! });
       this.links.drop(name, (partner) => bound.has(name) || Object.hasOwn(report.values, partner));
@@ -164,7 +179,9 @@ export class KernelState {
     }
     for (const { key, left } of files) if (left !== undefined) write(key, { version: left });
     for (const [key, version] of settingsWritten) {
-      write(key, { version: version ?? lineage() });
+      const earlier = this.#earlier(key, report);
+      if (earlier) this.values.set(key, earlier);
+      else write(key, { version: version ?? lineage() });
       this.settings.add(key);
     }
     return trace;
@@ -178,7 +195,7 @@ export class KernelState {
     const names = scan
       ? [...scan.binds, ...unclaimed, ...scan.changes.values().filter((name) => this.values.has(name))]
       : variables();
-    const version = `guess ${this.#guesses++}`;
+    const version = `guess ${crypto.randomUUID()}`;
     const writes = new Map(names.map((name) => [name, scan?.constants.get(name) ?? version]));
     for (const [name, version] of writes) this.values.set(name, { ...this.values.get(name), version, by: { cellId } });
     return {
@@ -187,7 +204,6 @@ export class KernelState {
       uncertain: new Set(reads.keys()),
       appended: NONE,
       fromScratch: NONE,
-      wouldRead: () => false,
       readsAllVariables: false,
       writes,
       mutated: [],
@@ -198,6 +214,11 @@ export class KernelState {
       caveat,
       spreadsCaveat: true,
     };
+  }
+
+  #earlier(key: Key, { restored = {} }: Report): Value | undefined {
+    if (!Object.hasOwn(restored, key)) return undefined;
+    return restored[key] === FROM_DISK ? this.#saved.get(key) : this.values.before(restored[key], key);
   }
 
   #hasChanged(name: string, { digest, isUsed }: ValueReport): boolean {

@@ -8,6 +8,10 @@ export class Links {
     return this.#partners.size === 0;
   }
 
+  get all(): Link[] {
+    return this.around(this.#partners.keys());
+  }
+
   copy(): Links {
     const copy = new Links();
     for (const [name, links] of this.#partners) copy.#partners.set(name, new Map(links));

@@ -1,25 +1,37 @@
 /** The calls that kernel/notebench_observer/ answers. Loaded on first use, since it carries that code as text. */
 import audit from "../../kernel/notebench_observer/audit.py" with { type: "text" };
 import background from "../../kernel/notebench_observer/background.py" with { type: "text" };
+import changes from "../../kernel/notebench_observer/changes.py" with { type: "text" };
+import checkpoints from "../../kernel/notebench_observer/checkpoints.py" with { type: "text" };
 import files from "../../kernel/notebench_observer/files.py" with { type: "text" };
 import fingerprints from "../../kernel/notebench_observer/fingerprints.py" with { type: "text" };
+import holder from "../../kernel/notebench_observer/holder.py" with { type: "text" };
 import libraryState from "../../kernel/notebench_observer/library_state.py" with { type: "text" };
 import memory from "../../kernel/notebench_observer/memory.py" with { type: "text" };
 import modules from "../../kernel/notebench_observer/modules.py" with { type: "text" };
 import names from "../../kernel/notebench_observer/names.py" with { type: "text" };
 import observer from "../../kernel/notebench_observer/observer.py" with { type: "text" };
+import packing from "../../kernel/notebench_observer/packing.py" with { type: "text" };
+import parcels from "../../kernel/notebench_observer/parcels.py" with { type: "text" };
+import pickling from "../../kernel/notebench_observer/pickling.py" with { type: "text" };
 import places from "../../kernel/notebench_observer/places.py" with { type: "text" };
+import rebuilding from "../../kernel/notebench_observer/rebuilding.py" with { type: "text" };
 import reports from "../../kernel/notebench_observer/reports.py" with { type: "text" };
+import restoring from "../../kernel/notebench_observer/restoring.py" with { type: "text" };
+import rewinding from "../../kernel/notebench_observer/rewinding.py" with { type: "text" };
+import room from "../../kernel/notebench_observer/room.py" with { type: "text" };
 import run from "../../kernel/notebench_observer/run.py" with { type: "text" };
+import savedState from "../../kernel/notebench_observer/saved_state.py" with { type: "text" };
 import settings from "../../kernel/notebench_observer/settings.py" with { type: "text" };
 import statementSettings from "../../kernel/notebench_observer/statement_settings.py" with { type: "text" };
 import surroundings from "../../kernel/notebench_observer/surroundings.py" with { type: "text" };
 import syntax from "../../kernel/notebench_observer/syntax.py" with { type: "text" };
 import traits from "../../kernel/notebench_observer/traits.py" with { type: "text" };
 import variables from "../../kernel/notebench_observer/variables.py" with { type: "text" };
+import warden from "../../kernel/notebench_observer/warden.py" with { type: "text" };
 import type { Kernel } from "../kernels/kernel.ts";
 import { Probe } from "../kernels/probe.ts";
-import type { Collected, Started } from "./report.ts";
+import type { Collected, Restored, Span, Started } from "./report.ts";
 
 /** Each after those that it imports. */
 const probe = new Probe({
@@ -39,8 +51,20 @@ const probe = new Probe({
   names,
   statement_settings: statementSettings,
   surroundings,
+  changes,
   reports,
+  room,
+  rebuilding,
+  pickling,
+  packing,
+  parcels,
+  saved_state: savedState,
+  warden,
+  holder,
+  checkpoints,
+  restoring,
   observer,
+  rewinding,
 });
 
 export interface Question {
@@ -52,6 +76,8 @@ export interface Question {
   readonly listings?: readonly string[];
   /** Also looks at small variables that no code has touched, which a thread or a callback may have changed. */
   readonly sweeps?: boolean;
+  /** Also lists the checkpoints. */
+  readonly lists?: boolean;
 }
 
 /** Versions by key. */
@@ -59,13 +85,16 @@ export interface Preparation {
   /** Values to keep, though their names will be bound to others. */
   readonly hold: Readonly<Record<string, string>>;
   readonly variables: Readonly<Record<string, string>>;
+  /** Values to take from checkpoints, each with the runs that began with it. */
+  readonly recalls: Readonly<Record<string, readonly Span[]>>;
   readonly settings: Readonly<Record<string, string>>;
   /** Lets go of all that is held. */
   readonly releases: boolean;
 }
 
-export function start(kernel: Kernel): Promise<Started> {
-  return probe.call(kernel, "observer.start");
+/** If the kernel dies, and `rescueFolder` is then made, its variables are saved there. */
+export function start(kernel: Kernel, rescueFolder: string): Promise<Started> {
+  return probe.call(kernel, "observer.start", { rescue_folder: rescueFolder, host: Deno.pid });
 }
 
 export function collect(kernel: Kernel, question: Question): Promise<Collected> {
@@ -77,8 +106,37 @@ export function collectExpression(question: Question): string {
   return probe.expression("observer.collect", question);
 }
 
-export function prepare(kernel: Kernel, preparation: Preparation): Promise<void> {
+/** Gives the number of the report on what has come back, if anything was to. */
+export function prepare(kernel: Kernel, preparation: Preparation): Promise<number | null> {
   return probe.call(kernel, "observer.prepare", preparation);
+}
+
+/** The first number of the first of these runs that changed anything. */
+export function latestChange(kernel: Kernel, runs: readonly Span[]): Promise<number | null> {
+  return probe.call(kernel, "rewinding.latest_change", { runs });
+}
+
+/** Comes before code that is to be discarded. There is no copy of the variables that are `exposed`. */
+export function protect(kernel: Kernel): Promise<{ number: number; exposed: string[] }> {
+  return probe.call(kernel, "rewinding.protect");
+}
+
+/** To before the run of this number. Null if no checkpoint has that. Unless it `isFinal`, it can be undone. */
+export function rewind(kernel: Kernel, number: number, isFinal: boolean): Promise<Restored | null> {
+  return probe.call(kernel, "rewinding.rewind", { number, is_final: isFinal });
+}
+
+export function forgetCheckpoints(kernel: Kernel): Promise<void> {
+  return probe.call(kernel, "rewinding.forget");
+}
+
+export function sleep(kernel: Kernel, folder: string): Promise<{ hasThreads: boolean }> {
+  return probe.call(kernel, "rewinding.sleep", { folder });
+}
+
+/** Cells count on from `count`. */
+export function wake(kernel: Kernel, folder: string, count: number): Promise<Restored> {
+  return probe.call(kernel, "rewinding.wake", { folder, count });
 }
 
 /** For a kernel of which only this is to be known. The function that it gives names the files written so far. */

@@ -4,6 +4,9 @@ import type { Caveat } from "../common/cell_status.ts";
 /** Two variables that share a mutable object, in alphabetical order, and a label for where in each it lies. */
 export type Link = readonly [string, string, string];
 
+/** The numbers of a first and a last run. */
+export type Span = readonly [number, number];
+
 export interface ValueReport {
   /** Null if the value could not be gone through. Empty for a module whose data is as it was imported. */
   readonly digest: string | null;
@@ -62,6 +65,8 @@ export interface Report {
   readonly incidental?: readonly string[];
   /** Modules whose data was made anew before the code used it. */
   readonly reset?: readonly string[];
+  /** For each value that was brought back, the number of a run that began with it, or -1 for saved state. */
+  readonly restored?: Readonly<Record<string, number>>;
   /** Of the variables that it touched, and of those that share objects with them, as it left them. */
   readonly values: Readonly<Record<string, ValueReport>>;
   readonly links: readonly Link[];
@@ -82,6 +87,8 @@ export interface Started {
   readonly folder: string;
   /** The number of its next report. */
   readonly since: number;
+  /** How it keeps checkpoints. */
+  readonly keeps: "forks" | "pickles" | "nothing";
   readonly hasVariables: boolean;
   /** How the code that has run so far begins, by execution count. */
   readonly inputs: readonly string[];
@@ -92,6 +99,29 @@ export interface Collected {
   readonly reports: readonly Report[];
   /** Set while later reports wait for digests, to how long the same values took last time. */
   readonly pendingSeconds?: number;
+  /** The numbers and heads of those reports. */
+  readonly heldBack?: readonly (readonly [number, string | null])[];
+  readonly checkpoints?: readonly KeptCheckpoint[];
   readonly files?: Readonly<Record<string, string>>;
   readonly listings?: Readonly<Record<string, string>>;
+}
+
+export interface KeptCheckpoint {
+  /** The numbers of the runs that began with its values. */
+  readonly first: number;
+  readonly last: number;
+  /** The variables of which it has no copy. */
+  readonly lacks: readonly string[];
+}
+
+/** What came of bringing back values, by key. */
+export interface Restored {
+  /** That of the report which tells their versions. */
+  readonly number: number;
+  readonly restored: readonly string[];
+  readonly removed: readonly string[];
+  /** Why each of these did not come back. */
+  readonly lost: Readonly<Record<string, string>>;
+  /** Written since. */
+  readonly files: readonly string[];
 }

@@ -5,6 +5,7 @@ import type { KernelState } from "./kernel_state.ts";
 import { INITIAL, isGuessedSetting, type Key, kindOf } from "./keys.ts";
 import { predict } from "./prediction.ts";
 import type { Scan } from "./scan.ts";
+import { readsSetting } from "./setting_readers.ts";
 import type { Trace } from "./trace.ts";
 
 /** A code cell that a run from the top would run. */
@@ -173,7 +174,9 @@ class Reviewer {
       else verdict.caveat ??= expected.caveat;
     };
     for (const [key, seen] of trace.reads) check(key, seen);
-    for (const key of settings) if (!trace.reads.has(key) && trace.wouldRead(key)) check(key, INITIAL);
+    for (const key of trace.settingUse ? settings : []) {
+      if (!trace.reads.has(key) && readsSetting(trace.settingUse!, key)) check(key, INITIAL);
+    }
     for (const key of trace.readsAllVariables ? values.keys() : []) {
       if (kindOf(key) === "variable" && !trace.reads.has(key) && !trace.writes.has(key)) check(key, INITIAL);
     }

@@ -5,6 +5,7 @@ import { Expectation } from "./expectation.ts";
 import type { KernelState, Value } from "./kernel_state.ts";
 import { INITIAL, isGuessedSetting, type Key, kindOf, nameOf } from "./keys.ts";
 import type { Preparation } from "./observer.ts";
+import type { Span } from "./report.ts";
 import { isDue, mattersAtEnd, review, type ReviewContext, type ReviewedCell, type Verdict } from "./review.ts";
 
 export interface StaleRunHost extends ReviewContext {
@@ -12,7 +13,10 @@ export interface StaleRunHost extends ReviewContext {
   /** Resolves when every report is in, or the signal fires. */
   catchUp(signal: AbortSignal, options: { sweeps: boolean }): Promise<void>;
   /** Resolves once the state shows what was brought back. */
-  prepare(preparation: Preparation): Promise<void>;
+  prepare(preparation: Preparation, signal: AbortSignal): Promise<void>;
+  spansWith(key: Key, version: string): Span[];
+  /** By key and version, what checkpoints have failed to give. */
+  readonly unrestorable: Set<string>;
   readonly canPrepare: boolean;
 }
 
@@ -21,8 +25,20 @@ const TANGLED_RUNS = 3;
 
 const isRestorable = (key: Key): boolean => kindOf(key) === "setting" && !isGuessedSetting(key);
 
-/** Every cell that a stale run may run, as far as can be told beforehand. Its `names` are keys. */
-export function forecast(cells: readonly ReviewedCell[], context: ReviewContext): PlannedCell[] {
+/** Restoring one value can call for another cell to go first, and so for other values. It must not go on for ever. */
+const MAX_RECALLS_IN_A_ROW = 4;
+
+function canRecall(host: StaleRunHost, key: Key, version: string): boolean {
+  return host.canPrepare && !host.unrestorable.has(`${key} ${version}`) && host.spansWith(key, version).length > 0;
+}
+
+function overlaps(first: readonly Span[], second: readonly Span[]): Span[] {
+  return first.flatMap(([a, b]) => second.map(([c, d]): Span => [Math.max(a, c), Math.min(b, d)]))
+    .filter(([from, to]) => from <= to);
+}
+
+/** Every cell that a stale run may run or restore, as far as can be told beforehand. Its `names` are keys. */
+export function forecast(cells: readonly ReviewedCell[], context: StaleRunHost): PlannedCell[] {
   const reviewed = review(cells, context, { isPlan: true });
   const reasonOf = (cell: ReviewedCell, verdict: Verdict): [RunReason, Key[]?] | undefined => {
     if (cell.reason) return [cell.reason];
@@ -31,16 +47,30 @@ export function forecast(cells: readonly ReviewedCell[], context: ReviewContext)
   };
   const reasons = cells.map((cell, at) => reasonOf(cell, reviewed.verdicts[at]));
   const goals = reasons.keys().filter((at) => reasons[at]);
-  const agenda = agendaFor(goals, cells, reviewed, { ...context, canRestore: isRestorable }, { reachesEnd: true });
+  const { kernel } = context;
+  const canRestore = (key: Key, version: string): boolean => isRestorable(key) || canRecall(context, key, version);
+  const agenda = agendaFor(goals, cells, reviewed, { kernel, canRestore }, { reachesEnd: true });
+  const needs = [...agenda.keys().flatMap((at) => reviewed.verdicts[at].needs), ...reviewed.expectation.values];
+  const recalled = Map.groupBy(
+    needs.filter(([key, { version }]) => kernel.versionOf(key) !== version && canRecall(context, key, version)),
+    ([, { at }]) => at,
+  );
   return cells.flatMap(({ id }, at) => {
     const { mayChange } = reviewed.verdicts[at];
-    const [reason, names] = reasons[at] ??
-      (agenda.has(at) ? ["remakes", [...agenda.get(at)!]] : mayChange.length > 0 ? ["if touched", mayChange] : []);
+    const helps = (): [RunReason, Key[]] | undefined => {
+      if (agenda.has(at)) return ["remakes", [...agenda.get(at)!]];
+      if (mayChange.length > 0) return ["if touched", mayChange];
+      return recalled.has(at) ? ["restored", recalled.get(at)!.map(([key]) => key)] : undefined;
+    };
+    const [reason, names] = reasons[at] ?? helps() ?? [];
     return reason ? { id, reason, names } : [];
   });
 }
 
 export class StaleRun {
+  /** What it has taken from checkpoints. */
+  readonly recalled = new Set<Key>();
+  #recallsInARow = 0;
   readonly #host: StaleRunHost;
   readonly #kernel: KernelState;
   readonly #runs = new Map<string, number>();
@@ -62,16 +92,19 @@ export class StaleRun {
   async next(signal: AbortSignal): Promise<string | undefined> {
     const id = this.#straight.shift() ?? await this.#choose(signal);
     if (id !== undefined) this.#runs.set(id, (this.#runs.get(id) ?? 0) + 1);
+    this.#recallsInARow = 0;
     return id;
   }
 
   async end(): Promise<void> {
-    if (this.#held.size > 0) await this.#host.prepare({ hold: {}, variables: {}, settings: {}, releases: true });
+    const release = { hold: {}, variables: {}, recalls: {}, settings: {}, releases: true };
+    if (this.#held.size > 0) await this.#host.prepare(release, AbortSignal.abort());
   }
 
   readonly #canRestore = (key: Key, version: string): boolean =>
     this.#host.canPrepare && !this.#lost.has(`${key} ${version}`) &&
-    (isRestorable(key) || this.#held.has(`${key} ${version}`));
+    (isRestorable(key) || this.#held.has(`${key} ${version}`) ||
+      (this.#recallsInARow < MAX_RECALLS_IN_A_ROW && canRecall(this.#host, key, version)));
 
   async #choose(signal: AbortSignal): Promise<string | undefined> {
     for (let sweeps = this.#runs.size === 0;; sweeps = false) {
@@ -97,7 +130,7 @@ export class StaleRun {
       const at = startsOver ? 0 : first;
       const expectation = new Expectation();
       for (const { effects } of verdicts.slice(0, at)) expectation.apply(effects);
-      if (!await this.#prepare(expectation, verdicts[at], cells.slice(at + 1))) continue;
+      if (!await this.#prepare(expectation, verdicts[at], cells.slice(at + 1), signal)) continue;
       if (startsOver) {
         this.#hasStartedOver = true;
         this.#straight = cells.slice(1).map(({ id }) => id);
@@ -127,11 +160,12 @@ export class StaleRun {
     return values.entries().every(([key, { version }]) => this.#kernel.versionOf(key) === version);
   }
 
-  /** Brings back what can be had without running a cell, and says whether all of that worked. */
+  /** Brings back what can be had without running a cell, and says whether the choice of that cell still stands. */
   async #prepare(
     expectation: Expectation,
     verdict: Verdict | undefined,
     below: readonly ReviewedCell[],
+    signal: AbortSignal,
   ): Promise<boolean> {
     const kernel = this.#kernel;
     const wanted = new Map<Key, string>();
@@ -156,15 +190,39 @@ export class StaleRun {
     if (wanted.size + Object.keys(hold).length === 0) return true;
 
     const [settings, variables]: Record<string, string>[] = [{}, {}];
+    const fromCheckpoints: Key[] = [];
     for (const [key, version] of wanted) {
+      const held = this.#held.get(`${key} ${version}`);
       if (kindOf(key) === "setting") settings[nameOf(key)] = version;
-      else variables[key] = version;
-      if (kindOf(key) === "variable") kernel.restoring.set(key, this.#held.get(`${key} ${version}`)!);
+      else if (held || version === INITIAL) variables[key] = version;
+      else fromCheckpoints.push(key);
+      if (held) kernel.restoring.set(key, held);
     }
-    await this.#host.prepare({ hold, variables, settings, releases: false });
+    const recalls = this.#recallsFor(fromCheckpoints, expectation);
+    await this.#host.prepare({ hold, variables, recalls, settings, releases: false }, signal);
     kernel.restoring.clear();
+    if (signal.aborted) return false;
     const failed = [...wanted].filter(([key, version]) => kernel.versionOf(key) !== version);
-    for (const [key, version] of failed) this.#lost.add(`${key} ${version}`);
-    return failed.length === 0;
+    for (const [key, version] of failed) {
+      (fromCheckpoints.includes(key) ? this.#host.unrestorable : this.#lost).add(`${key} ${version}`);
+    }
+    for (const key of fromCheckpoints) if (kernel.versionOf(key) === wanted.get(key)) this.recalled.add(key);
+    // Which objects they now share with other variables is known only afterwards.
+    if (fromCheckpoints.length > 0) this.#recallsInARow++;
+    return failed.length + fromCheckpoints.length === 0;
+  }
+
+  /** Variables that share objects come from one checkpoint together, if any has them all. */
+  #recallsFor(keys: readonly Key[], { values, links }: Expectation): Record<Key, Span[]> {
+    const spansOf = (key: Key): Span[] => this.#host.spansWith(key, values.get(key)?.version ?? INITIAL);
+    const recalls = new Map<Key, Span[]>();
+    for (const key of keys) {
+      if (recalls.has(key)) continue;
+      const group = [key, ...links.around([key]).flatMap(([a, b]) => [a, b])];
+      const common = group.map(spansOf).reduce(overlaps);
+      if (common.length === 0) recalls.set(key, spansOf(key));
+      else for (const member of group) recalls.set(member, common);
+    }
+    return Object.fromEntries(recalls);
   }
 }

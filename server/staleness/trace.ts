@@ -2,6 +2,7 @@ import type { Caveat } from "../common/cell_status.ts";
 import type { Key } from "./keys.ts";
 import type { Links } from "./links.ts";
 import type { Link } from "./report.ts";
+import type { SettingUse } from "./setting_readers.ts";
 
 /** What one run of some code read and left, as versions by key. Equal versions mean equal values. */
 export interface Trace {
@@ -12,8 +13,8 @@ export interface Trace {
   readonly uncertain: ReadonlySet<Key>;
   readonly appended: ReadonlySet<Key>;
   readonly fromScratch: ReadonlySet<Key>;
-  /** Whether it would also have read a setting or variable that was not there at the time. */
-  readonly wouldRead: (key: Key) => boolean;
+  /** These tell whether it would also have read a setting or variable that was not there at the time. */
+  readonly settingUse?: SettingUse;
   readonly readsAllVariables: boolean;
   readonly writes: ReadonlyMap<Key, string>;
   /** The variables that it changed in place. */

@@ -4,8 +4,9 @@ import type { Kernel } from "../kernels/kernel.ts";
 import { type Finding, findingsFor } from "./findings.ts";
 import { KernelLog, type LogEntry } from "./kernel_log.ts";
 import type { KernelState } from "./kernel_state.ts";
-import { type Key, kindOf, labelOf, nameOf } from "./keys.ts";
+import { INITIAL, type Key, kindOf, labelOf, nameOf } from "./keys.ts";
 import type { Preparation, Question } from "./observer.ts";
+import type { Span } from "./report.ts";
 import { review, type ReviewedCell } from "./review.ts";
 import { loadParser, type Scan, scan } from "./scan.ts";
 import { forecast, StaleRun, type StaleRunHost } from "./stale_run.ts";
@@ -18,6 +19,7 @@ export interface TrackedNotebook {
   /** The names whose definitions have been deleted or edited away. */
   readonly dropped: Set<string>;
   earlierRuns(inputs: readonly string[]): LogEntry[];
+  readonly rescueFolder: string;
   /** Whether a page shows it. */
   readonly isWatched: boolean;
   onChange(): void;
@@ -39,6 +41,7 @@ const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
 /** Finds the stale cells of a notebook on one Python kernel. It works only when asked, and remembers the answer. */
 export class Tracker implements StaleRunHost {
   readonly log: KernelLog;
+  readonly unrestorable = new Set<string>();
   readonly #notebook: TrackedNotebook;
   readonly #isShared: () => boolean;
   readonly #scans = new Map<string, Scan>();
@@ -51,6 +54,7 @@ export class Tracker implements StaleRunHost {
     this.#notebook = notebook;
     this.#isShared = () => kernel.sharedWith !== undefined;
     this.log = new KernelLog(kernel, {
+      rescueFolder: notebook.rescueFolder,
       scanOf: this.scanOf,
       earlierRuns: (inputs) => notebook.earlierRuns(inputs),
       onChange: () => {
@@ -141,23 +145,42 @@ export class Tracker implements StaleRunHost {
       const outside = this.#outsideInputs();
       if (!log.isBehind && !(isFirst && (sweeps || outside))) return;
       // Another program's code may be keeping the kernel.
-      if (!await log.ask({ ...outside, wait: WAIT_SECONDS, sweeps: sweeps && isFirst })) await delay(POLL_MS.behind);
+      if (!await log.ask({ ...outside, wait: WAIT_SECONDS, sweeps: sweeps && isFirst, lists: sweeps && isFirst })) {
+        await delay(POLL_MS.behind);
+      }
       await log.absorbed();
     }
   }
 
-  async prepare(preparation: Preparation): Promise<void> {
+  async prepare(preparation: Preparation, signal: AbortSignal): Promise<void> {
     await this.log.prepare(preparation);
-    await this.log.ask({ wait: 1 });
+    await this.noteRestoration();
+    await this.catchUp(signal, { sweeps: false });
+  }
+
+  /** Asks for the report on values that have been brought back. That of large ones follows by itself. */
+  async noteRestoration(): Promise<void> {
+    await this.log.ask({ lists: true });
     await this.log.absorbed();
+    this.changed();
+  }
+
+  /** The runs whose checkpoints should have this version. A value that cannot be seen through is made again. */
+  spansWith(key: Key, version: string): Span[] {
+    const { state: { values }, timeline, keeps } = this.log;
+    if (keeps === "nothing" || kindOf(key) === "setting" || version === INITIAL) return [];
+    return values.spansOf(key, version).filter((span) => {
+      const { isPartial, digest } = values.before(span[0], key)!;
+      return (!isPartial || digest === null) && timeline.has(span, key);
+    });
   }
 
   /** The cells that a stale run may run, from the top down. Undefined if it cannot tell. */
   async forecast(): Promise<PlannedCell[] | undefined> {
-    await this.log.ask({ sweeps: true });
+    await this.log.ask({ sweeps: true, lists: true });
     await this.settle();
     if (!this.applies || this.log.status === "starting") return undefined;
-    return forecast(this.cells(), this.#context)
+    return forecast(this.cells(), this)
       .map((cell) => ({ ...cell, names: cell.names && [...new Set(cell.names.map(this.label))] }));
   }
 

@@ -13,8 +13,8 @@ function checkSchema(schema, where) {
 
 agentTest("the tools have plain schemas and hints, and the workflow is offered both ways", async ({ agent }) => {
   const { tools } = await agent.client.listTools();
-  assert.equal(tools.length, 19);
-  assert.ok(JSON.stringify(tools).length <= 13_500);
+  assert.equal(tools.length, 20);
+  assert.ok(JSON.stringify(tools).length <= 13_500, `The list has ${JSON.stringify(tools).length} bytes`);
   for (const { name, inputSchema, outputSchema } of tools) {
     checkSchema(inputSchema, name);
     assert.equal(outputSchema, undefined);

@@ -79,6 +79,19 @@ productTest(
   },
 );
 
+productTest("after an upgrade the new build has the variables of an old host that nobody uses", async (box) => {
+  box.command = install(box, "bin", "old");
+  const path = box.write("n.ipynb", notebook([]));
+  const before = await box.agent();
+  await before.run(path, "x = 41");
+  await before.close();
+  await until(async () => (await box.status()).clients.length === 0);
+  install(box, "bin", "new");
+  const reply = await (await box.agent()).call("run_code", { path, code: "x + 1" });
+  assert.match(reply, /put to sleep for an upgrade[^]*^42$/m);
+  assert.doesNotMatch(reply, /another version/);
+});
+
 productTest("two installations each keep their host, and say where they do not share a kernel", async (box) => {
   box.command = install(box, "bin", "own");
   const path = box.write("n.ipynb", notebook([]));

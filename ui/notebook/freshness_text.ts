@@ -28,6 +28,10 @@ export const caveatText = defineText(
     "lasting setting": [(name) => `${name} stays set until a restart`, (name) => `${name} 在重启内核之前一直有效`],
     "rewritten": [(name) => `${name} is written again further down`, (name) => `${name} 在下方被再次写入`],
     "accumulates": [(name) => `Each run adds to ${name}`, (name) => `每次运行都会向 ${name} 追加内容`],
+    "asleep": [
+      () => "Its variables are saved, and come back with the next run",
+      () => "其变量已保存，将在下次运行时恢复",
+    ],
     "cleared": [() => "Its outputs were cleared", () => "其输出已被清除"],
     "differs": [() => "A verification gave other outputs", () => "验证得到了不同的输出"],
   } as Table<CaveatKind>,
@@ -47,6 +51,7 @@ export const reasonText = defineText(
     "if changed": [(names) => `If ${names} turns out different`, (names) => `若 ${names} 的结果不同`],
     "if touched": [(names) => `If a cell above changes ${names}`, (names) => `若上方单元格改变 ${names}`],
     "remakes": [(names) => `Makes ${names} again`, (names) => `重新生成 ${names}`],
+    "restored": [(names) => `Does not run: ${names} is restored`, (names) => `不运行：直接恢复 ${names}`],
   } as Table<RunReason>,
 );
 

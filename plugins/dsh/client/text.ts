@@ -84,6 +84,7 @@ export const toolTitles = defineText({
   disconnect_server: ["Disconnect server", "断开服务器"],
   interrupt_kernel: ["Interrupt kernel", "中断内核"],
   restart_kernel: ["Restart kernel", "重启内核"],
+  rewind_kernel: ["Rewind kernel", "回退内核"],
   kernel_status: ["Kernel status", "内核状态"],
   notebook_history: ["Notebook history", "笔记本历史"],
   manage_notebook: ["Manage notebook", "管理笔记本"],

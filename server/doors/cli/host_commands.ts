@@ -3,6 +3,7 @@ import type { HostStatus } from "../host/host.ts";
 import { describeHost } from "../host/other_hosts.ts";
 import { BUILD_ID } from "../host/build_id.ts";
 import { liveHosts, OWN_HOST } from "../host/runtime_file.ts";
+import { discardAllStates } from "../../history/saved_states.ts";
 import { countOf } from "../../common/quantities.ts";
 
 const NO_HOST = "No host is running.";
@@ -49,6 +50,7 @@ async function stop(host: string): Promise<HostStatus | undefined> {
 
 export async function stopCommand(): Promise<number> {
   const hosts = await askAll(stop);
+  discardAllStates();
   const kernels = countOf(hosts.flatMap(({ kernels }) => kernels).length, "kernel");
   const which = hosts.length === 1 ? "the host" : countOf(hosts.length, "host");
   console.log(hosts.length > 0 ? `Stopped ${which} and ${kernels}.` : NO_HOST);

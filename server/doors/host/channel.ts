@@ -9,7 +9,9 @@ export type Hello =
   | { readonly role: "mcp"; readonly pid: number; readonly grant: Grant; readonly afterHostLoss: boolean }
   | { readonly role: "serve"; readonly pid: number; readonly settings: ServiceSettings; readonly path?: string }
   | { readonly role: "alias"; readonly name: string }
-  | { readonly role: "status" | "stop" };
+  | { readonly role: "status" | "stop" }
+  /** A later build asks for the kernels to be put to sleep, if nobody uses them and nothing would be lost. */
+  | { readonly role: "give way" };
 
 export interface Listening {
   readonly url: string;

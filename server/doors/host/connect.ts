@@ -46,18 +46,28 @@ export async function connectToHost(hello: Hello): Promise<Channel> {
 
 /**
  * As `connectToHost`. But a client that comes back after an upgrade must find its variables, so where only another
- * build's host holds kernels in the root, it joins that one. `notice` then says so.
+ * build's host holds kernels in the root and cannot put them to sleep, it joins that one. `notice` then says so.
  */
 export async function connectToKernelsOf(root: string, hello: Hello): Promise<{ channel: Channel; notice?: string }> {
   await recallHosts();
   const isAlone = [...liveHosts().values()].every((host) => host === OWN_HOST);
   for (const [host, status] of isAlone ? [] : await otherHosts()) {
     const notebooks = notebooksHeldIn(root, status);
-    if (notebooks.length === 0) continue;
+    if (notebooks.length === 0 || (status.build !== BUILD_ID && await givesWay(host))) continue;
     const channel = await connectToRunningHost(host, hello);
     if (channel) return { channel, notice: status.build === BUILD_ID ? undefined : joinedNotice(status, notebooks) };
   }
   return { channel: await connectToHost(hello) };
+}
+
+/** A host of the first release answers with its status. */
+async function givesWay(host: string): Promise<boolean> {
+  const channel = await connectToRunningHost(host, { role: "give way" });
+  try {
+    return (await channel?.receive<{ isAsleep?: boolean }>())?.isAsleep === true;
+  } finally {
+    channel?.close();
+  }
 }
 
 export async function statusOf(host: string): Promise<HostStatus | undefined> {

@@ -7,6 +7,7 @@ import { describeKernel, type KernelFacts, kernelFacts } from "../../operations/
 import { VERSION } from "../../common/version.ts";
 import { type Client, HOST_LOSS_NOTICE } from "../../clients/client.ts";
 import { sweepHistory } from "../../history/retention.ts";
+import { sweepStates } from "../../history/saved_states.ts";
 import { Workspace } from "../../clients/workspace.ts";
 import { Channel, type Hello } from "./channel.ts";
 import { BUILD_ID } from "./build_id.ts";
@@ -66,7 +67,7 @@ export class Host {
     setInterval(() => this.#chores(), CHORE_INTERVAL_MS);
     keepMemoryTrim();
     // The last host may not have let go of its files at first, and a command can be killed at any time.
-    const sweep = (): Promise<unknown> => Promise.all([sweepHistory(), clearUpAfterKills()]);
+    const sweep = (): Promise<unknown> => Promise.all([sweepHistory(), sweepStates(), clearUpAfterKills()]);
     setTimeout(sweep, CHORE_INTERVAL_MS);
     setInterval(sweep, SWEEP_INTERVAL_MS);
     setTimeout(() => {
@@ -107,6 +108,7 @@ export class Host {
       if (hello?.role === "mcp") await this.#serveAgent(channel, hello);
       else if (hello?.role === "serve") await this.#services.serve(channel, hello);
       else if (hello?.role === "alias") await this.#registration.addName(hello.name);
+      else if (hello?.role === "give way") await channel.send({ isAsleep: await this.#giveWay() });
       else if (hello) await channel.send(await this.#status());
       if (hello?.role === "stop") {
         this.#services.announceStop();
@@ -148,8 +150,18 @@ export class Host {
       this.#idleTimer = undefined;
     } else if (notebooks.some(({ slot, verification }) => slot.isOccupied || verification?.wasReported === false)) {
       const idleMs = this.#idleMs >= 0 ? Math.min(this.#idleMs, LONGEST_TIMER_MS) : DEFAULT_IDLE_SECONDS * 1000;
-      this.#idleTimer ??= setTimeout(() => this.#end(), idleMs);
+      this.#idleTimer ??= setTimeout(() => this.#retire(), idleMs);
     } else if (this.#connections === 0) this.#end();
+  }
+
+  async #retire(): Promise<void> {
+    const timer = this.#idleTimer;
+    await this.#workspace.sleepAll("was put to sleep after it had been left idle", { isForced: true });
+    if (this.#idleTimer === timer) this.#end();
+  }
+
+  #giveWay(): Promise<boolean> {
+    return this.#workspace.sleepAll("was put to sleep for an upgrade of notebench", { isForced: false });
   }
 
   #chores(): void {

@@ -6,6 +6,8 @@ import { displayIdOf } from "../../common/notebook/output_collector.ts";
 import { knownSecrets } from "../../common/secrets/known_secrets.ts";
 import type { StaleRun } from "../../staleness/stale_run.ts";
 import type { Caller } from "../caller.ts";
+import type { Hibernation } from "../checkpoints/hibernation.ts";
+import type { Rewinder } from "../checkpoints/rewinder.ts";
 import type { Freshness } from "../freshness.ts";
 import type { KernelSlot } from "./kernel_slot.ts";
 import type { OutputSaver } from "./output_saver.ts";
@@ -24,10 +26,20 @@ export class KernelRunner {
   readonly #slot: KernelSlot;
   readonly #saver: OutputSaver;
   readonly #freshness: Freshness;
+  readonly #hibernation: Hibernation;
+  readonly #rewinder: Rewinder;
   #lastCell?: Step;
   #answer?: (text: string) => void;
 
-  constructor(slot: KernelSlot, saver: OutputSaver, freshness: Freshness) {
+  constructor(
+    slot: KernelSlot,
+    saver: OutputSaver,
+    freshness: Freshness,
+    hibernation: Hibernation,
+    rewinder: Rewinder,
+  ) {
+    this.#hibernation = hibernation;
+    this.#rewinder = rewinder;
     this.#slot = slot;
     this.#saver = saver;
     this.#freshness = freshness;
@@ -35,8 +47,20 @@ export class KernelRunner {
 
   /** Resolves once there is a kernel. */
   async prepare(client: Caller, onProgress: (message: string) => void): Promise<void> {
+    await this.#hibernation.wake(client, onProgress);
     await this.#slot.ensure(client, onProgress);
     await this.#freshness.beforeRun();
+  }
+
+  /** Hears which run the code from now on belongs to. */
+  follow(run: Run | undefined): void {
+    const timeline = this.#freshness.tracker?.log.timeline;
+    if (timeline) timeline.current = run && { run: run.options.action, discards: run.options.discards };
+  }
+
+  /** The function that it gives puts the variables back as they are before this scratch code. */
+  protect({ target }: Step): ReturnType<Rewinder["protect"]> {
+    return this.#rewinder.protect("code" in target ? target.code : "");
   }
 
   async runCell(cell: Cell, execution: Execution): Promise<ExecutionOutcome> {
@@ -113,7 +137,8 @@ export class KernelRunner {
       return outcome = await executeToOutcome(kernel, code, { storeHistory, allowStdin, userExpressions, onMessage });
     } catch (error) {
       if (!(error instanceof Failure && error.code === "kernel_died")) throw error;
-      throw this.#death((await kernel.ended).log);
+      const { log } = await kernel.ended;
+      throw this.#death(log, await this.#hibernation.hasRescuer);
     } finally {
       end({
         hasFailed: (outcome?.status ?? "failed") === "failed",
@@ -123,22 +148,26 @@ export class KernelRunner {
     }
   }
 
-  #death(log?: string): Failure {
-    return kernelDeath(this.#slot.lastExit ?? "has ended", log);
+  #death(log?: string, canRewind?: boolean): Failure {
+    return kernelDeath(this.#slot.lastExit ?? "has ended", log, canRewind);
   }
 }
 
 /** `reason` completes "The kernel ...". */
-export function kernelDeath(reason: string, log = ""): Failure {
-  const advice = "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
+export function kernelDeath(reason: string, log = "", canRewind = false): Failure {
+  const advice = canRewind
+    ? "Its variables are gone, but rewind_kernel brings them back in a new one, as they were before this code."
+    : "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
   const lastWords = log.trim() && `\nIts last words:\n${log.trim().slice(-2_000)}`;
   const cause = reason.includes("SIGKILL") ? ", which usually means that the machine ran out of memory" : "";
   return new Failure("kernel_died", `The kernel ${reason}${cause}. ${advice}${lastWords}`, {
     forPerson: {
-      en: `The kernel stopped${
-        cause && ", probably for lack of memory"
-      }. The next run starts a new one, without variables.`,
-      zh: `内核已退出${cause && "，可能是内存不足"}。下次运行将启动新内核，变量已丢失。`,
+      en: `The kernel stopped${cause && ", probably for lack of memory"}. ${
+        canRewind ? "Rewind brings its variables back." : "The next run starts a new one, without variables."
+      }`,
+      zh: `内核已退出${cause && "，可能是内存不足"}。${
+        canRewind ? "回退可恢复其变量。" : "下次运行将启动新内核，变量已丢失。"
+      }`,
       quote: log.trim().slice(-2_000),
     },
   });

@@ -1,6 +1,7 @@
 import type { Failure } from "../../common/failure.ts";
 import type { Output } from "../../common/notebook/format.ts";
 import { OutputCollector, type OutputMark } from "../../common/notebook/output_collector.ts";
+import type { Rewound } from "../../common/rewound.ts";
 import type { Approval } from "./approval.ts";
 import type { Caller } from "../caller.ts";
 import type { Action } from "../../history/record.ts";
@@ -49,6 +50,10 @@ export interface RunOptions {
   readonly needsKernel?: boolean;
   /** Its steps are only a forecast. Each next one is chosen by what those before it have left. */
   readonly isStale?: boolean;
+  /** Puts the variables back after its scratch code. */
+  readonly discards?: boolean;
+  /** What it does to the variables in place of running anything. */
+  readonly task?: () => Promise<Rewound>;
   /** With one, the run ends before any code that it does not have. */
   readonly approval?: Approval;
 }
@@ -68,6 +73,9 @@ export class Run {
   failure?: Failure;
   /** Says where the outputs are that the notebook could not take. */
   rescue?: string;
+  rewound?: Rewound;
+  /** The variables that it took from checkpoints. */
+  restored: readonly string[] = [];
   readonly executed = new ExecutedCode();
   readonly cancellation = new AbortController();
 

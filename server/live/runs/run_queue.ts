@@ -1,6 +1,7 @@
 import { asFailure, Failure } from "../../common/failure.ts";
 import type { ExecutionOutcome } from "../../kernels/execution_outcome.ts";
 import { Listeners } from "../../common/listeners.ts";
+import { nameOf } from "../../staleness/keys.ts";
 import type { RunHooks } from "../backend.ts";
 import type { NotebookSync } from "../notebook_sync.ts";
 import type { InputPrompt, Run, Step } from "./run.ts";
@@ -94,7 +95,8 @@ export class RunQueue {
   /** Stops the runs that pass a test, by default all, and gives them. */
   interrupt(applies: (run: Run) => boolean = () => true): Run[] {
     const runs = this.active.filter(applies);
-    if (this.runningStep && runs[0] === this.active[0]) this.#runner.interrupt();
+    const isAtWork = this.runningStep ?? (this.active[0]?.options.task && this.active[0].state === "running");
+    if (isAtWork && runs[0] === this.active[0]) this.#runner.interrupt();
     for (const run of runs) {
       run.cancellation.abort();
       // One that only waits must not go on waiting for a run that was spared.
@@ -119,6 +121,7 @@ export class RunQueue {
         // What waits behind it counted on variables that are now gone.
         if (run.failure.code === "kernel_died") this.cancel(run.failure);
       }
+      this.#runner.follow(undefined);
       this.#lastStep = undefined;
       this.#listeners.tell();
       await this.#runner.flush(run);
@@ -141,6 +144,15 @@ export class RunQueue {
     await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
     run.state = "running";
     const isOver = (): boolean => signal.aborted || run.stoppedAt !== undefined || run.executed.replacedIds.size > 0;
+    const { task, discards } = run.options;
+    this.#runner.follow(run);
+    if (signal.aborted) return;
+    if (task) return void (run.rewound = await task());
+    if (discards) {
+      const putBack = await this.#runner.protect(run.steps[0]);
+      if (!signal.aborted) await this.#step(run, run.steps[0]);
+      return void (run.rewound = await putBack());
+    }
     const chooser = run.options.isStale ? this.#runner.newStaleRun() : undefined;
     if (!chooser) {
       for (const step of run.steps) {
@@ -160,6 +172,7 @@ export class RunQueue {
       }
     } finally {
       await chooser.end();
+      run.restored = [...chooser.recalled].map(nameOf);
     }
   }
 

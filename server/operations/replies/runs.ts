@@ -7,9 +7,11 @@ import { joinLines } from "../../common/outputs/clip.ts";
 import { withoutLibraryNoise } from "../../common/outputs/library_noise.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
+import type { Rewound } from "../../common/rewound.ts";
 import { cellLabel } from "./cell_text.ts";
 import { type Reply, suggestCall } from "./reply.ts";
-import { presentStaleNews, type StaleCell } from "./staleness.ts";
+import { describeResumed, describeRewound } from "./rewound.ts";
+import { listNames, presentStaleNews, type StaleCell } from "./staleness.ts";
 
 export interface StepReport {
   /** Absent for scratch code. */
@@ -43,6 +45,11 @@ export interface RunReport {
   readonly failures: readonly string[];
   /** News of the kernel. */
   readonly kernel?: string;
+  /** What came back from the last kernel, told once to each client. */
+  readonly resumed?: Rewound;
+  readonly rewound?: readonly Rewound[];
+  /** What a stale run took from checkpoints. */
+  readonly restored?: readonly string[];
   /** The program whose own code keeps the shared kernel busy. */
   readonly heldBy?: string;
   /** An editor holds the outputs, and has not saved them. */
@@ -102,6 +109,7 @@ function headline(report: RunReport): string {
   }
   if (failures.length > 0) return "";
   const errors = steps.filter(({ state }) => state === "error").length;
+  if (report.rewound?.length) return "";
   if (steps.length === 0) return "Nothing is running, and there is no new output.";
   if (steps.every(({ cellId }) => cellId === undefined)) return "";
   return `Ran ${countOf(ran, "cell")}${errors > 0 ? `, of which ${errors} failed` : ""}.${saved}`;
@@ -123,11 +131,19 @@ function headingOf(step: StepReport): string {
   return `${label}${count} (${notes.filter(Boolean).join(", ")})`;
 }
 
+export function variableNews({ path, resumed, rewound = [], restored = [] }: RunReport): string[] {
+  return [
+    ...resumed ? [describeResumed(resumed)] : [],
+    ...rewound.map((one) => describeRewound(path, one)),
+    ...restored.length > 0 ? [`Restored from a checkpoint, not computed again: ${listNames(restored)}.`] : [],
+  ];
+}
+
 export async function presentRun(reply: Reply, report: RunReport): Promise<void> {
   const { path, steps, failures, kernel } = report;
   reply.card?.addRun(report);
   for (const failure of failures.toReversed()) reply.fail(failure);
-  for (const line of [headline(report), kernel]) if (line) reply.add(line);
+  for (const line of [headline(report), kernel, ...variableNews(report)]) if (line) reply.add(line);
   presentStaleNews(reply, path, report.stale);
 
   const started = steps.filter((step) => !isPending(step));

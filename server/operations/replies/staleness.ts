@@ -22,6 +22,7 @@ const CAVEATS: Record<CaveatKind, (name: string) => string> = {
   "many files": () => "uses more files than are followed",
   "unobserved": () => "its run could not be observed",
   "joined": () => "ran before notebench joined the kernel",
+  "asleep": () => "its variables are saved, and come back with the next run",
   "checking": () => "its results are still being checked",
   "upstream": (name) => `${name} is from a cell that is not known to be fresh`,
   "may change": (name) => `code that is still to run or be checked may change ${name}`,
@@ -69,7 +70,7 @@ export function presentStaleNews(reply: Reply, path: string, cells: readonly Sta
   }
 }
 
-function abridge<Item>(items: readonly Item[], limit: number, word: (item: Item) => string): string {
+export function abridge<Item>(items: readonly Item[], limit: number, word: (item: Item) => string): string {
   const list = items.slice(0, limit).map(word).join(", ");
   return items.length > limit ? `${list} and ${items.length - limit} more` : list;
 }

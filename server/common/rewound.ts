@@ -1,0 +1,40 @@
+/** What checkpoints there are, and what came of going back to one. Only types. */
+
+/** The moment before something ran. */
+export interface Moment {
+  readonly kind: "cell" | "scratch" | "discarded" | "restore" | "rewind" | "crash" | "sleep";
+  readonly cellId?: string;
+  /** Absent for a cell that has been deleted since. */
+  readonly index?: number;
+  /** How scratch code begins. */
+  readonly code?: string;
+}
+
+export interface Checkpoint extends Moment {
+  readonly id: number;
+  readonly time: string;
+  /** The entry of the notebook's history whose run began here. */
+  readonly entry?: number;
+  /** The variables that it no longer has. */
+  readonly lacks?: readonly string[];
+}
+
+export interface LostValue {
+  readonly name: string;
+  readonly reason: string;
+  /** The cell that makes it. */
+  readonly cell?: { readonly id: string; readonly index: number };
+}
+
+export interface Rewound {
+  readonly to: Moment;
+  /** For saved state: when that was, and how its kernel ended, completing "The kernel ...". */
+  readonly saved?: { readonly time: string; readonly reason: string };
+  readonly restored: readonly string[];
+  readonly removed: readonly string[];
+  readonly lost: readonly LostValue[];
+  /** Written since, and left as they are. */
+  readonly files: readonly string[];
+  /** The checkpoint that takes this back. */
+  readonly undo?: number;
+}

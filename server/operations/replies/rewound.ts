@@ -1,0 +1,72 @@
+/** Words what a rewind, a discard or a resume did to the variables, and what checkpoints there are. */
+import { joinLines } from "../../common/outputs/clip.ts";
+import { countOf } from "../../common/quantities.ts";
+import type { Checkpoint, Moment, Rewound } from "../../common/rewound.ts";
+import { suggestCall } from "./reply.ts";
+import { abridge } from "./staleness.ts";
+
+const MAX_NAMES = 20;
+const MAX_CHECKPOINTS = 12;
+
+const list = (names: readonly string[]): string => abridge(names, MAX_NAMES, (name) => name.slice(0, 100));
+
+function before({ kind, cellId, index, code }: Moment): string {
+  if (cellId !== undefined) return `before cell ${index === undefined ? "" : `[${index}] `}id=${cellId}`;
+  if (code !== undefined) return `before the scratch code ${JSON.stringify(joinLines(code, 50))}`;
+  if (kind === "crash" || kind === "sleep") return `before the last kernel ${kind === "crash" ? "died" : "slept"}`;
+  if (kind === "scratch") return "before scratch code";
+  return kind === "rewind" ? "before a rewind" : "before a stale run";
+}
+
+function ago(time: string): string {
+  const minutes = (Date.now() - Date.parse(time)) / 60_000;
+  if (minutes < 1) return `${Math.round(minutes * 60)} s ago`;
+  return minutes < 120 ? `${Math.round(minutes)} min ago` : `${Math.round(minutes / 60)} h ago`;
+}
+
+function losses({ lost, files }: Rewound): string[] {
+  const named = abridge(
+    lost,
+    MAX_NAMES,
+    ({ name, reason, cell }) => `${name} (${reason}${cell ? `; cell [${cell.index}] id=${cell.id} makes it` : ""})`,
+  );
+  return [
+    ...lost.length > 0 ? [`Not restored: ${named}.`] : [],
+    ...files.length > 0 ? [`Files are not rewound. Written since: ${list(files)}.`] : [],
+  ];
+}
+
+export function describeRewound(path: string, rewound: Rewound): string {
+  const { to, restored, removed, lost, undo } = rewound;
+  if (to.kind === "discarded") {
+    const headline = lost.length > 0 ? "Discarded, except as follows." : "Discarded: the variables are as they were.";
+    return [headline, ...losses(rewound)].join("\n");
+  }
+  return [
+    [
+      `Rewound to ${before(to)}.`,
+      restored.length > 0 && `Restored: ${list(restored)}.`,
+      removed.length > 0 && `Removed: ${list(removed)}.`,
+      restored.length + removed.length + lost.length === 0 && "No variable had changed since.",
+    ].filter(Boolean).join(" "),
+    ...losses(rewound),
+    ...undo === undefined ? [] : [`${suggestCall("rewind_kernel", { path, checkpoint: undo })} undoes this.`],
+  ].join("\n");
+}
+
+export function describeResumed(resumed: Rewound): string {
+  const { saved, restored } = resumed;
+  const back = restored.length > 0 ? `Its saved variables are restored: ${list(restored)}.` : "Nothing came back.";
+  return [`Resumed: the last kernel ${saved!.reason} (${ago(saved!.time)}). ${back}`, ...losses(resumed)].join("\n");
+}
+
+export function describeCheckpoints(checkpoints: readonly Checkpoint[]): string[] {
+  const shown = checkpoints.length > MAX_CHECKPOINTS
+    ? [...checkpoints.slice(0, MAX_CHECKPOINTS - 1), checkpoints.at(-1)!]
+    : checkpoints;
+  const lines = shown.map((one) =>
+    `  checkpoint ${one.id}: ${before(one)}, ${ago(one.time)}${one.lacks ? `, without ${list(one.lacks)}` : ""}`
+  );
+  const more = checkpoints.length - shown.length;
+  return more > 0 ? lines.toSpliced(-1, 0, `  [… ${countOf(more, "other")}; responseFormat: "json" has all …]`) : lines;
+}
