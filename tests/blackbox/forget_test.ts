@@ -116,3 +116,24 @@ productTest("forget finds the copy in which a command's run went on, and that co
   await box.cli("forget", path);
   assert.deepEqual(holders(box), []);
 });
+
+productTest("forget finds outputs that an earlier version rescued, by their code", async (box) => {
+  const outputs = [{ output_type: "stream", name: "stdout", text: SECRET }];
+  const kept = (name) => join(box.home, "history", "deleted", name);
+  const rescue = (name, ...sources) =>
+    Deno.writeTextFileSync(kept(name), JSON.stringify(notebook(sources.map((source) => code(source, { outputs })))));
+  box.write(path, notebook([code("import os")]));
+  const agent = await box.agent();
+  await agent.edit(path, { op: "insert", source: "print(key)" });
+  await agent.edit(path, { op: "update", cellId: box.cells(path)[1].id, source: "pass" });
+  // That version left no note beside a deleted notebook either.
+  await agent.call("manage_notebook", { path, action: "copy", to: "twin.ipynb" });
+  await agent.call("manage_notebook", { path: "twin.ipynb", action: "delete" });
+  Deno.removeSync(filesBelow(kept("")).find((file) => file.endsWith(".origin")));
+  rescue("own.ipynb", "import os", "print(key)");
+  rescue("other.ipynb", "import os", "print(other)");
+
+  assert.match(await agent.call("manage_notebook", { path, action: "forget" }), /1 file of figures or rescued/);
+  assert.deepEqual(holders(box), [kept("other.ipynb")]);
+  await agent.call("notebook_history", { path: "twin.ipynb", restore: true });
+});
