@@ -63,6 +63,8 @@ async function main(all: string[]): Promise<number> {
     case "reaper":
       await (await import("./server/kernels/remote/reaper.ts")).runReaper();
       return 0;
+    case "draw-vega":
+      return await (await import("./server/doors/cli/draw_vega.ts")).drawVegaCommand();
     case "run": {
       const parameter = { type: "string", short: "p", multiple: true } as const;
       const { values, positionals } = parse(
@@ -81,7 +83,8 @@ async function main(all: string[]): Promise<number> {
       return await (await import("./server/doors/cli/verify.ts")).verifyCommand(positionals, values);
     }
     case "export": {
-      const { values, positionals } = parse(args, { format: TEXT, output: TEXT, overwrite: FLAG }, "notebook");
+      const options = { format: TEXT, output: TEXT, overwrite: FLAG, "no-input": FLAG, title: TEXT };
+      const { values, positionals } = parse(args, options, "notebook");
       return await (await import("./server/doors/cli/export.ts")).exportCommand(positionals[0], values);
     }
     case "fix-kernel": {

@@ -26,7 +26,7 @@ const LAYERS = [
   ["server/clients/"],
   ["server/live/"],
   ["server/history/", "server/staleness/"],
-  ["server/kernels/"],
+  ["server/kernels/", "server/pictures/"],
   ["server/files/"],
   ["server/system/"],
   ["server/common/"],

@@ -1,13 +1,10 @@
 /** Runs inside the bundle, where the build has put calls to these in place of the imports that it packed. */
-import { type Asset, moduleAddress, readAsset } from "../../server/system/assets.ts";
+import { type Asset, moduleAddress, unpackAsset } from "../../server/system/assets.ts";
 
 const loaded = new Map<string, Promise<unknown>>();
 
-async function unpack(file: string): Promise<Asset> {
-  const packed = await readAsset(`modules/${file}`);
-  if (!packed) throw new Error(`Cannot load "${file}": the installation is incomplete. Install notebench again`);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("brotli"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+function unpack(file: string): Promise<Asset> {
+  return unpackAsset(`modules/${file}`);
 }
 
 async function importModule(file: string): Promise<unknown> {

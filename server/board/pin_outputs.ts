@@ -5,12 +5,10 @@ import { fingerprint } from "../common/notebook/fingerprint.ts";
 import { joinText, type MimeBundle, type Output } from "../common/notebook/format.ts";
 import { mergeStreams } from "../common/notebook/merge_streams.ts";
 import { bundleOf, chartLibraryOf, figureOf, SVG } from "../common/outputs/mime.ts";
+import { isPlotHandle } from "../common/outputs/plot_handle.ts";
 import { withoutRandomIds } from "../verify/noise.ts";
 
 const PYTHON_WARNING = /^.*:\d+: \w*Warning: /;
-/** What a plotting call returns, such as `<Axes: >`, `[<matplotlib.lines.Line2D at 0x7f…>]` or `Text(0.5, 1.0, 'A')`. */
-const PLOT_HANDLE =
-  /^(?:array\()?\[*(?:<(?:Axes|matplotlib\.|mpl_toolkits\.|seaborn\.|\w+Container object)|Text\(-?\d)/;
 const ADDRESS = / at 0x[\da-f]{6,16}>/gi;
 const LIKENESS_LENGTH = 300;
 
@@ -31,11 +29,6 @@ export function pinnedOutputs(cell: Pick<Cell, "outputs">, output?: number): rea
 
 function isWarning(output: Output): boolean {
   return output.output_type === "stream" && output.name === "stderr" && PYTHON_WARNING.test(joinText(output.text));
-}
-
-function isPlotHandle(output: Output): boolean {
-  const bundle = bundleOf(output);
-  return Object.keys(bundle).join() === "text/plain" && PLOT_HANDLE.test(joinText(bundle["text/plain"]));
 }
 
 /** Each run gives objects other addresses, and the elements of a styled table or an SVG other ids. */

@@ -1,7 +1,9 @@
 import { basename, dirname, extname } from "node:path";
-import { exportExtension, type ExportFormat } from "./formats.ts";
+import { type ExportChoices, exportExtension, type ExportFormat, type ExportOptions } from "./formats.ts";
+import type { NoteOmission, Omission } from "./omissions.ts";
 import { Failure } from "../common/failure.ts";
-import type { NotebookContent } from "../common/notebook/format.ts";
+import type { CellContent, NotebookContent } from "../common/notebook/format.ts";
+import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Files } from "../live/files.ts";
 
 const ASSET_LIMIT = 64_000_000;
@@ -17,6 +19,7 @@ async function exportParts(
   path: string,
   notebook: NotebookContent,
   format: ExportFormat,
+  options: ExportChoices & Pick<ExportOptions, "omit">,
 ): Promise<string[]> {
   const { exportNotebook } = await import("./mod.ts");
   const readAsset = async (relativePath: string): Promise<Uint8Array | undefined> => {
@@ -28,16 +31,60 @@ async function exportParts(
       return undefined;
     }
   };
-  return await exportNotebook(notebook, format, { title: basename(path).replace(EXTENSION, ""), readAsset });
+  return await exportNotebook(notebook, format, { ...options, name: basename(path).replace(EXTENSION, ""), readAsset });
 }
 
-export async function exportText(...what: Parameters<typeof exportParts>): Promise<string> {
-  return (await exportParts(...what)).join("");
+/** All of the cells, whatever their tags say. */
+export async function exportText(
+  files: Files,
+  path: string,
+  notebook: NotebookContent,
+  format: ExportFormat,
+): Promise<string> {
+  return (await exportParts(files, path, notebook, format, { omit() {} })).join("");
 }
 
-/** For an export that may be large, of which this makes one copy. */
-export async function exportBytes(...what: Parameters<typeof exportParts>): Promise<Uint8Array<ArrayBuffer>> {
-  const parts = (await exportParts(...what)).reverse();
+export interface Exported {
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  /** Each of the notebook's cells, with only what the export holds of it. */
+  readonly cells: readonly (Pick<CellContent, "source" | "outputs"> & { readonly id: string })[];
+  readonly leftOut: Omission[];
+}
+
+export async function exportFile(
+  files: Files,
+  path: string,
+  notebook: Notebook,
+  format: ExportFormat,
+  { hideCode = false, title }: ExportChoices,
+): Promise<Exported> {
+  const { metadata, language } = notebook;
+  const isScript = format === "script";
+  if (isScript && (hideCode || title)) {
+    const asked = hideCode ? "hide its code" : "have a title";
+    throw new Failure("invalid_arguments", `A script cannot ${asked}. Export to HTML or Markdown.`);
+  }
+  const leftOut: Omission[] = [];
+  const omit: NoteOmission = (index, kind, reason) => void leftOut.push({ index, kind, reason });
+  const cells = isScript
+    ? notebook.cells
+    : (await import("./selection.ts")).selectCells(notebook.cells, hideCode, omit);
+  const heading = title?.trim() || (typeof metadata.title === "string" ? metadata.title.trim() : "");
+  const options = { hideCode, title: heading, omit };
+  return {
+    bytes: encodeParts(await exportParts(files, path, { metadata, language, cells }, format, options)),
+    cells: cells.map(({ source, outputs }, at) => ({
+      id: notebook.cells[at].id,
+      source,
+      outputs: isScript ? [] : outputs,
+    })),
+    leftOut,
+  };
+}
+
+/** For an export that may be large, of which this makes one copy. It empties `parts`. */
+function encodeParts(parts: string[]): Uint8Array<ArrayBuffer> {
+  parts.reverse();
   // This is the most that UTF-8 can need. The pages that are never written to take no memory.
   const buffer = new Uint8Array(3 * parts.reduce((sum, { length }) => sum + length, 0));
   const encoder = new TextEncoder();

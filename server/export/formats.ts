@@ -1,12 +1,36 @@
 import type { AssetReader } from "../common/html/images.ts";
-import type { NotebookContent } from "../common/notebook/format.ts";
+import type { CellContent, NotebookContent, Output } from "../common/notebook/format.ts";
 import { isRecord } from "../common/is_record.ts";
+import type { ChartPicture } from "../pictures/charts.ts";
+import type { NoteOmission } from "./omissions.ts";
 
 export const EXPORT_FORMATS = ["markdown", "html", "script"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-export interface ExportOptions extends AssetReader {
-  title: string;
+/** What a person may ask of a Markdown or HTML export. */
+export interface ExportChoices {
+  readonly hideCode?: boolean;
+  readonly title?: string;
+}
+
+export interface ExportOptions extends AssetReader, ExportChoices {
+  /** The notebook's file name without its ending, for a page that has no title. */
+  readonly name: string;
+  readonly omit: NoteOmission;
+}
+
+export interface RenderOptions extends ExportOptions {
+  readonly pictures: ReadonlyMap<Output, ChartPicture>;
+}
+
+export interface ExportedCell extends CellContent {
+  /** What is folded shows on a click. */
+  readonly foldsInput?: boolean;
+  readonly foldsOutputs?: boolean;
+}
+
+export interface ExportedNotebook extends NotebookContent {
+  readonly cells: readonly ExportedCell[];
 }
 
 const SCRIPT_EXTENSIONS = new Map([

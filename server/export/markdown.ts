@@ -1,9 +1,10 @@
-import type { CellContent, NotebookContent, Output } from "../common/notebook/format.ts";
-import { viewBundle } from "../common/outputs/bundle.ts";
+import type { CellContent, Output } from "../common/notebook/format.ts";
+import { type BundleView, viewBundle } from "../common/outputs/bundle.ts";
 import { escapeMarkdown, fenced } from "../common/outputs/fence.ts";
-import { shownBundleOf } from "../common/outputs/mime.ts";
+import { figureOf, shownBundleOf } from "../common/outputs/mime.ts";
 import { renderOutput } from "../common/outputs/render.ts";
-import type { ExportOptions } from "./formats.ts";
+import type { ExportedNotebook, RenderOptions } from "./formats.ts";
+import { lossOf, type OmissionKind, omissionNote, onlyLoadsLibrary } from "./omissions.ts";
 import { figureUri, type ImageResolver, imageResolver } from "../common/html/images.ts";
 import { codeOr } from "../common/html/outside_code.ts";
 
@@ -13,25 +14,58 @@ const IMAGE_TAG = /(?<beforeSource><img\b[^<>]*?\ssrc\s*=\s*)(?<source>"[^"]*"|'
 const DEFINITION = /(?<label>^ {0,3}\[[^\]\n]+\]:[ \t]*)(?<target>\S+)/;
 const CODE_OR_IMAGE = codeOr(INLINE_IMAGE, IMAGE_TAG, DEFINITION);
 
-export async function exportMarkdown(notebook: NotebookContent, options: ExportOptions): Promise<string[]> {
+export async function exportMarkdown(notebook: ExportedNotebook, options: RenderOptions): Promise<string[]> {
   const language = notebook.language.replace(/[^\w+#-]/g, "");
   const blocks: string[] = [];
-  for (const cell of notebook.cells) {
+  for (const [index, cell] of notebook.cells.entries()) {
     const resolve = imageResolver(cell, options);
-    if (cell.source.trim()) blocks.push((await sourceBlock(cell, language, resolve)).trimEnd());
-    for (const output of cell.outputs) blocks.push(await outputBlock(output, resolve));
+    const omit: OutputContext["omit"] = (kind, reason) => options.omit(index, kind, reason);
+    const source = cell.source.trim() && (await sourceBlock(cell, language, resolve)).trimEnd();
+    const context = { resolve, omit, pictures: options.pictures };
+    const outputs = await Array.fromAsync(cell.outputs, (output) => outputBlocks(output, context));
+    blocks.push(...folded([source], cell.foldsInput, cell.type === "code" ? "Show code" : "Show text"));
+    for (const block of folded(outputs.flat(), cell.foldsOutputs, "Show output")) blocks.push(block);
   }
-  return blocks.filter(Boolean).flatMap((block, index) => [index > 0 ? "\n" : "", block, "\n"]);
+  const shown = blocks.filter(Boolean);
+  const title = options.title?.replace(/\s+/g, " ");
+  if (title && shown[0]?.trimStart().split(/\r?\n/, 1)[0].trim() !== `# ${title}`) {
+    shown.unshift(`# ${escapeMarkdown(title)}`);
+  }
+  return shown.flatMap((block, index) => [index > 0 ? "\n" : "", block, "\n"]);
+}
+
+function folded(blocks: string[], isFolded: boolean | undefined, label: string): string[] {
+  return isFolded && blocks.some(Boolean) ? [`<details><summary>${label}</summary>`, ...blocks, "</details>"] : blocks;
 }
 
 async function sourceBlock({ type, source }: CellContent, language: string, resolve: ImageResolver): Promise<string> {
   return type === "markdown" ? await selfContained(source, resolve) : fenced(source, type === "code" ? language : "");
 }
 
-async function outputBlock(output: Output, resolve: ImageResolver): Promise<string> {
+interface OutputContext extends Pick<RenderOptions, "pictures"> {
+  readonly resolve: ImageResolver;
+  omit(kind: OmissionKind, reason?: string): void;
+}
+
+async function outputBlocks(output: Output, { resolve, pictures, omit }: OutputContext): Promise<string[]> {
   const bundle = shownBundleOf(output);
-  if (Object.keys(bundle).length === 0) return textBlock((await renderOutput(output)).text);
-  const { form, text, figure } = await viewBundle(bundle, "person");
+  if (Object.keys(bundle).length === 0) return [textBlock((await renderOutput(output)).text)];
+  if (onlyLoadsLibrary(bundle)) return [];
+  const view = await viewBundle(bundle, "person");
+  const picture = pictures.get(output);
+  const block = await viewBlock({ ...view, figure: picture?.figure ?? view.figure }, resolve);
+  const reason = picture && (picture.figure ? picture.flaw : picture.failure);
+  const loss = reason
+    ? (picture.figure ? "chartPart" : "chart")
+    : figureOf(bundle)
+    ? undefined
+    : lossOf(bundle, picture ? 1 : 0);
+  if (loss) omit(loss, reason);
+  else if (view.form === "note" && !view.figure && !picture) omit("unknown");
+  return [block, loss ? `*${escapeMarkdown(omissionNote(loss, reason))}*` : ""];
+}
+
+async function viewBlock({ form, text, figure }: BundleView, resolve: ImageResolver): Promise<string> {
   const uri = figure && figureUri(figure);
   const image = uri ? `![Output](${uri})` : "";
   switch (form) {

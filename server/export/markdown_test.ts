@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { marked } from "marked";
 import { display, error, html, stream, TINY_PNG } from "../common/outputs/test_outputs.ts";
-import { code, exportCells, markdown, PNG_URI } from "./test_notebooks.ts";
+import { code, exportCells, markdown, PNG_URI, withoutBrowser } from "./test_notebooks.ts";
 
 Deno.test("the Markdown export gives each kind of output its form", async () => {
+  using _ = withoutBrowser();
   const outputs = [
     stream("\x1b[31m1\r2\n"),
     html("<table><tr><th>a<tr><td>&lt;NA&gt;</table>"),
@@ -20,6 +21,7 @@ Deno.test("the Markdown export gives each kind of output its form", async () => 
     `![Output](${PNG_URI})`,
     "$x$",
     "*\\[Plotly chart\\]*",
+    "*Left out: a chart (a picture of a Plotly chart needs Chrome, Chromium, Edge or Brave).*",
     "```text\nE: why\n```\n",
   ]);
 });

@@ -1,20 +1,17 @@
-import type { NotebookContent } from "../common/notebook/format.ts";
-import type { ExportFormat, ExportOptions } from "./formats.ts";
+import { chartPictures } from "./chart_pictures.ts";
+import type { ExportedNotebook, ExportFormat, ExportOptions } from "./formats.ts";
 
 export type { ExportOptions } from "./formats.ts";
 
 /** The text of one self-contained file, in parts, since joining them would copy every image. Each format's code loads on first use. */
 export async function exportNotebook(
-  notebook: NotebookContent,
+  notebook: ExportedNotebook,
   format: ExportFormat,
   options: ExportOptions,
 ): Promise<string[]> {
-  switch (format) {
-    case "markdown":
-      return await (await import("./markdown.ts")).exportMarkdown(notebook, options);
-    case "html":
-      return await (await import("./html/page.ts")).exportHtml(notebook, options);
-    case "script":
-      return [(await import("./script.ts")).exportScript(notebook)];
-  }
+  if (format === "script") return [(await import("./script.ts")).exportScript(notebook, options.omit)];
+  const withPictures = { ...options, pictures: await chartPictures(notebook) };
+  if (format === "markdown") return await (await import("./markdown.ts")).exportMarkdown(notebook, withPictures);
+  const { exportHtml } = await import("./html/page.ts");
+  return await exportHtml(notebook, withPictures, await import("../pictures/frame_page.ts"));
 }

@@ -1,7 +1,9 @@
 import type { CellContent, NotebookContent } from "../common/notebook/format.ts";
 import { isRecord } from "../common/is_record.ts";
 import { exportExtension } from "./formats.ts";
-import { commentPythonMagics } from "./python_magics.ts";
+import type { NoteOmission } from "./omissions.ts";
+import { planPython, type ScriptCell } from "./python_script.ts";
+import { tagsOf } from "./selection.ts";
 
 const LANGUAGES_BY_COMMENT_SIGN = {
   "//": /^(?:javascript|typescript|c|c\+\+\d*|c#|csharp|f#|fsharp|java|kotlin|scala|groovy|go|rust|swift|stata|dart)$/,
@@ -15,14 +17,33 @@ const LANGUAGES_BY_COMMENT_SIGN = {
 const LINE_END = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
 /** What follows the comment sign in a line that starts a cell, for jupytext and for editors. */
 const CELL_START = /^\s*(?:%%+(?:\s|$)|<codecell>\s*$|In\[[\d ]*\]:?\s*$)/;
-/** Cell magics whose body is ordinary code. */
-const TRANSPARENT_MAGIC = /^\s*%%(?:time|timeit|capture|prun|debug)\b/;
+/** Starts a cell that the notebook does not have. jupytext makes it a raw cell, and a reader may drop it. */
+const GENERATED = '# %% active="py" generated=true';
 
 /** The notebook in the percent format, as jupytext, VS Code, Spyder and PyCharm read it. */
-export function exportScript(notebook: NotebookContent): string {
+export function exportScript(notebook: NotebookContent, omit: NoteOmission): string {
   const { language, cells } = notebook;
   const sign = Object.entries(LANGUAGES_BY_COMMENT_SIGN).find(([, names]) => names.test(language))?.[0] ?? "#";
-  const blocks = [commented(header(notebook), sign), ...cells.map((cell) => cellLines(cell, language, sign))];
+  const runs = (cell: CellContent): boolean => runsInScript(cell, exportExtension("script", notebook));
+  const escapeCellStart = (line: string): string => {
+    const text = line.trimStart();
+    const startsCell = text.startsWith(sign) && CELL_START.test(text.slice(sign.length));
+    return startsCell ? line.replace(sign, `${sign} ${sign}`) : line;
+  };
+  const inOtherLanguage = (cell: CellContent, index: number): ScriptCell => {
+    if (!runs(cell)) return {};
+    const isMagic = sign !== "%" && /^\s*%%[a-z]/i.test(cell.source);
+    if (isMagic) omit(index, "code", "a cell magic");
+    return isMagic ? {} : { own: cell.source.split(/\r\n?|\n/).map(escapeCellStart) };
+  };
+  const { opening, forms } = language === "python"
+    ? planPython(cells, runs, escapeCellStart, omit)
+    : { opening: [], forms: cells.map(inOtherLanguage) };
+  const blocks = [
+    commented(header(notebook), sign),
+    ...generatedCell(opening),
+    ...cells.flatMap((cell, at) => [cellLines(cell, forms[at].own, sign), ...generatedCell(forms[at].generated)]),
+  ];
   return blocks.map((lines) => `${lines.join("\n")}\n`).join("\n");
 }
 
@@ -47,28 +68,24 @@ function header(notebook: NotebookContent): string {
   ].join("\n");
 }
 
-function cellLines({ type, source, metadata }: CellContent, language: string, sign: string): string[] {
-  const tags = Array.isArray(metadata.tags) && metadata.tags.length > 0 ? ` tags=${JSON.stringify(metadata.tags)}` : "";
-  const marker = (options: string): string[] => commented(`%%${options}${tags}`, sign);
-  const asComments = (): string[] => commented(source, sign, (line) => line.replace(/^\s*/, "$&\\"));
-  if (type !== "code") return [...marker(type === "markdown" ? " [markdown]" : " [raw]"), ...asComments()];
-  const code = codeLines(source, language, sign);
-  // jupytext uncomments a cell that is active only in the notebook.
-  return code ? [...marker(""), ...code] : [...marker(' active="ipynb"'), ...asComments()];
+/** jupytext's own tags say where a cell is active, and a run of the whole notebook skips one tag more. */
+function runsInScript(cell: CellContent, extension: string): boolean {
+  const leavesOut = (tag: string): boolean =>
+    tag === "skip-execution" || (tag.startsWith("active-") && !tag.split("-").includes(extension.slice(1)));
+  return cell.type === "code" && !tagsOf(cell).some(leavesOut);
 }
 
-/** Nothing if the cell is not code in the notebook's language. */
-function codeLines(source: string, language: string, sign: string): string[] | undefined {
-  if (source === "") return [];
-  if (sign !== "%" && /^\s*%%[a-z]/i.test(source) && !TRANSPARENT_MAGIC.test(source)) return undefined;
-  const escapeCellStart = (line: string): string => {
-    const text = line.trimStart();
-    const startsCell = text.startsWith(sign) && CELL_START.test(text.slice(sign.length));
-    return startsCell ? line.replace(sign, `${sign} ${sign}`) : line;
-  };
-  const lines = source.split(/\r\n?|\n/);
-  if (language === "python") return commentPythonMagics(lines, escapeCellStart);
-  return lines.map(escapeCellStart);
+function cellLines({ type, source, metadata }: CellContent, own: string[] | undefined, sign: string): string[] {
+  const tags = Array.isArray(metadata.tags) && metadata.tags.length > 0 ? ` tags=${JSON.stringify(metadata.tags)}` : "";
+  const marker = (options: string): string[] => commented(`%%${options}${tags}`, sign);
+  if (own) return [...marker(""), ...source === "" ? [] : own];
+  // jupytext uncomments a cell that is active only in the notebook.
+  const options = type === "code" ? ' active="ipynb"' : type === "markdown" ? " [markdown]" : " [raw]";
+  return [...marker(options), ...commented(source, sign, (line) => line.replace(/^\s*/, "$&\\"))];
+}
+
+function generatedCell(lines: readonly string[] = []): string[][] {
+  return lines.some((line) => line.trim()) ? [[GENERATED, ...lines]] : [];
 }
 
 function commented(text: string, sign: string, escapeCellStart = (line: string): string => line): string[] {

@@ -12,12 +12,13 @@ text = sys.stdin.buffer.read().decode()
 if sys.argv[1] == ".py":
     compile(text, "script", "exec")
 cells = jupytext.reads(text, sys.argv[1]).cells
-print(json.dumps([[cell.cell_type, cell.source, cell.metadata.get("tags")] for cell in cells]))
+assert all(cell.cell_type == "raw" for cell in cells if cell.metadata.get("generated"))
+print(json.dumps([[cell.cell_type, cell.source, cell.metadata.get("tags")] for cell in cells if not cell.metadata.get("generated")]))
 `;
 
-/** The cells that jupytext finds in the script. A Python script also has to compile. */
+/** The cells that jupytext finds in the script, but for the generated ones. A Python script also has to compile. */
 function readBack(notebook: NotebookContent): unknown[] {
-  const input = exportScript(notebook);
+  const input = exportScript(notebook, () => {});
   return JSON.parse(execFileSync(PYTHON, ["-c", READER, exportExtension("script", notebook)], { input }).toString());
 }
 
@@ -37,6 +38,11 @@ Deno.test("exportScript writes valid Python that jupytext reads back to the same
     code("%%bash\necho 'a\n\nls"),
     code('unclosed = """'),
     code(""),
+    code("from __future__ import annotations\nd = 1"),
+    code("a, b = !ls\npip install x"),
+    code("if True:\n    !ls\nelse:  # why\n    %matplotlib inline"),
+    code("await f()"),
+    { ...code("1 / 0"), metadata: { tags: ["skip-execution"] } },
     { ...code("raw text"), type: "raw" },
   ];
   assert.deepEqual(readBack(notebookOf(cells)), essentials(cells));
@@ -49,15 +55,26 @@ Deno.test("exportScript escapes lines that would start a cell", () => {
   );
 });
 
-Deno.test("exportScript fills a block that held only magics", () => {
-  assert.deepEqual(
-    readBack(notebookOf([code("if True:\n    !ls\n    !pwd\nelse:  # why\n    %time 1")])),
-    essentials([code("if True:\n    !ls\n    !pwd\n    pass\nelse:  # why\n    %time 1\n    pass")]),
-  );
+Deno.test("exportScript adds no cell for code that runs as it is", () => {
+  const sources = [
+    '"""Notes"""\nfrom __future__ import annotations',
+    "%matplotlib inline\n%load_ext autoreload\nlen?",
+    '%%time\nprint("a = %d" % 1)\ncat = 1\ncat',
+    "async def f():\n    await g()\nfor _ in []: print(_)",
+    "import os",
+  ];
+  const script = exportScript(notebookOf(sources.map((source) => code(source))), () => assert.fail("left out"));
+  assert.doesNotMatch(script, /active=/);
+});
+
+Deno.test("exportScript tells of a cell that reads an earlier result", () => {
+  const told: number[] = [];
+  exportScript(notebookOf([code("1"), code("x = _ + 1"), code("Out[1]"), code("'_'")]), (index) => told.push(index));
+  assert.deepEqual(told, [1, 2]);
 });
 
 Deno.test("exportScript lets no kind of line end carry text out of a comment", () => {
-  const script = exportScript(notebookOf([markdown("a\rrun()\u2028run()")], "javascript"));
+  const script = exportScript(notebookOf([markdown("a\rrun()\u2028run()")], "javascript"), () => {});
   assert.ok(script.endsWith("// %% [markdown]\n// a\n// run()\n// run()\n"));
 });
 

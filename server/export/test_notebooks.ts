@@ -3,6 +3,7 @@ import type { CellContent, NotebookContent, Output } from "../common/notebook/fo
 import { TINY_PNG } from "../common/outputs/test_outputs.ts";
 import type { ExportFormat } from "./formats.ts";
 import { exportNotebook } from "./mod.ts";
+import { selectCells } from "./selection.ts";
 
 export const PNG_URI = `data:image/png;base64,${TINY_PNG}`;
 
@@ -24,10 +25,20 @@ export function notebookOf(cells: CellContent[], language = "python"): NotebookC
   return { metadata: {}, language, cells };
 }
 
+/** Until it is disposed of, Plotly charts get no picture. */
+export function withoutBrowser(): Disposable {
+  const before = Deno.env.get("NOTEBENCH_BROWSER");
+  Deno.env.set("NOTEBENCH_BROWSER", "none");
+  return {
+    [Symbol.dispose]: () => before ? Deno.env.set("NOTEBENCH_BROWSER", before) : Deno.env.delete("NOTEBENCH_BROWSER"),
+  };
+}
+
 /** The image `img/a b.png` and the text file `.env` lie beside the notebook. */
 export async function exportCells(format: ExportFormat, ...cells: CellContent[]): Promise<string> {
-  const parts = await exportNotebook(notebookOf(cells), format, {
-    title: "</title> & more",
+  const parts = await exportNotebook({ ...notebookOf([]), cells: selectCells(cells, false, () => {}) }, format, {
+    name: "</title> & more",
+    omit() {},
     readAsset: (path) => Promise.resolve(FILES.get(path)),
   });
   return parts.join("");

@@ -10,7 +10,8 @@ import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { secretsInCells } from "../common/secrets/outputs.ts";
 import { secretsWarning } from "../common/secrets/warning.ts";
 import { notebookAt } from "../clients/call.ts";
-import { defaultExportPath, exportBytes, formatFor, writeExport } from "../export/export_file.ts";
+import { defaultExportPath, exportFile, formatFor, writeExport } from "../export/export_file.ts";
+import { describeOmissions } from "../export/omissions.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../backends/file_actions.ts";
 import { describeForgotten, type Forgotten } from "../history/forget.ts";
 import { fixKernelspec } from "../live/kernel_choice.ts";
@@ -98,45 +99,50 @@ export const exportPath = defineOperation({
   },
 });
 
-async function cellsWithOutdatedOutputs(notebook: LiveNotebook, snapshot: Notebook): Promise<string[]> {
+async function outdatedAmong(ids: Set<string>, notebook: LiveNotebook, snapshot: Notebook): Promise<string[]> {
   await notebook.freshness.settle();
-  const outdated = notebook.describe(snapshot).filter(({ state, outputs }) => isOutdated(state) && outputs.length > 0);
+  const outdated = notebook.describe(snapshot).filter(({ state, cell }) => isOutdated(state) && ids.has(cell.id));
   return outdated.map(({ cell }) => cell.id);
 }
 
 export const exportNotebook = defineOperation({
   name: "export_notebook",
-  description: "Writes a notebook as one Markdown file, one self-contained HTML page, or a percent-format script.",
+  description: "Writes a notebook as Markdown, an offline HTML report, or a script.",
   effect: "destroy",
   input: z.strictObject({
     path: notebookPath,
     format: z.enum(EXPORT_FORMATS).optional().describe("Default: by output's ending, or markdown"),
     output: z.string().optional().describe("From the root. Default: beside the notebook"),
     overwrite: z.boolean().optional(),
+    hideCode: z.boolean().optional(),
+    title: z.string().optional(),
   }),
   effectOf: () => "writes",
-  async run({ path, output, format = formatFor(output), overwrite }, call) {
+  async run({ path, output, format = formatFor(output), overwrite, hideCode, title }, call) {
     const { client } = call;
     const notebook = notebookAt(call, path);
     await notebook.saver.flush();
     const snapshot = await notebook.sync.read();
     const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
     const { files, key: target } = client.locate(wanted);
-    const bytes = await exportBytes(client.sourceOf(path).files ?? files, notebook.path, snapshot, format);
+    const source = client.sourceOf(path).files ?? files;
+    const { bytes, cells, leftOut } = await exportFile(source, notebook.path, snapshot, format, { hideCode, title });
     const size = await writeExport(files, target, bytes, {
       overwrite,
       overwriteOption: "overwrite: true",
       copyOf: notebook.path,
     });
-    const outdatedCellIds = format === "script" ? [] : await cellsWithOutdatedOutputs(notebook, snapshot);
+    const withOutputs = new Set(cells.flatMap(({ id, outputs }) => outputs.length > 0 ? id : []));
+    const outdatedCellIds = withOutputs.size > 0 ? await outdatedAmong(withOutputs, notebook, snapshot) : [];
     knownSecrets.addEnvironment(client.grant.env);
     await notebook.secrets.settle();
-    const secrets = await secretsInCells(snapshot.cells, { withOutputs: format !== "script" });
-    return { output: client.show(target), format, size, outdatedCellIds, secrets };
+    const secrets = await secretsInCells(cells);
+    return { output: client.show(target), format, size, outdatedCellIds, secrets, leftOut };
   },
-  present({ output, format, size, outdatedCellIds: { length }, secrets }, reply, { path }) {
+  present({ output, format, size, outdatedCellIds: { length }, secrets, leftOut }, reply, { path }) {
     reply.add(`Wrote ${output} (${format}, ${formatSize(size)}).`);
     if (secrets.length > 0) reply.add(secretsWarning(output, secrets));
+    for (const line of describeOmissions(leftOut)) reply.add(line);
     if (length === 0) return;
     const rerun = suggestCall("execute_cells", { path, stale: true });
     reply.add(`The outputs of ${countOf(length, "cell")} in it are out of date. Call ${rerun}, and export again.`);

@@ -19,6 +19,20 @@ export async function readAsset(name: string): Promise<Asset | undefined> {
   return name in built ? Uint8Array.fromBase64(built[name]()) : undefined;
 }
 
+/** An asset as it was before the build compressed it. Throws if it is not there. */
+export async function unpackAsset(name: string): Promise<Asset> {
+  const packed = await readAsset(name);
+  if (!packed) {
+    throw new Error(`Cannot load "${name}": install notebench again, or from source run \`deno task build\``);
+  }
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("brotli"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+export async function readAssetText(name: string): Promise<string> {
+  return new TextDecoder().decode(await unpackAsset(name));
+}
+
 /** Where the assets lie beside the code, the address of one of its modules, which is not compressed. */
 export function moduleAddress(file: string): string | undefined {
   return typeof built === "string" ? `${built}/code/${file}` : undefined;

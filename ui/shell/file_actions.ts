@@ -1,8 +1,7 @@
 /// <reference lib="dom" />
 /** What a person can do to notebooks and other files. Each action reports its own failure, so none rejects. */
 import { Copy, Download, FileOutput, FolderInput, Pencil, Power, Trash2 } from "lucide";
-import type { ExportFormat } from "../../server/export/formats.ts";
-import { ApiError, type ApiOutput } from "../api/client.ts";
+import { ApiError } from "../api/client.ts";
 import { confirm, prompt } from "../kit/dialog.ts";
 import { download } from "../kit/download.ts";
 import type { MenuItem } from "../kit/menu.ts";
@@ -187,23 +186,6 @@ function downloadFile(desk: Desk, path: string): Promise<void> {
   });
 }
 
-function exportNotebook(desk: Desk, path: string, format: ExportFormat): Promise<void> {
-  const { api } = desk.context;
-  const text = textOf(desk);
-  return attempt(desk, nameOf(path), async () => {
-    await desk.flush(path);
-    const name = nameOf((await api.call("export_path", { path, format })).output);
-    let written!: ApiOutput<"export_notebook">;
-    const write = async (output: string) => written = await api.call("export_notebook", { path, format, output });
-    const file = nameOf(await underFreeName(folderOf(path), name, write));
-    const secrets = [...new Set(written.secrets.flatMap(({ names }) => names))];
-    const outdated = written.outdatedCellIds.length;
-    if (outdated > 0) toast(desk, text.exportedOutdated(file, outdated), { kind: "warning" });
-    if (secrets.length > 0) toast(desk, text.exportedSecret(file), { kind: "warning", detail: secrets.join(", ") });
-    else if (outdated === 0) toast(desk, text.exported(file), { kind: "success" });
-  });
-}
-
 export function deleteFile(desk: Desk, path: string): Promise<void> {
   const text = textOf(desk);
   const name = nameOf(path);
@@ -269,14 +251,24 @@ export function notebookMenu(desk: Desk, path: string, kernel: KernelState | und
   const text = textOf(desk);
   const downloading = { label: text.download, icon: Download, run: () => downloadFile(desk, path) };
   if (desk.context.readOnly) return [downloading];
+  const exports = () => import("./export_actions.ts");
   return [
     ...relocationItems(desk, path),
     { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
     "separator",
     downloading,
-    { label: text.exportHtml, icon: FileOutput, run: () => exportNotebook(desk, path, "html") },
-    { label: text.exportMarkdown, icon: FileOutput, run: () => exportNotebook(desk, path, "markdown") },
-    { label: text.exportScript, icon: FileOutput, run: () => exportNotebook(desk, path, "script") },
+    { label: text.exportReport, icon: FileOutput, run: async () => (await exports()).exportReport(desk, path) },
+    { label: text.exportHtml, icon: FileOutput, run: async () => (await exports()).exportNotebook(desk, path, "html") },
+    {
+      label: text.exportMarkdown,
+      icon: FileOutput,
+      run: async () => (await exports()).exportNotebook(desk, path, "markdown"),
+    },
+    {
+      label: text.exportScript,
+      icon: FileOutput,
+      run: async () => (await exports()).exportNotebook(desk, path, "script"),
+    },
     "separator",
     { label: text.stopKernel, icon: Power, disabled: !isLive(kernel), run: () => stopKernel(desk, path) },
     { label: text.delete, icon: Trash2, danger: true, run: () => deleteNotebook(desk, path) },

@@ -95,23 +95,12 @@ export const fileText = defineText({
   moveHere: ["Move here", "移动到此处"],
   noFolders: ["No folders here.", "此处没有子文件夹。"],
   download: ["Download", "下载"],
+  exportReport: ["Export a report…", "导出报告…"],
   exportHtml: ["Export as HTML", "导出为 HTML"],
   exportMarkdown: ["Export as Markdown", "导出为 Markdown"],
   exportScript: ["Export as script", "导出为脚本"],
   copyNameItem: ["Copy name", "复制文件名"],
   copied: [(name: string) => `Copied “${name}”.`, (name: string) => `已复制“${name}”。`],
-  exportedSecret: [
-    (name: string) => `Wrote ${name}, which holds a secret. Take that out before you share the file.`,
-    (name: string) => `已生成 ${name}，其中含有机密信息。分享文件前请先将其删除。`,
-  ],
-  exportedOutdated: [
-    (name: string, count: number) =>
-      `Wrote ${name}, but the outputs of ${count === 1 ? "1 cell" : `${count} cells`} in it are out of date. ` +
-      "Run the stale cells, and export again.",
-    (name: string, count: number) =>
-      `已生成 ${name}，但其中 ${count} 个单元格的输出已过期。请运行过期的单元格后重新导出。`,
-  ],
-  exported: [(name: string) => `Wrote ${name} beside the notebook.`, (name: string) => `已在笔记本旁生成 ${name}。`],
   stopKernel: ["Stop kernel", "关闭内核"],
   delete: ["Delete", "删除"],
   undo: ["Undo", "撤销"],

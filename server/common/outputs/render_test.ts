@@ -67,7 +67,11 @@ const EXPECTED_TEXTS: Record<string, [Output, string]> = {
 };
 
 for (const [behaviour, [output, text]] of Object.entries(EXPECTED_TEXTS)) {
-  Deno.test(`renderOutput ${behaviour}`, async () => assert.deepEqual(await renderOutput(output), { text }));
+  Deno.test(`renderOutput ${behaviour}`, async () => {
+    const { figure, ...rest } = await renderOutput(output);
+    assert.deepEqual(rest, { text });
+    assert.equal(figure !== undefined, /^\[(?:Plotly|Vega)\S* chart/.test(text));
+  });
 }
 
 Deno.test("renderOutput hands over a figure as stored, a raster before an SVG", async () => {

@@ -3,17 +3,17 @@ import { maskSecrets } from "../secrets/mask.ts";
 import { maskedStreams } from "../secrets/outputs.ts";
 import { withoutDataUris } from "./data_uri.ts";
 import { SVG } from "./mime.ts";
-import { type Figure, type RenderedOutput, renderOutput } from "./render.ts";
+import { type RenderedOutput, renderOutput } from "./render.ts";
 
 export interface OutputText {
   readonly type: string;
   readonly text: string;
   readonly isStderr?: boolean;
-  readonly figure?: Figure;
+  readonly figure?: RenderedOutput["figure"];
 }
 
 async function masked({ text, figure }: RenderedOutput): Promise<RenderedOutput> {
-  const isDrawn = figure?.mime === SVG;
+  const isDrawn = figure && "mime" in figure && figure.mime === SVG;
   return {
     text: await maskSecrets(text),
     figure: isDrawn ? { ...figure, data: await maskSecrets(figure.data) } : figure,

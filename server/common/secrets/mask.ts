@@ -1,5 +1,6 @@
 /** Puts a note such as `[masked: OPENAI_API_KEY]` in the place of each secret. */
 import { isRecord } from "../is_record.ts";
+import type {} from "../notebook/exact_json.ts";
 import { findKeys, loadRulesFor } from "./key_formats.ts";
 import { knownSecrets } from "./known_secrets.ts";
 import type { Span } from "./span.ts";
@@ -80,7 +81,7 @@ export async function maskJson<Json>(json: Json, spared: (key: string) => boolea
   const visit = async (value: unknown): Promise<unknown> => {
     if (typeof value === "string") return await maskSecrets(value);
     if (Array.isArray(value)) return await Array.fromAsync(value, visit);
-    if (!isRecord(value)) return value;
+    if (!isRecord(value) || JSON.isRawJSON(value)) return value;
     return Object.fromEntries(
       await Array.fromAsync(
         Object.entries(value),

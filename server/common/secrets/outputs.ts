@@ -76,13 +76,12 @@ export interface CellSecrets {
   readonly names: readonly string[];
 }
 
-/** Of a notebook's cells. A script, for one, takes only their sources. */
+/** Of a notebook's cells. */
 export async function secretsInCells(
   cells: readonly (StoredCell & { readonly id: string })[],
-  { withOutputs = true }: { withOutputs?: boolean } = {},
 ): Promise<CellSecrets[]> {
   const found = await Array.fromAsync(cells, async (cell, index) => {
-    const names = await secretsInCell({ source: cell.source, outputs: withOutputs ? cell.outputs : [] });
+    const names = await secretsInCell(cell);
     return { cellId: cell.id, index, names };
   });
   return found.filter(({ names }) => names.length > 0);

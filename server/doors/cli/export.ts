@@ -4,7 +4,8 @@ import { knownSecrets } from "../../common/secrets/known_secrets.ts";
 import { secretsInCells } from "../../common/secrets/outputs.ts";
 import { secretsWarning } from "../../common/secrets/warning.ts";
 import { DiskStore } from "../../backends/disk/disk_store.ts";
-import { defaultExportPath, exportBytes, formatFor, writeExport } from "../../export/export_file.ts";
+import { defaultExportPath, exportFile, formatFor, writeExport } from "../../export/export_file.ts";
+import { describeOmissions } from "../../export/omissions.ts";
 import { ifExists } from "../../files/stat.ts";
 import { recallSecrets } from "../../history/secret_positions.ts";
 import { locateNotebook } from "./local_notebook.ts";
@@ -14,19 +15,22 @@ export interface ExportOptions extends SharedOptions {
   readonly format?: string;
   readonly output?: string;
   readonly overwrite?: boolean;
+  readonly "no-input"?: boolean;
+  readonly title?: string;
 }
 
 export async function exportCommand(given: string, options: ExportOptions): Promise<number> {
-  const { output, overwrite } = options;
+  const { output, overwrite, title, "no-input": hideCode } = options;
   const format = EXPORT_FORMATS.find((known) => known === (options.format ?? formatFor(output)));
   if (!format) throw usage(`--format is one of ${EXPORT_FORMATS.join(", ")}.`);
   const { client, path, resolve } = locateNotebook(given, options, "export");
   const notebook = await new DiskStore(path).snapshot();
-  const bytes = await exportBytes(client.root.files, path, notebook, format);
+  const { bytes, cells, leftOut } = await exportFile(client.root.files, path, notebook, format, { hideCode, title });
   knownSecrets.addEnvironment(client.grant.env);
   recallSecrets(notebook);
-  const secrets = await secretsInCells(notebook.cells, { withOutputs: format !== "script" });
+  const secrets = await secretsInCells(cells);
   if (secrets.length > 0) console.error(secretsWarning("the export", secrets));
+  for (const line of describeOmissions(leftOut)) console.error(line);
   if (output === "-" || output === "/dev/stdout") return await pipe(bytes, Deno.stdout);
   const wanted = output ?? defaultExportPath(path, format, notebook);
   const target = resolve(wanted);

@@ -1,28 +1,63 @@
 import { type DisplayOutput, joinText, type Output } from "../../common/notebook/format.ts";
 import { isRecord } from "../../common/is_record.ts";
-import { shownBundleOf } from "../../common/outputs/mime.ts";
+import { bundleOf, shownBundleOf } from "../../common/outputs/mime.ts";
 import { renderOutput } from "../../common/outputs/render.ts";
 import { fullTraceback } from "../../common/outputs/traceback.ts";
 import { codeHtml } from "../../common/html/highlight.ts";
+import { figureUri } from "../../common/html/images.ts";
 import { type CellContext, showBundle } from "../../common/html/markup.ts";
 import { type Picture, pictureOf } from "../../common/html/picture.ts";
 import { escapeHtml, terminalHtml } from "../../common/html/text.ts";
+import type { RenderOptions } from "../formats.ts";
+import { lossOf, type OmissionKind, omissionNote, onlyLoadsLibrary } from "../omissions.ts";
+import type { Contents } from "./contents.ts";
+import type { Frames } from "./frames.ts";
 
-export async function outputHtml(output: Output, context: CellContext): Promise<string> {
+export interface OutputContext extends CellContext, Pick<RenderOptions, "pictures"> {
+  readonly frames: Frames;
+  readonly contents: Contents;
+  omit(kind: OmissionKind, reason?: string): void;
+}
+
+export async function outputHtml(output: Output, context: OutputContext): Promise<string> {
+  const bundle = bundleOf(output);
+  if (onlyLoadsLibrary(bundle)) return "";
+  const still = (): Promise<string> => stillHtml(output, context);
+  const leaving = (kind?: OmissionKind, reason?: string): string => {
+    if (kind) context.omit(kind, reason);
+    return kind ? note(omissionNote(kind, reason)) : "";
+  };
+  const picture = context.pictures.get(output);
+  // The reader's browser would fail in the same way.
+  if (picture && !picture.figure && picture.isChartAtFault) return await still() + leaving("chart", picture.failure);
+  const frame = await context.frames.html(bundle, still);
+  if (frame) return frame + leaving(lossOf(bundle, 1));
+  if (pictureOf(output)) return await still();
+  const loss = lossOf(bundle, 0);
+  const html = await stillHtml(output, context, () => loss ?? context.omit("unknown"));
+  return html + leaving(loss);
+}
+
+/** The output with no script. `onNote` is called if all that can be given is its name. */
+async function stillHtml(output: Output, context: OutputContext, onNote?: () => void): Promise<string> {
   if (output?.output_type === "stream") {
     return terminalBlock(joinText(output.text), output.name === "stderr" ? "stderr" : "text");
   }
   if (output?.output_type === "error") return terminalBlock(fullTraceback(output), "error");
-  if (!isRecord((output as DisplayOutput)?.data)) return note((await renderOutput(output)).text);
   const picture = pictureOf(output);
   if (picture) return pictureHtml(picture);
-  const { form, text } = await showBundle(shownBundleOf(output), context);
+  const { form, text } = isRecord((output as DisplayOutput)?.data)
+    ? await showBundle(shownBundleOf(output), context)
+    : { form: "note", text: (await renderOutput(output)).text };
+  const drawn = context.pictures.get(output);
+  if (drawn?.figure) return pictureHtml({ uri: figureUri(drawn.figure)!, description: text, width: drawn.width });
   switch (form) {
     case "html":
-      return text;
+      return text.startsWith('<div class="prose">') ? context.contents.collect(text) : text;
     case "plain":
       return terminalBlock(text, "text");
     case "note":
+      onNote?.();
       return note(text);
     default:
       return `<div class="text">${codeHtml(text, form)}</div>`;

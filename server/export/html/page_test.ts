@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { DomUtils, parseDocument } from "htmlparser2";
 import type { CellContent } from "../../common/notebook/format.ts";
 import { display, error, html, stream, TINY_PNG } from "../../common/outputs/test_outputs.ts";
-import { code, exportCells, markdown, PNG_URI } from "../test_notebooks.ts";
+import { code, exportCells, markdown, PNG_URI, withoutBrowser } from "../test_notebooks.ts";
 
 async function bodyOf(...cells: CellContent[]): Promise<string> {
   return (await exportCells("html", ...cells)).split("<main>")[1];
@@ -94,8 +94,24 @@ Deno.test("the HTML export colours code, terminal output and styled tables", asy
   assert.match(body, /<td id="T_1_b" style="color: red">/);
 });
 
-Deno.test("the HTML export shows a chart's static image, or else its summary", async () => {
+Deno.test("the HTML export stands a chart's static image in for it, or else its summary", async () => {
+  using _ = withoutBrowser();
   const chart = { "application/vnd.plotly.v1+json": { data: [{ type: "bar" }] } };
   assert.match(await bodyOf(code("", display(chart))), /\[Plotly chart: bar\]/);
   assert.ok((await bodyOf(code("", display({ ...chart, "image/png": TINY_PNG })))).includes(PNG_URI));
+});
+
+Deno.test("the HTML export lists its headings after its title, each with an address of its own", async () => {
+  const body = await bodyOf(
+    markdown("# Title\n## Part\n### [Deep](https://a.test)"),
+    markdown("## Part\n<h2>Bare</h2>"),
+  );
+  const page = parseDocument(body);
+  const links = DomUtils.getElementsByTagName("a", DomUtils.getElementsByTagName("nav", page));
+  assert.deepEqual(links.map((link) => DomUtils.textContent(link)), ["Part", "Deep", "Part", "Bare"]);
+  const ids = DomUtils.findAll(({ name }) => /^h[23]$/.test(name), page.children).map(({ attribs }) =>
+    `#${attribs.id}`
+  );
+  assert.deepEqual(links.map(({ attribs }) => attribs.href), [...new Set(ids)]);
+  assert.match(body, /^\s*<header class="prose"><h1[^]*Title[^]*<\/header>\s*<nav/);
 });

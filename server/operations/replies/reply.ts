@@ -1,6 +1,7 @@
 import type { Card } from "../../common/card.ts";
 import { fingerprint } from "../../common/notebook/fingerprint.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
+import type { Chart } from "../../common/outputs/charts/spec.ts";
 import type { Figure } from "../../common/outputs/render.ts";
 import { countOf } from "../../common/quantities.ts";
 import { maskJson, maskSecrets } from "../../common/secrets/mask.ts";
@@ -59,7 +60,7 @@ export class Reply {
   /** Present if the client asked for a card. Presenters give it the data that they word. */
   card?: CardBuilder;
   readonly #lines: Line[] = [];
-  readonly #figures: { figure: Figure; origin: string }[] = [];
+  readonly #figures: { figure: Figure | Chart; origin: string }[] = [];
   #length = 0;
 
   constructor(format: "text" | "json" = "text") {
@@ -98,7 +99,7 @@ export class Reply {
   }
 
   /** `origin` is a cell's id, or another word that is fit for a file name. */
-  addFigure(figure: Figure, origin: string): void {
+  addFigure(figure: Figure | Chart, origin: string): void {
     this.#figures.push({ figure, origin });
   }
 
@@ -130,17 +131,24 @@ export class Reply {
     const atEnds = (index: number, count: number): boolean => index < count / 2 || index >= all.length - count / 2;
     const images: ModelImage[] = [];
     const listed: { label: string; file?: { name: string; bytes: Uint8Array } }[] = [];
-    for (const [index, { figure, origin }] of all.entries()) {
-      const attach = this.includeImages && atEnds(index, MAX_IMAGES);
-      if (!attach && !(this.saveFigures && atEnds(index, MAX_FIGURE_FILES))) continue;
+    const attaches = (index: number): boolean => this.includeImages && atEnds(index, MAX_IMAGES);
+    // A chart takes too long to draw for a file alone.
+    const charts = all.flatMap(({ figure }, index) => "library" in figure && attaches(index) ? figure : []);
+    const pictures = charts.length > 0 ? await (await import("./images/charts.ts")).drawForModel(charts) : [];
+    for (const [index, { figure: given, origin }] of all.entries()) {
+      const attach = attaches(index);
+      if (!attach && ("library" in given || !(this.saveFigures && atEnds(index, MAX_FIGURE_FILES)))) continue;
       const item: (typeof listed)[number] = { label: `Figure from ${origin}` };
       listed.push(item);
       try {
+        const picture = "library" in given ? pictures.shift()! : { figure: given, flaw: undefined };
+        if (!picture.figure) throw new Error(picture.failure);
+        const { figure, flaw } = picture;
         if (this.saveFigures) {
           const { bytes, extension } = figureFile(figure);
           item.file = { name: `${origin}-${fingerprint(figure.data)}${extension}`, bytes };
         }
-        if (attach) item.label += ` (image ${images.push(await prepareImage(figure))})`;
+        if (attach) item.label += ` (image ${images.push(await prepareImage(figure))}${flaw ? `; ${flaw}` : ""})`;
       } catch (error) {
         item.label += ` (not shown: ${(error as Error).message})`;
       }

@@ -3,12 +3,11 @@ import { oneLine } from "../../../common/outputs/clip.ts";
 import { figureFile } from "../../../common/outputs/figure_file.ts";
 import { type ImageHeader, readImageHeader } from "../../../common/outputs/image_header.ts";
 import type { Figure } from "../../../common/outputs/mime.ts";
+import { MOST_SIDE } from "../../../pictures/painter.ts";
 import { shrink } from "./shrink.ts";
 
 export { figureFile };
 
-/** Models scale anything larger down themselves, and some refuse it. */
-const MOST_SIDE = 1568;
 export const MOST_BYTES = 1_000_000;
 const MOST_SOURCE_PIXELS = 64_000_000;
 const MOST_STORED_LENGTH = 64_000_000;
@@ -33,8 +32,13 @@ export async function prepareImage(figure: Figure, seconds: number = MOST_SECOND
   return { ...readImageHeader(bytes), base64: bytes.toBase64() };
 }
 
+/** The build sets svg.ts apart, and needs it to be imported in one place. */
+export function loadRasteriser(): Promise<typeof import("./svg.ts")> {
+  return import("./svg.ts");
+}
+
 async function drawSvg(bytes: Uint8Array, seconds: number): Promise<Uint8Array> {
-  const { rasterise } = await import("./svg.ts");
+  const { rasterise } = await loadRasteriser();
   return await rasterise(new TextDecoder().decode(bytes), MOST_SIDE, seconds).catch(failure("the SVG cannot be drawn"));
 }
 
