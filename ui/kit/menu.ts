@@ -67,7 +67,8 @@ class Menu extends LitElement {
       }
       .mark {
         display: flex;
-        flex: 0 0 16px;
+        flex: none;
+        width: 16px;
         color: var(--nb-muted);
       }
       .label {

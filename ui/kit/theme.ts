@@ -60,6 +60,8 @@ export const controls = css`
   *::after {
     box-sizing: border-box;
     scrollbar-width: thin;
+    /* Firefox would take the desktop's colours, which are light in the dark theme too. */
+    scrollbar-color: color-mix(in srgb, var(--nb-muted) 60%, transparent) transparent;
   }
   [hidden] {
     display: none !important;

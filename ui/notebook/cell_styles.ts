@@ -123,6 +123,7 @@ export const cellStyles = css`
     padding-right: 6px;
     text-align: end;
     user-select: none;
+    -webkit-user-select: none;
   }
   .count {
     color: var(--nb-muted);
@@ -279,10 +280,12 @@ export const cellStyles = css`
     cursor: grab;
     touch-action: none;
     user-select: none;
+    -webkit-user-select: none;
   }
   .dragging {
     cursor: grabbing;
     user-select: none;
+    -webkit-user-select: none;
   }
   .dragging nb-cell:is(.current, .selected) {
     opacity: 0.5;
@@ -336,7 +339,8 @@ export const cellStyles = css`
   @container (width < 600px) {
     nb-cell-list {
       --gutter: 38px;
-      padding-inline: 3px 4px;
+      /* Safari's scrollbar lies over the padding. */
+      padding-inline: 3px 10px;
     }
     .gutter {
       padding-right: 3px;

@@ -155,7 +155,9 @@ export class CellView extends SessionElement {
   }
 
   /** A look at another window is not leaving: the editor is still the page's active element then. */
-  #onEditorLeft({ target }: FocusEvent): void {
+  #onEditorLeft({ target, relatedTarget }: FocusEvent): void {
+    // WebKit leaves the caret in place when an ancestor takes the focus, and goes on typing there in command mode.
+    if ((relatedTarget as Node | null)?.contains(target as Node)) this.ownerDocument.getSelection()?.removeAllRanges();
     if ((this.getRootNode() as ShadowRoot).activeElement !== target) this.cell.leave();
     if (this.cell.draft) this.session.writer.flush();
     // Removing the editor blurs it in the middle of drawing.

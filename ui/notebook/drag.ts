@@ -54,8 +54,16 @@ export function dragCells(list: CellList, down: PointerEvent): void {
     moveTo(session, target <= start ? target : Math.max(start, target - count));
   }
 
+  /** WebKit would go into the nearest editor and select its text, for the next key to replace. */
+  function takeFocus(event: MouseEvent): void {
+    if ((event.target as Element).closest("button")) return;
+    event.preventDefault();
+    list.focus({ preventScroll: true });
+  }
+
   const page = list.ownerDocument;
   const options = { signal: dragging.signal, capture: true };
+  list.addEventListener("mousedown", takeFocus, options);
   page.addEventListener("pointermove", move, options);
   page.addEventListener("pointerup", drop, options);
   page.addEventListener("pointercancel", end, options);

@@ -43,6 +43,7 @@ export class TabBar extends LitElement {
         white-space: nowrap;
         cursor: pointer;
         user-select: none;
+        -webkit-user-select: none;
         outline-offset: -2px;
       }
       [role="tab"]:hover {
@@ -62,15 +63,18 @@ export class TabBar extends LitElement {
       small {
         color: var(--nb-muted);
       }
-      /* The marks stand in for the two icons, so that tabs keep their width as states change. */
+      /* The marks stand in for the two icons, so that tabs keep their width as states change.
+        Firefox and WebKit leave a flex basis out of a tab's own width, so these have widths. */
       .sign {
         display: grid;
-        flex: 0 0 15px;
+        flex: none;
+        width: 15px;
         place-items: center;
       }
       .end {
         display: grid;
-        flex: 0 0 22px;
+        flex: none;
+        width: 22px;
         place-items: center;
         height: 22px;
         border-radius: 4px;

@@ -17,7 +17,7 @@ export const editorStyles = css`
   }
   input.title {
     height: 34px;
-    margin: 0 -6px;
+    margin: 0 0 0 -6px;
     padding: 0 6px;
     border-color: transparent;
     text-overflow: ellipsis;
@@ -59,9 +59,10 @@ export const editorStyles = css`
     font-size: 12px;
     font-weight: 600;
   }
+  /* WebKit would scroll sideways for a rule that reached into the padding. */
   :host > h3 {
-    margin: 0 -14px;
-    padding: 8px 14px 0;
+    margin: 0;
+    padding-top: 8px;
     border-top: 1px solid var(--nb-border);
   }
   :host > .preview {

@@ -104,7 +104,8 @@ export const sharedStyles = css`
     background: var(--nb-danger-soft);
   }
   .source .refresh {
-    flex: 0 0 24px;
+    flex: none;
+    width: 24px;
   }
   .absent {
     display: flex;
