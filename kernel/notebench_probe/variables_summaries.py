@@ -10,6 +10,8 @@ from .variables_tables import cell_text
 
 BARS = 12
 COMMONEST = 4
+# Counting more numbers that all differ would use up the time for the other figures.
+MAX_TALLIED_NUMBERS = 2_000_000
 
 
 def summarise(frame: Frame, at: int, kept: Any) -> dict[str, Any]:
@@ -19,7 +21,8 @@ def summarise(frame: Frame, at: int, kept: Any) -> dict[str, Any]:
     summary: dict[str, Any] = {"nulls": len(series) - len(values)}
     # Lists and the like cannot be counted.
     with suppress(Exception):
-        summary["distinct"], commonest = frame.tally(values, COMMONEST)
+        if kind in ("text", "boolean") or len(values) <= MAX_TALLIED_NUMBERS:
+            summary["distinct"], commonest = frame.tally(values, COMMONEST)
         if kind in ("text", "boolean"):
             summary["commonest"] = [{"value": cell_text(value), "count": int(count)} for value, count in commonest]
     if kind not in ("number", "date") or len(values := frame.present(frame.numbers(values))) == 0:
