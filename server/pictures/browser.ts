@@ -26,6 +26,7 @@ const FLAGS = [
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",
 ];
+const CLOSING_MS = 3_000;
 const VIEWPORT = { width: 800, height: 600, deviceScaleFactor: 1, mobile: false };
 const THEME = { scheme: "light", text: "#1d232b", font: "sans-serif" };
 
@@ -116,10 +117,13 @@ export async function startBrowser(
       return { base64: data, width: Math.round(box.width), flaw: refused && `it needs ${oneLine(refused, 200)}` };
     },
     async close() {
-      child.kill("SIGKILL");
+      // A browser that is killed leaves files in the temporary folder, so it is asked first.
+      requests?.write(`${JSON.stringify({ id: ++lastId, method: "Browser.close" })}\0`);
+      const timer = setTimeout(() => child.kill("SIGKILL"), CLOSING_MS);
+      await ended;
+      clearTimeout(timer);
       requests?.destroy();
       answers?.destroy();
-      await ended;
       // The browser's own children may write there for a moment longer.
       const { rm } = await import("node:fs/promises");
       await rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
