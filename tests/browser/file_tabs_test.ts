@@ -145,6 +145,8 @@ panelTest("the palette runs what applies in the shell, the notebook and the boar
   await becomes(() => box.sources("n.ipynb"), ["a", "b"]);
   await runFromPalette(page, "heading 2");
   await becomes(() => box.sources("n.ipynb"), ["a", "## b"]);
+  await runFromPalette(page, "delete");
+  await becomes(() => box.sources("n.ipynb"), ["a"]);
   await runFromPalette(page, "cafe");
   await page.getByRole("textbox", { name: "Café menu.md" }).and(page.locator(":focus")).waitFor();
   await runFromPalette(page, "dark");

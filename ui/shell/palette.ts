@@ -128,9 +128,10 @@ class Palette extends LitElement {
     this.position = 0;
     const key = ({ label, place, searched = `${label} ${place}` }: PaletteItem): string => searched;
     const items = [...this.commands, ...this.#files?.items ?? []];
-    this.results = query
-      ? fuzzysort.go(query, items, { key, limit: MOST_MATCHES, threshold: LEAST_SCORE }).map(({ obj }) => obj)
-      : undefined;
+    const matches = fuzzysort.go(query, items, { key, limit: MOST_MATCHES, threshold: LEAST_SCORE });
+    // "delete" and Enter must take the cell, and not the whole file.
+    const byDanger = (a: PaletteItem, b: PaletteItem): number => Number(a.danger ?? 0) - Number(b.danger ?? 0);
+    this.results = query ? matches.map(({ obj }) => obj).sort(byDanger) : undefined;
   }
 
   async #onKey(event: KeyboardEvent): Promise<void> {
