@@ -78,18 +78,22 @@ panelTest("files and folders move, with their tabs and typing", async ({ box, pa
   await open();
   await openText(page, "a.txt");
   await page.keyboard.type("one");
-  await entry(page, "a.txt").dragTo(entry(page, "lib"));
-  await toast(page, "Moved a.txt to lib.").waitFor();
+  await chooseForFile(page, "a.txt", "Rename…");
+  await page.getByRole("textbox", { name: "Name", exact: true }).and(page.locator(":focus")).waitFor();
+  await press(page, "d", "Enter");
+  await tab(page, "d.txt").waitFor();
+  await entry(page, "d.txt").dragTo(entry(page, "lib"));
+  await toast(page, "Moved d.txt to lib.").waitFor();
   await chooseForFile(page, "lib", "Move to…");
   await becomes(() => page.locator("nb-folder-picker button").allInnerTexts(), ["old"]);
   await page.locator("nb-folder-picker").getByRole("button", { name: "old" }).click();
   await button(page, "Move here").click();
-  await tab(page, "a.txt").and(page.getByTitle("old/lib/a.txt")).waitFor();
+  await tab(page, "d.txt").and(page.getByTitle("old/lib/d.txt")).waitFor();
   await textEditor(page).press("End");
   await page.keyboard.type(" two");
-  await becomes(() => box.text("old/lib/a.txt"), "one two");
+  await becomes(() => box.text("old/lib/d.txt"), "one two");
   await toast(page, "Moved lib to old.").getByRole("button", { name: "Undo" }).click();
-  await becomes(() => ["lib/a.txt", "old/lib", "a.txt"].map((path) => existsSync(box.path(path))), [
+  await becomes(() => ["lib/d.txt", "old/lib", "d.txt"].map((path) => existsSync(box.path(path))), [
     true,
     false,
     false,

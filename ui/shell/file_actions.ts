@@ -11,7 +11,7 @@ import { showError, toast, type ToastOptions } from "../kit/toast.ts";
 import { type Desk, folderName } from "./desk.ts";
 import { pickFolder } from "./folder_picker.ts";
 import { isLive, type KernelState } from "./marks.ts";
-import { folderOf, isNotebook, nameOf, numbered, pathIn, titleOf } from "./paths.ts";
+import { folderOf, isNotebook, nameOf, numbered, pathIn, stemOf, titleOf } from "./paths.ts";
 import { deletedText, fileText } from "./text.ts";
 
 function textOf(desk: Desk): ReturnType<typeof fileText> {
@@ -56,7 +56,13 @@ export async function underFreeName(
 /** The list would hide a folder or notebook whose name starts with a dot. `use` may give a complaint. */
 export async function askForName(
   desk: Desk,
-  { allowsDot, ...options }: { title: string; confirmLabel: string; value?: string; allowsDot?: boolean },
+  { allowsDot, ...options }: {
+    title: string;
+    confirmLabel: string;
+    value?: string;
+    selected?: number;
+    allowsDot?: boolean;
+  },
   use: (name: string) => Promise<string | void>,
 ): Promise<void> {
   const { name: label, badName, noSlash } = textOf(desk);
@@ -108,10 +114,12 @@ async function relocate(desk: Desk, path: string, to: string): Promise<{ kernelS
   return result;
 }
 
-/** A notebook keeps its ending. */
+/** A notebook keeps its ending, and so does another file unless the person goes on to change it. */
 export async function renameFile(desk: Desk, path: string): Promise<void> {
   const { rename } = textOf(desk);
-  const options = { title: rename, confirmLabel: rename, value: titleOf(path), allowsDot: !isNotebook(path) };
+  const value = titleOf(path);
+  const naming = isNotebook(path) ? {} : { allowsDot: true, selected: stemOf(value).length };
+  const options = { title: rename, confirmLabel: rename, value, ...naming };
   await askForName(desk, options, async (name) => {
     const to = pathIn(folderOf(path), isNotebook(path) && !isNotebook(name) ? `${name}.ipynb` : name);
     if (to !== path) await relocate(desk, path, to);
