@@ -6,9 +6,11 @@ import { LocalSource } from "../../server/backends/disk/local_source.ts";
 import { join } from "node:path";
 import { callForModel } from "../../server/operations/mod.ts";
 import { Workspace } from "../../server/clients/workspace.ts";
+import { ensureVenv } from "../../scripts/python_env.ts";
+import { ANALYSIS_PACKAGES } from "../../scripts/test_pythons.ts";
 import { LIBRARIES } from "../staleness/library_programs.ts";
 import { story } from "../staleness/stories.ts";
-import { ANALYSIS_PYTHON, PYTHON } from "../support/paths.ts";
+import { PYTHON } from "../support/paths.ts";
 import { ANALYSIS } from "./analysis.ts";
 import { cellId, writeNotebook } from "./notebooks.ts";
 import { quantile, timed } from "./timing.ts";
@@ -17,6 +19,7 @@ type Tool = (name: string, args?: Record<string, unknown>) => Promise<string>;
 
 const TURNS = 16;
 const [python = PYTHON] = Deno.args;
+const analysisPython = await ensureVenv("analysis", ANALYSIS_PACKAGES);
 
 const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
 Deno.env.set("NOTEBENCH_HOME", join(root, ".home"));
@@ -39,7 +42,7 @@ async function open(sources: readonly string[], isTracked: boolean, kernel?: str
   const tool: Tool = async (name, args) => {
     const call = { client, workspace, signal: new AbortController().signal };
     const { text, isError } = await callForModel(name, { path, ...args }, call);
-    if (isError) throw new Error(text);
+    if (isError || text.startsWith("Stopped")) throw new Error(text);
     return text;
   };
   await tool("open_notebook", { kernel });
@@ -112,7 +115,7 @@ try {
   for (
     const [title, sources] of [["A generated program", program.sources], ["An analysis of a million rows", ANALYSIS]]
   ) {
-    const sides = [await open(sources, false, ANALYSIS_PYTHON), await open(sources, true, ANALYSIS_PYTHON)];
+    const sides = [await open(sources, false, analysisPython), await open(sources, true, analysisPython)];
     const [plain, tracked] = await compare(
       sides,
       async (tool) => {
@@ -133,7 +136,7 @@ try {
   ) {
     const sides = [];
     for (const length of [1, 250_000_000]) {
-      sides.push(await open([`import numpy\nbig = numpy.ones(${length})`, source], true, ANALYSIS_PYTHON));
+      sides.push(await open([`import numpy\nbig = numpy.ones(${length})`, source], true, analysisPython));
       await sides.at(-1)!("execute_cells", { all: true });
       await sides.at(-1)!("open_notebook");
     }
