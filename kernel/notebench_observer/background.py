@@ -8,6 +8,8 @@ import pickle
 import select
 import signal
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +19,7 @@ from typing import Any, NoReturn
 MAY_FORK = hasattr(os, "fork") and "notebench_kernel" in sys.modules
 #: A library whose threads did not come along may hang.
 DEADLINE_SECONDS = 120
+STALL_SECONDS = 1.5
 SILENCED: Any = ("ignore", None, Warning, None, 0)
 
 
@@ -109,6 +112,15 @@ def reap() -> None:
         _unreaped.discard(pid)
 
 
+def _end_if_stalled(is_done: threading.Event) -> None:
+    """Work that waits for a thread which did not come along uses no processor time."""
+    used = time.process_time()
+    while not is_done.wait(STALL_SECONDS):
+        earlier, used = used, time.process_time()
+        if used - earlier < 0.002:
+            os._exit(0)
+
+
 def _perform(work: Callable[[], object], writer: int, living: int, predecessor: int | None) -> NoReturn:
     try:
         detach(writer, living, *([] if predecessor is None else [predecessor]))
@@ -117,8 +129,11 @@ def _perform(work: Callable[[], object], writer: int, living: int, predecessor: 
         if predecessor is not None:
             os.read(predecessor, 1)
         signal.alarm(DEADLINE_SECONDS)
+        is_done = threading.Event()
+        threading.Thread(target=_end_if_stalled, args=(is_done,), daemon=True).start()
         result = work()
         signal.alarm(0)
+        is_done.set()
         os.close(living)
         with open(writer, "wb") as pipe:
             pickle.dump(result, pipe)

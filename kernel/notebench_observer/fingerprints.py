@@ -308,6 +308,14 @@ class _Pickler(pickle.Pickler):
 
     _is_inner = False
 
+    def columns(self, table: Any) -> Reduced:
+        """polars joins a table's chunks on its threads as it pickles, and a forked process has none of those."""
+        self._sink.afford(8 * math.prod(table.shape))
+        self._part(table)
+        for column in table.get_columns() if len(table.shape) == 2 else [table]:
+            self._sink.write(column.rechunk().__getstate__())
+        return _described(type(table), table.shape)
+
     def tensor(self, tensor: Any) -> Reduced:
         # A forked process cannot reach a GPU.
         if tensor.device.type != "cpu" or tensor.is_sparse:
@@ -367,6 +375,8 @@ REDUCERS: dict[tuple[str, str], Any] = {
     ("numpy", "ndarray"): _Pickler.array,
     ("pandas", "NDFrame"): _Pickler.frame,
     ("pandas", "Index"): _Pickler.frame,
+    ("polars", "DataFrame"): _Pickler.columns,
+    ("polars", "Series"): _Pickler.columns,
     ("torch", "Tensor"): _Pickler.tensor,
     ("io", "_IOBase"): _Pickler.file,
     ("pathlib", "PurePath"): lambda self, value: _described(str(value)),

@@ -125,7 +125,7 @@ export class Tracker implements StaleRunHost {
   async settle({ isBrief = false } = {}): Promise<void> {
     const { log } = this;
     const deadline = performance.now() + (isBrief ? BRIEF_MS : PATIENT_MS);
-    const absorbed = (): Promise<unknown> => within(deadline - performance.now(), log.absorbed());
+    const absorbed = (): Promise<unknown> => within(Math.max(0, deadline - performance.now()), log.absorbed());
     await log.start();
     await absorbed();
     const isWorthAWait = (): boolean => performance.now() + (log.pendingSeconds ?? 0) * 1000 < deadline;

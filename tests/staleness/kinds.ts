@@ -180,6 +180,15 @@ export const KINDS = {
     edit: { 3: "half += 2" },
     ran: "c3 c4",
   },
+  "a frame in chunks is compared beside a large array": {
+    cells: [
+      `${PANDAS}, polars as pl\npart = pl.DataFrame({'a': [1, 2]}).select(pl.col('a') + 1)`,
+      "both = pl.concat([part, part], rechunk=False)\na = np.zeros(20_000_000)",
+      "print(both['a'].sum(), a.size)",
+    ],
+    edit: { 1: "a = np.zeros(20_000_000)\nboth = pl.concat([part, part], rechunk=False)" },
+    ran: "c1",
+  },
   "a large array is changed in place": {
     cells: [PANDAS, "a = np.zeros(20_000_000)", "print(a.shape)", "np.add.at(a, [7], 1)", "print(a.sum())"],
     edit: { 2: "print(a.size)", 3: "np.add.at(a, [7], 2)" },
