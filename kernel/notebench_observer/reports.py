@@ -179,6 +179,7 @@ class Reports:
             "isSmall": record.is_small,
             "isWidget": _is_widget(self._memory.variables.namespace.get(name)),
             "uses": sorted(record.traits.uses | record.traits.stores),
+            "stores": sorted(record.traits.stores | {MODULE + module for module in record.traits.modules}),
         }
         return {"digest": "" if is_baseline else record.digest, **{key: one for key, one in facts.items() if one}}
 

@@ -24,6 +24,9 @@ export interface Reported {
 }
 
 const FROM_DISK = -1;
+type Globals = Pick<ValueReport, "uses" | "stores">;
+
+const MAX_REMEMBERED = 10_000;
 const NONE: ReadonlySet<string> = new Set();
 
 /** The version of everything that a kernel holds or has used. Reports move it on, and come out as traces. */
@@ -35,11 +38,17 @@ export class KernelState {
   readonly restoring = new Map<string, Value>();
   /** Whether any code has read a file or listed a folder. */
   hasFiles = false;
+  readonly #globals = new Map<string, Globals>();
   readonly #files = new FileVersions();
   #saved: ReadonlyMap<Key, Value> = new Map();
 
   versionOf(key: Key): string {
     return this.values.get(key)?.version ?? INITIAL;
+  }
+
+  /** The globals that a variable's functions mention, as it is now and in a version that it once had. */
+  globalsOf(name: string, version = INITIAL): Globals[] {
+    return [this.values.get(name) ?? {}, this.#globals.get(version) ?? {}];
   }
 
   isFromScratch(key: Key): boolean {
@@ -159,6 +168,8 @@ export class KernelState {
       const author = isSet && this.values.get(key)?.by || by;
       author?.writes?.set(key, value.version);
       writes.set(key, value.version);
+      if (value.uses) this.#globals.set(value.version, { uses: value.uses, stores: value.stores });
+      if (this.#globals.size > MAX_REMEMBERED) this.#globals.delete(this.#globals.keys().next().value!);
       this.values.set(key, { ...value, by: author });
     };
     for (const [name, value] of Object.entries(report.values)) {

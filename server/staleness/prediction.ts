@@ -1,7 +1,7 @@
 /** What a cell is likely to read and leave when it next runs. A stale run checks each guess against what then happens. */
 import type { Effects, Expectation, Expected } from "./expectation.ts";
 import type { KernelState } from "./kernel_state.ts";
-import { type Key, kindOf, nameOf } from "./keys.ts";
+import { INITIAL, type Key, kindOf, nameOf } from "./keys.ts";
 import type { ReviewedCell } from "./review.ts";
 import type { Scan } from "./scan.ts";
 
@@ -40,8 +40,11 @@ export function predict(
     if (cell.trace || !isVariable(key) || !lastScan!.reads.has(key)) reads.add(key);
   }
   const called = new Set(scan.mayChange);
+  const rebound: string[] = [];
   for (const name of reads) {
-    for (const used of kernel.values.get(name)?.uses ?? []) {
+    const globals = kernel.globalsOf(name, expectation.values.get(name)?.version);
+    if (called.has(name)) rebound.push(...globals.flatMap(({ stores = [] }) => stores));
+    for (const used of globals.flatMap(({ uses = [] }) => uses)) {
       if (!scan.binds.has(used)) reads.add(used);
       if (called.has(name)) called.add(used);
     }
@@ -70,12 +73,21 @@ export function predict(
     writes.set(key, isSame && version !== undefined ? { version, at } : unknown);
   }
 
+  // A module's data that has been changed before may be again, and no cell above need have left it.
+  const isInUse = (key: Key): boolean => kindOf(key) !== "module" || kernel.versionOf(key) !== INITIAL;
+  for (const key of cell.trace ? [] : rebound.filter(isInUse)) {
+    if (kindOf(key) === "module" && !expectation.values.has(key) && !writes.has(key)) {
+      writes.set(key, { version: INITIAL, at, mayChange: true });
+    }
+  }
+
   const isMentioned = (key: Key): boolean =>
     kindOf(key) === "file" && cell.source.includes(nameOf(key).split(/[\\/]/).at(-1)!);
   const mayChange = scan.isOpaque ? [...expectation.values.keys()] : [
     ...reachedFrom([...called, ...mutated], expectation).filter(isMutable),
     ...scan.mayChange.size > 0 ? expectation.settings.values().filter((key) => key.endsWith(":state")) : [],
     ...scan.configures,
+    ...rebound.filter(isInUse),
     ...cell.trace || scan.mayChange.size === 0 ? [] : expectation.values.keys().filter(isMentioned),
   ];
   const held = [...reads].filter((key) => isVariable(key) && expectation.has(key) && isMutable(key));

@@ -19,6 +19,8 @@ export interface ValueReport {
   readonly isWidget?: true;
   /** The globals that its functions mention. */
   readonly uses?: readonly string[];
+  /** Those that they bind, and the user's modules whose data they can reach. */
+  readonly stores?: readonly string[];
 }
 
 /** A file is given by its signature, which is empty where there is none. */

@@ -26,6 +26,12 @@ export const KINDS = {
     edit: { 1: "print(h.note(3))" },
     ran: "c1 c2",
   },
+  "a cell begins to change a module's data": {
+    files: { "h.py": "seen = []\ndef note(v):\n  seen.append(v)\n  return seen" },
+    cells: ["from h import note", "pass", "print(note(2))"],
+    edit: { 1: "note(1);" },
+    ran: "c1 c2",
+  },
   "a file that a module reads as it is imported": {
     files: { "h.py": "rate = open('rate.txt').read()", "rate.txt": "1" },
     cells: ["from h import rate", "print(rate)"],
@@ -261,6 +267,10 @@ export const KINDS = {
     cells: ["k = 2", "def f(n, memo={}): return memo.setdefault(n, n * k)", "print(f(3))"],
     edit: { 0: "k = 5" },
     ran: "c0 c2",
+  },
+  "an earlier function, which changes a global, is called once more": {
+    cells: ["b = 1", "def g():\n  global b\n  b += 1", "def g(): pass", "g()", "print(b)"],
+    edit: { 2: null },
   },
   "a class is defined again": {
     cells: ["class A: pass", "a = A()", "print(isinstance(a, A))"],
