@@ -20,6 +20,22 @@ function withPreloads(files: Map<string, Uint8Array>): Uint8Array<ArrayBuffer> {
   return new TextEncoder().encode(page);
 }
 
+/** The frames that get a twin, `frame_NAME_online.html`, for a notebook that the person has allowed the network. */
+const MAY_GO_ONLINE = ["html", "plotly", "vega"];
+
+/** A chart may then fetch data and tiles, but no script. An output's own page may load anything. */
+function withNetwork(page: Uint8Array, isChart: boolean): Uint8Array<ArrayBuffer> {
+  const widened = isChart ? ["img", "connect"] : ["img", "connect", "script", "style", "font", "media", "frame"];
+  const text = patch(new TextDecoder().decode(page), /default-src 'none';[^"]*/g, (policy) => {
+    const directives = new Map(policy.split("; ").map((directive) => [directive.split(" ")[0], directive]));
+    for (const name of widened.map((kind) => `${kind}-src`)) {
+      directives.set(name, `${directives.get(name) ?? name} http: https:${name === "connect-src" ? " ws: wss:" : ""}`);
+    }
+    return [...directives.values()].join("; ");
+  }, "open a frame to the network");
+  return new TextEncoder().encode(text);
+}
+
 /**
  * Each file of ui/entries becomes an ES module, with shared and lazy code in chunks beside it. Each of ui/frames becomes
  * one classic script, for a sandboxed frame. Those of ui/static are taken as they are.
@@ -37,6 +53,9 @@ export async function buildUi(): Promise<Map<string, Uint8Array>> {
   const files = new Map(statics.map((path) => [basename(path), Deno.readFileSync(path)]));
   for (const path of filesIn(folder)) files.set(basename(path), new TextEncoder().encode(readBundle(path)));
   files.set("index.html", withPreloads(files));
+  for (const name of MAY_GO_ONLINE) {
+    files.set(`frame_${name}_online.html`, withNetwork(files.get(`frame_${name}.html`)!, name !== "html"));
+  }
   await Deno.remove(folder, { recursive: true });
   return files;
 }

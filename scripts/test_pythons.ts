@@ -31,6 +31,7 @@ export async function ensureTestPythons(): Promise<void> {
   await ensureVenv("analysis", ANALYSIS_PACKAGES);
   await ensureVenv("ipython", ["ipython"]);
   await ensureVenv("polars", ["ipython", "polars"]);
+  await ensureVenv("scripted", ["ipython", "bokeh", "folium", "sympy"]);
   await ensureVenv("ipython8", ["ipython==8.39.0"], await oldestPython());
 }
 

@@ -21,6 +21,9 @@ const PACKED_MODULES = [
   "server/backends/jupyter/room/yjs_library.ts",
 ];
 
+/** Packed too, but imported by packed modules: an export without a formula does not load MathJax. */
+const TYPESETTER = "server/common/html/typeset.ts";
+
 const WITH_WASM = ["server/operations/replies/images/svg.ts"];
 
 /** `yaml`'s build for Node asks the environment at every token whether to log it, which costs a quarter of its time. */
@@ -76,18 +79,22 @@ async function bundleFront(): Promise<string> {
 }
 
 export async function buildServer(): Promise<ServerCode> {
-  let [code, front, ...packed] = await Promise.all([
+  let [code, front, typesetter, ...packed] = await Promise.all([
     bundleEntry(),
     bundleFront(),
-    ...PACKED_MODULES.map((module) => bundle(module, ...BROWSER_BUILDS.includes(module) ? ["--platform=browser"] : [])),
+    bundle(TYPESETTER),
+    ...PACKED_MODULES.map((module) =>
+      bundle(module, "--external=*/typeset.ts", ...BROWSER_BUILDS.includes(module) ? ["--platform=browser"] : [])
+    ),
   ]);
   const [modules, wasm] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
+  modules.set("typeset.js", new TextEncoder().encode(typesetter));
   for (const [index, module] of PACKED_MODULES.entries()) {
     const name = basename(module, ".ts");
     const parts = code.split(new RegExp(`import\\("[^"]*/${name}\\.ts"\\)`));
     if (parts.length !== 2) throw new Error(`Cannot pack "${module}": it is not imported dynamically, once`);
     code = parts.join(`notebenchPacked.load("${name}.js")`);
-    let own = packed[index];
+    let own = packed[index].replace(/import\("[^"]*\/typeset\.ts"\)/g, 'notebenchPacked.load("typeset.js")');
     if (WITH_WASM.includes(module)) {
       own = patch(own, INLINED_WASM, (_, base64) => {
         const file = `${name}-${wasm.size}.wasm`;

@@ -82,7 +82,8 @@ function hostileCells(url: string): unknown[] {
 async function assertHarmless(page: Page, within: string, witness: Witness): Promise<void> {
   await page.locator("b", { hasText: "The end" }).waitFor();
   const content = page.locator(within);
-  const active = "script, style, iframe, object, embed, form, meta, base, link, svg, [onerror], [ping], [srcset]";
+  const active =
+    "script, style, iframe, object, embed, form, meta, base, link, svg:not(.maths *), [onerror], [ping], [srcset]";
   assert.equal(await content.locator(active).count(), 0);
   const addresses = await content.locator("[src], a[href]:not(.note)")
     .evaluateAll((all) => all.map((element) => element.getAttribute("src") ?? element.getAttribute("href")!));

@@ -92,14 +92,14 @@ panelTest("code for maths and charts is fetched only when it is needed", async (
   await openCells(panel, markdown("**Costs** $5 or `$x$`"), showing(...tall, chart));
   await page.locator("nb-markdown strong").waitFor();
   await page.locator("nb-frame .box").waitFor();
-  assert.equal((await scripts()).match(/KaTeX parse error|vega-embed|plotly\.js v/)?.[0], undefined);
+  assert.equal((await scripts()).match(/Missing open brace|vega-embed|plotly\.js v/)?.[0], undefined);
   await becomes(() => page.locator("iframe").count(), 0);
 
   await page.locator("nb-frame").scrollIntoViewIfNeeded();
   await page.frameLocator("iframe").locator(".mark-symbol path").waitFor();
   await panel.open(box.write("maths.ipynb", notebook([markdown("$x^2$")])));
   await page.locator("msup").waitFor();
-  await until(async () => (await scripts()).includes("KaTeX parse error"));
+  await until(async () => (await scripts()).includes("Missing open brace"));
 });
 
 panelTest(

@@ -2,19 +2,22 @@
 import Plotly from "plotly.js-dist-min";
 import { isRecord } from "../../server/common/is_record.ts";
 import { dig, listOf } from "../../server/common/outputs/charts/describe.ts";
+import { needsWhite, setGround } from "../outputs/chart_colours.ts";
 import type { FrameTheme } from "../outputs/frame_messages.ts";
-import { serveCharts } from "../outputs/frame_side.ts";
+import { serveCharts, tellPanel } from "../outputs/frame_side.ts";
 
 type Settings = Record<string, unknown>;
 
 const USUAL_HEIGHT = 450;
 const CLEAR = "rgba(0,0,0,0)";
 const MAP_TRACE = /geo$|^choropleth|map(?:box)?$/;
+/** Traces whose text or lines stand on colours that the template gives them. */
+const PAINTED_TRACE = /^table$|geo$|^choropleth|map(?:box)?$|contour|^sankey$/;
 /** The rest of a figure's configuration names servers and adds buttons. */
 const KEPT_CONFIG = ["displayModeBar", "scrollZoom", "staticPlot", "doubleClick", "modeBarButtonsToRemove"];
 
 // Plotly asks for an atlas even when it will draw nothing from it, unless it finds one here.
-Object.assign(globalThis, { PlotlyGeoAssets: { topojson: new Proxy({}, { get: () => ({ objects: {} }) }) } });
+const NO_ATLAS = { topojson: new Proxy({}, { get: () => ({ objects: {} }) }) };
 
 function merged(base: unknown, changes: Settings): Settings {
   const result = isRecord(base) ? { ...base } : {};
@@ -43,30 +46,38 @@ function darkLayout({ text }: FrameTheme): Settings {
   };
 }
 
-/** Changes only the template, which the figure's own settings outweigh. One that chose its ground keeps its look. */
-function themed(layout: unknown, data: unknown[], theme: FrameTheme): Settings {
-  const paper = dig(layout, "template", "layout", "paper_bgcolor") ?? "white";
-  const hasOwnGround = paper !== "white" || dig(layout, "paper_bgcolor") || dig(layout, "plot_bgcolor") ||
-    data.some((trace) => dig(trace, "type") === "table");
-  if (hasOwnGround) return merged(layout, {});
-  const changes = { paper_bgcolor: CLEAR, ...theme.scheme === "dark" && darkLayout(theme) };
-  return merged(layout, { template: { layout: changes } });
+/** The paper of a figure that keeps its look: one that chose its ground, or colours that the dark would swallow. */
+function ownGround(spec: unknown, { scheme }: FrameTheme): string | undefined {
+  const { template, ...layout } = merged(dig(spec, "layout"), {});
+  const data = listOf(dig(spec, "data"));
+  const paper = String(dig(template, "layout", "paper_bgcolor") ?? "white");
+  const hasOwnGround = paper !== "white" || layout.paper_bgcolor || layout.plot_bgcolor ||
+    data.some((trace) => PAINTED_TRACE.test(String(dig(trace, "type"))));
+  if (hasOwnGround) return paper;
+  const palette = listOf(dig(template, "layout", "colorway"));
+  return scheme === "dark" && needsWhite([data, layout, dig(spec, "frames")], palette) ? paper : undefined;
 }
 
 /** Plotly fetches coastlines and tiles, and waits for ever if it cannot. A map that brings its own shapes can do without. */
 function withoutBaseMaps(data: unknown[]): Settings {
   const maps = data.filter((trace) => MAP_TRACE.test(String(dig(trace, "type"))));
   if (maps.some((trace) => dig(trace, "type") !== "choropleth" || !isRecord(dig(trace, "geojson")))) {
+    tellPanel({ needsNetwork: true });
     throw new Error("a map needs its outlines or tiles from the network");
   }
+  Object.assign(globalThis, { PlotlyGeoAssets: NO_ATLAS });
   return Object.fromEntries(
     maps.map((trace) => [dig(trace, "geo") ?? "geo", { visible: false, fitbounds: "locations" }]),
   );
 }
 
-serveCharts(async ({ spec, theme }, box) => {
+serveCharts(async ({ spec, theme, isOnline }, box) => {
   const data = listOf(dig(spec, "data"));
-  const own = merged(themed(dig(spec, "layout"), data, theme), withoutBaseMaps(data));
+  const ground = ownGround(spec, theme);
+  setGround(box, ground);
+  const look = ground ? {} : { paper_bgcolor: CLEAR, ...theme.scheme === "dark" && darkLayout(theme) };
+  // The theme changes only the template, which the figure's own settings outweigh.
+  const own = merged(dig(spec, "layout"), { template: { layout: look }, ...isOnline ? {} : withoutBaseMaps(data) });
   const margin = innerWidth < 500 ? { template: { layout: { margin: { l: 48, r: 12 } } } } : {};
   // With a constant `uirevision`, zoom and hidden traces outlast a change of theme.
   const layout = { height: USUAL_HEIGHT, uirevision: "kept", ...merged(own, margin) };

@@ -2,6 +2,7 @@
 import { loader } from "vega";
 import embed, { type Config, type Result, type VisualizationSpec } from "vega-embed";
 import { isRecord } from "../../server/common/is_record.ts";
+import { needsWhite, setGround } from "../outputs/chart_colours.ts";
 import type { FrameTheme } from "../outputs/frame_messages.ts";
 import { serveCharts, tellPanel } from "../outputs/frame_side.ts";
 
@@ -13,6 +14,24 @@ const offlineLoader = Object.assign(loader(), {
     return Promise.reject(new Error("Outputs have no network"));
   },
 });
+
+/** A relative address would lead to the panel's own server, and a link out of the frame. */
+const onlineLoader = Object.assign(loader(), {
+  sanitize(address: string, { context }: { context?: string } = {}): Promise<{ href: string }> {
+    const isFetched = context !== "href" && /^https?:\/\//i.test(address);
+    return isFetched ? Promise.resolve({ href: address }) : offlineLoader.sanitize(address);
+  },
+});
+
+/** Whether it paints with a range of colours that it does not list. Such a range runs from pale to dark. */
+function hasScheme(value: unknown, key = ""): boolean {
+  if (typeof value !== "object" || value === null || key === "datasets" || key === "values") return false;
+  const { scheme, type, aggregate, range } = value as Record<string, unknown>;
+  const isRamp = /^(?:color|fill|stroke)$/.test(key) &&
+    (aggregate || /^(?:quantitative|ordinal|temporal)$/.test(`${type}`));
+  return Boolean(scheme || isRamp || /^(?:ramp|heatmap|ordinal|diverging)$/.test(`${range}`)) ||
+    Object.entries(value).some(([name, inner]) => hasScheme(inner, name === "condition" ? key : name));
+}
 
 function darkConfig({ text }: FrameTheme): Config {
   const [line, grid] = ["#7c8696", "#323843"];
@@ -29,12 +48,13 @@ function darkConfig({ text }: FrameTheme): Config {
 
 let shown: Result | undefined;
 
-serveCharts(async ({ library, spec, theme }, box) => {
+serveCharts(async ({ library, spec, theme, isOnline }, box) => {
   if (!isRecord(spec)) throw new Error("its specification is not a JSON object");
   // Through `usermeta` a specification could set any of the options below.
   const { usermeta: _, ...chart } = spec;
   const hasOwnGround = chart.background ?? (isRecord(chart.config) ? chart.config.background : undefined);
-  const isDark = theme.scheme === "dark" && !hasOwnGround;
+  const isDark = theme.scheme === "dark" && !hasOwnGround && !hasScheme(chart) && !needsWhite(chart);
+  setGround(box, theme.scheme === "dark" && !isDark ? "white" : undefined);
   const lite = { text: { color: theme.text }, rule: { color: theme.text } };
   shown?.finalize();
   shown = await embed(box, chart as VisualizationSpec, {
@@ -42,7 +62,7 @@ serveCharts(async ({ library, spec, theme }, box) => {
     // Expressions are interpreted, so that the frame can forbid eval.
     ast: true,
     actions: false,
-    loader: offlineLoader,
+    loader: isOnline ? onlineLoader : offlineLoader,
     config: isDark ? { ...darkConfig(theme), ...library === "vegalite" && lite } as Config : {},
     tooltip: { theme: theme.scheme },
   });

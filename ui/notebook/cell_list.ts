@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
+import type { SurroundingsRequest } from "../outputs/surroundings.ts";
 import { addButtons, agentPointer } from "./cell_parts.ts";
 import { CellView } from "./cell_view.ts";
 import { dragCells } from "./drag.ts";
@@ -17,7 +17,14 @@ const MARGIN = 20;
 /** New cells off screen are made a few to a frame, so that no frame is long. */
 const NEW_PER_FRAME = 3;
 
-/** The scroller. Only the cells near the viewport, and the current one, are in the document. */
+/** Each frame that is kept out of view holds some tens of megabytes. */
+const MOST_KEPT = 20;
+
+function cellOf({ target }: Event): Cell {
+  return ((target as Element).closest("nb-cell") as CellView).cell;
+}
+
+/** The scroller. Only the cells near the viewport, the current one and those that are kept are in the document. */
 export class CellList extends SessionElement {
   readonly layout = new Layout();
   readonly #views = new Map<Cell, CellView>();
@@ -29,6 +36,8 @@ export class CellList extends SessionElement {
   #pinned?: Cell;
   /** The cell after one that was just run. It stays in view as that one's output grows, until the person scrolls. */
   #followed?: Cell;
+  /** Cells with a frame whose state, such as a zoom, would go with it. The last to ask comes last. */
+  #kept: Cell[] = [];
   #frame?: number;
   #allowance = 0;
   #focused: HTMLElement | null = null;
@@ -37,6 +46,13 @@ export class CellList extends SessionElement {
     super();
     this.addEventListener("scroll", () => this.#onScroll(), { passive: true });
     this.addEventListener("pointerdown", (event) => dragCells(this, event));
+    this.addEventListener("nb-surroundings", (event) => {
+      const { cells, storageName } = this.session.model;
+      (event as SurroundingsRequest).detail.answer = { cells, index: cells.indexOf(cellOf(event)), storageName };
+    });
+    this.addEventListener("nb-keep", (event) => {
+      this.#kept = [...this.#kept.filter((cell) => cell !== cellOf(event)), cellOf(event)].slice(-MOST_KEPT);
+    });
   }
 
   get column(): HTMLElement {
@@ -99,6 +115,8 @@ export class CellList extends SessionElement {
     if (current) wanted.add(current);
     const asking = model.kernel.prompt && model.cell(model.kernel.prompt.cellId);
     if (asking) wanted.add(asking);
+    this.#kept = this.#kept.filter((cell) => this.#views.has(cell) && layout.indexOf(cell) >= 0);
+    for (const cell of this.#kept) wanted.add(cell);
 
     const above = layout.cells.slice(layout.indexAt(this.#top - OVERSCAN), first).reverse();
     const below = layout.cells.slice(last + 1, layout.indexAt(this.#top + this.#height + OVERSCAN) + 1);
@@ -112,6 +130,7 @@ export class CellList extends SessionElement {
       if (wanted.has(cell)) continue;
       this.#sizes.unobserve(view);
       this.#views.delete(cell);
+      view.remove();
     }
     for (const cell of wanted) {
       if (this.#views.has(cell)) continue;
@@ -123,9 +142,10 @@ export class CellList extends SessionElement {
 
   override render(): unknown {
     const { layout, session } = this;
-    const views = [...this.#views.values()].sort((a, b) => layout.indexOf(a.cell) - layout.indexOf(b.cell));
     return html`
-      <div class="column">${repeat(views, (view) => view, (view) => view)}<div class="drop-line" hidden></div></div>
+      <div class="column">
+        <div class="drop-line" hidden></div>
+      </div>
       <div class="column-end">
         ${layout.cells.length === 0 ? html`<p>${session.text.noCells}</p>` : nothing}
         ${addButtons(session, () => session.model.cells.length)}
@@ -135,6 +155,7 @@ export class CellList extends SessionElement {
   }
 
   override updated(): void {
+    this.#placeViews();
     this.#position();
     if (!this.#focused || this.matches(":focus-within")) return;
     // An element loses the focus when it is moved or removed, and the person's next key must not go astray.
@@ -143,6 +164,17 @@ export class CellList extends SessionElement {
     else if (this.#focused.isConnected) this.#focused.focus({ preventScroll: true });
     else if (this.#focused.matches(".cm-content")) this.session.frame.catchTyping();
     else this.focus({ preventScroll: true });
+  }
+
+  /** Lit's `repeat` moves elements that have kept their order, and a frame that is moved starts afresh. */
+  #placeViews(): void {
+    const { layout, column } = this;
+    const views = [...this.#views.values()].sort((a, b) => layout.indexOf(a.cell) - layout.indexOf(b.cell));
+    let next = column.firstElementChild;
+    for (const view of views) {
+      if (view === next) next = view.nextElementSibling;
+      else column.insertBefore(view, next);
+    }
   }
 
   #agentPointer(): unknown {

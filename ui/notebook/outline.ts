@@ -9,6 +9,8 @@ import { SessionElement } from "./session_element.ts";
 
 type Heading = ReturnType<typeof headingsOf>[number] & { readonly cell: Cell };
 
+const ANCHOR = /\s(?:id|name)\s*=\s*(["']?)(?<name>[^"'<>\n]+?)\1(?=[\s/>])|\\label\{(?<label>[^{}]*)\}/g;
+
 const known = new WeakMap<Cell, { source: string; headings: Heading[] }>();
 
 function headingsIn(cell: Cell): Heading[] {
@@ -32,10 +34,15 @@ function goTo(session: Session, heading: Heading): void {
   });
 }
 
-/** Follows a link to `#slug`. */
+/** Follows a link to `#slug`: a heading, or else the cell with that anchor or that equation's label. */
 export function goToHeading(session: Session, slug: string): void {
   const heading = session.model.cells.flatMap(headingsIn).find((one) => one.slug.toLowerCase() === slug.toLowerCase());
-  if (heading) goTo(session, heading);
+  if (heading) return goTo(session, heading);
+  const namesIn = ({ text }: Cell): string[] =>
+    [...text.matchAll(ANCHOR)].map(({ groups }) => groups!.name ?? `mjx-eqn:${groups!.label.replace(/\s/g, "_")}`);
+  const cell = session.model.cells.find((cell) => cell.type === "markdown" && namesIn(cell).includes(slug));
+  if (!cell) return;
+  session.command(cell, undefined, "top");
 }
 
 export class Outline extends SessionElement {

@@ -6,7 +6,11 @@ import { dig } from "../../server/common/outputs/charts/describe.ts";
 import { oneLine } from "../../server/common/outputs/clip.ts";
 import { ContentElement } from "./content_element.ts";
 import type { FrameContent, FromFrame, ToFrame } from "./frame_messages.ts";
+import { allowNetwork, mayUseNetwork, networkListeners } from "./network.ts";
+import { remoteAddressIn } from "./sandbox_offer.ts";
+import { sandboxText } from "./sandbox_text.ts";
 import { contentStyles } from "./styles.ts";
+import { surroundingsOf } from "./surroundings.ts";
 
 const PAGES = { plotly: "plotly", vega: "vega", vegalite: "vega", html: "html" };
 const USUAL_HEIGHTS = { plotly: 450, vega: 350, vegalite: 350, html: 300 };
@@ -15,7 +19,7 @@ const NEAR = { rootMargin: "300px", scrollMargin: "300px" };
 
 /**
  * Shows a chart, or HTML with its scripts, in a frame that has no origin. It loads once it is near the viewport. Its
- * children are shown in place of a chart that cannot be drawn.
+ * children are shown in place of a chart that cannot be drawn. It fires `nb-keep` once it has a state worth keeping.
  */
 @customElement("nb-frame")
 export class Frame extends ContentElement {
@@ -61,6 +65,13 @@ export class Frame extends ContentElement {
   @query("iframe")
   accessor #frame!: HTMLIFrameElement | null;
 
+  /** Whether the frame's page is the one that may use the network. */
+  @state()
+  accessor #isOnline = false;
+
+  #notebook?: string;
+  #stopListening?: () => void;
+
   readonly #nearViewport = new IntersectionObserver((entries) => {
     this.#isNear ||= entries.some(({ isIntersecting }) => isIntersecting);
   }, NEAR);
@@ -69,39 +80,66 @@ export class Frame extends ContentElement {
     super.connectedCallback();
     this.#nearViewport.observe(this);
     addEventListener("message", this.#onMessage);
+    this.#stopListening = networkListeners.add(() => this.requestUpdate());
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#nearViewport.disconnect();
     removeEventListener("message", this.#onMessage);
+    this.#stopListening?.();
     this.#isNear = false;
     this.#report = { height: this.#report.height };
   }
 
   readonly #onMessage = ({ source, data }: MessageEvent): void => {
     if (!source || source !== this.#frame?.contentWindow) return;
-    const { ready, drawn, height, failure, refused } = Object(data) as Record<string, unknown>;
+    const { ready, drawn, height, failure, refused, needsNetwork, touched } = Object(data) as Record<string, unknown>;
     this.#report = {
       ...this.#report,
       ...ready === true && { ready },
       ...drawn === true && { drawn },
+      ...needsNetwork === true && { needsNetwork },
       ...Number.isFinite(height) && { height: Math.min(height as number, MOST_HEIGHT) },
       ...typeof failure === "string" && { failure: oneLine(failure, 300) },
       ...typeof refused === "string" && { refused: oneLine(refused, 200) },
     };
     if (ready) this.#send();
+    // What is done inside an output's own page cannot be seen from here.
+    if (touched || (drawn && this.content.library === "html")) {
+      this.dispatchEvent(new Event("nb-keep", { bubbles: true, composed: true }));
+    }
   };
 
   #send(): void {
     const { color, fontFamily } = getComputedStyle(this);
-    const message: ToFrame = { ...this.content, theme: { scheme: this.context.theme, text: color, font: fontFamily } };
+    const theme = { scheme: this.context.theme, text: color, font: fontFamily };
+    const message: ToFrame = { ...this.content, theme, isOnline: this.#isOnline };
     // A frame without an origin can be addressed in no other way.
     this.#frame?.contentWindow?.postMessage(message, "*");
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has("content")) this.#report = { ...this.#report, failure: undefined, refused: undefined };
+    const { ready, drawn, height } = this.#report;
+    if (changed.has("content")) {
+      this.#report = { ready, drawn, height };
+      this.#notebook = surroundingsOf(this)?.storageName;
+    }
+    // A chart that can do without the network stays without, and keeps its zoom when the person allows it.
+    const wantsNetwork = this.content.library === "html" || this.#isOnline || this.#lacksNetwork;
+    const isOnline = wantsNetwork && mayUseNetwork(this.#notebook);
+    if (isOnline !== this.#isOnline) this.#report = { height };
+    this.#isOnline = isOnline;
+  }
+
+  get #refused(): string | undefined {
+    const { library, spec } = this.content;
+    // A frame inside the output's page, as folium has, reports nothing.
+    return this.#report.refused ?? (library === "html" && !this.#isOnline ? remoteAddressIn(spec) : undefined);
+  }
+
+  get #lacksNetwork(): boolean {
+    return this.#report.needsNetwork || /^(?:https?|wss?):/i.test(this.#refused ?? "");
   }
 
   protected override updated(changed: PropertyValues<this>): void {
@@ -111,10 +149,10 @@ export class Frame extends ContentElement {
 
   protected override render(): TemplateResult {
     const { library, spec } = this.content;
-    const { drawn, failure, refused } = this.#report;
+    const { drawn, failure } = this.#report;
     const asked = Math.min(Number(dig(spec, "layout", "height")), MOST_HEIGHT);
     const height = failure ? 0 : this.#report.height ?? (asked || USUAL_HEIGHTS[library]);
-    const address = new URL(`frame_${PAGES[library]}.html`, import.meta.url).href;
+    const address = new URL(`frame_${PAGES[library]}${this.#isOnline ? "_online" : ""}.html`, import.meta.url).href;
     const frame = html`
       <iframe sandbox="allow-scripts" referrerpolicy="no-referrer" title=${this.label} src=${address}></iframe>
     `;
@@ -125,7 +163,16 @@ export class Frame extends ContentElement {
         ${isWaiting ? html`<p class="bar waiting">${this.words.drawing}</p>` : nothing}
       </div>
       ${failure ? html`<slot></slot><p class="bar failure">${this.words.chartFailed(failure)}</p>` : nothing}
-      ${refused ? html`<p class="bar">${this.words.notFetched(refused)}</p>` : nothing}
+      ${this.#renderNetwork()}
     `;
+  }
+
+  #renderNetwork(): unknown {
+    const [notebook, refused, isOnline] = [this.#notebook, this.#refused, this.#isOnline];
+    const words = sandboxText(this.context.language);
+    const note = refused ? this.words.notFetched(oneLine(refused, 200)) : isOnline ? words.online : "";
+    if (!notebook || !(isOnline || this.#lacksNetwork)) return note ? html`<p class="bar">${note}</p>` : nothing;
+    const label = isOnline ? words.blockNetwork : words.allowNetwork;
+    return html`<p class="bar"><button @click=${() => allowNetwork(notebook, !isOnline)}>${label}</button>${note}</p>`;
   }
 }

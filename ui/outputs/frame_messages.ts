@@ -10,7 +10,7 @@ export interface FrameTheme {
 export type FrameContent = Chart | { library: "html"; spec: string };
 
 /** Sent when the frame is ready, and again when the content or the theme changes. */
-export type ToFrame = FrameContent & { theme: FrameTheme };
+export type ToFrame = FrameContent & { theme: FrameTheme; isOnline?: boolean };
 
 /** A frame is not trusted, so the panel checks each field. */
 export interface FromFrame {
@@ -20,4 +20,8 @@ export interface FromFrame {
   failure?: string;
   /** An address that the content wanted and was refused. */
   refused?: string;
+  /** It failed for want of the network. */
+  needsNetwork?: true;
+  /** The person has done something in it, such as zooming. */
+  touched?: true;
 }

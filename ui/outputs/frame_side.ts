@@ -29,6 +29,9 @@ export function serveCharts(draw: (message: ToFrame, box: HTMLElement) => Promis
   addEventListener("click", (event) => {
     if ((event.target as Element).closest?.("a")) event.preventDefault();
   }, { capture: true });
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => tellPanel({ touched: true }), true);
+  // A wheel that merely scrolls the page past the chart changes nothing in it.
+  addEventListener("wheel", (event) => setTimeout(() => event.defaultPrevented && tellPanel({ touched: true })), true);
   servePanel(async (message, box) => {
     await draw(message, box);
     const report = (): void => tellPanel({ height: box.offsetHeight });

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { markdownHtml } from "../../server/common/html/markdown.ts";
-import { Maths } from "../../server/common/html/maths.ts";
 import { headingsOf } from "./headings.ts";
 
 Deno.test("headingsOf gives the levels and ids that the rendered headings have", async () => {
   const source =
     "# One *two* `a_b*` #\n```\n# code\n```\nUnder my_long_name\n---\n<!--\n# hidden\n-->\n\n### [链接](x) __b__";
-  const rendered = [...(await markdownHtml(source, new Maths(), "")).matchAll(/<h(\d) id="([^"]*)"/g)];
+  const rendered = [...(await markdownHtml(source, "")).matchAll(/<h(\d) id="([^"]*)"/g)];
   assert.equal(rendered.length, 3);
   assert.deepEqual(headingsOf(source).map(({ level, slug }) => [`${level}`, slug]), rendered.map((h) => h.slice(1)));
 });

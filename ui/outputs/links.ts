@@ -18,7 +18,9 @@ export function besideNotebook(notebookPath: string, relative: string): string |
 export function wireLink(link: HTMLAnchorElement, notebookPath: string, words: ReturnType<typeof text>): void {
   const address = link.getAttribute("href") ?? "";
   if (/^(?:https?|mailto):/i.test(address)) {
-    Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
+    // A link in a formula is SVG's, whose properties cannot be set.
+    link.setAttribute("target", "_blank");
+    link.setAttribute("rel", "noopener noreferrer");
     if (link.classList.contains("note")) link.title = words.remote;
     return;
   }
@@ -44,7 +46,8 @@ function onFollow(link: HTMLAnchorElement, follow: () => void): void {
 }
 
 function goToAnchor(link: HTMLElement, slug: string): void {
-  const target = (link.getRootNode() as ShadowRoot).getElementById(slug);
+  const root = link.getRootNode() as ShadowRoot;
+  const target = root.getElementById(slug) ?? root.querySelector(`a[name="${CSS.escape(slug)}"]`);
   if (target) target.scrollIntoView({ block: "nearest" });
   else announce(link, "nb-anchor", { slug });
 }

@@ -5,6 +5,7 @@ import type { MimeBundle } from "../../server/common/notebook/format.ts";
 import { ContentElement } from "./content_element.ts";
 import { isLarge, largeNotice } from "./large_markup.ts";
 import { contentStyles } from "./styles.ts";
+import { surroundingsOf } from "./surroundings.ts";
 import { focusableWhenWide, untrustedStyles } from "./untrusted.ts";
 
 const LONGEST_STAND_IN = 5000;
@@ -57,8 +58,9 @@ export class Markdown extends ContentElement {
     this.#isHeld = false;
     const turn = this.#latest = Symbol();
     const { source, context, path, attachments } = this;
+    const surroundings = surroundingsOf(this);
     const content = await import("./markup.ts")
-      .then(({ renderMarkdown }) => renderMarkdown(source, { context, path, attachments }))
+      .then(({ renderMarkdown }) => renderMarkdown(source, { context, path, attachments, surroundings }))
       .then(focusableWhenWide, () => undefined);
     if (turn !== this.#latest) return;
     this.#content = content;

@@ -9,6 +9,7 @@ import type { MimeBundle } from "../../server/common/notebook/format.ts";
 import "../kit/common.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { besideNotebook, wireLink } from "./links.ts";
+import type { SurroundingCell, Surroundings } from "./surroundings.ts";
 import { text } from "./text.ts";
 
 /** Where some content stands. */
@@ -16,6 +17,7 @@ export interface Place {
   context: PanelContext;
   path: string;
   attachments?: Record<string, MimeBundle>;
+  surroundings?: Surroundings;
 }
 
 export type Shown = ShownBundle & { element?: HTMLElement };
@@ -41,14 +43,20 @@ export async function renderBundle(bundle: MimeBundle, place: Place): Promise<Sh
   return shown.form === "html" ? { ...shown, element: elementOf(shown.text, place) } : shown;
 }
 
-function cellContext({ context, path, attachments = {} }: Place): CellContext {
+function cellContext({ context, path, attachments = {}, surroundings }: Place): CellContext {
   const maths = mathsByNotebook.get(path) ?? new Maths();
   mathsByNotebook.set(path, maths);
   async function readAsset(relative: string): Promise<Uint8Array | undefined> {
     const image = besideNotebook(path, relative);
     return image ? new Uint8Array(await (await context.api.file(image)).arrayBuffer()) : undefined;
   }
-  return { maths, scope: "cell", resolve: imageResolver({ attachments }, { readAsset }) };
+  const { cells = [], index = 0 } = surroundings ?? {};
+  const prose = { all: markdownIn(cells), above: markdownIn(cells.slice(0, index)) };
+  return { maths, prose, scope: "cell", resolve: imageResolver({ attachments }, { readAsset }) };
+}
+
+function markdownIn(cells: readonly SurroundingCell[]): string[] {
+  return cells.filter(({ type }) => type === "markdown").map(({ text }) => text);
 }
 
 /**
@@ -62,7 +70,5 @@ function elementOf(sanitised: string, { context, path }: Place): HTMLElement {
   const words = text(context.language);
   for (const link of element.querySelectorAll("a")) wireLink(link, path, words);
   for (const image of element.querySelectorAll("img")) image.alt ||= "";
-  // Without the font, formulas are still legible in the system's own.
-  if (element.querySelector("math")) import("./maths_font.ts").catch(() => {});
   return element;
 }

@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 import { css, html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
 import { Play, Square } from "lucide";
 import { type Picture, pictureOf } from "../../server/common/html/picture.ts";
 import type { OutputReference, SentOutput } from "../../server/doors/http/events.ts";
@@ -15,9 +16,12 @@ import type { FrameContent } from "./frame_messages.ts";
 import "./json_tree.ts";
 import { isLarge, largeNotice } from "./large_markup.ts";
 import type { Shown } from "./markup.ts";
+import { mayUseNetwork } from "./network.ts";
 import { atHand, fetchOutput } from "./references.ts";
 import { type SandboxOffer, sandboxOffer } from "./sandbox_offer.ts";
+import { sandboxText } from "./sandbox_text.ts";
 import { contentStyles } from "./styles.ts";
+import { surroundingsOf } from "./surroundings.ts";
 import "./terminal.ts";
 import { focusableWhenWide, untrustedStyles } from "./untrusted.ts";
 
@@ -25,8 +29,20 @@ type View =
   | { kind: "chart"; chart: Chart; picture?: Picture }
   | { kind: "picture"; picture: Picture; standIn?: "waiting" | "failed" }
   | { kind: "large"; size: number; output: Output }
-  | { kind: "shown"; shown: Shown; bundle: MimeBundle; offer?: SandboxOffer }
+  | ShownView
   | { kind: "failed" };
+
+interface ShownView {
+  kind: "shown";
+  shown: Shown;
+  bundle: MimeBundle;
+  offer?: SandboxOffer;
+  /** Set while it is in its sandbox. That does not pass on to an output that replaces this one. */
+  running?: FrameContent;
+}
+
+/** An element that a script in a later output fills, in its own frame, or Bokeh's banner, which would say "Loading" for ever. */
+const EMPTY_PLACE = /^\s*<div\s[^<>]*\bid=[^<>]*>\s*<\/div>\s*$|class="bk-notebook-logo"/;
 
 /** Takes just the room that the image will, at any width of the column. */
 function blankPicture({ width, height, settings }: OutputReference): Picture {
@@ -74,10 +90,6 @@ export class RichOutput extends ContentElement {
   @state()
   accessor #view: View | undefined;
 
-  /** What the person has asked to run. The request does not pass on to an output that replaces this one. */
-  @state()
-  accessor #running: FrameContent | undefined;
-
   #fetching?: AbortController;
 
   override connectedCallback(): void {
@@ -97,7 +109,7 @@ export class RichOutput extends ContentElement {
 
   #begin(): void {
     this.#fetching?.abort();
-    this.#running = this.#fetching = undefined;
+    this.#fetching = undefined;
     const output = atHand(this.output);
     if (output) this.#show(output);
     else this.#fetch(this.output as OutputReference);
@@ -139,9 +151,15 @@ export class RichOutput extends ContentElement {
   async #prepare(output: Output): Promise<void> {
     const { context, path } = this;
     const bundle = shownBundleOf(output);
+    const surroundings = surroundingsOf(this);
+    const offer = sandboxOffer(bundle, surroundings);
+    // As under Jupyter's trust. Whoever only looks on has not run the cell.
+    const runsByItself = offer?.isLive && !context.readOnly &&
+      (offer.lacks === "scripts" || (offer.lacks === "remote" && mayUseNetwork(surroundings?.storageName)));
+    const running = runsByItself ? { library: "html" as const, spec: offer.page } : undefined;
     const view = await import("./markup.ts")
-      .then(({ renderBundle }) => renderBundle(bundle, { context, path }))
-      .then((shown): View => ({ kind: "shown", shown, bundle, offer: sandboxOffer(bundle) }))
+      .then(({ renderBundle }) => renderBundle(bundle, { context, path, surroundings }))
+      .then((shown): View => ({ kind: "shown", shown, bundle, offer, running }))
       .catch((): View => ({ kind: "failed" }));
     if (output === atHand(this.output)) this.#view = view;
   }
@@ -165,10 +183,15 @@ export class RichOutput extends ContentElement {
       case "large":
         return largeNotice(view.size, words, () => this.#prepare(view.output));
       case "shown": {
-        const content = this.#running
-          ? html`<nb-frame .context=${context} .content=${this.#running} .label=${words.sandboxTitle}></nb-frame>`
+        if (view.offer?.lacks !== "scripts" && EMPTY_PLACE.test(joinText(view.bundle["text/html"]))) return nothing;
+        const { running } = view;
+        const content = running
+          ? keyed(
+            running,
+            html`<nb-frame .context=${context} .content=${running} .label=${words.sandboxTitle}></nb-frame>`,
+          )
           : this.#renderShown(view.shown, view.bundle, view.offer);
-        return html`${content}${view.offer ? this.#renderOffer(view.offer) : nothing}`;
+        return html`${content}${view.offer ? this.#renderOffer(view, view.offer) : nothing}`;
       }
       case "failed":
         return html`<p class="note">${words.notLoaded}</p>`;
@@ -206,13 +229,19 @@ export class RichOutput extends ContentElement {
     `;
   }
 
-  #renderOffer({ lacks, page }: SandboxOffer): TemplateResult {
+  #renderOffer(view: ShownView, { lacks, page }: SandboxOffer): TemplateResult {
     const { words } = this;
-    const held = lacks === "scripts" ? [words.scriptsHeld, words.runScripts] : [words.stylesHeld, words.showStyled];
-    const [note, action] = this.#running ? [words.sandboxed, words.stop] : held;
-    const toggle = (): unknown => this.#running = this.#running ? undefined : { library: "html", spec: page };
+    const { sandboxed, remoteHeld } = sandboxText(this.context.language);
+    const held = {
+      scripts: [words.scriptsHeld, words.runScripts],
+      styles: [words.stylesHeld, words.showStyled],
+      remote: [remoteHeld, words.showStyled],
+    };
+    const [note, action] = view.running ? [sandboxed, words.stop] : held[lacks];
+    const running = view.running ? undefined : { library: "html" as const, spec: page };
+    const toggle = (): unknown => this.#view = { ...view, running };
     return html`
-      <p class="bar"><button @click=${toggle}>${icon(this.#running ? Square : Play)}${action}</button>${note}</p>
+      <p class="bar"><button @click=${toggle}>${icon(view.running ? Square : Play)}${action}</button>${note}</p>
     `;
   }
 }

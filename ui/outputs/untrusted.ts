@@ -14,9 +14,6 @@ export const untrustedStyles: CSSResult = css`
     overflow: visible;
     contain: none;
   }
-  .content math {
-    font-family: "notebench maths", math;
-  }
   .content pre {
     white-space: pre-wrap;
   }

@@ -1,15 +1,19 @@
 /** HTML, Markdown and LaTeX as sanitised HTML. The export and the panel both show what these give. */
 import { joinText, type MimeBundle } from "../notebook/format.ts";
 import { chartNote, viewBundle } from "../outputs/bundle.ts";
+import { isPlaceholder } from "../outputs/mime.ts";
 import { renderBestAsync, valueOfKind } from "../outputs/output_types.ts";
 import type { ImageResolver } from "./images.ts";
 import { markdownHtml } from "./markdown.ts";
-import type { Maths } from "./maths.ts";
+import type { Maths, NotebookProse } from "./maths.ts";
 import { sanitise } from "./sanitise.ts";
+import { escapeHtml } from "./text.ts";
 
 export interface CellContext {
   resolve: ImageResolver;
   maths: Maths;
+  /** In place of what `maths` was made with. */
+  prose?: NotebookProse;
   /** Unique to the cell. */
   scope: string;
 }
@@ -20,8 +24,8 @@ export interface ShownBundle {
   text: string;
 }
 
-export async function proseHtml(markdown: string, { resolve, maths, scope }: CellContext): Promise<string> {
-  return `<div class="prose">${await sanitise(await markdownHtml(markdown, maths, scope), resolve)}</div>`;
+export async function proseHtml(markdown: string, context: CellContext): Promise<string> {
+  return await sanitise(await markdownHtml(markdown, context.scope), "prose", context);
 }
 
 /** The richest form of a bundle, other than its image, that shows something without scripts. */
@@ -38,20 +42,20 @@ export async function showBundle(bundle: MimeBundle, context: CellContext): Prom
   });
   if (shown) return shown;
   const { form, text } = await viewBundle(bundle, "person");
-  if (form === "plain") return plain;
+  if (form === "plain" || (form === "latex" && !isPlaceholder(plain.text))) return plain;
   return { form: form === "json" || form === "latex" ? form : "note", text };
 }
 
 async function richHtml(untrusted: string, context: CellContext): Promise<string | undefined> {
-  const html = await sanitise(untrusted, context.resolve);
+  const html = await sanitise(untrusted, "rich", context);
   const showsSomething = /<(?:img|audio|video|hr|progress)\b/.test(html) || html.replace(/<[^<>]*>/g, "").trim();
-  return showsSomething ? `<div class="rich">${html}</div>` : undefined;
+  return showsSomething ? html : undefined;
 }
 
 async function latexHtml(latex: string, context: CellContext): Promise<string | undefined> {
   if (!latex) return undefined;
-  const formula = /^\\\[([^]*)\\\]$/.exec(latex)?.[1];
-  const prose = await proseHtml(formula ? `$$${formula}$$` : latex, context);
-  const isTypeset = prose.includes("<math") && !prose.includes("katex-error");
-  return isTypeset ? prose : undefined;
+  // Markdown has no part in it, so `\[` and `*` mean what they do in TeX.
+  const html = await sanitise(escapeHtml(latex), "prose", context);
+  const isTypeset = html.includes("<math") && !html.includes('class="maths-error"');
+  return isTypeset ? html : undefined;
 }

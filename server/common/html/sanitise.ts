@@ -1,9 +1,11 @@
-import { type ChildNode, Element, isTag, isText, type ParentNode, Text } from "domhandler";
+import { type ChildNode, type Document, Element, isTag, isText, type ParentNode, Text } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import xssModule from "xss";
 import { exactCell, type FrameStyle, frameStyleOf, withPlainSpaces } from "../outputs/exact_text.ts";
 import { SVG } from "../outputs/mime.ts";
 import { figureUri, type ImageResolver } from "./images.ts";
+import type { CellContext } from "./markup.ts";
+import { fitColours } from "./own_colours.ts";
 import {
   ALLOWED_CLASS,
   ALLOWED_LINK,
@@ -27,13 +29,19 @@ const filter = new xss.FilterXSS({
 });
 
 /**
- * Makes untrusted HTML safe and self-contained. Parsing it first closes its open tags and drops stray end tags, so that
+ * Makes untrusted HTML safe and self-contained, and typesets its maths. Parsing it first closes its open tags and drops stray end tags, so that
  * it cannot spill out of its cell; the filter runs last, so nothing added on the way escapes it.
  */
-export async function sanitise(html: string, resolve: ImageResolver): Promise<string> {
+export async function sanitise(html: string, kind: "prose" | "rich", context: CellContext): Promise<string> {
   const document = parseDocument(withPlainSpaces(html));
-  await makeSelfContained(document, { resolve, html, stylesById: stylesById(html) }, 0);
-  return filter.process(DomUtils.getOuterHTML(document, { encodeEntities: "utf8" }));
+  // Jupyter too takes them out of Markdown.
+  const sheets = kind === "rich" ? tellingSheets(document) : [];
+  await makeSelfContained(document, { resolve: context.resolve, html }, 0);
+  if (sheets.length > 0) (await import("./style_sheets.ts")).inlineStyleSheets(document, sheets);
+  await context.maths.typesetIn(document, context.prose);
+  const needsPaper = fitColours(document, kind);
+  const safe = filter.process(DomUtils.getOuterHTML(document, { encodeEntities: "utf8" }));
+  return `<div class="${kind}">${needsPaper ? `<div class="paper">${safe}</div>` : safe}</div>`;
 }
 
 function allowedValue(name: string, value: string): string {
@@ -43,6 +51,9 @@ function allowedValue(name: string, value: string): string {
       return ALLOWED_LINK.test(value) ? value : "";
     case "src":
       return ALLOWED_SOURCE.test(value) ? value : "";
+    case "fill":
+    case "stroke":
+      return isAllowedStyleValue(value) ? value : "";
     case "class":
       return value.split(/\s+/).filter((name) => ALLOWED_CLASS.test(name)).join(" ");
     case "style":
@@ -58,7 +69,7 @@ function allowedValue(name: string, value: string): string {
 interface Context {
   resolve: ImageResolver;
   html: string;
-  stylesById: Map<string, string>;
+  isInLink?: boolean;
   /** Set inside the table of a data frame. */
   frameStyle?: FrameStyle;
 }
@@ -78,12 +89,14 @@ async function selfContained(element: Element, context: Context, depth: number):
   if (name === "input") return attribs.type === "checkbox" ? taskBox("checked" in attribs) : new Text("");
   if (name === "iframe" || name === "embed") return placeholder("Embedded page", attribs.src);
   if (attribs.src !== undefined && !ALLOWED_SOURCE.test(attribs.src)) {
+    // Links do not nest, and a badge is there for the one around it.
+    const address = context.isInLink ? undefined : attribs.src;
     const uri = name === "img" ? await context.resolve(attribs.src) : undefined;
-    if (!uri) return placeholder(attribs.alt || (name === "img" ? "Image" : "Media"), attribs.src);
+    if (!uri) return placeholder(attribs.alt || (name === "img" ? "Image" : "Media"), address);
     attribs.src = uri;
   }
-  const style = context.stylesById.get(attribs.id);
-  if (style) attribs.style = `${style};${attribs.style ?? ""}`;
+  if (/^h[1-6]$/.test(name)) attribs.id ??= DomUtils.textContent(element).trim().replaceAll(" ", "-");
+  if (name === "a" && attribs.href) context = { ...context, isInLink: true };
   if (name === "table") context = { ...context, frameStyle: frameStyleOf(attribs, context.html) };
   if (context.frameStyle && (name === "td" || name === "th")) showExactly(element, context.frameStyle);
   await makeSelfContained(element, context, depth);
@@ -120,16 +133,11 @@ function placeholder(label: string, address = ""): Element {
   return new Element("span", { class: "note" }, text);
 }
 
-/** Style sheets are dropped, but a pandas Styler colours its cells by id in one, and those rules can move inline. */
-function stylesById(html: string): Map<string, string> {
-  const styles = new Map<string, string>();
-  const sheet = /<style\b[^<>]*>([^<]*)/i.exec(html)?.[1] ?? "";
-  for (const rule of sheet.split("}")) {
-    const [selectors, declarations = ""] = rule.split("{");
-    for (const selector of selectors.split(",")) {
-      const id = /^#(T_[\w-]+)$/.exec(selector.trim())?.[1];
-      if (id) styles.set(id, `${styles.get(id) ?? ""}${declarations}`);
-    }
-  }
-  return styles;
+/**
+ * The style sheets that set colours, which may be all that makes some text visible, and those of a pandas Styler. One
+ * with variables is left out whole, since half of its colours would be worse than none.
+ */
+function tellingSheets(document: Document): string[] {
+  return DomUtils.getElementsByTagName("style", document).map((style) => DomUtils.textContent(style))
+    .filter((sheet) => /color|background|#T_/i.test(sheet) && !sheet.includes("var("));
 }

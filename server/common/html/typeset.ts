@@ -1,48 +1,105 @@
-import katex from "katex";
+/** MathJax, with the font and the TeX packages that JupyterLab gives it. It is large, so import it on first use. */
+import { MathJaxMhchemFontExtension } from "@mathjax/mathjax-mhchem-font-extension/js/svg.js";
+import { MathJaxTexFont } from "@mathjax/mathjax-tex-font/js/svg.js";
+import type { LiteElement } from "@mathjax/src/js/adaptors/lite/Element.js";
+import { liteAdaptor } from "@mathjax/src/js/adaptors/liteAdaptor.js";
+import { STATE } from "@mathjax/src/js/core/MathItem.js";
+import { SerializedMmlVisitor } from "@mathjax/src/js/core/MmlTree/SerializedMmlVisitor.js";
+import { HTMLDocument } from "@mathjax/src/js/handlers/html/HTMLDocument.js";
+import { TeX } from "@mathjax/src/js/input/tex.js";
+import { SVG } from "@mathjax/src/js/output/svg.js";
+import "@mathjax/src/js/input/tex/action/ActionConfiguration.js";
+import "@mathjax/src/js/input/tex/ams/AmsConfiguration.js";
+import "@mathjax/src/js/input/tex/amscd/AmsCdConfiguration.js";
+import "@mathjax/src/js/input/tex/bbox/BboxConfiguration.js";
+import "@mathjax/src/js/input/tex/boldsymbol/BoldsymbolConfiguration.js";
+import "@mathjax/src/js/input/tex/braket/BraketConfiguration.js";
+import "@mathjax/src/js/input/tex/bussproofs/BussproofsConfiguration.js";
+import "@mathjax/src/js/input/tex/cancel/CancelConfiguration.js";
+import "@mathjax/src/js/input/tex/cases/CasesConfiguration.js";
+import "@mathjax/src/js/input/tex/centernot/CenternotConfiguration.js";
+import "@mathjax/src/js/input/tex/color/ColorConfiguration.js";
+import "@mathjax/src/js/input/tex/colortbl/ColortblConfiguration.js";
+import "@mathjax/src/js/input/tex/configmacros/ConfigMacrosConfiguration.js";
+import "@mathjax/src/js/input/tex/empheq/EmpheqConfiguration.js";
+import "@mathjax/src/js/input/tex/enclose/EncloseConfiguration.js";
+import "@mathjax/src/js/input/tex/extpfeil/ExtpfeilConfiguration.js";
+import "@mathjax/src/js/input/tex/colorv2/ColorV2Configuration.js";
+import "@mathjax/src/js/input/tex/physics/PhysicsConfiguration.js";
+import "@mathjax/src/js/input/tex/gensymb/GensymbConfiguration.js";
+import "@mathjax/src/js/input/tex/html/HtmlConfiguration.js";
+import "@mathjax/src/js/input/tex/mathtools/MathtoolsConfiguration.js";
+import "@mathjax/src/js/input/tex/mhchem/MhchemConfiguration.js";
+import "@mathjax/src/js/input/tex/newcommand/NewcommandConfiguration.js";
+import "@mathjax/src/js/input/tex/noundefined/NoUndefinedConfiguration.js";
+import "@mathjax/src/js/input/tex/textcomp/TextcompConfiguration.js";
+import "@mathjax/src/js/input/tex/textmacros/TextMacrosConfiguration.js";
+import "@mathjax/src/js/input/tex/unicode/UnicodeConfiguration.js";
+import "@mathjax/src/js/input/tex/upgreek/UpgreekConfiguration.js";
+import "@mathjax/src/js/input/tex/verb/VerbConfiguration.js";
 
-const DEFINITION = /\\(?:re)?newcommand\*?(?=\s*\{?\s*(\\[a-zA-Z]+))/g;
-const STYLED_TEXT = /(<m(?:i|n|text)) mathvariant="([\w-]+)">([A-Za-z\d]+)</g;
+const PACKAGES = `base action ams amscd bbox boldsymbol braket bussproofs cancel cases centernot color colortbl
+  configmacros empheq enclose extpfeil gensymb html mathtools mhchem newcommand noundefined textcomp
+  textmacros unicode upgreek verb`.split(/\s+/);
+/** These give common commands another meaning, so they wait to be asked for. */
+const REQUIRED = /\\require\s*\{(physics|colorv2)\}/g;
 
-/** Where each style's capital A, and its zero if it has digits, lie among Unicode's mathematical letters. */
-const ALPHABETS: Record<string, { letters: number; digits?: number; elsewhere?: string }> = {
-  "bold": { letters: 0x1d400, digits: 0x1d7ce },
-  "bold-italic": { letters: 0x1d468, digits: 0x1d7ce },
-  "script": { letters: 0x1d49c, elsewhere: "ℬℰℱℋℐℒℳℛℯℊℴ" },
-  "fraktur": { letters: 0x1d504, elsewhere: "ℭℌℑℜℨ" },
-  "double-struck": { letters: 0x1d538, digits: 0x1d7d8, elsewhere: "ℂℍℕℙℚℝℤ" },
-  "sans-serif": { letters: 0x1d5a0, digits: 0x1d7e2 },
-  "monospace": { letters: 0x1d670, digits: 0x1d7f6 },
-};
-
-/** TeX as MathML, or nothing if KaTeX cannot read it. Definitions are added to `macros`. */
-export function typeset(tex: string, displayMode: boolean, macros: Record<string, string>): string | undefined {
-  const supported = tex
-    .replace(/\\begin\{eqnarray\*?\}/g, "\\begin{darray}{rcl}")
-    .replace(/\\end\{eqnarray\*?\}/g, "\\end{darray}")
-    // KaTeX refuses to define a name twice, which MathJax allows and a cell that is shown again does.
-    .replace(DEFINITION, (_command: string, name: string) => {
-      macros[name] ??= "";
-      return "\\renewcommand";
-    });
-  try {
-    const options = { output: "mathml", displayMode, strict: false, macros, globalGroup: true } as const;
-    return withStyledLetters(katex.renderToString(supported, options));
-  } catch {
-    return undefined;
-  }
+export interface Typeset {
+  /** Drawn from outlines, so it needs no font. Not yet sanitised: TeX can ask for links and styles. */
+  svg: string;
+  /** The content of a `<math>`, for screen readers. */
+  mathml: string;
+  /** An environment such as `equation` is displayed even between single dollars. */
+  isBlock: boolean;
 }
 
-/** Chromium ignores `mathvariant`, and would show the set of reals as a plain R. */
-function withStyledLetters(mathml: string): string {
-  return mathml.replace(STYLED_TEXT, (match: string, tag: string, style: string, text: string) => {
-    if (!Object.hasOwn(ALPHABETS, style)) return match;
-    const { letters, digits, elsewhere = "" } = ALPHABETS[style];
-    const styled = [...text].map((character) => {
-      if (/\d/.test(character)) return digits ? String.fromCodePoint(digits + Number(character)) : character;
-      const place = parseInt(character, 36) - 10 + (/[a-z]/.test(character) ? 26 : 0);
-      return [...elsewhere].find((letter) => letter.normalize("NFKC") === character) ??
-        String.fromCodePoint(letters + place);
-    });
-    return `${tag}>${styled.join("")}<`;
+const adaptor = liteAdaptor();
+MathJaxTexFont.addExtension(MathJaxMhchemFontExtension);
+// The font's second size falls just short of what `\big` asks for, which would get the third.
+for (const delimiter of Object.values(MathJaxTexFont["defaultDelimiters"])) {
+  if ("sizes" in delimiter && delimiter.sizes?.[1] === 1.198) delimiter.sizes[1] = 1.2;
+}
+const output = new SVG({ fontData: MathJaxTexFont, fontCache: "none", linebreaks: { inline: false } });
+
+/** Macros and labels last from one formula to the next. */
+export class Typesetter {
+  readonly #input = new TeX({
+    packages: PACKAGES,
+    // A cell that is shown again gives its labels again.
+    ignoreDuplicateLabels: true,
+    // MathJax's own would fetch the package.
+    macros: { require: ["", 1] },
+    formatError(_input: unknown, { message }: { message: string }): never {
+      throw new Error(message);
+    },
   });
+  readonly #document = new HTMLDocument(adaptor.parse(""), adaptor, { InputJax: this.#input, OutputJax: output });
+  readonly #required = new Set<string>();
+
+  /** Takes in a formula's macros and labels without drawing it. */
+  learn(tex: string, display: boolean): void {
+    try {
+      this.#convert(tex, display, STATE.COMPILED);
+    } catch {
+      // The fault is shown where the formula is.
+    }
+  }
+
+  /** Throws if the TeX is malformed. An unknown command is drawn in red, and the rest as usual. */
+  typeset(tex: string, display: boolean): Typeset {
+    const container = this.#convert(tex, display, STATE.LAST) as LiteElement;
+    const mathml = new SerializedMmlVisitor().visitTree(this.#input["mathNode"])
+      .replace(/^<math\b[^>]*>|<\/math>$|\n */g, "")
+      // Browsers know no labelled row.
+      .replace(/(?<=<\/?)mlabeledtr/g, "mtr");
+    return { svg: adaptor.innerHTML(container), mathml, isBlock: adaptor.hasAttribute(container, "display") };
+  }
+
+  #convert(tex: string, display: boolean, end: number): unknown {
+    for (const [, name] of tex.matchAll(REQUIRED)) {
+      if (!this.#required.has(name)) this.#input["configuration"].add(name, this.#input);
+      this.#required.add(name);
+    }
+    return this.#document.convert(tex, { display, end });
+  }
 }

@@ -2,7 +2,7 @@ import { joinText, type MimeBundle } from "../notebook/format.ts";
 import { formatSize } from "../quantities.ts";
 import { oneLine } from "./clip.ts";
 import { embeddedFigure } from "./data_uri.ts";
-import { chartLibraryOf, type Figure, figureOf, isPlaceholder, jsonOf, typeAndSize } from "./mime.ts";
+import { chartLibraryOf, type Figure, figureOf, isFormula, isPlaceholder, jsonOf, typeAndSize } from "./mime.ts";
 import { type OutputKind, renderBestAsync, tellingTypes, valueOfKind } from "./output_types.ts";
 import type { Reader } from "./table.ts";
 import { terminalText } from "./terminal_text.ts";
@@ -53,7 +53,10 @@ async function viewText(bundle: MimeBundle, figure: Figure | undefined, reader: 
       // R sends every value in every type, and there its plain text is the tersest.
       if (text.trim() && !(plain && textOf("html"))) return { form: "markdown", text, figure: embeddedFigure(text) };
     },
-    latex: (value) => !hasTerser && joinText(value).trim() ? { form: "latex", text: joinText(value) } : undefined,
+    latex(value) {
+      const isWanted = !hasTerser || (reader === "person" && isFormula(bundle));
+      if (isWanted && joinText(value).trim()) return { form: "latex", text: joinText(value) };
+    },
     json: (value) => value === undefined ? undefined : { form: "json", text: jsonText(value, reader) },
     plain: () => plain ? { form: "plain", text: plain } : undefined,
   });

@@ -21,7 +21,9 @@ interface Frame {
   readonly source: string;
 }
 
-const isLibrary = ({ path }: Frame): boolean => LIBRARY_FOLDER.test(path) || WITHOUT_SOURCE.test(path);
+export function isLibraryPath(path: string): boolean {
+  return LIBRARY_FOLDER.test(path) || WITHOUT_SOURCE.test(path);
+}
 
 function folded(frames: readonly Frame[]): string {
   if (frames.length === 0) return "";
@@ -41,7 +43,7 @@ function shortFrames(text: string, endsTraceback: boolean): string {
   const passed: Frame[] = [];
   for (const frame of frames) {
     const { path, line, name, source } = frame;
-    if (!isLibrary(frame)) short += folded(passed.splice(0)) + frame.text;
+    if (!isLibraryPath(path)) short += folded(passed.splice(0)) + frame.text;
     else if (endsTraceback && frame === frames.at(-1)) {
       const heading = `File ${path.replace(LIBRARY_FOLDER, "")}:${line}, in ${name}\n`;
       short += folded(passed.splice(0)) + heading + source.replace(NO_SOURCE, "");

@@ -27,7 +27,13 @@ export function shownBundleOf(output: Output): MimeBundle {
   return Object.fromEntries(Object.entries(bundle).map(([mime, value]) => [mime, exact[mime] ?? value]));
 }
 
+/** Whether it is a formula. SymPy sends a picture with one, which is blurred and has black ink in either theme. */
+export function isFormula(bundle: MimeBundle): boolean {
+  return /^\s*\$[^]*\$\s*$/.test(joinText(bundle["text/latex"]));
+}
+
 export function figureOf(bundle: MimeBundle): Figure | undefined {
+  if (isFormula(bundle)) return undefined;
   const mime = OUTPUT_TYPES.image.find((mime) => storedLength(bundle[mime]) > 0);
   return mime ? { mime, data: joinText(bundle[mime]) } : undefined;
 }

@@ -57,6 +57,8 @@ export interface CellUpdate {
   } | null;
   /** Who last inserted, moved or edited it on this host, and when, in epoch milliseconds. */
   readonly changed?: { readonly by: Author; readonly at: number } | null;
+  /** Whether its outputs are those of that run, and not ones that were stored or that another program wrote. */
+  readonly isLive?: boolean;
   /** Large outputs may follow in later events, so that the cells can be shown first. */
   readonly outputs?: OutputsPatch;
 }

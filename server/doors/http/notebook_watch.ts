@@ -35,6 +35,7 @@ interface Sent {
   origin?: unknown;
   version?: number;
   isRunning?: boolean;
+  isLive?: boolean;
 }
 
 /**
@@ -181,6 +182,7 @@ export class NotebookWatch {
         update = { ...update, missingNames: sent.missingNames = missingNames };
       }
       if (run !== sent.run) update = { ...update, run: sent.run = run };
+      if (Boolean(live) !== Boolean(sent.isLive)) update = { ...update, isLive: sent.isLive = Boolean(live) };
       if (changed !== sent.changed) update = { ...update, changed: sent.changed = changed };
 
       const origin = live ?? cell.json.outputs;

@@ -38,8 +38,9 @@ Deno.test("the HTML export keeps nothing that runs, fetches or leaves its cell",
     const page = parseDocument(await exportCells("html", markdown(content), code(content, ...outputs, ...bundles)));
     const [main] = DomUtils.getElementsByTagName("main", page);
     assert.equal(DomUtils.getElementsByTagName("article", main.children, false).length, 2, content);
-    for (const { name, attribs } of DomUtils.findAll(() => true, main.children)) {
-      assert.doesNotMatch(name, /^(?:script|style|svg|iframe|object|meta|base|link|form|input|plaintext)$/, content);
+    for (const { name, attribs, parent } of DomUtils.findAll(() => true, main.children)) {
+      if (name === "svg") assert.match((parent as typeof main).attribs.class, /^maths/, content);
+      assert.doesNotMatch(name, /^(?:script|style|iframe|object|meta|base|link|form|input|plaintext)$/, content);
       assert.doesNotMatch(Object.keys(attribs).join(" "), /\bon|srcset|srcdoc|poster|background/, content);
       assert.match(attribs.src ?? "data:", /^data:/, content);
       assert.doesNotMatch(attribs.href ?? "", /script:|^data:/, content);
@@ -67,14 +68,14 @@ Deno.test("the HTML export typesets maths, but not prices or code", async () => 
   assert.deepEqual(formulasIn(await bodyOf(markdown(source))), [
     "a_1",
     "b*c*d",
-    "x = - y  ",
+    "x\n=\n- y % note\n",
     "\\begin{align}p&=q\\label{e}\\end{align}",
   ]);
 });
 
 Deno.test("the HTML export keeps macros from cell to cell, and shows TeX that it cannot read", async () => {
-  const body = await bodyOf(markdown("$\\newcommand{\\half}{0.5}$"), markdown("$\\half$ $\\unknown$"));
-  assert.match(body, /<mn>0.5<\/mn>.*<code class="katex-error">\$\\unknown\$<\/code>/s);
+  const body = await bodyOf(markdown("$\\newcommand{\\half}{0.5}$"), markdown("$\\half$ $\\frac{a}$"));
+  assert.match(body, /<mn>0.5<\/mn>.*<code class="maths-error"[^<>]*>\$\\frac\{a\}\$<\/code>/s);
 });
 
 Deno.test("the HTML export shows GFM, footnotes and heading anchors", async () => {

@@ -27,6 +27,7 @@ const COPIED = [
   "caveat",
   "run",
   "changed",
+  "isLive",
 ] as const;
 
 /** A cell as this page knows it. The object lasts as long as the cell, even where its id does not. */
@@ -46,6 +47,7 @@ export class Cell {
   caveat: CellUpdate["caveat"] = null;
   run: CellUpdate["run"] = null;
   changed: CellUpdate["changed"] = null;
+  isLive = false;
   draft?: UnsavedText;
   /** Text that is on its way to the host, or may have reached it before the connection broke. */
   sent?: string;
