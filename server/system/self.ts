@@ -10,6 +10,11 @@ const SCRIPT = Deno.mainModule.endsWith(".ts")
   : ["--no-config", Deno.mainModule];
 const PROGRAM_ARGS = Deno.build.standalone ? [] : ["run", "-A", ...SCRIPT];
 
+/** The words that start this program from any folder, with nothing on PATH. */
+export function selfCommand(): string[] {
+  return [PROGRAM, ...PROGRAM_ARGS];
+}
+
 /** Starts a command of notebench's own, in a process that can outlive this one. */
 export function spawnSelf(command: string, pipes: Pick<Deno.CommandOptions, "stdin" | "stdout">): Deno.ChildProcess {
   const env: Record<string, string> = { ...envWithoutToken(), DENO_NO_UPDATE_CHECK: "1", DENO_USR2_MEMORY_TRIM: "1" };

@@ -1,5 +1,6 @@
 /** Brings someone else's change together with the person's typing, line by line. Lines end with "\n" alone. */
-import { diff3Merge, diffComm, diffIndices } from "node-diff3";
+import { diffComm } from "node-diff3";
+import { mergeLines, type Sides } from "../../server/common/merge_lines.ts";
 
 export type Choice = "mine" | "theirs" | "both";
 
@@ -25,7 +26,6 @@ export interface Merge extends Readonly<Record<Choice, string>> {
 
 /** A typed line is boxed, which makes it unequal to its saved copy in the base. */
 type Line = string | { readonly typed: string };
-type Sides = { readonly a: Line[]; readonly o: Line[]; readonly b: Line[] };
 
 const textOf = (line: Line): string => typeof line === "string" ? line : line.typed;
 
@@ -33,9 +33,8 @@ export function mergeTexts({ base, mine, theirs, found = base }: Versions): Merg
   const [baseLines, myLines, theirLines, foundLines] = [base, mine, theirs, found].map((text) => text.split("\n"));
   const [inMine, inTheirs, inFound] = [myLines, theirLines, foundLines].map((lines) => new Set(lines));
   const guarded = myLines.map((line) => inFound.has(line) || inTheirs.has(line) ? line : { typed: line });
-  const regions = diff3Merge<Line>(guarded, baseLines, theirLines)
-    .map(({ ok, conflict }) => ok ?? mergeAdjacent(conflict) ?? conflict);
-  const textWith = (choose: (sides: Sides) => Line[]): string =>
+  const regions = mergeLines<Line>({ a: guarded, o: baseLines, b: theirLines }, textOf);
+  const textWith = (choose: (sides: Sides<Line>) => Line[]): string =>
     regions.flatMap((region) => Array.isArray(region) ? region : choose(region))
       .map(textOf).join("\n");
   return {
@@ -47,22 +46,8 @@ export function mergeTexts({ base, mine, theirs, found = base }: Versions): Merg
   };
 }
 
-/** diff3 also reports changes that only touch, such as to lines 1 and 2. Undefined if they do overlap. */
-function mergeAdjacent({ a, o, b }: Sides): Line[] | undefined {
-  const changes = [...diffIndices(o, a), ...diffIndices(o, b)]
-    .map(({ buffer1: [from, length], buffer2Content: lines }) => ({ from, to: from + length, lines }))
-    .sort((one, other) => one.from - other.from || one.to - other.to);
-  const overlaps = changes.slice(1).some(({ from, to }, index) => {
-    const earlier = changes[index];
-    // Of two additions at one place neither is known to come first, unless the person has only opened a line there.
-    return from < earlier.to || (to === earlier.from && earlier.lines.some((line) => textOf(line).trim()));
-  });
-  if (overlaps) return undefined;
-  return changes.reduceRight((merged, { from, to, lines }) => merged.slice(0, from).concat(lines, merged.slice(to)), o);
-}
-
 /** What the two share comes once, and an old line that either has replaced does not come back. */
-function union({ a, o, b }: Sides): Line[] {
+function union({ a, o, b }: Sides<Line>): Line[] {
   const old = new Set(o);
   return diffComm(a, b).flatMap((part) =>
     part.common ?? [...part.buffer1, ...part.buffer2].filter((line) => !old.has(line))

@@ -42,7 +42,7 @@ function changedFields(before: Cell, after: Cell): string[] {
 }
 
 /** Far quicker than fingerprints, and true of most that another program's save or a second run leaves the same. */
-function areIdentical(a: unknown, b: unknown): boolean {
+export function areIdentical(a: unknown, b: unknown): boolean {
   if (Array.isArray(a)) {
     return Array.isArray(b) && a.length === b.length && a.every((one, at) => areIdentical(one, b[at]));
   }

@@ -84,6 +84,11 @@ export class Notebook implements NotebookContent {
     return next;
   }
 
+  /** Other cells in this file's frame. Their ids have to differ. */
+  withCells(cells: readonly Cell[]): Notebook {
+    return new Notebook(this.#frame, cells);
+  }
+
   /** The file's bytes, in pieces, so that a large notebook is never copied whole. */
   chunks(): readonly Uint8Array[] {
     const { head, tail, empty, separator, oddSeparators } = this.#frame;

@@ -1,4 +1,5 @@
 import { Failure } from "../failure.ts";
+import { HAS_MARKERS } from "../versions/markers.ts";
 import { Cell } from "./cell.ts";
 import { kernelMetadata } from "./format.ts";
 import type { Frame } from "./frame.ts";
@@ -132,7 +133,8 @@ function explain(error: JsonFault | TypeError, bytes: Uint8Array): Failure {
   for (let at = 0; at < error.offset; at++) if (bytes[at] === 0x0a) line++;
   const found = new TextDecoder().decode(bytes.subarray(error.offset, error.offset + 40)).split(/[\r\n]/)[0];
   if (/^(<{7}|={7}|>{7}|\|{7})/.test(found)) {
-    return refusal(`it has git conflict markers, the first on line ${line}`, "Resolve the merge, then try again.");
+    const advice = 'Merge it by cell with manage_notebook\'s action "merge", or with `notebench merge` in a terminal.';
+    return refusal(`${HAS_MARKERS}, the first on line ${line}`, advice);
   }
   if (found.startsWith("version https://git-lfs")) {
     return refusal("it is a Git LFS pointer, not the notebook itself", "Run `git lfs pull`.");
