@@ -25,6 +25,7 @@ const USAGE_STATUS = 2;
 function parse<const Options extends ParseArgsOptionsConfig>(args: string[], options: Options, operand?: string) {
   try {
     const parsed = parseArgs({ args, options: { ...COMMON, ...options }, allowPositionals: true });
+    if (operand === "any") return parsed;
     const extra = operand?.endsWith(" or more") ? undefined : parsed.positionals[operand ? 1 : 0];
     if (extra !== undefined) throw new Error(`Unexpected argument '${extra}'`);
     if (operand && operand !== "path" && parsed.positionals.length === 0) throw new Error(`Name one ${operand}`);
@@ -86,6 +87,18 @@ async function main(all: string[]): Promise<number> {
       const options = { format: TEXT, output: TEXT, overwrite: FLAG, "no-input": FLAG, title: TEXT };
       const { values, positionals } = parse(args, options, "notebook");
       return await (await import("./server/doors/cli/export.ts")).exportCommand(positionals[0], values);
+    }
+    case "diff": {
+      const { values, positionals } = parse(args, {}, "any");
+      return await (await import("./server/doors/cli/diff.ts")).diffCommand(positionals, values);
+    }
+    case "merge": {
+      const { values, positionals } = parse(args, {}, "notebook or more");
+      return await (await import("./server/doors/cli/merge.ts")).mergeCommand(positionals, values);
+    }
+    case "git": {
+      const { values, positionals } = parse(args, { strip: FLAG }, "any");
+      return await (await import("./server/doors/cli/git.ts")).gitCommand(positionals, values);
     }
     case "fix-kernel": {
       const { values, positionals } = parse(args, {}, "notebook or more");

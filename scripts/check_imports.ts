@@ -20,7 +20,7 @@ const LAYERS = [
   ["server/doors/mcp/"],
   ["server/operations/"],
   ["server/board/"],
-  ["server/verify/", "server/export/"],
+  ["server/verify/", "server/export/", "server/git/"],
   ["server/backends/jupyter/", "server/backends/vscode/"],
   ["server/backends/"],
   ["server/clients/"],

@@ -45,7 +45,10 @@ async function outputsDiff(before: Cell, after?: Cell): Promise<string | undefin
 /** What differs in a cell's content. Undefined if nothing does that a reader would see, such as a run count. */
 export async function diffCell(before: Cell | undefined, after: Cell | undefined): Promise<CellDiff | undefined> {
   if (!before) return after && { cellId: after.id, only: "inserted" };
-  const parts = { source: await diffTexts(before.source, after?.source ?? ""), outputs: await outputsDiff(before, after) };
+  const parts = {
+    source: await diffTexts(before.source, after?.source ?? ""),
+    outputs: await outputsDiff(before, after),
+  };
   if (!after) return { cellId: before.id, only: "deleted", ...parts };
   const all = {
     ...parts,

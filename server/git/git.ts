@@ -92,6 +92,8 @@ export class Git {
   async filtersOf(names: readonly string[]): Promise<(string | undefined)[]> {
     const input = names.map((name) => `${name}\0`).join("");
     const fields = await this.fields(["check-attr", "-z", "--stdin", "filter"], input);
-    return names.map((_, at) => fields[3 * at + 2]).map((value) => /^un(specified|set)$/.test(value) ? undefined : value);
+    return names.map((_, at) => fields[3 * at + 2]).map((value) =>
+      /^un(specified|set)$/.test(value) ? undefined : value
+    );
   }
 }

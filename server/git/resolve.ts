@@ -75,7 +75,10 @@ export async function resolveFile(files: Files, key: string, git?: Git): Promise
 }
 
 /** The lines that tell of a merge's cells. `nameCell` is given an index. */
-export function describeMerge({ conflicts, cleared }: MergeReport, nameCell = (at: number) => `cell [${at}]`): string[] {
+export function describeMerge(
+  { conflicts, cleared }: MergeReport,
+  nameCell = (at: number) => `cell [${at}]`,
+): string[] {
   const lines = conflicts.map(({ index, reason }) =>
     `Conflict in ${index === undefined ? "the notebook's metadata" : nameCell(index)}: ${reason}.`
   );

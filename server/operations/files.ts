@@ -21,16 +21,16 @@ import { filesOf } from "../live/source.ts";
 import { requireOneSource } from "./addressing.ts";
 import { forgetPath } from "./forget.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import type { Merged } from "./versions.ts";
 
 export const manageNotebook = defineOperation({
   name: "manage_notebook",
-  description:
-    "Renames, copies, deletes (undo: notebook_history, 30 days) or forgets (erases history). Never overwrites.",
+  description: "Never overwrites. delete: notebook_history undoes it. forget: erases history. merge: git conflicts.",
   effect: "destroy",
   takesDeletedFiles: true,
   input: z.strictObject({
     path: notebookPath,
-    action: z.enum(["rename", "copy", "delete", "forget", "fix_kernel"]),
+    action: z.enum(["rename", "copy", "delete", "forget", "fix_kernel", "merge"]),
     to: z.string().optional().describe("The new path, from the root"),
   }),
   effectOf: () => "writes",
@@ -38,7 +38,15 @@ export const manageNotebook = defineOperation({
     { path, action, to },
     call,
   ): Promise<
-    { path: string; to?: string; entry?: number; kernelStopped?: boolean; forgotten?: Forgotten; fixed?: string }
+    {
+      path: string;
+      to?: string;
+      entry?: number;
+      kernelStopped?: boolean;
+      forgotten?: Forgotten;
+      fixed?: string;
+      merged?: Merged;
+    }
   > {
     const { client } = call;
     const who = client.name;
@@ -49,6 +57,9 @@ export const manageNotebook = defineOperation({
     const notebook = notebookAt(call, path);
     const shown = client.show(notebook.path);
     if (action === "fix_kernel") return { path: shown, fixed: await fixKernelspec(notebook, client) };
+    if (action === "merge") {
+      return { path: shown, merged: await (await import("./versions.ts")).mergeFile(notebook, call) };
+    }
     if (action !== "copy" && client.sourceOf(path).files?.isLink(path)) {
       throw new Failure(
         "invalid_arguments",
@@ -77,7 +88,8 @@ export const manageNotebook = defineOperation({
     await movePins(client, from, target);
     return { path: shown, to: client.show(target), kernelStopped };
   },
-  present({ path, to, entry, kernelStopped, forgotten, fixed }, reply, { action }) {
+  present({ path, to, entry, kernelStopped, forgotten, fixed, merged }, reply, { action }) {
+    if (merged) return reply.add(merged.summary);
     if (fixed) return reply.add(`${path} ${fixed}`);
     if (forgotten) return reply.add(describeForgotten(path, forgotten));
     reply.card?.set({ path: to });

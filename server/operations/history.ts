@@ -21,6 +21,7 @@ import {
 } from "./replies/history.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { latestToUndo, undo, undoingOf, type Undone, undoOnFile } from "./undo.ts";
+import type { Compared } from "./versions.ts";
 
 const LISTED_IDS = 200;
 
@@ -54,20 +55,30 @@ export function withEntries<T>(notebook: LiveNotebook, call: Call, work: (entrie
 
 export const notebookHistory = defineOperation({
   name: "notebook_history",
-  description: "Lists who changed what, shows one entry as a diff, or undoes one. " +
-    "Undo brings back source, outputs, deleted cells or files; later edits stay. Variables take rewind_kernel.",
+  description: "Lists who changed what, diffs, or undoes an entry (source, outputs, deleted cells or files); " +
+    "later edits stay. Variables take rewind_kernel.",
   effect: "destroy",
   mostlyReads: true,
   takesDeletedFiles: true,
   input: z.strictObject({
     path: notebookPath,
-    entry: z.number().int().min(1).optional().describe("A number from the list"),
-    restore: z.boolean().optional().describe("Undo that entry, or else the latest not yet undone"),
+    entry: z.number().int().min(1).optional(),
+    restore: z.boolean().optional().describe("Undo that entry, or else the latest"),
     cellIds: z.array(z.string()).optional().describe("Undo only these"),
+    against: z.string().optional().describe("Diff with a git revision or .ipynb"),
   }),
   effectOf: ({ restore }) => restore ? "writes" : "reads",
-  async run({ path, entry: number, restore, cellIds }, call): Promise<EntryList | EntryView | Undone> {
+  async run(
+    { path, entry: number, restore, cellIds, against },
+    call,
+  ): Promise<EntryList | EntryView | Undone | Compared> {
     const { client } = call;
+    if (against) {
+      if (number !== undefined || restore || cellIds?.length) {
+        throw new Failure("invalid_arguments", "`against` goes with `path` alone. Send it again without the rest.");
+      }
+      return await (await import("./versions.ts")).compareVersions(call, path, against);
+    }
     if (restore) client.requireWrite("undo a change");
     const file = onceDeletedFile(call, path);
     const answer = async (entries: Entry[], history: History, takeBack: (entry: Entry) => Promise<Undone>) => {
@@ -98,7 +109,8 @@ export const notebookHistory = defineOperation({
       return await answer(entries, notebook.sync.history, (entry) => undo(notebook, call, entry, cellIds));
     });
   },
-  async present(data, reply, _input, { client: { grant: { readOnly } } }) {
+  async present(data, reply, { path }, { client: { grant: { readOnly } } }) {
+    if ("against" in data) return (await import("./versions.ts")).presentCompared(reply, data, path);
     if ("entries" in data) return presentEntries(reply, data, readOnly);
     if ("entry" in data) return presentEntry(reply, data, readOnly);
     const { undone, what } = data;

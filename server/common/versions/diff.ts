@@ -71,7 +71,7 @@ async function diffContent(before: Cell | undefined, after: Cell | undefined): P
   // Of a cell that only one side has, the kinds of its outputs say enough.
   const diff = await (isCompared ? diffCell(before, after) : diffCell(withoutOutputs(before), withoutOutputs(after)));
   const figures = isSameResult ? undefined : changedFigures(before, after);
-  const outputs = diff?.outputs ?? (isCompared && figures ? "" : undefined);
+  const outputs = diff?.outputs || (isCompared && (figures || before.outputs.length === 0) ? "" : undefined);
   const hasOtherOutputs = isCompared ? outputs !== undefined : !isSameResult;
   const parts = {
     ...diff,

@@ -1,6 +1,7 @@
 /** What programs write into a notebook by themselves. It is nobody's edit, so it makes no diff and no conflict. */
 import type { Cell } from "../notebook/cell.ts";
 import { areIdentical } from "../notebook/delta.ts";
+import { fingerprint } from "../notebook/fingerprint.ts";
 import type { Metadata } from "../notebook/format.ts";
 
 /** The members of a cell's metadata that record a run. They go with its outputs. */
@@ -25,5 +26,8 @@ export function without(metadata: Metadata, keys: readonly string[]): Metadata {
 
 export function haveSameOutputs(a: Cell | undefined, b: Cell | undefined): boolean {
   const uncounted = (cell?: Cell): unknown => (cell?.outputs ?? []).map((one) => ({ ...one, execution_count: null }));
-  return areIdentical(uncounted(a), uncounted(b));
+  const [one, other] = [uncounted(a), uncounted(b)];
+  // Editors split the same text into lines in different ways.
+  return areIdentical(one, other) ||
+    (a?.outputs.length === b?.outputs.length && fingerprint(one) === fingerprint(other));
 }

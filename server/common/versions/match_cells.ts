@@ -2,7 +2,8 @@
 import { diffIndices } from "node-diff3";
 import type { Cell } from "../notebook/cell.ts";
 
-const LEAST_SIMILARITY = 0.5;
+/** The share of their words that two cells have in common, from which they count as one. */
+const CLEAR_LIKENESS = 0.5, LIKENESS_IN_PLACE = 0.15, LIKENESS_ELSEWHERE = 0.3;
 /** How many unmatched cells to either side are tried for likeness, which keeps a rewritten notebook from taking long. */
 const REACH = 100;
 
@@ -90,32 +91,37 @@ class Matcher {
     }
   }
 
-  byLikeness(): void {
-    const [froms, tos] = this.#unmatched();
+  #byLikeness(froms: number[], tos: number[], least: number): void {
     const features = froms.map((from) => featuresOf(this.#earlier[from]));
     const candidates = tos.flatMap((to, rank) => {
       const own = featuresOf(this.#later[to]);
       const first = Math.max(0, Math.round(rank * froms.length / tos.length) - REACH);
       return froms.slice(first, first + 2 * REACH)
         .map((from, at) => ({ from, to, score: similarity(features[first + at], own) }))
-        .filter(({ score }) => score >= LEAST_SIMILARITY);
+        .filter(({ score }) => score >= least);
     });
     candidates.sort((a, b) => b.score - a.score || Math.abs(a.from - a.to) - Math.abs(b.from - b.to));
     for (const { from, to } of candidates) this.#pair(from, to);
   }
 
-  /** Between two cells that stayed, as many cells as before are the same ones, rewritten. */
-  byPlace(): void {
+  /** The unmatched cells of both versions, for each stretch between two cells that stayed. */
+  #gaps(): [number[], number[]][] {
     const [froms, tos] = this.#unmatched();
-    let [lastFrom, lastTo] = [-1, -1];
-    for (const [nextFrom, nextTo] of [...this.staying(), [Infinity, Infinity]]) {
-      const gone = froms.filter((from) => from > lastFrom && from < nextFrom);
-      const come = tos.filter((to) => to > lastTo && to < nextTo);
-      gone.forEach((from, at) => {
-        const isInPlace = gone.length === come.length && this.#earlier[from].type === this.#later[come[at]].type;
-        if (isInPlace) this.#pair(from, come[at]);
-      });
-      [lastFrom, lastTo] = [nextFrom, nextTo];
+    const ends = [[-1, -1], ...this.staying(), [Infinity, Infinity]];
+    return ends.slice(1).map(([nextFrom, nextTo], at) => [
+      froms.filter((from) => from > ends[at][0] && from < nextFrom),
+      tos.filter((to) => to > ends[at][1] && to < nextTo),
+    ]);
+  }
+
+  /** From the surest sign to the least sure. In the end, as many cells as before in one place are the same, rewritten. */
+  byLikeness(): void {
+    this.#byLikeness(...this.#unmatched(), CLEAR_LIKENESS);
+    for (const gap of this.#gaps()) this.#byLikeness(...gap, LIKENESS_IN_PLACE);
+    this.#byLikeness(...this.#unmatched(), LIKENESS_ELSEWHERE);
+    for (const [gone, come] of this.#gaps()) {
+      if (gone.length !== come.length) continue;
+      gone.forEach((from, at) => this.#earlier[from].type === this.#later[come[at]].type && this.#pair(from, come[at]));
     }
   }
 
@@ -129,10 +135,7 @@ export function matchCells(earlier: readonly Cell[], later: readonly Cell[]): Ma
   const sharesIds = matcher.byId();
   // Cutting and pasting gives a cell a new id.
   matcher.byContent();
-  if (!sharesIds) {
-    matcher.byLikeness();
-    matcher.byPlace();
-  }
+  if (!sharesIds) matcher.byLikeness();
   const { origins } = matcher;
   const moved = new Set(origins.filter((from) => from !== undefined));
   for (const [from] of matcher.staying()) moved.delete(from);

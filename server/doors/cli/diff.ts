@@ -29,7 +29,15 @@ async function read(path: string): Promise<Notebook> {
 async function touchedNotebooks(revision: string, root?: string): Promise<Target[]> {
   const folder = root ?? await new Git(".").line("rev-parse", "--show-toplevel");
   const git = new Git(folder);
-  const listing = ["diff-index", "--name-only", "--relative", "-z", await git.commit(revision), "--", ":(icase)*.ipynb"];
+  const listing = [
+    "diff-index",
+    "--name-only",
+    "--relative",
+    "-z",
+    await git.commit(revision),
+    "--",
+    ":(icase)*.ipynb",
+  ];
   return [...new Set(await git.fields(listing))]
     .map((name) => ({ git, name, path: join(folder, name), shown: relative(".", resolve(folder, name)) }))
     // What a link leads to is compared under its own name.
@@ -54,7 +62,12 @@ export async function diffCommand(given: readonly string[], options: SharedOptio
     if (!commits.has(git)) commits.set(git, await git.commit(revision));
     try {
       const isThere = exists(path);
-      const diff = await diffWithCommit(git, commits.get(git)!, name, async () => isThere ? await read(path) : undefined);
+      const diff = await diffWithCommit(
+        git,
+        commits.get(git)!,
+        name,
+        async () => isThere ? await read(path) : undefined,
+      );
       if (names.length === 0 && isThere && !diff.isNew && isEmptyDiff(diff)) continue;
       printDiff(`${shown}${diff.isNew ? " (new)" : isThere ? "" : " (deleted)"} against ${revision}`, diff);
       printed++;

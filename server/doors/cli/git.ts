@@ -84,7 +84,7 @@ async function mergeDriver([base, ours, theirs, path = ours]: string[]): Promise
   return merged.conflicts.length > 0 ? 1 : 0;
 }
 
-/** Reads without the web's streams, which take longer to load than a notebook takes to strip. */
+/** Reads into one growing buffer, where a stream would make an object for each of the pipe's small pieces. */
 function readInput(): Uint8Array {
   let [bytes, length] = [new Uint8Array(1 << 20), 0];
   for (let count; (count = Deno.stdin.readSync(bytes.subarray(length))) !== null;) {
