@@ -75,7 +75,8 @@ class Comms:
             self._outlet.send(msg_type, content, metadata=metadata or {}, buffers=buffers or ())
             if msg_type == "comm_close":
                 self._widgets.closed(comm.comm_id)
-            else:
+            # An echo comes before the change, and would only delay the callbacks.
+            elif not (isinstance(data, dict) and data.get("method") == "echo_update"):
                 self._widgets.changed(comm.comm_id)
 
         comm_class.publish_msg = publish_msg

@@ -15,7 +15,7 @@ export function tagsOf({ metadata: { tags } }: CellContent): string[] {
 }
 
 /** A traceback and a warning quote code. Their messages stay. */
-function withoutCode(outputs: readonly Output[]): Output[] {
+export function withoutCode(outputs: readonly Output[]): Output[] {
   const hasFigure = outputs.some((output) => figureOf(bundleOf(output)));
   return mergeStreams(outputs).filter((output) => !(hasFigure && isPlotHandle(output))).map((output) => {
     if (output?.output_type === "error") return { ...output, traceback: [] };

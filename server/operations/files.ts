@@ -138,7 +138,9 @@ export const exportNotebook = defineOperation({
     const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
     const { files, key: target } = client.locate(wanted);
     const source = client.sourceOf(path).files ?? files;
-    const { bytes, cells, leftOut } = await exportFile(source, notebook.path, snapshot, format, { hideCode, title });
+    const widgets = format === "html" ? notebook.widgets.saved(snapshot.metadata) : undefined;
+    const content = widgets ? snapshot.apply([{ kind: "metadata", values: { widgets } }]) : snapshot;
+    const { bytes, cells, leftOut } = await exportFile(source, notebook.path, content, format, { hideCode, title });
     const size = await writeExport(files, target, bytes, {
       overwrite,
       overwriteOption: "overwrite: true",

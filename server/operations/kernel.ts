@@ -19,12 +19,16 @@ export const interruptKernel = defineOperation({
     onlyMine: z.boolean().optional().describe("Spare what others are running"),
   }),
   effectOf: () => "stops",
-  async run({ path, onlyMine }, call): Promise<{ stopped: boolean; report?: RunReport; busyFor?: string }> {
+  async run(
+    { path, onlyMine },
+    call,
+  ): Promise<{ stopped: boolean; report?: RunReport; busyFor?: string; wasCallback?: true }> {
     const notebook = notebookAt(call, path);
     if (!notebook.sync.known) await notebook.sync.read();
     const runs = notebook.queue.interrupt(({ options }) => !onlyMine || options.client === call.client);
     const { kernel } = notebook.slot;
     if (runs.length === 0) {
+      if (!onlyMine && notebook.widgets.interrupt()) return { stopped: true, wasCallback: true };
       if (!kernel?.isBusy) return { stopped: true };
       if (!onlyMine) kernel.interruptOthers?.();
       // A kernel that nobody shares may still be at a cell whose run an outage ended.
@@ -40,7 +44,8 @@ export const interruptKernel = defineOperation({
     const busyFor = kernel?.isBusy && !kernel.interruptOthers ? kernel.sharedWith : undefined;
     return { stopped, report: reportRuns(notebook, call, runs, cursors), busyFor };
   },
-  async present({ stopped, report, busyFor }, reply, input, call) {
+  async present({ stopped, report, busyFor, wasCallback }, reply, input, call) {
+    if (wasCallback) return reply.add("No cell was running. Sent an interrupt to a widget's callback.");
     if (busyFor && stopped && !report) return reply.add(`Asked ${busyFor} to interrupt the code that it is running.`);
     if (busyFor) reply.add(`The code that ${busyFor} is running was left alone. The person can stop it there.`);
     if (!report) return reply.add(`Nothing ${input.onlyMine ? "of yours " : ""}was running. The kernel is as it was.`);

@@ -1,7 +1,8 @@
 /** The panel beside JupyterLab. Every time is taken by the page's own clock. */
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import type { Browser, BrowserContext, Page } from "playwright-core";
+import { ensureVenv } from "../../scripts/python_env.ts";
 import { launchBrowser } from "../browser/panel.ts";
 import type { Environment } from "./environment.ts";
 import type { Row, Side } from "./measure.ts";
@@ -17,17 +18,24 @@ interface Sitting {
 }
 
 const SETTLING_MS = 150;
+/** After a widget is used, notebench looks for stale cells. That must not fall into the other side's sample. */
+const WIDGET_SETTLING_MS = 300;
 /** A click ends with a frame, so after a fixed wait every key would fall at the same point between two frames. */
 const FRAME_MS = 17;
 
 const browsers = new WeakMap<AsyncDisposableStack, Browser>();
 
 /** The sides of a row share one Chromium, and each has a profile of its own, whose cache the warm-ups fill. */
-export async function sit(editor: Editor, environment: Environment, cleanUp: AsyncDisposableStack): Promise<Sitting> {
+export async function sit(
+  editor: Editor,
+  environment: Environment,
+  cleanUp: AsyncDisposableStack,
+  hasExtensions = false,
+): Promise<Sitting> {
   const browser = browsers.get(cleanUp) ?? cleanUp.adopt(await launchBrowser(), (browser) => browser.close());
   browsers.set(cleanUp, browser);
   const root = environment.newFolder();
-  const server = cleanUp.use(await editor.serve(environment, root));
+  const server = cleanUp.use(await editor.serve(environment, root, hasExtensions));
   const profile = await browser.newContext(WINDOW);
   cleanUp.defer(() => profile.close());
   return { editor, server, profile, root };
@@ -86,6 +94,54 @@ function running(editor: Editor): Side["prepare"] {
   };
 }
 
+const SLIDER = `import ipywidgets as w
+slider, answer = w.IntSlider(max=10_000), w.Label("got 0.")
+answer.add_class("answer")
+slider.observe(lambda change: setattr(answer, "value", f"got {change.new}."), "value")
+w.VBox([slider, answer])`;
+
+/** Runs in the widget's document. Sets `roundTrip` to the time from the next key until the label has this text. */
+function timeAnswer(label: Element, text: string): void {
+  const { promise: roundTrip, resolve } = Promise.withResolvers<number>();
+  addEventListener("keydown", ({ timeStamp }) => {
+    const changes = new MutationObserver(() => {
+      if (label.textContent !== text) return;
+      resolve(performance.now() - timeStamp);
+      changes.disconnect();
+    });
+    changes.observe(label, { childList: true, characterData: true, subtree: true });
+  }, { capture: true, once: true });
+  Object.assign(globalThis, { roundTrip });
+}
+
+/** An arrow key moves a slider, and Python answers by setting a label. */
+function sliding(editor: Editor): Side["prepare"] {
+  return async (common, cleanUp) => {
+    // The other rows' JupyterLab has no widgets to load, and this one has no other extension.
+    const python = await ensureVenv("bench-widgets", ["jupyterlab", "ipykernel", "ipywidgets"]);
+    const env = { ...common.env, PATH: [dirname(python), common.env.PATH].join(delimiter) };
+    const { server, profile, root } = await sit(editor, { ...common, python, env }, cleanUp, true);
+    writeNotebook(join(root, "bench.ipynb"), [SLIDER, "pass"]);
+    const page = await profile.newPage();
+    await page.goto(server.linkTo("bench.ipynb"));
+    if (editor.kernelReady) await page.locator(editor.kernelReady).waitFor({ state: "attached" });
+    await focusFirstCell(page, editor);
+    await page.keyboard.press("Shift+Enter");
+    const widget = editor === panel ? page.frameLocator("nb-widget iframe") : page;
+    const label = widget.locator(".answer");
+    await widget.getByRole("slider").focus();
+    let steps = 0;
+    return async () => {
+      await page.waitForTimeout(WIDGET_SETTLING_MS + steps % FRAME_MS);
+      await label.evaluate(timeAnswer, `got ${++steps}.`);
+      const elapsed = label.evaluate<number>("roundTrip");
+      await page.waitForTimeout(SETTLING_MS);
+      await page.keyboard.press("ArrowRight");
+      return await elapsed;
+    };
+  };
+}
+
 function besideJupyterLab(
   prepare: (editor: Editor) => Side["prepare"],
   target: number,
@@ -112,5 +168,13 @@ export const PANEL_ROWS: readonly Row[] = [
     warmUps: 3,
     ...besideJupyterLab(running, 3),
     references: [{ name: barePage.name, prepare: running(barePage) }],
+  },
+  {
+    key: "slider",
+    title: "Panel: a slider's round trip",
+    unit: "ms",
+    samples: 2 * FRAME_MS,
+    warmUps: 10,
+    ...besideJupyterLab(sliding, 2),
   },
 ];

@@ -22,7 +22,8 @@ export interface Editor {
   readonly firstOutput: ElementPath;
   /** Appears when the page is ready to run a cell, where that takes longer than showing it. */
   readonly kernelReady?: string;
-  serve(environment: Environment, root: string): Promise<EditorServer>;
+  /** With `hasExtensions`, it loads those that the environment's packages bring. */
+  serve(environment: Environment, root: string, hasExtensions?: boolean): Promise<EditorServer>;
 }
 
 const HOST = "127.0.0.1";
@@ -89,7 +90,7 @@ export const jupyterLab: Editor = {
   firstEditor: ['.jp-Notebook [data-windowed-list-index="0"] .cm-content'],
   firstOutput: ['.jp-Notebook [data-windowed-list-index="0"] .jp-OutputArea-output'],
   kernelReady: '.jp-Notebook-ExecutionIndicator[data-status="idle"]',
-  async serve(environment, root) {
+  async serve(environment, root, hasExtensions) {
     const [port, token] = [freePort(), crypto.randomUUID()];
     const [settings, workspaces, noExtensions] = [0, 1, 2].map(() => environment.newFolder());
     writeLabSettings(settings);
@@ -103,7 +104,7 @@ export const jupyterLab: Editor = {
         "--no-browser",
         `--ServerApp.jpserver_extensions={${OTHERS_EXTENSIONS.map((name) => `"${name}": False`).join()}}`,
         '--ServerApp.tornado_settings={"page_config_data": {"buildCheck": False, "buildAvailable": False}}',
-        `--LabApp.labextensions_path=${noExtensions}`,
+        ...hasExtensions ? [] : [`--LabApp.labextensions_path=${noExtensions}`],
         `--LabApp.user_settings_dir=${settings}`,
         `--LabApp.workspaces_dir=${workspaces}`,
         "--LabApp.news_url=None",

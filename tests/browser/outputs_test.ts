@@ -50,7 +50,7 @@ SVG('<svg width="14" height="9"><circle r="4"/></svg>')`,
   await area.getByText("inner").click();
   await area.getByText('"two"').waitFor();
   for (const part of ["mfrac", "msup", "strong"]) await area.locator(part).waitFor();
-  await area.getByText("IntSlider(value=42)").waitFor();
+  await area.frameLocator("nb-widget iframe").getByText("42").waitFor();
   await until(() => area.locator("audio").evaluate((audio: HTMLAudioElement) => audio.duration > 0));
   await becomes(
     async () => (await axeFindings(panel.page)).filter((finding) => finding.includes("nb-output-area")),

@@ -14,6 +14,8 @@ const ENVIRONMENTS = {
   /** JupyterLab with jupyter-collaboration. */
   lab: [...SERVER, "jupyterlab", "jupyter-collaboration"],
   remote: [...SERVER, "jupyter_kernel_gateway", "jupyterhub"],
+  /** Jupyter Server, with widgets that bring their own JavaScript. */
+  widgets: [...SERVER, "ipywidgets", "anywidget", "ipyleaflet", "ipympl", "plotly"],
 };
 
 export type Flavour = keyof typeof ENVIRONMENTS;

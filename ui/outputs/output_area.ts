@@ -8,7 +8,7 @@ import type { SentOutput } from "../../server/doors/http/events.ts";
 import { type DisplayOutput, type ErrorOutput, joinText, type Output } from "../../server/common/notebook/format.ts";
 import { isRecord } from "../../server/common/is_record.ts";
 import { mergeStreams } from "../../server/common/notebook/merge_streams.ts";
-import { shownBundleOf } from "../../server/common/outputs/mime.ts";
+import { shownBundleOf, WIDGET } from "../../server/common/outputs/mime.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import { isReference } from "./references.ts";
@@ -152,7 +152,14 @@ export class OutputArea extends ContentElement {
     if (Object.keys(bundle).every((mime) => mime === "text/plain")) {
       return this.#renderText(joinText(bundle["text/plain"]), "");
     }
-    return this.#renderRich(output);
+    // A card, or a frame, has no connection to the host.
+    return WIDGET in bundle && "binary" in this.context.api ? this.#renderWidget(output) : this.#renderRich(output);
+  }
+
+  #renderWidget(output: Output): unknown {
+    if (this.#hasFailed) return note(this.words.notLoaded);
+    import("./widgets/widget.ts").catch(() => this.#hasFailed = true);
+    return html`<nb-widget .context=${this.context} .output=${output} .path=${this.path}></nb-widget>`;
   }
 
   #renderRich(output: SentOutput): unknown {

@@ -100,6 +100,7 @@ export class OutputCollector {
     this.#entries.forEach((entry, index) => {
       if (entry instanceof StreamText || entry.displayId !== id) return;
       this.#entries[index] = { ...entry, output: { ...entry.output, ...richContent(content) } };
+      if (this.#captors.has(entry)) this.#captors.set(this.#entries[index], this.#captors.get(entry));
       changed = true;
       this.version++;
     });

@@ -21,8 +21,8 @@ export interface ModelsPacket extends WithBuffers {
   readonly models: readonly { id: string; state: Record<string, unknown>; paths: readonly BufferPath[] }[];
 }
 
-/** `saved` is state that no kernel holds any more. */
-export type WidgetStatus = "live" | "saved" | "missing";
+/** `saved` is state that no kernel holds any more. A widget that its code has `closed` shows nothing. */
+export type WidgetStatus = "live" | "saved" | "closed" | "missing";
 
 /** What the host sends to one view. Each `begin` starts it anew. */
 export type ToView =

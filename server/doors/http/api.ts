@@ -136,7 +136,7 @@ export class Api {
       return refuse(c, 426, "invalid_arguments", "This is a WebSocket. Have the proxy pass on Upgrade and Connection.");
     }
     const watched = watchedIn(c);
-    return acceptEventSocket(c.req.raw, ticket, () => this.#openStream(id, watched));
+    return acceptEventSocket(c.req.raw, ticket, () => this.#openStream(id, watched, true));
   }
 
   /** A page names itself, and is the person. A program that does not is a new client at each call, who has seen nothing. */

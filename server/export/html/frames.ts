@@ -5,6 +5,7 @@
 import type { MimeBundle, NotebookContent } from "../../common/notebook/format.ts";
 import { chartOf } from "../../common/outputs/charts/spec.ts";
 import type { FramePage } from "../../pictures/frame_page.ts";
+import { type OutputRenderer, widgetSpec } from "./widgets.ts";
 
 /** What the panel would send the frame, but for the theme. */
 type FrameContent = { library: string; spec: unknown };
@@ -16,7 +17,11 @@ interface FrameKind {
   readonly label: string;
   /** A frame inherits the page's policy, so the page must allow what the frame's own policy does. */
   readonly allows?: Record<string, string>;
-  contentOf(bundle: MimeBundle, notebook: NotebookContent): FrameContent | undefined;
+  contentOf(
+    bundle: MimeBundle,
+    notebook: NotebookContent,
+    render: OutputRenderer,
+  ): Promise<FrameContent | undefined> | FrameContent | undefined;
 }
 
 function chartIn(...libraries: string[]): FrameKind["contentOf"] {
@@ -35,6 +40,15 @@ const FRAME_KINDS: readonly FrameKind[] = [
     contentOf: chartIn("plotly"),
   },
   { page: "vega", label: "Chart", contentOf: chartIn("vega", "vegalite") },
+  {
+    page: "widget",
+    label: "Widget",
+    allows: { "img-src": "blob:", "media-src": "blob:" },
+    async contentOf(bundle, { metadata }, render) {
+      const spec = await widgetSpec(bundle, metadata, render);
+      return spec === undefined ? undefined : { library: "widget", spec };
+    },
+  },
 ];
 
 /** The panel's built files. The export is given these, since it is bundled apart from the code that finds them. */
@@ -59,10 +73,10 @@ export class Frames {
     this.#notebook = notebook;
   }
 
-  /** Nothing if no frame draws this output. `standIn` gives the HTML that shows until one has, or where scripts are off. */
-  async html(bundle: MimeBundle, standIn: () => Promise<string>): Promise<string | undefined> {
+  /** Nothing if no frame draws this output. `standIn` gives the HTML that shows until one has, or where scripts are off. `render` is for the outputs inside a widget. */
+  async html(bundle: MimeBundle, standIn: () => Promise<string>, render: OutputRenderer): Promise<string | undefined> {
     for (const kind of FRAME_KINDS) {
-      const content = kind.contentOf(bundle, this.#notebook);
+      const content = await kind.contentOf(bundle, this.#notebook, render);
       if (!content) continue;
       this.#used.add(kind);
       const json = JSON.stringify(content).replaceAll("<", "\\u003c");

@@ -1,5 +1,6 @@
 import { type DisplayOutput, joinText, type Output } from "../../common/notebook/format.ts";
 import { isRecord } from "../../common/is_record.ts";
+import { chartOf } from "../../common/outputs/charts/spec.ts";
 import { bundleOf, shownBundleOf } from "../../common/outputs/mime.ts";
 import { renderOutput } from "../../common/outputs/render.ts";
 import { fullTraceback } from "../../common/outputs/traceback.ts";
@@ -14,10 +15,12 @@ import type { Contents } from "./contents.ts";
 import type { Frames } from "./frames.ts";
 
 export interface OutputContext extends CellContext, Pick<RenderOptions, "pictures"> {
-  readonly frames: Frames;
+  readonly frames: Pick<Frames, "html">;
   readonly contents: Contents;
   omit(kind: OmissionKind, reason?: string): void;
 }
+
+const NO_FRAMES = { html: () => Promise.resolve(undefined) };
 
 export async function outputHtml(output: Output, context: OutputContext): Promise<string> {
   const bundle = bundleOf(output);
@@ -30,8 +33,16 @@ export async function outputHtml(output: Output, context: OutputContext): Promis
   const picture = context.pictures.get(output);
   // The reader's browser would fail in the same way.
   if (picture && !picture.figure && picture.isChartAtFault) return await still() + leaving("chart", picture.failure);
-  const frame = await context.frames.html(bundle, still);
-  if (frame) return frame + leaving(lossOf(bundle, 1));
+  // A frame holds no other, so a chart inside a widget follows it. The rest also shows where scripts are off.
+  let [inside, after] = ["", ""];
+  const frame = await context.frames.html(bundle, async () => await still() + inside, async (inner) => {
+    const isChart = chartOf(bundleOf(inner)) !== undefined;
+    const html = await outputHtml(inner, isChart ? context : { ...context, frames: NO_FRAMES });
+    if (isChart) after += html;
+    else inside += html;
+    return isChart ? "" : html;
+  });
+  if (frame) return frame + after + leaving(lossOf(bundle, 1));
   if (pictureOf(output)) return await still();
   const loss = lossOf(bundle, 0);
   const html = await stillHtml(output, context, () => loss ?? context.omit("unknown"));

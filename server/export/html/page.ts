@@ -4,6 +4,8 @@ import { type ImageResolver, imageResolver } from "../../common/html/images.ts";
 import { proseHtml } from "../../common/html/markup.ts";
 import { Maths } from "../../common/html/maths.ts";
 import { escapeHtml } from "../../common/html/text.ts";
+import { BLANK_DISPLAY } from "../../common/notebook/widget_capture.ts";
+import { withoutCopies } from "../../common/widgets/saved_state.ts";
 import type { ExportedCell, ExportedNotebook, RenderOptions } from "../formats.ts";
 import { Contents, leadingTitle } from "./contents.ts";
 import { type FrameFiles, Frames } from "./frames.ts";
@@ -41,7 +43,8 @@ export async function exportHtml(
       source = contents.collect(source);
       hasProse = true;
     }
-    const outputs = (await Array.fromAsync(cell.outputs, (output) => outputHtml(output, context)))
+    const own = withoutCopies(cell.outputs, notebook.metadata).filter((output) => output !== BLANK_DISPLAY);
+    const outputs = (await Array.fromAsync(own, (output) => outputHtml(output, context)))
       .map((html) => html && `\n<div class="output">${html}</div>`).reduce((all, html) => all + html, "");
     if (!source && !outputs) continue;
     const input = folded(source, cell.foldsInput, cell.type === "code" ? "Show code" : "Show text");

@@ -1,9 +1,9 @@
 import { isRecord } from "../../common/is_record.ts";
 import { Listeners } from "../../common/listeners.ts";
-import type { Output } from "../../common/notebook/format.ts";
+import type { Metadata, Output } from "../../common/notebook/format.ts";
 import { changed, isOutputModel, type Models, type ModelState, stateIn } from "../../common/widgets/models.ts";
 import type { CommPacket } from "../../common/widgets/packets.ts";
-import { outputsOf, savedState } from "../../common/widgets/saved_state.ts";
+import { outputsOf, savedModels, savedState } from "../../common/widgets/saved_state.ts";
 import type { Kernel, KernelMessage } from "../../kernels/kernel.ts";
 import { isOutputMessage, OutputWidgets } from "./output_widgets.ts";
 
@@ -26,6 +26,7 @@ const TARGET = "jupyter.widget";
 const PROTOCOL = { version: "2.1.0" };
 /** A flood of captured output is passed on this often. */
 const OUTPUT_INTERVAL_MS = 30;
+const MOST_CLOSED = 50_000;
 const NO_BUFFERS = { paths: [], buffers: [] };
 
 /**
@@ -43,6 +44,11 @@ export class LiveWidgets {
   #models = new Map<string, ModelState>();
   /** The ids of those that the kernel has. */
   readonly #live = new Set<string>();
+  /** The Output widgets that a callback has filled last. A cell's copy of that follows no display id by itself. */
+  readonly #redrawn = new Set<string>();
+  readonly #closed = new Set<string>();
+  /** The names of pages' messages that the kernel has yet to finish with. */
+  readonly #pending = new Set<string | undefined>();
   #outputs = new OutputWidgets();
   /** The Output widgets whose new content has not been passed on, and whether a callback gave it. */
   readonly #unsent = new Map<string, boolean>();
@@ -64,14 +70,25 @@ export class LiveWidgets {
     return this.#models;
   }
 
-  /** The value for a notebook's `widgets` metadata, if there are any. */
-  saved(): Record<string, unknown> | undefined {
+  /** The value for a notebook's `widgets` metadata, if there are any. It keeps the models that `metadata` has. */
+  saved(metadata: Metadata = {}): Record<string, unknown> | undefined {
     this.#passOnOutputs();
-    return this.#models.size > 0 ? savedState(this.#models) : undefined;
+    return this.#models.size > 0 ? savedState(new Map([...savedModels(metadata), ...this.#models])) : undefined;
   }
 
   isLive(id: string): boolean {
     return this.#kernel !== undefined && this.#live.has(id);
+  }
+
+  isClosed(id: string): boolean {
+    return this.#closed.has(id);
+  }
+
+  /** Stops the callback that a page has set off, and says whether there was one. Another program's code is spared. */
+  interrupt(): boolean {
+    if (this.#pending.size === 0 || !this.#kernel || this.#kernel.isBusy) return false;
+    this.#kernel.interrupt();
+    return true;
   }
 
   listen(listener: (news: WidgetNews) => void): () => void {
@@ -84,6 +101,7 @@ export class LiveWidgets {
     this.#kernel = kernel;
     this.#live.clear();
     this.#syncing.clear();
+    this.#pending.clear();
     this.#outputs = new OutputWidgets();
     this.#controlComm = undefined;
     if (kernel) this.isKept = kernel.onPublished !== undefined;
@@ -101,6 +119,7 @@ export class LiveWidgets {
     // A kernel does not echo every value. What it refuses or corrects, it says afterwards.
     if (type === "comm_msg" && change) this.#change(id, change);
     if (type === "comm_close") this.#close(id);
+    this.#pending.add(cause);
     this.#host.onUse();
   }
 
@@ -122,16 +141,16 @@ export class LiveWidgets {
   #hear(message: KernelMessage, isOthers: boolean): void {
     const { type, content, cause } = message;
     if (type.startsWith("comm_")) return this.#hearComm(message, isOthers);
-    if (this.#live.size === 0) return;
     if (type === "status") return this.#finish(cause!);
+    if (this.#live.size === 0) return;
     // Another front end captures what it has caused, and tells the kernel, which tells us.
     if (isOthers) return;
     if (type === "execute_input") this.#outputs.endCaptures(undefined);
     else if (type === "update_display_data") {
-      for (const id of this.#outputs.updateDisplay(content)) this.#captured(id, cause);
+      for (const id of this.#outputs.updateDisplay(content)) this.#captured(id, this.#redrawn.has(id));
     } else if (isOutputMessage(message)) {
       const captor = this.#outputs.capture(message);
-      if (captor?.hasChanged) this.#captured(captor.id, cause);
+      if (captor?.hasChanged) this.#captured(captor.id, cause !== undefined);
       else if (!captor && cause !== undefined) this.#listeners.tell({ type: "output", cause, message });
     }
   }
@@ -180,8 +199,10 @@ export class LiveWidgets {
   #close(id: string): void {
     if (this.#unsent.has(id)) this.#passOnOutputs();
     this.#live.delete(id);
+    if (this.#closed.add(id).size > MOST_CLOSED) this.#closed.delete(this.#closed.values().next().value!);
     if (!this.keepsClosed) this.#models.delete(id);
     this.#outputs.delete(id);
+    this.#redrawn.delete(id);
     this.#listeners.tell({ type: "comm_close", id });
   }
 
@@ -203,8 +224,10 @@ export class LiveWidgets {
     this.#listeners.tell({ type: "kernel" });
   }
 
-  #captured(id: string, cause: string | undefined): void {
-    this.#unsent.set(id, cause !== undefined || this.#unsent.get(id) === true);
+  #captured(id: string, isFromCallback: boolean): void {
+    if (isFromCallback) this.#redrawn.add(id);
+    else this.#redrawn.delete(id);
+    this.#unsent.set(id, isFromCallback || this.#unsent.get(id) === true);
     this.#timer ??= setTimeout(() => this.#passOnOutputs(), OUTPUT_INTERVAL_MS);
   }
 
@@ -233,6 +256,7 @@ export class LiveWidgets {
   }
 
   #finish(cause: string): void {
+    this.#pending.delete(cause);
     this.#outputs.endCaptures(cause);
     this.#passOnOutputs();
     this.#listeners.tell({ type: "idle", cause });

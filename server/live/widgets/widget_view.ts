@@ -56,7 +56,8 @@ export class WidgetView {
       : drawableModels(id, models) ?? drawableModels(id, savedModels(sync.known?.metadata ?? {}));
     this.#known.clear();
     this.#prefix = `${crypto.randomUUID()}:`;
-    this.#send({ type: "begin", status: this.#status = isLive ? "live" : needed ? "saved" : "missing" });
+    this.#status = isLive ? "live" : needed ? "saved" : widgets.isClosed(id) ? "closed" : "missing";
+    this.#send({ type: "begin", status: this.#status });
     if (needed) this.#introduce(needed);
     if (!isLive && !this.#isReadOnly) widgets.askForEarlier();
   }
@@ -128,6 +129,7 @@ export class WidgetView {
       const isTied = isLink(model!) && !referencesIn(model!.state, models).isDisjointFrom(known);
       return void (isTied && this.#introduce(modelsFor([id], models, known)));
     }
+    if (type === "comm_close" && id === this.#id) return this.begin();
     if (type === "comm_close") known.delete(id);
     else if (this.#isReadOnly && withoutPassword(model!) !== model) return;
     else this.#introduce(modelsFor(referencesIn(data, models), models, known));
