@@ -28,7 +28,8 @@ export async function exportHtml(
   options: RenderOptions,
   files: FrameFiles,
 ): Promise<string[]> {
-  const [maths, frames, contents] = [new Maths(), new Frames(notebook), new Contents()];
+  const prose = notebook.cells.filter(({ type }) => type === "markdown").map(({ source }) => source);
+  const [maths, frames, contents] = [new Maths({ all: prose }), new Frames(notebook), new Contents()];
   const cells: string[] = [];
   let title = options.title ? { text: options.title, html: `<h1>${escapeHtml(options.title)}</h1>` } : undefined;
   let hasProse = false;
