@@ -1,4 +1,4 @@
-/** A short pass through the panel in Firefox and WebKit. */
+/** `deno task test:browsers`: a short pass through the panel in Firefox and WebKit. */
 import { ensureGeckodriver } from "../tests/other_browsers/geckodriver.ts";
 import { build } from "./build.ts";
 import { checksIn, runSuite } from "./suite.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { TINY_PNG } from "../../server/common/outputs/test_outputs.ts";
-import { code, notebook } from "../support/notebooks.ts";
+import { code, markdown, notebook } from "../support/notebooks.ts";
 import { writeParquet } from "../support/parquet.ts";
 import { editor, press } from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
@@ -60,7 +60,8 @@ panelTest("CSV, Parquet and images are previewed, and follow the disk", async ({
 
 panelTest("Markdown is previewed with the latest typing, and its links open tabs", async ({ box, page, open }) => {
   box.write("notes.md", "[the notebook](sub/n.ipynb)\n");
-  box.write("sub/n.ipynb", notebook([code("linked")]));
+  box.write("sub/n.ipynb", notebook([code("linked"), markdown("[the data](../my%20data.csv)")]));
+  box.write("my data.csv", "a,b\n1,2");
   await open();
   await openText(page, "notes.md");
   await page.keyboard.type("# Plan\n");
@@ -69,6 +70,8 @@ panelTest("Markdown is previewed with the latest typing, and its links open tabs
   await becomes(() => axeFindings(page), []);
   await page.getByRole("link", { name: "the notebook" }).click();
   await editor(page, 1).getByText("linked").waitFor();
+  await page.getByRole("link", { name: "the data" }).click();
+  await becomes(() => tableRows(page), [["a", "b"], ["1", "2"]]);
 });
 
 panelTest("files and folders move, with their tabs and typing", async ({ box, page, open }) => {

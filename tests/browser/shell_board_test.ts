@@ -19,7 +19,7 @@ panelTest("a cell and an output are pinned, and the board leads back from its ta
     (await scripts()).match(/nb-board-surface|Filter variables|Verify now|Connect to a Jupyter/)?.[0],
     undefined,
   );
-  await button(page, "Pin this output to board").last().click();
+  await button(page, "Pin this output to board").last().dblclick();
   await toast(page, "Pinned").getByRole("button", { name: "Show" }).click();
   const board = page.locator("nb-board");
   const cards = board.locator(".card");

@@ -14,6 +14,11 @@ export function besideNotebook(notebookPath: string, relative: string): string |
   return server + parts.join("/");
 }
 
+/** A folder has no tab, and an absolute address is not the notebook's neighbour. */
+function namesFile(relative: string): boolean {
+  return /\.ipynb$/i.test(relative) || (/\.\w+$/.test(relative) && !/^[/\\]|:/.test(relative));
+}
+
 /** No link may take the panel's own page elsewhere: the web opens in a new tab, and the rest become events. */
 export function wireLink(link: HTMLAnchorElement, notebookPath: string, words: ReturnType<typeof text>): void {
   const address = link.getAttribute("href") ?? "";
@@ -29,7 +34,7 @@ export function wireLink(link: HTMLAnchorElement, notebookPath: string, words: R
   const cellId = cell && percentDecoded(cell);
   const path = besideNotebook(notebookPath, relative);
   if (address.startsWith("#")) onFollow(link, () => goToAnchor(link, percentDecoded(address.slice(1))));
-  else if (/\.ipynb$/i.test(relative) && path) onFollow(link, () => announce(link, "nb-open", { path, cellId }));
+  else if (namesFile(relative) && path) onFollow(link, () => announce(link, "nb-open", { path, cellId }));
   else {
     link.removeAttribute("href");
     if (relative) link.title = words.fileLink(relative);

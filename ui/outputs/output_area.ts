@@ -9,6 +9,7 @@ import { type DisplayOutput, type ErrorOutput, joinText, type Output } from "../
 import { isRecord } from "../../server/common/is_record.ts";
 import { mergeStreams } from "../../server/common/notebook/merge_streams.ts";
 import { shownBundleOf, WIDGET } from "../../server/common/outputs/mime.ts";
+import { oncePerGesture } from "../kit/clicks.ts";
 import { icon } from "../kit/icon.ts";
 import { ContentElement } from "./content_element.ts";
 import { isReference } from "./references.ts";
@@ -124,7 +125,7 @@ export class OutputArea extends ContentElement {
     const button = html`
       <button class="icon-button pin" tabindex="-1" aria-label=${pin} title=${pin}
         @mousedown=${(event: Event) => event.preventDefault()}
-        @click=${() => this.#pin(index)}>${icon(Pin, 14)}</button>
+        @click=${oncePerGesture(() => this.#pin(index))}>${icon(Pin, 14)}</button>
     `;
     return html`<div class="item">${content}${this.#exploreButton(output)}${this.canPin ? button : nothing}</div>`;
   }

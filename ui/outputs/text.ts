@@ -56,7 +56,7 @@ export const text = defineText({
   ],
   remote: ["Not fetched. Opens in a new tab.", "未加载，点击可在新标签页中打开。"],
   fileLink: [
-    (path: string) => `${path} is not a notebook in this folder`,
-    (path: string) => `${path} 不是此文件夹中的笔记本`,
+    (path: string) => `${path} is not a file in this folder`,
+    (path: string) => `${path} 不是此文件夹中的文件`,
   ],
 });
