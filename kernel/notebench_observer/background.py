@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import _thread
 import gc
 import os
 import pickle
 import select
 import signal
 import sys
-import threading
 import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from .room import PROCESS_PREFIX, memory_room, resident, seconds_to_take
+
 #: Another program's kernel may have threads and sockets that a fork would upset.
 MAY_FORK = hasattr(os, "fork") and "notebench_kernel" in sys.modules
 #: A library whose threads did not come along may hang.
 DEADLINE_SECONDS = 120
 STALL_SECONDS = 1.5
+STACK_BYTES = 16 << 20
 SILENCED: Any = ("ignore", None, Warning, None, 0)
 
 
@@ -58,6 +61,41 @@ def offer_to_be_killed(is_offered: bool = True) -> None:
 
 
 _usual_score: list[bytes] = []
+
+
+def name_process(name: str) -> None:
+    with suppress(OSError), open("/proc/self/comm", "w") as file:
+        file.write(PROCESS_PREFIX + name)
+
+
+def finish_on_new_thread(work: Callable[[], object], margin: int = 0) -> NoReturn:
+    """Ends a fork when the work has, or if that stalls, or if free memory falls to within `margin` of the reserve.
+
+    OpenMP keeps a team for each thread, and on the old one would wait for a team that did not come along.
+    """
+
+    def run() -> None:
+        try:
+            work()
+            os._exit(0)
+        finally:
+            os._exit(1)
+
+    _thread.stack_size(STACK_BYTES)
+    first = memory_room()
+    _thread.start_new_thread(run, ())
+    used, progressed_at = 0.0, time.monotonic()
+    while True:
+        # While its alarm is set, the work is not waiting for anything that will come.
+        earlier, used = used, time.process_time() - time.thread_time()
+        if used - earlier > 0.0005 or not signal.getitimer(signal.ITIMER_REAL)[0]:
+            progressed_at = time.monotonic()
+        if time.monotonic() - progressed_at > STALL_SECONDS:
+            os._exit(1)
+        room = memory_room()
+        if first and room and room.free < min(room.reserve + margin, first.free - room.negligible):
+            os._exit(1)
+        time.sleep(seconds_to_take(room.free - room.reserve - margin) if room else STALL_SECONDS)
 
 
 class Job:
@@ -112,30 +150,21 @@ def reap() -> None:
         _unreaped.discard(pid)
 
 
-def _end_if_stalled(is_done: threading.Event) -> None:
-    """Work that waits for a thread which did not come along uses no processor time."""
-    used = time.process_time()
-    while not is_done.wait(STALL_SECONDS):
-        earlier, used = used, time.process_time()
-        if used - earlier < 0.002:
-            os._exit(0)
-
-
 def _perform(work: Callable[[], object], writer: int, living: int, predecessor: int | None) -> NoReturn:
-    try:
-        detach(writer, living, *([] if predecessor is None else [predecessor]))
-        offer_to_be_killed()
-        os.nice(5)
+    def answer() -> None:
         if predecessor is not None:
             os.read(predecessor, 1)
         signal.alarm(DEADLINE_SECONDS)
-        is_done = threading.Event()
-        threading.Thread(target=_end_if_stalled, args=(is_done,), daemon=True).start()
         result = work()
         signal.alarm(0)
-        is_done.set()
         os.close(living)
         with open(writer, "wb") as pipe:
             pickle.dump(result, pipe)
+
+    try:
+        offer_to_be_killed()
+        name_process("job")
+        detach(writer, living, *([] if predecessor is None else [predecessor]))
+        finish_on_new_thread(answer, margin=resident(os.getpid()))
     finally:
         os._exit(0)

@@ -308,12 +308,11 @@ class _Pickler(pickle.Pickler):
 
     _is_inner = False
 
-    def columns(self, table: Any) -> Reduced:
-        """polars joins a table's chunks on its threads as it pickles, and a forked process has none of those."""
-        self._sink.afford(8 * math.prod(table.shape))
+    def table(self, table: Any) -> Reduced:
         self._part(table)
-        for column in table.get_columns() if len(table.shape) == 2 else [table]:
-            self._sink.write(column.rechunk().__getstate__())
+        self._sink.afford(table.estimated_size())
+        for column in columns_of(table) if self._found.is_hashed else ():
+            self._sink.write(column)
         return _described(type(table), table.shape)
 
     def tensor(self, tensor: Any) -> Reduced:
@@ -375,8 +374,8 @@ REDUCERS: dict[tuple[str, str], Any] = {
     ("numpy", "ndarray"): _Pickler.array,
     ("pandas", "NDFrame"): _Pickler.frame,
     ("pandas", "Index"): _Pickler.frame,
-    ("polars", "DataFrame"): _Pickler.columns,
-    ("polars", "Series"): _Pickler.columns,
+    ("polars", "DataFrame"): _Pickler.table,
+    ("polars", "Series"): _Pickler.table,
     ("torch", "Tensor"): _Pickler.tensor,
     ("io", "_IOBase"): _Pickler.file,
     ("pathlib", "PurePath"): lambda self, value: _described(str(value)),
@@ -405,6 +404,11 @@ REDUCERS: dict[tuple[str, str], Any] = {
 UNSTABLE_MEMBERS = frozenset(
     "__annotations__ __annotations_cache__ __dict__ __firstlineno__ __slotnames__ __weakref__ _abc_impl".split()
 )
+
+
+def columns_of(table: Any) -> Iterator[bytes]:
+    """Of a polars frame or series. Pickling one of several chunks as it is takes threads, which a fork lacks."""
+    return (column.rechunk().__getstate__() for column in (table.get_columns() if table.shape[1:] else [table]))
 
 
 def _described(*facts: object, state: object = None) -> Reduced:

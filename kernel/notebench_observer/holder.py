@@ -16,15 +16,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from .background import detach, fork_quietly, offer_to_be_killed, reap_later
+from .background import detach, fork_quietly, name_process, offer_to_be_killed, reap_later
 from .memory import Memory
-from .packing import LENGTH, Unpacked, Write, reader_of, unpack
-from .parcels import Parcel, anchors_in, write_apart, writer_to
+from .packing import LENGTH, Broken, Unpacked, reader_of, unpack
+from .parcels import Parcel, anchors_in, writer_to
+from .room import resident
 from .saved_state import State, rescue
 from .warden import Warden
 
-#: The guard leaves a process of this name alive when the kernel crashes.
-PROCESS_NAME = "notebench-past"
 PATIENCE_SECONDS = 2.0
 DESCRIPTOR = struct.Struct("i")
 PIPE_BYTES = 1 << 20
@@ -100,16 +99,24 @@ class Holder:
 
     def fetch(self, parcel: Parcel, names: Sequence[str], unchanged: Sequence[str], memory: Memory) -> Unpacked:
         """The objects that `names` share with the parcel's `unchanged` variables are not copied."""
+        anchors = anchors_in(unchanged, memory)
+        try:
+            return self._fetch((parcel, names, unchanged), anchors, is_careful=False)
+        except Broken:
+            if len(names) == 1:
+                raise
+            return self._fetch((parcel, names, unchanged), anchors, is_careful=True)
+
+    def _fetch(self, request: tuple[Any, ...], anchors: list[object], is_careful: bool) -> Unpacked:
         import fcntl
 
-        anchors = anchors_in(unchanged, memory)
         reader, writer = os.pipe()
         with open(reader, "rb", buffering=0) as pipe:
             try:
                 if sys.platform == "linux":
                     with suppress(OSError):
                         fcntl.fcntl(reader, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
-                self._send(("hand_over", parcel, names, unchanged, [id(one) for one in anchors]), writer)
+                self._send(("hand_over", *request, [id(one) for one in anchors], is_careful), writer)
             finally:
                 os.close(writer)
             return unpack(reader_of(pipe), anchors)
@@ -150,12 +157,12 @@ class _Past:
         try:
             # Out of the kernel's group, it gets no interrupt, and is not ended with that.
             os.setsid()
-            with suppress(OSError), open("/proc/self/comm", "w") as name:
-                name.write(PROCESS_NAME)
+            # The guard leaves a process of this name alive when the kernel crashes.
+            name_process("past")
             detach(self._socket.fileno(), *(other._socket.fileno() for other in others))
             self._socket.setblocking(True)
             self._socket.send(b".")
-            self._others, self._warden = others, Warden(self._kernel, list(others), worth)
+            self._others, self._warden = others, Warden(self._kernel, list(others), worth, self._largest)
             while message := self._receive():
                 getattr(self, message[0])(*message[1:])
             if self._is_newest:
@@ -164,6 +171,13 @@ class _Past:
                 rescue(self._state, self._memory, self._forked_at)
         finally:
             os._exit(0)
+
+    @property
+    def _largest(self) -> int:
+        """A size that is not yet known may be all that the kernel has."""
+        parcels = self._state.parcels.values()
+        is_unknown = any(not parcel.size and not parcel.data for parcel in parcels)
+        return resident(os.getpid()) if is_unknown else max((parcel.size for parcel in parcels), default=0)
 
     def amend(self, number: int, session: dict[str, Any], parcels: list[Parcel], removed: set[str]) -> None:
         self._state.number, self._state.session = number, session
@@ -177,20 +191,22 @@ class _Past:
         self._others = []
 
     def make_warden(self) -> None:
-        self._warden = Warden(self._kernel, [], 0)
+        self._warden = Warden(self._kernel, [], 0, self._largest)
 
     def end(self) -> NoReturn:
         os._exit(0)
 
-    def hand_over(self, parcel: Parcel, names: list[str], unchanged: list[str], addresses: list[int]) -> None:
-        def work(write: Write) -> None:
+    def hand_over(
+        self, parcel: Parcel, names: list[str], unchanged: list[str], addresses: list[int], is_careful: bool
+    ) -> None:
+        def find_anchors() -> list[object]:
             # An address alone may have gone to another object since, so its place in the value has to agree too.
             found = dict(enumerate(anchors_in(unchanged, self._memory)))
-            anchors = [found[at] if id(found.get(at)) == one else object() for at, one in enumerate(addresses)]
-            parcel.write(self._memory, write, names, anchors=anchors, is_apart=True)
+            return [found[at] if id(found.get(at)) == one else object() for at, one in enumerate(addresses)]
 
         with suppress(OSError):
-            write_apart(work, writer_to(self._descriptor), parcel.size)
+            write = writer_to(self._descriptor)
+            parcel.write_apart(self._memory, write, names, is_careful=is_careful, find_anchors=find_anchors)
         os.close(self._descriptor)
 
     def _receive(self) -> Any:

@@ -40,6 +40,10 @@ class Unavailable(Exception):
     """Its text says why values cannot be had, in the words of a reply."""
 
 
+class Broken(Unavailable):
+    pass
+
+
 class OutOfRoom(Unavailable):
     pass
 
@@ -78,10 +82,14 @@ def pack(
     namespace: dict[str, Any],
     anchors: Sequence[object] = (),
     *,
+    refused: dict[str, str] | None = None,
     is_apart: bool = False,
     deadline: float = math.inf,
 ) -> dict[str, str]:
-    """Gives the names that it had to leave out, and why. Only a process that `is_apart` may run the user's code."""
+    """Gives the names that are left out, and why, with any `refused` before.
+
+    Only a process that `is_apart` may run the user's code.
+    """
     records, modules = _Records(write), set()
 
     def fault_in(some: dict[str, Any], to: _Records, runs_user_code: bool) -> str | None:
@@ -95,13 +103,13 @@ def pack(
         modules.update(pickler.modules)
         return None
 
-    refused = {}
+    refused = dict(refused or {})
     if fault_in(values, records, False):
         nowhere = _Records(len)
         faults = {name: fault for name in values if (fault := fault_in({name: values[name]}, nowhere, False))}
         # A class that holds a lock may know how to do without it.
         helped = {name for name in faults if is_apart and not fault_in({name: values[name]}, nowhere, True)}
-        refused = {name: fault for name, fault in faults.items() if name not in helped}
+        refused.update({name: fault for name, fault in faults.items() if name not in helped})
         rest = {name: value for name, value in values.items() if name not in refused}
         if fault := fault_in(rest, records, bool(helped)):
             refused.update(dict.fromkeys(rest, fault))
@@ -126,7 +134,7 @@ def reader_of(file: Any) -> Read:
     def read(view: memoryview) -> None:
         while view:
             if not (count := file.readinto(view)):
-                raise Unavailable("copying it failed or took too long")
+                raise Broken("copying it failed or took too long")
             view = view[count:]
 
     return read

@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from .background import MAY_FORK, fork_quietly, offer_to_be_killed
-from .fingerprints import OverBudget, objects_in
+from .background import MAY_FORK, Job, finish_on_new_thread, fork_quietly, offer_to_be_killed
+from .fingerprints import ATOMS, OverBudget, objects_in
 from .memory import SETTING, Memory
 from .packing import Unpacked, Write, pack, reader_of, unpack
 from .traits import Traits
@@ -43,10 +43,48 @@ class Parcel:
     def is_setting(self) -> bool:
         return self.names[0].startswith(SETTING)
 
-    def write(self, memory: Memory, write: Write, names: Iterable[str] | None = None, **options: Any) -> dict[str, str]:
+    def write(self, memory: Memory, write: Write, names: Iterable[str], **options: Any) -> dict[str, str]:
         """Takes the values as they are in this process."""
-        values = {name: memory.state_of(name) for name in names or self.names}
+        values = {name: memory.state_of(name) for name in names}
         return pack(values, write, memory.variables.namespace, **options)
+
+    def write_apart(
+        self,
+        memory: Memory,
+        write: Write,
+        names: Sequence[str],
+        *,
+        is_careful: bool,
+        find_anchors: Callable[[], list[object]] = list,
+    ) -> bool:
+        """One that `is_careful` first tries each name alone, so that a value which hangs does not take the others."""
+
+        def writing(some: Sequence[str], stuck: Sequence[str] = ()) -> Callable[[Write], object]:
+            refused = dict.fromkeys(stuck, "copying it hangs or crashes")
+            return lambda write: self.write(memory, write, some, anchors=find_anchors(), refused=refused, is_apart=True)
+
+        stuck = [name for name in names if is_careful and not _write_apart(writing([name]), len, self.size)]
+        return _write_apart(writing([name for name in names if name not in stuck], stuck), write, self.size)
+
+    def split(self, memory: Memory) -> list[Parcel]:
+        """Variables whose digests were not in when it was made are in it together, whether they share or not."""
+
+        def find_groups() -> list[list[str]]:
+            groups: list[tuple[list[str], dict[int, object]]] = []
+            for name in self.names:
+                names, objects = [name], {id(one): one for one in anchors_in([name], memory) if type(one) not in ATOMS}
+                for other in [group for group in groups if not group[1].keys().isdisjoint(objects)]:
+                    groups = [group for group in groups if group is not other]
+                    names, objects = names + other[0], objects | other[1]
+                groups.append((names, objects))
+            return [names for names, _ in groups]
+
+        if self.data or len(self.names) == 1:
+            return [self]
+        job = Job(find_groups, None)
+        while not job.wait(0.25):
+            pass
+        return [Parcel(names, memory, self.first) for names in job.result() or [self.names]]
 
     def fill(self, memory: Memory, deadline: float, most_bytes: int, *, takes_part: bool) -> None:
         """Leaves it empty rather than pass a limit. Unless it `takes_part`, so too if a value cannot be pickled."""
@@ -58,7 +96,7 @@ class Parcel:
             output.write(data)
 
         try:
-            self.refused = set(self.write(memory, write, deadline=deadline))
+            self.refused = set(self.write(memory, write, self.names, deadline=deadline))
             if takes_part or not self.refused:
                 self.data = output.getvalue()
         except OverBudget:
@@ -75,7 +113,7 @@ def anchors_in(names: Sequence[str], memory: Memory) -> list[object]:
     return list(found.values())
 
 
-def write_apart(work: Callable[[Write], object], write: Write, size: int) -> bool:
+def _write_apart(work: Callable[[Write], object], write: Write, size: int) -> bool:
     """Has a fork do the work, so that it can neither change a value here nor hang. Says whether that ended well."""
     if not MAY_FORK:
         work(write)
@@ -89,15 +127,13 @@ def write_apart(work: Callable[[Write], object], write: Write, size: int) -> boo
 
     if worker := fork_quietly():
         return os.waitpid(worker, 0)[1] == 0
-    status = 1
     try:
         offer_to_be_killed()
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(seconds)
-        work(write_in_time)
-        status = 0
+        finish_on_new_thread(lambda: work(write_in_time))
     finally:
-        os._exit(status)
+        os._exit(1)
 
 
 def writer_to(descriptor: int) -> Write:

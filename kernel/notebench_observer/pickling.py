@@ -20,7 +20,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import rebuilding as rebuild
-from .fingerprints import MACHINERY, SHOWN_BY_IPYTHON, OverBudget, Reduced, is_importable, is_plain, lineage
+from .fingerprints import MACHINERY, SHOWN_BY_IPYTHON, OverBudget, Reduced, columns_of, is_importable, is_plain, lineage
 from .places import source_of
 
 FUNCTION_ATTRIBUTES = (
@@ -160,6 +160,12 @@ class Pickler(pickle.Pickler):
         inner = _Deferred(lambda: (object.__new__ if maker.__name__ == "__newobj__" else maker, *rest))
         return rebuild.second, (_Deferred(lambda: move(1)), inner, _Deferred(lambda: move(-1)))
 
+    def table(self, table: Any) -> Reduced:
+        polars = sys.modules["polars"]
+        if type(table) not in (polars.DataFrame, polars.Series) or 0 in table.shape:
+            return NotImplemented
+        return rebuild.make_table, (type(table), [pickle.PickleBuffer(column) for column in columns_of(table)])
+
     def array(self, array: Any) -> Reduced:
         numpy = sys.modules["numpy"]
         if type(array) is not numpy.ndarray:
@@ -259,6 +265,8 @@ LIBRARY_REDUCERS: dict[tuple[str, str], Callable[[Pickler, Any], Reduced]] = {
     ("numpy", "ndarray"): Pickler.array,
     ("pandas", "NDFrame"): Pickler.frame,
     ("pandas", "Index"): Pickler.frame,
+    ("polars", "DataFrame"): Pickler.table,
+    ("polars", "Series"): Pickler.table,
     ("torch", "Tensor"): Pickler.tensor,
     ("io", "_IOBase"): Pickler.file,
     ("functools", "_lru_cache_wrapper"): Pickler.cached_function,

@@ -120,7 +120,9 @@ def make_mapping_proxy(mapping: dict[Any, Any]) -> Any:
 
 def make_type_variable(name: str, constraints: tuple[Any, ...], options: dict[str, Any]) -> Any:
     make: Any = typing.TypeVar
-    return make(name, *constraints, **options)
+    variable = make(name, *constraints, **options)
+    variable.__module__ = "__main__"
+    return variable
 
 
 def make_closed_file(name: object, mode: str) -> Any:
@@ -146,6 +148,14 @@ def make_view(owner: Any, dtype: Any, shape: Any, offset: int, strides: Any, is_
     view = importlib.import_module("numpy").ndarray(shape, dtype, owner.ravel("K").view("u1"), offset, strides)
     view.flags.writeable = is_writeable and view.flags.writeable
     return view
+
+
+def make_table(kind: Any, states: list[Any]) -> Any:
+    series, columns = sys.modules["polars"].Series, []
+    for state in states:
+        columns.append(series.__new__(series))
+        columns[-1].__setstate__(bytes(state))
+    return columns[0] if kind is series else kind(columns)
 
 
 def make_storage(data: Any) -> Any:

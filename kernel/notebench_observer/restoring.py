@@ -44,6 +44,8 @@ class Restoration:
             (self._fetch(parcel, names, changed[number], number), parcel.traits, number)
             for parcel, (number, names) in wanted.items()
         ]
+        # What has come back may share objects with these again.
+        self.run.reads.update((name, False) for parcel in wanted for name in parcel.names if self._memory.has(name))
         for unpacked, traits, number in fetched:
             self.put(unpacked, traits, number)
         for name, (checkpoint, number) in sources.items():

@@ -12,10 +12,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
+from .background import MAY_FORK
 from .fingerprints import OverBudget
 from .memory import SETTING, Memory
 from .packing import LENGTH, OutOfRoom, Unpacked, Write, reader_of, reason_for, unpack
-from .parcels import Parcel, write_apart, writer_to
+from .parcels import Parcel, writer_to
 from .traits import Traits
 
 Json = dict[str, Any]
@@ -72,9 +73,14 @@ def save(state: State, memory: Memory, folder: str, known_until: int) -> None:
             append(data)
 
         entries, lost = [], {}
-        for parcel in sorted(set(state.parcels.values()), key=lambda parcel: (parcel.size, parcel.names)):
+        parcels = [
+            part
+            for parcel in set(state.parcels.values())
+            for part in (parcel.split(memory) if MAY_FORK and parcel.first <= known_until else [parcel])
+        ]
+        for parcel in sorted(parcels, key=lambda parcel: (parcel.size, parcel.names)):
             start = file.tell()
-            fault = _append(parcel, memory, write) if parcel.data or parcel.first <= known_until else DROPPED
+            fault = _append(parcel, memory, write, file) if parcel.data or parcel.first <= known_until else DROPPED
             if fault:
                 is_full = max(file.tell(), start + parcel.size) > budget - SLICE_BYTES
                 lost.update(dict.fromkeys(parcel.names, "there was no room for it on disk" if is_full else fault))
@@ -123,15 +129,19 @@ def _created(folder: str, name: str) -> BinaryIO:
     return open(os.path.join(folder, name), "x+b", buffering=0, opener=lambda path, flags: os.open(path, flags, 0o600))
 
 
-def _append(parcel: Parcel, memory: Memory, write: Write) -> str | None:
+def _append(parcel: Parcel, memory: Memory, write: Write, file: BinaryIO) -> str | None:
+    start = file.tell()
     try:
         if parcel.data:
             write(parcel.data)
-        elif not write_apart(lambda write: parcel.write(memory, write, is_apart=True), write, parcel.size):
-            return "saving it failed or took too long"
+            return None
+        for is_careful in (False, True) if parcel.names[1:] else (False,):
+            file.truncate(file.seek(start))
+            if parcel.write_apart(memory, write, parcel.names, is_careful=is_careful):
+                return None
     except OverBudget:
         return "there was no room for it on disk"
-    return None
+    return "saving it failed or took too long"
 
 
 def _describe(parcel: Parcel, file: BinaryIO, start: int) -> Json:

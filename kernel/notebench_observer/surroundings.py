@@ -77,7 +77,8 @@ class Surroundings:
         self._note_modules_used()
         self._run.packages |= step.traits.packages
         for statement in step.statements:
-            self._memory.imports.update((name, None) for name in statement.imports if name in sys.modules)
+            if new := statement.imports - self._memory.imports.keys():
+                self._memory.imports.update((name, None) for name in list(sys.modules) if name in new)
 
     def _is_query(self) -> bool:
         traits = self._step.traits

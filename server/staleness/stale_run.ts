@@ -82,6 +82,8 @@ export class StaleRun {
   #hasStartedOver = false;
   /** Cells whose results the kernel has lost, and no cell below replaces. */
   #overwritten?: ReadonlySet<string>;
+  /** The versions of such results that can be brought back instead. */
+  readonly #overwrittenValues = new Map<Key, string>();
 
   constructor(host: StaleRunHost) {
     this.#host = host;
@@ -145,15 +147,19 @@ export class StaleRun {
   #findOverwritten(cells: readonly ReviewedCell[]): Set<string> {
     const plan = review(cells, this.#host, { isPlan: true });
     const lost = plan.expectation.values.entries().filter(([key, one]) =>
-      mattersAtEnd(key, one, cells, plan) && this.#kernel.versionOf(key) !== one.version &&
-      !this.#canRestore(key, one.version)
-    );
+      mattersAtEnd(key, one, cells, plan) && this.#kernel.versionOf(key) !== one.version
+    ).toArray();
     // What depends on a cell that has yet to run has no version to compare with.
     const isSettled = (at: number): boolean => {
       const { changed, dueAbove, mayChange } = plan.verdicts[at];
       return !cells[at].reason && changed.length + dueAbove.length + mayChange.length === 0;
     };
-    return new Set(lost.map(([, { at }]) => at).filter(isSettled).map((at) => cells[at].id));
+    const remade = new Set<string>();
+    for (const [key, { version, at }] of lost.filter(([, { at }]) => isSettled(at))) {
+      if (this.#canRestore(key, version)) this.#overwrittenValues.set(key, version);
+      else remade.add(cells[at].id);
+    }
+    return remade;
   }
 
   #isInStep({ values }: Expectation): boolean {
@@ -170,7 +176,12 @@ export class StaleRun {
     const kernel = this.#kernel;
     const wanted = new Map<Key, string>();
     const modules = kernel.values.keys().filter((key) => kindOf(key) === "module");
-    for (const key of [...kernel.settings, ...modules, ...(verdict?.needs ?? expectation.values).keys()]) {
+    const overwritten = [...this.#overwrittenValues.keys()].filter((key) =>
+      kindOf(key) === "variable" && expectation.values.get(key)?.version === this.#overwrittenValues.get(key)
+    );
+    for (
+      const key of [...kernel.settings, ...modules, ...overwritten, ...(verdict?.needs ?? expectation.values).keys()]
+    ) {
       const expected = expectation.values.get(key);
       const version = expected?.version ?? INITIAL;
       // What scratch code has set, and no cell does, may be the only copy of something that a person typed.

@@ -44,7 +44,8 @@ productTest("replies name the cells that became stale, and a stale run mends jus
   assert.equal(box.shown("n.ipynb", 4), "15\n");
 
   assert.equal(staleIn(await call("run_code", { code: "total += 1" })), "c3 (total), c4 (total)");
-  assert.equal(await runStale(), "c3");
+  assert.match(await call("execute_cells", { stale: true }), /^No cell needs to run\.\nRestored .*: total\.$/);
+  assert.match(await call("run_code", { code: "total" }), /^15$/m);
   await update("c0", "rate = 4", true);
   await runStale();
   await update("c0", "rate = 5");
@@ -61,7 +62,8 @@ productTest("replies name the cells that became stale, and a stale run mends jus
   assert.equal(await deleteAndUndo(), undefined);
   assert.deepEqual(await states(), Array(5).fill("fresh"));
   assert.match(await deleteAndUndo("total = 0"), /^c3 \(total\)/);
-  assert.equal(await runStale(), "c3");
+  await runStale();
+  assert.match(await call("run_code", { code: "total" }), /^25$/m);
 
   const gone = /^No cell above defines .*: cell \[2\] id=c3 uses rate\.$/m;
   assert.match(await call("edit_notebook", { operations: [{ op: "delete", cellId: "c0" }] }), gone);
@@ -88,7 +90,7 @@ productTest("a stale run rebuilds a mutated frame, and heeds tags and failures",
   assert.equal(staleIn(await call("run_code", { code: "df.describe(); df.head()" })), undefined);
   assert.equal(staleIn(await update("c0", "import os, re, pandas as pd", true)), undefined);
   assert.equal(staleIn(await update("c3", "df.fillna(0, inplace=True)")), "c4 (df)");
-  assert.equal(await runStale(), "c1 c3 c4");
+  assert.equal(await runStale(), "c3 c4");
   assert.equal(box.shown("n.ipynb", 4), "3\n");
 
   await update("c2", "os.stat('later')", true);
@@ -216,6 +218,6 @@ productTest("a stale run that stops at a failure has mended the cells above it",
   const { call, update, states, runStale } = await ranNotebook(box, await box.agent(), sources);
   await call("run_code", { code: "x = 0" });
   await update("c4", "z = 1 / 0");
-  assert.equal(await runStale(), "c0 c4");
+  assert.equal(await runStale(), "c4");
   assert.deepEqual((await states()).slice(0, 3), Array(3).fill("fresh"));
 });

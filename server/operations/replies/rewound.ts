@@ -6,6 +6,7 @@ import { suggestCall } from "./reply.ts";
 import { abridge } from "./staleness.ts";
 
 const MAX_NAMES = 20;
+const MAX_LOST = 100;
 const MAX_CHECKPOINTS = 12;
 
 const list = (names: readonly string[]): string => abridge(names, MAX_NAMES, (name) => name.slice(0, 100));
@@ -27,7 +28,7 @@ function ago(time: string): string {
 function losses({ lost, files }: Rewound): string[] {
   const named = abridge(
     lost,
-    MAX_NAMES,
+    MAX_LOST,
     ({ name, reason, cell }) => `${name} (${reason}${cell ? `; cell [${cell.index}] id=${cell.id} makes it` : ""})`,
   );
   return [
