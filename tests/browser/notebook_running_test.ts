@@ -147,6 +147,30 @@ panelTest("what is typed ahead of a prompt answers it, and is not taken for comm
 });
 
 panelTest(
+  "keys ahead of a library's prompt are kept from the first that is no command, and later all",
+  async (panel) => {
+    const { page, box } = panel;
+    const wait = `while not os.path.exists("go"): time.sleep(0.01)\n  os.remove("go")`;
+    box.write("vault.py", `import getpass, os, time\ndef login():\n  ${wait}\n  return getpass.getpass()`);
+    const sources = ["import vault; print('got', vault.login())", "kept = 1"];
+    await openCells(panel, sources);
+    for (const password of ["secx2dd", "max1"]) {
+      await editor(page, 1).click();
+      await press(page, "Shift+Enter");
+      await cell(page, 1).locator(".run-state.running").waitFor();
+      await press(page, ...password);
+      box.write("go", "");
+      await becomes(() => page.locator(".input-prompt input:focus").inputValue(), password);
+      await press(page, "Enter");
+      await becomes(() => box.shown(PATH, 0), new RegExp(`got ${password}`));
+      await saved(panel, ...sources);
+      await page.locator(".run-state.running").waitFor({ state: "detached" });
+      await page.reload();
+    }
+  },
+);
+
+panelTest(
   "keys that outrun the host answer its prompts, and a run stops counting once the host is gone",
   async (panel) => {
     const { page, box } = panel;

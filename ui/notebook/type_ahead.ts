@@ -1,8 +1,8 @@
 /// <reference lib="dom" />
 import type { Cell } from "./model/cell.ts";
 import type { NotebookModel } from "./model/notebook_model.ts";
+import { PromptingCells } from "./model/prompting_cells.ts";
 
-const MAY_ASK = /\b(?:input|getpass)\s*\(/;
 /** A call that is refused has no effect to wait for. */
 const LONGEST_WAIT_MS = 5_000;
 
@@ -15,6 +15,9 @@ export class TypeAhead {
   /** How many prompts the person has answered. The stream cannot tell a prompt from a second that reads the same. */
   answerCount = 0;
   readonly #model: NotebookModel;
+  readonly #prompting: PromptingCells;
+  /** The cells of the person's latest run. */
+  #run: readonly Cell[] = [];
   /** The cells that the person may be typing for. */
   #askers: readonly Cell[] = [];
   #hasBegun = false;
@@ -25,6 +28,7 @@ export class TypeAhead {
 
   constructor(model: NotebookModel) {
     this.#model = model;
+    this.#prompting = new PromptingCells(model);
     model.listen(() => {
       if (this.#underWay?.isShown()) this.#underWay = undefined;
       if (this.#askers.some(isBusy)) this.#hasBegun = true;
@@ -50,7 +54,9 @@ export class TypeAhead {
 
   /** For a run of these cells, or an answer to a prompt of `asker`. Nothing that was typed for another run is kept. */
   expect(cells: readonly Cell[], asker?: Cell): void {
-    this.#askers = cells.filter((cell) => cell === asker || (cell.type === "code" && MAY_ASK.test(cell.text)));
+    const prompting = new Set(this.#prompting.among(cells));
+    this.#askers = cells.filter((cell) => cell === asker || prompting.has(cell));
+    this.#run = cells;
     this.#hasBegun = false;
     this.#hasAnswered = asker !== undefined;
     if (asker) this.answerCount++;
@@ -73,6 +79,20 @@ export class TypeAhead {
       this.#underWay = undefined;
       this.#model.notify();
     }, LONGEST_WAIT_MS);
+  }
+
+  /**
+   * For letters that ended in one that is no command. During the person's run they are a word for a prompt that nothing
+   * foretold, so the rest of it is kept. Says whether that is so.
+   */
+  beginWith(word: string): boolean {
+    const running = this.#model.cells.find(isBusy);
+    if (!running || !this.#run.includes(running)) return false;
+    if (running.state === "running" && running.run?.by !== "person") return false;
+    this.#askers = this.#run;
+    this.text = word;
+    this.#model.notify();
+    return true;
   }
 
   end(): void {
