@@ -20,6 +20,21 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 SIGN = re.compile(r"(!=|==?|>=|<=|>|<)?\s*(.*)", re.DOTALL)
 NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?|inf)", re.IGNORECASE)
 DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d)(?:\.(\d{1,6})0*)?)?)?)?)?")
+UNIT_SECONDS = {
+    "w(?:eeks?)?": 604_800,
+    "d(?:ays?)?": 86_400,
+    "h(?:ours?)?": 3_600,
+    "m(?:in(?:ute)?s?)?": 60,
+    "s(?:ec(?:ond)?s?)?": 1,
+    "ms": 1e-3,
+    "[uµ]s": 1e-6,
+}
+DURATION = re.compile(
+    "(-?)"
+    + "".join(rf"(?:(\d+(?:\.\d+)?) ?{unit},? ?)?" for unit in UNIT_SECONDS)
+    + r"(?:\+?(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?)?",
+    re.IGNORECASE,
+)
 ESCAPE = re.compile(r'\\(x[\da-f]{2}|u[\da-f]{4}|U000[\da-f]{5}|[tnr"\\])')
 
 
@@ -56,7 +71,7 @@ def parse_filter(text: str, kind: str) -> tuple[list[Condition], bool]:
         return [Condition(sign or "contains", rest.lower())], is_negated
     low, dots, high = rest.partition("..")
     pairs = [(">=", low.strip()), ("<=", high.strip())] if dots and sign in (None, "=") else [(sign or "=", rest)]
-    compare = _with_number if kind == "number" else _with_period
+    compare = {"number": _with_number, "duration": _with_duration, "date": _with_period}[kind]
     return [condition for pair in pairs for condition in compare(*pair)], is_negated
 
 
@@ -65,6 +80,18 @@ def _with_number(sign: str, text: str) -> list[Condition]:
     if not NUMBER.fullmatch(text):
         raise Refusal("not a number")
     return [Condition(sign, Decimal(text))]
+
+
+def _with_duration(sign: str, text: str) -> list[Condition]:
+    """As in Python's own "-1 days +23:00:00", a minus leaves out a clock that follows units. A bare number has no unit."""
+    minus, *amounts = found.groups() if (found := DURATION.fullmatch(text)) else [""]
+    if not any(amounts):
+        raise Refusal("not a duration")
+    seconds = [float(amount or 0) * unit for amount, unit in zip(amounts, [*UNIT_SECONDS.values(), 3_600, 60, 1])]
+    units, clock = sum(seconds[:-3]), sum(seconds[-3:])
+    if minus:
+        units, clock = -units, clock if units else -clock
+    return [Condition(sign, timedelta(seconds=units + clock))]
 
 
 def _with_period(sign: str, text: str) -> list[Condition]:

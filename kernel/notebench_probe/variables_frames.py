@@ -82,8 +82,14 @@ class Frame:
         sign, value = condition
         if sign == "null":
             return self.missing(series)
-        if kind == "number":
+        if kind == "text" and sign not in ("=", "contains") and (levels := self.levels(series)) is not None:
+            if value not in levels:
+                raise Refusal("not a category")
+            values, value = self.ranks(series), levels.index(value)
+        elif kind == "number":
             values, value = self.numbers(series), self.number_like(series, value)
+        elif kind == "duration":
+            values = self.numbers(series)
         else:
             values = self.times(series) if kind == "date" else self.texts(series)
         if sign == "contains" or kind == "boolean":
@@ -92,7 +98,15 @@ class Frame:
         return self.mask(found) & ~self.missing(series)
 
     def kind(self, series: Any) -> str:
-        """One of number, date, boolean and text. Whatever is none of the first three is compared by its text."""
+        """One of number, date, duration, boolean and text. Whatever is none of the others is compared by its text."""
+        raise NotImplementedError
+
+    def levels(self, series: Any) -> list[str] | None:
+        """The texts of its categories, if those have an order of their own."""
+        raise NotImplementedError
+
+    def ranks(self, series: Any) -> Any:
+        """Each value's position among the levels."""
         raise NotImplementedError
 
     def compares_as_it_sorts(self, series: Any) -> bool:
@@ -163,7 +177,16 @@ class PandasFrame(Frame):
         inferred = self._inferred(series)
         if inferred in ("integer", "floating", "decimal", "mixed-integer-float", "integer-na"):
             return "number"
+        if inferred in ("timedelta64", "timedelta"):
+            return "duration"
         return {"datetime64": "date", "datetime": "date", "date": "date", "boolean": "boolean"}.get(inferred, "text")
+
+    def levels(self, series: Any) -> list[str] | None:
+        is_ordered = series.dtype.name == "category" and series.cat.ordered
+        return [str(level) for level in series.cat.categories] if is_ordered else None
+
+    def ranks(self, series: Any) -> Any:
+        return series.cat.codes
 
     def compares_as_it_sorts(self, series: Any) -> bool:
         return self._inferred(series) in ("integer", "floating", "string", "datetime64")
@@ -226,7 +249,14 @@ class PolarsFrame(Frame):
     def kind(self, series: Any) -> str:
         if series.dtype.is_numeric():
             return "number"
-        return {"Date": "date", "Datetime": "date", "Boolean": "boolean"}.get(type(series.dtype).__name__, "text")
+        kinds = {"Date": "date", "Datetime": "date", "Duration": "duration", "Boolean": "boolean"}
+        return kinds.get(type(series.dtype).__name__, "text")
+
+    def levels(self, series: Any) -> list[str] | None:
+        return series.dtype.categories.to_list() if series.dtype == self._polars.Enum else None
+
+    def ranks(self, series: Any) -> Any:
+        return series.to_physical()
 
     def compares_as_it_sorts(self, series: Any) -> bool:
         return bool(series.dtype.is_integer() or series.dtype.is_float() or series.dtype == self._polars.String)

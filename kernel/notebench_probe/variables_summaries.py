@@ -25,7 +25,7 @@ def summarise(frame: Frame, at: int, kept: Any) -> dict[str, Any]:
             summary["distinct"], commonest = frame.tally(values, COMMONEST)
         if kind in ("text", "boolean"):
             summary["commonest"] = [{"value": cell_text(value), "count": int(count)} for value, count in commonest]
-    if kind not in ("number", "date") or len(values := frame.present(frame.numbers(values))) == 0:
+    if kind in ("text", "boolean") or len(values := frame.present(frame.numbers(values))) == 0:
         return summary
     summary.update(min=cell_text(values.min()), max=cell_text(values.max()))
     if kind == "number" and len(finite := frame.finite_floats(values)) > 0:

@@ -65,7 +65,16 @@ export interface TableQuery {
 
 /** Why a filter or a sort was not applied. variables_filters.py raises these. */
 export interface TableRefusal {
-  readonly refused: "not a number" | "not a date" | "no value" | "no order" | "too many rows" | "column gone" | "slow";
+  readonly refused:
+    | "not a number"
+    | "not a date"
+    | "not a duration"
+    | "not a category"
+    | "no value"
+    | "no order"
+    | "too many rows"
+    | "column gone"
+    | "slow";
   readonly column?: number;
 }
 

@@ -5,7 +5,7 @@ import { productTest } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 
 const FRAMES = `import pandas as pd, polars as pl
-from datetime import date, datetime as dt
+from datetime import date, datetime as dt, timedelta as td
 from decimal import Decimal as D
 data = {
     "city": ["Oslo", "oslo ", None, "null", "a.*"],
@@ -16,15 +16,19 @@ data = {
     "price": [D("0.10"), D("2.50"), D("2.55"), None, D("9.00")],
     "day": [date(2024, 1, n) for n in range(1, 6)],
     "tags": [["a"], ["b"], [], None, ["a", "b"]],
+    "wait": [td(days=2), td(days=10), None, td(minutes=90), td(hours=-1)],
+    "level": ["low", "high", "mid", None, "high"],
 }
-pandas = pd.DataFrame(data).astype({"city": "category"})
+levels = ["low", "mid", "high"]
+pandas = pd.DataFrame(data).astype({"city": "category", "level": pd.CategoricalDtype(levels, ordered=True)})
 pandas["at"] = pandas["at"].dt.tz_localize("Asia/Tokyo")
 polars = pl.DataFrame(data).with_columns(pl.col("at").dt.replace_time_zone("Asia/Tokyo"), pl.col("x").cast(pl.Float32))
+polars = polars.cast({"level": pl.Enum(levels)})
 mixed = pd.Series([10, "b", 9, None, "a"])
 many = {"n": [None if at % 9 == 0 else at * 7919 % 5003 for at in range(60_000)]}
 many["text"] = [None if n is None else f"{n:04}" for n in many["n"]]
 many_pandas, many_polars = pd.DataFrame(many), pl.DataFrame(many)`;
-const COLUMNS = ["city", "n", "x", "at", "ok", "price", "day", "tags"];
+const COLUMNS = ["city", "n", "x", "at", "ok", "price", "day", "tags", "wait", "level"];
 
 /** A column, what is typed under it, and the rows that pass or the reason why not. */
 const FILTERS = [
@@ -59,6 +63,16 @@ const FILTERS = [
   ["price", "> 2.549", "24"],
   ["day", "2024-01-02..2024-01-03", "12"],
   ["tags", "b", "14"],
+  ["wait", "> 2 days", "1"],
+  ["wait", "1.5h", "3"],
+  ["wait", "1:30..2 days 00:00:00", "03"],
+  ["wait", "-1 days +23:00:00", "4"],
+  ["wait", "< 500ms", "4"],
+  ["wait", "> 2", "not a duration"],
+  ["level", "> low", "124"],
+  ["level", "<= mid", "02"],
+  ["level", "hi", "14"],
+  ["level", "> l", "not a category"],
 ];
 
 productTest("pandas and polars filter, sort and summarise alike, and nothing in the kernel changes", async (box) => {
@@ -94,7 +108,8 @@ productTest("pandas and polars filter, sort and summarise alike, and nothing in 
     });
     const histogram = [1, ...Array(10).fill(0), 2];
     assert.deepEqual(n, { nulls: 0, distinct: 2, min: "1", median: "3", mean: "2.33333", max: "3", histogram });
-    assert.deepEqual(table.columns.map(({ summary }) => summary?.nulls), [1, 0, 1, 1, 1, 0, 0, 0]);
+    assert.deepEqual(table.columns.map(({ summary }) => summary?.nulls), [1, 0, 1, 1, 1, 0, 0, 0, 1, 0]);
+    assert.match(table.columns[8].summary.max, /^10 days/);
   }
   assert.equal(await rows("mixed", { sort: { column: 0, name: "" } }), "20413");
 

@@ -33,6 +33,11 @@ export const refusalText = defineText({
     "Give a date, such as 2024-03-31 or 2024-03-31 14:30.",
     "请输入日期，例如 2024-03-31 或 2024-03-31 14:30。",
   ],
+  "not a duration": [
+    "Give a duration, such as 2 days, 90 min or 1:30:00.",
+    "请输入时长，例如 2 days、90 min 或 1:30:00。",
+  ],
+  "not a category": ["Give one of the column's categories.", "请输入该列的某个类别。"],
   "no value": ["Give a value to compare with.", "请输入要比较的值。"],
   "no order": ["These values cannot be compared.", "这些值无法比较。"],
   "too many rows": [
