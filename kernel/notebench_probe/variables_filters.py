@@ -83,11 +83,12 @@ def _with_number(sign: str, text: str) -> list[Condition]:
 
 
 def _with_duration(sign: str, text: str) -> list[Condition]:
-    """As in Python's own "-1 days +23:00:00", a minus leaves out a clock that follows units. A bare number has no unit."""
+    """As in "-1 days +23:00:00", a minus does not reach a clock that follows units. A bare number is refused."""
     minus, *amounts = found.groups() if (found := DURATION.fullmatch(text)) else [""]
     if not any(amounts):
         raise Refusal("not a duration")
-    seconds = [float(amount or 0) * unit for amount, unit in zip(amounts, [*UNIT_SECONDS.values(), 3_600, 60, 1])]
+    sizes = [*UNIT_SECONDS.values(), 3_600, 60, 1]
+    seconds = [float(amount or 0) * size for amount, size in zip(amounts, sizes, strict=True)]
     units, clock = sum(seconds[:-3]), sum(seconds[-3:])
     if minus:
         units, clock = -units, clock if units else -clock
