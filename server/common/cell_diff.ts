@@ -38,7 +38,9 @@ async function outputsDiff(before: Cell, after?: Cell): Promise<string | undefin
   const [old, now] = sides.map((texts) => texts.map(({ text }) => text).join("").replace(/\n$/, ""));
   const diff = await diffTexts(old, now);
   if (diff) return clipWithNote(diff, LONGEST_OUTPUT_DIFF, () => "too long to show");
-  const [oldFigures, figures] = sides.map((texts) => texts.map(({ figure }) => figure?.data).join(""));
+  const [oldFigures, figures] = sides.map((texts) =>
+    JSON.stringify(texts.flatMap(({ figure }) => figure ? figure.data ?? figure : []))
+  );
   return oldFigures === figures ? undefined : "";
 }
 
