@@ -5,7 +5,7 @@ import { modeWithoutAcl, takeOverAccess } from "../files/access.ts";
 import type { Chunks } from "../files/blocks.ts";
 import { moveRememberedKernel } from "../kernels/python/mod.ts";
 import { concat } from "../common/bytes.ts";
-import { discardState, moveState } from "../history/saved_states.ts";
+import { discardState, moveState, savedStateOf } from "../history/saved_states.ts";
 import { DiskFiles } from "./disk/disk_files.ts";
 import { DiskStore } from "./disk/disk_store.ts";
 import { type FileFacts, type Files, pathTaken, requireNotebookFile } from "../live/files.ts";
@@ -94,7 +94,7 @@ export async function renameFolder(workspace: Workspace, files: Files, folder: s
   });
 }
 
-/** Says whether a kernel had to be stopped, because its working folder would no longer be the notebook's. */
+/** Says whether a kernel, running or asleep, had to go, because its working folder would no longer be the notebook's. */
 export async function renameNotebook(
   workspace: Workspace,
   notebook: LiveNotebook,
@@ -111,8 +111,10 @@ export async function renameNotebook(
     const undoes = action.undoes && action.undoes + shift;
     await notebook.sync.history.recordFile({ ...action, undoes }, { renamedFrom: from });
   };
+  const wasSaved = savedStateOf(from) !== undefined;
   await whileReleased([notebook], () => notebook.sync.exclusively(rename));
-  if (dirname(from) === dirname(to) || !notebook.slot.isOccupied || notebook.slot.kernel?.sharedWith) return false;
+  if (dirname(from) === dirname(to) || notebook.slot.kernel?.sharedWith) return false;
+  if (!notebook.slot.isOccupied) return wasSaved;
   await notebook.stopKernel("was shut down when the notebook moved to another folder");
   return true;
 }

@@ -2,6 +2,7 @@ import { Failure } from "../common/failure.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { CellDelta } from "../common/notebook/delta.ts";
 import type { EditGuard } from "../common/notebook/edit.ts";
+import type { Restoration } from "../common/rewound.ts";
 import type { Action } from "../history/record.ts";
 import type { Run, RunCursor } from "../live/runs/run.ts";
 
@@ -11,6 +12,8 @@ const CONFLICT_TEXT_LIMIT = 12_000;
 export class View {
   /** Which of the notebook's kernels it was last told about; 0 for none. */
   kernelGeneration = 0;
+  /** The last rewind that it was told about. */
+  rewind?: Restoration;
   /** The runs it is following, and how much of each it has been shown. */
   readonly runs = new Map<Run, RunCursor>();
   /** The burst of typing that its last save belonged to. */

@@ -38,3 +38,22 @@ export interface Rewound {
   /** The checkpoint that takes this back. */
   readonly undo?: number;
 }
+
+/** A rewind or a resume on the present kernel, as a page is told of it. */
+export interface Restoration {
+  readonly time: string;
+  /** Who asked for it. Nobody does for a resume. */
+  readonly by?: string;
+  /** Or why saved variables were not loaded. */
+  readonly outcome: Rewound | string;
+}
+
+/** How the variables can follow an undo of runs. */
+export interface WayBack {
+  readonly checkpoint: number;
+  /** How many other pieces of code have changed variables since, which it takes back too. */
+  readonly laterRuns: number;
+}
+
+/** What is off for a kernel: every checkpoint, or those of large values and the rescue after a crash. */
+export type CheckpointLimit = "none kept" | "no forks";

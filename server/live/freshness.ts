@@ -45,6 +45,7 @@ export class Freshness {
   readonly #onChange: () => void;
   isTracking = true;
   #kernel?: Kernel;
+  #hasUnjoinedKernel = false;
   #tracker?: Tracker;
 
   constructor(sync: NotebookSync, saver: OutputSaver, slot: KernelSlot, afterlife: Afterlife, onChange: () => void) {
@@ -71,6 +72,7 @@ export class Freshness {
     const { kernel } = this.#slot;
     if (kernel === this.#kernel) return;
     this.#kernel = kernel;
+    this.#hasUnjoinedKernel = false;
     if (this.#tracker && this.#slot.state === "dead") {
       this.#afterlife.rescue(this.#tracker, this.origins.allRuns(this.#sync.known));
     }
@@ -93,9 +95,21 @@ export class Freshness {
     kernel?.onOthersCode?.((code) => {
       if (this.#kernel !== kernel) return;
       if (code === undefined) this.#tracker?.log.noteGap();
+      // It is no part of the run that may be under way here.
+      const timeline = this.#tracker?.log.timeline ?? { current: undefined };
+      const { current } = timeline;
+      timeline.current = undefined;
       this.ran(this.#cellWith(code) ?? code ?? "").end({ hasFailed: false });
+      timeline.current = current;
       this.#onChange();
     });
+  }
+
+  /** Hears whether another program has a kernel for the notebook. Some clients may ask that, but not join it. */
+  noteUnjoinedKernel(isThere: boolean): void {
+    if (isThere === this.#hasUnjoinedKernel) return;
+    this.#hasUnjoinedKernel = isThere;
+    this.#onChange();
   }
 
   /** Notes that a cell or scratch code starts to run. */
@@ -166,6 +180,7 @@ export class Freshness {
       if (!origin && isAsleep(cell)) return { state: "ran", caveat: { kind: "asleep" } };
       if (!origin) return { ...this.#statusWithoutRun(cell), missingNames };
       const fault = this.#faultOf(cell, origin);
+      if (!fault && this.#tracker?.log.awaitsRestoration) return { state: "ran", caveat: { kind: "checking" } };
       if (fault || staleNames || missingNames) {
         return { state: "stale", staleNames, missingNames, caveat: fault && { kind: fault } };
       }
@@ -231,7 +246,9 @@ export class Freshness {
     if (this.origins.isEdited(cell)) return { state: "edited since it ran" };
     if (!hasResults(cell)) return { state: "never run" };
     // Only the observer can tell what ran on a kernel before it was joined.
-    const isUnknown = this.#kernel?.sharedWith !== undefined && !this.#tracker?.log.knowsEarlierRuns;
+    const isUnknown = this.#kernel
+      ? this.#kernel.sharedWith !== undefined && !this.#tracker?.log.knowsEarlierRuns
+      : this.#hasUnjoinedKernel;
     return isUnknown ? { state: "ran", caveat: { kind: "unobserved" } } : { state: "not run on this kernel" };
   }
 

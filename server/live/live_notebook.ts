@@ -201,10 +201,12 @@ export class LiveNotebook {
 
   /** Starts a kernel ahead of the first run, unless that would run a program this user has not run before. */
   async warm(client: Caller): Promise<void> {
-    if (client.grant.readOnly || client.grant.isEmbedded || this.slot.state !== "none") return;
-    const request = await this.#kernelRequest(client);
+    const [mayStart, { kernels }] = [!client.grant.readOnly && !client.grant.isEmbedded, this.backend];
+    if (this.slot.state !== "none" || !(mayStart || kernels.warmsByJoining)) return;
+    const canWarm = await kernels.canWarm(await this.#kernelRequest(client));
+    if (kernels.warmsByJoining) this.freshness.noteUnjoinedKernel(canWarm);
     // The run that needs the kernel will meet the same failure, and report it.
-    if (await this.backend.kernels.canWarm(request)) this.slot.ensure(client).catch(() => {});
+    if (mayStart && canWarm) this.slot.ensure(client).catch(() => {});
   }
 
   /** Ends the kernel and the runs on it, and saves what they had put out. `reason` completes "The kernel ...". */

@@ -99,9 +99,9 @@ export class Origins {
     return [...this.#runs.keys()].map((cellId) => {
       const [runs, origin, cell] = [this.runsOf(cellId)!, this.#origins.get(cellId), notebook?.cell(cellId)];
       const isOwn = cell && origin?.entry === runs.latest && !origin.differs && !origin.isSuspect;
-      const outputs = isOwn
-        ? { rev: origin.rev, executionCount: cell.executionCount, hasHadOutputs: origin.hasHadOutputs }
-        : undefined;
+      // A kernel may die before the last cells that it ran are in the file.
+      const { executionCount = null } = this.#saver.unsaved(cellId) ?? cell ?? {};
+      const outputs = isOwn ? { rev: origin.rev, executionCount, hasHadOutputs: origin.hasHadOutputs } : undefined;
       return { cellId, ...runs, outputs };
     });
   }

@@ -19,6 +19,7 @@ import {
   presentEntries,
   presentEntry,
 } from "./replies/history.ts";
+import { describeWayBack } from "./replies/rewound.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { latestToUndo, undo, undoingOf, type Undone, undoOnFile } from "./undo.ts";
 import type { Compared } from "./versions.ts";
@@ -125,7 +126,9 @@ export const notebookHistory = defineOperation({
       skipped: data.skipped.slice(0, LISTED_IDS),
       cellIds: changes.slice(0, LISTED_IDS).map(({ id }) => id),
       cellCount: changes.length,
+      wayBack: data.wayBack,
     };
+    if (data.wayBack || /^(edit and )?run,/.test(what)) reply.add(describeWayBack(commit.path, data.wayBack));
     reply.add(commitHeadline(data.commit));
     await presentChanges(reply, changes, reply.room);
     presentStaleNews(reply, commit.path, commit.stale);

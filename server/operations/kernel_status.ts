@@ -111,6 +111,7 @@ export const kernelStatus = defineOperation({
       path: client.show(one.path),
       kernel: { ...await kernelFacts(one), inUse },
       checkpoints: open.length <= LISTS_CHECKPOINTS_UP_TO ? await one.rewinder.list(client) : undefined,
+      checkpointLimit: one.rewinder.limit,
       ...one.backend.close && { editor: one.isUnsaved ? "unsaved" : "saved" },
     });
     return {
@@ -126,9 +127,9 @@ export const kernelStatus = defineOperation({
   },
   present({ root, readOnly, notebooks, available, unlisted, selection, panel }, reply) {
     reply.add(`Root: ${root}${readOnly ? " (read-only)" : ""}. ${countOf(notebooks.length, "open notebook")}.`);
-    for (const { path, kernel, editor, checkpoints = [] } of notebooks) {
+    for (const { path, kernel, editor, checkpoints = [], checkpointLimit } of notebooks) {
       reply.add(`${path}${editor ? ` (open in VS Code, ${editor})` : ""}: ${describeKernel(kernel)}`);
-      for (const line of describeCheckpoints(checkpoints)) reply.add(line);
+      for (const line of describeCheckpoints(checkpoints, checkpointLimit)) reply.add(line);
     }
     if (selection) {
       const { path, index, cellId, isTyping } = selection;

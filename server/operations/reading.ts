@@ -89,13 +89,15 @@ export const openNotebook = defineOperation({
     const notebook = notebookAt(call, path);
     if (kernel) client.requireWrite("choose a kernel");
     const created = create === true && await createIfMissing(notebook, call, kernel);
+    // Whatever is saved under this name was another notebook's.
+    if (created) notebook.hibernation.discard();
     const kernelWarnings = kernel ? await takeUpKernel(notebook, call, kernel) : [];
     const snapshot = await notebook.sync.read();
     const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings, ...typingNotices(call, notebook)];
-    if (notebook.hibernation.asleep) {
-      warnings.push("Its last kernel's variables are saved. The next run has them back.");
-    }
-    if (notebook.hibernation.offered()) warnings.push("rewind_kernel can bring back its last kernel's variables.");
+    // Not among the warnings, which a page shows for as long as it is open.
+    const saved = notebook.hibernation.asleep
+      ? "Its last kernel's variables are saved. The next run has them back."
+      : notebook.hibernation.offered() && "rewind_kernel can bring back its last kernel's variables.";
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
     await (notebook.backend.kernels.warmsByJoining ? joinRunningKernel(notebook, call) : notebook.warm(client));
     await notebook.freshness.settle();
@@ -108,6 +110,7 @@ export const openNotebook = defineOperation({
       language: snapshot.language,
       kernel: { state: notebook.kernelState, description: notebook.slot.kernel?.description },
       warnings,
+      saved,
       cellCount: snapshot.cells.length,
       // Outputs are here for the outline to sum up. The JSON API would send them whole, each time a page opens it.
       cells: notebook.describe(snapshot).map(({ outputs, ...rest }) => ({ ...rest, outputs, toJSON: () => rest })),
@@ -115,13 +118,14 @@ export const openNotebook = defineOperation({
   },
   delivered: ({ cells }, { path }, call) => markSeen(call, path, cells),
   present({ cells, ...facts }, reply, input, call) {
-    const { path, created, revision, nbformat, language, kernel, warnings } = facts;
+    const { path, created, revision, nbformat, language, kernel, warnings, saved } = facts;
     reply.json = facts;
     reply.add(
       `${created ? "Created " : ""}${path}: ${countOf(cells.length, "cell")}, ${language}, nbformat ${nbformat}, ` +
         `revision=${revision}. Kernel: ${kernel.state}${kernel.description ? `, ${kernel.description}` : ""}.`,
     );
     for (const warning of warnings) reply.add(warning);
+    if (saved) reply.add(saved);
     // A first line is enough to know a cell by, but not to know what someone else has changed in it.
     const view = call.client.view(notebookAt(call, input.path));
     const isUnread = ({ cell }: ShownCell): boolean => view.isBehindOn(cell) && !showsWhole(cell.source);

@@ -1,6 +1,7 @@
 /** Tells a client what it has not yet seen of runs. */
 import { resolve } from "node:path";
 import { type Reply, suggestCall } from "./replies/reply.ts";
+import { describeRewound } from "./replies/rewound.ts";
 import { presentRun, type RunReport, type StepReport } from "./replies/runs.ts";
 import type { Call } from "../clients/call.ts";
 import type { Client } from "../clients/client.ts";
@@ -64,6 +65,7 @@ export function reportRuns(
       `A run cannot be undone, because history could not be written: ${historyFailure.message}`,
     );
   }
+  tellOfOthersRewind(notebook, client, rewound);
   const unfinished = runs.find(({ state }) => state !== "finished");
   return {
     path: client.show(notebook.path),
@@ -96,9 +98,20 @@ function restOf(
   return cellIds.length > 0 ? { cellIds, stopOnError } : undefined;
 }
 
+/** A client that goes on from its own last run has to know if someone has taken that back. */
+export function tellOfOthersRewind(notebook: LiveNotebook, client: Client, own: readonly Rewound[] = []): void {
+  const [view, { latest }] = [client.view(notebook), notebook.rewinder];
+  if (!latest || view.rewind === latest || typeof latest.outcome === "string") return;
+  const isAwaited = [...view.runs].some(([run, { sawEnd }]) => run.options.task && !sawEnd);
+  if (isAwaited) return;
+  view.rewind = latest;
+  if (own.includes(latest.outcome) || view.kernelGeneration === 0) return;
+  client.notices.push(`By ${latest.by}: ${describeRewound(client.show(notebook.path), latest.outcome)}`);
+}
+
 /** Names the kernel the first time a client uses it, and says what has become of the last one's variables. */
 function kernelNews(
-  { path, slot, hibernation }: LiveNotebook,
+  { path, slot, hibernation, rewinder }: LiveNotebook,
   view: View,
   client: Client,
   isRewound: boolean,
@@ -113,7 +126,8 @@ function kernelNews(
   const offer = offered && !isRewound
     ? ` ${suggestCall("rewind_kernel", { path: client.show(path), checkpoint: offered.id })} brings them back.`
     : "";
-  if (outcome || isRewound || !(isNews || offer)) return { kernel: `Kernel: ${name}.`, resumed: outcome };
+  const isBack = isRewound || (rewinder.latest?.outcome as Rewound | undefined)?.saved;
+  if (outcome || isBack || !(isNews || offer)) return { kernel: `Kernel: ${name}.`, resumed: outcome };
   return {
     kernel: `New kernel: ${name}. The last one ${slot.lastExit ?? "has ended"}, and its variables are gone.${offer}`,
   };

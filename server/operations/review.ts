@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { notebookAt } from "../clients/call.ts";
 import { Failure } from "../common/failure.ts";
+import type { WayBack } from "../common/rewound.ts";
 import { logPathFor } from "../history/log.ts";
 import { readMarks, writeMarks } from "../history/review/marks.ts";
 import type { AgentChange } from "../history/review/review.ts";
@@ -29,7 +30,7 @@ export const reviewChanges = defineOperation({
   // Even the list holds text that was removed, which is not for a read-only client.
   effect: "destroy",
   input: z.strictObject({ path: notebookPath, keep: seen, undo: seen }),
-  async run({ path, keep, undo }, call): Promise<{ changes: AgentChange[] }> {
+  async run({ path, keep, undo }, call): Promise<{ changes: AgentChange[]; wayBack?: WayBack }> {
     const notebook = notebookAt(call, path);
     const { sync, queue } = notebook;
     const { marksAfter, planUndo, review } = await import("../history/review/review.ts");
@@ -40,6 +41,7 @@ export const reviewChanges = defineOperation({
         return { found, entries };
       });
 
+    let wayBack: WayBack | undefined;
     if (keep.length + undo.length > 0) {
       const { found, entries } = await look();
       const byId = new Map(found.cells.map((one) => [one.change.cellId, one]));
@@ -66,7 +68,12 @@ export const reviewChanges = defineOperation({
       // The undo itself needs no review, even if a program asked for it.
       const own = undone.map(({ change }) => [change.cellId, new Date().toISOString()] as const);
       writeMarks(log, { ...marks, cells: [...new Map([...marks.cells, ...own])] });
+      wayBack = await notebook.rewinder.wayBack((entry, cellId) =>
+        undone.some(({ change, pending }) =>
+          change.cellId === cellId && pending.some(({ save }) => save.entry === entry)
+        )
+      );
     }
-    return { changes: (await look()).found.cells.map(({ change }) => change) };
+    return { changes: (await look()).found.cells.map(({ change }) => change), wayBack };
   },
 });

@@ -1,18 +1,22 @@
 import * as z from "zod";
 import { type Call, notebookAt } from "../clients/call.ts";
 import { Failure } from "../common/failure.ts";
-import type { Checkpoint } from "../common/rewound.ts";
+import type { Checkpoint, CheckpointLimit } from "../common/rewound.ts";
 import { noCheckpoint } from "../live/checkpoints/rewinder.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { followRuns, startRun } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { describeResumed } from "./replies/rewound.ts";
-import { presentRunReport } from "./report_runs.ts";
+import { presentRunReport, tellOfOthersRewind } from "./report_runs.ts";
 
 /** For a call that needs the variables and starts no run. */
 export async function wakeAndTell(notebook: LiveNotebook, { client, progress }: Call): Promise<void> {
   const { slot, hibernation, queue } = notebook;
   if (queue.active.length === 0) await hibernation.wake(client, progress);
+  if (client.grant.readOnly && hibernation.asleep) {
+    client.notices.push("Its last kernel's variables are saved. A read-only client cannot load them.");
+  }
+  tellOfOthersRewind(notebook, client);
   const [view, { resumed }] = [client.view(notebook), hibernation];
   if (!resumed || view.kernelGeneration === slot.generation) return;
   view.kernelGeneration = slot.generation;
@@ -44,7 +48,7 @@ export const rewindKernel = defineOperation({
       await hibernation.settled();
       if (!hibernation.offered() && !hibernation.asleep) throw noCheckpoint(target);
     }
-    const run = startRun(notebook, call, [], { needsKernel: true, task: () => rewinder.rewind(target) });
+    const run = startRun(notebook, call, [], { needsKernel: true, task: () => rewinder.rewind(target, call.client) });
     return await followRuns(notebook, call, [run]);
   },
   present: presentRunReport,
@@ -55,9 +59,9 @@ export const listCheckpoints = defineOperation({
   description: "Gives the moments to which the kernel's variables can be rewound, the latest first.",
   effect: "read",
   input: z.strictObject({ path: notebookPath }),
-  async run({ path }, call): Promise<{ checkpoints: Checkpoint[] }> {
+  async run({ path }, call): Promise<{ checkpoints: Checkpoint[]; limit?: CheckpointLimit }> {
     const notebook = notebookAt(call, path);
     if (!notebook.sync.known) await notebook.sync.read();
-    return { checkpoints: await notebook.rewinder.list(call.client) };
+    return { checkpoints: await notebook.rewinder.list(call.client), limit: notebook.rewinder.limit };
   },
 });

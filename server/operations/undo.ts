@@ -5,6 +5,7 @@ import { deleteNotebook, renameNotebook, undeleteNotebook } from "../backends/fi
 import { movePins } from "../board/follow_move.ts";
 import type { Call } from "../clients/call.ts";
 import { Failure } from "../common/failure.ts";
+import type { WayBack } from "../common/rewound.ts";
 import type { Entry } from "../history/history.ts";
 import { type Action, OUTSIDE } from "../history/record.ts";
 import { planRestore, type Skipped } from "../history/restore.ts";
@@ -13,7 +14,7 @@ import { type ChangeReport, reportCommit } from "./commit_report.ts";
 import type { PlainFile } from "./plain_files.ts";
 import { staleNews } from "./stale_news.ts";
 
-type Outcome = { commit: ChangeReport; skipped: Skipped[]; isPartial?: true } | { outcome: string };
+type Outcome = { commit: ChangeReport; skipped: Skipped[]; isPartial?: true; wayBack?: WayBack } | { outcome: string };
 
 export type Undone = { undone: number; what: string } & Outcome;
 
@@ -96,7 +97,8 @@ async function undoCells(
   });
   call.client.view(notebook).made(commit.deltas);
   const report = { ...reportCommit(notebook, call, commit), stale: await staleNews(notebook, call) };
-  return { commit: report, skipped, ...part && { isPartial: true } };
+  const wayBack = await notebook.rewinder.wayBack((ran, cellId) => ran === entry && (!part || wanted.has(cellId)));
+  return { commit: report, skipped, wayBack, ...part && { isPartial: true } };
 }
 
 export function undo(notebook: LiveNotebook, call: Call, entry: Entry, cellIds?: readonly string[]): Promise<Undone> {

@@ -52,6 +52,8 @@ export class KernelLog {
   folder = "";
   /** Set while the kernel is taking digests, to about how long that lasts. */
   pendingSeconds?: number;
+  /** The number of the report on the last values that were put back. */
+  lastRestoration = -1;
   /** Those that have no trace yet. */
   readonly awaited = new Set<LogEntry>();
   readonly #kernel: Kernel;
@@ -75,6 +77,11 @@ export class KernelLog {
   /** Whether the kernel may have something to tell. */
   get isBehind(): boolean {
     return this.awaited.size > 0 || this.pendingSeconds !== undefined || this.#mayHaveMissedCode;
+  }
+
+  /** Until that report comes, the state has the values that were replaced. */
+  get awaitsRestoration(): boolean {
+    return this.pendingSeconds !== undefined && this.#since <= this.lastRestoration;
   }
 
   get isBusy(): boolean {

@@ -3,6 +3,7 @@ import audit from "../../kernel/notebench_observer/audit.py" with { type: "text"
 import background from "../../kernel/notebench_observer/background.py" with { type: "text" };
 import changes from "../../kernel/notebench_observer/changes.py" with { type: "text" };
 import checkpoints from "../../kernel/notebench_observer/checkpoints.py" with { type: "text" };
+import discarding from "../../kernel/notebench_observer/discarding.py" with { type: "text" };
 import files from "../../kernel/notebench_observer/files.py" with { type: "text" };
 import fingerprints from "../../kernel/notebench_observer/fingerprints.py" with { type: "text" };
 import holder from "../../kernel/notebench_observer/holder.py" with { type: "text" };
@@ -65,6 +66,7 @@ const probe = new Probe({
   restoring,
   observer,
   rewinding,
+  discarding,
 });
 
 export interface Question {
@@ -117,13 +119,18 @@ export function latestChange(kernel: Kernel, runs: readonly Span[]): Promise<num
 }
 
 /** Comes before code that is to be discarded. There is no copy of the variables that are `exposed`. */
-export function protect(kernel: Kernel): Promise<{ number: number; exposed: string[] }> {
-  return probe.call(kernel, "rewinding.protect");
+export function protect(kernel: Kernel, source: string): Promise<{ exposed: string[] }> {
+  return probe.call(kernel, "discarding.begin", { source });
 }
 
-/** To before the run of this number. Null if no checkpoint has that. Unless it `isFinal`, it can be undone. */
-export function rewind(kernel: Kernel, number: number, isFinal: boolean): Promise<Restored | null> {
-  return probe.call(kernel, "rewinding.rewind", { number, is_final: isFinal });
+/** Comes after it. `since` is the number of its report. */
+export function putBack(kernel: Kernel): Promise<Restored & { since: number } | null> {
+  return probe.call(kernel, "discarding.finish");
+}
+
+/** To before the run of this number. Null if no checkpoint has that. */
+export function rewind(kernel: Kernel, number: number): Promise<Restored | null> {
+  return probe.call(kernel, "rewinding.rewind", { number });
 }
 
 export function forgetCheckpoints(kernel: Kernel): Promise<void> {

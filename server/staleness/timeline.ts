@@ -56,6 +56,12 @@ export class Timeline {
       this.#kept.some((one) => one.first <= last && first <= one.last && !(key && one.lacks.includes(key)));
   }
 
+  /** Whether a listed mark has the values with which its run began. A run's earlier checkpoints may have been dropped. */
+  beginsRun(mark: Mark): boolean {
+    const first = this.marks.find(({ run }) => run === mark.run)!;
+    return first === mark || this.#kept.some((one) => one.last === mark.number && one.first <= first.number!);
+  }
+
   lacking({ number }: Mark): readonly Key[] {
     return this.#kept.find(({ last }) => last === number)?.lacks ?? [];
   }

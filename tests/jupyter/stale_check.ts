@@ -28,7 +28,19 @@ productTest("what a person runs on a shared kernel counts as a change, or as a r
   await become("fresh", "fresh", "fresh");
   await tab.run("y = 5");
   await become("fresh", "stale", "fresh");
-  assert.match(await agent.call("execute_cells", { path, stale: true }), /^Ran 1 cell[^]*id=c1/);
+  assert.match(await agent.call("execute_cells", { path, stale: true }), /not computed again: y\./);
+
+  // The person's code waits in the kernel's own queue, ahead of anything that the host could send after the trial.
+  await tab.run("rows = [1]");
+  const trial = `rows.clear(); print("started", flush=True)\n${waitFor("discard")}`;
+  let told = await agent.call("run_code", { path, code: trial, discard: true, timeoutSeconds: 0 });
+  await until(async () => /^started$/m.test(told += await agent.call("wait_for_run", { path, timeoutSeconds: 0.05 })));
+  const queued = tab.run("kept = len(rows)");
+  Deno.writeTextFileSync(join(jupyter.root, "discard"), "");
+  await queued;
+  assert.match(await agent.call("wait_for_run", { path }), /^Discarded: the variables are as they were/m);
+  assert.match(await agent.call("run_code", { path, code: "print(kept, len(rows))" }), /^1 1$/m);
+  assert.match(await agent.call("kernel_status", { path }), /cannot fork[^]*before the scratch code "kept = /);
 
   const theirs = await tab.start(waitFor("go"));
   assert.match(await agent.edit(path, { op: "update", cellId: "c0", source: "x = []" }), /^Now stale: cell \[1\]/m);
@@ -44,6 +56,14 @@ productTest("on joining a person's kernel, only what is known is said of their c
   Deno.writeTextFileSync(join(jupyter.root, "n.ipynb"), JSON.stringify(notebook(cells)));
   using tab = await Tab.open(jupyter, "n.ipynb");
   await tab.run("x = [21]");
+  const reader = await box.agent({ args: ["--read-only"] });
+  await reader.call("connect_server", { url: jupyter.url, token: jupyter.token, name: "seen" });
+  Deno.copyFileSync(join(jupyter.root, "n.ipynb"), join(jupyter.root, "closed.ipynb"));
+  const readerSees = async (path) =>
+    (await reader.json("open_notebook", { path })).cells.map(({ state, caveat }) => caveat?.kind ?? state);
+  assert.deepEqual(await readerSees("seen://n.ipynb"), ["unobserved", "unobserved", "never run"]);
+  assert.equal((await readerSees("seen://closed.ipynb"))[0], "not run on this kernel");
+
   const agent = await box.agent();
   await agent.call("connect_server", { url: jupyter.url, token: jupyter.token, name: "lab" });
   box.cleanUps.push(() => agent.call("disconnect_server", { server: "lab" }));

@@ -58,6 +58,7 @@ export const reasonText = defineText(
 export const planText = defineText({
   cell: [(number: number) => `Cell ${number}`, (number: number) => `单元格 ${number}`],
   took: [(time: string) => `took ${time}`, (time: string) => `上次用时 ${time}`],
+  saves: [(time: string) => `saves ${time}`, (time: string) => `节省 ${time}`],
   perhapsMore: [(count: number) => `And perhaps ${count} more.`, (count: number) => `可能还有 ${count} 个。`],
   nothingToRun: [
     "No cell needs to run. One that uses a name which no cell above defines takes an edit to mend.",

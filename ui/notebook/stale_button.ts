@@ -79,7 +79,9 @@ class StaleButton extends SessionElement {
         <tr>
           <th scope="row">${words.cell(index + 1)}</th>
           <td>${reasons[reason](listed(names))}</td>
-          <td class="took">${seconds === undefined ? "" : words.took(`${Number(seconds.toPrecision(2))} s`)}</td>
+          <td class="took">${seconds === undefined
+            ? ""
+            : words[reason === "restored" ? "saves" : "took"](`${Number(seconds.toPrecision(2))} s`)}</td>
         </tr>
       `;
     const rest = plan.length - Math.min(likely.length, MOST_ROWS);
@@ -98,7 +100,7 @@ class StaleButton extends SessionElement {
     // The button works without its explanation.
     const answer = await api.call("execute_cells", { path, stale: true, dryRun: true }).catch(() => undefined);
     if (this.#question !== question || !answer || !("wouldRun" in answer)) return;
-    this.#plan = answer.wouldRun;
+    this.#plan = [...answer.wouldRun, ...answer.wouldRestore].sort((a, b) => a.index - b.index);
     this.requestUpdate();
   };
 

@@ -1,4 +1,5 @@
 /** What `GET /api/events` sends, each as the JSON of one server-sent event. This file holds only types. */
+import type { Checkpoint, Restoration } from "../../common/rewound.ts";
 import type { BoardEvent } from "../../common/board/types.ts";
 import type { FailureData, PersonWording } from "../../common/failure.ts";
 import type { Metadata, MimeBundle, Output } from "../../common/notebook/format.ts";
@@ -74,6 +75,9 @@ export interface KernelUpdate {
   readonly progress?: string;
   /** How the last kernel ended, completing "The kernel ...". */
   readonly lastExit?: string;
+  /** The variables that a kernel which died has left, for `rewind_kernel` to bring back. */
+  readonly rescued?: Checkpoint;
+  readonly restoration?: Restoration;
   /** Why the latest run could not start or finish. */
   readonly failure?: string;
   readonly failureForPerson?: PersonWording;

@@ -124,7 +124,7 @@ export class NotebookWatch {
   }
 
   #kernel(): KernelUpdate {
-    const { kernelState, slot, queue, freshness } = this.#notebook;
+    const { kernelState, slot, queue, freshness, rewinder } = this.#notebook;
     return {
       state: kernelState,
       description: slot.kernel?.description,
@@ -132,6 +132,8 @@ export class NotebookWatch {
       runs: freshness.executions,
       progress: kernelState === "starting" ? queue.active[0]?.progress : undefined,
       lastExit: slot.isOccupied ? undefined : slot.lastExit,
+      rescued: queue.active.length === 0 ? rewinder.rescued(this.#client) : undefined,
+      restoration: rewinder.restoration(this.#client),
       missing: this.#notebook.missingKernelspec?.name,
       failure: queue.latest?.failure?.message,
       failureForPerson: queue.latest?.failure?.forPerson,

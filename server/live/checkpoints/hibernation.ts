@@ -1,7 +1,7 @@
 import { delay, within } from "../../common/delay.ts";
 import { Failure } from "../../common/failure.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
-import type { Checkpoint, Moment, Rewound } from "../../common/rewound.ts";
+import type { Checkpoint, Moment, Restoration, Rewound } from "../../common/rewound.ts";
 import { secretsIn } from "../../common/secrets/mask.ts";
 import { Turns } from "../../common/turns.ts";
 import { attempt } from "../../files/lenient.ts";
@@ -38,6 +38,12 @@ interface Saved {
   readonly record: StateRecord | string;
 }
 
+interface Resumed {
+  readonly generation: number;
+  readonly time: string;
+  outcome?: Rewound | string;
+}
+
 /** How long a fork that has outlived its kernel may take to show itself. */
 const RESCUER_PATIENCE_MS = 2_000;
 const RESCUE_POLL_MS = 10;
@@ -51,7 +57,7 @@ export class Hibernation {
   readonly #notebook: Sleeper;
   readonly #turns = new Turns();
   #saved?: Saved;
-  #resumed?: { readonly generation: number; outcome?: Rewound | string };
+  #resumed?: Resumed;
   /** Counts the clean starts, each of which voids a saving that is under way. */
   #discards = 0;
   #refusedAt = -1;
@@ -64,6 +70,11 @@ export class Hibernation {
   /** What came back on the present kernel without being asked for, or why nothing did. */
   get resumed(): Rewound | string | undefined {
     return this.#resumed?.generation === this.#notebook.slot.generation ? this.#resumed.outcome : undefined;
+  }
+
+  get resumption(): Restoration | undefined {
+    const outcome = this.resumed;
+    return outcome ? { time: this.#resumed!.time, outcome } : undefined;
   }
 
   /** Whether variables are still to come back on the present kernel. */
@@ -192,12 +203,11 @@ export class Hibernation {
     await this.#turns.take(async () => {
       if (!slot.isUnused || this.#look()?.isOffered !== false) return;
       onProgress?.("Loading the saved variables");
-      const resumed: { generation: number; outcome?: Rewound | string } = this.#resumed = {
-        generation: slot.generation,
-      };
+      const resumed: Resumed = this.#resumed = { generation: slot.generation, time: new Date().toISOString() };
       resumed.outcome = await this.#load().catch((error) =>
         error instanceof Failure ? error.message : `The saved variables are damaged, and were not loaded. ${error}`
       );
+      this.#notebook.notify();
     });
   }
 

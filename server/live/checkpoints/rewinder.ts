@@ -1,7 +1,8 @@
 import { within } from "../../common/delay.ts";
 import { Failure } from "../../common/failure.ts";
-import type { Checkpoint, Rewound } from "../../common/rewound.ts";
+import type { Checkpoint, CheckpointLimit, Moment, Restoration, Rewound, WayBack } from "../../common/rewound.ts";
 import type { Action } from "../../history/record.ts";
+import type { Restored } from "../../staleness/report.ts";
 import type { Mark } from "../../staleness/timeline.ts";
 import type { Tracker } from "../../staleness/tracker.ts";
 import type { Caller } from "../caller.ts";
@@ -24,6 +25,7 @@ export class Rewinder {
   readonly #sync: NotebookSync;
   readonly #freshness: Freshness;
   readonly #hibernation: Hibernation;
+  #latest?: { readonly told: Restoration; readonly tracker?: Tracker; readonly lastCellRun?: Mark };
 
   constructor(sync: NotebookSync, freshness: Freshness, hibernation: Hibernation) {
     this.#sync = sync;
@@ -31,21 +33,56 @@ export class Rewinder {
     this.#hibernation = hibernation;
   }
 
+  /** Undefined too while that is not known yet. */
+  get limit(): CheckpointLimit | undefined {
+    const { tracker } = this.#freshness;
+    if (!tracker?.canPrepare) return undefined;
+    return ({ forks: undefined, pickles: "no forks", nothing: "none kept" } as const)[tracker.log.keeps];
+  }
+
+  /** The last rewind, until a cell runs. Where there has been none, the resume with which the kernel began. */
+  restoration({ grant: { readOnly } }: Caller): Restoration | undefined {
+    if (this.latest && this.#latest!.lastCellRun !== this.#lastCellRun) return undefined;
+    const told = this.latest ?? this.#hibernation.resumption;
+    if (!told || !readOnly || typeof told.outcome === "string") return told;
+    return { ...told, outcome: { ...told.outcome, to: { ...told.outcome.to, code: undefined } } };
+  }
+
+  /** The last one on the present kernel. */
+  get latest(): Restoration | undefined {
+    return this.#latest?.tracker === this.#freshness.tracker ? this.#latest?.told : undefined;
+  }
+
+  /** The saved state that is loaded only on request. */
+  rescued({ grant: { readOnly } }: Caller): Checkpoint | undefined {
+    const offered = this.#hibernation.offered();
+    return offered && readOnly ? { ...offered, code: undefined } : offered;
+  }
+
+  /** To before the first of the cells' runs that `isUndone` holds for, if they changed anything and that is kept. */
+  async wayBack(isUndone: (entry: number | undefined, cellId: string) => boolean): Promise<WayBack | undefined> {
+    const timeline = this.#freshness.tracker?.log.timeline;
+    const undone = new Set(timeline?.marks.filter((mark) => mark.cellId && isUndone(this.#entryOf(mark), mark.cellId)));
+    if (undone.size === 0) return undefined;
+    const listed = await this.#listed();
+    const [{ id, number }] = undone;
+    if (number === undefined || !timeline!.has([number, number]) || !listed.some((mark) => undone.has(mark))) return;
+    const later = timeline!.marks.filter((mark) => mark.id > id && !undone.has(mark) && mark.kind !== "restore");
+    return { checkpoint: id, laterRuns: later.filter((mark) => mark.cellId || listed.includes(mark)).length };
+  }
+
   /** The latest first. A reader is not shown what scratch code was run. */
   async list({ grant: { readOnly } }: Caller): Promise<Checkpoint[]> {
+    // After a crash, the variables take a moment to be saved.
+    await within(LISTING_PATIENCE_MS, this.#hibernation.settled());
     const log = this.#freshness.tracker?.log;
-    if (log && log.keeps !== "nothing") {
-      await within(LISTING_PATIENCE_MS, log.ask({ lists: true }).then(() => log.absorbed()));
-    }
-    const marks = log && log.keeps !== "nothing" ? log.timeline.listed().reverse() : [];
-    const first = new Map(marks.map((mark) => [mark.run, mark]));
-    const live = marks.map((mark): Checkpoint => {
+    const live = (await this.#listed()).reverse().map((mark): Checkpoint => {
       const lacks = log!.timeline.lacking(mark).map(this.#freshness.tracker!.label);
       return {
         id: mark.id,
         ...momentOf(mark, this.#sync.known),
         time: new Date(mark.time).toISOString(),
-        entry: first.get(mark.run) === mark ? this.#sync.history.entryOf(mark.run as Action) : undefined,
+        entry: log!.timeline.beginsRun(mark) ? this.#entryOf(mark) : undefined,
         lacks: lacks.length > 0 ? lacks : undefined,
       };
     });
@@ -53,7 +90,14 @@ export class Rewinder {
     return (offered ? [...live, offered] : live).map((one) => readOnly ? { ...one, code: undefined } : one);
   }
 
-  async rewind(target: RewindTarget): Promise<Rewound> {
+  async rewind(target: RewindTarget, { name }: Caller): Promise<Rewound> {
+    const outcome = await this.#rewind(target);
+    const told = { time: new Date().toISOString(), by: name, outcome };
+    this.#latest = { told, tracker: this.#freshness.tracker, lastCellRun: this.#lastCellRun };
+    return outcome;
+  }
+
+  async #rewind(target: RewindTarget): Promise<Rewound> {
     const { before, checkpoint } = target;
     const tracker = this.#freshness.tracker;
     await tracker?.log.absorbed();
@@ -63,22 +107,32 @@ export class Rewinder {
       ? [undefined, offered?.cellId].includes(before)
       : checkpoint === offered?.id;
     if (offered && isMeant) return await this.#hibernation.load();
-    this.#requireCheckpoints();
+    const observed = this.#requireCheckpoints();
+    if (!mark && before !== undefined) this.#sync.known?.require(before);
     if (!mark) throw noCheckpoint(target);
-    const rewound = await this.#goTo(mark, { isFinal: false });
+    const rewound = await this.#goTo(mark, observed);
     if (rewound) return rewound;
-    throw new Failure("not_found", `That checkpoint has been dropped to make room. Nothing was changed. ${SEE_LIST}`);
+    throw new Failure("not_found", `That checkpoint has been dropped to make room. Nothing was changed. ${SEE_LIST}`, {
+      forPerson: { en: "That checkpoint has been dropped to make room.", zh: "该检查点已因空间不足被丢弃。" },
+    });
   }
 
   /** For code that is to leave no trace. The function that it gives puts the variables back. */
   async protect(code: string): Promise<() => Promise<Rewound | undefined>> {
     const tracker = this.#requireCheckpoints();
-    const { number, exposed } = await tracker.log.call((observer, kernel) => observer.protect(kernel));
+    const { exposed } = await tracker.log.call((observer, kernel) => observer.protect(kernel, code));
     const { reads, isOpaque } = tracker.scanOf(code);
     const reached = new Set(reads);
     for (const name of reached) for (const used of tracker.kernel.values.get(name)?.uses ?? []) reached.add(used);
     const atRisk = exposed.filter((name) => isOpaque || reached.has(name) || tracker.scanOf(code).binds.has(name));
-    const putBack = (): Promise<Rewound | undefined> => this.#goTo({ kind: "discarded", number }, { isFinal: true });
+    const putBack = async (): Promise<Rewound | undefined> => {
+      const restored = await tracker.log.call((observer, kernel) => observer.putBack(kernel));
+      if (restored) return await this.#describe({ kind: "discarded" }, restored.since, restored, tracker);
+      throw new Failure(
+        "not_found",
+        "The code was not discarded: its checkpoint was dropped to make room. Its changes stand.",
+      );
+    };
     if (atRisk.length === 0) return putBack;
     await putBack();
     throw new Failure(
@@ -98,6 +152,21 @@ export class Rewinder {
       LISTING_PATIENCE_MS,
       tracker.log.call((observer, kernel) => observer.forgetCheckpoints(kernel)).catch(() => {}),
     );
+  }
+
+  get #lastCellRun(): Mark | undefined {
+    return this.#freshness.tracker?.log.timeline.marks.findLast(({ cellId }) => cellId);
+  }
+
+  #entryOf({ run }: Mark): number | undefined {
+    return this.#sync.history.entryOf(run as Action);
+  }
+
+  async #listed(): Promise<Mark[]> {
+    const log = this.#freshness.tracker?.log;
+    if (!log || log.keeps === "nothing") return [];
+    await within(LISTING_PATIENCE_MS, log.ask({ lists: true }).then(() => log.absorbed()));
+    return log.timeline.listed();
   }
 
   #requireCheckpoints(): Tracker {
@@ -122,27 +191,28 @@ export class Rewinder {
     return runs.find(([first]) => first.number === number)?.[0];
   }
 
-  async #goTo(
-    mark: Pick<Mark, "kind" | "number" | "cellId" | "code">,
-    { isFinal }: { isFinal: boolean },
-  ): Promise<Rewound | undefined> {
-    const [tracker, { number }] = [this.#freshness.tracker, mark];
-    if (!tracker || number === undefined) return undefined;
-    const { log } = tracker;
-    const restored = await log.call((observer, kernel) => observer.rewind(kernel, number, isFinal));
+  async #goTo(mark: Mark, tracker: Tracker): Promise<Rewound | undefined> {
+    const [{ log }, { number }] = [tracker, mark];
+    if (number === undefined) return undefined;
+    const restored = await log.call((observer, kernel) => observer.rewind(kernel, number));
     if (!restored) return undefined;
-    const undo = isFinal ? undefined : log.timeline.add("rewind", { number: restored.number }).id;
+    const undo = log.timeline.add("rewind", { number: restored.number }).id;
+    return { ...await this.#describe(mark, number, restored, tracker), undo };
+  }
+
+  async #describe(to: Moment, number: number, restored: Restored, tracker: Tracker): Promise<Rewound> {
+    tracker.log.lastRestoration = restored.number;
     await tracker.noteRestoration();
     const writerOf = (key: string): string | undefined => tracker.kernel.values.before(number, key)?.by?.cellId;
-    return { to: momentOf(mark, this.#sync.known), ...outcomeOf(restored, tracker, this.#sync.known, writerOf), undo };
+    return { to: momentOf(to, this.#sync.known), ...outcomeOf(restored, tracker, this.#sync.known, writerOf) };
   }
 }
 
 export function noCheckpoint({ before, checkpoint }: RewindTarget): Failure {
   const cause = before !== undefined
-    ? `Cell id=${before} has not run on this kernel`
+    ? `Cell id=${before} has not run on this kernel (checkpoints end with their kernel, even one that is resumed)`
     : checkpoint === undefined
-    ? "No run has changed a variable on this kernel"
+    ? "No run has changed a variable on this kernel, and nothing is saved of an earlier one"
     : `There is no checkpoint ${checkpoint}`;
   return new Failure("not_found", `${cause}, so there is nothing to rewind to. ${SEE_LIST}`, {
     forPerson: { en: "There is no checkpoint to go back to.", zh: "没有可回退的检查点。" },

@@ -1,7 +1,7 @@
 /** Words what a rewind, a discard or a resume did to the variables, and what checkpoints there are. */
 import { joinLines } from "../../common/outputs/clip.ts";
 import { countOf } from "../../common/quantities.ts";
-import type { Checkpoint, Moment, Rewound } from "../../common/rewound.ts";
+import type { Checkpoint, CheckpointLimit, Moment, Rewound, WayBack } from "../../common/rewound.ts";
 import { suggestCall } from "./reply.ts";
 import { abridge } from "./staleness.ts";
 
@@ -61,7 +61,21 @@ export function describeResumed(resumed: Rewound): string {
   return [`Resumed: the last kernel ${saved!.reason} (${ago(saved!.time)}). ${back}`, ...losses(resumed)].join("\n");
 }
 
-export function describeCheckpoints(checkpoints: readonly Checkpoint[]): string[] {
+/** For the undo of a run. */
+export function describeWayBack(path: string, way: WayBack | undefined): string {
+  if (!way) return "An undo does not restore variables. rewind_kernel does, where a checkpoint is kept.";
+  const later = way.laterRuns > 0 ? `, and takes back ${countOf(way.laterRuns, "later run")} too` : "";
+  const call = suggestCall("rewind_kernel", { path, checkpoint: way.checkpoint });
+  return `An undo does not restore variables. ${call} does${later}.`;
+}
+
+const LIMITS: Record<CheckpointLimit, string> = {
+  "none kept": "This kernel keeps no checkpoints: rewind, discard and resume are off.",
+  "no forks":
+    "This kernel cannot fork: checkpoints leave out values that are slow to copy, and a crash loses the variables.",
+};
+
+export function describeCheckpoints(checkpoints: readonly Checkpoint[], limit?: CheckpointLimit): string[] {
   const shown = checkpoints.length > MAX_CHECKPOINTS
     ? [...checkpoints.slice(0, MAX_CHECKPOINTS - 1), checkpoints.at(-1)!]
     : checkpoints;
@@ -69,5 +83,6 @@ export function describeCheckpoints(checkpoints: readonly Checkpoint[]): string[
     `  checkpoint ${one.id}: ${before(one)}, ${ago(one.time)}${one.lacks ? `, without ${list(one.lacks)}` : ""}`
   );
   const more = checkpoints.length - shown.length;
-  return more > 0 ? lines.toSpliced(-1, 0, `  [… ${countOf(more, "other")}; responseFormat: "json" has all …]`) : lines;
+  if (more > 0) lines.splice(-1, 0, `  [… ${countOf(more, "other")}; responseFormat: "json" has all …]`);
+  return limit ? [`  ${LIMITS[limit]}`, ...lines] : lines;
 }

@@ -98,7 +98,7 @@ function headline(report: RunReport): string {
   }
   if (interrupted && failures.length === 0) {
     const hasBegun = steps.length === 0 || !steps.every(isPending);
-    return hasBegun ? `Interrupted. Variables are kept.${saved}` : "Interrupted.";
+    return hasBegun && !report.rewound ? `Interrupted. Variables are kept.${saved}` : "Interrupted.";
   }
   if (stoppedAt?.state === "ok") {
     const variables = stoppedAt.detail ? "gone with the kernel" : "kept";

@@ -13,6 +13,7 @@ import { entryItem } from "./history_entry.ts";
 import { historyStyles } from "./history_styles.ts";
 import { Inspector } from "./inspector.ts";
 import { confirmKernelLoss } from "./kernel_loss.ts";
+import { offerRewind } from "./rewind.ts";
 import { actionText, historyText, partText } from "./text.ts";
 
 const OLDER_AT_ONCE = 20;
@@ -108,6 +109,7 @@ export class History extends Inspector {
       if ("skipped" in undone && undone.skipped.length > 0) {
         toast(this, historyText(this.context.language).undoneInPart, { kind: "warning" });
       }
+      if ("wayBack" in undone) offerRewind(this, this.context, this.path, undone.wayBack);
       // After a move, the path that this has is about to be replaced.
       await this.load().catch(() => {});
     } catch (error) {

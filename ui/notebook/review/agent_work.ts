@@ -64,9 +64,10 @@ export class AgentWork implements Comparison<AgentChange> {
   }
 
   async #ask(verdicts: object): Promise<void> {
-    const { model } = this.#session;
+    const { model, frame } = this.#session;
     const asked = ++this.#asked;
-    const { changes } = await model.api.call("review_changes", { path: model.path, ...verdicts });
+    const { changes, wayBack } = await model.api.call("review_changes", { path: model.path, ...verdicts });
+    if (wayBack) (await import("../../kit/notebook/rewind.ts")).offerRewind(frame, frame.context, model.path, wayBack);
     if (asked !== this.#asked || changes.length + this.diffs.length === 0) return;
     this.diffs = changes;
     this.isOpen &&= changes.length > 0;
