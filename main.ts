@@ -67,13 +67,9 @@ async function main(all: string[]): Promise<number> {
     case "draw-vega":
       return await (await import("./server/doors/cli/draw_vega.ts")).drawVegaCommand();
     case "run": {
-      const parameter = { type: "string", short: "p", multiple: true } as const;
-      const { values, positionals } = parse(
-        args,
-        { output: TEXT, parameter, "allow-errors": FLAG, timeout: TEXT },
-        "notebook",
-      );
-      return await (await import("./server/doors/cli/run.ts")).runCommand(positionals[0], values);
+      const { joinPairs, RUN_OPTIONS, runCommand } = await import("./server/doors/cli/run.ts");
+      const { values, positionals } = parse(joinPairs(args), RUN_OPTIONS, "notebook or more");
+      return await runCommand(positionals, values);
     }
     case "verify": {
       const { values, positionals } = parse(

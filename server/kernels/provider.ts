@@ -32,6 +32,8 @@ export interface LaunchOptions {
   readonly onProgress: (message: string) => void;
   /** In place of the remembered choice. */
   readonly kernel?: string;
+  /** Where a kernel on this machine works, in place of the notebook's folder. */
+  readonly workFolder?: string;
   /** A new kernel that nobody else joins, and that leaves the notebook's own alone. */
   readonly isPrivate?: boolean;
 }

@@ -17,7 +17,8 @@ function pythonRequest({ client: { grant, root }, path, metadata, language }: Ke
 const ON_THIS_MACHINE: KernelProvider = {
   list: (request) => listKernels(pythonRequest(request)),
   choose: (request, kernel) => rememberKernel({ ...pythonRequest(request), kernel }),
-  launch: (request, { kernel, onProgress }) => launchPython({ ...pythonRequest(request), kernel }, onProgress),
+  launch: (request, { kernel, workFolder, onProgress }) =>
+    launchPython({ ...pythonRequest(request), kernel, startFolder: workFolder }, onProgress),
   canWarm: (request) => knownPython(pythonRequest(request)),
 };
 

@@ -10,6 +10,7 @@ import { ifExists } from "../../files/stat.ts";
 import { recallSecrets } from "../../history/secret_positions.ts";
 import { locateNotebook } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
+import { pipe } from "./pipe.ts";
 
 export interface ExportOptions extends SharedOptions {
   readonly format?: string;
@@ -31,12 +32,12 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   const secrets = await secretsInCells(cells);
   if (secrets.length > 0) console.error(secretsWarning("the export", secrets));
   for (const line of describeOmissions(leftOut)) console.error(line);
-  if (output === "-" || output === "/dev/stdout") return await pipe(bytes, Deno.stdout);
+  if (output === "-" || output === "/dev/stdout") return await pipeOut(bytes, Deno.stdout);
   const wanted = output ?? defaultExportPath(path, format, notebook);
   const target = resolve(wanted);
   // A shell's `>(command)` is a link that leads to no path, so it is opened by the name that was given.
   const info = ifExists(() => Deno.statSync(wanted));
-  if (info?.isFifo || info?.isCharDevice) return await pipe(bytes, await Deno.open(wanted, { write: true }));
+  if (info?.isFifo || info?.isCharDevice) return await pipeOut(bytes, await Deno.open(wanted, { write: true }));
   const size = await writeExport(client.root.files, target, bytes, {
     overwrite,
     overwriteOption: "--overwrite",
@@ -46,12 +47,7 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   return 0;
 }
 
-/** A reader that has had enough, as `head` soon has, is no failure. */
-async function pipe(bytes: Uint8Array, destination: Pick<Deno.FsFile, "write">): Promise<number> {
-  try {
-    for (let at = 0; at < bytes.length;) at += await destination.write(bytes.subarray(at));
-  } catch (error) {
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
-  }
+async function pipeOut(bytes: Uint8Array, destination: Pick<Deno.FsFile, "write">): Promise<number> {
+  await pipe([bytes], destination);
   return 0;
 }

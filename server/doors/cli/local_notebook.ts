@@ -27,14 +27,19 @@ export function defaultRootFor(path: string): string {
  * Finds a notebook for a command that works in its own process. Paths that a person types are confined only by a root
  * that was asked for.
  */
-export function locateNotebook(given: string, options: SharedOptions, command: string): LocalNotebook {
+export function locateNotebook(
+  given: string,
+  options: SharedOptions,
+  command: string,
+  { mayBeAbsent = false } = {},
+): LocalNotebook {
   const path = canonicalPath(resolve(given));
   const isConfined = chosenRoot(options) !== undefined;
   const grant = grantFrom(options, isConfined ? undefined : defaultRootFor(path));
   const client = new Client(grant, new LocalSource(grant.root), `notebench ${command}`);
   const key = client.root.resolveNotebook(resolve(given));
   // The usual message names tools, which a person at a terminal does not have.
-  if (!exists(key)) throw new Failure("not_found", `There is no notebook ${key}. Check the path.`);
+  if (!mayBeAbsent && !exists(key)) throw new Failure("not_found", `There is no notebook ${key}. Check the path.`);
   return {
     client,
     path: key,

@@ -1,101 +1,140 @@
-import { requireReplaceable } from "../../export/export_file.ts";
 import { createOrReplaceFile } from "../../files/atomic.ts";
 import { planEdits } from "../../common/notebook/edit.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
-import { planParameters } from "../../common/notebook/parameters.ts";
+import type { CellChange } from "../../common/notebook/changes.ts";
+import type { OutputMessage } from "../../common/notebook/output_collector.ts";
+import { asJson, type Value } from "../../common/notebook/parameter_code.ts";
+import { parameterWarnings, planParameters, withHiddenSource } from "../../common/notebook/parameters.ts";
+import { parseNotebook } from "../../common/notebook/parse.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
 import { maskSecrets } from "../../common/secrets/mask.ts";
 import { secretsInCells } from "../../common/secrets/outputs.ts";
 import { secretsWarning } from "../../common/secrets/warning.ts";
-import { isNotebookName } from "../../live/files.ts";
 import { LiveNotebook } from "../../live/live_notebook.ts";
 import { keepAside } from "../../live/runs/rescue.ts";
 import { Run, type Step } from "../../live/runs/run.ts";
 import { warnOfMissingKernelspec } from "./fix_kernel.ts";
-import { cellSecondsFrom, locateNotebook, onStopSignal } from "./local_notebook.ts";
-import { type SharedOptions, usage } from "./options.ts";
+import { cellSecondsFrom, onStopSignal } from "./local_notebook.ts";
+import { continueInMemory } from "./memory_store.ts";
+import { usage } from "./options.ts";
 import { PinnedStore } from "./pinned_store.ts";
+import { pipe } from "./pipe.ts";
+import { showProgress } from "./progress.ts";
+import { RunLog } from "./run_log.ts";
+import type { RunOptions } from "./run_options.ts";
+import { readParameters } from "./run_parameters.ts";
+import { type RunPaths, runPaths } from "./run_paths.ts";
 
 /** How long a cell gets to heed an interrupt before its kernel is ended. */
 const INTERRUPT_PATIENCE_MS = 3_000;
 
-export interface RunOptions extends SharedOptions {
-  readonly output?: string;
-  readonly parameter?: string[];
-  readonly "allow-errors"?: boolean;
-  readonly timeout?: string;
-}
+export { joinPairs, RUN_OPTIONS } from "./run_options.ts";
 
-function parseParameters(pairs: readonly string[]): Map<string, string> {
-  return new Map(pairs.map((pair) => {
-    const [, name, value] = /^([\p{ID_Start}_]\p{ID_Continue}*)=(.*)$/su.exec(pair) ?? [];
-    if (name === undefined) throw usage(`-p takes NAME=VALUE with a Python name, not ${JSON.stringify(pair)}.`);
-    return [name, value];
-  }));
-}
+export async function runCommand(operands: string[], options: RunOptions): Promise<number> {
+  const timeout = cellSecondsFrom(options.timeout ?? options["execution-timeout"]);
+  const [given, wanted = options.output ?? given] = operands;
+  const parameters = await readParameters(options, given, wanted);
+  const paths = await runPaths(operands, options, parameters);
+  const { client, input, output, workFolder } = paths;
+  const action = { who: client.name, what: "run" };
 
-export async function runCommand(given: string, options: RunOptions): Promise<number> {
-  const { client, path, resolve } = locateNotebook(given, options, "run");
-  const output = options.output === undefined ? path : resolve(options.output);
-  const parameters = parseParameters(options.parameter ?? []);
-  const timeout = cellSecondsFrom(options.timeout);
-  if (parameters.size > 0 && output === path) throw usage("-p needs --output, naming another file.");
-  if (output !== path && !isNotebookName(options.output!)) {
-    throw usage("--output names a notebook, ending in .ipynb.");
-  }
-  if (output !== path) await requireReplaceable(client.root.files, output);
-
-  const notebook = new LiveNotebook(path, client.root);
+  const notebook = new LiveNotebook(input, client.root);
   notebook.freshness.stopTracking();
   notebook.widgets.keepsClosed = true;
+  notebook.launchWith = { kernel: options.kernel, workFolder };
+  const print = (): Promise<void> | false => paths.prints && pipe(notebook.sync.known!.chunks(), Deno.stdout);
+  // Standard output may be the notebook itself.
+  const say = paths.prints ? console.error : console.log;
   try {
+    if (paths.readsStdin) continueInMemory(notebook, await readStdin());
     let snapshot = await notebook.sync.read();
+    const prepare = (content: Notebook): CellChange[] => planPreparation(content, parameters, options, operands);
+    const prepared = snapshot.apply(prepare(snapshot));
     if (parameters.size > 0) {
-      const constant = [...parameters.values()].find((value) => /^(True|False|None)$/.test(value));
-      if (constant && snapshot.language !== "python") {
-        throw usage(
-          `${constant} is Python, and the notebook is in ${snapshot.language}. Give -p a number or a string.`,
-        );
-      }
-      if (!snapshot.cells.some(({ tags }) => tags.includes("parameters"))) {
-        console.error('No cell is tagged "parameters", so they go at the top, where later cells may replace them.');
-      }
-      snapshot = snapshot.apply(planParameters(snapshot, parameters));
+      for (const line of parameterWarnings(snapshot, [...parameters.keys()])) console.error(line);
     }
+    const log = new RunLog(options);
     // Before anything is written, and while the notebook's own folder and choice of Python apply.
-    if (snapshot.codeCellIds.length > 0) await notebook.slot.ensure(client, console.error);
+    if (prepared.codeCellIds.length > 0 && !options["prepare-only"]) await notebook.slot.ensure(client, console.error);
     warnOfMissingKernelspec(notebook, given);
-    if (output !== path) snapshot = await continueInCopy(notebook, snapshot, output);
-    pinCode(notebook, snapshot);
+    if (output === input && !paths.readsStdin) await notebook.sync.change({ ...action, what: "edit" }, prepare);
+    else await continueInCopy(notebook, prepared, paths);
     snapshot = await notebook.sync.read();
+    if (options["prepare-only"]) {
+      await print();
+      if (output) say(`Ran nothing. Saved ${output}.`);
+      return 0;
+    }
+    if (output) pinCode(notebook, snapshot);
 
-    const action = { who: client.name, what: "run" };
     const stopOnError = !options["allow-errors"];
     const targets = snapshot.codeCellIds.map((cellId) => ({ cellId }));
-    const run = new Run(targets, { client, action, stopOnError, allowStdin: false, honourSkipTag: true });
+    const onMessage = (message: OutputMessage): void => log.take(message);
+    const run = new Run(targets, { client, action, stopOnError, allowStdin: false, honourSkipTag: true, onMessage });
     // No output of an earlier run may pass for this one's, however this one ends.
     claimOutputs(notebook, run);
+    const showsProgress = options["progress-bar"] ||
+      (Deno.stderr.isTerminal() && !options["no-progress-bar"] && !options["log-output"]);
+    const progress = showsProgress ? showProgress(() => progressLine(run)) : undefined;
     const cutShort = await supervise(notebook, run, timeout);
+    progress?.end();
+    progress?.clear();
     // Another program may have saved the same code meanwhile, with outputs of its own.
     await notebook.sync.glance();
     claimOutputs(notebook, run);
     await notebook.saver.flush();
     await saveWidgets(notebook, run);
-    return await report(notebook, run, output, cutShort);
+    await print();
+    await log.finish();
+    return await report(notebook, run, { output, cutShort, say });
   } finally {
     await notebook.stopKernel("was shut down");
   }
 }
 
+async function readStdin(): Promise<Notebook> {
+  const bytes = await new Response(Deno.stdin.readable).bytes();
+  if (bytes.length === 0) throw usage("Standard input is empty. Pipe a notebook in, or name one.");
+  return parseNotebook(bytes);
+}
+
+/** What papermill does to a notebook before it runs it. */
+function planPreparation(
+  content: Notebook,
+  parameters: Map<string, Value>,
+  { language = content.language, "report-mode": hidesCode }: RunOptions,
+  [input_path, output_path]: string[],
+): CellChange[] {
+  const changes = parameters.size > 0 ? planParameters(content, parameters, language.toLowerCase()) : [];
+  for (const cell of content.apply(changes).cells) {
+    // papermill's note of an earlier failure would pass for this run's.
+    if (cell.tags.includes("papermill-error-cell-tag")) changes.push({ kind: "remove", id: cell.id });
+    else if (hidesCode && cell.type === "code") {
+      changes.push({ kind: "replace", cell: withHiddenSource(content, cell) });
+    }
+  }
+  if (output_path === undefined) return changes;
+  // scrapbook and other readers of papermill's results look here.
+  const papermill = { input_path, output_path, parameters: asJson(parameters) };
+  return [...changes, { kind: "metadata", values: { papermill } }];
+}
+
+function progressLine({ steps }: Run): string {
+  const at = steps.findLastIndex(({ startedAt }) => startedAt !== undefined);
+  const seconds = (performance.now() - (steps[at]?.startedAt ?? performance.now())) / 1000;
+  return `Running cell ${Math.max(1, at + 1)} of ${steps.length} (${Math.floor(seconds)} s)`;
+}
+
 /** The copy starts without outputs, so that none of an earlier run can pass for this one's. */
-async function continueInCopy(notebook: LiveNotebook, snapshot: Notebook, output: string): Promise<Notebook> {
+async function continueInCopy(notebook: LiveNotebook, snapshot: Notebook, paths: RunPaths): Promise<void> {
+  const { output, readsStdin } = paths;
   const cleared = snapshot.apply(planEdits(snapshot, [{ op: "clear_outputs" }]));
-  await createOrReplaceFile(output, cleared.chunks(), { copyOf: notebook.path });
+  if (output === undefined) return continueInMemory(notebook, cleared);
+  await createOrReplaceFile(output, cleared.chunks(), readsStdin ? undefined : { copyOf: notebook.path });
   notebook.continueAt(output);
   notebook.sync.forget();
-  return cleared;
 }
 
 /** Has the run go on in a copy if another program puts other code in the file. */
@@ -151,7 +190,11 @@ async function supervise(notebook: LiveNotebook, run: Run, timeoutSeconds?: numb
   return cutShort;
 }
 
-async function report(notebook: LiveNotebook, run: Run, output: string, cutShort: CutShort): Promise<number> {
+async function report(
+  notebook: LiveNotebook,
+  run: Run,
+  { output, cutShort, say }: { output?: string; cutShort: CutShort; say: (line: string) => void },
+): Promise<number> {
   const count = (...states: Step["state"][]): number => run.steps.filter(({ state }) => states.includes(state)).length;
   const nameOf = ({ cellId }: Step): string => `Cell [${notebook.sync.known!.indexOf(cellId!)}] id=${cellId}`;
   const last = run.steps.findLast(({ startedAt }) => startedAt !== undefined);
@@ -165,20 +208,20 @@ async function report(notebook: LiveNotebook, run: Run, output: string, cutShort
     if (text) console.error(clipWithNote(text, 10_000, () => "the notebook has them"));
   }
   if (hasExited) console.error(`${nameOf(run.stoppedAt!)} exited with status 0, which ends the run.`);
-  const displacement = notebook.path !== output &&
+  const displacement = output !== undefined && notebook.path !== output &&
     `save_failed: Another program changed the code in ${output} during the run, so that file was left as it is. ` +
       "The notebook that ran is kept, with its outputs, for 30 days. Copy it from where it was saved.";
   const problems = [!cutShort && run.failure, displacement, notebook.saver.failure, run.rescue];
   for (const problem of problems) if (problem) console.error(await maskSecrets(String(problem)));
   const secrets = await secretsInCells(notebook.sync.known!.cells);
-  if (secrets.length > 0) console.error(secretsWarning(notebook.path, secrets));
+  if (secrets.length > 0) console.error(secretsWarning(output ? notebook.path : "the result", secrets));
   const parts = [
     `Ran ${countOf(count("ok", "error", "interrupted", "died"), "cell")}`,
     count("error") > 0 && `${count("error")} with an error`,
     count("not run") > 0 && `${count("not run")} not run`,
   ];
-  const saved = notebook.saver.failure ? "" : ` Saved ${notebook.path}.`;
-  console.log(
+  const saved = notebook.saver.failure || !output ? "" : ` Saved ${notebook.path}.`;
+  say(
     `${parts.filter(Boolean).join(", ")}${
       notebook.slot.kernel ? `, on ${notebook.slot.kernel.description}` : ""
     }.${saved}`,

@@ -7,6 +7,7 @@ import { Verification } from "../../verify/verification.ts";
 import { warnOfMissingKernelspec } from "./fix_kernel.ts";
 import { cellSecondsFrom, locateNotebook, onStopSignal } from "./local_notebook.ts";
 import { type SharedOptions, usage } from "./options.ts";
+import { showProgress } from "./progress.ts";
 
 export interface VerifyOptions extends SharedOptions {
   readonly json?: boolean;
@@ -14,11 +15,6 @@ export interface VerifyOptions extends SharedOptions {
   readonly jobs?: string;
   readonly timeout?: string;
 }
-
-const CLEAR_LINE = "\r\x1b[K";
-const REDRAW_MS = 200;
-/** A log gets a line this often, so that a CI service does not take a long cell for a hang. */
-const LOG_MS = 30_000;
 
 export async function verifyCommand(given: readonly string[], options: VerifyOptions): Promise<number> {
   const jobs = Number(options.jobs ?? navigator.hardwareConcurrency);
@@ -101,14 +97,4 @@ function reportText(report: VerifyReport): string {
   const details = [report.failure ?? [], problems.map(findingText), report.wrote?.length ? wroteLine(report.wrote) : []]
     .flat();
   return [verdictLine(report), ...details.map((text) => text.replace(/^/gm, "  "))].join("\n");
-}
-
-/** Keeps a line up to date on standard error. `clear` makes way for other output. */
-function showProgress(line: () => string): { clear(): void; end(): void } {
-  const isTerminal = Deno.stderr.isTerminal();
-  const draw = (text: string): void => void Deno.stderr.writeSync(new TextEncoder().encode(CLEAR_LINE + text));
-  const timer = isTerminal
-    ? setInterval(() => draw(line().slice(0, (Deno.consoleSize().columns || 80) - 1)), REDRAW_MS)
-    : setInterval(() => console.error(line()), LOG_MS);
-  return { clear: () => isTerminal && draw(""), end: () => clearInterval(timer) };
 }

@@ -22,7 +22,7 @@ export async function launchBridged(
   onProgress: OnProgress,
 ): Promise<Kernel> {
   const request = { ...given, env: normalizeEnv(given.env) };
-  const cwd = workFolderOf(request);
+  const cwd = request.startFolder ?? workFolderOf(request);
   const ownPython = startsPythonDirectly(spec) ? program : spec.prefix && interpreterIn(spec.prefix);
   const { executable, supplement } = await bridgePython(request, [ownPython], onProgress);
   const env = { ...request.env, ...spec.env };

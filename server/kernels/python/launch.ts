@@ -27,29 +27,33 @@ async function makeManaged(request: PythonRequest, onProgress: OnProgress): Prom
   return lookAt(await ensureManagedEnvironment(env, workFolder, onProgress), env, workFolder);
 }
 
-function start(interpreter: Interpreter, umask?: number, supplement?: string): Promise<Kernel> {
+function start(interpreter: Interpreter, { umask, startFolder }: PythonRequest, supplement?: string): Promise<Kernel> {
   const { executable, workFolder } = interpreter;
-  return startSidecar({ executable, env: activatedEnv(interpreter), supplement, umask }, workFolder);
+  return startSidecar({ executable, env: activatedEnv(interpreter), supplement, umask }, startFolder ?? workFolder);
 }
 
-async function supplyAndStart(interpreter: Interpreter, onProgress: OnProgress, umask?: number): Promise<Kernel> {
+async function supplyAndStart(
+  interpreter: Interpreter,
+  onProgress: OnProgress,
+  request: PythonRequest,
+): Promise<Kernel> {
   const { supply } = await import("./install/supplement.ts");
   const supplied = await supply(interpreter, onProgress);
-  return start(supplied.interpreter, umask, supplied.supplement);
+  return start(supplied.interpreter, request, supplied.supplement);
 }
 
-async function startOn(interpreter: Interpreter, onProgress: OnProgress, umask?: number): Promise<Kernel> {
+async function startOn(interpreter: Interpreter, onProgress: OnProgress, request: PythonRequest): Promise<Kernel> {
   requireRecent(interpreter);
   const ready = readySupplement(interpreter);
-  if (!ready) return supplyAndStart(interpreter, onProgress, umask);
+  if (!ready) return supplyAndStart(interpreter, onProgress, request);
   try {
-    return await start(interpreter, umask, ready.supplement);
+    return await start(interpreter, request, ready.supplement);
   } catch (failure) {
     // The files may have misled us: the interpreter may not look in the folder where we saw IPython.
     const probed = await (await import("./probe.ts")).probe(interpreter);
     requireRecent(probed);
     if (ipythonVersion(probed) === ipythonVersion(interpreter)) throw failure;
-    return supplyAndStart(probed, onProgress, umask);
+    return supplyAndStart(probed, onProgress, request);
   }
 }
 
@@ -64,7 +68,7 @@ export async function launchPython(given: PythonRequest, onProgress: OnProgress)
     return startedFrom(await launchBridged(request, choice.kernelspec!, choice.program, onProgress), { kernelspec });
   }
   const interpreter = choice.interpreter ?? await makeManaged(request, onProgress);
-  const kernel = await startOn(interpreter, onProgress, request.umask);
+  const kernel = await startOn(interpreter, onProgress, request);
   markKnown(interpreter, choice.kernelspec);
   return startedFrom(kernel, { kernelspec, executable: interpreter.executable });
 }

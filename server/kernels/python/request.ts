@@ -17,6 +17,8 @@ export interface PythonRequest {
   readonly python?: string;
   /** A tool's `kernel`: a kernelspec's name, or an interpreter or environment folder relative to the root. */
   readonly kernel?: string;
+  /** Where the kernel starts. The notebook's folder is the default, and still decides which Python it is. */
+  readonly startFolder?: string;
 }
 
 /** Where to look for kernels. Without a notebook, the search starts at the root. */

@@ -114,6 +114,7 @@ export class KernelRunner {
     const onMessage = (message: KernelMessage): void => {
       const { type, content } = message;
       if (type === "input_request") return ask({ prompt: String(content.prompt), password: content.password === true });
+      run.options.onMessage?.(message);
       // Scratch code leaves the file alone. What comes after its end is a thread's, and most likely a cell started that.
       const owner = step.cellId === undefined && step.endedAt !== undefined ? this.#lastCell ?? step : step;
       if (owner.cellId !== undefined && displayIdOf(content) !== undefined) this.#saver.updateDisplay(content);

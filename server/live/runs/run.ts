@@ -1,6 +1,6 @@
 import type { Failure } from "../../common/failure.ts";
 import type { Output } from "../../common/notebook/format.ts";
-import { OutputCollector, type OutputMark } from "../../common/notebook/output_collector.ts";
+import { OutputCollector, type OutputMark, type OutputMessage } from "../../common/notebook/output_collector.ts";
 import type { Rewound } from "../../common/rewound.ts";
 import type { Approval } from "./approval.ts";
 import type { Caller } from "../caller.ts";
@@ -56,6 +56,8 @@ export interface RunOptions {
   readonly task?: () => Promise<Rewound>;
   /** With one, the run ends before any code that it does not have. */
   readonly approval?: Approval;
+  /** Hears what its code publishes, including what a later `clear_output` takes back. */
+  readonly onMessage?: (message: OutputMessage) => void;
 }
 
 /** What one call asked to have run. */
