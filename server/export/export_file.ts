@@ -13,6 +13,13 @@ export function defaultExportPath(path: string, format: ExportFormat, notebook: 
   return path.replace(EXTENSION, "") + exportExtension(format, notebook);
 }
 
+const FOLDER_END = /[/\\]$/;
+
+/** An output that ends in a slash is a folder, in which the export gets its usual name. */
+export function exportTarget(output: string | undefined, usual: string): string {
+  return output !== undefined && FOLDER_END.test(output) ? output + basename(usual) : output ?? usual;
+}
+
 /** The notebook at `path` in another format, with the images that it names among the files embedded. */
 async function exportParts(
   files: Files,
@@ -128,7 +135,7 @@ export async function requireReplaceable(files: Files, key: string): Promise<voi
 
 /** The format that an output's ending names, for a caller that was given none. */
 export function formatFor(output = ""): ExportFormat {
-  const ending = extname(output);
+  const ending = FOLDER_END.test(output) ? "" : extname(output);
   if (/^\.html?$/i.test(ending)) return "html";
   if (/^\.(py|r|jl|js|ts|sh)$/i.test(ending)) return "script";
   if (/^(\.(md|mdx|markdown|qmd|rmd|txt))?$/i.test(ending)) return "markdown";

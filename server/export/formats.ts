@@ -33,7 +33,7 @@ export interface ExportedNotebook extends NotebookContent {
   readonly cells: readonly ExportedCell[];
 }
 
-const SCRIPT_EXTENSIONS = new Map([
+export const SCRIPT_EXTENSIONS: ReadonlyMap<string, string> = new Map([
   ["python", ".py"],
   ["r", ".R"],
   ["julia", ".jl"],

@@ -46,7 +46,7 @@ export function readPieces(source: string): Piece[] | undefined {
 }
 
 /** Follows strings and brackets from line to line. */
-class PythonScanner {
+export class PythonScanner {
   #quote = "";
   #depth = 0;
   #isContinued = false;

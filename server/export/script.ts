@@ -2,34 +2,23 @@ import type { CellContent, NotebookContent } from "../common/notebook/format.ts"
 import { isRecord } from "../common/is_record.ts";
 import { exportExtension } from "./formats.ts";
 import type { NoteOmission } from "./omissions.ts";
+import { commentSign, mimicsCellStart, ownCode, textMimicsCellStart } from "./percent_format.ts";
 import { planPython, type ScriptCell } from "./python_script.ts";
 import { tagsOf } from "./selection.ts";
-
-const LANGUAGES_BY_COMMENT_SIGN = {
-  "//": /^(?:javascript|typescript|c|c\+\+\d*|c#|csharp|f#|fsharp|java|kotlin|scala|groovy|go|rust|swift|stata|dart)$/,
-  "--": /^(?:sql|haskell|lua)$/,
-  "%": /^(?:matlab|octave|prolog|erlang)$/,
-  ";;": /^(?:scheme|clojure|racket|common-lisp)$/,
-};
 
 /** Everything that some language or reader takes for a line end, since any of them would end a comment. */
 // deno-lint-ignore no-control-regex
 const LINE_END = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
-/** What follows the comment sign in a line that starts a cell, for jupytext and for editors. */
-const CELL_START = /^\s*(?:%%+(?:\s|$)|<codecell>\s*$|In\[[\d ]*\]:?\s*$)/;
 /** Starts a cell that the notebook does not have. jupytext makes it a raw cell, and a reader may drop it. */
 const GENERATED = '# %% active="py" generated=true';
 
 /** The notebook in the percent format, as jupytext, VS Code, Spyder and PyCharm read it. */
 export function exportScript(notebook: NotebookContent, omit: NoteOmission): string {
   const { language, cells } = notebook;
-  const sign = Object.entries(LANGUAGES_BY_COMMENT_SIGN).find(([, names]) => names.test(language))?.[0] ?? "#";
+  const sign = commentSign(language);
   const runs = (cell: CellContent): boolean => runsInScript(cell, exportExtension("script", notebook));
-  const escapeCellStart = (line: string): string => {
-    const text = line.trimStart();
-    const startsCell = text.startsWith(sign) && CELL_START.test(text.slice(sign.length));
-    return startsCell ? line.replace(sign, `${sign} ${sign}`) : line;
-  };
+  const escapeCellStart = (line: string): string =>
+    mimicsCellStart(line, sign) ? line.replace(sign, `${sign} ${sign}`) : line;
   const inOtherLanguage = (cell: CellContent, index: number): ScriptCell => {
     if (!runs(cell)) return {};
     const isMagic = sign !== "%" && /^\s*%%[a-z]/i.test(cell.source);
@@ -42,7 +31,11 @@ export function exportScript(notebook: NotebookContent, omit: NoteOmission): str
   const blocks = [
     commented(header(notebook), sign),
     ...generatedCell(opening),
-    ...cells.flatMap((cell, at) => [cellLines(cell, forms[at].own, sign), ...generatedCell(forms[at].generated)]),
+    ...cells.flatMap((cell, at) => {
+      const { own, generated = own } = forms[at];
+      const readsBack = own && ownCode(own, language) === cell.source.replace(/\r\n?/g, "\n");
+      return readsBack ? [cellLines(cell, own, sign)] : [cellLines(cell, undefined, sign), ...generatedCell(generated)];
+    }),
   ];
   return blocks.map((lines) => `${lines.join("\n")}\n`).join("\n");
 }
@@ -63,6 +56,8 @@ function header(notebook: NotebookContent): string {
     `      extension: ${exportExtension("script", notebook)}`,
     "      format_name: percent",
     '      format_version: "1.3"',
+    // jupytext writes this section afresh, so the mark goes once the script is no longer escaped in our way.
+    "      written_by: notebench",
     ...kernelFields.length > 0 ? ["  kernelspec:", ...kernelFields] : [],
     "---",
   ].join("\n");
@@ -91,6 +86,6 @@ function generatedCell(lines: readonly string[] = []): string[][] {
 function commented(text: string, sign: string, escapeCellStart = (line: string): string => line): string[] {
   if (text === "") return [];
   return text.split(LINE_END).map((line) =>
-    line === "" ? sign : `${sign} ${CELL_START.test(line) ? escapeCellStart(line) : line}`
+    line === "" ? sign : `${sign} ${textMimicsCellStart(line) ? escapeCellStart(line) : line}`
   );
 }

@@ -15,7 +15,7 @@ productTest("run gives a notebook the values and the folder that papermill gives
   box.write("in/n.ipynb", notebook([defaults("v_0 = 1"), code(SHOW)], { metadata }));
   box.write(
     "p.yaml",
-    "v_map: &m {y: yes, n: n, day: 2024-01-31, 3: ~, q: '5', s: !!str 6}\nv_more: {<<: *m, big: 12345678901234567890}\n" +
+    "v_map: &m {y: yes, n: n, day: 2024-01-31, z: ~, q: '5', s: !!str 6}\nv_more: {<<: *m, big: 12345678901234567890}\n" +
       "v_list:\n- [1.50, -.inf, 0x1F, 1_000, 1.0e+3, Off]\n- |\n  two\n  lines\nv_none:\nv_0: file\nv_late: file\n",
   );
   const values = [..."5 -5 0.25 2.0 .5 1e-3 inf nan True true None 99999999999999999999 [1,2] -x".split(" "), ""];

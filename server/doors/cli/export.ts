@@ -4,7 +4,7 @@ import { knownSecrets } from "../../common/secrets/known_secrets.ts";
 import { secretsInCells } from "../../common/secrets/outputs.ts";
 import { secretsWarning } from "../../common/secrets/warning.ts";
 import { DiskStore } from "../../backends/disk/disk_store.ts";
-import { defaultExportPath, exportFile, formatFor, writeExport } from "../../export/export_file.ts";
+import { defaultExportPath, exportFile, exportTarget, formatFor, writeExport } from "../../export/export_file.ts";
 import { describeOmissions } from "../../export/omissions.ts";
 import { ifExists } from "../../files/stat.ts";
 import { recallSecrets } from "../../history/secret_positions.ts";
@@ -33,7 +33,7 @@ export async function exportCommand(given: string, options: ExportOptions): Prom
   if (secrets.length > 0) console.error(secretsWarning("the export", secrets));
   for (const line of describeOmissions(leftOut)) console.error(line);
   if (output === "-" || output === "/dev/stdout") return await pipeOut(bytes, Deno.stdout);
-  const wanted = output ?? defaultExportPath(path, format, notebook);
+  const wanted = exportTarget(output, defaultExportPath(path, format, notebook));
   const target = resolve(wanted);
   // A shell's `>(command)` is a link that leads to no path, so it is opened by the name that was given.
   const info = ifExists(() => Deno.statSync(wanted));
