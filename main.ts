@@ -96,6 +96,10 @@ async function main(all: string[]): Promise<number> {
       const { values, positionals } = parse(args, { strip: FLAG }, "any");
       return await (await import("./server/doors/cli/git.ts")).gitCommand(positionals, values);
     }
+    case "import": {
+      const { values, positionals } = parse(args, { output: TEXT }, "script");
+      return await (await import("./server/doors/cli/import.ts")).importCommand(positionals[0], values);
+    }
     case "fix-kernel": {
       const { values, positionals } = parse(args, {}, "notebook or more");
       return await (await import("./server/doors/cli/fix_kernel.ts")).fixKernelCommand(positionals, values);

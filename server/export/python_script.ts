@@ -87,7 +87,9 @@ function scriptCell(cell: CellContent, movesFutures: boolean, escape: Escape): S
   if (OTHER_CELL_MAGIC.test(source.trimStart())) return generated(pythonForCellMagic(source.trimStart()));
   const pieces = readPieces(source);
   if (!pieces || needsIPython(cell, pieces)) return generated(pythonForCell(source, false));
-  return fromPieces(pieces, movesFutures, escape);
+  const form = fromPieces(pieces, movesFutures, escape);
+  // What a magic wraps may leave a string or a bracket open.
+  return !form.generated || readPieces(form.generated.join("\n")) ? form : generated(pythonForCell(source, false));
 }
 
 function statementsIn(source: string): string[] {

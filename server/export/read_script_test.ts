@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { corpusNotebooks, NO_CORPUS, PYTHON } from "../../tests/support/paths.ts";
 import type { NotebookContent } from "../common/notebook/format.ts";
 import { parseNotebook } from "../common/notebook/parse.ts";
+import { attempt } from "../files/lenient.ts";
 import { exportExtension } from "./formats.ts";
 import { readScript } from "./read_script.ts";
 import { exportScript } from "./script.ts";
@@ -124,10 +125,16 @@ Deno.test("readScript makes no command of a person's remark, and takes VS Code's
   assert.throws(() => cellsOf(HEADER.replace("percent", "light")), /"light" format/);
 });
 
+/** A type that nbformat 4 lacks, such as "heading", is written as raw. */
+const kindOf = (type: string): string => type === "code" || type === "markdown" ? type : "raw";
+// deno-lint-ignore no-control-regex
+const LINE_END = /\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]/g;
+
 function assertComesBack(notebook: NotebookContent): void {
   const cells = cellsOf(exportScript(notebook, () => {}), exportExtension("script", notebook));
-  const essentials = ({ type, source, metadata: { tags } }: (typeof cells)[0] | NotebookContent["cells"][0]) => // deno-lint-ignore no-control-regex
-  [type, source.replace(/\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]/g, "\n"), tags ?? []];
+  const essentials = (
+    { type, source, metadata: { tags } }: (typeof cells)[0] | NotebookContent["cells"][0],
+  ) => [kindOf(type), source.replace(LINE_END, "\n"), tags ?? []];
   assert.deepEqual(cells.map(essentials), notebook.cells.map(essentials));
 }
 
@@ -156,5 +163,8 @@ Deno.test("an exported script comes back as the same cells", () => {
 });
 
 Deno.test("the corpus comes back from its scripts as the same cells", { ignore: NO_CORPUS }, () => {
-  for (const path of corpusNotebooks()) assertComesBack(parseNotebook(Deno.readFileSync(path)));
+  // Some are there because they cannot be opened.
+  const notebooks = corpusNotebooks().flatMap((path) => attempt(() => parseNotebook(Deno.readFileSync(path))) ?? []);
+  assert.ok(notebooks.length > corpusNotebooks().length * 0.8);
+  notebooks.forEach(assertComesBack);
 });

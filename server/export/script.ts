@@ -52,6 +52,9 @@ function header(notebook: NotebookContent): string {
     "---",
     "jupyter:",
     "  jupytext:",
+    ...notebook.language === "python" || (isRecord(kernelspec) && kernelspec.language)
+      ? []
+      : [`    main_language: ${JSON.stringify(notebook.language.replace(/^r$/, "R"))}`],
     "    text_representation:",
     `      extension: ${exportExtension("script", notebook)}`,
     "      format_name: percent",

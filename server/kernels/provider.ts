@@ -5,6 +5,9 @@ import type { KernelChoice } from "./python/mod.ts";
 /** Where a client's kernels run, and what they are given. */
 export interface KernelSettings {
   readonly python?: string;
+  /** What a command line asks for in place of a notebook's own kernel and folder. Neither is remembered. */
+  readonly kernel?: string;
+  readonly workFolder?: string;
   /** The URL of a Jupyter gateway, which then runs the kernels of local notebooks. */
   readonly gateway?: string;
   readonly env: Record<string, string>;
@@ -32,8 +35,6 @@ export interface LaunchOptions {
   readonly onProgress: (message: string) => void;
   /** In place of the remembered choice. */
   readonly kernel?: string;
-  /** Where a kernel on this machine works, in place of the notebook's folder. */
-  readonly workFolder?: string;
   /** A new kernel that nobody else joins, and that leaves the notebook's own alone. */
   readonly isPrivate?: boolean;
 }

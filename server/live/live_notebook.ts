@@ -1,7 +1,7 @@
 import type { Kernel } from "../kernels/kernel.ts";
 import { kernelNameOf } from "../kernels/language.ts";
 import type { KernelRequest, LaunchOptions } from "../kernels/provider.ts";
-import { DEFAULT_KERNEL, type KernelChoice } from "../kernels/python/mod.ts";
+import type { KernelChoice } from "../kernels/python/mod.ts";
 import { Listeners } from "../common/listeners.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
@@ -55,8 +55,6 @@ export class LiveNotebook {
   readonly widgets: LiveWidgets;
   /** The one under way, or the last. */
   verification?: TrackedVerification;
-  /** What a command line asks of this notebook's kernels. None of it is remembered. */
-  launchWith: Partial<LaunchOptions> = {};
   readonly #onActivity: () => void;
   #own: Backend;
   #missingKernelspec?: MissingKernelspec;
@@ -182,18 +180,11 @@ export class LiveNotebook {
   /** Gives a kernel that the caller has to shut down. */
   async launchKernel(client: Caller, options: LaunchOptions): Promise<Kernel> {
     knownSecrets.addEnvironment(client.grant.env);
-    const own = await this.#kernelRequest(client);
-    const { kernel: named } = this.launchWith;
-    const request = named ? { ...own, metadata: { ...own.metadata, kernelspec: undefined } } : own;
+    const request = await this.#kernelRequest(client);
     const { kernels } = this.backend;
     // A list that cannot be had is no reason to go without a kernel.
     const search = findMissingKernelspec(kernels, request).catch(() => undefined);
-    const kernel = await kernels.launch(request, {
-      ...this.launchWith,
-      // Jupyter's name for whichever Python is at hand, which needs no kernelspec here.
-      ...named === "python3" && request.language === "python" && { kernel: DEFAULT_KERNEL },
-      ...options,
-    });
+    const kernel = await kernels.launch(request, options);
     // An editor's own kernels need not be kernelspecs.
     const missing = this.#missingKernelspec = kernel.sharedWith && kernels.isEditorsChoice ? undefined : await search;
     const mend = 'call manage_notebook with action: "fix_kernel".';

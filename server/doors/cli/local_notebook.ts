@@ -4,6 +4,7 @@ import { Failure } from "../../common/failure.ts";
 import { canonicalPath } from "../../files/canonical.ts";
 import { exists } from "../../files/stat.ts";
 import { Client } from "../../clients/client.ts";
+import type { Grant } from "../../clients/grant.ts";
 import { Root } from "../../live/root.ts";
 import { chosenRoot, grantFrom, type SharedOptions, usage } from "./options.ts";
 
@@ -31,12 +32,12 @@ export function locateNotebook(
   given: string,
   options: SharedOptions,
   command: string,
-  { mayBeAbsent = false } = {},
+  { mayBeAbsent, ...asked }: { mayBeAbsent?: boolean } & Pick<Grant, "kernel" | "workFolder"> = {},
 ): LocalNotebook {
   const path = canonicalPath(resolve(given));
   const isConfined = chosenRoot(options) !== undefined;
   const grant = grantFrom(options, isConfined ? undefined : defaultRootFor(path));
-  const client = new Client(grant, new LocalSource(grant.root), `notebench ${command}`);
+  const client = new Client({ ...grant, ...asked }, new LocalSource(grant.root), `notebench ${command}`);
   const key = client.root.resolveNotebook(resolve(given));
   // The usual message names tools, which a person at a terminal does not have.
   if (!mayBeAbsent && !exists(key)) throw new Failure("not_found", `There is no notebook ${key}. Check the path.`);

@@ -37,13 +37,12 @@ export async function runCommand(operands: string[], options: RunOptions): Promi
   const [given, wanted = options.output ?? given] = operands;
   const parameters = await readParameters(options, given, wanted);
   const paths = await runPaths(operands, options, parameters);
-  const { client, input, output, workFolder } = paths;
+  const { client, input, output } = paths;
   const action = { who: client.name, what: "run" };
 
   const notebook = new LiveNotebook(input, client.root);
   notebook.freshness.stopTracking();
   notebook.widgets.keepsClosed = true;
-  notebook.launchWith = { kernel: options.kernel, workFolder };
   const print = (): Promise<void> | false => paths.prints && pipe(notebook.sync.known!.chunks(), Deno.stdout);
   // Standard output may be the notebook itself.
   const say = paths.prints ? console.error : console.log;
@@ -58,7 +57,7 @@ export async function runCommand(operands: string[], options: RunOptions): Promi
     const log = new RunLog(options);
     // Before anything is written, and while the notebook's own folder and choice of Python apply.
     if (prepared.codeCellIds.length > 0 && !options["prepare-only"]) await notebook.slot.ensure(client, console.error);
-    warnOfMissingKernelspec(notebook, given);
+    if (!options.kernel) warnOfMissingKernelspec(notebook, given);
     if (output === input && !paths.readsStdin) await notebook.sync.change({ ...action, what: "edit" }, prepare);
     else await continueInCopy(notebook, prepared, paths);
     snapshot = await notebook.sync.read();

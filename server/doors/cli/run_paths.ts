@@ -18,8 +18,6 @@ export interface RunPaths {
   /** Undefined if the result is printed or dropped. */
   readonly output?: string;
   readonly prints: boolean;
-  /** Undefined for the notebook's own folder. */
-  readonly workFolder?: string;
 }
 
 export async function runPaths(operands: string[], options: RunOptions, parameters: Parameters): Promise<RunPaths> {
@@ -32,9 +30,16 @@ export async function runPaths(operands: string[], options: RunOptions, paramete
   const [given, wanted = options.output] = isPapermills ? operands.map((path) => fillPath(path, parameters)) : operands;
   const remote = [given, wanted].find((path) => /^[a-z][a-z\d+]+:\/\//i.test(path ?? ""));
   if (remote) throw usage(`run reads and writes files, not ${remote.split("//")[0]}// addresses. Pipe through "-".`);
+  const { kernel, cwd = isPapermills ? "." : undefined } = options;
+  if (cwd !== undefined && !isFolder(cwd)) throw usage(`--cwd ${JSON.stringify(cwd)} is not a folder.`);
   const readsStdin = given === "-";
-  const located = locateNotebook(readsStdin ? "stdin.ipynb" : given, options, "run", { mayBeAbsent: readsStdin });
+  const located = locateNotebook(readsStdin ? "stdin.ipynb" : given, options, "run", {
+    mayBeAbsent: readsStdin,
+    kernel,
+    workFolder: cwd && resolve(cwd),
+  });
   const { client, path: input } = located;
+  if (options.cwd && client.grant.gateway) throw usage("--cwd cannot choose a folder on a gateway.");
   const prints = wanted === "-" || wanted === "/dev/stdout" || (readsStdin && wanted === undefined);
   const output = prints || wanted === "/dev/null" ? undefined : wanted === undefined ? input : located.resolve(wanted);
   if (parameters.size > 0 && output === input && !isPapermills && !readsStdin) {
@@ -44,8 +49,5 @@ export async function runPaths(operands: string[], options: RunOptions, paramete
     if (!isNotebookName(wanted!)) throw usage('The output is a notebook, ending in .ipynb, or "-".');
     await requireReplaceable(client.root.files, output);
   }
-  const folder = options.cwd ?? (isPapermills && !client.grant.gateway ? "." : undefined);
-  if (folder !== undefined && client.grant.gateway) throw usage("--cwd cannot choose a folder on a gateway.");
-  if (folder !== undefined && !isFolder(folder)) throw usage(`--cwd ${JSON.stringify(folder)} is not a folder.`);
-  return { client, input, readsStdin, output, prints, workFolder: folder && resolve(folder) };
+  return { client, input, readsStdin, output, prints };
 }
