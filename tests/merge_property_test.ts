@@ -15,8 +15,8 @@ function merge(...files) {
   return { text, conflicts, cells: parseNotebook(encode(text)).cells, base, ours, theirs };
 }
 
-Deno.test("a merge loses no edit of either side, and leaves no output under another source", () => {
-  fc.assert(
+Deno.test("a merge loses no edit of either side, and leaves no output under another source", async () => {
+  await fc.assert(
     fc.property(branchings, (branching) => {
       const { cells: versions, files } = versionsOf(branching);
       const { text, cells, conflicts, ...given } = merge(...files);
@@ -49,8 +49,8 @@ Deno.test("a merge loses no edit of either side, and leaves no output under anot
   );
 });
 
-Deno.test("where one side changed nothing, or both did the same, the merge is that file", () => {
-  fc.assert(
+Deno.test("where one side changed nothing, or both did the same, the merge is that file", async () => {
+  await fc.assert(
     fc.property(branchings, (branching) => {
       const [base, changed] = versionsOf(branching).files;
       for (const sides of [[changed, base], [base, changed], [changed, changed]]) {

@@ -4,13 +4,15 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Environment, makeEnvironment, runToEnd } from "./environment.ts";
 import { FLOORS } from "./floors.ts";
+import { GIT_PEERS } from "./git_peers.ts";
 import { measure } from "./measure.ts";
+import { mergeResultsTable } from "./merge_results.ts";
 import { comparisonTable, detailTable, floorTable, type Result } from "./report.ts";
 import { ROWS } from "./rows.ts";
 import { INPUTS } from "./scale/inputs.ts";
 import { DOORS, SAMPLES, sweep } from "./scale/sweep.ts";
 
-const KEYS = [...ROWS.map(({ key }) => key), "floors", "stale"];
+const KEYS = [...ROWS.map(({ key }) => key), "floors", "merge-results", "stale"];
 const INPUT_KEYS = INPUTS.map(({ key }) => key);
 const USAGE = `Usage: deno task bench [--only ROW,...] [--alone] [--samples N]
        deno task bench --scale [--only INPUT,...] [--door DOOR,...] [--samples N] [--cpu] [--full]
@@ -77,7 +79,7 @@ async function describeSetUp(environment: Environment): Promise<string> {
   const machine = `${navigator.hardwareConcurrency} cores of ${cpus()[0].model}, ${Deno.build.os} ${Deno.build.arch}`;
   return `${machine}, load average ${
     Deno.loadavg()[0].toFixed(1)
-  } at the start. Deno ${Deno.version.deno}, ${versions}.`;
+  } at the start. Deno ${Deno.version.deno}, ${versions}, ${GIT_PEERS.join(", ").replaceAll("==", " ")}.`;
 }
 
 /** That script loads the product's source, so it needs this user's module cache and a process of its own. */
@@ -95,6 +97,7 @@ async function compare(environment: Environment, { only, alone, samples }: Optio
   }
   const tables = results.length > 0 ? [...alone ? [] : [comparisonTable(results)], detailTable(results)] : [];
   if (only.includes("stale")) tables.push(await staleTables(environment));
+  if (only.includes("merge-results")) tables.push(await mergeResultsTable(environment));
   if (!only.includes("floors")) return tables;
   const measured = [];
   for (const floors of FLOORS) {

@@ -6,6 +6,7 @@ import { BOARD_ROWS } from "./board.ts";
 import { CANVAS_ROWS } from "./board_canvas.ts";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
 import { LEAST_SERVERS } from "./floors.ts";
+import { GIT_ROWS } from "./git_rows.ts";
 import { JUPYTER_ROWS } from "./jupyter.ts";
 import { JUPYTER_MCP_SERVER_MODES } from "./jupyter_mcp_server.ts";
 import { LARGE_EDIT_ROW } from "./large_edit.ts";
@@ -130,6 +131,7 @@ export const ROWS: readonly Row[] = [
     warmUps: 0,
     ...besideJupyterMcpServer(workloads.memoryAtRest, 2),
   },
+  ...GIT_ROWS,
   ...JUPYTER_ROWS,
   ...PANEL_ROWS,
   ...BOARD_ROWS,

@@ -30,5 +30,6 @@ const comparisonModule = new Later(() => import("./review/view.ts"));
 
 /** What draws the session's comparison, once that has something to show. */
 export function comparisonView(session: Session): ReturnType<typeof comparisonModule.for> {
-  return session.comparison.diffs.length > 0 ? comparisonModule.for(session) : undefined;
+  const { diffs, close } = session.comparison;
+  return diffs.length > 0 || close ? comparisonModule.for(session) : undefined;
 }

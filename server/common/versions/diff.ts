@@ -61,17 +61,20 @@ function changedFigures(before?: Cell, after?: Cell): CellDiff["figures"] {
   return oldPrint === print ? undefined : { before: old, after: now };
 }
 
-const withoutOutputs = (cell?: Cell): Cell | undefined =>
-  cell && new Cell(cell.id, cell.bytes, { ...cell.json, outputs: undefined }, cell);
+const isImage = (output: Output): boolean => Object.keys(bundleOf(output)).some((mime) => mime.startsWith("image/"));
 
 /** Empty if nothing differs. */
 async function diffContent(before: Cell | undefined, after: Cell | undefined): Promise<Partial<VersionDiff>> {
   const isSameResult = haveSameOutputs(before, after);
-  const isCompared = before && after && !isSameResult;
   // Of a cell that only one side has, the kinds of its outputs say enough.
-  const diff = await (isCompared ? diffCell(before, after) : diffCell(withoutOutputs(before), withoutOutputs(after)));
+  const isCompared = before && after && !isSameResult;
+  const withTextOutputs = (cell?: Cell): Cell | undefined => {
+    const outputs = isCompared ? cell?.outputs.filter((output) => !isImage(output)) : [];
+    return cell && new Cell(cell.id, cell.bytes, { ...cell.json, outputs }, cell);
+  };
+  const diff = await diffCell(withTextOutputs(before), withTextOutputs(after));
   const figures = isSameResult ? undefined : changedFigures(before, after);
-  const outputs = diff?.outputs || (isCompared && (figures || before.outputs.length === 0) ? "" : undefined);
+  const outputs = diff?.outputs ?? (isCompared && figures ? "" : undefined);
   const hasOtherOutputs = isCompared ? outputs !== undefined : !isSameResult;
   const parts = {
     ...diff,

@@ -25,7 +25,10 @@ async function install(options: Options): Promise<number> {
   const strips = options.strip || drivers.strips;
   await drivers.install(selfCommand(), strips);
   console.log(`In ${drivers.top}, git now diffs and merges notebooks by cell.`);
-  if (strips) console.log("Outputs stay in your files, and out of commits.");
+  if (strips) {
+    console.log("Outputs stay in your files, and out of commits.");
+    console.log("Notebooks that were committed with outputs count as changed until you add and commit them.");
+  }
   console.log("`notebench git uninstall` undoes this.");
   return 0;
 }
@@ -65,7 +68,7 @@ async function diffDriver([path, oldFile, , , newFile, , , newPath = path]: stri
   const isUnfiltered = strips && (newFile === newPath || oldFile === path);
   const name = newPath === path ? path : `${path} → ${newPath}`;
   printDiff(
-    name + (before ? after ? "" : " (deleted)" : " (new)"),
+    name + (before ? after ? "" : " (deleted)" : " (new)") + (isUnfiltered ? ", outputs aside" : ""),
     await (isUnfiltered ? diffStripped(path, before, after) : diffNotebooks(before, after)),
   );
   return 0;

@@ -11,4 +11,6 @@ export interface Comparison<Diff extends CellDiff = CellDiff> {
   remark(diff: Diff): string;
   keep?(diffs: readonly Diff[]): Promise<void>;
   undo?(diffs: readonly Diff[]): Promise<void>;
+  /** Only for one that the person asked for, whose bar stays while nothing differs. */
+  close?(): void;
 }

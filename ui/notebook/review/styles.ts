@@ -41,6 +41,16 @@ export const comparisonStyles = css`
   .change .diff {
     margin: 4px 0 2px;
   }
+  .change .figures {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 8px;
+    margin: 4px 0 2px;
+    font-size: 12px;
+  }
+  .change figure {
+    margin: 0;
+  }
   /* A row before the cell's own, below its action bar. */
   .deleted-above {
     grid-area: span 1 / 2 / 1;

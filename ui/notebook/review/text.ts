@@ -26,6 +26,30 @@ export const reviewText = defineText({
   outputs: ["New outputs", "输出已更改"],
   moved: [(number: number) => `Moved from cell ${number}`, (number: number) => `从第 ${number} 格移来`],
   outputsHeading: ["outputs", "输出"],
+  metadata: ["New metadata", "元数据已更改"],
+  metadataHeading: ["metadata", "元数据"],
+  before: ["Before", "之前"],
+  after: ["Now", "现在"],
+  noFigure: ["No figure", "没有图"],
+  compareWith: ["Compare with", "比较对象"],
+  revisionOrNotebook: ["A git revision, or the path of another notebook", "git 版本，或另一个笔记本的路径"],
+  compare: ["Compare", "比较"],
+  differFrom: [
+    (name: string, count: number) =>
+      `${count > 1 ? `${count} cells differ` : `${count || "No"} cell differs`} from ${name}`,
+    (name: string, count: number) => count > 0 ? `${count} 个单元格与 ${name} 不同` : `没有单元格与 ${name} 不同`,
+  ],
+  notebookMetadata: ["The notebook's metadata differs", "笔记本的元数据不同"],
+  end: ["End the comparison", "结束比较"],
+  merged: [
+    "Merged with no conflict. Mark it as resolved with git add.",
+    "已合并，没有冲突。请用 git add 标记为已解决。",
+  ],
+  cell: [(number: number) => `cell ${number}`, (number: number) => `第 ${number} 格`],
+  conflictsIn: [
+    (cells: string) => `Merged by cell. Conflicts remain in ${cells}. Edit those, and then use git add.`,
+    (cells: string) => `已按单元格合并。以下位置仍有冲突：${cells}。请修改后再执行 git add。`,
+  ],
   typeHeading: ["type", "类型"],
   tagsHeading: ["tags", "标签"],
 });

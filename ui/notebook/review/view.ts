@@ -1,16 +1,17 @@
 /// <reference lib="dom" />
 /** Draws a session's comparison: a bar under the cells, and each difference at its cell. */
 import { html, nothing } from "lit";
-import { Check, ChevronDown, ChevronUp, GitCompareArrows, Undo2 } from "lucide";
+import { Check, ChevronDown, ChevronUp, GitCompareArrows, Undo2, X } from "lucide";
 import type { CellDiff } from "../../../server/common/cell_diff.ts";
 import { diffView } from "../../kit/diff.ts";
 import { icon, iconButton } from "../../kit/icon.ts";
 import { historyText } from "../../kit/notebook/text.ts";
+import { outputElements } from "../later.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Session } from "../session.ts";
 import { reviewText } from "./text.ts";
 
-const PARTS = ["source", "type", "tags", "outputs"] as const;
+const PARTS = ["source", "type", "tags", "metadata", "outputs"] as const;
 
 /** The cell that shows a difference. That of a deleted cell is shown by the one before it, or else by the first. */
 function placeOf({ model }: Session, { cellId, after }: CellDiff): Cell | undefined {
@@ -40,22 +41,42 @@ function verdicts(session: Session, diffs: readonly CellDiff[], labels: Record<"
   });
 }
 
+/** An inserted cell's figures are in the cell itself. */
+function figuresOf(session: Session, { figures, only }: CellDiff): unknown {
+  if (!figures || only === "inserted") return nothing;
+  const { frame: { context }, model } = session;
+  const text = reviewText(context.language);
+  outputElements.for(session);
+  const side = (name: "before" | "after"): unknown =>
+    html`
+      <figure aria-label=${text[name]}>
+        <figcaption>${text[name]}</figcaption>
+        ${figures[name].length > 0
+          ? html`<nb-output-area .context=${context} .path=${model.path} .outputs=${figures[name]}></nb-output-area>`
+          : text.noFigure}
+      </figure>
+    `;
+  return html`<div class="figures">${side("before")}${only ? nothing : side("after")}</div>`;
+}
+
 function change(session: Session, diff: CellDiff): unknown {
   const { language } = session.frame.context;
   const text = reviewText(language);
   const parts = PARTS.filter((part) => diff[part] !== undefined);
   const moved = diff.movedFrom === undefined ? [] : [text.moved(diff.movedFrom + 1)];
   const what = diff.only ? text[diff.only] : [...parts.map((part) => text[part]), ...moved].join(" · ");
-  const lines = parts.filter((part) => diff[part]).map((part) =>
+  const remark = session.comparison.remark(diff);
+  // An inserted cell shows its own text.
+  const lines = parts.filter((part) => diff[part] && diff.only !== "inserted").map((part) =>
     part === "source" ? diff.source : `@@ ${text[`${part}Heading`]} @@\n${diff[part]!.replace(/^@@ line 1 @@\n/, "")}`
   );
   const nameHunk = (hunk: string): string => hunk.replace(/^line (\d+)$/, (_, at) => historyText(language).line(at));
   return html`
     <div class="change ${diff.only ?? ""}" role="group" aria-label=${text.change(what)}>
       <div class="about">
-        <span><b>${what}</b> · ${session.comparison.remark(diff)}</span>${verdicts(session, [diff], text)}
+        <span><b>${what}</b>${remark && ` · ${remark}`}</span>${verdicts(session, [diff], text)}
       </div>
-      ${diffView(lines.join("\n"), what, nameHunk)}
+      ${diffView(lines.join("\n"), what, nameHunk)}${figuresOf(session, diff)}
     </div>
   `;
 }
@@ -83,8 +104,12 @@ export function toggleComparison(session: Session): void {
 export function comparisonBar(session: Session): unknown {
   const { comparison, model, frame } = session;
   const { diffs, isOpen } = comparison;
-  if (diffs.length === 0) return nothing;
+  if (diffs.length === 0 && !comparison.close) return nothing;
   const text = reviewText(frame.context.language);
+  const close = (): void => {
+    frame.list?.focus({ preventScroll: true });
+    comparison.close!();
+  };
   const tools = () => [
     iconButton(text.previous, ChevronUp, () => step(session, -1)),
     iconButton(text.next, ChevronDown, () => step(session, 1)),
@@ -96,6 +121,7 @@ export function comparisonBar(session: Session): unknown {
       <button aria-expanded=${isOpen} @click=${() => toggleComparison(session)}>${isOpen
         ? text.hide
         : text.review}</button>
+      ${comparison.close ? iconButton(text.end, X, close) : nothing}
     </div>
     ${isOpen && model.cells.length === 0
       ? html`<div class="all-deleted">${diffs.map((diff) => change(session, diff))}</div>`
