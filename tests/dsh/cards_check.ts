@@ -58,6 +58,12 @@ pageTest("cards in a narrow window", async (dsh, page, test) => {
     await asksAbout("Run cells", call("execute_cells", { path, stale: true }), [SOURCES[1]]);
   });
 
+  await test.step("a rewind's card says what it did, without being unfolded", async () => {
+    await dsh.turnOf(() => say(page, call("rewind_kernel", { path })));
+    await card(page, "Rewind kernel").getByText(/Removed: low\./).waitFor();
+    await photograph(page, "narrow-rewind");
+  });
+
   await test.step("a Vega chart is drawn in its card", async () => {
     await say(page, runCell(path, CHART));
     await dsh.turnOf(() => button(page, "Allow once").click());

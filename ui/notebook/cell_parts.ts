@@ -27,7 +27,7 @@ import { plainText } from "./model/line_ends.ts";
 import type { Session } from "./session.ts";
 
 const MENU: Menu = [
-  ["runAbove", "runBelow", "pin"],
+  ["runAbove", "runBelow", "rewind", "pin"],
   ["insertAbove", "insertBelow", "cut", "copy", "paste"],
   ["split", "merge"],
   ["toCode", "toMarkdown", "toRaw"],

@@ -22,6 +22,7 @@ import {
   Power,
   Redo2,
   RefreshCw,
+  Rewind,
   RotateCw,
   Scissors,
   Search,
@@ -55,6 +56,14 @@ export interface Command {
 const hasCell = ({ current }: Session): boolean => current !== undefined;
 const hasKernel = ({ model }: Session): boolean => model.kernel.state !== "none" && model.kernel.state !== "dead";
 const neighbour = ({ model, index }: Session, step: number) => model.cells[index + step];
+
+/** A cell that has run on this kernel has a checkpoint before it, and so has the one in which the last kernel died. */
+function canRewind(session: Session): boolean {
+  const { current, model: { kernel: { rescued } } } = session;
+  if (current?.type !== "code" || !current.id) return false;
+  const hasRun = current.state !== "never run" && current.state !== "not run on this kernel";
+  return rescued?.cellId === current.id || (hasKernel(session) && hasRun && current.caveat?.kind !== "asleep");
+}
 
 function toggleFold(part: Part): Command["run"] {
   return (s) => {
@@ -90,6 +99,12 @@ const table = {
   restart: { keys: ["0 0"], icon: RotateCw, run: (s) => act.restart(s, "restart") },
   restartAndRun: { icon: FastForward, run: (s) => act.restart(s, "restartAndRun") },
   stop: { icon: Power, when: hasKernel, run: (s) => act.restart(s, "stop") },
+  rewind: {
+    icon: Rewind,
+    when: canRewind,
+    run: async (s): Promise<void> => (await import("./checkpoints.ts")).rewindTo(s, { before: s.current!.id }),
+  },
+  checkpoints: { icon: Rewind, run: async (s): Promise<void> => (await import("./checkpoints.ts")).pickCheckpoint(s) },
   pickKernel: {
     icon: Cpu,
     async run({ frame, model }) {

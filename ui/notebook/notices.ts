@@ -4,25 +4,34 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { Info, TriangleAlert, X } from "lucide";
 import type { FailureData } from "../../server/common/failure.ts";
+import { oncePerGesture } from "../kit/clicks.ts";
 import { icon, iconButton } from "../kit/icon.ts";
 import { describeError, errorDetail } from "../kit/toast.ts";
 import { insert, saveAgain } from "./actions.ts";
 import { inputPrompt } from "./cell_parts.ts";
+import { Later } from "./later.ts";
 import { Cell } from "./model/cell.ts";
 import { plainText } from "./model/line_ends.ts";
 import type { StoredText } from "./model/whereabouts.ts";
 import type { Session } from "./session.ts";
 
-interface Notice {
+export interface Notice {
   readonly kind: "info" | "warning" | "error";
   readonly message: string;
   readonly detail?: string;
   /** In place of `detail`. Its own message is worded for an agent, and is only shown folded away. */
   readonly failure?: Partial<FailureData>;
+  /** Sentences under the message, in the person's language. */
+  readonly lines?: readonly string[];
+  /** Tells it from others of the same words. */
+  readonly id?: string;
+  readonly onDismiss?: () => void;
   readonly action?: { readonly label: string; readonly run: () => unknown };
 }
 
-const keyOf = ({ message, detail, failure }: Notice): string => `${message}\n${detail ?? failure?.message}`;
+const keyOf = ({ id, message, detail, failure }: Notice): string => id ?? `${message}\n${detail ?? failure?.message}`;
+
+const checkpoints = new Later(() => import("./checkpoints.ts"));
 
 export class Notices {
   /** What the host found amiss in the file when it was opened. */
@@ -82,8 +91,12 @@ export class Notices {
     }
     if (!model.drafts.areSafe && writer.saving !== "saving") add("error", text.draftsUnsafe);
     if (kernel.failure) addFailure(text.kernelFailed, { message: kernel.failure, forPerson: kernel.failureForPerson });
-    else if (kernel.state === "dead") {
+    else if (kernel.state === "dead" && !kernel.rescued) {
       add("error", text.kernelDied, kernel.lastExit && `The kernel ${kernel.lastExit}.`);
+    }
+    // First, since the last words of a kernel that crashed can fill all the room.
+    if (kernel.rescued || kernel.restoration) {
+      notices.unshift(...checkpoints.for(session)?.rewindNotices(session) ?? []);
     }
     if (kernel.missing) {
       const run = (): void =>
@@ -98,7 +111,7 @@ export class Notices {
   }
 
   #notice(session: Session, notice: Notice): unknown {
-    const { kind, message, detail, failure, action } = notice;
+    const { kind, message, detail, failure, action, lines, onDismiss } = notice;
     const more = failure
       ? errorDetail(failure, session.frame.context.language)
       : detail && html`<div class="detail" lang="en">${detail}</div>`;
@@ -110,14 +123,15 @@ export class Notices {
     };
     const dismiss = (): void => {
       this.#dismissed.add(keyOf(notice));
+      onDismiss?.();
       leave();
       session.model.notify();
     };
     return html`
       <div class="notice ${kind}" role=${kind === "info" ? "status" : "alert"}>
         ${icon(kind === "info" ? Info : TriangleAlert)}
-        <div class="words">${message}${more}</div>
-        ${action ? html`<button @click=${act}>${action.label}</button>` : nothing}
+        <div class="words">${message}${lines?.map((line) => html`<div>${line}</div>`)}${more}</div>
+        ${action ? html`<button @click=${oncePerGesture(act)}>${action.label}</button>` : nothing}
         ${iconButton(session.text.dismiss, X, dismiss)}
       </div>
     `;

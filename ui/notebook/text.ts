@@ -16,6 +16,8 @@ export const text = defineText({
   restart: ["Restart kernel", "重启内核"],
   restartAndRun: ["Restart and run all", "重启并运行全部"],
   stop: ["Stop kernel", "关闭内核"],
+  rewind: ["Rewind to before this cell", "回退到此单元格运行之前"],
+  checkpoints: ["Rewind to a checkpoint…", "回退到检查点…"],
   pickKernel: ["Change kernel…", "更换内核…"],
   edit: ["Edit the cell", "编辑单元格"],
   leave: ["Command mode", "进入命令模式"],

@@ -8,7 +8,7 @@ import "./stale_button.ts";
 import type { Session } from "./session.ts";
 
 const TYPES: Menu = [["toCode", "toMarkdown", "toRaw"]];
-const KERNEL: Menu = [["interrupt", "restart", "restartAndRun", "stop"], ["pickKernel"]];
+const KERNEL: Menu = [["interrupt", "restart", "restartAndRun", "stop"], ["checkpoints"], ["pickKernel"]];
 const MORE: Menu = [
   ["runAll", "runStale", "runAbove", "runBelow", "clearAllOutputs"],
   ["undo", "redo"],

@@ -70,7 +70,7 @@ export function describeWayBack(path: string, way: WayBack | undefined): string 
 }
 
 const LIMITS: Record<CheckpointLimit, string> = {
-  "none kept": "This kernel keeps no checkpoints: rewind, discard and resume are off.",
+  "none kept": "This kernel keeps no checkpoints: rewind and discard are off.",
   "no forks":
     "This kernel cannot fork: checkpoints leave out values that are slow to copy, and a crash loses the variables.",
 };
