@@ -2,6 +2,7 @@
 import type { NoteColor } from "./board/choices.ts";
 import type { FailureCode } from "./failure.ts";
 import type { Output } from "./notebook/format.ts";
+import type { Rewound } from "./rewound.ts";
 
 /** In the `_meta` of a call, `true` asks for its card. That comes under the same key in the `_meta` of the result. */
 export const CARD_KEY = "notebench/card";
@@ -75,6 +76,10 @@ export interface Card {
   readonly cells: readonly CardCell[];
   /** How many more cells the call had than a card keeps. */
   readonly omittedCells?: number;
+  /** The resume with which the call began. */
+  readonly resumed?: Rewound;
+  /** Its rewinds and discards. */
+  readonly rewound?: readonly Rewound[];
   /** The cells that the call made stale. */
   readonly stale?: readonly CellName[];
   /** The arguments of `execute_cells` for the rest of a run that ended at code that had not been approved. */

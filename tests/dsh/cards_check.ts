@@ -60,7 +60,8 @@ pageTest("cards in a narrow window", async (dsh, page, test) => {
 
   await test.step("a rewind's card says what it did, without being unfolded", async () => {
     await dsh.turnOf(() => say(page, call("rewind_kernel", { path })));
-    await card(page, "Rewind kernel").getByText(/Removed: low\./).waitFor();
+    await card(page, "Rewind kernel").getByText(/Rewound the variables to before cell 2 ran\. Removed: low\./)
+      .waitFor();
     await photograph(page, "narrow-rewind");
   });
 

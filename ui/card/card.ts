@@ -12,6 +12,7 @@ import { themeVariables } from "../kit/theme.ts";
 import type { CardHost } from "./host.ts";
 import "./outputs.ts";
 import { code, diff, note, planRemarks, remark } from "./parts.ts";
+import { restorationRemarks } from "./restorations.ts";
 import { cardStyles } from "./styles.ts";
 import { type CardText, cardText, type Mark, markWords } from "./text.ts";
 
@@ -81,7 +82,7 @@ export class CallCard extends LitElement {
   override render(): unknown {
     const { title, subject, result, isQuiet, showsReply, isPreview } = this.call;
     const { cells = [], notes = [], canvas, duplicates, outcome } = result?.card ?? {};
-    const hasNews = showsReply || cells.length + notes.length > 0;
+    const hasNews = showsReply || cells.length + notes.length > 0 || result?.card.rewound !== undefined;
     const isOpen = this.isOpen ?? (result?.isError || !result || (hasNews && !isQuiet) || false);
     const mark = !result ? "running" : outcome ?? (result.isError ? "failed" : undefined);
     const labels = [isPreview && this.#text.preview, duplicates && this.#text.duplicates(duplicates)].filter(Boolean);
@@ -180,6 +181,7 @@ export class CallCard extends LitElement {
         (row) => html`<span class="muted">${row.name}</span><span class="clipped">${row.text}</span>`,
       ),
     ];
+    drawn.push(...restorationRemarks(card, this.language));
     if (drawn.length === 0) return html`${this.#written(written)}<div class="rest">${told}<slot></slot></div>`;
     return html`
       ${drawn}${this.#stale(card)}

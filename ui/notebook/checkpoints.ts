@@ -1,37 +1,29 @@
 /// <reference lib="dom" />
 /** Going back to a checkpoint: the list of them, and the notices of what came back. */
 import { html, nothing } from "lit";
-import type { Checkpoint, Moment, Restoration, Rewound } from "../../server/common/rewound.ts";
+import type { Checkpoint, Restoration } from "../../server/common/rewound.ts";
 import "../kit/common.ts";
 import { showDialog } from "../kit/dialog.ts";
 import { rewindText } from "../kit/notebook/rewind_text.ts";
+import { describeMoment, listed, outcomeLines, type Wording } from "../kit/notebook/rewind_words.ts";
 import { recall, remember } from "../kit/storage.ts";
 import { timeAgo } from "../kit/time.ts";
 import { isAgent } from "./model/cell.ts";
 import type { Notice } from "./notices.ts";
 import type { Session } from "./session.ts";
 
-const MOST_NAMES = 12;
 const ROW_STYLE = "display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 0 12px; justify-content: stretch; " +
   "width: 100%; height: auto; padding: 6px 8px; text-align: start";
 const ASIDE_STYLE = "color: var(--nb-muted); font-size: 12px; overflow: hidden; text-overflow: ellipsis";
 
 const textOf = ({ frame }: Session) => rewindText(frame.context.language);
 
-function listed(session: Session, names: readonly string[]): string {
-  const more = names.length > MOST_NAMES ? [textOf(session).more(names.length - MOST_NAMES)] : [];
-  return [...names.slice(0, MOST_NAMES), ...more].join(", ");
-}
-
-/** As of now, since cells may have moved. 0 for one that is gone. */
-function numberOf({ model }: Session, cellId: string | undefined): number {
-  return cellId === undefined ? 0 : model.cells.findIndex(({ id }) => id === cellId) + 1;
-}
-
-function describeMoment(session: Session, { kind, cellId }: Moment): string {
-  const [text, number] = [textOf(session), numberOf(session, cellId)];
-  if (number > 0) return text.numberedCell(number);
-  return text[kind === "rewind" ? "earlierRewind" : kind === "discarded" ? "scratch" : kind];
+/** Cells are numbered as of now, since they may have moved. */
+function wordingOf({ frame, model }: Session): Wording {
+  return {
+    language: frame.context.language,
+    numberOf: (cellId) => model.cells.findIndex(({ id }) => id === cellId) + 1,
+  };
 }
 
 /** What comes of it, a failure included, arrives with the kernel's state, as it does for anyone else's rewind. */
@@ -47,7 +39,7 @@ export async function pickCheckpoint(session: Session): Promise<void> {
   const checkpoint = await showDialog<number>(frame, { heading: text.heading, width: 480 }, (finish) => {
     const row = (one: Checkpoint, at: number): unknown => {
       const { id, time, code, cellId, lacks } = one;
-      const moment = describeMoment(session, one);
+      const moment = describeMoment(wordingOf(session), one);
       const [firstLine] = (code ?? model.cell(cellId)?.text ?? "").trim().split("\n");
       return html`
         <button class="quiet" style=${ROW_STYLE} ?autofocus=${at === 0} @click=${() => finish(id)}>
@@ -56,7 +48,7 @@ export async function pickCheckpoint(session: Session): Promise<void> {
             ${timeAgo(time, language)}
           </time>
           <code style="${ASIDE_STYLE}; grid-column: span 2; white-space: nowrap">${firstLine}</code>
-          ${lacks ? html`<span style="white-space: normal">${text.lacks(listed(session, lacks))}</span>` : nothing}
+          ${lacks ? html`<span style="white-space: normal">${text.lacks(listed(language, lacks))}</span>` : nothing}
         </button>
       `;
     };
@@ -66,24 +58,11 @@ export async function pickCheckpoint(session: Session): Promise<void> {
   if (checkpoint !== undefined) rewindTo(session, { checkpoint });
 }
 
-function outcomeLines(session: Session, { restored, removed, lost, files }: Rewound): string[] {
-  const text = textOf(session);
-  const say = (sentence: (names: string) => string, names: readonly string[]): string =>
-    names.length > 0 ? sentence(listed(session, names)) : "";
-  const lostNames = lost.map(({ name, cell }) => {
-    const number = numberOf(session, cell?.id);
-    return number > 0 ? text.madeBy(name, number) : name;
-  });
-  const done = `${say(text.restored, restored)} ${say(text.removed, removed)}`.trim();
-  return [done || (lost.length === 0 ? text.unchanged : ""), say(text.lost, lostNames), say(text.files, files)]
-    .filter(Boolean);
-}
-
 function restorationNotice(session: Session, { by, outcome }: Restoration): Notice {
   const text = textOf(session);
   if (typeof outcome === "string") return { kind: "warning", message: text.notResumed, failure: { message: outcome } };
   const { to, saved, lost, undo } = outcome;
-  const moment = describeMoment(session, to);
+  const moment = describeMoment(wordingOf(session), to);
   const reasons = lost.map(({ name, reason }) => `${name}: ${reason}`).join("\n");
   return {
     kind: lost.length > 0 ? "warning" : "info",
@@ -92,7 +71,7 @@ function restorationNotice(session: Session, { by, outcome }: Restoration): Noti
       : isAgent(by)
       ? text.rewoundBy(moment, by)
       : text.rewound(moment),
-    lines: outcomeLines(session, outcome),
+    lines: outcomeLines(wordingOf(session), outcome),
     failure: reasons ? { message: reasons } : undefined,
     action: rewindAction(session, text.undo, undo),
   };
@@ -114,7 +93,7 @@ export function rewindNotices(session: Session): Notice[] {
   // After a resume that failed in part, the saved state is offered for another try, which its own notice covers.
   const offer = rescued?.kind === "crash" && unlessDismissed("rescue", rescued.time, {
     kind: "warning",
-    message: text.rescued(describeMoment(session, rescued)),
+    message: text.rescued(describeMoment(wordingOf(session), rescued)),
     action: rewindAction(session, text.rewind, rescued.id),
   });
   const told = restoration && unlessDismissed("restoration", restoration.time, restorationNotice(session, restoration));

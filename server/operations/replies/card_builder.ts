@@ -76,7 +76,8 @@ export class CardBuilder {
   }
 
   addRun(report: RunReport): void {
-    this.set({ outcome: outcomeOfRun(report), unapproved: report.unapproved });
+    const { unapproved, resumed, rewound } = report;
+    this.set({ outcome: outcomeOfRun(report), unapproved, resumed, rewound });
     for (const { cellId: id, at, source = at?.cell.source, state, detail, outputs } of report.steps) {
       const isExplained = outputs.some(({ output_type }) => output_type === "error");
       const marks = [STEP_MARKS[state] ?? "failed"];
@@ -128,10 +129,12 @@ export class CardBuilder {
         outputs: outputs[at],
       }
     ));
-    const { notes } = this.#facts;
+    const { notes, resumed, rewound } = this.#facts;
     return {
       ...this.#facts,
       ...notes && { notes: await maskJson(notes) },
+      ...resumed && { resumed: await maskJson(resumed) },
+      ...rewound && { rewound: await maskJson(rewound) },
       cells,
       omittedCells: all.length - kept.length || undefined,
     };

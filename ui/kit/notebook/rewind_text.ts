@@ -42,6 +42,8 @@ export const rewindText = defineText({
     (ago: string) => `This kernel has resumed from variables that were saved ${ago}.`,
     (ago: string) => `此内核已从保存的变量继续（保存时间：${ago}）。`,
   ],
+  discarded: ["What this code did to the variables was taken back.", "此代码对变量的改动已撤回。"],
+  resumedThen: ["The kernel first resumed from saved variables.", "内核先从已保存的变量继续。"],
   notResumed: ["The saved variables could not be loaded.", "无法加载已保存的变量。"],
   unchanged: ["No variable had changed since.", "此后没有变量发生变化。"],
   restored: [(names: string) => `Restored: ${names}.`, (names: string) => `已恢复：${names}。`],

@@ -106,7 +106,7 @@ export class ToolCard extends SlotElement {
       subject: subjectOf(args),
       opens: this.#rootKey === undefined ? undefined : isOfBoard ? "board" : "notebook",
       isQuiet: toolName === "read_notebook" || toolName === "noteboard_query" || readsConversations,
-      showsReply: toolName === "export_notebook" || toolName === "rewind_kernel" ||
+      showsReply: toolName === "export_notebook" ||
         (!block.meta?.card && RUNS_OR_EDITS.test(toolName)),
       isPreview: args.dryRun === true,
       written: writtenIn(args),
