@@ -10,7 +10,7 @@ import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { secretsInCells } from "../common/secrets/outputs.ts";
 import { secretsWarning } from "../common/secrets/warning.ts";
 import { notebookAt } from "../clients/call.ts";
-import { defaultExportPath, exportFile, formatFor, writeExport } from "../export/export_file.ts";
+import { defaultExportPath, exportFile, exportTarget, formatFor, writeExport } from "../export/export_file.ts";
 import { describeOmissions } from "../export/omissions.ts";
 import { copyNotebook, deleteNotebook, renameNotebook } from "../backends/file_actions.ts";
 import { describeForgotten, type Forgotten } from "../history/forget.ts";
@@ -20,17 +20,18 @@ import { isOutdated } from "../live/shown_cell.ts";
 import { filesOf } from "../live/source.ts";
 import { requireOneSource } from "./addressing.ts";
 import { forgetPath } from "./forget.ts";
+import { describeImported, type Imported, importScript, notebookNameFor } from "./import_script.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import type { Merged } from "./versions.ts";
 
 export const manageNotebook = defineOperation({
   name: "manage_notebook",
-  description: "Never overwrites. delete: notebook_history undoes it. forget: erases history. merge: git conflicts.",
+  description: "Never overwrites. delete: undoable. forget: erases history. merge: git conflicts. import: a script.",
   effect: "destroy",
   takesDeletedFiles: true,
   input: z.strictObject({
     path: notebookPath,
-    action: z.enum(["rename", "copy", "delete", "forget", "fix_kernel", "merge"]),
+    action: z.enum(["rename", "copy", "delete", "forget", "fix_kernel", "merge", "import"]),
     to: z.string().optional().describe("The new path, from the root"),
   }),
   effectOf: () => "writes",
@@ -45,11 +46,22 @@ export const manageNotebook = defineOperation({
       kernelStopped?: boolean;
       forgotten?: Forgotten;
       fixed?: string;
+      imported?: Imported;
       merged?: Merged;
     }
   > {
     const { client } = call;
     const who = client.name;
+    if (action === "import") {
+      const name = to ?? notebookNameFor(path);
+      const target = { files: filesOf(client.sourceOf(name)), key: client.resolveNotebook(name) };
+      const script = client.locate(path);
+      return {
+        path: client.show(script.key),
+        to: client.show(target.key),
+        imported: await importScript(script, target, "`to`"),
+      };
+    }
     if (["rename", "copy"].includes(action) === (to === undefined)) {
       throw new Failure("invalid_arguments", `${action} ${to ? "does not take" : "needs"} \`to\`. Send it again.`);
     }
@@ -88,11 +100,12 @@ export const manageNotebook = defineOperation({
     await movePins(client, from, target);
     return { path: shown, to: client.show(target), kernelStopped };
   },
-  present({ path, to, entry, kernelStopped, forgotten, fixed, merged }, reply, { action }) {
+  present({ path, to, entry, kernelStopped, forgotten, imported, fixed, merged }, reply, { action }) {
     if (merged) return reply.add(merged.summary);
     if (fixed) return reply.add(`${path} ${fixed}`);
     if (forgotten) return reply.add(describeForgotten(path, forgotten));
     reply.card?.set({ path: to });
+    if (imported) return reply.add(describeImported(to!, imported));
     if (action === "delete") {
       reply.add(`Deleted ${path}. ${suggestCall("notebook_history", { path, entry, restore: true })} brings it back.`);
     } else reply.add(`${action === "copy" ? "Copied" : "Renamed"} ${path} to ${to}.`);
@@ -135,7 +148,7 @@ export const exportNotebook = defineOperation({
     const notebook = notebookAt(call, path);
     await notebook.saver.flush();
     const snapshot = await notebook.sync.read();
-    const wanted = output ?? defaultExportPath(client.show(notebook.path), format, snapshot);
+    const wanted = exportTarget(output, defaultExportPath(client.show(notebook.path), format, snapshot));
     const { files, key: target } = client.locate(wanted);
     const source = client.sourceOf(path).files ?? files;
     const widgets = format === "html" ? notebook.widgets.saved(snapshot.metadata) : undefined;
