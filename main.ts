@@ -74,7 +74,7 @@ async function main(all: string[]): Promise<number> {
     case "verify": {
       const { values, positionals } = parse(
         args,
-        { json: FLAG, lax: FLAG, jobs: TEXT, timeout: TEXT },
+        { json: FLAG, lax: FLAG, clean: FLAG, jobs: TEXT, timeout: TEXT },
         "notebook or more",
       );
       return await (await import("./server/doors/cli/verify.ts")).verifyCommand(positionals, values);
@@ -99,6 +99,10 @@ async function main(all: string[]): Promise<number> {
     case "import": {
       const { values, positionals } = parse(args, { output: TEXT }, "script");
       return await (await import("./server/doors/cli/import.ts")).importCommand(positionals[0], values);
+    }
+    case "deps": {
+      const { values, positionals } = parse(args, { write: FLAG }, "notebook");
+      return await (await import("./server/doors/cli/deps.ts")).depsCommand(positionals[0], values);
     }
     case "fix-kernel": {
       const { values, positionals } = parse(args, {}, "notebook or more");

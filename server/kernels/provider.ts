@@ -29,6 +29,8 @@ export interface KernelRequest {
   readonly path: string;
   readonly metadata: Metadata;
   readonly language: string;
+  /** The TOML of its `# /// script` block. */
+  readonly scriptBlock?: string;
 }
 
 export interface LaunchOptions {

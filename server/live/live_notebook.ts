@@ -5,6 +5,7 @@ import type { KernelChoice } from "../kernels/python/mod.ts";
 import { Listeners } from "../common/listeners.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
+import { blockOf } from "../common/notebook/script_block.ts";
 import { knownSecrets } from "../common/secrets/known_secrets.ts";
 import { Activity } from "./activity.ts";
 import type { Backend } from "./backend.ts";
@@ -55,6 +56,8 @@ export class LiveNotebook {
   readonly widgets: LiveWidgets;
   /** The one under way, or the last. */
   verification?: TrackedVerification;
+  /** Says what the last kernel to start lacked of the dependencies that the notebook declares. */
+  unmetDependencies?: string;
   readonly #onActivity: () => void;
   #own: Backend;
   #missingKernelspec?: MissingKernelspec;
@@ -75,7 +78,11 @@ export class LiveNotebook {
     this.#onActivity = onActivity;
     this.#own = source.backendFor(path);
     this.sync = new NotebookSync(this.#own.store, new History(path), changed);
-    this.slot = new KernelSlot((client, onProgress) => this.launchKernel(client, { onProgress }), active);
+    this.slot = new KernelSlot(
+      (client, onProgress) => this.launchKernel(client, { onProgress }),
+      active,
+      () => this.sync.known && blockOf(this.sync.known),
+    );
     this.saver = new OutputSaver(this.sync, changed);
     this.hibernation = new Hibernation(this);
     this.freshness = new Freshness(this.sync, this.saver, this.slot, this.hibernation, changed);
@@ -189,7 +196,13 @@ export class LiveNotebook {
     const missing = this.#missingKernelspec = kernel.sharedWith && kernels.isEditorsChoice ? undefined : await search;
     const mend = 'call manage_notebook with action: "fix_kernel".';
     const notice = missing && missingKernelspecText(missing, client.show(this.path), mend);
-    if (notice && !client.notices.includes(notice)) client.notices.push(notice);
+    // A kernel that is shared may be busy, and would keep this waiting.
+    this.unmetDependencies = request.scriptBlock === undefined || kernel.isBusy
+      ? undefined
+      : await (await import("../kernels/dependencies.ts")).describeUnmet(kernel, request.scriptBlock);
+    for (const text of [notice, this.unmetDependencies]) {
+      if (text && !client.notices.includes(text)) client.notices.push(text);
+    }
     return kernel;
   }
 
@@ -218,7 +231,13 @@ export class LiveNotebook {
   }
 
   async #kernelRequest(client: Caller): Promise<KernelRequest> {
-    const { metadata, language } = this.sync.known ?? await this.sync.read();
-    return { client, path: this.path, metadata, language };
+    const content = this.sync.known ?? await this.sync.read();
+    return {
+      client,
+      path: this.path,
+      metadata: content.metadata,
+      language: content.language,
+      scriptBlock: blockOf(content),
+    };
   }
 }

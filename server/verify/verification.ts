@@ -11,6 +11,7 @@ import { displayIdOf } from "../common/notebook/output_collector.ts";
 import { clipWithNote } from "../common/outputs/budget.ts";
 import { joinLines } from "../common/outputs/clip.ts";
 import { withoutLibraryNoise } from "../common/outputs/library_noise.ts";
+import { installHint } from "../common/outputs/missing_module.ts";
 import { outputTexts } from "../common/outputs/texts.ts";
 import type { Caller } from "../live/caller.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
@@ -246,7 +247,7 @@ function codeCells({ cells }: Notebook): Cell[] {
 
 async function failed(cell: Cell, fresh: FreshOutputs, error: string): Promise<Finding> {
   const errors = fresh.outputs().filter((output) => output.output_type === "error");
-  const traceback = withoutLibraryNoise(await outputTexts(errors)).trimEnd();
+  const traceback = `${withoutLibraryNoise(await outputTexts(errors))}${installHint(errors) ?? ""}`.trimEnd();
   const wasStored = cell.outputs.some((output) => output.output_type === "error" && output.ename === errors[0]?.ename);
   return {
     verdict: "fails",

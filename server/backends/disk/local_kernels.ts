@@ -10,9 +10,11 @@ import {
 } from "../../kernels/python/mod.ts";
 import type { Client } from "../../clients/client.ts";
 
-function pythonRequest({ client: { grant, root }, path, metadata, language }: KernelRequest): PythonRequest {
+function pythonRequest(
+  { client: { grant, root }, path, metadata, language, scriptBlock }: KernelRequest,
+): PythonRequest {
   const { env, umask, python, workFolder: startFolder } = grant;
-  return { root: root.path, notebookPath: path, metadata, language, env, umask, python, startFolder };
+  return { root: root.path, notebookPath: path, metadata, language, scriptBlock, env, umask, python, startFolder };
 }
 
 const ON_THIS_MACHINE: KernelProvider = {

@@ -7,6 +7,7 @@ import { asJson, type Value } from "../../common/notebook/parameter_code.ts";
 import { parameterWarnings, planParameters, withHiddenSource } from "../../common/notebook/parameters.ts";
 import { parseNotebook } from "../../common/notebook/parse.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
+import { installHint } from "../../common/outputs/missing_module.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
 import { maskSecrets } from "../../common/secrets/mask.ts";
@@ -57,6 +58,7 @@ export async function runCommand(operands: string[], options: RunOptions): Promi
     const log = new RunLog(options);
     // Before anything is written, and while the notebook's own folder and choice of Python apply.
     if (prepared.codeCellIds.length > 0 && !options["prepare-only"]) await notebook.slot.ensure(client, console.error);
+    if (notebook.unmetDependencies) console.error(notebook.unmetDependencies);
     if (!options.kernel) warnOfMissingKernelspec(notebook, given);
     if (output === input && !paths.readsStdin) await notebook.sync.change({ ...action, what: "edit" }, prepare);
     else await continueInCopy(notebook, prepared, paths);
@@ -205,6 +207,8 @@ async function report(
     console.error(`${nameOf(last)} ${what}.`);
     const text = (await outputTexts(last.collector.outputs())).map(({ text }) => text).join("").trimEnd();
     if (text) console.error(clipWithNote(text, 10_000, () => "the notebook has them"));
+    const hint = installHint(last.collector.outputs());
+    if (hint) console.error(hint);
   }
   if (hasExited) console.error(`${nameOf(run.stoppedAt!)} exited with status 0, which ends the run.`);
   const displacement = output !== undefined && notebook.path !== output &&

@@ -12,6 +12,7 @@ import { showProgress } from "./progress.ts";
 export interface VerifyOptions extends SharedOptions {
   readonly json?: boolean;
   readonly lax?: boolean;
+  readonly clean?: boolean;
   readonly jobs?: string;
   readonly timeout?: string;
 }
@@ -31,21 +32,36 @@ export async function verifyCommand(given: readonly string[], options: VerifyOpt
     for (const verification of running.values()) verification.stop();
   });
 
+  async function verifyOn(path: string, kernel?: string): Promise<VerifyReport> {
+    const { client, path: key } = locateNotebook(path, options, "verify", { kernel });
+    const notebook = new LiveNotebook(key, client.root);
+    const verification = new Verification(notebook, await notebook.sync.read(), client, {
+      cellSeconds,
+      isLax: options.lax,
+    });
+    running.set(path, verification);
+    await (signalStatus ? verification.stop() : verification.ended);
+    running.delete(path);
+    progress.clear();
+    if (notebook.unmetDependencies) console.error(`${path}: ${notebook.unmetDependencies}`);
+    if (!kernel) warnOfMissingKernelspec(notebook, path);
+    return { ...verification.report(client), path };
+  }
+
   async function verify(path: string): Promise<VerifyReport> {
     if (signalStatus) return unverified(path, "stopped");
     try {
-      const { client, path: key } = locateNotebook(path, options, "verify");
-      const notebook = new LiveNotebook(key, client.root);
-      const verification = new Verification(notebook, await notebook.sync.read(), client, {
-        cellSeconds,
-        isLax: options.lax,
-      });
-      running.set(path, verification);
-      await (signalStatus ? verification.stop() : verification.ended);
-      running.delete(path);
-      progress.clear();
-      warnOfMissingKernelspec(notebook, path);
-      return { ...verification.report(client), path };
+      if (!options.clean) return await verifyOn(path);
+      const { inCleanEnvironment } = await import("./clean_environment.ts");
+      const onProgress = (message: string): void => {
+        progress.clear();
+        console.error(`${path}: ${message}`);
+      };
+      return await inCleanEnvironment(
+        locateNotebook(path, options, "verify"),
+        onProgress,
+        (python) => verifyOn(path, python),
+      );
     } catch (error) {
       return { ...unverified(path, "finished"), failure: String(asFailure(error)) };
     }

@@ -1,5 +1,6 @@
 /** The folders that notebench installs packages into, and whether they are ready. */
 import { join } from "node:path";
+import { digest } from "../../common/notebook/digest.ts";
 import { isFile, readText } from "../../files/lenient.ts";
 import { dataPath } from "../../system/home.ts";
 import { hasPip, type Interpreter, ipythonVersion } from "./interpreter.ts";
@@ -29,6 +30,16 @@ export function managedShelf(): Shelf {
 
 export function managedInterpreter(): string | undefined {
   const build = finishedBuild(managedShelf());
+  return build && interpreterIn(build);
+}
+
+/** No two notebooks share one, so that one's `%pip install` cannot hide what another has not declared. */
+export function declaredShelf(notebookPath: string, block: string): Shelf {
+  return shelf(join("declared", digest(JSON.stringify([notebookPath, block]), 20)), managedShelf().isSound);
+}
+
+export function declaredInterpreter(notebookPath: string, block: string): string | undefined {
+  const build = finishedBuild(declaredShelf(notebookPath, block));
   return build && interpreterIn(build);
 }
 

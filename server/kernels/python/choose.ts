@@ -1,7 +1,7 @@
 /** The order in which a notebook's kernel is chosen. Nothing here runs a program. */
 import { Failure } from "../../common/failure.ts";
 import { isPythonLanguage, kernelspecFor, namesNoKernel, requireFit } from "../language.ts";
-import { managedInterpreter } from "./built.ts";
+import { declaredInterpreter, managedInterpreter } from "./built.ts";
 import {
   activeEnvironments,
   findKernelChoices,
@@ -22,11 +22,13 @@ import { pythonsOnPath } from "./search_path.ts";
 export const DEFAULT_KERNEL = "default";
 
 export interface Choice {
-  /** The sidecar's. Undefined for the managed environment, until it has been made, and where there is a `program`. */
+  /** The sidecar's. Undefined for an environment that is yet to be made, and where there is a `program`. */
   readonly interpreter?: Interpreter;
   /** Completes "It was chosen because ...". */
   readonly reason: string;
   readonly kernelspec?: Kernelspec;
+  /** What the environment is to be made from, unless it is the managed one. */
+  readonly scriptBlock?: string;
   /** Set where the kernelspec runs as it is written, through the bridge. */
   readonly program?: string;
   /** Set for a Python on PATH whose files do not tell if it has IPython. It counts only if a probe finds one. */
@@ -117,6 +119,20 @@ function environmentChoice(prefixes: string[], request: PythonRequest, reason: s
   return executable ? choiceOf(executable, request, reason) : undefined;
 }
 
+function declaredChoice(request: PythonRequest): Choice | undefined {
+  const { scriptBlock, notebookPath, env } = request;
+  // conda activates its base in every shell, which is nobody's choice for a project.
+  const isActive = activeEnvironments(env).some((prefix) =>
+    prefix !== env.CONDA_PREFIX || env.CONDA_DEFAULT_ENV !== "base"
+  );
+  if (scriptBlock === undefined || isActive) return undefined;
+  const [executable, reason] = [
+    declaredInterpreter(notebookPath, scriptBlock),
+    "the notebook declares its dependencies",
+  ];
+  return executable ? choiceOf(executable, request, reason) : { reason, scriptBlock };
+}
+
 function definiteChoice(request: PythonRequest): Choice | undefined {
   const kernel = request.kernel || rememberedKernel(request.notebookPath);
   if (kernel && kernel !== DEFAULT_KERNEL) return namedChoice(kernel, request, "it was asked for on this notebook");
@@ -125,6 +141,7 @@ function definiteChoice(request: PythonRequest): Choice | undefined {
   if (own && !isPythonLanguage(own.kernelspec!.language)) return own;
   if (request.python) return givenPython(request.python, request);
   return own ?? environmentChoice(projectEnvironments(request), request, "it is the project's nearest environment") ??
+    declaredChoice(request) ??
     environmentChoice(activeEnvironments(request.env), request, "it is the active environment");
 }
 

@@ -21,10 +21,16 @@ export async function choosePython(request: PythonRequest): Promise<Choice> {
   throw new Error("The candidates for a Python did not end with a definite one");
 }
 
-async function makeManaged(request: PythonRequest, onProgress: OnProgress): Promise<Interpreter> {
-  const { ensureManagedEnvironment } = await import("./install/managed.ts");
+async function makeFor({ scriptBlock }: Choice, request: PythonRequest, onProgress: OnProgress): Promise<Interpreter> {
   const [env, workFolder] = [normalizeEnv(request.env), dirname(request.notebookPath)];
-  return lookAt(await ensureManagedEnvironment(env, workFolder, onProgress), env, workFolder);
+  const executable = scriptBlock === undefined
+    ? (await import("./install/managed.ts")).ensureManagedEnvironment(env, workFolder, onProgress)
+    : (await import("./install/declared.ts")).ensureDeclaredEnvironment(scriptBlock, request.notebookPath, {
+      env,
+      workFolder,
+      onProgress,
+    });
+  return lookAt(await executable, env, workFolder);
 }
 
 function start(interpreter: Interpreter, { umask, startFolder }: PythonRequest, supplement?: string): Promise<Kernel> {
@@ -67,7 +73,7 @@ export async function launchPython(given: PythonRequest, onProgress: OnProgress)
     const { launchBridged } = await import("../bridge/launch.ts");
     return startedFrom(await launchBridged(request, choice.kernelspec!, choice.program, onProgress), { kernelspec });
   }
-  const interpreter = choice.interpreter ?? await makeManaged(request, onProgress);
+  const interpreter = choice.interpreter ?? await makeFor(choice, request, onProgress);
   const kernel = await startOn(interpreter, onProgress, request);
   markKnown(interpreter, choice.kernelspec);
   return startedFrom(kernel, { kernelspec, executable: interpreter.executable });

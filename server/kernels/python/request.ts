@@ -11,6 +11,8 @@ export interface PythonRequest {
   readonly notebookPath: string;
   readonly metadata: Metadata;
   readonly language: string;
+  /** The TOML of the notebook's `# /// script` block. */
+  readonly scriptBlock?: string;
   readonly env: Env;
   readonly umask?: number;
   /** `--python`: an absolute path, or a bare name to find on `env.PATH`. */

@@ -47,6 +47,7 @@ export class KernelRunner {
 
   /** Resolves once there is a kernel. */
   async prepare(client: Caller, onProgress: (message: string) => void): Promise<void> {
+    this.#slot.dropIfOutdated();
     await this.#hibernation.wake(client, onProgress);
     await this.#slot.ensure(client, onProgress);
     await this.#freshness.beforeRun();

@@ -56,8 +56,12 @@ export class KernelSlot {
   #onProgress?: (message: string) => void;
   readonly #launch: Launch;
   readonly #onChange: () => void;
+  readonly #needs: () => string | undefined;
+  #startedFor?: string;
 
-  constructor(launch: Launch, onChange: () => void) {
+  /** `needs` tells what the notebook asks of its environment. */
+  constructor(launch: Launch, onChange: () => void, needs: () => string | undefined = () => undefined) {
+    this.#needs = needs;
     this.#launch = launch;
     this.#onChange = onChange;
   }
@@ -79,6 +83,12 @@ export class KernelSlot {
     if (!this.isUnused && !this.isOpenTo(client)) throw elsewhere(this.startedBy!);
   }
 
+  /** Lets go of a kernel that was started ahead of need, if the notebook has since declared other dependencies. */
+  dropIfOutdated(): void {
+    const isSpare = this.isOccupied && this.isUnused && !this.kernel?.sharedWith;
+    if (isSpare && this.#startedFor !== this.#needs()) this.stop("was replaced");
+  }
+
   /** The kernel, started with this client's environment if there is none. */
   ensure(client: Caller, onProgress?: (message: string) => void): Promise<Kernel> {
     // One that was only warmed for another client must not decide on which machine this client's code runs.
@@ -92,6 +102,7 @@ export class KernelSlot {
     }
     this.#progress = undefined;
     this.startedBy = client;
+    this.#startedFor = this.#needs();
     const starting: Promise<Kernel> = this.#launchFresh(
       client,
       (message) => this.#onProgress?.(this.#progress = message),

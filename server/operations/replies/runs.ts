@@ -5,6 +5,7 @@ import type { Output } from "../../common/notebook/format.ts";
 import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
 import { joinLines } from "../../common/outputs/clip.ts";
 import { withoutLibraryNoise } from "../../common/outputs/library_noise.ts";
+import { installHint } from "../../common/outputs/missing_module.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
 import type { Rewound } from "../../common/rewound.ts";
@@ -143,7 +144,10 @@ export async function presentRun(reply: Reply, report: RunReport): Promise<void>
   const { path, steps, failures, kernel } = report;
   reply.card?.addRun(report);
   for (const failure of failures.toReversed()) reply.fail(failure);
-  for (const line of [headline(report), kernel, ...variableNews(report)]) if (line) reply.add(line);
+  const hints = new Set(steps.map(({ outputs }) => installHint(outputs)));
+  for (const line of [headline(report), ...[...hints].filter(Boolean).slice(0, 5), kernel, ...variableNews(report)]) {
+    if (line) reply.add(line);
+  }
   presentStaleNews(reply, path, report.stale);
 
   const started = steps.filter((step) => !isPending(step));

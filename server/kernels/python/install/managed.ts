@@ -8,15 +8,16 @@ import { probe } from "../probe.ts";
 import { type Env, type OnProgress, pythonSetting } from "../request.ts";
 import { IPYTHON_REQUIREMENT } from "../requirements.ts";
 import { findProgram, pythonsOnPath } from "../search_path.ts";
+import { isInRange } from "../version_range.ts";
 import { buildOnce } from "./build_once.ts";
-import { findUv, installFailure, installWithPip, installWithUv, runStep } from "./installer.ts";
+import { findUv, type Install, installFailure, installWithPip, installWithUv, runStep } from "./installer.ts";
 
 const PACKAGES = [IPYTHON_REQUIREMENT, "matplotlib", "pandas"];
 const ANY_RECENT_PYTHON = ">=3.10";
 const GOAL = "make a Python environment";
 
 /** What the environment would be made with. uv needs no Python, since it can fetch one. */
-export type Makings = { uv: string; python?: string } | { uv?: undefined; python: string };
+export type Makings = ({ uv: string; python?: string } | { uv?: undefined; python: string }) & { range: string };
 
 async function recentPythons(env: Env, workFolder: string): Promise<Interpreter[]> {
   // Where `python3` is too old, a newer one is often there under its full name, or behind Windows' launcher.
@@ -33,17 +34,18 @@ async function recentPythons(env: Env, workFolder: string): Promise<Interpreter[
 }
 
 /** Fails, saying what to install, where there is neither uv nor a recent Python. */
-export async function findMakings(env: Env, workFolder: string): Promise<Makings> {
+export async function findMakings(env: Env, workFolder: string, wanted?: string): Promise<Makings> {
   const uv = findUv(env, workFolder);
-  const pythons = await recentPythons(env, workFolder);
+  const range = wanted ? `${ANY_RECENT_PYTHON},${wanted}` : ANY_RECENT_PYTHON;
+  const pythons = (await recentPythons(env, workFolder)).filter(({ layout }) => isInRange(layout!.version, range));
   const python = (pythons.find(({ layout }) => uv || bundledPip(layout!)) ?? pythons.at(0))?.executable;
-  if (uv) return { uv, python };
-  if (python) return { python };
+  if (uv) return { uv, python, range };
+  if (python) return { python, range };
   throw installFailure({
     goal: GOAL,
     remedy: "Install Python (https://www.python.org/downloads/) or uv (https://docs.astral.sh/uv/), " +
       `or name an interpreter with ${pythonSetting(env)}.`,
-  }, "PATH has neither uv nor a Python 3.10 or newer.");
+  }, `PATH has neither uv nor a Python ${wanted ? range : "3.10 or newer"}.`);
 }
 
 /** The commands that make a `.venv` beside the notebook, which is then chosen before any other. */
@@ -57,20 +59,25 @@ function remedyFor({ uv, python }: Makings, workFolder: string): string {
     `  ${shellCommand(commands[0])}\n  ${shellCommand([...commands[1], ...PACKAGES])}`;
 }
 
+export async function makeEnvironment(install: Install, makings: Makings, packages: string[]): Promise<void> {
+  const [{ folder }, { uv, python, range }] = [install, makings];
+  if (uv) {
+    await runStep(install, [uv, "venv", "--no-project", "--python", python ?? range, folder]);
+    await installWithUv(install, uv, interpreterIn(folder)!, [...packages, "pip"]);
+  } else {
+    await runStep(install, [python!, "-m", "venv", folder]);
+    await installWithPip(install, [interpreterIn(folder)!, "-m", "pip"], packages);
+  }
+}
+
 /** Gives the managed environment's interpreter. */
 export async function ensureManagedEnvironment(env: Env, workFolder: string, onProgress: OnProgress): Promise<string> {
   const prefix = await buildOnce(managedShelf(), onProgress, async (folder) => {
     const makings = await findMakings(env, workFolder);
-    const { uv, python } = makings;
+    const { uv } = makings;
     const install = { goal: GOAL, remedy: remedyFor(makings, workFolder), folder, env, onProgress };
     onProgress(`Making a Python environment with IPython, matplotlib and pandas, once, using ${uv ? "uv" : "pip"}`);
-    if (uv) {
-      await runStep(install, [uv, "venv", "--no-project", "--python", python ?? ANY_RECENT_PYTHON, folder]);
-      await installWithUv(install, uv, interpreterIn(folder)!, [...PACKAGES, "pip"]);
-    } else {
-      await runStep(install, [python!, "-m", "venv", folder]);
-      await installWithPip(install, [interpreterIn(folder)!, "-m", "pip"], PACKAGES);
-    }
+    await makeEnvironment(install, makings, PACKAGES);
   });
   return interpreterIn(prefix)!;
 }
