@@ -75,9 +75,11 @@ export class Rewinder {
   async list({ grant: { readOnly } }: Caller): Promise<Checkpoint[]> {
     // After a crash, the variables take a moment to be saved.
     await within(LISTING_PATIENCE_MS, this.#hibernation.settled());
-    const log = this.#freshness.tracker?.log;
+    // The kernel may end while its checkpoints are listed.
+    const { tracker } = this.#freshness;
+    const log = tracker?.log;
     const live = (await this.#listed()).reverse().map((mark): Checkpoint => {
-      const lacks = log!.timeline.lacking(mark).map(this.#freshness.tracker!.label);
+      const lacks = log!.timeline.lacking(mark).map(tracker!.label);
       return {
         id: mark.id,
         ...momentOf(mark, this.#sync.known),
