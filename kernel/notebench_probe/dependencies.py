@@ -9,6 +9,7 @@ import re
 import shlex
 import sys
 from importlib import metadata
+from itertools import pairwise
 from pathlib import Path
 
 INSTALL = re.compile(r"^[ \t]*[%!]?(?:\S+ -m |uv )?pip3? +install +([^#;&|\n]*)", re.MULTILINE)
@@ -106,7 +107,7 @@ def _installed_by(source: str):
             words = shlex.split(arguments)
         except ValueError:
             continue
-        for before, word in zip(["", *words], words):
+        for before, word in pairwise(["", *words]):
             match = REQUIREMENT.fullmatch(word)
             if match and not TAKES_VALUE.fullmatch(before) and not word.endswith((".whl", ".tar.gz", ".zip")):
                 yield match[1], match[2], word
