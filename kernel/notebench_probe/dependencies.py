@@ -8,9 +8,11 @@ import platform
 import re
 import shlex
 import sys
-from importlib import metadata
+from collections.abc import Iterator
+from importlib import import_module, metadata
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 INSTALL = re.compile(r"^[ \t]*[%!]?(?:\S+ -m |uv )?pip3? +install +([^#;&|\n]*)", re.MULTILINE)
 TAKES_VALUE = re.compile(r"-[rceift]|--(?:requirement|constraint|editable|find-links|target|trusted-host|\S*index-url)")
@@ -22,15 +24,15 @@ WRAPPERS = {"time", "timeit", "capture", "prun"}
 def unmet(requirements: list[str], python: str | None = None) -> list[str]:
     """Each requirement that does not hold here, with what there is instead."""
     try:
-        from packaging.requirements import Requirement
+        parse = import_module("packaging.requirements").Requirement
     except ImportError:
-        from pip._vendor.packaging.requirements import Requirement
+        parse = import_module("pip._vendor.packaging.requirements").Requirement
 
     found = []
-    if python and not Requirement(f"python{python}").specifier.contains(platform.python_version(), prereleases=True):
+    if python and not parse(f"python{python}").specifier.contains(platform.python_version(), prereleases=True):
         found.append(f"Python {python} (it has {platform.python_version()})")
     for text in requirements:
-        wanted = Requirement(text)
+        wanted = parse(text)
         if wanted.marker and not wanted.marker.evaluate():
             continue
         try:
@@ -43,11 +45,11 @@ def unmet(requirements: list[str], python: str | None = None) -> list[str]:
     return found
 
 
-def needed(sources: list[str]) -> dict:
+def needed(sources: list[str]) -> dict[str, Any]:
     """The packages that cells import or install, and that the modules beside the notebook import."""
     imports = _Imports()
     unreadable = [at for at, source in enumerate(sources) if not imports.read(source)]
-    packages: dict[str, dict] = {}
+    packages: dict[str, dict[str, Any]] = {}
     absent = set()
     providers = metadata.packages_distributions()
     for module, is_optional in imports.modules.items():
@@ -68,7 +70,7 @@ def needed(sources: list[str]) -> dict:
     }
 
 
-def _describe(packages: dict[str, dict], name: str) -> dict:
+def _describe(packages: dict[str, dict[str, Any]], name: str) -> dict[str, Any]:
     key = re.sub(r"[-_.]+", "-", name).lower()
     if key not in packages:
         packages[key] = {"name": name, "modules": set()}
@@ -101,7 +103,7 @@ def _narrow(names: set[str], module: str) -> set[str]:
     return names
 
 
-def _installed_by(source: str):
+def _installed_by(source: str) -> Iterator[tuple[str, str | None, str]]:
     for arguments in INSTALL.findall(source):
         try:
             words = shlex.split(arguments)
@@ -120,10 +122,9 @@ class _Imports:
         self._files: set[Path] = set()
 
     def read(self, source: str, is_optional: bool = False) -> bool:
-        from IPython.core.inputtransformer2 import TransformerManager
-
+        transformer = import_module("IPython.core.inputtransformer2").TransformerManager()
         try:
-            self._visit(ast.parse(TransformerManager().transform_cell(source)), is_optional)
+            self._visit(ast.parse(transformer.transform_cell(source)), is_optional)
         except (SyntaxError, ValueError):
             return False
         return True
