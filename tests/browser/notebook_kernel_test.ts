@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { code, notebook } from "../support/notebooks.ts";
 import { button, cell, openCells, PATH } from "./notebook_page.ts";
 import { panelTest } from "./panel.ts";
 import { becomes } from "./waiting.ts";
@@ -24,4 +25,14 @@ panelTest("a run that cannot start is explained in the person's words and langua
   await openCells(panel, ["1"], { metadata: { kernelspec, language_info: { name: "racket" } } });
   await page.locator("nb-cell-list").press("Control+Enter");
   await becomes(() => page.locator(".notice.error").innerText(), /^运行未能完成。 未安装 racket 的内核。[^a-z]*$/);
+
+  const path = panel.box.write("dies.ipynb", notebook([code("")]));
+  const agent = await panel.box.agent();
+  const pid = /pid (\d+)/.exec(await agent.call("run_code", { path, code: "import os; print('pid', os.getpid())" }))[1];
+  await panel.open(path);
+  Deno.kill(Number(pid), "SIGKILL");
+  const notice = page.locator("nb-notebook:visible .notice.error");
+  await becomes(() => notice.innerText(), /^内核已[^a-z]*$/);
+  await notice.locator("summary").click();
+  await notice.getByText("was killed by SIGKILL").waitFor();
 }, { locale: "zh-CN" });

@@ -58,12 +58,18 @@ export class Notices {
   #collect(session: Session): Notice[] {
     const { model, writer, text, frame } = session;
     const { problem, unsaved, kernel } = model;
-    const notices: Notice[] = this.warnings.map((detail) => ({ kind: "warning", message: text.fileHasFaults, detail }));
+    const notices: Notice[] = [];
     const add = (kind: Notice["kind"], message: string, detail?: string) => notices.push({ kind, message, detail });
     const addFailure = (message: string, failure: Partial<FailureData>): void => {
       const why = failure.forPerson?.[frame.context.language];
       notices.push({ kind: "error", message: why ? `${message} ${why}` : message, failure });
     };
+    // The host has these sentences only in English, so a page in another language folds them away.
+    const addExplained = (kind: Notice["kind"], message: string, detail?: string) =>
+      frame.context.language === "en" || !detail
+        ? add(kind, message, detail)
+        : notices.push({ kind, message, failure: { message: detail } });
+    for (const warning of this.warnings) addExplained("warning", text.fileHasFaults, warning);
     if (model.lacksServer) add("error", text.serverNotConnected);
     else if (problem?.code.startsWith("server_")) addFailure(text.serverFailed, problem);
     else if (problem?.code === "not_found") {
@@ -92,7 +98,7 @@ export class Notices {
     if (!model.drafts.areSafe && writer.saving !== "saving") add("error", text.draftsUnsafe);
     if (kernel.failure) addFailure(text.kernelFailed, { message: kernel.failure, forPerson: kernel.failureForPerson });
     else if (kernel.state === "dead" && !kernel.rescued) {
-      add("error", text.kernelDied, kernel.lastExit && `The kernel ${kernel.lastExit}.`);
+      addExplained("error", text.kernelDied, kernel.lastExit && `The kernel ${kernel.lastExit}.`);
     }
     // First, since the last words of a kernel that crashed can fill all the room.
     if (kernel.rescued || kernel.restoration) {
@@ -106,7 +112,7 @@ export class Notices {
     }
     const { isOn, text: early } = session.typeAhead;
     if (isOn && early) add("info", text.typingAhead);
-    if (kernel.state === "starting" && kernel.progress) add("info", text.preparingKernel, kernel.progress);
+    if (kernel.state === "starting" && kernel.progress) addExplained("info", text.preparingKernel, kernel.progress);
     return notices;
   }
 
