@@ -19,7 +19,7 @@ panelTest("the panel names a missing kernel and mends it, and stops at a script 
   assert.equal(box.shown(PATH, 1), "");
 });
 
-panelTest("a run that cannot start is explained in the person's words and language", async (panel) => {
+panelTest("a failed start and a dead kernel are explained in the person's words and language", async (panel) => {
   const { page } = panel;
   const kernelspec = { display_name: "Racket", language: "racket", name: "racket" };
   await openCells(panel, ["1"], { metadata: { kernelspec, language_info: { name: "racket" } } });
@@ -35,4 +35,4 @@ panelTest("a run that cannot start is explained in the person's words and langua
   await becomes(() => notice.innerText(), /^内核已[^a-z]*$/);
   await notice.locator("summary").click();
   await notice.getByText("was killed by SIGKILL").waitFor();
-}, { locale: "zh-CN" });
+}, { locale: "zh-CN", env: () => ({ NOTEBENCH_CHECKPOINTS: "0" }) });
