@@ -171,6 +171,10 @@ const table = {
   find: { keys: ["Mod-f"], mode: "both", icon: Search, reads: true, run: ({ frame }) => frame.openFind() },
   outline: { icon: ListTree, reads: true, run: toggleSide("outline") },
   history: { icon: History, reads: true, run: toggleSide("history") },
+  compare: {
+    icon: GitCompareArrows,
+    run: async (s): Promise<void> => (await import("./review/other_version.ts")).askToCompare(s),
+  },
   review: {
     icon: GitCompareArrows,
     when: ({ comparison }) => comparison.diffs.length > 0,

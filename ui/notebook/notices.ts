@@ -5,6 +5,7 @@ import { live } from "lit/directives/live.js";
 import { Info, TriangleAlert, X } from "lucide";
 import type { FailureData } from "../../server/common/failure.ts";
 import { oncePerGesture } from "../kit/clicks.ts";
+import { HAS_MARKERS } from "../../server/common/versions/markers.ts";
 import { icon, iconButton } from "../kit/icon.ts";
 import { describeError, errorDetail } from "../kit/toast.ts";
 import { insert, saveAgain } from "./actions.ts";
@@ -76,6 +77,11 @@ export class Notices {
       const canSave = model.cells.length > 0 && !session.readOnly;
       const action = canSave ? { label: text.saveAgain, run: () => saveAgain(session) } : undefined;
       notices.push({ kind: "error", message: text.fileIsGone, action });
+    } else if (problem?.code === "invalid_notebook" && problem.message.includes(HAS_MARKERS)) {
+      const run = (): void =>
+        session.attempt(import("./review/other_version.ts").then((it) => it.mergeByCell(session)));
+      const action = session.readOnly ? undefined : { label: text.mergeByCell, run };
+      notices.push({ kind: "error", message: text.fileInConflict, action });
     } else if (problem) addFailure(text.fileUnreadable, problem);
     if (unsaved) addFailure(text.outputsUnsaved, { message: unsaved });
     if (model.secrets.length > 0) {

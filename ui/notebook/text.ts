@@ -59,6 +59,7 @@ export const text = defineText({
   find: ["Find and replace", "查找和替换"],
   outline: ["Outline", "大纲"],
   history: ["History", "历史记录"],
+  compare: ["Compare with…", "比较…"],
   review: ["Review changes", "审阅更改"],
   variables: ["Variables", "变量"],
   verify: ["Verify", "验证"],
@@ -236,6 +237,8 @@ export const text = defineText({
     "暂时无法从服务器获取此笔记本，恢复后会自动显示。",
   ],
   saveAgain: ["Save it again", "重新保存"],
+  fileInConflict: ["git has left this notebook in conflict.", "git 合并使此笔记本处于冲突状态。"],
+  mergeByCell: ["Merge by cell", "按单元格合并"],
   fileUnreadable: ["The file cannot be read. It will show again once it can.", "无法读取此文件，恢复后会自动显示。"],
   imagesLost: [
     (n: number) => `Saved without ${n === 1 ? "1 image" : `${n} images`} that only the deleted file had.`,

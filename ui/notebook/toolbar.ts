@@ -12,7 +12,7 @@ const KERNEL: Menu = [["interrupt", "restart", "restartAndRun", "stop"], ["check
 const MORE: Menu = [
   ["runAll", "runStale", "runAbove", "runBelow", "clearAllOutputs"],
   ["undo", "redo"],
-  ["find", "outline", "variables", "verify", "history", "lineNumbers"],
+  ["find", "outline", "variables", "verify", "history", "compare", "lineNumbers"],
   ["help"],
 ];
 const SAVING_ICONS = { saved: Check, saving: LoaderCircle, unsaved: CloudOff, conflict: TriangleAlert };
