@@ -56,6 +56,8 @@ class Audit:
             "open": _open,
             "os.remove": _remove,
             "os.truncate": _remove,
+            "os.mkdir": lambda heard, path, _, within: _write_folder(heard, path, within),
+            "os.rmdir": _write_folder,
             "os.rename": _rename,
             "os.listdir": _list,
             "os.scandir": _list,
@@ -85,6 +87,8 @@ class Audit:
             self._tap(os.path, name, _inspect)
         for name in ("exists", "is_file", "stat"):
             self._tap(pathlib.Path, name, _inspect)
+        self._tap(os.path, "isdir", _inspect_folder)
+        self._tap(pathlib.Path, "is_dir", _inspect_folder)
 
     def _tell(self, handler: Callable[..., None], *arguments: Any) -> None:
         heard, thread = self.heard, threading.get_ident()
@@ -154,6 +158,12 @@ def _remove(heard: Heard, path: Any, *_: object) -> None:
     heard.files.write(path)
 
 
+def _write_folder(heard: Heard, path: Any, within: int) -> None:
+    """`within` is the descriptor of the folder from which the path goes, or -1."""
+    if within < 0:
+        heard.files.write_folder(path)
+
+
 def _rename(heard: Heard, source: Any, target: Any, *_: object) -> None:
     heard.files.write(source, "read")
     heard.files.write(target)
@@ -179,11 +189,21 @@ def _expand(heard: Heard, given: Any) -> None:
     heard.files.name(path)
 
 
-def _inspect(heard: Heard, given: Any) -> None:
+def _is_users_call() -> bool:
     """Libraries look for many files that have no bearing on a result, so only the user's own code counts."""
-    caller = sys._getframe(3).f_globals["__name__"]
-    if caller == "__main__" or source_of(caller):
+    caller = sys._getframe(4).f_globals["__name__"]
+    return caller == "__main__" or bool(source_of(caller))
+
+
+def _inspect(heard: Heard, given: Any) -> None:
+    if _is_users_call():
         heard.files.name(os.fsdecode(given), even_if_missing=True)
+        heard.files.test_folder(os.fsdecode(given))
+
+
+def _inspect_folder(heard: Heard, given: Any) -> None:
+    if _is_users_call():
+        heard.files.test_folder(os.fsdecode(given))
 
 
 def _connect(heard: Heard, given: Any) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any, Protocol
 
+from .files import written_in
 from .memory import SETTING
 
 MOST_NUMBERS = 5_000
@@ -31,8 +32,7 @@ class Changes:
 
     def add(self, report: Reported) -> None:
         self._backlog.append(report)
-        files = report.fields.get("files", {})
-        _note(self._files, (path for path, use in files.items() if use["after"] is not None), report.number)
+        _note(self._files, written_in(report.fields.get("files", {})), report.number)
 
     def names_since(self, number: int) -> set[str]:
         """With those that may have changed."""

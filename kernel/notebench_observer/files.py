@@ -28,6 +28,8 @@ QUOTED = re.compile(r"""'([^'\n]+)'|"([^"\n]+)\"""")
 WILDCARD = re.compile(r"[*?]")
 #: Where SQLite and DuckDB keep what is committed and not yet in the database's own file.
 LOG_SUFFIXES = ("-wal", ".wal")
+#: How a folder stands. Its listing is another input.
+FOLDER = "folder"
 #: What code in this kernel has written. A listing that has such a file needs the cell that makes it.
 _made: set[str] = set()
 
@@ -39,6 +41,12 @@ def signature(path: str) -> str | None:
     except (OSError, ValueError):
         return ""
     return f"{found.st_size} {found.st_mtime_ns // 10**6} {found.st_ctime_ns}" if stat.S_ISREG(found.st_mode) else None
+
+
+def standing(path: str) -> str:
+    """A file's signature, FOLDER, or empty."""
+    found = signature(path)
+    return FOLDER if found is None and os.path.isdir(path) else found or ""
 
 
 def matches(pattern: str) -> list[str]:
@@ -71,7 +79,7 @@ class Files:
         self.has_overflowed = False
         self._datasets: dict[str, set[str]] = {}
 
-    def _use(self, given: Any) -> Use | None:
+    def _use(self, given: Any, may_be_folder: bool = False) -> Use | None:
         if isinstance(given, int):
             return None
         path = os.path.abspath(os.fsdecode(given))
@@ -80,6 +88,8 @@ class Files:
                 self.has_overflowed = True
             elif (before := signature(path)) is not None:
                 self.uses[path] = Use(before)
+            elif may_be_folder and os.path.isdir(path):
+                self.uses[path] = Use(FOLDER)
         return self.uses.get(path)
 
     def read(self, path: Any) -> None:
@@ -101,6 +111,15 @@ class Files:
                 self.name(match)
         elif (use := self._use(path)) and not use.is_written and (use.before or even_if_missing):
             use.read = use.read or "named"
+
+    def test_folder(self, path: str) -> None:
+        """A file's content has no bearing on whether it is a folder."""
+        if not signature(path) and (use := self._use(path, may_be_folder=True)) and not use.is_written:
+            use.read = use.read or "named"
+
+    def write_folder(self, path: Any) -> None:
+        if use := self._use(path, may_be_folder=True):
+            use.read, use.is_written = None, True
 
     def name_dataset(self, folder: str) -> None:
         """A folder of parts, which native code is about to read or write."""
@@ -145,22 +164,29 @@ class Files:
                 self.listings.pop(pattern, None)
                 self.uses.setdefault(path, Use("")).is_written = True
         for path, use in self.uses.items():
-            if not use.is_written and signature(path) != use.before:
+            if not use.is_written and standing(path) != use.before:
                 self.write(path, "read" if path in self.databases else None)
 
     def paths(self) -> set[str]:
         """Those that a value made by this run may go on to read."""
         return {
-            path for path, use in self.uses.items() if use.read in ("read", "named") or path in self.databases
+            path
+            for path, use in self.uses.items()
+            if (use.read in ("read", "named") and use.before != FOLDER) or path in self.databases
         } | self.patterns
 
     def report(self) -> dict[str, Any]:
         entries = {}
         for path, use in self.uses.items():
-            after = (signature(path) or "") if use.is_written else None
+            after = standing(path) if use.is_written else None
             if after or use.before or (use.read and not use.is_written):
                 entries[path] = {"before": use.before, "read": use.read, "after": after}
         return entries
+
+
+def written_in(report: dict[str, Any]) -> list[str]:
+    """The files, without the folders."""
+    return [path for path, use in report.items() if use["after"] not in (None, FOLDER) and use["before"] != FOLDER]
 
 
 def paths_in(strings: Iterable[str]) -> set[str]:

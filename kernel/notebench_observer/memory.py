@@ -6,9 +6,11 @@ import importlib
 import math
 import sys
 import time
+from types import CodeType
 from typing import Any
 
 from .fingerprints import Fingerprint, OverBudget, take_fingerprint
+from .installed import Installed
 from .modules import Loaded, Modules, plain_data_of, state_of
 from .settings import IMPORT, INITIAL, Settings
 from .traits import Traits
@@ -50,6 +52,16 @@ class Memory:
         self.patches: dict[str, Traits] = {}
         #: The modules that statements have imported, in that order.
         self.imports: dict[str, None] = {}
+        self.installed = Installed()
+        #: The libraries' functions that have been seen to change their library.
+        self.setters: set[CodeType] = set()
+        #: By the name of an attribute that one library has given another, the key of that setting.
+        self.planted: dict[str, str] = {}
+        #: The digests of what has been put into `builtins`.
+        self.builtins: dict[str, str | None] = {}
+        self.builtins_bound = StatementMemory()
+        #: The modules that printed as they were imported.
+        self.printing_imports: set[str] = set()
         self.names_bound = StatementMemory()
         self.settings_made = StatementMemory()
         #: The digest of each module's data as it was imported.

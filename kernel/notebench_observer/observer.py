@@ -15,7 +15,7 @@ from typing import Any
 from .audit import Audit
 from .background import MAY_FORK
 from .checkpoints import Checkpoints
-from .files import listing, signature
+from .files import listing, standing, written_in
 from .memory import MODULE, Memory
 from .names import Names
 from .reports import HEAD_LENGTH, Json, Reports
@@ -65,6 +65,12 @@ class Observer:
         if names or self.memory.variables.rebound():
             run = Run(None)
             run.reads = dict.fromkeys(names, True)
+            self.reports.add(run)
+
+    def notice_upgrades(self) -> None:
+        if replaced := self.memory.installed.take_replaced(is_urgent=True):
+            run = Run(None)
+            run.upgraded = replaced
             self.reports.add(run)
 
     def notice_widgets(self) -> None:
@@ -119,9 +125,7 @@ class Observer:
                         self._note_use_of_aside(run)
                     self.reports.add(run)
                 else:
-                    self.written.update(
-                        path for path, use in run.heard.files.report().items() if use["after"] is not None
-                    )
+                    self.written.update(written_in(run.heard.files.report()))
 
     def _take_syntax(self, given: ast.Module) -> ast.Module:
         module: ast.Module = self._transform_ast(given)
@@ -165,8 +169,9 @@ class Observer:
             try:
                 with self._guarded():
                     names.after(has_failed)
-                    surroundings.after()
+                    surroundings.after(has_result=getattr(result, "result", None) is not None)
             finally:
+                surroundings.taps.close()
                 names.put_back()
 
     def _fail(self, error: Exception, result: Any) -> bool:
@@ -226,12 +231,13 @@ def collect(
     observer = observers[0]
     observer.notice_widgets()
     if sweeps:
+        observer.notice_upgrades()
         observer.notice_changes(_quick_to_digest(observer))
     answer = {"identity": observer.identity, **observer.reports.collect(since, wait)}
     if lists:
         answer["checkpoints"] = observer.checkpoints.describe()
     if files or listings:
-        answer["files"] = {path: signature(path) or "" for path in files}
+        answer["files"] = {path: standing(path) for path in files}
         answer["listings"] = {pattern: listing(pattern) for pattern in listings}
     return answer
 

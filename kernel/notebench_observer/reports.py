@@ -53,6 +53,8 @@ class Reports:
             run.bound[name] = Traits()
         if any(type(variables.namespace.get(name)) is str for name in run.bound):
             run.facts.add("text")
+        memory.installed.follow(run.packages)
+        run.upgraded |= memory.installed.take_replaced(is_urgent="program" in run.heard.outside)
         bound = set(filter(variables.is_tracked, run.bound))
         deleted = bound - variables.namespace.keys()
         report = Report(self.count, run, _describe(run, bound - deleted, deleted))
@@ -211,6 +213,7 @@ def _describe(run: Run, bound: set[str], deleted: set[str]) -> Json:
         "settingsRead": sorted(run.settings_read),
         "settingsWritten": run.settings_written,
         "packages": sorted(name.lstrip("_") for name in run.packages),
+        "upgraded": sorted(run.upgraded),
         "caveats": [{"kind": kind, **({"name": name} if name else {})} for kind, name in caveats.items()],
         "facts": sorted(
             run.facts | ({"libraries"} if run.packages - sys.stdlib_module_names - {"__main__"} else set())

@@ -26,6 +26,8 @@ class Run:
         self.bound: dict[str, Traits] = {}
         self.incidental: set[str] = set()
         self.packages: set[str] = set()
+        #: The libraries that were found to have been replaced on disk since their import.
+        self.upgraded: set[str] = set()
         self.settings_read: set[str] = set()
         #: A digest of None says only that the setting has changed.
         self.settings_written: dict[str, str | None] = {}

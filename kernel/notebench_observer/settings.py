@@ -194,14 +194,15 @@ class Settings:
         self.take_as_baseline()
 
     def take_as_baseline(self) -> None:
-        self.changes(set(), set(), is_seeding=False, is_baseline=True)
+        self.changes(set(), set(), seeded=set(), is_baseline=True)
 
     def changes(
-        self, words: set[str], variables: set[str], is_seeding: bool, is_baseline: bool = False
+        self, words: set[str], variables: set[str], seeded: set[str], is_baseline: bool = False
     ) -> tuple[set[str], dict[str, str]]:
         """The keys that were read and the digests of those that were written, since the last call.
 
         `variables` are the environment's that have been set. What a library does as it is imported `is_baseline`.
+        `seeded` are the generators that have been given a seed.
         """
         reads: set[str] = set()
         writes: dict[str, str] = {}
@@ -217,7 +218,7 @@ class Settings:
             if now is None or _is_same(last, now) or is_baseline:
                 continue
             if group in GENERATORS:
-                if is_seeding:
+                if group.name in seeded:
                     self._seeded.add(group.name)
                 else:
                     reads.add(f"{group.name}:state")
@@ -243,6 +244,10 @@ class Settings:
             self._seeded.add(group)
         value = self._last.get(group, {}).get(name, UNSET)
         return self._note(GROUPS[group], name, value, value)
+
+    def has_moved(self, group: Group) -> bool:
+        """Whether it differs from its last reading."""
+        return not _is_same(self._last.get(group.name), group.read(sys.modules[group.module]))
 
     def has_been_set(self, key: str) -> bool:
         return key in self._initial

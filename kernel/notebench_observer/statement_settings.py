@@ -5,15 +5,19 @@ from __future__ import annotations
 import os
 import re
 import sys
+from contextlib import ExitStack
+from functools import partial
 
 from .library_state import DRAWING, SEEDING, SEEN, changes_database, hidden_settings, settings_in_functions
 from .memory import Memory
 from .run import Run, Step
-from .settings import HANDLERS, IMPORT, INITIAL
+from .settings import GENERATORS, HANDLERS, IMPORT, INITIAL, Group
 from .syntax import Statement
+from .taps import tapped
 from .traits import Traits
 
 PLAIN_TYPES = (bool, float, int, str, type(None), type(os))
+SEEDERS = frozenset(("manual_seed", "seed", "set_rng_state", "set_state", "setstate"))
 FETCHING = re.compile(r"fetch|(arrow|df|pl)$")
 
 
@@ -23,6 +27,32 @@ class StatementSettings:
         self._run = run
         self._step = step
         self._namespace = memory.variables.namespace
+        #: The generators whose seeding would be heard, those that were seeded, and those that were drawn from first.
+        self._listened: set[str] = set()
+        self._seeded: set[str] = set()
+        self._drawn: set[str] = set()
+
+    def listen_for_seeds(self, statement: Statement, taps: ExitStack) -> None:
+        """Code that has a call which seeds may not reach it, or may draw before it does."""
+        traits, memory = self._step.traits, self._memory
+        if traits.words.isdisjoint(SEEDERS) or statement.imports:
+            return
+        modules = (vars(sys.modules[name]) for name in memory.modules.behind(traits.modules))
+        held = {id(value) for members in modules for value in members.values()}
+        held.update(id(self._namespace.get(name)) for name in self._step.followed)
+        for group in GENERATORS:
+            owners = [sys.modules[name] for name in {group.module, group.name} if name in sys.modules]
+            seeders = [(owner, name) for owner in owners for name in SEEDERS if name in vars(owner)]
+            # A call through another name for the function would go unheard.
+            if seeders and held.isdisjoint(id(vars(owner)[name]) for owner, name in seeders):
+                self._listened.add(group.name)
+                for owner, name in seeders:
+                    taps.enter_context(tapped(owner, name, partial(self._hear_seed, group)))
+
+    def _hear_seed(self, group: Group) -> None:
+        if group.name not in self._seeded and self._memory.settings.has_moved(group):
+            self._drawn.add(group.name)
+        self._seeded.add(group.name)
 
     def note(self, loaded: set[str]) -> None:
         """`loaded` are the user's modules that have been run for the statement."""
@@ -34,8 +64,10 @@ class StatementSettings:
         if step.traits.uses or step.traits.modules:
             called |= step.traits.words - self._namespace.keys()
         called.update(word for module in modules for code in module.code.get("<module>", ()) for word in code.co_names)
-        is_seeding = any(map(SEEDING.search, called))
-        reads, writes = memory.settings.changes(step.traits.words, heard.variables_set, is_seeding, is_baseline)
+        presumed = {group.name for group in GENERATORS} if any(map(SEEDING.search, called)) else set()
+        seeded = (presumed - self._listened) | self._seeded
+        reads, writes = memory.settings.changes(step.traits.words, heard.variables_set, seeded, is_baseline)
+        reads |= {f"{name}:state" for name in self._drawn}
         # A handler is added to those that there are, and `basicConfig` does nothing where there is one.
         handlers = {key for key in writes if key.endswith(HANDLERS)}
         if "basicConfig" in called and step.key not in memory.settings_made:
@@ -137,13 +169,15 @@ class StatementSettings:
         keys = hidden_settings(statement, self._namespace)
         for key in keys:
             library, _, name = key.partition(":")
+            if key.startswith("builtins:builtins."):
+                continue
             if SEEN.match(key):
                 run.facts.add("confirms")
                 continue
             if SEEDING.search(name):
                 self._memory.seeded_libraries.add(library)
                 name = "state"
-            run.settings_written[f"library {library}:{name}"] = self._digest_of(statement)
+            run.settings_written[f"library {library}:{name}"] = self.digest_of(statement)
         if keys and (uses := self._step.traits.uses):
             for word in {key.rpartition(".")[2] for key in keys} | statement.strings:
                 self._memory.patches[word] = Traits(uses=set(uses))
@@ -151,7 +185,7 @@ class StatementSettings:
             for key in settings_in_functions(self._step.traits, self._namespace):
                 run.settings_written[f"library {key}"] = None
 
-    def _digest_of(self, statement: Statement) -> str | None:
+    def digest_of(self, statement: Statement) -> str | None:
         values = map(self._namespace.get, sorted(statement.reads))
         inputs = [value for value in values if not callable(value) or getattr(value, "__module__", "") == "__main__"]
         return str(hash((self._step.key, *inputs))) if all(type(one) in PLAIN_TYPES for one in inputs) else None

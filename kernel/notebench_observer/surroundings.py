@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from contextlib import ExitStack
 
 from .files import existing_in, fill_in, paths_in, paths_within
 from .library_state import changes_database, replaces_tables
@@ -13,6 +14,7 @@ from .run import Run, Step
 from .statement_settings import StatementSettings
 from .syntax import Statement
 from .traits import DATABASE, LAZY, REMOTE
+from .unseen_state import UnseenState
 
 URL = re.compile(r"""(^|['"])(?!file:)[a-z][a-z0-9]+://""")
 NATIVE_READERS = frozenset(("_duckdb", "duckdb", "polars", "pyarrow"))
@@ -31,6 +33,9 @@ class Surroundings:
         self._namespace = memory.variables.namespace
         self._files = run.heard.files
         self._settings = StatementSettings(memory, run, step)
+        self._unseen = UnseenState(memory, run, step)
+        #: To be closed when the statement has ended.
+        self.taps = ExitStack()
         #: The modules that have been run for this statement.
         self._loaded: set[str] = set()
 
@@ -41,6 +46,8 @@ class Surroundings:
             return
         self._run.facts.add("imports" if statement.is_import else "calls")
         self._memory.settings.prepare(traits.words)
+        self._settings.listen_for_seeds(statement, self.taps)
+        self._unseen.before(statement, self.taps)
         words = {word for text in statement.strings for word in text.split()} if statement.is_magic else set()
         is_duckdb = not traits.packages.isdisjoint(("_duckdb", "duckdb"))
         paths = paths_in(traits.strings | words)
@@ -67,13 +74,14 @@ class Surroundings:
             modules.note_files(name, (path for path in self._files_read() if path not in known))
             self._note_load(name)
 
-    def after(self) -> None:
+    def after(self, has_result: bool) -> None:
         step = self._step
         if self._loaded or not all(statement.is_inert for statement in step.statements):
             self._note_new_modules()
             self._settings.note(self._loaded)
             if not step.statement.is_definition:
                 self._note_outside()
+        self._unseen.after(self._loaded, has_result, self._settings.digest_of)
         self._note_modules_used()
         self._run.packages |= step.traits.packages
         for statement in step.statements:

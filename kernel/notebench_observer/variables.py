@@ -14,7 +14,9 @@ from .traits import PARTIAL, Traits
 #: IPython's own names for earlier inputs and results.
 HISTORY_NAME = re.compile(r"_{1,3}|_i{1,3}|_i?\d+|_[iod]h|In|Out")
 INPUT_NAME = re.compile(r"_i\d+")
-UNTRACKED_NAME = re.compile(rf"{HISTORY_NAME.pattern}|__\w+__|_exit_code")
+UNTRACKED_NAME = re.compile(rf"{HISTORY_NAME.pattern}|__(builtins?|doc|name)__|_exit_code")
+#: Python and IPython make such names for their own ends, so one is followed only once a statement has bound it.
+SPECIAL_NAME = re.compile(r"__\w+__")
 SMALL_BYTES = 1_000_000
 
 
@@ -67,6 +69,7 @@ class Variables:
             for name in recent
             if name not in self.records
             and self.is_tracked(name)
+            and not SPECIAL_NAME.fullmatch(name)
             and self._hidden.get(name, absent) is not namespace[name]
         }
         if not names:

@@ -34,6 +34,8 @@ export class KernelState {
   readonly values = new ValueHistory();
   readonly settings = new Set<Key>();
   readonly links = new Links();
+  /** The libraries of which the kernel has imported another version than is now installed. */
+  readonly upgraded = new Set<string>();
   /** The values that the kernel has been asked to bring back, by name. */
   readonly restoring = new Map<string, Value>();
   /** Whether any code has read a file or listed a folder. */
@@ -87,6 +89,7 @@ export class KernelState {
       const left = after === null ? undefined : await this.#files.of(path, after, { isWritten: true });
       files.push({ key: keyOf("file", path), read, seen, left });
     }
+    for (const library of report.upgraded ?? []) this.upgraded.add(library);
     this.values.clock = report.number + 1;
     for (const key of report.reset ?? []) {
       this.values.set(key, { version: INITIAL, digest: INITIAL });

@@ -27,6 +27,11 @@ export function isGuessedSetting(key: Key): boolean {
   return key.startsWith(GUESSED_SETTING);
 }
 
+/** It says that a module has printed as it was imported, which bears only on outputs. */
+export function isPrintingImport(key: Key): boolean {
+  return key.startsWith(`${GUESSED_SETTING}printing import:`);
+}
+
 /** The group of a setting, such as `pandas`, and its name there. */
 export function settingOf(key: Key): { group: string; name: string } {
   const text = isGuessedSetting(key) ? key.slice(GUESSED_SETTING.length) : nameOf(key);
@@ -45,6 +50,8 @@ export function labelOf(key: Key, folder: string): string {
   }
   const setting = settingOf(key);
   if (setting.group === "environment") return `$${setting.name}`;
+  if (isPrintingImport(key)) return `the import of ${setting.name}`;
+  if (setting.group === "version") return `the version of ${setting.name}`;
   if (setting.name === "state") return `the state of ${setting.group}`;
   if (setting.group === "sys.path") return setting.group;
   if (setting.group === "warnings") return "the warning filters";

@@ -7,6 +7,8 @@ import discarding from "../../kernel/notebench_observer/discarding.py" with { ty
 import files from "../../kernel/notebench_observer/files.py" with { type: "text" };
 import fingerprints from "../../kernel/notebench_observer/fingerprints.py" with { type: "text" };
 import holder from "../../kernel/notebench_observer/holder.py" with { type: "text" };
+import installed from "../../kernel/notebench_observer/installed.py" with { type: "text" };
+import libraryCalls from "../../kernel/notebench_observer/library_calls.py" with { type: "text" };
 import libraryState from "../../kernel/notebench_observer/library_state.py" with { type: "text" };
 import memory from "../../kernel/notebench_observer/memory.py" with { type: "text" };
 import modules from "../../kernel/notebench_observer/modules.py" with { type: "text" };
@@ -27,7 +29,9 @@ import settings from "../../kernel/notebench_observer/settings.py" with { type: 
 import statementSettings from "../../kernel/notebench_observer/statement_settings.py" with { type: "text" };
 import surroundings from "../../kernel/notebench_observer/surroundings.py" with { type: "text" };
 import syntax from "../../kernel/notebench_observer/syntax.py" with { type: "text" };
+import taps from "../../kernel/notebench_observer/taps.py" with { type: "text" };
 import traits from "../../kernel/notebench_observer/traits.py" with { type: "text" };
+import unseenState from "../../kernel/notebench_observer/unseen_state.py" with { type: "text" };
 import variables from "../../kernel/notebench_observer/variables.py" with { type: "text" };
 import warden from "../../kernel/notebench_observer/warden.py" with { type: "text" };
 import type { Kernel } from "../kernels/kernel.ts";
@@ -46,12 +50,16 @@ const probe = new Probe({
   files,
   settings,
   library_state: libraryState,
+  library_calls: libraryCalls,
+  installed,
+  taps,
   modules,
   audit,
   memory,
   run,
   names,
   statement_settings: statementSettings,
+  unseen_state: unseenState,
   surroundings,
   changes,
   reports,

@@ -23,7 +23,7 @@ export interface ValueReport {
   readonly stores?: readonly string[];
 }
 
-/** A file is given by its signature, which is empty where there is none. */
+/** A file is given by its signature, which is empty where there is none, and `folder` for a folder. */
 export interface FileReport {
   readonly before: string;
   /** Native code opens files unseen, so one that was `named` may have been read. */
@@ -79,6 +79,8 @@ export interface Report {
   readonly settingsRead?: readonly string[];
   readonly settingsWritten?: Readonly<Record<string, string | null>>;
   readonly packages?: readonly string[];
+  /** The libraries that have been replaced on disk since they were imported. Each is reported once. */
+  readonly upgraded?: readonly string[];
   readonly caveats?: readonly Caveat[];
   readonly facts?: readonly Fact[];
 }

@@ -2,7 +2,7 @@
 import type { Caveat, RunReason } from "../common/cell_status.ts";
 import { type Effects, Expectation, type Expected } from "./expectation.ts";
 import type { KernelState } from "./kernel_state.ts";
-import { INITIAL, isGuessedSetting, type Key, kindOf } from "./keys.ts";
+import { INITIAL, isGuessedSetting, isPrintingImport, type Key, keyOf, kindOf } from "./keys.ts";
 import { predict } from "./prediction.ts";
 import type { Scan } from "./scan.ts";
 import { readsSetting } from "./setting_readers.ts";
@@ -173,7 +173,7 @@ class Reviewer {
       else if (expected.mayChange) verdict.mayChange.push(key);
       else verdict.caveat ??= expected.caveat;
     };
-    for (const [key, seen] of trace.reads) check(key, seen);
+    for (const [key, seen] of trace.reads) if (!isPrintingImport(key)) check(key, seen);
     for (const key of trace.settingUse ? settings : []) {
       if (!trace.reads.has(key) && readsSetting(trace.settingUse!, key)) check(key, INITIAL);
     }
@@ -184,7 +184,14 @@ class Reviewer {
       const [link] = links.difference(trace.linksSeen, trace.aliased.filter(has), has);
       if (link) verdict.changed.push(link[0], link[1]);
     }
+    for (const [key, seen] of trace.reads) {
+      if (isPrintingImport(key) && seen === INITIAL && values.get(key)?.version) verdict.changed.push(key);
+    }
     if (verdict.missing.length > 0) return;
+    for (const library of this.#context.kernel.upgraded) {
+      if (!trace.settingUse?.packages.has(library)) continue;
+      verdict.caveat ??= { kind: "lasting setting", name: keyOf("setting", `version:${library}`) };
+    }
     if (verdict.mayChange.length > 0) verdict.caveat ??= { kind: "may change", name: verdict.mayChange[0] };
   }
 
@@ -233,7 +240,7 @@ class Reviewer {
     const constants = isInDoubt || verdict.mayChange.length > 0
       ? this.#context.scanOf(cell.source).constants
       : undefined;
-    verdict.caveat = trace.caveat ?? verdict.caveat;
+    verdict.caveat = trace.caveat ?? verdict.caveat ?? this.#lostImportOutput(trace);
     const writes = new Map<Key, Expected>();
     for (const [key, version] of trace.writes) {
       const isBystander = trace.uncertain.has(key) && trace.mutated.includes(key) && !this.expectation.has(key);
@@ -246,6 +253,15 @@ class Reviewer {
       writes.set(key, { version, at, caveat, mayChange, isDue: overwritten?.get(at)?.includes(key) });
     }
     return { writes, linksMade: trace.linksMade };
+  }
+
+  /** A module prints only as it is first imported, which a run from the top would do here. */
+  #lostImportOutput({ reads }: Trace): Caveat | undefined {
+    for (const [key, seen] of reads) {
+      if (isPrintingImport(key) && seen !== INITIAL && !this.expectation.has(key)) {
+        return { kind: "lasting setting", name: key };
+      }
+    }
   }
 
   #positionOf(cellId: string | undefined): number | undefined {

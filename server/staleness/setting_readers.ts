@@ -20,7 +20,7 @@ export interface SettingUse {
 
 export function settingUseOf(report: Report, shown: Shown, own: ReadonlySet<Key>): SettingUse {
   const [facts, packages] = [new Set(report.facts), new Set(report.packages)];
-  const hasWritten = Object.values(report.files ?? {}).some(({ after }) => after);
+  const hasWritten = Object.values(report.files ?? {}).some(({ after }) => after && after !== "folder");
   const hasDrawn = (report.bound ?? []).some((name) => report.values[name]?.isPartial);
   const formats = facts.has("libraries") && (shown !== "nothing" || hasWritten || facts.has("text"));
   const hasRunProgram = report.caveats?.some(({ kind }) => kind === "program") ?? false;
