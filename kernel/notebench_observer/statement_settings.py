@@ -37,13 +37,15 @@ class StatementSettings:
         traits, memory = self._step.traits, self._memory
         if traits.words.isdisjoint(SEEDERS) or statement.imports:
             return
-        modules = (vars(sys.modules[name]) for name in memory.modules.behind(traits.modules))
-        held = {id(value) for members in modules for value in members.values()}
-        held.update(id(self._namespace.get(name)) for name in self._step.followed)
+        values = [self._namespace.get(name) for name in self._step.followed]
+        modules = [sys.modules[name] for name in memory.modules.behind(traits.modules)]
+        modules += [value for value in values if type(value) is type(os)]
         for group in GENERATORS:
             owners = [sys.modules[name] for name in {group.module, group.name} if name in sys.modules]
             seeders = [(owner, name) for owner in owners for name in SEEDERS if name in vars(owner)]
-            # A call through another name for the function would go unheard.
+            # A call through another name for the function, such as `pylab.seed`, would go unheard.
+            others = (value for module in modules if module not in owners for value in vars(module).values())
+            held = {*map(id, values), *map(id, others)}
             if seeders and held.isdisjoint(id(vars(owner)[name]) for owner, name in seeders):
                 self._listened.add(group.name)
                 for owner, name in seeders:

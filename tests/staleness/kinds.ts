@@ -778,6 +778,18 @@ export const KINDS = {
     caveats: { c1: "lasting setting", c2: "lasting setting" },
     ran: "",
   },
+  "a package is upgraded from outside": {
+    files: { "site-packages/lib/__init__.py": "V = 1" },
+    cells: ["import sys\nsys.path.append('site-packages')", "import lib", "print(lib.V)", "print(1)"],
+    write: { "site-packages/lib/__init__.py": "V = 1\nW = 2" },
+    caveats: { c1: "lasting setting", c2: "lasting setting" },
+    ran: "",
+  },
+  "a cell seeds through another module": {
+    cells: ["import pylab, numpy as np", "pylab.seed(0)", "print(np.random.rand())"],
+    edit: { 1: "pylab.seed(1)" },
+    ran: "c1 c2",
+  },
   "output that is captured": {
     cells: ["k = 1", "%%capture out\nj = k\nprint(j)", "print(out.stdout)"],
     edit: { 0: "k = 2" },
