@@ -1,6 +1,7 @@
 /** Builds the panel's files, which the host serves under /assets/. */
 import { basename, join } from "node:path";
 import { readBundle, runBundler } from "./bundler.ts";
+import { TYPESETTER } from "./packaging/typesetter.ts";
 import { patch } from "./patch.ts";
 import { PROJECT } from "./project.ts";
 
@@ -45,13 +46,17 @@ export async function buildUi(): Promise<Map<string, Uint8Array>> {
   const folder = await Deno.makeTempDir();
   const bundle = (...args: string[]): Promise<void> => runBundler("--platform", "browser", ...args);
   await Promise.all([
-    bundle("--code-splitting", "--outdir", folder, ...entries),
+    bundle("--code-splitting", TYPESETTER.external, "--outdir", folder, ...entries),
+    bundle("--output", join(folder, TYPESETTER.file), TYPESETTER.source),
     ...frames.map((frame) =>
       bundle("--format", "iife", "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
     ),
   ]);
   const files = new Map(statics.map((path) => [basename(path), Deno.readFileSync(path)]));
-  for (const path of filesIn(folder)) files.set(basename(path), new TextEncoder().encode(readBundle(path)));
+  for (const path of filesIn(folder)) {
+    const code = readBundle(path).replace(TYPESETTER.imports, `import("./${TYPESETTER.file}")`);
+    files.set(basename(path), new TextEncoder().encode(code));
+  }
   files.set("index.html", withPreloads(files));
   for (const name of MAY_GO_ONLINE) {
     files.set(`frame_${name}_online.html`, withNetwork(files.get(`frame_${name}.html`)!, name !== "html"));

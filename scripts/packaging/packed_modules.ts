@@ -3,18 +3,18 @@ import { type Asset, moduleAddress, unpackAsset } from "../../server/system/asse
 
 const loaded = new Map<string, Promise<unknown>>();
 
-function unpack(file: string): Promise<Asset> {
-  return unpackAsset(`modules/${file}`);
+function unpack(file: string, group = "modules"): Promise<Asset> {
+  return unpackAsset(`${group}/${file}`);
 }
 
-async function importModule(file: string): Promise<unknown> {
+async function importModule(file: string, group?: string): Promise<unknown> {
   // From within node_modules, Deno refuses to import a blob: address.
-  const address = moduleAddress(file) ?? `data:text/javascript;base64,${(await unpack(file)).toBase64()}`;
+  const address = moduleAddress(file) ?? `data:text/javascript;base64,${(await unpack(file, group)).toBase64()}`;
   return import(address);
 }
 
-function load(file: string): Promise<unknown> {
-  const module = loaded.get(file) ?? importModule(file);
+function load(file: string, group?: string): Promise<unknown> {
+  const module = loaded.get(file) ?? importModule(file, group);
   loaded.set(file, module);
   return module;
 }

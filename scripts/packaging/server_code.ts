@@ -4,6 +4,7 @@ import { BUILD_ID } from "../../server/doors/host/build_id.ts";
 import { readBundle, runBundler } from "../bundler.ts";
 import { patch } from "../patch.ts";
 import { PROJECT } from "../project.ts";
+import { TYPESETTER } from "./typesetter.ts";
 
 /**
  * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. Each of these
@@ -20,9 +21,6 @@ const PACKED_MODULES = [
   "server/kernels/remote/server/ws_library.ts",
   "server/backends/jupyter/room/yjs_library.ts",
 ];
-
-/** Packed too, but imported by packed modules: an export without a formula does not load MathJax. */
-const TYPESETTER = "server/common/html/typeset.ts";
 
 const WITH_WASM = ["server/operations/replies/images/svg.ts"];
 
@@ -79,22 +77,20 @@ async function bundleFront(): Promise<string> {
 }
 
 export async function buildServer(): Promise<ServerCode> {
-  let [code, front, typesetter, ...packed] = await Promise.all([
+  let [code, front, ...packed] = await Promise.all([
     bundleEntry(),
     bundleFront(),
-    bundle(TYPESETTER),
     ...PACKED_MODULES.map((module) =>
-      bundle(module, "--external=*/typeset.ts", ...BROWSER_BUILDS.includes(module) ? ["--platform=browser"] : [])
+      bundle(module, TYPESETTER.external, ...BROWSER_BUILDS.includes(module) ? ["--platform=browser"] : [])
     ),
   ]);
   const [modules, wasm] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
-  modules.set("typeset.js", new TextEncoder().encode(typesetter));
   for (const [index, module] of PACKED_MODULES.entries()) {
     const name = basename(module, ".ts");
     const parts = code.split(new RegExp(`import\\("[^"]*/${name}\\.ts"\\)`));
     if (parts.length !== 2) throw new Error(`Cannot pack "${module}": it is not imported dynamically, once`);
     code = parts.join(`notebenchPacked.load("${name}.js")`);
-    let own = packed[index].replace(/import\("[^"]*\/typeset\.ts"\)/g, 'notebenchPacked.load("typeset.js")');
+    let own = packed[index].replace(TYPESETTER.imports, `notebenchPacked.load("${TYPESETTER.file}","ui")`);
     if (WITH_WASM.includes(module)) {
       own = patch(own, INLINED_WASM, (_, base64) => {
         const file = `${name}-${wasm.size}.wasm`;
