@@ -62,11 +62,11 @@ export function pythonForCell(source: string, mayFail: boolean): string {
   return `get_ipython().run_cell(${literal(source)}, silent=True)${mayFail ? "" : ".raise_error()"}`;
 }
 
-/** The shell shares the script's variables. A script has no event loop for `%pylab` to join, and keeps no history. */
+/** The shell shares the script's variables. A script has no event loop for `%pylab` to join, and saves no history. */
 export const START_IPYTHON = `import sys as _sys
 from IPython import InteractiveShell as _Shell, get_ipython
 from traitlets.config import Config as _Config
 
 if get_ipython() is None:
-    _Shell.instance(user_module=_sys.modules[__name__], config=_Config(HistoryManager={"enabled": False}))
+    _Shell.instance(user_module=_sys.modules[__name__], config=_Config(HistoryManager={"hist_file": ":memory:"}))
     get_ipython().enable_gui = lambda gui=None: None`;

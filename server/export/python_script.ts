@@ -27,6 +27,8 @@ const OTHER_CELL_MAGIC = /^%%(?!(?:time|prun|debug)\b(?!.*\n\s*%%))/;
 /** A line that IPython takes for a magic without its `%`, unless a variable has that name. */
 const AUTOMAGIC =
   /^(?:ls|pwd|cd|env|whos?|history|(?!(?:import|from|del|assert|raise|not|global|await|async|lambda|type|def|class|if|for|while|with)\b)[a-z_]+ +(?!(?:if|in|is|not|and|or)\b)[\w"'~$].*|(?:run|timeit|pip|conda|reset) +-\w.*)$/;
+/** Without a shell, `display` gives no handle to update. */
+const NEEDS_SHELL = /\bget_ipython\(|\bdisplay_id\b/;
 const AWAITS = /(?<![\w.])(?:await|async\s+(?:for|with))\b/;
 const EARLIER_RESULT = /(?<![\w.])(?:(?:Out|In|_oh|_ih)\[|(?:_{1,3}|_i?\d+)(?![\w(]))/g;
 
@@ -98,7 +100,7 @@ function statementsIn(source: string): string[] {
 
 /** What IPython gives every cell, and this code takes before it has a name of its own for it. */
 function preludeFor(statements: readonly string[]): string[] {
-  if (statements.some((code) => /(?<![\w.])get_ipython\(/.test(code))) return START_IPYTHON.split("\n");
+  if (statements.some((code) => NEEDS_SHELL.test(code))) return START_IPYTHON.split("\n");
   const use = statements.findIndex((code) => /(?<![\w.]|def )display\(/.test(code));
   const isOwn = statements.slice(0, use).some((code) => /^(?:from\b[^]*\bimport\b[^]*|def )\bdisplay\b/.test(code));
   return use < 0 || isOwn ? [] : ["from IPython.display import display"];
@@ -111,6 +113,12 @@ function readsEarlierResult(code: string, allCode: string): boolean {
     const bound = `\\b(?:for|as|import|def|lambda|case)\\b[^\\n]*\\b${name}\\b|(?<![\\w.])${name}\\b[\\w ,*)]*=(?!=)`;
     return !new RegExp(bound).test(allCode);
   });
+}
+
+/** Whether a cell reads `get_ipython().kernel`, perhaps through a name for the shell. */
+function takesKernel(code: string, allCode: string): boolean {
+  const shells = [...allCode.matchAll(/(\w+)\s*=\s*[\w.]*get_ipython\(\)/g)].map(([, name]) => name);
+  return [...code.matchAll(/(\w+)(?:\(\))?\.kernel\b/g)].some(([, name]) => [...shells, "get_ipython"].includes(name));
 }
 
 /** The lines that have to come first, and the form of each cell for which `runs` holds. */
@@ -130,6 +138,7 @@ export function planPython(
     if (readsEarlierResult(own.join(""), allCode)) {
       omit(index, "code", "it reads an earlier result, such as _ or Out[1]");
     }
+    if (takesKernel(own.join(""), allCode)) omit(index, "code", "it uses the kernel itself, and a script has none");
   });
 
   const prelude = preludeFor(statements);

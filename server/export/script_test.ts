@@ -73,6 +73,13 @@ Deno.test("exportScript tells of a cell that reads an earlier result", () => {
   assert.deepEqual(told, [1, 2]);
 });
 
+Deno.test("exportScript tells of a cell that uses the kernel itself", () => {
+  const told: number[] = [];
+  const sources = ["ip = get_ipython()", "ip.kernel.session", "svm.kernel", "get_ipython().kernel.do_shutdown(True)"];
+  exportScript(notebookOf(sources.map((source) => code(source))), (index) => told.push(index));
+  assert.deepEqual(told, [1, 3]);
+});
+
 Deno.test("exportScript lets no kind of line end carry text out of a comment", () => {
   const script = exportScript(notebookOf([markdown("a\rrun()\u2028run()")], "javascript"), () => {});
   assert.ok(script.endsWith("// %% [markdown]\n// a\n// run()\n// run()\n"));

@@ -19,6 +19,7 @@ const NOTEBOOKS = {
     code("display(r)"),
     tagged("r['skipped'] = True", "skip-execution"),
   ],
+  withHandle: [code("handle = display('a', display_id='mine')\nhandle.update('b')\nr = {'id': handle.display_id}")],
   withIPython: [
     code("import asyncio, os\nr = {}\nword = 'two'"),
     code("%%capture caught\nprint('one')\n!echo {word}\nr['inner'] = 1"),
@@ -53,7 +54,7 @@ for (const [name, cells] of Object.entries(NOTEBOOKS)) {
     assert.ok(script.success, new TextDecoder().decode(script.stderr) + box.text("b/n.py"));
     const expected = JSON.parse(box.text("a/result.json"));
     assert.deepEqual(JSON.parse(box.text("b/result.json")), expected);
-    assert.equal(Object.keys(expected).length, name === "plain" ? 5 : 12);
+    assert.equal(Object.keys(expected).length, { plain: 5, withHandle: 1, withIPython: 12 }[name]);
     assert.equal(box.text("b/n.py").includes("get_ipython"), name !== "plain");
   });
 }

@@ -1,9 +1,30 @@
-import { join } from "node:path";
-import { CORPUS } from "../support/paths.ts";
+import { dirname, join } from "node:path";
+import { CORPUS, PYTHON } from "../support/paths.ts";
 import { textOf } from "./changes.ts";
 
 export const codeCells = ({ cells }) => cells.filter(({ cell_type }) => cell_type === "code");
 export const filesIn = (folder) => [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
+export const hasRaised = ({ outputs }) => outputs?.some(({ output_type }) => output_type === "error");
+export const expectError = (cell) =>
+  cell.metadata.tags = [...new Set([...cell.metadata.tags ?? [], "raises-exception"])];
+
+export const scratchEnv = (scratch) => ({
+  NOTEBENCH_HOME: join(scratch, "home"),
+  NOTEBENCH_PYTHON: PYTHON,
+  IPYTHONDIR: join(scratch, "ipython"),
+  JUPYTER_DATA_DIR: join(scratch, "jupyter"),
+});
+
+/** A folder for that notebook to run in, which holds only the images of its source. */
+export function emptyFolderFor(name, scratch) {
+  const [folder, source] = [join(scratch, "notebooks", name), join(CORPUS, dirname(name))];
+  Deno.mkdirSync(folder, { recursive: true });
+  for (const file of filesIn(folder)) Deno.removeSync(join(folder, file), { recursive: true });
+  for (const file of filesIn(source).filter((file) => file.endsWith(".png"))) {
+    Deno.copyFileSync(join(source, file), join(folder, file));
+  }
+  return folder;
+}
 
 /** By name. */
 export function pythonNotebooks() {

@@ -1,24 +1,17 @@
 /** Counts verify's false alarms on the corpus, and the seeded changes that it misses. The manual gives the method. */
-import { dirname, join } from "node:path";
-import { CORPUS, PYTHON } from "../support/paths.ts";
+import { join } from "node:path";
+import { PYTHON } from "../support/paths.ts";
 import { COMMAND } from "../support/product.ts";
 import { OUTPUT_CHANGES, rawOutputs, textOf, withChangedLiteral } from "./changes.ts";
-import { codeCells, filesIn, pythonNotebooks } from "./corpus.ts";
+import { codeCells, emptyFolderFor, expectError, hasRaised, pythonNotebooks, scratchEnv } from "./corpus.ts";
 
 const MOST_FALSE_ALARMS_IN_100 = 1;
 
 const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-false-alarms-" }));
-const env = {
-  NOTEBENCH_HOME: join(scratch, "home"),
-  NOTEBENCH_PYTHON: PYTHON,
-  IPYTHONDIR: join(scratch, "ipython"),
-  JUPYTER_DATA_DIR: join(scratch, "jupyter"),
-};
+const env = scratchEnv(scratch);
 
 let seed = 1;
 const pick = (items) => items[(seed = seed * 48_271 % 2_147_483_647) % items.length];
-const hasRaised = ({ outputs }) => outputs?.some(({ output_type }) => output_type === "error");
-const expectError = (cell) => cell.metadata.tags = [...new Set([...cell.metadata.tags ?? [], "raises-exception"])];
 
 async function outputOf([program, ...args]) {
   const { stdout } = await new Deno.Command(program, { args, env, cwd: scratch }).output();
@@ -28,12 +21,7 @@ async function outputOf([program, ...args]) {
 /** Writes each notebook to an empty folder of its own, beside the images of its source. Gives the names by path. */
 function place(notebooks) {
   return new Map([...notebooks].map(([name, notebook]) => {
-    const [folder, source] = [join(scratch, "notebooks", name), join(CORPUS, dirname(name))];
-    Deno.mkdirSync(folder, { recursive: true });
-    for (const file of filesIn(folder)) Deno.removeSync(join(folder, file), { recursive: true });
-    for (const file of filesIn(source).filter((file) => file.endsWith(".png"))) {
-      Deno.copyFileSync(join(source, file), join(folder, file));
-    }
+    const folder = emptyFolderFor(name, scratch);
     Deno.writeTextFileSync(join(folder, "n.ipynb"), JSON.stringify(notebook));
     return [join(folder, "n.ipynb"), name];
   }));
