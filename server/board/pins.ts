@@ -1,5 +1,6 @@
 /** Notes that show a notebook's cell. */
 import { basename } from "node:path";
+import { withStandaloneMaths } from "../common/html/standalone_maths.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { oneLine } from "../common/outputs/clip.ts";
@@ -79,11 +80,13 @@ export async function takePin(live: LiveNotebook, client: Client, wanted: CellSo
   const files = client.sourceOf(wanted.notebook).files ?? client.root.files;
   knownSecrets.addEnvironment(client.grant.env);
   await live.secrets.settle();
-  const blocks = await renderCell(
-    cell,
-    output,
-    (content) => exportText(files, live.path, { metadata, language, cells: [content] }, "markdown"),
-  );
+  const proseIn = (cells: readonly Cell[]): string[] =>
+    cells.flatMap((one) => one.type === "markdown" ? one.source : []);
+  const [all, above] = [notebook.cells, notebook.cells.slice(0, notebook.cells.indexOf(cell))].map(proseIn);
+  const blocks = await renderCell(cell, output, async (content) => {
+    const markdown = await exportText(files, live.path, { metadata, language, cells: [content] }, "markdown");
+    return withStandaloneMaths(markdown, all, above);
+  });
   const path = client.show(live.path);
   const source = {
     notebook: path,

@@ -36,9 +36,10 @@ const MOST_UNCLOSED = 200;
 /** As in JupyterLab, since emphasis next to a formula depends on the kind of character that stands for it. */
 const PLACEHOLDER = /@@(\d+)@@/g;
 
-/** The formulas in the text of some HTML, or in a `text/latex` output. */
-export function formulasInText(text: string): Formula[] {
-  return findFormulas(text, TEXT);
+/** The formulas in the text of some HTML, or in a `text/latex` output. A data frame's `a$b$c` is a value. */
+export function formulasInText(text: string, isData = false): Formula[] {
+  const standsApart = ({ start, end }: Formula): boolean => !/\w/.test((text[start - 1] ?? "") + (text[end] ?? ""));
+  return findFormulas(text, TEXT).filter((formula) => !isData || standsApart(formula));
 }
 
 export function formulasInMarkdown(markdown: string): Formula[] {
@@ -111,5 +112,5 @@ function endOfFormula(text: string, from: number, closer: string, inside: RegExp
 
 /** JupyterLab typesets the middle of "$5 or $10", which nobody means. */
 function arePrices(between: string, next: string): boolean {
-  return /^\d[^\\^_{=]*$/.test(between) && (/\d/.test(next) || (/\s$/.test(between) && /\w/.test(next)));
+  return /^\d[^\\^_{=]*$/.test(between) && (/\d/.test(next) || (/\s$/.test(between) && /[\w\\({]/.test(next)));
 }

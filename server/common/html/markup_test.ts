@@ -23,6 +23,7 @@ Deno.test("proseHtml keeps what JupyterLab would garble: prices, escaped dollars
   for (
     const [source, expected] of [
       ["$5 or $10, $b$, $3-$4", "$5 or $10, [b], $3-$4"],
+      [tex`At $10, with $\alpha$ or $5 and $(b)$`, tex`At $10, with [\alpha] or $5 and [(b)]`],
       [tex`\$a and \$b`, "$a and $b"],
       ["| cost ($) | tax ($) |\n|-|-|\n| $1 | $2 |", "cost ($) tax ($) $1 $2"],
       ['<a href="a$b">c</a> <a href="d$e">f</a> $g$', "c f [g]"],

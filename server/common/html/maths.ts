@@ -111,9 +111,7 @@ function* textRuns(parent: ParentNode, isData: boolean): Generator<TextRun> {
       "",
     );
     if (/[$\\]/.test(text)) {
-      const standsApart = ({ start, end }: Formula): boolean => !/\w/.test((text[start - 1] ?? "") + (text[end] ?? ""));
-      const formulas = formulasInText(text).filter((formula) => !isData || standsApart(formula));
-      yield { parent, nodes, text, formulas, isData };
+      yield { parent, nodes, text, formulas: formulasInText(text, isData), isData };
     }
     nodes = [];
     const classes = child?.attribs.class ?? "";

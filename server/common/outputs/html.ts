@@ -2,7 +2,7 @@ import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { parseDocument } from "htmlparser2";
 import { oneLine } from "./clip.ts";
 import { exactCell, type FrameStyle, frameStyleOf, withPlainSpaces } from "./exact_text.ts";
-import { escapeMarkdown, fenced, inlineCode } from "./fence.ts";
+import { escapeAroundFormulas, fenced, inlineCode } from "./fence.ts";
 import { type Reader, tableAsMarkdown, type TableCell, type TableRow } from "./table.ts";
 
 const UNSEEN = new Set(["script", "style", "head", "title", "template", "noscript", "button", "select", "svg"]);
@@ -134,7 +134,11 @@ class MarkdownWriter {
   #cellText(cell: Element, depth: number, style?: FrameStyle): string {
     if (style && cell.children.every(isText)) {
       const text = exactCell(rawText(cell, depth), style, cell.attribs.class);
-      return this.#reader === "model" ? text : text.includes("  ") ? inlineCode(text) : escapeMarkdown(text);
+      return this.#reader === "model"
+        ? text
+        : text.includes("  ")
+        ? inlineCode(text)
+        : escapeAroundFormulas(text, true);
     }
     const content = new MarkdownWriter(this.#reader, this.#html);
     content.writeNodes(cell.children, depth);
@@ -162,7 +166,7 @@ class MarkdownWriter {
     const spaced = text.replace(/\s+/g, " ");
     const words = spaced.trim();
     if (spaced.startsWith(" ")) this.#owe(" ");
-    this.#write(this.#reader === "person" ? escapeMarkdown(words) : words);
+    this.#write(this.#reader === "person" ? escapeAroundFormulas(words) : words);
     if (spaced.endsWith(" ")) this.#owe(" ");
   }
 

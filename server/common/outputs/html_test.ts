@@ -53,6 +53,14 @@ Deno.test("htmlAsMarkdown escapes markup for a person", () => {
   assert.equal(htmlAsMarkdown("&lt;NA&gt; *a* snake_case", "person").text, "\\<NA> \\*a\\* snake_case");
 });
 
+Deno.test("htmlAsMarkdown keeps formulas for a person, and makes none of a value", () => {
+  const tex = String.raw;
+  const markdownOf = (html) => htmlAsMarkdown(html, "person").text;
+  assert.equal(markdownOf(tex`*a* \(\alpha_1 * b\) for $5`), tex`\*a\* $\alpha_1 * b$ for \$5`);
+  const frame = tex`<table border="1" class="dataframe"><tr><th>$P(a|\beta)$<tr><td>a$b$c</table>`;
+  assert.deepEqual(markdownOf(frame).split("\n"), [tex`| $P(a\vert \beta)$ |`, "|---|", tex`| a\$b\$c |`]);
+});
+
 Deno.test("htmlAsMarkdown keeps emphasis, code and numbering for a person", () => {
   const html = `<p>a<b> big <i>one</i> </b><i></i>of <code>x_\`y\`*</code></p>
     <ol start=9><li><p><code>a</code></p><li>b<ul><li><b>c</b></ul></ol>`;
