@@ -4,6 +4,8 @@ import type { NoteOmission, Omission } from "./omissions.ts";
 import { Failure } from "../common/failure.ts";
 import type { CellContent, NotebookContent } from "../common/notebook/format.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
+import { bundleOf } from "../common/outputs/mime.ts";
+import { shownModel } from "../common/widgets/models.ts";
 import type { Files } from "../live/files.ts";
 
 const ASSET_LIMIT = 64_000_000;
@@ -58,12 +60,14 @@ export interface Exported {
   readonly leftOut: Omission[];
 }
 
+/** `isClosed` knows the widgets that their kernel has closed, such as a finished inner progress bar. They show nothing. */
 export async function exportFile(
   files: Files,
   path: string,
   notebook: Notebook,
   format: ExportFormat,
   { hideCode = false, title }: ExportChoices,
+  isClosed: (widgetId: string) => boolean = () => false,
 ): Promise<Exported> {
   const { metadata, language } = notebook;
   const isScript = format === "script";
@@ -73,9 +77,8 @@ export async function exportFile(
   }
   const leftOut: Omission[] = [];
   const omit: NoteOmission = (index, kind, reason) => void leftOut.push({ index, kind, reason });
-  const cells = isScript
-    ? notebook.cells
-    : (await import("./selection.ts")).selectCells(notebook.cells, hideCode, omit);
+  const cells = isScript ? notebook.cells : (await import("./selection.ts")).selectCells(notebook.cells, hideCode, omit)
+    .map((cell) => ({ ...cell, outputs: cell.outputs.filter((one) => !isClosed(shownModel(bundleOf(one)) ?? "")) }));
   const heading = title?.trim() || (typeof metadata.title === "string" ? metadata.title.trim() : "");
   const options = { hideCode, title: heading, omit };
   return {

@@ -153,7 +153,14 @@ export const exportNotebook = defineOperation({
     const source = client.sourceOf(path).files ?? files;
     const widgets = format === "html" ? notebook.widgets.saved(snapshot.metadata) : undefined;
     const content = widgets ? snapshot.apply([{ kind: "metadata", values: { widgets } }]) : snapshot;
-    const { bytes, cells, leftOut } = await exportFile(source, notebook.path, content, format, { hideCode, title });
+    const { bytes, cells, leftOut } = await exportFile(
+      source,
+      notebook.path,
+      content,
+      format,
+      { hideCode, title },
+      (id) => notebook.widgets.isClosed(id),
+    );
     const size = await writeExport(files, target, bytes, {
       overwrite,
       overwriteOption: "overwrite: true",

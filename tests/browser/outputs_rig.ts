@@ -1,6 +1,7 @@
 /** What the tests of outputs share. */
 import type { Locator, Page } from "playwright-core";
 import { code, notebook } from "../support/notebooks.ts";
+import { until } from "../support/product.ts";
 import type { Panel } from "./panel.ts";
 
 /** So that every cell is near the viewport. */
@@ -33,4 +34,14 @@ export function scriptsOf(page: Page): () => Promise<string> {
   const bodies: Promise<string>[] = [];
   page.on("response", (response) => /\.js$/.test(response.url()) && bodies.push(response.text().catch(() => "")));
   return async () => (await Promise.all(bodies)).join("\n");
+}
+
+/** The two texts are in Markdown cells at those ends. */
+export async function scrollToEndAndBack(page: Page, last: string, first: string): Promise<void> {
+  for (const [top, text] of [[1e6, last], [0, first]] as const) {
+    await until(async () => {
+      await page.locator("nb-cell-list").evaluate((list, top) => list.scrollTop = top, top);
+      return await page.locator("nb-markdown p", { hasText: text }).count() > 0;
+    });
+  }
 }

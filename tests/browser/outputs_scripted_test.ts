@@ -5,7 +5,7 @@ import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
 import { TINY_PNG } from "../../server/common/outputs/test_outputs.ts";
 import { code, markdown, notebook } from "../support/notebooks.ts";
 import { until } from "../support/product.ts";
-import { display, openCells, outputs, runCells, showing, TALL } from "./outputs_rig.ts";
+import { display, openCells, outputs, runCells, scrollToEndAndBack, showing, TALL } from "./outputs_rig.ts";
 import { panelTest } from "./panel.ts";
 import { becomes, eventually } from "./waiting.ts";
 
@@ -114,11 +114,6 @@ panelTest("a chart keeps its zoom when it is scrolled far away", async (panel) =
   await plot.locator('[data-title="Zoom in"]').click();
   await until(async () => await range() !== whole);
   const zoomed = await range();
-  for (const [top, text] of [[1e6, "Part 99."], [0, "Part 0."]] as const) {
-    await until(async () => {
-      await page.locator("nb-cell-list").evaluate((list, top) => list.scrollTop = top, top);
-      return await page.locator("nb-markdown p", { hasText: text }).count() > 0;
-    });
-  }
+  await scrollToEndAndBack(page, "Part 99.", "Part 0.");
   assert.equal(await range(), zoomed);
 });

@@ -43,7 +43,16 @@ panelTest("the panel exports a report whose charts work from a file, in sandboxe
     display({ "application/vnd.plotly.v1+json": plotly }),
     display({ "application/vnd.vegalite.v5+json": vega }),
   ];
-  await panel.open(box.write("n.ipynb", notebook([markdown("## One\n## Two"), code("secret_recipe()", { outputs })])));
+  await panel.open(
+    box.write(
+      "n.ipynb",
+      notebook([
+        markdown("## One\nSee \\eqref{late}"),
+        code("secret_recipe()", { outputs }),
+        markdown("## Two\n$$a \\tag{7} \\label{late}$$"),
+      ]),
+    ),
+  );
   await chooseForFile(page, "n.ipynb", "Export a report…");
   await page.getByLabel("Title").fill("Sales");
   await page.keyboard.press("Enter");
@@ -52,6 +61,7 @@ panelTest("the panel exports a report whose charts work from a file, in sandboxe
 
   await page.goto(pathToFileURL(box.path("n.html")).href);
   assert.equal(await page.title(), "Sales");
+  assert.match(await page.locator("p", { hasText: "See" }).locator("math > semantics > mrow").textContent(), /^\(7\)$/);
   await page.locator(".frame.drawn").nth(1).waitFor();
   assert.equal(await page.locator('iframe[sandbox="allow-scripts"]').count(), 2);
   assert.equal(await page.locator(".stand-in img").count(), 2);

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { encodePacket } from "../../server/common/widgets/packets.ts";
-import { assertValid, code, gate, notebook } from "../support/notebooks.ts";
+import { assertValid, code, gate, markdown, notebook } from "../support/notebooks.ts";
 import { PageSocket } from "../support/page_socket.ts";
-import { until } from "../support/product.ts";
+import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 import { cell, openCells, PATH } from "./notebook_page.ts";
+import { scrollToEndAndBack } from "./outputs_rig.ts";
 import { panelTest } from "./panel.ts";
 import { becomes } from "./waiting.ts";
 import { checkSliderWorks, nudge, readout, SLIDER_NOTEBOOK, widget } from "./widget_parts.ts";
@@ -116,7 +117,7 @@ panelTest("run saves the widgets' state, which is drawn with no kernel and runs 
     PATH,
     notebook([
       code("import ipywidgets as w\nw.interact(lambda n: print('double', 2 * n), n=4);"),
-      code(`w.VBox([w.Password("hun" + "ter2"), w.Image(value=b"GIF"),
+      code(`w.VBox([w.Password("hun" + "ter2"), w.Image(value=b"GIF"), w.Label("Rate $x^2$ *a* <i>"),
       w.HTML("<b>bold</b><img src='data:,' onerror='document.body.remove()'>")])`),
       code("print('absent')", {
         metadata: { tags: ["skip-execution"] },
@@ -145,10 +146,42 @@ panelTest("run saves the widgets' state, which is drawn with no kernel and runs 
   assert.equal(await cell(page, 1).getByText("double 8").count(), 0);
   await cell(page, 1).getByText("Last state").waitFor();
   await widget(page, 2).getByText("bold").waitFor();
+  await widget(page, 2).locator(".widget-label", { hasText: "*a* <i>" }).locator(".maths > svg").waitFor();
   assert.equal(await widget(page, 2).locator("[onerror]").count(), 0);
   await cell(page, 3).getByText("Gone()").waitFor();
 
   assert.match(JSON.stringify(await box.cli("export", PATH, "--output", "n.html")), /cell 2: a widget/);
   await checkExport(page, box.path("n.html"), "4", "double 8");
   await page.frameLocator("iframe").last().getByText("bold").waitFor();
+  await page.frameLocator("iframe").last().locator(".widget-label .maths > svg").waitFor();
+  assert.equal(await page.locator(".stand-in .maths").count(), 0);
+});
+
+panelTest("a widget that the person has used keeps its frame when it is scrolled far away", async (panel) => {
+  const { box, page } = panel;
+  const filler = Array.from({ length: 100 }, (_, n) => markdown(`Part ${n}.\n\nmore\n\nand more`));
+  const source = "import ipywidgets as w\nw.Text(continuous_update=False)";
+  const [agent] = await Promise.all([
+    box.agent(),
+    openCells(panel, [...filler.slice(0, 2), source, ...filler.slice(2)]),
+  ]);
+  await agent.call("execute_cells", { path: PATH, all: true });
+  const field = widget(page, 3).getByRole("textbox");
+  await field.pressSequentially("half a wo");
+  await field.evaluate((input) => input.dataset.seen = "before");
+  await scrollToEndAndBack(page, "Part 99.", "Part 0.");
+  assert.deepEqual(await field.evaluate(({ value, dataset }) => [value, dataset.seen]), ["half a wo", "before"]);
+});
+
+productTest("an export shows nothing of a progress bar that has closed", async (box) => {
+  const source =
+    "from tqdm.notebook import tqdm\nfor name in ['kept', 'gone']: list(tqdm([1], name, leave=name == 'kept'))";
+  box.write(PATH, notebook([code(source)]));
+  const agent = await box.agent();
+  await agent.call("execute_cells", { path: PATH, all: true });
+  assert.doesNotMatch(
+    await agent.call("export_notebook", { path: PATH, output: "n.html", hideCode: true }),
+    /Left out/,
+  );
+  assert.deepEqual([...new Set(box.text("n.html").match(/\b(?:kept|gone):/g))], ["kept:"]);
 });

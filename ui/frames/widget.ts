@@ -71,11 +71,11 @@ function draw(opening: Opening, port: MessagePort): void {
   restrict(opening);
   addStyles();
   applyLook();
-  if (opening.isExported) showOutputsAsHtml();
-  else Object.assign(globalThis, { MathJax: { Hub: MATHJAX_HUB } });
+  Object.assign(globalThis, { MathJax: { Hub: MATHJAX_HUB } });
   addEventListener("securitypolicyviolation", ({ blockedURI: address }) => {
     if (address.startsWith("http")) tell({ type: "refused", address });
   });
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => tell({ type: "touched" }), true);
   // A link would take the frame to another host.
   addEventListener("click", (event) => {
     if (event.composedPath().some((node) => (node as Element).matches?.("a, area"))) event.preventDefault();
@@ -95,7 +95,10 @@ function draw(opening: Opening, port: MessagePort): void {
 }
 
 /** An exported page sends all the models at once, and hears the answers that it hears from a chart. */
-function drawExported({ id, widgets }: { id: string; widgets: unknown }): void {
+function drawExported(
+  { id, widgets, formulas }: { id: string; widgets: unknown; formulas: Record<string, string> },
+): void {
+  showOutputsAsHtml(formulas);
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = ({ data }: MessageEvent<FromFrame>) => {
     if (data.type === "height") tellPanel({ height: data.height, drawn: true });

@@ -38,10 +38,6 @@ export const text = defineText({
   stylesHeld: ["Shown without its own styles.", "未应用此输出自带的样式。"],
   runScripts: ["Run in a sandbox", "在沙箱中运行"],
   showStyled: ["Show in a sandbox", "在沙箱中显示"],
-  sandboxed: [
-    "In a sandbox, which cannot load from the web or reach your files.",
-    "正在沙箱中运行，无法加载网络内容，也无法访问你的文件。",
-  ],
   stop: ["Stop", "停止"],
   sandboxTitle: ["Output in a sandbox", "沙箱中的输出"],
   chart: ["Interactive chart", "交互式图表"],

@@ -35,11 +35,11 @@ export async function outputHtml(output: Output, context: OutputContext): Promis
   if (picture && !picture.figure && picture.isChartAtFault) return await still() + leaving("chart", picture.failure);
   // A frame holds no other, so a chart inside a widget follows it. The rest also shows where scripts are off.
   let [inside, after] = ["", ""];
-  const frame = await context.frames.html(bundle, async () => await still() + inside, async (inner) => {
+  const frame = await context.frames.html(bundle, async () => await still() + inside, async (inner, isLabel) => {
     const isChart = chartOf(bundleOf(inner)) !== undefined;
     const html = await outputHtml(inner, isChart ? context : { ...context, frames: NO_FRAMES });
     if (isChart) after += html;
-    else inside += html;
+    else if (!isLabel) inside += html;
     return isChart ? "" : html;
   });
   if (frame) return frame + after + leaving(lossOf(bundle, 1));

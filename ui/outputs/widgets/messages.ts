@@ -25,6 +25,8 @@ export type ToFrame = ToView | Look & { readonly type: "look" };
 export type FromFrame =
   | FromView
   | { readonly type: "height"; readonly height: number }
+  /** The person has used it, so it may hold what the kernel does not: a scroll position, or half a word. */
+  | { readonly type: "touched" }
   | { readonly type: "refused"; readonly address: string }
   /** The widget cannot be drawn, for want of this module or for this reason. */
   | { readonly type: "failed"; readonly module?: string; readonly reason?: string };

@@ -158,7 +158,8 @@ export class Widget extends ContentElement {
     else if (type === "height" && Number.isFinite(height)) {
       heights.set(this.#id, Math.min(height as number, MOST_HEIGHT));
       this.requestUpdate();
-    } else if (type === "refused") {
+    } else if (type === "touched") this.dispatchEvent(new Event("nb-keep", { bubbles: true, composed: true }));
+    else if (type === "refused") {
       this.#shown = { ...this.#shown, refused: oneLine(String(address), 200) };
     } else if (type === "failed") {
       this.#shown = { failure: isName(module) ? words.noModule(module) : words.failed(oneLine(String(reason), 300)) };

@@ -41,6 +41,7 @@ const OWN = `
   .paper main { padding: 6px }
   .fa, .fas { font-family: "${ICON_FAMILY}"; font-weight: 900 }
   .widget-output { display: block }
+  .formula { display: inline-block; line-height: normal; vertical-align: middle }
   nb-output-area { font-size: 14px }
 `;
 
