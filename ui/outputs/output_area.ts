@@ -15,6 +15,7 @@ import { ContentElement } from "./content_element.ts";
 import { isReference } from "./references.ts";
 import { contentStyles } from "./styles.ts";
 import "./terminal.ts";
+import { installHint } from "./install_hint.ts";
 import { fittedTraceback, withoutLibraryFrames } from "./traceback.ts";
 
 /** How many outputs are shown from each end of a cell that has very many. */
@@ -176,7 +177,8 @@ export class OutputArea extends ContentElement {
     const unfold = html`
       <p class="bar"><button @click=${() => this.#unfolded = error}>${this.words.libraryFrames(folded)}</button></p>
     `;
-    return [this.#renderText(fittedTraceback(output), "error"), folded > 0 ? unfold : nothing];
+    const hint = installHint(error, this.context.language);
+    return [this.#renderText(fittedTraceback(output), "error"), folded > 0 ? unfold : nothing, hint && note(hint)];
   }
 
   #renderText(text: string, kind: string): unknown {
