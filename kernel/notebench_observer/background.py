@@ -27,12 +27,18 @@ SILENCED: Any = ("ignore", None, Warning, None, 0)
 
 
 def fork_quietly() -> int:
-    """Python and polars warn that a child cannot use threads. `catch_warnings` would make old warnings show again."""
+    """Python and polars warn that a child cannot use threads. gRPC and tokenizers say so on descriptor 2."""
+    # `catch_warnings` would make old warnings show again.
     filters: Any = warnings.filters
+    errors, nothing = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     filters.insert(0, SILENCED)
     try:
+        os.dup2(nothing, 2)
         return os.fork()
     finally:
+        os.dup2(errors, 2)
+        os.close(errors)
+        os.close(nothing)
         filters.remove(SILENCED)
 
 

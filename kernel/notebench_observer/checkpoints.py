@@ -57,7 +57,9 @@ class Checkpoints:
         self._work = self._unheld_work = self._credit = 0.0
         self._pickled_bytes = 0
         self._pid = os.getpid()
-        atexit.register(self._end_holders)
+        if MAY_FORK:
+            # After `exit()`, as after a crash, there is something to rewind to.
+            atexit.register(lambda: shell.kernel.is_ending and self._end_holders())
 
     def note_work(self, seconds: float) -> None:
         self._work += seconds

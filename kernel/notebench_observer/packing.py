@@ -94,7 +94,8 @@ def pack(
 
     def fault_in(some: dict[str, Any], to: _Records, runs_user_code: bool) -> str | None:
         pickler = Pickler(to, to.buffer, namespace, anchors, deadline)
-        pickler.runs_user_code = runs_user_code
+        pickler.runs_user_code, pickler.is_apart = runs_user_code, is_apart
+        pickler.roots = set(map(id, some.values()))
         try:
             pickler.dump(some)
         except Exception as error:
@@ -107,7 +108,7 @@ def pack(
     if fault_in(values, records, False):
         nowhere = _Records(len)
         faults = {name: fault for name in values if (fault := fault_in({name: values[name]}, nowhere, False))}
-        # A class that holds a lock may know how to do without it.
+        # A class that holds a connection may know how to do without it.
         helped = {name for name in faults if is_apart and not fault_in({name: values[name]}, nowhere, True)}
         refused.update({name: fault for name, fault in faults.items() if name not in helped})
         rest = {name: value for name, value in values.items() if name not in refused}

@@ -5,6 +5,7 @@ What would come back as something else is refused.
 
 from __future__ import annotations
 
+import _thread
 import copyreg
 import enum
 import functools
@@ -26,6 +27,7 @@ from .places import source_of
 FUNCTION_ATTRIBUTES = (
     "__annotations__ __defaults__ __dict__ __doc__ __kwdefaults__ __module__ __name__ __qualname__".split()
 )
+LOCKS = (_thread.LockType, _thread.RLock)
 CLASS_BODY = ("__module__", "__orig_bases__", "__slots__")
 #: By the names in fingerprints.REDUCERS. Pickle would give a copy of these that is cut off from what it stands for.
 ATTACHED = frozenset((("ipywidgets", "Widget"), ("numpy", "memmap"), ("sqlalchemy", "Engine")))
@@ -57,6 +59,9 @@ class Pickler(pickle.Pickler):
         self.modules: set[str] = set()
         #: Whether the user's own classes get a say in how they are pickled.
         self.runs_user_code = False
+        self.is_apart = False
+        #: The ids of the variables' own values.
+        self.roots: set[int] = set()
         self.last_kind: type = object
         self._namespace = namespace
         self._deadline = deadline
@@ -79,6 +84,9 @@ class Pickler(pickle.Pickler):
             if sys.modules.get(imported) is not value:
                 raise Refused("a module that cannot be imported")
             return rebuild.find_global, (imported, "")
+        # Only the kernel can learn a new token. A lock by itself is a matter between threads.
+        if kind in LOCKS and not (id(value) in self.roots or (self.is_apart and not rebuild.has_token(value))):
+            return rebuild.make_lock, (rebuild.token_of(value), kind is _thread.RLock)
         if reducer := LANGUAGE_REDUCERS.get(kind):
             return reducer(value)
         module = str(kind.__module__)

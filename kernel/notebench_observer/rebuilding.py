@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import enum
 import functools
 import importlib
@@ -17,17 +18,20 @@ from weakref import WeakValueDictionary
 
 #: Python makes these for each class by itself.
 OWN_MEMBERS = frozenset(("__dict__", "__slotnames__", "__weakref__", "_abc_impl"))
-#: By token, the notebook's classes that are still alive. A value comes back as an instance of the very same one.
-classes: WeakValueDictionary[str, type] = WeakValueDictionary()
+#: By token, the notebook's classes and locks that are still alive. A value comes back with the very same ones.
+living: WeakValueDictionary[str, Any] = WeakValueDictionary()
 _tokens: dict[int, str] = {}
 
 
-def token_of(kind: type) -> str:
-    token = _tokens.get(id(kind), "")
-    if classes.get(token) is not kind:
-        token = _tokens[id(kind)] = os.urandom(8).hex()
-        classes[token] = kind
-    return token
+def has_token(value: object) -> bool:
+    return living.get(_tokens.get(id(value), "")) is value
+
+
+def token_of(value: object) -> str:
+    if not has_token(value):
+        _tokens[id(value)] = os.urandom(8).hex()
+        living[_tokens[id(value)]] = value
+    return _tokens[id(value)]
 
 
 def members_of(kind: type) -> dict[str, Any]:
@@ -50,10 +54,17 @@ def make_class(token: str, name: str, bases: tuple[type, ...], metaclass: type, 
         for key, value in body.items():
             namespace[key] = value
 
-    if (kind := classes.get(token)) is None:
-        kind = classes[token] = types.new_class(name, bases, {"metaclass": metaclass}, define)
+    kind: type | None = living.get(token)
+    if kind is None:
+        kind = living[token] = types.new_class(name, bases, {"metaclass": metaclass}, define)
         _tokens[id(kind)] = token
     return kind
+
+
+def make_lock(token: str, is_reentrant: bool) -> Any:
+    lock = living.setdefault(token, _thread.RLock() if is_reentrant else _thread.allocate_lock())
+    _tokens[id(lock)] = token
+    return lock
 
 
 def fill_class(kind: Any, state: tuple[dict[str, Any], dict[str, dict[str, Any]]]) -> None:

@@ -1,5 +1,5 @@
 /**
- * Times checkpoints beside Kishu and dill: `deno run -A tests/bench/checkpoints.ts [MEGABYTES...]`. Tools are called
+ * Times checkpoints beside Kishu and dill: `deno task bench:checkpoints [MEGABYTES...]`. Tools are called
  * through a real MCP client. 4 GB needs about 20 GB of memory.
  */
 import { join } from "node:path";

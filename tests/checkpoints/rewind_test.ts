@@ -155,3 +155,26 @@ print(os.read(reader, 1))`,
   await until(() => !forks.some(isAlive));
   assert.deepEqual(notebook.savedFolders, []);
 });
+
+rewindTest("a value with a lock in it, a deleted cell and exit() can all be rewound", async (notebook) => {
+  await notebook.begin([
+    "import threading\nlock = threading.Lock(); jobs = {'lock': lock, 'items': [1]}",
+    "jobs = None",
+  ]);
+  await notebook.call("edit_notebook", { operations: [{ op: "delete", cellId: "c1" }] });
+  await notebook.rewind({ before: "c1" });
+  assert.match(await notebook.call("run_code", { code: "jobs['items'].clear()", discard: true }), /as they were/);
+  assert.equal(await notebook.value("jobs['items'], jobs['lock'] is lock"), "[1] True");
+  await notebook.agent.try("run_code", { path: notebook.path, code: "jobs.clear(); exit()" });
+  await offered(notebook);
+  await notebook.rewind();
+  assert.equal(await notebook.value("jobs['items'], jobs['lock'].locked()"), "[1] False");
+});
+
+rewindTest("what a library says of a fork does not reach the cells", async (notebook) => {
+  const complaint = "import os, numpy as np\nos.register_at_fork(before=lambda: os.write(2, b'forked'))";
+  const reply = await notebook.begin([complaint, "big = np.ones(2_000_000)", "big += 1", "os.write(2, b'own');"]);
+  assert.doesNotMatch(reply, /forked/);
+  assert.match(reply, /^own/m);
+  assert.match(await notebook.rewind({ before: "c2" }), /Restored: big\./);
+});

@@ -185,7 +185,11 @@ export class Rewinder {
   }
 
   async #find({ before, checkpoint }: RewindTarget, { log }: Tracker): Promise<Mark | undefined> {
-    if (before !== undefined) return this.#freshness.origins.runsOf(before)?.latest.mark;
+    if (before !== undefined) {
+      // Only the timeline still knows a cell that has been deleted.
+      return this.#freshness.origins.runsOf(before)?.latest.mark ??
+        log.timeline.marks.findLast(({ cellId }) => cellId === before);
+    }
     if (checkpoint !== undefined) return log.timeline.marks.find(({ id }) => id === checkpoint);
     const runs = log.timeline.runs();
     const spans = runs.map((marks) => [marks[0].number!, marks.at(-1)!.number!] as const);
