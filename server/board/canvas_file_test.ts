@@ -26,7 +26,7 @@ Deno.test("Canvas.apply, again and again, writes what it holds into a file of an
   }
 });
 
-Deno.test("Canvas.apply leaves each canvas that it began from as it was, whatever is made from which", () => {
+Deno.test("Canvas.apply leaves each canvas that it began from as it was, whatever is made from which", async () => {
   const file = '{"nodes": [ {"id":"a"} ,\n 7,{"id": "b"},  {"id": "c"}, {"id": "a", "label": "twin"} ]}';
   const ids = ["a", "b", "c", "d", "e"];
   const change = fc.record({ id: fc.constantFrom(...ids), label: fc.option(fc.string()), index: fc.nat(9) });
@@ -45,7 +45,7 @@ Deno.test("Canvas.apply leaves each canvas that it began from as it was, whateve
     const held = ({ nodes }) => [nodes.items, ids.map((id) => [nodes.indexOf(id), nodes.get(id)])];
     for (const canvas of canvases) assert.deepEqual(held(canvas), held(Canvas.parse(canvas.bytes)));
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
   const added = Canvas.parse(encode(file)).apply({ nodes: [{ id: "d", before: null, after: { id: "d" } }], edges: [] });
   assert.equal(decode(added.bytes), file.replace(" ]", ', {"id":"d"} ]'));
 });

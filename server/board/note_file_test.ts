@@ -66,17 +66,17 @@ function assertHas(bytes, expected) {
   assert.deepEqual({ title, tags, body, source }, expected);
 }
 
-Deno.test("writeNote stores any text so that it reads back, also as YAML 1.1", () => {
+Deno.test("writeNote stores any text so that it reads back, also as YAML 1.1", async () => {
   const property = fc.property(fields, (note) => {
     const bytes = writeNote({ id: "1e10", color: "blue", created: "", derivedFrom: [], ...note });
     assertHas(bytes, note);
     const { id, title, tags } = parse(decode(bytes).split(/\n---\n/)[0], { version: "1.1" });
     assert.deepEqual([id, title, tags], ["1e10", note.title, note.tags]);
   });
-  fc.assert(property, options);
+  await fc.assert(property, options);
 });
 
-Deno.test("rewriteNote keeps the id, unknown keys, comments and line ends, whatever the file's manner", () => {
+Deno.test("rewriteNote keeps the id, unknown keys, comments and line ends, whatever the file's manner", async () => {
   const property = fc.property(
     fc.constantFrom(...FRONT_MATTERS),
     fc.constantFrom("\n", "\r\n"),
@@ -91,7 +91,7 @@ Deno.test("rewriteNote keeps the id, unknown keys, comments and line ends, whate
       assert.equal(decode(bytes).replaceAll(end, "").match(/[\r\n]/), null);
     },
   );
-  fc.assert(property, options);
+  await fc.assert(property, options);
 });
 
 const noteWith = (lines) => parseNote(encode(`---\nid: a\n${lines}\n---\n`), "n.md");

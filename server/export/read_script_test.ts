@@ -138,7 +138,7 @@ function assertComesBack(notebook: NotebookContent): void {
   assert.deepEqual(cells.map(essentials), notebook.cells.map(essentials));
 }
 
-Deno.test("an exported script comes back as the same cells", () => {
+Deno.test("an exported script comes back as the same cells", async () => {
   const line = fc.array(
     fc.constantFrom(
       ...'#|# |// |%%|%% |\\|\\| |    |%time x|%matplotlib|!ls|x = |x?|ls|"""|"|(|)|In[1]:|```|if x:|[raw]'.split("|"),
@@ -152,7 +152,7 @@ Deno.test("an exported script comes back as the same cells", () => {
     source: fc.array(line, { maxLength: 4 }).map((lines) => lines.join("\n")),
     metadata: fc.record({ tags: fc.subarray(["a=b {", "skip-execution", "active-py"], { maxLength: 1 }) }),
   }).map((fields) => ({ ...code(""), ...fields }));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(cell, { maxLength: 3 }),
       fc.constantFrom("python", "python", "r", "typescript"),

@@ -38,7 +38,7 @@ Deno.test("mergeTexts guards typing that is saved, but not what another added me
   assert.equal(mergeTexts({ found, base: mine, mine, theirs: "b\nc" }).overlaps, true);
 });
 
-Deno.test("mergeTexts drops no new line of either side unasked", () => {
+Deno.test("mergeTexts drops no new line of either side unasked", async () => {
   const property = fc.property(texts, texts, texts, texts, (found, base, mine, theirs) => {
     const merge = mergeTexts({ found, base, mine, theirs });
     const isNew = (line: string, ...others: string[]) => !others.some((text) => text.split("\n").includes(line));
@@ -49,16 +49,16 @@ Deno.test("mergeTexts drops no new line of either side unasked", () => {
     assert.deepEqual(wanted.filter((line) => isNew(line, merge.both)), []);
     if (!merge.overlaps) assert.deepEqual([merge.mine, merge.theirs], [merge.both, merge.both]);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-Deno.test("changesBetween leads from one text to the other", () => {
+Deno.test("changesBetween leads from one text to the other", async () => {
   const property = fc.property(texts, texts, (before, after) => {
     const changed = changesBetween(before, after)
       .reduceRight((text, { from, to, insert }) => text.slice(0, from) + insert + text.slice(to), before);
     assert.equal(changed, after);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 Deno.test("mapOffset keeps the caret with its words", () => {

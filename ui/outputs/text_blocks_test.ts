@@ -6,8 +6,8 @@ const piece = fc.tuple(fc.constantFrom("a", "\n", "line\n", "😀", "\x1b[31mx",
   .map(([text, times]) => text.repeat(times));
 const text = fc.array(piece, { maxLength: 6 }).map((pieces) => pieces.join(""));
 
-Deno.test("splitBlocks covers a changed text, and cuts no character or colour code", () => {
-  fc.assert(fc.property(text, text, text, (shared, before, after) => {
+Deno.test("splitBlocks covers a changed text, and cuts no character or colour code", async () => {
+  await fc.assert(fc.property(text, text, text, (shared, before, after) => {
     const whole = shared + after;
     const blocks = splitBlocks(whole, shared + before, splitBlocks(shared + before, "", []));
     const parts = blocks.map(({ start, end }) => whole.slice(start, end));

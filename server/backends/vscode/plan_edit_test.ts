@@ -18,7 +18,7 @@ function mirrorOf(ids) {
   return mirror;
 }
 
-Deno.test("planEdit gives splices that reach any batch's result, and never replaces the running cell to move it", () => {
+Deno.test("planEdit gives splices that reach any batch's result, and never replaces the running cell to move it", async () => {
   const ids = [..."abcdef"];
   const cellId = fc.constantFrom(...ids.slice(1));
   const edit = fc.oneof(
@@ -47,7 +47,7 @@ Deno.test("planEdit gives splices that reach any batch's result, and never repla
     );
     assert.ok(editor.includes(running));
   });
-  fc.assert(property, { seed: 9, numRuns: 300 });
+  await fc.assert(property, { seed: 9, numRuns: 300 });
 });
 
 Deno.test("Mirror keeps a pasted copy from taking its original's id, and takes an id that arrives late", () => {

@@ -17,9 +17,9 @@ Deno.test("clip cuts inside a line when no line end is near", () => {
   assert.deepEqual(clip(`a\n${"x".repeat(100)}\nb`, 20), { head: "a\nxxxxxxxx", tail: "xxxxxxxx\nb", omitted: 84 });
 });
 
-Deno.test("clip keeps to the limit, accounts for all text and splits no character", () => {
+Deno.test("clip keeps to the limit, accounts for all text and splits no character", async () => {
   const texts = fc.string({ unit: fc.constantFrom("a", "中", "😀", "\n"), size: "medium" });
-  fc.assert(
+  await fc.assert(
     fc.property(texts, fc.nat(60), (text, limit) => {
       const { head, tail, omitted } = clip(text, limit);
       assert.ok(head.length + tail.length <= limit);

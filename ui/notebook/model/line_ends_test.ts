@@ -4,12 +4,12 @@ import { plainText, withLineEndsOf } from "./line_ends.ts";
 
 const texts = fc.string({ unit: fc.constantFrom("a", "b", "\n", "\r", "\r\n") });
 
-Deno.test("withLineEndsOf leaves an unedited source as it is", () => {
-  fc.assert(fc.property(texts, (source) => assert.equal(withLineEndsOf(source, plainText(source)), source)));
+Deno.test("withLineEndsOf leaves an unedited source as it is", async () => {
+  await fc.assert(fc.property(texts, (source) => assert.equal(withLineEndsOf(source, plainText(source)), source)));
 });
 
-Deno.test("withLineEndsOf gives a source that reads as what was typed", () => {
-  fc.assert(fc.property(texts, texts.map(plainText), (source, typed) => {
+Deno.test("withLineEndsOf gives a source that reads as what was typed", async () => {
+  await fc.assert(fc.property(texts, texts.map(plainText), (source, typed) => {
     assert.equal(plainText(withLineEndsOf(source, typed)), typed);
   }));
 });
