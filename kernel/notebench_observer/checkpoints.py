@@ -59,7 +59,7 @@ class Checkpoints:
         self._pid = os.getpid()
         if MAY_FORK:
             # After `exit()`, as after a crash, there is something to rewind to.
-            atexit.register(lambda: shell.kernel.is_ending and self._end_holders())
+            atexit.register(lambda: self._end_holders() if shell.kernel.is_ending else None)
 
     def note_work(self, seconds: float) -> None:
         self._work += seconds
@@ -158,7 +158,7 @@ class Checkpoints:
             # A fork has to know the token by which the kernel will find the class again.
             for value in map(memory.variables.namespace.get, group):
                 if issubclass(type(value), type) and value.__module__ == "__main__":
-                    token_of(value)  # type: ignore[arg-type]
+                    token_of(value)
         return parcels
 
     def _fill(self, parcels: Iterable[Parcel], seconds: float, small_seconds: float = PICKLING_SECONDS) -> None:
