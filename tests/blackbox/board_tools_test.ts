@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { markdown, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 import * as rig from "./board_rig.ts";
 
@@ -169,4 +170,13 @@ boardTest("layouts keep sizes and order, and avoid other objects", async ({ box,
   await layOut("rearrange");
   assert.deepEqual(nodeOf(box, "tag:a"), { ...heading, x: -900, noteboard: { kind: "text", sourceTag: "a" } });
   assert.equal(canvasOf(box).nodes.filter(({ noteboard }) => noteboard?.kind === "heading").length, 3);
+});
+
+productTest("a pin of a formula takes along what other cells define", async (box) => {
+  const tex = String.raw;
+  const sources = [tex`$\def\R{\mathbb{R}}$`, tex`$x \in \R$ by \eqref{a}`, tex`$$x \tag{4} \label{a}$$`];
+  const path = box.write("n.ipynb", notebook(sources.map((source) => markdown(source))));
+  const agent = await box.agent();
+  const [, file] = / in (\S+\.md)/.exec(await agent.call("canvas_add_note", { notebook: path, cellId: "c1" }));
+  assert.ok(box.text(file).includes(`${sources[0]}\n\n${tex`$x \in \R$ by (4)`}\n`), box.text(file));
 });
