@@ -11,7 +11,7 @@ import { CELL_INCIDENTALS, haveSameOutputs, RUN_RECORDS, without } from "./incid
 import { markConflict } from "./markers.ts";
 import { membersOf, mergeMembers } from "./merge_members.ts";
 
-const MERGED_APART = ["id", "cell_type", "source", "outputs", "execution_count"];
+const MERGED_APART = ["id", "cell_type", "source", "outputs", "execution_count", "attachments"];
 const LONGEST_VALUE = 200;
 
 /** A side that lacks a cell of the base has deleted it. */
@@ -76,23 +76,65 @@ function withRunRecords(notebook: Notebook, cell: Cell, runner?: Cell): Cell {
   return old ? notebook.revise(cell, { metadata: (_old: unknown, layout) => setMembers(old, values, layout) }) : cell;
 }
 
+/** Of two files that were given one name, theirs gets another, which `onClash` hears. */
+function mergeAttachments(versions: CellVersions, onClash: (name: string, theirName: string) => void): CellFields {
+  const [old, own, others] = [versions.base, versions.ours, versions.theirs]
+    .map((cell) => new Map(Object.entries(cell?.attachments ?? {})));
+  const merged = new Map(own);
+  for (const [name, file] of old) if (!others.has(name) && areIdentical(own.get(name), file)) merged.delete(name);
+  for (const [name, file] of others) {
+    if (areIdentical(file, old.get(name)) || areIdentical(file, own.get(name))) continue;
+    let free = name;
+    if (own.has(name) && !areIdentical(own.get(name), old.get(name))) {
+      while (merged.has(free) || others.has(free)) free = `theirs-${free}`;
+      onClash(name, free);
+    }
+    merged.set(free, file);
+  }
+  if (areIdentical([...merged], [...own])) return {};
+  return { attachments: merged.size > 0 ? Object.fromEntries(merged) : undefined };
+}
+
 function mergeBoth(notebook: Notebook, base: Cell | undefined, ours: Cell, theirs: Cell): MergedCell {
   const conflicts: string[] = [];
   const { source, overlaps } = mergeSource(base?.source, ours.source, theirs.source);
   if (overlaps) conflicts.push("both sides changed the same lines");
-  const type = ours.type === base?.type ? theirs.type : ours.type;
-  if (type !== theirs.type && theirs.type !== base?.type) conflicts.push(describeClash(["type"], type, theirs.type));
+  // A message scrolls away, so the cell shows these clashes too, under its text.
+  const shown: string[] = [];
+  const clash = (reason: string, own: string, other: string): void => {
+    conflicts.push(reason);
+    shown.push(...markConflict([own], [other]));
+  };
+  const link = (name: string): string => `![](attachment:${encodeURIComponent(name)})`;
+  const attachments = mergeAttachments({ base, ours, theirs }, (name, theirName) => {
+    const reason = `both sides attached ${JSON.stringify(name)}, and theirs is now ${JSON.stringify(theirName)}`;
+    clash(reason, link(name), link(theirName));
+  });
+
+  const chosen = ours.type === base?.type ? theirs.type : ours.type;
+  // A code cell cannot hold what a side has attached.
+  const attacher = [ours, theirs].find((side) =>
+    Object.keys(side.attachments).length > 0 && !areIdentical(side.attachments, base?.attachments)
+  );
+  const type = chosen === "code" && attacher ? attacher.type : chosen;
+  if ([ours, theirs].some((side) => side.type !== type && side.type !== base?.type)) {
+    const reason = `ours needs it as ${ours.type} and theirs as ${theirs.type}, and it is ${type} now`;
+    clash(reason, `type: ${ours.type}`, `type: ${theirs.type}`);
+  }
 
   const rest = (cell?: Cell): Map<string, Uint8Array> =>
     new Map([...cell?.fieldBytes() ?? []].filter(([key]) => !MERGED_APART.includes(key)));
   const fields = mergeMembers({ base: rest(base), kept: rest(ours), other: rest(theirs) }, (path, ...values) => {
-    if (path[0] !== "metadata" || !CELL_INCIDENTALS.includes(path[1])) conflicts.push(describeClash(path, ...values));
+    if (path[0] === "metadata" && CELL_INCIDENTALS.includes(path[1])) return;
+    const [own, other] = values.map((json) => `${path.join(".")}: ${json ?? "nothing"}`);
+    clash(describeClash(path, ...values), own, other);
   });
   const [runner] = [ours, theirs].filter((side) => side.source === source && side.type === type)
     .sort((a, b) => newsIn(b, base) - newsIn(a, base));
   const cell = notebook.revise(ours, {
     ...fields,
-    source,
+    ...attachments,
+    source: [source, ...shown].join("\n"),
     ...type !== ours.type && { cell_type: type },
     ...runner !== ours && resultFields(type, runner),
     ...type === "code" && { attachments: undefined },

@@ -74,6 +74,29 @@ Deno.test("tags are joined, what programs record never conflicts, and other meta
   assert.equal(conflicts.filter((reason) => /"a".*"b"/.test(reason)).length, 2);
 });
 
+Deno.test("a cell shows both values of its metadata or type in full, and keeps every attachment", () => {
+  const note = (more) => [{ cell_type: "markdown", metadata: {}, source: "a", ...more }];
+  const both = (ours, theirs) => `a\n<<<<<<< ours\n${ours}\n=======\n${theirs}\n>>>>>>> theirs`;
+  const long = "word ".repeat(100);
+  assert.deepEqual(merge(note(), note({ metadata: { alt: "x" } }), note({ metadata: { alt: long } })).sources, [
+    both('metadata.alt: "x"', `metadata.alt: "${long}"`),
+  ]);
+  assert.deepEqual(merge(note(), ["a"], note({ cell_type: "raw" })).sources, [both("type: code", "type: raw")]);
+
+  const [one, two] = [{ "image/png": "AAAA" }, { "image/jpeg": "BBBB" }];
+  const attached = (attachments) => note({ attachments });
+  const named = merge(note(), attached({ p: one }), attached({ p: two }));
+  assert.deepEqual(named.cells[0].attachments, { p: one, "theirs-p": two });
+  assert.deepEqual(named.sources, [both("![](attachment:p)", "![](attachment:theirs-p)")]);
+  const swapped = merge(attached({ p: one }), note(), attached({ p: one, q: two }));
+  assert.deepEqual([swapped.cells, swapped.conflicts], [attached({ q: two }), []]);
+  const retyped = merge(note(), ["a"], attached({ p: one }));
+  assert.deepEqual([retyped.cells[0].attachments, retyped.sources], [{ p: one }, [
+    both("type: code", "type: markdown"),
+  ]]);
+  assert.ok(!("outputs" in retyped.cells[0]));
+});
+
 Deno.test("ids that are positions, or that one side has newly given, mislead no merge", () => {
   const numbered = (...sources) => book(sources.map((source, at) => code(source, { id: `${at}` })), { minor: 5 });
   const stripped = merge(numbered("a = 1", "b = 1"), numbered("new", "a = 1", "b = 1"), numbered("a = 1", "b = 2"));
