@@ -23,10 +23,14 @@ WRAPPERS = {"time", "timeit", "capture", "prun"}
 
 def unmet(requirements: list[str], python: str | None = None) -> list[str]:
     """Each requirement that does not hold here, with what there is instead."""
+    # The notebook's folder comes before the packages, and a `packaging` or `pip` there is somebody's own code.
+    path, sys.path = sys.path, [entry for entry in sys.path if entry]
     try:
         parse = import_module("packaging.requirements").Requirement
     except ImportError:
         parse = import_module("pip._vendor.packaging.requirements").Requirement
+    finally:
+        sys.path = path
 
     found = []
     if python and not parse(f"python{python}").specifier.contains(platform.python_version(), prereleases=True):

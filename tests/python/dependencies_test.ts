@@ -51,6 +51,7 @@ productTest("a block gets an environment at the first run, even on a kernel that
 
 productTest("a Python that was named is told what it lacks, and a missing module names its package", async (box) => {
   const needs = block(`dependencies = ["pandas<1", "tqdm", "scikit-learn", "pywin32; os_name == 'other'"]`);
+  box.write("packaging.py", "raise SystemError('a file beside the notebook was run')");
   const path = box.write("n.ipynb", notebook([code(needs), code("import sklearn.svm")]));
   const agent = await box.agent();
   const told = [
