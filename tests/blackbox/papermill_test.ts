@@ -92,6 +92,7 @@ productTest("run refuses what it cannot do before it writes, and replaces earlie
   for (const args of mistakes) assert.equal((await box.cli("run", path, ...args)).code, 2, args.join(" "));
   assert.match((await box.cli("run", path, "o.ipynb", "-k", "absent")).stderr, /Cannot use the kernel "absent"/);
   assert.deepEqual(Array.from(Deno.readDirSync(box.root), ({ name }) => name), [path]);
-  for (const value of ["1", "2"]) await box.cli("run", path, path, "-p", "x", value);
+  await box.cli("run", path, path, "-p", "x", "1");
+  await box.cli("run", path, path, "-y", "y: 1\rx: 2\r");
   assert.deepEqual([box.cells(path).length, box.shown(path, 2)], [3, "2"]);
 });

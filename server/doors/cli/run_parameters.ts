@@ -45,7 +45,8 @@ async function readYaml(origin: string, read: () => string): Promise<Map<string,
   await loadLibraries();
   let content: unknown;
   try {
-    const document = YAML.parseDocument(read(), { schema: "failsafe", merge: true });
+    // YAML counts a lone CR as a line end, and the library does not.
+    const document = YAML.parseDocument(read().replace(/\r\n?/g, "\n"), { schema: "failsafe", merge: true });
     if (document.errors.length > 0) throw document.errors[0];
     YAML.visit(document, {
       Scalar(place, node): void {
