@@ -82,10 +82,17 @@ export class Git {
 
   /** The base, ours and theirs of a file that is in conflict. Any may be missing, and all are outside a repository. */
   unmerged(name: string): Promise<(Uint8Array | undefined)[]> {
-    return Promise.all([1, 2, 3].map(async (stage) => {
-      const { success, stdout } = await this.attempt(["cat-file", "blob", `:${stage}:./${name}`]);
-      return success ? stdout : undefined;
-    }));
+    return Promise.all([1, 2, 3].map((stage) => this.#blob(`:${stage}:./${name}`)));
+  }
+
+  /** A file as the merge in progress left it. Only git's default strategy, since 2.34, keeps that. */
+  asLeft(name: string): Promise<Uint8Array | undefined> {
+    return this.#blob(`AUTO_MERGE:./${name}`);
+  }
+
+  async #blob(name: string): Promise<Uint8Array | undefined> {
+    const { success, stdout } = await this.attempt(["cat-file", "blob", name]);
+    return success ? stdout : undefined;
   }
 
   /** The filter that each of these files goes through on its way into a commit. */

@@ -1,7 +1,7 @@
 /** Merges by cell a notebook's file that git left in conflict. */
 import { basename } from "node:path";
 import { chunksToSave, parseFile } from "../backends/notebook_bytes.ts";
-import { concat, decode, encode, sameBytes } from "../common/bytes.ts";
+import { concat, decode, encode } from "../common/bytes.ts";
 import { Failure } from "../common/failure.ts";
 import { countOf } from "../common/quantities.ts";
 import { showsConflict, splitAtMarkers } from "../common/versions/markers.ts";
@@ -24,18 +24,27 @@ export function parseVersions(key: string, [base, ours, theirs]: Stages): Versio
   };
 }
 
-/** git's own copies are exact. The sides in the file are for when it has none, or somebody has typed there since. */
-function versionsOf(key: string, stages: Stages, sides: NonNullable<ReturnType<typeof splitAtMarkers>>): Versions {
-  if (stages[1] && stages[2]) {
-    const texts = stages.map((stage) => stage && decode(stage));
-    const linesOf = (text = ""): string[] => text.split(/\r?\n/);
-    const known = new Set(texts.flatMap(linesOf));
-    if ([sides.ours, sides.theirs].flatMap(linesOf).every((line) => !line || known.has(line))) {
-      // git may store a file with other line ends than it checks out.
-      const asCheckedOut = (text?: string) => text === undefined ? undefined : encode(text.replace(/\r?\n/g, "\r\n"));
-      return parseVersions(key, sides.ours.includes("\r\n") ? texts.map(asCheckedOut) : stages);
-    }
-  }
+const lenient = new TextDecoder("utf-8", { ignoreBOM: true });
+const linesOf = (bytes?: Uint8Array): string[] => lenient.decode(bytes).split(/\r?\n/).filter(Boolean);
+const haveSameLines = (a?: Uint8Array, b?: Uint8Array): boolean => linesOf(a).join("\n") === linesOf(b).join("\n");
+
+/** git may store a file with other line ends than it checks out. */
+function asCheckedOut(stages: Stages, file: Uint8Array): Stages {
+  if (file[file.indexOf(0x0a) - 1] !== 0x0d) return stages;
+  return stages.map((stage) => stage && encode(decode(stage).replace(/\r?\n/g, "\r\n")));
+}
+
+/** Where git has no copy with these markers, only a line that no version has can tell. */
+function isEditedSinceMarked(file: Uint8Array, stages: Stages, left?: Uint8Array): boolean {
+  const lines = linesOf(file);
+  const closing = lines.find((line) => line.startsWith(">>>>>>>"));
+  if (closing && linesOf(left).includes(closing)) return !haveSameLines(file, left);
+  const known = new Set(stages.flatMap(linesOf));
+  return lines.some((line) => !known.has(line) && !splitAtMarkers(line));
+}
+
+/** For when git has no copies of its own, or somebody has edited the file since. */
+function versionsIn(key: string, stages: Stages, sides: NonNullable<ReturnType<typeof splitAtMarkers>>): Versions {
   try {
     const base = stages[0] ?? (sides.base === undefined ? undefined : encode(sides.base));
     return parseVersions(key, [base, encode(sides.ours), encode(sides.theirs)]);
@@ -55,21 +64,41 @@ function versionsOf(key: string, stages: Stages, sides: NonNullable<ReturnType<t
   }
 }
 
+function deletedByOneSide(name: string): Failure {
+  const advice = "Keep it with `git add`, or delete it with `git rm`.";
+  return new Failure("invalid_arguments", `One side deleted ${JSON.stringify(name)}, and one changed it. ${advice}`, {
+    forPerson: {
+      en: "One side deleted this file, and one changed it.",
+      zh: "一方删除了此文件，另一方修改了它。",
+      quote: advice,
+    },
+  });
+}
+
 /** `git` works in the file's folder, and is missing for a file on a server. Nothing is staged: that is the user's step. */
 export async function resolveFile(files: Files, key: string, git?: Git): Promise<Resolution> {
   requireNotebookFile(key, await files.stat(key));
-  const [bytes, stages = []] = await Promise.all([files.read(key), git?.unmerged(basename(key))]);
-  const sides = splitAtMarkers(new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes));
-  // Where git takes notebooks for binary files, it leaves ours in place and marks nothing.
-  const isOursUnmarked = stages[1] && stages[2] && sameBytes(bytes, stages[1]);
-  if (!sides && !isOursUnmarked) {
+  const name = basename(key);
+  const [bytes, stages = [], left] = await Promise.all([files.read(key), git?.unmerged(name), git?.asLeft(name)]);
+  const hasBoth = stages[1] && stages[2];
+  const sides = splitAtMarkers(lenient.decode(bytes));
+  let versions: Versions;
+  if (sides) {
+    // Throws unless the file is UTF-8, where the lenient reading above would have changed its text.
+    decode(bytes);
+    versions = hasBoth && !isEditedSinceMarked(bytes, stages, left)
+      ? parseVersions(key, asCheckedOut(stages, bytes))
+      : versionsIn(key, stages, sides);
+  } else {
+    if (stages[0] && !hasBoth) throw deletedByOneSide(name);
     const conflicts = parseFile(key, bytes).cells
       .flatMap(({ source }, index) => showsConflict(source) ? { index, reason: "it still shows both texts" } : []);
-    return { isMerged: false, conflicts, cleared: [] };
+    // Where git takes notebooks for binary files, or a driver fails, it leaves ours in place and marks nothing.
+    const isUnmarked = hasBoth && haveSameLines(left ?? bytes, stages[1]);
+    if (!isUnmarked || conflicts.length > 0) return { isMerged: false, conflicts, cleared: [] };
+    versions = parseVersions(key, asCheckedOut(stages, bytes).with(1, bytes));
   }
-  // Throws unless the file is UTF-8, where the lenient reading above would have changed its text.
-  if (sides) decode(bytes);
-  const { notebook, ...report } = mergeNotebooks(sides ? versionsOf(key, stages, sides) : parseVersions(key, stages));
+  const { notebook, ...report } = mergeNotebooks(versions);
   if (!await files.replace(key, bytes, concat(chunksToSave(notebook)))) throw beingSaved();
   return { isMerged: true, ...report };
 }

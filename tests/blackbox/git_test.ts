@@ -69,9 +69,32 @@ productTest("a file that git left with markers is merged by the tool or the comm
     assert.match(stdout, /Conflict in cell \[1\]/);
   }
   await assertValid(box.path(PATH));
-  box.write(PATH, afterRun(1, ["settled"]));
+  box.write(PATH, OURS);
   assert.match((await box.cli("merge", GIVEN)).stdout, /has no conflicts/);
-  assert.deepEqual(box.sources(PATH), ["settled"]);
+  assert.deepEqual(box.sources(PATH), ["load()", "rate = 2", "plot()"]);
+});
+
+productTest("a merge keeps a line deleted by hand, and sees conflicts that git did not mark", async (box) => {
+  const repository = new Repository(box);
+  repository.git("config", "core.autocrlf", "true");
+  const version = (first, a, b) => afterRun(first, [a, "x\ndrop()\ny", b]);
+  const sides = [version(1, "a = 1", "b = 1"), version(11, "a = 2", "b = 1"), version(21, "a = 1", "b = 2")];
+  repository.merge(PATH, ...sides);
+  box.write(PATH, box.text(PATH).replace(/^ *"drop.*\r\n/m, ""));
+  await box.cli("merge", GIVEN);
+  assert.deepEqual(box.sources(PATH), ["a = 2", "x\ny", "b = 2"]);
+  repository.git("commit", "-am", "Merge");
+
+  box.write(".git/info/attributes", "*.ipynb -merge\n");
+  repository.merge(PATH, BASE, OURS, THEIRS);
+  box.write(PATH, box.text(PATH).replace('"plot()"', '"plot(typed)"'));
+  await box.cli("merge", GIVEN);
+  assert.deepEqual(box.sources(PATH), MERGED.with(2, "plot(typed)"));
+  repository.git("reset", "--hard");
+  repository.git("rm", "--", PATH);
+  repository.git("commit", "-m", "Delete");
+  repository.try("merge", "colleague");
+  assert.match((await box.cli("merge", GIVEN)).stderr, /One side deleted/);
 });
 
 productTest("git install makes git diff and merge by cell, and uninstall leaves no trace", async (box) => {

@@ -27,6 +27,7 @@ async function install(options: Options): Promise<number> {
   console.log(`In ${drivers.top}, git now diffs and merges notebooks by cell.`);
   if (strips) {
     console.log("Outputs stay in your files, and out of commits.");
+    console.log("When git rewrites a notebook, as in a checkout, pull or stash, its outputs are gone.");
     console.log("Notebooks that were committed with outputs count as changed until you add and commit them.");
   }
   console.log("`notebench git uninstall` undoes this.");
