@@ -157,7 +157,7 @@ panelTest("typing waits out a broken file, and follows a rename", async (panel) 
   const [agent] = await Promise.all([box.agent(), openCells(panel, ["a"])]);
   const whole = box.text(PATH);
   box.write(PATH, "<<<<<<< ours");
-  await page.getByText("The file cannot be read").waitFor();
+  await page.getByText("git has left this notebook in conflict").waitFor();
   await typeAtEnd(page, 1, "1");
   await page.getByText("Not saved", { exact: true }).waitFor();
   box.write(PATH, whole);
