@@ -194,9 +194,10 @@ const RULES = {
     assert.match(await notebook.call("inspect_variables"), /\bx\b.*41/);
     assert.equal(JSON.stringify(notebook.cells), saved);
     assert.match(await notebook.call("run_code", { code: "x = 0" }), /Now stale: .*id=c0 \(x\), .* \(x\)\./);
-    // The first gives its reader what that had before, so only the one that failed runs too.
+    // The value is restored, and is what its reader had before, so only the one that failed runs.
     const ran = idsIn(await notebook.call("execute_cells", { stale: true }));
-    assert.deepEqual(ran, [notebook.cells[0].id, notebook.cells.at(-1).id]);
+    assert.deepEqual(ran, [notebook.cells.at(-1).id]);
+    assert.match(await notebook.call("run_code", { code: "x" }), /^41$/m);
     assert.doesNotMatch(await notebook.call("open_notebook"), /\(stale/);
 
     assert.match(await notebook.run("input('name: ')"), /name: /);

@@ -19,8 +19,10 @@ display({"application/json": {"float": 1.0, "big": 2**63 - 1}}, raw=True)`,
   assert.equal(JSON.stringify(cell.outputs[0].data["application/json"]), '{"float":1.0,"big":9223372036854775807}');
   const { comm_id } = (await cell.until(({ type }) => type === "comm_open")).content;
   const buffers = [Uint8Array.of(0, 10, 255), Uint8Array.of(), Uint8Array.of(7)];
-  kernel.send({ type: "comm_msg", content: { comm_id, data: {} }, buffers });
-  const echoed = await cell.until(({ type }) => type === "comm_msg");
+  const echoed = await new Promise((resolve) => {
+    kernel.onPublished((message) => message.type === "comm_msg" && resolve(message));
+    kernel.send({ type: "comm_msg", content: { comm_id, data: {} }, buffers, cause: crypto.randomUUID() });
+  });
   assert.deepEqual([echoed.content.data, echoed.buffers], [{ é: 1 }, buffers.map((buffer) => buffer.toReversed())]);
   const unknown = kernel.request("unknown_request", {});
   const { matches } = await kernel.request("complete_request", { code: "ech", cursor_pos: 3 });

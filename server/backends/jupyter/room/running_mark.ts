@@ -2,19 +2,21 @@
 import type * as Y from "yjs";
 import type { SharedCell } from "./write_changes.ts";
 
-const STATE = "execution_state";
+const [STATE, COUNT] = ["execution_state", "execution_count"];
 
-function changesState(event: Y.YEvent<Y.AbstractType<unknown>>): boolean {
-  return (event as unknown as Partial<Y.YMapEvent<unknown>>).keysChanged?.has(STATE) === true;
+function changes(event: Y.YEvent<Y.AbstractType<unknown>>, key: string): boolean {
+  return (event as unknown as Partial<Y.YMapEvent<unknown>>).keysChanged?.has(key) === true;
 }
 
 export function isStateOnly(event: Y.YEvent<Y.AbstractType<unknown>>): boolean {
-  return changesState(event) && (event as unknown as Y.YMapEvent<unknown>).keysChanged.size === 1;
+  return changes(event, STATE) && (event as unknown as Y.YMapEvent<unknown>).keysChanged.size === 1;
 }
 
 export class RunningMark {
   readonly #find: (cellId: string) => SharedCell | undefined;
   #running?: string;
+  /** Whether the tab has taken the count off the running cell, as it does before it runs one. */
+  #wasCleared = false;
   /** Cells that the person has started again during their last run from here. */
   readonly #superseded = new Set<string>();
 
@@ -27,6 +29,7 @@ export class RunningMark {
     const ended = this.#running;
     if (cellId === ended) return;
     this.#running = cellId;
+    this.#wasCleared = false;
     if (ended !== undefined && !this.isSuperseded(ended)) this.#find(ended)?.set(STATE, "idle");
     if (cellId === undefined) return;
     this.#superseded.delete(cellId);
@@ -41,13 +44,16 @@ export class RunningMark {
   /** Takes in what others have done to the room's cells. */
   hear(events: readonly Y.YEvent<Y.AbstractType<unknown>>[]): void {
     const cellId = this.#running;
-    if (cellId === undefined || !events.some(changesState)) return;
+    if (cellId === undefined || !events.some((event) => changes(event, STATE) || changes(event, COUNT))) return;
     const cell = this.#find(cellId);
-    // `keys` lacks a write that crossed one from here and lost, whose "running" must not be taken for the person's.
-    if (!cell || !events.some((event) => event.target === cell && event.keys.has(STATE))) return;
+    const event = events.find(({ target }) => target === cell);
+    if (!cell || !event) return;
+    this.#wasCleared ||= changes(event, COUNT) && cell.get(COUNT) === null;
+    // `keys` lacks a write that crossed one from here and lost. That was the end of a run, unless a clearing came first.
+    if (!event.keys.has(STATE) && !(this.#wasCleared && changes(event, STATE))) return;
     if (cell.get(STATE) === "running") this.#superseded.add(cellId);
     // JupyterLab takes a cell for finished as soon as it has an execution count. Without one, it has been cleared.
-    else if (cell.get("execution_count") !== null) {
+    else if (cell.get(COUNT) !== null) {
       queueMicrotask(() => this.#running === cellId && !this.isSuperseded(cellId) && cell.set(STATE, "running"));
     }
   }

@@ -22,3 +22,18 @@ Deno.test("RunningMark tells the end of the person's run from a new one, whichev
     assert.ok(mark.isSuperseded("c"));
   }
 });
+
+Deno.test("RunningMark notices the person's new run, whichever write wins", () => {
+  for (const clientIds of [[1, 2], [2, 1]]) {
+    const [ours, tab] = clientIds.map((clientID) => Object.assign(new Y.Doc(), { clientID }));
+    const cell = ours.getMap("cell");
+    const mark = new RunningMark(() => cell);
+    cell.observeDeep((events, { local }) => local || mark.hear(events));
+    tab.on("update", (update) => Y.applyUpdate(ours, update));
+
+    mark.show("c");
+    tab.getMap("cell").set("execution_count", null);
+    tab.getMap("cell").set("execution_state", "running");
+    assert.ok(mark.isSuperseded("c"));
+  }
+});
