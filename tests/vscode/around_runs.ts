@@ -4,6 +4,23 @@ import { PYTHON } from "../support/paths.ts";
 import { OWN, untilOpen } from "./rig.ts";
 import { windowTest } from "./shared_window.ts";
 
+// VS Code drops a fourth toast within 800 ms, so this comes before the test that shows three.
+windowTest("the window shows what is being installed for a kernel", async ({ box, window, agent, write }) => {
+  const path = write("bare.ipynb", "6 * 7");
+  await new Deno.Command(PYTHON, { args: ["-m", "venv", "--without-pip", box.path("bare")] }).output();
+  await window.open(path, OWN);
+  await untilOpen(agent, path);
+  const notice = window.page.locator(".notification-toast", { hasText: "Installing one beside it" });
+  await Promise.all([
+    notice.waitFor().then(() => window.screenshot("installing")),
+    agent.call("open_notebook", { path, kernel: box.path("bare/bin/python") })
+      .then(() => agent.call("execute_cells", { path, all: true })),
+  ]);
+  await window.output("42");
+  await notice.waitFor({ state: "hidden" });
+  assert.equal(box.shown(path, 0), "42");
+});
+
 windowTest("one command takes back an agent's batch with its run, and keeps the person's typing", async (context) => {
   const { box, window, agent, write } = context;
   const path = write("taken back.ipynb", "print('old')", "mine");
@@ -30,20 +47,4 @@ windowTest("one command takes back an agent's batch with its run, and keeps the 
   await window.command("notebench.undoAgent");
   await window.page.getByText("No change by an agent is left").first().waitFor();
   await window.command("notifications.clearAll");
-});
-
-windowTest("the window shows what is being installed for a kernel", async ({ box, window, agent, write }) => {
-  const path = write("bare.ipynb", "6 * 7");
-  await new Deno.Command(PYTHON, { args: ["-m", "venv", "--without-pip", box.path("bare")] }).output();
-  await window.open(path, OWN);
-  await untilOpen(agent, path);
-  const notice = window.page.locator(".notification-toast", { hasText: "Installing one beside it" });
-  await Promise.all([
-    notice.waitFor().then(() => window.screenshot("installing")),
-    agent.call("open_notebook", { path, kernel: box.path("bare/bin/python") })
-      .then(() => agent.call("execute_cells", { path, all: true })),
-  ]);
-  await window.output("42");
-  await notice.waitFor({ state: "hidden" });
-  assert.equal(box.shown(path, 0), "42");
 });
