@@ -48,7 +48,7 @@ export class RunningMark {
     const cell = this.#find(cellId);
     const event = events.find(({ target }) => target === cell);
     if (!cell || !event) return;
-    this.#wasCleared ||= changes(event, COUNT) && cell.get(COUNT) === null;
+    this.#wasCleared ||= event.keys.has(COUNT) && cell.get(COUNT) === null;
     // `keys` lacks a write that crossed one from here and lost. That was the end of a run, unless a clearing came first.
     if (!event.keys.has(STATE) && !(this.#wasCleared && changes(event, STATE))) return;
     if (cell.get(STATE) === "running") this.#superseded.add(cellId);

@@ -11,6 +11,8 @@ Deno.test("RunningMark tells the end of the person's run from a new one, whichev
     cell.observeDeep((events, { local }) => local || mark.hear(events));
 
     mark.show("c");
+    cell.set("execution_count", null);
+    tab.getMap("cell").set("execution_count", 7);
     tab.getMap("cell").set("execution_state", "idle");
     send(tab, ours);
     await Promise.resolve();
