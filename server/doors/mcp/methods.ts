@@ -1,0 +1,112 @@
+/** What notebench answers over MCP, in every revision. It takes only types from an SDK, so either one can serve it. */
+import type {
+  CallToolRequest,
+  CallToolResult,
+  GetPromptRequest,
+  GetPromptResult,
+  ListPromptsResult,
+  ListToolsResult,
+  ServerCapabilities,
+  ServerNotification,
+} from "@modelcontextprotocol/sdk/types";
+import { callForModel, isBoardTool, toolSetsFor } from "../../operations/mod.ts";
+import { CARD_KEY } from "../../common/card.ts";
+import { oneLine } from "../../common/outputs/clip.ts";
+import { NOTEBOOK_SKILL, SKILLS } from "../../operations/skills/mod.ts";
+import { VERSION } from "../../common/version.ts";
+import type { Client } from "../../clients/client.ts";
+import type { Workspace } from "../../clients/workspace.ts";
+import { approvedIn, hurrySignal } from "./plans.ts";
+import { toolsFor } from "./tools.ts";
+
+export const SERVER_INFO = { name: "notebench", version: VERSION };
+export const INSTRUCTIONS = NOTEBOOK_SKILL.text;
+export const CAPABILITIES: ServerCapabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
+
+/** One request, as an adapter hands it over. */
+export interface RequestContext {
+  readonly client: Client;
+  readonly workspace: Workspace;
+  readonly signal: AbortSignal;
+  /** Sends a notification that belongs to this request. */
+  readonly notify: (notification: ServerNotification) => Promise<void>;
+}
+
+/** Both SDKs send the `code` of what a handler throws. */
+export class InvalidParams extends Error {
+  readonly code = -32602;
+}
+
+/** What a client says of itself: once in `initialize`, or with each request in a revision that has none. */
+export interface Introduction {
+  readonly clientInfo?: { readonly name: string };
+  readonly capabilities?: { readonly extensions?: Record<string, object> };
+}
+
+export function introduce(client: Client, { clientInfo }: Introduction): void {
+  client.name = oneLine(clientInfo?.name ?? "", 60) || client.name;
+}
+
+/** The tool sets that each client last listed. Over HTTP, a client outlasts its server. */
+const listedSets = new WeakMap<Client, string>();
+const outdatedLists = new WeakSet<Client>();
+
+function compareToolSets(client: Client): void {
+  if (!listedSets.has(client) || listedSets.get(client) === toolSetsFor(client.grant).join()) return;
+  listedSets.delete(client);
+  outdatedLists.add(client);
+}
+
+function listTools({ client, workspace }: RequestContext): ListToolsResult {
+  listedSets.set(client, toolSetsFor(client.grant).join());
+  return { tools: toolsFor(client.grant, workspace.editors.size > 0) };
+}
+
+async function callTool(context: RequestContext, params: CallToolRequest["params"]): Promise<CallToolResult> {
+  const { client, workspace, signal, notify } = context;
+  const progressToken = params._meta?.progressToken;
+  let count = 0;
+  const progress = progressToken === undefined ? undefined : (message: string): void => {
+    const params = { progressToken, progress: ++count, message };
+    notify({ method: "notifications/progress", params }).catch(() => {});
+  };
+  const wantsCard = params._meta?.[CARD_KEY] === true;
+  const hurry = wantsCard ? hurrySignal(client) : undefined;
+  const call = { client, workspace, signal, progress, wantsCard, hurry, approved: approvedIn(params._meta) };
+  // Someone else may have made a board. The look for it fits in while the call waits for the disk or the kernel.
+  setImmediate(() => compareToolSets(client));
+  const { text, images, isError, card } = await callForModel(params.name, params.arguments ?? {}, call);
+  if (isBoardTool(params.name)) compareToolSets(client);
+  if (outdatedLists.delete(client)) {
+    for (const method of ["notifications/tools/list_changed", "notifications/prompts/list_changed"] as const) {
+      await notify({ method }).catch(() => {});
+    }
+  }
+  const pictures = images.map(({ mime, base64 }) => ({ type: "image" as const, mimeType: mime, data: base64 }));
+  const content = [{ type: "text" as const, text }, ...pictures];
+  return { content, ...isError && { isError }, ...card && { _meta: { [CARD_KEY]: card } } };
+}
+
+function listPrompts({ client }: RequestContext): ListPromptsResult {
+  const skills = SKILLS.filter(({ set }) => toolSetsFor(client.grant).includes(set));
+  return { prompts: skills.map(({ name, description }) => ({ name, description })) };
+}
+
+function getPrompt(_context: RequestContext, params: GetPromptRequest["params"]): GetPromptResult {
+  const skill = SKILLS.find(({ name }) => name === params.name);
+  if (!skill) throw new InvalidParams(`There is no prompt ${JSON.stringify(params.name)}`);
+  return {
+    description: skill.description,
+    messages: [{ role: "user", content: { type: "text", text: skill.text } }],
+  };
+}
+
+/** An adapter checks a request's parameters against its own revision before it calls one of these. */
+export const METHODS = {
+  "tools/list": listTools,
+  "tools/call": callTool,
+  "prompts/list": listPrompts,
+  "prompts/get": getPrompt,
+};
+
+export type Method = keyof typeof METHODS;
