@@ -30,6 +30,13 @@ export function userDataFolder(env: Env): string[] {
   return under(env.XDG_DATA_HOME || under(homeFolder(env), ".local", "share")[0], "jupyter");
 }
 
+/** Any user can make %PROGRAMDATA%\jupyter, so it counts only where jupyter_core's own switch for it is on. */
+function systemDataFolders(env: Env): string[] {
+  if (!WINDOWS) return ["/usr/local/share/jupyter", "/usr/share/jupyter"];
+  const isOff = /^(no?|false|off|0(\.0)?)$/i.test(env.JUPYTER_USE_PROGRAMDATA ?? "no");
+  return isOff ? [] : under(env.PROGRAMDATA, "jupyter");
+}
+
 function readKernelspec(folder: string, clientEnv: Env, prefix?: string): Kernelspec | undefined {
   const file = join(folder, "kernel.json");
   const { argv, env, language, display_name, metadata } = readRecord(file) ?? {};
@@ -51,11 +58,10 @@ function readKernelspec(folder: string, clientEnv: Env, prefix?: string): Kernel
 
 /** `prefixes` are Python environments whose own kernelspecs count. Of two with one name, the first is kept. */
 export function findKernelspecs(env: Env, prefixes: readonly string[]): Kernelspec[] {
-  const system = WINDOWS ? under(env.PROGRAMDATA, "jupyter") : ["/usr/local/share/jupyter", "/usr/share/jupyter"];
   const places: { folder: string; prefix?: string }[] = [
     ...[...splitPaths(env.JUPYTER_PATH), ...userDataFolder(env)].map((folder) => ({ folder })),
     ...prefixes.map((prefix) => ({ folder: join(prefix, "share", "jupyter"), prefix })),
-    ...system.map((folder) => ({ folder })),
+    ...systemDataFolders(env).map((folder) => ({ folder })),
   ];
   const byName = new Map<string, Kernelspec>();
   for (const { folder, prefix } of places.filter(({ folder }) => isAbsolute(folder))) {
