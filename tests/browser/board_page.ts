@@ -67,9 +67,17 @@ export function partsOf(page) {
     saved: (box, read, expected) => becomes(read, expected).then(() => caughtUp(box)),
     selected: () =>
       stage.locator("[data-node][data-selected]").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel)),
+    /** A menu lists what the page knew as it opened, and news of an agent's change may still be on its way. */
     async choose(menu, item) {
-      await button(menu).click();
-      await page.getByRole("menu").getByText(item, { exact: true }).click();
+      const entry = page.getByRole("menu").getByText(item, { exact: true });
+      await eventually(async () => {
+        await button(menu).click();
+        await page.getByRole("menu").waitFor();
+        if (await entry.isVisible()) return;
+        await page.keyboard.press("Escape");
+        assert.fail(`The menu lacks ${item}`);
+      });
+      await entry.click();
     },
     /** From a point of the canvas or an element, to a point of the canvas. */
     async drag(from, to) {
