@@ -24,17 +24,30 @@ DEADLINE_SECONDS = 120
 STALL_SECONDS = 1.5
 STACK_BYTES = 16 << 20
 SILENCED: Any = ("ignore", None, Warning, None, 0)
+#: The call is about a quarter of what a fork costs. The kernel then faults on each page that it writes to.
+FORK_AFTERMATH = 4
+LEAST_FORK_SECONDS = 0.004
+_fork_seconds = 0.0
+
+
+def fork_seconds() -> float:
+    """What the next fork will cost, which grows with the process. Work that takes less is better done at once."""
+    return max(_fork_seconds * FORK_AFTERMATH, LEAST_FORK_SECONDS)
 
 
 def fork_quietly() -> int:
     """Python and polars warn that a child cannot use threads. gRPC and tokenizers say so on descriptor 2."""
+    global _fork_seconds
     # `catch_warnings` would make old warnings show again.
     filters: Any = warnings.filters
     errors, nothing = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     filters.insert(0, SILENCED)
     try:
         os.dup2(nothing, 2)
-        return os.fork()
+        started = time.thread_time()
+        if pid := os.fork():
+            _fork_seconds = time.thread_time() - started
+        return pid
     finally:
         os.dup2(errors, 2)
         os.close(errors)

@@ -27,8 +27,8 @@ from typing import Any
 from .places import source_of
 from .traits import DATABASE, LAZY, LONGEST_STRING, PARTIAL, REMOTE, VOLATILE, Traits, traits_of_code
 
-#: A cautious rate, by which a value is judged too large before any time is spent on it.
-BYTES_PER_SECOND = 1e9
+#: About the rate of CRC-32, by which a value is judged too large before any time is spent on it.
+BYTES_PER_SECOND = 3e9
 #: Data of this size goes through CRC-32 first, which is much faster and is enough to tell a block from its successor.
 BLOCK_BYTES = 1 << 17
 #: A value with more objects than this is data, whose strings name no files or variables.
@@ -315,6 +315,15 @@ class _Pickler(pickle.Pickler):
             self._sink.write(column)
         return _described(type(table), table.shape)
 
+    def arrow_column(self, column: Any) -> Reduced:
+        """Pickling one of pandas' copies it whole. A slice still has to be cut out of the buffers that it shares."""
+        self._part(column)
+        data = column.__arrow_array__()
+        chunks = [
+            chunk if chunk.nbytes * 2 > chunk.get_total_buffer_size() else _cut_out(chunk) for chunk in data.chunks
+        ]
+        return _described(type(column), state=(column.dtype, chunks))
+
     def tensor(self, tensor: Any) -> Reduced:
         # A forked process cannot reach a GPU.
         if tensor.device.type != "cpu" or tensor.is_sparse:
@@ -374,6 +383,7 @@ REDUCERS: dict[tuple[str, str], Any] = {
     ("numpy", "ndarray"): _Pickler.array,
     ("pandas", "NDFrame"): _Pickler.frame,
     ("pandas", "Index"): _Pickler.frame,
+    ("pandas", "ArrowExtensionArray"): _Pickler.arrow_column,
     ("polars", "DataFrame"): _Pickler.table,
     ("polars", "Series"): _Pickler.table,
     ("torch", "Tensor"): _Pickler.tensor,
@@ -400,6 +410,7 @@ REDUCERS: dict[tuple[str, str], Any] = {
     ("builtins", "frame"): lambda self, value: _described(),
     ("builtins", "traceback"): lambda self, value: _described(),
 }
+CONNECTIONS = frozenset((("duckdb", "DuckDBPyConnection"), ("sqlite3", "Connection"), ("sqlite3", "Cursor")))
 #: Python fills these in when a class is merely used.
 UNSTABLE_MEMBERS = frozenset(
     "__annotations__ __annotations_cache__ __dict__ __firstlineno__ __slotnames__ __weakref__ _abc_impl".split()
@@ -409,6 +420,10 @@ UNSTABLE_MEMBERS = frozenset(
 def columns_of(table: Any) -> Iterator[bytes]:
     """Of a polars frame or series. Pickling one of several chunks as it is takes threads, which a fork lacks."""
     return (column.rechunk().__getstate__() for column in (table.get_columns() if table.shape[1:] else [table]))
+
+
+def _cut_out(chunk: Any) -> Any:
+    return sys.modules["pyarrow"].concat_arrays([chunk])
 
 
 def _described(*facts: object, state: object = None) -> Reduced:
@@ -424,6 +439,11 @@ def lineage(kind: type) -> list[tuple[str, str]]:
 def _library_lineage(kind: type) -> list[tuple[str, str]]:
     names = ((str(one.__module__).partition(".")[0].lstrip("_"), one.__name__) for one in kind.__mro__)
     return [name for name in names if name in REDUCERS]
+
+
+def is_connection(value: object) -> bool:
+    """Not for an object of the user's own subclass, which may know how to be pickled."""
+    return (type(value).__module__.lstrip("_"), type(value).__name__) in CONNECTIONS
 
 
 def is_importable(value: Any) -> bool:

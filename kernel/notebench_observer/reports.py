@@ -9,7 +9,7 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
-from .background import MAY_FORK, Job
+from .background import MAY_FORK, Job, fork_seconds
 from .changes import Changes
 from .fingerprints import OverBudget
 from .memory import MODULE, Memory
@@ -17,8 +17,8 @@ from .run import Run
 from .traits import DATABASE, LAZY, PARTIAL, VOLATILE, Traits
 from .variables import Budget, Record, Survey
 
-#: About what a fork costs. Where there is none, a run is held up for longer rather than leave a value unseen.
-INLINE_SECONDS = 0.004 if MAY_FORK else 0.5
+#: Where there is no fork, a run is held up for this long rather than leave a value unseen.
+FORKLESS_SECONDS = 0.5
 INLINE_SHARE = 0.01
 MOST_JOBS = 64
 MOST_REPORTS = 5_000
@@ -79,7 +79,8 @@ class Reports:
         def survey(budget: Budget) -> Survey:
             return variables.survey(values, touched, changed, paths, budget)
 
-        seconds = INLINE_SECONDS + INLINE_SHARE * (time.perf_counter() - run.started)
+        seconds = fork_seconds() if MAY_FORK else FORKLESS_SECONDS
+        seconds += INLINE_SHARE * (time.perf_counter() - run.started)
         try:
             return self._complete(report, survey(Budget(seconds, is_final=not MAY_FORK)))
         except (OverBudget, KeyboardInterrupt):

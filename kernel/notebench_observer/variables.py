@@ -105,12 +105,13 @@ class Variables:
 
         def take(names: set[str]) -> None:
             for name in sorted((names & values.keys()) - prints.keys(), key=lambda name: self.records[name].seconds):
-                started = time.perf_counter()
+                # Time spent waiting for a core says nothing of the next digest.
+                started = time.thread_time()
                 try:
-                    if started + self.records[name].seconds > deadline and name not in changed:
+                    if time.perf_counter() + self.records[name].seconds > deadline and name not in changed:
                         raise OverBudget
                     found = take_fingerprint(values[name], self.namespace, deadline, paths)
-                    seconds = time.perf_counter() - started
+                    seconds = time.thread_time() - started
                 except OverBudget:
                     if not budget.is_final:
                         raise

@@ -4,7 +4,7 @@ import type { Output } from "../common/notebook/format.ts";
 import { newUnsealedFolder } from "../history/saved_states.ts";
 import type { ExecuteReply, Kernel } from "../kernels/kernel.ts";
 import type { Finding } from "../staleness/findings.ts";
-import type { LogEntry } from "../staleness/kernel_log.ts";
+import { loadObserver, type LogEntry } from "../staleness/kernel_log.ts";
 import type { ReviewedCell } from "../staleness/review.ts";
 import type { Shown } from "../staleness/setting_readers.ts";
 import type { StaleRun } from "../staleness/stale_run.ts";
@@ -69,11 +69,13 @@ export class Freshness {
 
   /** Takes up the slot's kernel, if that has changed. */
   followKernel(): void {
-    const { kernel } = this.#slot;
+    const { kernel, state } = this.#slot;
+    // This process has nothing else to do while Python starts. A failure shows when the observer is needed.
+    if (state === "starting" && this.isTracking) loadObserver().catch(() => {});
     if (kernel === this.#kernel) return;
     this.#kernel = kernel;
     this.#hasUnjoinedKernel = false;
-    if (this.#tracker && this.#slot.state === "dead") {
+    if (this.#tracker && state === "dead") {
       this.#afterlife.rescue(this.#tracker, this.origins.allRuns(this.#sync.known));
     }
     this.origins.forgetKernel();

@@ -40,6 +40,12 @@ const MAX_FAILURES = 3;
 const RUNS_BETWEEN_LISTS = 200;
 const SHOWN_CODE = 100;
 
+/** With the parser that its reports need. */
+export async function loadObserver(): Promise<typeof Observer> {
+  const [observer] = await Promise.all([import("./observer.ts"), loadParser()]);
+  return observer;
+}
+
 /** The code that one kernel has run, matched with the reports of the observer in it. */
 export class KernelLog {
   readonly state = new KernelState();
@@ -172,7 +178,7 @@ export class KernelLog {
 
   async #start(): Promise<void> {
     try {
-      const [observer] = await Promise.all([import("./observer.ts"), loadParser()]);
+      const observer = await loadObserver();
       const language = await kernelLanguage(this.#kernel);
       if (language !== "python") return void (this.status = "foreign");
       this.#observer = observer;
