@@ -26,7 +26,7 @@ def main() -> None:
 
     host = Host(descriptors)
     try:
-        process = KernelProcess(settings["folder"], settings["program"], settings["connectionFile"])
+        process = KernelProcess(settings["folder"], settings["argv"], settings["connectionFile"])
     except Exception as error:
         print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
         exit_with(1)

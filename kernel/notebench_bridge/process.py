@@ -18,13 +18,13 @@ class _Manager(KernelManager):
 
 
 class KernelProcess:
-    def __init__(self, folder: str, program: str, connection_file: str) -> None:
+    def __init__(self, folder: str, argv: list[str], connection_file: str) -> None:
         # A failed start is reported in one line, without jupyter_client's tracebacks.
         logging.disable(logging.ERROR)
         manager = self._manager = _Manager(connection_file=connection_file)
         spec = manager.kernel_spec = KernelSpec.from_resource_dir(folder)
-        # The host has resolved the program, and put the kernelspec's variables into the environment.
-        spec.argv[0], spec.env = program, {}
+        # The host has resolved the program and `{prefix}`, and put the kernelspec's variables into the environment.
+        spec.argv, spec.env = argv, {}
         if manager.has_trait("transport_encryption") and zmq.has("curve"):
             manager.transport_encryption = "auto"
         # A full queue would make the kernel's PUB socket drop output.

@@ -28,7 +28,7 @@ export async function launchBridged(
   const env = { ...request.env, ...spec.env };
   const settings = {
     folder: dirname(spec.file),
-    program,
+    argv: [program, ...spec.argv.slice(1)],
     supplement,
     hostPid: Deno.pid,
     connectionFile: join(runtimeFolder(), `connection-${crypto.randomUUID()}.json`),

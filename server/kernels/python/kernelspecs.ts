@@ -37,18 +37,33 @@ function systemDataFolders(env: Env): string[] {
   return isOff ? [] : under(env.PROGRAMDATA, "jupyter");
 }
 
-function readKernelspec(folder: string, clientEnv: Env, prefix?: string): Kernelspec | undefined {
+/** `jupyterPrefix` stands for the environment that Jupyter would run in. */
+function readKernelspec(
+  folder: string,
+  clientEnv: Env,
+  prefix?: string,
+  jupyterPrefix?: string,
+): Kernelspec | undefined {
   const file = join(folder, "kernel.json");
   const { argv, env, language, display_name, metadata } = readRecord(file) ?? {};
   if (!Array.isArray(argv) || typeof argv[0] !== "string") return undefined;
+  // As Python's string.Template does it.
   const expand = (value: unknown): string =>
-    String(value).replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare) => clientEnv[braced ?? bare] ?? whole);
+    String(value).replace(
+      /\$(?:\$|\{([a-z_]\w*)\}|([a-z_]\w*))/gi,
+      (whole, braced, bare) => whole === "$$" ? "$" : clientEnv[braced ?? bare] ?? whole,
+    );
+  const fill = (word: unknown): string =>
+    String(word).replace(
+      /\{(prefix|resource_dir)\}/g,
+      (whole, name) => name === "prefix" ? prefix ?? jupyterPrefix ?? whole : folder,
+    );
   const variables = Object.entries(isRecord(env) ? env : {}).map(([name, value]) => [name, expand(value)]);
   return {
     name: basename(folder).toLowerCase(),
     displayName: String(display_name ?? basename(folder)),
     language: String(language || (argv.join(" ").includes("ipykernel") ? "python" : "unknown")).toLowerCase(),
-    argv: argv.map(String),
+    argv: argv.map(fill),
     env: normalizeEnv(Object.fromEntries(variables)),
     hasProvisioner: isRecord(metadata) && metadata.kernel_provisioner !== undefined,
     file,
@@ -66,7 +81,7 @@ export function findKernelspecs(env: Env, prefixes: readonly string[]): Kernelsp
   const byName = new Map<string, Kernelspec>();
   for (const { folder, prefix } of places.filter(({ folder }) => isAbsolute(folder))) {
     for (const name of namesIn(join(folder, "kernels"))) {
-      const spec = readKernelspec(join(folder, "kernels", name), env, prefix);
+      const spec = readKernelspec(join(folder, "kernels", name), env, prefix, prefixes[0]);
       if (spec && !byName.has(spec.name)) byName.set(spec.name, spec);
     }
   }
@@ -87,7 +102,7 @@ export function isPlainPython(spec: Kernelspec): boolean {
 
 /** The program that the kernelspec starts, if it is still there. */
 export function kernelspecProgram(spec: Kernelspec, env: Env, workFolder: string): string | undefined {
-  const program = spec.argv[0].replace("{resource_dir}", join(spec.file, ".."));
+  const [program] = spec.argv;
   if (isAbsolute(program)) return isProgram(program) ? behindShim(program, env, workFolder) : undefined;
   // ipykernel's own kernelspec says just "python", and means that of the environment which holds it.
   const own = spec.prefix &&
