@@ -70,6 +70,7 @@ export const editNotebook = defineOperation({
     "move: cellId, and after, before or index. delete: cellId. set_type: cellId, type. set_tags: cellId, tags. " +
     "clear_outputs: cellId, or none for all. A cell that someone else changed since you saw it is refused.",
   effect: "destroy",
+  isOpenWorld: true,
   input: z.strictObject({
     path: notebookPath,
     operations: z.array(editSchema).min(1),

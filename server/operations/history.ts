@@ -57,8 +57,9 @@ export function withEntries<T>(notebook: LiveNotebook, call: Call, work: (entrie
 export const notebookHistory = defineOperation({
   name: "notebook_history",
   description: "Lists who changed what, diffs, or undoes an entry (source, outputs, deleted cells or files); " +
-    "later edits stay. Variables take rewind_kernel.",
-  effect: "destroy",
+    "later edits stay. It restores no variables.",
+  // An undo is an entry too, and can be undone.
+  effect: "write",
   mostlyReads: true,
   takesDeletedFiles: true,
   input: z.strictObject({

@@ -57,6 +57,7 @@ export const restartKernel = defineOperation({
   name: "restart_kernel",
   description: "Starts a fresh kernel, losing all variables. Works on a stuck or dead one too.",
   effect: "destroy",
+  isOpenWorld: true,
   input: z.strictObject({
     path: notebookPath,
     runAll: z.boolean().optional().describe("Then run every cell"),

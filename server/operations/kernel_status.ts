@@ -85,7 +85,8 @@ function selectionFor(
 export const kernelStatus = defineOperation({
   name: "kernel_status",
   description:
-    "Shows the open notebooks, their kernels and checkpoints, the kernels to choose from, the person's selected cell, and a link to the panel for them.",
+    "Shows the open notebooks, their kernels and checkpoints, the kernels to choose from, the person's selected cell, " +
+    "and a link to the panel for them, which may open a port on 127.0.0.1.",
   effect: "read",
   input: z.strictObject({ path: notebookPath.optional().describe("Only this notebook") }),
   async run({ path }, call) {
@@ -136,7 +137,10 @@ export const kernelStatus = defineOperation({
       reply.add(`The person has ${cellId ? `selected cell [${index}] id=${cellId} in ` : "open "}${path}.`);
       if (isTyping) reply.add("They are typing in it.");
     }
-    if (panel) reply.add(`Panel, for the person to open (works once, for 10 minutes): ${panel}`);
+    if (panel) {
+      reply.add(`Panel, for the person to open (works once, for 10 minutes): ${panel}`);
+      reply.add(`notebench keeps a port open for it, at ${new URL(panel).host}.`);
+    }
     if (unlisted) reply.add(`The available kernels cannot be listed: ${unlisted}`);
     if (available.length > 0) reply.add("Available, to pass as `kernel`:");
     for (const { name, label, origin } of available) reply.add(`${name}: ${label} (${origin})`);

@@ -117,10 +117,28 @@ export function toolOperationsFor(grant: Grant): Operation[] {
   );
 }
 
+/** The names of the tools that a client with this grant is not offered now. */
+export function toolsWithheldFrom(grant: Grant): Set<string> {
+  const offered = toolOperationsFor(grant);
+  return new Set(TOOLS.filter((tool) => !offered.includes(tool)).map(({ name }) => name));
+}
+
+/**
+ * The tools that the caller of this one may lack. Some clients, such as Codex, keep the list that they got first, so
+ * only a call of one of the board's later tools shows that the caller has those.
+ */
+function unsureTools(grant: Grant, called: string): Set<string> {
+  const hasBoard = BOARD_OPERATIONS.some(({ name, isOfferedByDefault }) => name === called && !isOfferedByDefault);
+  const isSure = ({ set, isOfferedByDefault }: Operation): boolean =>
+    grant.tools?.includes(set) ?? (hasBoard || set === "notebook" || isOfferedByDefault === true);
+  return new Set(TOOLS.filter((tool) => !isSure(tool) || (grant.readOnly && !reads(tool))).map(({ name }) => name));
+}
+
 function findOperation(among: readonly Operation[], name: string, { client }: Call): Operation {
   const operation = among.find((one) => one.name === name && (client.grant.tools?.includes(one.set) ?? true));
   if (!operation) {
-    const names = toolOperationsFor(client.grant).map(({ name }) => name).join(", ");
+    const unsure = unsureTools(client.grant, name);
+    const names = TOOLS.map(({ name }) => name).filter((name) => !unsure.has(name)).join(", ");
     throw new Failure("not_found", `There is no tool ${JSON.stringify(name)}. Use one of ${names}.`);
   }
   if (!reads(operation)) client.requireWrite(`call ${name}`);
@@ -199,7 +217,8 @@ export async function callForData(name: string, args: unknown, call: Call): Prom
 /** Runs an operation and words its result, or its failure, for a model. Never throws. */
 export async function callForModel(name: string, args: Record<string, unknown>, call: Call): Promise<ModelReply> {
   const { responseFormat = "text", ...rest } = withoutNulls(args) as Record<string, unknown>;
-  let reply = new Reply();
+  const withheld = unsureTools(call.client.grant, name);
+  let reply = new Reply("text", withheld);
   let data: unknown;
   const card = call.wantsCard ? new (await import("./replies/card_builder.ts")).CardBuilder() : undefined;
   try {
@@ -207,7 +226,7 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     if (!RESPONSE_FORMATS.some((known) => known === responseFormat)) {
       throw new Failure("invalid_arguments", 'responseFormat is "text" or "json". Send it again with one of those.');
     }
-    if (responseFormat === "json" && reads(operation)) reply = new Reply("json");
+    if (responseFormat === "json" && reads(operation)) reply = new Reply("json", withheld);
     knownSecrets.addEnvironment(call.client.grant.env);
     // An installer's progress may name an index with its password.
     const progress = call.progress && ((message: string): void => call.progress!(maskSecretsNow(message)));
@@ -220,7 +239,7 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     card?.set({ path: addressed && call.client.show(addressed.notebook.path) });
     await operation.present!(data, reply, performed.input, performed.call);
   } catch (error) {
-    reply = new Reply();
+    reply = new Reply("text", withheld);
     reply.card = card;
     reply.fail(String(asFailure(error)));
     card?.set({ failure: asFailure(error).code });

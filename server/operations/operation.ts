@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { CallEffect, PlannedWork } from "../common/call_plan.ts";
-import type { ToolSet } from "../clients/grant.ts";
+import type { Grant, ToolSet } from "../clients/grant.ts";
 import type { Reply } from "./replies/reply.ts";
 import type { Call } from "../clients/call.ts";
 
@@ -10,8 +10,10 @@ export interface Operation<Name extends string = string, Input extends z.ZodObje
   readonly set: ToolSet;
   readonly description: string;
   readonly input: Input;
-  /** The most it can do: `write` only adds, and `destroy` may lose something or run code. */
+  /** The most it can do: `write` loses nothing, and `destroy` may. */
   readonly effect: "read" | "write" | "destroy";
+  /** A tool that may run code, or reach an address that the caller names. Clients ask the person before such a call. */
+  readonly isOpenWorld?: true;
   /** What a call with these arguments does. Without it, any operation but a `read` is taken to run code. */
   effectOf?(input: z.output<Input>): CallEffect;
   /** What a call would run or connect, for a person to approve. It changes nothing, and fails as the call would. */
@@ -37,6 +39,20 @@ export function defineOperation<const Name extends string, Input extends z.ZodOb
 
 export function reads({ effect, mostlyReads }: Operation): boolean {
   return effect === "read" || mostlyReads === true;
+}
+
+/** MCP's annotations. Each is stated, since a client takes the worst for one that is left out. */
+export function hintsOf(
+  operation: Operation,
+  { readOnly }: Grant,
+): { readOnlyHint: boolean; destructiveHint: boolean; openWorldHint: boolean } {
+  const effect = readOnly ? "read" : operation.effect;
+  return {
+    readOnlyHint: effect === "read",
+    destructiveHint: effect === "destroy",
+    // A read-only client runs no code, but still names a server's address.
+    openWorldHint: operation.isOpenWorld === true && (!readOnly || "url" in operation.input.shape),
+  };
 }
 
 export function effectOf(operation: Operation, input: Record<string, unknown>): CallEffect {

@@ -125,7 +125,7 @@ export const openNotebook = defineOperation({
         `revision=${revision}. Kernel: ${kernel.state}${kernel.description ? `, ${kernel.description}` : ""}.`,
     );
     for (const warning of warnings) reply.add(warning);
-    if (saved) reply.add(saved);
+    if (saved) reply.advise(saved);
     // A first line is enough to know a cell by, but not to know what someone else has changed in it.
     const view = call.client.view(notebookAt(call, input.path));
     const isUnread = ({ cell }: ShownCell): boolean => view.isBehindOn(cell) && !showsWhole(cell.source);

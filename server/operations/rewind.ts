@@ -28,6 +28,7 @@ export const rewindKernel = defineOperation({
   description: "Returns the variables to what they were before the last run that changed any, also after a crash. " +
     "Nothing is recomputed.",
   effect: "destroy",
+  isOpenWorld: true,
   input: z.strictObject({
     path: notebookPath,
     before: z.string().optional().describe("A cell's id: before its last run"),

@@ -51,6 +51,7 @@ export const executeCells = defineOperation({
   name: "execute_cells",
   description: "Runs cells on the notebook's kernel, starting one if need be; saves and returns their outputs.",
   effect: "destroy",
+  isOpenWorld: true,
   input: z.strictObject({
     path: notebookPath,
     cellIds: z.array(z.string()).optional().describe("Run in this order"),
@@ -98,6 +99,7 @@ export const runCode = defineOperation({
   description: "Runs scratch code on the notebook's kernel, to look at a variable or try something. " +
     "The file and the execution count stay as they are.",
   effect: "destroy",
+  isOpenWorld: true,
   input: z.strictObject({
     path: notebookPath,
     code: z.string(),
@@ -125,6 +127,8 @@ export const waitForRun = defineOperation({
   name: "wait_for_run",
   description: "Waits for a run that is still going, and returns the output you have not seen yet.",
   effect: "write",
+  // A debugger's prompt runs whatever `input` types at it.
+  isOpenWorld: true,
   input: z.strictObject({
     path: notebookPath,
     timeoutSeconds,

@@ -46,6 +46,7 @@ export const connectServer = defineOperation({
   name: "connect_server",
   description: "Connects a Jupyter Server or hub. Pass the name it gives as `server` to other tools.",
   effect: "write",
+  isOpenWorld: true,
   mostlyReads: true,
   input: z.strictObject({ url: z.string().describe("As in the browser"), token: z.string().optional(), name }),
   effectOf: () => "connects",

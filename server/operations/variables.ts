@@ -11,7 +11,9 @@ const NOTHING = { variables: [], total: 0, modules: [] };
 export const inspectVariables = defineOperation({
   name: "inspect_variables",
   description: "Lists the kernel's variables, or shows one in depth (a table's columns, nulls and first rows).",
-  effect: "read",
+  effect: "write",
+  isOpenWorld: true,
+  mostlyReads: true,
   input: z.strictObject({ path: notebookPath, name: z.string().optional().describe("With *, filters the list") }),
   // Showing a value runs its `__repr__`, which may import a file that the agent has just written.
   effectOf: ({ name }) => name && !name.includes("*") ? "runs" : "looks",
@@ -35,7 +37,7 @@ export const inspectVariables = defineOperation({
     throw new Failure(
       "not_found",
       `The kernel has no variable ${JSON.stringify(name.slice(0, 200))}. ` +
-        "Leave name out to list them, or evaluate an expression with run_code.",
+        "Leave name out to list them. run_code evaluates an expression.",
     );
   },
   async present(report, reply, _input, { client }) {

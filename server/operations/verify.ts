@@ -21,6 +21,7 @@ export const verifyNotebook = defineOperation({
   description: "Runs all cells on a separate fresh kernel and compares with the stored outputs. Saves nothing.",
   // The cells may write files of their own.
   effect: "destroy",
+  isOpenWorld: true,
   input: z.strictObject({ path: notebookPath, timeoutSeconds, stop: z.boolean().optional() }),
   effectOf: ({ stop }) => stop ? "stops" : "verifies",
   async plan({ path }, call) {

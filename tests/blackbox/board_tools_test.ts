@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { markdown, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
+import { Service } from "../support/service.ts";
 import * as rig from "./board_rig.ts";
 
 const { assertClear, boardTest, canvasOf, entryOf, filesIn, frontMatterOf, idsOf, MAIN, nodeOf, sha256 } = rig;
@@ -49,6 +50,19 @@ productTest("the board's tools and workflows appear with its first note, and not
   const reader = await box.agent({ args: ["--read-only"] });
   assert.deepEqual((await boardTools(reader)).map(({ name }) => name).sort(), ["noteboard_history", "noteboard_query"]);
   await reader.refused("read_only", "canvas_add_note", { title: "No" });
+});
+
+productTest("over HTTP, the first note's author and the other clients all hear of the board's tools", async (box) => {
+  const service = await Service.start(box);
+  const [author, other] = [await service.agent(), await service.agent()];
+  const told = new Set();
+  for (const agent of [author, other]) {
+    await agent.client.listTools();
+    agent.client.fallbackNotificationHandler = ({ method }) => /tools.list_changed/.test(method) && told.add(agent);
+  }
+  await author.call("canvas_add_note", { title: "First" });
+  await until(() => told.has(author));
+  await until(async () => await other.call("list_notebooks") && told.has(other));
 });
 
 boardTest("notes are created, found, changed and restored", async ({ box, agent }) => {

@@ -19,12 +19,54 @@ agentTest("the tools have plain schemas and hints, and the workflow is offered b
     checkSchema(inputSchema, name);
     assert.equal(outputSchema, undefined);
   }
-  const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
-  assert.deepEqual(hints.read_notebook, { readOnlyHint: true, destructiveHint: false });
-  assert.deepEqual(hints.run_code, { readOnlyHint: false, destructiveHint: true });
+  const hinted = (hint) => tools.filter(({ annotations }) => annotations[hint] !== false).map(({ name }) => name);
+  const running = ["edit_notebook", "execute_cells", "run_code", "restart_kernel", "rewind_kernel", "verify_notebook"];
+  const expected = {
+    readOnlyHint: ["list_notebooks", "read_notebook", "kernel_status", "list_servers"],
+    destructiveHint: [...running, "manage_notebook", "export_notebook", "disconnect_server"],
+    openWorldHint: [...running, "wait_for_run", "inspect_variables", "connect_server"],
+  };
+  for (const [hint, names] of Object.entries(expected)) assert.deepEqual(hinted(hint).sort(), names.sort(), hint);
   const { prompts: [{ name }] } = await agent.client.listPrompts();
   assert.equal((await agent.client.getPrompt({ name })).messages[0].content.text, agent.client.getInstructions());
   assert.match(agent.client.getInstructions(), /edit_notebook/);
+});
+
+productTest("instructions, prompts and descriptions name only the tools that the client has", async (box) => {
+  const everything = await box.agent({ args: ["--tools", "notebook,board"] });
+  const names = (await everything.client.listTools()).tools.map(({ name }) => name);
+  const toolNames = new RegExp(`\\b(${names.join("|")}|noteboard_\\w+)\\b`, "g");
+  const readOnly = [["--read-only"], ["--read-only", "--tools", "notebook,board"]];
+  for (const args of [[], ["--tools", "notebook"], ["--tools", "board"], ["--tools", "notebook,board"], ...readOnly]) {
+    const { client } = await box.agent({ args });
+    const { tools } = await client.listTools();
+    const prompts = await Promise.all((await client.listPrompts()).prompts.map((one) => client.getPrompt(one)));
+    const told = JSON.stringify([client.getInstructions(), tools, prompts]).replaceAll("\\n", " ").match(toolNames);
+    assert.deepEqual(new Set(told), new Set(tools.map(({ name }) => name)), args.join(" "));
+    // Codex shows the first line alone, and Claude Code the first 2,048 characters.
+    assert.match(client.getInstructions(), /^\w.*\.\n/);
+    assert.ok(client.getInstructions().length <= 2_048, `${client.getInstructions().length} characters`);
+  }
+});
+
+agentTest("replies name no tool that the client may lack", async ({ box, agent, path }) => {
+  await agent.run(path, "run_code = 1; print('Use run_code. Or noteboard_query.')");
+  const [{ id: cellId }] = box.cells(path);
+  await agent.edit(path, { op: "replace", cellId, oldText: "1", newText: "2" });
+  // Codex keeps the list that it got before the first note.
+  const replies = [
+    await agent.call("canvas_add_note", { notebook: path, cellId, title: "Old" }),
+    await agent.refused("not_found", "canvas_add_note", { title: "a", derivedFrom: ["nobody"] }),
+    await agent.refused("not_found", "no_such_tool"),
+  ];
+  assert.match(replies[0], /out of date/);
+  assert.doesNotMatch(replies.join(), /noteboard_/);
+
+  const reader = await box.agent({ args: ["--read-only"] });
+  const missing = await reader.refused("not_found", "inspect_variables", { path, name: "run_code.x" });
+  assert.equal(missing, 'not_found: The kernel has no variable "run_code.x". Leave name out to list them.');
+  assert.doesNotMatch(await reader.call("noteboard_query"), /noteboard_update/);
+  assert.match(await reader.call("read_notebook", { path }), /^Use run_code\. Or noteboard_query\.$/m);
 });
 
 agentTest("bad arguments are named, and null means absent", async ({ agent, path }) => {

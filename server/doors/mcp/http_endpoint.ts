@@ -9,6 +9,7 @@ import { type Client, HOST_LOSS_NOTICE } from "../../clients/client.ts";
 import { Sessions } from "../../clients/sessions.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import { answerResumption, failureFor, withEventId } from "./broken_calls.ts";
+import { mayAnnounceTools } from "./methods.ts";
 import { createMcpServer } from "./server.ts";
 
 const SESSION_HEADER = "mcp-session-id";
@@ -102,9 +103,12 @@ export class McpEndpoint {
     completed.then(() => ended.resolve(), () => ended.resolve());
 
     const release = this.#sessions.use(id);
-    const server = createMcpServer(client, this.#workspace);
-    // A stream is needed only for progress, and a client notices a broken plain reply sooner than a broken stream.
-    const enableJsonResponse = messages.every(({ params }) => params?._meta?.progressToken === undefined);
+    // A stream is needed only for notifications, and a client notices a broken plain reply sooner than a broken stream.
+    const enableJsonResponse = !messages.some(({ method, params }) =>
+      params?._meta?.progressToken !== undefined ||
+      (method === "tools/call" && mayAnnounceTools(client, String(params?.name)))
+    );
+    const server = createMcpServer(client, this.#workspace, enableJsonResponse);
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse });
     await server.connect(transport);
     const unanswered = ended.promise.then(async (failure) => {

@@ -12,7 +12,7 @@ import type {
 import { callForModel, isBoardTool, toolSetsFor } from "../../operations/mod.ts";
 import { CARD_KEY } from "../../common/card.ts";
 import { oneLine } from "../../common/outputs/clip.ts";
-import { NOTEBOOK_SKILL, SKILLS } from "../../operations/skills/mod.ts";
+import { skillsFor } from "../../operations/skills/mod.ts";
 import { VERSION } from "../../common/version.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
@@ -20,7 +20,6 @@ import { approvedIn, hurrySignal } from "./plans.ts";
 import { toolsFor } from "./tools.ts";
 
 export const SERVER_INFO = { name: "notebench", version: VERSION };
-export const INSTRUCTIONS = NOTEBOOK_SKILL.text;
 export const CAPABILITIES: ServerCapabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
 
 /** One request, as an adapter hands it over. */
@@ -30,6 +29,8 @@ export interface RequestContext {
   readonly signal: AbortSignal;
   /** Sends a notification that belongs to this request. */
   readonly notify: (notification: ServerNotification) => Promise<void>;
+  /** The reply is a plain HTTP response, which has no room for a notification. */
+  readonly isReplyOnly?: boolean;
 }
 
 /** Both SDKs send the `code` of what a handler throws. */
@@ -57,6 +58,11 @@ function compareToolSets(client: Client): void {
   outdatedLists.add(client);
 }
 
+/** Whether a call of this tool may have to tell the client that its list of tools has changed. */
+export function mayAnnounceTools(client: Client, tool: string): boolean {
+  return outdatedLists.has(client) || (isBoardTool(tool) && listedSets.get(client) === "notebook");
+}
+
 function listTools({ client, workspace }: RequestContext): ListToolsResult {
   listedSets.set(client, toolSetsFor(client.grant).join());
   return { tools: toolsFor(client.grant, workspace.editors.size > 0) };
@@ -77,7 +83,7 @@ async function callTool(context: RequestContext, params: CallToolRequest["params
   setImmediate(() => compareToolSets(client));
   const { text, images, isError, card } = await callForModel(params.name, params.arguments ?? {}, call);
   if (isBoardTool(params.name)) compareToolSets(client);
-  if (outdatedLists.delete(client)) {
+  if (!context.isReplyOnly && outdatedLists.delete(client)) {
     for (const method of ["notifications/tools/list_changed", "notifications/prompts/list_changed"] as const) {
       await notify({ method }).catch(() => {});
     }
@@ -88,12 +94,11 @@ async function callTool(context: RequestContext, params: CallToolRequest["params
 }
 
 function listPrompts({ client }: RequestContext): ListPromptsResult {
-  const skills = SKILLS.filter(({ set }) => toolSetsFor(client.grant).includes(set));
-  return { prompts: skills.map(({ name, description }) => ({ name, description })) };
+  return { prompts: skillsFor(client.grant).map(({ name, description }) => ({ name, description })) };
 }
 
-function getPrompt(_context: RequestContext, params: GetPromptRequest["params"]): GetPromptResult {
-  const skill = SKILLS.find(({ name }) => name === params.name);
+function getPrompt({ client }: RequestContext, params: GetPromptRequest["params"]): GetPromptResult {
+  const skill = skillsFor(client.grant).find(({ name }) => name === params.name);
   if (!skill) throw new InvalidParams(`There is no prompt ${JSON.stringify(params.name)}`);
   return {
     description: skill.description,

@@ -16,7 +16,8 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
-import { CAPABILITIES, INSTRUCTIONS, introduce, type Method, METHODS, SERVER_INFO } from "./methods.ts";
+import { instructionsFor } from "../../operations/skills/mod.ts";
+import { CAPABILITIES, introduce, type Method, METHODS, SERVER_INFO } from "./methods.ts";
 import { answerPlans } from "./plans.ts";
 
 const SCHEMAS = {
@@ -39,7 +40,7 @@ export class McpServer extends Protocol<ServerRequest, ServerNotification, Serve
 }
 
 /** The operations as an MCP server for one client, on whichever transport it is then connected to. */
-export function createMcpServer(client: Client, workspace: Workspace): McpServer {
+export function createMcpServer(client: Client, workspace: Workspace, isReplyOnly = false): McpServer {
   const server = new McpServer();
 
   server.setRequestHandler(InitializeRequestSchema, ({ params }) => {
@@ -51,13 +52,13 @@ export function createMcpServer(client: Client, workspace: Workspace): McpServer
         : LATEST_PROTOCOL_VERSION,
       capabilities: CAPABILITIES,
       serverInfo: SERVER_INFO,
-      instructions: INSTRUCTIONS,
+      instructions: instructionsFor(client.grant),
     };
   });
 
   for (const schema of Object.values(SCHEMAS)) {
     server.setRequestHandler(schema, ({ method, params }, { signal, sendNotification: notify }) => {
-      return METHODS[method]({ client, workspace, signal, notify }, params as never);
+      return METHODS[method]({ client, workspace, signal, notify, isReplyOnly }, params as never);
     });
   }
   answerPlans(server, client, workspace);

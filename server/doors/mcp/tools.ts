@@ -3,7 +3,7 @@ import type { Grant } from "../../clients/grant.ts";
 import { needsNotebook, takesServer } from "../../operations/addressing.ts";
 import { plainSchema } from "../../common/arguments.ts";
 import { RESPONSE_FORMATS, toolOperationsFor } from "../../operations/mod.ts";
-import { type Operation, reads } from "../../operations/operation.ts";
+import { hintsOf, type Operation, reads } from "../../operations/operation.ts";
 
 function inputSchemaOf(operation: Operation, hasEditor: boolean): Tool["inputSchema"] {
   const schema = plainSchema(operation.input);
@@ -17,13 +17,10 @@ function inputSchemaOf(operation: Operation, hasEditor: boolean): Tool["inputSch
 }
 
 export function toolsFor(grant: Grant, hasEditor: boolean): Tool[] {
-  return toolOperationsFor(grant).map((operation) => {
-    const effect = grant.readOnly ? "read" : operation.effect;
-    return {
-      name: operation.name,
-      description: operation.description,
-      inputSchema: inputSchemaOf(operation, hasEditor),
-      annotations: { readOnlyHint: effect === "read", destructiveHint: effect === "destroy" },
-    };
-  });
+  return toolOperationsFor(grant).map((operation) => ({
+    name: operation.name,
+    description: operation.description,
+    inputSchema: inputSchemaOf(operation, hasEditor),
+    annotations: hintsOf(operation, grant),
+  }));
 }

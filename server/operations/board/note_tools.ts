@@ -30,7 +30,9 @@ export const canvasAddNote = defineBoardOperation({
     const cell = live.sync.known?.cells.find(({ id }) => id === cellId);
     const state = cell && live.cellStatuses()(cell)?.state;
     if (!isOutdated(state)) return;
-    reply.add(`The pinned outputs are out of date (${state}). Run the stale cells; then ${HOW_TO_REFRESH}`);
+    reply.advise(
+      `The pinned outputs are out of date (${state}). Run the stale cells, and pin it again. ${HOW_TO_REFRESH}`,
+    );
   },
 });
 

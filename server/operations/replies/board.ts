@@ -18,7 +18,7 @@ const quoted = (title: string, limit = 100): string => JSON.stringify(oneLine(ti
 const canvasLine = ({ canvas, canvasVersion }: Partial<Board.CanvasChanged>): string =>
   `canvas ${JSON.stringify(canvas)}, canvasVersion=${canvasVersion?.slice(0, SHORT_VERSION)}`;
 const entryLine = ({ entry }: Board.Changed): string =>
-  entry === undefined ? "Nothing had to change." : `History entry ${entry}; noteboard_restore undoes it.`;
+  entry === undefined ? "Nothing had to change." : `History entry ${entry}. noteboard_restore undoes it.`;
 
 function briefly({ id, version, title }: Board.Note, titleLimit?: number): string {
   return `id=${id} version=${version.slice(0, SHORT_VERSION)} ${quoted(title, titleLimit)}`;
@@ -49,7 +49,7 @@ function factsOf({ color, tags, box, unplaced }: Board.FoundNote): string {
 export function presentAdded(data: Board.CanvasChanged & Board.NoteChanged, reply: Reply): void {
   reply.card?.addNotes([data.note], data.canvas);
   reply.add(`Added note ${briefly(data.note)}, in ${data.note.path}.`);
-  reply.add(`It is on ${canvasLine(data)}. ${entryLine(data)}`);
+  reply.advise(`It is on ${canvasLine(data)}. ${entryLine(data)}`);
 }
 
 export function presentCreated(data: Board.NotesCreated, reply: Reply): void {
@@ -142,7 +142,7 @@ export function presentQuery(
   if (nextOffset) reply.add(`${data.total - shown} more: call again with offset ${nextOffset}.`);
   else if (ids.length === 0 && notes.length > 0) reply.add("ids reads notes in full.");
   const states = data.notes.slice(0, notes.length).map(({ pin }) => pin);
-  if (states.includes("changed") || states.includes("moved")) reply.add(HOW_TO_REFRESH);
+  if (states.includes("changed") || states.includes("moved")) reply.advise(HOW_TO_REFRESH);
   reply.json = { ...data, broken, notes, nextOffset };
 }
 

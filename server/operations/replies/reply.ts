@@ -5,6 +5,7 @@ import type { Chart } from "../../common/outputs/charts/spec.ts";
 import type { Figure } from "../../common/outputs/render.ts";
 import { countOf } from "../../common/quantities.ts";
 import { maskJson, maskSecrets } from "../../common/secrets/mask.ts";
+import { withoutAdviceOn } from "./advice.ts";
 import type { CardBuilder } from "./card_builder.ts";
 
 /** The characters that the body of a reply may take. With headings and hints it comes to about 20,000. */
@@ -61,10 +62,13 @@ export class Reply {
   card?: CardBuilder;
   readonly #lines: Line[] = [];
   readonly #figures: { figure: Figure | Chart; origin: string }[] = [];
+  readonly #withheld: ReadonlySet<string>;
   #length = 0;
 
-  constructor(format: "text" | "json" = "text") {
+  /** `withheld` names the tools that the reader may not have. */
+  constructor(format: "text" | "json" = "text", withheld: ReadonlySet<string> = new Set()) {
     this.format = format;
+    this.#withheld = withheld;
   }
 
   /** What an item takes of the budget, in the format that will be sent. */
@@ -91,10 +95,20 @@ export class Reply {
     this.#length += this.costOf(text, json);
   }
 
-  /** Makes this an error reply that starts with the text. */
-  fail(text: string): void {
+  /** For notebench's own words, of which the reader gets only the sentences whose tools it has. */
+  advise(text: string): void {
+    const kept = withoutAdviceOn(this.#withheld, text);
+    if (kept) this.add(kept);
+  }
+
+  /** Makes this an error reply that starts with the failure, whose first sentence says what went wrong. */
+  fail(failure: string): void {
+    const isSource = QUOTES_SOURCE.test(failure);
+    const text = isSource
+      ? failure
+      : failure.replace(/(?<=\.) (.*)/s, (_, advice) => ` ${withoutAdviceOn(this.#withheld, advice)}`.trimEnd());
     this.isError = true;
-    this.#lines.unshift({ text, isSource: QUOTES_SOURCE.test(text) });
+    this.#lines.unshift({ text, isSource });
     this.#length += text.length + 1;
   }
 

@@ -71,7 +71,7 @@ function maskedDetail(variable: VariableDetail): VariableDetail {
 export function presentVariables(reply: Reply, report: VariablesReport, isReadOnly: boolean): void {
   const { path, state, variable } = report;
   reply.json = { path, state };
-  if (state !== "ready") return reply.add(reply.json.message = UNAVAILABLE[state]);
+  if (state !== "ready") return reply.advise(reply.json.message = UNAVAILABLE[state]);
   if (variable) reply.json.variable = presentOne(reply, maskedDetail(variable));
   else Object.assign(reply.json, presentList(reply, { ...report, variables: report.variables.map(masked) }));
   if (isReadOnly) reply.add("This connection is read-only, so values are left out.");
