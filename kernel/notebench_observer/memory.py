@@ -12,6 +12,7 @@ from typing import Any
 from .fingerprints import Fingerprint, OverBudget, take_fingerprint
 from .installed import Installed
 from .modules import Loaded, Modules, plain_data_of, state_of
+from .places import source_of
 from .settings import IMPORT, INITIAL, Settings
 from .traits import Traits
 from .variables import Record, Variables
@@ -52,6 +53,7 @@ class Memory:
         self.patches: dict[str, Traits] = {}
         #: The modules that statements have imported, in that order.
         self.imports: dict[str, None] = {}
+        self._imports_told = 0
         self.installed = Installed()
         #: The libraries' functions that have been seen to change their library.
         self.setters: set[CodeType] = set()
@@ -80,6 +82,13 @@ class Memory:
         records[key] = Record(digest=found.digest, traits=found.traits)
         self.baselines[key] = found.digest
         return key
+
+    def take_new_libraries(self) -> list[str]:
+        """The installed modules that statements have imported since the last call."""
+        if self._imports_told == len(self.imports):
+            return []
+        new, self._imports_told = list(self.imports)[self._imports_told :], len(self.imports)
+        return [name for name in new if not source_of(name)]
 
     def follow_new_modules(self) -> None:
         for name in self.modules.discover(()):

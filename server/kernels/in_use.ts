@@ -8,6 +8,7 @@ import { environmentOf } from "./python/layout.ts";
 interface Origin {
   readonly kernelspec?: string;
   readonly executable?: string;
+  readonly fingerprint?: string;
 }
 
 const origins = new WeakMap<Kernel, Origin>();
@@ -15,6 +16,11 @@ const origins = new WeakMap<Kernel, Origin>();
 export function startedFrom(kernel: Kernel, origin: Origin): Kernel {
   origins.set(kernel, origin);
   return kernel;
+}
+
+/** The fingerprint of a sidecar's interpreter. Other kernels have none. */
+export function interpreterOf(kernel: Kernel): string | undefined {
+  return origins.get(kernel)?.fingerprint;
 }
 
 /** An environment has several names for its interpreter, and each may be a link to another environment's. */

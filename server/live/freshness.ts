@@ -83,7 +83,7 @@ export class Freshness {
     const isPython = (sync.known?.language ?? "python").includes("python");
     this.#tracker = kernel && isPython && this.isTracking
       ? new Tracker(kernel, {
-        cells: () => this.#runnableCells().map((cell) => this.#describe(cell)),
+        cells: () => this.runnableCells().map((cell) => this.#describe(cell)),
         takeEdits: () => this.origins.takeEdits(),
         dropped: this.#dropped,
         rescueFolder: newUnsealedFolder(),
@@ -197,7 +197,7 @@ export class Freshness {
   /** The cells that a stale run may run, from the top down, less those that are queued or running already. */
   async forecast(steps: () => readonly Step[]): Promise<PlannedCell[]> {
     const planned = await this.#tracker?.forecast() ??
-      this.#runnableCells().map((cell) => this.#describe(cell)).flatMap(({ id, reason }) =>
+      this.runnableCells().map((cell) => this.#describe(cell)).flatMap(({ id, reason }) =>
         reason ? { id, reason } : []
       );
     const waiting = new Set(
@@ -211,7 +211,7 @@ export class Freshness {
     return this.#tracker?.applies ? this.#tracker.newStaleRun() : undefined;
   }
 
-  #runnableCells(): Cell[] {
+  runnableCells(): Cell[] {
     const isRunnable = ({ type, source, tags }: Cell): boolean =>
       type === "code" && /\S/.test(source) && !tags.includes("skip-execution");
     return this.#sync.known?.cells.filter(isRunnable) ?? [];
@@ -259,7 +259,7 @@ export class Freshness {
     const headOf = (source: string): string =>
       [...source.slice(0, 2 * HEAD_LENGTH)].slice(0, HEAD_LENGTH).join("").trimEnd();
     const heads = new Set(inputs.map(headOf));
-    return this.#runnableCells().filter((cell) => !this.origins.present(cell) && heads.has(headOf(cell.source))).map(
+    return this.runnableCells().filter((cell) => !this.origins.present(cell) && heads.has(headOf(cell.source))).map(
       (cell) => {
         const entry: LogEntry = { source: cell.source, cellId: cell.id, outcome: "ok", shown: "figure" };
         this.origins.begin(cell, entry);

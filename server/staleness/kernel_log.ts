@@ -4,6 +4,7 @@ import { maskSecretsNow } from "../common/secrets/mask.ts";
 import { Turns } from "../common/turns.ts";
 import type { ExecuteReply, Kernel } from "../kernels/kernel.ts";
 import { answerIn, kernelLanguage } from "../kernels/probe.ts";
+import { noteImported } from "../kernels/python/imported.ts";
 import { KernelState } from "./kernel_state.ts";
 import type * as Observer from "./observer.ts";
 import type { Collected, KeptCheckpoint, Report, Started } from "./report.ts";
@@ -217,6 +218,7 @@ export class KernelLog {
     const isWhole = answer.identity === this.#identity && (reports[0]?.number ?? this.#since) === this.#since;
     this.#since = (reports.at(-1)?.number ?? this.#since - 1) + 1;
     this.pendingSeconds = answer.pendingSeconds;
+    if (answer.imported) noteImported(this.#kernel, answer.imported);
     if (answer.identity !== this.#identity) this.status = "starting";
     this.#turns.take(async () => {
       if (!isWhole) this.#distrustAll();

@@ -106,6 +106,8 @@ export interface Collected {
   /** The numbers and heads of those reports. */
   readonly heldBack?: readonly (readonly [number, string | null])[];
   readonly checkpoints?: readonly KeptCheckpoint[];
+  /** The installed modules that code has imported since the last answer. */
+  readonly imported?: readonly string[];
   readonly files?: Readonly<Record<string, string>>;
   readonly listings?: Readonly<Record<string, string>>;
 }

@@ -76,5 +76,5 @@ export async function launchPython(given: PythonRequest, onProgress: OnProgress)
   const interpreter = choice.interpreter ?? await makeFor(choice, request, onProgress);
   const kernel = await startOn(interpreter, onProgress, request);
   markKnown(interpreter, choice.kernelspec);
-  return startedFrom(kernel, { kernelspec, executable: interpreter.executable });
+  return startedFrom(kernel, { kernelspec, executable: interpreter.executable, fingerprint: interpreter.fingerprint });
 }
