@@ -11,6 +11,13 @@ export interface Environment extends Disposable {
   newFolder(): string;
 }
 
+const JUPYTER = [
+  "jupyter-mcp-server[jupyterlab]==2.2.4",
+  "httpx", // Its command line imports this without declaring it.
+  "ipython>=9,<10",
+  "ipykernel==7.4.0",
+];
+
 /** PSS divides a page among the processes that map it, so the benchmark's own Deno would carry part of notebench's. */
 function privateDeno(): string {
   const copy = join(venvFolder("bench"), `deno-${Deno.version.deno}`);
@@ -21,23 +28,19 @@ function privateDeno(): string {
   return copy;
 }
 
+function searchPathFor(python: string): string {
+  return [dirname(python), "/usr/bin", "/bin"].join(delimiter);
+}
+
 export async function makeEnvironment(): Promise<Environment> {
-  const python = await ensureVenv("bench", [
-    "jupyter-mcp-server[jupyterlab]==2.2.4",
-    "httpx", // Its command line imports this without declaring it.
-    "jupyterlab",
-    "ipython>=9,<10",
-    "ipykernel==7.4.0",
-    "nbclient==0.11.0",
-    "papermill==2.7.0",
-  ]);
+  const python = await ensureVenv("bench", [...JUPYTER, "jupyterlab", "nbclient==0.11.0", "papermill==2.7.0"]);
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
   return {
     python,
     deno: privateDeno(),
     env: {
       HOME: home,
-      PATH: [dirname(python), "/usr/bin", "/bin"].join(delimiter),
+      PATH: searchPathFor(python),
       LANG: "C.UTF-8",
       NOTEBENCH_HOME: join(home, "notebench"),
       DENO_NO_UPDATE_CHECK: "1",
@@ -47,6 +50,13 @@ export async function makeEnvironment(): Promise<Environment> {
     newFolder: () => Deno.makeTempDirSync({ dir: home }),
     [Symbol.dispose]: () => Deno.removeSync(home, { recursive: true }),
   };
+}
+
+/** The same with another Python, since what these packages bring could slow the peers in the other rows. */
+export async function withDataLibraries(environment: Environment): Promise<Environment> {
+  const packages = [...JUPYTER, "marimo[mcp]==0.26.1", "matplotlib", "pandas", "scikit-learn"];
+  const python = await ensureVenv("bench-peers", packages);
+  return { ...environment, python, env: { ...environment.env, PATH: searchPathFor(python) } };
 }
 
 /** Runs a program to its end and gives what it printed. */

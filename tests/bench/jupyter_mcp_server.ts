@@ -72,6 +72,7 @@ function sessionOn(client: ToolClient, jupyter: JupyterServer, pids: number[]): 
   const use = (mode: string, willRun: boolean): Promise<string> =>
     client.call("use_notebook", { notebook_name, notebook_path: NOTEBOOK, mode, ...willRun && { kernel_id: "NEW" } });
   return {
+    call: client.call,
     async createAndRun(cell_source) {
       await use("create", true);
       return client.call("insert_execute_code_cell", { cell_index: -1, cell_source, stream: false });
@@ -94,7 +95,7 @@ export async function stopIfFails(jupyter: JupyterServer, start: () => Promise<S
   }
 }
 
-const asExtension: Product = {
+export const asExtension: Product = {
   name: NAME,
   mode: "extension",
   savesBeforeReply: false,

@@ -38,7 +38,7 @@ export async function startNotebench(
   environment: Environment,
   root: string,
   { file = INSTALLED, server = "" } = {},
-): Promise<Session & Pick<ToolClient, "call">> {
+): Promise<Session> {
   const [command, ...args] = [
     ...launcher(environment, file),
     "mcp",

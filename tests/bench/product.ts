@@ -6,7 +6,7 @@ import type { Environment } from "./environment.ts";
 export const NOTEBOOK = "bench.ipynb";
 
 /** A running MCP server. Each method makes the fewest calls that the server allows, and gives the replies' text. */
-export interface Session extends AsyncDisposable {
+export interface Session extends AsyncDisposable, Pick<ToolClient, "call"> {
   createAndRun(source: string): Promise<string>;
   open(options: { willRun: boolean }): Promise<string>;
   runCell(index: number): Promise<string>;

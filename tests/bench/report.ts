@@ -18,6 +18,15 @@ export function figure(value: number): string {
   return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
+/** Rounded down, so that a ratio never reads as a target that it missed. */
+function times(ratio: number): string {
+  return `${(Math.floor(ratio * 10) / 10).toFixed(1)}x`;
+}
+
+export function ratioCell(ratio: number, target?: number): string {
+  return target === undefined ? times(ratio) : `${times(ratio)}, ${target}x ${ratio >= target ? "met" : "missed"}`;
+}
+
 function median(values: number[]): number {
   return quantile(values, 0.5);
 }
@@ -36,8 +45,7 @@ function comparisonLines({ row, samples }: Result): string[][] {
       `${figure(of(row.own))} ${row.unit}`,
       label(best),
       `${figure(of(best))} ${row.unit}`,
-      // Rounded down, so that a ratio never reads as a target that it missed.
-      `${(Math.floor(ratio * 10) / 10).toFixed(1)}x`,
+      times(ratio),
       `${target}x`,
       ratio >= target ? "met" : "missed",
     ];

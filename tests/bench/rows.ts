@@ -5,6 +5,7 @@ import { startBareKernel } from "./bare_ipykernel.ts";
 import { BOARD_ROWS } from "./board.ts";
 import { CANVAS_ROWS } from "./board_canvas.ts";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
+import { FIRST_CELL_ROW } from "./first_cell.ts";
 import { LEAST_SERVERS } from "./floors.ts";
 import { GIT_ROWS } from "./git_rows.ts";
 import { JUPYTER_ROWS } from "./jupyter.ts";
@@ -75,6 +76,7 @@ export const ROWS: readonly Row[] = [
       bareStart("no handshake"),
     ),
   },
+  FIRST_CELL_ROW,
   {
     key: "cell",
     title: "Run a trivial cell and save",
