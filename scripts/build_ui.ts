@@ -49,12 +49,16 @@ export async function buildUi(): Promise<Map<string, Uint8Array>> {
     bundle("--code-splitting", TYPESETTER.external, "--outdir", folder, ...entries),
     bundle("--output", join(folder, TYPESETTER.file), TYPESETTER.source),
     ...frames.map((frame) =>
-      bundle("--format", "iife", "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
+      bundle("--format", "iife", TYPESETTER.external, "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
     ),
   ]);
   const files = new Map(statics.map((path) => [basename(path), Deno.readFileSync(path)]));
   for (const path of filesIn(folder)) {
-    const code = readBundle(path).replace(TYPESETTER.imports, `import("./${TYPESETTER.file}")`);
+    // A chat's card can fetch nothing. ui/frames/card.ts defines what it has in place of `import`.
+    const load = basename(path) === "card.js"
+      ? `importFromServer("${TYPESETTER.file}")`
+      : `import("./${TYPESETTER.file}")`;
+    const code = readBundle(path).replace(TYPESETTER.imports, load);
     files.set(basename(path), new TextEncoder().encode(code));
   }
   files.set("index.html", withPreloads(files));

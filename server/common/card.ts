@@ -50,6 +50,10 @@ export interface CardCell extends Partial<CellName> {
   readonly type?: string;
   readonly marks: readonly CellMark[];
   readonly source?: string;
+  /** Of the source before it was masked or cut. */
+  readonly rev?: string;
+  /** Of the cell's outputs when its run ended. Empty if another run had replaced them by the end of the call. */
+  readonly outputsRev?: string;
   /** Unified: of its source, or of its outputs if it is marked `otherOutput`. */
   readonly diff?: string;
   /** Why it failed or was skipped, where no output says so. */
@@ -76,6 +80,8 @@ export interface Card {
   readonly cells: readonly CardCell[];
   /** How many more cells the call had than a card keeps. */
   readonly omittedCells?: number;
+  /** The formulas that define a macro or a label, each with the index of its Markdown cell. */
+  readonly definitions?: readonly { readonly index: number; readonly source: string }[];
   /** The resume with which the call began. */
   readonly resumed?: Rewound;
   /** Its rewinds and discards. */

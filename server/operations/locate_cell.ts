@@ -3,6 +3,7 @@ import { type Call, notebookAt } from "../clients/call.ts";
 import type { CellSource } from "../common/board/types.ts";
 import { asFailure, Failure } from "../common/failure.ts";
 import { NAMED_PATH } from "../common/named_path.ts";
+import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -12,7 +13,19 @@ export interface Whereabouts {
   readonly cellId?: string;
 }
 
-const knownCell = z.strictObject({ id: z.string(), index: z.int().min(0), rev: z.string(), text: z.string() });
+export const knownCell = z.strictObject({ id: z.string(), index: z.int().min(0), rev: z.string(), text: z.string() });
+
+export async function findKnownCell(
+  snapshot: Notebook,
+  path: string,
+  cellId: string,
+  known?: z.output<typeof knownCell>,
+): Promise<Cell | undefined> {
+  const { findCell } = await import("../board/pins.ts");
+  // Only a cell without a stored id can have come by another.
+  const index = snapshot.cells.every((cell) => cell.hasStoredId) ? undefined : known?.index;
+  return findCell(snapshot, { notebook: path, cellId, rev: known?.rev, text: known?.text, index });
+}
 
 /** The names that a notebook may have now, the likeliest first. */
 async function* candidates(path: string, cells: CellSource[], time: number, call: Call): AsyncGenerator<string> {
@@ -38,21 +51,16 @@ export const locateCell = defineOperation({
     time: z.number().min(0).max(8e15).default(0),
   }),
   async run({ path, cellId, cells, time }, call): Promise<Whereabouts> {
-    const { findCell } = await import("../board/pins.ts");
     const sources = cells.map(({ id, rev, text }) => ({ notebook: path, cellId: id, rev, text }));
     const known = cells.find(({ id }) => id === cellId);
-    const cellIn = (snapshot: Notebook): string | undefined => {
-      // Only a cell without a stored id can have come by another.
-      const index = snapshot.cells.every((cell) => cell.hasStoredId) ? undefined : known?.index;
-      return findCell(snapshot, { notebook: path, cellId: cellId!, rev: known?.rev, text: known?.text, index })?.id;
-    };
     let withoutCell: string | undefined;
     for await (const candidate of candidates(path, sources, time, call)) {
       const snapshot = await notebookAt(call, candidate).sync.read().catch(asFailure);
       if (snapshot instanceof Failure && snapshot.code === "not_found") continue;
       // The panel explains a file that does not open.
       if (snapshot instanceof Failure || cellId === undefined) return { path: candidate, cellId };
-      if (cellIn(snapshot)) return { path: candidate, cellId: cellIn(snapshot) };
+      const cell = await findKnownCell(snapshot, path, cellId, known);
+      if (cell) return { path: candidate, cellId: cell.id };
       withoutCell ??= candidate;
     }
     return { path: withoutCell };

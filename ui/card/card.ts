@@ -4,12 +4,11 @@ import { property, state } from "lit/decorators.js";
 import { ChevronRight, type IconNode, LayoutDashboard, PanelRightOpen } from "lucide";
 import type { CallPlan } from "../../server/common/call_plan.ts";
 import type { Card, CardCell } from "../../server/common/card.ts";
-import { digest } from "../../server/common/notebook/digest.ts";
-import { oneLine } from "../../server/common/outputs/clip.ts";
 import type { Language, Theme } from "../kit/context.ts";
 import { icon } from "../kit/icon.ts";
 import { themeVariables } from "../kit/theme.ts";
 import type { CardHost } from "./host.ts";
+import { knownCellsOf } from "./known_cells.ts";
 import "./outputs.ts";
 import { code, diff, note, planRemarks, remark } from "./parts.ts";
 import { restorationRemarks } from "./restorations.ts";
@@ -18,7 +17,6 @@ import { type CardText, cardText, type Mark, markWords } from "./text.ts";
 
 const FIRST_CELLS = 4;
 const FIRST_ITEMS = 6;
-const FIRST_WORDS = 200;
 
 /** A tool's call, under way or ended. */
 export interface ShownCall {
@@ -40,6 +38,8 @@ export interface ShownCall {
   /** `time` is when it ended, in milliseconds since 1970. */
   readonly result?: { readonly reply: string; readonly card: Card; readonly isError: boolean; readonly time?: number };
   readonly rows?: readonly { readonly name: string; readonly text: string }[];
+  /** Cells as they are now, to show in place of the call's. */
+  readonly present?: Pick<Card, "cells" | "definitions">;
 }
 
 function isStriking({ marks, outputs }: CardCell): boolean {
@@ -50,7 +50,11 @@ function isStriking({ marks, outputs }: CardCell): boolean {
   return hasFailed || marks.includes("interrupted") || outputs.some(isFigure);
 }
 
-/** A tool's call in a conversation: a heading that unfolds. Its children are shown under the reply of one with no cells. */
+/**
+ * A tool's call in a conversation: a heading that unfolds. Its children are shown under the reply of one with no cells.
+ * An application adds its own parts in the slots `head` and `news`, and for a cell in `tools ID`, `news ID` and
+ * `source ID`.
+ */
 export class CallCard extends LitElement {
   static override styles = [themeVariables, cardStyles];
 
@@ -94,8 +98,9 @@ export class CallCard extends LitElement {
           ${mark ? this.#mark(mark) : nothing} ${labels.map((label) => html`<span class="mark">${label}</span>`)}
           ${icon(ChevronRight, 14)}
         </button>
-        ${this.#headOpener()}
+        <slot name="head"></slot>${this.#headOpener()}
       </header>
+      <slot name="news"></slot>
       ${this.#noticeAt("head")} ${!isOpen ? nothing : result ? this.#ended(result) : this.#underWay()}
     `;
   }
@@ -131,11 +136,7 @@ export class CallCard extends LitElement {
   /** The notebook may have been renamed since, and the cell deleted. The heading's button needs only the notebook. */
   async #open(place: string, path: string, cellId?: string): Promise<void> {
     const { card, time } = this.call.result ?? {};
-    const cells = (card?.cells ?? []).flatMap(({ id, index, source }) =>
-      id === undefined || index === undefined || source === undefined
-        ? []
-        : { id, index, rev: digest(source), text: oneLine(source, FIRST_WORDS) }
-    );
+    const cells = knownCellsOf(card);
     // The panel is better at saying why a notebook cannot be reached.
     const now = await this.host.locate({ path, cellId, cells, time }).catch(() => ({ path, cellId }));
     this.notice = undefined;
@@ -211,12 +212,15 @@ export class CallCard extends LitElement {
 
   /** The last cell, and the first of the others. Those with a figure or an error go before the rest. */
   #someCells(cells: readonly CardCell[]): unknown[] {
-    const draw = (cell: CardCell): unknown => this.#cell(cell);
-    const hidden = cells.length - FIRST_CELLS;
-    if (this.showsAll || hidden <= 0) return cells.map(draw);
+    const presentOf = ({ id }: CardCell): CardCell | undefined => this.call.present?.cells.find((one) => one.id === id);
     const others = cells.slice(0, -1);
     const chosen = [...new Set([...others.filter(isStriking), ...others])].slice(0, FIRST_CELLS - 1);
-    return [...others.filter((cell) => chosen.includes(cell)).map(draw), this.#moreButton(hidden), draw(cells.at(-1)!)];
+    const hidden = others.filter((cell) => !this.showsAll && !chosen.includes(cell) && !presentOf(cell));
+    // Each cell keeps its place in the list, so that a chart is not drawn again when another cell is shown.
+    return cells.map((cell, at) => [
+      at === others.length && hidden.length > 0 ? this.#moreButton(hidden.length) : nothing,
+      hidden.includes(cell) ? nothing : this.#cell(presentOf(cell) ?? cell),
+    ]);
   }
 
   #cell(cell: CardCell): unknown {
@@ -225,19 +229,26 @@ export class CallCard extends LitElement {
     const name = index !== undefined ? text.cell(index + 1) : id ? text.deletedCell : text.scratch;
     const canOpen = id && index !== undefined && !marks.includes("deleted") &&
       !(this.call.isPreview && marks.includes("inserted"));
+    const { present, result } = this.call;
+    const definitions = present?.cells.includes(cell) ? present.definitions : result?.card.definitions;
     const results = html`
       <nb-card-outputs .host=${this.host} .outputs=${outputs} .path=${this.#path ?? ""} .theme=${this.theme}
-        .language=${this.language}
+        .language=${this.language} .index=${index} .definitions=${definitions}
         @nb-open=${({ detail }: CustomEvent) => this.host.open(detail.path, detail.cellId)}></nb-card-outputs>
     `;
     return html`
       <section>
         <div class="heading">
           <span class="muted">${name}</span>${marks.map((mark) => this.#mark(mark))}
+          <slot name="tools ${id}"></slot>
           ${canOpen ? this.#opener(`cell ${id}`, text.openCell(index + 1), id) : nothing}
         </div>
-        ${this.#noticeAt(`cell ${id}`)}
-        ${!cell.diff || marks.includes("otherOutput") ? code(source) : nothing} ${cell.diff ? diff(cell.diff) : nothing}
+        ${this.#noticeAt(`cell ${id}`)}<slot name="news ${id}"></slot>
+        <slot name="source ${id}">
+          ${!cell.diff || marks.includes("otherOutput") ? code(source) : nothing} ${cell.diff
+            ? diff(cell.diff)
+            : nothing}
+        </slot>
         ${outputs.length > 0 ? results : nothing}
         ${detail ? html`<pre class=${marks.includes("failed") ? "danger" : "muted"}>${detail}</pre>` : nothing}
       </section>

@@ -1,4 +1,5 @@
 import type { ApiInput, ApiOutput } from "../../server/doors/http/api_types.ts";
+import type { PanelContext } from "../kit/context.ts";
 
 /** What a card needs of the application that shows it. */
 export interface CardHost {
@@ -6,6 +7,8 @@ export interface CardHost {
   loadOutputs(): Promise<unknown>;
   /** For an image that an output names by its path. */
   file(path: string): Promise<Response>;
+  /** For a page that can fetch nothing. */
+  readonly framePage?: PanelContext["framePage"];
   /** Calls `locate_cell`. */
   locate(input: ApiInput<"locate_cell">): Promise<ApiOutput<"locate_cell">>;
   open(path: string, cellId?: string): unknown;

@@ -1,8 +1,10 @@
 /// <reference lib="dom" />
 import { html, LitElement, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { CardCell } from "../../server/common/card.ts";
+import type { Card, CardCell } from "../../server/common/card.ts";
+import type { Output } from "../../server/common/notebook/format.ts";
 import type { Language, Theme } from "../kit/context.ts";
+import type { SurroundingCell, SurroundingsRequest } from "../outputs/surroundings.ts";
 import type { CardHost } from "./host.ts";
 import { cardText } from "./text.ts";
 
@@ -26,12 +28,30 @@ export class CardOutputs extends LitElement {
   accessor theme: Theme = "light";
   @property({ attribute: false })
   accessor language: Language = "en";
+  /** Of the cell. Scratch code has none, and comes after all cells. */
+  @property({ attribute: false })
+  accessor index: number | undefined;
+  @property({ attribute: false })
+  accessor definitions: Card["definitions"];
   @state()
   private accessor loading: "under way" | "done" | "failed" = "under way";
 
   #stretches: Outputs[] = [];
   /** The panel's elements draw again whenever it is replaced. */
   #context?: object;
+
+  constructor() {
+    super();
+    this.addEventListener("nb-surroundings", (event) => {
+      const { definitions = [], index = Infinity } = this;
+      const cells: SurroundingCell[] = definitions.map(({ source }) => (
+        { type: "markdown", text: source, outputs: [], isLive: false }
+      ));
+      const place = definitions.filter((one) => one.index < index).length;
+      cells.splice(place, 0, { type: "code", text: "", outputs: this.outputs as Output[], isLive: false });
+      (event as SurroundingsRequest).detail.answer = { cells, index: place };
+    });
+  }
 
   protected override createRenderRoot(): HTMLElement {
     return this;
@@ -49,7 +69,7 @@ export class CardOutputs extends LitElement {
     const { host, theme, language } = this;
     if (changed.has("outputs")) this.#stretches = stretchesOf(this.outputs);
     if (changed.has("theme") || changed.has("language") || !this.#context) {
-      this.#context = { api: { file: host.file }, theme, language, readOnly: true };
+      this.#context = { api: { file: host.file }, framePage: host.framePage, theme, language, readOnly: true };
     }
   }
 

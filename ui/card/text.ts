@@ -51,6 +51,14 @@ export const cardText = defineText({
 
 export type CardText = ReturnType<typeof cardText>;
 
+/** By the names of the tools that edit and run. */
+export const runTitles = defineText({
+  edit_notebook: ["Edit notebook", "编辑笔记本"],
+  execute_cells: ["Run cells", "运行单元格"],
+  wait_for_run: ["Wait for run", "等待运行"],
+  run_code: ["Run code", "运行代码"],
+});
+
 /** What became of a call or a cell. */
 export const markWords = defineText({
   inserted: ["Added", "已添加"],

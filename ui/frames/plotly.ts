@@ -71,8 +71,17 @@ function withoutBaseMaps(data: unknown[]): Settings {
   );
 }
 
-serveCharts(async ({ spec, theme, isOnline }, box) => {
-  const data = listOf(dig(spec, "data"));
+/** WebGL traces compile code as they draw. The scatters have twins in SVG, which take the same attributes. */
+function withoutEval(trace: unknown): unknown {
+  const type = String(dig(trace, "type"));
+  if (/^(?:splom|parcoords)$/.test(type)) throw new Error(`a ${type} chart cannot run here, so open the notebook`);
+  return /^scatter(?:polar)?gl$/.test(type) ? merged(trace, { type: type.slice(0, -2) }) : trace;
+}
+
+serveCharts(async ({ spec, theme, isOnline, lacksEval }, box) => {
+  const tracesOf = (owner: unknown): unknown[] =>
+    listOf(dig(owner, "data")).map((trace) => lacksEval ? withoutEval(trace) : trace);
+  const data = tracesOf(spec);
   const ground = ownGround(spec, theme);
   setGround(box, ground);
   const look = ground ? {} : { paper_bgcolor: CLEAR, ...theme.scheme === "dark" && darkLayout(theme) };
@@ -92,5 +101,6 @@ serveCharts(async ({ spec, theme, isOnline }, box) => {
   };
   box.style.height = `${Number(layout.height) || USUAL_HEIGHT}px`;
   await Plotly.react(box, data as Plotly.Data[], layout, config as Partial<Plotly.Config>);
-  await Plotly.addFrames(box, listOf(dig(spec, "frames")) as Plotly.Frame[]);
+  const frames = listOf(dig(spec, "frames")).map((frame) => merged(frame, { data: tracesOf(frame) }));
+  await Plotly.addFrames(box, frames as Plotly.Frame[]);
 });

@@ -30,4 +30,9 @@ export interface PanelContext {
   readonly language: Language;
   readonly readOnly: boolean;
   readonly cellActions?: readonly CellAction[];
+  /**
+   * Gives the page `frame_NAME.html` with its script inside, where no frame may be fetched. Such a frame inherits the
+   * policy around it, which in a chat forbids `eval`.
+   */
+  readonly framePage?: (name: string) => Promise<string>;
 }

@@ -69,6 +69,10 @@ export class Frame extends ContentElement {
   @state()
   accessor #isOnline = false;
 
+  /** What the context's `framePage` gave. */
+  @state()
+  accessor #inline: { name: string; page?: string } | undefined;
+
   #notebook?: string;
   #stopListening?: () => void;
 
@@ -114,7 +118,12 @@ export class Frame extends ContentElement {
   #send(): void {
     const { color, fontFamily } = getComputedStyle(this);
     const theme = { scheme: this.context.theme, text: color, font: fontFamily };
-    const message: ToFrame = { ...this.content, theme, isOnline: this.#isOnline };
+    const message: ToFrame = {
+      ...this.content,
+      theme,
+      isOnline: this.#isOnline,
+      lacksEval: this.#inline !== undefined,
+    };
     // A frame without an origin can be addressed in no other way.
     this.#frame?.contentWindow?.postMessage(message, "*");
   }
@@ -130,6 +139,30 @@ export class Frame extends ContentElement {
     const isOnline = wantsNetwork && mayUseNetwork(this.#notebook);
     if (isOnline !== this.#isOnline) this.#report = { height };
     this.#isOnline = isOnline;
+    const name = PAGES[this.content.library];
+    if (this.context.framePage && this.#isNear && this.#inline?.name !== name) this.#loadInline(name);
+  }
+
+  async #loadInline(name: string): Promise<void> {
+    const asked = this.#inline = { name };
+    const page = await this.context.framePage!(name).catch(() => undefined);
+    if (this.#inline !== asked) return;
+    this.#inline = { name, page };
+    if (page === undefined) this.#report = { failure: this.words.notLoaded };
+  }
+
+  #renderFrame(): unknown {
+    const { label } = this;
+    if (this.context.framePage) {
+      const page = this.#inline?.page;
+      return page && keyed(page, html`<iframe sandbox="allow-scripts" title=${label} srcdoc=${page}></iframe>`);
+    }
+    const file = `frame_${PAGES[this.content.library]}${this.#isOnline ? "_online" : ""}.html`;
+    const address = new URL(file, import.meta.url).href;
+    return keyed(
+      address,
+      html`<iframe sandbox="allow-scripts" referrerpolicy="no-referrer" title=${label} src=${address}></iframe>`,
+    );
   }
 
   get #refused(): string | undefined {
@@ -152,14 +185,10 @@ export class Frame extends ContentElement {
     const { drawn, failure } = this.#report;
     const asked = Math.min(Number(dig(spec, "layout", "height")), MOST_HEIGHT);
     const height = failure ? 0 : this.#report.height ?? (asked || USUAL_HEIGHTS[library]);
-    const address = new URL(`frame_${PAGES[library]}${this.#isOnline ? "_online" : ""}.html`, import.meta.url).href;
-    const frame = html`
-      <iframe sandbox="allow-scripts" referrerpolicy="no-referrer" title=${this.label} src=${address}></iframe>
-    `;
     const isWaiting = !drawn && !failure && library !== "html";
     return html`
       <div class="box" style="height: ${height}px" aria-busy=${isWaiting}>
-        ${this.#isNear ? keyed(address, frame) : nothing}
+        ${this.#isNear ? this.#renderFrame() : nothing}
         ${isWaiting ? html`<p class="bar waiting">${this.words.drawing}</p>` : nothing}
       </div>
       ${failure ? html`<slot></slot><p class="bar failure">${this.words.chartFailed(failure)}</p>` : nothing}

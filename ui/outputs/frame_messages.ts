@@ -10,7 +10,7 @@ export interface FrameTheme {
 export type FrameContent = Chart | { library: "html"; spec: string };
 
 /** Sent when the frame is ready, and again when the content or the theme changes. */
-export type ToFrame = FrameContent & { theme: FrameTheme; isOnline?: boolean };
+export type ToFrame = FrameContent & { theme: FrameTheme; isOnline?: boolean; lacksEval?: boolean };
 
 /** A frame is not trusted, so the panel checks each field. */
 export interface FromFrame {

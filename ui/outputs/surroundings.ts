@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-/** How content learns of the notebook around it, through however many shadow roots. A card or a pin has none. */
+/** How content learns of the notebook around it, through however many shadow roots. A pin has none. */
 import type { SentOutput } from "../../server/doors/http/events.ts";
 
 export interface SurroundingCell {
@@ -14,8 +14,8 @@ export interface Surroundings {
   readonly cells: readonly SurroundingCell[];
   /** Of the cell that the content is in. */
   readonly index: number;
-  /** Under which the browser keeps the person's choices for this notebook. */
-  readonly storageName: string;
+  /** Under which the browser keeps the person's choices for this notebook. A card keeps none. */
+  readonly storageName?: string;
 }
 
 export type SurroundingsRequest = CustomEvent<{ answer?: Surroundings }>;

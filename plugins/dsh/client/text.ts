@@ -1,3 +1,5 @@
+import { runTitles } from "../../../ui/card/text.ts";
+import type { Language } from "../../../ui/kit/context.ts";
 import { defineText } from "../../../ui/kit/text.ts";
 
 export const pluginText = defineText({
@@ -69,14 +71,15 @@ export const pluginText = defineText({
 });
 
 /** Each tool that gets a card. */
-export const toolTitles = defineText({
+export function toolTitles(language: Language): Record<string, string> {
+  const { run_code, ...runs } = runTitles(language);
+  return { ...otherTitles(language), ...runs, run_notebook_code: run_code };
+}
+
+const otherTitles = defineText({
   list_notebooks: ["List notebooks", "列出笔记本"],
   open_notebook: ["Open notebook", "打开笔记本"],
   read_notebook: ["Read notebook", "读取笔记本"],
-  edit_notebook: ["Edit notebook", "编辑笔记本"],
-  execute_cells: ["Run cells", "运行单元格"],
-  wait_for_run: ["Wait for run", "等待运行"],
-  run_notebook_code: ["Run code", "运行代码"],
   inspect_variables: ["Inspect variables", "查看变量"],
   verify_notebook: ["Verify notebook", "验证笔记本"],
   list_servers: ["List servers", "列出服务器"],

@@ -31,6 +31,10 @@ const TEXT: Syntax = {
   inside: /\\end\s*\{[^{}]{0,50}\}|\\[^]|\$\$?|[{}]/g,
 };
 
+export const LABEL = /\\label\b/;
+export const DEFINITION =
+  /\\(?:(?:re)?new(?:command|environment|tagform)|Declare\w+|[gex]?def|let|definecolor|Newextarrow|require)(?![a-zA-Z])/;
+
 /** Each opener without a closer may cost a search to the end of the text. */
 const MOST_UNCLOSED = 200;
 /** As in JupyterLab, since emphasis next to a formula depends on the kind of character that stands for it. */
@@ -44,6 +48,15 @@ export function formulasInText(text: string, isData = false): Formula[] {
 
 export function formulasInMarkdown(markdown: string): Formula[] {
   return findFormulas(markdown, MARKDOWN);
+}
+
+/** The formulas that other cells may depend on, as they are written. */
+export function definingFormulas(markdown: string): string[] {
+  const defines = (text: string): boolean => DEFINITION.test(text) || LABEL.test(text);
+  if (!defines(markdown)) return [];
+  return formulasInMarkdown(markdown).filter(({ tex }) => defines(tex)).map(({ start, end }) =>
+    markdown.slice(start, end)
+  );
 }
 
 /** Markdown with a placeholder for each formula, and a function that puts the formulas back in what is made of it. */

@@ -1,6 +1,6 @@
 import { type ChildNode, Element, isTag, isText, type ParentNode, Text } from "domhandler";
 import { parseDocument } from "htmlparser2";
-import { type Formula, formulasInMarkdown, formulasInText } from "./formulas.ts";
+import { DEFINITION, type Formula, formulasInMarkdown, formulasInText, LABEL } from "./formulas.ts";
 import { escapeHtml } from "./text.ts";
 import type { Typesetter } from "./typeset.ts";
 
@@ -14,9 +14,6 @@ export interface NotebookProse {
 const UNTOUCHED_TAGS = new Set(["pre", "code", "math"]);
 /** pandas sets these where its option `use_mathjax` is off. */
 const UNTOUCHED_CLASS = /\b(?:mathjax|tex2jax)_ignore\b/;
-const LABEL = /\\label\b/;
-const DEFINITION =
-  /\\(?:(?:re)?new(?:command|environment|tagform)|Declare\w+|[gex]?def|let|definecolor|Newextarrow|require)(?![a-zA-Z])/;
 
 /** Typesets one notebook's formulas. Macros last from one formula to the next, and a label holds in every cell. */
 export class Maths {

@@ -8,11 +8,13 @@ import { oneLine } from "../../common/outputs/clip.ts";
 import { type Client, HOST_LOSS_NOTICE } from "../../clients/client.ts";
 import { Sessions } from "../../clients/sessions.ts";
 import type { Workspace } from "../../clients/workspace.ts";
+import { declaresApps, noteApps } from "./apps.ts";
 import { answerResumption, failureFor, withEventId } from "./broken_calls.ts";
 import { mayAnnounceTools } from "./methods.ts";
 import { createMcpServer } from "./server.ts";
 
 const SESSION_HEADER = "mcp-session-id";
+const HAS_APPS = "-apps";
 const PARSE_ERROR = -32700, BAD_REQUEST = -32000, NO_SESSION = -32001;
 
 interface Message {
@@ -21,6 +23,7 @@ interface Message {
   readonly params?: {
     name?: unknown;
     clientInfo?: { name?: unknown };
+    capabilities?: { extensions?: Record<string, object> };
     requestId?: string | number;
     _meta?: { progressToken?: unknown };
   };
@@ -82,7 +85,7 @@ export class McpEndpoint {
     if (typeof method === "string") note(method === "tools/call" ? String(params?.name) : method);
 
     const isOpening = method === "initialize";
-    const id = isOpening ? this.#open(String(params?.clientInfo?.name ?? "")) : request.headers.get(SESSION_HEADER);
+    const id = isOpening ? this.#open(params) : request.headers.get(SESSION_HEADER);
     if (id === null) return refuse(400, BAD_REQUEST, "Send initialize first, and then its Mcp-Session-Id header.");
     const client = this.#sessions.get(id) ?? this.#revive(id);
     if (!client) return refuse(404, NO_SESSION, "The session has expired. Initialize again; kernels are kept.");
@@ -142,21 +145,24 @@ export class McpEndpoint {
     await delay();
   }
 
-  /** The id carries the client's name, for the history that another host will write. */
-  #open(name: string): string {
+  /** The id carries the client's name, for the history that another host will write, and whether it has MCP Apps. */
+  #open(params: Message["params"]): string {
+    const name = String(params?.clientInfo?.name ?? "");
+    const key = crypto.randomUUID() + (declaresApps(params?.capabilities?.extensions) ? HAS_APPS : "");
     const label = encodeURIComponent(oneLine(name, 60).toWellFormed());
-    const id = `${this.#settings.lease}.${this.#workspace.instance}.${crypto.randomUUID()}.${label}`;
+    const id = `${this.#settings.lease}.${this.#workspace.instance}.${key}.${label}`;
     this.#sessions.add(id, this.#newClient());
     return id;
   }
 
   /** Few clients start again by themselves after a 404, so a session outlives a host as a stdio one does. */
   #revive(id: string): Client | undefined {
-    const [lease, instance, , ...label] = id.split(".");
+    const [lease, instance, key = "", ...label] = id.split(".");
     if (lease !== this.#settings.lease || instance === this.#workspace.instance || this.#revived.has(id)) return;
     this.#revived.add(id);
     const client = this.#sessions.add(id, this.#newClient());
     client.name = oneLine(new URLSearchParams(`name=${label.join(".")}`).get("name")!, 60) || client.name;
+    noteApps(client, key.endsWith(HAS_APPS));
     client.notices.push(HOST_LOSS_NOTICE);
     return client;
   }

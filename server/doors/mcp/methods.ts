@@ -5,7 +5,11 @@ import type {
   GetPromptRequest,
   GetPromptResult,
   ListPromptsResult,
+  ListResourcesResult,
+  ListResourceTemplatesResult,
   ListToolsResult,
+  ReadResourceRequest,
+  ReadResourceResult,
   ServerCapabilities,
   ServerNotification,
 } from "@modelcontextprotocol/sdk/types";
@@ -16,11 +20,17 @@ import { skillsFor } from "../../operations/skills/mod.ts";
 import { VERSION } from "../../common/version.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
+import { APPS, CARD_RESOURCE, chatMeta, declaresApps, hasApps, hasLiveCard, noteApps } from "./apps.ts";
 import { approvedIn, hurrySignal } from "./plans.ts";
 import { toolsFor } from "./tools.ts";
 
 export const SERVER_INFO = { name: "notebench", version: VERSION };
-export const CAPABILITIES: ServerCapabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
+const CAPABILITIES: ServerCapabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
+
+/** For a client that has been introduced. */
+export function capabilitiesFor(client: Client): ServerCapabilities {
+  return hasApps(client) ? { ...CAPABILITIES, resources: {}, extensions: APPS } : CAPABILITIES;
+}
 
 /** One request, as an adapter hands it over. */
 export interface RequestContext {
@@ -44,7 +54,8 @@ export interface Introduction {
   readonly capabilities?: { readonly extensions?: Record<string, object> };
 }
 
-export function introduce(client: Client, { clientInfo }: Introduction): void {
+export function introduce(client: Client, { clientInfo, capabilities }: Introduction): void {
+  noteApps(client, declaresApps(capabilities?.extensions));
   client.name = oneLine(clientInfo?.name ?? "", 60) || client.name;
 }
 
@@ -63,20 +74,27 @@ export function mayAnnounceTools(client: Client, tool: string): boolean {
   return outdatedLists.has(client) || (isBoardTool(tool) && listedSets.get(client) === "notebook");
 }
 
-function listTools({ client, workspace }: RequestContext): ListToolsResult {
+async function listTools({ client, workspace }: RequestContext): Promise<ListToolsResult> {
   listedSets.set(client, toolSetsFor(client.grant).join());
-  return { tools: toolsFor(client.grant, workspace.editors.size > 0) };
+  const tools = toolsFor(client.grant, workspace.editors.size > 0);
+  return { tools: hasApps(client) ? (await import("./card_tools.ts")).withCards(client, tools) : tools };
 }
 
 async function callTool(context: RequestContext, params: CallToolRequest["params"]): Promise<CallToolResult> {
   const { client, workspace, signal, notify } = context;
+  if (hasApps(client) && params.name.startsWith("card_")) {
+    const { callCardTool } = await import("./card_tools.ts");
+    const answer = await callCardTool(params.name, params.arguments, { client, workspace, signal });
+    if (answer) return answer;
+  }
   const progressToken = params._meta?.progressToken;
   let count = 0;
   const progress = progressToken === undefined ? undefined : (message: string): void => {
     const params = { progressToken, progress: ++count, message };
     notify({ method: "notifications/progress", params }).catch(() => {});
   };
-  const wantsCard = params._meta?.[CARD_KEY] === true;
+  const isLive = hasLiveCard(client, params.name);
+  const wantsCard = isLive || params._meta?.[CARD_KEY] === true;
   const hurry = wantsCard ? hurrySignal(client) : undefined;
   const call = { client, workspace, signal, progress, wantsCard, hurry, approved: approvedIn(params._meta) };
   // Someone else may have made a board. The look for it fits in while the call waits for the disk or the kernel.
@@ -90,7 +108,8 @@ async function callTool(context: RequestContext, params: CallToolRequest["params
   }
   const pictures = images.map(({ mime, base64 }) => ({ type: "image" as const, mimeType: mime, data: base64 }));
   const content = [{ type: "text" as const, text }, ...pictures];
-  return { content, ...isError && { isError }, ...card && { _meta: { [CARD_KEY]: card } } };
+  const _meta = { [CARD_KEY]: card, ...isLive && chatMeta(client, params.name, params.arguments) };
+  return { content, ...isError && { isError }, ...card && { _meta } };
 }
 
 function listPrompts({ client }: RequestContext): ListPromptsResult {
@@ -106,12 +125,40 @@ function getPrompt({ client }: RequestContext, params: GetPromptRequest["params"
   };
 }
 
+/** The card is the only resource, so other clients have none of these methods. */
+function requireApps({ client }: RequestContext): void {
+  if (!hasApps(client)) throw Object.assign(new Error("Method not found"), { code: -32601 });
+}
+
+function listResources(context: RequestContext): ListResourcesResult {
+  requireApps(context);
+  return { resources: [CARD_RESOURCE] };
+}
+
+function listResourceTemplates(context: RequestContext): ListResourceTemplatesResult {
+  requireApps(context);
+  return { resourceTemplates: [] };
+}
+
+async function readResource(
+  context: RequestContext,
+  { uri }: ReadResourceRequest["params"],
+): Promise<ReadResourceResult> {
+  requireApps(context);
+  const content = await (await import("./card_tools.ts")).readCardResource(uri);
+  if (!content) throw new InvalidParams(`There is no resource ${JSON.stringify(uri)}`);
+  return { contents: [content] };
+}
+
 /** An adapter checks a request's parameters against its own revision before it calls one of these. */
 export const METHODS = {
   "tools/list": listTools,
   "tools/call": callTool,
   "prompts/list": listPrompts,
   "prompts/get": getPrompt,
+  "resources/list": listResources,
+  "resources/templates/list": listResourceTemplates,
+  "resources/read": readResource,
 };
 
 export type Method = keyof typeof METHODS;

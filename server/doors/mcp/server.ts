@@ -8,7 +8,10 @@ import {
   InitializeRequestSchema,
   LATEST_PROTOCOL_VERSION,
   ListPromptsRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
+  ReadResourceRequestSchema,
   type ServerNotification,
   type ServerRequest,
   type ServerResult,
@@ -17,7 +20,7 @@ import {
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import { instructionsFor } from "../../operations/skills/mod.ts";
-import { CAPABILITIES, introduce, type Method, METHODS, SERVER_INFO } from "./methods.ts";
+import { capabilitiesFor, introduce, type Method, METHODS, SERVER_INFO } from "./methods.ts";
 import { answerPlans } from "./plans.ts";
 
 const SCHEMAS = {
@@ -25,6 +28,9 @@ const SCHEMAS = {
   "tools/call": CallToolRequestSchema,
   "prompts/list": ListPromptsRequestSchema,
   "prompts/get": GetPromptRequestSchema,
+  "resources/list": ListResourcesRequestSchema,
+  "resources/templates/list": ListResourceTemplatesRequestSchema,
+  "resources/read": ReadResourceRequestSchema,
 } satisfies Record<Method, unknown>;
 
 /**
@@ -50,7 +56,7 @@ export function createMcpServer(client: Client, workspace: Workspace, isReplyOnl
       protocolVersion: SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)
         ? protocolVersion
         : LATEST_PROTOCOL_VERSION,
-      capabilities: CAPABILITIES,
+      capabilities: capabilitiesFor(client),
       serverInfo: SERVER_INFO,
       instructions: instructionsFor(client.grant),
     };

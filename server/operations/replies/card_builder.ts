@@ -1,15 +1,17 @@
 /** Gathers a call's card from the same data as its reply. It is loaded only for a client that asks for cards. */
 import type { Note } from "../../common/board/types.ts";
 import { type Card, type CardCell, type CellMark, type CellName, mergeCells, type Outcome } from "../../common/card.ts";
+import { digest } from "../../common/notebook/digest.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import { makePatch } from "../../common/notebook/text_patch.ts";
 import { showPatch } from "../../common/outputs/diff.ts";
 import { maskJson, maskSecrets } from "../../common/secrets/mask.ts";
 import { outcomeOf, type VerifyOutcome, type VerifyReport } from "../../common/verify_report.ts";
 import type { ShownCell } from "../../live/shown_cell.ts";
+import { definitionsFor } from "./card_definitions.ts";
 import { fitOutputs, shortened } from "./card_outputs.ts";
 import type { ShownChange } from "./changes.ts";
-import type { RunReport } from "./runs.ts";
+import type { RunReport, StepReport } from "./runs.ts";
 
 const MAX_CELLS = 100;
 const MAX_STALE = 10;
@@ -38,6 +40,10 @@ function outcomeOfRun({ state, interrupted, steps, stoppedAt, failures }: RunRep
   return stoppedAt || steps.some(({ state }) => state === "error") ? "failed" : undefined;
 }
 
+function outputsRevOf({ at, executionCount }: StepReport): string | undefined {
+  return executionCount === null || executionCount === at?.cell.executionCount ? at?.cell.outputsFingerprint : "";
+}
+
 const VERIFY_OUTCOMES: Record<VerifyOutcome, Outcome> = {
   running: "unfinished",
   stopped: "interrupted",
@@ -57,6 +63,8 @@ function keptOf(cells: readonly CardCell[]): CardCell[] {
 }
 
 export class CardBuilder {
+  /** The notebook as the call left it. */
+  snapshot?: Notebook;
   #facts: Omit<Card, "cells"> = {};
   readonly #cells: CardCell[] = [];
 
@@ -78,10 +86,12 @@ export class CardBuilder {
   addRun(report: RunReport): void {
     const { unapproved, resumed, rewound } = report;
     this.set({ outcome: outcomeOfRun(report), unapproved, resumed, rewound });
-    for (const { cellId: id, at, source = at?.cell.source, state, detail, outputs } of report.steps) {
+    for (const step of report.steps) {
+      const { cellId: id, at, source = at?.cell.source, state, outputs } = step;
       const isExplained = outputs.some(({ output_type }) => output_type === "error");
       const marks = [STEP_MARKS[state] ?? "failed"];
-      this.#cells.push({ id, index: at?.index, source, marks, detail: isExplained ? undefined : detail, outputs });
+      const detail = isExplained ? undefined : step.detail;
+      this.#cells.push({ id, index: at?.index, source, marks, detail, outputs, outputsRev: outputsRevOf(step) });
     }
   }
 
@@ -123,6 +133,7 @@ export class CardBuilder {
     const cells = await Array.fromAsync(kept, async (cell, at) => (
       {
         ...cell,
+        rev: cell.id === undefined || cell.source === undefined ? undefined : digest(cell.source),
         source: await fitted(cell.source),
         diff: await fitted(cell.diff),
         detail: await fitted(cell.detail),
@@ -136,6 +147,7 @@ export class CardBuilder {
       ...resumed && { resumed: await maskJson(resumed) },
       ...rewound && { rewound: await maskJson(rewound) },
       cells,
+      definitions: this.snapshot && await definitionsFor(this.snapshot, outputs.flat()),
       omittedCells: all.length - kept.length || undefined,
     };
   }

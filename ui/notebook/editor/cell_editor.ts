@@ -1,6 +1,4 @@
 /// <reference lib="dom" />
-import { defaultKeymap, deleteLine, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { Compartment, EditorState, type Extension, Prec, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { outsideChange } from "../../kit/outside_change.ts";
@@ -9,22 +7,10 @@ import type { Cell } from "../model/cell.ts";
 import { plainText, withLineEndsOf } from "../model/line_ends.ts";
 import type { Match } from "../model/search.ts";
 import type { Session } from "../session.ts";
+import { basics } from "./basics.ts";
 import { imagePaste } from "./image_paste.ts";
 import { syntaxOf } from "./languages.ts";
-import { theme } from "./theme.ts";
 
-const basics = [
-  theme,
-  history(),
-  bracketMatching(),
-  indentOnInput(),
-  indentUnit.of("    "),
-  EditorView.lineWrapping,
-  keymap.of([...defaultKeymap.filter(({ key }) => key !== "Escape"), ...historyKeymap, indentWithTab, {
-    key: "Mod-d",
-    run: deleteLine,
-  }]),
-];
 const settings = new Compartment();
 const highlights = new Compartment();
 const found = Decoration.mark({ class: "cm-found" });

@@ -6,13 +6,14 @@ import { oneLine } from "../../../../server/common/outputs/clip.ts";
 import type { ShownCall } from "../../../../ui/card/card.ts";
 import "../../../../ui/card/card.ts";
 import type { CardHost } from "../../../../ui/card/host.ts";
+import { writtenIn } from "../../../../ui/card/written.ts";
 import { unfoldAround } from "../board/shown_content.ts";
 import { boardText, boardToolTitles } from "../board/text.ts";
 import type { ToolBlock } from "../dsh.ts";
 import { callApi, fileUrlOf, importPanel } from "../routes.ts";
 import { SlotElement } from "../slot_element.ts";
 import { toolTitles } from "../text.ts";
-import { argumentsOf, figuresIn, parsed, replyOf, subjectOf, writtenIn } from "./from_call.ts";
+import { argumentsOf, figuresIn, parsed, replyOf, subjectOf } from "./from_call.ts";
 import { PendingPlan } from "./pending_plan.ts";
 
 const EXCERPT = 200;

@@ -1,14 +1,12 @@
 /** What a card can take from the call itself, where DSH has no card of the server's for it. */
-import type { CardCell } from "../../../../server/common/card.ts";
 import { publicPart } from "../../../../server/common/pasted_url.ts";
+import { textOf } from "../../../../ui/card/written.ts";
 import { fullPath } from "../../address.ts";
 import type { Arguments } from "../../harness.ts";
 import type { ToolBlock } from "../dsh.ts";
 
 /** The first release stored no outputs, and its replies name the files of their figures. */
 const FIGURE_FILE = /^Figure from .*: (\.notebench\/figures\/\S+)$/gm;
-
-const textOf = (value: unknown): string | undefined => typeof value === "string" ? value : undefined;
 
 export function parsed<Value>(json = "{}"): Partial<Value> {
   try {
@@ -33,15 +31,6 @@ export function subjectOf(args: Arguments): string | undefined {
     // What is no URL may still have a token in it.
     return undefined;
   }
-}
-
-export function writtenIn({ code, operations }: Arguments): CardCell[] {
-  const edits: Arguments[] = Array.isArray(operations) ? operations.map(Object) : [];
-  const signed = (sign: string, text: unknown): string => (textOf(text) ?? "").replace(/^(?=[^])/gm, sign);
-  return [{ source: code }, ...edits].flatMap(({ source, oldText, newText }: Arguments) => {
-    const diff = [signed("-", oldText), signed("+", newText)].filter(Boolean).join("\n");
-    return diff || textOf(source) ? { source: textOf(source), diff, marks: [], outputs: [] } : [];
-  });
 }
 
 export function figuresIn(reply = ""): string[] {
