@@ -13,6 +13,8 @@ const CLIENTS = [
   { id: "codex", label: "Codex" },
   { id: "cursor", label: "Cursor" },
   { id: "dsh", label: "DeepSeek Harness" },
+  { id: "gemini", label: "Gemini CLI" },
+  { id: "opencode", label: "opencode" },
   { id: "vscode", label: "VS Code" },
 ];
 

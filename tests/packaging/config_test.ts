@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isAbsolute } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { notebook, python } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
@@ -20,6 +20,11 @@ const READERS = {
   cursor: (text) => JSON.parse(text).mcpServers.notebench,
   vscode: (text) => JSON.parse(text).servers.notebench,
   codex: async (text) => (await readWith("tomli.loads", text)).mcp_servers.notebench,
+  gemini: (text) => JSON.parse(text).mcpServers.notebench,
+  opencode(text) {
+    const { command: [command, ...args] = [], environment, ...rest } = JSON.parse(text).mcp.notebench;
+    return { command, args, env: environment, ...rest };
+  },
   dsh: async (text) => (await readWith("yaml.safe_load", text))[0].insert[0].config,
 };
 
@@ -53,6 +58,40 @@ productTest("config passes on the options that were given, and no others", async
   const agent = await launch(entry);
   await agent.refused("read_only", "run_code", { path: "n.ipynb", code: "1" });
   await agent.close();
+});
+
+productTest("an entry gives the Python of the shell that asked for it, and holds no secret", async (box) => {
+  const [prefix, secret] = [dirname(dirname(PYTHON)), "http://me:hunter2@127.0.0.1:9"];
+  const bare = { ...box.env, NOTEBENCH_PYTHON: "", VIRTUAL_ENV: "", CONDA_PREFIX: "", CONDA_DEFAULT_ENV: "" };
+  const secrets = { https_proxy: secret, PIP_INDEX_URL: secret, UV_INDEX_WORK_PASSWORD: "hunter2", API_KEY: "hunter2" };
+  const shells = [
+    [{ VIRTUAL_ENV: prefix }, "VIRTUAL_ENV"],
+    [{ CONDA_PREFIX: prefix, CONDA_DEFAULT_ENV: "work" }, "CONDA_PREFIX"],
+    [{ CONDA_PREFIX: prefix, CONDA_DEFAULT_ENV: "base" }, "NOTEBENCH_DEFAULT_PYTHON"],
+    [{ PATH: dirname(PYTHON) }, "NOTEBENCH_DEFAULT_PYTHON"],
+  ];
+  for (const [index, [shell, variable]] of shells.entries()) {
+    const printed = await box.spawn(["config", "codex"], { env: { ...bare, ...secrets, ...shell } }).output();
+    const text = new TextDecoder().decode(printed.stdout);
+    assert.doesNotMatch(text, /hunter2|API_KEY/);
+    const entry = await READERS.codex(text);
+    assert.ok(entry.env[variable].startsWith(prefix), text);
+    for (const name of ["https_proxy", "PIP_INDEX_URL", "UV_INDEX_WORK_PASSWORD"]) {
+      assert.ok(entry.env_vars.includes(name), name);
+    }
+    const agent = await launch(entry);
+    const path = box.write(`${index}.ipynb`, notebook([]));
+    await agent.run(path, "import sys; print(sys.prefix)");
+    assert.equal(box.shown(path, 0), `${prefix}\n`, text);
+    await agent.close();
+  }
+});
+
+productTest("Codex's entry names the variable that holds a gateway's token", async (box) => {
+  Object.assign(box.env, { JUPYTER_GATEWAY_AUTH_TOKEN: "hunter2" });
+  const entry = await entryFor(box, "codex", "--gateway", "http://127.0.0.1:9");
+  assert.ok(entry.env_vars.includes("JUPYTER_GATEWAY_AUTH_TOKEN"));
+  assert.doesNotMatch(JSON.stringify(entry), /hunter2/);
 });
 
 productTest("each client's HTTP entry opens a server on the same root, and no other", async (box) => {

@@ -3,23 +3,29 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Grant } from "../../clients/grant.ts";
 import { tokenFor } from "../http/credentials.ts";
+import { pythonVariables, settingNames } from "./entry_python.ts";
 import { grantFrom, type SharedOptions, usage } from "./options.ts";
 
-type Launch = { command: string; args: string[]; env?: Record<string, string> };
+type Launch = { command: string; args: string[]; env?: Record<string, string>; env_vars?: string[] };
 type Remote = { url: string; headers: Record<string, string> };
 type Entry = Launch | Remote;
 
 interface ClientFormat {
   readonly place: string;
-  /** Whether it takes `${...}` in any text for a variable, with no way to escape it. */
-  readonly expandsVariables?: boolean;
+  /** What it takes for the start of a variable in any text, with no way to escape it. */
+  readonly variable?: RegExp;
+  /** Whether it passes on only the variables that the entry names. */
+  readonly takesVariableNames?: boolean;
   write(entry: Entry): string;
 }
+
+const GATEWAY_TOKEN = "JUPYTER_GATEWAY_AUTH_TOKEN";
+const BRACED_VARIABLE = /\$\{/;
 
 const CLIENTS = new Map<string, ClientFormat>(Object.entries({
   "claude-code": {
     place: ".mcp.json in the project",
-    expandsVariables: true,
+    variable: BRACED_VARIABLE,
     write: (entry: Entry) => json("mcpServers", withType(entry)),
   },
   "claude-desktop": {
@@ -28,15 +34,25 @@ const CLIENTS = new Map<string, ClientFormat>(Object.entries({
   },
   cursor: {
     place: ".cursor/mcp.json in the project, or ~/.cursor/mcp.json",
-    expandsVariables: true,
+    variable: BRACED_VARIABLE,
     write: (entry: Entry) => json("mcpServers", "url" in entry ? entry : withType(entry)),
   },
   vscode: {
     place: ".vscode/mcp.json in the project",
-    expandsVariables: true,
+    variable: BRACED_VARIABLE,
     write: (entry: Entry) => json("servers", withType(entry)),
   },
-  codex: { place: "~/.codex/config.toml", write: codexTable },
+  codex: { place: "~/.codex/config.toml", takesVariableNames: true, write: codexTable },
+  gemini: {
+    place: ".gemini/settings.json in the project, or in your home folder",
+    variable: /\$[{\w]/,
+    write: (entry: Entry) => json("mcpServers", "url" in entry ? withType(entry) : entry),
+  },
+  opencode: {
+    place: "opencode.json in the project, or in ~/.config/opencode",
+    variable: /\{(env|file):/,
+    write: (entry: Entry) => json("mcp", opencodeEntry(entry)),
+  },
   dsh: { place: "$DSH_HOME/cordis.patch.yml, or a profile's own", write: dshRow },
 }));
 
@@ -46,6 +62,11 @@ function json(section: string, entry: object): string {
 
 function withType(entry: Entry): object {
   return { type: "url" in entry ? "http" : "stdio", ...entry };
+}
+
+function opencodeEntry(entry: Entry): object {
+  if ("url" in entry) return { type: "remote", ...entry, oauth: false };
+  return { type: "local", command: [entry.command, ...entry.args], environment: entry.env };
 }
 
 /** Claude Desktop's file can only launch programs. The bridge fills in the variable, which keeps the token out of `ps`. */
@@ -96,22 +117,31 @@ function runtimeArguments(): string[] {
   return ["run", "-A", ...program.endsWith(".ts") ? [] : ["--no-config"], program];
 }
 
-function launch(grant: Grant): Launch {
+async function launch(grant: Grant, { takesVariableNames }: ClientFormat): Promise<Launch> {
   // Left out, the tool sets follow the root instead of staying as they are today.
   const args = [...runtimeArguments(), "mcp", "--root", grant.root];
   if (grant.python) args.push("--python", grant.python);
   if (grant.tools) args.push("--tools", grant.tools.join(","));
   if (grant.readOnly) args.push("--read-only");
-  const env: Record<string, string> = Deno.build.standalone ? {} : { DENO_NO_UPDATE_CHECK: "1" };
+  const env: Record<string, string> = await pythonVariables(grant);
+  if (!Deno.build.standalone) env.DENO_NO_UPDATE_CHECK = "1";
+  const names = takesVariableNames ? settingNames(grant.env) : undefined;
   if (grant.gateway) {
     // Arguments show in a process list.
     const { origin, pathname, searchParams } = new URL(grant.gateway);
     args.push("--gateway", origin + pathname);
-    if (searchParams.has("token")) env.JUPYTER_GATEWAY_AUTH_TOKEN = searchParams.get("token")!;
+    const token = searchParams.get("token");
+    if (names && token === Deno.env.get(GATEWAY_TOKEN)) names.push(GATEWAY_TOKEN);
+    else if (token) env[GATEWAY_TOKEN] = token;
   }
   // Another home would mean another host, with other kernels.
   if (grant.env.NOTEBENCH_HOME) env.NOTEBENCH_HOME = resolve(grant.env.NOTEBENCH_HOME);
-  return { command: Deno.execPath(), args, ...Object.keys(env).length > 0 && { env } };
+  return {
+    command: Deno.execPath(),
+    args,
+    ...Object.keys(env).length > 0 && { env },
+    ...names && { env_vars: names.filter((name) => !(name in env)) },
+  };
 }
 
 /** Takes the panel's address as well as the endpoint's. */
@@ -128,26 +158,27 @@ function remote(grant: Grant, address: string): Remote {
 
 function warnings(format: ClientFormat, entry: Entry): string[] {
   if ("url" in entry) return ["It holds a token that opens this root, so keep it out of version control."];
-  const words = [entry.command, ...entry.args];
+  const words = [entry.command, ...entry.args, ...Object.values(entry.env ?? {})];
+  const variable = words.flatMap((word) => format.variable?.exec(word)?.[0] ?? []).at(0);
   return [
-    entry.env?.JUPYTER_GATEWAY_AUTH_TOKEN !== undefined &&
+    entry.env?.[GATEWAY_TOKEN] !== undefined &&
     "It holds the gateway's token, so keep it out of version control.",
-    format.expandsVariables && words.some((word) => word.includes("${")) &&
-    'This client takes "${" in a path for a variable. Use a folder without it.',
+    variable !== undefined && `This client takes "${variable}" in a path for a variable. Use a folder without it.`,
+    entry.env_vars && "Kernels get only the variables named in env and env_vars. Add any other that your code reads.",
     /[/\\]_npx[/\\]/.test(entry.command) &&
     "It points into the cache of npx, which may be cleared. Install notebench for an entry that lasts.",
   ].filter((warning) => typeof warning === "string");
 }
 
-export function configCommand(client: string, options: SharedOptions & { url?: string }): Promise<number> {
+export async function configCommand(client: string, options: SharedOptions & { url?: string }): Promise<number> {
   const format = CLIENTS.get(client);
   if (!format) {
     const known = [...CLIENTS.keys()].join(", ");
-    return Promise.reject(usage(`There is no client ${JSON.stringify(client)}. Name one of ${known}.`));
+    throw usage(`There is no client ${JSON.stringify(client)}. Name one of ${known}.`);
   }
   const grant = grantFrom(options);
-  const entry = options.url === undefined ? launch(grant) : remote(grant, options.url);
+  const entry = options.url === undefined ? await launch(grant, format) : remote(grant, options.url);
   console.log(format.write(entry));
   console.error([`Add this to ${format.place}.`, ...warnings(format, entry)].join("\n"));
-  return Promise.resolve(0);
+  return 0;
 }

@@ -15,7 +15,7 @@ import { isPlainPython, type Kernelspec, kernelspecProgram } from "./kernelspecs
 import { interpreterIn } from "./layout.ts";
 import { normalizeEnv } from "./platform.ts";
 import { rememberedKernel } from "./remembered.ts";
-import { type PythonRequest, pythonSetting } from "./request.ts";
+import { type Env, type PythonRequest, pythonSetting } from "./request.ts";
 import { pythonsOnPath } from "./search_path.ts";
 
 /** As a tool's `kernel`, this sets a remembered choice aside. */
@@ -119,18 +119,27 @@ function environmentChoice(prefixes: string[], request: PythonRequest, reason: s
   return executable ? choiceOf(executable, request, reason) : undefined;
 }
 
+/** conda activates its base in every shell, which is nobody's choice for a project. */
+export function isCondaBase(prefix: string, env: Env): boolean {
+  return prefix === env.CONDA_PREFIX && env.CONDA_DEFAULT_ENV === "base";
+}
+
 function declaredChoice(request: PythonRequest): Choice | undefined {
   const { scriptBlock, notebookPath, env } = request;
-  // conda activates its base in every shell, which is nobody's choice for a project.
-  const isActive = activeEnvironments(env).some((prefix) =>
-    prefix !== env.CONDA_PREFIX || env.CONDA_DEFAULT_ENV !== "base"
-  );
+  const isActive = activeEnvironments(env).some((prefix) => !isCondaBase(prefix, env));
   if (scriptBlock === undefined || isActive) return undefined;
   const [executable, reason] = [
     declaredInterpreter(notebookPath, scriptBlock),
     "the notebook declares its dependencies",
   ];
   return executable ? choiceOf(executable, request, reason) : { reason, scriptBlock };
+}
+
+/** What `notebench config` saw in the user's shell, for a client that is started without it. */
+function defaultChoice(request: PythonRequest): Choice | undefined {
+  const given = request.env.NOTEBENCH_DEFAULT_PYTHON;
+  const executable = given && namedInterpreter(given, request);
+  return executable ? choiceOf(executable, request, "NOTEBENCH_DEFAULT_PYTHON names it") : undefined;
 }
 
 function definiteChoice(request: PythonRequest): Choice | undefined {
@@ -142,7 +151,8 @@ function definiteChoice(request: PythonRequest): Choice | undefined {
   if (request.python) return givenPython(request.python, request);
   return own ?? environmentChoice(projectEnvironments(request), request, "it is the project's nearest environment") ??
     declaredChoice(request) ??
-    environmentChoice(activeEnvironments(request.env), request, "it is the active environment");
+    environmentChoice(activeEnvironments(request.env), request, "it is the active environment") ??
+    defaultChoice(request);
 }
 
 /** The choice is the first of these that is not `unconfirmed`, or that a probe confirms. There is always one. */
