@@ -28,7 +28,14 @@ const SEARCHED_BYTES = 2_000_000;
 const UNSEALED = /^unsealed-(\d+)-/;
 const [RECORD, INDEX, VALUES, OFFERED] = ["record.json", "index.json", "values", "offered"];
 
+let changes = 0;
+
 const statesFolder = (): string => dataPath("states");
+
+/** While it stays the same, this process has changed no saved state. */
+export function changeCount(): number {
+  return changes;
+}
 
 export function stateFolderFor(notebookPath: string): string {
   return join(statesFolder(), digest(notebookPath, 20));
@@ -108,6 +115,7 @@ export function savedStateOf(notebookPath: string): SavedState | undefined {
 }
 
 export function onlyOfferState(notebookPath: string): void {
+  changes++;
   writeWhole(join(stateFolderFor(notebookPath), OFFERED), "");
 }
 
@@ -146,6 +154,7 @@ export function makeStateFolder(folder: string): string {
 }
 
 export function removeFolder(folder: string): boolean {
+  changes++;
   return attempt(() => (Deno.removeSync(folder, { recursive: true }), true)) ?? false;
 }
 

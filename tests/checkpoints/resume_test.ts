@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { analyst } from "../staleness/rig.ts";
 import { until } from "../support/product.ts";
@@ -49,6 +50,25 @@ rewindTest("a restart, a stop and a forget each mean a clean start", async (note
     await clean();
     assert.equal(await notebook.value("'x' in globals()"), "False");
   }
+});
+
+rewindTest("a forget during a save leaves nothing saved", async (notebook, box) => {
+  await notebook.begin([`import os, time
+class Slow(list):
+    def __getstate__(self):
+        while os.path.exists('wait'): open('saving', 'w').close(); time.sleep(0.01)
+slow = Slow()`]);
+  await notebook.states();
+  notebook.write("wait", "");
+  await notebook.agent.close();
+  await until(() => existsSync(box.path("work/saving")));
+  notebook.agent = await analyst(box);
+  await notebook.call("manage_notebook", { action: "forget" });
+  Deno.removeSync(box.path("work/wait"));
+  const reply = await notebook.call("run_code", { code: "print(slow)" });
+  assert.doesNotMatch(reply, /Resumed/);
+  assert.match(reply, /^\[\]$/m);
+  assert.deepEqual(notebook.savedFolders, []);
 });
 
 const KEY = "k3Jd9sLq0ZxPw7Vb2Nm5";

@@ -41,11 +41,11 @@ export class Rewinder {
   }
 
   /** The last rewind, until a cell runs. Where there has been none, the resume with which the kernel began. */
-  restoration({ grant: { readOnly } }: Caller): Restoration | undefined {
+  restoration(client: Caller): Restoration | undefined {
     if (this.latest && this.#latest!.lastCellRun !== this.#lastCellRun) return undefined;
     const told = this.latest ?? this.#hibernation.resumption;
-    if (!told || !readOnly || typeof told.outcome === "string") return told;
-    return { ...told, outcome: { ...told.outcome, to: { ...told.outcome.to, code: undefined } } };
+    if (!told || typeof told.outcome === "string") return told;
+    return { ...told, outcome: { ...told.outcome, to: shownTo(client, told.outcome.to) } };
   }
 
   /** The last one on the present kernel. */
@@ -54,9 +54,9 @@ export class Rewinder {
   }
 
   /** The saved state that is loaded only on request. */
-  rescued({ grant: { readOnly } }: Caller): Checkpoint | undefined {
+  rescued(client: Caller): Checkpoint | undefined {
     const offered = this.#hibernation.offered();
-    return offered && readOnly ? { ...offered, code: undefined } : offered;
+    return offered && shownTo(client, offered);
   }
 
   /** To before the first of the cells' runs that `isUndone` holds for, if they changed anything and that is kept. */
@@ -71,8 +71,8 @@ export class Rewinder {
     return { checkpoint: id, laterRuns: later.filter((mark) => mark.cellId || listed.includes(mark)).length };
   }
 
-  /** The latest first. A reader is not shown what scratch code was run. */
-  async list({ grant: { readOnly } }: Caller): Promise<Checkpoint[]> {
+  /** The latest first. */
+  async list(client: Caller): Promise<Checkpoint[]> {
     // After a crash, the variables take a moment to be saved.
     await within(LISTING_PATIENCE_MS, this.#hibernation.settled());
     // The kernel may end while its checkpoints are listed.
@@ -89,7 +89,7 @@ export class Rewinder {
       };
     });
     const offered = this.#hibernation.offered();
-    return (offered ? [...live, offered] : live).map((one) => readOnly ? { ...one, code: undefined } : one);
+    return (offered ? [...live, offered] : live).map((one) => shownTo(client, one));
   }
 
   async rewind(target: RewindTarget, { name }: Caller): Promise<Rewound> {
@@ -101,9 +101,8 @@ export class Rewinder {
 
   async #rewind(target: RewindTarget): Promise<Rewound> {
     const { before, checkpoint } = target;
-    const tracker = this.#freshness.tracker;
-    await tracker?.log.absorbed();
-    const mark = tracker?.canPrepare && tracker.log.keeps !== "nothing" ? await this.#find(target, tracker) : undefined;
+    await this.#freshness.tracker?.log.absorbed();
+    const mark = this.#keeper && await this.#find(target, this.#keeper);
     const offered = mark ? undefined : await this.#hibernation.settled().then(() => this.#hibernation.offered());
     const isMeant = checkpoint === undefined
       ? [undefined, offered?.cellId].includes(before)
@@ -156,6 +155,12 @@ export class Rewinder {
     );
   }
 
+  /** The tracker of the present kernel, if that has checkpoints. */
+  get #keeper(): Tracker | undefined {
+    const { tracker } = this.#freshness;
+    return tracker?.canPrepare && tracker.log.keeps !== "nothing" ? tracker : undefined;
+  }
+
   get #lastCellRun(): Mark | undefined {
     return this.#freshness.tracker?.log.timeline.marks.findLast(({ cellId }) => cellId);
   }
@@ -165,16 +170,15 @@ export class Rewinder {
   }
 
   async #listed(): Promise<Mark[]> {
-    const log = this.#freshness.tracker?.log;
-    if (!log || log.keeps === "nothing") return [];
+    const log = this.#keeper?.log;
+    if (!log) return [];
     await within(LISTING_PATIENCE_MS, log.ask({ lists: true }).then(() => log.absorbed()));
     return log.timeline.listed();
   }
 
   #requireCheckpoints(): Tracker {
-    const { tracker } = this.#freshness;
-    if (tracker?.canPrepare && tracker.log.keeps !== "nothing") return tracker;
-    const cause = tracker?.canPrepare
+    if (this.#keeper) return this.#keeper;
+    const cause = this.#freshness.tracker?.canPrepare
       ? "NOTEBENCH_CHECKPOINTS is 0"
       : "it is not an IPython kernel that can be watched";
     throw new Failure(
@@ -212,6 +216,11 @@ export class Rewinder {
     const writerOf = (key: string): string | undefined => tracker.kernel.values.before(number, key)?.by?.cellId;
     return { to: momentOf(to, this.#sync.known), ...outcomeOf(restored, tracker, this.#sync.known, writerOf) };
   }
+}
+
+/** A reader is not shown what scratch code was run. */
+function shownTo<Shown extends Moment>({ grant }: Caller, moment: Shown): Shown {
+  return grant.readOnly ? { ...moment, code: undefined } : moment;
 }
 
 export function noCheckpoint({ before, checkpoint }: RewindTarget): Failure {

@@ -3,7 +3,7 @@ import { isRecord } from "../../common/is_record.ts";
 import type { Cell } from "../../common/notebook/cell.ts";
 import type { Moment } from "../../common/rewound.ts";
 import type { Value } from "../../staleness/kernel_state.ts";
-import type { Key } from "../../staleness/keys.ts";
+import { INITIAL, type Key, kindOf } from "../../staleness/keys.ts";
 import { Links } from "../../staleness/links.ts";
 import type { Link } from "../../staleness/report.ts";
 import type { SavedCell } from "../origins.ts";
@@ -49,4 +49,9 @@ export function decodeRecord(text: string, cells: readonly Cell[]): StateRecord 
     if (value.$set) return new Set(value.$set as unknown[]);
     return value.$links ? Links.of(value.$links as Link[]) : value;
   });
+}
+
+/** A module that is as it was imported has lost nothing. */
+export function matters(key: Key, { values }: Pick<StateRecord, "values">): boolean {
+  return kindOf(key) !== "module" || (values.get(key)?.version ?? INITIAL) !== INITIAL;
 }
