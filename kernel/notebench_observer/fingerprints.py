@@ -367,6 +367,9 @@ class _Pickler(pickle.Pickler):
 
     def widget(self, widget: Any) -> Reduced:
         self._part(widget)
+        for callback in _callbacks_of(widget):
+            if type(callback) in (FunctionType, MethodType) and getattr(callback, "__globals__", 0) is self._namespace:
+                self._found.traits.add(traits_of_code(callback.__code__))
         if widget.has_trait("value"):
             return _described(type(widget), state=widget.value)
         # What a page fills in by itself as it draws is private or read-only, or an Output widget's content.
@@ -424,6 +427,14 @@ def columns_of(table: Any) -> Iterator[bytes]:
 
 def _cut_out(chunk: Any) -> Any:
     return sys.modules["pyarrow"].concat_arrays([chunk])
+
+
+def _callbacks_of(widget: Any) -> Iterator[Any]:
+    """What code calls when it sets a value or clicks a button."""
+    observers = [one for kinds in widget._trait_notifiers.values() for some in kinds.values() for one in some]
+    for one in (*observers, *getattr(getattr(widget, "_click_handlers", None), "callbacks", ())):
+        # A partial wraps the user's function, and `interact` keeps it in the widget whose method observes.
+        yield from (one, getattr(one, "func", None), getattr(getattr(one, "__self__", None), "f", None))
 
 
 def _described(*facts: object, state: object = None) -> Reduced:
