@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from .admission import make_room
 from .background import MAY_FORK, reap
 from .holder import Holder
 from .memory import SETTING, Memory
@@ -19,6 +20,7 @@ from .rebuilding import token_of
 from .reports import Json, Reports
 from .room import MB, memory_room
 from .saved_state import State, describe_session
+from .syntax import Statement
 
 MOST_CHECKPOINTS = 100
 MOST_HOLDERS = 16
@@ -93,6 +95,15 @@ class Checkpoints:
     def wait_until_ready(self) -> None:
         if self._warden:
             self._warden.wait_until_ready()
+
+    def make_room_for(self, statement: Statement, reached: set[str]) -> None:
+        """`reached` are the globals of the functions that it calls. One that assigns nothing is left to the warden."""
+        records = self._memory.variables.records
+        if MAY_FORK and self.is_on and (statement.may_bind or statement.targets) and not statement.is_definition:
+            large = {name for name in statement.reads | reached if name in records and not records[name].is_small}
+            if large:
+                holders = sorted(self._holders, key=lambda one: (one is self._warden, one.worth))
+                make_room(holders, self._reports, map(records.__getitem__, large), bool(large & statement.rewrites))
 
     def before(self, first: int, last: float) -> list[Checkpoint]:
         """Those with which any of these runs began, the newest first."""

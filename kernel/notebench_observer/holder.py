@@ -9,6 +9,7 @@ import _socket
 import os
 import pickle
 import select
+import signal
 import struct
 import sys
 import time
@@ -18,8 +19,9 @@ from typing import Any, NoReturn
 
 from .background import detach, fork_quietly, name_process, offer_to_be_killed, reap_later
 from .memory import Memory
-from .packing import LENGTH, Broken, Unpacked, reader_of, unpack
+from .packing import LENGTH, Broken, Packed, reader_of
 from .parcels import Parcel, anchors_in, writer_to
+from .recycling import Recycler
 from .room import resident
 from .saved_state import State, rescue
 from .warden import Warden
@@ -97,17 +99,26 @@ class Holder:
             self._send(("end",))
             self._forget()
 
-    def fetch(self, parcel: Parcel, names: Sequence[str], unchanged: Sequence[str], memory: Memory) -> Unpacked:
+    def kill(self) -> None:
+        """Returns when its memory is free."""
+        if self.is_alive:
+            os.kill(self.pid, signal.SIGKILL)
+            with suppress(ChildProcessError):
+                os.waitpid(self.pid, 0)
+            self._has_ended = True
+            self._socket.close()
+
+    def fetch(self, parcel: Parcel, names: Sequence[str], unchanged: Sequence[str], memory: Memory) -> Packed:
         """The objects that `names` share with the parcel's `unchanged` variables are not copied."""
-        anchors = anchors_in(unchanged, memory)
+        anchors, recycler = anchors_in(unchanged, memory), Recycler(names, memory.variables.namespace)
         try:
-            return self._fetch((parcel, names, unchanged), anchors, is_careful=False)
+            return self._fetch((parcel, names, unchanged), anchors, recycler, is_careful=False)
         except Broken:
             if len(names) == 1:
                 raise
-            return self._fetch((parcel, names, unchanged), anchors, is_careful=True)
+            return self._fetch((parcel, names, unchanged), anchors, recycler, is_careful=True)
 
-    def _fetch(self, request: tuple[Any, ...], anchors: list[object], is_careful: bool) -> Unpacked:
+    def _fetch(self, request: tuple[Any, ...], anchors: list[object], recycler: Recycler, is_careful: bool) -> Packed:
         import fcntl
 
         reader, writer = os.pipe()
@@ -119,7 +130,7 @@ class Holder:
                 self._send(("hand_over", *request, [id(one) for one in anchors], is_careful), writer)
             finally:
                 os.close(writer)
-            return unpack(reader_of(pipe), anchors)
+            return Packed(reader_of(pipe), anchors, recycler)
 
     def _send(self, message: tuple[Any, ...], descriptor: int | None = None) -> None:
         data = pickle.dumps(message)
@@ -161,8 +172,8 @@ class _Past:
             name_process("past")
             detach(self._socket.fileno(), *(other._socket.fileno() for other in others))
             self._socket.setblocking(True)
-            self._socket.send(b".")
             self._others, self._warden = others, Warden(self._kernel, list(others), worth, self._largest)
+            self._socket.send(b".")
             while message := self._receive():
                 getattr(self, message[0])(*message[1:])
             if self._is_newest:
@@ -206,7 +217,9 @@ class _Past:
 
         with suppress(OSError):
             write = writer_to(self._descriptor)
-            parcel.write_apart(self._memory, write, names, is_careful=is_careful, find_anchors=find_anchors)
+            parcel.write_apart(
+                self._memory, write, names, is_careful=is_careful, find_anchors=find_anchors, tells_places=True
+            )
         os.close(self._descriptor)
 
     def _receive(self) -> Any:

@@ -151,6 +151,7 @@ class Observer:
                 step.inner += [] if statement is step.statement else [statement]
                 names.before(statement)
                 surroundings.before(statement)
+                self.checkpoints.make_room_for(statement, step.traits.uses)
 
         has_failed = True
         run.heard.begin_statement()
@@ -270,18 +271,18 @@ def prepare(
     observer.notice_changes([])
     checkpoints.take()
     restoration = Restoration(memory, observer.reports, checkpoints)
-    restoration.bring_back({name: one for name, spans in recalls.items() if (one := checkpoints.find(name, spans))})
-    for name, version in variables.items():
-        if name.startswith(MODULE):
-            memory.reset_module(name)
-            restoration.run.reset.add(name)
-        elif (name, version) in observer.held:
-            namespace[name] = observer.held[name, version]
-            restoration.run.bound[name] = Traits()
-            restoration.run.restored.pop(name, None)
-    for key, digest in settings.items():
-        restoration.set_setting(key, digest)
-    return int(restoration.finish()["number"])
+    with restoration.of({name: one for name, spans in recalls.items() if (one := checkpoints.find(name, spans))}):
+        for name, version in variables.items():
+            if name.startswith(MODULE):
+                memory.reset_module(name)
+                restoration.run.reset.add(name)
+            elif (name, version) in observer.held:
+                namespace[name] = observer.held[name, version]
+                restoration.run.bound[name] = Traits()
+                restoration.run.restored.pop(name, None)
+        for key, digest in settings.items():
+            restoration.set_setting(key, digest)
+    return int(restoration.outcome["number"])
 
 
 def _quick_to_digest(observer: Observer) -> list[str]:

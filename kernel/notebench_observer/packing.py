@@ -9,7 +9,6 @@ import importlib
 import io
 import json
 import math
-import mmap
 import os
 import pickle
 import re
@@ -17,34 +16,28 @@ import struct
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from . import rebuilding
+from .buffers import LARGE_BYTES, Read, Unavailable, allocate
+from .interrupts import abandonable
 from .pickling import Pickler, Refused, describe
 from .places import source_of
-from .room import memory_room
+from .recycling import PLACE, Loan, Place, Recycler, place_of
 
 HEADER = struct.Struct("<cQ")
 PICKLE, BUFFER, START_OVER, SUMMARY = b"P", b"B", b"O", b"S"
+#: Says where in memory the next buffer lay. Only the kernel that a holder was forked from gets these.
+WHERE = b"W"
 #: Ends a summary, so that it can be found from the end of the stream too.
 LENGTH = struct.Struct("<Q")
-LARGE_BYTES = 1 << 20
 #: polars, for one, hands the functions within its objects to cloudpickle.
 FROZEN_FUNCTION = re.compile(rb"cloudpickle\x94.{0,99}_make_function\x94", re.DOTALL)
 Write = Callable[[Any], object]
-#: Fills the buffer, or raises.
-Read = Callable[[memoryview], None]
-
-
-class Unavailable(Exception):
-    """Its text says why values cannot be had, in the words of a reply."""
 
 
 class Broken(Unavailable):
-    pass
-
-
-class OutOfRoom(Unavailable):
     pass
 
 
@@ -54,13 +47,10 @@ class Unpacked(NamedTuple):
     refused: dict[str, str]
 
 
-class Block(mmap.mmap):
-    """Private memory, which unlike a `bytearray` need not be cleared first."""
-
-
 class _Records:
-    def __init__(self, write: Write) -> None:
+    def __init__(self, write: Write, tells_places: bool = False) -> None:
         self._write = write
+        self._tells_places = tells_places
 
     def add(self, kind: bytes, data: Any) -> None:
         view = pickle.PickleBuffer(data).raw()
@@ -73,6 +63,8 @@ class _Records:
         self.add(PICKLE, data)
 
     def buffer(self, data: pickle.PickleBuffer) -> None:
+        if self._tells_places and (place := place_of(data)):
+            self.add(WHERE, PLACE.pack(*place))
         self.add(BUFFER, data)
 
 
@@ -84,13 +76,14 @@ def pack(
     *,
     refused: dict[str, str] | None = None,
     is_apart: bool = False,
+    tells_places: bool = False,
     deadline: float = math.inf,
 ) -> dict[str, str]:
     """Gives the names that are left out, and why, with any `refused` before.
 
     Only a process that `is_apart` may run the user's code.
     """
-    records, modules = _Records(write), set()
+    records, modules = _Records(write, tells_places), set()
 
     def fault_in(some: dict[str, Any], to: _Records, runs_user_code: bool) -> str | None:
         pickler = Pickler(to, to.buffer, namespace, anchors, deadline)
@@ -141,33 +134,60 @@ def reader_of(file: Any) -> Read:
     return read
 
 
-def unpack(
-    read: Read, anchors: Sequence[object] = (), check: Callable[[], None] = lambda: None, most_bytes: float = math.inf
-) -> Unpacked:
-    """`check` is called when all has been read and nothing has been loaded."""
-    # This gives the anchors the first places in the memo, which Python has no working way to set.
-    prefix = b"".join(struct.pack("<ci3s", pickle.BININT, at, b"Q\x940") for at in range(len(anchors)))
-    parts: dict[bytes, list[Any]] = {PICKLE: [], BUFFER: [], SUMMARY: []}
-    header = bytearray(HEADER.size)
-    while not parts[SUMMARY]:
-        read(memoryview(header))
-        kind, length = HEADER.unpack(header)
-        if length > most_bytes:
-            raise ValueError
-        if kind == START_OVER:
-            parts.update({PICKLE: [], BUFFER: []})
-        else:
-            parts[kind].append(_allocate(length))
-            read(memoryview(parts[kind][-1]))
-    check()
-    summary = json.loads(bytes(parts[SUMMARY][0][: -LENGTH.size]))
-    for package, saved in summary["versions"].items():
-        importlib.import_module(package)
-        if (now := version_of(package)) != saved:
-            raise Unavailable(f"it was saved with {package} {saved}, and this kernel has {package} {now}")
-    unpickler = _Unpickler(io.BytesIO(b"".join([prefix, *parts.pop(PICKLE)])), buffers=parts[BUFFER])
-    unpickler.anchors = anchors
-    return Unpacked(unpickler.load(), summary["refused"])
+class Packed:
+    """A stream that has been read. That changes nothing, where loading it may."""
+
+    def __init__(
+        self, read: Read, anchors: Sequence[object] = (), recycler: Recycler | None = None, most_bytes: float = math.inf
+    ) -> None:
+        self._anchors = anchors
+        self._recycler = recycler or Recycler((), {})
+        self._parts: dict[bytes, list[Any]] = {PICKLE: [], BUFFER: [], WHERE: [], SUMMARY: []}
+        header = bytearray(HEADER.size)
+        while not self._parts[SUMMARY]:
+            read(memoryview(header))
+            kind, length = HEADER.unpack(header)
+            if length > most_bytes:
+                raise ValueError
+            if kind == START_OVER:
+                self._parts.update({PICKLE: [], BUFFER: []})
+            else:
+                self._parts[kind].append(self._receive(read, length))
+
+    def load(self) -> Unpacked:
+        """Can be done once. The caller has to bind what it gives, which may have the memory of the present values."""
+        parts, self._parts = self._parts, {}
+        summary = json.loads(bytes(parts[SUMMARY][0][: -LENGTH.size]))
+        for package, saved in summary["versions"].items():
+            abandonable(partial(importlib.import_module, package))
+            if (now := version_of(package)) != saved:
+                raise Unavailable(f"it was saved with {package} {saved}, and this kernel has {package} {now}")
+        # This gives the anchors the first places in the memo, which Python has no working way to set.
+        prefix = b"".join(struct.pack("<ci3s", pickle.BININT, at, b"Q\x940") for at in range(len(self._anchors)))
+        with self._recycler.settled(parts[BUFFER], staying=summary["refused"]) as buffers:
+            unpickler = _Unpickler(io.BytesIO(b"".join([prefix, *parts.pop(PICKLE)])), buffers=buffers)
+            unpickler.anchors = self._anchors
+            return Unpacked(abandonable(unpickler.load), summary["refused"])
+
+    def _receive(self, read: Read, length: int) -> Any:
+        if self._parts[WHERE]:
+            place = Place(*PLACE.unpack(self._parts[WHERE].pop()))
+            if loan := self._recycler.lend(place, length, (one for one in self._parts[BUFFER] if type(one) is Loan)):
+                loan.receive(read)
+                return loan
+        read(memoryview(buffer := allocate(length)))
+        return buffer
+
+
+def loaded(packed: Packed | Exception, names: Sequence[str]) -> Unpacked:
+    """`packed` is an exception where these names could not even be read."""
+    try:
+        if isinstance(packed, Packed):
+            return packed.load()
+        reason = reason_for(packed)
+    except Exception as error:
+        reason = reason_for(error)
+    return Unpacked({}, dict.fromkeys(names, reason))
 
 
 def reason_for(error: Exception) -> str:
@@ -183,16 +203,3 @@ class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         # The package's name differs with each build.
         return getattr(rebuilding, name) if module.startswith("_notebench_probe_") else super().find_class(module, name)
-
-
-def _allocate(length: int) -> Any:
-    if length < LARGE_BYTES:
-        return bytearray(length)
-    if (room := memory_room()) and length > room.free - room.reserve // 2:
-        raise OutOfRoom("there is not enough free memory for it")
-    if sys.platform == "win32":
-        return Block(-1, length)
-    block = Block(-1, length, mmap.MAP_PRIVATE)
-    with suppress(AttributeError, OSError):
-        block.madvise(mmap.MADV_HUGEPAGE)
-    return block

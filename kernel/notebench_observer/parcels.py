@@ -13,7 +13,7 @@ from typing import Any
 from .background import MAY_FORK, Job, finish_on_new_thread, fork_quietly, offer_to_be_killed
 from .fingerprints import ATOMS, OverBudget, objects_in
 from .memory import SETTING, Memory
-from .packing import Unpacked, Write, pack, reader_of, unpack
+from .packing import Packed, Write, pack, reader_of
 from .traits import Traits
 
 #: How long pickling may go without giving a byte. A library whose threads did not come along with a fork may hang.
@@ -56,12 +56,14 @@ class Parcel:
         *,
         is_careful: bool,
         find_anchors: Callable[[], list[object]] = list,
+        tells_places: bool = False,
     ) -> bool:
         """One that `is_careful` first tries each name alone, so that a value which hangs does not take the others."""
 
         def writing(some: Sequence[str], stuck: Sequence[str] = ()) -> Callable[[Write], object]:
             refused = dict.fromkeys(stuck, "copying it hangs or crashes")
-            return lambda write: self.write(memory, write, some, anchors=find_anchors(), refused=refused, is_apart=True)
+            options = {"refused": refused, "is_apart": True, "tells_places": tells_places}
+            return lambda write: self.write(memory, write, some, anchors=find_anchors(), **options)
 
         stuck = [name for name in names if is_careful and not _write_apart(writing([name]), len, self.size)]
         return _write_apart(writing([name for name in names if name not in stuck], stuck), write, self.size)
@@ -102,8 +104,8 @@ class Parcel:
         except OverBudget:
             pass
 
-    def open(self) -> Unpacked:
-        return unpack(reader_of(io.BytesIO(self.data or b"")))
+    def open(self) -> Packed:
+        return Packed(reader_of(io.BytesIO(self.data or b"")))
 
 
 def anchors_in(names: Sequence[str], memory: Memory) -> list[object]:

@@ -18,9 +18,11 @@ import time
 import types
 import typing
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from . import rebuilding as rebuild
+from .buffers import LARGE_BYTES
 from .fingerprints import MACHINERY, SHOWN_BY_IPYTHON, OverBudget, Reduced, columns_of, is_importable, is_plain, lineage
 from .places import source_of
 
@@ -168,6 +170,16 @@ class Pickler(pickle.Pickler):
         inner = _Deferred(lambda: (object.__new__ if maker.__name__ == "__newobj__" else maker, *rest))
         return rebuild.second, (_Deferred(lambda: move(1)), inner, _Deferred(lambda: move(-1)))
 
+    def arrow_column(self, column: Any) -> Reduced:
+        """pandas would copy it first, for fear that it is a small slice of large buffers or has countless chunks."""
+        chunks = column._pa_array
+        # Arrow cannot measure every type.
+        with suppress(NotImplementedError, TypeError):
+            if LARGE_BYTES * chunks.num_chunks <= chunks.get_total_buffer_size() <= 1.1 * chunks.nbytes:
+                state: Any = ({**vars(column), "_cache": {}}, {})
+                return object.__new__, (type(column),), state, None, None, rebuild.fill_instance
+        return NotImplemented
+
     def table(self, table: Any) -> Reduced:
         polars = sys.modules["polars"]
         if type(table) not in (polars.DataFrame, polars.Series) or 0 in table.shape:
@@ -273,6 +285,7 @@ LIBRARY_REDUCERS: dict[tuple[str, str], Callable[[Pickler, Any], Reduced]] = {
     ("numpy", "ndarray"): Pickler.array,
     ("pandas", "NDFrame"): Pickler.frame,
     ("pandas", "Index"): Pickler.frame,
+    ("pandas", "ArrowExtensionArray"): Pickler.arrow_column,
     ("polars", "DataFrame"): Pickler.table,
     ("polars", "Series"): Pickler.table,
     ("torch", "Tensor"): Pickler.tensor,

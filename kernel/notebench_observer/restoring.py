@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from .background import MAY_FORK
+from .buffers import Unavailable
 from .checkpoints import Checkpoint, Checkpoints
+from .interrupts import uninterrupted
 from .memory import DEFAULT_DATABASE, MODULE, SETTING, Memory
-from .packing import Unavailable, Unpacked, reason_for
+from .packing import Packed, Unpacked, loaded, reason_for
 from .parcels import Parcel
 from .reports import Json, Reports
 from .run import Run
@@ -22,6 +25,16 @@ ONLY_CODE = "only its code can set it"
 NOT_KEPT = DROPPED if MAY_FORK else "copying it would have cost too much on a kernel that cannot fork"
 
 
+class Fetched(NamedTuple):
+    parcel: Parcel
+    number: int
+    #: The values that need no copy, the names of those that do, and of the rest of the parcel that is as it was.
+    kept: dict[str, object]
+    names: list[str]
+    unchanged: list[str]
+    packed: Packed | Exception | None
+
+
 class Restoration:
     def __init__(self, memory: Memory, reports: Reports, checkpoints: Checkpoints) -> None:
         self.run = Run(None)
@@ -32,29 +45,31 @@ class Restoration:
         self._reports = reports
         self._checkpoints = checkpoints
         self._removed: set[str] = set()
+        self._number = reports.count
 
-    def bring_back(self, sources: dict[str, tuple[Checkpoint, int]]) -> None:
-        """Takes each name as it was before the run of that number. Nothing is bound until all have been fetched."""
+    @contextmanager
+    def of(self, sources: dict[str, tuple[Checkpoint, int]]) -> Iterator[None]:
+        """Takes each name as it was before the run of that number, and then the changes that the block makes.
+
+        An interrupt is heeded until all have been fetched, which changes nothing, and is too late after that.
+        """
         wanted: dict[Parcel, tuple[int, list[str]]] = {}
         for name, (checkpoint, number) in sources.items():
             if not name.startswith(SETTING):
                 wanted.setdefault(checkpoint.parcels[name], (number, []))[1].append(name)
         changed = {number: self._reports.changes.names_since(number) for number in {one for one, _ in wanted.values()}}
-        fetched = [
-            (self._fetch(parcel, names, changed[number], number), parcel.traits, number)
-            for parcel, (number, names) in wanted.items()
-        ]
+        fetched = [self._fetch(parcel, names, changed[number], number) for parcel, (number, names) in wanted.items()]
         # What has come back may share objects with these again.
         self.run.reads.update((name, False) for parcel in wanted for name in parcel.names if self._memory.has(name))
-        for unpacked, traits, number in fetched:
-            self.put(unpacked, traits, number)
-        for name, (checkpoint, number) in sources.items():
-            if name.startswith(SETTING):
-                digest = checkpoint.parcels[name].digest
-                if digest is not None and self.set_setting(name.removeprefix(SETTING), digest):
-                    self.run.restored[name] = number
-                else:
-                    self.lost[name] = ONLY_CODE
+        with uninterrupted():
+            try:
+                while fetched:
+                    self._load(fetched.pop(0))
+                self._set_settings({name: one for name, one in sources.items() if name.startswith(SETTING)})
+                yield
+            finally:
+                self._number = self._reports.count
+                self._reports.add(self.run)
 
     def put(self, unpacked: Unpacked, traits: dict[str, Traits], number: int) -> None:
         self.lost.update(unpacked.refused)
@@ -93,35 +108,47 @@ class Restoration:
                 return True
         return False
 
-    def finish(self) -> Json:
-        number = self._reports.count
-        self._reports.add(self.run)
+    @property
+    def outcome(self) -> Json:
         return {
-            "number": number,
+            "number": self._number,
             "restored": sorted(self.run.restored),
             "removed": sorted(self._removed),
             "lost": self.lost,
         }
 
-    def _fetch(self, parcel: Parcel, names: list[str], changed: set[str], number: int) -> Unpacked:
+    def _fetch(self, parcel: Parcel, names: list[str], changed: set[str], number: int) -> Fetched:
         aside = self._checkpoints.set_aside.get(number, {})
-        values, refused = {name: aside[name] for name in names if name in aside}, {}
-        names = [name for name in names if name not in values and name in changed]
+        kept = {name: aside[name] for name in names if name in aside}
+        names = [name for name in names if name not in kept and name in changed]
         unchanged = [name for name in parcel.names if name not in changed and name not in names]
+        packed: Packed | Exception | None = None
         try:
             if names and parcel.data:
-                # The unchanged ones come along, since they share objects with the others.
-                copies, faults = parcel.open()
-                values.update({name: copies[name] for name in (*names, *unchanged) if name in copies})
-                refused = {name: faults[name] for name in names if name in faults}
+                packed = parcel.open()
             elif names and (holder := self._checkpoints.holder_of(parcel)):
-                copies, refused = holder.fetch(parcel, names, unchanged, self._memory)
-                values.update(copies)
+                packed = holder.fetch(parcel, names, unchanged, self._memory)
             elif names:
                 raise Unavailable(NOT_KEPT)
         except Exception as error:
-            refused = dict.fromkeys(names, reason_for(error))
-        return Unpacked(values, refused)
+            packed = Unavailable(reason_for(error))
+        return Fetched(parcel, number, kept, names, unchanged, packed)
+
+    def _load(self, fetched: Fetched) -> None:
+        parcel, number, kept, names, unchanged, packed = fetched
+        copies, faults = loaded(packed, names) if packed else ({}, {})
+        # From a pickle the unchanged ones come along, since they share objects with the others.
+        values = {name: copies[name] for name in (*names, *unchanged) if name in copies}
+        refused = {name: faults[name] for name in names if name in faults}
+        self.put(Unpacked({**kept, **values}, refused), parcel.traits, number)
+
+    def _set_settings(self, sources: dict[str, tuple[Checkpoint, int]]) -> None:
+        for name, (checkpoint, number) in sources.items():
+            digest = checkpoint.parcels[name].digest
+            if digest is not None and self.set_setting(name.removeprefix(SETTING), digest):
+                self.run.restored[name] = number
+            else:
+                self.lost[name] = ONLY_CODE
 
     def _assign(self, name: str, value: object, traits: Traits) -> None:
         if name.startswith(SETTING):

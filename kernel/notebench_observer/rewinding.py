@@ -9,7 +9,7 @@ from typing import Any
 from .observer import Observer, observers
 from .reports import Json
 from .restoring import FROM_DISK, Restoration
-from .saved_state import load, save
+from .saved_state import Saved, save
 
 #: It is not known what went into saved values, and they may be the only copy.
 RESUMED_WORTH_SECONDS = 60
@@ -51,16 +51,16 @@ def rewind(number: int, is_final: bool = False) -> Json | None:
         checkpoints.take(is_thorough=True)
         _set_aside(observer, changed)
     restoration = Restoration(observer.memory, reports, checkpoints)
-    restoration.bring_back(dict.fromkeys(changed & checkpoint.parcels.keys(), (checkpoint, number)))
-    restoration.remove(changed - checkpoint.parcels.keys())
-    if is_final:
-        # One that the code both used and let go of is better than none.
-        for name, value in observer.used_aside.items():
-            if name in restoration.lost:
-                observer.memory.variables.namespace[name] = value
-        checkpoints.set_aside.clear()
-        observer.used_aside.clear()
-    return {**restoration.finish(), "files": sorted(reports.changes.files_since(number))}
+    with restoration.of(dict.fromkeys(changed & checkpoint.parcels.keys(), (checkpoint, number))):
+        restoration.remove(changed - checkpoint.parcels.keys())
+        if is_final:
+            # One that the code both used and let go of is better than none.
+            for name, value in observer.used_aside.items():
+                if name in restoration.lost:
+                    observer.memory.variables.namespace[name] = value
+            checkpoints.set_aside.clear()
+            observer.used_aside.clear()
+    return {**restoration.outcome, "files": sorted(reports.changes.files_since(number))}
 
 
 def forget() -> None:
@@ -94,17 +94,17 @@ def wake(folder: str, count: int) -> Json:
     if earlier:
         checkpoints.take(is_thorough=True)
         _set_aside(observer, earlier)
-    restoration = Restoration(observer.memory, reports, checkpoints)
-    try:
-        for unpacked, traits in load(folder, observer.memory, observer.shell):
-            restoration.put(unpacked, traits, FROM_DISK)
-        restoration.remove(earlier - restoration.run.restored.keys() - restoration.lost.keys())
-    finally:
-        observer.memory.settings.take_as_baseline()
-        answer = restoration.finish()
-    checkpoints.note_work(RESUMED_WORTH_SECONDS)
-    _count_on(observer.shell, count)
-    return {**answer, "files": []}
+    saved, restoration = Saved(folder), Restoration(observer.memory, reports, checkpoints)
+    with restoration.of({}):
+        try:
+            for unpacked, traits in saved.load(observer.memory, observer.shell):
+                restoration.put(unpacked, traits, FROM_DISK)
+            restoration.remove(earlier - restoration.run.restored.keys() - restoration.lost.keys())
+        finally:
+            observer.memory.settings.take_as_baseline()
+        checkpoints.note_work(RESUMED_WORTH_SECONDS)
+        _count_on(observer.shell, count)
+    return {**restoration.outcome, "files": []}
 
 
 def _count_on(shell: Any, count: int) -> None:

@@ -76,6 +76,13 @@ def is_dying(pid: int) -> bool:
     return False
 
 
+def wait_for_dying_helpers(kernel: int) -> None:
+    """Their memory is not yet free, and the system no longer sees whose it is. It would kill another process for it."""
+    for pid in filter(is_dying, _helpers_of(kernel)):
+        with suppress(ChildProcessError):
+            os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+
+
 def held_by(holders: Iterable[int], kernel: int) -> int | None:
     """The bytes that would come free if these forks of the kernel ended. None where the system does not tell."""
     if not (own := _usage(kernel)):

@@ -8,14 +8,17 @@ import os
 import sys
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, BinaryIO
 
 from .background import MAY_FORK
+from .buffers import OutOfRoom, Unavailable
 from .fingerprints import OverBudget
+from .interrupts import abandonable
 from .memory import SETTING, Memory
-from .packing import LENGTH, OutOfRoom, Unpacked, Write, reader_of, reason_for, unpack
+from .packing import LENGTH, Packed, Unpacked, Write, loaded, reader_of
 from .parcels import Parcel, writer_to
 from .traits import Traits
 
@@ -94,21 +97,35 @@ def save(state: State, memory: Memory, folder: str, known_until: int) -> None:
     os.replace(os.path.join(folder, "index.part"), os.path.join(folder, "index.json"))
 
 
-def load(folder: str, memory: Memory, shell: Any) -> Iterator[tuple[Unpacked, dict[str, Traits]]]:
-    """The caller puts each in place before it takes the next."""
-    with open(os.path.join(folder, "index.json"), "rb") as file:
-        index = json.load(file)
-    entries = index["parcels"]
-    if index["python"] != PYTHON:
-        reason = f"it was saved by {index['python']}, and this kernel is {PYTHON}"
-        yield Unpacked({}, {name: reason for entry in entries for name in entry["names"]}), {}
-        return
-    with open(os.path.join(folder, "values"), "rb", buffering=0) as values:
-        yield from (_read(entry, values) for entry in entries if entry["names"][0].startswith(FIRST_SETTINGS))
-        _resume_session(index["session"], shell)
-        memory.imports.update(dict.fromkeys(index["session"]["imports"]))
-        memory.follow_new_modules()
-        yield from (_read(entry, values) for entry in entries if not entry["names"][0].startswith(FIRST_SETTINGS))
+class Saved:
+    """Saved state that has been read, which changes nothing."""
+
+    def __init__(self, folder: str) -> None:
+        with open(os.path.join(folder, "index.json"), "rb") as file:
+            index = json.load(file)
+        self._session = index["session"]
+        self._is_usable = index["python"] == PYTHON
+        refusal = Unavailable(f"it was saved by {index['python']}, and this kernel is {PYTHON}")
+        with open(os.path.join(folder, "values"), "rb", buffering=0) as values:
+            self._read = [(entry, _read(entry, values) if self._is_usable else refusal) for entry in index["parcels"]]
+
+    def load(self, memory: Memory, shell: Any) -> Iterator[tuple[Unpacked, dict[str, Traits]]]:
+        """The caller puts each in place before it takes the next."""
+        yield from self._load(lambda name: name.startswith(FIRST_SETTINGS))
+        if self._is_usable:
+            _resume_session(self._session, shell)
+            memory.imports.update(dict.fromkeys(self._session["imports"]))
+            memory.follow_new_modules()
+        yield from self._load(lambda name: not name.startswith(FIRST_SETTINGS))
+
+    def _load(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[Unpacked, dict[str, Traits]]]:
+        for entry, packed in self._read:
+            if is_wanted(entry["names"][0]):
+                traits = {
+                    name: Traits(**{kind: set(items) for kind, items in one.items()})
+                    for name, one in entry["traits"].items()
+                }
+                yield loaded(packed, entry["names"]), traits
 
 
 def describe_session(memory: Memory, shell: Any) -> Json:
@@ -119,10 +136,10 @@ def _resume_session(session: Json, shell: Any) -> None:
     # A variable that needs one which now fails will say so.
     for name in session["imports"]:
         with suppress(Exception):
-            importlib.import_module(name)
+            abandonable(partial(importlib.import_module, name))
     for name in session["extensions"]:
         with suppress(Exception):
-            shell.extension_manager.load_extension(name)
+            abandonable(partial(shell.extension_manager.load_extension, name))
 
 
 def _created(folder: str, name: str) -> BinaryIO:
@@ -168,10 +185,10 @@ def _summary_before(file: BinaryIO) -> Json:
     return summary
 
 
-def _read(entry: Json, file: Any) -> tuple[Unpacked, dict[str, Traits]]:
+def _read(entry: Json, file: Any) -> Packed | Exception:
     from concurrent.futures import ThreadPoolExecutor
 
-    checksum, is_checked, fill = 0, False, reader_of(file)
+    checksum, fill = 0, reader_of(file)
 
     def add(piece: Any) -> None:
         nonlocal checksum
@@ -183,20 +200,14 @@ def _read(entry: Json, file: Any) -> tuple[Unpacked, dict[str, Traits]]:
             # A header's buffer is used again.
             summing.submit(add, piece if len(piece) > 64 else bytes(piece))
 
-    def check() -> None:
-        nonlocal is_checked
-        summing.shutdown()
-        if not (is_checked := checksum == entry["checksum"] and file.tell() == entry["end"]):
-            raise ValueError
-
     file.seek(entry["start"])
-    traits = {
-        name: Traits(**{kind: set(items) for kind, items in one.items()}) for name, one in entry["traits"].items()
-    }
-    # The sum takes about as long as the reading, and neither needs the GIL.
-    with ThreadPoolExecutor(1) as summing:
-        try:
-            return unpack(read, check=check, most_bytes=entry["end"] - entry["start"]), traits
-        except Exception as error:
-            reason = reason_for(error) if is_checked or isinstance(error, OutOfRoom) else "its saved copy is damaged"
-            return Unpacked({}, dict.fromkeys(entry["names"], reason)), {}
+    try:
+        # The sum takes about as long as the reading, and neither needs the GIL.
+        with ThreadPoolExecutor(1) as summing:
+            packed = Packed(read, most_bytes=entry["end"] - entry["start"])
+        if checksum == entry["checksum"] and file.tell() == entry["end"]:
+            return packed
+    except Exception as error:
+        if isinstance(error, OutOfRoom):
+            return error.with_traceback(None)
+    return Unavailable("its saved copy is damaged")

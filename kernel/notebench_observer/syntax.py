@@ -26,6 +26,9 @@ class Statement:
         self.binds: set[str] = set()
         self.may_bind: set[str] = set()
         self.deletes: set[str] = set()
+        #: Those that it binds within a loop, or assigns to a slice of.
+        self.rewrites: set[str] = set()
+        self._loops = 0
         #: The variables of `for` and `with`.
         self.incidental: set[str] = set()
         self.words: set[str] = set()
@@ -67,10 +70,17 @@ class Statement:
         after, self.binds = self.binds, before
         return after
 
+    def _loop(self, nodes: Iterable[ast.AST]) -> None:
+        self._loops += 1
+        self._branch(nodes)
+        self._loops -= 1
+
     def _bind(self, name: str | None) -> None:
         if name:
             self.binds.add(name)
             self.may_bind.add(name)
+            if self._loops:
+                self.rewrites.add(name)
 
     def _read(self, name: str, is_handled: bool = True) -> None:
         self.words.add(name)
@@ -111,6 +121,8 @@ class Statement:
             self.sees_namespace |= node.attr in NAMESPACE_ATTRIBUTES
         if not isinstance(node.ctx, ast.Load):
             self.targets.append(node)
+            if any(isinstance(part, ast.Slice) for part in ast.walk(node)):
+                self.rewrites.update(part.id for part in ast.walk(node.value) if isinstance(part, ast.Name))
         self._children(node)
 
     _Subscript = _Attribute
@@ -157,14 +169,14 @@ class Statement:
     def _For(self, node: ast.For) -> None:
         self._block([node.iter])
         self.incidental.update(_names_in(node.target))
-        self._branch([node.target, *node.body])
+        self._loop([node.target, *node.body])
         self._branch(node.orelse)
 
     _AsyncFor = _For
 
     def _While(self, node: ast.While) -> None:
         self._block([node.test])
-        self._branch(node.body)
+        self._loop(node.body)
         self._branch(node.orelse)
 
     def _withitem(self, node: ast.withitem) -> None:

@@ -29,6 +29,10 @@ class Warden:
         self._worth = worth
         self._largest = largest
         self._first = memory_room()
+        #: Whether three copies of the largest value do not fit.
+        self._is_tight = self._first is not None and self._first.free - self._first.reserve < 2 * largest
+        # The kernel waits for this, so it does not depend on a look that comes in time.
+        offer_to_be_killed(self._is_tight)
         self._held = 0
         self._measures_again = 0.0
         self._measured_at: int | None = None
@@ -50,7 +54,7 @@ class Warden:
                 self._held = room.reserve if held is None else held
                 self._held = max(self._held, self._about_to_be_held(room))
                 # If the user's code alone runs out of memory, this is what is left to rewind to.
-                offer_to_be_killed(self._held > room.negligible)
+                offer_to_be_killed(self._is_tight or self._held > room.negligible)
             if self._held <= max(room.negligible, spare):
                 return seconds_to_take(spare - self._held - self._largest)
             if is_dying(self._kernel):
@@ -64,7 +68,7 @@ class Warden:
         Giving memory back takes about as long, so where three do not fit, the time to go is during the second.
         """
         first, size = self._first or room, self._largest
-        return size if first.free - first.reserve < 2 * size and room.free < first.free - size // 3 else 0
+        return size if self._is_tight and room.free < first.free - size // 3 else 0
 
     def _make_room(self) -> None:
         self._measured_at = None

@@ -1,6 +1,8 @@
 /** The calls that kernel/notebench_observer/ answers. Loaded on first use, since it carries that code as text. */
+import admission from "../../kernel/notebench_observer/admission.py" with { type: "text" };
 import audit from "../../kernel/notebench_observer/audit.py" with { type: "text" };
 import background from "../../kernel/notebench_observer/background.py" with { type: "text" };
+import buffers from "../../kernel/notebench_observer/buffers.py" with { type: "text" };
 import changes from "../../kernel/notebench_observer/changes.py" with { type: "text" };
 import checkpoints from "../../kernel/notebench_observer/checkpoints.py" with { type: "text" };
 import discarding from "../../kernel/notebench_observer/discarding.py" with { type: "text" };
@@ -8,17 +10,20 @@ import files from "../../kernel/notebench_observer/files.py" with { type: "text"
 import fingerprints from "../../kernel/notebench_observer/fingerprints.py" with { type: "text" };
 import holder from "../../kernel/notebench_observer/holder.py" with { type: "text" };
 import installed from "../../kernel/notebench_observer/installed.py" with { type: "text" };
+import interrupts from "../../kernel/notebench_observer/interrupts.py" with { type: "text" };
 import libraryCalls from "../../kernel/notebench_observer/library_calls.py" with { type: "text" };
 import libraryState from "../../kernel/notebench_observer/library_state.py" with { type: "text" };
 import memory from "../../kernel/notebench_observer/memory.py" with { type: "text" };
 import modules from "../../kernel/notebench_observer/modules.py" with { type: "text" };
 import names from "../../kernel/notebench_observer/names.py" with { type: "text" };
 import observer from "../../kernel/notebench_observer/observer.py" with { type: "text" };
+import ownership from "../../kernel/notebench_observer/ownership.py" with { type: "text" };
 import packing from "../../kernel/notebench_observer/packing.py" with { type: "text" };
 import parcels from "../../kernel/notebench_observer/parcels.py" with { type: "text" };
 import pickling from "../../kernel/notebench_observer/pickling.py" with { type: "text" };
 import places from "../../kernel/notebench_observer/places.py" with { type: "text" };
 import rebuilding from "../../kernel/notebench_observer/rebuilding.py" with { type: "text" };
+import recycling from "../../kernel/notebench_observer/recycling.py" with { type: "text" };
 import reports from "../../kernel/notebench_observer/reports.py" with { type: "text" };
 import restoring from "../../kernel/notebench_observer/restoring.py" with { type: "text" };
 import rewinding from "../../kernel/notebench_observer/rewinding.py" with { type: "text" };
@@ -64,12 +69,17 @@ const probe = new Probe({
   changes,
   reports,
   rebuilding,
+  buffers,
   pickling,
+  interrupts,
+  ownership,
+  recycling,
   packing,
   parcels,
   saved_state: savedState,
   warden,
   holder,
+  admission,
   checkpoints,
   restoring,
   observer,

@@ -178,3 +178,57 @@ rewindTest("what a library says of a fork does not reach the cells", async (note
   assert.match(reply, /^own/m);
   assert.match(await notebook.rewind({ before: "c2" }), /Restored: big\./);
 });
+
+rewindTest("an interrupt leaves a rewind either undone or whole", async (notebook) => {
+  await notebook.begin([
+    `import os, signal, time, numpy as np
+kernel = os.getpid()
+class Rude(list):
+    def __getstate__(self):
+        if os.path.exists('fetching') and open('/proc/self/comm').read() == 'notebench-past\\n':
+            os.remove('fetching'); os.kill(kernel, signal.SIGINT)
+        return 1
+    def __setstate__(self, state):
+        for _ in range(int(open('loading').read())): signal.raise_signal(signal.SIGINT)
+a, rude, z = [0], Rude([np.zeros(1_000_000)]), [0]`,
+  ]);
+  const change = () => notebook.run("a[0] = z[0] = rude[0][0] = 1; new = 1");
+  const look = () => notebook.value("a[0], rude[0][0], z[0], 'new' in globals()");
+  await change();
+  notebook.write("fetching", "");
+  assert.match((await notebook.agent.try("rewind_kernel", { path: notebook.path })).text, /was interrupted/);
+  assert.equal(await look(), "1 1.0 1 True");
+
+  notebook.write("loading", "1");
+  assert.match(await notebook.rewind(), /Restored: a, rude, z\. Removed: new\./);
+  assert.equal(await look(), "0 0.0 0 False");
+
+  await change();
+  notebook.write("loading", "2");
+  assert.match(await notebook.rewind(), /Restored: a, z\. Removed: new\.[^]*rude \(loading it was interrupted/);
+  assert.equal(await look(), "0 1.0 0 False");
+});
+
+rewindTest("widgets stay alive through a rewind, and are named if they have changed", async (notebook) => {
+  await notebook.begin([
+    `import ipywidgets
+slider = ipywidgets.IntSlider(1); seen = []; model = slider.model_id
+def note(change): seen.append(change.new)
+slider.observe(note, 'value'); display(slider)`,
+    "form = {'slider': slider, 'n': 0}; count = 0",
+  ]);
+  await notebook.run("count = 1");
+  assert.doesNotMatch(await notebook.rewind(), /Not restored/);
+
+  await notebook.run("slider.value = 5; count = 2");
+  const reply = await notebook.rewind();
+  assert.match(reply, /Restored: .*count, .*seen\./);
+  assert.match(reply, /Not restored: .*slider \(it holds an ipywidgets\.IntSlider; cell \[0\] id=c0 makes it\)/);
+  assert.equal(await notebook.value("slider.value, form['slider'] is slider, seen, count"), "5 True [] 0");
+  assert.equal((await notebook.states())[3], "stale");
+
+  await notebook.rewind(undoIn(await notebook.rewind({ before: "c0" })));
+  await notebook.call("run_code", { code: "del slider; form = None", discard: true });
+  await notebook.run("slider.value = 6");
+  assert.equal(await notebook.value("slider.model_id == model, form['slider'] is slider, seen"), "True True [6]");
+}, (box) => box.agent({ env: { NOTEBENCH_STRICT_OBSERVER: "1" } }));
