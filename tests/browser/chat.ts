@@ -57,7 +57,10 @@ class Chat {
   async fromCard(method, params) {
     const { client } = this.agent;
     if (this.refused.has(params.name ?? method)) throw new Error("The person did not allow this");
-    if (method === "openLink") return void this.links.push(params.url) ?? {};
+    if (method === "openLink") {
+      this.links.push(params.url);
+      return {};
+    }
     if (method === "callTool") this.calls.push(params.name);
     return await client[method](params);
   }
@@ -66,11 +69,18 @@ class Chat {
   async call(name, args, options = {}) {
     const { client } = this.agent;
     const tool = (await client.listTools()).tools.find((one) => one.name === name);
-    const { contents: [{ text: html }] } = await client.readResource({ uri: tool._meta.ui.resourceUri });
     const result = await client.callTool({ name, arguments: args });
     const id = `card${this.#shown.size}`;
     const card = this.page.frameLocator(`#${id}`).frameLocator("iframe");
-    this.#shown.set(card, { id, html, args, result, proxy: this.proxy, locale: "en-US", ...options });
+    this.#shown.set(card, {
+      id,
+      uri: tool._meta.ui.resourceUri,
+      args,
+      result,
+      proxy: this.proxy,
+      locale: "en-US",
+      ...options,
+    });
     await this.#show(card);
     return card;
   }
@@ -116,9 +126,13 @@ export function chatTest(name, body, { allowed = /^$/, height = 1400 } = {}) {
     const [browser, script] = await (shared ??= Promise.all([launchBrowser(), bundleChat()]));
     const box = new Sandbox();
     const served = (text, type, more) => new Response(text, { headers: { "content-type": type, ...more } });
-    const site = listen(({ url }) =>
-      url.endsWith(".js") ? served(script, "text/javascript") : served(CHAT, "text/html")
-    );
+    let chat;
+    const site = listen(async (request) => {
+      const name = new URL(request.url).pathname.slice(1);
+      if (request.method === "GET") return name ? served(script, "text/javascript") : served(CHAT, "text/html");
+      const answer = chat.fromCard(name, await request.json());
+      return Response.json(await answer.then((result) => ({ result }), ({ message }) => ({ error: message })));
+    });
     const proxies = [0, 1].map(() =>
       listen(() => served(PROXY, "text/html", { "content-security-policy": DEFAULT_POLICY }))
     );
@@ -129,8 +143,7 @@ export function chatTest(name, body, { allowed = /^$/, height = 1400 } = {}) {
     context.on("weberror", (error) => faults.push(`Uncaught ${error.error().stack}`));
     try {
       const [page, agent] = await Promise.all([context.newPage(), appAgent(box)]);
-      const chat = new Chat(box, agent, page, proxies[0].url);
-      await page.exposeFunction("fromCard", (method, params) => chat.fromCard(method, params));
+      chat = new Chat(box, agent, page, proxies[0].url);
       await page.goto(site.url);
       await body({ chat, box, agent, page, otherProxy: proxies[1].url }).catch(async (error) => {
         await chat.screenshot("failure");

@@ -41,7 +41,7 @@ chatTest(
         code(shown("text/html", reach)),
       ]),
     );
-    const card = await chat.call("execute_cells", { path, all: true });
+    const card = await chat.call("execute_cells", { path, all: true, includeImages: false });
     await card.getByRole("cell", { name: "north" }).waitFor();
     await card.locator("math").getByText(/[Rℝ]/).first().waitFor({ state: "attached" });
     assert.doesNotMatch(await card.locator("math mrow").first().textContent(), /reals/);
@@ -50,7 +50,7 @@ chatTest(
     await plotly.locator(".scatterlayer .trace").nth(1).waitFor({ state: "attached" });
     await plotly.locator(".legendtoggle").first().click();
     await plotly.locator(".scatterlayer .trace").nth(1).waitFor({ state: "detached" });
-    await card.locator("nb-frame").nth(1).frameLocator("iframe").locator(".marks").waitFor();
+    await card.locator("nb-frame").nth(1).frameLocator("iframe").locator("svg.marks").waitFor();
 
     await card.getByRole("link", { name: "site" }).click();
     await until(() => chat.links.length > 0);

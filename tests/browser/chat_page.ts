@@ -6,8 +6,16 @@ const cards = new Map();
 const viewStates = new Map();
 let theme = "light";
 
+/** The test holds the MCP client. A chart's megabytes pass much sooner over HTTP than through the browser's driver. */
+async function fromCard(method, params) {
+  const { result, error } = await (await fetch(method, { method: "POST", body: JSON.stringify(params) })).json();
+  if (error) throw new Error(error);
+  return result;
+}
+
 globalThis.chat = {
-  async show(name, { proxy, html, args, result, keepsState, locale }) {
+  async show(name, { proxy, uri, args, result, keepsState, locale }) {
+    const { contents: [{ text: html }] } = await fromCard("readResource", { uri });
     const frame = Object.assign(document.createElement("iframe"), { id: name, title: name });
     frame.sandbox.add("allow-scripts", "allow-same-origin");
     document.body.append(frame);
@@ -19,9 +27,9 @@ globalThis.chat = {
     };
     const hostContext = { theme, locale, ...keepsState && { viewState: viewStates.get(name) ?? null } };
     const bridge = new AppBridge(null, { name: "chat", version: "1" }, capabilities, { hostContext });
-    bridge.oncalltool = (params) => globalThis.fromCard("callTool", params);
-    bridge.onreadresource = (params) => globalThis.fromCard("readResource", params);
-    bridge.onopenlink = (params) => globalThis.fromCard("openLink", params);
+    bridge.oncalltool = (params) => fromCard("callTool", params);
+    bridge.onreadresource = (params) => fromCard("readResource", params);
+    bridge.onopenlink = (params) => fromCard("openLink", params);
     if (keepsState) {
       bridge.onsetviewstate = ({ state }) => {
         viewStates.set(name, state);

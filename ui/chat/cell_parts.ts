@@ -64,17 +64,22 @@ export function cellTools(scene: CellScene, showsNow: boolean): unknown {
   const { card, cell, language, edit } = scene;
   const text = chatText(language);
   const mayWrite = cell.now !== null;
-  const isCode = (cell.now?.type ?? cell.past.type ?? "code") === "code";
   const runOrStop = cell.isBusy
     ? button(text.stop, () => card.stop(cell), Square)
     : button(text.run, () => card.run(cell), Play);
   return html`
     <div class="tools" slot="tools ${cell.id}">
-      ${!showsNow ? nothing : card.failure || !cell.now ? state(text.lastKnown) : state(text.now, "now")}
+      ${!showsNow || cell.isUnsaved
+        ? nothing
+        : card.failure || !cell.now
+        ? state(text.lastKnown)
+        : state(text.now, "now")}
       ${stateOf(scene)}
       <span class="actions">
         ${showsNow && !cell.isUnsaved ? button(text.showPast, () => card.show(cell, false), History) : nothing}
-        ${mayWrite && !showsNow ? button(text.edit, edit, Pencil) : nothing} ${mayWrite && isCode ? runOrStop : nothing}
+        ${mayWrite && !showsNow ? button(text.edit, edit, Pencil) : nothing} ${mayWrite && cell.isCode
+          ? runOrStop
+          : nothing}
       </span>
     </div>
   `;

@@ -215,14 +215,13 @@ export class ChatCard extends LitElement {
 
   #editorOf(cell: LiveCell): EditorView {
     const card = this.#live!;
-    const isCode = (): boolean => (cell.now?.type ?? cell.past.type ?? "code") === "code";
     const editor = this.#editors.get(cell) ?? createEditor({
       root: this.shadowRoot!,
       text: cell.text,
       label: chatText(this.#language).source((cell.now?.index ?? cell.past.index!) + 1),
-      isPython: isCode() && (card.present?.language ?? "python").startsWith("python"),
+      isPython: cell.isCode && (card.present?.language ?? "python").startsWith("python"),
       onType: (text) => card.type(cell, text),
-      onRun: () => isCode() ? card.run(cell) : card.save(),
+      onRun: () => cell.isCode ? card.run(cell) : card.save(),
       onLeave: () => cell.saveFailure || card.save(),
     });
     this.#editors.set(cell, editor);

@@ -44,7 +44,8 @@ export class LiveCard {
         : []
     );
     // The agent stopped waiting, but the person has yet to see how the run ends.
-    for (const cell of this.cells) cell.isLive = cell.wasPending;
+    const pending = this.cells.find(({ past }) => past.marks.includes("unfinished") || past.marks.includes("queued"));
+    if (pending) pending.isLive = true;
     this.#store = new DraftStore(`card:${call.id}`);
     const drafts = (host.app.getHostContext()?.viewState?.drafts ?? []) as Draft[];
     this.#keptDrafts = JSON.stringify(drafts);
@@ -63,7 +64,7 @@ export class LiveCard {
   set isInView(isInView: boolean) {
     this.#isInView = isInView;
     clearTimeout(this.#poll);
-    if (isInView && this.cells.length > 0) this.refresh();
+    if (isInView && (this.cells.length > 0 || this.#card.stale)) this.refresh();
     else this.save();
   }
 
@@ -96,22 +97,26 @@ export class LiveCard {
   save(): Promise<void> {
     this.#autosave.cancel();
     return this.#autosave.enqueue(async () => {
-      for (const cell of this.cells) await this.#save(cell);
+      const due = this.cells.filter(({ isDueToSave }) => isDueToSave);
+      for (const cell of due) await this.#save(cell);
+      if (due.some(({ saveFailure }) => !saveFailure)) await this.#read();
     });
   }
 
   /** Runs the code that the person sees, and no other. */
   run(cell: LiveCell): Promise<void> {
     const shownRev = cell.isLive && cell.base ? undefined : cell.past.rev;
+    const { outsideChanges } = cell;
     cell.isLive = true;
     cell.isRestored = false;
     return this.#act(cell, async () => {
-      const { text } = cell;
       await this.#save(cell);
       if (cell.isUnsaved && (cell.theirs || cell.saveFailure)) return;
       const expectedRevision = shownRev ?? cell.base!.rev;
-      // A merge has brought in lines that the person had not seen when they asked.
-      if (shownRev === undefined && cell.text !== text) throw new Failure("revision_conflict", "The cell has changed.");
+      // The editor has lines by now that the person had not seen when they asked.
+      if (shownRev === undefined && cell.outsideChanges !== outsideChanges) {
+        throw new Failure("revision_conflict", "The cell has changed.");
+      }
       await this.#host.call("card_run", { ...this.#addressOf(cell), expectedRevision });
     });
   }
@@ -171,7 +176,9 @@ export class LiveCard {
     }
     this.#changed();
     // Each look for a notebook that is gone searches the root.
-    if (!this.#isInView || this.failure || !this.present?.path || this.cells.length === 0) return;
+    if (!this.#isInView || this.failure || !this.present?.path || (this.cells.length === 0 && stale.length === 0)) {
+      return;
+    }
     const isBusy = this.cells.some((cell) => cell.isLive && cell.isBusy);
     this.#poll = setTimeout(() => this.refresh(), isBusy ? POLL_MS.busy : POLL_MS.idle);
   }

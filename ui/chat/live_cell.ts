@@ -35,7 +35,10 @@ export class LiveCell {
   saveFailure?: unknown;
   runFailure?: unknown;
   outputs?: { readonly rev: string; readonly list: CardCell["outputs"] };
+  /** How often another writer's change has come into `text`. */
+  outsideChanges = 0;
   #typedAt = 0;
+  #restoredAt = 0;
 
   constructor(id: string, past: CardCell) {
     this.id = id;
@@ -50,13 +53,12 @@ export class LiveCell {
     return this.isUnsaved && !this.theirs && !this.isRestored && this.now !== null;
   }
 
-  get isBusy(): boolean {
-    return this.now?.state === "running" || this.now?.state === "queued";
+  get isCode(): boolean {
+    return (this.now?.type ?? this.past.type ?? "code") === "code";
   }
 
-  /** Whether the call ended before this cell did. */
-  get wasPending(): boolean {
-    return this.past.marks.some((mark) => mark === "unfinished" || mark === "queued");
+  get isBusy(): boolean {
+    return this.now?.state === "running" || this.now?.state === "queued";
   }
 
   /** What has made the call's view of the cell untrue. */
@@ -101,11 +103,11 @@ export class LiveCell {
 
   /** The chat and the browser may each have kept a copy, and the person may have begun to type again. */
   restore({ text, base, typedAt }: Draft): void {
-    if (this.isRestored && typedAt <= this.#typedAt) return;
+    if (typedAt <= this.#restoredAt) return;
     if (this.isUnsaved && !this.isRestored) {
       this.text = mergeTexts({ base: plainText(base.source), mine: this.text, theirs: text }).both;
     } else this.#rebase(base, text);
-    this.#typedAt = typedAt;
+    this.#typedAt = this.#restoredAt = typedAt;
     this.isLive = this.isRestored = true;
   }
 
@@ -121,6 +123,7 @@ export class LiveCell {
   }
 
   #rebase(base: Revision, text: string): void {
+    if (text !== this.text) this.outsideChanges++;
     this.base = base;
     this.text = text;
     this.theirs = undefined;
