@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { runOffline } from "./offline.ts";
 import { BUNDLE } from "./packaging/files.ts";
 import { PROJECT } from "./project.ts";
 import { PINNED_ENV } from "./python_env.ts";
@@ -7,6 +8,8 @@ import { run } from "./run.ts";
 export interface SuiteOptions {
   /** Runs the files one at a time. */
   readonly inTurn?: boolean;
+  /** Leaves the tests no network but loopback. */
+  readonly offline?: boolean;
   readonly env?: Record<string, string>;
 }
 
@@ -19,8 +22,10 @@ export function checksIn(name: string): string[] {
 }
 
 /** Runs tests on the built bundle: those that the command line names, or else `files`. */
-export function runSuite(files: readonly string[], { inTurn, env }: SuiteOptions = {}): Promise<void> {
+export function runSuite(files: readonly string[], { inTurn, offline, env }: SuiteOptions = {}): Promise<void> {
   const command = Deno.env.get("NOTEBENCH_COMMAND") ?? JSON.stringify([Deno.execPath(), "run", "-A", BUNDLE]);
   const args = ["test", "-A", "--no-check", ...inTurn ? [] : ["--parallel"], ...Deno.args.length ? Deno.args : files];
-  return run(Deno.execPath(), args, { env: { ...PINNED_ENV, ...env, NOTEBENCH_COMMAND: command } });
+  return (offline ? runOffline : run)(Deno.execPath(), args, {
+    env: { ...PINNED_ENV, ...env, NOTEBENCH_COMMAND: command },
+  });
 }
