@@ -17,7 +17,7 @@ export interface OutputMessage {
 }
 
 /** How far a reader has got in a cell's outputs. */
-export type OutputMark = ReadonlyMap<object, number>;
+export type OutputMark = ReadonlyMap<object, { readonly position: number; readonly version?: number }>;
 
 type Entry = StreamText | { output: Output; displayId?: unknown; size: number };
 
@@ -142,27 +142,51 @@ export class OutputCollector {
   }
 
   /**
-   * What was added or rewritten after the mark, with a stream's text as one string. An unfinished line comes again,
-   * since it may have been redrawn.
+   * What was added or rewritten after the mark, with a stream's text as one string. An unfinished line comes again
+   * once it has been added to or redrawn.
    */
   outputsSince(mark: OutputMark): Output[] {
-    return this.#outputsSince(mark, (stream) => String(stream.textAfter(mark.get(stream) ?? 0)));
+    return this.#outputsSince(mark, (stream) => {
+      const { position = 0, version } = mark.get(stream) ?? {};
+      return version === stream.version ? "" : String(stream.textAfter(position));
+    });
   }
 
   /** With `isFinal`, an unfinished line counts as read too. */
   mark(isFinal = false): OutputMark {
-    const position = (stream: StreamText): number => isFinal ? stream.writtenLength : stream.settledLength;
-    return new Map(this.#entries.map((entry) => [entry, entry instanceof StreamText ? position(entry) : 0]));
+    return new Map(this.#entries.map((entry) => [
+      entry,
+      entry instanceof StreamText
+        ? { position: isFinal ? entry.writtenLength : entry.settledLength, version: entry.version }
+        : { position: 0 },
+    ]));
   }
 
   #outputsSince(mark: OutputMark, textOf: (stream: StreamText) => MultilineText, blanksCaptured = false): Output[] {
     this.#capStreams();
-    return this.#entries.flatMap((entry): Output[] => {
+    return this.#entriesByOutput().flatMap((group): Output[] => {
+      const [entry] = group;
       const isBlank = blanksCaptured && this.#captors.has(entry);
       if (!(entry instanceof StreamText)) return mark.has(entry) ? [] : [isBlank ? BLANK_DISPLAY : entry.output];
-      const text = textOf(entry);
+      const text = joinParts((group as StreamText[]).map(textOf));
       return text.length > 0 ? [{ output_type: "stream", name: entry.name, text: isBlank ? "" : text }] : [];
     });
+  }
+
+  /** Streams that a bar has moved from between are one output. They stay apart as entries, which marks refer to. */
+  #entriesByOutput(): Entry[][] {
+    const groups: Entry[][] = [];
+    this.#entries.forEach((entry, at) => {
+      const joins = entry instanceof StreamText &&
+        this.#isStream(this.#entries[at - 1], entry.name, this.#captors.get(entry));
+      if (joins) groups.at(-1)!.push(entry);
+      else groups.push([entry]);
+    });
+    return groups;
+  }
+
+  #isStream(entry: Entry | undefined, name: string, widget: unknown): boolean {
+    return entry instanceof StreamText && entry.name === name && this.#captors.get(entry) === widget;
   }
 
   #add(output: Output, displayId?: unknown): true {
@@ -214,17 +238,26 @@ export class OutputCollector {
 
   #stream(name: string, text: string): true {
     this.#clearIfDue();
+    // Widgets keep their places by entries, which must then stay where they are.
+    if (/^\r(?!\n)/.test(text) && this.#places.size === 0) this.#moveBarToEnd(name);
     this.#appendText(name, text, this.#capture.widget);
     if (this.#streamBytes > this.#streamLimit * 2) this.#capStreams();
     return true;
   }
 
+  /** A bar on one stream would otherwise leave a copy of itself before each line that is printed on the other. */
+  #moveBarToEnd(name: string): void {
+    const at = this.#entries.findLastIndex((entry) => !(entry instanceof StreamText) || entry.name === name);
+    const stream = this.#entries[at];
+    if (!(stream instanceof StreamText) || !stream.endsInBar || stream === this.#entries.at(-1)) return;
+    const bar = stream.takeLastLine();
+    if (stream.writtenLength === 0) this.#entries.splice(at, 1);
+    this.#push(bar, undefined);
+  }
+
   #appendText(name: string, text: string, widget: unknown): void {
-    let last = this.#entries.at(-1);
-    if (!(last instanceof StreamText) || last.name !== name || this.#captors.get(last) !== widget) {
-      this.#push(last = new StreamText(name), widget);
-    }
-    last.append(text);
+    if (!this.#isStream(this.#entries.at(-1), name, widget)) this.#push(new StreamText(name), widget);
+    (this.#entries.at(-1) as StreamText).append(text);
     this.#streamBytes += text.length * 3;
   }
 
@@ -259,6 +292,11 @@ export class OutputCollector {
 }
 
 const CUT_NOTE_ROOM = 100;
+
+/** Strings make a string, and lists of pieces a list. */
+function joinParts(parts: MultilineText[]): MultilineText {
+  return parts.length === 1 ? parts[0] : typeof parts[0] === "string" ? parts.join("") : parts.flat();
+}
 
 /** Roughly, in characters. */
 function sizeOf(value: unknown): number {

@@ -56,6 +56,22 @@ Deno.test("OutputCollector gives what is new since a mark, redrawn lines and upd
   assert.deepEqual(texts(collector.outputsSince(mark)), ["new", "99%\n2\n"]);
 });
 
+Deno.test("OutputCollector keeps one bar, below what is printed on the other stream meanwhile", () => {
+  const bar = (text) => stream(text, "stderr");
+  const collector = collect([bar("note\n\r0%"), stream("a\n"), bar("\r33%"), stream("b\n")]);
+  const mark = collector.mark();
+  assert.deepEqual(collector.outputsSince(mark), []);
+  for (const message of [bar("\r66%"), stream("c\n"), bar("\r100%"), bar("\n")]) collector.apply(message);
+  assert.deepEqual(texts(collector.outputs()), ["note\n", "a\nb\nc\n", "100%\n"]);
+  assert.deepEqual(texts(collector.outputsSince(mark)), ["c\n", "100%\n"]);
+});
+
+Deno.test("OutputCollector leaves in place a line that is no bar, and a bar above a display", () => {
+  const messages = [stream("Loading", "stderr"), stream("a\n"), stream("\r1%", "stderr"), display("plot")];
+  const outputs = collect([...messages, stream("\r2%", "stderr")]).outputs();
+  assert.deepEqual(texts(outputs), ["Loading", "a\n", "1%", "plot", "2%"]);
+});
+
 Deno.test("OutputCollector keeps both ends of streams past the limit, and counts what it cut", async () => {
   const chunk = fc.record({ error: fc.boolean(), unit: fc.constantFrom("x\n", "é", "😀\n"), count: fc.nat(900) });
   // The larger scale takes the text over many pieces.

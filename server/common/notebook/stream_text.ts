@@ -11,6 +11,10 @@ const NO_TEXT = new LongText();
 /** The text of one stream output, with carriage returns and backspaces applied as JupyterLab applies them. */
 export class StreamText {
   readonly name: string;
+  /** Goes up with each chunk that is appended. */
+  version = 0;
+  /** Whether the last line is unfinished and has had a carriage return, as a progress bar is. */
+  endsInBar = false;
   /** What stands before a cut, which is where the note of it goes. */
   #head = NO_TEXT;
   /** Characters dropped from this stream. */
@@ -81,15 +85,26 @@ export class StreamText {
     noting.#noted += to - from;
   }
 
+  /** Moves the unfinished last line into a stream of its own. */
+  takeLastLine(): StreamText {
+    const line = new StreamText(this.name);
+    [line.#typed, line.#ahead, line.endsInBar] = [this.#typed, this.#ahead, this.endsInBar];
+    [this.#typed, this.#ahead, this.endsInBar] = [[], [], false];
+    return line;
+  }
+
   append(chunk: string): void {
+    this.version++;
     // deno-lint-ignore no-control-regex
     const controls = /\r(?!\n)|\x08/g;
     let start = 0;
     for (const { 0: control, index } of chunk.matchAll(controls)) {
       this.#write(chunk.slice(start, index));
       start = index + 1;
-      if (control === "\r") this.#ahead.push(this.#typed.splice(0).join(""));
-      else {
+      if (control === "\r") {
+        this.#ahead.push(this.#typed.splice(0).join(""));
+        this.endsInBar = true;
+      } else {
         const piece = this.#typed.pop() ?? "";
         const rest = piece.slice(0, safeCut(piece, piece.length - 1));
         if (rest) this.#typed.push(rest);
@@ -108,6 +123,7 @@ export class StreamText {
     this.#lines.add(plain.slice(firstEnd, lastStart));
     this.#typed = lastStart < plain.length ? [plain.slice(lastStart)] : [];
     this.#ahead = [];
+    this.endsInBar = false;
   }
 
   #overwrite(text: string): void {

@@ -106,6 +106,8 @@ export interface InputPrompt {
 export class RunCursor {
   sawEnd = false;
   waitingCalls = 0;
+  /** The outputs that the run's cells had when this client started it, by cell id. Dropped once it has seen the end. */
+  previousOutputs?: ReadonlyMap<string, readonly Output[]>;
   #shown = new Map<Step, { state: StepState; mark: OutputMark }>();
 
   copy(): RunCursor {
@@ -123,7 +125,7 @@ export class RunCursor {
       const isOver = step.state !== "running" && step.state !== "queued";
       if (isOver && shown?.state === step.state && outputs.length === 0) return [];
       this.#shown.set(step, { state: step.state, mark: step.collector.mark(isOver) });
-      const positions = [...shown?.mark.values() ?? []];
+      const positions = Array.from(shown?.mark.values() ?? [], ({ position }) => position);
       return [{ step, outputs, continued: positions.length > 0, earlier: positions.reduce((sum, at) => sum + at, 0) }];
     });
   }
