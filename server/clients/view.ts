@@ -2,6 +2,7 @@ import { Failure } from "../common/failure.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { CellDelta } from "../common/notebook/delta.ts";
 import type { EditGuard } from "../common/notebook/edit.ts";
+import type { SeenOutputs } from "../common/outputs/likeness.ts";
 import type { Restoration } from "../common/rewound.ts";
 import type { Action } from "../history/record.ts";
 import type { Run, RunCursor } from "../live/runs/run.ts";
@@ -16,6 +17,7 @@ export class View {
   rewind?: Restoration;
   /** The runs it is following, and how much of each it has been shown. */
   readonly runs = new Map<Run, RunCursor>();
+  readonly outputs: SeenOutputs = new Map();
   /** The burst of typing that its last save belonged to. */
   typing?: { readonly action: Action; readonly cellId: string; readonly since: number };
   readonly #revisions = new Map<string, string>();

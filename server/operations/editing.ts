@@ -108,8 +108,8 @@ export const editNotebook = defineOperation({
   async present(report, reply, input, call) {
     const isPreview = input.dryRun && report.changes.length > 0;
     reply.add(isPreview ? `Dry run: nothing was written to ${report.path}. It would give:` : commitHeadline(report));
-    await presentChanges(reply, report.changes, report.run ? reply.room / 3 : reply.room);
+    if (report.run) return await presentRunReport(report.run, reply, input, call, report.changes);
+    await presentChanges(reply, report.changes, reply.room);
     presentStaleNews(reply, report.path, report.stale);
-    if (report.run) await presentRunReport(report.run, reply, input, call);
   },
 });

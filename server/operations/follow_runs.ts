@@ -30,7 +30,14 @@ export function startRun(
   for (const [earlier, cursor] of runs) {
     if (cursor.sawEnd || (earlier.state === "finished" && runs.size >= MAX_UNREAD_RUNS)) runs.delete(earlier);
   }
-  runs.set(run, new RunCursor());
+  const cursor = new RunCursor();
+  const snapshot = notebook.sync.known;
+  // A stale run chooses its cells as it goes.
+  const cells = options.isStale
+    ? snapshot?.cells
+    : run.steps.flatMap(({ cellId = "" }) => snapshot?.cell(cellId) ?? []);
+  cursor.previousOutputs = new Map(cells?.map(({ id, outputs }) => [id, outputs]));
+  runs.set(run, cursor);
   notebook.queue.add(run);
   return run;
 }

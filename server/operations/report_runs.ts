@@ -1,6 +1,7 @@
 /** Tells a client what it has not yet seen of runs. */
 import { resolve } from "node:path";
 import { type Reply, suggestCall } from "./replies/reply.ts";
+import type { ShownChange } from "./replies/changes.ts";
 import { describeRewound } from "./replies/rewound.ts";
 import { presentRun, type RunReport, type StepReport } from "./replies/runs.ts";
 import type { Call } from "../clients/call.ts";
@@ -9,10 +10,14 @@ import { attempt } from "../files/lenient.ts";
 import { saveFigures } from "./replies/images/saved_figures.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type Run, RunCursor } from "../live/runs/run.ts";
+import type { Output } from "../common/notebook/format.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Rewound } from "../common/rewound.ts";
 import { plannedCode } from "./planning.ts";
 import type { View } from "../clients/view.ts";
+
+/** Kept beside a report, since the JSON API sends all that is in one. */
+const previousOutputs = new WeakMap<StepReport, readonly Output[] | undefined>();
 
 export function reportRuns(
   notebook: LiveNotebook,
@@ -51,8 +56,10 @@ export function reportRuns(
       const ran = "code" in step.target ? step.target.code : step.source;
       const source = ran === cell?.source ? undefined : ran;
       steps.push({ cellId, at, source, state, detail, executionCount, seconds, ...news });
+      previousOutputs.set(steps.at(-1)!, cell && cursor.previousOutputs?.get(cell.id));
       if (step === run.stoppedAt) stoppedAt = steps.at(-1);
     }
+    if (cursor.sawEnd) cursor.previousOutputs = undefined;
   }
   if (saver.failure) {
     failures.add(
@@ -136,10 +143,11 @@ function kernelNews(
 export function presentRunReport(
   report: RunReport,
   reply: Reply,
-  { includeImages = true }: { path: string; includeImages?: boolean },
+  { includeImages }: { path: string; includeImages?: boolean },
   { client, addressed }: Call,
+  changes?: readonly ShownChange[],
 ): Promise<void> {
-  reply.includeImages = includeImages;
+  reply.includeImages = includeImages ?? true;
   reply.saveFigures = (files) => {
     const paths = saveFigures(
       client.root,
@@ -150,5 +158,10 @@ export function presentRunReport(
     attempt(() => addressed?.notebook.sync.history.noteCopies(paths.map((path) => client.root.resolve(path))));
     return paths;
   };
-  return presentRun(reply, report);
+  return presentRun(reply, report, {
+    seen: client.view(addressed!.notebook).outputs,
+    previousOf: (step) => previousOutputs.get(step),
+    wantsFigures: includeImages === true,
+    changes,
+  });
 }

@@ -1,5 +1,6 @@
 /** Masks what changes from run to run and says nothing of a result. Each rule is narrow, so that values stay. */
 import { delay } from "../common/delay.ts";
+import { BAR_TIMES } from "../common/outputs/likeness.ts";
 import { withSetsSorted } from "./sets.ts";
 
 type Rule = readonly [pattern: RegExp, replacement: string];
@@ -32,7 +33,7 @@ const ALWAYS: readonly Rule[] = [
     "",
   ],
   // tqdm's times and rate, and its bar, which is as wide as they leave room for.
-  [/\[\d[\d:]{0,9}:\d\d(?:<[\d:?]+)?, +(?:[\d.]+|\?)(?:[\w ]{0,20}\/s|s\/[\w ]{1,20})(?=[\],])/g, "[…"],
+  [BAR_TIMES, "[…"],
   [/%\|[ #\d\u2588-\u258f]*\|(?= \S+\/\S+ \[…)/g, "%|…|"],
   // Keras, unittest and pytest.
   [/\b\d+s (?:- )?\d+[mu]?s\/step\b/g, "…/step"],

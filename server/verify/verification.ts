@@ -247,7 +247,7 @@ function codeCells({ cells }: Notebook): Cell[] {
 
 async function failed(cell: Cell, fresh: FreshOutputs, error: string): Promise<Finding> {
   const errors = fresh.outputs().filter((output) => output.output_type === "error");
-  const traceback = `${withoutLibraryNoise(await outputTexts(errors))}${installHint(errors) ?? ""}`.trimEnd();
+  const traceback = `${withoutLibraryNoise(await outputTexts(errors)).join("")}${installHint(errors) ?? ""}`.trimEnd();
   const wasStored = cell.outputs.some((output) => output.output_type === "error" && output.ename === errors[0]?.ename);
   return {
     verdict: "fails",

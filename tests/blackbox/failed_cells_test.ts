@@ -44,9 +44,11 @@ for (const [kind, kernel] of [["the sidecar", "default"], ["ipykernel", "python3
       kernel === "default" ? /Python 3\.\d/ : /ipykernel/,
     );
     const text = await agent.call("execute_cells", { path, all: true, stopOnError: false });
+    const ranges = /ran with no output: \[(.*)\]/.exec(text)?.[1].split(", ").map((range) => range.split("-")) ?? [];
+    const isSilent = (at) => ranges.some(([first, last = first]) => at >= first && at <= last);
     sources.forEach((source, at) => {
       assert.equal(
-        new RegExp(`^\\[${at}\\] .*\\((\\w+)`, "m").exec(text)?.[1],
+        isSilent(at) ? "ok" : new RegExp(`^\\[${at}\\] .*\\((\\w+)`, "m").exec(text)?.[1],
         source in FAILING ? "error" : "ok",
         source,
       );

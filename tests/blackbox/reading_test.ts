@@ -117,15 +117,21 @@ productTest("stored base64 with line breaks gives a clean image, and a broken on
   assert.deepEqual([...Deno.readDirSync(box.root)].map(({ name }) => name), [path]);
 });
 
+/** No two lines are alike, so none is folded. */
+const NUMBERED_WORDS = "for i in range(200_000): print(''.join('abcdefghij'[int(d)] for d in str(i)), i)\n1/0";
+
 agentTest(
   "a noisy cell gives head, tail and error within the budget, and can be paged",
   async ({ box, agent, path }) => {
-    const text = await agent.run(path, "for i in range(200_000): print(i)\n1/0");
+    const text = await agent.run(path, NUMBERED_WORDS);
     assert.ok(text.length < REPLY_LIMIT);
-    assert.match(text, /^0\n1\n[^]*characters omitted[^]*^199999\n[^]*ZeroDivisionError/m);
+    assert.match(text, /^a 0\nb 1\n[^]*characters omitted[^]* 199999\n[^]*ZeroDivisionError/m);
     assert.equal(box.shown(path, 0).split("\n").length, 200_001);
     const [, last, call] = /(\d+)\n\[… \d+ characters omitted; read_notebook (\{.*\}) gives/.exec(text);
-    assert.match(await agent.call("read_notebook", JSON.parse(call)), new RegExp(`--- output\n${Number(last) + 1}\n`));
+    assert.match(
+      await agent.call("read_notebook", JSON.parse(call)),
+      new RegExp(`--- output\n[a-j]+ ${Number(last) + 1}\n`),
+    );
 
     assert.ok((await agent.run(path, 'print("x" * 10**7)')).length < REPLY_LIMIT);
     assert.equal(box.shown(path, 1).length, 10 ** 7 + 1);

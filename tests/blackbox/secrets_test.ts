@@ -69,7 +69,8 @@ agentTest(
     const source =
       `${LOAD}\nimport time\nprint("started\\n" + key[:30], end="", flush=True)\n${wait}\nprint(key[30:], os.getpid())`;
     await agent.start(path, source);
-    assertMasked(await agent.call("wait_for_run", { path, timeoutSeconds: 0 }), LOADED);
+    // The first agent has had the unfinished line already.
+    assertMasked(await (await box.agent()).call("wait_for_run", { path, timeoutSeconds: 0 }), LOADED);
     box.write("go", "");
     assertMasked(await agent.call("wait_for_run", { path }), LOADED);
     const rotated = madeUp(60, "rotated");

@@ -69,10 +69,10 @@ function shortWarnings(text: string, said: Set<string>): string {
   });
 }
 
-/** One cell's outputs as one text. */
-export function withoutLibraryNoise(texts: readonly OutputText[]): string {
+/** The text of each of one cell's outputs. */
+export function withoutLibraryNoise(texts: readonly OutputText[]): string[] {
   const said = new Set<string>();
   return texts.map(({ type, text, isStderr }) =>
     type === "error" ? shortTraceback(text) : isStderr ? shortWarnings(text, said) : text
-  ).join("");
+  );
 }

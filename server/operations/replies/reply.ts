@@ -61,7 +61,7 @@ export class Reply {
   /** Present if the client asked for a card. Presenters give it the data that they word. */
   card?: CardBuilder;
   readonly #lines: Line[] = [];
-  readonly #figures: { figure: Figure | Chart; origin: string }[] = [];
+  readonly #figures: { figure: Figure | Chart; origin: string; onAttached?: () => void }[] = [];
   readonly #withheld: ReadonlySet<string>;
   #length = 0;
 
@@ -113,8 +113,8 @@ export class Reply {
   }
 
   /** `origin` is a cell's id, or another word that is fit for a file name. */
-  addFigure(figure: Figure | Chart, origin: string): void {
-    this.#figures.push({ figure, origin });
+  addFigure(figure: Figure | Chart, origin: string, onAttached?: () => void): void {
+    this.#figures.push({ figure, origin, onAttached });
   }
 
   async finish(data: unknown, notices: readonly string[]): Promise<ModelReply> {
@@ -149,7 +149,7 @@ export class Reply {
     // A chart takes too long to draw for a file alone.
     const charts = all.flatMap(({ figure }, index) => "library" in figure && attaches(index) ? figure : []);
     const pictures = charts.length > 0 ? await (await import("./images/charts.ts")).drawForModel(charts) : [];
-    for (const [index, { figure: given, origin }] of all.entries()) {
+    for (const [index, { figure: given, origin, onAttached }] of all.entries()) {
       const attach = attaches(index);
       if (!attach && ("library" in given || !(this.saveFigures && atEnds(index, MAX_FIGURE_FILES)))) continue;
       const item: (typeof listed)[number] = { label: `Figure from ${origin}` };
@@ -162,7 +162,9 @@ export class Reply {
           const { bytes, extension } = figureFile(figure);
           item.file = { name: `${origin}-${fingerprint(figure.data)}${extension}`, bytes };
         }
-        if (attach) item.label += ` (image ${images.push(await prepareImage(figure))}${flaw ? `; ${flaw}` : ""})`;
+        if (!attach) continue;
+        item.label += ` (image ${images.push(await prepareImage(figure))}${flaw ? `; ${flaw}` : ""})`;
+        onAttached?.();
       } catch (error) {
         item.label += ` (not shown: ${(error as Error).message})`;
       }

@@ -1,35 +1,15 @@
 /** Tells a model how runs went, with the outputs it has not seen yet. */
 import type { Card } from "../../common/card.ts";
-import type { Cell } from "../../common/notebook/cell.ts";
-import type { Output } from "../../common/notebook/format.ts";
-import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
 import { joinLines } from "../../common/outputs/clip.ts";
-import { withoutLibraryNoise } from "../../common/outputs/library_noise.ts";
 import { installHint } from "../../common/outputs/missing_module.ts";
-import { outputTexts } from "../../common/outputs/texts.ts";
 import { countOf } from "../../common/quantities.ts";
 import type { Rewound } from "../../common/rewound.ts";
-import { cellLabel } from "./cell_text.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 import { describeResumed, describeRewound } from "./rewound.ts";
 import { listNames, presentStaleNews, type StaleCell } from "./staleness.ts";
+import { nameOf, namesOf, presentSteps, type StepContext, type StepReport } from "./steps.ts";
 
-export interface StepReport {
-  /** Absent for scratch code. */
-  readonly cellId?: string;
-  /** Absent also for a cell that has been deleted since. */
-  readonly at?: { readonly index: number; readonly cell: Cell };
-  /** The code that ran, where `at` does not have it. */
-  readonly source?: string;
-  readonly state: string;
-  readonly detail?: string;
-  readonly executionCount: number | null;
-  readonly seconds?: number;
-  readonly outputs: readonly Output[];
-  /** Earlier outputs of this step were in an earlier reply, with about this many characters of text. */
-  readonly continued: boolean;
-  readonly earlier: number;
-}
+export type { StepReport };
 
 export interface RunReport {
   readonly path: string;
@@ -60,16 +40,7 @@ export interface RunReport {
   readonly stale?: readonly StaleCell[];
 }
 
-/** With more steps than this, those that simply worked and showed nothing are counted instead of listed. */
-const MANY_STEPS = 20;
-const LEAST_SHARE = 300;
-const NOTE_LENGTH = 160;
-
 const isPending = ({ state }: StepReport): boolean => state === "queued" || state === "not run";
-
-function nameOf({ cellId, at }: StepReport): string {
-  return cellId === undefined ? "the scratch code" : `cell ${at ? `[${at.index}] ` : ""}id=${cellId}`;
-}
 
 function headline(report: RunReport): string {
   const { path, state, steps, stoppedAt, interrupted, progress, prompt, failures, isUnsaved, heldBy } = report;
@@ -116,22 +87,6 @@ function headline(report: RunReport): string {
   return `Ran ${countOf(ran, "cell")}${errors > 0 ? `, of which ${errors} failed` : ""}.${saved}`;
 }
 
-function headingOf(step: StepReport): string {
-  const { cellId, at, state, detail, executionCount, seconds, outputs, continued } = step;
-  const label = cellId === undefined ? "scratch" : at ? cellLabel(at.index, at.cell) : `id=${cellId} (deleted since)`;
-  const count = executionCount === null || cellId === undefined ? "" : ` count=${executionCount}`;
-  const isExplained = outputs.some(({ output_type }) => output_type === "error");
-  const notes = [
-    detail && !isExplained ? `${state}: ${joinLines(detail, 200)}` : state,
-    seconds !== undefined && seconds >= 0.5 && `${seconds.toFixed(1)} s`,
-    at && step.source !== undefined && "from its code before an edit",
-    continued
-      ? outputs.length > 0 ? "output continued" : "no new output"
-      : state === "ok" && outputs.length === 0 && "no output",
-  ];
-  return `${label}${count} (${notes.filter(Boolean).join(", ")})`;
-}
-
 export function variableNews({ path, resumed, rewound = [], restored = [] }: RunReport): string[] {
   return [
     ...resumed ? [describeResumed(resumed)] : [],
@@ -140,8 +95,9 @@ export function variableNews({ path, resumed, rewound = [], restored = [] }: Run
   ];
 }
 
-export async function presentRun(reply: Reply, report: RunReport): Promise<void> {
+export async function presentRun(reply: Reply, report: RunReport, context: StepContext): Promise<void> {
   const { path, steps, failures, kernel } = report;
+  await reply.card?.addChanges(context.changes ?? []);
   reply.card?.addRun(report);
   for (const failure of failures.toReversed()) reply.fail(failure);
   const hints = new Set(steps.map(({ outputs }) => installHint(outputs)));
@@ -150,57 +106,8 @@ export async function presentRun(reply: Reply, report: RunReport): Promise<void>
   }
   presentStaleNews(reply, path, report.stale);
 
-  const started = steps.filter((step) => !isPending(step));
-  const isQuiet = ({ state, outputs }: StepReport): boolean => state === "ok" && outputs.length === 0;
-  const listed = started.length > MANY_STEPS ? started.filter((step) => !isQuiet(step)) : started;
-  const blocks: { step: StepReport; heading: string; text: string }[] = [];
-  for (const step of listed) {
-    const texts = await outputTexts(step.outputs);
-    for (const { figure } of texts) if (figure) reply.addFigure(figure, step.cellId ?? "scratch");
-    blocks.push({ step, heading: headingOf(step), text: withoutLibraryNoise(texts).slice(0, -1) });
-  }
-
-  const overhead = ({ heading, text }: (typeof blocks)[number]): number =>
-    heading.length + 2 + (text.length > LEAST_SHARE ? NOTE_LENGTH : 0);
-  const room = Math.max(reply.room - 500, 4_000);
-  const { head, tail } = fitEnds(
-    blocks.map((block) => overhead(block) + Math.min(block.text.length, LEAST_SHARE)),
-    room,
-  );
-  const omitted = blocks.splice(head, blocks.length - head - tail).map(({ step }) => step);
-  const share = fairShare(
-    blocks.map(({ text }) => text.length),
-    blocks.reduce((left, block) => left - overhead(block), room),
-  );
-
-  blocks.forEach(({ step: { at, earlier }, heading, text }, position) => {
-    if (position === head && omitted.length > 0) reply.add(omissionNote(path, omitted));
-    const howToGet = (shown: number): string => {
-      if (!at) return "to see them, show a smaller part";
-      // read_notebook gives library frames and warnings whole, so it may begin a little before the cut.
-      const offset = at.cell.source.length + earlier + shown;
-      return `${suggestCall("read_notebook", { path, cellIds: [at.cell.id], offset })} gives them`;
-    };
-    reply.add(text ? `${heading}\n${clipWithNote(text, share, howToGet)}` : heading);
-  });
-  if (listed.length < started.length) {
-    reply.add(`${countOf(started.length - listed.length, "cell")} ran with no output.`);
-  }
+  await presentSteps(reply, path, steps.filter((step) => !isPending(step)), context);
   for (const [state, group] of Map.groupBy(steps.filter(isPending), ({ state }) => state)) {
     reply.add(`${state === "queued" ? "Queued" : "Not run"}: ${namesOf(group)}.`);
   }
-}
-
-function namesOf(steps: readonly StepReport[]): string {
-  const names = steps.slice(0, 10).map(nameOf).join(", ");
-  return steps.length > 10 ? `${names} and ${steps.length - 10} more` : names;
-}
-
-function omissionNote(path: string, steps: readonly StepReport[]): string {
-  const indexes = steps.flatMap(({ at }) => at?.index ?? []).sort((a, b) => a - b);
-  const failed = steps.filter(({ state }) => state === "error");
-  return `[… ${countOf(steps.length, "cell")} omitted${
-    failed.length > 0 ? `, with errors in ${namesOf(failed)}` : ""
-  }; ` +
-    `${suggestCall("read_notebook", { path, from: indexes[0], to: indexes.at(-1) })} gives them …]`;
 }

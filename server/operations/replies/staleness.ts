@@ -1,6 +1,7 @@
 /** Words which cells are stale, and why. */
 import type { Caveat, CaveatKind } from "../../common/cell_status.ts";
 import { countOf } from "../../common/quantities.ts";
+import { listPositions } from "./positions.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 
 export interface StaleCell {
@@ -12,6 +13,8 @@ export interface StaleCell {
 }
 
 const MAX_CELLS = 10;
+/** One call runs them all, so of many stale cells only the first few are named. */
+const NAMED_OF_MANY = 3;
 const MAX_NAMES = 4;
 
 const CAVEATS: Record<CaveatKind, (name: string) => string> = {
@@ -53,7 +56,10 @@ export function presentStaleNews(reply: Reply, path: string, cells: readonly Sta
   const missing = cells.filter(({ missingNames }) => missingNames);
   const nameOf = ({ index, id }: StaleCell): string => `cell [${index}] id=${id}`;
   if (stale.length > 0) {
-    const list = abridge(stale, MAX_CELLS, (cell) => `${nameOf(cell)} (${listNames(cell.staleNames!)})`);
+    const named = stale.length > 2 * NAMED_OF_MANY ? NAMED_OF_MANY : stale.length;
+    const rest = listPositions(stale.slice(named).map(({ index }) => index));
+    const list = abridge(stale, named, (cell) => `${nameOf(cell)} (${listNames(cell.staleNames!)})`) +
+      (rest && `: ${rest}`);
     reply.add(`Now stale: ${list}. ${suggestCall("execute_cells", { path, stale: true })} runs what is needed.`);
   }
   if (missing.length > 0) {

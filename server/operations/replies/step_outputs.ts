@@ -1,0 +1,120 @@
+/** Words a step's outputs for one client: logs folded, and set against what it has seen of that cell. */
+import { fingerprint } from "../../common/notebook/fingerprint.ts";
+import type { Output } from "../../common/notebook/format.ts";
+import { foldLog } from "../../common/outputs/fold_log.ts";
+import { withoutLibraryNoise } from "../../common/outputs/library_noise.ts";
+import {
+  changedLines,
+  firstDifference,
+  isAlike,
+  type Likeness,
+  outputsKey,
+  type SeenOutputs,
+  withoutBarTimes,
+} from "../../common/outputs/likeness.ts";
+import { type OutputText, outputTexts } from "../../common/outputs/texts.ts";
+import type { ShownCell } from "../../live/shown_cell.ts";
+import type { Reply } from "./reply.ts";
+
+type ShownFigure = NonNullable<OutputText["figure"]>;
+
+export interface WordedOutputs {
+  readonly text: string;
+  readonly isFolded: boolean;
+  readonly figures: readonly ShownFigure[];
+  /** For the step's heading. */
+  readonly remark?: string;
+  /** `seen` if the client has had just these outputs. */
+  readonly news?: "changed" | "seen";
+  /** What the client will know once it has been sent the text and the figures. */
+  readonly likeness?: Likeness;
+}
+
+/** An old value up to this long is quoted whole. */
+const SHORT_VALUE = 80;
+
+/** A log of up to `longestUnfolded` characters is left whole. */
+function shortText(texts: readonly OutputText[], longestUnfolded = 0): { text: string; isFolded: boolean } {
+  const parts: { text: string; isLog: boolean }[] = [];
+  withoutLibraryNoise(texts).forEach((text, at) => {
+    const isLog = texts[at].type === "stream";
+    if (isLog && parts.at(-1)?.isLog) parts.at(-1)!.text += text;
+    else parts.push({ text, isLog });
+  });
+  const short = parts.map(({ text, isLog }) => isLog && text.length > longestUnfolded ? foldLog(text) : text);
+  return { text: short.join("").slice(0, -1), isFolded: short.some((text, at) => text !== parts[at].text) };
+}
+
+export function figuresIn(texts: readonly OutputText[]): ShownFigure[] {
+  return texts.flatMap(({ figure }) => figure ?? []);
+}
+
+function likenessOf(outputs: readonly Output[], texts: readonly OutputText[], text: string): Likeness {
+  return { key: outputsKey(outputs), text, figures: figuresIn(texts).map(fingerprint) };
+}
+
+/** A failure is always given whole, and is nothing to compare a result with. */
+function hasError(outputs: readonly Output[]): boolean {
+  return outputs.some(({ output_type }) => output_type === "error");
+}
+
+/** Outputs that are only part of a step's, or that belong to no cell. */
+export async function wordOutputs(outputs: readonly Output[], longestUnfolded?: number): Promise<WordedOutputs> {
+  const texts = await outputTexts(outputs);
+  return { ...shortText(texts, longestUnfolded), figures: figuresIn(texts) };
+}
+
+/** A cell's outputs beside those that the client has `seen`, or else beside the `previous` ones in the notebook. */
+export async function wordRerun(
+  outputs: readonly Output[],
+  { seen, previous = [] }: { seen?: Likeness; previous?: readonly Output[] },
+): Promise<WordedOutputs> {
+  if (hasError(outputs)) return wordOutputs(outputs);
+  const texts = await outputTexts(outputs);
+  const { text, isFolded } = shortText(texts);
+  const likeness = likenessOf(outputs, texts, text);
+  const plain = { text, isFolded, figures: figuresIn(texts), likeness };
+  if (seen && isAlike(seen, likeness)) return { ...plain, news: "seen" };
+  const old = seen ?? await storedLikeness(previous);
+  if (!old) return plain;
+
+  const hasOtherFigures = String(old.figures) !== String(likeness.figures);
+  // A figure's caption has its size in bytes, which tells nothing of how it changed.
+  const [before, after] = [old.text, text].map((text) =>
+    withoutBarTimes(text).replace(/^\[image\/\S+ [^\]]+\]/gm, "[figure]")
+  );
+  if (before === after) return hasOtherFigures ? { ...plain, news: "changed", remark: "figure changed" } : plain;
+  const keepsFigures = seen && !hasOtherFigures && plain.figures.length > 0;
+  const lines = seen && !isFolded ? changedLines(before, after) : undefined;
+  const remark = lines
+    ? "changed; the other lines read as before"
+    : before.length <= SHORT_VALUE && !before.includes("\n")
+    ? `changed from ${before || "no output"}`
+    : `changed, such as ${firstDifference(before, after)}`;
+  return {
+    ...plain,
+    text: lines ?? text,
+    figures: keepsFigures ? [] : plain.figures,
+    remark: keepsFigures ? `figures as before, text ${remark}` : remark,
+    news: "changed",
+  };
+}
+
+async function storedLikeness(outputs: readonly Output[]): Promise<Likeness | undefined> {
+  if (outputs.length === 0 || hasError(outputs)) return undefined;
+  const texts = await outputTexts(outputs);
+  return likenessOf(outputs, texts, shortText(texts).text);
+}
+
+/** Notes that a read or an outline has shown all of a cell's outputs, whose `texts` these are. */
+export function noteSeen(seen: SeenOutputs, { cell, state, outputs }: ShownCell, texts: readonly OutputText[]): void {
+  if (state === "running" || hasError(outputs)) return;
+  seen.set(cell.id, likenessOf(outputs, texts, shortText(texts).text));
+}
+
+/** Adds a cell's figures, and calls `onSeen` if they all reach the model. */
+export function addFigures(reply: Reply, origin: string, figures: readonly ShownFigure[], onSeen?: () => void): void {
+  let left = figures.length;
+  if (left === 0) onSeen?.();
+  for (const figure of figures) reply.addFigure(figure, origin, () => --left === 0 && onSeen?.());
+}

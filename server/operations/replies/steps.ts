@@ -1,0 +1,210 @@
+/** Lists the steps of runs within a reply's budget. What tells the client nothing new is only counted. */
+import type { Cell } from "../../common/notebook/cell.ts";
+import type { Output } from "../../common/notebook/format.ts";
+import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
+import { joinLines } from "../../common/outputs/clip.ts";
+import type { SeenOutputs } from "../../common/outputs/likeness.ts";
+import { countOf } from "../../common/quantities.ts";
+import { cellLabel } from "./cell_text.ts";
+import { changeLine, diffsOfLosses, type ShownChange } from "./changes.ts";
+import { listPositions } from "./positions.ts";
+import { BUDGET, type Reply, suggestCall } from "./reply.ts";
+import { addFigures, type WordedOutputs, wordOutputs, wordRerun } from "./step_outputs.ts";
+
+export interface StepReport {
+  /** Absent for scratch code. */
+  readonly cellId?: string;
+  /** Absent also for a cell that has been deleted since. */
+  readonly at?: { readonly index: number; readonly cell: Cell };
+  /** The code that ran, where `at` does not have it. */
+  readonly source?: string;
+  readonly state: string;
+  readonly detail?: string;
+  readonly executionCount: number | null;
+  readonly seconds?: number;
+  readonly outputs: readonly Output[];
+  /** Earlier outputs of this step were in an earlier reply, with about this many characters of text. */
+  readonly continued: boolean;
+  readonly earlier: number;
+}
+
+export interface StepContext {
+  readonly seen: SeenOutputs;
+  /** What the step's cell showed before the run. */
+  readonly previousOf: (step: StepReport) => readonly Output[] | undefined;
+  /** The call asked for images in so many words, and so gets those that it has seen too. */
+  readonly wantsFigures: boolean;
+  /** The edit that led to the run. Each of its cells is listed once, in the edit's order. */
+  readonly changes?: readonly ShownChange[];
+}
+
+/** One cell in the reply. */
+interface Block {
+  readonly index?: number;
+  readonly change?: ShownChange;
+  readonly step?: StepReport;
+  readonly worded: WordedOutputs;
+}
+
+/** Up to this many steps each get a heading, and a short output is given again. */
+const FEW_STEPS = 5;
+const SHORT_OUTPUT = 200;
+const NOTABLE_SECONDS = 0.5;
+const MOST_NAMES = 3;
+const LEAST_SHARE = 300;
+const NOTE_LENGTH = 160;
+const SEEN = "unchanged output, which you have seen";
+const NO_OUTPUTS: WordedOutputs = { text: "", isFolded: false, figures: [] };
+
+export function nameOf({ cellId, at }: StepReport): string {
+  return cellId === undefined ? "the scratch code" : `cell ${at ? `[${at.index}] ` : ""}id=${cellId}`;
+}
+
+export function namesOf(steps: readonly StepReport[]): string {
+  const named = steps.length > MOST_NAMES ? 1 : steps.length;
+  const rest = steps.slice(named);
+  const more = rest.length > 0 ? ` and ${rest.length} more${positionsOf(rest.map(({ at }) => at?.index))}` : "";
+  return steps.slice(0, named).map(nameOf).join(", ") + more;
+}
+
+function positionsOf(indexes: readonly (number | undefined)[]): string {
+  const list = listPositions(indexes.filter((index) => index !== undefined));
+  return list && `: ${list}`;
+}
+
+function word(step: StepReport, { seen, previousOf }: StepContext): Promise<WordedOutputs> {
+  const { at, state, outputs, continued } = step;
+  // No call gives the folded lines of what is not in the notebook, so those are folded only in place of being cut.
+  if (at?.cell.type !== "code") return wordOutputs(outputs, BUDGET);
+  if (state === "ok" && !continued) {
+    return wordRerun(outputs, { seen: seen.get(at.cell.id), previous: previousOf(step) });
+  }
+  // The client is about to see part of other outputs, which nothing can be set against.
+  if (state !== "error" && outputs.length > 0) seen.delete(at.cell.id);
+  return wordOutputs(outputs);
+}
+
+function headingOf({ change, step, worded }: Block): string {
+  if (!step) return changeLine(change!);
+  const { cellId, at, state, detail, executionCount, seconds = 0, outputs, continued } = step;
+  const place = at ? cellLabel(at.index, at.cell) : `id=${cellId} (deleted since)`;
+  const label = cellId === undefined ? "scratch" : change && at ? changeLine({ ...change, index: at.index }) : place;
+  const count = executionCount === null || cellId === undefined ? "" : ` count=${executionCount}`;
+  const isExplained = outputs.some(({ output_type }) => output_type === "error");
+  const notes = [
+    detail && !isExplained ? `${state}: ${joinLines(detail, 200)}` : state,
+    seconds >= NOTABLE_SECONDS && `${seconds.toFixed(1)} s`,
+    at && step.source !== undefined && "from its code before an edit",
+    continued
+      ? outputs.length > 0 ? "output continued" : "no new output"
+      : state === "ok" && outputs.length === 0 && "no output",
+    worded.news === "seen" ? outputs.length > 0 && "unchanged" : worded.remark,
+  ];
+  return `${label}${count} (${notes.filter(Boolean).join(", ")})`;
+}
+
+/** Whether a block can go into a count, and which. */
+function tallyFor(block: Block, isOneOfMany: boolean, wantsFigures: boolean): "seen" | "silent" | undefined {
+  const { step, change, worded: { news, text, figures } } = block;
+  if (step?.state !== "ok" || !step.at || step.source !== undefined || news === "changed") return undefined;
+  if (step.outputs.length > 0) {
+    const isWorthCounting = figures.length > 0 ? !wantsFigures : isOneOfMany || text.length > SHORT_OUTPUT;
+    return news === "seen" && isWorthCounting ? "seen" : undefined;
+  }
+  return isOneOfMany && !change && !step.continued && step.seconds! < NOTABLE_SECONDS ? "silent" : undefined;
+}
+
+const isChanged = ({ worded }: Block): boolean => worded.news === "changed";
+
+/** In the order of the edit or the run. Of many that ran, those that changed come first. */
+async function blocksOf(steps: readonly StepReport[], context: StepContext): Promise<Block[]> {
+  const blocks = await Array.fromAsync(
+    steps,
+    async (step): Promise<Block> => ({ index: step.at?.index, step, worded: await word(step, context) }),
+  );
+  if (!context.changes) {
+    return steps.length > FEW_STEPS
+      ? [...blocks.filter(isChanged), ...blocks.filter((one) => !isChanged(one))]
+      : blocks;
+  }
+  const others = new Map(blocks.map((block) => [block.step!.cellId, block]));
+  const edited = context.changes.map((change): Block => {
+    const block = others.get(change.id);
+    others.delete(change.id);
+    return { index: change.index, worded: NO_OUTPUTS, ...block, change };
+  });
+  return [...edited, ...others.values()];
+}
+
+export async function presentSteps(
+  reply: Reply,
+  path: string,
+  steps: readonly StepReport[],
+  context: StepContext,
+): Promise<void> {
+  const [listed, seen, silent]: Block[][] = [[], [], []];
+  for (const block of await blocksOf(steps, context)) {
+    const tally = tallyFor(block, steps.length > FEW_STEPS, context.wantsFigures);
+    if (!tally) listed.push(block);
+    // An edited cell's line has its new revision, so it stays where its outputs do not.
+    else if (block.change) {
+      listed.push({ ...block, worded: { ...NO_OUTPUTS, remark: SEEN } });
+    } else (tally === "seen" ? seen : silent).push(block);
+  }
+  const positions = (blocks: readonly Block[]): string => positionsOf(blocks.map(({ index }) => index));
+  const changed = listed.filter(isChanged);
+  if (changed.some((block, at) => block !== listed[at])) reply.add(`Changed output${positions(changed)}.`);
+  await presentBlocks(reply, path, listed, context.seen);
+  if (seen.length > 0) {
+    reply.add(`${countOf(seen.length, "cell")} ran with ${SEEN}${positions(seen)}. read_notebook repeats it.`);
+  }
+  if (silent.length > 0) reply.add(`${countOf(silent.length, "cell")} ran with no output${positions(silent)}.`);
+}
+
+async function presentBlocks(reply: Reply, path: string, blocks: readonly Block[], seen: SeenOutputs): Promise<void> {
+  const headings = blocks.map(headingOf);
+  const losses = await diffsOfLosses(blocks.flatMap(({ change }) => change ?? []), reply.room / 4);
+  const diffs = blocks.map(({ change }) => (change && losses.get(change)) ?? "");
+  const lengths = blocks.map(({ worded }) => worded.text.length);
+  const overheads = lengths.map((length, at) =>
+    headings[at].length + diffs[at].length + 2 + (length > LEAST_SHARE ? NOTE_LENGTH : 0)
+  );
+  const room = Math.max(reply.room - 1_000, 4_000);
+  const { head, tail } = fitEnds(lengths.map((length, at) => overheads[at] + Math.min(length, LEAST_SHARE)), room);
+  const atEnds = <T>(items: readonly T[]): T[] => items.toSpliced(head, items.length - head - tail);
+  const share = fairShare(atEnds(lengths), atEnds(overheads).reduce((left, overhead) => left - overhead, room));
+
+  blocks.forEach(({ step, worded: { text, figures, likeness } }, position) => {
+    const isOmitted = position >= head && position < blocks.length - tail;
+    const origin = step?.cellId ?? "scratch";
+    if (likeness) seen.delete(origin);
+    const isWhole = likeness && !isOmitted && text.length <= share;
+    addFigures(reply, origin, figures, isWhole ? () => seen.set(origin, likeness) : undefined);
+    if (isOmitted) {
+      if (position === head) reply.add(omissionNote(path, blocks.slice(head, blocks.length - tail)));
+      return;
+    }
+    reply.add(headings[position]);
+    if (diffs[position]) reply.addSource(`${diffs[position]}${text && "\n--- output"}`);
+    if (text) reply.add(clipWithNote(text, share, (shown) => howToGetRest(path, step!, shown)));
+  });
+  const folded = atEnds(blocks).filter(({ worded }) => worded.isFolded);
+  const cellIds = folded.flatMap(({ step }) => step!.at?.cell.id ?? []).slice(0, MOST_NAMES);
+  if (cellIds.length > 0) reply.add(`${suggestCall("read_notebook", { path, cellIds })} gives the similar lines.`);
+  else if (folded.length > 0) reply.add("To see the similar lines, print fewer.");
+}
+
+function howToGetRest(path: string, { at, earlier }: StepReport, shown: number): string {
+  if (!at) return "to see them, show a smaller part";
+  // read_notebook gives logs, library frames and warnings whole, so it may begin before the cut.
+  const offset = at.cell.source.length + earlier + shown;
+  return `${suggestCall("read_notebook", { path, cellIds: [at.cell.id], offset })} gives them`;
+}
+
+function omissionNote(path: string, blocks: readonly Block[]): string {
+  const indexes = blocks.flatMap(({ index }) => index ?? []).sort((a, b) => a - b);
+  const failed = blocks.flatMap(({ step }) => step?.state === "error" ? step : []);
+  const errors = failed.length > 0 ? `, with errors in ${namesOf(failed)}` : "";
+  const call = suggestCall("read_notebook", { path, from: indexes[0], to: indexes.at(-1) });
+  return `[… ${countOf(blocks.length, "cell")} omitted${errors}; ${call} gives them …]`;
+}
