@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from .admission import make_room
-from .background import MAY_FORK, reap
+from .background import MAY_FORK, fork_seconds, reap
 from .holder import Holder
+from .library_values import is_connection
 from .memory import SETTING, Memory
 from .parcels import Parcel
 from .rebuilding import token_of
@@ -26,8 +27,6 @@ MOST_CHECKPOINTS = 100
 MOST_HOLDERS = 16
 #: The newest are kept however little work they save.
 RECENT_CHECKPOINTS, RECENT_HOLDERS = 20, 4
-#: About what a fork costs.
-PICKLING_SECONDS = 0.003
 #: Without a fork, pickling may take this share of the time that runs have taken, and this much in any case.
 PICKLING_SHARE, LEAST_PICKLING_SECONDS = 0.1, 0.02
 MOST_PICKLED_BYTES = 32 * MB if MAY_FORK else 1024 * MB
@@ -172,15 +171,18 @@ class Checkpoints:
                     token_of(value)
         return parcels
 
-    def _fill(self, parcels: Iterable[Parcel], seconds: float, small_seconds: float = PICKLING_SECONDS) -> None:
+    def _fill(self, parcels: Iterable[Parcel], seconds: float, small_seconds: float = 0) -> None:
         started, records = time.perf_counter(), self._memory.variables.records
-        deadline = started + (small_seconds if MAY_FORK else seconds)
+        deadline = started + (max(small_seconds, fork_seconds()) if MAY_FORK else seconds)
         for parcel in sorted(parcels, key=lambda parcel: parcel.size):
             if parcel.is_setting:
                 parcel.fill(self._memory, math.inf, MB, takes_part=True)
             elif MAY_FORK:
                 if all(records[name].is_small and not records[name].traits.kinds for name in parcel.names):
                     parcel.fill(self._memory, deadline, 2 * MB, takes_part=False)
+                elif all(is_connection(self._memory.value_of(name)) for name in parcel.names):
+                    # A fork could not hand these over either.
+                    parcel.fill(self._memory, deadline, MB, takes_part=True)
             elif parcel.size < (budget := self._budget()) and (seconds or parcel.size < MB):
                 parcel.fill(self._memory, deadline if seconds else math.inf, budget, takes_part=True)
             self._pickled_bytes += len(parcel.data or b"")

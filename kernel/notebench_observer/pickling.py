@@ -23,7 +23,8 @@ from typing import Any
 
 from . import rebuilding as rebuild
 from .buffers import LARGE_BYTES
-from .fingerprints import MACHINERY, SHOWN_BY_IPYTHON, OverBudget, Reduced, columns_of, is_importable, is_plain, lineage
+from .fingerprints import MACHINERY, SHOWN_BY_IPYTHON, OverBudget, is_importable, is_plain
+from .library_values import Reduced, columns_of, lineage
 from .places import source_of
 
 FUNCTION_ATTRIBUTES = (
@@ -31,7 +32,7 @@ FUNCTION_ATTRIBUTES = (
 )
 LOCKS = (_thread.LockType, _thread.RLock)
 CLASS_BODY = ("__module__", "__orig_bases__", "__slots__")
-#: By the names in fingerprints.REDUCERS. Pickle would give a copy of these that is cut off from what it stands for.
+#: By the names in library_values.REDUCERS. Pickle would give a copy of these that is cut off from what it stands for.
 ATTACHED = frozenset((("ipywidgets", "Widget"), ("numpy", "memmap"), ("sqlalchemy", "Engine")))
 
 

@@ -13,6 +13,7 @@ import installed from "../../kernel/notebench_observer/installed.py" with { type
 import interrupts from "../../kernel/notebench_observer/interrupts.py" with { type: "text" };
 import libraryCalls from "../../kernel/notebench_observer/library_calls.py" with { type: "text" };
 import libraryState from "../../kernel/notebench_observer/library_state.py" with { type: "text" };
+import libraryValues from "../../kernel/notebench_observer/library_values.py" with { type: "text" };
 import memory from "../../kernel/notebench_observer/memory.py" with { type: "text" };
 import modules from "../../kernel/notebench_observer/modules.py" with { type: "text" };
 import names from "../../kernel/notebench_observer/names.py" with { type: "text" };
@@ -48,6 +49,7 @@ const probe = new Probe({
   traits,
   syntax,
   places,
+  library_values: libraryValues,
   fingerprints,
   room,
   background,
