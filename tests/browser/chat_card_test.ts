@@ -116,7 +116,7 @@ chatTest(
     chat.refused.clear();
     await agent.edit("costs.ipynb", { op: "delete", cellId: "c0" });
     await press(card, "Try again");
-    await card.getByText("This cell has been deleted since.").waitFor();
+    await card.getByText("This cell can no longer be found").waitFor();
   },
 );
 

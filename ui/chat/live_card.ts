@@ -159,7 +159,11 @@ export class LiveCard {
   async #read(): Promise<void> {
     clearTimeout(this.#poll);
     const { stale = [] } = this.#card;
-    const known = knownCellsOf(this.#card);
+    // In a notebook that stores no ids, another host finds a cell by its code, which may have changed since the call.
+    const known = knownCellsOf(this.#card).map((past) => {
+      const { now, base } = this.cells.find(({ id }) => id === past.id) ?? {};
+      return { ...past, index: now?.index ?? past.index, rev: now?.rev ?? base?.rev ?? past.rev };
+    });
     const others = stale.filter(({ id }) => !known.some((one) => one.id === id));
     try {
       const present = await this.#host.call("card_read", {

@@ -13,7 +13,7 @@ export const chatText = defineText({
   unsaved: ["Not saved", "未保存"],
   edited: ["This cell has been edited since.", "此单元格后来已被编辑。"],
   ran: ["This cell's outputs have changed since.", "此单元格的输出后来已改变。"],
-  deleted: ["This cell has been deleted since.", "此单元格后来已被删除。"],
+  deleted: ["This cell can no longer be found in the notebook.", "笔记本中已找不到此单元格。"],
   orphaned: [
     "This cell is gone, so your text cannot be saved. Copy it from here.",
     "此单元格已不存在，无法保存。请从这里复制你的内容。",

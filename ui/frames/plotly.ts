@@ -74,7 +74,7 @@ function withoutBaseMaps(data: unknown[]): Settings {
 /** WebGL traces compile code as they draw. The scatters have twins in SVG, which take the same attributes. */
 function withoutEval(trace: unknown): unknown {
   const type = String(dig(trace, "type"));
-  if (/^(?:splom|parcoords)$/.test(type)) throw new Error(`a ${type} chart cannot run here, so open the notebook`);
+  if (/^(?:splom|parcoords)$/.test(type)) throw new Error(`a chat forbids the code of ${type}. The panel shows it.`);
   return /^scatter(?:polar)?gl$/.test(type) ? merged(trace, { type: type.slice(0, -2) }) : trace;
 }
 
