@@ -34,7 +34,7 @@ const LAYERS = [
 const COMMON = "server/common/";
 /** Where an import ring is refused, types included, since one hides which file owns what. */
 const WITHOUT_RINGS = /^server\/(live|clients|history|backends\/disk)\//;
-const CONFINED_LIBRARIES = { "@modelcontextprotocol/sdk": "server/doors/mcp/" };
+const CONFINED_LIBRARIES = { "@modelcontextprotocol/": "server/doors/mcp/" };
 const FOR_TESTS = /(_test|\/test_\w+)\.ts$/;
 
 interface Graph {

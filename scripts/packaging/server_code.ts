@@ -20,12 +20,17 @@ const PACKED_MODULES = [
   "server/verify/python_parser.ts",
   "server/kernels/remote/server/ws_library.ts",
   "server/backends/jupyter/room/yjs_library.ts",
+  "server/doors/mcp/stateless/mcp_server_library.ts",
 ];
 
 const WITH_WASM = ["server/operations/replies/images/svg.ts"];
 
-/** `yaml`'s build for Node asks the environment at every token whether to log it, which costs a quarter of its time. */
-const BROWSER_BUILDS = ["server/board/yaml_library.ts"];
+const BROWSER_BUILDS = [
+  // Its build for Node asks the environment at every token whether to log it, which costs a quarter of its time.
+  "server/board/yaml_library.ts",
+  // Its build for Node loads `node:process` and a JSON Schema compiler, and neither is used.
+  "server/doors/mcp/stateless/mcp_server_library.ts",
+];
 
 /** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;

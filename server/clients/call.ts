@@ -11,6 +11,8 @@ export interface Call {
   readonly signal: AbortSignal;
   /** Fires when the caller wants its answer now, as if its time were up. */
   readonly hurry?: AbortSignal;
+  /** The caller polls for its answer, so by default the call waits for the end. Fires when the work is to stop. */
+  readonly task?: AbortSignal;
   /** What a person agreed to. The call runs nothing else. */
   readonly approved?: CallPlan;
   /** The caller shows a card of the call to a person. */

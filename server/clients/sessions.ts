@@ -23,6 +23,10 @@ export class Sessions {
     this.#idleMs = idleMs;
   }
 
+  get size(): number {
+    return this.#sessions.size;
+  }
+
   get(id: string): Client | undefined {
     return this.#sessions.get(id)?.client;
   }
@@ -55,6 +59,10 @@ export class Sessions {
     this.#sessions.delete(id);
     this.#workspace.leave(session.client);
     if (this.#sessions.size === 0) this.#onEmpty.tell();
+  }
+
+  endIfIdle(id: string): void {
+    if (this.#sessions.get(id)?.uses === 0) this.end(id);
   }
 
   /** Resolves as soon as there is no session. */

@@ -10,19 +10,25 @@ import { staleNews } from "./stale_news.ts";
 
 /** Clients commonly give up on a call after a minute. */
 export const DEFAULT_WAIT_SECONDS = 45;
+export const LONGEST_WAIT_SECONDS = 86_400;
 export const PROGRESS_INTERVAL_MS = 1_000;
 /** A client that never asks how its runs ended, as a panel does not, must not keep them all alive. */
 const MAX_UNREAD_RUNS = 10;
 
-export const timeoutSeconds = z.number().min(0).max(86_400).optional()
+export const timeoutSeconds = z.number().min(0).max(LONGEST_WAIT_SECONDS).optional()
   .describe(`How long to wait (default ${DEFAULT_WAIT_SECONDS}). The run goes on after it`);
+
+export function defaultWait({ task }: Call): number {
+  return task ? LONGEST_WAIT_SECONDS : DEFAULT_WAIT_SECONDS;
+}
 
 export function startRun(
   notebook: LiveNotebook,
-  { client, approved }: Call,
+  { client, approved, task }: Call,
   targets: readonly Step["target"][],
   options: Partial<RunOptions> = {},
 ): Run {
+  task?.throwIfAborted();
   const action = { who: client.name, what: "run" };
   const approval = approved && new Approval(approved);
   const run = new Run(targets, { client, action, approval, stopOnError: true, allowStdin: true, ...options });
@@ -39,6 +45,7 @@ export function startRun(
   cursor.previousOutputs = new Map(cells?.map(({ id, outputs }) => [id, outputs]));
   runs.set(run, cursor);
   notebook.queue.add(run);
+  task?.addEventListener("abort", () => notebook.queue.interrupt((one) => one === run));
   return run;
 }
 
@@ -47,7 +54,7 @@ export async function followRuns(
   notebook: LiveNotebook,
   call: Call,
   runs: readonly Run[],
-  seconds: number = DEFAULT_WAIT_SECONDS,
+  seconds: number = defaultWait(call),
 ): Promise<RunReport> {
   const { queue } = notebook;
   const isFinished = (): boolean => runs.every(({ state }) => state === "finished");

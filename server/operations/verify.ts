@@ -6,7 +6,7 @@ import type { Notebook } from "../common/notebook/notebook.ts";
 import { requireApproved } from "../live/runs/approval.ts";
 import type { VerifyReport } from "../common/verify_report.ts";
 import type { Verification } from "../verify/verification.ts";
-import { DEFAULT_WAIT_SECONDS, PROGRESS_INTERVAL_MS, timeoutSeconds } from "./follow_runs.ts";
+import { DEFAULT_WAIT_SECONDS, defaultWait, PROGRESS_INTERVAL_MS, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { plannedCode } from "./planning.ts";
 
@@ -30,7 +30,7 @@ export const verifyNotebook = defineOperation({
     const earlier = (await loadVerification()).Verification.of(notebook);
     return earlier && isWanted(earlier, call) ? { isUnderWay: true } : { code };
   },
-  async run({ path, timeoutSeconds = DEFAULT_WAIT_SECONDS, stop }, call): Promise<VerifyReport> {
+  async run({ path, timeoutSeconds, stop }, call): Promise<VerifyReport> {
     const { client } = call;
     const notebook = notebookAt(call, path);
     const { Verification } = await loadVerification();
@@ -49,10 +49,14 @@ export const verifyNotebook = defineOperation({
     const earlier = Verification.of(notebook);
     const wanted = earlier && isWanted(earlier, call) ? earlier : undefined;
     if (!wanted && call.approved) requireApproved(call.approved, codeToVerify(snapshot));
+    call.task?.throwIfAborted();
     const verification = wanted ?? new Verification(notebook, snapshot, client);
-    if (verification !== earlier) notebook.track(verification);
+    if (verification !== earlier) {
+      notebook.track(verification);
+      call.task?.addEventListener("abort", () => verification.stop());
+    }
     verification.awaitedBy.add(client);
-    await waitFor(verification, timeoutSeconds, call);
+    await waitFor(verification, timeoutSeconds ?? defaultWait(call), call);
     return conclude(verification, call);
   },
   async present(report, reply, { path }, call) {

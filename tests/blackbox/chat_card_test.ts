@@ -24,7 +24,7 @@ productTest("MCP Apps add nothing to what a model gets, and nothing for a client
   assert.ok(usual.every((tool) => !tool._meta));
   assert.deepEqual(Object.keys(plain.client.getServerCapabilities()).sort(), ["prompts", "tools"]);
   await plain.refused("not_found", "card_link", { path });
-  await assert.rejects(plain.client.readResource({ uri: "ui://notebench/card" }), { code: -32601 });
+  await assert.rejects(plain.client.readResource({ uri: "ui://notebench/card" }), { code: -32602 });
   await assert.rejects(chat.client.readResource({ uri: "ui://notebench/card/page.js" }), { code: -32602 });
 
   const forModel = tools.filter(({ _meta }) => _meta?.ui.visibility?.includes("model") ?? true);

@@ -4,8 +4,10 @@ import type { Grant } from "../../clients/grant.ts";
 import { KEPT_ENDS, LineReader, LineTooLong, LineWriter } from "../../system/lines.ts";
 import { requestTooDeep, textNestsTooDeep } from "../../common/notebook/nesting.ts";
 import { REQUEST_LIMIT } from "../../common/request_limit.ts";
+import { isStateless } from "../mcp/revisions.ts";
 import type { Channel } from "./channel.ts";
 import { connectToKernelsOf } from "./connect.ts";
+import { acknowledgedBy, listChanges } from "./subscriptions.ts";
 
 /** How long replies are still passed on after the client has closed its side. */
 const PARTING_MS = 5_000;
@@ -19,7 +21,7 @@ interface Message {
   readonly jsonrpc?: string;
   readonly id?: Id;
   readonly method?: string;
-  readonly params?: { requestId?: Id };
+  readonly params?: { requestId?: Id; _meta?: Record<string, unknown> };
   readonly result?: { content?: unknown[] };
 }
 
@@ -30,6 +32,9 @@ export class Pipe {
   readonly #inFlight = new Map<Id, string>();
   /** The opening of the session, to be said again to a new host. */
   readonly #opening: Message[] = [];
+  /** The requests to listen that are still open, which a new host gets too. */
+  readonly #subscriptions = new Map<Id, Message>();
+  #isStateless = false;
   #host?: Promise<Channel>;
   #lostHost = false;
   /** For the next tool result, while a host of another build serves. That host cannot be asked to say it. */
@@ -81,6 +86,7 @@ export class Pipe {
       });
     }
     const isRequest = id !== undefined && method !== undefined;
+    if (isRequest) this.#isStateless = isStateless(message);
     // A cancelled request gets no reply.
     if (method === "notifications/cancelled") this.#settle(params?.requestId);
     // A host that has been stopped stays stopped until there is work for it.
@@ -90,6 +96,7 @@ export class Pipe {
         // Before any wait, in which the host's end may be noticed and the calls in flight answered.
         if (isRequest) this.#inFlight.set(id, method);
         const host = await this.#connected();
+        if (isRequest && method === "subscriptions/listen") this.#subscriptions.set(id, message);
         await host.writer.write(line);
       } catch (error) {
         if (isRequest) this.#fail(id, method, asFailure(error));
@@ -108,6 +115,7 @@ export class Pipe {
         if (!await channel.receive()) throw new Failure("host_unavailable", "The host ended as it started. Try again.");
       }
       if (initialized) channel.send(initialized);
+      for (const request of this.#subscriptions.values()) channel.send(request);
       if (initialized && (notice || this.#isOnOtherBuild)) {
         this.#output.write(JSON.stringify({ jsonrpc: "2.0", method: "notifications/tools/list_changed" }));
       }
@@ -124,9 +132,14 @@ export class Pipe {
 
   async #relay(channel: Channel): Promise<void> {
     for (let line; (line = await channel.lines.next()) !== undefined;) {
+      const message: Message = JSON.parse(line);
+      const acknowledged = acknowledgedBy(message);
+      if (acknowledged !== undefined && !this.#inFlight.delete(acknowledged)) {
+        for (const change of listChanges(message)) this.#output.write(JSON.stringify(change));
+        continue;
+      }
       const written = this.#output.write(this.#withNotice(line));
-      const { id, method }: Message = JSON.parse(line);
-      if (method === undefined) this.#settle(id);
+      if (message.method === undefined) this.#settle(message.id);
       await written;
     }
     channel.close();
@@ -142,7 +155,7 @@ export class Pipe {
 
   #withNotice(line: string): string {
     const message: Message | undefined = this.#notice && JSON.parse(line);
-    if (!message?.result?.content) return line;
+    if (!message?.result?.content?.length) return line;
     message.result.content.push({ type: "text", text: this.#notice });
     this.#notice = undefined;
     return JSON.stringify(message);
@@ -157,10 +170,11 @@ export class Pipe {
 
   #fail(id: Id | null, method: string, failure: Failure): void {
     const text = String(failure);
+    const kind = this.#isStateless && { resultType: "complete" };
     this.#answer(
       id,
       method === "tools/call" && id !== null
-        ? { result: { content: [{ type: "text", text }], isError: true } }
+        ? { result: { content: [{ type: "text", text }], isError: true, ...kind } }
         : { error: { code: INTERNAL_ERROR, message: text } },
     );
     this.#settle(id ?? undefined);
@@ -171,7 +185,10 @@ export class Pipe {
   }
 
   #settle(id: Id | undefined): void {
-    if (id !== undefined) this.#inFlight.delete(id);
+    if (id !== undefined) {
+      this.#inFlight.delete(id);
+      this.#subscriptions.delete(id);
+    }
     if (this.#inFlight.size === 0) this.#onDrained?.();
   }
 }

@@ -39,6 +39,11 @@ export function hasLiveCard(client: Client, tool: string): boolean {
   return hasApps(client) && TOOLS_WITH_CARDS.has(tool);
 }
 
+/** Whether it is one that a card calls, for the person. */
+export function isCardTool(tool: string): boolean {
+  return tool.startsWith("card_");
+}
+
 /** What goes beside the card in a result's `_meta`. */
 export function chatMeta(client: Client, tool: string, args?: Record<string, unknown>): Record<string, ChatCall> {
   return {

@@ -1,7 +1,7 @@
 /** Answers for calls that cannot be finished, so that a client hears at once and does not wait for its own timeout. */
 import { Failure } from "../../common/failure.ts";
 
-const INTERNAL_ERROR = -32603;
+export const INTERNAL_ERROR = -32603;
 
 type Id = string | number;
 

@@ -11,9 +11,11 @@ import type { Workspace } from "../../clients/workspace.ts";
 import { declaresApps, noteApps } from "./apps.ts";
 import { answerResumption, failureFor, withEventId } from "./broken_calls.ts";
 import { mayAnnounceTools } from "./methods.ts";
+import { FIRST_STATELESS_REVISION, isStateless } from "./revisions.ts";
 import { createMcpServer } from "./server.ts";
+import type { StatelessEndpoint } from "./stateless/http.ts";
 
-const SESSION_HEADER = "mcp-session-id";
+const SESSION_HEADER = "mcp-session-id", REVISION_HEADER = "mcp-protocol-version";
 const HAS_APPS = "-apps";
 const PARSE_ERROR = -32700, BAD_REQUEST = -32000, NO_SESSION = -32001;
 
@@ -56,6 +58,7 @@ export class McpEndpoint {
   readonly #calls = new Map<string, (failure?: Failure) => void>();
   /** Sessions of an earlier host that have been taken up here, which happens once for each. */
   readonly #revived = new Set<string>();
+  #stateless?: Promise<StatelessEndpoint>;
 
   constructor(settings: EndpointSettings, workspace: Workspace, newClient: () => Client) {
     this.#settings = settings;
@@ -83,6 +86,20 @@ export class McpEndpoint {
     const messages: Message[] = [body].flat().map((message) => message ?? {});
     const [{ method, params }] = [...messages, {} as Message];
     if (typeof method === "string") note(method === "tools/call" ? String(params?.name) : method);
+
+    // A request that only its header marks as stateless is that revision's to refuse.
+    const hasStatelessHeader = request.method === "POST" && !request.headers.has(SESSION_HEADER) &&
+      method !== "initialize" && (request.headers.get(REVISION_HEADER) ?? "") >= FIRST_STATELESS_REVISION;
+    if (hasStatelessHeader || messages.some(isStateless)) {
+      this.#stateless ??= import("./stateless/http.ts").then(({ StatelessEndpoint }) =>
+        new StatelessEndpoint(this.#workspace, this.#settings.sessionIdleMs, this.#newClient)
+      );
+      const gone = new AbortController();
+      const abort = (): void => gone.abort();
+      request.signal.addEventListener("abort", abort);
+      completed.then(abort, abort);
+      return await (await this.#stateless).handle(request, body, gone.signal);
+    }
 
     const isOpening = method === "initialize";
     const id = isOpening ? this.#open(params) : request.headers.get(SESSION_HEADER);
@@ -125,13 +142,16 @@ export class McpEndpoint {
     if (isOpening && response.ok) response.headers.set(SESSION_HEADER, id);
     else if (isOpening) this.#sessions.end(id);
     const canResume = !enableJsonResponse && response.ok &&
-      (request.headers.get("mcp-protocol-version") ?? "") >= "2025-11-25";
+      (request.headers.get(REVISION_HEADER) ?? "") >= "2025-11-25";
     return canResume && response.body ? withEventId(response, ids[0]) : response;
   }
 
   /** Resolves as soon as no client has a session. */
-  deserted(): Promise<void> {
-    return this.#sessions.emptied();
+  async deserted(): Promise<void> {
+    do {
+      await (await this.#stateless)?.sessions.emptied();
+      await this.#sessions.emptied();
+    } while ((await this.#stateless)?.sessions.size);
   }
 
   async close(): Promise<void> {
@@ -141,6 +161,7 @@ export class McpEndpoint {
       "The server was told to stop during this call, which may have taken effect.",
     );
     for (const end of this.#calls.values()) end(failure);
+    await (await this.#stateless)?.close(failure);
     // The calls send that before the connections are closed.
     await delay();
   }

@@ -20,16 +20,17 @@ import { skillsFor } from "../../operations/skills/mod.ts";
 import { VERSION } from "../../common/version.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
-import { APPS, CARD_RESOURCE, chatMeta, declaresApps, hasApps, hasLiveCard, noteApps } from "./apps.ts";
+import { APPS, CARD_RESOURCE, chatMeta, declaresApps, hasApps, hasLiveCard, isCardTool, noteApps } from "./apps.ts";
 import { approvedIn, hurrySignal } from "./plans.ts";
 import { toolsFor } from "./tools.ts";
 
 export const SERVER_INFO = { name: "notebench", version: VERSION };
 const CAPABILITIES: ServerCapabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
+export const ALL_CAPABILITIES: ServerCapabilities = { ...CAPABILITIES, resources: {}, extensions: APPS };
 
 /** For a client that has been introduced. */
 export function capabilitiesFor(client: Client): ServerCapabilities {
-  return hasApps(client) ? { ...CAPABILITIES, resources: {}, extensions: APPS } : CAPABILITIES;
+  return hasApps(client) ? ALL_CAPABILITIES : CAPABILITIES;
 }
 
 /** One request, as an adapter hands it over. */
@@ -41,6 +42,8 @@ export interface RequestContext {
   readonly notify: (notification: ServerNotification) => Promise<void>;
   /** The reply is a plain HTTP response, which has no room for a notification. */
   readonly isReplyOnly?: boolean;
+  /** The call may go on as a task, which its client polls for progress and for the result. */
+  readonly task?: { readonly cancelled: AbortSignal; readonly report: (progress: string) => void };
 }
 
 /** Both SDKs send the `code` of what a handler throws. */
@@ -81,22 +84,32 @@ async function listTools({ client, workspace }: RequestContext): Promise<ListToo
 }
 
 async function callTool(context: RequestContext, params: CallToolRequest["params"]): Promise<CallToolResult> {
-  const { client, workspace, signal, notify } = context;
-  if (hasApps(client) && params.name.startsWith("card_")) {
+  const { client, workspace, signal, notify, task } = context;
+  if (hasApps(client) && isCardTool(params.name)) {
     const { callCardTool } = await import("./card_tools.ts");
     const answer = await callCardTool(params.name, params.arguments, { client, workspace, signal });
     if (answer) return answer;
   }
   const progressToken = params._meta?.progressToken;
   let count = 0;
-  const progress = progressToken === undefined ? undefined : (message: string): void => {
+  const progress = progressToken === undefined ? task?.report : (message: string): void => {
+    task?.report(message);
     const params = { progressToken, progress: ++count, message };
     notify({ method: "notifications/progress", params }).catch(() => {});
   };
   const isLive = hasLiveCard(client, params.name);
   const wantsCard = isLive || params._meta?.[CARD_KEY] === true;
   const hurry = wantsCard ? hurrySignal(client) : undefined;
-  const call = { client, workspace, signal, progress, wantsCard, hurry, approved: approvedIn(params._meta) };
+  const call = {
+    client,
+    workspace,
+    signal,
+    progress,
+    task: task?.cancelled,
+    wantsCard,
+    hurry,
+    approved: approvedIn(params._meta),
+  };
   // Someone else may have made a board. The look for it fits in while the call waits for the disk or the kernel.
   setImmediate(() => compareToolSets(client));
   const { text, images, isError, card } = await callForModel(params.name, params.arguments ?? {}, call);
@@ -125,29 +138,22 @@ function getPrompt({ client }: RequestContext, params: GetPromptRequest["params"
   };
 }
 
-/** The card is the only resource, so other clients have none of these methods. */
-function requireApps({ client }: RequestContext): void {
-  if (!hasApps(client)) throw Object.assign(new Error("Method not found"), { code: -32601 });
+/** The card is the only resource, so other clients have none. */
+function listResources({ client }: RequestContext): ListResourcesResult {
+  return { resources: hasApps(client) ? [CARD_RESOURCE] : [] };
 }
 
-function listResources(context: RequestContext): ListResourcesResult {
-  requireApps(context);
-  return { resources: [CARD_RESOURCE] };
-}
-
-function listResourceTemplates(context: RequestContext): ListResourceTemplatesResult {
-  requireApps(context);
+function listResourceTemplates(): ListResourceTemplatesResult {
   return { resourceTemplates: [] };
 }
 
 async function readResource(
-  context: RequestContext,
+  { client }: RequestContext,
   { uri }: ReadResourceRequest["params"],
 ): Promise<ReadResourceResult> {
-  requireApps(context);
-  const content = await (await import("./card_tools.ts")).readCardResource(uri);
-  if (!content) throw new InvalidParams(`There is no resource ${JSON.stringify(uri)}`);
-  return { contents: [content] };
+  const content = hasApps(client) && await (await import("./card_tools.ts")).readCardResource(uri);
+  if (content) return { contents: [content] };
+  throw Object.assign(new InvalidParams(`There is no resource ${JSON.stringify(uri)}`), { data: { uri } });
 }
 
 /** An adapter checks a request's parameters against its own revision before it calls one of these. */

@@ -2,16 +2,14 @@
 import type { ServerResult } from "@modelcontextprotocol/sdk/types";
 import * as z from "zod";
 import { APPROVED_KEY, type CallPlan, PLAN_METHOD, STOP_WAITING_METHOD } from "../../common/call_plan.ts";
+import type { Call } from "../../clients/call.ts";
 import type { Client } from "../../clients/client.ts";
-import type { Workspace } from "../../clients/workspace.ts";
 import { planCall } from "../../operations/mod.ts";
-import type { McpServer } from "./server.ts";
 
-const planRequest = z.object({
-  method: z.literal(PLAN_METHOD),
-  params: z.object({ name: z.string(), arguments: z.record(z.string(), z.unknown()).optional() }),
-});
-const stopWaitingRequest = z.object({ method: z.literal(STOP_WAITING_METHOD) });
+type Caller = Pick<Call, "client" | "workspace" | "signal">;
+
+const toolArguments = z.record(z.string(), z.unknown()).optional();
+const planParams = z.object({ name: z.string(), arguments: toolArguments });
 
 /** Over HTTP each request has a server of its own, so this is kept by client. */
 const waits = new WeakMap<Client, AbortController>();
@@ -27,15 +25,21 @@ export function approvedIn(meta: Record<string, unknown> | undefined): CallPlan 
   return meta?.[APPROVED_KEY] === undefined ? undefined : Object(meta[APPROVED_KEY]);
 }
 
-export function answerPlans(server: McpServer, client: Client, workspace: Workspace): void {
-  server.setRequestHandler(planRequest, async ({ params }, { signal }): Promise<ServerResult> => {
-    const result = await planCall(params.name, params.arguments ?? {}, { client, workspace, signal });
-    if ("effect" in result) return { content: [], plan: result };
-    return { content: [{ type: "text", text: result.text }], isError: true };
-  });
-  server.setRequestHandler(stopWaitingRequest, () => {
-    waits.get(client)?.abort();
-    waits.delete(client);
-    return {};
-  });
+async function plan({ client, workspace, signal }: Caller, params: z.output<typeof planParams>): Promise<ServerResult> {
+  const result = await planCall(params.name, params.arguments ?? {}, { client, workspace, signal });
+  if ("effect" in result) return { content: [], plan: result };
+  return { content: [{ type: "text", text: result.text }], isError: true };
 }
+
+function stopWaiting({ client }: Caller): ServerResult {
+  waits.get(client)?.abort();
+  waits.delete(client);
+  return {};
+}
+
+/** Neither SDK knows these methods, so they come with schemas. */
+export const PLAN_METHODS = [
+  { method: PLAN_METHOD, params: planParams, handler: plan },
+  // Where calls name their session in their arguments, so does this.
+  { method: STOP_WAITING_METHOD, params: z.object({ arguments: toolArguments }).optional(), handler: stopWaiting },
+];

@@ -17,11 +17,12 @@ import {
   type ServerResult,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import { instructionsFor } from "../../operations/skills/mod.ts";
 import { capabilitiesFor, introduce, type Method, METHODS, SERVER_INFO } from "./methods.ts";
-import { answerPlans } from "./plans.ts";
+import { PLAN_METHODS } from "./plans.ts";
 
 const SCHEMAS = {
   "tools/list": ListToolsRequestSchema,
@@ -32,6 +33,11 @@ const SCHEMAS = {
   "resources/templates/list": ListResourceTemplatesRequestSchema,
   "resources/read": ReadResourceRequestSchema,
 } satisfies Record<Method, unknown>;
+
+const PLAN_REQUESTS = PLAN_METHODS.map(({ method, params, handler }) => ({
+  schema: z.object({ method: z.literal(method), params }),
+  handler,
+}));
 
 /**
  * The SDK's own `Server` adds to `Protocol` what a server needs to ask things of its client, and with that a JSON Schema
@@ -67,6 +73,11 @@ export function createMcpServer(client: Client, workspace: Workspace, isReplyOnl
       return METHODS[method]({ client, workspace, signal, notify, isReplyOnly }, params as never);
     });
   }
-  answerPlans(server, client, workspace);
+  for (const { schema, handler } of PLAN_REQUESTS) {
+    server.setRequestHandler(
+      schema,
+      ({ params }, { signal }) => handler({ client, workspace, signal }, params as never),
+    );
+  }
   return server;
 }
