@@ -6,6 +6,7 @@ import { type Environment, makeEnvironment, runToEnd } from "./environment.ts";
 import { FLOORS } from "./floors.ts";
 import { GIT_PEERS } from "./git_peers.ts";
 import { jobsTable } from "./jobs/mod.ts";
+import { peerJobsTable } from "./jobs/peers/mod.ts";
 import { measure } from "./measure.ts";
 import { mergeResultsTable } from "./merge_results.ts";
 import { comparisonTable, detailTable, floorTable, type Result } from "./report.ts";
@@ -13,7 +14,7 @@ import { ROWS } from "./rows.ts";
 import { INPUTS } from "./scale/inputs.ts";
 import { DOORS, SAMPLES, sweep } from "./scale/sweep.ts";
 
-const KEYS = [...ROWS.map(({ key }) => key), "floors", "jobs", "merge-results", "stale"];
+const KEYS = [...ROWS.map(({ key }) => key), "floors", "jobs", "merge-results", "peer-jobs", "stale"];
 const INPUT_KEYS = INPUTS.map(({ key }) => key);
 const USAGE = `Usage: deno task bench [--only ROW,...] [--alone] [--samples N]
        deno task bench --scale [--only INPUT,...] [--door DOOR,...] [--samples N] [--cpu] [--full]
@@ -99,6 +100,7 @@ async function compare(environment: Environment, { only, alone, samples }: Optio
   const tables = results.length > 0 ? [...alone ? [] : [comparisonTable(results)], detailTable(results)] : [];
   if (only.includes("stale")) tables.push(await staleTables(environment));
   if (only.includes("jobs")) tables.push(await jobsTable(environment));
+  if (only.includes("peer-jobs")) tables.push(await peerJobsTable(environment, { alone }));
   if (only.includes("merge-results")) tables.push(await mergeResultsTable(environment));
   if (!only.includes("floors")) return tables;
   const measured = [];
