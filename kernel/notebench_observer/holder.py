@@ -11,10 +11,9 @@ import pickle
 import select
 import signal
 import struct
-import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, NoReturn
 
 from .background import detach, fork_quietly, name_process, offer_to_be_killed, reap_later
@@ -28,7 +27,7 @@ from .warden import Warden
 
 PATIENCE_SECONDS = 2.0
 DESCRIPTOR = struct.Struct("i")
-PIPE_BYTES = 1 << 20
+STREAM_BYTES = 1 << 20
 
 
 class Holder:
@@ -119,18 +118,16 @@ class Holder:
             return self._fetch((parcel, names, unchanged), anchors, recycler, is_careful=True)
 
     def _fetch(self, request: tuple[Any, ...], anchors: list[object], recycler: Recycler, is_careful: bool) -> Packed:
-        import fcntl
-
-        reader, writer = os.pipe()
-        with open(reader, "rb", buffering=0) as pipe:
-            try:
-                if sys.platform == "linux":
-                    with suppress(OSError):
-                        fcntl.fcntl(reader, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
-                self._send(("hand_over", *request, [id(one) for one in anchors], is_careful), writer)
-            finally:
-                os.close(writer)
-            return Packed(reader_of(pipe), anchors, recycler)
+        # Unlike a pipe, it lets both ends copy at the same time, which is three times as fast.
+        reader, writer = _socket.socketpair()
+        with closing(reader), open(reader.fileno(), "rb", buffering=0, closefd=False) as stream:
+            with closing(writer):
+                for end in (reader, writer):
+                    end.setblocking(True)
+                with suppress(OSError):
+                    writer.setsockopt(_socket.SOL_SOCKET, _socket.SO_SNDBUF, STREAM_BYTES)
+                self._send(("hand_over", *request, [id(one) for one in anchors], is_careful), writer.fileno())
+            return Packed(reader_of(stream), anchors, recycler)
 
     def _send(self, message: tuple[Any, ...], descriptor: int | None = None) -> None:
         data = pickle.dumps(message)

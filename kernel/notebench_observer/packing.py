@@ -1,4 +1,4 @@
-"""Turns variables into a stream of records and back. The stream goes to memory, through a pipe, or into a file.
+"""Turns variables into a stream of records and back. The stream goes to memory, through a socket, or into a file.
 
 A record is a kind, a length and bytes. Large data has records of its own, and so is copied only once.
 """

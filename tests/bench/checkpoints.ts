@@ -2,6 +2,7 @@
  * Times checkpoints beside Kishu and dill: `deno task bench:checkpoints [MEGABYTES...]`. Tools are called
  * through a real MCP client. 4 GB needs about 20 GB of memory.
  */
+import assert from "node:assert/strict";
 import { join } from "node:path";
 import { ensureVenv } from "../../scripts/python_env.ts";
 import { delay } from "../../server/common/delay.ts";
@@ -109,14 +110,11 @@ async function measure(megabytes: number, kind: keyof typeof FRAMES): Promise<st
     });
     const on = await timeCells(notebook, cells, 5);
     const small = await timeRewind(notebook, "small.append(1)", 5);
-    return {
-      runAll,
-      mend,
-      on,
-      small,
-      rewind: await timeRewind(notebook, STEP, samples),
-      ...await timeResume(notebook),
-    };
+    const look = (): Promise<string> => notebook.value("df.shape, df.iloc[0].tolist(), df.iloc[-1].tolist()");
+    const before = await look();
+    const rewind = await timeRewind(notebook, STEP, samples);
+    assert.equal(await look(), before);
+    return { runAll, mend, on, small, rewind, ...await timeResume(notebook) };
   });
   const row = (title: string, own: number, peer: string, other: number): string[] => [
     `${megabytes} MB of ${kind}`,

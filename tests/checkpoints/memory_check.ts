@@ -36,16 +36,30 @@ const frame = (share) =>
   `import numpy as np, pandas as pd
 df = pd.DataFrame(np.zeros((${Math.floor(LIMIT * share / 80)}, 10)) + 1, copy=False); small = [1]`;
 
-rewindTest("rewriting a frame of a third of the memory limit gets nothing killed", async (notebook) => {
-  await notebook.begin([frame(1 / 3)]);
-  for (let round = 0; round < 6; round++) await notebook.run(round % 2 ? "df = df + 1" : "df.iloc[:] += 1");
-  await notebook.run("for _ in range(6): df = df + 1");
-  await notebook.run("small.append(2)");
-  assert.match(await notebook.rewind(), /Restored: small\./);
-  assert.equal(await notebook.value("df.iloc[-1, -1], small"), "13.0 [1]");
-  assert.match(await notebook.rewind({ before: "c0" }), /Removed: df/);
-  assert.equal(kills(), 0);
-}, confined);
+const SIGNAL_CHECKPOINTS = `import os, signal
+def signal_checkpoints(number):
+    for pid in open(f'/proc/self/task/{os.getpid()}/children').read().split():
+        if open(f'/proc/{pid}/comm').read() == 'notebench-past\\n': os.kill(int(pid), number)`;
+
+for (const isStarved of [false, true]) {
+  const title = `rewriting a frame of a third of the memory limit gets nothing killed${
+    isStarved ? ", even if no checkpoint gets to run" : ""
+  }`;
+  rewindTest(title, async (notebook) => {
+    const run = (code) => notebook.run(isStarved ? `signal_checkpoints(signal.SIGSTOP)\n${code}` : code);
+    await notebook.begin([`${frame(1 / 3)}\n${SIGNAL_CHECKPOINTS}`]);
+    for (let round = 0; round < 6; round++) await run(round % 2 ? "df = df + 1" : "df.iloc[:] += 1");
+    await run("df = df + 1");
+    await run("df = df + 1; df = df + 1");
+    await run("for _ in range(6): df = df + 1");
+    await notebook.run("signal_checkpoints(signal.SIGCONT)");
+    await notebook.run("small.append(2)");
+    assert.match(await notebook.rewind(), /Restored: small\./);
+    assert.equal(await notebook.value("df.iloc[-1, -1], small"), "16.0 [1]");
+    assert.match(await notebook.rewind({ before: "c0" }), /Removed: df/);
+    assert.equal(kills(), 0);
+  }, confined);
+}
 
 rewindTest("under pressure the checkpoint that saves the most work stays", async (notebook) => {
   await notebook.begin([`${frame(1 / 12)}\nimport time; time.sleep(5)`, ...Array(12).fill("df = df + 1")]);
