@@ -7,6 +7,7 @@ from queue import Empty, SimpleQueue
 from .descriptors import Descriptors
 from .framing import Json, read_frames
 from .interrupts import interrupt_main_thread
+from .peeks import Peeks
 from .threads import start_service
 
 # On Windows a signal does not end a wait for a lock, so waits are kept short there.
@@ -14,11 +15,12 @@ WAIT_SECONDS = 0.1 if sys.platform == "win32" else None
 
 
 class Inbox:
-    def __init__(self, descriptors: Descriptors) -> None:
+    def __init__(self, descriptors: Descriptors, peeks: Peeks) -> None:
         self.closed = False
         # Called on the reading thread after a request has been queued.
         self.on_request: Callable[[], None] = lambda: None
         self._descriptors = descriptors
+        self._peeks = peeks
         self._requests: SimpleQueue[Json | None] = SimpleQueue()
         self._answers: SimpleQueue[Json | None] = SimpleQueue()
 
@@ -51,6 +53,8 @@ class Inbox:
                     interrupt_main_thread()
                 elif message["type"] == "input_reply":
                     self._answers.put(message)
+                elif message["type"] == "peek_request":
+                    self._peeks.add(message)
                 else:
                     self._requests.put(message)
                     self.on_request()

@@ -14,6 +14,7 @@ from .interrupts import Interrupts
 from .lookalike import Session, io_loop_for, pass_for_ipykernel
 from .magics import register_magics
 from .outlet import Outlet
+from .peeks import Peeks
 from .profile import Profile
 from .prompts import Prompts
 from .shell import create_shell, describe
@@ -32,7 +33,7 @@ class Kernel:
         self.interrupts = Interrupts()
         self.outlet = Outlet(descriptors)
         self.widgets = Widgets(self.outlet)
-        self._inbox = Inbox(descriptors)
+        self._inbox = Inbox(descriptors, Peeks(self.outlet.send, descriptors.log))
         self.event_loop = EventLoop(self._inbox)
         self._comms = Comms(self, self.outlet, self.widgets)
         self._prompts = Prompts(self._inbox, self.outlet)
@@ -76,7 +77,8 @@ class Kernel:
 
     def serve(self) -> None:
         """Returns when the host has gone or a cell has called `exit()`."""
-        self.outlet.send("ready", {"pid": os.getpid(), "description": f"Python {self.language_info['version']}"})
+        description = f"Python {self.language_info['version']}"
+        self.outlet.send("ready", {"pid": os.getpid(), "description": description, "peeks": True})
         self._inbox.start()
         while not self.shell.exit_now:
             for callback in [] if self._inbox.has_request() else self.on_idle:

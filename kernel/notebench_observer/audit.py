@@ -23,6 +23,8 @@ INCIDENTAL_CALLERS = (
 )
 NETWORK_EVENTS = ("socket.connect", "socket.getaddrinfo", "socket.sendto", "http.client.send")
 PROGRAM_EVENTS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.exec", "os.forkpty")
+#: Only notebench's own kernel has this.
+PEEKS: Any = sys.modules.get("notebench_kernel.peeks")
 
 
 class Heard:
@@ -50,7 +52,8 @@ class Audit:
     def __init__(self) -> None:
         #: Set while the user's code runs.
         self.heard: Heard | None = None
-        self._busy: set[int] = set()
+        #: The threads that are not listened to: those in a handler, and the one that peeks.
+        self._busy: set[int] = PEEKS.threads if PEEKS else set()
         self._last_new_variable: str | None = None
         handlers: dict[str, Callable[..., None]] = {
             "open": _open,

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, ModuleType
 
+from .audit import PEEKS
 from .files import fill_in
 from .memory import DEFAULT_DATABASE, Memory
 from .run import Run, Step
@@ -69,6 +70,8 @@ class Names:
         for name in uncertain - statement.deletes:
             if self._may_set_aside(name):
                 step.set_aside[name] = self._namespace.pop(name)
+        if PEEKS:
+            PEEKS.set_aside = step.set_aside
 
     def after(self, has_failed: bool) -> None:
         run, step, namespace = self._run, self._step, self._namespace
@@ -108,6 +111,8 @@ class Names:
     def put_back(self) -> None:
         for name, value in self._step.set_aside.items():
             self._namespace.setdefault(name, value)
+        if PEEKS:
+            PEEKS.set_aside = {}
 
     def _read(self, names: Iterable[str], is_certain: bool) -> None:
         run, step = self._run, self._step

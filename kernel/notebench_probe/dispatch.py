@@ -60,14 +60,19 @@ def _compiled(name: str, sources: str) -> dict[str, CodeType]:
 
 def call(target: str, arguments: str) -> Answer:
     """`target` is `module.function`, and `arguments` a JSON object of its keyword arguments."""
-    module, function = target.split(".")
     with _muted():
-        try:
-            return Answer(value=getattr(sys.modules[f"{__name__}.{module}"], function)(**json.loads(arguments)))
-        except KeyboardInterrupt:
-            return Answer(interrupted=True)
-        except BaseException as error:
-            return Answer(fault=f"{type(error).__name__}: {error}")
+        return peek(target, arguments)
+
+
+def peek(target: str, arguments: str) -> Answer:
+    """As `call`, but leaves the streams alone, which a running cell is using."""
+    module, function = target.split(".")
+    try:
+        return Answer(value=getattr(sys.modules[f"{__name__}.{module}"], function)(**json.loads(arguments)))
+    except KeyboardInterrupt:
+        return Answer(interrupted=True)
+    except BaseException as error:
+        return Answer(fault=f"{type(error).__name__}: {error}")
 
 
 @contextmanager

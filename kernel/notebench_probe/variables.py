@@ -16,9 +16,10 @@ from .variables_deadline import Clock, Overdue
 from .variables_filters import Refusal
 from .variables_frames import as_frame
 from .variables_outputs import name_of_output, named_value
+from .variables_sources import as_source
 from .variables_summaries import summarise
-from .variables_tables import Table, as_table, cell_text
-from .variables_text import BRACKETS, TEXTS, base_among, cut, preview, quoted_if_unclear, type_name
+from .variables_tables import Table, as_table
+from .variables_text import BRACKETS, TEXTS, Preview, attributes_of, base_among, cut, quoted_if_unclear, type_name
 
 Json = dict[str, Any]
 
@@ -41,9 +42,13 @@ NULLS_STEP = 500_000
 class Reader:
     """Describes values within the time of one call. Without `values`, it shows none, and calls no `__repr__` of one."""
 
-    def __init__(self, values: bool) -> None:
+    preview = Preview()
+    #: Whether it may run code of the user's or of a library's, beyond reading a table.
+    runs_code = True
+
+    def __init__(self, values: bool, clock: Clock | None = None) -> None:
         self.values = values
-        self.clock = Clock()
+        self.clock = clock or Clock()
         self.deadline = self.clock.now() + CALL_SECONDS
         self._slow_types: set[int] = set()
 
@@ -55,14 +60,30 @@ class Reader:
             facts["type"] = type_name(value)
             if base := base_among(value, [*BRACKETS, *TEXTS]):
                 facts["length"] = base.__len__(value)
-            if table := as_table(value, subclasses=self.values):
+            if table := self.table(value):
                 facts.update(shape=table.shape, isTable=True, bytes=table.size_in_bytes())
-            if self.values:
-                facts["value"] = _summary(table) if table else preview(value, room)
+            if not self.values:
+                return
+            if self.runs_code and (source := as_source(value)):
+                facts.update(source.describe(room, in_depth=room == FULL_LENGTH))
+            else:
+                facts["value"] = self._summary(table) if table else self.preview(value, room)
 
         if problem := self.attempt(value, fill):
             facts["value"] = problem
         return {key: fact for key, fact in facts.items() if fact is not None}
+
+    def table(self, value: Any) -> Table | None:
+        return as_table(value, subclasses=self.values and self.runs_code)
+
+    def members(self, value: Any) -> list[tuple[str, Any]]:
+        """The first items of a container, or an object's attributes."""
+        base = base_among(value, BRACKETS)
+        if base is dict:
+            return [(f"[{self.preview(key, 60)}]", item) for key, item in list(islice(dict.items(value), MAX_MEMBERS))]
+        if base in (list, tuple, deque):
+            return [(f"[{at}]", item) for at, item in enumerate(list(islice(base.__iter__(value), MAX_MEMBERS)))]
+        return [(f".{name}", item) for name, item in attributes_of(value)[:MAX_MEMBERS]]
 
     def attempt(self, subject: Any, work: Callable[[], Any]) -> str | None:
         """Says what went wrong, if anything. Of many objects of a class that hangs, only the first is waited for."""
@@ -90,7 +111,7 @@ class Reader:
         shown = span if positions is None else [int(position) for position in positions[span]]
         found = [table.column(at) for at in range(table.column_count)[column : column + columns]]
         heads: list[Json] = [
-            {"name": cell_text(name) or "", "type": cut(str(data.dtype), SHORT_LENGTH)} for name, data in found
+            {"name": self.preview.cell(name) or "", "type": cut(str(data.dtype), SHORT_LENGTH)} for name, data in found
         ]
         cells = [self._texts(table.cells(data, shown)) if height else [] for _, data in found]
         index = self._texts(table.labels(shown)) if height else []
@@ -114,24 +135,42 @@ class Reader:
 
     def _text(self, value: Any) -> str | None:
         if type(value) in (str, float, bool, type(None)):
-            return cell_text(value)
+            return self.preview.cell(value)
         texts: list[str | None] = []
-        return self.attempt(value, lambda: texts.append(cell_text(value))) or texts[0]
+        return self.attempt(value, lambda: texts.append(self.preview.cell(value))) or texts[0]
+
+    def _summary(self, table: Table) -> str:
+        if table.has_named_columns:
+            names = [str(self.preview.cell(table.column(at)[0])) for at in range(min(table.column_count, 12))]
+            names = [quoted_if_unclear(name) for name in names]
+            return cut(f"columns: {', '.join(names)}{', …' * (table.column_count > 12)}", SHORT_LENGTH)
+        if len(table.shape) > 1:
+            return str(table.value.dtype)
+        column = table.column(0)[1]
+        cells = map(self.preview.cell, table.cells(column, slice(0, 6)))
+        first = ["null" if cell is None else quoted_if_unclear(cell) for cell in cells]
+        return cut(f"{column.dtype} [{', '.join(first)}{', …' * (table.row_count > 6)}]", SHORT_LENGTH)
 
 
 def listing(pattern: str, values: bool) -> Json:
+    return list_variables(current_shell().user_ns, pattern, Reader(values))
+
+
+def detail(name: str, values: bool) -> Json | None:
+    return show_variable(current_shell().user_ns, name, Reader(values))
+
+
+def list_variables(namespace: dict[str, Any], pattern: str, reader: Reader) -> Json:
     """As `%who` does, leaves out IPython's own names, and those with an underscore unless the pattern has one."""
-    shell = _shell()
-    hidden, absent = shell.user_ns_hidden, object()
+    hidden, absent = current_shell().user_ns_hidden, object()
     found = [
         (name, value)
-        for name, value in list(shell.user_ns.items())
+        for name, value in list(namespace.items())
         if type(name) is str and hidden.get(name, absent) is not value and fnmatchcase(name, pattern)
         if pattern.startswith("_") or not name.startswith("_")
     ]
     modules = [cut(name, NAME_LENGTH) for name, value in found if base_among(value, [ModuleType])]
     others = [(name, value) for name, value in found if not base_among(value, [ModuleType])]
-    reader = Reader(values)
     return {
         "variables": [reader.describe(name, value) for name, value in others[-MAX_VARIABLES:]],
         "total": len(others),
@@ -139,17 +178,16 @@ def listing(pattern: str, values: bool) -> Json:
     }
 
 
-def detail(name: str, values: bool) -> Json | None:
-    namespace = _shell().user_ns
+def show_variable(namespace: dict[str, Any], name: str, reader: Reader) -> Json | None:
     if name not in namespace:
         return None
-    value, reader = namespace[name], Reader(values)
+    value = namespace[name]
     facts = reader.describe(name, value, FULL_LENGTH)
     if facts.get("isTable"):
         facts["table"] = _if_readable(reader, value, lambda table: reader.page(table, 0, FIRST_ROWS, 0, FIRST_COLUMNS))
-    elif values:
+    elif reader.values and "members" not in facts:
         members: list[tuple[str, Any]] = []
-        Reader(values).attempt(value, lambda: members.extend(_members(value)))
+        type(reader)(values=True).attempt(value, lambda: members.extend(reader.members(value)))
         if members:
             facts["members"] = [reader.describe(label, member) for label, member in members]
     return facts
@@ -184,13 +222,13 @@ def table_page(
             "unfilteredRowCount": table.row_count,
         }
 
-    return _if_readable(reader, named_value(_shell(), name), read)
+    return _if_readable(reader, named_value(current_shell(), name), read)
 
 
 def find_table(count: int | None, text: str) -> str | None:
     """The name of the data frame that an output shows."""
     try:
-        return Clock().within(CALL_SECONDS, lambda: name_of_output(_shell(), count, text))
+        return Clock().within(CALL_SECONDS, lambda: name_of_output(current_shell(), count, text))
     except Overdue:
         return None
 
@@ -199,7 +237,7 @@ def _if_readable(reader: Reader, value: Any, read: Callable[[Table], Json]) -> J
     """None if it is no table, or a subclass that does not behave as one."""
 
     def work() -> Json | None:
-        table = as_table(value)
+        table = reader.table(value)
         return read(table) if table else None
 
     try:
@@ -208,22 +246,8 @@ def _if_readable(reader: Reader, value: Any, read: Callable[[Table], Json]) -> J
         return None
 
 
-def _shell() -> Any:
+def current_shell() -> Any:
     return sys.modules["IPython"].get_ipython()
-
-
-def _summary(table: Table) -> str:
-    if table.has_named_columns:
-        names = [str(table.column(at)[0]) for at in range(min(table.column_count, 12))]
-        names = [quoted_if_unclear(name) for name in names]
-        return cut(f"columns: {', '.join(names)}{', …' * (table.column_count > 12)}", SHORT_LENGTH)
-    if len(table.shape) > 1:
-        return str(table.value.dtype)
-    column = table.column(0)[1]
-    first = [
-        "null" if cell is None else quoted_if_unclear(str(cell_text(cell))) for cell in table.cells(column, slice(0, 6))
-    ]
-    return cut(f"{column.dtype} [{', '.join(first)}{', …' * (table.row_count > 6)}]", SHORT_LENGTH)
 
 
 def _count_nulls(table: Table, column: Any, clock: Clock, deadline: float) -> int | None:
@@ -237,14 +261,3 @@ def _count_nulls(table: Table, column: Any, clock: Clock, deadline: float) -> in
             return None
         count += table.count_nulls(column, slice(start, start + step))
     return count
-
-
-def _members(value: Any) -> list[tuple[str, Any]]:
-    """The first items of a container, or an object's own public attributes. No property is read."""
-    base = base_among(value, BRACKETS)
-    if base is dict:
-        return [(f"[{preview(key, 60)}]", item) for key, item in islice(dict.items(value), MAX_MEMBERS)]
-    if base in (list, tuple, deque):
-        return [(f"[{at}]", item) for at, item in enumerate(islice(base.__iter__(value), MAX_MEMBERS))]
-    attributes = object.__getattribute__(value, "__dict__").items()
-    return list(islice(((f".{key}", item) for key, item in attributes if not key.startswith("_")), MAX_MEMBERS))

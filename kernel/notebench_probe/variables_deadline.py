@@ -26,15 +26,18 @@ class Clock:
     """Leaves out the time for which the machine stalls, so that a quick `__repr__` is not blamed for it."""
 
     def __init__(self) -> None:
-        self.has_alarm = (
+        self.has_alarm = self.find_alarm()
+        self._stalled = 0.0
+        self._read_at, self._used = time.monotonic(), time.process_time()
+
+    def find_alarm(self) -> bool:
+        return (
             sys.platform != "win32"
             and hasattr(signal, "setitimer")
             and threading.current_thread() is threading.main_thread()
             # None stands for a handler that was not set from Python, which could not be put back.
             and signal.getsignal(signal.SIGALRM) is not None
         )
-        self._stalled = 0.0
-        self._read_at, self._used = time.monotonic(), time.process_time()
 
     def now(self) -> float:
         """The alarm reads it at every tick, so a longer gap in which the process did nothing is a stall."""

@@ -5,9 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from .variables_text import BRACKETS, base_among, cut, preview
+from .variables_text import base_among, preview
 
-CELL_LENGTH = 100
 # pandas measures a frame column by column.
 MAX_MEASURED_COLUMNS = 200
 
@@ -22,6 +21,10 @@ class Table:
         self.shape = [int(length) for length in value.shape]
         self.row_count = self.shape[0]
         self.column_count = self.shape[1] if len(self.shape) > 1 else 1
+
+    def detached(self) -> Table:
+        """One with the same data, which another thread's changes to the columns do not reach, nor meet locked."""
+        return self
 
     def size_in_bytes(self) -> int | None:
         raise NotImplementedError
@@ -45,6 +48,9 @@ class PandasTable(Table):
     def __init__(self, value: Any) -> None:
         super().__init__(value)
         self.has_named_columns = len(self.shape) == 2
+
+    def detached(self) -> Table:
+        return PandasTable(self.value.copy(deep=False))
 
     def size_in_bytes(self) -> int | None:
         if not self.has_named_columns:
@@ -71,6 +77,9 @@ class PolarsTable(Table):
     def __init__(self, value: Any) -> None:
         super().__init__(value)
         self.has_named_columns = len(self.shape) == 2
+
+    def detached(self) -> Table:
+        return PolarsTable(self.value.clone())
 
     def size_in_bytes(self) -> int | None:
         return int(self.value.estimated_size())
@@ -144,7 +153,4 @@ def as_table(value: Any, subclasses: bool = True) -> Table | None:
     return None
 
 
-def cell_text(value: Any) -> str | None:
-    if value is None:
-        return None
-    return preview(value, CELL_LENGTH) if base_among(value, [*BRACKETS, bytes]) else cut(str(value), CELL_LENGTH)
+cell_text = preview.cell

@@ -67,6 +67,8 @@ export interface Kernel {
   readonly isBusy?: boolean;
   /** It tells of each change to its environment as that happens, and so need not be asked. */
   readonly reportsEnvironment?: boolean;
+  /** It answers a `peek_request` even while it runs a cell. */
+  readonly canPeek?: boolean;
   /** Whether its server answers now, for a kernel that has one. It takes some seconds to say no. */
   isInReach?(): Promise<boolean>;
   /** Stops that code, where that is notebench's to do. */

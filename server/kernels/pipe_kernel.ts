@@ -39,6 +39,7 @@ const BEGIN_MS = 500;
 export class PipeKernel implements Kernel {
   description = "";
   reportsEnvironment = false;
+  canPeek = false;
   readonly ended: Promise<KernelExit>;
   readonly #process: KernelProcess;
   readonly #ready = Promise.withResolvers<Content>();
@@ -89,6 +90,7 @@ export class PipeKernel implements Kernel {
       throw unavailable(`it ${late ? `was not ready after ${START_SECONDS} s` : reason}.${log && `\n${log}`}`);
     }
     kernel.#pid = ready.pid as number;
+    kernel.canPeek = ready.peeks === true;
     kernel.description = `${naming.title ?? ready.description} (${naming.program})`;
     return kernel;
   }

@@ -73,10 +73,23 @@ export class Probe {
       }
       if (result.ename === "KeyboardInterrupt") throw interrupted();
       // A kernel that was restarted in place has lost the modules.
-      if (!wasLoaded) throw new Error(`Cannot load ${target} in the kernel: ${result.ename}: ${result.evalue}`);
+      if (!wasLoaded) throw cannotLoad(target, result);
       this.#loadedOn.delete(kernel);
     }
     throw new Failure("kernel_unavailable", "The kernel does not evaluate expressions. Try again, or use run_code.");
+  }
+
+  /**
+   * Calls a function beside whatever runs on a kernel that `canPeek`. A probe is either called or peeked at, never both,
+   * since two threads must not load it at once.
+   */
+  async peek<Result>(kernel: Kernel, target: string, args: object): Promise<Result> {
+    const host = this.#loadedOn.has(kernel) ? `${MODULES}[${this.#package}]` : this.#loader();
+    const expression = host + invocation(target, args, "peek");
+    const result = await kernel.request("peek_request", { expression }) as unknown as Evaluated;
+    if (result.status !== "ok") throw cannotLoad(target, result);
+    this.#loadedOn.add(kernel);
+    return unwrap(target, result) as Result;
   }
 
   /** The same call as one of an execution's `user_expressions`, for a kernel that has answered one already. */
@@ -99,8 +112,8 @@ export function answerIn<Result>(reply: ExecuteReply | undefined, name: string):
   return result?.status === "ok" ? JSON.parse(result.data?.["text/plain"] ?? "{}").value : undefined;
 }
 
-function invocation(target: string, args: object): string {
-  return `.call(${literal(target)}, ${literal(JSON.stringify(args))})`;
+function invocation(target: string, args: object, method = "call"): string {
+  return `.${method}(${literal(target)}, ${literal(JSON.stringify(args))})`;
 }
 
 /** Undefined if the kernel did not get to it. */
@@ -121,6 +134,10 @@ function unwrap(target: string, { data }: Evaluated): unknown {
   if (answer.interrupted) throw interrupted();
   if (answer.fault !== undefined) throw new Error(`Cannot call ${target} in the kernel: ${answer.fault}`);
   return answer.value;
+}
+
+function cannotLoad(target: string, { ename, evalue }: Evaluated): Error {
+  return new Error(`Cannot load ${target} in the kernel: ${ename}: ${evalue}`);
 }
 
 function interrupted(): Failure {

@@ -1,9 +1,14 @@
 /** Asks a notebook's kernel what it holds. Loaded on first use. */
 import variables from "../../kernel/notebench_probe/variables.py" with { type: "text" };
 import deadline from "../../kernel/notebench_probe/variables_deadline.py" with { type: "text" };
+import failure from "../../kernel/notebench_probe/variables_failure.py" with { type: "text" };
 import filters from "../../kernel/notebench_probe/variables_filters.py" with { type: "text" };
 import frames from "../../kernel/notebench_probe/variables_frames.py" with { type: "text" };
+import inert from "../../kernel/notebench_probe/variables_inert.py" with { type: "text" };
 import outputs from "../../kernel/notebench_probe/variables_outputs.py" with { type: "text" };
+import running from "../../kernel/notebench_probe/variables_running.py" with { type: "text" };
+import sources from "../../kernel/notebench_probe/variables_sources.py" with { type: "text" };
+import stack from "../../kernel/notebench_probe/variables_stack.py" with { type: "text" };
 import summaries from "../../kernel/notebench_probe/variables_summaries.py" with { type: "text" };
 import tables from "../../kernel/notebench_probe/variables_tables.py" with { type: "text" };
 import text from "../../kernel/notebench_probe/variables_text.py" with { type: "text" };
@@ -94,8 +99,10 @@ export interface TablePage {
 }
 
 export interface VariableDetail extends Variable {
-  /** The first items or attributes. */
+  /** The first items or attributes, a query's columns or a database's tables. While a cell runs, a list's last items. */
   readonly members?: readonly Variable[];
+  /** How many columns or tables there are. */
+  readonly memberCount?: number;
   readonly table?: TablePage | null;
 }
 
@@ -108,7 +115,18 @@ export interface VariableList {
 }
 
 export type Unavailable = "no kernel" | "busy" | "not Python";
-export type Answer<Value> = { state: "ready"; value: Value } | { state: Unavailable; value?: undefined };
+export type Answer<Value> =
+  /** With `isRunning`, it was read beside a cell that is running. */
+  | { state: "ready"; value: Value; isRunning?: true }
+  | { state: Unavailable; value?: undefined };
+
+/** The innermost frame of the user's own code in a traceback. */
+export interface FailedFrame {
+  /** Null for the body of a cell or a module. */
+  readonly function: string | null;
+  readonly variables: readonly Variable[];
+  readonly total: number;
+}
 
 interface Questions {
   listing(args: { pattern: string; values: boolean }): VariableList;
@@ -120,7 +138,10 @@ interface Questions {
 /** Twice what the kernel allows itself. Past it, something else holds the kernel, or compiled code hangs. */
 const PATIENCE_MS = 10_000;
 
-const probe = new Probe({
+/** Another program may have queued a long cell just behind the one that failed. */
+const SHARED_PATIENCE_MS = 2_000;
+
+const SOURCES = {
   variables_deadline: deadline,
   variables_text: text,
   variables_tables: tables,
@@ -128,8 +149,13 @@ const probe = new Probe({
   variables_frames: frames,
   variables_summaries: summaries,
   variables_outputs: outputs,
+  variables_sources: sources,
   variables,
-});
+  variables_inert: inert,
+  variables_stack: stack,
+};
+const probe = new Probe({ ...SOURCES, variables_failure: failure });
+const runningProbe = new Probe({ ...SOURCES, variables_running: running });
 /** Those that still owe an answer which nobody waits for. More questions would only pile up. */
 const overdue = new WeakSet<Kernel>();
 
@@ -140,14 +166,28 @@ export async function askKernel<Name extends keyof Questions>(
   args: Parameters<Questions[Name]>[0],
 ): Promise<Answer<ReturnType<Questions[Name]>>> {
   if (!kernel) return { state: "no kernel" };
-  if (kernelState !== "idle" || kernel.isBusy || overdue.has(kernel)) return { state: "busy" };
-  type Result = Answer<ReturnType<Questions[Name]>>;
-  const answer = kernelLanguage(kernel).then(async (language): Promise<Result> =>
-    language === "python"
-      ? { state: "ready", value: await probe.call(kernel, `variables.${question}`, args) }
-      : { state: "not Python" }
-  );
-  const timely = await within(PATIENCE_MS, answer.finally(() => overdue.delete(kernel)));
+  const isRunning = kernelState !== "idle" || kernel.isBusy;
+  const canPeek = kernel.canPeek && (question === "listing" || question === "detail");
+  if ((isRunning && !canPeek) || overdue.has(kernel)) return { state: "busy" };
+  const ask = async (): Promise<Answer<ReturnType<Questions[Name]>>> => {
+    if (isRunning) {
+      return {
+        state: "ready",
+        isRunning,
+        value: await runningProbe.peek(kernel, `variables_running.${question}`, args),
+      };
+    }
+    if (await kernelLanguage(kernel) !== "python") return { state: "not Python" };
+    return { state: "ready", value: await probe.call(kernel, `variables.${question}`, args) };
+  };
+  const timely = await within(PATIENCE_MS, ask().finally(() => overdue.delete(kernel)));
   if (!timely) overdue.add(kernel);
   return timely ?? { state: "busy" };
+}
+
+/** For just after code has raised `ename`. It never fails, since the error is worth having without this. */
+export async function failedFrame(kernel: Kernel, ename: string): Promise<FailedFrame | undefined> {
+  if (kernel.isBusy) return undefined;
+  const answer = probe.call<FailedFrame | null>(kernel, "variables_failure.failed_frame", { ename }).catch(() => null);
+  return await within(kernel.sharedWith ? SHARED_PATIENCE_MS : PATIENCE_MS, answer) ?? undefined;
 }

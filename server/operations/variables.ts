@@ -29,11 +29,11 @@ export const inspectVariables = defineOperation({
     const values = !call.client.grant.readOnly;
     const report = { path: call.client.show(notebook.path), ...NOTHING };
     if (!name || name.includes("*")) {
-      const { state, value } = await askKernel(notebook, "listing", { pattern: name || "*", values });
-      return { ...report, state, ...value };
+      const { value, ...how } = await askKernel(notebook, "listing", { pattern: name || "*", values });
+      return { ...report, ...how, ...value };
     }
-    const { state, value } = await askKernel(notebook, "detail", { name, values });
-    if (value !== null) return { ...report, state, variable: value };
+    const { value, ...how } = await askKernel(notebook, "detail", { name, values });
+    if (value !== null) return { ...report, ...how, variable: value };
     throw new Failure(
       "not_found",
       `The kernel has no variable ${JSON.stringify(name.slice(0, 200))}. ` +

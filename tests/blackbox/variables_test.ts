@@ -59,7 +59,7 @@ globals().update({f"v{n}": n for n in range(10_000)})`,
   });
 
   await agent.start(path, "print('started', flush=True); time.sleep(99)");
-  assert.match(await agent.call("inspect_variables", { path }), /busy/);
+  assert.match(await agent.call("inspect_variables", { path }), /^A cell is still running/);
   assert.match(await agent.call("wait_for_run", { path, timeoutSeconds: 0 }), /Still running/);
 });
 

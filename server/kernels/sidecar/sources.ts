@@ -23,6 +23,7 @@ import lookalike from "../../../kernel/notebench_kernel/lookalike.py" with { typ
 import magics from "../../../kernel/notebench_kernel/magics.py" with { type: "text" };
 import main from "../../../kernel/notebench_kernel/main.py" with { type: "text" };
 import outlet from "../../../kernel/notebench_kernel/outlet.py" with { type: "text" };
+import peeks from "../../../kernel/notebench_kernel/peeks.py" with { type: "text" };
 import pipeWatch from "../../../kernel/notebench_kernel/pipe_watch.py" with { type: "text" };
 import profile from "../../../kernel/notebench_kernel/profile.py" with { type: "text" };
 import prompts from "../../../kernel/notebench_kernel/prompts.py" with { type: "text" };
@@ -61,6 +62,7 @@ export const SIDECAR_SOURCES: Readonly<Record<string, string>> = {
   "notebench_kernel/magics.py": magics,
   "notebench_kernel/main.py": main,
   "notebench_kernel/outlet.py": outlet,
+  "notebench_kernel/peeks.py": peeks,
   "notebench_kernel/pipe_watch.py": pipeWatch,
   "notebench_kernel/profile.py": profile,
   "notebench_kernel/prompts.py": prompts,

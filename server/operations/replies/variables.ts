@@ -2,15 +2,15 @@ import { joinLines } from "../../common/outputs/clip.ts";
 import { exactName, exactValue } from "../../common/outputs/exact_text.ts";
 import { tableAsMarkdown } from "../../common/outputs/table.ts";
 import { countOf, formatSize } from "../../common/quantities.ts";
-import { knownSecrets } from "../../common/secrets/known_secrets.ts";
-import { maskFor } from "../../common/secrets/mask.ts";
-import { isSecretVariableName } from "../../common/secrets/names.ts";
+import { maskMembers, maskVariable } from "../../common/secrets/variables.ts";
 import type { TablePage, Unavailable, Variable, VariableDetail, VariableList } from "../../live/variables.ts";
 import type { Reply } from "./reply.ts";
 
 export interface VariablesReport extends VariableList {
   readonly path: string;
   readonly state: "ready" | Unavailable;
+  /** It was read beside a cell that is running. */
+  readonly isRunning?: boolean;
   /** The one that was asked for by name. */
   readonly variable?: VariableDetail;
 }
@@ -37,7 +37,8 @@ function heading(variable: Variable): string {
 }
 
 function line(variable: Variable): string {
-  return heading(variable) + (variable.value === undefined ? "" : ` = ${joinLines(variable.value, 200)}`);
+  return heading(variable) +
+    (variable.value === undefined ? "" : ` = ${joinLines(variable.value, variable.type === "table" ? 600 : 200)}`);
 }
 
 /** The first items that fit the room, at what they cost in the reply's format. */
@@ -45,35 +46,31 @@ function fitting<Item>(reply: Reply, items: readonly Item[], text: (item: Item) 
   return items.filter((item) => (room -= reply.costOf(text(item), item)) >= 0);
 }
 
-/**
- * The reply masks what it recognises in any text. Here a name, or being a secret and nothing more, tells too, which
- * covers a password that is a common word or was typed in another program. Its length goes with it.
- */
-function masked<Shown extends Variable>(variable: Shown): Shown {
-  const { name, type, value = "" } = variable;
-  const text = /^(?:str|bytes)$/.test(type) && /^b?["'](.+?)["']?$/s.exec(value)?.[1];
-  if (!text) return variable;
-  const bareName = name.replace(/^\W+|\W+$/g, "");
-  const secret = knownSecrets.nameOf(text) ?? (isSecretVariableName(bareName) ? bareName : undefined);
-  return secret ? { ...variable, value: maskFor(secret), length: undefined } : variable;
-}
-
 /** The preview of a container shows its first members too. */
-function maskedDetail(variable: VariableDetail): VariableDetail {
-  const members = variable.members?.map(masked);
+function maskedDetail(variable: VariableDetail, isStrict: boolean): VariableDetail {
+  const members = variable.members?.map((one) => maskVariable(one, isStrict));
   let { value } = variable;
   variable.members?.forEach((member, at) => {
     if (members![at] !== member) value = value?.replaceAll(member.value!, () => members![at].value!);
   });
-  return masked({ ...variable, value, members });
+  const table = variable.table && {
+    ...variable.table,
+    rows: variable.table.rows.map((row) => row.map((cell) => cell && maskMembers(cell, isStrict))),
+  };
+  return maskVariable({ ...variable, value, members, table }, isStrict);
 }
 
 export function presentVariables(reply: Reply, report: VariablesReport, isReadOnly: boolean): void {
-  const { path, state, variable } = report;
-  reply.json = { path, state };
+  const { path, state, isRunning, variable } = report;
+  const isStrict = isRunning === true;
+  reply.json = { path, state, isRunning };
   if (state !== "ready") return reply.advise(reply.json.message = UNAVAILABLE[state]);
-  if (variable) reply.json.variable = presentOne(reply, maskedDetail(variable));
-  else Object.assign(reply.json, presentList(reply, { ...report, variables: report.variables.map(masked) }));
+  if (isRunning) reply.add("A cell is still running. This is read without __repr__, and shows the ends of lists.");
+  if (variable) reply.json.variable = presentOne(reply, maskedDetail(variable, isStrict));
+  else {Object.assign(
+      reply.json,
+      presentList(reply, { ...report, variables: report.variables.map((one) => maskVariable(one, isStrict)) }),
+    );}
   if (isReadOnly) reply.add("This connection is read-only, so values are left out.");
 }
 
@@ -96,7 +93,9 @@ function presentOne(reply: Reply, { table, members, ...variable }: VariableDetai
   if (variable.value !== undefined) reply.add(variable.value, "");
   if (!members) return variable;
   const shown = fitting(reply, members, line, reply.room);
-  reply.add(shown.length < (variable.length ?? 0) ? `The first ${shown.length}:` : "Members:");
+  const end = shown[0]?.name.startsWith("[-") && variable.type !== "dict" ? "last" : "first";
+  const isPart = shown.length < (variable.memberCount ?? variable.length ?? 0);
+  if (isPart || variable.memberCount === undefined) reply.add(isPart ? `The ${end} ${shown.length}:` : "Members:");
   for (const member of shown) reply.add(line(member));
   return { ...variable, members: shown };
 }

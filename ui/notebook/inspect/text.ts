@@ -5,6 +5,10 @@ const count = (n: number): string => n.toLocaleString("en");
 export const variablesText = defineText({
   "no kernel": ["Run a cell, and its variables appear here.", "运行单元格后，变量会显示在这里。"],
   busy: ["The kernel is busy. This is updated when it is idle.", "内核正忙，空闲后会更新。"],
+  running: [
+    "A cell is running. These values are read every second, without disturbing it.",
+    "有单元格正在运行。这些值每秒读取一次，不会干扰运行。",
+  ],
   "not Python": ["Variables are shown for Python kernels only.", "仅支持显示 Python 内核的变量。"],
   none: ["The kernel has no variables yet.", "内核中还没有变量。"],
   noMatch: ["No name matches.", "没有匹配的名称。"],

@@ -17,6 +17,8 @@ import { inspectorStyles } from "./styles.ts";
 import "./table.ts";
 import { variablesText } from "./text.ts";
 
+const WATCH_MS = 1_000;
+
 /** The kernel's variables. A table opens in a dialog, and anything else unfolds in place. */
 @customElement("nb-variables")
 export class Variables extends Inspector {
@@ -73,18 +75,29 @@ export class Variables extends Inspector {
   private accessor tableName: string | undefined;
   /** Whether the kernel has more variables than it lists at once, so that it has to do the filtering. */
   #hasTooMany = false;
+  #nextLook?: ReturnType<typeof setTimeout>;
 
   protected override async load(): Promise<void> {
     const { context: { api }, path } = this;
     const name = this.#hasTooMany && this.filter ? `*${this.filter}*` : undefined;
     const report = await api.call("inspect_variables", { path, name });
     this.status = report.state;
+    clearTimeout(this.#nextLook);
+    // A frame does not come while the page is hidden.
+    const lookAgain = () => requestAnimationFrame(() => this.reload());
+    if (report.isRunning || (report.state === "busy" && this.list?.isRunning)) {
+      this.#nextLook = setTimeout(lookAgain, WATCH_MS);
+    }
     if (report.state === "busy") return;
     this.list = report;
     if (!name) this.#hasTooMany = report.total > report.variables.length;
     const unfolded = report.variables.find(({ name }) => name === this.unfolded?.name);
     if (!unfolded) return void (this.unfolded = undefined);
-    const { variable } = await api.call("inspect_variables", { path, name: unfolded.name });
+    const { variable } = await api.call("inspect_variables", { path, name: unfolded.name }).catch((error) => {
+      // A running cell may have dropped it since it was listed.
+      if (report.isRunning && error.code === "not_found") return { variable: undefined };
+      throw error;
+    });
     if (variable && this.unfolded?.name === unfolded.name) this.unfolded = variable;
   }
 
@@ -95,7 +108,7 @@ export class Variables extends Inspector {
   }
 
   #opensTable({ isTable = false }: Variable): boolean {
-    return isTable && !this.context.readOnly;
+    return isTable && !this.context.readOnly && !this.list?.isRunning;
   }
 
   #onFilter({ target }: Event): void {
@@ -111,6 +124,7 @@ export class Variables extends Inspector {
       .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     const notes = [
       status && status !== "ready" && text[status],
+      status === "ready" && list?.isRunning && text.running,
       status === "ready" && shown.length === 0 && (this.filter ? text.noMatch : text.none),
       list && list.total > all.length && text.newest(all.length, list.total),
       context.readOnly && shown.length > 0 && text.valuesHidden,
@@ -164,9 +178,9 @@ export class Variables extends Inspector {
     `;
   }
 
-  #detail({ name, value, members = [], length = 0, table }: VariableDetail): unknown {
+  #detail({ name, value, members = [], length = 0, memberCount = length, table }: VariableDetail): unknown {
     const parts = table?.columns.map(({ name, type }): Variable => ({ name: exactName(name), type })) ?? members;
-    const more = parts.length > 0 ? (table?.columnCount ?? length) - parts.length : 0;
+    const more = parts.length > 0 ? (table?.columnCount ?? memberCount) - parts.length : 0;
     const part = ({ name, type, value }: Variable) =>
       html`
         <dt class="line muted" title="${name}: ${type}">${name}</dt>
