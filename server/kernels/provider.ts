@@ -41,6 +41,14 @@ export interface LaunchOptions {
   readonly isPrivate?: boolean;
 }
 
+/** Where a Python kernel on this machine would look for things, as far as files tell. */
+export interface KernelSite {
+  readonly workFolder: string;
+  readonly env: Readonly<Record<string, string>>;
+  /** Absent where the interpreter is yet to be made, or only running it would tell its folders. */
+  readonly python?: { readonly executable: string; readonly importFolders: readonly string[] };
+}
+
 /** Where a notebook's kernels come from. */
 export interface KernelProvider {
   list(request: KernelRequest): Promise<KernelChoice[]>;
@@ -52,6 +60,8 @@ export interface KernelProvider {
   launch(request: KernelRequest, options: LaunchOptions): Promise<Kernel>;
   /** Whether merely opening the notebook may launch one. */
   canWarm(request: KernelRequest): Promise<boolean>;
+  /** Runs nothing. Undefined for a kernel that is elsewhere, or that a launcher of its own starts. */
+  site?(request: KernelRequest): Promise<KernelSite | undefined>;
   /** What is warmed is never a new kernel, but one on which someone else may have run cells. */
   readonly warmsByJoining?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Kernel } from "../kernels/kernel.ts";
 import { kernelNameOf } from "../kernels/language.ts";
-import type { KernelRequest, LaunchOptions } from "../kernels/provider.ts";
+import type { KernelRequest, KernelSite, LaunchOptions } from "../kernels/provider.ts";
 import type { KernelChoice } from "../kernels/python/mod.ts";
 import { Listeners } from "../common/listeners.ts";
 import type { Cell } from "../common/notebook/cell.ts";
@@ -182,6 +182,14 @@ export class LiveNotebook {
   async listKernels(client: Caller): Promise<KernelChoice[]> {
     const request = await this.#kernelRequest(client);
     return await this.backend.kernels.list(request);
+  }
+
+  /** Where its kernel looks for modules and files, or would. Undefined where files here cannot tell. */
+  async kernelSite(client: Caller): Promise<KernelSite | undefined> {
+    const site = await this.backend.kernels.site?.(await this.#kernelRequest(client));
+    // A running kernel is kept when another is chosen.
+    const isOther = site?.python && this.slot.kernel?.description.includes(site.python.executable) === false;
+    return isOther ? undefined : site;
   }
 
   /** Gives a kernel that the caller has to shut down. */

@@ -30,6 +30,7 @@ import { noteTabs, watchTab } from "./open_tab.ts";
 import { watchRenames } from "./outside_renames.ts";
 import { type Operation, reads } from "./operation.ts";
 import { editCells, saveSource } from "./panel_editing.ts";
+import { checkNotebook } from "./preflight.ts";
 import { holdToApproval, planOf } from "./planning.ts";
 import { openNotebook, readNotebook } from "./reading.ts";
 import { reviewChanges } from "./review.ts";
@@ -74,6 +75,7 @@ const ALL = [
   lastVerification,
   locateCell,
   readError,
+  checkNotebook,
   setSelection,
   listFolder,
   makeFolder,

@@ -13,6 +13,7 @@ import { chooseKernel } from "../live/kernel_choice.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { ShownCell } from "../live/shown_cell.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
+import { presentProblems } from "./preflight.ts";
 
 const LISTED_FAULTS = 5;
 const LISTED_UNREAD = 20;
@@ -117,7 +118,7 @@ export const openNotebook = defineOperation({
     };
   },
   delivered: ({ cells }, { path }, call) => markSeen(call, path, cells),
-  present({ cells, ...facts }, reply, input, call) {
+  async present({ cells, ...facts }, reply, input, call) {
     const { path, created, revision, nbformat, language, kernel, warnings, saved } = facts;
     reply.json = facts;
     reply.add(
@@ -126,6 +127,7 @@ export const openNotebook = defineOperation({
     );
     for (const warning of warnings) reply.add(warning);
     if (saved) reply.advise(saved);
+    await presentProblems(reply, notebookAt(call, input.path), call);
     // A first line is enough to know a cell by, but not to know what someone else has changed in it.
     const view = call.client.view(notebookAt(call, input.path));
     const isUnread = ({ cell }: ShownCell): boolean => view.isBehindOn(cell) && !showsWhole(cell.source);

@@ -1,5 +1,5 @@
 /** What a source says of names. It stands in for a cell that has not run, or that ran where nothing could watch. */
-import type { SyntaxNode } from "@lezer/common";
+import type { SyntaxNode, Tree } from "@lezer/common";
 import type { parser as pythonParser } from "@lezer/python";
 import { childrenOf, rootOf } from "./python_tree.ts";
 
@@ -16,6 +16,16 @@ export interface Scan {
   readonly constants: ReadonlyMap<string, string>;
   /** It may bind or change anything. */
   readonly isOpaque: boolean;
+}
+
+/** Hears what a scan passes, for those that want more of a source than its names. It has `code` without magics. */
+export interface ScanListener {
+  /** A line that begins with `%` or `!`, or all of a cell that begins with `%%` and is not Python. */
+  magic(text: string): void;
+  parsed(tree: Tree, code: string): void;
+  /** A name that is read before the source binds it. */
+  read(name: string, node: SyntaxNode): void;
+  bound(name: string): void;
 }
 
 /** Parsing more would hold up a reply. */
@@ -48,10 +58,10 @@ export async function loadParser(): Promise<void> {
   parser ??= (await import("@lezer/python")).parser;
 }
 
-export function scan(source: string): Scan {
+export function scan(source: string, listener?: ScanListener): Scan {
   const short = source.length > MAX_LENGTH ? source.replace(LONG_STRING, () => `"${crypto.randomUUID()}"`) : source;
   if (short.length > MAX_LENGTH) return ANYTHING;
-  const scanner = new Scanner(short);
+  const scanner = new Scanner(short, listener);
   try {
     scanner.read();
   } catch (error) {
@@ -69,23 +79,28 @@ class Scanner implements Scan {
   readonly configures = new Set<string>();
   readonly constants = new Map<string, string>();
   isOpaque = false;
+  readonly #listener?: ScanListener;
   #code: string;
   #locals: ReadonlySet<string> = NONE;
   #calls = 0;
   /** It calls or changes something that it has bound, which may be anything that it has read. */
   #handlesOwnNames = false;
 
-  constructor(source: string) {
+  constructor(source: string, listener?: ScanListener) {
+    this.#listener = listener;
     this.#code = source.replace(WRAPPING_MAGIC, "$1");
     if (this.#code.trimStart().startsWith("%%")) this.#code = this.#code.trimStart().replaceAll("\n", " ");
     this.#code = this.#code.replace(MAGIC_LINE, (_, start: string, magic: string) => {
+      listener?.magic(magic);
       this.isOpaque ||= !HARMLESS_MAGIC.test(magic);
       return `${start}print(${magic.match(EXPANDED_NAME) ?? ""})`;
     });
   }
 
   read(): void {
-    const statements = childrenOf(parser!.parse(this.#code).topNode);
+    const tree = parser!.parse(this.#code);
+    this.#listener?.parsed(tree, this.#code);
+    const statements = childrenOf(tree.topNode);
     for (const statement of statements) this.#visit(statement, statement === statements.at(-1));
     if (this.#handlesOwnNames) { for (const name of this.reads) this.mayChange.add(name); }
     this.#code = "";
@@ -100,7 +115,7 @@ class Scanner implements Scan {
   }
 
   #visit(node: SyntaxNode, isLast = false): void {
-    if (node.name === "VariableName") return this.#use(this.#text(node));
+    if (node.name === "VariableName") return this.#use(node);
     const children = childrenOf(node);
     switch (node.name) {
       case "AssignStatement":
@@ -128,9 +143,14 @@ class Scanner implements Scan {
       }
       case "WithStatement":
       case "TryStatement":
+      case "AsPattern":
         return children.forEach((child, at) =>
           children[at - 1]?.name === "as" ? this.#target(child) : this.#visit(child)
         );
+      case "TypeDefinition":
+        return this.#target(children[1]);
+      case "ArgList":
+        return this.#visitAll(children.filter((_, at) => children[at + 1]?.name !== "AssignOp"));
       case "CapturePattern":
         return this.#bind(this.#text(node));
       case "ExpressionStatement":
@@ -149,16 +169,19 @@ class Scanner implements Scan {
     }
   }
 
-  #use(name: string): void {
+  #use(node: SyntaxNode): void {
+    const name = this.#text(node);
     if (this.#locals.has(name) || this.binds.has(name)) {
       return void (this.#handlesOwnNames ||= this.#calls > 0 && !this.constants.has(name));
     }
     this.reads.add(name);
+    this.#listener?.read(name, node);
     if (this.#calls > 0) this.mayChange.add(name);
   }
 
   #bind(name: string, constant?: string): void {
     this.binds.add(name);
+    this.#listener?.bound(name);
     if (constant === undefined) this.constants.delete(name);
     else this.constants.set(name, constant);
   }
@@ -235,8 +258,9 @@ class Scanner implements Scan {
     this.#calls += depth;
     this.#visit(callee);
     const values = items.filter((item, at) => {
-      if (items[at + 1]?.name !== "AssignOp" || this.#text(items[at + 1]) !== "=") return true;
+      if (items[at + 1]?.name !== "AssignOp") return true;
       const [keyword, value] = [this.#text(item), items[at + 2]];
+      if (this.#text(items[at + 1]) === ":=") return void this.#bind(keyword);
       if (keyword === "out") this.#note(this.changes, rootOf(value, this.#code));
       if (keyword === "inplace" && value && this.#text(value) !== "False") {
         this.#note(this.changes, rootOf(callee, this.#code));

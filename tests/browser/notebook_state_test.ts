@@ -130,7 +130,7 @@ panelTest("Verify gives each cell's result and diff, can be stopped, and leaves 
   await becomes(() => box.text(PATH), before);
 
   await view.getByRole("button", { name: /^Cell 5 missing/ }).click();
-  await page.locator("nb-cell.current").getByText("missing").waitFor();
+  await page.locator("nb-cell.current").getByText("missing", { exact: true }).waitFor();
   await retype(page, 5, "2");
   await view.getByText("The notebook has changed since.").waitFor();
   await retype(page, 3, "print('old')");

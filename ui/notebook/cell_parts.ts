@@ -103,6 +103,7 @@ export function marks(session: Session, cell: Cell): unknown {
     !isBlank && cell.type === "code" && runMark(session, cell),
     !isBlank && freshnessMark(session, cell),
     missingNamesMark(session, cell),
+    ...session.problems?.marks(cell) ?? [],
     editor === "another program" && html`<span title=${time()}>${icon(FileClock, 12)}${text.changedOnDisk}</span>`,
     isAgent(editor) && byAgent(editor === runner ? text.editedAndRunBy(editor) : text.editedBy(editor), time()),
     isAgent(runner) && runner !== editor && byAgent(text.runBy(runner)),

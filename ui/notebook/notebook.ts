@@ -154,7 +154,7 @@ export class Notebook extends LitElement implements Frame {
   /** Opening warms the kernel, so it waits for the first paint, and for the notebook to be the one in front. */
   #warmUp(session: Session): void {
     const { model } = session;
-    const notices = this.#notices;
+    const [notices, { signal }] = [this.#notices, this.#ending!];
     requestAnimationFrame(async () => {
       // Whatever makes this fail, the stream reports.
       const opened = await model.api.call("open_notebook", { path: model.path }).catch(() => undefined);
@@ -162,6 +162,8 @@ export class Notebook extends LitElement implements Frame {
       for (const elements of [outputElements, markdownElement]) elements.for(session);
       notices.warnings = opened?.warnings ?? [];
       model.notify();
+      const checking = opened && await import("./problems.ts").catch(() => undefined);
+      if (checking && !signal.aborted) session.problems = new checking.Problems(session, signal);
     });
   }
 

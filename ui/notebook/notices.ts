@@ -116,6 +116,7 @@ export class Notices {
       const action = session.readOnly ? undefined : { label: text.fixKernel, run };
       notices.push({ kind: "warning", message: text.kernelIsMissing, detail: kernel.missing, action });
     }
+    notices.push(...session.problems?.notices() ?? []);
     const { isOn, text: early } = session.typeAhead;
     if (isOn && early) add("info", text.typingAhead);
     if (kernel.state === "starting" && kernel.progress) addExplained("info", text.preparingKernel, kernel.progress);

@@ -7,6 +7,7 @@ import { Folds } from "./model/folds.ts";
 import { NotebookModel } from "./model/notebook_model.ts";
 import type { Match, Search } from "./model/search.ts";
 import { Writer } from "./model/writer.ts";
+import type { Problems } from "./problems.ts";
 import { AgentWork } from "./review/agent_work.ts";
 import type { Comparison } from "./review/comparison.ts";
 import { text } from "./text.ts";
@@ -35,6 +36,8 @@ export class Session {
   readonly typeAhead: TypeAhead;
   /** The differences that can be shown in the cells. */
   comparison: Comparison;
+  /** There once the notebook has been opened. */
+  problems?: Problems;
   /** The cell that the keys act on. */
   current?: Cell;
   /** Cells that the person has gone into. A Markdown cell shows its source only then. */

@@ -22,6 +22,7 @@ const ON_THIS_MACHINE: KernelProvider = {
   choose: (request, kernel) => rememberKernel({ ...pythonRequest(request), kernel }),
   launch: (request, { kernel, onProgress }) => launchPython({ ...pythonRequest(request), kernel }, onProgress),
   canWarm: (request) => knownPython(pythonRequest(request)),
+  site: async (request) => (await import("../../kernels/python/site.ts")).siteOf(pythonRequest(request)),
 };
 
 const loadGateway = () => import("../../kernels/remote/gateway.ts");
@@ -46,6 +47,7 @@ export const LOCAL_KERNELS: KernelProvider = {
   choose: async (request, kernel) => (await providerFor(request)).choose(request, kernel),
   launch: async (request, options) => (await providerFor(request)).launch(...asAsked(request, options)),
   canWarm: async (request) => (await providerFor(request)).canWarm(request),
+  site: async (request) => (await providerFor(request)).site?.(request),
 };
 
 /** What a new notebook in the client's root could choose from. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import type { Kernel } from "../../kernels/kernel.ts";
-import type { KernelProvider, KernelRequest, LaunchOptions } from "../../kernels/provider.ts";
+import type { KernelProvider, KernelRequest, KernelSite, LaunchOptions } from "../../kernels/provider.ts";
 import type { KernelChoice } from "../../kernels/python/mod.ts";
 import type { Caller } from "../../live/caller.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
@@ -63,6 +63,10 @@ export class EditorKernels implements KernelProvider {
   async canWarm(request: KernelRequest): Promise<boolean> {
     const { selection } = this.#tab.state;
     return selection === "other" || (selection === "own" && await this.#own.canWarm(this.#placed(request)));
+  }
+
+  async site(request: KernelRequest): Promise<KernelSite | undefined> {
+    return this.#tab.state.selection === "own" ? await this.#own.site?.(this.#placed(request)) : undefined;
   }
 
   /** Empties the slot if it has another kernel than the selected one. */
