@@ -39,6 +39,7 @@ export class Tasks {
     const { signal, notify } = request.mcpReq;
     let task: TaskHandle | undefined;
     let status: string | undefined;
+    if (signal.aborted) abandon();
     signal.addEventListener("abort", abandon);
     const result = answer({
       signal: abandoned.signal,
