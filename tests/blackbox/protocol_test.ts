@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
 import { agentTest, productTest } from "../support/product.ts";
-import { Service } from "../support/service.ts";
-import { overHttp, overStdio } from "../support/stateless.ts";
+import { overStdio } from "../support/stateless.ts";
 
 function checkSchema(schema, where) {
   for (const keyword of ["oneOf", "anyOf", "allOf", "$schema", "$ref"]) {
@@ -158,20 +157,16 @@ productTest(
   },
 );
 
-productTest("MCP 2026-07-28 has the same tools, prompts and instructions, on stdio and HTTP", async (box) => {
-  const service = await Service.start(box);
-  const [earlier, stdio, http] = await Promise.all([box.agent(), overStdio(box), overHttp(service)]);
+productTest("MCP 2026-07-28 has the same tools, prompts and instructions", async (box) => {
+  const [earlier, stateless] = await Promise.all([box.agent(), overStdio(box)]);
   const offer = async ({ client }) => ({
     instructions: client.getInstructions(),
     tools: (await client.listTools()).tools,
     prompts: (await client.listPrompts()).prompts,
     workflow: (await client.getPrompt({ name: "notebook-workflow" })).messages,
   });
-  const expected = await offer(earlier);
-  assert.deepEqual(await offer(stdio), expected);
-  for (const { inputSchema } of expected.tools) inputSchema.properties.session = { type: "string" };
-  assert.deepEqual(await offer(http), expected);
-  await assert.rejects(http.client.getPrompt({ name: "none" }), { code: -32602 });
-  await stdio.call("open_notebook", { path: "n.ipynb", create: true });
-  assert.match(await http.run("n.ipynb", "6 * 7"), /^42$/m);
+  assert.deepEqual(await offer(stateless), await offer(earlier));
+  await assert.rejects(stateless.client.getPrompt({ name: "none" }), { code: -32602 });
+  await stateless.call("open_notebook", { path: "n.ipynb", create: true });
+  assert.match(await stateless.run("n.ipynb", "6 * 7"), /^42$/m);
 });

@@ -160,6 +160,9 @@ productTest("over HTTP, a stateless call without a session that was given out mu
   const service = await Service.start(box);
   const [careful, careless] = await Promise.all([overHttp(service), overHttp(service)]);
   careless.followsAdvice = false;
+  const { tools } = await (await service.agent()).client.listTools();
+  for (const { inputSchema } of tools) inputSchema.properties.session = { type: "string" };
+  assert.deepEqual((await careful.client.listTools()).tools, tools);
   const { result } = await careful.try("open_notebook", { path, create: true });
   assert.equal(result._meta["notebench/session"], careful.session);
   const [id] = idsIn(await careful.edit(path, { op: "insert", source: "x = 1" }));
