@@ -20,7 +20,7 @@ const problemText = defineText({
   outOfOrder: ["The saved outputs are not from one run from the top.", "已保存的输出并非来自一次从头到尾的运行。"],
   inCell: [(n: number, what: string) => `Cell ${n}: ${what}`, (n: number, what: string) => `第 ${n} 格：${what}`],
   more: [(n: number) => `and ${n} more, marked on their cells`, (n: number) => `另有 ${n} 处，已在单元格上标出`],
-  goToFirst: ["Go to the first", "转到第一处"],
+  goThere: ["Go there", "前往"],
   usedBy: [
     (name: string, via: string) => `${name}, which ${via}() uses,`,
     (name: string, via: string) => `${via}() 用到的 ${name}`,
@@ -117,7 +117,7 @@ export class Problems {
       ...faults.length > 0 ? [text.willBreak, ...lines] : [],
       ...faults.length < all.length ? [text.outOfOrder] : [],
     ];
-    const action = { label: text.goToFirst, run: () => this.#session.reveal([all[0].cell.id], "top") };
+    const action = { label: text.goThere, run: () => this.#session.reveal([all[0].cell.id], "top") };
     return [{ id: "problems", kind: faults.length > 0 ? "warning" : "info", message, lines: rest, action }];
   }
 }
