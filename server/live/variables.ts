@@ -1,34 +1,12 @@
 /** Asks a notebook's kernel what it holds. Loaded on first use. */
-import variables from "../../kernel/notebench_probe/variables.py" with { type: "text" };
-import deadline from "../../kernel/notebench_probe/variables_deadline.py" with { type: "text" };
-import failure from "../../kernel/notebench_probe/variables_failure.py" with { type: "text" };
-import filters from "../../kernel/notebench_probe/variables_filters.py" with { type: "text" };
-import frames from "../../kernel/notebench_probe/variables_frames.py" with { type: "text" };
-import inert from "../../kernel/notebench_probe/variables_inert.py" with { type: "text" };
-import outputs from "../../kernel/notebench_probe/variables_outputs.py" with { type: "text" };
-import running from "../../kernel/notebench_probe/variables_running.py" with { type: "text" };
-import sources from "../../kernel/notebench_probe/variables_sources.py" with { type: "text" };
-import stack from "../../kernel/notebench_probe/variables_stack.py" with { type: "text" };
-import summaries from "../../kernel/notebench_probe/variables_summaries.py" with { type: "text" };
-import tables from "../../kernel/notebench_probe/variables_tables.py" with { type: "text" };
-import text from "../../kernel/notebench_probe/variables_text.py" with { type: "text" };
 import { within } from "../common/delay.ts";
 import type { Kernel } from "../kernels/kernel.ts";
-import { kernelLanguage, Probe } from "../kernels/probe.ts";
+import { kernelLanguage } from "../kernels/probe.ts";
 import type { LiveNotebook } from "./live_notebook.ts";
+import { PATIENCE_MS, probe, runningProbe } from "./variable_probes.ts";
+import type { Variable } from "./variable_types.ts";
 
-export interface Variable {
-  readonly name: string;
-  readonly type: string;
-  /** Of a table or array. */
-  readonly shape?: readonly number[];
-  readonly bytes?: number;
-  /** Of a string or a built-in container. */
-  readonly length?: number;
-  /** Absent for a read-only client. */
-  readonly value?: string;
-  readonly isTable?: boolean;
-}
+export type { Variable };
 
 /** Of the rows that pass the filters. Missing values count towards `nulls` alone. */
 export interface ColumnSummary {
@@ -120,14 +98,6 @@ export type Answer<Value> =
   | { state: "ready"; value: Value; isRunning?: true }
   | { state: Unavailable; value?: undefined };
 
-/** The innermost frame of the user's own code in a traceback. */
-export interface FailedFrame {
-  /** Null for the body of a cell or a module. */
-  readonly function: string | null;
-  readonly variables: readonly Variable[];
-  readonly total: number;
-}
-
 interface Questions {
   listing(args: { pattern: string; values: boolean }): VariableList;
   detail(args: { name: string; values: boolean }): VariableDetail | null;
@@ -135,27 +105,6 @@ interface Questions {
   find_table(args: { count: number | null; text: string }): string | null;
 }
 
-/** Twice what the kernel allows itself. Past it, something else holds the kernel, or compiled code hangs. */
-const PATIENCE_MS = 10_000;
-
-/** Another program may have queued a long cell just behind the one that failed. */
-const SHARED_PATIENCE_MS = 2_000;
-
-const SOURCES = {
-  variables_deadline: deadline,
-  variables_text: text,
-  variables_tables: tables,
-  variables_filters: filters,
-  variables_frames: frames,
-  variables_summaries: summaries,
-  variables_outputs: outputs,
-  variables_sources: sources,
-  variables,
-  variables_inert: inert,
-  variables_stack: stack,
-};
-const probe = new Probe({ ...SOURCES, variables_failure: failure });
-const runningProbe = new Probe({ ...SOURCES, variables_running: running });
 /** Those that still owe an answer which nobody waits for. More questions would only pile up. */
 const overdue = new WeakSet<Kernel>();
 
@@ -183,11 +132,4 @@ export async function askKernel<Name extends keyof Questions>(
   const timely = await within(PATIENCE_MS, ask().finally(() => overdue.delete(kernel)));
   if (!timely) overdue.add(kernel);
   return timely ?? { state: "busy" };
-}
-
-/** For just after code has raised `ename`. It never fails, since the error is worth having without this. */
-export async function failedFrame(kernel: Kernel, ename: string): Promise<FailedFrame | undefined> {
-  if (kernel.isBusy) return undefined;
-  const answer = probe.call<FailedFrame | null>(kernel, "variables_failure.failed_frame", { ename }).catch(() => null);
-  return await within(kernel.sharedWith ? SHARED_PATIENCE_MS : PATIENCE_MS, answer) ?? undefined;
 }

@@ -16,6 +16,8 @@ import type { Rewound } from "../common/rewound.ts";
 import { plannedCode } from "./planning.ts";
 import type { View } from "../clients/view.ts";
 
+const MOST_FRAMES = 3;
+
 /** Kept beside a report, since the JSON API sends all that is in one. */
 const previousOutputs = new WeakMap<StepReport, readonly Output[] | undefined>();
 
@@ -29,6 +31,7 @@ export function reportRuns(
   const view = client.view(notebook);
   const steps: StepReport[] = [];
   const failures = new Set<string>();
+  const failedFrames: NonNullable<RunReport["failedFrames"]>[number][] = [];
   let stoppedAt: StepReport | undefined;
   const [rewound, restored]: [Rewound[], string[]] = [[], []];
   let interrupted = false;
@@ -56,6 +59,10 @@ export function reportRuns(
       const ran = "code" in step.target ? step.target.code : step.source;
       const source = ran === cell?.source ? undefined : ran;
       steps.push({ cellId, at, source, state, detail, executionCount, seconds, ...news });
+      // Memory may hold a secret that the file does not.
+      if (step.failedFrame && state === "error" && !client.grant.readOnly) {
+        failedFrames.push({ ...step.failedFrame, cellId });
+      }
       previousOutputs.set(steps.at(-1)!, cell && cursor.previousOutputs?.get(cell.id));
       if (step === run.stoppedAt) stoppedAt = steps.at(-1);
     }
@@ -86,6 +93,7 @@ export function reportRuns(
     progress: unfinished?.progress,
     prompt: queue.prompt?.prompt.slice(0, 2_000),
     failures: [...failures],
+    failedFrames: failedFrames.length > 0 ? failedFrames.slice(0, MOST_FRAMES) : undefined,
     heldBy: unfinished && notebook.slot.kernel?.isBusy ? notebook.slot.kernel.sharedWith : undefined,
     isUnsaved: notebook.isUnsaved || undefined,
     ...kernelNews(notebook, view, client, rewound.some(({ saved }) => saved)),

@@ -136,7 +136,7 @@ export class KernelRunner {
     let outcome: ExecutionOutcome | undefined;
     try {
       const { allowStdin } = run.options;
-      return outcome = await executeToOutcome(kernel, code, { storeHistory, allowStdin, userExpressions, onMessage });
+      outcome = await executeToOutcome(kernel, code, { storeHistory, allowStdin, userExpressions, onMessage });
     } catch (error) {
       if (!(error instanceof Failure && error.code === "kernel_died")) throw error;
       const { log } = await kernel.ended;
@@ -148,6 +148,11 @@ export class KernelRunner {
         outputs: step.collector.outputs(),
       });
     }
+    // A notebook that is run once from the top has nobody to read these.
+    if (outcome.ename && this.#freshness.tracker && !outcome.endsKernel && !run.cancellation.signal.aborted) {
+      step.failedFrame = await (await import("../failed_frame.ts")).failedFrame(kernel, outcome.ename);
+    }
+    return outcome;
   }
 
   #death(log?: string, canRewind?: boolean): Failure {

@@ -5,6 +5,7 @@ import type { Rewound } from "../../common/rewound.ts";
 import type { Approval } from "./approval.ts";
 import type { Caller } from "../caller.ts";
 import type { Action } from "../../history/record.ts";
+import type { FailedFrame } from "../variable_types.ts";
 import { ExecutedCode } from "./executed_code.ts";
 
 export type StepState = "queued" | "running" | "ok" | "error" | "interrupted" | "died" | "skipped" | "not run";
@@ -19,6 +20,8 @@ export class Step {
   endedAt?: number;
   /** Why it was skipped, or the error it ended in; a failed magic has that and no error output. */
   detail?: string;
+  /** What the user's code was working with when it raised. It is never saved. */
+  failedFrame?: FailedFrame;
   /** The cell's source as it ran. */
   source?: string;
   /** Another program took its cell, or code that ran before it, out of the notebook before its outputs were saved. */

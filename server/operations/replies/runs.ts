@@ -4,6 +4,8 @@ import { joinLines } from "../../common/outputs/clip.ts";
 import { installHint } from "../../common/outputs/missing_module.ts";
 import { countOf } from "../../common/quantities.ts";
 import type { Rewound } from "../../common/rewound.ts";
+import type { FailedFrame } from "../../live/variable_types.ts";
+import { describeFailedFrame } from "./failed_frame.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 import { describeResumed, describeRewound } from "./rewound.ts";
 import { listNames, presentStaleNews, type StaleCell } from "./staleness.ts";
@@ -24,6 +26,8 @@ export interface RunReport {
   readonly prompt?: string;
   /** Each starts with its code. */
   readonly failures: readonly string[];
+  /** The values in the first steps that raised. */
+  readonly failedFrames?: readonly (FailedFrame & { readonly cellId?: string })[];
   /** News of the kernel. */
   readonly kernel?: string;
   /** What came back from the last kernel, told once to each client. */
@@ -106,7 +110,12 @@ export async function presentRun(reply: Reply, report: RunReport, context: StepC
   }
   presentStaleNews(reply, path, report.stale);
 
+  const values = await Array.fromAsync(report.failedFrames ?? [], (frame) => {
+    const step = steps.find(({ cellId, state }) => cellId === frame.cellId && state === "error")!;
+    return describeFailedFrame(frame, step === steps.findLast((one) => !isPending(one)) ? undefined : nameOf(step));
+  });
   await presentSteps(reply, path, steps.filter((step) => !isPending(step)), context);
+  for (const text of values) reply.add(text);
   for (const [state, group] of Map.groupBy(steps.filter(isPending), ({ state }) => state)) {
     reply.add(`${state === "queued" ? "Queued" : "Not run"}: ${namesOf(group)}.`);
   }
