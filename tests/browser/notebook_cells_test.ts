@@ -64,6 +64,8 @@ panelTest("cells split, merge with their images, drag, collapse and lose their o
   assert.deepEqual(Object.keys(box.cells(PATH)[4].attachments).sort(), ["2-i.png", "i.png"]);
 
   await page.getByText("out d").waitFor();
+  // The mark adds a line, which must not come in the middle of the drag.
+  await cell(page, 2).getByText("xb2 is not defined").waitFor();
   await editor(page, 1).click();
   await cell(page, 1).locator(".grip").hover();
   await page.mouse.down();

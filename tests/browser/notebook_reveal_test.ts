@@ -12,7 +12,7 @@ panelTest("a cell that is opened stays in view as what lies above it gets its he
     for (const [before, after] of [[0, 0], [40, 0], [3, 40]]) {
       const path = box.write(
         `${kind}_${before}.ipynb`,
-        notebook([...plain(before), late, code("wanted"), ...plain(after)]),
+        notebook([...plain(before), late, code("wanted = 1"), ...plain(after)]),
       );
       const cell = `c${before + 1}`;
       // The first is opened by a link, and the others in a page that is there already.
@@ -26,9 +26,9 @@ panelTest("a cell that is opened stays in view as what lies above it gets its he
   assert.deepEqual(lost, []);
 
   // A card may name a cell that the page has not heard of yet.
-  await open(box.write("later.ipynb", notebook([code("first")])), { cell: "c2" });
+  await open(box.write("later.ipynb", notebook([code("first = 1")])), { cell: "c2" });
   await page.getByText("first").waitFor();
-  box.write("later.ipynb", notebook([code("first"), LATE.chart, code("wanted")]));
+  box.write("later.ipynb", notebook([code("first = 1"), LATE.chart, code("wanted = 1")]));
   await grownTo(page, 700);
   assert.ok(await isInView(page, "c2"));
 });
@@ -36,7 +36,7 @@ panelTest("a cell that is opened stays in view as what lies above it gets its he
 panelTest("a cell that is opened gives way once the person scrolls", async ({ box, page, open }) => {
   const gate = Promise.withResolvers<void>();
   await page.route("**/frame_vega.html*", (route) => gate.promise.then(() => route.continue()));
-  await open(box.write("n.ipynb", notebook([...plain(30), LATE.chart, code("wanted")])), { cell: "c31" });
+  await open(box.write("n.ipynb", notebook([...plain(30), LATE.chart, code("wanted = 1")])), { cell: "c31" });
   const list = page.locator("nb-cell-list");
   const scrolled = () => list.evaluate(({ scrollTop }) => scrollTop);
   await becomes(() => isInView(page, "c31"), true);

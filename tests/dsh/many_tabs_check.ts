@@ -37,7 +37,7 @@ pageTest("eight tabs of DSH, each with the panel", async (dsh, first, test) => {
 
   await test.step("they come back after the host has died", async () => {
     await dsh.box.killHost();
-    dsh.box.write(path, notebook([code("afterwards")]));
+    dsh.box.write(path, notebook([code("afterwards = 1")]));
     for (const page of pages) await page.getByText("afterwards").waitFor();
     await becomes(() => sockets.size, 8);
     for (const page of pages.slice(0, 7)) await page.close();

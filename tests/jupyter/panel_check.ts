@@ -74,7 +74,7 @@ panelTest("a pasted address connects, and files, images, links and drafts work o
   await chooseForFile(page, "m.ipynb", "Download");
   assert.match(Deno.readTextFileSync(await (await started).path()), /6 \* 70/);
   await page.getByRole("link", { name: "up" }).click();
-  await page.getByText("on_top").waitFor();
+  await page.getByText("on_top", { exact: true }).waitFor();
 
   await page.locator("nb-files nav").getByRole("button", { name: "lab" }).click();
   await button(page, "New notebook").click();
