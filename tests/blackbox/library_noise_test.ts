@@ -9,7 +9,7 @@ agentTest(
       merge,
       /\n----> 1 df\.merge.*\n\[… \d library frames, from DataFrame\.merge …\]\nFile pandas\/core\/generic\.py:\d+, in \S+\n/,
     );
-    assert.match(merge, /raise KeyError\(key\)[^]*\nKeyError: 'b'$/);
+    assert.match(merge, /raise KeyError\(key\)[^]*\nKeyError: 'b'\nValues:/);
     const whole = await agent.call("read_notebook", { path, cellIds: [idsIn(merge)[1]] });
     assert.match(whole, /site-packages.pandas.core.reshape.merge\.py/);
     assert.doesNotMatch(whole, /library frame/);
