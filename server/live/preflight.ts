@@ -14,6 +14,8 @@ import { isWithin } from "./root.ts";
 /** Reading this many characters of new source takes some tens of milliseconds. A cell has a cost of its own too. */
 const QUICK_CHARACTERS = 30_000;
 const CELL_COST = 60;
+/** Going through more than these takes as long again as opening does, even when all have been read. */
+const QUICK_CELLS = 1_000;
 const SLICE_MS = 4;
 /** Longer work waits until the notebook has had no call for this long. */
 const QUIET_MS = 50;
@@ -34,6 +36,7 @@ function unreadCells(notebook: LiveNotebook, snapshot: Notebook): Cell[] {
 
 /** Whether a reply can wait for {@link preflight}. */
 export function isQuickToCheck(notebook: LiveNotebook, snapshot: Notebook): boolean {
+  if (snapshot.cells.length > QUICK_CELLS) return false;
   return unreadCells(notebook, snapshot).reduce((sum, { source }) => sum + source.length + CELL_COST, 0) <=
     QUICK_CHARACTERS;
 }
@@ -70,6 +73,12 @@ export async function preflight(notebook: LiveNotebook, client: Caller, snapshot
   return { problems: [...news, ...disorder], python: site?.python?.executable };
 }
 
+/** Lets calls on the notebook go first. */
+export async function untilQuiet(notebook: LiveNotebook): Promise<void> {
+  await delay();
+  while (Date.now() - notebook.lastUsed < QUIET_MS) await delay(QUIET_MS);
+}
+
 async function readSources(notebook: LiveNotebook, snapshot: Notebook): Promise<void> {
   const [unread, isQuick] = [unreadCells(notebook, snapshot), isQuickToCheck(notebook, snapshot)];
   if (unread.length === 0) return;
@@ -77,9 +86,7 @@ async function readSources(notebook: LiveNotebook, snapshot: Notebook): Promise<
   let sliceEnd = isQuick ? Infinity : 0;
   for (const { source } of unread) {
     if (performance.now() > sliceEnd) {
-      do await delay(Date.now() - notebook.lastUsed < QUIET_MS ? QUIET_MS : 0); while (
-        Date.now() - notebook.lastUsed < QUIET_MS
-      );
+      await untilQuiet(notebook);
       sliceEnd = performance.now() + SLICE_MS;
     }
     const known = remembered.get(notebook) ?? new Map();

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Call, notebookAt } from "../clients/call.ts";
+import type { View } from "../clients/view.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Preflight } from "../common/problems.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
@@ -8,6 +9,8 @@ import { describeProblems } from "./replies/problems.ts";
 import type { Reply } from "./replies/reply.ts";
 
 const MAX_PROBLEMS = 200;
+/** Those for which a check is under way in the background. */
+const awaited = new WeakSet<View>();
 
 export const checkNotebook = defineOperation({
   name: "check_notebook",
@@ -26,7 +29,7 @@ export const checkNotebook = defineOperation({
 export async function presentProblems(reply: Reply, notebook: LiveNotebook, { client }: Call): Promise<void> {
   const snapshot: Notebook | undefined = notebook.sync.known;
   if (!snapshot?.cells.some(({ type, source }) => type === "code" && source)) return;
-  const { isQuickToCheck, preflight } = await import("../live/preflight.ts");
+  const { isQuickToCheck, preflight, untilQuiet } = await import("../live/preflight.ts");
   if (isQuickToCheck(notebook, snapshot)) {
     const found = await preflight(notebook, client, snapshot);
     if (found.problems.length === 0) return;
@@ -34,12 +37,19 @@ export async function presentProblems(reply: Reply, notebook: LiveNotebook, { cl
     reply.json = { ...reply.json, problems };
     return reply.add(describeProblems(found), problems);
   }
-  preflight(notebook, client, snapshot)
+  const view = client.view(notebook);
+  if (awaited.has(view)) return;
+  awaited.add(view);
+  untilQuiet(notebook)
+    .then(() => preflight(notebook, client, snapshot))
     // Cells may have been edited or run meanwhile.
-    .then(() => preflight(notebook, client, notebook.sync.known ?? snapshot))
+    .then((found) =>
+      notebook.sync.known === snapshot ? found : preflight(notebook, client, notebook.sync.known ?? snapshot)
+    )
     .then((found) => {
       const notice = `In ${client.show(notebook.path)}: ${describeProblems(found)}`;
       if (found.problems.length > 0 && !client.notices.includes(notice)) client.notices.push(notice);
     })
-    .catch((error) => console.error("Failed to check a notebook:", error));
+    .catch((error) => console.error("Failed to check a notebook:", error))
+    .finally(() => awaited.delete(view));
 }
