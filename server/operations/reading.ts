@@ -133,7 +133,8 @@ export const openNotebook = defineOperation({
     const isUnread = ({ cell }: ShownCell): boolean => view.isBehindOn(cell) && !showsWhole(cell.source);
     const unread = cells.filter(isUnread).slice(0, LISTED_UNREAD).map(({ cell }) => cell.id);
     if (unread.length > 0) reply.add(`Changed since you saw them, so read before you edit: ${unread.join(", ")}.`);
-    markSeen(call, input.path, presentOutline(reply, path, cells).filter((cell) => !isUnread(cell)));
+    const outlined = await presentOutline(reply, path, cells, view.outputs);
+    markSeen(call, input.path, outlined.filter((cell) => !isUnread(cell)));
   },
 });
 
@@ -187,6 +188,7 @@ export const readNotebook = defineOperation({
     reply.add(`${path}: ${countOf(cellCount, "cell")}, revision=${revision}.`);
     for (const warning of warnings) reply.add(warning);
     const cellIds = input.cellIds?.length ? input.cellIds : undefined;
-    markSeen(call, input.path, await presentPage(reply, cells, { ...input, path, cellIds }));
+    const { outputs } = call.client.view(notebookAt(call, input.path));
+    markSeen(call, input.path, await presentPage(reply, cells, { ...input, path, cellIds }, outputs));
   },
 });

@@ -21,8 +21,9 @@ const QUOTE_LENGTH = 60;
 /** As in tqdm's `[00:02<00:00, 42.55it/s`. They differ on every run, and are no result. */
 export const BAR_TIMES = /\[\d[\d:]{0,9}:\d\d(?:<[\d:?]+)?, +(?:[\d.]+|\?)(?:[\w ]{0,20}\/s|s\/[\w ]{1,20})(?=[\],])/g;
 
+/** The spaces go too, with which a bar covers a longer one before it. */
 export function withoutBarTimes(text: string): string {
-  return text.replace(BAR_TIMES, "[…");
+  return text.replace(BAR_TIMES, "[…").replace(/\[….*/g, (rest) => rest.trimEnd());
 }
 
 export function outputsKey(outputs: readonly Output[]): string {
@@ -44,7 +45,8 @@ export function firstDifference(before: string, after: string): string {
   const [old, now] = [before.split("\n"), after.split("\n")];
   const line = now.findIndex((text, at) => text !== old[at]);
   const [a, b] = [old, now].map((lines) => lines[line < 0 ? now.length : line]?.match(/\S+/g) ?? []);
-  const word = Math.max(0, (a.length > b.length ? a : b).findIndex((_, at) => a[at] !== b[at]));
+  const word = (a.length > b.length ? a : b).findIndex((_, at) => a[at] !== b[at]);
+  if (word < 0) return "in its spacing";
   // Where the words do not pair up, one of each says too little.
   const end = a.length === b.length ? word + 1 : undefined;
   return [a, b].map((words) => joinLines(words.slice(word, end).join(" "), QUOTE_LENGTH) || "nothing").join(" → ");

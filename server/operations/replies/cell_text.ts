@@ -7,24 +7,28 @@ export function cellLabel(index: number, { type, id, rev }: Cell): string {
   return `[${index}] ${type} id=${id} rev=${rev}`;
 }
 
-function stateText({ cell, state, staleNames, missingNames, caveat, outputs }: ShownCell): string {
-  const isSilent = (state === "ran" || state === "fresh") && outputs.length === 0 && cell.outputs.length === 0;
+export function stateText({ state, staleNames, missingNames, caveat }: ShownCell): string | undefined {
   const reasons = [
     staleNames && `${listNames(staleNames)} changed`,
     missingNames && missingNote(missingNames),
     caveat && caveatText(caveat),
   ];
   const why = reasons.filter(Boolean).join("; ");
-  return `${state}${why && `: ${why}`}${isSilent ? ", no output" : ""}`;
+  return state && `${state}${why && `: ${why}`}`;
 }
 
 export function cellHeading(shown: ShownCell): string {
-  const { index, cell, state, executionCount } = shown;
+  const { cell, state, outputs } = shown;
+  const isSilent = (state === "ran" || state === "fresh") && outputs.length === 0 && cell.outputs.length === 0;
+  return headingWith(shown, shown.executionCount, isSilent ? `${stateText(shown)}, no output` : stateText(shown));
+}
+
+export function headingWith({ index, cell }: ShownCell, executionCount: number | null, state?: string): string {
   const { tags } = cell;
   return cellLabel(index, cell) +
     (executionCount === null ? "" : ` count=${executionCount}`) +
     (tags.length === 0 ? "" : ` tags=${tags.join(",").slice(0, 200)}`) +
-    (state === undefined ? "" : ` (${stateText(shown)})`);
+    (state === undefined ? "" : ` (${state})`);
 }
 
 export function cellFacts(shown: ShownCell): Record<string, unknown> {

@@ -1,23 +1,78 @@
 import { fitEnds } from "../../common/outputs/budget.ts";
 import { oneLine } from "../../common/outputs/clip.ts";
+import type { SeenOutputs } from "../../common/outputs/likeness.ts";
+import { bundleOf, storedLength } from "../../common/outputs/mime.ts";
 import { summarizeOutputs } from "../../common/outputs/render.ts";
-import type { ShownCell } from "../../live/shown_cell.ts";
-import { cellFacts, cellHeading, cellLabel } from "./cell_text.ts";
+import { type OutputText, outputTexts } from "../../common/outputs/texts.ts";
+import { isOutdated, type ShownCell } from "../../live/shown_cell.ts";
+import { cellFacts, cellLabel, headingWith, stateText } from "./cell_text.ts";
 import { type Reply, suggestCall } from "./reply.ts";
+import { noteSeen } from "./step_outputs.ts";
 
-/** Tried in turn until the outline fits: how much of a cell's first line to show, and whether to show its state. */
+/** Tried in turn until the outline fits: how much of a cell's first line to show, and whether to show its details. */
 const DENSITIES = [{ preview: 80, full: true }, { preview: 40, full: true }, { preview: 24, full: false }];
+type Density = (typeof DENSITIES)[number];
+
+const NOT_RUN = ["never run", "not run on this kernel"];
+/** How many cells have to share something for it to be said once. */
+const COMMON = 4;
+const VALUE_LENGTH = 40;
 
 function firstLine(source: string, limit: number): string {
   return oneLine(/\S.*/.exec(source.slice(0, 1_000))?.[0] ?? "", limit);
 }
 
-function lineFor(shown: ShownCell, { preview, full }: (typeof DENSITIES)[number]): string {
-  const { index, cell, outputs, state, missingNames } = shown;
+/** What the outline says once, in place of on each line. */
+interface Common {
+  readonly states: readonly string[];
+  /** Set if the code cells' counts go up by one from this. */
+  readonly firstCount?: number;
+}
+
+/** A cell whose outputs may mislead is always marked. */
+function commonStates(cells: readonly ShownCell[], { full }: Density): string[] {
+  return [...Map.groupBy(cells.filter(({ state }) => state && !isOutdated(state)), (shown) => stateText(shown)!)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .filter(([state, { length }], rank) => (rank === 0 && length >= COMMON) || (!full && NOT_RUN.includes(state)))
+    .map(([state]) => state);
+}
+
+function firstOfCountsInOrder(cells: readonly ShownCell[]): number | undefined {
+  const counts = cells.filter(({ state }) => state).map(({ executionCount }) => executionCount);
+  const [first] = counts;
+  return first && counts.length >= COMMON && counts.every((count, at) => count === first + at) ? first : undefined;
+}
+
+function commonLine({ states, firstCount }: Common): string {
+  return [
+    states.length > 0 && `Code cells with no state shown: ${states.join(", or ")}.`,
+    firstCount && `Counts go up by one from ${firstCount}.`,
+  ].filter(Boolean).join(" ");
+}
+
+function lineFor(shown: ShownCell, { preview, full }: Density, common: Common, value?: string): string {
+  const { index, cell, outputs, executionCount } = shown;
   const lines = full ? cell.source.trimEnd().split("\n").length : 1;
-  const isOrdinary = !missingNames && (!state || state === "never run" || state === "not run on this kernel");
-  return (full || !isOrdinary ? cellHeading(shown) : cellLabel(index, cell)) + ` ${firstLine(cell.source, preview)}` +
-    (lines > 1 ? ` (${lines} lines)` : "") + (outputs.length > 0 ? ` → ${summarizeOutputs(outputs)}` : "");
+  const text = stateText(shown);
+  const state = text && !common.states.includes(text) ? text : undefined;
+  const heading = full || state
+    ? headingWith(shown, common.firstCount ? null : executionCount, state)
+    : cellLabel(index, cell);
+  return `${heading} ${firstLine(cell.source, preview)}` + (lines > 1 ? ` (${lines} lines)` : "") +
+    (outputs.length > 0 ? ` → ${value ?? summarizeOutputs(outputs)}` : "");
+}
+
+/** The text of a cell's only output, if that is one short line with nothing more to it. */
+async function shortValueOf({ outputs }: ShownCell): Promise<OutputText | undefined> {
+  if (outputs.length !== 1) return undefined;
+  const [output] = outputs;
+  const bundle = bundleOf(output);
+  const stored = output.output_type === "stream"
+    ? output.text
+    : Object.keys(bundle).length === 1 && bundle["text/plain"];
+  if (!stored || storedLength(stored) > VALUE_LENGTH) return undefined;
+  const [text] = await outputTexts(outputs);
+  return /^\S.*\n$/.test(text.text) ? text : undefined;
 }
 
 function factsOf(shown: ShownCell): Record<string, unknown> {
@@ -30,16 +85,28 @@ function factsOf(shown: ShownCell): Record<string, unknown> {
 }
 
 /** A line for each cell, or for those at both ends if not all fit. Gives the cells it showed. */
-export function presentOutline(reply: Reply, path: string, cells: readonly ShownCell[]): ShownCell[] {
+export async function presentOutline(
+  reply: Reply,
+  path: string,
+  cells: readonly ShownCell[],
+  seen: SeenOutputs,
+): Promise<ShownCell[]> {
   // No more than this can fit, so the middle of a very long notebook is never looked at.
   const most = Math.ceil(reply.room / 60);
   const candidates = cells.length > 2 * most ? [...cells.slice(0, most), ...cells.slice(-most)] : cells;
   const facts = reply.format === "json" ? candidates.map(factsOf) : [];
-  let lines: string[] = [];
+  const values = new Map<ShownCell, OutputText | undefined>();
+  for (const shown of reply.format === "json" ? [] : candidates) {
+    if (shown.outputs.length > 0) values.set(shown, await shortValueOf(shown));
+  }
+  const firstCount = firstOfCountsInOrder(cells);
+  let [lines, preface]: [string[], string] = [[], ""];
   let ends = { head: 0, tail: 0 };
   for (const density of DENSITIES) {
-    lines = candidates.map((cell) => lineFor(cell, density));
-    ends = fitEnds(lines.map((line, at) => reply.costOf(line, facts[at])), reply.room);
+    const common = { states: commonStates(candidates, density), firstCount };
+    preface = commonLine(common);
+    lines = candidates.map((cell) => lineFor(cell, density, common, values.get(cell)?.text.slice(0, -1)));
+    ends = fitEnds(lines.map((line, at) => reply.costOf(line, facts[at])), reply.room - preface.length);
     if (ends.head + ends.tail === lines.length) break;
   }
   const { head, tail } = ends;
@@ -50,7 +117,9 @@ export function presentOutline(reply: Reply, path: string, cells: readonly Shown
     const call = suggestCall("read_notebook", { path, ...omitted, includeOutputs: false });
     listed.splice(head, 0, `[… cells ${omitted.from} to ${omitted.to} omitted; ${call} gives them …]`);
   }
+  if (preface) reply.add(preface);
   for (const line of listed) reply.addSource(line);
+  for (const shown of atEnds(candidates)) if (values.get(shown)) noteSeen(seen, shown, [values.get(shown)!]);
   reply.json = { ...reply.json, cells: atEnds(facts), omitted };
   return atEnds(cells);
 }

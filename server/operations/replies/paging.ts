@@ -1,10 +1,12 @@
 /** Shows cells in full, a page at a time. */
 import { safeCut } from "../../common/notebook/stream_text.ts";
 import { clipWithNote } from "../../common/outputs/budget.ts";
+import type { SeenOutputs } from "../../common/outputs/likeness.ts";
 import { type OutputText, outputTexts } from "../../common/outputs/texts.ts";
 import type { ShownCell } from "../../live/shown_cell.ts";
 import { cellFacts, cellHeading } from "./cell_text.ts";
 import { type Reply, suggestCall } from "./reply.ts";
+import { addFigures, figuresIn, noteSeen } from "./step_outputs.ts";
 
 /** The least that the outputs of one cell among many may take. */
 const OUTPUT_SHARE = 3_000;
@@ -36,6 +38,7 @@ export async function presentPage(
   reply: Reply,
   cells: readonly ShownCell[],
   request: PageRequest,
+  seen: SeenOutputs,
 ): Promise<ShownCell[]> {
   const { path, cellIds, to, includeOutputs = true, includeImages, offset } = request;
   // The call for the next page repeats the ids that are left.
@@ -56,7 +59,11 @@ export async function presentPage(
     if (done > 0 && reply.costOf(text, json) > room()) break;
     reply.addSource(text, json);
     page.push(json);
-    for (const { figure } of isPaged ? part.outputs : outputs) if (figure && ++figures) reply.addFigure(figure, id);
+    const isWhole = outputs.length > 0 &&
+      (isPaged ? !offset && part.nextOffset === undefined : part.outputs === outputs);
+    const attached = figuresIn(isPaged ? part.outputs : outputs);
+    addFigures(reply, id, attached, isWhole ? () => noteSeen(seen, shown, outputs) : undefined);
+    figures += attached.length;
     if ((nextOffset = part.nextOffset) !== undefined) break;
     done++;
   }
