@@ -1,9 +1,10 @@
 /** The panel beside JupyterLab. Every time is taken by the page's own clock. */
 import assert from "node:assert/strict";
 import { delimiter, dirname, join } from "node:path";
-import type { Browser, BrowserContext, Page } from "playwright-core";
+import type { Browser, BrowserContext, FrameLocator, Page } from "playwright-core";
 import { ensureVenv } from "../../scripts/python_env.ts";
 import { launchBrowser } from "../browser/panel.ts";
+import { bareSlider } from "./bare_slider.ts";
 import type { Environment } from "./environment.ts";
 import type { Row, Side } from "./measure.ts";
 import { writeNotebook } from "./notebooks.ts";
@@ -127,18 +128,28 @@ function sliding(editor: Editor): Side["prepare"] {
     if (editor.kernelReady) await page.locator(editor.kernelReady).waitFor({ state: "attached" });
     await focusFirstCell(page, editor);
     await page.keyboard.press("Shift+Enter");
-    const widget = editor === panel ? page.frameLocator("nb-widget iframe") : page;
-    const label = widget.locator(".answer");
-    await widget.getByRole("slider").focus();
-    let steps = 0;
-    return async () => {
-      await page.waitForTimeout(WIDGET_SETTLING_MS + steps % FRAME_MS);
-      await label.evaluate(timeAnswer, `got ${++steps}.`);
-      const elapsed = label.evaluate<number>("roundTrip");
-      await page.waitForTimeout(SETTLING_MS);
-      await page.keyboard.press("ArrowRight");
-      return await elapsed;
-    };
+    return await stepsOf(page, editor === panel ? page.frameLocator("nb-widget iframe") : page);
+  };
+}
+
+const slidingBare: Side["prepare"] = async (environment, cleanUp) => {
+  const { server, profile } = await sit(bareSlider, environment, cleanUp);
+  const page = await profile.newPage();
+  await page.goto(server.linkTo(""));
+  return await stepsOf(page, page.frameLocator("iframe"));
+};
+
+async function stepsOf(page: Page, widget: Page | FrameLocator): Promise<() => Promise<number>> {
+  const label = widget.locator(".answer");
+  await widget.getByRole("slider").focus();
+  let steps = 0;
+  return async () => {
+    await page.waitForTimeout(WIDGET_SETTLING_MS + steps % FRAME_MS);
+    await label.evaluate(timeAnswer, `got ${++steps}.`);
+    const elapsed = label.evaluate<number>("roundTrip");
+    await page.waitForTimeout(SETTLING_MS);
+    await page.keyboard.press("ArrowRight");
+    return await elapsed;
   };
 }
 
@@ -176,5 +187,6 @@ export const PANEL_ROWS: readonly Row[] = [
     samples: 2 * FRAME_MS,
     warmUps: 10,
     ...besideJupyterLab(sliding, 2),
+    references: [{ name: bareSlider.name, prepare: slidingBare }],
   },
 ];
