@@ -13,6 +13,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   plain: () => search("plain Python", "1-100"),
   libraries: () => search("data libraries", "1-100"),
   corpus: () => runOnCorpus("tests/staleness/corpus.ts"),
+  cost: () => runOnCorpus("tests/bench/stale_corpus.ts"),
   async peers() {
     const python = await ensureVenv("stale-peers", [...ANALYSIS_PACKAGES, "ipyflow-core==0.0.231", "marimo==0.26.1"]);
     await run(Deno.execPath(), ["run", "-A", "tests/staleness/peers.ts", python]);

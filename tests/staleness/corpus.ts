@@ -5,6 +5,7 @@ import { textOf, withChangedLiteral } from "../false_alarms/changes.ts";
 import { codeCells, filesIn, pythonNotebooks } from "../false_alarms/corpus.ts";
 import { CORPUS, PYTHON } from "../support/paths.ts";
 import { Sandbox } from "../support/product.ts";
+import { resultsOf, Tally } from "./differential.ts";
 import { Oracle, Subject } from "./rig.ts";
 import { seeded } from "./stories.ts";
 
@@ -16,6 +17,7 @@ const oracle = new Oracle(box, ["pandas", "matplotlib.pyplot"], { python: PYTHON
 const agent = await box.agent({ env: { NOTEBENCH_STRICT_OBSERVER: "1" } });
 const { below, pick } = seeded(1);
 const tally = { notebooks: 0, changes: 0, compared: 0, wrong: [] };
+const reruns = new Tally();
 
 for (const [at, [name, notebook]] of [...pythonNotebooks()].entries()) {
   const subject = new Subject(box, agent, `corpus${at}`);
@@ -32,6 +34,7 @@ for (const [at, [name, notebook]] of [...pythonNotebooks()].entries()) {
   const unlike = (await subject.cells()).filter((cell, at) => shownBy(cell) !== shownBy(first[at]));
   const incomparable = new Set(unlike.map(({ id }) => id));
   tally.notebooks++;
+  let earlier = resultsOf(await subject.cells(), first);
   for (let change = 0; change < CHANGES_EACH; change++) {
     const { id: cellId, source } = pick(await subject.cells());
     const update = { op: "update", cellId, source: withChangedLiteral(source, pick) };
@@ -40,7 +43,8 @@ for (const [at, [name, notebook]] of [...pythonNotebooks()].entries()) {
     const [expected, again] = [await subject.fromTheTop(oracle), await subject.fromTheTop(oracle)];
     if (!expected || !again) break;
     const before = await subject.cells();
-    await subject.runStale();
+    const { ran } = await subject.runStale();
+    earlier = reruns.countReruns({ before, expected, ran }, earlier);
     tally.changes++;
     for (const [at, cell] of [...before.entries(), ...(await subject.cells()).entries()]) {
       if (cell.state !== "fresh" || incomparable.has(cell.id) || shownBy(expected[at]) !== shownBy(again[at])) continue;
@@ -54,5 +58,6 @@ for (const [at, [name, notebook]] of [...pythonNotebooks()].entries()) {
 }
 await box.close();
 console.log(`${tally.changes} changes to ${tally.notebooks} notebooks; ${tally.compared} fresh cells compared.`);
+console.log(`${(100 * reruns.seconds.needless / reruns.seconds.all).toFixed(1)}% of the time was rerun needlessly.`);
 assert.deepEqual(tally.wrong, []);
 assert.ok(tally.compared > 0);

@@ -12,6 +12,21 @@ export class Tally {
   /** Of all cells in all rounds, of those that ran again, and of those that did so with the same inputs and result. */
   seconds = { all: 0, rerun: 0, needless: 0 };
 
+  /** Takes and gives what {@link resultsOf} does, for the last round and for this one. */
+  countReruns({ before, expected, ran }, earlier) {
+    const results = resultsOf(before, expected);
+    for (const [at, { id, state }] of before.entries()) {
+      const [{ seconds }, runs] = [expected[at], ran.filter((one) => one === id).length];
+      const isNeeded = results.get(id) !== earlier.get(id) || state === "edited since it ran";
+      this.seconds.all += seconds;
+      this.cells++;
+      if (expected[at].error) this.failures++;
+      this.seconds.rerun += runs * seconds;
+      this.seconds.needless += Math.max(0, runs - Number(isNeeded)) * seconds;
+    }
+    return results;
+  }
+
   toString() {
     const percent = (seconds) => `${(100 * seconds / this.seconds.all).toFixed(1)}%`;
     return `${this.edits} changes in ${this.rounds} rounds, ${this.allFresh} of which left every cell fresh. ` +
@@ -30,12 +45,12 @@ async function apply(subject, { op, at, to, source, run, file }) {
 }
 
 /** A cell's source, the values of the variables that it names, and what it prints and changes, in a run from the top. */
-function resultsOf(cells, expected) {
+export function resultsOf(cells, expected) {
   const values = {};
   return new Map(cells.map(({ id, source }, at) => {
-    const inputs = source.match(/\w+/g).map((word) => values[word]);
+    const inputs = (source.match(/\w+/g) ?? []).map((word) => values[word]);
     Object.assign(values, expected[at].changes);
-    return [id, JSON.stringify([source, inputs, expected[at].text, expected[at].changes])];
+    return [id, JSON.stringify([source, inputs, expected[at].text, expected[at].result, expected[at].changes])];
   }));
 }
 
@@ -65,17 +80,7 @@ export async function play(subject, oracle, { sources, files, rounds, dump }, ta
         assert.ok((await subject.call("run_code", { code: dump })).includes(text.trimEnd()), context("variables"));
       }
     }
-    const results = resultsOf(after, expected);
-    for (const [at, { id }] of after.entries()) {
-      const [{ seconds }, runs] = [expected[at], ran.filter((one) => one === id).length];
-      const isNeeded = results.get(id) !== earlier.get(id) || before[at].state === "edited since it ran";
-      tally.seconds.all += seconds;
-      tally.cells++;
-      if (expected[at].error) tally.failures++;
-      tally.seconds.rerun += runs * seconds;
-      tally.seconds.needless += Math.max(0, runs - Number(isNeeded)) * seconds;
-    }
-    earlier = results;
+    earlier = tally.countReruns({ before, expected, ran }, earlier);
     tally.edits += changes.length;
     tally.rounds++;
   }
