@@ -8,6 +8,7 @@ import { PROJECT } from "./project.ts";
 const LAYERS = [
   ["plugins/dsh/", "plugins/vscode/"],
   ["plugins/shared/", "ui/entries/", "ui/frames/"],
+  ["ui/chat/"],
   ["ui/shell/", "ui/card/"],
   ["ui/notebook/", "ui/board/"],
   ["ui/outputs/"],

@@ -3,8 +3,6 @@ import * as z from "zod";
 import { type Call, notebookAt } from "../clients/call.ts";
 import type { PresentCell, PresentNotebook } from "../common/chat_card.ts";
 import { Failure } from "../common/failure.ts";
-import { fingerprint } from "../common/notebook/fingerprint.ts";
-import type { Output } from "../common/notebook/format.ts";
 import { maskJson } from "../common/secrets/mask.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Run } from "../live/runs/run.ts";
@@ -13,7 +11,7 @@ import { callForData } from "./mod.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { saveSource } from "./panel_editing.ts";
 import { definitionsFor } from "./replies/card_definitions.ts";
-import { fitOutputs } from "./replies/card_outputs.ts";
+import { fitOutputs, presentOutputs } from "./replies/card_outputs.ts";
 
 const PROMPT_LIMIT = 2_000;
 
@@ -23,14 +21,18 @@ function hasCell({ steps }: Run, id: string): boolean {
   return steps.some(({ cellId }) => cellId === id);
 }
 
-function troubleOf(notebook: LiveNotebook, { client }: Call, id: string): Pick<PresentCell, "prompt" | "failure"> {
-  const { queue, saver } = notebook;
+/** Why the person's last run of a cell failed, unless someone else has run it since. */
+function failureOf(notebook: LiveNotebook, { client }: Call, id: string): Failure | undefined {
   const run = [...client.view(notebook).runs.keys()].findLast((run) => hasCell(run, id));
-  const isLatest = run !== undefined && (notebook.activity.runs.get(id)?.by ?? client.name) === client.name;
+  const lastRunner = notebook.activity.runs.get(id)?.by ?? client.name;
+  return run === notebook.queue.latest || lastRunner === client.name ? run?.failure : undefined;
+}
+
+function troubleOf(notebook: LiveNotebook, call: Call, id: string): Pick<PresentCell, "prompt" | "failure"> {
+  const { queue, saver } = notebook;
   return {
     prompt: queue.runningStep?.cellId === id ? queue.prompt?.prompt.slice(0, PROMPT_LIMIT) : undefined,
-    failure: (run === queue.latest || isLatest ? run?.failure : undefined)?.data ??
-      (saver.unsaved(id) && saver.failure?.data),
+    failure: (failureOf(notebook, call, id) ?? (saver.unsaved(id) && saver.failure))?.data,
   };
 }
 
@@ -54,25 +56,25 @@ const read = defineOperation({
     const snapshot = notebook.sync.known ?? await notebook.sync.read();
     const found = await Array.fromAsync(known.cells, (one) => findKnownCell(snapshot, path, one.id, one));
     const statusOf = notebook.cellStatuses();
-    const wanted: (readonly Output[] | undefined)[] = [];
-    const cells = found.flatMap((cell, at) => {
+    const cells = known.cells.flatMap(({ id: was }, at) => {
+      const cell = found[at];
       if (!cell) return [];
       const { id, type, rev } = cell;
-      const was = known.cells[at].id;
       const asked = shown.find(({ id }) => id === was);
-      const unsaved = notebook.saver.unsaved(id)?.outputs();
-      const outputsRev = unsaved ? fingerprint(unsaved) : cell.outputsFingerprint;
-      wanted.push(asked && asked.outputsRev !== outputsRev ? unsaved ?? cell.outputs : undefined);
-      const facts = { was, id, index: snapshot.indexOf(id), type, rev, outputsRev, source: asked && cell.source };
-      return { ...facts, ...statusOf(cell), trouble: troubleOf(notebook, call, id) };
+      const { outputs, outputsRev } = presentOutputs(notebook, cell);
+      return {
+        facts: { was, id, index: snapshot.indexOf(id), type, rev, outputsRev, source: asked && cell.source },
+        status: { ...statusOf(cell), ...troubleOf(notebook, call, id) },
+        outputs: asked && asked.outputsRev !== outputsRev ? outputs : undefined,
+      };
     });
-    const outputs = await fitOutputs(wanted.map((some) => some ?? []));
+    const fitted = await fitOutputs(cells.map(({ outputs = [] }) => outputs));
     return {
       path,
       language: snapshot.language,
-      definitions: await definitionsFor(snapshot, outputs.flat()),
-      cells: await Array.fromAsync(cells, async ({ trouble, ...cell }, at) => (
-        { ...cell, ...await maskJson(trouble), outputs: wanted[at] && outputs[at] }
+      definitions: await definitionsFor(snapshot, fitted.flat()),
+      cells: await Array.fromAsync(cells, async ({ facts, status, outputs }, at) => (
+        { ...facts, ...await maskJson(status), outputs: outputs && fitted[at] }
       )),
     };
   },

@@ -238,7 +238,7 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     await noteSecrets(operation, performed.call);
     reply.card = card;
     const { addressed } = performed.call;
-    if (card) card.snapshot = addressed?.notebook.sync.known;
+    if (card) card.notebook = addressed?.notebook;
     card?.set({ path: addressed && call.client.show(addressed.notebook.path) });
     await operation.present!(data, reply, performed.input, performed.call);
   } catch (error) {

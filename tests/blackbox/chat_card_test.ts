@@ -71,6 +71,18 @@ productTest("what is done in a card is the person's, and a masked secret is not 
   assert.match(await agent.call("notebook_history", { path }), /person/);
 });
 
+productTest("outputs that are saved only after a call's end do not count as changed", async (box) => {
+  const rich =
+    "print('a\\nb'); print('c'); display({'text/html': 'x\\ny', 'application/json': {'z': 1.0}}, raw=True); 7";
+  box.write(path, notebook([code(rich), code("input()")]));
+  const agent = await appAgent(box);
+  const { result: { _meta } } = await agent.try("execute_cells", { path, all: true });
+  const [{ id, index, rev, outputsRev }] = _meta["notebench/card"].cells;
+  await agent.call("wait_for_run", { path, input: "" });
+  const { data } = await fromCard(agent, "card_read", { time: 0, cells: [{ id, index, rev, text: "" }], shown: [] });
+  assert.equal(data.cells[0].outputsRev, outputsRev);
+});
+
 productTest("a chat's HTTP session keeps its cards on another host", async (box) => {
   box.write(path, notebook([code("1")]));
   const service = await Service.start(box);

@@ -7,9 +7,10 @@ import { makePatch } from "../../common/notebook/text_patch.ts";
 import { showPatch } from "../../common/outputs/diff.ts";
 import { maskJson, maskSecrets } from "../../common/secrets/mask.ts";
 import { outcomeOf, type VerifyOutcome, type VerifyReport } from "../../common/verify_report.ts";
+import type { LiveNotebook } from "../../live/live_notebook.ts";
 import type { ShownCell } from "../../live/shown_cell.ts";
 import { definitionsFor } from "./card_definitions.ts";
-import { fitOutputs, shortened } from "./card_outputs.ts";
+import { fitOutputs, presentOutputs, shortened } from "./card_outputs.ts";
 import type { ShownChange } from "./changes.ts";
 import type { RunReport, StepReport } from "./runs.ts";
 
@@ -40,10 +41,6 @@ function outcomeOfRun({ state, interrupted, steps, stoppedAt, failures }: RunRep
   return stoppedAt || steps.some(({ state }) => state === "error") ? "failed" : undefined;
 }
 
-function outputsRevOf({ at, executionCount }: StepReport): string | undefined {
-  return executionCount === null || executionCount === at?.cell.executionCount ? at?.cell.outputsFingerprint : "";
-}
-
 const VERIFY_OUTCOMES: Record<VerifyOutcome, Outcome> = {
   running: "unfinished",
   stopped: "interrupted",
@@ -63,8 +60,8 @@ function keptOf(cells: readonly CardCell[]): CardCell[] {
 }
 
 export class CardBuilder {
-  /** The notebook as the call left it. */
-  snapshot?: Notebook;
+  /** The one that the call named. */
+  notebook?: LiveNotebook;
   #facts: Omit<Card, "cells"> = {};
   readonly #cells: CardCell[] = [];
 
@@ -91,8 +88,15 @@ export class CardBuilder {
       const isExplained = outputs.some(({ output_type }) => output_type === "error");
       const marks = [STEP_MARKS[state] ?? "failed"];
       const detail = isExplained ? undefined : step.detail;
-      this.#cells.push({ id, index: at?.index, source, marks, detail, outputs, outputsRev: outputsRevOf(step) });
+      this.#cells.push({ id, index: at?.index, source, marks, detail, outputs, outputsRev: this.#outputsRevOf(step) });
     }
+  }
+
+  #outputsRevOf({ at, executionCount }: StepReport): string | undefined {
+    const cell = at && this.notebook?.sync.known?.cell(at.cell.id);
+    if (!cell) return undefined;
+    const now = presentOutputs(this.notebook!, cell);
+    return executionCount === null || executionCount === now.executionCount ? now.outputsRev : "";
   }
 
   addRead(cells: readonly ShownCell[]): void {
@@ -141,13 +145,14 @@ export class CardBuilder {
       }
     ));
     const { notes, resumed, rewound } = this.#facts;
+    const snapshot = this.notebook?.sync.known;
     return {
       ...this.#facts,
       ...notes && { notes: await maskJson(notes) },
       ...resumed && { resumed: await maskJson(resumed) },
       ...rewound && { rewound: await maskJson(rewound) },
       cells,
-      definitions: this.snapshot && await definitionsFor(this.snapshot, outputs.flat()),
+      definitions: snapshot && await definitionsFor(snapshot, outputs.flat()),
       omittedCells: all.length - kept.length || undefined,
     };
   }

@@ -1,11 +1,14 @@
 /** Makes outputs small enough, and free of secrets, for a card, which an application stores with its conversation. */
 import type { CardCell } from "../../common/card.ts";
+import type { Cell } from "../../common/notebook/cell.ts";
+import { fingerprint } from "../../common/notebook/fingerprint.ts";
 import { type DisplayOutput, joinText, type Output } from "../../common/notebook/format.ts";
 import { mergeStreams } from "../../common/notebook/merge_streams.ts";
 import { fairShare } from "../../common/outputs/budget.ts";
 import { clip } from "../../common/outputs/clip.ts";
 import { bundleOf, chartLibraryOf, figureOf } from "../../common/outputs/mime.ts";
 import { maskOutputs, secretsInCell } from "../../common/secrets/outputs.ts";
+import type { LiveNotebook } from "../../live/live_notebook.ts";
 
 type Outputs = CardCell["outputs"];
 
@@ -14,6 +17,17 @@ const CARD_BUDGET = 2_000_000;
 const STREAM_LIMIT = 20_000;
 
 const lengthOf = (value: unknown): number => JSON.stringify(value ?? null).length;
+
+/** A cell's outputs this instant. Their revision stays the same when they are saved. */
+export function presentOutputs(
+  { saver }: LiveNotebook,
+  cell: Cell,
+): { outputs: readonly Output[]; outputsRev: string; executionCount: number | null } {
+  const unsaved = saver.unsaved(cell.id);
+  const outputs = unsaved?.outputs() ?? cell.outputs;
+  const outputsRev = unsaved ? fingerprint(outputs) : cell.outputsFingerprint;
+  return { outputs, outputsRev, executionCount: (unsaved ?? cell).executionCount };
+}
 
 /** The two ends of a text. The mark between them is the same in every language. */
 export function shortened(text: string, limit: number): string {
