@@ -35,7 +35,11 @@ const LAYERS = [
 const COMMON = "server/common/";
 /** Where an import ring is refused, types included, since one hides which file owns what. */
 const WITHOUT_RINGS = /^server\/(live|clients|history|backends\/disk)\//;
-const CONFINED_LIBRARIES = { "@modelcontextprotocol/": "server/doors/mcp/" };
+/** The first entry that a specifier starts with decides. */
+const CONFINED_LIBRARIES = {
+  "@modelcontextprotocol/ext-apps": "ui/chat/",
+  "@modelcontextprotocol/": "server/doors/mcp/",
+};
 const FOR_TESTS = /(_test|\/test_\w+)\.ts$/;
 
 interface Graph {
@@ -60,7 +64,7 @@ function importFaults(file: string, { specifier: written, code, type }: Dependen
   const [from, to] = [placeOf(file), target === undefined ? undefined : placeOf(target)];
   const pointsUp = from && to && from.folder !== to.folder && to.depth <= from.depth;
   const strays = Object.entries(CONFINED_LIBRARIES)
-    .filter(([library, folder]) => written.startsWith(library) && !file.startsWith(folder));
+    .filter(([library]) => written.startsWith(library)).slice(0, 1).filter(([, folder]) => !file.startsWith(folder));
   return [
     ...pointsUp ? [`${file} imports ${target}, which is not below it`] : [],
     ...takesServerValue ? [`${file} takes values from ${target}, which is not in ${COMMON}`] : [],
