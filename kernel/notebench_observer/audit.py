@@ -76,6 +76,8 @@ class Audit:
             **dict.fromkeys(PROGRAM_EVENTS, lambda heard, *_: _reach(heard, "program")),
         }
 
+        self.handlers = handlers
+
         # This is called for every `id()`, so it does as little as it can.
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in handlers and self.heard:
@@ -139,10 +141,20 @@ class Audit:
             heard.variables_read.discard(name)
 
 
+@functools.cache
+def shared_audit() -> Audit:
+    """An audit hook cannot be removed, so a process has only one."""
+    return Audit()
+
+
 def _is_incidental() -> bool:
+    return is_called_by(INCIDENTAL_CALLERS)
+
+
+def is_called_by(modules: tuple[str, ...]) -> bool:
     frame: Any = sys._getframe()
     while frame and (module := str(frame.f_globals.get("__name__"))) != "__main__":
-        if module.startswith(INCIDENTAL_CALLERS):
+        if module.startswith(modules):
             return True
         frame = frame.f_back
     return False

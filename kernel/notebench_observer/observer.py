@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from types import CodeType
 from typing import Any
 
-from .audit import Audit
+from .audit import shared_audit
 from .background import MAY_FORK
 from .checkpoints import Checkpoints
 from .files import listing, standing, written_in
@@ -46,7 +46,7 @@ class Observer:
         #: Values that a stale run displaces and will want back, by name and version.
         self.held: dict[tuple[str, str], object] = {}
         self._has_used_widgets = False
-        self._audit = Audit()
+        self._audit = shared_audit()
         self._run: Run | None = None
         self._nodes: deque[ast.stmt] = deque()
         self._before_inner: Callable[[Statement], None] | None = None
@@ -235,6 +235,8 @@ def collect(
         observer.notice_upgrades()
         observer.notice_changes(_quick_to_digest(observer))
     answer = {"identity": observer.identity, **observer.reports.collect(since, wait)}
+    if imported := observer.memory.take_new_libraries():
+        answer["imported"] = imported
     if lists:
         answer["checkpoints"] = observer.checkpoints.describe()
     if files or listings:

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from .files import existing_in, fill_in, paths_in, paths_within
 from .library_state import changes_database, replaces_tables
 from .memory import MODULE, Memory
+from .preloading import Load, replay, take_loads
 from .run import Run, Step
 from .statement_settings import StatementSettings
 from .syntax import Statement
@@ -38,6 +39,7 @@ class Surroundings:
         self.taps = ExitStack()
         #: The modules that have been run for this statement.
         self._loaded: set[str] = set()
+        self._preloaded: list[Load] = []
 
     def before(self, statement: Statement) -> None:
         traits = self._step.traits
@@ -47,7 +49,8 @@ class Surroundings:
         self._run.facts.add("imports" if statement.is_import else "calls")
         self._memory.settings.prepare(traits.words)
         self._settings.listen_for_seeds(statement, self.taps)
-        self._unseen.before(statement, self.taps)
+        self._preloaded = take_loads(statement)
+        self._unseen.before(statement, self.taps, {name for load in self._preloaded for name in load.modules})
         words = {word for text in statement.strings for word in text.split()} if statement.is_magic else set()
         is_duckdb = not traits.packages.isdisjoint(("_duckdb", "duckdb"))
         paths = paths_in(traits.strings | words)
@@ -63,6 +66,7 @@ class Surroundings:
 
     def load_changed_modules(self) -> None:
         """Raises what a module does as it is loaded."""
+        replay(self._preloaded, self._run.heard)
         modules = self._memory.modules
         names = modules.behind(self._step.traits.modules) if modules.loaded else set()
         for name in names:

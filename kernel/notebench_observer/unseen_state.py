@@ -38,11 +38,12 @@ class UnseenState:
         self._new_imports: set[str] = set()
         self._has_printed = False
 
-    def before(self, statement: Statement, taps: ExitStack) -> None:
-        """Comes before a statement that calls, imports or assigns to something."""
+    def before(self, statement: Statement, taps: ExitStack, preloaded: set[str]) -> None:
+        """Comes before a statement that calls, imports or assigns to something. It counts as loading `preloaded`."""
         namespace = self._memory.variables.namespace
         if statement.is_import:
-            self._new_imports |= _with_parents(statement.imports) - sys.modules.keys()
+            named = _with_parents(statement.imports)
+            self._new_imports |= (named - sys.modules.keys()) | (named & preloaded)
             if self._new_imports or self._memory.modules.loaded:
                 taps.enter_context(tapped(sys.stdout, "write", self._hear_output))
             return

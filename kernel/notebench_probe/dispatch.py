@@ -8,7 +8,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -59,8 +59,13 @@ def _compiled(name: str, sources: str) -> dict[str, CodeType]:
 
 
 def call(target: str, arguments: str) -> Answer:
-    """`target` is `module.function`, and `arguments` a JSON object of its keyword arguments."""
-    with _muted():
+    """`target` is `module.function`, and `arguments` a JSON object of its keyword arguments.
+
+    What the function shows is dropped, unless it has the attribute `is_heard`.
+    """
+    module, name = target.split(".")
+    function = getattr(sys.modules.get(f"{__name__}.{module}"), name, None)
+    with nullcontext() if hasattr(function, "is_heard") else _muted():
         return peek(target, arguments)
 
 

@@ -109,6 +109,11 @@ export class Workspace {
     const byRecency = this.notebooks.sort((a, b) => b.lastUsed - a.lastUsed);
     const unused = byRecency.filter(({ slot, queue }) => slot.isOccupied && slot.isUnused && queue.active.length === 0);
     for (const { slot } of unused.slice(MAX_UNUSED_KERNELS)) slot.stop("was not needed");
+    for (const { slot, sync, preloader, isAttached, lastUsed } of unused) {
+      if (Date.now() - lastUsed < REST_AFTER_MS) continue;
+      preloader.discard();
+      if (!sync.isWatched && !isAttached && !slot.kernel?.sharedWith) slot.stop("was not needed");
+    }
     if (!this.#isThinningOut) this.#thinOut(byRecency);
     for (const { slot, saver, sync, lastUsed } of byRecency) {
       if (slot.isOccupied || saver.failure || sync.isWatched || Date.now() - lastUsed < REST_AFTER_MS) continue;

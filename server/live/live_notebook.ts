@@ -18,6 +18,7 @@ import { History } from "../history/history.ts";
 import { kernelDeath, KernelRunner } from "./runs/kernel_runner.ts";
 import { KernelSlot, type StopOptions } from "./runs/kernel_slot.ts";
 import { OutputSaver } from "./runs/output_saver.ts";
+import { Preloader } from "./runs/preloader.ts";
 import { RunQueue } from "./runs/run_queue.ts";
 import { SecretWatch } from "./secret_watch.ts";
 import type { ShownCell } from "./shown_cell.ts";
@@ -52,6 +53,7 @@ export class LiveNotebook {
   readonly freshness: Freshness;
   readonly hibernation: Hibernation;
   readonly rewinder: Rewinder;
+  readonly preloader: Preloader = new Preloader(this);
   readonly secrets: SecretWatch;
   readonly widgets: LiveWidgets;
   /** The one under way, or the last. */
@@ -70,6 +72,7 @@ export class LiveNotebook {
     const active = (): void => {
       this.freshness.followKernel();
       this.widgets.follow(this.slot.kernel);
+      this.preloader.follow();
       onActivity();
       changed();
     };
@@ -92,9 +95,10 @@ export class LiveNotebook {
       onCaptured: (widget, outputs) => this.saver.replaceCaptured(widget, outputs),
     });
     const runner = new KernelRunner(this.slot, this.saver, this.freshness, this.hibernation, this.rewinder);
-    this.queue = new RunQueue(this.sync, runner, () => this.backend.runs);
+    this.queue = new RunQueue(this.sync, runner, this.preloader, () => this.backend.runs);
     this.activity = new Activity(this.sync, this.queue);
     this.secrets = new SecretWatch(this.sync, this.slot, this.queue, this.freshness, changed);
+    this.sync.listen(() => this.preloader.follow());
     this.queue.listen(active);
     this.queue.listen(() => this.backend.store.showRunning?.(this.queue.runningStep?.cellId));
   }
@@ -228,6 +232,13 @@ export class LiveNotebook {
     if (kernels.warmsByJoining) this.freshness.noteUnjoinedKernel(canWarm);
     // The run that needs the kernel will meet the same failure, and report it.
     if (mayStart && canWarm) this.slot.ensure(client).catch(() => {});
+  }
+
+  /** A kernel outside the slot, unless that would run a program this user has not run before. */
+  async launchSpare(client: Caller): Promise<Kernel | undefined> {
+    const [request, { kernels }] = [await this.#kernelRequest(client), this.backend];
+    if (kernels.warmsByJoining || !await kernels.canWarm(request)) return undefined;
+    return await kernels.launch(request, { onProgress: () => {}, isPrivate: true });
   }
 
   /** Ends the kernel and the runs on it, and saves what they had put out. `reason` completes "The kernel ...". */

@@ -12,6 +12,7 @@ import { presentRunReport, tellOfOthersRewind } from "./report_runs.ts";
 /** For a call that needs the variables and starts no run. */
 export async function wakeAndTell(notebook: LiveNotebook, { client, progress }: Call): Promise<void> {
   const { slot, hibernation, queue } = notebook;
+  if (queue.active.length === 0 && hibernation.asleep && !client.grant.readOnly) await notebook.preloader.offer();
   if (queue.active.length === 0) await hibernation.wake(client, progress);
   if (client.grant.readOnly && hibernation.asleep) {
     client.notices.push("Its last kernel's variables are saved. A read-only client cannot load them.");

@@ -23,6 +23,8 @@ import packing from "../../kernel/notebench_observer/packing.py" with { type: "t
 import parcels from "../../kernel/notebench_observer/parcels.py" with { type: "text" };
 import pickling from "../../kernel/notebench_observer/pickling.py" with { type: "text" };
 import places from "../../kernel/notebench_observer/places.py" with { type: "text" };
+import preloading from "../../kernel/notebench_observer/preloading.py" with { type: "text" };
+import premises from "../../kernel/notebench_observer/premises.py" with { type: "text" };
 import rebuilding from "../../kernel/notebench_observer/rebuilding.py" with { type: "text" };
 import recycling from "../../kernel/notebench_observer/recycling.py" with { type: "text" };
 import reports from "../../kernel/notebench_observer/reports.py" with { type: "text" };
@@ -45,7 +47,7 @@ import { Probe } from "../kernels/probe.ts";
 import type { Collected, Restored, Span, Started } from "./report.ts";
 
 /** Each after those that it imports. */
-const probe = new Probe({
+export const probe = new Probe({
   traits,
   syntax,
   places,
@@ -67,7 +69,6 @@ const probe = new Probe({
   names,
   statement_settings: statementSettings,
   unseen_state: unseenState,
-  surroundings,
   changes,
   reports,
   rebuilding,
@@ -79,6 +80,9 @@ const probe = new Probe({
   packing,
   parcels,
   saved_state: savedState,
+  premises,
+  preloading,
+  surroundings,
   warden,
   holder,
   admission,

@@ -155,6 +155,14 @@ export class KernelSlot {
     await stopped;
   }
 
+  /** Puts a kernel in the place of one that has been given no code, and as the same generation, since nobody can tell. */
+  replaceUnused(kernel: Kernel): void {
+    this.kernel!.shutdown();
+    this.#occupy(kernel);
+    this.generation--;
+    this.#onChange();
+  }
+
   #isElsewhereFor({ grant }: Caller): boolean {
     return this.isOccupied && this.startedBy?.grant.gateway !== grant.gateway && !this.kernel?.sharedWith;
   }

@@ -6,6 +6,7 @@ import type { RunHooks } from "../backend.ts";
 import type { NotebookSync } from "../notebook_sync.ts";
 import type { InputPrompt, Run, Step } from "./run.ts";
 import type { KernelRunner } from "./kernel_runner.ts";
+import type { Preloader } from "./preloader.ts";
 
 export interface WaitOptions {
   readonly timeoutMs?: number;
@@ -21,13 +22,15 @@ export class RunQueue {
   prompt?: InputPrompt;
   readonly #sync: NotebookSync;
   readonly #runner: KernelRunner;
+  readonly #preloader: Preloader;
   readonly #hooks: () => RunHooks | undefined;
   readonly #listeners = new Listeners();
   #lastStep?: Step;
 
-  constructor(sync: NotebookSync, runner: KernelRunner, hooks: () => RunHooks | undefined) {
+  constructor(sync: NotebookSync, runner: KernelRunner, preloader: Preloader, hooks: () => RunHooks | undefined) {
     this.#sync = sync;
     this.#runner = runner;
+    this.#preloader = preloader;
     this.#hooks = hooks;
     sync.listen(({ successors }) => {
       if (!successors?.size) return;
@@ -130,6 +133,26 @@ export class RunQueue {
     }
   }
 
+  async #prepare(run: Run): Promise<void> {
+    const onProgress = (message: string): void => {
+      run.progress = message;
+      this.#listeners.tell();
+    };
+    await this.#preloader.offer(() => this.#firstCodeOf(run), onProgress);
+    if (!run.cancellation.signal.aborted) await this.#runner.prepare(run.options.client, onProgress);
+  }
+
+  /** What it would send to the kernel next, as the notebook now stands. */
+  #firstCodeOf({ steps, options }: Run): string | undefined {
+    return steps.values().filter(({ state }) => state === "queued").map(({ target }) => {
+      if ("code" in target) return target.code;
+      const cell = this.#sync.known?.cell(target.cellId);
+      return cell?.type === "code" && !(options.honourSkipTag && cell.tags.includes("skip-execution"))
+        ? cell.source
+        : "";
+    }).find((code) => code.trim() !== "");
+  }
+
   async #perform(run: Run): Promise<void> {
     const { signal } = run.cancellation;
     if (signal.aborted || (run.steps.length === 0 && !run.options.needsKernel)) return;
@@ -137,11 +160,7 @@ export class RunQueue {
     const hooks = this.#hooks();
     if (hooks) await hooks.before(run);
     if (signal.aborted) return;
-    const ready = this.#runner.prepare(run.options.client, (message) => {
-      run.progress = message;
-      this.#listeners.tell();
-    });
-    await Promise.race([ready, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
+    await Promise.race([this.#prepare(run), new Promise((resolve) => signal.addEventListener("abort", resolve))]);
     run.state = "running";
     const isOver = (): boolean => signal.aborted || run.stoppedAt !== undefined || run.executed.replacedIds.size > 0;
     const { task, discards } = run.options;
@@ -177,6 +196,9 @@ export class RunQueue {
   }
 
   async #step(run: Run, step: Step): Promise<void> {
+    // The cell may have been edited since a kernel was chosen for it.
+    if (this.#preloader.dropUnlessFor(() => this.#firstCodeOf(run))) await this.#prepare(run);
+    if (run.cancellation.signal.aborted) return;
     const { target } = step;
     const cell = "cellId" in target ? this.#sync.known?.cell(target.cellId) : undefined;
     if ("cellId" in target) {

@@ -1,0 +1,103 @@
+"""Keeps imports that nobody has asked for yet within the installation, and notes what their result rests on."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from .audit import INCIDENTAL_CALLERS, NETWORK_EVENTS, PROGRAM_EVENTS, Audit, Heard, is_called_by
+from .places import is_users
+
+CODE_SUFFIXES = (".py", ".pyc", ".so", ".pyd")
+#: These ask the system's own programs about the machine. Every import has importlib among its callers.
+INQUIRERS = (*(name for name in INCIDENTAL_CALLERS if name != "importlib"), "numpy.testing")
+#: What comes and goes in a folder as notebooks are saved and modules compiled.
+PASSING_SUFFIXES = (".ipynb", ".ipynb_checkpoints", ".tmp", "__pycache__")
+
+
+class Premises:
+    """Ends the process before it touches the project, runs the user's code or a program, or uses the network.
+
+    An exception would not do, since a library may catch it and go on in another way.
+    """
+
+    def __init__(self, audit: Audit, root: str) -> None:
+        self._audit = audit
+        self._project = tuple(os.path.join(folder, "") for folder in (root, os.getcwd()))
+        # The notebook's own modules would pass for installed ones.
+        if not all(map(is_users, self._project)):
+            _give_up()
+        self._began = time.time_ns()
+        self._listings = {folder: _names_in(folder) for folder in map(os.path.abspath, sys.path)}
+        self._opened: set[str] = set()
+        self._stamps: dict[str, tuple[int, int] | None] = {}
+        self._handlers = dict(audit.handlers)
+        self._precede(("open", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect"), self._check_file)
+        self._precede(("import",), lambda _, path, *__: self._check_file(path))
+        self._precede(NETWORK_EVENTS, _give_up)
+        self._precede(PROGRAM_EVENTS, lambda *_: is_called_by(INQUIRERS) or _give_up())
+
+    def note(self, modules: set[str]) -> None:
+        """Comes after the import that loaded these."""
+        sources = {getattr(sys.modules.get(name), "__dict__", {}).get("__file__") for name in modules}
+        sources = {path for path in sources if type(path) is str}
+        opened, self._opened = self._opened, set()
+        for path in sources | opened:
+            stamp = self._stamps[path] = _stamp_of(path)
+            # It may have been replaced after it was read.
+            if path in sources and stamp and self._began < stamp[1] <= time.time_ns():
+                _give_up()
+
+    def release(self) -> bool:
+        """Ends the watch, and says whether all that the imports read and searched is as it was."""
+        self._audit.heard = None
+        self._audit.handlers.clear()
+        self._audit.handlers.update(self._handlers)
+        return all(_names_in(folder) == names for folder, names in self._listings.items()) and all(
+            _stamp_of(path) == stamp for path, stamp in self._stamps.items()
+        )
+
+    def _precede(self, events: tuple[str, ...], check: Callable[..., object]) -> None:
+        for event in events:
+
+            def handle(heard: Heard, *arguments: Any, usual: Any = self._handlers.get(event)) -> None:
+                check(*arguments)
+                if usual:
+                    usual(heard, *arguments)
+
+            self._audit.handlers[event] = handle
+
+    def _check_file(self, given: Any, *_: object) -> None:
+        if given is None or isinstance(given, int) or given == ":memory:":
+            return
+        path = os.path.abspath(os.fsdecode(given))
+        source = path.replace(f"{os.sep}__pycache__{os.sep}", os.sep)
+        if is_users(source) and (source.startswith(self._project) or source.endswith(CODE_SUFFIXES)):
+            _give_up()
+        # A module counts by its source.
+        if source == path:
+            self._opened.add(path)
+
+
+def _give_up(*_: object) -> None:
+    os._exit(0)
+
+
+def _names_in(folder: str) -> set[str]:
+    with suppress(OSError):
+        return {name for name in os.listdir(folder) if not name.endswith(PASSING_SUFFIXES)}
+    return set()
+
+
+def _stamp_of(path: str) -> tuple[int, int] | None:
+    """Folders change with what others put in them, and the files of /proc, which have no size, all the time."""
+    with suppress(OSError, ValueError):
+        found = os.stat(path)
+        if found.st_size and stat.S_ISREG(found.st_mode):
+            return found.st_size, max(found.st_mtime_ns, found.st_ctime_ns)
+    return None
