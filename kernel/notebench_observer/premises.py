@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from .audit import INCIDENTAL_CALLERS, NETWORK_EVENTS, PROGRAM_EVENTS, Audit, Heard, is_called_by
@@ -63,14 +64,12 @@ class Premises:
         )
 
     def _precede(self, events: tuple[str, ...], check: Callable[..., object]) -> None:
-        for event in events:
+        def handle(event: str, heard: Heard, *arguments: Any) -> None:
+            check(*arguments)
+            if usual := self._handlers.get(event):
+                usual(heard, *arguments)
 
-            def handle(heard: Heard, *arguments: Any, usual: Any = self._handlers.get(event)) -> None:
-                check(*arguments)
-                if usual:
-                    usual(heard, *arguments)
-
-            self._audit.handlers[event] = handle
+        self._audit.handlers.update({event: partial(handle, event) for event in events})
 
     def _check_file(self, given: Any, *_: object) -> None:
         if given is None or isinstance(given, int) or given == ":memory:":
