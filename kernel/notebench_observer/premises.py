@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from .audit import INCIDENTAL_CALLERS, NETWORK_EVENTS, PROGRAM_EVENTS, Audit, Heard, is_called_by
 from .places import is_users
@@ -45,8 +45,8 @@ class Premises:
 
     def note(self, modules: set[str]) -> None:
         """Comes after the import that loaded these."""
-        sources = {getattr(sys.modules.get(name), "__dict__", {}).get("__file__") for name in modules}
-        sources = {path for path in sources if type(path) is str}
+        files = {getattr(sys.modules.get(name), "__dict__", {}).get("__file__") for name in modules}
+        sources = {path for path in files if type(path) is str}
         opened, self._opened = self._opened, set()
         for path in sources | opened:
             stamp = self._stamps[path] = _stamp_of(path)
@@ -83,7 +83,7 @@ class Premises:
             self._opened.add(path)
 
 
-def _give_up(*_: object) -> None:
+def _give_up(*_: object) -> NoReturn:
     os._exit(0)
 
 
