@@ -49,6 +49,7 @@ async function main(all: string[]): Promise<number> {
     case "mcp": {
       const { values } = parse(args, GRANT);
       const { Pipe } = await import("./server/doors/host/pipe.ts");
+      await (await import("./server/system/self.ts")).noteClient();
       await new Pipe(grantFrom(values)).run();
       return 0;
     }

@@ -34,7 +34,7 @@ export class KernelProcess {
     const command = new Deno.Command(executable, {
       ...options,
       clearEnv: true,
-      // A session of its own keeps the terminal's Ctrl-C from it. On Windows this would open a console.
+      // A session of its own keeps the terminal's Ctrl-C from it. On Windows its own programs would open windows.
       detached: !WINDOWS,
       stdin: "piped",
       stdout: "piped",

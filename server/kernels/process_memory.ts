@@ -8,14 +8,12 @@ export async function residentMemory(pid: number): Promise<number | undefined> {
   }
 }
 
-async function residentKilobytes(pid: number): Promise<string | undefined> {
+async function residentKilobytes(pid: number): Promise<string | number | undefined> {
   switch (Deno.build.os) {
     case "linux":
       return (await Deno.readTextFile(`/proc/${pid}/status`)).match(/^VmRSS:\s*(\d+)/m)?.[1];
-    case "windows": {
-      const row = await outputOf("tasklist", ["/FI", `PID eq ${pid}`, "/FO", "CSV", "/NH"]);
-      return row.split('","').at(4)?.replace(/\D/g, "");
-    }
+    case "windows":
+      return ((await import("../system/windows_processes.ts")).workingSetBytes(pid) ?? 0) / 1024;
     default:
       return await outputOf("ps", ["-o", "rss=", "-p", String(pid)]);
   }

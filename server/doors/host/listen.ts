@@ -1,16 +1,19 @@
 import { encode } from "../../common/bytes.ts";
+import { delay } from "../../common/delay.ts";
 import { tryHold } from "../../files/lock.ts";
 import { removeIfExists } from "../../files/stat.ts";
-import { wasSpawnedByFirstRelease } from "../../system/self.ts";
+import { isRunning } from "../../system/processes.ts";
+import { relaunch, wasSpawnedByFirstRelease } from "../../system/self.ts";
 import { connectToRunningHost } from "./connect.ts";
 import { Registration } from "./registration.ts";
-import { OWN_HOST, runtimeFile } from "./runtime_file.ts";
+import { addressOf, isHostAlive, OWN_HOST, runtimeFile } from "./runtime_file.ts";
 
 /** The only name under which a client of the first release looks for the host that it has started. */
 const FIRST_RELEASE_HOST = "host-0.1.0";
 
 /** Becomes this build's host, unless there is one. The client can connect while the rest is still loading. */
 export async function runHost(): Promise<void> {
+  if (await goOnInBackground()) return;
   const alias = wasSpawnedByFirstRelease() ? FIRST_RELEASE_HOST : undefined;
   const lock = tryHold(runtimeFile(OWN_HOST, "lock"));
   if (!lock) {
@@ -30,6 +33,17 @@ export async function runHost(): Promise<void> {
   tellStarter("is listening");
   const { Host } = await import("./host.ts");
   await new Host(registration).serve(listener);
+}
+
+/** Gives false if this process has to be the host itself. The new one has no pipe to the starter, so this one answers. */
+async function goOnInBackground(): Promise<boolean> {
+  const pid = await relaunch();
+  if (pid === undefined) return false;
+  while (isRunning(pid) && addressOf(OWN_HOST)?.pid !== pid) await delay(5);
+  // It has ended if it found a host, or failed.
+  if (!isHostAlive(OWN_HOST)) return false;
+  await tellStarter("is listening");
+  return true;
 }
 
 async function tellStarter(state: string): Promise<void> {
