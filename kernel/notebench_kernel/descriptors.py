@@ -3,7 +3,9 @@
 import os
 import sys
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    from .windows import roomy_pipe
+else:
     import fcntl
 
 # Clear of the low numbers that code closes or redirects by habit, and under macOS's default limit of 256.
@@ -30,9 +32,11 @@ def private_pipe() -> tuple[int, int]:
 
 
 def _capture_pipe() -> tuple[int, int]:
+    # C code that writes while it holds the GIL can only write as much as the pipe holds.
+    if sys.platform == "win32":
+        return roomy_pipe(PIPE_BYTES)
     reader, writer = private_pipe()
     if sys.platform == "linux":
-        # C code that writes while it holds the GIL can only write as much as the pipe holds.
         try:
             fcntl.fcntl(reader, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         except OSError:

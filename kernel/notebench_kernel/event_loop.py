@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextvars
 import os
+import signal
 import sys
 import threading
 from collections.abc import Coroutine
@@ -48,6 +49,9 @@ class EventLoop:
 
         if self._loop.is_closed():
             self._loop = type(self._loop)()
+        if sys.platform == "win32":
+            # There a signal does not end the loop's wait for its sockets, unless it is written to one.
+            signal.set_wakeup_fd(vars(self._loop)["_csock"].fileno(), warn_on_full_buffer=False)
         self._counts_as_running = running
         asyncio._set_running_loop(self._loop if running else None)
 

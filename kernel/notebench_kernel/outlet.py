@@ -26,6 +26,15 @@ MESSAGE_CHARACTERS = 1 << 20
 NATIVE_PAUSE_SECONDS = 0.002
 
 
+def _output_decoder() -> codecs.IncrementalDecoder:
+    if sys.platform == "win32":
+        from .windows import MixedDecoder
+
+        # C code and child Pythons write in the ANSI code page.
+        return MixedDecoder("mbcs")
+    return codecs.getincrementaldecoder("utf-8")("replace")
+
+
 class OutStream(io.TextIOBase):
     """`sys.stdout` or `sys.stderr`."""
 
@@ -109,7 +118,7 @@ class Outlet:
         self.stdout = OutStream(self, "stdout", 1)
         self.stderr = OutStream(self, "stderr", 2)
         self._descriptors = descriptors
-        self._decoders = {reader: codecs.getincrementaldecoder("utf-8")("replace") for reader in descriptors.captured}
+        self._decoders = {reader: _output_decoder() for reader in descriptors.captured}
         self._lock = RLock()
         self._sending = False
         self._latest = self.stdout

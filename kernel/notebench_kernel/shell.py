@@ -1,6 +1,7 @@
 """IPython's shell, fitted to a kernel."""
 
 import sys
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
@@ -65,15 +66,28 @@ class ZMQInteractiveShell(InteractiveShell):
         return self.get_parent()
 
     def system_piped(self, cmd: str) -> None:
+        self._run_command(cmd, run_command, depth=1)
+
+    def _run_command(self, cmd: str, run: Callable[[str], int], depth: int) -> None:
         if cmd.rstrip().endswith("&"):
             raise OSError("Background processes not supported.")
-        status = self.user_ns["_exit_code"] = run_command(self.var_expand(cmd, depth=1))
+        status = self.user_ns["_exit_code"] = run(self.var_expand(cmd, depth=depth + 1))
         if status and getattr(self, "system_raise_on_error", False):
             from subprocess import CalledProcessError
 
             raise CalledProcessError(status, cmd)
 
     system = system_piped
+
+    if sys.platform == "win32":
+
+        def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+            """IPython's own decodes `names = !dir` in a code page that cmd.exe does not write."""
+            from IPython.utils.text import LSString, SList
+
+            pieces: list[str] = []
+            self._run_command(cmd, lambda command: run_command(command, pieces.append), depth + 1)
+            return SList("".join(pieces).splitlines()) if split else LSString("".join(pieces))
 
     def transform_cell(self, raw_cell: str) -> str:
         transformed: str = super().transform_cell(raw_cell)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from subprocess import Popen
 
 CHECK_SECONDS = 0.05
@@ -17,18 +18,37 @@ GRACE_SECONDS = 0.5
 
 if sys.platform == "win32":
 
-    def run_command(command: str) -> int:
+    def run_command(command: str, write: Callable[[str], object] | None = None) -> int:
+        """Gives the exit status. The output goes to `write`, or else to the cell."""
         import subprocess
 
-        process = subprocess.Popen(command, shell=True, stdin=subprocess.DEVNULL, stdout=1, stderr=1)
-        try:
-            while process.poll() is None:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(CHECK_SECONDS)
-        except KeyboardInterrupt:
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
-            raise
-        return process.returncode
+        from .descriptors import PIPE_BYTES
+        from .windows import MixedDecoder, PipeWatch, roomy_pipe
+
+        write = write or (lambda text: print(text, end="", flush=True))
+        # cmd.exe cannot start in a share's folder, and would run the command in Windows' own.
+        folder = os.environ["SYSTEMROOT"] if os.getcwd().startswith("\\\\") else None
+        if folder:
+            command = f'pushd "{os.getcwd()}" && {command}'
+        # cmd.exe writes in the console's code page. Python would use a third encoding.
+        decoder, env = MixedDecoder("oem"), {**os.environ, "PYTHONIOENCODING": "utf-8"}
+        reader, writer = roomy_pipe(PIPE_BYTES)
+        with open(reader, "rb", buffering=0) as output, open(writer, "wb", buffering=0):
+            process = subprocess.Popen(
+                command, shell=True, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=writer, stderr=writer
+            )
+            watch = PipeWatch([reader])
+            try:
+                while True:
+                    has_ended = process.poll() is not None
+                    # One read empties the pipe, so something that the command left running does not hold the cell.
+                    write(decoder.decode(output.read(PIPE_BYTES) if watch.ready() else b"", final=has_ended))
+                    if has_ended:
+                        return process.returncode
+                    watch.wait(CHECK_SECONDS)
+            except KeyboardInterrupt:
+                subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+                raise
 
 else:
 

@@ -1,15 +1,18 @@
-"""What Windows needs in place of process groups and poll()."""
+"""What Windows needs in place of process groups, poll() and one encoding for all programs."""
 
 import sys
 
 if sys.platform == "win32":
     import _winapi
+    import codecs
     import ctypes
     import msvcrt
+    import os
     import struct
     import threading
     from collections.abc import Iterable
     from ctypes import wintypes
+    from typing import Any
 
     EXTENDED_LIMIT_INFORMATION = 9
     KILL_ON_JOB_CLOSE = 0x2000
@@ -38,6 +41,29 @@ if sys.platform == "win32":
         ):
             raise ctypes.WinError(ctypes.get_last_error())
         return job
+
+    def roomy_pipe(size: int) -> tuple[int, int]:
+        """That of `os.pipe` holds 4 KB, which would be all that a program gets to write between two peeks."""
+        reader, writer = _winapi.CreatePipe(None, size)
+        return msvcrt.open_osfhandle(reader, os.O_NOINHERIT), msvcrt.open_osfhandle(writer, os.O_NOINHERIT)
+
+    class MixedDecoder(codecs.BufferedIncrementalDecoder):
+        """Some programs write UTF-8, and others a code page. A line that is not UTF-8 is taken for the latter."""
+
+        def __init__(self, code_page: str) -> None:
+            super().__init__()
+            self._legacy = codecs.getincrementaldecoder(code_page)("replace")
+
+        def _buffer_decode(self, data: Any, errors: str, final: bool) -> tuple[str, int]:
+            text, consumed = [], 0
+            for line in data.splitlines(keepends=True):
+                try:
+                    piece, count = codecs.utf_8_decode(line, "strict", final)
+                except UnicodeDecodeError:
+                    piece, count = self._legacy.decode(line, final), len(line)
+                text.append(piece)
+                consumed += count
+            return "".join(text), consumed
 
     class PipeWatch:
         """As its namesake in pipe_watch.py. Anonymous pipes cannot be waited for, only peeked at."""

@@ -20,7 +20,8 @@ export async function startSidecar(python: PreparedPython, cwd: string): Promise
 function sidecarEnvironment({ env: given, supplement }: PreparedPython): Record<string, string> {
   const env: Record<string, string> = {
     ...given,
-    PYTHONIOENCODING: "utf-8",
+    // On Windows `subprocess` expects a child Python to write the code page. What that lacks must not end the child.
+    PYTHONIOENCODING: Deno.build.os === "windows" ? given.PYTHONIOENCODING ?? ":backslashreplace" : "utf-8",
     // So that C's printf, and the prints of a worker process, show in the cell that causes them.
     PYTHONUNBUFFERED: "1",
     NOTEBENCH_HOST_PID: String(Deno.pid),
