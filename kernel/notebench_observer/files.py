@@ -10,6 +10,7 @@ import glob
 import os
 import re
 import stat
+import sys
 from _blake2 import blake2b
 from collections.abc import Iterable
 from contextlib import suppress
@@ -32,6 +33,19 @@ LOG_SUFFIXES = ("-wal", ".wal")
 FOLDER = "folder"
 #: What code in this kernel has written. A listing that has such a file needs the cell that makes it.
 _made: set[str] = set()
+_spellings: dict[str, str] = {}
+
+
+def _first_spelling(path: str) -> str:
+    """Windows and macOS open one file under names that differ in case, and macOS also in how accents are composed."""
+    if sys.platform not in ("win32", "darwin"):
+        return path
+    from unicodedata import normalize
+
+    first = _spellings.setdefault(normalize("NFC", path).upper(), path)
+    with suppress(OSError, ValueError):
+        return first if first == path or os.path.samefile(first, path) else path
+    return path
 
 
 def signature(path: str) -> str | None:
@@ -82,7 +96,7 @@ class Files:
     def _use(self, given: Any, may_be_folder: bool = False) -> Use | None:
         if isinstance(given, int):
             return None
-        path = os.path.abspath(os.fsdecode(given))
+        path = _first_spelling(os.path.abspath(os.fsdecode(given)))
         if path not in self.uses and is_users(path):
             if len(self.uses) >= MOST_FILES:
                 self.has_overflowed = True

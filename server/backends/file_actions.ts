@@ -70,7 +70,7 @@ export async function moveMemories(from: string, to: string): Promise<number> {
 }
 
 export async function renameFolder(workspace: Workspace, files: Files, folder: string, to: string): Promise<void> {
-  if (isWithin(folder, to)) {
+  if (to === folder || isWithin(folder, dirname(to))) {
     throw new Failure("invalid_arguments", "A folder cannot go into itself. Choose another place.");
   }
   const open = workspace.notebooks.filter(({ path }) => isWithin(folder, path));

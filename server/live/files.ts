@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { Failure } from "../common/failure.ts";
 import type { Access } from "../files/access.ts";
+import { foldedName } from "../files/spelling.ts";
 
 export const NOTEBOOK_LIMIT = 500_000_000;
 
@@ -62,6 +63,12 @@ export interface Files {
   removeFolder(key: string): Promise<boolean>;
   /** Calls back when the folder's items may have changed, until the returned function is called. */
   watchFolder(key: string, onChange: () => void): () => void;
+}
+
+/** The key to which `from` is renamed. Where case is ignored, a new spelling in `to` has resolved to the old `key`. */
+export function renamedKey(from: string, key: string, to: string): string {
+  const [old, name] = [basename(from), basename(to)];
+  return key === from && foldedName(name) === foldedName(old) ? key.slice(0, -old.length) + name : key;
 }
 
 export function isNotebookName(path: string): boolean {

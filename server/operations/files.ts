@@ -4,6 +4,7 @@ import { movePins } from "../board/follow_move.ts";
 import { EXPORT_FORMATS } from "../export/formats.ts";
 import { Failure } from "../common/failure.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
+import { renamedKey } from "../live/files.ts";
 import { suggestCall } from "./replies/reply.ts";
 import { countOf, formatSize } from "../common/quantities.ts";
 import { knownSecrets } from "../common/secrets/known_secrets.ts";
@@ -86,8 +87,7 @@ export const manageNotebook = defineOperation({
       return { path: shown, to: client.show(target) };
     }
     requireOneSource(client, path, to);
-    // Where the file system ignores case, a new spelling of the name resolves to the old one.
-    if (target === notebook.path) target = target.slice(0, -basename(target).length) + basename(to);
+    target = renamedKey(notebook.path, target, to);
     const what = `rename from ${basename(notebook.path)}`;
     const from = notebook.path;
     const kernelStopped = await renameNotebook(

@@ -6,7 +6,7 @@ import type { Client } from "../clients/client.ts";
 import { Failure } from "../common/failure.ts";
 import { deleteKeeping } from "../backends/deleted_files.ts";
 import { renameFolder } from "../backends/file_actions.ts";
-import { isNotebookName, pathTaken } from "../live/files.ts";
+import { isNotebookName, pathTaken, renamedKey } from "../live/files.ts";
 import type { KernelState } from "../live/live_notebook.ts";
 import { requireOneSource } from "./addressing.ts";
 import { defineOperation } from "./operation.ts";
@@ -100,7 +100,7 @@ export const moveFile = defineOperation({
   async run({ path, to }, { client }): Promise<{ to: string }> {
     const { files, key } = await findPlainFile(client, path);
     requireOneSource(client, path, to);
-    const target = locateItself(client, to).key;
+    const target = renamedKey(key, locateItself(client, to).key, to);
     if (!await files.move(key, target)) throw pathTaken();
     return { to: client.show(target) };
   },
@@ -140,7 +140,7 @@ export const manageFolder = defineOperation({
       throw new Failure("invalid_arguments", "The folder is not empty. Move or delete what is in it first.");
     }
     requireOneSource(client, path, to);
-    const target = files.resolve(to);
+    const target = renamedKey(key, files.resolve(to), to);
     await renameFolder(workspace, files, key, target);
     await movePins(client, key, target);
     return { to: client.show(target) };

@@ -9,6 +9,7 @@ import type { WayBack } from "../common/rewound.ts";
 import type { Entry } from "../history/history.ts";
 import { type Action, OUTSIDE } from "../history/record.ts";
 import { planRestore, type Skipped } from "../history/restore.ts";
+import { renamedKey } from "../live/files.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type ChangeReport, reportCommit } from "./commit_report.ts";
 import type { PlainFile } from "./plain_files.ts";
@@ -110,7 +111,8 @@ export function undo(notebook: LiveNotebook, call: Call, entry: Entry, cellIds?:
     if (file.deleted) await undeleteNotebook(notebook, file.deleted, action);
     else if (file.renamedFrom) {
       const from = notebook.path;
-      await renameNotebook(call.workspace, notebook, client.resolveNotebook(client.show(file.renamedFrom)), action);
+      const to = renamedKey(from, client.resolveNotebook(client.show(file.renamedFrom)), file.renamedFrom);
+      await renameNotebook(call.workspace, notebook, to, action);
       await movePins(client, from, notebook.path);
     } else await deleteNotebook(notebook, action);
     const path = client.show(notebook.path);

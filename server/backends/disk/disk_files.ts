@@ -4,6 +4,7 @@ import { type Access, modeWithoutAcl } from "../../files/access.ts";
 import { claimPath, createFile, createOrReplaceFile, replaceLocked, withLock } from "../../files/atomic.ts";
 import { type Chunks, fill, holds, syncFolder } from "../../files/blocks.ts";
 import { isMountPoint } from "../../files/in_place.ts";
+import { isOtherSpelling, respell } from "../../files/spelling.ts";
 import { exists, hasSignature, ifExists } from "../../files/stat.ts";
 import { watchFolder } from "../../files/watch.ts";
 import { beingSaved, type FileFacts, type Files, type FolderItem } from "../../live/files.ts";
@@ -95,7 +96,8 @@ export class DiskFiles implements Files {
   }
 
   async move(from: string, to: string): Promise<boolean> {
-    if (Deno.statSync(from).isDirectory) {
+    if (isOtherSpelling(from, to)) respell(from, to);
+    else if (Deno.statSync(from).isDirectory) {
       if (exists(to)) return false;
       makeFolders(dirname(to), this.umask);
       Deno.renameSync(from, to);
