@@ -8,7 +8,7 @@ import { interpreterIn } from "../python/layout.ts";
 import { without } from "../python/platform.ts";
 import { probe } from "../python/probe.ts";
 import type { OnProgress, PythonRequest } from "../python/request.ts";
-import { pythonsOnPath } from "../python/search_path.ts";
+import { pythonsIn, searchFolders } from "../python/search_path.ts";
 
 export interface BridgePython {
   readonly executable: string;
@@ -32,7 +32,7 @@ export async function bridgePython(
     ...nearest,
     request.python && namedInterpreter(request.python, request),
     ...activeEnvironments(env).map(interpreterIn),
-    ...pythonsOnPath(env, workFolder),
+    ...pythonsIn(searchFolders(env), env, workFolder),
   ].flatMap((executable) => executable ? lookAt(executable, env, workFolder) : []);
 
   const ready = interpreters.map(ifReady).find(Boolean);

@@ -16,7 +16,8 @@ import { interpreterIn } from "./layout.ts";
 import { normalizeEnv } from "./platform.ts";
 import { rememberedKernel } from "./remembered.ts";
 import { type Env, type PythonRequest, pythonSetting } from "./request.ts";
-import { pythonsOnPath } from "./search_path.ts";
+import { pathFolders, pythonsIn } from "./search_path.ts";
+import { usualFolders } from "./usual_places.ts";
 
 /** As a tool's `kernel`, this sets a remembered choice aside. */
 export const DEFAULT_KERNEL = "default";
@@ -155,17 +156,24 @@ function definiteChoice(request: PythonRequest): Choice | undefined {
     defaultChoice(request);
 }
 
+function* withIPython(folders: string[], request: PythonRequest, reason: string): Generator<Choice> {
+  for (const executable of pythonsIn(folders, request.env, workFolderOf(request))) {
+    const choice = choiceOf(executable, request, reason);
+    if (canRunUnaided(choice.interpreter!)) yield choice;
+    else if (!choice.interpreter!.layout) yield { ...choice, unconfirmed: true };
+  }
+}
+
 /** The choice is the first of these that is not `unconfirmed`, or that a probe confirms. There is always one. */
 export function* candidates(given: PythonRequest): Generator<Choice> {
   const request = { ...given, env: normalizeEnv(given.env) };
   const definite = definiteChoice(request);
   if (definite) return yield definite;
-  for (const executable of pythonsOnPath(request.env, workFolderOf(request))) {
-    const choice = choiceOf(executable, request, "it is the first Python on PATH that has IPython");
-    if (canRunUnaided(choice.interpreter!)) return yield choice;
-    if (!choice.interpreter!.layout) yield { ...choice, unconfirmed: true };
-  }
+  yield* withIPython(pathFolders(request.env), request, "it is the first Python on PATH that has IPython");
   const reason = "there is no project or active environment, and no Python on PATH has IPython";
+  // Once it has been made, it has the packages that the user's notebooks have installed.
   const managed = managedInterpreter();
-  yield managed ? choiceOf(managed, request, reason) : { reason };
+  if (managed) return yield choiceOf(managed, request, reason);
+  yield* withIPython(usualFolders(request.env), request, "it is installed and has IPython, unlike any Python on PATH");
+  yield { reason };
 }

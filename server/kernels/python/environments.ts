@@ -6,7 +6,8 @@ import { findKernelspecs, type Kernelspec, kernelspecProgram } from "./kernelspe
 import { environmentOf, interpreterIn, readLayout } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, under, WINDOWS } from "./platform.ts";
 import type { Env, SearchRequest } from "./request.ts";
-import { behindShim, findProgram, isProgram, pythonsOnPath } from "./search_path.ts";
+import { behindShim, findProgram, isProgram, pythonsIn, pythonsOnPath } from "./search_path.ts";
+import { usualFolders } from "./usual_places.ts";
 
 export interface KernelChoice {
   /** Usable as a tool's `kernel`. */
@@ -97,6 +98,7 @@ function interpretersByOrigin(request: SearchRequest): Record<string, (string | 
     poetry: inside(subfolders(poetryFolder(env))),
     virtualenv: inside(subfolders(env.WORKON_HOME ? [env.WORKON_HOME] : under(home, ".virtualenvs"))),
     PATH: [...pythonsOnPath(env, workFolderOf(request))],
+    installed: [...pythonsIn(usualFolders(env), env, workFolderOf(request))],
     managed: [managedInterpreter()],
   };
 }

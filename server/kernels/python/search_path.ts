@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { attempt, foldersUp, isFile, namesIn, readText, realPath } from "../../files/lenient.ts";
 import { MACOS, splitPaths, WINDOWS } from "./platform.ts";
 import type { Env } from "./request.ts";
+import { usualFolders } from "./usual_places.ts";
 
 export function isProgram(path: string): boolean {
   const info = attempt(() => Deno.statSync(path));
@@ -10,8 +11,13 @@ export function isProgram(path: string): boolean {
 }
 
 /** Relative entries are left out: they would find programs in whichever folder happens to be open. */
-function pathFolders(env: Env): string[] {
+export function pathFolders(env: Env): string[] {
   return [...new Set(splitPaths(env.PATH).map((folder) => folder.replace(/^"(.*)"$/, "$1")).filter(isAbsolute))];
+}
+
+/** Those of PATH, and then the usual places of a Python that PATH lacks. */
+export function searchFolders(env: Env): string[] {
+  return [...new Set([...pathFolders(env), ...usualFolders(env)])];
 }
 
 function programsIn(folder: string, name: string): string[] {
@@ -49,11 +55,20 @@ export function behindShim(program: string, env: Env, workFolder: string): strin
     .find(isProgram);
 }
 
-export function findProgram(name: string, env: Env, workFolder: string): string | undefined {
-  for (const folder of pathFolders(env)) {
+export function findProgram(
+  name: string,
+  env: Env,
+  workFolder: string,
+  folders = pathFolders(env),
+): string | undefined {
+  for (const folder of folders) {
     const program = programsIn(folder, name).map((path) => behindShim(path, env, workFolder)).find(Boolean);
     if (program) return program;
   }
+}
+
+export function pythonsOnPath(env: Env, workFolder: string): Generator<string> {
+  return pythonsIn(pathFolders(env), env, workFolder);
 }
 
 /** Until the real thing is installed, these open a dialog that offers it. */
@@ -61,10 +76,10 @@ function isInstallerStub(program: string): boolean {
   return MACOS ? program === "/usr/bin/python3" : WINDOWS && basename(dirname(program)) === "WindowsApps";
 }
 
-/** Each distinct `python3` and `python`, in the order of PATH. Lazy, since the first usually serves. */
-export function* pythonsOnPath(env: Env, workFolder: string): Generator<string> {
+/** Each distinct `python3` and `python`, in the folders' order. Lazy, since the first usually serves. */
+export function* pythonsIn(folders: readonly string[], env: Env, workFolder: string): Generator<string> {
   const seen = new Set<string>();
-  for (const folder of pathFolders(env)) {
+  for (const folder of folders) {
     for (const found of ["python3", "python"].flatMap((name) => programsIn(folder, name))) {
       const program = behindShim(found, env, workFolder);
       if (!program || isInstallerStub(program)) continue;

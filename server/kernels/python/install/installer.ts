@@ -2,9 +2,9 @@
 import { dirname } from "node:path";
 import { Failure } from "../../../common/failure.ts";
 import { environmentOf } from "../layout.ts";
-import { homeFolder, under, WINDOWS, without } from "../platform.ts";
+import { without } from "../platform.ts";
 import type { Env, OnProgress } from "../request.ts";
-import { findProgram, isProgram } from "../search_path.ts";
+import { findProgram, searchFolders } from "../search_path.ts";
 import { uvSettings } from "./pip_settings.ts";
 
 const SHOWN_LINES = 12;
@@ -22,10 +22,8 @@ export interface Install {
   readonly onProgress: OnProgress;
 }
 
-/** Desktop applications often start us with a PATH that lacks the folder uv's installer uses. */
 export function findUv(env: Env, workFolder: string): string | undefined {
-  return findProgram("uv", env, workFolder) ??
-    under(homeFolder(env), ".local", "bin", WINDOWS ? "uv.exe" : "uv").find(isProgram);
+  return findProgram("uv", env, workFolder, searchFolders(env));
 }
 
 function hideCredentials(line: string): string {

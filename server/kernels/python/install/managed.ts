@@ -7,7 +7,7 @@ import { shellCommand, WINDOWS } from "../platform.ts";
 import { probe } from "../probe.ts";
 import { type Env, type OnProgress, pythonSetting } from "../request.ts";
 import { IPYTHON_REQUIREMENT } from "../requirements.ts";
-import { findProgram, pythonsOnPath } from "../search_path.ts";
+import { findProgram, pythonsIn, searchFolders } from "../search_path.ts";
 import { isInRange } from "../version_range.ts";
 import { buildOnce } from "./build_once.ts";
 import { findUv, type Install, installFailure, installWithPip, installWithUv, runStep } from "./installer.ts";
@@ -22,9 +22,10 @@ export type Makings = ({ uv: string; python?: string } | { uv?: undefined; pytho
 async function recentPythons(env: Env, workFolder: string): Promise<Interpreter[]> {
   // Where `python3` is too old, a newer one is often there under its full name, or behind Windows' launcher.
   const otherNames = WINDOWS ? ["py"] : [14, 13, 12, 11, 10].map((minor) => `python3.${minor}`);
+  const folders = searchFolders(env);
   const executables = [
-    ...pythonsOnPath(env, workFolder),
-    ...otherNames.flatMap((name) => findProgram(name, env, workFolder) ?? []),
+    ...pythonsIn(folders, env, workFolder),
+    ...otherNames.flatMap((name) => findProgram(name, env, workFolder, folders) ?? []),
   ];
   const interpreters = await Promise.all(executables.map((executable) => {
     const interpreter = lookAt(executable, env, workFolder);
