@@ -47,12 +47,23 @@ def fork_quietly() -> int:
         started = time.thread_time()
         if pid := os.fork():
             _fork_seconds = time.thread_time() - started
+        elif sys.platform == "darwin":
+            _crash_quietly()
         return pid
     finally:
         os.dup2(errors, 2)
         os.close(errors)
         os.close(nothing)
         filters.remove(SILENCED)
+
+
+def _crash_quietly() -> None:
+    """Frameworks such as Accelerate may crash in a fork, and macOS would tell the person that Python has quit."""
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    for number in (signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGSEGV, signal.SIGTRAP):
+        libc.signal(number, libc._exit)
 
 
 def detach(*kept: int) -> None:

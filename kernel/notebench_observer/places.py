@@ -10,10 +10,14 @@ _STARTED_IN = os.path.join(os.getcwd(), "")
 _STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 _SIDECAR = tuple(map(os.path.dirname, getattr(sys.modules.get("notebench_kernel"), "__path__", ())))
 _INSTALLED = tuple(f"{os.sep}{name}{os.sep}" for name in ("site-packages", "dist-packages", "__pycache__"))
-_CACHES = (".cache", ".config", ".ipython", ".jupyter", ".matplotlib", "Library/Caches", "Library/Fonts")
+_CACHES = (
+    *(".cache", ".config", ".ipython", ".jupyter", ".matplotlib", "Library/Caches", "Library/Fonts"),
+    *(r"AppData\Local\matplotlib", r"AppData\Local\Microsoft\Windows\Fonts"),
+)
 _SYSTEM = (
-    *("/dev/", "/etc/", "/proc/", "/sys/", "/System/", "/usr/lib/", "/usr/share/"),
-    *(os.path.join(sys.prefix, name, "") for name in ("bin", "etc", "lib", "share")),
+    *("/dev/", "/etc/", "/proc/", "/sys/", "/usr/lib/", "/usr/share/", "/System/", "/Library/Fonts/", "/private/etc/"),
+    *(os.path.join(folder, "") for folder in [os.environ.get("SYSTEMROOT")] if folder),
+    *(os.path.join(sys.prefix, name, "") for name in ("bin", "etc", "lib", "share", "DLLs", "Library")),
     *(os.path.join(os.path.expanduser("~"), name, "") for name in _CACHES),
 )
 #: A notebook may itself lie in one of those.

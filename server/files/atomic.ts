@@ -5,7 +5,7 @@ import { Failure } from "../common/failure.ts";
 import { digest } from "../common/notebook/digest.ts";
 import { makeFolders } from "../system/umask.ts";
 import { type Access, createEmpty, takeOverAccess } from "./access.ts";
-import { type Chunks, syncFolder, writeChunks } from "./blocks.ts";
+import { type Chunks, syncFile, syncFolder, writeChunks } from "./blocks.ts";
 import { findJournal, isMountPoint, journaledPaths, settleJournal, writeInPlace } from "./in_place.ts";
 import { enter, settleAbandoned } from "./ledger.ts";
 import { attempt } from "./lenient.ts";
@@ -164,7 +164,7 @@ async function writeTemporary({ path, info }: LockedFile, chunks: Chunks): Promi
   using file = created;
   if (!takeOverAccess(path, info, temporary)) return false;
   await writeChunks(file, chunks);
-  await file.sync();
+  await syncFile(file);
   return true;
 }
 

@@ -61,6 +61,15 @@ export async function holds(file: Deno.FsFile, size: number, chunks: Chunks): Pr
   return true;
 }
 
+/** On macOS this is F_FULLFSYNC, which SMB shares lack. They get the content when the file is closed. */
+export async function syncFile(file: Pick<Deno.FsFile, "sync">): Promise<void> {
+  try {
+    await file.sync();
+  } catch (error) {
+    if (!/^(Operation not supported|Inappropriate ioctl)/.test((error as Error).message)) throw error;
+  }
+}
+
 export async function syncFolder(path: string): Promise<void> {
   let folder: Deno.FsFile | undefined;
   try {

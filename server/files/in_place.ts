@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { concat, decode, encode, sameBytes } from "../common/bytes.ts";
 import { digest } from "../common/notebook/digest.ts";
 import { dataPath, makePrivateFolder, runtimeFolder } from "../system/home.ts";
-import { type Chunks, fill, syncFolder, writeChunks } from "./blocks.ts";
+import { type Chunks, fill, syncFile, syncFolder, writeChunks } from "./blocks.ts";
 import { attempt, namesIn } from "./lenient.ts";
 import { commonBytes } from "./same_bytes.ts";
 import { removeIfExists } from "./stat.ts";
@@ -48,7 +48,7 @@ async function writeJournal({ path, before, after }: Journal): Promise<string> {
       makePrivateFolder(folder);
       using file = Deno.openSync(journal, { write: true, create: true, truncate: true, mode: 0o600 });
       await writeChunks(file, [header, before, after]);
-      await file.sync();
+      await syncFile(file);
       await syncFolder(folder);
       return journal;
     } catch (error) {
@@ -80,7 +80,7 @@ async function overwrite(file: Deno.FsFile, now: Uint8Array, wanted: Uint8Array)
   file.seekSync(prefix, Deno.SeekMode.Start);
   for (let at = prefix; at < end;) at += file.writeSync(wanted.subarray(at, end));
   if (wanted.length < now.length) file.truncateSync(wanted.length);
-  await file.sync();
+  await syncFile(file);
 }
 
 /** Whether this is part old and part new. Anything else is whole, or was written by another program since. */

@@ -7,7 +7,7 @@ import { isRecord } from "../common/is_record.ts";
 import { concat, encode } from "../common/bytes.ts";
 import { type Access, createEmpty } from "./access.ts";
 import { createFile, replaceLocked, temporaryFor, withLock } from "./atomic.ts";
-import { holds, syncFolder, writeChunks } from "./blocks.ts";
+import { holds, syncFile, syncFolder, writeChunks } from "./blocks.ts";
 import { commonBytes } from "./same_bytes.ts";
 import { hasSignature, ifExists, removeIfExists } from "./stat.ts";
 import { versionOf } from "./version.ts";
@@ -115,7 +115,7 @@ async function writeJournal(path: string, { id, files }: Journal, access: Access
   const file = Deno.openSync(path, { write: true });
   try {
     await writeChunks(file, [encode(JSON.stringify({ id, files: stored }))]);
-    await allEnded([file.sync(), syncFolder(dirname(path))]);
+    await allEnded([syncFile(file), syncFolder(dirname(path))]);
     return true;
   } finally {
     file.close();

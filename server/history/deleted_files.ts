@@ -4,7 +4,7 @@ import { Failure } from "../common/failure.ts";
 import { formatSize } from "../common/quantities.ts";
 import { modeWithoutAcl, takeOverAccess } from "../files/access.ts";
 import { claimPath, temporaryFor } from "../files/atomic.ts";
-import { syncFolder } from "../files/blocks.ts";
+import { syncFile, syncFolder } from "../files/blocks.ts";
 import { attempt } from "../files/lenient.ts";
 import { ifExists, removeIfExists } from "../files/stat.ts";
 import { makePrivateFolder } from "../system/home.ts";
@@ -36,7 +36,7 @@ async function copy(from: string, to: string): Promise<void> {
   if (!takeOverAccess(from, info, to)) attempt(() => Deno.chmodSync(to, modeWithoutAcl(from, info.mode!) & 0o777));
   await source.readable.pipeTo(target.writable, { preventClose: true });
   if (info.mtime) attempt(() => target.utimeSync(new Date(), info.mtime!));
-  await target.sync();
+  await syncFile(target);
 }
 
 /**

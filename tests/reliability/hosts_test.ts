@@ -20,6 +20,9 @@ agentTest(
       clean(pattern);
       assert.match(await (await box.agent()).call("run_code", { path, code: "x + 1" }), /^42$/m);
     }
+    // A kernel imports some of its own code only on first use.
+    const code = "import os, notebench_kernel; os.path.exists(notebench_kernel.__file__)";
+    await until(async () => /^True$/m.test(await agent.call("run_code", { path, code })));
     Deno.renameSync(folder, `${folder}.removed`);
     assert.match(await agent.call("run_code", { path: box.write("b.ipynb", notebook([])), code: "1 + 1" }), /^2$/m);
     assert.match((await box.cli("stop")).stdout, /Stopped the host and 2 kernels/);

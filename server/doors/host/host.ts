@@ -2,6 +2,8 @@ import { isAbsolute } from "node:path";
 import { LocalSource } from "../../backends/disk/local_source.ts";
 import { delay, within } from "../../common/delay.ts";
 import { clearUpAfterKills } from "../../files/atomic.ts";
+import { attempt } from "../../files/lenient.ts";
+import { restoreSidecars } from "../../kernels/sidecar/unpack.ts";
 import { serveMcp } from "../mcp/session.ts";
 import { describeKernel, type KernelFacts, kernelFacts } from "../../operations/kernel_status.ts";
 import { VERSION } from "../../common/version.ts";
@@ -167,6 +169,7 @@ export class Host {
   #chores(): void {
     this.#workspace.trim();
     this.#registration.restore();
+    attempt(restoreSidecars);
     this.#lookForOtherHosts();
   }
 

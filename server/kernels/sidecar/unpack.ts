@@ -14,6 +14,15 @@ const versions = new Map<Sources, string>();
  */
 export async function unpackSidecar(sources: Sources = SIDECAR_SOURCES): Promise<string> {
   if (!versions.has(sources)) versions.set(sources, await hashSources(sources));
+  return writeMissing(sources);
+}
+
+/** Puts back what a cleaner has taken since, because a kernel that has run for days still imports from there. */
+export function restoreSidecars(): void {
+  for (const sources of versions.keys()) writeMissing(sources);
+}
+
+function writeMissing(sources: Sources): string {
   const folder = join(runtimeFolder(), `kernel-${versions.get(sources)}`);
   for (const [name, text] of Object.entries(sources)) {
     const path = join(folder, name);
