@@ -91,8 +91,11 @@ export class Git {
   }
 
   async #blob(name: string): Promise<Uint8Array | undefined> {
-    const { success, stdout } = await this.attempt(["cat-file", "blob", name]);
-    return success ? stdout : undefined;
+    // GitHub Desktop leaves conflicts, and puts no git on PATH. The file's own markers then have to do.
+    const outcome = await this.attempt(["cat-file", "blob", name]).catch((error) => {
+      if (!(error instanceof Failure)) throw error;
+    });
+    return outcome && outcome.success ? outcome.stdout : undefined;
   }
 
   /** The filter that each of these files goes through on its way into a commit. */
