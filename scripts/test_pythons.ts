@@ -12,9 +12,9 @@ export const ANALYSIS_PACKAGES: string[] = [
   "statsmodels",
 ];
 
-/** Makes the Python environments that the tests run in. */
-export async function ensureTestPythons(): Promise<void> {
-  await ensureVenv("python", [
+/** The packages of the Python environments that the tests run in, by name. */
+export const TEST_ENVIRONMENTS: Record<string, string[]> = {
+  python: [
     "ipython",
     "ipykernel",
     "nbclient",
@@ -27,11 +27,15 @@ export async function ensureTestPythons(): Promise<void> {
     "plotly",
     "tqdm",
     "uv",
-  ]);
-  await ensureVenv("analysis", ANALYSIS_PACKAGES);
-  await ensureVenv("ipython", ["ipython"]);
-  await ensureVenv("polars", ["ipython", "polars"]);
-  await ensureVenv("scripted", ["ipython", "bokeh", "folium", "sympy"]);
+  ],
+  analysis: ANALYSIS_PACKAGES,
+  ipython: ["ipython"],
+  polars: ["ipython", "polars"],
+  scripted: ["ipython", "bokeh", "folium", "sympy"],
+};
+
+export async function ensureTestPythons(): Promise<void> {
+  for (const [name, packages] of Object.entries(TEST_ENVIRONMENTS)) await ensureVenv(name, packages);
   await ensureVenv("ipython8", ["ipython==8.39.0"], await oldestPython());
 }
 

@@ -1,5 +1,5 @@
 /** The black-box tests that cannot run on some target, by the start of their names, each with its reason. */
-export type Target = "deno-1.41" | "linux" | "darwin" | "windows";
+export type Target = "deno-1.41" | "linux" | "darwin" | "windows" | "wine";
 
 const NEEDS_PS = "it watches processes with `ps`";
 const NEEDS_MODES = "it checks POSIX file modes";
@@ -11,6 +11,7 @@ export const LEFT_OUT: Record<Target, Record<string, string>> = {
     "mistakes on the command line are named": "this version's parseArgs crashes on an unknown option",
   },
   linux: {},
+  wine: {},
   darwin: {
     "a file is wholly old or wholly new": COUNTS_EVENTS,
     "streaming output is saved as it comes": COUNTS_EVENTS,

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { WINDOWS } from "../../scripts/project.ts";
+import { isRunning } from "../../server/system/processes.ts";
 import { PROJECT, PYTHON } from "./paths.ts";
 
 /** The command under test, as a JSON array in NOTEBENCH_COMMAND; by default the source. */
@@ -87,6 +89,8 @@ export async function until(condition, what = String(condition)) {
 }
 
 export function isAlive(pid) {
+  // Windows has no `ps`, and no zombies to tell apart.
+  if (WINDOWS) return isRunning(pid);
   const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", String(pid)] }).outputSync();
   return /^\s*[^Z\s]/.test(new TextDecoder().decode(stdout));
 }
