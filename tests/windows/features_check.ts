@@ -18,7 +18,8 @@ rewindTest("staleness, rewind, discard and resume work on a kernel that cannot f
   assert.deepEqual((await notebook.runStale()).ran, ["c0", "c1"]);
   assert.equal((await notebook.cells())[1].text, "40\n");
 
-  await notebook.run("rows = [1, 2]", "rows.append(3)\nextra = 1");
+  await notebook.run("rows = [1, 2]");
+  await notebook.run("rows.append(3)\nextra = 1");
   const reply = await notebook.rewind();
   assert.match(reply, /Restored: rows\. Removed: extra\./);
   assert.equal(await notebook.value("rows"), "[1, 2]");
