@@ -41,7 +41,7 @@ exec chroot "$root" "$@"`;
 /** Wine's server writes the registry as it ends. Whatever is left after that ends with the namespace. */
 const RUN_PROGRAM = `busybox ip link set lo up && cd "$1" || exit; shift
 wine64 "$@"; status=$?
-wineserver64 --kill; wineserver64 --wait; exit $status`;
+wineserver64 --kill; busybox timeout 30 wineserver64 --wait; exit $status`;
 
 export interface WineOptions {
   /** A folder of the drive C:, as its parts. */
