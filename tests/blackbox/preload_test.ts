@@ -125,6 +125,8 @@ productTest(
     const unfit = {
       optional: "try: import plugin\nexcept BaseException: pass",
       crashing: "if os.path.exists('plugin.py'): os.abort()",
+      starting: "os.system('true')",
+      resolving: "import socket\nsocket.getaddrinfo('127.0.0.1', 0)",
       pointing: "import warnings\nwarnings.warn('old', stacklevel=2)",
     };
     for (const [name, body] of Object.entries(unfit)) rig.install(name, body);
