@@ -87,6 +87,24 @@ productTest("an entry gives the Python of the shell that asked for it, and holds
   }
 });
 
+productTest("an entry's environment may have a space in its path, and comes before the client's own", async (box) => {
+  const prefix = box.path("my env é");
+  Deno.symlinkSync(dirname(dirname(PYTHON)), prefix);
+  await python("import sys, venv; venv.create(sys.argv[1], symlinks=True)", box.path("other"));
+  Object.assign(box.env, {
+    NOTEBENCH_PYTHON: "",
+    VIRTUAL_ENV: "",
+    CONDA_PREFIX: prefix,
+    CONDA_DEFAULT_ENV: "my env é",
+  });
+  const entry = await entryFor(box, "claude-code");
+  const agent = await launch({ ...entry, env: { VIRTUAL_ENV: box.path("other"), ...entry.env } });
+  const path = box.write("n.ipynb", notebook([]));
+  const reply = await agent.run(path, "import sys; print(sys.prefix)");
+  assert.equal(box.shown(path, 0), `${prefix}\n`, reply);
+  await agent.close();
+});
+
 productTest("Codex's entry names the variable that holds a gateway's token", async (box) => {
   Object.assign(box.env, { JUPYTER_GATEWAY_AUTH_TOKEN: "hunter2" });
   const entry = await entryFor(box, "codex", "--gateway", "http://127.0.0.1:9");

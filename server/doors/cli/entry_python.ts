@@ -43,7 +43,8 @@ export async function pythonVariables({ root, python, gateway, env: given }: Gra
   const active = activeEnvironments(env).find(interpreterIn);
   if (active && !isCondaBase(active, env)) {
     if (active === env.VIRTUAL_ENV) return { VIRTUAL_ENV: active };
-    return { CONDA_PREFIX: active, CONDA_DEFAULT_ENV: env.CONDA_DEFAULT_ENV ?? active };
+    // A virtual environment that is active when the client starts would come first.
+    return { CONDA_PREFIX: active, CONDA_DEFAULT_ENV: env.CONDA_DEFAULT_ENV || active, VIRTUAL_ENV: "" };
   }
   // Nobody chose these, so they give way to an environment that is active when the client starts.
   const fallback = active ? interpreterIn(active) : await pythonFromPath(root, env);
