@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import { WITH_APPS } from "../support/app_agent.ts";
 import { idsIn, productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 import { overHttp, overStdio } from "../support/stateless.ts";
@@ -19,12 +20,18 @@ const updating = (cellId, source, more = {}) => ({ path, operations: [{ op: "upd
 const begun = (box) => until(() => existsSync(box.path("begun")));
 
 const DOORS = {
-  stdio: (box) => (options) => overStdio(box, options),
-  async HTTP(box) {
-    const service = await Service.start(box);
+  stdio: (box, env) => (options) => overStdio(box, { ...options, env }),
+  async HTTP(box, env) {
+    const service = await Service.start(box, ["--port", "0"], { env });
     return (options) => overHttp(service, options);
   },
 };
+
+/** The text of a call's result, whether or not the call became a task. */
+async function resultOf(agent, name, args) {
+  const { result, task } = await agent.tasks.callTool(agent.params(name, args));
+  return (result ?? (await agent.tasks.waitFor(task.taskId, { pollIntervalMs: 20 })).result).content[0].text;
+}
 
 /** Waits until the door has found a new host. The call that meets the loss of the old one may fail. */
 async function replaceHost(box, agent) {
@@ -51,8 +58,11 @@ for (const [door, open] of Object.entries(DOORS)) {
 
       // A cancelled call leaves its run going and its output unread, whoever else reads it meanwhile.
       const cancel = new AbortController();
-      const onprogress = ({ message }) => /^Running 1 of 1/.test(message) && begun(box).then(() => cancel.abort());
-      await assert.rejects(first.call("edit_notebook", inserting(GATED), { signal: cancel.signal, onprogress }));
+      const onprogress = () => begun(box).then(() => cancel.abort());
+      await assert.rejects(
+        first.call("edit_notebook", inserting(GATED), { signal: cancel.signal, onprogress }),
+        /abort/i,
+      );
       const peek = { path, timeoutSeconds: 0 };
       await until(async () => /^early$/m.test(await second.call("wait_for_run", peek)));
       assert.match(await first.call("wait_for_run", peek), /^early$/m);
@@ -69,12 +79,21 @@ for (const [door, open] of Object.entries(DOORS)) {
     },
   );
 
-  productTest(`over ${door}, a long run is a task that can be cancelled, and a short one is not`, async (box) => {
-    const agent = await (await open(box))({ hasTasks: true });
+  productTest(`over ${door}, a call that ends in time is no task`, async (box) => {
+    const agent = await (await open(box, { NOTEBENCH_TASK_SECONDS: "3600" }))({ hasTasks: true });
+    assert.equal((await agent.tasks.callTool(agent.params("list_notebooks", {}))).kind, "result");
+    assert.doesNotMatch(JSON.stringify(await agent.client.listTools()), /default 45/);
+  });
+
+  productTest(`over ${door}, a longer call is a task that can be cancelled`, async (box) => {
+    const agent = await (await open(box, { NOTEBENCH_TASK_SECONDS: "0" }))({ hasTasks: true });
     const { tasks } = agent;
-    await agent.call("open_notebook", { path, create: true });
-    const { tools } = await agent.client.listTools();
-    assert.doesNotMatch(JSON.stringify(tools), /default 45/);
+    await resultOf(agent, "open_notebook", { path, create: true });
+    let changes = 0;
+    agent.client.setNotificationHandler("notifications/tools/list_changed", () => void changes++);
+    await agent.client.listen({ toolsListChanged: true });
+    await agent.client.listTools();
+    Deno.mkdirSync(box.path(".noteboard"));
     const start = async (name, args) => {
       const { kind, task } = await tasks.callTool(agent.params(name, args));
       assert.equal(kind, "task");
@@ -91,17 +110,16 @@ for (const [door, open] of Object.entries(DOORS)) {
     const { status, result } = await tasks.waitFor(running, { pollIntervalMs: 20 });
     assert.equal(status, "completed");
     assert.match(result.content[0].text, /^early\nlate$/m);
+    // The board was made meanwhile, and the call that noticed it had no request left to tell of it.
+    await until(() => changes > 0);
 
     Deno.removeSync(box.path("go"));
     Deno.removeSync(box.path("begun"));
     const endless = await start("run_code", { path, code: `kept = 42\n${GATED}` });
     await begun(box);
     await tasks.cancel(endless);
-    const outcome = await tasks.callTool(agent.params("run_code", { path, code: "kept" }));
-    const answer = outcome.result ?? (await tasks.waitFor(outcome.task.taskId)).result;
-    assert.match(answer.content[0].text, /^42$/m);
+    assert.match(await resultOf(agent, "run_code", { path, code: "kept" }), /^42$/m);
     assert.ok(!existsSync(box.path("unwanted")));
-    assert.equal((await tasks.callTool(agent.params("no_such_tool", {}))).kind, "result");
   });
 
   productTest(`over ${door}, a stateless agent outlasts its host, and has then read nothing`, async (box) => {
@@ -122,8 +140,7 @@ for (const [door, open] of Object.entries(DOORS)) {
   productTest(
     `over ${door}, a stateless chat gets live cards, and what is typed in one is the person's`,
     async (box) => {
-      const extensions = { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } };
-      const agent = await (await open(box))({ capabilities: { extensions } });
+      const agent = await (await open(box))({ capabilities: WITH_APPS });
       const { client } = agent;
       const { uri } = (await client.listResources()).resources[0];
       const { tools } = await client.listTools();
@@ -162,7 +179,10 @@ productTest("over HTTP, a stateless call without a session that was given out mu
   careless.followsAdvice = false;
   const { tools } = await (await service.agent()).client.listTools();
   for (const { inputSchema } of tools) inputSchema.properties.session = { type: "string" };
-  assert.deepEqual((await careful.client.listTools()).tools, tools);
+  const listed = (await careful.client.listTools()).tools;
+  assert.ok(JSON.stringify(listed).length <= 13_500, `The list has ${JSON.stringify(listed).length} bytes`);
+  const assumed = { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
+  assert.deepEqual(listed.map((tool) => ({ ...tool, annotations: { ...assumed, ...tool.annotations } })), tools);
   const { result } = await careful.try("open_notebook", { path, create: true });
   assert.equal(result._meta["notebench/session"], careful.session);
   const [id] = idsIn(await careful.edit(path, { op: "insert", source: "x = 1" }));

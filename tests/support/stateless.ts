@@ -34,9 +34,9 @@ async function connect(box, transport, { hasTasks = false, ...options }) {
   return Object.assign(new StatelessAgent(client, transport), { tasks });
 }
 
-export function overStdio(box, options = {}) {
+export function overStdio(box, { env = {}, ...options } = {}) {
   const [command, ...args] = [...box.command, "mcp", "--root", box.root];
-  return connect(box, new StdioClientTransport({ command, args, env: box.env }), options);
+  return connect(box, new StdioClientTransport({ command, args, env: { ...box.env, ...env } }), options);
 }
 
 export function overHttp(service, options = {}) {

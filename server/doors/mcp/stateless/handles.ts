@@ -17,9 +17,15 @@ const HANDLE = /^([\da-f]{4})-[\da-f]{8}$/;
 /** A program that passes no handle gets one with each call. Those must not fill memory, or push out the ones in use. */
 const MAX_UNCLAIMED = 100;
 
+/** What MCP has a client assume of a tool that states no hint. Each is the worse of the two values. */
+const DEFAULT_HINTS: Params = { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
+
+/** The list of tools has no room to spare, so the hints that go without saying make way for the argument. */
 function withHandleArgument(tool: Tool): Tool {
+  if (isCardTool(tool.name)) return tool;
   const properties = { ...tool.inputSchema.properties, session: { type: "string" } };
-  return isCardTool(tool.name) ? tool : { ...tool, inputSchema: { ...tool.inputSchema, properties } };
+  const hints = Object.entries(tool.annotations!).filter(([name, value]) => value !== DEFAULT_HINTS[name]);
+  return { ...tool, inputSchema: { ...tool.inputSchema, properties }, annotations: Object.fromEntries(hints) };
 }
 
 export class Handles {

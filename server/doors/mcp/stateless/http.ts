@@ -13,7 +13,7 @@ import { type AsClient, createStatelessServer } from "./server.ts";
 import { Tasks } from "./tasks.ts";
 
 export class StatelessEndpoint {
-  readonly #tasks = new Tasks();
+  readonly #tasks: Tasks;
   readonly #handles: Handles;
   readonly #handler: McpHttpHandler;
   /** Fails each call that is under way. */
@@ -23,6 +23,7 @@ export class StatelessEndpoint {
   constructor(workspace: Workspace, idleMs: number, newClient: () => Client) {
     this.#handles = new Handles(workspace, idleMs, newClient);
     const { grant } = newClient();
+    this.#tasks = new Tasks(grant);
     this.#toolSets = toolSetsFor(grant).join();
     const asClient: AsClient = (...request) =>
       new Promise((resolve, reject) => {

@@ -7,7 +7,7 @@ import { Tasks } from "./tasks.ts";
 
 /** Each `notebench mcp` has one client, so that client is known without any handle. */
 export function serveStateless(transport: Transport, client: Client, workspace: Workspace): { close(): Promise<void> } {
-  const tasks = new Tasks();
+  const tasks = new Tasks(client.grant);
   const asClient: AsClient = (_method, params, answer) => answer(client, params);
   const served = sdk.serveStdio(() => createStatelessServer({ grant: client.grant, workspace, tasks, asClient }), {
     transport,

@@ -1,6 +1,7 @@
 /** The Tasks extension: a call that takes long is answered with a task, which its client polls for the result. */
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import type { TaskHandle } from "@modelcontextprotocol/server/ext/tasks";
+import type { Grant } from "../../../clients/grant.ts";
 import { within } from "../../../common/delay.ts";
 import { LONGEST_WAIT_SECONDS } from "../../../operations/follow_runs.ts";
 import { INTERNAL_ERROR } from "../broken_calls.ts";
@@ -8,7 +9,7 @@ import type { RequestContext } from "../methods.ts";
 import { sdk } from "./sdk.ts";
 
 /** Most calls end sooner, and polling would only delay their results. */
-const BECOMES_TASK_MS = 3_000;
+const DEFAULT_TASK_SECONDS = 3;
 const POLL_INTERVAL_MS = 1_000;
 /** Counted from a task's start, so even the longest leaves an hour to fetch its result. */
 const LIFETIME_MS = (LONGEST_WAIT_SECONDS + 3_600) * 1000;
@@ -31,6 +32,12 @@ export class Tasks {
     defaultTtlMs: LIFETIME_MS,
     defaultPollIntervalMs: POLL_INTERVAL_MS,
   });
+  readonly #becomesTaskMs: number;
+
+  constructor({ env }: Grant) {
+    const seconds = Number(env.NOTEBENCH_TASK_SECONDS || NaN);
+    this.#becomesTaskMs = (seconds >= 0 ? Math.min(seconds, LONGEST_WAIT_SECONDS) : DEFAULT_TASK_SECONDS) * 1000;
+  }
 
   /** Gives the result of `answer` if that comes soon, and otherwise a task that will have it. */
   async offer(request: ServerContext, answer: Answer): Promise<Record<string, unknown>> {
@@ -43,10 +50,11 @@ export class Tasks {
     signal.addEventListener("abort", abandon);
     const result = answer({
       signal: abandoned.signal,
-      notify: (notification) => task ? Promise.resolve() : notify(notification),
+      // Progress ends with its request. A change of the tools goes to a subscription, which is still there.
+      notify: (news) => task && news.method === "notifications/progress" ? Promise.resolve() : notify(news),
       task: { cancelled: cancelled.signal, report: (message) => task?.status(message) ?? (status = message) },
     });
-    const soon = await within(BECOMES_TASK_MS, result);
+    const soon = await within(this.#becomesTaskMs, result);
     if (soon || signal.aborted) return result;
 
     // The request ends with this reply, and the call must not end with it.
