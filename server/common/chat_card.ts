@@ -39,6 +39,8 @@ export interface PresentCell extends Partial<CellStatus> {
   readonly failure?: FailureData;
   /** Whole and unmasked, since it is written back. Only for a cell that was asked for. */
   readonly source?: string;
+  /** Those in `source`, by the mask that takes their place in whatever the chat stores. */
+  readonly secrets?: Readonly<Record<string, string>>;
   /** Only for a cell that was asked for, and only if the card has others. */
   readonly outputs?: CardCell["outputs"];
 }

@@ -3,13 +3,14 @@ import * as z from "zod";
 import { type Call, notebookAt } from "../clients/call.ts";
 import type { PresentCell, PresentNotebook } from "../common/chat_card.ts";
 import { Failure } from "../common/failure.ts";
-import { maskJson } from "../common/secrets/mask.ts";
+import { maskJson, secretsByMask } from "../common/secrets/mask.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import type { Run } from "../live/runs/run.ts";
 import { findKnownCell, knownCell, type Whereabouts } from "./locate_cell.ts";
 import { callForData } from "./mod.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { saveSource } from "./panel_editing.ts";
+import { plannedCode } from "./planning.ts";
 import { definitionsFor } from "./replies/card_definitions.ts";
 import { fitOutputs, presentOutputs } from "./replies/card_outputs.ts";
 
@@ -74,7 +75,12 @@ const read = defineOperation({
       language: snapshot.language,
       definitions: await definitionsFor(snapshot, fitted.flat()),
       cells: await Array.fromAsync(cells, async ({ facts, status, outputs }, at) => (
-        { ...facts, ...await maskJson(status), outputs: outputs && fitted[at] }
+        {
+          ...facts,
+          ...await maskJson(status),
+          secrets: await secretsByMask(facts.source ?? ""),
+          outputs: outputs && fitted[at],
+        }
       )),
     };
   },
@@ -96,10 +102,14 @@ const run = defineOperation({
   input: namedCell.extend({ expectedRevision: z.string() }),
   async run({ path, cellId, expectedRevision }, call): Promise<void> {
     const notebook = notebookAt(call, path);
-    if ((await notebook.sync.read()).require(cellId).rev !== expectedRevision) {
+    const snapshot = await notebook.sync.read();
+    if (snapshot.require(cellId).rev !== expectedRevision) {
       throw new Failure("revision_conflict", `Cell ${cellId} has changed, and was not run. Read it again.`);
     }
-    await callForData("execute_cells", { path, cellIds: [cellId], timeoutSeconds: 0 }, call);
+    // The cell may wait for its turn, and an agent may change it meanwhile.
+    const code = plannedCode(snapshot, [cellId]);
+    const approved = { effect: "runs", path: call.client.show(notebook.path), remotePaths: [], code } as const;
+    await callForData("execute_cells", { path, cellIds: [cellId], timeoutSeconds: 0 }, { ...call, approved });
   },
 });
 

@@ -83,6 +83,32 @@ productTest("outputs that are saved only after a call's end do not count as chan
   assert.equal(data.cells[0].outputsRev, outputsRev);
 });
 
+productTest("a card's cell that is changed while it waits for its turn is not run", async (box) => {
+  box.write(path, notebook([code("print('seen')")]));
+  const agent = await appAgent(box);
+  const [, rev] = /rev=(\w+)/.exec(await agent.call("read_notebook", { path }));
+  await agent.start(
+    path,
+    "import os, time\nprint('started', flush=True)\nwhile not os.path.exists('go'): time.sleep(0.01)",
+  );
+  assert.equal((await fromCard(agent, "card_run", { cellId: "c0", expectedRevision: rev })).failure, undefined);
+  await agent.edit(path, { op: "update", cellId: "c0", source: "print('unseen')" });
+  box.write("go", "");
+  await agent.call("run_code", { path, code: "'after both'" });
+  const asked = { time: 0, cells: [{ id: "c0", index: 0, rev, text: "" }], shown: [{ id: "c0" }] };
+  const [{ failure, outputs }] = (await fromCard(agent, "card_read", asked)).data.cells;
+  assert.deepEqual([failure?.code, outputs], ["plan_changed", []]);
+});
+
+productTest("an old card gets no secret in an output from a new host", async (box) => {
+  const secret = "b7Qx2Lm9Zr4Tk8Wv";
+  box.write(path, notebook([{ ...code("1"), outputs: [{ output_type: "stream", name: "stdout", text: secret }] }]));
+  const agent = await appAgent(box, { env: { SHOP_API_KEY: secret } });
+  const asked = { time: 0, cells: [{ id: "c0", index: 0, rev: "", text: "" }], shown: [{ id: "c0" }] };
+  const [{ outputs }] = (await fromCard(agent, "card_read", asked)).data.cells;
+  assert.match(JSON.stringify(outputs), /masked: SHOP_API_KEY/);
+});
+
 productTest("a chat's HTTP session keeps its cards on another host", async (box) => {
   box.write(path, notebook([code("1")]));
   const service = await Service.start(box);

@@ -92,9 +92,13 @@ class Chat {
     await this.#show(card);
   }
 
+  /** The JSON of a card's state, once that has this text. */
   async keptByChat(card, text) {
-    const hasText = ([id, text]) => JSON.stringify(globalThis.chat.stateOf(id) ?? null).includes(text);
-    await this.page.waitForFunction(hasText, [this.#shown.get(card).id, text]);
+    const withText = ([id, text]) => {
+      const json = JSON.stringify(globalThis.chat.stateOf(id) ?? null);
+      return json.includes(text) && json;
+    };
+    return await (await this.page.waitForFunction(withText, [this.#shown.get(card).id, text])).jsonValue();
   }
 
   setTheme(theme) {

@@ -155,3 +155,29 @@ chatTest("typing in a card outlasts a failed save, a redraw and a second card", 
   await chat.redraw(first, { isPolite: true });
   assert.deepEqual(box.sources(path), ["a = 19\na = 10\n\n\nb = 22"]);
 });
+
+chatTest(
+  "a draft that the chat keeps has no secret, and is saved with it",
+  async ({ chat, box, agent, otherProxy }) => {
+    const [first, second] = ["b7Qx2Lm9Zr4Tk8Wv", "p3Hd6Nc1Vy5Js9Ge"];
+    const source = `keys = "${first}", "${second}"`;
+    box.write(path, notebook([code(source)]));
+    const setKeys = `import os; os.environ.update(SHOP_API_KEY="${first}", BANK_API_KEY="${second}")`;
+    await agent.call("run_code", { path, code: setKeys });
+    const card = await chat.call("execute_cells", { path, all: true }, { keepsState: true });
+    chat.refused.add("card_save");
+    await press(card, "Edit");
+    await typeAt(card, "End", "; n = 7");
+    await card.getByText("Your text is not saved.").waitFor();
+    assert.doesNotMatch(await chat.keptByChat(card, "n = 7"), new RegExp(`${first}|${second}`));
+
+    // Save is pressed before the card has had its secrets back.
+    chat.refused.add("card_read");
+    await chat.redraw(card, { proxy: otherProxy });
+    await card.getByText("the notebook may have changed").waitFor();
+    chat.refused.clear();
+    await press(card, "Save");
+    await until(() => box.sources(path)[0] !== source);
+    assert.deepEqual(box.sources(path), [`${source}; n = 7`]);
+  },
+);

@@ -99,7 +99,9 @@ export function cellNews({ card, cell, language }: CellScene, showsNow: boolean)
   if (cell.theirs) return nothing;
   if (cell.isRestored) return say(text.restored, button(text.save, save), discard);
   if (cell.saveFailure) return say(explained(cell.saveFailure, language, text.notSaved, button(text.tryAgain, save)));
-  if (failure) return say(isOvertaken(failure) ? text.notRun : explained(failure, language));
+  // The cell may also change while it waits for its turn.
+  if (isOvertaken(failure) || (failure as { code?: string })?.code === "plan_changed") return say(text.notRun);
+  if (failure) return say(explained(failure, language));
   if (cell.now?.prompt !== undefined) return say(text.asks(cell.now.prompt.trim()));
   return cell.change && !showsNow ? say(text[cell.change], button(text.showNow, () => card.show(cell, true))) : nothing;
 }

@@ -61,10 +61,14 @@ export class LiveCard {
     return this.present?.path ?? this.#card.path!;
   }
 
+  get #mayChange(): boolean {
+    return this.cells.length > 0 || Boolean(this.#card.stale?.length);
+  }
+
   set isInView(isInView: boolean) {
     this.#isInView = isInView;
     clearTimeout(this.#poll);
-    if (isInView && (this.cells.length > 0 || this.#card.stale)) this.refresh();
+    if (isInView && this.#mayChange) this.refresh();
     else this.save();
   }
 
@@ -141,7 +145,8 @@ export class LiveCard {
     for (let attempt = 1; attempt <= SAVE_ATTEMPTS && cell.isDueToSave; attempt++) {
       const { source, base } = cell;
       try {
-        const input = { ...this.#addressOf(cell), source, expectedRevision: base!.rev };
+        // A text with masks is refused, and the read that follows brings its secrets back.
+        const input = { ...this.#addressOf(cell), source, expectedRevision: base!.isMasked ? "masked" : base!.rev };
         cell.base = { source, ...await this.#host.call("card_save", input) };
         cell.saveFailure = undefined;
         break;
@@ -180,9 +185,7 @@ export class LiveCard {
     }
     this.#changed();
     // Each look for a notebook that is gone searches the root.
-    if (!this.#isInView || this.failure || !this.present?.path || (this.cells.length === 0 && stale.length === 0)) {
-      return;
-    }
+    if (!this.#isInView || this.failure || !this.present?.path || !this.#mayChange) return;
     const isBusy = this.cells.some((cell) => cell.isLive && cell.isBusy);
     this.#poll = setTimeout(() => this.refresh(), isBusy ? POLL_MS.busy : POLL_MS.idle);
   }

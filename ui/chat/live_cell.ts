@@ -6,6 +6,8 @@ import { plainText, withLineEndsOf } from "../notebook/model/line_ends.ts";
 export interface Revision {
   readonly source: string;
   readonly rev: string;
+  /** In a draft that was stored: it and the draft's text have masks for their secrets, and must not be saved so. */
+  readonly isMasked?: boolean;
 }
 
 /** Typing that is not in the notebook. */
@@ -37,6 +39,8 @@ export class LiveCell {
   outputs?: { readonly rev: string; readonly list: CardCell["outputs"] };
   /** How often another writer's change has come into `text`. */
   outsideChanges = 0;
+  /** The mask of each secret that the cell has had. A draft may hold one that has since been removed. */
+  readonly #masks = new Map<string, string>();
   #typedAt = 0;
   #restoredAt = 0;
 
@@ -69,8 +73,18 @@ export class LiveCell {
     return past.outputsRev !== undefined && past.outputsRev !== now.outputsRev ? "ran" : undefined;
   }
 
+  /** For the chat to store with its conversation, which may be shared. */
   get draft(): Draft | undefined {
-    return this.isUnsaved ? { cellId: this.id, text: this.text, base: this.base!, typedAt: this.#typedAt } : undefined;
+    if (!this.isUnsaved) return undefined;
+    const base = this.base!;
+    const [text, source] = [this.text, plainText(base.source)].map((text) => this.#masked(text));
+    const hasSecret = text !== this.text || source !== plainText(base.source);
+    return {
+      cellId: this.id,
+      text,
+      base: hasSecret ? { ...base, source, isMasked: true } : base,
+      typedAt: this.#typedAt,
+    };
   }
 
   /** The text as it goes into the notebook. */
@@ -88,7 +102,13 @@ export class LiveCell {
   take(now: PresentCell | null): void {
     this.now = now;
     if (now?.outputs) this.outputs = { rev: now.outputsRev, list: now.outputs };
-    if (now?.source !== undefined) this.#meet({ source: now.source, rev: now.rev });
+    if (now?.source === undefined) return;
+    for (const [mask, secret] of Object.entries(now.secrets ?? {})) this.#masks.set(plainText(secret), mask);
+    if (this.base?.isMasked) {
+      this.base = { ...this.base, source: this.#unmasked(this.base.source) };
+      this.text = this.#unmasked(this.text);
+    }
+    this.#meet({ source: now.source, rev: now.rev });
   }
 
   choose(choice: Choice): void {
@@ -105,10 +125,22 @@ export class LiveCell {
   restore({ text, base, typedAt }: Draft): void {
     if (typedAt <= this.#restoredAt) return;
     if (this.isUnsaved && !this.isRestored) {
-      this.text = mergeTexts({ base: plainText(base.source), mine: this.text, theirs: text }).both;
+      const [earlier, theirs] = [plainText(base.source), text].map((text) => this.#unmasked(text));
+      this.text = mergeTexts({ base: earlier, mine: this.text, theirs }).both;
     } else this.#rebase(base, text);
     this.#typedAt = this.#restoredAt = typedAt;
     this.isLive = this.isRestored = true;
+  }
+
+  /** The longest first, since one secret may hold another. */
+  #masked(text: string): string {
+    return [...this.#masks].sort(([a], [b]) => b.length - a.length)
+      .reduce((text, [secret, mask]) => text.replaceAll(secret, () => mask), text);
+  }
+
+  #unmasked(text: string): string {
+    return Object.entries(this.now?.secrets ?? {})
+      .reduce((text, [mask, secret]) => text.replaceAll(mask, () => plainText(secret)), text);
   }
 
   #merged(saved: Revision): ReturnType<typeof mergeTexts> {

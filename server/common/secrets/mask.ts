@@ -92,6 +92,16 @@ export async function maskJson<Json>(json: Json, spared: (key: string) => boolea
   return await visit(json) as Json;
 }
 
+/** The secrets in a text, each under a mask that is its alone, for whoever must put them back. */
+export async function secretsByMask(text: string): Promise<Record<string, string>> {
+  const masks = new Map<string, string>();
+  for (const { start, end, name } of await search(text, false)) {
+    const secret = text.slice(start, end);
+    if (!masks.has(secret)) masks.set(secret, maskFor(`${name} ${masks.size + 1}`));
+  }
+  return Object.fromEntries([...masks].map(([secret, mask]) => [mask, secret]));
+}
+
 /** The names of the secrets in a text. */
 export async function secretsIn(text: string, isUnfinished = false): Promise<string[]> {
   return [...new Set((await search(text, isUnfinished)).map(({ name }) => name))];

@@ -5,6 +5,7 @@ import { type Client, PERSON } from "../../clients/client.ts";
 import { parseArguments, plainSchema } from "../../common/arguments.ts";
 import { CARD_PAGE, type CardAnswer, CHAT_KEY, partUri } from "../../common/chat_card.ts";
 import { asFailure } from "../../common/failure.ts";
+import { knownSecrets } from "../../common/secrets/known_secrets.ts";
 import { CARD_OPERATIONS } from "../../operations/chat_card.ts";
 import { hintsOf, type Operation, reads } from "../../operations/operation.ts";
 import { readFramePage, readInlineScript } from "../../pictures/frame_page.ts";
@@ -47,6 +48,8 @@ export async function callCardTool(name: string, args: unknown, call: Call): Pro
   const operation = OPERATIONS.find((one) => one.name === name);
   if (!operation) return undefined;
   const client = personAt(call);
+  // An old card may be the first to call on a new host.
+  knownSecrets.addEnvironment(client.grant.env);
   let answer: CardAnswer<unknown>;
   try {
     if (!reads(operation)) client.requireWrite(`call ${name}`);
