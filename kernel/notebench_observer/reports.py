@@ -11,7 +11,7 @@ from typing import Any
 
 from .background import MAY_FORK, Job, fork_seconds
 from .changes import Changes
-from .fingerprints import OverBudget
+from .fingerprints import ATOMS, OverBudget
 from .memory import MODULE, Memory
 from .run import Run
 from .traits import DATABASE, LAZY, PARTIAL, VOLATILE, Traits
@@ -85,10 +85,11 @@ class Reports:
             return self._complete(report, survey(Budget(seconds, is_final=not MAY_FORK)))
         except (OverBudget, KeyboardInterrupt):
             pass
-        mutable = {name for name in touched if not self._records[name].is_constant}
+        mutable = {name for name in touched if not self._records[name].is_constant and type(values[name]) not in ATOMS}
         for name in mutable:
             # Until the survey is back, any of them may share with any other.
-            self._records[name].partners |= mutable - {name}
+            if not any(mutable <= crowd for crowd in self._records[name].crowds):
+                self._records[name].crowds.append(mutable)
             self._records[name].traits.paths |= paths if name in bound else set()
             report.seconds += self._records[name].seconds
         with suppress(OSError):
@@ -129,6 +130,8 @@ class Reports:
         old = self._records.get(name)
         for partner in old.partners & self._records.keys() if old else ():
             self._records[partner].partners.discard(name)
+        for crowd in old.crowds if old else ():
+            crowd.discard(name)
         self._records.pop(name, None)
         if name in variables.namespace:
             record = self._records[name] = Record(id(variables.namespace[name]), seconds=old.seconds if old else 0)
@@ -147,6 +150,9 @@ class Reports:
         is_handled = not run.handled.isdisjoint(found)
         fields["links"] = survey.links if survey else []
         values = fields["values"] = {}
+        surveyed = set(found)
+        crowds = {id(one): one for name in found if name in self._records for one in self._records[name].crowds}
+        unsurveyed = {address: crowd - surveyed for address, crowd in crowds.items()}
         for name, record in found.items():
             kinds = record.traits.kinds
             if LAZY in kinds and name in run.bound:
@@ -156,19 +162,21 @@ class Reports:
                 users = used & run.changed_databases if kinds == {PARTIAL, DATABASE} else used
                 is_used = record.digest is None or name in used or bool(kinds and record.partners & users)
                 values[name] = self._describe_value(name, record, is_used)
-            self._update(name, record, report, set(found) if record.digest else set())
+            if (known := self._records.get(name)) and known.touched_in <= report.number:
+                if record.digest:
+                    known.partners = known.partners.union(*(unsurveyed[id(one)] for one in known.crowds)) - surveyed
+                    known.crowds = []
+                self._update(known, record, is_bound=name in run.bound)
         # A finished report has no more use for these.
         report.run, report.suspects = NO_RUN, set()
 
-    def _update(self, name: str, found: Record, report: Report, surveyed: set[str]) -> None:
-        record = self._records.get(name)
-        if record is None or record.touched_in > report.number:
-            return
-        record.partners = (record.partners - surveyed) | found.partners
+    @staticmethod
+    def _update(record: Record, found: Record, is_bound: bool) -> None:
+        record.partners |= found.partners
         record.digest, record.seconds, record.is_constant = found.digest, found.seconds, found.is_constant
         if found.digest is not None:
             record.size = found.size
-            if name not in report.run.bound:
+            if not is_bound:
                 found.traits.paths |= record.traits.paths
                 found.traits.uses |= record.traits.uses if LAZY in found.traits.kinds else set()
             record.traits = found.traits

@@ -27,6 +27,8 @@ class Record:
     traits: Traits = field(default_factory=Traits)
     #: The variables that it shares a mutable object with. Some may no longer do so.
     partners: set[str] = field(default_factory=set)
+    #: Groups within which any two may share one, until a survey is back. Their members all have the same set.
+    crowds: list[set[str]] = field(default_factory=list)
     is_constant: bool = False
     size: int = 0
     #: How long its last digest took.
@@ -85,11 +87,15 @@ class Variables:
 
     def group_of(self, names: set[str]) -> set[str]:
         """These names, and all that share objects with them."""
-        group, waiting = set(), list(names)
+        group, crowds_seen, waiting = set(), set(), list(names)
         while waiting:
             if (name := waiting.pop()) not in group and name in self.records:
                 group.add(name)
                 waiting.extend(self.records[name].partners)
+                for crowd in self.records[name].crowds:
+                    if id(crowd) not in crowds_seen:
+                        crowds_seen.add(id(crowd))
+                        waiting.extend(crowd)
         return group
 
     def survey(
@@ -136,8 +142,17 @@ class Variables:
 
 
 def _links(prints: dict[str, Fingerprint]) -> list[tuple[str, str, str]]:
+    # The largest value is only looked up in, since going through its parts would be most of the work.
+    names = sorted(prints, key=lambda name: len(prints[name].parts))
+    owners: dict[int, list[str]] = {}
+    for name in names[:-1]:
+        for part in prints[name].parts:
+            owners.setdefault(part, []).append(name)
+    for part in owners.keys() & prints[names[-1]].parts.keys() if owners else ():
+        owners[part].append(names[-1])
+    groups = {tuple(some) for some in owners.values() if len(some) > 1}
     links = []
-    for a, b in combinations(sorted(name for name, found in prints.items() if found.parts), 2):
+    for a, b in sorted({pair for group in groups for pair in combinations(sorted(group), 2)}):
         first, second = prints[a], prints[b]
         shared = (first.parts.keys() & second.parts.keys()) - (first.copied_on_write & second.copied_on_write)
         if shared:

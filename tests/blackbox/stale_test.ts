@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { code, notebook } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
-import { productTest } from "../support/product.ts";
+import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 
 /** Writes a notebook whose cells are c0, c1 and so on, and runs it. */
@@ -111,6 +111,18 @@ productTest("a cell that holds megabytes of text is tracked like any other", asy
   assert.equal(staleIn(await update("c2", data("b"), true)), "c3 (data)");
   await call("execute_cells", { stale: true });
   assert.equal(staleIn(await update("c0", "rate = 2")), "c2 (rate), c3 (data)");
+});
+
+productTest("among twenty thousand new variables, the two that share a list are told from the rest", async (box) => {
+  const many = 'globals().update({f"v{n}": [n] for n in range(20_000)})\nalias = v7';
+  const sources = [many, "alias.append(1)", "print(v7)", "print(v8)"];
+  const { call, update, states } = await ranNotebook(box, await box.agent(), sources);
+  await until(async () => (await states()).every((state) => state === "fresh"));
+  await update("c1", "alias.append(2)");
+  await call("execute_cells", { stale: true });
+  const [, , shared, other] = box.cells("n.ipynb");
+  assert.deepEqual([shared, other].map(({ outputs }) => [outputs[0].text].flat().join("")), ["[7, 2]\n", "[8]\n"]);
+  assert.equal(other.execution_count, 4);
 });
 
 productTest("a busy kernel holds up no reply, and a page hears what an edit may change", async (box) => {
