@@ -26,6 +26,7 @@ const LAYERS = [
   ["server/backends/"],
   ["server/clients/"],
   ["server/live/"],
+  ["server/preflight/"],
   ["server/history/", "server/staleness/"],
   ["server/kernels/", "server/pictures/"],
   ["server/files/"],
