@@ -22,12 +22,19 @@ def session(measure):
 
         def run(code):
             start = time.perf_counter()
-            reply = client.execute_interactive(code, timeout=1800, output_hook=lambda _: None)["content"]
+            client.execute(code)
+            while not client.shell_channel.socket.poll(1000):
+                if not manager.is_alive():
+                    raise MemoryError
+            reply = client.get_shell_msg()["content"]
             assert reply["status"] == "ok", reply
             return (time.perf_counter() - start) * 1000
 
         try:
             return measure(run)
+        except MemoryError:
+            print(f"The kernel of {measure.__name__} has died, most likely for lack of memory.", file=sys.stderr)
+            return {}
         finally:
             client.stop_channels()
             manager.shutdown_kernel(now=True)

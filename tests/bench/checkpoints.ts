@@ -27,7 +27,8 @@ const packages = ["pandas", "pyarrow", "ipykernel", "nbformat", "kishu==0.3.4", 
 const python = await ensureVenv("bench-checkpoints", packages);
 const median = (times: number[]): number => quantile(times, 0.5);
 
-async function peers(job: object): Promise<{ bare: number[]; kishu: number[]; kishuRewind: number; dill: number }> {
+/** A peer whose kernel dies has no figures. */
+async function peers(job: object): Promise<{ bare: number[]; kishu?: number[]; kishuRewind?: number; dill: number }> {
   const args = [join(import.meta.dirname!, "checkpoint_peers.py"), JSON.stringify(job)];
   const { success, stdout, stderr } = await new Deno.Command(python, { args }).output();
   if (!success) throw new Error(new TextDecoder().decode(stderr));
@@ -116,16 +117,16 @@ async function measure(megabytes: number, kind: keyof typeof FRAMES): Promise<st
     assert.equal(await look(), before);
     return { runAll, mend, on, small, rewind, ...await timeResume(notebook) };
   });
-  const row = (title: string, own: number, peer: string, other: number): string[] => [
+  const row = (title: string, own: number, peer: string, other = NaN): string[] => [
     `${megabytes} MB of ${kind}`,
     title,
     `${figure(own)} ms`,
-    `${peer}: ${figure(other)} ms`,
-    own > 0 ? `${figure(other / own)}x` : "none added",
+    Number.isNaN(other) ? `${peer}: its kernel died` : `${peer}: ${figure(other)} ms`,
+    Number.isNaN(other) ? "" : own > 0 ? `${figure(other / own)}x` : "none added",
   ];
   return [
-    row("Added to a look", ours.on[0] - off[0], "Kishu", theirs.kishu[0] - theirs.bare[0]),
-    row("Added to a change in place", ours.on[1] - off[1], "Kishu", theirs.kishu[1] - theirs.bare[1]),
+    row("Added to a look", ours.on[0] - off[0], "Kishu", theirs.kishu && theirs.kishu[0] - theirs.bare[0]),
+    row("Added to a change in place", ours.on[1] - off[1], "Kishu", theirs.kishu && theirs.kishu[1] - theirs.bare[1]),
     row("Rewind a dropped column", ours.rewind, "Kishu", theirs.kishuRewind),
     row("Rewind a small change beside it", ours.small, "With no frame", alone.small),
     row(`Mend a step below a ${LOAD_SECONDS} s load`, ours.mend, "Start and run all", ours.runAll),
@@ -135,6 +136,7 @@ async function measure(megabytes: number, kind: keyof typeof FRAMES): Promise<st
 }
 
 for (const megabytes of Deno.args.length > 0 ? Deno.args.map(Number) : [40, 400, 4_000]) {
-  const rows = [...await measure(megabytes, "numbers"), ...await measure(megabytes, "strings")];
-  console.log(`${table(["Frame", "What", "notebench", "Beside", "Ratio"], rows)}\n`);
+  for (const kind of ["numbers", "strings"] as const) {
+    console.log(`${table(["Frame", "What", "notebench", "Beside", "Ratio"], await measure(megabytes, kind))}\n`);
+  }
 }
