@@ -105,11 +105,23 @@ productTest("an entry's environment may have a space in its path, and comes befo
   await agent.close();
 });
 
-productTest("Codex's entry names the variable that holds a gateway's token", async (box) => {
+productTest("an entry names the variable that holds a gateway's token, or warns that it has the token", async (box) => {
   Object.assign(box.env, { JUPYTER_GATEWAY_AUTH_TOKEN: "hunter2" });
   const entry = await entryFor(box, "codex", "--gateway", "http://127.0.0.1:9");
   assert.ok(entry.env_vars.includes("JUPYTER_GATEWAY_AUTH_TOKEN"));
-  assert.doesNotMatch(JSON.stringify(entry), /hunter2/);
+  await Promise.all(
+    Object.keys(READERS).map(async (client) => {
+      const { stdout, stderr } = await box.cli("config", client, "--gateway", "http://127.0.0.1:9");
+      const holdsToken = client === "claude-desktop" || client === "dsh";
+      assert.match(stdout, /JUPYTER_GATEWAY_AUTH_TOKEN/, client);
+      assert.deepEqual(
+        [stdout.includes("hunter2"), stderr.includes("version control")],
+        [holdsToken, holdsToken],
+        client,
+      );
+      assert.doesNotMatch(stderr, /hunter2|for a variable/, client);
+    }),
+  );
 });
 
 productTest("each client's HTTP entry opens a server on the same root, and no other", async (box) => {

@@ -14,6 +14,8 @@ interface ClientFormat {
   readonly place: string;
   /** What it takes for the start of a variable in any text, with no way to escape it. */
   readonly variable?: RegExp;
+  /** The text for which it puts the value of one of its own variables. */
+  readonly reference?: (name: string) => string;
   /** Whether it passes on only the variables that the entry names. */
   readonly takesVariableNames?: boolean;
   write(entry: Entry): string;
@@ -26,6 +28,7 @@ const CLIENTS = new Map<string, ClientFormat>(Object.entries({
   "claude-code": {
     place: ".mcp.json in the project",
     variable: BRACED_VARIABLE,
+    reference: (name: string) => `\${${name}:-}`,
     write: (entry: Entry) => json("mcpServers", withType(entry)),
   },
   "claude-desktop": {
@@ -35,22 +38,26 @@ const CLIENTS = new Map<string, ClientFormat>(Object.entries({
   cursor: {
     place: ".cursor/mcp.json in the project, or ~/.cursor/mcp.json",
     variable: BRACED_VARIABLE,
+    reference: (name: string) => `\${env:${name}}`,
     write: (entry: Entry) => json("mcpServers", "url" in entry ? entry : withType(entry)),
   },
   vscode: {
     place: ".vscode/mcp.json in the project",
     variable: BRACED_VARIABLE,
+    reference: (name: string) => `\${env:${name}}`,
     write: (entry: Entry) => json("servers", withType(entry)),
   },
   codex: { place: "~/.codex/config.toml", takesVariableNames: true, write: codexTable },
   gemini: {
     place: ".gemini/settings.json in the project, or in your home folder",
     variable: /\$[{\w]/,
+    reference: (name: string) => `\${${name}}`,
     write: (entry: Entry) => json("mcpServers", "url" in entry ? withType(entry) : entry),
   },
   opencode: {
     place: "opencode.json in the project, or in ~/.config/opencode",
     variable: /\{(env|file):/,
+    reference: (name: string) => `{env:${name}}`,
     write: (entry: Entry) => json("mcp", opencodeEntry(entry)),
   },
   dsh: { place: "$DSH_HOME/cordis.patch.yml, or a profile's own", write: dshRow },
@@ -117,7 +124,7 @@ function runtimeArguments(): string[] {
   return ["run", "-A", ...program.endsWith(".ts") ? [] : ["--no-config"], program];
 }
 
-async function launch(grant: Grant, { takesVariableNames }: ClientFormat): Promise<Launch> {
+async function launch(grant: Grant, { takesVariableNames, reference }: ClientFormat): Promise<Launch> {
   // Left out, the tool sets follow the root instead of staying as they are today.
   const args = [...runtimeArguments(), "mcp", "--root", grant.root];
   if (grant.python) args.push("--python", grant.python);
@@ -131,7 +138,9 @@ async function launch(grant: Grant, { takesVariableNames }: ClientFormat): Promi
     const { origin, pathname, searchParams } = new URL(grant.gateway);
     args.push("--gateway", origin + pathname);
     const token = searchParams.get("token");
-    if (names && token === Deno.env.get(GATEWAY_TOKEN)) names.push(GATEWAY_TOKEN);
+    const isFromShell = token === Deno.env.get(GATEWAY_TOKEN);
+    if (isFromShell && names) names.push(GATEWAY_TOKEN);
+    else if (isFromShell && reference) env[GATEWAY_TOKEN] = reference(GATEWAY_TOKEN);
     else if (token) env[GATEWAY_TOKEN] = token;
   }
   // Another home would mean another host, with other kernels.
@@ -158,11 +167,14 @@ function remote(grant: Grant, address: string): Remote {
 
 function warnings(format: ClientFormat, entry: Entry): string[] {
   if ("url" in entry) return ["It holds a token that opens this root, so keep it out of version control."];
-  const words = [entry.command, ...entry.args, ...Object.values(entry.env ?? {})];
+  const { [GATEWAY_TOKEN]: token, ...env } = entry.env ?? {};
+  const words = [entry.command, ...entry.args, ...Object.values(env)];
   const variable = words.flatMap((word) => format.variable?.exec(word)?.[0] ?? []).at(0);
   return [
-    entry.env?.[GATEWAY_TOKEN] !== undefined &&
-    "It holds the gateway's token, so keep it out of version control.",
+    token !== undefined &&
+    (token === format.reference?.(GATEWAY_TOKEN)
+      ? `It only names the gateway's token, so start the client with ${GATEWAY_TOKEN} set.`
+      : "It holds the gateway's token, so keep it out of version control."),
     variable !== undefined && `This client takes "${variable}" in a path for a variable. Use a folder without it.`,
     entry.env_vars && "Kernels get only the variables named in env and env_vars. Add any other that your code reads.",
     /[/\\]_npx[/\\]/.test(entry.command) &&
