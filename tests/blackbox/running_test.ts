@@ -15,12 +15,12 @@ agentTest("an agent loads a CSV, and gets a table and a plot back in a valid fil
 agentTest("variables last across calls and edits, and results reach reply and file", async ({ box, agent, path }) => {
   await agent.run(path, "x = 41");
   await agent.edit(path, { op: "insert", source: "# note", type: "markdown" });
-  assert.match(await agent.run(path, "x + 1"), /count=2 \(ok\)\n42$/);
+  assert.match(await agent.run(path, "x + 1"), /count=2 \(ok(, [\d.]+ s)?\)\n42$/);
   assert.deepEqual([box.shown(path, 2), box.cells(path)[2].execution_count], ["42", 2]);
   const before = box.text(path);
   assert.match(await agent.call("run_code", { path, code: "y = x * 2\ny" }), /^82$/m);
   assert.equal(box.text(path), before);
-  assert.match(await agent.run(path, "y"), /count=3 \(ok\)\n82$/);
+  assert.match(await agent.run(path, "y"), /count=3 \(ok(, [\d.]+ s)?\)\n82$/);
 });
 
 agentTest("a run outlasts its call, sends progress, and is saved with nobody polling", async ({ box, agent, path }) => {
@@ -145,7 +145,7 @@ productTest("run all stops at a failure, and names it and the cells not run", as
 
 agentTest("progress bars are stored and shown as their last state", async ({ box, agent, path }) => {
   const text = await agent.run(path, 'for i in range(1000): print(f"\\r{i}", end="", flush=True)');
-  assert.match(text, /\(ok\)\n999$/);
+  assert.match(text, /\(ok(, [\d.]+ s)?\)\n999$/);
   assert.deepEqual(box.cells(path)[0].outputs, [{ name: "stdout", output_type: "stream", text: ["999"] }]);
   assert.match(await agent.run(path, 'print("\\x1b[31mred\\x1b[0m")'), /\nred$/);
   assert.match(await agent.run(path, "from tqdm.auto import tqdm\nfor _ in tqdm(range(50)): pass"), /100%.*50\/50/);

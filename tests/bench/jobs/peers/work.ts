@@ -57,7 +57,9 @@ export async function firstAnalysis(analyst: Analyst): Promise<void> {
       "print(f'Predicted {model.predict(inputs).mean():.1f}')",
     mean,
   );
-  assertShows(await analyst.runFromTop(), mean);
+  // A server may say that an output is as before, in place of repeating it.
+  const rerun = await analyst.runFromTop();
+  if (!/ran with unchanged output.*\b7\]/.test(rerun)) assertShows(rerun, mean);
 }
 
 const REPORT = [
