@@ -239,17 +239,17 @@ export class OutputCollector {
   #stream(name: string, text: string): true {
     this.#clearIfDue();
     // Widgets keep their places by entries, which must then stay where they are.
-    if (/^\r(?!\n)/.test(text) && this.#places.size === 0) this.#moveBarToEnd(name);
+    if (this.#places.size === 0) this.#moveBarToEnd(name, text);
     this.#appendText(name, text, this.#capture.widget);
     if (this.#streamBytes > this.#streamLimit * 2) this.#capStreams();
     return true;
   }
 
   /** A bar on one stream would otherwise leave a copy of itself before each line that is printed on the other. */
-  #moveBarToEnd(name: string): void {
+  #moveBarToEnd(name: string, text: string): void {
     const at = this.#entries.findLastIndex((entry) => !(entry instanceof StreamText) || entry.name === name);
     const stream = this.#entries[at];
-    if (!(stream instanceof StreamText) || !stream.endsInBar || stream === this.#entries.at(-1)) return;
+    if (!(stream instanceof StreamText) || stream === this.#entries.at(-1) || !stream.isRedrawnBy(text)) return;
     const bar = stream.takeLastLine();
     if (stream.writtenLength === 0) this.#entries.splice(at, 1);
     this.#push(bar, undefined);

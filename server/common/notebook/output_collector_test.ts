@@ -66,6 +66,19 @@ Deno.test("OutputCollector keeps one bar, below what is printed on the other str
   assert.deepEqual(texts(collector.outputsSince(mark)), ["c\n", "100%\n"]);
 });
 
+Deno.test("OutputCollector keeps one frame of a bar that backspaces, returns last, erases or is nested", () => {
+  const framed = (...frames) =>
+    texts(collect(frames.flatMap((frame) => [stream(frame, "stderr"), stream("a\n")])).outputs());
+  assert.deepEqual(framed("\r1/3", "\b\b\b\r2/3", "\b\b\b\r3/3\n"), ["a\na\n", "3/3\n", "a\n"]);
+  assert.deepEqual(framed("1/3\r", "2/3\r", "3/3\r", "done\n"), ["a\na\n", "3/3", "a\n", "done\n", "a\n"]);
+  assert.deepEqual(framed("\r\x1b[2K1.0 of 9.0 MB", "\r\x1b[2K9.0 MB"), ["a\n", "\x1b[2K9.0 MB", "a\n"]);
+  const inner = ["0/2", "1/2", "2/2", "   "].map((frame) => `\n\r${frame}\x1b[A`);
+  const nested = framed("\router 0/1", ...inner, "\router 1/1");
+  assert.deepEqual(nested, ["outer 0/1", "a\n", "\n", "a\na\na\na\n", "outer 1/1", "a\n"]);
+  const above = collect([stream("first\n\rsecond\x1b[A\rthird\n")]).outputs();
+  assert.deepEqual(texts(above), ["first\nsecond\nthird\n"]);
+});
+
 Deno.test("OutputCollector leaves in place a line that is no bar, and a bar above a display", () => {
   const messages = [stream("Loading", "stderr"), stream("a\n"), stream("\r1%", "stderr"), display("plot")];
   const outputs = collect([...messages, stream("\r2%", "stderr")]).outputs();

@@ -1,3 +1,4 @@
+// deno-lint-ignore-file no-control-regex
 import { LongText } from "./long_text.ts";
 
 /** Moves a cut back by one where it would split a surrogate pair. */
@@ -8,13 +9,21 @@ export function safeCut(text: string, at: number): number {
 /** Shared, since a cell can have 100,000 streams. Nothing is ever added to it. */
 const NO_TEXT = new LongText();
 
-/** The text of one stream output, with carriage returns and backspaces applied as JupyterLab applies them. */
+const CURSOR_UP = "\x1b[A";
+const CONTROLS = /\r(?!\n)|\x08|\x1b\[(?:A|[02]?K)/g;
+
+/**
+ * The text of one stream output, with carriage returns and backspaces applied as JupyterLab applies them. A bar that
+ * erases its line, or goes up and comes back to it, is redrawn in place too.
+ */
 export class StreamText {
   readonly name: string;
   /** Goes up with each chunk that is appended. */
   version = 0;
   /** Whether the last line is unfinished and has had a carriage return, as a progress bar is. */
-  endsInBar = false;
+  #endsInBar = false;
+  /** How many lines the cursor has gone up from the last, as it does after each frame of an inner bar. */
+  #linesUp = 0;
   /** What stands before a cut, which is where the note of it goes. */
   #head = NO_TEXT;
   /** Characters dropped from this stream. */
@@ -85,36 +94,65 @@ export class StreamText {
     noting.#noted += to - from;
   }
 
+  /** Whether the last line is a bar, and the chunk its next frame. */
+  isRedrawnBy(chunk: string): boolean {
+    if (!this.#endsInBar) return false;
+    return /^\x08*\r(?!\n)/.test(chunk) || (this.#linesUp > 0 && chunk.startsWith("\n")) ||
+      (this.#typed.length === 0 && /^[^\n]*\r$/.test(chunk));
+  }
+
   /** Moves the unfinished last line into a stream of its own. */
   takeLastLine(): StreamText {
     const line = new StreamText(this.name);
-    [line.#typed, line.#ahead, line.endsInBar] = [this.#typed, this.#ahead, this.endsInBar];
-    [this.#typed, this.#ahead, this.endsInBar] = [[], [], false];
+    [line.#typed, line.#ahead, line.#endsInBar, line.#linesUp] = [this.#typed, this.#ahead, true, this.#linesUp];
+    [this.#typed, this.#ahead, this.#endsInBar, this.#linesUp] = [[], [], false, 0];
     return line;
   }
 
   append(chunk: string): void {
     this.version++;
-    // deno-lint-ignore no-control-regex
-    const controls = /\r(?!\n)|\x08/g;
     let start = 0;
-    for (const { 0: control, index } of chunk.matchAll(controls)) {
+    for (const { 0: control, index } of chunk.matchAll(CONTROLS)) {
       this.#write(chunk.slice(start, index));
-      start = index + 1;
-      if (control === "\r") {
-        this.#ahead.push(this.#typed.splice(0).join(""));
-        this.endsInBar = true;
-      } else {
-        const piece = this.#typed.pop() ?? "";
-        const rest = piece.slice(0, safeCut(piece, piece.length - 1));
-        if (rest) this.#typed.push(rest);
+      start = index + control.length;
+      if (control === "\r") this.#carriageReturn();
+      else if (control === "\b") this.#backspace();
+      else if (control === CURSOR_UP && this.#endsInBar) this.#linesUp++;
+      else {
+        if (control !== CURSOR_UP && this.#linesUp === 0) this.#ahead = [];
+        start = index;
       }
     }
     this.#write(chunk.slice(start));
   }
 
+  #carriageReturn(): void {
+    this.#ahead.push(this.#typed.splice(0).join(""));
+    this.#endsInBar = true;
+  }
+
+  #backspace(): void {
+    const piece = this.#typed.pop() ?? "";
+    const rest = piece.slice(0, safeCut(piece, piece.length - 1));
+    if (rest) this.#typed.push(rest);
+  }
+
+  /** Spends line ends on the way back down. A finished line cannot change, so text meant for one goes below the bar. */
+  #comeDown(text: string): string {
+    let at = 0;
+    for (; this.#linesUp > 0 && text[at] === "\n"; at++) {
+      this.#linesUp--;
+      this.#carriageReturn();
+    }
+    if (this.#linesUp === 0 || at === text.length) return text.slice(at);
+    this.#linesUp = 0;
+    if (String(this.#lastLine).trim()) return `\n${text.slice(at)}`;
+    [this.#typed, this.#ahead] = [[], []];
+    return text.slice(at);
+  }
+
   #write(text: string): void {
-    const plain = text.replaceAll("\r\n", "\n");
+    const plain = this.#comeDown(text.replaceAll("\r\n", "\n"));
     const firstEnd = plain.indexOf("\n");
     this.#overwrite(firstEnd < 0 ? plain : plain.slice(0, firstEnd));
     if (firstEnd < 0) return;
@@ -123,7 +161,7 @@ export class StreamText {
     this.#lines.add(plain.slice(firstEnd, lastStart));
     this.#typed = lastStart < plain.length ? [plain.slice(lastStart)] : [];
     this.#ahead = [];
-    this.endsInBar = false;
+    this.#endsInBar = false;
   }
 
   #overwrite(text: string): void {
