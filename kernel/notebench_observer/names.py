@@ -68,7 +68,7 @@ class Names:
         for name in uncertain | statement.binds:
             step.addresses.setdefault(name, id(self._namespace.get(name, ABSENT)))
         for name in uncertain - statement.deletes:
-            if self._may_set_aside(name):
+            if self._may_set_aside(name, statement):
                 step.set_aside[name] = self._namespace.pop(name)
         if PEEKS:
             PEEKS.set_aside = step.set_aside
@@ -150,7 +150,7 @@ class Names:
         if "duckdb" in traits.packages & traits.words and "duckdb" in sys.modules:
             self._read_default_database()
 
-    def _may_set_aside(self, name: str) -> bool:
+    def _may_set_aside(self, name: str, statement: Statement) -> bool:
         """Binding a name to the object that it has already leaves no sign, unless the name is unbound meanwhile."""
         step, record = self._step, self._records.get(name)
         if name not in self._namespace or name in self._run.bound or name in step.followed:
@@ -158,7 +158,8 @@ class Names:
         # Holding a large value or an open file would keep it past the moment at which the code lets go of it.
         if not record or not record.is_small or record.traits.kinds:
             return False
-        is_named = any(name in text and name in WORD.findall(text) for text in step.traits.strings)
+        texts = (text for text in step.traits.strings if name in text and name not in statement.bound_at.get(text, ()))
+        is_named = any(name in WORD.findall(text) for text in texts)
         return not is_named and name not in self._memory.function_globals
 
     def _read_indirectly(self) -> None:

@@ -34,6 +34,8 @@ class Statement:
         self.words: set[str] = set()
         self.calls: set[str] = set()
         self.strings: set[str] = set()
+        #: For each string, the names that are sure to be bound wherever it stands.
+        self.bound_at: dict[str, set[str]] = {}
         self.templates: list[ast.JoinedStr] = []
         self.imports: set[str] = set()
         self.star_imports: set[str] = set()
@@ -110,6 +112,7 @@ class Statement:
     def _Constant(self, node: ast.Constant) -> None:
         if type(node.value) is str and len(node.value) <= LONGEST_STRING:
             self.strings.add(node.value)
+            self.bound_at[node.value] = self.binds & self.bound_at.get(node.value, self.binds)
 
     def _JoinedStr(self, node: ast.JoinedStr) -> None:
         self.templates.append(node)
