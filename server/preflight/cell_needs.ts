@@ -55,6 +55,8 @@ class NeedsReader implements ScanListener {
   readonly #magics: string[] = [];
   readonly #reads: { name: string; isInLoop: boolean }[] = [];
   readonly #bindings = new Map<string, number>();
+  /** Those that a function declares global, and so may bind at any time. */
+  readonly #globals = new Set<string>();
   readonly #calls = new Set<string>();
   readonly #functions: [string, FunctionSource][] = [];
   readonly #imports = new Set<string>();
@@ -86,7 +88,10 @@ class NeedsReader implements ScanListener {
         else if (type.name === "AssignStatement") this.#assignment(node);
         else if (type.name === "FunctionDefinition") this.#function(node);
         else if (type.name === "ScopeStatement") {
-          for (const name of node.getChildren("VariableName")) this.bound(this.#text(name));
+          for (const name of node.getChildren("VariableName")) {
+            this.bound(this.#text(name));
+            this.#globals.add(this.#text(name));
+          }
         }
       },
     });
@@ -104,7 +109,7 @@ class NeedsReader implements ScanListener {
     const binds = [...this.#bindings.keys(), ...wordsIn(CELL_MAGIC_LINE.exec(source)?.[0] ?? "")];
     const expanded = new Set(this.#magics.flatMap((magic) => magic.match(/(?<=[${])\w+/g) ?? []));
     const reads = this.#reads.filter(({ name, isInLoop }) =>
-      !expanded.has(name) && !(isInLoop && this.#bindings.has(name))
+      !expanded.has(name) && !this.#globals.has(name) && !(isInLoop && this.#bindings.has(name))
     );
     const script = RUN_SCRIPT.exec(source.trimStart())?.[1];
     const paths: PathUse[] = [
@@ -129,8 +134,9 @@ class NeedsReader implements ScanListener {
       const isCondition = /^(?:If|While|Match)Statement$/.test(outer.name) &&
         inner.from === outer.firstChild!.nextSibling!.from;
       const isShortCircuit = outer.name === "BinaryExpression" && /^(?:and|or)$/.test(inner.prevSibling?.name ?? "");
+      const isMessage = outer.name === "AssertStatement" && inner.prevSibling?.name === ",";
       const isTolerated = outer.name === "WithStatement" && TOLERANT_WITH.test(this.#text(outer));
-      if ((GUARDS.test(outer.name) && !isCondition) || isShortCircuit || isTolerated) return false;
+      if ((GUARDS.test(outer.name) && !isCondition) || isShortCircuit || isMessage || isTolerated) return false;
       inner = outer;
     }
     return true;

@@ -25,6 +25,8 @@ const CASES: [string[], string][] = [
   [["def f(a): return a + g()", "def g(): return h", "f(1)"], "h"],
   [["def f(): return later", "later = 1\nf()"], ""],
   [["def f():\n    global g\n    g = 1", "f(); g"], ""],
+  [["def f():\n    global g\n    g = 1\nf(); g"], ""],
+  [["assert checked, message"], "checked"],
   [["def f():\n    def inner(): return z\n    z = 1\n    return [k for k in (z, inner)]", "f()"], ""],
   [["for i in range(3):\n    i and print(last)\n    last = i"], ""],
   [["[y for x in range(3) if (y := x)]", "f = lambda a: a + later", "class A:\n    b = 1\n    c = b"], ""],
