@@ -48,5 +48,12 @@ df = pd.DataFrame({"City ": [1]})`,
     "  whole = 0",
   ]);
   assert.deepEqual(await failing("[LIMIT / n for n in (1, 0)]"), ["Values:", "  LIMIT = 42", "  n = 0"]);
+  const login = "def login(auth, api_keys, form): 1 / 0\nlogin(('bob', 'a' * 3), ['b' * 3], [('password', 'c' * 3)])";
+  assert.deepEqual(await failing(login), [
+    "Values in login():",
+    "  auth = [masked: auth]",
+    "  api_keys = [masked: api_keys]",
+    "  form = [('password', [masked: password])]",
+  ]);
   for (const code of ["1 / 0", "%no_such_magic", "def ("]) assert.equal(await failing(code), undefined);
 });

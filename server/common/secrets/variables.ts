@@ -10,8 +10,14 @@ interface Shown {
   readonly length?: number;
 }
 
-/** A string after a dictionary's key or an attribute's name. It may have been cut short, and so lack its end. */
-const NAMED_STRING = /([\w-]+)(['"]: |=)b?(?:'((?:[^'\\…]|\\[^…])*)['…]?|"((?:[^"\\…]|\\[^…])*)["…]?)/g;
+/**
+ * A string after a dictionary's key, an attribute's name or the first of a pair, as in a list of headers. It may have
+ * been cut short, and so lack its end.
+ */
+const NAMED_STRING =
+  /([\w-]+)(['"]: |=|(?<=\(b?['"][\w-]+)['"], )b?(?:'((?:[^'\\…]|\\[^…])*)['…]?|"((?:[^"\\…]|\\[^…])*)["…]?)/g;
+/** A user and a password, as HTTP libraries take them. */
+const LOGIN = /(?:^|[._])(?:auth|creds|credentials|login)$/i;
 
 function isSecret(name: string, text: string, isStrict: boolean): boolean {
   const plain = name.replaceAll("-", "_");
@@ -39,6 +45,10 @@ export function maskVariable<Variable extends Shown>(variable: Variable, isStric
   const bareName = name.replace(/^\W+|\W+$/g, "");
   const secret = text && (knownSecrets.nameOf(text) ?? (isSecret(bareName, text, isStrict) && bareName));
   if (secret) return { ...variable, value: maskFor(secret), length: undefined };
+  const holdsSecrets = isSecretVariableName(bareName.replace(/s$/i, "")) || LOGIN.test(bareName);
+  if (isStrict && holdsSecrets && /^(?:list|tuple|set)$/.test(type) && /['"]/.test(value)) {
+    return { ...variable, value: maskFor(bareName), length: undefined };
+  }
   const masked = maskMembers(value, isStrict);
   return masked === value ? variable : { ...variable, value: masked };
 }
