@@ -9,7 +9,7 @@ import type { Client } from "../clients/client.ts";
 import { attempt } from "../files/lenient.ts";
 import { saveFigures } from "./replies/images/saved_figures.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
-import { type Run, RunCursor } from "../live/runs/run.ts";
+import { type Run, RunCursor, type Step } from "../live/runs/run.ts";
 import type { Output } from "../common/notebook/format.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Rewound } from "../common/rewound.ts";
@@ -19,7 +19,7 @@ import type { View } from "../clients/view.ts";
 const MOST_FRAMES = 3;
 
 /** Kept beside a report, since the JSON API sends all that is in one. */
-const previousOutputs = new WeakMap<StepReport, readonly Output[] | undefined>();
+const origins = new WeakMap<StepReport, { readonly step: Step; readonly previous?: readonly Output[] }>();
 
 export function reportRuns(
   notebook: LiveNotebook,
@@ -63,7 +63,7 @@ export function reportRuns(
       if (step.failedFrame && state === "error" && !client.grant.readOnly) {
         failedFrames.push({ ...step.failedFrame, cellId });
       }
-      previousOutputs.set(steps.at(-1)!, cell && cursor.previousOutputs?.get(cell.id));
+      origins.set(steps.at(-1)!, { step, previous: cell && cursor.previousOutputs?.get(cell.id) });
       if (step === run.stoppedAt) stoppedAt = steps.at(-1);
     }
     if (cursor.sawEnd) cursor.previousOutputs = undefined;
@@ -168,7 +168,8 @@ export function presentRunReport(
   };
   return presentRun(reply, report, {
     seen: client.view(addressed!.notebook).outputs,
-    previousOf: (step) => previousOutputs.get(step),
+    previousOf: (step) => origins.get(step)?.previous,
+    allOutputsOf: (step) => origins.get(step)!.step.collector.outputs(),
     wantsFigures: includeImages === true,
     changes,
   });

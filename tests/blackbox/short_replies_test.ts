@@ -1,6 +1,6 @@
 /** Replies leave out what their reader knows already, and nothing else. */
 import assert from "node:assert/strict";
-import { agentTest, idsIn } from "../support/product.ts";
+import { agentTest, idsIn, until } from "../support/product.ts";
 
 const TABLE = "for name in 'abcdefghijklmnopqrst': print(name * 20, rate if name == 'k' else 0)";
 const FIGURE = "from IPython.display import SVG\n" +
@@ -88,6 +88,37 @@ agentTest(
     assert.doesNotMatch((await rerun(frame)).text, /unchanged/);
   },
 );
+
+agentTest("a change is told where it is folded away, or came with an earlier wait", async ({ box, agent, path }) => {
+  const source = "print('started', rate, flush=True)\nwhile not os.path.exists(f'go{rate}'): time.sleep(.01)";
+  const log = "for n in range(100): print('row', n, rate if n == 50 else n)";
+  box.write("go40", "");
+  const [, folded, slow] = idsIn(await agent.run(path, "import os, time\nrate = 40", log, source));
+  await agent.call("run_code", { path, code: "rate = 41" });
+  const rerun = await agent.call("execute_cells", { path, cellIds: [folded] });
+  assert.match(rerun, /\nline 51 was: row 50 40\nand is now: row 50 41$/);
+  await agent.call("run_code", { path, code: "rate = 42" });
+  const other = await box.agent({ name: "other" });
+  assert.match(await other.call("execute_cells", { path, cellIds: [folded] }), /changed, such as 41 → 42\)\nrow 0 0/);
+
+  let text = await agent.call("execute_cells", { path, cellIds: [slow], timeoutSeconds: 0 });
+  await until(async () =>
+    /^started 42/m.test(text += `\n${await agent.call("wait_for_run", { path, timeoutSeconds: 0.02 })}`)
+  );
+  box.write("go42", "");
+  assert.match(await agent.call("wait_for_run", { path }), /no new output, changed from started 40\)$/);
+});
+
+agentTest("a loop's variable is no input to its cell where a string in the loop names it", async ({ agent, path }) => {
+  const loop = "for epoch in range(2):\n    for draw in range(2): print('epoch', epoch, f'draw {draw}')";
+  await agent.run(path, loop, "n = 1", "for n in range(eval('n'), 3): print('n', n)");
+  assert.match(await agent.call("execute_cells", { path, all: true }), /^Ran 3 cells\./m);
+  assert.deepEqual(
+    (await agent.json("open_notebook", { path })).cells.map(({ state }) => state),
+    Array(3).fill("fresh"),
+  );
+  assert.doesNotMatch(await agent.call("open_notebook", { path }), /may use/);
+});
 
 agentTest("an edit that runs lists each cell once, with a diff only of lost lines", async ({ agent, path }) => {
   const operations = [{ op: "insert", source: "a = 1\nb = 2" }, { op: "insert", type: "markdown", source: "Text" }]

@@ -4,18 +4,16 @@ import { joinText, type Output } from "../notebook/format.ts";
 import { mergeStreams } from "../notebook/merge_streams.ts";
 import { joinLines } from "./clip.ts";
 import { shownBundleOf } from "./mime.ts";
+import type { OutputText } from "./texts.ts";
 
-/** What is kept of a cell's outputs to compare later ones with. */
-export interface Likeness {
-  /** Covers what the text leaves out too, such as a table's middle rows or a masked secret, but not figures. */
-  readonly key: string;
-  readonly text: string;
-  /** A fingerprint of each. */
-  readonly figures: readonly string[];
+/** All of a cell's outputs, with their texts. */
+export interface WholeOutputs {
+  readonly outputs: readonly Output[];
+  readonly texts: readonly OutputText[];
 }
 
 /** The outputs that a client was last shown of each cell, by id. */
-export type SeenOutputs = Map<string, Likeness>;
+export type SeenOutputs = Map<string, WholeOutputs>;
 
 const QUOTE_LENGTH = 60;
 /** As in tqdm's `[00:02<00:00, 42.55it/s`. They differ on every run, and are no result. */
@@ -26,6 +24,7 @@ export function withoutBarTimes(text: string): string {
   return text.replace(BAR_TIMES, "[…").replace(/\[….*/g, (rest) => rest.trimEnd());
 }
 
+/** Covers what a text leaves out too, such as a table's middle rows or a masked secret, but not figures. */
 export function outputsKey(outputs: readonly Output[]): string {
   return fingerprint(
     mergeStreams(outputs).map((output) =>
@@ -34,10 +33,6 @@ export function outputsKey(outputs: readonly Output[]): string {
         : Object.entries(shownBundleOf(output)).filter(([mime]) => !mime.startsWith("image/")).sort()
     ),
   );
-}
-
-export function isAlike(a: Likeness, b: Likeness): boolean {
-  return a.key === b.key && String(a.figures) === String(b.figures);
 }
 
 /** The first words in which two texts differ, as `old → new`. */
@@ -52,13 +47,13 @@ export function firstDifference(before: string, after: string): string {
   return [a, b].map((words) => joinLines(words.slice(word, end).join(" "), QUOTE_LENGTH) || "nothing").join(" → ");
 }
 
-/** Each line that differs below its old form, if the texts have as many lines and that is less than half as long. */
-export function changedLines(before: string, after: string): string | undefined {
+/** Each line that differs below its old form, if the texts have as many lines and that takes fewer than `room` characters. */
+export function changedLines(before: string, after: string, room: number = after.length / 2): string | undefined {
   const [old, now] = [before.split("\n"), after.split("\n")];
   if (old.length !== now.length) return undefined;
   const pairs = now.flatMap((line, at) =>
     line === old[at] ? [] : `line ${at + 1} was: ${old[at]}\nand is now: ${line}`
   );
   const text = pairs.join("\n");
-  return pairs.length > 0 && text.length < after.length / 2 ? text : undefined;
+  return pairs.length > 0 && text.length < room ? text : undefined;
 }

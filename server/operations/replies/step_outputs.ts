@@ -6,10 +6,9 @@ import { withoutLibraryNoise } from "../../common/outputs/library_noise.ts";
 import {
   changedLines,
   firstDifference,
-  isAlike,
-  type Likeness,
   outputsKey,
   type SeenOutputs,
+  type WholeOutputs,
   withoutBarTimes,
 } from "../../common/outputs/likeness.ts";
 import { type OutputText, outputTexts } from "../../common/outputs/texts.ts";
@@ -27,7 +26,7 @@ export interface WordedOutputs {
   /** `seen` if the client has had just these outputs. */
   readonly news?: "changed" | "seen";
   /** What the client will know once it has been sent the text and the figures. */
-  readonly likeness?: Likeness;
+  readonly whole?: WholeOutputs;
 }
 
 /** An old value up to this long is quoted whole. */
@@ -49,10 +48,6 @@ export function figuresIn(texts: readonly OutputText[]): ShownFigure[] {
   return texts.flatMap(({ figure }) => figure ?? []);
 }
 
-function likenessOf(outputs: readonly Output[], texts: readonly OutputText[], text: string): Likeness {
-  return { key: outputsKey(outputs), text, figures: figuresIn(texts).map(fingerprint) };
-}
-
 /** A failure is always given whole, and is nothing to compare a result with. */
 function hasError(outputs: readonly Output[]): boolean {
   return outputs.some(({ output_type }) => output_type === "error");
@@ -64,52 +59,55 @@ export async function wordOutputs(outputs: readonly Output[], longestUnfolded?: 
   return { ...shortText(texts, longestUnfolded), figures: figuresIn(texts) };
 }
 
+/** Unfolded, since a change may lie in the lines that a reply leaves out. */
+function comparableText({ texts }: WholeOutputs): string {
+  // A figure's caption has its size in bytes, which tells nothing of how it changed.
+  return withoutBarTimes(withoutLibraryNoise(texts).join("").slice(0, -1))
+    .replace(/^\[image\/\S+ [^\]]+\]/gm, "[figure]");
+}
+
+function haveSameFigures(...both: [WholeOutputs, WholeOutputs]): boolean {
+  const [a, b] = both.map(({ texts }) => String(figuresIn(texts).map(fingerprint)));
+  return a === b;
+}
+
+function describeChange(before: string, after: string): string {
+  return before.length <= SHORT_VALUE && !before.includes("\n")
+    ? `changed from ${before || "no output"}`
+    : `changed, such as ${firstDifference(before, after)}`;
+}
+
 /** A cell's outputs beside those that the client has `seen`, or else beside the `previous` ones in the notebook. */
 export async function wordRerun(
   outputs: readonly Output[],
-  { seen, previous = [] }: { seen?: Likeness; previous?: readonly Output[] },
+  { seen, previous = [] }: { seen?: WholeOutputs; previous?: readonly Output[] },
 ): Promise<WordedOutputs> {
   if (hasError(outputs)) return wordOutputs(outputs);
-  const texts = await outputTexts(outputs);
-  const { text, isFolded } = shortText(texts);
-  const likeness = likenessOf(outputs, texts, text);
-  const plain = { text, isFolded, figures: figuresIn(texts), likeness };
-  if (seen && isAlike(seen, likeness)) return { ...plain, news: "seen" };
-  const old = seen ?? await storedLikeness(previous);
+  const whole = { outputs, texts: await outputTexts(outputs) };
+  const plain = { ...shortText(whole.texts), figures: figuresIn(whole.texts), whole };
+  const canCompare = previous.length > 0 && !hasError(previous);
+  const old = seen ?? (canCompare && { outputs: previous, texts: await outputTexts(previous) });
   if (!old) return plain;
+  const hasSameFigures = haveSameFigures(old, whole);
+  if (seen && hasSameFigures && outputsKey(seen.outputs) === outputsKey(outputs)) return { ...plain, news: "seen" };
 
-  const hasOtherFigures = String(old.figures) !== String(likeness.figures);
-  // A figure's caption has its size in bytes, which tells nothing of how it changed.
-  const [before, after] = [old.text, text].map((text) =>
-    withoutBarTimes(text).replace(/^\[image\/\S+ [^\]]+\]/gm, "[figure]")
-  );
-  if (before === after) return hasOtherFigures ? { ...plain, news: "changed", remark: "figure changed" } : plain;
-  const keepsFigures = seen && !hasOtherFigures && plain.figures.length > 0;
-  const lines = seen && !isFolded ? changedLines(before, after) : undefined;
-  const remark = lines
-    ? "changed; the other lines read as before"
-    : before.length <= SHORT_VALUE && !before.includes("\n")
-    ? `changed from ${before || "no output"}`
-    : `changed, such as ${firstDifference(before, after)}`;
+  const [before, after] = [old, whole].map(comparableText);
+  if (before === after) return hasSameFigures ? plain : { ...plain, news: "changed", remark: "figure changed" };
+  const keepsFigures = seen && hasSameFigures && plain.figures.length > 0;
+  const lines = seen && changedLines(before, after, plain.isFolded ? plain.text.length : undefined);
+  const remark = lines ? "changed; the other lines read as before" : describeChange(before, after);
   return {
     ...plain,
-    text: lines ?? text,
+    ...lines && { text: lines, isFolded: false },
     figures: keepsFigures ? [] : plain.figures,
     remark: keepsFigures ? `figures as before, text ${remark}` : remark,
     news: "changed",
   };
 }
 
-async function storedLikeness(outputs: readonly Output[]): Promise<Likeness | undefined> {
-  if (outputs.length === 0 || hasError(outputs)) return undefined;
-  const texts = await outputTexts(outputs);
-  return likenessOf(outputs, texts, shortText(texts).text);
-}
-
 /** Notes that a read or an outline has shown all of a cell's outputs, whose `texts` these are. */
 export function noteSeen(seen: SeenOutputs, { cell, state, outputs }: ShownCell, texts: readonly OutputText[]): void {
-  if (state === "running" || hasError(outputs)) return;
-  seen.set(cell.id, likenessOf(outputs, texts, shortText(texts).text));
+  if (state !== "running" && !hasError(outputs)) seen.set(cell.id, { outputs, texts });
 }
 
 /** Adds a cell's figures, and calls `onSeen` if they all reach the model. */

@@ -32,6 +32,8 @@ export interface StepContext {
   readonly seen: SeenOutputs;
   /** What the step's cell showed before the run. */
   readonly previousOf: (step: StepReport) => readonly Output[] | undefined;
+  /** All that a step has put out, in this reply or an earlier one. */
+  readonly allOutputsOf: (step: StepReport) => readonly Output[];
   /** The call asked for images in so many words, and so gets those that it has seen too. */
   readonly wantsFigures: boolean;
   /** The edit that led to the run. Each of its cells is listed once, in the edit's order. */
@@ -72,7 +74,7 @@ function positionsOf(indexes: readonly (number | undefined)[]): string {
   return list && `: ${list}`;
 }
 
-function word(step: StepReport, { seen, previousOf }: StepContext): Promise<WordedOutputs> {
+async function word(step: StepReport, { seen, previousOf, allOutputsOf }: StepContext): Promise<WordedOutputs> {
   const { at, state, outputs, continued } = step;
   // No call gives the folded lines of what is not in the notebook, so those are folded only in place of being cut.
   if (at?.cell.type !== "code") return wordOutputs(outputs, BUDGET);
@@ -81,7 +83,11 @@ function word(step: StepReport, { seen, previousOf }: StepContext): Promise<Word
   }
   // The client is about to see part of other outputs, which nothing can be set against.
   if (state !== "error" && outputs.length > 0) seen.delete(at.cell.id);
-  return wordOutputs(outputs);
+  const worded = await wordOutputs(outputs);
+  const previous = state === "ok" ? previousOf(step) : undefined;
+  if (!previous?.length) return worded;
+  const { news, remark } = await wordRerun(allOutputsOf(step), { previous });
+  return { ...worded, news, remark };
 }
 
 function headingOf({ change, step, worded }: Block): string {
@@ -174,12 +180,12 @@ async function presentBlocks(reply: Reply, path: string, blocks: readonly Block[
   const atEnds = <T>(items: readonly T[]): T[] => items.toSpliced(head, items.length - head - tail);
   const share = fairShare(atEnds(lengths), atEnds(overheads).reduce((left, overhead) => left - overhead, room));
 
-  blocks.forEach(({ step, worded: { text, figures, likeness } }, position) => {
+  blocks.forEach(({ step, worded: { text, figures, whole } }, position) => {
     const isOmitted = position >= head && position < blocks.length - tail;
     const origin = step?.cellId ?? "scratch";
-    if (likeness) seen.delete(origin);
-    const isWhole = likeness && !isOmitted && text.length <= share;
-    addFigures(reply, origin, figures, isWhole ? () => seen.set(origin, likeness) : undefined);
+    if (whole) seen.delete(origin);
+    const isWhole = whole && !isOmitted && text.length <= share;
+    addFigures(reply, origin, figures, isWhole ? () => seen.set(origin, whole) : undefined);
     if (isOmitted) {
       if (position === head) reply.add(omissionNote(path, blocks.slice(head, blocks.length - tail)));
       return;
