@@ -31,6 +31,7 @@ export const TEST_ENVIRONMENTS: Record<string, string[]> = {
   analysis: ANALYSIS_PACKAGES,
   ipython: ["ipython"],
   polars: ["ipython", "polars"],
+  sqlalchemy: ["ipython", "sqlalchemy"],
   scripted: ["ipython", "bokeh", "folium", "sympy"],
 };
 

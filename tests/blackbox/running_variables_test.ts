@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ensureVenv, venvFolder, venvProgram } from "../../scripts/python_env.ts";
+import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
 import { agentTest, until } from "../support/product.ts";
 
 const SETUP = `import os, time, weakref, numpy as np, pandas as pd
@@ -75,7 +75,7 @@ duck.execute("CREATE TABLE sales (units BIGINT); SELECT 42");`,
 });
 
 agentTest("SQLAlchemy's tables are listed without a rollback or a new file", async ({ agent, path }) => {
-  await agent.call("open_notebook", { path, kernel: await ensureVenv("sqlalchemy", ["ipython", "sqlalchemy"]) });
+  await agent.call("open_notebook", { path, kernel: venvProgram(venvFolder("sqlalchemy"), "python") });
   await agent.run(
     path,
     `import os, sqlalchemy
