@@ -39,6 +39,8 @@ SVG('<svg width="14" height="9"><circle r="4"/></svg>')`,
   );
   const area = outputs(panel.page);
   await area.locator("i", { hasText: "after" }).waitFor();
+  const city = area.locator("td", { hasText: "Oslo" }).first();
+  await becomes(() => styleOf(city, "border-left-width"), "0px");
   const red = area.getByText("red", { exact: true });
   await eventually(async () => assert.notEqual(await styleOf(red, "color"), await styleOf(area.first(), "color")));
   await area.getByText("plain red <b>").waitFor();
