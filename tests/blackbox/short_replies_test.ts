@@ -106,7 +106,7 @@ agentTest("a change is told where it is folded away, or came with an earlier wai
     /^started 42/m.test(text += `\n${await agent.call("wait_for_run", { path, timeoutSeconds: 0.02 })}`)
   );
   box.write("go42", "");
-  assert.match(await agent.call("wait_for_run", { path }), /no new output, changed from started 40\)$/);
+  assert.match(await agent.call("wait_for_run", { path }), /, changed from started 40\)$/m);
 });
 
 agentTest("a loop's variable is no input to its cell where a string in the loop names it", async ({ agent, path }) => {

@@ -1,10 +1,12 @@
 /**
  * Makes docs/panel.png: the person runs an analysis of matplotlib's sample share prices, and an MCP client adds a plot.
+ * It then changes the shares, which leaves the plot stale.
  * Run `deno task build`, then `deno run -A tests/browser/screenshot.ts`.
  */
 import { join } from "node:path";
 import { code, markdown, notebook } from "../support/notebooks.ts";
 import { PROJECT } from "../support/paths.ts";
+import { editor } from "./notebook_page.ts";
 import { launchBrowser, type Panel, withPanel } from "./panel.ts";
 import { entry } from "./shell_parts.ts";
 
@@ -30,11 +32,15 @@ async function stageAnalysis({ box, page, open }: Panel): Promise<void> {
   for (const name of ["volatility", "data/cleaning", "reports/summary"]) box.write(`${name}.ipynb`, notebook([]));
   await open("volatility.ipynb");
   await open(path);
-  await page.locator(".cm-content").click();
+  await editor(page, 2).click();
   await page.keyboard.press("Control+Enter");
   await page.locator("nb-output-area table").waitFor();
-  await (await box.agent({ name: "agent" })).run(path, PLOT);
+  const agent = await box.agent({ name: "agent" });
+  await agent.run(path, PLOT);
   await page.locator("nb-output-area img").waitFor();
+  const operations = [{ op: "replace", cellId: "c1", oldText: '"IBM"', newText: '"ADBE"' }];
+  await agent.call("edit_notebook", { path, operations, run: true });
+  await page.locator(".marks").getByText(/stale/i).waitFor();
 }
 
 if (import.meta.main) {
