@@ -2,6 +2,8 @@
 import { Failure } from "../../common/failure.ts";
 
 export const INTERNAL_ERROR = -32603;
+/** The official client tries twice, and then waits in silence. On a busy machine a new host takes over a second. */
+const RESUME_MS = 1_500;
 
 type Id = string | number;
 
@@ -14,7 +16,7 @@ export function failureFor(
 
 /** A client asks to resume a stream that breaks only if it has had an event with an id. This one names the request. */
 export function withEventId(response: Response, id: Id): Response {
-  const event = `id: ${encodeURIComponent(JSON.stringify(id))}\nretry: 300\ndata: \n\n`;
+  const event = `id: ${encodeURIComponent(JSON.stringify(id))}\nretry: ${RESUME_MS}\ndata: \n\n`;
   const start = (stream: TransformStreamDefaultController): void => stream.enqueue(new TextEncoder().encode(event));
   return new Response(response.body!.pipeThrough(new TransformStream({ start })), response);
 }
