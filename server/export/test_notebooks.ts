@@ -25,13 +25,11 @@ export function notebookOf(cells: CellContent[], language = "python"): NotebookC
   return { metadata: {}, language, cells };
 }
 
-/** Until it is disposed of, Plotly charts get no picture. */
+/** Until it is disposed of, Plotly charts get no picture. The real environment is shared with other files' tests. */
 export function withoutBrowser(): Disposable {
-  const before = Deno.env.get("NOTEBENCH_BROWSER");
-  Deno.env.set("NOTEBENCH_BROWSER", "none");
-  return {
-    [Symbol.dispose]: () => before ? Deno.env.set("NOTEBENCH_BROWSER", before) : Deno.env.delete("NOTEBENCH_BROWSER"),
-  };
+  const { get } = Deno.env;
+  Deno.env.get = (name) => name === "NOTEBENCH_BROWSER" ? "none" : get(name);
+  return { [Symbol.dispose]: () => void (Deno.env.get = get) };
 }
 
 /** The image `img/a b.png` and the text file `.env` lie beside the notebook. */
