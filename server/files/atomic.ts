@@ -10,13 +10,11 @@ import { findJournal, isMountPoint, journaledPaths, settleJournal, writeInPlace 
 import { enter, settleAbandoned } from "./ledger.ts";
 import { attempt } from "./lenient.ts";
 import { type Lock, lockFileFor, tryLock, tryLockFile } from "./lock.ts";
+import { despiteScanners } from "./scanners.ts";
 import { exists, hasSignature, ifExists, isRefusal, removeIfExists } from "./stat.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const LOCK_PATIENCE_MS = 20_000;
-/** On Windows a virus scanner or an indexer opens each file that was written, and nobody can replace it meanwhile. */
-const SCANNER_PATIENCE_MS = WINDOWS ? 1_000 : 0;
-const SCANNER_RETRY_MS = 20;
 
 export interface LockedFile {
   readonly path: string;
@@ -24,16 +22,6 @@ export interface LockedFile {
   readonly file: Deno.FsFile;
   readonly info: Deno.FileInfo;
   readonly lock: Lock;
-}
-
-async function despiteScanners<T>(call: () => T): Promise<T> {
-  for (const deadline = Date.now() + SCANNER_PATIENCE_MS;; await delay(SCANNER_RETRY_MS)) {
-    try {
-      return call();
-    } catch (error) {
-      if (!isRefusal(error) || Date.now() >= deadline) throw error;
-    }
-  }
 }
 
 /**
@@ -50,6 +38,8 @@ export async function withLock<T>(
     const file = await despiteScanners(() => Deno.openSync(path, { read: true, write: true, ...options }));
     let lock: Lock | undefined;
     try {
+      // Listed before it is made, or a kill in between would leave a lock file that nobody looks for.
+      if (WINDOWS) enter({ path });
       // Windows' own lock would make git or an editor fail to read the file.
       lock = WINDOWS ? tryLockFile(path) : tryLock(path, file);
       if (lock?.isLockFile) enter({ path });
@@ -77,36 +67,38 @@ export async function settleSave(path: string): Promise<void> {
 
 /** As `swapLocked`, and the change then outlasts a power cut. */
 export async function replaceLocked(...args: Parameters<typeof swapLocked>): Promise<boolean> {
-  const isReplaced = await swapLocked(...args);
+  const isReplaced = await swapLocked(...args) !== undefined;
   if (isReplaced) await syncFolder(dirname(args[0].path));
   return isReplaced;
 }
 
 /**
- * Gives a locked file new content, and keeps who may use it. Does nothing and gives false if `precondition`, which runs
- * beside the write, turns out false, or if a program that takes no lock touched the file meanwhile. Syncing the folder
- * is left to the caller.
+ * Gives a locked file new content, and keeps who may use it. Gives the facts of the file as it was written. Does
+ * nothing and gives undefined if `precondition`, which runs beside the write, turns out false, or if a program that
+ * takes no lock touched the file meanwhile. Syncing the folder is left to the caller.
  */
 export async function swapLocked(
   locked: LockedFile,
   chunks: Chunks,
   precondition: Promise<boolean> = Promise.resolve(true),
-): Promise<boolean> {
+): Promise<Deno.FileInfo | undefined> {
   const { path, file, info, lock } = locked;
   const temporary = temporaryFor(path);
   let isReplaced = false;
   const isUntouched = (): boolean => hasSignature(path, info) && lock.isHeld();
-  const replace = (): boolean => {
-    if (!isUntouched()) return false;
+  const replace = (): Deno.FileInfo | undefined => {
+    const facts = Deno.statSync(temporary);
+    if (!isUntouched()) return undefined;
     Deno.renameSync(temporary, path);
-    return isReplaced = true;
+    isReplaced = true;
+    return facts;
   };
   enter({ path });
   const [written, allowed] = await Promise.allSettled([writeTemporary(locked, chunks), precondition]);
   try {
     if (written.status === "rejected") throw written.reason;
     if (allowed.status === "rejected") throw allowed.reason;
-    if (!allowed.value) return false;
+    if (!allowed.value) return undefined;
     // Many drives on Windows cannot replace a file that is open.
     if (lock.isLockFile) file.close();
     try {
@@ -120,7 +112,8 @@ export async function swapLocked(
     if (!isReplaced && (!lock.isLockFile || lock.isHeld())) attempt(() => Deno.removeSync(temporary));
   }
   using reopened = lock.isLockFile ? Deno.openSync(path, { read: true, write: true }) : undefined;
-  return await writeInPlace(path, reopened ?? file, chunks, isUntouched);
+  const target = reopened ?? file;
+  return await writeInPlace(path, target, chunks, isUntouched) ? target.statSync() : undefined;
 }
 
 /** One name for each file: the lock makes that safe, and the next save clears up after one that was killed. */

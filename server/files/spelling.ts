@@ -1,6 +1,7 @@
 /** Windows and macOS take names that differ in case for one, and macOS also those whose accents are composed otherwise. */
 import { basename, dirname } from "node:path";
 import { namesIn } from "./lenient.ts";
+import { renameDespiteScanners } from "./scanners.ts";
 import { exists } from "./stat.ts";
 
 export const foldedName = (name: string): string => name.normalize().toUpperCase();
@@ -13,11 +14,11 @@ export function isOtherSpelling(path: string, other: string): boolean {
   return exists(other) && namesIn(dirname(path)).filter((one) => foldedName(one) === name).length === 1;
 }
 
-export function respell(path: string, other: string): void {
-  Deno.renameSync(path, other);
+export async function respell(path: string, other: string): Promise<void> {
+  await renameDespiteScanners(path, other);
   if (!namesIn(dirname(path)).includes(basename(path))) return;
   // Linux and Wine take that for a rename to the same name, and do nothing.
   const between = `${other}.${crypto.randomUUID()}`;
-  Deno.renameSync(path, between);
-  Deno.renameSync(between, other);
+  await renameDespiteScanners(path, between);
+  await renameDespiteScanners(between, other);
 }

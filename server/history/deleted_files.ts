@@ -1,11 +1,12 @@
 /** Keeps deleted files that are not notebooks. They may be huge, so on disk they are linked or copied, never read. */
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { formatSize } from "../common/quantities.ts";
 import { modeWithoutAcl, takeOverAccess } from "../files/access.ts";
 import { claimPath, temporaryFor } from "../files/atomic.ts";
 import { syncFile, syncFolder } from "../files/blocks.ts";
-import { attempt } from "../files/lenient.ts";
+import { attempt, isFolder } from "../files/lenient.ts";
+import { renameDespiteScanners } from "../files/scanners.ts";
 import { ifExists, removeIfExists } from "../files/stat.ts";
 import { makePrivateFolder } from "../system/home.ts";
 import { makeFolders } from "../system/umask.ts";
@@ -23,8 +24,11 @@ export function tooLargeToKeep(limit: number): Failure {
 
 /** Gives a file a second name, or a symbolic link a twin. False if the file system cannot. */
 function link(from: string, to: string): boolean {
-  if (Deno.lstatSync(from).isSymlink) Deno.symlinkSync(Deno.readLinkSync(from), to);
-  else return attempt(() => (Deno.linkSync(from, to), true)) ?? false;
+  if (!Deno.lstatSync(from).isSymlink) return attempt(() => (Deno.linkSync(from, to), true)) ?? false;
+  const target = Deno.readLinkSync(from);
+  // Windows has two kinds of link, and cannot choose for a target that is not there.
+  const type = [from, to].some((path) => isFolder(resolve(dirname(path), target))) ? "dir" : "file";
+  Deno.symlinkSync(target, to, { type });
   return true;
 }
 
@@ -78,7 +82,9 @@ export async function restoreLocalFile(name: string, path: string, umask?: numbe
   const temporary = temporaryFor(path);
   const copyBack = async (): Promise<void> => {
     removeIfExists(temporary);
-    await copy(kept, temporary).then(() => Deno.rename(temporary, path)).finally(() => removeIfExists(temporary));
+    await copy(kept, temporary).then(() => renameDespiteScanners(temporary, path)).finally(() =>
+      removeIfExists(temporary)
+    );
   };
   const isBack = link(kept, path) || await claimPath(path, copyBack);
   await syncFolder(dirname(path));

@@ -4,6 +4,7 @@ import { type Access, modeWithoutAcl } from "../../files/access.ts";
 import { claimPath, createFile, createOrReplaceFile, replaceLocked, withLock } from "../../files/atomic.ts";
 import { type Chunks, fill, holds, syncFolder } from "../../files/blocks.ts";
 import { isMountPoint } from "../../files/in_place.ts";
+import { renameDespiteScanners } from "../../files/scanners.ts";
 import { isOtherSpelling, respell } from "../../files/spelling.ts";
 import { exists, hasSignature, ifExists } from "../../files/stat.ts";
 import { watchFolder } from "../../files/watch.ts";
@@ -96,12 +97,12 @@ export class DiskFiles implements Files {
   }
 
   async move(from: string, to: string): Promise<boolean> {
-    if (isOtherSpelling(from, to)) respell(from, to);
+    if (isOtherSpelling(from, to)) await respell(from, to);
     else if (Deno.statSync(from).isDirectory) {
       if (exists(to)) return false;
       makeFolders(dirname(to), this.umask);
-      Deno.renameSync(from, to);
-    } else if (!await claimPath(to, () => Deno.rename(from, to), undefined, this.umask)) return false;
+      await renameDespiteScanners(from, to);
+    } else if (!await claimPath(to, () => renameDespiteScanners(from, to), undefined, this.umask)) return false;
     await syncFolder(dirname(to));
     return true;
   }

@@ -111,8 +111,9 @@ export class DiskStore implements Store {
     const notebook = base.apply(changes);
     const chunks = chunksToSave(notebook);
     if (!ifExists(() => Deno.statSync(this.#path))?.isFile) return undefined;
+    let saved: Deno.FileInfo | undefined;
     try {
-      const saved = await withLock(
+      saved = await withLock(
         this.#path,
         (at) => swapLocked(at, chunks, holds(at.file, at.info.size, expected)),
       );
@@ -132,8 +133,11 @@ export class DiskStore implements Store {
       });
     }
     this.#contents.set(notebook, chunks);
-    // By the time the folder is synced another program may have saved, and its signature would pass for this one's.
-    this.#signatures.set(notebook, this.#signatureNow());
+    // Another program may have saved already, and its signature must not pass for this one's.
+    const now = ifExists(() => Deno.statSync(this.#path));
+    if (now?.size === saved.size && Number(now.mtime) === Number(saved.mtime)) {
+      this.#signatures.set(notebook, signature(now));
+    }
     return { notebook, persistence: "disk", durable: syncFolder(dirname(this.#path)) };
   }
 
