@@ -5,7 +5,7 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "./build.ts";
-import { PROJECT } from "./project.ts";
+import { cachePath, PROJECT } from "./project.ts";
 import { outputOf } from "./run.ts";
 import { TEST_ENVIRONMENTS } from "./test_pythons.ts";
 import { ensureDebianRoot } from "./wine/debian_root.ts";
@@ -20,7 +20,9 @@ const SHORT_PASS = [
   "tests/windows/features_check.ts",
   "tests/blackbox/spelling_test.ts",
 ];
-const ALL = ["tests/blackbox", ...SHORT_PASS, "tests/windows/install_check.ts"];
+const ALL = ["tests/blackbox", ...SHORT_PASS, "tests/windows/files_check.ts", "tests/windows/install_check.ts"];
+/** The test of TLS makes its certificate with the program that comes with Python. */
+const OPENSSL = { WINEPATH: "C:\\python\\Library\\bin", OPENSSL_CONF: "nul" };
 
 async function setUp(environments: string[]): Promise<void> {
   await ensureDebianRoot(WINE_ROOT);
@@ -39,7 +41,7 @@ async function copyCheckout(): Promise<string> {
   return copy;
 }
 
-async function test(args: string[]): Promise<void> {
+async function test(args: string[], env: Record<string, string> = {}): Promise<void> {
   const { npmCache } = JSON.parse(await outputOf(Deno.execPath(), ["info", "--json"]));
   const preload = "./tests/binary/leave_out.ts";
   await runInWine([DENO, "test", "-A", "--no-check", "--parallel", "--preload", preload, ...args], {
@@ -52,10 +54,13 @@ async function test(args: string[]): Promise<void> {
       NPM_CONFIG_REGISTRY: (await outputOf("npm", ["config", "get", "registry"])).trim(),
       NOTEBENCH_COMMAND: JSON.stringify([DENO, "run", "-A", "--no-config", `C:\\${CHECKOUT}\\dist\\notebench.js`]),
       NOTEBENCH_TARGET: "wine",
+      ...env,
     },
     mounts: [
       [await copyCheckout(), onDrive(CHECKOUT)],
       [onDrive(ENVIRONMENTS), onDrive(CHECKOUT, ".cache")],
+      // The installer builds once more, and would take many minutes to compress what this build has just compressed.
+      [cachePath("brotli"), onDrive(CHECKOUT, ".cache", "brotli")],
       [npmCache, onDrive("deno", "cache", "npm")],
     ],
   });
@@ -63,4 +68,4 @@ async function test(args: string[]): Promise<void> {
 
 const isShort = Deno.args[0] === "--short";
 await Promise.all([setUp(isShort ? ["python"] : Object.keys(TEST_ENVIRONMENTS)), build()]);
-await test(isShort ? SHORT_PASS : Deno.args.length > 0 ? Deno.args : ALL);
+await (isShort ? test(SHORT_PASS) : test(Deno.args.length > 0 ? Deno.args : ALL, OPENSSL));

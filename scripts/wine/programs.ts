@@ -1,5 +1,6 @@
 /** Puts Deno, Python and the tests' environments on Wine's drive C:. All are downloaded from outside Wine. */
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ensureCondaPackages } from "../conda.ts";
 import { installOnce } from "../project.ts";
@@ -49,4 +50,7 @@ export async function ensureTestPython(name: string): Promise<void> {
     const uv = venvProgram(dirname(dirname(python)), "uv");
     await run(uv, ["pip", "install", "--quiet", ...target, ...platform, ...packages], { env: PINNED_ENV });
   });
+  // With a target, uv puts ipykernel's kernelspec among the packages. pip would put it at the environment's top.
+  const shared = join(venv, "Lib", "site-packages", "share");
+  if (existsSync(shared)) await installOnce(venv, "share", () => cp(shared, join(venv, "share"), { recursive: true }));
 }

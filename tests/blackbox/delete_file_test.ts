@@ -9,7 +9,7 @@ import { Service } from "../support/service.ts";
 productTest("delete_file removes a plain file or a link, and nothing else", async (box) => {
   for (const name of ["data/a.csv", "data/b.csv", "../outside.csv", ".noteboard/notes/n.md"]) box.write(name, "1");
   box.write("data/n.ipynb", notebook([]));
-  Deno.symlinkSync("b.csv", box.path("data/link.csv"));
+  Deno.symlinkSync("b.csv", box.path("data/link.csv"), { type: "file" });
   Deno.symlinkSync(".", box.path("data/folder"));
   const service = await Service.start(box);
   for (const path of ["data/a.csv", "data/link.csv/.", "data/folder"]) await service.api("delete_file", { path });

@@ -51,7 +51,7 @@ productTest("save_text replaces only the version that was read, and only of a wh
 
 productTest("a read-only token gets other files only with --share-files, and never hidden ones", async (box) => {
   for (const name of ["a.csv", "dot.png", ".env", ".git/config"]) box.write(name, "a,b\n");
-  Deno.symlinkSync(".env", box.path("link.txt"));
+  Deno.symlinkSync(".env", box.path("link.txt"), { type: "file" });
   for (const shared of [[], ["a.csv"]]) {
     const service = await Service.start(box, ["--port", "0", "--read-only", ...shared.map(() => "--share-files")]);
     assert.deepEqual((await service.api("list_files", {})).paths, [...shared, "dot.png"]);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { assertMode, assertPrivate } from "../support/modes.ts";
 import { code, gate, markdown, notebook } from "../support/notebooks.ts";
 import { agentTest, idsIn, productTest, until } from "../support/product.ts";
 
@@ -112,7 +113,7 @@ productTest("history grows with the change, not the notebook", async (box) => {
     await agent.edit(path, { op: "replace", cellId: "c0", oldText: `rate = ${step}`, newText: `rate = ${step + 1}` });
   }
   assert.ok(folderSize(join(box.home, "history")) < 20_000);
-  assert.equal(Deno.statSync(join(box.home, "history")).mode & 0o077, 0);
+  assertPrivate(join(box.home, "history"));
 });
 
 agentTest(
@@ -143,7 +144,7 @@ agentTest(
     await box.killHost();
     await undo(await box.agent(), "deep/m.ipynb");
     assert.equal(box.text("deep/m.ipynb"), before);
-    assert.equal(Deno.statSync(box.path("deep/m.ipynb")).mode & 0o777, 0o600);
+    assertMode(box.path("deep/m.ipynb"), 0o600);
   },
 );
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { assertPrivate } from "../support/modes.ts";
 import { code, gate, notebook } from "../support/notebooks.ts";
 import { agentTest, idsIn, isAlive, productTest, until } from "../support/product.ts";
 
@@ -97,7 +98,7 @@ agentTest("a stale or damaged runtime file is harmless, and its port is left alo
   stranger.accept().then(() => contacted = true, () => {});
   const folder = join(box.home, "run");
   const file = join(folder, [...Deno.readDirSync(folder)].find(({ name }) => /^host-.*json$/.test(name)).name);
-  assert.equal(Deno.statSync(file).mode & 0o077, 0);
+  assertPrivate(file);
   const stale = JSON.stringify({ ...JSON.parse(Deno.readTextFileSync(file)), port: stranger.addr.port, pid: Deno.pid });
   for (const content of [stale, "{", ""]) {
     await box.killHost();
@@ -119,7 +120,9 @@ agentTest("the host tells a connection without its secret nothing", async ({ box
   assert.equal((await box.status()).running, true);
 });
 
-const CHILDREN = "import os, subprocess\nprint(os.getpid())\nprint(subprocess.Popen(['sleep', '999']).pid)";
+const CHILDREN = `import os, subprocess, sys
+print(os.getpid())
+print(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(999)"]).pid)`;
 
 agentTest("kernels and their children end with a host that is killed", async ({ box, agent, path }) => {
   const pids = numbersIn(await agent.run(path, CHILDREN));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { quietPorts } from "../jupyter/quiet_ports.ts";
+import { assertPrivate } from "../support/modes.ts";
 import { assertValid, code, gate, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 import { INITIALIZE, Service } from "../support/service.ts";
@@ -121,7 +122,7 @@ productTest("a token opens only its own root, with its own permission, and lasts
   await full.stop();
   assert.equal((await Service.start(box)).token, full.token);
   assert.equal((await Service.start(box, ["--port", "0"], { env: { NOTEBENCH_TOKEN: "a&b=c" } })).token, "a&b=c");
-  assert.equal(Deno.statSync(join(box.home, "tokens")).mode & 0o077, 0);
+  assertPrivate(join(box.home, "tokens"));
 });
 
 productTest("the port is remembered for each root, and a taken one is named", async (box) => {

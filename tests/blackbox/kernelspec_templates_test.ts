@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
-import { dirname } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { notebook } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
 import { productTest } from "../support/product.ts";
 
 productTest("a kernelspec's variables and command are filled in as Jupyter does it", async (box) => {
   const template = "$$5 $$WHO $$$WHO ${WHO}s $ABSENT $1 $";
+  const prefix = dirname(dirname(PYTHON));
   const argv = [
-    "{prefix}/bin/python",
+    join("{prefix}", relative(prefix, PYTHON)),
     "-m",
     "ipykernel_launcher",
     "-f",
@@ -24,5 +25,5 @@ productTest("a kernelspec's variables and command are filled in as Jupyter does 
     "print(sys.executable, sys.orig_argv[-1])",
   );
   assert.equal(box.shown(path, 0), "True\n");
-  assert.equal(box.shown(path, 1), `${PYTHON} --x=${dirname(dirname(PYTHON))}:${box.path("jupyter/kernels/filled")}\n`);
+  assert.equal(box.shown(path, 1), `${PYTHON} --x=${prefix}:${box.path("jupyter/kernels/filled")}\n`);
 });

@@ -7,7 +7,7 @@ agentTest(
     const merge = await agent.run(path, "import pandas as pd\ndf = pd.DataFrame({'a': [1]})", "df.merge(df, on='b')");
     assert.match(
       merge,
-      /\n----> 1 df\.merge.*\n\[… \d library frames, from DataFrame\.merge …\]\nFile pandas\/core\/generic\.py:\d+, in \S+\n/,
+      /\n----> 1 df\.merge.*\n\[… \d library frames, from DataFrame\.merge …\]\nFile pandas[/\\]core[/\\]generic\.py:\d+, in \S+\n/,
     );
     assert.match(merge, /raise KeyError\(key\)[^]*\nKeyError: 'b'\nValues:/);
     const whole = await agent.call("read_notebook", { path, cellIds: [idsIn(merge)[1]] });
@@ -17,7 +17,7 @@ agentTest(
     const compiled = await agent.run(path, "pd.to_datetime(pd.Series(['0000-00-00', '2024-01-01']))");
     assert.match(
       compiled,
-      /direct cause[^]*library frames, from to_datetime …\]\nFile pandas\/_libs\/.*\.pyx:\d+, in \S+\n\n/,
+      /direct cause[^]*library frames, from to_datetime …\]\nFile pandas[/\\]_libs[/\\].*\.pyx:\d+, in \S+\n\n/,
     );
     assert.doesNotMatch(compiled, /Could not get source/);
     assert.match(

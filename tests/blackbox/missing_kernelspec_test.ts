@@ -4,7 +4,7 @@ import { productTest } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 
 const named = (name) =>
-  notebook([code("__session__")], {
+  notebook([code("print(__session__)")], {
     metadata: {
       kernelspec: { display_name: "Theirs", language: "python", name },
       language_info: { name: "python", version: "3.9" },
@@ -29,7 +29,7 @@ productTest("run and verify say that a notebook's kernel is missing, and fix-ker
       new RegExp(`names the kernel "${name}", which is not installed.*notebench fix-kernel n.ipynb`),
     );
   }
-  assert.equal(box.shown("n.ipynb", 0), `'${box.path("n.ipynb")}'`);
+  assert.equal(box.shown("n.ipynb", 0), `${box.path("n.ipynb")}\n`);
   const [before, sound] = [box.text("n.ipynb"), box.text(box.write("sound.ipynb", named("Here")))];
   assert.match(
     (await box.cli("fix-kernel", "n.ipynb", "sound.ipynb")).stdout,

@@ -4,7 +4,7 @@ import { code, markdown, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 
 const REPORT = /^(?:A run from the top|- |The stored outputs).*/gm;
-const reportIn = (text) => (text.match(REPORT) ?? []).map((line) => line.replace(/ on \S+/, ""));
+const reportIn = (text) => (text.match(REPORT) ?? []).map((line) => line.replace(/ on .+(?= will )/, ""));
 
 productTest("opening says what will break, runs nothing, and follows the mending", async (box) => {
   box.write("helper.py", "open('ran', 'w')");

@@ -109,7 +109,7 @@ agentTest("paths stay inside the root, after links are resolved", async ({ box, 
   box.write("../root-sibling/n.ipynb", notebook([]));
   Deno.symlinkSync(box.path("../outside"), box.path("folder"));
   Deno.symlinkSync(box.path("../outside"), box.path(".notebench"));
-  Deno.symlinkSync(box.path("../outside/new.ipynb"), box.path("dangling.ipynb"));
+  Deno.symlinkSync(box.path("../outside/new.ipynb"), box.path("dangling.ipynb"), { type: "file" });
   const escapes = [
     "../outside/secret.ipynb",
     box.path("../root-sibling/n.ipynb"),

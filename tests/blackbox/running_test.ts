@@ -7,7 +7,7 @@ agentTest("an agent loads a CSV, and gets a table and a plot back in a valid fil
   const sources = ["import pandas as pd\ndf = pd.read_csv('data.csv')\ndf", "df.plot.bar(x='city');"];
   const operations = sources.map((source) => ({ op: "insert", source }));
   const { text, images } = await agent.try("edit_notebook", { path, operations, run: true });
-  assert.match(text, /^Kernel: Python 3.*python\)\.$[^]*\| 0 \| Oslo \| 763 \|/m);
+  assert.match(text, /^Kernel: Python 3.*python(\.exe)?\)\.$[^]*\| 0 \| Oslo \| 763 \|/m);
   assert.equal(images.length, 1);
   await assertValid(box.path(path));
 });

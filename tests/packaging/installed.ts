@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { WINDOWS } from "../../scripts/project.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { PROJECT } from "../support/paths.ts";
 import { Agent } from "../support/product.ts";
@@ -126,6 +127,8 @@ export class Installed {
     assert.equal(this.box.shown(path, -1), "'over stdio and HTTP'");
     await agent.close();
     server.kill("SIGTERM");
-    assert.equal((await server.status).code, 0);
+    const { code: status } = await server.status;
+    // Windows has no signal that asks a program to end.
+    if (!WINDOWS) assert.equal(status, 0);
   }
 }
