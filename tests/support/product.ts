@@ -90,7 +90,7 @@ export async function until(condition, what = String(condition)) {
 
 export function isAlive(pid) {
   // Windows has no `ps`, and no zombies to tell apart.
-  if (WINDOWS) return isRunning(pid);
+  if (WINDOWS) return isRunning(Number(pid));
   const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", String(pid)] }).outputSync();
   return /^\s*[^Z\s]/.test(new TextDecoder().decode(stdout));
 }
