@@ -174,7 +174,11 @@ class Checkpoints:
     def _fill(self, parcels: Iterable[Parcel], seconds: float, small_seconds: float = 0) -> None:
         started, records = time.perf_counter(), self._memory.variables.records
         deadline = started + (max(small_seconds, fork_seconds()) if MAY_FORK else seconds)
+        budget = 0
         for parcel in sorted(parcels, key=lambda parcel: parcel.size):
+            # Asking the system for its free memory costs more than pickling a small value.
+            if not MAY_FORK and (not budget or parcel.size >= MB):
+                budget = self._budget()
             if parcel.is_setting:
                 parcel.fill(self._memory, math.inf, MB, takes_part=True)
             elif MAY_FORK:
@@ -183,7 +187,7 @@ class Checkpoints:
                 elif all(is_connection(self._memory.value_of(name)) for name in parcel.names):
                     # A fork could not hand these over either.
                     parcel.fill(self._memory, deadline, MB, takes_part=True)
-            elif parcel.size < (budget := self._budget()) and (seconds or parcel.size < MB):
+            elif parcel.size < budget and (seconds or parcel.size < MB):
                 parcel.fill(self._memory, deadline if seconds else math.inf, budget, takes_part=True)
             self._pickled_bytes += len(parcel.data or b"")
         self._credit = max(self._credit - (time.perf_counter() - started), 0)
