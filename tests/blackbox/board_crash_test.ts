@@ -2,10 +2,12 @@ import assert from "node:assert/strict";
 import { isAlive, productTest, Sandbox, until } from "../support/product.ts";
 import { assertClear, canvasOf, cardFor, filesIn, idsOf, MAIN, noteText, sha256 } from "./board_rig.ts";
 
-/** A new host clears away temporary and empty files in its own time, whoever its clients are. */
+const isLockFile = ({ name }) => name.endsWith(".lock");
+
+/** A new host clears away temporary, lock and empty files in its own time, whoever its clients are. */
 const finishedFilesIn = (box) =>
   Object.fromEntries(
-    Object.entries(filesIn(box)).filter(([path, sum]) => !path.endsWith(".tmp") && sum !== sha256("")),
+    Object.entries(filesIn(box)).filter(([path, sum]) => !/\.(tmp|lock)$/.test(path) && sum !== sha256("")),
   );
 
 productTest("two hosts that write to one board at once lose nothing", async (box) => {
@@ -68,7 +70,9 @@ productTest("a host that is killed in a change of many files leaves all of it or
       who,
     ) => [(await who.json("noteboard_query")).total, (await who.json("noteboard_query", { query: "zebra" })).total];
     assert.deepEqual([await seen(reader), finishedFilesIn(box)], [[120, 0], torn]);
-    assert.deepEqual([await seen(agent), filesIn(box)], [[120, 0], before]);
+    assert.deepEqual(await seen(agent), [120, 0]);
+    await until(() => !Array.from(Deno.readDirSync(box.path(".noteboard/notes"))).some(isLockFile));
+    assert.deepEqual(filesIn(box), before);
     assert.equal((await agent.json("noteboard_history")).total, 0);
   }
 
