@@ -2,8 +2,8 @@
 import { Failure } from "../../common/failure.ts";
 
 export const INTERNAL_ERROR = -32603;
-/** The official client tries twice, and then waits in silence. On a busy machine a new host takes over a second. */
-const RESUME_MS = 1_500;
+/** The official client tries twice, and then waits in silence. On Windows a new host takes over a second. */
+const RESUME_MS = 2_000;
 
 type Id = string | number;
 
