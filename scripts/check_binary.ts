@@ -44,7 +44,9 @@ async function compileWithOldDeno(): Promise<string> {
 /** A test that was renamed would otherwise come back unnoticed, and fail on a system that nobody here runs. */
 function checkLeftOutNames(): void {
   const suite = readdirSync(SUITE).map((name) => readFileSync(join(SUITE, name), "utf8")).join("");
-  const gone = Object.values(LEFT_OUT).flatMap(Object.keys).filter((start) => !suite.includes(`"${start}`));
+  // A test that is made in a loop has its case after a colon.
+  const gone = Object.values(LEFT_OUT).flatMap(Object.keys)
+    .filter((start) => !start.split(": ").every((part) => suite.includes(part)));
   if (gone.length > 0) throw new Error(`tests/binary/left_out.ts names tests that do not exist: ${gone.join("; ")}`);
 }
 

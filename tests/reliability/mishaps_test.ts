@@ -59,7 +59,9 @@ linuxTest("a full disk refuses changes, and a run's outputs are saved once there
   // Unasked, it takes a few seconds.
   if (!FULL) await agent.call("wait_for_run", { path });
   await until(() => saved().includes("precious"));
-  await agent.call("execute_cells", { path, all: true });
+  // Unasked, a rerun does not repeat a figure that is unchanged.
+  await agent.call("execute_cells", { path, all: true, includeImages: true });
+  assert.equal(names(".notebench/figures").length, 1);
   for (const name of names(".notebench/figures")) assert.ok(Deno.statSync(join(disk, ".notebench/figures", name)).size);
   assert.equal(Deno.readTextFileSync(join(disk, ".notebench/.gitignore")), "*\n");
 }, [...UNSHARE, "mount", "-t", "tmpfs", "tmpfs", "/tmp"]);
