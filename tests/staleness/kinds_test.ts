@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Sandbox } from "../support/product.ts";
-import { KINDS } from "./kinds.ts";
+import { KINDS } from "./kinds/mod.ts";
 import { analyst, falselyFresh, Oracle, Subject } from "./rig.ts";
 
 const by = (cells, field) => Object.fromEntries(cells.flatMap((cell) => field(cell) ? [[cell.id, field(cell)]] : []));

@@ -1,4 +1,4 @@
-"""Puts one case of kinds.ts through ipyflow or marimo, and prints each cell's text once that has caught up."""
+"""Puts one case in kinds/ through ipyflow or marimo, and prints each cell's text once that has caught up."""
 
 import asyncio
 import json

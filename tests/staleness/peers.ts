@@ -1,7 +1,7 @@
-/** Puts the cases of kinds.ts through ipyflow and marimo, and prints how many end as a run from the top does. */
+/** Puts the cases in kinds/ through ipyflow and marimo, and prints how many end as a run from the top does. */
 import { join } from "node:path";
 import { Sandbox } from "../support/product.ts";
-import { KINDS } from "./kinds.ts";
+import { KINDS } from "./kinds/mod.ts";
 import { Oracle } from "./rig.ts";
 
 const [python] = Deno.args;
