@@ -6,9 +6,9 @@ import type { ApiOutput } from "../api/client.ts";
 import { showDialog } from "../kit/dialog.ts";
 import { toast } from "../kit/toast.ts";
 import { words } from "../kit/words.ts";
+import { attempt, underFreeName } from "./action_steps.ts";
 import type { Desk } from "./desk.ts";
 import { exportText } from "./export_text.ts";
-import { attempt, underFreeName } from "./file_actions.ts";
 import { folderOf, nameOf } from "./paths.ts";
 
 export function exportNotebook(

@@ -1,79 +1,18 @@
 /// <reference lib="dom" />
 /** What a person can do to notebooks and other files. Each action reports its own failure, so none rejects. */
-import { Copy, Download, FileOutput, FolderInput, Pencil, Power, Trash2 } from "lucide";
 import { ApiError } from "../api/client.ts";
-import { confirm, prompt } from "../kit/dialog.ts";
+import { confirm } from "../kit/dialog.ts";
 import { download } from "../kit/download.ts";
-import type { MenuItem } from "../kit/menu.ts";
 import { confirmKernelLoss } from "../kit/notebook/kernel_loss.ts";
-import { focusedElement } from "../kit/overlay.ts";
-import { showError, toast, type ToastOptions } from "../kit/toast.ts";
+import { toast } from "../kit/toast.ts";
+import { askForName, attempt, offerUndo, underFreeName } from "./action_steps.ts";
 import { type Desk, folderName } from "./desk.ts";
 import { pickFolder } from "./folder_picker.ts";
-import { isLive, type KernelState } from "./marks.ts";
-import { folderOf, isNotebook, nameOf, numbered, pathIn, stemOf, titleOf } from "./paths.ts";
+import { folderOf, isNotebook, nameOf, pathIn, stemOf, titleOf } from "./paths.ts";
 import { deletedText, fileText } from "./text.ts";
 
 function textOf(desk: Desk): ReturnType<typeof fileText> {
   return fileText(desk.context.language);
-}
-
-export async function attempt(desk: Desk, name: string, work: () => Promise<unknown>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    showError(desk, error, textOf(desk).failedTo(name));
-  }
-  desk.refreshFiles();
-}
-
-export function offerUndo(desk: Desk, message: string, undo: () => unknown, kind?: ToastOptions["kind"]): void {
-  const run = desk.undoFileAction = (): void => {
-    if (desk.undoFileAction === run) desk.undoFileAction = undefined;
-    dismiss();
-    undo();
-  };
-  const dismiss = toast(desk, message, { kind, action: { label: textOf(desk).undo, run } });
-}
-
-/** Calls `make` with "a.csv", "a 2.csv" and so on, until the name is free. Gives the path that it took. */
-export async function underFreeName(
-  folder: string,
-  name: string,
-  make: (path: string) => Promise<unknown>,
-): Promise<string> {
-  for (let number = 1;; number++) {
-    const path = pathIn(folder, numbered(name, number));
-    try {
-      await make(path);
-      return path;
-    } catch (error) {
-      if ((error as { code?: string }).code !== "already_exists") throw error;
-    }
-  }
-}
-
-/** The list would hide a folder or notebook whose name starts with a dot. `use` may give a complaint. */
-export async function askForName(
-  desk: Desk,
-  { allowsDot, ...options }: {
-    title: string;
-    confirmLabel: string;
-    value?: string;
-    selected?: number;
-    allowsDot?: boolean;
-  },
-  use: (name: string) => Promise<string | void>,
-): Promise<void> {
-  const { name: label, badName, noSlash } = textOf(desk);
-  const submit = (name: string) => {
-    const isBad = /[\\/]/.test(name) || (name.startsWith(".") && !allowsDot);
-    return isBad ? (allowsDot ? noSlash : badName) : use(name);
-  };
-  const focused = focusedElement();
-  await prompt(desk, { ...options, label, submit });
-  // The list may have dropped the row with the old name while the dialog still waited for the answer.
-  if (focused?.isConnected === false) await desk.showInFiles();
 }
 
 export function createNotebook(desk: Desk): Promise<void> {
@@ -179,7 +118,7 @@ export function deleteNotebook(desk: Desk, path: string): Promise<void> {
   });
 }
 
-function duplicateNotebook(desk: Desk, path: string): Promise<void> {
+export function duplicateNotebook(desk: Desk, path: string): Promise<void> {
   return attempt(desk, nameOf(path), async () => {
     await desk.flush(path);
     const copy = (to: string) => desk.context.api.call("manage_notebook", { path, action: "copy", to });
@@ -187,7 +126,7 @@ function duplicateNotebook(desk: Desk, path: string): Promise<void> {
   });
 }
 
-function downloadFile(desk: Desk, path: string): Promise<void> {
+export function downloadFile(desk: Desk, path: string): Promise<void> {
   return attempt(desk, nameOf(path), async () => {
     await desk.flush(path);
     download(await desk.context.api.download(path), nameOf(path));
@@ -216,69 +155,17 @@ export function deleteFile(desk: Desk, path: string): Promise<void> {
 }
 
 /** For pasting into code. */
-function copyName(desk: Desk, name: string): Promise<void> {
+export function copyName(desk: Desk, name: string): Promise<void> {
   return attempt(desk, name, async () => {
     await navigator.clipboard.writeText(name);
     toast(desk, textOf(desk).copied(name));
   });
 }
 
-function stopKernel(desk: Desk, path: string): Promise<void> {
+export function stopKernel(desk: Desk, path: string): Promise<void> {
   return attempt(desk, nameOf(path), async () => {
     if (!await confirmKernelLoss(desk, desk.context, path, "stop")) return;
     await desk.context.api.call("restart_kernel", { path, stop: true });
     desk.tabs.change(path, { kernel: "none" });
   });
-}
-
-function relocationItems(desk: Desk, path: string): MenuItem[] {
-  const text = textOf(desk);
-  return [
-    { label: text.renameItem, icon: Pencil, shortcut: "F2", run: () => renameFile(desk, path) },
-    { label: text.moveItem, icon: FolderInput, run: () => moveFile(desk, path) },
-  ];
-}
-
-export function fileMenu(desk: Desk, path: string): MenuItem[] {
-  const text = textOf(desk);
-  const reading = [
-    { label: text.copyNameItem, icon: Copy, run: () => copyName(desk, nameOf(path)) },
-    { label: text.download, icon: Download, run: () => downloadFile(desk, path) },
-  ];
-  return desk.context.readOnly ? reading : [
-    ...relocationItems(desk, path),
-    "separator",
-    ...reading,
-    "separator",
-    { label: text.delete, icon: Trash2, danger: true, run: () => deleteFile(desk, path) },
-  ];
-}
-
-/** The menu of a notebook, on its row and on its tab. */
-export function notebookMenu(desk: Desk, path: string, kernel: KernelState | undefined): MenuItem[] {
-  const text = textOf(desk);
-  const downloading = { label: text.download, icon: Download, run: () => downloadFile(desk, path) };
-  if (desk.context.readOnly) return [downloading];
-  const exports = () => import("./export_actions.ts");
-  return [
-    ...relocationItems(desk, path),
-    { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
-    "separator",
-    downloading,
-    { label: text.exportReport, icon: FileOutput, run: async () => (await exports()).exportReport(desk, path) },
-    { label: text.exportHtml, icon: FileOutput, run: async () => (await exports()).exportNotebook(desk, path, "html") },
-    {
-      label: text.exportMarkdown,
-      icon: FileOutput,
-      run: async () => (await exports()).exportNotebook(desk, path, "markdown"),
-    },
-    {
-      label: text.exportScript,
-      icon: FileOutput,
-      run: async () => (await exports()).exportNotebook(desk, path, "script"),
-    },
-    "separator",
-    { label: text.stopKernel, icon: Power, disabled: !isLive(kernel), run: () => stopKernel(desk, path) },
-    { label: text.delete, icon: Trash2, danger: true, run: () => deleteNotebook(desk, path) },
-  ];
 }

@@ -1,7 +1,7 @@
 import { FolderSearch, X } from "lucide";
 import type { MenuItem } from "../kit/menu.ts";
 import type { Desk } from "./desk.ts";
-import { fileMenu, notebookMenu } from "./file_actions.ts";
+import { fileMenu, notebookMenu } from "./file_menus.ts";
 import { BOARD, isNotebook } from "./paths.ts";
 import type { Tab } from "./tab_set.ts";
 import { shellText } from "./text.ts";

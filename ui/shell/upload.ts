@@ -1,8 +1,8 @@
 /// <reference lib="dom" />
 import { base64Of } from "../kit/base64.ts";
 import { showError, toast } from "../kit/toast.ts";
+import { underFreeName } from "./action_steps.ts";
 import type { Desk } from "./desk.ts";
-import { underFreeName } from "./file_actions.ts";
 import { nameOf, NOTEBOOK_ENDING } from "./paths.ts";
 import { fileText } from "./text.ts";
 
