@@ -10,7 +10,7 @@ const LANGUAGES_BY_COMMENT_SIGN = {
 };
 
 /** What follows the comment sign in a line that starts a cell, for jupytext and for editors. */
-export const CELL_START = /^\s*(?:%%+(?:\s|$)|<codecell>\s*$|In\[[\d ]*\]:?\s*$)/;
+const CELL_START = /^\s*(?:%%+(?:\s|$)|<codecell>\s*$|In\[[\d ]*\]:?\s*$)/;
 
 export function commentSign(language: string): string {
   return Object.entries(LANGUAGES_BY_COMMENT_SIGN).find(([, names]) => names.test(language))?.[0] ?? "#";

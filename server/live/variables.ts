@@ -6,8 +6,6 @@ import type { LiveNotebook } from "./live_notebook.ts";
 import { PATIENCE_MS, probe, runningProbe } from "./variable_probes.ts";
 import type { Variable } from "./variable_types.ts";
 
-export type { Variable };
-
 /** Of the rows that pass the filters. Missing values count towards `nulls` alone. */
 export interface ColumnSummary {
   readonly nulls: number;

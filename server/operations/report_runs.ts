@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type Reply, suggestCall } from "./replies/reply.ts";
 import type { ShownChange } from "./replies/changes.ts";
 import { describeRewound } from "./replies/rewound.ts";
-import { presentRun, type RunReport, type StepReport } from "./replies/runs.ts";
+import { presentRun, type RunReport } from "./replies/runs.ts";
 import type { Call } from "../clients/call.ts";
 import type { Client } from "../clients/client.ts";
 import { attempt } from "../files/lenient.ts";
@@ -15,6 +15,7 @@ import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Rewound } from "../common/rewound.ts";
 import { plannedCode } from "./planning.ts";
 import type { View } from "../clients/view.ts";
+import type { StepReport } from "./replies/steps.ts";
 
 const MOST_FRAMES = 3;
 

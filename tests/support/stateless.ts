@@ -4,7 +4,7 @@ import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Agent } from "./product.ts";
 
-export class StatelessAgent extends Agent {
+class StatelessAgent extends Agent {
   /** The handle that it adds to its calls. */
   session;
   /** Whether it takes up the handle that a reply gives, as a model is told to. */

@@ -30,16 +30,16 @@ async function request(url: URL, init: RequestInit): Promise<Response> {
 
 /** Requests to the routes under `api/`. One that fails throws an `ApiError`. */
 export class Http {
-  readonly baseUrl: URL;
+  readonly #baseUrl: URL;
   readonly #headers: Record<string, string>;
 
   constructor(baseUrl: string, headers: Record<string, string> = {}) {
-    this.baseUrl = new URL(baseUrl.replace(/\/?$/, "/"), document.baseURI);
+    this.#baseUrl = new URL(baseUrl.replace(/\/?$/, "/"), document.baseURI);
     this.#headers = headers;
   }
 
   urlOf(route: string): URL {
-    return new URL(`api/${route}`, this.baseUrl);
+    return new URL(`api/${route}`, this.#baseUrl);
   }
 
   get(route: string, signal?: AbortSignal): Promise<Response> {

@@ -55,9 +55,9 @@ export function boardItems(session: Session): MenuItem[] {
   return inSections(itemsFor(session, ["rearrange"]), itemsFor(session, ["settings", "help"]));
 }
 
-export function headingItems(session: Session, at?: Point): MenuItem[] {
+export function headingItems(session: Session): MenuItem[] {
   const items = countTags(session.model.notes.values())
-    .map(([tag]) => ({ label: tag, icon: Heading, run: () => addHeading(session, tag, at) }));
+    .map(([tag]) => ({ label: tag, icon: Heading, run: () => addHeading(session, tag) }));
   return items.length > 0 ? items : [{ label: session.text.noTags, disabled: true, run() {} }];
 }
 

@@ -17,7 +17,7 @@ export function factsOf({ isFile, isDirectory, size, mtime, mode }: Deno.FileInf
   return { kind, size, modified: mtime?.toISOString(), mode: mode ?? undefined };
 }
 
-export function factsAt(path: string): FileFacts | undefined {
+function factsAt(path: string): FileFacts | undefined {
   return ifExists(() => factsOf(Deno.statSync(path)));
 }
 

@@ -47,7 +47,7 @@ export interface RequestContext {
 }
 
 /** Both SDKs send the `code` of what a handler throws. */
-export class InvalidParams extends Error {
+class InvalidParams extends Error {
   readonly code = -32602;
 }
 

@@ -12,7 +12,8 @@ import type { ShownCell } from "../../live/shown_cell.ts";
 import { definitionsFor } from "./card_definitions.ts";
 import { fitOutputs, presentOutputs, shortened } from "./card_outputs.ts";
 import type { ShownChange } from "./changes.ts";
-import type { RunReport, StepReport } from "./runs.ts";
+import type { RunReport } from "./runs.ts";
+import type { StepReport } from "./steps.ts";
 
 const MAX_CELLS = 100;
 const MAX_STALE = 10;

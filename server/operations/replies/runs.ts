@@ -11,8 +11,6 @@ import { describeResumed, describeRewound } from "./rewound.ts";
 import { listNames, presentStaleNews, type StaleCell } from "./staleness.ts";
 import { nameOf, namesOf, presentSteps, type StepContext, type StepReport } from "./steps.ts";
 
-export type { StepReport };
-
 export interface RunReport {
   readonly path: string;
   readonly state: "finished" | "running" | "starting" | "queued" | "waiting for input";

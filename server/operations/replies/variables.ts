@@ -3,7 +3,8 @@ import { exactName, exactValue } from "../../common/outputs/exact_text.ts";
 import { tableAsMarkdown } from "../../common/outputs/table.ts";
 import { countOf, formatSize } from "../../common/quantities.ts";
 import { maskMembers, maskVariable } from "../../common/secrets/variables.ts";
-import type { TablePage, Unavailable, Variable, VariableDetail, VariableList } from "../../live/variables.ts";
+import type { Variable } from "../../live/variable_types.ts";
+import type { TablePage, Unavailable, VariableDetail, VariableList } from "../../live/variables.ts";
 import type { Reply } from "./reply.ts";
 
 export interface VariablesReport extends VariableList {

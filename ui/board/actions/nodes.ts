@@ -75,13 +75,13 @@ export function addText(session: Session, at?: Point): void {
   session.captions.begin({ node });
 }
 
-export function addHeading(session: Session, tag: string, at?: Point): void {
+export function addHeading(session: Session, tag: string): void {
   const { nodes, nodeList } = session.model.layout;
   const there = nodeList.find(({ noteboard }) => noteboard?.kind === "heading" && noteboard.sourceTag === tag);
   // Free text that was once this heading still has its id.
   const id = there?.id ?? (nodes.has(`tag:${tag}`) ? `tag:${tag}:${newId()}` : `tag:${tag}`);
   const noteboard = { kind: "heading", sourceTag: tag };
-  if (!there) session.edit({ nodes: [{ id, type: "text", text: tag, ...clearBoxNear(session, TEXT, at), noteboard }] });
+  if (!there) session.edit({ nodes: [{ id, type: "text", text: tag, ...clearBoxNear(session, TEXT), noteboard }] });
   session.reveal(id);
 }
 

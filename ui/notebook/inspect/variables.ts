@@ -8,7 +8,8 @@ import type { VariablesReport } from "../../../server/operations/replies/variabl
 import { joinLines } from "../../../server/common/outputs/clip.ts";
 import { exactName } from "../../../server/common/outputs/exact_text.ts";
 import { formatSize } from "../../../server/common/quantities.ts";
-import type { Variable, VariableDetail } from "../../../server/live/variables.ts";
+import type { Variable } from "../../../server/live/variable_types.ts";
+import type { VariableDetail } from "../../../server/live/variables.ts";
 import "../../kit/dialog.ts";
 import { icon } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
