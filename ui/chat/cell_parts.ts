@@ -6,6 +6,7 @@ import { markWords } from "../card/text.ts";
 import { isOvertaken } from "../kit/autosave.ts";
 import { oncePerGesture } from "../kit/clicks.ts";
 import type { Language } from "../kit/context.ts";
+import { codeOf } from "../kit/error_code.ts";
 import { icon } from "../kit/icon.ts";
 import { describeError, errorDetail } from "../kit/toast.ts";
 import { listed } from "../notebook/freshness.ts";
@@ -34,7 +35,7 @@ export function news(slot: string, ...content: unknown[]): unknown {
 
 /** The panel's words for a lost host speak of reconnecting, which a card does not do. */
 export function explained(error: unknown, language: Language, lead = "", ...buttons: unknown[]): unknown[] {
-  const isLost = (error as { code?: string }).code === "host_unavailable";
+  const isLost = codeOf(error) === "host_unavailable";
   const message = isLost ? chatText(language).unreachable : describeError(error, language).message;
   return [html`<span>${lead} ${message}</span>`, buttons, isLost ? nothing : errorDetail(error, language)];
 }
@@ -100,7 +101,7 @@ export function cellNews({ card, cell, language }: CellScene, showsNow: boolean)
   if (cell.isRestored) return say(text.restored, button(text.save, save), discard);
   if (cell.saveFailure) return say(explained(cell.saveFailure, language, text.notSaved, button(text.tryAgain, save)));
   // The cell may also change while it waits for its turn.
-  if (isOvertaken(failure) || (failure as { code?: string })?.code === "plan_changed") return say(text.notRun);
+  if (isOvertaken(failure) || codeOf(failure) === "plan_changed") return say(text.notRun);
   if (failure) return say(explained(failure, language));
   if (cell.now?.prompt !== undefined) return say(text.asks(cell.now.prompt.trim()));
   return cell.change && !showsNow ? say(text[cell.change], button(text.showNow, () => card.show(cell, true))) : nothing;

@@ -5,6 +5,7 @@ import { Failure } from "../../server/common/failure.ts";
 import { knownCellsOf } from "../card/known_cells.ts";
 import { Autosave, isOvertaken } from "../kit/autosave.ts";
 import { DraftStore } from "../kit/draft_store.ts";
+import { codeOf } from "../kit/error_code.ts";
 import type { ChatHost } from "./chat_host.ts";
 import { type Draft, LiveCell } from "./live_cell.ts";
 
@@ -152,7 +153,7 @@ export class LiveCard {
         break;
       } catch (error) {
         // The cell may have changed, or the notebook been renamed.
-        const isOutdated = isOvertaken(error) || (error as { code?: string }).code === "not_found";
+        const isOutdated = isOvertaken(error) || codeOf(error) === "not_found";
         if (isOutdated) await this.#read();
         cell.saveFailure = cell.isDueToSave ? error : undefined;
         if (!isOutdated) break;

@@ -1,3 +1,5 @@
+import { codeOf } from "./error_code.ts";
+
 const RETRY_MS = 3_000;
 
 export interface AutosavePace {
@@ -9,7 +11,7 @@ export interface AutosavePace {
 
 /** Whether another's change got in first. That is no failure to show: the change is about to be heard of. */
 export function isOvertaken(error: unknown): boolean {
-  return (error as { code?: string })?.code === "revision_conflict";
+  return codeOf(error) === "revision_conflict";
 }
 
 /** Decides when typing is saved and when a save is tried again, and sends calls one at a time, in order. */

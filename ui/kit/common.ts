@@ -13,6 +13,7 @@ import "./base64.ts";
 import "./dialog.ts";
 import "./download.ts";
 import "./draft_store.ts";
+import "./error_code.ts";
 import "./keys.ts";
 import "./menu.ts";
 import "./time.ts";

@@ -1,6 +1,7 @@
 /// <reference lib="dom" />
 /** The steps that actions on files and folders share. */
 import { prompt } from "../kit/dialog.ts";
+import { codeOf } from "../kit/error_code.ts";
 import { focusedElement } from "../kit/overlay.ts";
 import { showError, toast, type ToastOptions } from "../kit/toast.ts";
 import type { Desk } from "./desk.ts";
@@ -37,7 +38,7 @@ export async function underFreeName(
       await make(path);
       return path;
     } catch (error) {
-      if ((error as { code?: string }).code !== "already_exists") throw error;
+      if (codeOf(error) !== "already_exists") throw error;
     }
   }
 }

@@ -7,6 +7,7 @@ import { foldText } from "../../server/common/fold_text.ts";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { PanelContext } from "../kit/context.ts";
 import { oncePerGesture } from "../kit/clicks.ts";
+import { codeOf } from "../kit/error_code.ts";
 import { icon, iconButton } from "../kit/icon.ts";
 import { controls } from "../kit/theme.ts";
 import { describeError } from "../kit/toast.ts";
@@ -185,7 +186,7 @@ export class Files extends LitElement implements RowList {
     const text = fileText(language);
     const { failure, entries } = this.listing;
     if (!failure) return entries && html`<p class="note">${entries.length > 0 ? text.noMatch : text.emptyFolder}</p>`;
-    const lacksServer = (failure as { code?: string }).code === "not_found" && serverOf(this.folder);
+    const lacksServer = codeOf(failure) === "not_found" && serverOf(this.folder);
     return html`
       <p class="note">
         ${lacksServer ? text.notConnected : describeError(failure, language).message}

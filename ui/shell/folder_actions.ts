@@ -2,6 +2,7 @@
 import { FolderInput, Pencil, Trash2 } from "lucide";
 import { ApiError } from "../api/client.ts";
 import { confirm } from "../kit/dialog.ts";
+import { codeOf } from "../kit/error_code.ts";
 import type { MenuItem } from "../kit/menu.ts";
 import { toast } from "../kit/toast.ts";
 import { askForName, attempt, offerUndo } from "./action_steps.ts";
@@ -95,7 +96,7 @@ export function deleteFolder(desk: Desk, path: string): Promise<void> {
     try {
       await api.call("manage_folder", { path, action: "delete" });
     } catch (error) {
-      if ((error as { code?: string }).code !== "invalid_arguments") throw error;
+      if (codeOf(error) !== "invalid_arguments") throw error;
       return toast(desk, text.notEmpty(name), { kind: "warning" });
     }
     offerUndo(desk, text.deleted(name), () => attempt(desk, name, () => api.call("make_folder", { path })));

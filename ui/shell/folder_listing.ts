@@ -2,6 +2,7 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import type { FolderEntry } from "../../server/operations/folders.ts";
 import type { Api } from "../api/client.ts";
+import { codeOf } from "../kit/error_code.ts";
 import { isTop, serverOf, titleOf } from "./paths.ts";
 
 /** Kernels that an agent starts or stops, and the passing of time, give no event. */
@@ -87,7 +88,7 @@ export class FolderListing implements ReactiveController {
     } catch (error) {
       if (request !== this.#latest) return;
       this.failure = error;
-      if ((error as { code?: string }).code === "not_found" && !isTop(this.#folder!)) this.#onGone();
+      if (codeOf(error) === "not_found" && !isTop(this.#folder!)) this.#onGone();
     }
     this.#host.requestUpdate();
   }

@@ -1,5 +1,6 @@
 /** What concerns a canvas, or the board, as a whole. */
 import { confirm, prompt } from "../../kit/dialog.ts";
+import { codeOf } from "../../kit/error_code.ts";
 import { toast } from "../../kit/toast.ts";
 import type { Session } from "../session.ts";
 
@@ -21,7 +22,7 @@ function askName(session: Session, title: string, value: string, make: (name: st
       try {
         await make(name);
       } catch (error) {
-        if ((error as { code?: string }).code === "invalid_arguments") return text.badCanvasName;
+        if (codeOf(error) === "invalid_arguments") return text.badCanvasName;
         throw error;
       }
     },

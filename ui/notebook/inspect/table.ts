@@ -2,22 +2,14 @@
 import { html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import {
-  ArrowDown,
-  ArrowUp,
-  ChartColumn,
-  ChevronFirst,
-  ChevronLast,
-  ChevronLeft,
-  ChevronRight,
-  type IconNode,
-} from "lucide";
+import { ArrowDown, ArrowUp, ChartColumn } from "lucide";
 import type { TableColumn, TablePage, TableQuery, TableRefusal, Unavailable } from "../../../server/live/variables.ts";
 import { exactName, exactValue } from "../../../server/common/outputs/exact_text.ts";
-import { icon, iconButton } from "../../kit/icon.ts";
+import { icon } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
 import { columnSummary, summaryStyles } from "./column_summary.ts";
+import { columnPager, type Paging, rowPager } from "./pagers.ts";
 import { inspectorStyles } from "./styles.ts";
 import { tableStyles } from "./table_styles.ts";
 import { refusalText, tableText } from "./table_text.ts";
@@ -58,8 +50,8 @@ export class Table extends Inspector {
   @state()
   private accessor answered: unknown = this.query;
   #wanted = { row: 0, column: 0 };
-  /** They come only with the first rows, and hold for the others until something runs. */
   #retry?: ReturnType<typeof setTimeout>;
+  /** They come only with the first rows, and hold for the others until something runs. */
   #nulls = { version: this.version, byColumn: new Map<number, number | undefined>() };
 
   protected override async load(): Promise<void> {
@@ -210,37 +202,20 @@ export class Table extends Inspector {
     `;
   }
 
-  #pagers({ row, rows, rowCount, column, columns, columnCount, unfilteredRowCount = rowCount }: TablePage): unknown {
-    const text = variablesText(this.context.language);
-    const [rowEnd, columnEnd] = [row + rows.length, column + columns.length];
-    const step = (label: string, sign: IconNode, isPossible: boolean, to: { row?: number; column?: number }) =>
-      iconButton(label, sign, () => this.#go(to), { disabled: !isPossible });
+  #pagers(page: TablePage): unknown {
+    const { rowCount, unfilteredRowCount = rowCount } = page;
+    const { language } = this.context;
+    const { goToRow } = variablesText(language);
+    const paging: Paging = { language, size: { rows: ROWS, columns: COLUMNS }, go: (to) => this.#go(to) };
     const jump = ({ target }: Event): void => {
       const number = (target as HTMLInputElement).valueAsNumber;
       if (Number.isFinite(number)) this.#go({ row: Math.floor(number) - 1 });
     };
-    const filtered = unfilteredRowCount > rowCount
-      ? tableText(this.context.language).filteredFrom(unfilteredRowCount)
-      : "";
-    const across = html`
-      <div class="pager">
-        ${step(text.previousColumns, ChevronLeft, column > 0, { column: column - COLUMNS })}
-        <span role="status">${text.columns(column + 1, columnEnd, columnCount)}</span>
-        ${step(text.nextColumns, ChevronRight, columnEnd < columnCount, { column: columnEnd })}
-      </div>
-    `;
-    const field =
-      html`<input type="number" min="1" aria-label=${text.goToRow} placeholder=${text.goToRow} @change=${jump}>`;
+    const filtered = unfilteredRowCount > rowCount ? tableText(language).filteredFrom(unfilteredRowCount) : "";
+    const field = html`<input type="number" min="1" aria-label=${goToRow} placeholder=${goToRow} @change=${jump}>`;
     return html`
       <div class="pagers">
-        <div class="pager">
-          ${step(text.firstRows, ChevronFirst, row > 0, { row: 0 })}
-          ${step(text.previousRows, ChevronLeft, row > 0, { row: row - ROWS })}
-          <span role="status">${rowCount > 0 ? text.rows(row + 1, rowEnd, rowCount) : text.noRows}${filtered}</span>
-          ${step(text.nextRows, ChevronRight, rowEnd < rowCount, { row: rowEnd })}
-          ${step(text.lastRows, ChevronLast, rowEnd < rowCount, { row: Math.floor((rowCount - 1) / ROWS) * ROWS })}
-        </div>
-        ${columns.length < columnCount ? across : nothing}${rowCount > ROWS ? field : nothing}
+        ${rowPager(page, paging, filtered)}${columnPager(page, paging)}${rowCount > ROWS ? field : nothing}
       </div>
     `;
   }

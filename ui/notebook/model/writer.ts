@@ -1,6 +1,7 @@
 import { digest } from "../../../server/common/notebook/digest.ts";
 import type { CellType } from "../../../server/common/notebook/format.ts";
 import { Autosave, isOvertaken } from "../../kit/autosave.ts";
+import { codeOf } from "../../kit/error_code.ts";
 import { fetchAll } from "../../outputs/references.ts";
 import type { Cell } from "./cell.ts";
 import type { NotebookModel } from "./notebook_model.ts";
@@ -21,8 +22,6 @@ export interface Change {
 }
 
 const PACE = { pauseMs: 500, longestUnsavedMs: 3_000 };
-
-const codeOf = (error: unknown): string | undefined => (error as { code?: string })?.code;
 
 /** Sends the person's work to the host, one call at a time and in the order it was done. */
 export class Writer {

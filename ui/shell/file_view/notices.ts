@@ -3,6 +3,7 @@ import { TriangleAlert } from "lucide";
 import { fileKindOf } from "../../../server/common/file_kind.ts";
 import { formatSize } from "../../../server/common/quantities.ts";
 import type { Language } from "../../kit/context.ts";
+import { codeOf } from "../../kit/error_code.ts";
 import { icon } from "../../kit/icon.ts";
 import { describeError } from "../../kit/toast.ts";
 import { viewText } from "./text.ts";
@@ -31,5 +32,5 @@ export function whyNotShown(language: Language, path: string, error: unknown): s
     read_only: text.notShared,
     invalid_file: fileKindOf(path) === "parquet" ? text.notParquet : text.notText,
   };
-  return reasons[(error as { code?: string }).code ?? ""] ?? describeError(error, language).message;
+  return reasons[codeOf(error) ?? ""] ?? describeError(error, language).message;
 }

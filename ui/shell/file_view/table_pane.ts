@@ -1,10 +1,8 @@
 /// <reference lib="dom" />
 import { html, nothing } from "lit";
-import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type IconNode } from "lucide";
 import { exactName, exactValue } from "../../../server/common/outputs/exact_text.ts";
 import { type FileTablePage, PAGE_COLUMNS, PAGE_ROWS, type PageStart } from "../../../server/common/table_page.ts";
-import { iconButton } from "../../kit/icon.ts";
-import { variablesText } from "../../notebook/inspect/text.ts";
+import { columnPager, type Paging, rowPager } from "../../notebook/inspect/pagers.ts";
 import { nameOf } from "../paths.ts";
 import { notice, readingNotices, whyNotShown } from "./notices.ts";
 import type { Pane, PaneHost } from "./pane.ts";
@@ -44,29 +42,9 @@ export class TablePane implements Pane {
 
   tools(): unknown {
     if (!this.#page) return nothing;
-    const { row, rows, rowCount, column, columns, columnCount, bytesRead } = this.#page;
-    const text = variablesText(this.#host.context.language);
-    const [rowEnd, columnEnd] = [row + rows.length, column + columns.length];
-    const step = (label: string, sign: IconNode, isPossible: boolean, to: Partial<PageStart>) =>
-      iconButton(label, sign, () => this.#go(to), { disabled: !isPossible });
-    const across = html`
-      <span class="pager">
-        ${step(text.previousColumns, ChevronLeft, column > 0, { column: column - PAGE_COLUMNS })}
-        <span role="status">${text.columns(column + 1, columnEnd, columnCount)}</span>
-        ${step(text.nextColumns, ChevronRight, columnEnd < columnCount, { column: columnEnd })}
-      </span>
-    `;
-    const position = rowCount > 0 ? text.rows(row + 1, rowEnd, rowCount) : text.noRows;
-    return html`
-      ${columns.length < columnCount ? across : nothing}
-      <span class="pager">
-        ${step(text.firstRows, ChevronFirst, row > 0, { row: 0 })}
-        ${step(text.previousRows, ChevronLeft, row > 0, { row: row - PAGE_ROWS })}
-        <span role="status">${position}${bytesRead ? "+" : ""}</span>
-        ${step(text.nextRows, ChevronRight, rowEnd < rowCount, { row: rowEnd })}
-        ${step(text.lastRows, ChevronLast, rowEnd < rowCount, { row: rowCount - 1 - (rowCount - 1) % PAGE_ROWS })}
-      </span>
-    `;
+    const { language } = this.#host.context;
+    const paging: Paging = { language, size: { rows: PAGE_ROWS, columns: PAGE_COLUMNS }, go: (to) => this.#go(to) };
+    return [columnPager(this.#page, paging), rowPager(this.#page, paging, this.#page.bytesRead ? "+" : "")];
   }
 
   render(): unknown {

@@ -3,6 +3,7 @@ import type { TextContent } from "../../../server/operations/file_contents.ts";
 import type { Api } from "../../api/client.ts";
 import { Autosave, isOvertaken } from "../../kit/autosave.ts";
 import { DraftStore } from "../../kit/draft_store.ts";
+import { codeOf } from "../../kit/error_code.ts";
 import { changesBetween } from "../../kit/outside_change.ts";
 import { type Choice, type Merge, mergeTexts } from "../../kit/text_merge.ts";
 import { plainText, withLineEndsOf } from "../../notebook/model/line_ends.ts";
@@ -66,7 +67,7 @@ export class TextDocument {
   }
 
   get isGone(): boolean {
-    return (this.problem as { code?: string })?.code === "not_found";
+    return codeOf(this.problem) === "not_found";
   }
 
   get isUnsaved(): boolean {
@@ -182,7 +183,7 @@ export class TextDocument {
       if (file.version === undefined || file.version !== this.file?.version) this.#receive(file);
     } catch (error) {
       this.problem = error;
-      if ((error as { code?: string }).code === "invalid_file") this.file = this.#theirs = undefined;
+      if (codeOf(error) === "invalid_file") this.file = this.#theirs = undefined;
       if (this.isGone) this.#theirs = undefined;
     }
     this.#changed();

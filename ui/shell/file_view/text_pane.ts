@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import { Check, Lock, Search, WrapText } from "lucide";
 import { clashView } from "../../kit/clash.ts";
+import { codeOf } from "../../kit/error_code.ts";
 import { icon, iconButton } from "../../kit/icon.ts";
 import { recall, remember } from "../../kit/storage.ts";
 import type { Choice } from "../../kit/text_merge.ts";
@@ -126,7 +127,7 @@ export class TextPane implements Pane {
       return isUnsaved ? notice(text.stranded, { label: text.saveCopy, run }) : readingNotices(language, file);
     }
     if (!saveFailure) return nothing;
-    const { code } = saveFailure as { code?: string };
+    const code = codeOf(saveFailure);
     const reason = code === "too_large" ? text.overLimit : describeError(saveFailure, language).message;
     const copy = code === "permission_denied" ? { label: text.saveCopy, run } : undefined;
     return [notice(`${text.notSaved} ${reason}`, copy), isSafe ? nothing : notice(text.notKept)];
