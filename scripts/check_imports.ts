@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PROJECT } from "./project.ts";
+import { outputOf } from "./run.ts";
 
 /** From the top down. A file may import from its own folder and from lower lines, types included. */
 const LAYERS = [
@@ -64,13 +65,12 @@ function importFaults(file: string, { specifier: written, code, type }: Dependen
   const takesServerValue = runsElsewhere && code && target?.startsWith("server/") && !target.startsWith(COMMON);
   const [from, to] = [placeOf(file), target === undefined ? undefined : placeOf(target)];
   const pointsUp = from && to && from.folder !== to.folder && to.depth <= from.depth;
-  const strays = Object.entries(CONFINED_LIBRARIES)
-    .filter(([library]) => written.startsWith(library)).slice(0, 1).filter(([, folder]) => !file.startsWith(folder));
+  const [library, home = ""] = Object.entries(CONFINED_LIBRARIES).find(([name]) => written.startsWith(name)) ?? [];
   return [
     ...pointsUp ? [`${file} imports ${target}, which is not below it`] : [],
     ...takesServerValue ? [`${file} takes values from ${target}, which is not in ${COMMON}`] : [],
     ...file.startsWith(COMMON) && written.startsWith("node:") ? [`${file} imports ${written}, which a page lacks`] : [],
-    ...strays.map(([library, folder]) => `${file} imports ${library}, which only ${folder} may`),
+    ...file.startsWith(home) ? [] : [`${file} imports ${library}, which only ${home} may`],
   ];
 }
 
@@ -95,9 +95,7 @@ export async function checkImports(entries: readonly string[]): Promise<string[]
   const root = await Deno.makeTempFile({ suffix: ".ts" });
   await Deno.writeTextFile(root, source);
   const args = ["info", "--json", "--config", join(PROJECT, "deno.json"), root];
-  const { stdout } = await new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).output();
-  await Deno.remove(root);
-  const { modules }: Graph = JSON.parse(new TextDecoder().decode(stdout));
+  const { modules }: Graph = JSON.parse(await outputOf(Deno.execPath(), args).finally(() => Deno.remove(root)));
 
   const imports = new Map<string, string[]>();
   const faults = modules.flatMap(({ specifier, dependencies = [] }) => {

@@ -11,7 +11,8 @@ from numbers import Real
 from typing import Any
 
 from .variables_filters import COMPARISONS, Condition, Refusal, parse_filter
-from .variables_tables import PandasTable, PolarsTable, Table, cell_text
+from .variables_tables import PandasTable, PolarsTable, Table
+from .variables_text import preview
 
 Json = dict[str, Any]
 
@@ -69,7 +70,7 @@ class Frame:
     @contextmanager
     def _column(self, named: Json) -> Iterator[Any]:
         at = named["column"]
-        if at >= self.table.column_count or (cell_text(self.table.column(at)[0]) or "") != named["name"]:
+        if at >= self.table.column_count or (preview.cell(self.table.column(at)[0]) or "") != named["name"]:
             raise Refusal("column gone", at)
         try:
             yield self.table.column(at)[1]

@@ -18,9 +18,8 @@ def is_users(frame: FrameType) -> bool:
         return True
     path = frame.f_code.co_filename
     is_kernels = str(frame.f_globals.get("__name__")).startswith("notebench_kernel")
-    return not (
-        is_kernels or path.startswith(("<", STANDARD_LIBRARY)) or PACKAGE_FOLDERS & set(path.split(os.sep))
-    ) and (os.path.isabs(path))
+    is_library = path.startswith(STANDARD_LIBRARY) or not PACKAGE_FOLDERS.isdisjoint(path.split(os.sep))
+    return os.path.isabs(path) and not is_kernels and not is_library
 
 
 def is_function(frame: FrameType) -> bool:

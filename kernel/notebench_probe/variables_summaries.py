@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from .variables_frames import Frame
-from .variables_tables import cell_text
+from .variables_text import preview
 
 BARS = 12
 COMMONEST = 4
@@ -24,10 +24,10 @@ def summarise(frame: Frame, at: int, kept: Any) -> dict[str, Any]:
         if kind in ("text", "boolean") or len(values) <= MAX_TALLIED_NUMBERS:
             summary["distinct"], commonest = frame.tally(values, COMMONEST)
         if kind in ("text", "boolean"):
-            summary["commonest"] = [{"value": cell_text(value), "count": int(count)} for value, count in commonest]
+            summary["commonest"] = [{"value": preview.cell(value), "count": int(count)} for value, count in commonest]
     if kind in ("text", "boolean") or len(values := frame.present(frame.numbers(values))) == 0:
         return summary
-    summary.update(min=cell_text(values.min()), max=cell_text(values.max()))
+    summary.update(min=preview.cell(values.min()), max=preview.cell(values.max()))
     if kind == "number" and len(finite := frame.finite_floats(values)) > 0:
         # An infinite value is part of the mean, but has no place on the histogram.
         whole = finite if len(finite) == len(values) else values

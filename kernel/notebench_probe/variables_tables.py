@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from .variables_text import base_among, preview
+from .variables_text import base_among
 
 # pandas measures a frame column by column.
 MAX_MEASURED_COLUMNS = 200
@@ -151,6 +151,3 @@ def as_table(value: Any, subclasses: bool = True) -> Table | None:
         if base and (subclasses or base is type(value)) and value.shape:
             return table(value)
     return None
-
-
-cell_text = preview.cell

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PROJECT } from "../project.ts";
+import { outputOf } from "../run.ts";
 import { replaceFile } from "./files.ts";
 
 interface ModuleGraph {
@@ -16,11 +17,7 @@ version. An executable also holds the Deno runtime: MIT licence, copyright the D
 https://github.com/denoland/deno/blob/main/LICENSE.md`;
 
 async function graphOf(entry: string): Promise<ModuleGraph> {
-  const args = ["info", "--json", entry];
-  const { success, stdout } = await new Deno.Command(Deno.execPath(), { args, cwd: PROJECT, stderr: "inherit" })
-    .output();
-  if (!success) throw new Error(`Cannot list the packages of "${entry}"`);
-  return JSON.parse(new TextDecoder().decode(stdout));
+  return JSON.parse(await outputOf(Deno.execPath(), ["info", "--json", entry], { cwd: PROJECT }));
 }
 
 async function packageFolders(): Promise<string[]> {

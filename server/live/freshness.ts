@@ -1,6 +1,6 @@
 import type { Caveat, CellStatus, PlannedCell, RunReason } from "../common/cell_status.ts";
-import type { Cell } from "../common/notebook/cell.ts";
-import type { Output } from "../common/notebook/format.ts";
+import { type Cell, hasCodeToRun } from "../common/notebook/cell.ts";
+import { hasError, type Output } from "../common/notebook/format.ts";
 import { newUnsealedFolder } from "../history/saved_states.ts";
 import type { ExecuteReply, Kernel } from "../kernels/kernel.ts";
 import type { Finding } from "../staleness/findings.ts";
@@ -212,9 +212,7 @@ export class Freshness {
   }
 
   runnableCells(): Cell[] {
-    const isRunnable = ({ type, source, tags }: Cell): boolean =>
-      type === "code" && /\S/.test(source) && !tags.includes("skip-execution");
-    return this.#sync.known?.cells.filter(isRunnable) ?? [];
+    return this.#sync.known?.cells.filter((cell) => hasCodeToRun(cell, { honourSkipTag: true })) ?? [];
   }
 
   #describe(cell: Cell): ReviewedCell {
@@ -232,7 +230,7 @@ export class Freshness {
     if (!origin) return this.origins.isEdited(cell) ? "edited" : "not run";
     const { entry } = origin;
     if (entry?.outcome === "running") return undefined;
-    const hasFailed = origin.hasFailed ?? cell.outputs.some(({ output_type }) => output_type === "error");
+    const hasFailed = origin.hasFailed ?? hasError(cell.outputs);
     if (hasFailed && !cell.tags.includes("raises-exception")) return "failed";
     return entry?.trace?.caveat?.kind === "joined"
       ? "joined"

@@ -12,7 +12,7 @@ import { defineOperation, notebookPath } from "./operation.ts";
 import { saveSource } from "./panel_editing.ts";
 import { plannedCode } from "./planning.ts";
 import { definitionsFor } from "./replies/card_definitions.ts";
-import { fitOutputs, presentOutputs } from "./replies/card_outputs.ts";
+import { currentOutputs, fitOutputs } from "./replies/card_outputs.ts";
 
 const PROMPT_LIMIT = 2_000;
 
@@ -62,7 +62,7 @@ const read = defineOperation({
       if (!cell) return [];
       const { id, type, rev } = cell;
       const asked = shown.find(({ id }) => id === was);
-      const { outputs, outputsRev } = presentOutputs(notebook, cell);
+      const { outputs, outputsRev } = currentOutputs(notebook, cell);
       return {
         facts: { was, id, index: snapshot.indexOf(id), type, rev, outputsRev, source: asked && cell.source },
         status: { ...statusOf(cell), ...troubleOf(notebook, call, id) },

@@ -2,6 +2,7 @@
 import type { Call } from "../clients/call.ts";
 import type { CallPlan, PlannedCode } from "../common/call_plan.ts";
 import { NAMED_PATH } from "../common/named_path.ts";
+import { hasCodeToRun } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { planChanged, requireApproved } from "../live/runs/approval.ts";
 import { PATH_ARGUMENTS } from "./addressing.ts";
@@ -12,9 +13,8 @@ type Input = Record<string, unknown>;
 /** The code that a run of these cells would send to a kernel. */
 export function plannedCode(snapshot: Notebook, ids: readonly string[], { honourSkipTag = false } = {}): PlannedCode[] {
   return ids.flatMap((id) => {
-    const { type, source, tags } = snapshot.require(id);
-    const isSkipped = type !== "code" || source.trim() === "" || (honourSkipTag && tags.includes("skip-execution"));
-    return isSkipped ? [] : { id, index: snapshot.indexOf(id), source };
+    const cell = snapshot.require(id);
+    return hasCodeToRun(cell, { honourSkipTag }) ? { id, index: snapshot.indexOf(id), source: cell.source } : [];
   });
 }
 

@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { DiskFiles } from "../backends/disk/disk_files.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
 import { Failure } from "../common/failure.ts";
-import { clipWithNote, fairShare, fitEnds } from "../common/outputs/budget.ts";
+import { clipWithNote, fairShare, fitEnds, keepEnds } from "../common/outputs/budget.ts";
 import { countOf } from "../common/quantities.ts";
 import { diffNotebooks, type NotebookDiff, type VersionDiff } from "../common/versions/diff.ts";
 import { diffLines, diffSummary, whatDiffers } from "../common/versions/diff_text.ts";
@@ -77,7 +77,7 @@ export function presentCompared(reply: Reply, compared: Compared, path: string):
   if (metadata) reply.add(`@@ notebook metadata @@\n${metadata}`);
   const texts = all.map(diffLines);
   const { head, tail } = fitEnds(texts.map(({ length }) => HEADING_SIZE + Math.min(length, LEAST_SHARE)), reply.room);
-  const shown = [...all.keys()].toSpliced(head, all.length - head - tail);
+  const shown = keepEnds([...all.keys()], { head, tail });
   const share = fairShare(shown.map((at) => texts[at].length), reply.room - HEADING_SIZE * shown.length);
   const cells = shown.map((at) => {
     const { index, cellId, cellType: type } = all[at];

@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import type { ExecuteOptions, ExecuteReply, Kernel, KernelExit } from "../../kernels/kernel.ts";
 import { Listeners } from "../../common/listeners.ts";
-import { joinText, type Output } from "../../common/notebook/format.ts";
+import { hasError, joinText, type Output } from "../../common/notebook/format.ts";
 import type { LiveNotebook } from "../../live/live_notebook.ts";
 import type { EditorStore } from "./editor_store.ts";
 import { messageFor, messagesBetween } from "./output_messages.ts";
@@ -60,7 +60,7 @@ export class ControllerKernel implements Kernel {
     if (storeHistory) return await this.#runCell(this.#live.queue.runningStep!.cellId!, onMessage);
     const outputs = await this.#unlessEnded(this.#tab.call("evaluate", { code }));
     outputs.map(messageFor).forEach(onMessage);
-    return replyFor(outputs.some(({ output_type }) => output_type === "error") ? "failed" : "ok", outputs, null);
+    return replyFor(hasError(outputs) ? "failed" : "ok", outputs, null);
   }
 
   /** Answers what a probe asks. An expression has to be displayed, since only outputs come back. */

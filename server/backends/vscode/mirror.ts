@@ -5,12 +5,11 @@ import { joinText } from "../../common/notebook/format.ts";
 import { isRecord } from "../../common/is_record.ts";
 import { identifyCells, isValidId } from "../../common/notebook/identify.ts";
 import { encode } from "../../common/bytes.ts";
-import { serialise } from "../../common/notebook/json_splice.ts";
+import { CELL_LAYOUT, serialise } from "../../common/notebook/json_splice.ts";
 import type { CellFields, Notebook } from "../../common/notebook/notebook.ts";
 import { parseNotebook } from "../../common/notebook/parse.ts";
 import type { CellJson, CellKey, Pulled } from "../../common/vscode/protocol.ts";
 
-const CELL_LAYOUT = { margin: "\n  ", step: " " };
 const NO_BYTES = new Uint8Array();
 
 /** Whether two values of a field differ in more than how VS Code serialises them. */

@@ -76,6 +76,11 @@ export class Cell implements CellContent {
   }
 }
 
+/** Whether a run would send the cell to a kernel. A run of the whole notebook honours the tag `skip-execution`. */
+export function hasCodeToRun({ type, source, tags }: Cell, { honourSkipTag }: { honourSkipTag?: boolean }): boolean {
+  return type === "code" && /\S/.test(source) && !(honourSkipTag && tags.includes("skip-execution"));
+}
+
 export function unknownCell(cells: readonly Cell[], id: string): Failure {
   const known = cells.slice(0, 20).map((cell, at) => `[${at}] ${cell.id}`).join(", ");
   const choices = cells.length === 0 ? "The notebook has no cells." : `Ids: ${known}${cells.length > 20 ? ", …" : "."}`;

@@ -51,6 +51,10 @@ export function kernelMetadata(
   return { kernelspec: { display_name: label, language, name }, language_info: { name: language } };
 }
 
+export function hasError(outputs: readonly Output[]): boolean {
+  return outputs.some(({ output_type }) => output_type === "error");
+}
+
 /** As `String`, which throws for JSON such as `{"toString": 1}`. */
 export function stringOf(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value);

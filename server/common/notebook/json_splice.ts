@@ -12,6 +12,9 @@ export interface Layout {
   readonly step: string;
 }
 
+/** That of a cell in a file that nbformat wrote. */
+export const CELL_LAYOUT: Layout = { margin: "\n  ", step: " " };
+
 /** A member's new value: JSON bytes to write as they are, a way to make them, any other value, or none to drop it. */
 export type MemberValue = Uint8Array | MemberWriter | string | number | boolean | object | null | undefined;
 export type MemberWriter = (old: Uint8Array | undefined, layout: Layout) => Uint8Array | Part[];

@@ -31,3 +31,8 @@ export function fitEnds(sizes: readonly number[], budget: number): { head: numbe
   }
   return { head, tail };
 }
+
+/** The items that {@link fitEnds} has found room for. */
+export function keepEnds<T>(items: readonly T[], { head, tail }: { head: number; tail: number }): T[] {
+  return items.toSpliced(head, items.length - head - tail);
+}

@@ -4,6 +4,7 @@ import type { Grant } from "../../clients/grant.ts";
 import { KEPT_ENDS, LineReader, LineTooLong, LineWriter } from "../../system/lines.ts";
 import { requestTooDeep, textNestsTooDeep } from "../../common/notebook/nesting.ts";
 import { REQUEST_LIMIT } from "../../common/request_limit.ts";
+import { type Id, INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR } from "../mcp/json_rpc.ts";
 import { isStateless } from "../mcp/revisions.ts";
 import type { Channel } from "./channel.ts";
 import { connectToKernelsOf } from "./connect.ts";
@@ -12,10 +13,6 @@ import { acknowledgedBy, listChanges } from "./subscriptions.ts";
 /** How long replies are still passed on after the client has closed its side. */
 const PARTING_MS = 5_000;
 const REPLAY_ID = "notebench-replay";
-
-const PARSE_ERROR = -32700, INVALID_REQUEST = -32600, INTERNAL_ERROR = -32603;
-
-type Id = string | number;
 
 interface Message {
   readonly jsonrpc?: string;
@@ -138,7 +135,7 @@ export class Pipe {
         for (const change of listChanges(message)) this.#output.write(JSON.stringify(change));
         continue;
       }
-      const written = this.#output.write(this.#withNotice(line));
+      const written = this.#output.write(this.#withNotice(line, message));
       if (message.method === undefined) this.#settle(message.id);
       await written;
     }
@@ -153,9 +150,8 @@ export class Pipe {
     for (const [id, method] of this.#inFlight) this.#fail(id, method, failure);
   }
 
-  #withNotice(line: string): string {
-    const message: Message | undefined = this.#notice && JSON.parse(line);
-    if (!message?.result?.content?.length) return line;
+  #withNotice(line: string, message: Message): string {
+    if (!this.#notice || !message.result?.content?.length) return line;
     message.result.content.push({ type: "text", text: this.#notice });
     this.#notice = undefined;
     return JSON.stringify(message);

@@ -1,6 +1,5 @@
 /** MCP 2026-07-28 sends news only to a `subscriptions/listen` request that stays open. It has to outlast a host. */
-
-type Id = string | number;
+import type { Id } from "../mcp/json_rpc.ts";
 
 interface Message {
   readonly id?: Id;

@@ -1,11 +1,9 @@
 /** Answers for calls that cannot be finished, so that a client hears at once and does not wait for its own timeout. */
 import { Failure } from "../../common/failure.ts";
+import { type Id, INTERNAL_ERROR } from "./json_rpc.ts";
 
-export const INTERNAL_ERROR = -32603;
 /** The official client tries twice, and then waits in silence. On Windows a new host takes over a second. */
 const RESUME_MS = 2_000;
-
-type Id = string | number;
 
 export function failureFor(
   id: Id,

@@ -10,6 +10,7 @@ import { Sessions } from "../../clients/sessions.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import { declaresApps, noteApps } from "./apps.ts";
 import { answerResumption, failureFor, withEventId } from "./broken_calls.ts";
+import { type Id, PARSE_ERROR } from "./json_rpc.ts";
 import { mayAnnounceTools } from "./methods.ts";
 import { FIRST_STATELESS_REVISION, isStateless } from "./revisions.ts";
 import { createMcpServer } from "./server.ts";
@@ -17,16 +18,16 @@ import type { StatelessEndpoint } from "./stateless/http.ts";
 
 const SESSION_HEADER = "mcp-session-id", REVISION_HEADER = "mcp-protocol-version";
 const HAS_APPS = "-apps";
-const PARSE_ERROR = -32700, BAD_REQUEST = -32000, NO_SESSION = -32001;
+const BAD_REQUEST = -32000, NO_SESSION = -32001;
 
 interface Message {
-  readonly id?: string | number;
+  readonly id?: Id;
   readonly method?: string;
   readonly params?: {
     name?: unknown;
     clientInfo?: { name?: unknown };
     capabilities?: { extensions?: Record<string, object> };
-    requestId?: string | number;
+    requestId?: Id;
     _meta?: { progressToken?: unknown };
   };
 }

@@ -21,6 +21,7 @@ import { VERSION } from "../../common/version.ts";
 import type { Client } from "../../clients/client.ts";
 import type { Workspace } from "../../clients/workspace.ts";
 import { APPS, CARD_RESOURCE, chatMeta, declaresApps, hasApps, hasLiveCard, isCardTool, noteApps } from "./apps.ts";
+import { INVALID_PARAMS } from "./json_rpc.ts";
 import { approvedIn, hurrySignal } from "./plans.ts";
 import { toolsFor } from "./tools.ts";
 
@@ -48,7 +49,7 @@ export interface RequestContext {
 
 /** Both SDKs send the `code` of what a handler throws. */
 class InvalidParams extends Error {
-  readonly code = -32602;
+  readonly code = INVALID_PARAMS;
 }
 
 /** What a client says of itself: once in `initialize`, or with each request in a revision that has none. */

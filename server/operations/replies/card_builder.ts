@@ -2,6 +2,7 @@
 import type { Note } from "../../common/board/types.ts";
 import { type Card, type CardCell, type CellMark, type CellName, mergeCells, type Outcome } from "../../common/card.ts";
 import { digest } from "../../common/notebook/digest.ts";
+import { hasError } from "../../common/notebook/format.ts";
 import type { Notebook } from "../../common/notebook/notebook.ts";
 import { makePatch } from "../../common/notebook/text_patch.ts";
 import { showPatch } from "../../common/outputs/diff.ts";
@@ -10,7 +11,7 @@ import { outcomeOf, type VerifyOutcome, type VerifyReport } from "../../common/v
 import type { LiveNotebook } from "../../live/live_notebook.ts";
 import type { ShownCell } from "../../live/shown_cell.ts";
 import { definitionsFor } from "./card_definitions.ts";
-import { fitOutputs, presentOutputs, shortened } from "./card_outputs.ts";
+import { currentOutputs, fitOutputs, shortened } from "./card_outputs.ts";
 import type { ShownChange } from "./changes.ts";
 import type { RunReport } from "./runs.ts";
 import type { StepReport } from "./steps.ts";
@@ -86,9 +87,8 @@ export class CardBuilder {
     this.set({ outcome: outcomeOfRun(report), unapproved, resumed, rewound });
     for (const step of report.steps) {
       const { cellId: id, at, source = at?.cell.source, state, outputs } = step;
-      const isExplained = outputs.some(({ output_type }) => output_type === "error");
       const marks = [STEP_MARKS[state] ?? "failed"];
-      const detail = isExplained ? undefined : step.detail;
+      const detail = hasError(outputs) ? undefined : step.detail;
       this.#cells.push({ id, index: at?.index, source, marks, detail, outputs, outputsRev: this.#outputsRevOf(step) });
     }
   }
@@ -96,7 +96,7 @@ export class CardBuilder {
   #outputsRevOf({ at, executionCount }: StepReport): string | undefined {
     const cell = at && this.notebook?.sync.known?.cell(at.cell.id);
     if (!cell) return undefined;
-    const now = presentOutputs(this.notebook!, cell);
+    const now = currentOutputs(this.notebook!, cell);
     return executionCount === null || executionCount === now.executionCount ? now.outputsRev : "";
   }
 

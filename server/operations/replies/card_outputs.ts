@@ -19,7 +19,7 @@ const STREAM_LIMIT = 20_000;
 const lengthOf = (value: unknown): number => JSON.stringify(value ?? null).length;
 
 /** A cell's outputs this instant. Their revision stays the same when they are saved. */
-export function presentOutputs(
+export function currentOutputs(
   { saver }: LiveNotebook,
   cell: Cell,
 ): { outputs: readonly Output[]; outputsRev: string; executionCount: number | null } {

@@ -3,7 +3,7 @@ import { readJson } from "../../common/notebook/json_spans.ts";
 import { decode } from "../../common/bytes.ts";
 import { readCell } from "../../common/notebook/read_cell.ts";
 import { joinPatches } from "../../common/notebook/text_patch.ts";
-import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
+import { clipWithNote, fairShare, fitEnds, keepEnds } from "../../common/outputs/budget.ts";
 import { oneLine } from "../../common/outputs/clip.ts";
 import { prefixLines, showPatch } from "../../common/outputs/diff.ts";
 import { outputTexts } from "../../common/outputs/texts.ts";
@@ -103,8 +103,7 @@ async function diffOf(kept: readonly CellRecord[], history: History, since: Sinc
 export async function describeEntry(entry: Entry, since: Since, history?: History): Promise<EntryView> {
   const { records: _records, ...facts } = entry;
   const all = savesOf(entry);
-  const { head, tail } = fitEnds(all.map(() => 400), BUDGET);
-  const shown = all.toSpliced(head, all.length - head - tail);
+  const shown = keepEnds(all, fitEnds(all.map(() => 400), BUDGET));
   if (!history) return { ...facts, cells: shown.map(cellView), moreCells: all.length - shown.length };
   const diffs = await Array.fromAsync(shown, (saves) => diffOf(saves, history, since));
   const share = fairShare(diffs.map(({ length }) => length), BUDGET - 150 * shown.length);

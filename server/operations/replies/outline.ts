@@ -1,4 +1,4 @@
-import { fitEnds } from "../../common/outputs/budget.ts";
+import { fitEnds, keepEnds } from "../../common/outputs/budget.ts";
 import { oneLine } from "../../common/outputs/clip.ts";
 import type { SeenOutputs } from "../../common/outputs/likeness.ts";
 import { bundleOf, storedLength } from "../../common/outputs/mime.ts";
@@ -110,18 +110,17 @@ export async function presentOutline(
     if (ends.head + ends.tail === lines.length) break;
   }
   const { head, tail } = ends;
-  const atEnds = <T>(items: readonly T[]): T[] => items.toSpliced(head, items.length - head - tail);
   const omitted = head + tail < cells.length ? { from: head, to: cells.length - tail - 1 } : undefined;
-  const listed = atEnds(lines);
+  const listed = keepEnds(lines, ends);
   if (omitted) {
     const call = suggestCall("read_notebook", { path, ...omitted, includeOutputs: false });
     listed.splice(head, 0, `[… cells ${omitted.from} to ${omitted.to} omitted; ${call} gives them …]`);
   }
   if (preface) reply.add(preface);
   for (const line of listed) reply.addSource(line);
-  for (const shown of atEnds(candidates)) if (values.get(shown)) noteSeen(seen, shown, [values.get(shown)!]);
-  reply.json = { ...reply.json, cells: atEnds(facts), omitted };
-  return atEnds(cells);
+  for (const shown of keepEnds(candidates, ends)) if (values.get(shown)) noteSeen(seen, shown, [values.get(shown)!]);
+  reply.json = { ...reply.json, cells: keepEnds(facts, ends), omitted };
+  return keepEnds(cells, ends);
 }
 
 /** Whether a cell's line holds all of its source. */

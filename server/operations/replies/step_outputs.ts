@@ -1,6 +1,6 @@
 /** Words a step's outputs for one client: logs folded, and set against what it has seen of that cell. */
 import { fingerprint } from "../../common/notebook/fingerprint.ts";
-import type { Output } from "../../common/notebook/format.ts";
+import { hasError, type Output } from "../../common/notebook/format.ts";
 import { foldLog } from "../../common/outputs/fold_log.ts";
 import { withoutLibraryNoise } from "../../common/outputs/library_noise.ts";
 import {
@@ -48,11 +48,6 @@ export function figuresIn(texts: readonly OutputText[]): ShownFigure[] {
   return texts.flatMap(({ figure }) => figure ?? []);
 }
 
-/** A failure is always given whole, and is nothing to compare a result with. */
-function hasError(outputs: readonly Output[]): boolean {
-  return outputs.some(({ output_type }) => output_type === "error");
-}
-
 /** Outputs that are only part of a step's, or that belong to no cell. */
 export async function wordOutputs(outputs: readonly Output[], longestUnfolded?: number): Promise<WordedOutputs> {
   const texts = await outputTexts(outputs);
@@ -82,6 +77,7 @@ export async function wordRerun(
   outputs: readonly Output[],
   { seen, previous = [] }: { seen?: WholeOutputs; previous?: readonly Output[] },
 ): Promise<WordedOutputs> {
+  // A failure is always given whole, and is nothing to compare a result with.
   if (hasError(outputs)) return wordOutputs(outputs);
   const whole = { outputs, texts: await outputTexts(outputs) };
   const plain = { ...shortText(whole.texts), figures: figuresIn(whole.texts), whole };

@@ -1,7 +1,7 @@
 /** Lists the steps of runs within a reply's budget. What tells the client nothing new is only counted. */
 import type { Cell } from "../../common/notebook/cell.ts";
-import type { Output } from "../../common/notebook/format.ts";
-import { clipWithNote, fairShare, fitEnds } from "../../common/outputs/budget.ts";
+import { hasError, type Output } from "../../common/notebook/format.ts";
+import { clipWithNote, fairShare, fitEnds, keepEnds } from "../../common/outputs/budget.ts";
 import { joinLines } from "../../common/outputs/clip.ts";
 import type { SeenOutputs } from "../../common/outputs/likeness.ts";
 import { countOf } from "../../common/quantities.ts";
@@ -96,9 +96,8 @@ function headingOf({ change, step, worded }: Block): string {
   const place = at ? cellLabel(at.index, at.cell) : `id=${cellId} (deleted since)`;
   const label = cellId === undefined ? "scratch" : change && at ? changeLine({ ...change, index: at.index }) : place;
   const count = executionCount === null || cellId === undefined ? "" : ` count=${executionCount}`;
-  const isExplained = outputs.some(({ output_type }) => output_type === "error");
   const notes = [
-    detail && !isExplained ? `${state}: ${joinLines(detail, 200)}` : state,
+    detail && !hasError(outputs) ? `${state}: ${joinLines(detail, 200)}` : state,
     seconds >= NOTABLE_SECONDS && `${seconds.toFixed(1)} s`,
     at && step.source !== undefined && "from its code before an edit",
     continued
@@ -176,9 +175,10 @@ async function presentBlocks(reply: Reply, path: string, blocks: readonly Block[
     headings[at].length + diffs[at].length + 2 + (length > LEAST_SHARE ? NOTE_LENGTH : 0)
   );
   const room = Math.max(reply.room - 1_000, 4_000);
-  const { head, tail } = fitEnds(lengths.map((length, at) => overheads[at] + Math.min(length, LEAST_SHARE)), room);
-  const atEnds = <T>(items: readonly T[]): T[] => items.toSpliced(head, items.length - head - tail);
-  const share = fairShare(atEnds(lengths), atEnds(overheads).reduce((left, overhead) => left - overhead, room));
+  const ends = fitEnds(lengths.map((length, at) => overheads[at] + Math.min(length, LEAST_SHARE)), room);
+  const { head, tail } = ends;
+  const roomForText = keepEnds(overheads, ends).reduce((left, overhead) => left - overhead, room);
+  const share = fairShare(keepEnds(lengths, ends), roomForText);
 
   blocks.forEach(({ step, worded: { text, figures, whole } }, position) => {
     const isOmitted = position >= head && position < blocks.length - tail;
@@ -194,7 +194,7 @@ async function presentBlocks(reply: Reply, path: string, blocks: readonly Block[
     if (diffs[position]) reply.addSource(`${diffs[position]}${text && "\n--- output"}`);
     if (text) reply.add(clipWithNote(text, share, (shown) => howToGetRest(path, step!, shown)));
   });
-  const folded = atEnds(blocks).filter(({ worded }) => worded.isFolded);
+  const folded = keepEnds(blocks, ends).filter(({ worded }) => worded.isFolded);
   const cellIds = folded.flatMap(({ step }) => step!.at?.cell.id ?? []).slice(0, MOST_NAMES);
   if (cellIds.length > 0) reply.add(`${suggestCall("read_notebook", { path, cellIds })} gives the similar lines.`);
   else if (folded.length > 0) reply.add("To see the similar lines, print fewer.");

@@ -68,10 +68,10 @@ export function presentVariables(reply: Reply, report: VariablesReport, isReadOn
   if (state !== "ready") return reply.advise(reply.json.message = UNAVAILABLE[state]);
   if (isRunning) reply.add("A cell is still running. This is read without __repr__, and shows the ends of lists.");
   if (variable) reply.json.variable = presentOne(reply, maskedDetail(variable, isStrict));
-  else {Object.assign(
-      reply.json,
-      presentList(reply, { ...report, variables: report.variables.map((one) => maskVariable(one, isStrict)) }),
-    );}
+  else {
+    const variables = report.variables.map((one) => maskVariable(one, isStrict));
+    Object.assign(reply.json, presentList(reply, { ...report, variables }));
+  }
   if (isReadOnly) reply.add("This connection is read-only, so values are left out.");
 }
 

@@ -8,7 +8,7 @@ import { joinText, splitLines } from "../../../common/notebook/format.ts";
 import { identifyCells } from "../../../common/notebook/identify.ts";
 import { readJson } from "../../../common/notebook/json_spans.ts";
 import { encode } from "../../../common/bytes.ts";
-import { serialise } from "../../../common/notebook/json_splice.ts";
+import { CELL_LAYOUT, serialise } from "../../../common/notebook/json_splice.ts";
 import { type Notebook, storesIds } from "../../../common/notebook/notebook.ts";
 import { parseNotebook } from "../../../common/notebook/parse.ts";
 import { chunksToSave } from "../../notebook_bytes.ts";
@@ -17,8 +17,6 @@ import { Room, type RoomAddress } from "./room.ts";
 import { isStateOnly, RunningMark } from "./running_mark.ts";
 import { type SharedCell, sharedCells, writeChanges } from "./write_changes.ts";
 import { withJoinedStreams } from "./write_outputs.ts";
-
-const CELL_LAYOUT = { margin: "\n  ", step: " " };
 
 /** Integers beyond 2^53 come as BigInt. */
 function toJson(value: unknown): string {

@@ -4,7 +4,7 @@ import type { TaskHandle } from "@modelcontextprotocol/server/ext/tasks";
 import type { Grant } from "../../../clients/grant.ts";
 import { within } from "../../../common/delay.ts";
 import { LONGEST_WAIT_SECONDS } from "../../../operations/follow_runs.ts";
-import { INTERNAL_ERROR } from "../broken_calls.ts";
+import { INTERNAL_ERROR } from "../json_rpc.ts";
 import type { RequestContext } from "../methods.ts";
 import { sdk } from "./sdk.ts";
 
