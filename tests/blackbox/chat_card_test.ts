@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { appAgent } from "../support/app_agent.ts";
-import { code, notebook } from "../support/notebooks.ts";
+import { code, gate, notebook } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 import { Service } from "../support/service.ts";
 
@@ -87,10 +87,7 @@ productTest("a card's cell that is changed while it waits for its turn is not ru
   box.write(path, notebook([code("print('seen')")]));
   const agent = await appAgent(box);
   const [, rev] = /rev=(\w+)/.exec(await agent.call("read_notebook", { path }));
-  await agent.start(
-    path,
-    "import os, time\nprint('started', flush=True)\nwhile not os.path.exists('go'): time.sleep(0.01)",
-  );
+  await agent.start(path, gate());
   assert.equal((await fromCard(agent, "card_run", { cellId: "c0", expectedRevision: rev })).failure, undefined);
   await agent.edit(path, { op: "update", cellId: "c0", source: "print('unseen')" });
   box.write("go", "");

@@ -2,10 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { PROJECT } from "../../scripts/project.ts";
 import { venvFolder, venvProgram } from "../../scripts/python_env.ts";
-import { assertValid, code, markdown, notebook } from "../support/notebooks.ts";
+import { assertValid, code, markdown, notebook, tagged } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
-
-const tagged = (source, tag) => code(source, { metadata: { tags: [tag] } });
 
 productTest("run executes every cell and saves, without a host", async (box) => {
   const cells = [

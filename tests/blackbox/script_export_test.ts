@@ -1,10 +1,8 @@
 /** A script export is run beside its notebook, and has to compute the same. */
 import assert from "node:assert/strict";
-import { code, markdown, notebook } from "../support/notebooks.ts";
+import { code, markdown, notebook, tagged } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
 import { productTest } from "../support/product.ts";
-
-const tagged = (source, tag) => code(source, { metadata: { tags: [tag] } });
 
 const NOTEBOOKS = {
   plain: [

@@ -1,11 +1,10 @@
 /** Undo is there when it is needed. */
 import assert from "node:assert/strict";
-import { assertValid, code, gate, notebook } from "../support/notebooks.ts";
+import { assertValid, code, gate, notebook, printed } from "../support/notebooks.ts";
 import { productTest, until } from "../support/product.ts";
 
 const path = "n.ipynb";
 const undo = (agent, entry, cellIds) => agent.call("notebook_history", { path, entry, cellIds, restore: true });
-const printed = (text) => ({ execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text }] });
 
 async function opened(box, cells) {
   box.write(path, notebook(cells));

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { code, markdown, notebook } from "../support/notebooks.ts";
+import { code, markdown, notebook, tagged } from "../support/notebooks.ts";
 import { CORPUS, NO_CORPUS, PROJECT, PYTHON } from "../support/paths.ts";
 import { agentTest, isAlive, productTest, until } from "../support/product.ts";
 
-const tagged = (source, tag) => code(source, { metadata: { tags: [tag] } });
 const verdictsOf = ({ cells }) => cells.map(({ verdict }) => verdict);
 const exists = (box, file) => [...Deno.readDirSync(box.root)].some(({ name }) => name === file);
 

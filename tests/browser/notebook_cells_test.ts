@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertValid, code, markdown } from "../support/notebooks.ts";
+import { assertValid, code, markdown, printed } from "../support/notebooks.ts";
 import {
   button,
   cell,
@@ -14,8 +14,6 @@ import {
 } from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
 import { becomes, eventually } from "./waiting.ts";
-
-const printed = (text: string) => ({ execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text }] });
 
 panelTest("command mode inserts, moves, cuts, pastes, deletes and undoes, ahead of a slow host", async (panel) => {
   const { page, box } = panel;

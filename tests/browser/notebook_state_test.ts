@@ -1,9 +1,8 @@
-import { code, gate, markdown, notebook } from "../support/notebooks.ts";
+import { code, gate, markdown, notebook, printed } from "../support/notebooks.ts";
 import { button, cell, editor, openCells, PATH, press, retype } from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
 import { becomes } from "./waiting.ts";
 
-const printed = (text) => ({ execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text }] });
 const marks = (page) => () => page.locator("nb-cell .freshness").allInnerTexts();
 
 panelTest("cells say whether they are up to date and why not, and just the stale ones are run", async (panel) => {

@@ -1,8 +1,6 @@
 /** Gives JupyterLab and the panel the same notebook and the same keys. */
-import { code, markdown } from "../support/notebooks.ts";
+import { code, markdown, printed } from "../support/notebooks.ts";
 import { labNotebook, startLab } from "./lab_tab.ts";
-
-const printed = (text) => ({ execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text }] });
 
 /** "#" begins a Markdown cell, and ">" a code cell that has an output. */
 const cellOf = (source) =>

@@ -12,6 +12,15 @@ export function code(source, fields = {}) {
   };
 }
 
+export function tagged(source, tag) {
+  return code(source, { metadata: { tags: [tag] } });
+}
+
+/** The fields of a code cell that has run once, and printed this. */
+export function printed(text) {
+  return { execution_count: 1, outputs: [{ output_type: "stream", name: "stdout", text }] };
+}
+
 export function markdown(source, fields = {}) {
   return { cell_type: "markdown", metadata: {}, source: [source], ...fields };
 }
