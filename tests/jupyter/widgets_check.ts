@@ -87,6 +87,13 @@ Absent()`,
   await widget(page, 3).locator("canvas").last().hover({ position: { x: 200, y: 100 } });
   await widget(page, 3).getByText(/\(x, y\) = \(/).waitFor();
 
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    widget(page, 3).getByTitle("Download plot").click(),
+  ]);
+  assert.equal(download.suggestedFilename(), "Figure 1.png");
+  assert.equal(new TextDecoder().decode(Deno.readFileSync(await download.path()).subarray(1, 4)), "PNG");
+
   const marker = widget(page, 4).locator(".leaflet-marker-icon");
   await becomes(() => marker.evaluate((image) => image.naturalWidth > 0), true);
   await widget(page, 4).getByRole("button", { name: "Zoom in" }).click();

@@ -27,11 +27,12 @@ async function draw(box: HTMLElement): Promise<void> {
     setTimeout(resolve, PATIENCE_MS);
     addEventListener("message", ({ source, data }) => {
       if (!source || source !== frame.contentWindow) return;
-      const { ready, drawn, height, failure } = Object(data) as FromFrame;
+      const { ready, drawn, height, failure, link } = Object(data) as FromFrame;
       if (ready) frame.contentWindow!.postMessage(message, "*");
       if (Number.isFinite(height)) box.style.setProperty("--height", `${Math.min(height!, MOST_HEIGHT)}px`);
       if (drawn) box.classList.add("drawn");
       if (failure) frame.remove();
+      if (link && /^(?:https?|mailto):/i.test(link)) open(link, "_blank", "noopener,noreferrer");
       if (drawn || failure) resolve(undefined);
     });
     box.append(frame);

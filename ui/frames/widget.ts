@@ -6,6 +6,7 @@ import { type ModelsPacket, modelsPacket } from "../../server/common/widgets/pac
 import { savedModels } from "../../server/common/widgets/saved_state.ts";
 import { tellPanel } from "../outputs/frame_side.ts";
 import { MATHJAX_HUB, setLook, showOutputsAsHtml } from "../outputs/widgets/frame/areas.ts";
+import { passOnLinks } from "../outputs/widgets/frame/links.ts";
 import { Manager } from "../outputs/widgets/frame/manager.ts";
 import { addStyles } from "../outputs/widgets/frame/styles.ts";
 import type { FromFrame, Look, Opening, ToFrame } from "../outputs/widgets/messages.ts";
@@ -76,10 +77,7 @@ function draw(opening: Opening, port: MessagePort): void {
     if (address.startsWith("http")) tell({ type: "refused", address });
   });
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => tell({ type: "touched" }), true);
-  // A link would take the frame to another host.
-  addEventListener("click", (event) => {
-    if (event.composedPath().some((node) => (node as Element).matches?.("a, area"))) event.preventDefault();
-  }, { capture: true });
+  passOnLinks((wish) => port.postMessage(wish, { includeUserActivation: true } as StructuredSerializeOptions));
   port.onmessage = ({ data: message }: MessageEvent<ToFrame>) => {
     if (message.type === "look") look = message;
     else manager.receive(message);
@@ -102,6 +100,7 @@ function drawExported(
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = ({ data }: MessageEvent<FromFrame>) => {
     if (data.type === "height") tellPanel({ height: data.height, drawn: true });
+    else if (data.type === "link") tellPanel({ link: data.address });
     else if (data.type === "failed") tellPanel({ failure: data.reason });
   };
   draw({ id, isLive: false, isReadOnly: true, isExported: true, theme: "light", language: "en" }, port2);

@@ -24,4 +24,6 @@ export interface FromFrame {
   needsNetwork?: true;
   /** The person has done something in it, such as zooming. */
   touched?: true;
+  /** An address that the reader of an exported widget has clicked. No code of the notebook's runs in that frame. */
+  link?: string;
 }

@@ -21,9 +21,15 @@ export interface Opening extends Look {
 
 export type ToFrame = ToView | Look & { readonly type: "look" };
 
+/** What only the panel can do. */
+export type Wish =
+  | { readonly type: "link"; readonly address: string }
+  | { readonly type: "download"; readonly name: string; readonly file: Blob };
+
 /** A frame is not trusted, so the panel checks each field. */
 export type FromFrame =
   | FromView
+  | Wish
   | { readonly type: "height"; readonly height: number }
   /** The person has used it, so it may hold what the kernel does not: a scroll position, or half a word. */
   | { readonly type: "touched" }

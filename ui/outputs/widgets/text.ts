@@ -4,6 +4,9 @@ export const widgetText = defineText({
   title: ["Widget", "小部件"],
   saved: ["Last state. Run the cell to use it.", "这是最后的状态，运行单元格后即可使用。"],
   offline: ["Not connected.", "未连接。"],
+  open: [(address: string) => `Open ${address}`, (address: string) => `打开 ${address}`],
+  save: [(name: string) => `Download ${name}`, (name: string) => `下载 ${name}`],
+  wished: ["The widget asks for this.", "这是小部件的请求。"],
   noModule: [
     (name: string) => `The kernel's environment has no JavaScript for “${name}” in share/jupyter/nbextensions.`,
     (name: string) => `内核环境的 share/jupyter/nbextensions 中没有“${name}”的 JavaScript。`,

@@ -18,6 +18,7 @@ import { surroundingsOf } from "../surroundings.ts";
 import { type Watch, WidgetChannel } from "./channel.ts";
 import type { Opening, ToFrame } from "./messages.ts";
 import { widgetText } from "./text.ts";
+import { type CheckedWish, checkWish, followsGesture } from "./wishes.ts";
 
 const USUAL_HEIGHT = 32;
 const MOST_HEIGHT = 20_000;
@@ -49,6 +50,10 @@ export class Widget extends ContentElement {
         width: 100%;
         border: 0;
       }
+      .bar button {
+        max-width: 100%;
+        white-space: normal;
+      }
       .failure {
         color: var(--nb-danger);
       }
@@ -70,6 +75,8 @@ export class Widget extends ContentElement {
     failure?: string;
     notice?: string;
     refused?: string;
+    /** The last one that no click came with. */
+    wish?: CheckedWish;
     log?: readonly Output[];
   } = {};
 
@@ -131,7 +138,7 @@ export class Widget extends ContentElement {
     const isOnline = status === "live" && mayUseNetwork(this.#notebook);
     this.#drawing = status && { status, isOnline, channel: new MessageChannel() };
     this.#shown = {};
-    if (this.#drawing) this.#drawing.channel.port1.onmessage = ({ data }) => this.#fromFrame(Object(data));
+    if (this.#drawing) this.#drawing.channel.port1.onmessage = (event) => this.#fromFrame(event);
   }
 
   /** The port keeps these until the frame has loaded. */
@@ -146,7 +153,9 @@ export class Widget extends ContentElement {
     this.#post(packet);
   }
 
-  #fromFrame({ type, id, data, cause, buffers, name, height, address, module, reason }: Record<string, unknown>): void {
+  #fromFrame(event: MessageEvent): void {
+    const message: Record<string, unknown> = Object(event.data);
+    const { type, id, data, cause, buffers, name, height, address, module, reason } = message;
     const words = widgetText(this.context.language);
     const commType = COMM_TYPES.find((one) => one === type);
     if (commType && isName(id) && isName(cause) && isRecord(data) && Array.isArray(buffers)) {
@@ -161,9 +170,18 @@ export class Widget extends ContentElement {
     } else if (type === "touched") this.dispatchEvent(new Event("nb-keep", { bubbles: true, composed: true }));
     else if (type === "refused") {
       this.#shown = { ...this.#shown, refused: oneLine(String(address), 200) };
+    } else if (type === "link" || type === "download") {
+      const wish = checkWish(message, { context: this.context, path: this.path, place: this.renderRoot });
+      if (followsGesture(event)) this.#grant(wish);
+      else if (wish) this.#shown = { ...this.#shown, wish };
     } else if (type === "failed") {
       this.#shown = { failure: isName(module) ? words.noModule(module) : words.failed(oneLine(String(reason), 300)) };
     }
+  }
+
+  #grant(wish?: CheckedWish): void {
+    this.#shown = { ...this.#shown, wish: undefined };
+    wish?.grant();
   }
 
   /** Only the first document gets the port. One that the frame has navigated to hears nothing. */
@@ -189,7 +207,7 @@ export class Widget extends ContentElement {
   protected override render(): unknown {
     const { context, path } = this;
     const [drawing, words] = [this.#drawing, widgetText(context.language)];
-    const { hasEnded, failure, notice, log } = this.#shown;
+    const { hasEnded, failure, notice, wish, log } = this.#shown;
     const size = `height: ${heights.get(this.#id) ?? USUAL_HEIGHT}px`;
     if (!drawing) return html`<div style=${size}></div>`;
     if (drawing.status === "closed") return nothing;
@@ -209,6 +227,9 @@ export class Widget extends ContentElement {
     return html`
       ${keyed(drawing, frame)} ${note ? html`<p class="bar">${note}</p>` : nothing}
       ${this.#renderRefusal(drawing)}
+      ${wish
+        ? html`<p class="bar"><button @click=${() => this.#grant(wish)}>${wish.label}</button>${words.wished}</p>`
+        : nothing}
       ${log ? html`<nb-output-area .context=${context} .path=${path} .outputs=${log}></nb-output-area>` : nothing}
     `;
   }
