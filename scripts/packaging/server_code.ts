@@ -16,6 +16,7 @@ const PACKED_MODULES = [
   "server/operations/previews/csv_page.ts",
   "server/operations/previews/parquet_page.ts",
   "server/export/html/page.ts",
+  "server/common/html/style_sheets.ts",
   "server/board/yaml_library.ts",
   "server/verify/python_parser.ts",
   "server/kernels/remote/server/ws_library.ts",

@@ -1,6 +1,7 @@
 /** Guesses how large a note's card has to be. The host has no fonts, so it errs on the roomy side. */
 import { CARD, GRID, PIN_LINK } from "../common/board/choices.ts";
 import type { Note } from "../common/board/types.ts";
+import { withoutCellStyles } from "../common/outputs/styled_cells.ts";
 
 /** Each is tried in turn, until the card is not much higher than it is wide. */
 const WIDTHS = [CARD.width, 360, 480];
@@ -19,15 +20,21 @@ const MOST_MEASURED = 6_000;
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u30ff\uff00-\uff60]/gu;
 const IMAGE = /!\[[^\]\n]*\]\([^)\n]*\)/g;
+/** It takes about the room of a figure. */
+const DIAGRAM = /^```mermaid\n[^]*?(?:^```$|(?![^]))/gm;
 
 function lettersIn(text: string): number {
   return [...text].length + (text.match(WIDE)?.length ?? 0);
 }
 
+function measuredPart(body: string): string {
+  return withoutCellStyles(body).slice(0, MOST_MEASURED).replace(DIAGRAM, "![]()");
+}
+
 function heightAt(width: number, { title, body, tags, source }: Note): number {
   const room = width - PADDING;
   const linesFor = (text: string, letter: number): number => Math.ceil(lettersIn(text) * letter / room);
-  const shown = body.slice(0, MOST_MEASURED).replace(PIN_LINK, "").replace(/<!--[^]*?-->|^(?:```|\|?-{3}).*$/gm, "");
+  const shown = measuredPart(body).replace(PIN_LINK, "").replace(/<!--[^]*?-->|^(?:```|\|?-{3}).*$/gm, "");
   let height = PADDING + Math.max(1, linesFor(title, TITLE.letter)) * TITLE.line;
   const text = shown.replace(IMAGE, "").replace(/\]\([^)\n]*\)/g, "").replace(/\n{3,}/g, "\n\n").trim();
   for (const line of text.split("\n")) {
@@ -39,10 +46,11 @@ function heightAt(width: number, { title, body, tags, source }: Note): number {
 
 /** Figures, tables and code cannot be wrapped. */
 function leastWidth(body: string): number {
-  const rigid = body.slice(0, MOST_MEASURED).match(/^\|.*|^```[^]*?^```/gm)?.flatMap((block) => block.split("\n")) ??
+  const measured = measuredPart(body);
+  const rigid = measured.match(/^\|.*|^```[^]*?^```/gm)?.flatMap((block) => block.split("\n")) ??
     [];
   return Math.max(
-    body.search(IMAGE) >= 0 ? WIDTHS[1] : 0,
+    body.search(IMAGE) >= 0 || measured.search(IMAGE) >= 0 ? WIDTHS[1] : 0,
     ...rigid.map((line) => PADDING + lettersIn(line) * BODY.letter),
   );
 }

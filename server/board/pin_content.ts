@@ -7,6 +7,7 @@ import { mergeStreams } from "../common/notebook/merge_streams.ts";
 import { clipWithNote, fairShare } from "../common/outputs/budget.ts";
 import { oneLine } from "../common/outputs/clip.ts";
 import { figureFile } from "../common/outputs/figure_file.ts";
+import { withoutCellStyles } from "../common/outputs/styled_cells.ts";
 import { countOf } from "../common/quantities.ts";
 import { maskOutputs } from "../common/secrets/outputs.ts";
 import { NAMED_PATH } from "../common/named_path.ts";
@@ -15,6 +16,8 @@ import { pinnedOutputs } from "./pin_outputs.ts";
 import type { CellSource } from "../common/board/types.ts";
 
 const TEXT_LIMIT = 20_000;
+/** For the colours of tables, beside the text. It is enough for about a thousand cells. */
+const STYLE_LIMIT = 80_000;
 const MOST_OUTPUTS = 20;
 const DATA_URI = /data:(image\/[\w+]+);base64,([A-Za-z\d+/]+=*)/g;
 
@@ -78,7 +81,21 @@ export function pinnedText(
   const texts = blocks.map((block) =>
     block.replace(DATA_URI, asFile).replace(/<!--(?= (?:end of )?pinned cell -->)/g, "<! --").trim()
   );
-  const share = fairShare(texts.map(({ length }) => length), TEXT_LIMIT);
-  const clipped = texts.filter(Boolean).map((text) => clipWithNote(text, share, () => "see the notebook"));
-  return clipped.join("\n\n");
+  return withinLimits(texts.filter(Boolean)).join("\n\n");
+}
+
+/** Colours never cost a table its values. */
+function withinLimits(texts: readonly string[]): string[] {
+  const plains = texts.map(withoutCellStyles);
+  const share = fairShare(plains.map(({ length }) => length), TEXT_LIMIT);
+  let room = STYLE_LIMIT;
+  return plains.map((plain, at) => {
+    const styleLength = texts[at].length - plain.length;
+    if (plain.length > share || styleLength > room) {
+      const clipped = clipWithNote(plain, share, () => "see the notebook");
+      return styleLength > 0 ? `${clipped}\n\n*This table is too large to keep its colours.*` : clipped;
+    }
+    room -= styleLength;
+    return texts[at];
+  });
 }

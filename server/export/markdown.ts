@@ -1,6 +1,7 @@
 import type { CellContent, Output } from "../common/notebook/format.ts";
 import { type BundleView, viewBundle } from "../common/outputs/bundle.ts";
 import { escapeMarkdown, fenced } from "../common/outputs/fence.ts";
+import { latexAsMarkdown } from "../common/outputs/latex.ts";
 import { figureOf, shownBundleOf } from "../common/outputs/mime.ts";
 import { renderOutput } from "../common/outputs/render.ts";
 import type { ExportedNotebook, RenderOptions } from "./formats.ts";
@@ -75,7 +76,7 @@ async function viewBlock({ form, text, figure }: BundleView, resolve: ImageResol
     case "markdown":
       return [await selfContained(text, resolve), text.includes(";base64,") ? "" : image].join("\n\n").trim();
     case "latex":
-      return /^\s*\$/.test(text) ? text.trim() : fenced(text, "latex");
+      return latexAsMarkdown(text) ?? fenced(text, "latex");
     case "json":
       return fenced(text, "json");
     case "plain":

@@ -26,6 +26,44 @@ Deno.test("the Markdown export gives each kind of output its form", async () => 
   ]);
 });
 
+Deno.test("the Markdown export gives LaTeX as prose and formulas, and a piece of a document as code", async () => {
+  const tex = String.raw;
+  const table = tex`\begin{tabular}{l} $x$ \end{tabular}`;
+  for (
+    const [latex, expected, plain = "<IPython.core.display.Latex object>"] of [
+      [tex`The mean is $\bar x_1$ here`, tex`The mean is $\bar x_1$ here`],
+      [tex`Let *a* be \( x_1 \), so \[y * z\] costs \$5`, tex`Let \*a\* be $x_1$, so` + "\n\n$$y * z$$\n\ncosts \\$5"],
+      [tex`$a<b$ - if <b>`, tex`$a<b$ - if \<b>`],
+      ["# of $n$\n    - one\n2. two\n===", "\\# of $n$\n\\- one\n2\\. two\n\\==="],
+      ["So\n\\begin{align} a \\\\\n\n b \\end{align}", "So\n\n$$\\begin{align} a \\\\\n b \\end{align}$$"],
+      ["Roots: $x$", "Roots: $x$", "Roots(x)"],
+      [table, `\`\`\`latex\n${table}\n\`\`\``],
+      [table, "```text\nx\n```", "x"],
+    ]
+  ) {
+    const output = display({ "text/latex": latex, "text/plain": plain });
+    assert.equal(await exportCells("markdown", code("", output)), `${expected}\n`);
+  }
+});
+
+Deno.test("the Markdown export gives a table's cells their colours, and nothing else of its styles", async () => {
+  const sheet = "th { background: #223; color: white; padding: 9px } #T_a { color: red; background: url(//a.test) }";
+  const rows = `<tr><th>h<th>i<tr style="color: blue"><td id="T_a">*a|<td style='font-weight: bold; color: "'>
+    <tr><td>c<td bgcolor=yellow>d`;
+  const styled = (style, text) => `<span class="styled" style="${style}">${text}</span>`;
+  const head = (text) => styled("background:#223;color:white", text);
+  assert.deepEqual(
+    (await exportCells("markdown", code("", html(`<style>${sheet}</style><table>${rows}</table>`)))).split("\n"),
+    [
+      `| ${head("h")} | ${head("i")} |`,
+      "|---|---|",
+      `| ${styled("color:red", "\\*a\\|")} | ${styled("color:blue;font-weight:bold", "")} |`,
+      `| c | ${styled("background-color:yellow", "d")} |`,
+      "",
+    ],
+  );
+});
+
 Deno.test("the Markdown export's fences survive backticks and a fence left open", async () => {
   const text = "a\n````\nb";
   const exported = await exportCells("markdown", markdown("```\nopen"), code(text, stream(text)));

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { assertClear } from "../blackbox/board_rig.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { canvasIn, MAIN, nodeIn, notePath, NOTES, openBoard, writeBoard } from "./board_page.ts";
+import { TALL } from "./outputs_rig.ts";
 import { panelTest } from "./panel.ts";
 import { toast } from "./shell_parts.ts";
 import { becomes } from "./waiting.ts";
@@ -65,6 +66,43 @@ panelTest("a pinned figure is found again, is not traded for less, and keeps its
   await agent.call("manage_notebook", { path, action: "forget" });
   await becomes(() => page.locator("nb-board-history li").count(), 0);
 });
+
+panelTest("a pinned table keeps its colours, unless it is too large for them, and LaTeX its prose", async (panel) => {
+  const { box } = panel;
+  const grid = (rows) => `pd.DataFrame(np.arange(${rows * 10}).reshape(-1, 10)).style.background_gradient(axis=None)`;
+  const sources = {
+    Signs: `import numpy as np, pandas as pd
+style = pd.DataFrame({"gain": [71, -72]}).style.map(lambda v: "color: red" if v < 0 else "color: black")
+style.highlight_max().set_table_styles([{"selector": "thead", "props": "background: navy; color: white"}])`,
+    Heat: grid(12),
+    Huge: grid(150),
+    Mean: 'from IPython.display import Latex\nLatex(r"The *mean* is \\(x_1\\)")',
+  };
+  const path = box.write("n.ipynb", notebook(Object.values(sources).map((source) => code(source))));
+  const agent = await box.agent();
+  await agent.call("execute_cells", { path, all: true });
+  for (const [at, title] of Object.keys(sources).entries()) {
+    await agent.call("canvas_add_note", { notebook: path, cellId: `c${at}`, title });
+  }
+  const { card } = await openBoard(panel);
+  const colours = (title, text) =>
+    card(title).locator("td, th").filter({ hasText: RegExp(`^${text}$`) }).evaluate((cell) => {
+      const { color, backgroundColor } = getComputedStyle(cell);
+      return `${color} on ${backgroundColor}`;
+    });
+  assert.equal(await colours("Signs", "gain"), "rgb(255, 255, 255) on rgb(0, 0, 128)");
+  assert.equal(await colours("Signs", "71"), "rgb(0, 0, 0) on rgb(255, 255, 0)");
+  assert.equal(await colours("Signs", "-72"), "rgb(255, 0, 0) on rgba(0, 0, 0, 0)");
+  await card("Signs").locator(".paper table").waitFor();
+  // Its last cell lies far beyond the characters that a card shows at first.
+  assert.equal(await colours("Heat", "119"), "rgb(241, 241, 241) on rgb(2, 56, 88)");
+  await card("Mean").locator("p", { hasText: "The *mean* is" }).locator(".maths > svg").waitFor();
+
+  const { notes } = await agent.json("noteboard_query", { ids: [canvasIn(box).nodes[2].id] });
+  assert.match(notes[0].body, /\| 750 \|[^]*\| 1499 \|\n\n\*This table is too large to keep its colours/);
+  assert.doesNotMatch(await agent.call("noteboard_query", {}), /<span/);
+  assert.deepEqual((await agent.json("noteboard_query", { query: "background" })).notes, []);
+}, { ...TALL, colorScheme: "dark" });
 
 panelTest("groups keep their cards and take no others, edges come back, and undo stays in view", async (panel) => {
   const { box, page } = panel;

@@ -1,5 +1,6 @@
 /** What a search compares, for the tool and the page alike. */
 import { foldText } from "../fold_text.ts";
+import { withoutCellStyles } from "../outputs/styled_cells.ts";
 import type { Note } from "./types.ts";
 
 export interface SearchText {
@@ -16,7 +17,7 @@ export const wordsOf = (query: string): string[] => foldText(query).split(/\s+/)
 export function searchTextOf(note: Note): SearchText {
   if (!known.has(note)) {
     const head = [note.title, ...note.tags].join(" #");
-    known.set(note, { note, head: foldText(head), whole: foldText(`${head}\n${note.body}`) });
+    known.set(note, { note, head: foldText(head), whole: foldText(`${head}\n${withoutCellStyles(note.body)}`) });
   }
   return known.get(note)!;
 }

@@ -1,8 +1,9 @@
-import { type ChildNode, type Document, Element, isTag, isText, type ParentNode, Text } from "domhandler";
+import { type ChildNode, Element, isTag, isText, type ParentNode, Text } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import xssModule from "xss";
 import { exactCell, type FrameStyle, frameStyleOf, withPlainSpaces } from "../outputs/exact_text.ts";
 import { SVG } from "../outputs/mime.ts";
+import { STYLED_CELL } from "../outputs/styled_cells.ts";
 import { figureUri, type ImageResolver } from "./images.ts";
 import type { CellContext } from "./markup.ts";
 import { fitColours } from "./own_colours.ts";
@@ -15,6 +16,7 @@ import {
   DROPPED_TAGS,
   isAllowedStyleValue,
 } from "./allowlist.ts";
+import { tellingSheets } from "./telling_sheets.ts";
 
 // The package is CommonJS, and its types describe named exports that only its default export has.
 const xss = xssModule as unknown as typeof import("xss");
@@ -98,9 +100,17 @@ async function selfContained(element: Element, context: Context, depth: number):
   if (/^h[1-6]$/.test(name)) attribs.id ??= DomUtils.textContent(element).trim().replaceAll(" ", "-");
   if (name === "a" && attribs.href) context = { ...context, isInLink: true };
   if (name === "table") context = { ...context, frameStyle: frameStyleOf(attribs, context.html) };
+  if (name === "td" || name === "th") takeBackStyle(element);
   if (context.frameStyle && (name === "td" || name === "th")) showExactly(element, context.frameStyle);
   await makeSelfContained(element, context, depth);
   return element;
+}
+
+function takeBackStyle({ attribs, children }: Element): void {
+  const [span] = children;
+  if (children.length !== 1 || !isTag(span) || span.attribs.class !== STYLED_CELL) return;
+  attribs.style = `${attribs.style ?? ""};${span.attribs.style ?? ""}`;
+  delete span.attribs.style;
 }
 
 function showExactly(cell: Element, style: FrameStyle): void {
@@ -131,13 +141,4 @@ function placeholder(label: string, address = ""): Element {
   const text = [new Text(`[${label}]`)];
   if (/^https?:\/\//i.test(address)) return new Element("a", { class: "note", href: address }, text);
   return new Element("span", { class: "note" }, text);
-}
-
-/**
- * The style sheets that set colours, which may be all that makes some text visible, and those of a pandas Styler. One
- * with variables is left out whole, since half of its colours would be worse than none.
- */
-function tellingSheets(document: Document): string[] {
-  return DomUtils.getElementsByTagName("style", document).map((style) => DomUtils.textContent(style))
-    .filter((sheet) => /color|background|#T_/i.test(sheet) && !sheet.includes("var("));
 }

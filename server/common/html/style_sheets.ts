@@ -3,6 +3,7 @@ import { compile, type Options } from "css-select";
 import { parse, type Selector } from "css-what";
 import { type AnyNode, type Document, type Element, isTag } from "domhandler";
 import { DomUtils } from "htmlparser2";
+import { tellingSheets } from "./telling_sheets.ts";
 
 /** Not what hides or arranges: a sheet may undo that with a control or a position, which are not kept. */
 const LOOKS = /^\s*(?:color|background|font|text|border|padding|margin|vertical|white|line|caption|(?:m..-)?width)\b/i;
@@ -15,6 +16,10 @@ interface Match {
 }
 
 class OutOfSteps extends Error {}
+
+export function inlineOwnSheets(document: Document): void {
+  inlineStyleSheets(document, tellingSheets(document));
+}
 
 export function inlineStyleSheets(document: Document, sheets: readonly string[]): void {
   const elements = DomUtils.findAll(() => true, document.children);

@@ -2,6 +2,7 @@ import { joinText, type MimeBundle } from "../notebook/format.ts";
 import { formatSize } from "../quantities.ts";
 import { oneLine } from "./clip.ts";
 import { embeddedFigure } from "./data_uri.ts";
+import { latexAsMarkdown } from "./latex.ts";
 import { chartLibraryOf, type Figure, figureOf, isFormula, isPlaceholder, jsonOf, typeAndSize } from "./mime.ts";
 import { type OutputKind, renderBestAsync, tellingTypes, valueOfKind } from "./output_types.ts";
 import type { Reader } from "./table.ts";
@@ -54,7 +55,8 @@ async function viewText(bundle: MimeBundle, figure: Figure | undefined, reader: 
       if (text.trim() && !(plain && textOf("html"))) return { form: "markdown", text, figure: embeddedFigure(text) };
     },
     latex(value) {
-      const isWanted = !hasTerser || (reader === "person" && isFormula(bundle));
+      const isWanted = !hasTerser ||
+        (reader === "person" && (isFormula(bundle) || latexAsMarkdown(joinText(value)) !== undefined));
       if (isWanted && joinText(value).trim()) return { form: "latex", text: joinText(value) };
     },
     json: (value) => value === undefined ? undefined : { form: "json", text: jsonText(value, reader) },
@@ -74,7 +76,10 @@ export async function chartNote(bundle: MimeBundle): Promise<string | undefined>
 }
 
 async function readHtml(html: string, reader: Reader): Promise<{ text: string; isTable: boolean }> {
-  return (await import("./html.ts")).htmlAsMarkdown(html, reader);
+  const mayBeStyled = reader === "person" &&
+    [/<table/i, /<style/i, /color|background|#T_/i].every((sign) => sign.test(html));
+  const applyStyles = mayBeStyled ? (await import("../html/style_sheets.ts")).inlineOwnSheets : undefined;
+  return (await import("./html.ts")).htmlAsMarkdown(html, reader, applyStyles);
 }
 
 function jsonText(value: unknown, reader: Reader): string {

@@ -1,5 +1,6 @@
-import { type ChildNode, type Element, isTag, isText } from "domhandler";
+import { type ChildNode, type Document, type Element, isTag, isText } from "domhandler";
 import { parseDocument } from "htmlparser2";
+import { cellStyleOf } from "./cell_style.ts";
 import { oneLine } from "./clip.ts";
 import { exactCell, type FrameStyle, frameStyleOf, withPlainSpaces } from "./exact_text.ts";
 import { escapeAroundFormulas, fenced, inlineCode } from "./fence.ts";
@@ -18,10 +19,19 @@ const MOST_DEPTH = 400;
 /** The most text beside a table that still passes for its caption and shape. */
 const CAPTION_LENGTH = 200;
 
-/** The text of HTML, with its tables, headings, lists and links as Markdown. `isTable` if there is little else. */
-export function htmlAsMarkdown(html: string, reader: Reader): { text: string; isTable: boolean } {
+/**
+ * The text of HTML, with its tables, headings, lists and links as Markdown. `isTable` if there is little else. For a
+ * person, a table's cells keep their inline colours, to which `applyStyles` may add.
+ */
+export function htmlAsMarkdown(
+  html: string,
+  reader: Reader,
+  applyStyles?: (document: Document) => void,
+): { text: string; isTable: boolean } {
   const writer = new MarkdownWriter(reader, html);
-  writer.writeNodes(parseDocument(withPlainSpaces(html)).children, 0);
+  const document = parseDocument(withPlainSpaces(html));
+  applyStyles?.(document);
+  writer.writeNodes(document.children, 0);
   const { text, tableLength } = writer;
   // Tables behind <details> belong to a viewer, such as scikit-learn's or xarray's, whose plain text says it better.
   return { text, isTable: tableLength > 0 && text.length - tableLength <= CAPTION_LENGTH && !/<details/i.test(html) };
@@ -150,6 +160,7 @@ class MarkdownWriter {
     const span = (value: string | undefined): number => Math.max(1, Number.parseInt(value ?? "") || 1);
     return {
       text: this.#cellText(cell, depth, style),
+      style: this.#reader === "person" ? cellStyleOf(cell) : "",
       // Julia marks its row numbers by class.
       isHeading: name === "th" || /\brow(?:Number|Label)\b/.test(attribs.class ?? ""),
       colSpan: Math.min(span(attribs.colspan), 1000),

@@ -1,11 +1,14 @@
 import { countOf } from "../quantities.ts";
 import { joinLines } from "./clip.ts";
+import { styledCell } from "./styled_cells.ts";
 
 /** A model gets clipped tables and bare text; a person gets all of it, escaped for a Markdown viewer. */
 export type Reader = "model" | "person";
 
 export interface TableCell {
   text: string;
+  /** Its colours and emphasis, as inline CSS. */
+  style?: string;
   isHeading: boolean;
   colSpan: number;
   rowSpan: number;
@@ -26,7 +29,7 @@ const GAP = "…";
 
 export function tableAsMarkdown(rows: readonly TableRow[], reader: Reader): string {
   const headCount = countHeadRows(rows);
-  const grid = layOut(rows, headCount);
+  const { grid, styles } = layOut(rows, headCount);
   const width = grid.reduce((widest, row) => Math.max(widest, row.length), 0);
   if (width === 0) return "";
   const body = grid.slice(headCount);
@@ -37,17 +40,20 @@ export function tableAsMarkdown(rows: readonly TableRow[], reader: Reader): stri
   const dataColumns = allColumns.slice(indexWidth);
   const keptColumns = clips ? [...allColumns.slice(0, indexWidth), ...endsOf(dataColumns, COLUMNS)] : allColumns;
 
-  const line = (textAt: (column: number) => string): string => {
-    const cells = keptColumns.map((column) => column === undefined ? GAP : textAt(column));
-    return `| ${
-      cells.map((text) => joinLines(text, clips ? CELL_LENGTH : Infinity).replaceAll("|", "\\|")).join(" | ")
-    } |`;
+  const line = (textAt: (column: number) => string, rowStyles: readonly string[] = []): string => {
+    const cellAt = (column: number): string =>
+      styledCell(joinLines(textAt(column), clips ? CELL_LENGTH : Infinity).replaceAll("|", "\\|"), rowStyles[column]);
+    return `| ${keptColumns.map((column) => column === undefined ? GAP : cellAt(column)).join(" | ")} |`;
   };
   const head = grid.slice(0, headCount);
+  // The rows of the head become one, which looks like the lowest that names the column.
+  const headStyles = allColumns.map((column) =>
+    styles.get(head.findLast((row) => row[column]) ?? head[0])?.[column] ?? ""
+  );
   const lines = [
-    line((column) => headingOf(column, head, indexWidth)),
+    line((column) => headingOf(column, head, indexWidth), headStyles),
     `|${"---|".repeat(keptColumns.length)}`,
-    ...keptRows.map((row) => line((column) => row ? row[column] ?? "" : GAP)),
+    ...keptRows.map((row) => line((column) => row ? row[column] ?? "" : GAP, row && styles.get(row))),
   ];
   if (keptRows.length < body.length || keptColumns.length < width) {
     lines.push("", shapeNote(body, dataColumns));
@@ -78,25 +84,29 @@ function countIndexColumns(firstBodyRow: TableRow | undefined, width: number): n
 }
 
 /** Repeats a spanning cell down its rows, and across its columns in the head, so that each row reads by itself. */
-function layOut(rows: readonly TableRow[], headCount: number): string[][] {
+function layOut(rows: readonly TableRow[], headCount: number): { grid: string[][]; styles: Map<string[], string[]> } {
   const grid: string[][] = rows.map(() => []);
+  const styles = new Map(grid.map((row): [string[], string[]] => [row, []]));
   let spare = MOST_SPANNED_CELLS;
   rows.forEach(({ cells }, top) => {
     const inHead = top < headCount;
     const rowsLeft = (inHead ? headCount : rows.length) - top;
     let left = 0;
-    for (const { text, colSpan, rowSpan } of cells) {
+    for (const { text, style, colSpan, rowSpan } of cells) {
       while (grid[top][left] !== undefined) left++;
       let [across, down] = [colSpan, Math.min(rowSpan, rowsLeft)];
       if (across * down - 1 > spare) across = down = 1;
       spare -= across * down - 1;
       for (let y = 0; y < down; y++) {
-        for (let x = 0; x < across; x++) grid[top + y][left + x] = (inHead ? y : x) === 0 ? text : "";
+        for (let x = 0; x < across; x++) {
+          grid[top + y][left + x] = (inHead ? y : x) === 0 ? text : "";
+          if (style) styles.get(grid[top + y])![left + x] = style;
+        }
       }
       left += across;
     }
   });
-  return grid;
+  return { grid, styles };
 }
 
 /** The items, or their two ends with `undefined` for the gap. */

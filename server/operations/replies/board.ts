@@ -4,6 +4,7 @@ import type * as Board from "../../common/board/types.ts";
 import { safeCut } from "../../common/notebook/stream_text.ts";
 import { clipWithNote, fairShare } from "../../common/outputs/budget.ts";
 import { oneLine } from "../../common/outputs/clip.ts";
+import { withoutCellStyles } from "../../common/outputs/styled_cells.ts";
 import { countOf } from "../../common/quantities.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 
@@ -80,7 +81,7 @@ type Shown = { text: string; json: object };
 
 function inList(note: Board.FoundNote): Shown {
   const { body, source: _source, ...facts } = note;
-  const excerpt = oneLine(body.slice(0, EXCERPT * 10).replace(/<!--.*?-->/g, ""), EXCERPT);
+  const excerpt = oneLine(withoutCellStyles(body).slice(0, EXCERPT * 10).replace(/<!--.*?-->/g, ""), EXCERPT);
   return {
     text: `${briefly(note)} ${factsOf(note)}${pinRemark(note)}${excerpt && `\n  ${excerpt}`}`,
     json: { ...facts, excerpt },

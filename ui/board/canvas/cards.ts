@@ -5,6 +5,7 @@ import type { CanvasNode, Note } from "../../../server/common/board/types.ts";
 import { icon } from "../../kit/icon.ts";
 import "../prose.ts";
 import { tintOfCode, TINTS } from "../colors.ts";
+import { openingOf } from "../excerpt.ts";
 import { captionOf } from "../model/filter.ts";
 import type { Session } from "../session.ts";
 import { sourceLine, webLink } from "../source_line.ts";
@@ -60,7 +61,7 @@ function body(session: Session, id: string, content: unknown): unknown {
 }
 
 function prose(session: Session, id: string, source: string, path = ""): unknown {
-  const shown = isAlone(session, id) ? source : source.slice(0, LONGEST_EXCERPT);
+  const shown = isAlone(session, id) ? source : openingOf(source, LONGEST_EXCERPT);
   const { context } = session.frame;
   return body(session, id, html`<nb-board-prose .context=${context} .source=${shown} .path=${path}></nb-board-prose>`);
 }

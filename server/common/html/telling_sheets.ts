@@ -1,0 +1,11 @@
+import type { Document } from "domhandler";
+import { DomUtils } from "htmlparser2";
+
+/**
+ * The style sheets that set colours, which may be all that makes some text visible, and those of a pandas Styler. One
+ * with variables is left out whole, since half of its colours would be worse than none.
+ */
+export function tellingSheets(document: Document): string[] {
+  return DomUtils.getElementsByTagName("style", document).map((style) => DomUtils.textContent(style))
+    .filter((sheet) => /color|background|#T_/i.test(sheet) && !sheet.includes("var("));
+}
