@@ -8,7 +8,7 @@ import { buildUi } from "./build_ui.ts";
 import { compressAll, QUICK, SMALLEST } from "./packaging/compress.ts";
 import { BUNDLE, fillFolder, replaceFile, SPLIT } from "./packaging/files.ts";
 import { buildServer, WHOLE_CODE, withAssets } from "./packaging/server_code.ts";
-import { TYPESETTER } from "./packaging/typesetter.ts";
+import { SHARED_MODULES } from "./packaging/shared_modules.ts";
 
 /** Gives the split form's first file without its assets, for `withAssets`. */
 export async function build(): Promise<string> {
@@ -20,7 +20,8 @@ export async function build(): Promise<string> {
     // As plain files, modules need no unpacking, and Deno keeps their compiled code.
     fillFolder(join(SPLIT, "assets", group), new Map([...assets].filter(([name]) => files === ui || wasm.has(name))));
   }
-  modules.set(WHOLE_CODE, new TextEncoder().encode(code)).set(TYPESETTER.file, ui.get(TYPESETTER.file)!);
+  modules.set(WHOLE_CODE, new TextEncoder().encode(code));
+  for (const { file } of SHARED_MODULES) modules.set(file, ui.get(file)!);
   fillFolder(join(SPLIT, "assets", "code"), modules);
   replaceFile(join(SPLIT, "notebench.js"), withAssets(front, "assets"));
   replaceFile(BUNDLE, withAssets(code, embedded));

@@ -1,7 +1,7 @@
 /** Builds the panel's files, which the host serves under /assets/. */
 import { basename, join } from "node:path";
 import { readBundle, runBundler } from "./bundler.ts";
-import { TYPESETTER } from "./packaging/typesetter.ts";
+import { loadingShared, SHARED_MODULES, WITHOUT_SHARED } from "./packaging/shared_modules.ts";
 import { patch } from "./patch.ts";
 import { PROJECT } from "./project.ts";
 
@@ -46,20 +46,24 @@ export async function buildUi(): Promise<Map<string, Uint8Array>> {
   const folder = await Deno.makeTempDir();
   const bundle = (...args: string[]): Promise<void> => runBundler("--platform", "browser", ...args);
   await Promise.all([
-    bundle("--code-splitting", TYPESETTER.external, "--outdir", folder, ...entries),
-    bundle("--output", join(folder, TYPESETTER.file), TYPESETTER.source),
+    bundle("--code-splitting", ...WITHOUT_SHARED, "--outdir", folder, ...entries),
+    ...SHARED_MODULES.map(({ source, file, unused }) =>
+      bundle(...unused.map((name) => `--external=${name}`), "--output", join(folder, file), source)
+    ),
     ...frames.map((frame) =>
-      bundle("--format", "iife", TYPESETTER.external, "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
+      bundle("--format", "iife", ...WITHOUT_SHARED, "--output", join(folder, `${basename(frame, ".ts")}.js`), frame)
     ),
   ]);
   const files = new Map(statics.map((path) => [basename(path), Deno.readFileSync(path)]));
   for (const path of filesIn(folder)) {
     // A chat's card can fetch nothing. ui/frames/card.ts defines what it has in place of `import`.
-    const load = basename(path) === "card.js"
-      ? `importFromServer("${TYPESETTER.file}")`
-      : `import("./${TYPESETTER.file}")`;
-    const code = readBundle(path).replace(TYPESETTER.imports, load);
-    files.set(basename(path), new TextEncoder().encode(code));
+    const isCard = basename(path) === "card.js";
+    const code = loadingShared(
+      readBundle(path),
+      (file) => isCard ? `importFromServer("${file}")` : `import("./${file}")`,
+    );
+    const shared = SHARED_MODULES.find(({ file }) => file === basename(path));
+    files.set(basename(path), new TextEncoder().encode(shared?.mend(code) ?? code));
   }
   files.set("index.html", withPreloads(files));
   for (const name of MAY_GO_ONLINE) {

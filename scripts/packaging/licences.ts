@@ -38,7 +38,7 @@ async function packageFolders(): Promise<string[]> {
 function notice(folder: string): string {
   const { name, version, license, repository } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const texts = readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|notice)/i.test(entry.name))
+    .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|(third.party.)?notice)/i.test(entry.name))
     .map((entry) => readFileSync(join(folder, entry.name), "utf8").trim());
   const heading = [`${name} ${version}`, license, repository?.url ?? repository].filter(Boolean).join("\n");
   return [heading, ...texts].join("\n\n");

@@ -4,7 +4,7 @@ import { BUILD_ID } from "../../server/doors/host/build_id.ts";
 import { readBundle, runBundler } from "../bundler.ts";
 import { patch } from "../patch.ts";
 import { PROJECT } from "../project.ts";
-import { TYPESETTER } from "./typesetter.ts";
+import { loadingShared, WITHOUT_SHARED } from "./shared_modules.ts";
 
 /**
  * Deno reads and keeps all of a file at every start, at about 2 ms and 2 MB of memory for each megabyte. Each of these
@@ -87,7 +87,7 @@ export async function buildServer(): Promise<ServerCode> {
     bundleEntry(),
     bundleFront(),
     ...PACKED_MODULES.map((module) =>
-      bundle(module, TYPESETTER.external, ...BROWSER_BUILDS.includes(module) ? ["--platform=browser"] : [])
+      bundle(module, ...WITHOUT_SHARED, ...BROWSER_BUILDS.includes(module) ? ["--platform=browser"] : [])
     ),
   ]);
   const [modules, wasm] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
@@ -96,7 +96,7 @@ export async function buildServer(): Promise<ServerCode> {
     const parts = code.split(new RegExp(`import\\("[^"]*/${name}\\.ts"\\)`));
     if (parts.length !== 2) throw new Error(`Cannot pack "${module}": it is not imported dynamically, once`);
     code = parts.join(`notebenchPacked.load("${name}.js")`);
-    let own = packed[index].replace(TYPESETTER.imports, `notebenchPacked.load("${TYPESETTER.file}","ui")`);
+    let own = loadingShared(packed[index], (file) => `notebenchPacked.load("${file}","ui")`);
     if (WITH_WASM.includes(module)) {
       own = patch(own, INLINED_WASM, (_, base64) => {
         const file = `${name}-${wasm.size}.wasm`;

@@ -8,7 +8,7 @@ export const CHAT_KEY = "notebench/chat";
 
 export const CARD_PAGE = "ui://notebench/card";
 
-/** The address of a large file that only some cards need: a chart's frame, or the typesetter. */
+/** The address of a large file that only some cards need: a chart's frame, MathJax or Mermaid. */
 export function partUri(name: string): string {
   return `${CARD_PAGE}/${name}`;
 }

@@ -7,6 +7,7 @@ const WORDS = {
   tagged: "what a remove- tag names",
   chart: "a chart",
   chartPart: "part of a chart",
+  diagram: "a diagram, of which only the source is there",
   widget: "a widget, of which only the text is there",
   scripted: "the part of an output that needs its own script or frame",
   image: "an image that is missing or on another host",

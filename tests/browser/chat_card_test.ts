@@ -37,7 +37,9 @@ chatTest(
           ),
         ),
         code(shown("application/vnd.plotly.v1+json", plot)),
-        code(shown("application/vnd.vegalite.v5+json", bars)),
+        code(
+          `${shown("application/vnd.vegalite.v5+json", bars)}\n${shown("text/vnd.mermaid", "graph LR; raw --> clean")}`,
+        ),
         code(shown("text/html", reach)),
       ]),
     );
@@ -51,6 +53,8 @@ chatTest(
     await plotly.locator(".legendtoggle").first().click();
     await plotly.locator(".scatterlayer .trace").nth(1).waitFor({ state: "detached" });
     await card.locator("nb-frame").nth(1).frameLocator("iframe").locator("svg.marks").waitFor();
+
+    await card.getByRole("img", { name: "Diagram: raw clean" }).evaluate((image) => image.decode());
 
     await card.getByRole("link", { name: "site" }).click();
     await until(() => chat.links.length > 0);

@@ -4,6 +4,6 @@ import { ChatCard } from "../chat/chat_card.ts";
 import { ChatHost } from "../chat/chat_host.ts";
 
 const host = new ChatHost();
-// The build sends this bundle's import of the typesetter here. See scripts/build_ui.ts.
+// The build sends this bundle's imports of MathJax and Mermaid here. See scripts/build_ui.ts.
 Object.assign(globalThis, { importFromServer: (file: string) => host.importModule(file) });
 document.body.append(new ChatCard(host));

@@ -3,8 +3,9 @@ import { loader } from "vega";
 import embed, { type Config, type Result, type VisualizationSpec } from "vega-embed";
 import { isRecord } from "../../server/common/is_record.ts";
 import { needsWhite, setGround } from "../outputs/chart_colours.ts";
-import type { FrameTheme } from "../outputs/frame_messages.ts";
+import type { FrameTheme, ToFrame } from "../outputs/frame_messages.ts";
 import { serveCharts, tellPanel } from "../outputs/frame_side.ts";
+import { drawVega } from "../outputs/vega_svg.ts";
 
 /** Data, images and links all pass through here. The frame's policy would stop them too, but without a word why. */
 const offlineLoader = Object.assign(loader(), {
@@ -48,7 +49,7 @@ function darkConfig({ text }: FrameTheme): Config {
 
 let shown: Result | undefined;
 
-serveCharts(async ({ library, spec, theme, isOnline }, box) => {
+async function draw({ library, spec, theme, isOnline }: ToFrame, box: HTMLElement): Promise<void> {
   if (!isRecord(spec)) throw new Error("its specification is not a JSON object");
   // Through `usermeta` a specification could set any of the options below.
   const { usermeta: _, ...chart } = spec;
@@ -66,4 +67,8 @@ serveCharts(async ({ library, spec, theme, isOnline }, box) => {
     config: isDark ? { ...darkConfig(theme), ...library === "vegalite" && lite } as Config : {},
     tooltip: { theme: theme.scheme },
   });
-});
+}
+
+// The process that draws pictures runs this script too, so that the product holds Vega only once.
+if (typeof document === "undefined") Object.assign(globalThis, { drawVega });
+else serveCharts(draw);

@@ -142,6 +142,7 @@ export class RichOutput extends ContentElement {
       image: () => picture && { kind: "picture", picture },
       html: markup,
       markdown: markup,
+      diagram: markup,
       latex: markup,
     });
     if (view && view !== "markup") this.#view = view;

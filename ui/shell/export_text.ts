@@ -30,6 +30,7 @@ export const exportText = defineText({
   tagged: ["Removed by a tag", "已按标签移除"],
   chart: ["A chart that could not be drawn", "无法绘制的图表"],
   chartPart: ["Part of a chart", "图表的一部分"],
+  diagram: ["A diagram, shown as its source", "仅以源码显示的示意图"],
   widget: ["A widget, shown as text", "仅以文本显示的小部件"],
   scripted: ["An output's own script or frame", "输出自带的脚本或框架"],
   image: ["An image that is missing or on the web", "缺失或位于网络上的图片"],

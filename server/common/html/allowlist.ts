@@ -38,9 +38,9 @@ export const ALLOWED_TAGS: Record<string, string[]> = Object.fromEntries([
 /** Tags that go with their content. Any other tag that is not allowed leaves its content behind. */
 export const DROPPED_TAGS: string[] = words("script style title template noscript button select textarea object");
 
-/** Content may not borrow the page's classes, only those that highlighting, maths, footnotes, tasks, alerts and inks need. */
+/** Content may not borrow the page's classes, only those that highlighting, maths, diagrams, notes and inks need. */
 export const ALLOWED_CLASS =
-  /^(?:hljs-[\w-]+|maths(?:-block|-error)?|own-ink|mjx-d(?:ashed|otted)|alert(?:-\w+)?|footnotes|sr-only|note|task)$/;
+  /^(?:hljs-[\w-]+|maths(?:-block|-error)?|diagram|own-ink|mjx-d(?:ashed|otted)|alert(?:-\w+)?|footnotes|sr-only|note|task)$/;
 
 /** A web or mail address, a fragment, or a relative path. Browsers skip control characters before a `//host`. */
 // deno-lint-ignore no-control-regex

@@ -1,6 +1,7 @@
 /** HTML, Markdown and LaTeX as sanitised HTML. The export and the panel both show what these give. */
 import { joinText, type MimeBundle } from "../notebook/format.ts";
 import { chartNote, viewBundle } from "../outputs/bundle.ts";
+import { fenced } from "../outputs/fence.ts";
 import { isPlaceholder } from "../outputs/mime.ts";
 import { renderBestAsync, valueOfKind } from "../outputs/output_types.ts";
 import type { ImageResolver } from "./images.ts";
@@ -16,6 +17,8 @@ export interface CellContext {
   prose?: NotebookProse;
   /** Unique to the cell. */
   scope: string;
+  /** Hears of what shows only as its source. */
+  omit?(kind: "diagram", reason: string): void;
 }
 
 export interface ShownBundle {
@@ -25,7 +28,11 @@ export interface ShownBundle {
 }
 
 export async function proseHtml(markdown: string, context: CellContext): Promise<string> {
-  return await sanitise(await markdownHtml(markdown, context.scope), "prose", context);
+  return await sanitise(
+    await markdownHtml(markdown, context.scope, (reason) => context.omit?.("diagram", reason)),
+    "prose",
+    context,
+  );
 }
 
 /** The richest form of a bundle, other than its image, that shows something without scripts. */
@@ -38,6 +45,8 @@ export async function showBundle(bundle: MimeBundle, context: CellContext): Prom
     widget: (value) => value !== undefined && plain.text.trim() ? plain : undefined,
     html: async (value) => shownAs("html", await richHtml(joinText(value), context)),
     markdown: async (value) => shownAs("html", joinText(value).trim() && await proseHtml(joinText(value), context)),
+    diagram: async (value) =>
+      shownAs("html", joinText(value).trim() && await proseHtml(fenced(joinText(value), "mermaid"), context)),
     latex: async (value) => shownAs("html", await latexHtml(joinText(value).trim(), context)),
   });
   if (shown) return shown;

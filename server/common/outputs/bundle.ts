@@ -2,6 +2,7 @@ import { joinText, type MimeBundle } from "../notebook/format.ts";
 import { formatSize } from "../quantities.ts";
 import { oneLine } from "./clip.ts";
 import { embeddedFigure } from "./data_uri.ts";
+import { fenced } from "./fence.ts";
 import { latexAsMarkdown } from "./latex.ts";
 import { chartLibraryOf, type Figure, figureOf, isFormula, isPlaceholder, jsonOf, typeAndSize } from "./mime.ts";
 import { type OutputKind, renderBestAsync, tellingTypes, valueOfKind } from "./output_types.ts";
@@ -53,6 +54,10 @@ async function viewText(bundle: MimeBundle, figure: Figure | undefined, reader: 
       const text = joinText(value);
       // R sends every value in every type, and there its plain text is the tersest.
       if (text.trim() && !(plain && textOf("html"))) return { form: "markdown", text, figure: embeddedFigure(text) };
+    },
+    diagram(value) {
+      const isWanted = reader === "person" || !hasTerser;
+      if (isWanted && joinText(value).trim()) return { form: "markdown", text: fenced(joinText(value), "mermaid") };
     },
     latex(value) {
       const isWanted = !hasTerser ||

@@ -16,6 +16,7 @@ export const OUTPUT_TYPES = {
   html: ["text/html"],
   script: ["application/javascript", "text/javascript"],
   markdown: ["text/markdown"],
+  diagram: ["text/vnd.mermaid"],
   latex: ["text/latex"],
   json: ["application/json"],
   plain: ["text/plain"],

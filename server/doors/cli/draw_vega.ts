@@ -11,7 +11,7 @@ const PERMISSIONS = ["read", "write", "net", "env", "run", "sys", "ffi"] as cons
 const BEYOND_LATIN = /<t(?:ext|span)\b[^<>]*>[^<]*[^\s -\xff\u2000-\u206f\u0152\u0153€™−]/;
 
 export async function drawVegaCommand(): Promise<number> {
-  const [library, { rasterise }] = await Promise.all([readAssetText("ui/vega_svg.js"), loadRasteriser()]);
+  const [library, { rasterise }] = await Promise.all([readAssetText("ui/vega.js"), loadRasteriser()]);
   // Vega compiles a chart's expressions to JavaScript, which then can reach nothing. With no terminal, Deno cannot ask.
   for (const name of PERMISSIONS) await Deno.permissions.revoke({ name });
   new Function(library)();

@@ -13,6 +13,7 @@ import { CARD_RESOURCE, hasLiveCard } from "./apps.ts";
 
 const OPERATIONS: readonly Operation[] = CARD_OPERATIONS;
 const FRAMES = ["html", "plotly", "vega"];
+const MODULES = ["typeset", "diagram"];
 
 /** The person at an agent's cards. What they see, save and run is not the agent's, nor are its notices theirs. */
 const persons = new WeakMap<Client, Client>();
@@ -66,9 +67,8 @@ export async function callCardTool(name: string, args: unknown, call: Call): Pro
 export async function readCardResource(uri: string): Promise<ReadResourceResult["contents"][number] | undefined> {
   const { mimeType, _meta } = CARD_RESOURCE;
   if (uri === CARD_PAGE) return { uri, mimeType, _meta, text: (await readFramePage("card")).html };
-  if (uri === partUri("typeset.js")) {
-    return { uri, mimeType: "text/javascript", text: await readInlineScript("typeset") };
-  }
+  const module = MODULES.find((name) => uri === partUri(`${name}.js`));
+  if (module) return { uri, mimeType: "text/javascript", text: await readInlineScript(module) };
   const frame = FRAMES.find((name) => uri === partUri(`frame_${name}.html`));
   return frame ? { uri, mimeType: "text/html", text: (await readFramePage(frame)).html } : undefined;
 }

@@ -1,4 +1,4 @@
-/** Vega without a page. server/doors/cli/draw_vega.ts runs this script, in a process that may reach nothing. */
+/** Vega without a page. server/doors/cli/draw_vega.ts runs this, in a process that may reach nothing. */
 import * as vega from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { isRecord } from "../../server/common/is_record.ts";
@@ -13,15 +13,14 @@ function widthOf(letter: string): number {
   return /[mwMW%@\u2e80-\uffff]/.test(letter) ? 1 : /[A-Z]/.test(letter) ? 0.7 : 0.63;
 }
 
-// With no canvas to measure on, Vega takes every letter for 0.8 em, and so cuts labels that a page shows whole.
-type TextItem = { fontSize?: number; fontWeight?: unknown };
-(vega as unknown as { textMetrics: { width(item: TextItem, text: unknown): number } }).textMetrics.width = (
-  { fontSize = 11 },
-  text,
-) => fontSize * [...String(text ?? "").trim()].reduce((sum, letter) => sum + widthOf(letter), 0);
+/** With no canvas to measure on, Vega takes every letter for 0.8 em, and so cuts labels that a page shows whole. */
+function textWidth({ fontSize = 11 }: { fontSize?: number }, text: unknown): number {
+  return fontSize * [...String(text ?? "").trim()].reduce((sum, letter) => sum + widthOf(letter), 0);
+}
 
-async function drawVega({ library, spec }: Chart): Promise<{ svg: string; width: number }> {
+export async function drawVega({ library, spec }: Chart): Promise<{ svg: string; width: number }> {
   if (!isRecord(spec)) throw new Error("its specification is not a JSON object");
+  (vega as unknown as { textMetrics: { width: typeof textWidth } }).textMetrics.width = textWidth;
   const sizes = Object.entries(CONTAINER).filter(([side]) => spec[side] === "container");
   const sized = { ...spec, ...Object.fromEntries(sizes) };
   // Vega reports these and draws on, which would give the picture of a chart without its data.
@@ -46,5 +45,3 @@ async function drawVega({ library, spec }: Chart): Promise<{ svg: string; width:
     view.finalize();
   }
 }
-
-Object.assign(globalThis, { drawVega });
