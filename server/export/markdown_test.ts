@@ -48,12 +48,14 @@ Deno.test("the Markdown export gives LaTeX as prose and formulas, and a piece of
 
 Deno.test("the Markdown export gives a table's cells their colours, and nothing else of its styles", async () => {
   const sheet = "th { background: #223; color: white; padding: 9px } #T_a { color: red; background: url(//a.test) }";
-  const rows = `<tr><th>h<th>i<tr style="color: blue"><td id="T_a">*a|<td style='font-weight: bold; color: "'>
+  const rows = `<tr><th>h<th>i<tr style="color: blue"><td id="T_a">*a|<td style='font-weight: bold; color: "'></td>
     <tr><td>c<td bgcolor=yellow>d`;
   const styled = (style, text) => `<span class="styled" style="${style}">${text}</span>`;
   const head = (text) => styled("background:#223;color:white", text);
   assert.deepEqual(
-    (await exportCells("markdown", code("", html(`<style>${sheet}</style><table>${rows}</table>`)))).split("\n"),
+    (await exportCells("markdown", code("", html(`<style>${sheet}</style><table id="T_">${rows}</table>`)))).split(
+      "\n",
+    ),
     [
       `| ${head("h")} | ${head("i")} |`,
       "|---|---|",
@@ -62,6 +64,8 @@ Deno.test("the Markdown export gives a table's cells their colours, and nothing 
       "",
     ],
   );
+  const julia = html('<table><tr><th style="font-weight: bold">Row</table>');
+  assert.equal(await exportCells("markdown", code("", julia)), "| Row |\n|---|\n");
 });
 
 Deno.test("the Markdown export's fences survive backticks and a fence left open", async () => {

@@ -1,11 +1,14 @@
 import { type Element, isTag } from "domhandler";
 import { isAllowedStyleValue } from "../html/allowlist.ts";
 
-/** What marks a value. Borders, spacing and sizes are the viewer's to choose. */
-const MARKING = /^(?:color|background(?:-color|-image)?|font-(?:weight|style)|text-decoration)$/;
+const COLOUR = /^(?:color|background(?:-color|-image)?)$/;
+const EMPHASIS = /^(?:font-(?:weight|style)|text-decoration)$/;
 
-/** The colours and emphasis that a table's cell has of its own, or from its row or table, as one inline style. */
-export function cellStyleOf(cell: Element): string {
+/**
+ * The colours that a table's cell has of its own, or from its row or table, as one inline style. Emphasis counts only
+ * in a pandas Styler, where somebody chose it: Julia makes every row's number bold.
+ */
+export function cellStyleOf(cell: Element, isStyler: boolean): string {
   const lineage = [cell];
   while (lineage[0].name !== "table" && lineage[0].parent && isTag(lineage[0].parent)) {
     lineage.unshift(lineage[0].parent);
@@ -15,7 +18,8 @@ export function cellStyleOf(cell: Element): string {
     for (const declaration of [...bgcolor ? [`background-color:${bgcolor}`] : [], ...style.split(";")]) {
       const [name, setting = ""] = declaration.split(":");
       const [property, value] = [name.trim().toLowerCase(), setting.replace(/\s+/g, " ").trim()];
-      if (!MARKING.test(property) || !value || /["']/.test(value) || !isAllowedStyleValue(value)) continue;
+      const marksValue = COLOUR.test(property) || (isStyler && EMPHASIS.test(property));
+      if (!marksValue || !value || /["']/.test(value) || !isAllowedStyleValue(value)) continue;
       // The order counts, since `background` resets `background-color`.
       settings.delete(property);
       settings.set(property, value);

@@ -160,7 +160,7 @@ class MarkdownWriter {
     const span = (value: string | undefined): number => Math.max(1, Number.parseInt(value ?? "") || 1);
     return {
       text: this.#cellText(cell, depth, style),
-      style: this.#reader === "person" ? cellStyleOf(cell) : "",
+      style: this.#reader === "person" ? cellStyleOf(cell, style === "styler") : "",
       // Julia marks its row numbers by class.
       isHeading: name === "th" || /\brow(?:Number|Label)\b/.test(attribs.class ?? ""),
       colSpan: Math.min(span(attribs.colspan), 1000),
