@@ -24,6 +24,7 @@ const LONGEST_RETRY_MS = 2_000;
 export class Api {
   connection: Connection = "connecting";
   hello?: HelloEvent;
+  readonly origin: string;
   readonly binary: BinaryChannel = {};
   readonly #http: Http;
   readonly #calls: Calls;
@@ -52,6 +53,7 @@ export class Api {
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
     this.#http = new Http(baseUrl, { "x-notebench-client": id, ...token && { authorization: `Bearer ${token}` } });
     this.#calls = new Calls(this.#http);
+    this.origin = this.#http.urlOf("").origin;
     // By then the first elements have said what they watch, which saves a round trip before the first paint.
     setTimeout(() => this.#begin());
   }

@@ -36,7 +36,7 @@ export function checkWish(
   if (type !== "link" || typeof address !== "string" || address.startsWith("#")) return;
   const url = URL.parse(address);
   // The panel takes its token from its address, and a proxy may add one to whatever the browser asks of it.
-  if (url && [location.origin, context.api.baseUrl.origin].includes(url.origin)) return;
+  if (url && [location.origin, context.api.origin].includes(url.origin)) return;
   const link = document.createElement("a");
   link.setAttribute("href", url?.href ?? address);
   wireLink(link, path, text(context.language));
