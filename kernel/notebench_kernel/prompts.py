@@ -36,6 +36,8 @@ class Prompts:
         module.getpass = self.getpass
 
     def _ask(self, function: str, prompt: object, password: bool) -> str:
+        # As Python's own does. An import that is done ahead must not go on without its answer.
+        sys.audit("builtins.input", prompt)
         if not self.allowed or self._outlet.forked:
             # Word for word what ipykernel says, since notebooks store it.
             raise StdinNotImplementedError(f"{function} was called, but this frontend does not support input requests.")

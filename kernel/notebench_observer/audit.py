@@ -23,6 +23,8 @@ INCIDENTAL_CALLERS = (
 )
 NETWORK_EVENTS = ("socket.connect", "socket.getaddrinfo", "socket.sendto", "http.client.send")
 PROGRAM_EVENTS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.exec", "os.forkpty")
+#: Python has none for these, so taps raise them.
+FILE_TEST, FOLDER_TEST = "os.path.exists", "os.path.isdir"
 #: Only notebench's own kernel has this.
 PEEKS: Any = sys.modules.get("notebench_kernel.peeks")
 
@@ -72,6 +74,11 @@ class Audit:
             "sys._getframe": _peek,
             "os.putenv": self._set_variable,
             "os.unsetenv": self._set_variable,
+            "os.environ.get": self._get_variable,
+            "os.environ.keys": lambda heard, _: setattr(heard, "has_listed_environment", True),
+            "os.path.expanduser": _expand,
+            FILE_TEST: _inspect,
+            FOLDER_TEST: _inspect_folder,
             **dict.fromkeys(NETWORK_EVENTS, lambda heard, *_: _reach(heard, "network")),
             **dict.fromkeys(PROGRAM_EVENTS, lambda heard, *_: _reach(heard, "program")),
         }
@@ -84,16 +91,16 @@ class Audit:
                 self._tell(handlers[event], *arguments)
 
         sys.addaudithook(hook)
-        self._tap(os.environ, "encodekey", self._get_variable)
-        self._tap(os.environ, "decodekey", lambda heard, _: setattr(heard, "has_listed_environment", True))
+        self._tap(os.environ, "encodekey", "os.environ.get")
+        self._tap(os.environ, "decodekey", "os.environ.keys")
         # polars, Arrow and pandas pass each path through this on its way to native code.
-        self._tap(os.path, "expanduser", _expand)
+        self._tap(os.path, "expanduser", "os.path.expanduser")
         for name in ("exists", "getmtime", "getsize", "isfile"):
-            self._tap(os.path, name, _inspect)
+            self._tap(os.path, name, FILE_TEST)
         for name in ("exists", "is_file", "stat"):
-            self._tap(pathlib.Path, name, _inspect)
-        self._tap(os.path, "isdir", _inspect_folder)
-        self._tap(pathlib.Path, "is_dir", _inspect_folder)
+            self._tap(pathlib.Path, name, FILE_TEST)
+        self._tap(os.path, "isdir", FOLDER_TEST)
+        self._tap(pathlib.Path, "is_dir", FOLDER_TEST)
 
     def _tell(self, handler: Callable[..., None], *arguments: Any) -> None:
         heard, thread = self.heard, threading.get_ident()
@@ -108,14 +115,14 @@ class Audit:
         finally:
             self._busy.discard(thread)
 
-    def _tap(self, owner: Any, name: str, handler: Callable[..., None]) -> None:
+    def _tap(self, owner: Any, name: str, event: str) -> None:
         original = getattr(owner, name)
 
         @functools.wraps(original)
         def tapped(*arguments: Any, **options: Any) -> Any:
             __tracebackhide__ = True
             if self.heard and arguments:
-                self._tell(handler, arguments[0])
+                self._tell(self.handlers[event], arguments[0])
             return original(*arguments, **options)
 
         # Pickle finds a function by where it says that it lies.

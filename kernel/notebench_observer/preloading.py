@@ -70,7 +70,7 @@ def load(module: str, name: str | None, familiar: list[str], root: str, file_nam
     if not _premises:
         _premises.append(Premises(shared_audit(), root))
     shell, heard = _shell(), Heard()
-    modules, names = set(sys.modules), set(shell.user_ns)
+    modules, names, hooks = set(sys.modules), set(shell.user_ns), _hooks_before_a_cell()
     # Warnings of some kinds are shown only to this module.
     namespace = {"__name__": "__main__"}
     shared_audit().heard = heard
@@ -82,6 +82,8 @@ def load(module: str, name: str | None, familiar: list[str], root: str, file_nam
         exec(compile(f"from {module} import {target}", file_name, "exec"), namespace)
     if names != set(shell.user_ns) or (name != "*" and not all(key.startswith("__") for key in namespace)):
         raise ImportError(f"{module} gives variables to the code that imports it")
+    if hooks != _hooks_before_a_cell():
+        raise ImportError(f"{module} would act on the cell that imports it")
     _loads.append(Load(module if name in (None, "*") else f"{module}.{name}", heard, set(sys.modules) - modules))
     _premises[0].note(_loads[-1].modules)
 
@@ -127,6 +129,13 @@ def _imports_of(node: ast.stmt) -> list[Import]:
     if isinstance(node, ast.ImportFrom) and node.module and not node.level:
         return [(node.module, alias.name) for alias in node.names]
     return []
+
+
+def _hooks_before_a_cell() -> list[object]:
+    shell = _shell()
+    events = shell.events.callbacks
+    transformers = [*shell.input_transformers_cleanup, *shell.input_transformers_post, *shell.ast_transformers]
+    return [*events["pre_execute"], *events["pre_run_cell"], *transformers]
 
 
 def _is_unloaded_submodule(module: str, name: str) -> bool:

@@ -11,7 +11,16 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NoReturn
 
-from .audit import INCIDENTAL_CALLERS, NETWORK_EVENTS, PROGRAM_EVENTS, Audit, Heard, is_called_by
+from .audit import (
+    FILE_TEST,
+    FOLDER_TEST,
+    INCIDENTAL_CALLERS,
+    NETWORK_EVENTS,
+    PROGRAM_EVENTS,
+    Audit,
+    Heard,
+    is_called_by,
+)
 from .places import is_users
 
 CODE_SUFFIXES = (".py", ".pyc", ".so", ".pyd")
@@ -22,7 +31,7 @@ PASSING_SUFFIXES = (".ipynb", ".ipynb_checkpoints", ".tmp", "__pycache__")
 
 
 class Premises:
-    """Ends the process before it touches the project, runs the user's code or a program, or uses the network.
+    """Ends the process before it touches the project, runs the user's code or a program, prompts, or goes online.
 
     An exception would not do, since a library may catch it and go on in another way.
     """
@@ -37,10 +46,14 @@ class Premises:
         self._listings = {folder: _names_in(folder) for folder in map(os.path.abspath, sys.path)}
         self._opened: set[str] = set()
         self._stamps: dict[str, tuple[int, int] | None] = {}
+        self._sought: set[str] = set()
+        self._found: dict[str, bool] = {}
         self._handlers = dict(audit.handlers)
         self._precede(("open", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect"), self._check_file)
         self._precede(("import",), lambda _, path, *__: self._check_file(path))
-        self._precede(NETWORK_EVENTS, _give_up)
+        self._precede((FILE_TEST, FOLDER_TEST), lambda path: self._sought.add(os.path.abspath(os.fsdecode(path))))
+        self._precede(("os.listdir", "os.scandir"), self._note_listing)
+        self._precede((*NETWORK_EVENTS, "builtins.input"), _give_up)
         self._precede(PROGRAM_EVENTS, lambda *_: is_called_by(INQUIRERS) or _give_up())
 
     def note(self, modules: set[str]) -> None:
@@ -48,6 +61,9 @@ class Premises:
         files = {getattr(sys.modules.get(name), "__dict__", {}).get("__file__") for name in modules}
         sources = {path for path in files if type(path) is str}
         opened, self._opened = self._opened, set()
+        sought, self._sought = self._sought, set()
+        # Only now, since an import may make the cache that it has looked for.
+        self._found.update({path: os.path.lexists(path) for path in sought})
         for path in sources | opened:
             stamp = self._stamps[path] = _stamp_of(path)
             # It may have been replaced after it was read.
@@ -57,10 +73,13 @@ class Premises:
     def release(self) -> bool:
         """Ends the watch, and says whether all that the imports read and searched is as it was."""
         self._audit.heard = None
-        self._audit.handlers.clear()
         self._audit.handlers.update(self._handlers)
-        return all(_names_in(folder) == names for folder, names in self._listings.items()) and all(
-            _stamp_of(path) == stamp for path, stamp in self._stamps.items()
+        for event in self._audit.handlers.keys() - self._handlers.keys():
+            del self._audit.handlers[event]
+        return (
+            all(_names_in(folder) == names for folder, names in self._listings.items())
+            and all(_stamp_of(path) == stamp for path, stamp in self._stamps.items())
+            and all(os.path.lexists(path) == was_there for path, was_there in self._found.items())
         )
 
     def _precede(self, events: tuple[str, ...], check: Callable[..., object]) -> None:
@@ -70,6 +89,11 @@ class Premises:
                 usual(heard, *arguments)
 
         self._audit.handlers.update({event: partial(handle, event) for event in events})
+
+    def _note_listing(self, given: Any) -> None:
+        folder = os.path.abspath(os.fsdecode(given or "."))
+        if is_users(os.path.join(folder, "")):
+            self._listings.setdefault(folder, _names_in(folder))
 
     def _check_file(self, given: Any, *_: object) -> None:
         if given is None or isinstance(given, int) or given == ":memory:":

@@ -53,6 +53,17 @@ class Rig {
     return this.loaders(name).find((pid) => !before.includes(pid))!;
   }
 
+  /** Has another notebook load ahead. Any load that was due before this has then had its time. */
+  async witness(): Promise<void> {
+    const path = "witness.ipynb";
+    if (this.loaders("witness").length === 0) {
+      this.install("witness");
+      this.#box.write(path, notebook([code("import witness")]));
+      await this.agent.call("execute_cells", { path, all: true });
+    }
+    await this.spareAfter("witness", () => this.agent.call("restart_kernel", { path }));
+  }
+
   runAll(): Promise<string> {
     return this.agent.call("execute_cells", { path, all: true });
   }
@@ -116,6 +127,26 @@ productTest("the spare is thrown away when anything could have made its imports 
   assert.equal(box.shown(path, 0), "extra\n(22, 'b')\n");
 });
 
+productTest("the spare is thrown away when a file that an import looked for has come", async (box) => {
+  const rig = new Rig(box);
+  const settings = join(box.folder, "settings");
+  rig.install("lib", `SEEN = os.path.exists(${JSON.stringify(settings)}), sorted(os.listdir('data'))`);
+  box.write("data/a", "");
+  await rig.learn("import lib\nprint(*lib.SEEN)");
+  await rig.witness();
+  const changes: [() => unknown, string][] = [
+    [() => Deno.mkdirSync(settings), "True ['a']\n"],
+    [() => box.write("data/b", ""), "True ['a', 'b']\n"],
+  ];
+  for (const [change, shown] of changes) {
+    await rig.spareAfter("lib");
+    await rig.witness();
+    change();
+    await rig.runAll();
+    assert.equal(box.shown(path, 0), shown);
+  }
+});
+
 productTest(
   "loading ahead stops before the project's code, an unfamiliar package, and one that is unfit",
   async (box) => {
@@ -127,6 +158,8 @@ productTest(
       crashing: "if os.path.exists('plugin.py'): os.abort()",
       starting: "os.system('true')",
       resolving: "import socket\nsocket.getaddrinfo('127.0.0.1', 0)",
+      asking: "try: os.path.exists('plugin.py') and input()\nexcept Exception: pass",
+      hooking: "get_ipython().events.register('pre_run_cell', lambda _: None)",
       pointing: "import warnings\nwarnings.warn('old', stacklevel=2)",
     };
     for (const [name, body] of Object.entries(unfit)) rig.install(name, body);
@@ -153,7 +186,7 @@ productTest("a call that comes during the load waits only if it needs it, and ca
   const rig = new Rig(box);
   const gate = join(box.folder, "gate");
   rig.install("first");
-  rig.install("slow", `import time\nwhile os.path.exists(${JSON.stringify(gate)}): time.sleep(0.01)`);
+  rig.install("slow", `import time\nprint('waiting')\nwhile os.path.exists(${JSON.stringify(gate)}): time.sleep(0.01)`);
   await rig.learn("import first, slow\nprint('done')");
   Deno.mkdirSync(gate);
 
@@ -163,11 +196,50 @@ productTest("a call that comes during the load waits only if it needs it, and ca
 
   const spare = await rig.spareAfter("first");
   await rig.agent.call("execute_cells", { path, all: true, timeoutSeconds: 0 });
-  await rig.agent.call("interrupt_kernel", { path });
-  await rig.agent.call("execute_cells", { path, all: true, timeoutSeconds: 0 });
   Deno.removeSync(gate);
   assert.match(await rig.agent.call("wait_for_run", { path }), /^done$/m);
   assert.equal(await rig.kernelPid(), spare);
+
+  Deno.mkdirSync(gate);
+  const hung = await rig.spareAfter("first");
+  await rig.agent.call("execute_cells", { path, all: true, timeoutSeconds: 0 });
+  await rig.agent.call("interrupt_kernel", { path });
+  await until(() => !isAlive(hung));
+  await rig.witness();
+  await rig.agent.call("execute_cells", { path, all: true, timeoutSeconds: 0 });
+  await until(() => box.shown(path, 0) === "waiting\n");
+  await rig.agent.call("interrupt_kernel", { path });
+  await until(() => box.cells(path)[0].outputs.at(-1).ename === "KeyboardInterrupt");
+});
+
+productTest("nothing is loaded for a client that has turned it off, or that only reads", async (box) => {
+  const rig = new Rig(box);
+  rig.install("lib");
+  await rig.learn("import lib");
+  await rig.witness();
+  const before = rig.loaders("lib");
+  for (const options of [{ env: { NOTEBENCH_PRELOAD: "0" } }, { args: ["--read-only"] }]) {
+    await rig.agent.call("restart_kernel", { path, stop: true });
+    await (await box.agent(options)).call("open_notebook", { path });
+    await rig.witness();
+    assert.deepEqual(rig.loaders("lib"), before);
+  }
+});
+
+productTest("each notebook has its own spare, and only the two that were last used keep one", async (box) => {
+  const rig = new Rig(box);
+  rig.install("lib", "FOLDER = os.path.basename(os.getcwd())");
+  await rig.learn("import lib");
+  const spares: number[] = [];
+  for (const folder of ["a", "b", "c"]) {
+    const path = box.write(`${folder}/n.ipynb`, notebook([code("import lib, os\nprint(lib.FOLDER, os.getpid())")]));
+    spares.push(await rig.spareAfter("lib", () => rig.agent.call("open_notebook", { path })));
+  }
+  await until(() => !isAlive(spares[0]));
+  for (const [folder, spare] of [["b", spares[1]], ["c", spares[2]]]) {
+    await rig.agent.call("execute_cells", { path: `${folder}/n.ipynb`, all: true });
+    assert.equal(box.shown(`${folder}/n.ipynb`, 0), `${folder} ${spare}\n`);
+  }
 });
 
 productTest("saved variables come back on a kernel that has done their imports", async (box) => {

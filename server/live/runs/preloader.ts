@@ -23,6 +23,12 @@ interface Owner {
 /** Gives the code that a run is going to begin with, if it has any. */
 type FirstCode = () => string | undefined;
 
+interface OfferOptions {
+  readonly onProgress?: (message: string) => void;
+  /** The run's interrupt. */
+  readonly signal?: AbortSignal;
+}
+
 /** A call that follows at once should have the machine to itself, and a person should have finished the word. */
 const QUIET_MS = 250;
 
@@ -39,6 +45,8 @@ export class Preloader {
   #adopted?: { readonly kernel: Kernel; readonly source?: string };
   /** What the last plan was made from, so that none is made twice. */
   #planned?: { readonly beside: Kernel; readonly source?: string };
+  /** A kernel that is to do its own imports. */
+  #unaided?: Kernel;
   #timer?: ReturnType<typeof setTimeout>;
   /** Counts the calls that have come. Each voids what was under way for an earlier one. */
   #turn = 0;
@@ -52,13 +60,14 @@ export class Preloader {
     const kernel = this.#unusedKernel;
     if (this.#spare && this.#spare.beside !== kernel) this.discard();
     clearTimeout(this.#timer);
-    if (!kernel || kernel === this.#adopted?.kernel || this.#notebook.queue.active.length > 0) return;
+    if (!kernel || kernel === this.#adopted?.kernel || kernel === this.#unaided) return;
+    if (this.#notebook.queue.active.length > 0) return;
     // The run that needs the imports will meet any failure that matters, and report it.
     Deno.unrefTimer(this.#timer = setTimeout(() => this.#plan(kernel).catch(() => {}), QUIET_MS));
   }
 
   /** Comes before a run or a resume. Resolves once the slot has the kernel that is right for it, or none. */
-  async offer(source: FirstCode = () => undefined, onProgress?: (message: string) => void): Promise<void> {
+  async offer(source: FirstCode = () => undefined, { onProgress, signal }: OfferOptions = {}): Promise<void> {
     const { slot, hibernation } = this.#notebook;
     const [turn, spare] = [++this.#turn, this.#spare];
     this.#planned = undefined;
@@ -68,7 +77,16 @@ export class Preloader {
     const isWanted = spare.kernel.hasBegun &&
       startsWith(await this.#importsFor(spare.beside, code).catch(() => []), spare.kernel.imports);
     if (isWanted && spare.kernel.isLoading) onProgress?.("Importing packages");
+    // An import may hang. Done in the cell itself, it shows its output, and an interrupt shows where it is.
+    const giveUp = (): void => {
+      if (this.#spare !== spare || !spare.kernel.isLoading) return;
+      this.#unaided = spare.beside;
+      this.discard();
+    };
+    if (signal?.aborted) return giveUp();
+    signal?.addEventListener("abort", giveUp);
     const kernel = isWanted ? await spare.kernel.adopt({ shows: !hibernation.asleep }) : undefined;
+    signal?.removeEventListener("abort", giveUp);
     if (this.#spare !== spare || turn !== this.#turn) return;
     if (!kernel || spare.beside !== this.#unusedKernel || code !== source()) return void this.discard();
     this.#spare = undefined;

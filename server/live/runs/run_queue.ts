@@ -138,7 +138,7 @@ export class RunQueue {
       run.progress = message;
       this.#listeners.tell();
     };
-    await this.#preloader.offer(() => this.#firstCodeOf(run), onProgress);
+    await this.#preloader.offer(() => this.#firstCodeOf(run), { onProgress, signal: run.cancellation.signal });
     if (!run.cancellation.signal.aborted) await this.#runner.prepare(run.options.client, onProgress);
   }
 
