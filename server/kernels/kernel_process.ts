@@ -2,6 +2,7 @@ import { maskSecretsNow } from "../common/secrets/mask.ts";
 import { withUmask } from "../system/umask.ts";
 import { encodeFrame, type Frame, FrameDecoder } from "./frames.ts";
 import type { KernelExit } from "./kernel.ts";
+import { lastWordsIn } from "./last_words.ts";
 
 export interface KernelCommand {
   readonly executable: string;
@@ -14,7 +15,7 @@ export interface KernelCommand {
 }
 
 const WINDOWS = Deno.build.os === "windows";
-const LOG_CHARACTERS = 4000;
+const LOG_CHARACTERS = 40_000;
 /** How long to read on after the process has ended, where something that it started holds its pipes open. */
 const DRAIN_MS = 250;
 /** Except on Windows this only backs up the guard, which uses force after a second and also finds stray descendants. */
@@ -81,7 +82,7 @@ export class KernelProcess {
     clearTimeout(giveUp);
     return {
       reason: signal ? `was killed by ${signal}` : `exited with status ${code}`,
-      log: maskSecretsNow(this.#log.trim()),
+      log: lastWordsIn(maskSecretsNow(this.#log)),
     };
   }
 

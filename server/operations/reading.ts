@@ -6,6 +6,7 @@ import type { Notebook } from "../common/notebook/notebook.ts";
 import { newNotebookBytes } from "../common/notebook/parse.ts";
 import { presentOutline, showsWhole } from "./replies/outline.ts";
 import { presentPage } from "./replies/paging.ts";
+import { describeOffered } from "./replies/rewound.ts";
 import { countOf } from "../common/quantities.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
 import { typingNotices } from "../clients/typing_notice.ts";
@@ -95,10 +96,11 @@ export const openNotebook = defineOperation({
     const kernelWarnings = kernel ? await takeUpKernel(notebook, call, kernel) : [];
     const snapshot = await notebook.sync.read();
     const warnings = [...warningsFor(notebook, snapshot), ...kernelWarnings, ...typingNotices(call, notebook)];
+    const offered = notebook.hibernation.offered();
     // Not among the warnings, which a page shows for as long as it is open.
     const saved = notebook.hibernation.asleep
       ? "Its last kernel's variables are saved. The next run has them back."
-      : notebook.hibernation.offered() && "rewind_kernel can bring back its last kernel's variables.";
+      : offered && describeOffered(client.show(notebook.path), offered);
     if (create && !created) warnings.unshift("It already exists, and was opened as it is.");
     await (notebook.backend.kernels.warmsByJoining ? joinRunningKernel(notebook, call) : notebook.warm(client));
     await notebook.freshness.settle();

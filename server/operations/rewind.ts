@@ -6,7 +6,7 @@ import { noCheckpoint } from "../live/checkpoints/rewinder.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { followRuns, startRun } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
-import { describeResumed } from "./replies/rewound.ts";
+import { describeOffered, describeResumed } from "./replies/rewound.ts";
 import { presentRunReport, tellOfOthersRewind } from "./report_runs.ts";
 
 /** For a call that needs the variables and starts no run. */
@@ -17,6 +17,8 @@ export async function wakeAndTell(notebook: LiveNotebook, { client, progress }: 
   if (client.grant.readOnly && hibernation.asleep) {
     client.notices.push("Its last kernel's variables are saved. A read-only client cannot load them.");
   }
+  const offered = slot.isUnused && !client.grant.readOnly && hibernation.offered();
+  if (offered) client.notices.push(describeOffered(client.show(notebook.path), offered));
   tellOfOthersRewind(notebook, client);
   const [view, { resumed }] = [client.view(notebook), hibernation];
   if (!resumed || view.kernelGeneration === slot.generation) return;

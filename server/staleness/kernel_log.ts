@@ -69,6 +69,8 @@ export class KernelLog {
   #observer?: typeof Observer;
   #identity?: string;
   #since = 0;
+  /** The number of the last report that is in the state. */
+  #lastFollowed = -1;
   #failures = 0;
   #starting?: Promise<void>;
   #isOverdue = false;
@@ -88,7 +90,7 @@ export class KernelLog {
 
   /** Until that report comes, the state has the values that were replaced. */
   get awaitsRestoration(): boolean {
-    return this.pendingSeconds !== undefined && this.#since <= this.lastRestoration;
+    return this.status === "observing" && this.#lastFollowed < this.lastRestoration;
   }
 
   get isBusy(): boolean {
@@ -187,6 +189,7 @@ export class KernelLog {
       const started = await observer.start(this.#kernel, this.rescueFolder);
       ({ identity: this.#identity, since: this.#since, folder: this.folder, keeps: this.keeps } = started);
       this.state.values.clock = this.#since;
+      this.lastRestoration = -1;
       const earlier = this.#host.earlierRuns(started.inputs);
       // The variables that it finds come as a report, and the guesses then say which cells made them.
       if (started.hasVariables) this.#take(await observer.collect(this.#kernel, { since: this.#since, wait: 1 }), []);
@@ -251,6 +254,7 @@ export class KernelLog {
   async #follow(report: Report): Promise<void> {
     const entry = this.#entryFor(report.number, report.head);
     const trace = await this.state.follow(report, entry && { ...entry, hasFailed: entry.outcome === "failed" });
+    this.#lastFollowed = report.number;
     if (!entry) return;
     entry.trace = trace;
     this.awaited.delete(entry);

@@ -122,6 +122,38 @@ rewindTest("a crash costs one cell", async (notebook, box) => {
   await notebook.agent.refused("not_found", "rewind_kernel", { path: notebook.path });
 });
 
+rewindTest("a crash names its line, and whatever is tried next leads back to the variables", async (notebook) => {
+  await notebook.begin([LOAD, "import logging; logging.basicConfig(level=logging.INFO)"]);
+  const death = await notebook.crash();
+  assert.match(death, /Segmentation fault[^]*in string_at\n.*line 1 in <module>\n+scratch/);
+  const back = `"checkpoint":${await offered(notebook)}} brings back`;
+  for (const tool of ["open_notebook", "inspect_variables"]) {
+    assert.ok((await notebook.call(tool)).includes(back), tool);
+  }
+  assert.match(await notebook.crash(), /can still bring back/);
+
+  assert.match(await notebook.call("run_code", { code: "import json\ndf" }), /NameError/);
+  await notebook.call("run_code", { code: "later = 1" });
+  assert.match(await notebook.rewind(), /later = 1"\. Removed: later\./);
+  await notebook.call("restart_kernel");
+  await notebook.call("execute_cells", { all: true });
+  await notebook.crash();
+  await notebook.call("run_code", { code: "import json\ndf" });
+  assert.match(await notebook.rewind(), /Restored: df, logging, np, pd\. Removed: json\.\nNot restored: the logging/);
+});
+
+rewindTest("large values that come back make no cell stale while they are being compared", async (notebook) => {
+  await notebook.begin(["import numpy as np\nbig = np.arange(30_000_000)", "print(big[-1])"]);
+  const areFresh = async () => (await notebook.states()).every((state) => state === "fresh");
+  await until(areFresh);
+  await notebook.crash();
+  assert.doesNotMatch(await notebook.rewind(), /stale/);
+  await until(areFresh);
+  await notebook.comeBack();
+  assert.doesNotMatch(await notebook.call("run_code", { code: "1" }), /stale/);
+  await until(areFresh);
+});
+
 async function offered(notebook) {
   const look = async () =>
     (await notebook.agent.json("kernel_status", { path: notebook.path })).notebooks[0].checkpoints

@@ -30,6 +30,7 @@ export async function loadSaved(notebook: Sleeper, { record, time }: Saved): Pro
   const loaded = await tracker.log.call((observer, kernel) =>
     observer.wake(kernel, States.stateFolderFor(path), count)
   );
+  tracker.log.lastRestoration = loaded.number;
   const isLoaded = new Set([...loaded.restored, ...Object.keys(loaded.lost)]);
   const unread = record.saved.filter((key) => !isLoaded.has(key)).map((key) => [key, "its saved copy is damaged"]);
   const refused: Restored["lost"] = { ...Object.fromEntries(unread), ...loaded.lost };

@@ -31,8 +31,11 @@ export function outcomeOf(
     };
   };
   const isShown = (key: Key): boolean => kindOf(key) !== "module" && !key.startsWith("setting import:");
+  // Settings may share a name, as a log's level and its handlers do.
+  const whole = new Set(restored.filter(isShown).map(tracker.label))
+    .difference(new Set(Object.keys(lost).map(tracker.label)));
   return {
-    restored: [...new Set(restored.filter(isShown).map(tracker.label))],
+    restored: [...whole],
     removed,
     lost: Object.entries(lost).map(describe),
     files: [...new Set(files.map((path) => tracker.label(keyOf("file", path))))],

@@ -103,7 +103,10 @@ export class Rewinder {
     const { before, checkpoint } = target;
     await this.#freshness.tracker?.log.absorbed();
     const mark = this.#keeper && await this.#find(target, this.#keeper);
-    const offered = mark ? undefined : await this.#hibernation.settled().then(() => this.#hibernation.offered());
+    if (mark && before === undefined && checkpoint === undefined && await this.#followsCrash(mark)) {
+      return await this.#hibernation.load();
+    }
+    const offered = mark ? undefined : await this.#offered();
     const isMeant = checkpoint === undefined
       ? [undefined, offered?.cellId].includes(before)
       : checkpoint === offered?.id;
@@ -116,6 +119,18 @@ export class Rewinder {
     throw new Failure("not_found", `That checkpoint has been dropped to make room. Nothing was changed. ${SEE_LIST}`, {
       forPerson: { en: "That checkpoint has been dropped to make room.", zh: "该检查点已因空间不足被丢弃。" },
     });
+  }
+
+  #offered(): Promise<Checkpoint | undefined> {
+    return this.#hibernation.settled().then(() => this.#hibernation.offered());
+  }
+
+  /** Before a kernel's first change it had nothing, and the variables were those that a crash has left. */
+  async #followsCrash({ number }: Mark): Promise<boolean> {
+    const earlier = await this.#keeper?.log.call((observer, kernel) =>
+      observer.latestChange(kernel, [[0, number! - 1]])
+    );
+    return earlier === null && (await this.#offered())?.kind === "crash";
   }
 
   /** For code that is to leave no trace. The function that it gives puts the variables back. */

@@ -155,25 +155,31 @@ export class KernelRunner {
     return outcome;
   }
 
-  #death(log?: string, canRewind?: boolean): Failure {
-    return kernelDeath(this.#slot.lastExit ?? "has ended", log, canRewind);
+  #death(log?: string, hasRescuer?: boolean): Failure {
+    const saved = hasRescuer ? "own" : this.#hibernation.offered() ? "earlier" : "none";
+    return kernelDeath(this.#slot.lastExit ?? "has ended", log, saved);
   }
 }
 
+/** By whose variables are saved. */
+const AFTER_DEATH = {
+  own: "Its variables are gone, but rewind_kernel brings them back in a new one, as they were before this code.",
+  earlier: "Its variables are gone. rewind_kernel can still bring back those of an earlier kernel.",
+  none: "Its variables are gone. The next run starts a new kernel; run the cells that you need again.",
+};
+
 /** `reason` completes "The kernel ...". */
-export function kernelDeath(reason: string, log = "", canRewind = false): Failure {
-  const advice = canRewind
-    ? "Its variables are gone, but rewind_kernel brings them back in a new one, as they were before this code."
-    : "Its variables are gone. The next run starts a new kernel; run the cells that you need again.";
+export function kernelDeath(reason: string, log = "", saved: keyof typeof AFTER_DEATH = "none"): Failure {
+  const [advice, canRewind] = [AFTER_DEATH[saved], saved !== "none"];
   const lastWords = log.trim() && `\nIts last words:\n${log.trim().slice(-2_000)}`;
   const cause = reason.includes("SIGKILL") ? ", which usually means that the machine ran out of memory" : "";
   return new Failure("kernel_died", `The kernel ${reason}${cause}. ${advice}${lastWords}`, {
     forPerson: {
       en: `The kernel stopped${cause && ", probably for lack of memory"}. ${
-        canRewind ? "Rewind brings its variables back." : "The next run starts a new one, without variables."
+        canRewind ? "Rewind brings the saved variables back." : "The next run starts a new one, without variables."
       }`,
       zh: `内核已退出${cause && "，可能是内存不足"}。${
-        canRewind ? "回退可恢复其变量。" : "下次运行将启动新内核，变量已丢失。"
+        canRewind ? "回退可恢复已保存的变量。" : "下次运行将启动新内核，变量已丢失。"
       }`,
       quote: log.trim().slice(-2_000),
     },

@@ -61,6 +61,11 @@ export function describeResumed(resumed: Rewound): string {
   return [`Resumed: the last kernel ${saved!.reason} (${ago(saved!.time)}). ${back}`, ...losses(resumed)].join("\n");
 }
 
+/** For saved variables that are loaded only on request. */
+export function describeOffered(path: string, { id }: Checkpoint): string {
+  return `${suggestCall("rewind_kernel", { path, checkpoint: id })} brings back its last kernel's variables.`;
+}
+
 /** For the undo of a run. */
 export function describeWayBack(path: string, way: WayBack | undefined): string {
   if (!way) return "An undo does not restore variables. rewind_kernel does, where a checkpoint is kept.";
