@@ -15,8 +15,8 @@ import { View } from "./view.ts";
 export { PERSON } from "../history/record.ts";
 
 export const HOST_LOSS_NOTICE =
-  "The notebench host ended and was started again. Kernels are new, and all variables are " +
-  "gone; saved work is intact.";
+  "The notebench host ended and was started again. Kernels are new, and variables are gone " +
+  "unless a reply says that they are restored. Saved work is intact.";
 
 /** One connected agent, panel or command. */
 export class Client implements Caller {

@@ -18,6 +18,13 @@ export function typingNotices(call: Call, notebook: LiveNotebook): string[] {
   );
 }
 
+/** For an agent that runs these cells. */
+export function unfinishedNotices(call: Call, notebook: LiveNotebook, run: readonly { id: string }[]): string[] {
+  return cellsBeingTyped(call, notebook).filter((id) => run.some((cell) => cell.id === id)).map((id) =>
+    `The person is typing in cell ${id}, so it may be unfinished. If it fails, leave it to them.`
+  );
+}
+
 /** For an agent that has changed these cells. */
 export function typingWarnings(call: Call, notebook: LiveNotebook, changed: readonly { id: string }[]): string[] {
   return cellsBeingTyped(call, notebook).filter((id) => changed.some((cell) => cell.id === id)).map((id) =>

@@ -190,7 +190,10 @@ export class Freshness {
       const doubt: Caveat | undefined = origin.entry && !origin.entry.trace
         ? { kind: "checking" }
         : caveat ?? origin.entry?.trace?.caveat;
-      return { state: doubt ? "ran" : "fresh", caveat: doubt };
+      // A statement that failed counts as reading the name that it was to bind, which would only puzzle.
+      const isOwn = doubt?.kind === "may use" && origin.hasFailed &&
+        this.#tracker.scanOf(cell.source).binds.has(doubt.name!);
+      return { state: doubt ? "ran" : "fresh", caveat: isOwn ? undefined : doubt };
     };
   }
 

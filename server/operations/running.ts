@@ -5,6 +5,7 @@ import { type DryRun, presentDryRun } from "./replies/dry_run.ts";
 import { type RunReport, variableNews } from "./replies/runs.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
+import { unfinishedNotices } from "../clients/typing_notice.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
@@ -72,6 +73,7 @@ export const executeCells = defineOperation({
     const { path, all = false, stale = false, stopOnError = true, timeoutSeconds } = input;
     const notebook = notebookAt(call, path);
     const { snapshot, cells } = await chosenCells(notebook, call, input);
+    call.client.notices.push(...unfinishedNotices(call, notebook, cells));
     if (input.dryRun) return describePlan(notebook, snapshot, cells, { honourSkipTag: all });
     const targets = cells.filter((cell) => isRun(cell) && cell.reason !== "if touched").map(({ id }) => ({
       cellId: id,

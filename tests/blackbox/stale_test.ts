@@ -29,6 +29,13 @@ function agentWithKernelspec(box, name, language) {
   return box.agent({ env: { JUPYTER_PATH: box.path("jupyter"), IPYTHONDIR: box.path("ipython") } });
 }
 
+productTest("a cell that fails is not said to use the name that it makes", async (box) => {
+  const { call, update } = await ranNotebook(box, await box.agent(), ["rate = 2", "print(rate)"]);
+  await update("c0", "rate = 2 / 0");
+  assert.doesNotMatch(await call("execute_cells", { stale: true }), /may use/);
+  assert.match(await call("open_notebook"), /id=c0 .*\(ran\).*ZeroDivisionError/);
+});
+
 productTest("replies name the cells that became stale, and a stale run mends just those", async (box) => {
   const sources = ["rate = 2", "slow = sum(range(9))", "def f(v): return v * rate", "total = f(5)", "print(total)"];
   const { call, update, states, runStale } = await ranNotebook(box, await box.agent(), sources);

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { code, gate, markdown, notebook, printed } from "../support/notebooks.ts";
 import { button, cell, editor, openCells, PATH, press, retype } from "./notebook_page.ts";
 import { axeFindings, panelTest } from "./panel.ts";
@@ -45,19 +46,25 @@ panelTest(
     box.write("rate.txt", "1");
     const cells = ["rate = int(open('rate.txt').read())", "print(rate)", "import os\nos.system('true')"];
     const [agent] = await Promise.all([box.agent(), openCells(panel, cells)]);
-    await button(page, "Run all cells").click();
+    let runs = 0;
+    await page.route("**/api/execute_cells", (route) => {
+      if (!route.request().postDataJSON().dryRun) runs++;
+      return route.continue();
+    });
+    await button(page, "Run all cells").dblclick();
     await becomes(marks(page), ["Up to date", "Up to date", "Runs another program"]);
     box.write("rate.txt", "2");
     await becomes(marks(page), ["Stale: rate.txt changed", "Stale: rate changed", "Runs another program"]);
     await button(page, "Run stale cells 2").hover();
     await page.getByRole("tooltip").getByText("If rate turns out different").waitFor();
-    await button(page, "Run stale cells 2").click();
+    await button(page, "Run stale cells 2").dblclick();
     await becomes(() => box.shown(PATH, 1), "2\n");
 
     await agent.call("read_notebook", { path: PATH });
     await agent.edit(PATH, { op: "delete", cellId: "c0" });
     await button(page, "Run stale cells 1").click();
-    await page.getByText("No cell needs to run.").waitFor();
+    await page.getByText("No cell needs to run. One uses a name").waitFor();
+    assert.equal(runs, 3);
   },
 );
 

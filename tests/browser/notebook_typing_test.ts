@@ -56,6 +56,7 @@ panelTest("a cell is the person's for as long as they are in it, and the agent i
   await typeAtEnd(page, 1, "\n# from");
   await saved(panel, "total = 1\n# from");
   await becomes(read, /person is typing in cell c0/);
+  assert.match(await agent.call("execute_cells", { path: PATH, stale: true }), /c0, so it may be unfinished/);
 
   const release = await holdSaves(page);
   await page.keyboard.type(" the");

@@ -130,6 +130,13 @@ Deno.test("a Python below 3.10 or an IPython below 8 is refused by version", asy
   user.write("old/lib/python3.9/os.py", "");
   const old = user.write("old/bin/python3.9", "", 0o755);
   assert.match(await user.refusal("run", { python: old }), /is Python 3\.9, and notebench needs 3\.10/);
+  const isListed = async (request) => (await user.call("list", request)).value.some(({ name }) => name === old);
+  assert.equal(await isListed({ python: old }), true);
+  const { PATH } = user.env;
+  user.env.PATH = join(user.home, "old/bin");
+  Deno.symlinkSync(old, join(user.home, "old/bin/python3"));
+  assert.deepEqual((await user.call("list")).value.filter(({ label }) => label.includes("3.9")), []);
+  user.env.PATH = PATH;
 
   await user.bareVenv("project/.venv");
   const ipython = join(sitePackages(join(user.root, ".venv")), "IPython").slice(user.home.length);

@@ -216,6 +216,11 @@ export function runAndAdvance(session: Session): void {
   session.frame.list?.follow(session.current);
 }
 
+/** Why a stale run would run nothing. */
+export function nothingToRun({ model, frame }: Session): string {
+  return planText(frame.context.language)[model.cells.some((cell) => cell.missingNames) ? "needsEdit" : "nothingToRun"];
+}
+
 export function runAll(session: Session, which: "all" | "stale" = "all"): void {
   const { model, writer, text } = session;
   if (!areSettled(session, model.cells.filter(({ type }) => type === "code"))) return;
@@ -223,7 +228,7 @@ export function runAll(session: Session, which: "all" | "stale" = "all"): void {
   const start = async () => {
     const report = await model.api.call("execute_cells", { path: model.path, [which]: true, timeoutSeconds: 0 });
     const isIdle = which === "stale" && "steps" in report && report.steps.length === 0;
-    if (isIdle) toast(session.frame, planText(session.frame.context.language).nothingToRun);
+    if (isIdle) toast(session.frame, nothingToRun(session));
     return report;
   };
   session.attempt(writer.runAll(start), text.runFailed);

@@ -88,7 +88,7 @@ const table = {
       if (act.run(s, s.selected)) act.insert(s, index, "edit");
     },
   },
-  runAll: { icon: FastForward, when: hasCell, run: (s) => act.runAll(s) },
+  runAll: { icon: FastForward, isOnce: true, when: hasCell, run: (s) => act.runAll(s) },
   runStale: { icon: RefreshCw, when: (s) => dueCells(s.model.cells).length > 0, run: (s) => act.runAll(s, "stale") },
   runAbove: {
     when: (s) => act.indexBeside(s, "above") > 0,

@@ -60,9 +60,10 @@ export const planText = defineText({
   took: [(time: string) => `took ${time}`, (time: string) => `上次用时 ${time}`],
   saves: [(time: string) => `saves ${time}`, (time: string) => `节省 ${time}`],
   perhapsMore: [(count: number) => `And perhaps ${count} more.`, (count: number) => `可能还有 ${count} 个。`],
-  nothingToRun: [
-    "No cell needs to run. One that uses a name which no cell above defines takes an edit to mend.",
-    "没有需要运行的单元格。若单元格用到了上方未定义的名称，需要修改代码才能解决。",
+  nothingToRun: ["No cell needs to run.", "没有需要运行的单元格。"],
+  needsEdit: [
+    "No cell needs to run. One uses a name that no cell above defines, which only an edit can mend.",
+    "没有需要运行的单元格。有单元格用到了上方未定义的名称，需要修改代码才能解决。",
   ],
   unknown: [
     "It is not known whether a run from the top would give the same.",

@@ -3,7 +3,9 @@
 import { css, html, nothing } from "lit";
 import { RefreshCw } from "lucide";
 import type { DryRunCell } from "../../server/operations/replies/dry_run.ts";
+import { oncePerGesture } from "../kit/clicks.ts";
 import { icon } from "../kit/icon.ts";
+import { nothingToRun } from "./actions.ts";
 import { perform } from "./commands.ts";
 import { dueCells, isOutdated, listed } from "./freshness.ts";
 import { planText, reasonText } from "./freshness_text.ts";
@@ -88,7 +90,9 @@ class StaleButton extends SessionElement {
     return html`
       <div id="stale-plan" class="stale-plan" role="tooltip">
         <p>${this.session.text.runStale}</p>
-        ${likely.length === 0 ? words.nothingToRun : html`<table>${likely.slice(0, MOST_ROWS).map(row)}</table>`}
+        ${likely.length === 0
+          ? nothingToRun(this.session)
+          : html`<table>${likely.slice(0, MOST_ROWS).map(row)}</table>`}
         ${likely.length > 0 && rest > 0 ? html`<p>${words.perhapsMore(rest)}</p>` : nothing}
       </div>
     `;
@@ -109,10 +113,10 @@ class StaleButton extends SessionElement {
     this.requestUpdate();
   };
 
-  readonly #run = (): void => {
+  readonly #run = oncePerGesture(() => {
     this.#hide();
     perform(this.session, "runStale");
-  };
+  });
 }
 
 customElements.define("nb-stale-button", StaleButton);

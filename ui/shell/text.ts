@@ -34,8 +34,8 @@ export const shellText = defineText({
     "访问令牌已失效。请重新打开 notebench 输出的链接。",
   ],
   newHost: [
-    "notebench was restarted. Kernels are new, so variables are gone.",
-    "notebench 已重启。内核是新的，之前的变量已不存在。",
+    "notebench was restarted. Kernels are new, and have only the variables that were saved.",
+    "notebench 已重启。内核是新的，只有已保存的变量会恢复。",
   ],
   noNotebooks: ["No notebooks here yet", "这里还没有笔记本"],
   noNotebooksHint: [

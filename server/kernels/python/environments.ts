@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { foldersUp, isFolder, namesIn, readText, realPath } from "../../files/lenient.ts";
 import { managedInterpreter } from "./built.ts";
+import { isPythonTooOld } from "./interpreter.ts";
 import { findKernelspecs, type Kernelspec, kernelspecProgram } from "./kernelspecs.ts";
 import { environmentOf, interpreterIn, readLayout } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, under, WINDOWS } from "./platform.ts";
@@ -110,7 +111,10 @@ function environmentChoices(request: SearchRequest): KernelChoice[] {
       const prefix = environmentOf(executable)?.prefix;
       const identity = realPath(prefix ?? executable);
       if (choices.has(identity)) continue;
-      const python = `Python ${readLayout(executable, request.env)?.version ?? ""}`.trim();
+      const layout = readLayout(executable, request.env);
+      // It would only be refused. One that the user has set up stays, so that choosing it says why.
+      if (isPythonTooOld({ layout }) && (origin === "PATH" || origin === "installed")) continue;
+      const python = `Python ${layout?.version ?? ""}`.trim();
       const title = origin === "managed" ? "notebench's own" : prefix && basename(prefix);
       const name = isInside(request.root, executable) ? relative(request.root, executable) : executable;
       choices.set(identity, { name, label: title ? `${python} (${title})` : python, language: "python", origin });

@@ -90,7 +90,7 @@ export function ipythonVersion(interpreter: Interpreter): string | undefined {
   return parts.join(".") || "(version unknown)";
 }
 
-export function isPythonTooOld({ layout }: Interpreter): boolean {
+export function isPythonTooOld({ layout }: Pick<Interpreter, "layout">): boolean {
   return /^(2\.|3\.\d\b)/.test(layout?.version ?? "");
 }
 

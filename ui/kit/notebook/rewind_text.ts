@@ -39,7 +39,7 @@ export const rewindText = defineText({
     (moment: string) => `内核已退出，但${moment}的变量已保存。`,
   ],
   resumed: [
-    (ago: string) => `This kernel has resumed from variables that were saved ${ago}.`,
+    (ago: string) => `This kernel has resumed from saved variables (${ago}).`,
     (ago: string) => `此内核已从保存的变量继续（保存时间：${ago}）。`,
   ],
   discarded: ["What this code did to the variables was taken back.", "此代码对变量的改动已撤回。"],
