@@ -143,7 +143,7 @@ rewindTest("a crash names its line, and whatever is tried next leads back to the
 });
 
 rewindTest("large values that come back make no cell stale while they are being compared", async (notebook) => {
-  await notebook.begin(["import numpy as np\nbig = np.arange(30_000_000)", "print(big[-1])"]);
+  await notebook.begin(["big = [[n] for n in range(400_000)]", "print(big[-1])"]);
   const areFresh = async () => (await notebook.states()).every((state) => state === "fresh");
   await until(areFresh);
   await notebook.crash();
