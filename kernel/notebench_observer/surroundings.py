@@ -127,9 +127,11 @@ class Surroundings:
             self._memory.databases.add(os.path.abspath(path))
             traits.paths.add(os.path.abspath(path))
             traits.kinds.add(DATABASE)
-        if DATABASE in traits.kinds and changes_database(traits):
+        # A value whose survey is still due may turn out to be a database.
+        is_unsurveyed = any(name in records and records[name].digest is None for name in step.followed)
+        if (DATABASE in traits.kinds or is_unsurveyed) and changes_database(traits):
             run.changed_databases |= step.followed
-            if replaces_tables(traits):
+            if DATABASE in traits.kinds and replaces_tables(traits):
                 run.facts.add("replaces")
         if DATABASE in traits.kinds and LAZY not in traits.kinds:
             self._settings.note_waiting_results()

@@ -55,6 +55,15 @@ export const DATABASES = {
     edit: { 2: "h.put(db, 2)" },
     write: { "x.csv": "a\n5\n" },
   },
+  "a connection that is made beside a value which is slow to compare": {
+    cells: [
+      "import duckdb",
+      "big = [[n] for n in range(200_000)]\ndb = duckdb.connect()\ndb.execute('create table t (a int)');",
+      "db.execute('insert into t values (1)');",
+      "print(db.sql('from t').fetchall())",
+    ],
+    edit: { 2: "db.execute('insert into t values (2)');" },
+  },
   "a result that waits in a connection": {
     cells: ["import duckdb\ndb = duckdb.connect()", "db.execute('select 1');", "print(db.fetchall())"],
     edit: { 1: "db.execute('select 2');" },
