@@ -18,7 +18,7 @@ from .library_values import is_connection
 from .memory import SETTING, Memory
 from .parcels import Parcel
 from .rebuilding import token_of
-from .reports import Json, Reports
+from .reports import FORKLESS_SECONDS, Json, Reports
 from .room import MB, memory_room
 from .saved_state import State, describe_session
 from .syntax import Statement
@@ -187,10 +187,15 @@ class Checkpoints:
                 elif all(is_connection(self._memory.value_of(name)) for name in parcel.names):
                     # A fork could not hand these over either.
                     parcel.fill(self._memory, deadline, MB, takes_part=True)
-            elif parcel.size < budget and (seconds or parcel.size < MB):
+            elif parcel.size < budget and (seconds or self._is_quick(parcel)):
                 parcel.fill(self._memory, deadline if seconds else math.inf, budget, takes_part=True)
             self._pickled_bytes += len(parcel.data or b"")
         self._credit = max(self._credit - (time.perf_counter() - started), 0)
+
+    def _is_quick(self, parcel: Parcel) -> bool:
+        """A value that was too slow to digest has no size."""
+        records = self._memory.variables.records
+        return parcel.size < MB and not any(records[name].seconds >= FORKLESS_SECONDS for name in parcel.names)
 
     @staticmethod
     def _budget() -> int:

@@ -85,11 +85,8 @@ class Reports:
             return self._complete(report, survey(Budget(seconds, is_final=not MAY_FORK)))
         except (OverBudget, KeyboardInterrupt):
             pass
-        mutable = {name for name in touched if not self._records[name].is_constant and type(values[name]) not in ATOMS}
-        for name in mutable:
-            # Until the survey is back, any of them may share with any other.
-            if not any(mutable <= crowd for crowd in self._records[name].crowds):
-                self._records[name].crowds.append(mutable)
+        # Until the survey is back, any of them may share with any other.
+        for name in self._form_crowd(touched):
             self._records[name].traits.paths |= paths if name in bound else set()
             report.seconds += self._records[name].seconds
         with suppress(OSError):
@@ -125,6 +122,18 @@ class Reports:
             self._complete(self._waiting.popleft(), job.result())
             wait = 0
 
+    def _form_crowd(self, names: set[str]) -> set[str]:
+        """Gives those of them that can change."""
+        records, namespace = self._records, self._memory.variables.namespace
+        atoms = {name for name in names if name in namespace and type(namespace[name]) in ATOMS}
+        mutable = {name for name in names - atoms if not records[name].is_constant}
+        known = {id(crowd): crowd for name in mutable for crowd in records[name].crowds}
+        wide = {address for address, crowd in known.items() if mutable <= crowd}
+        for name in mutable:
+            if wide.isdisjoint(map(id, records[name].crowds)):
+                records[name].crowds.append(mutable)
+        return mutable
+
     def _rebind(self, name: str, traits: Traits) -> None:
         variables = self._memory.variables
         old = self._records.get(name)
@@ -153,6 +162,7 @@ class Reports:
         surveyed = set(found)
         crowds = {id(one): one for name in found if name in self._records for one in self._records[name].crowds}
         unsurveyed = {address: crowd - surveyed for address, crowd in crowds.items()}
+        updated = set()
         for name, record in found.items():
             kinds = record.traits.kinds
             if LAZY in kinds and name in run.bound:
@@ -167,6 +177,10 @@ class Reports:
                     known.partners = known.partners.union(*(unsurveyed[id(one)] for one in known.crowds)) - surveyed
                     known.crowds = []
                 self._update(known, record, is_bound=name in run.bound)
+                updated.add(name)
+        # What could not be gone through may share with any of the others.
+        if any(found[name].digest is None for name in updated):
+            self._form_crowd(updated)
         # A finished report has no more use for these.
         report.run, report.suspects = NO_RUN, set()
 

@@ -27,7 +27,7 @@ class Record:
     traits: Traits = field(default_factory=Traits)
     #: The variables that it shares a mutable object with. Some may no longer do so.
     partners: set[str] = field(default_factory=set)
-    #: Groups within which any two may share one, until a survey is back. Their members all have the same set.
+    #: Groups within which any two may share one, until a survey has seen both. Their members all have the same set.
     crowds: list[set[str]] = field(default_factory=list)
     is_constant: bool = False
     size: int = 0
@@ -112,16 +112,18 @@ class Variables:
         def take(names: set[str]) -> None:
             for name in sorted((names & values.keys()) - prints.keys(), key=lambda name: self.records[name].seconds):
                 # Time spent waiting for a core says nothing of the next digest.
-                started = time.thread_time()
+                started, left = time.thread_time(), deadline - time.perf_counter()
                 try:
-                    if time.perf_counter() + self.records[name].seconds > deadline and name not in changed:
+                    if self.records[name].seconds > left and name not in changed:
                         raise OverBudget
                     found = take_fingerprint(values[name], self.namespace, deadline, paths)
                     seconds = time.thread_time() - started
                 except OverBudget:
                     if not budget.is_final:
                         raise
-                    found, seconds = Fingerprint(traits=self.records[name].traits), budget.seconds
+                    found = Fingerprint(traits=self.records[name].traits)
+                    # One that came too late for a fair try may be quick next time.
+                    seconds = budget.seconds if left > budget.seconds / 2 else self.records[name].seconds
                 # What cannot be seen through may hold on to any file that went into it.
                 if PARTIAL in found.traits.kinds and name in changed:
                     found.traits.paths |= paths
@@ -131,7 +133,7 @@ class Variables:
                 )
 
         take(touched)
-        differing = {name for name, record in records.items() if record.digest != self.records[name].digest}
+        differing = {name for name, one in records.items() if not one.digest or one.digest != self.records[name].digest}
         newly_shared = {name for a, b, _ in _links(prints) if {a, b} & changed for name in (a, b)}
         take(self.group_of(changed | differing | newly_shared))
         links = _links(prints)

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { WINDOWS } from "../../scripts/project.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
 import { productTest, until } from "../support/product.ts";
@@ -129,7 +130,8 @@ productTest("among twenty thousand new variables, the two that share a list are 
   await call("execute_cells", { stale: true });
   const [, , shared, other] = box.cells("n.ipynb");
   assert.deepEqual([shared, other].map(({ outputs }) => [outputs[0].text].flat().join("")), ["[7, 2]\n", "[8]\n"]);
-  assert.equal(other.execution_count, 4);
+  // A kernel that cannot fork has no time to compare them all.
+  if (!WINDOWS) assert.equal(other.execution_count, 4);
 });
 
 productTest("a busy kernel holds up no reply, and a page hears what an edit may change", async (box) => {
@@ -239,4 +241,26 @@ productTest("a stale run that stops at a failure has mended the cells above it",
   await update("c4", "z = 1 / 0");
   assert.equal(await runStale(), "c4");
   assert.deepEqual((await states()).slice(0, 3), Array(3).fill("fresh"));
+});
+
+productTest("on a kernel that may not fork, a part of a value that is too slow to compare is followed", async (box) => {
+  // Zeros that are never read take no memory.
+  const make = "big = [[7], numpy.zeros(250_000_000)]\nnear = [1]";
+  const sources = ["import numpy", make, "part = big[0]", "part.append(1)", "print(big[0])"];
+  const agent = await agentWithKernelspec(box, "real", "python");
+  const { call, update, states, runStale } = await ranNotebook(box, agent, [...sources, "print(near)"], {
+    kernel: "real",
+  });
+  await update("c3", "part.append(2)");
+  assert.deepEqual((await states()).slice(3, 5), [EDITED, "stale"]);
+  await runStale();
+  assert.equal(box.shown("n.ipynb", 4), "[7, 2]\n");
+  // A small value that was made beside it is still compared, so that a look changes nothing.
+  await call("run_code", { code: "print(near)" });
+  assert.deepEqual(await states(), Array(6).fill("fresh"));
+
+  await call("edit_notebook", { operations: [{ op: "insert", source: "print(part)" }], run: true });
+  await update("c4", "big[0].append(3)");
+  await runStale();
+  assert.equal(box.shown("n.ipynb", 6), "[7, 2, 3]\n");
 });
