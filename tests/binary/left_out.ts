@@ -54,6 +54,7 @@ export const LEFT_OUT: Record<Target, Record<string, string>> = {
     "paths stay inside the root, after links are resolved": NEEDS_LINKS,
     "a model, a pin and a Markdown export get the same picture": "there is no Chromium under Wine",
     "a project's .venv without IPython is used unchanged": "it installs IPython, and Wine runs without a network",
+    "run gives a notebook the values and the folder": "it installs papermill, and Wine runs without a network",
     "a noisy cell gives head, tail and error": "each print goes through Wine's server, so 200,000 outlast the call",
   },
 };

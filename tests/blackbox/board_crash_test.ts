@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { WINDOWS } from "../../scripts/project.ts";
+import { tryLock, tryLockFile } from "../../server/files/lock.ts";
 import { isAlive, productTest, Sandbox, until } from "../support/product.ts";
 import { assertClear, canvasOf, cardFor, filesIn, idsOf, MAIN, noteText, sha256 } from "./board_rig.ts";
 
@@ -49,7 +51,7 @@ productTest("a host that is killed in a change of many files leaves all of it or
     const { pid } = await box.status();
     // The canvas is written last, so a lock on it holds the change at the point where the notes are written.
     const canvas = Deno.openSync(box.path(MAIN));
-    canvas.lockSync(true);
+    const lock = WINDOWS ? tryLockFile(box.path(MAIN)) : tryLock(box.path(MAIN), canvas);
     const watcher = Deno.watchFs(box.path(".noteboard/notes"));
     const call = agent.try(name, args);
     const written = new Set();
@@ -60,6 +62,7 @@ productTest("a host that is killed in a change of many files leaves all of it or
     }
     Deno.kill(pid, "SIGKILL");
     await until(() => !isAlive(pid));
+    lock.release();
     canvas.close();
     assert.ok((await call).isError);
     const torn = finishedFilesIn(box);

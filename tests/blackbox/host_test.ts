@@ -87,7 +87,7 @@ agentTest(
     assert.match((await inFlight).text, /^host_unavailable: .*not repeated/);
     assert.match(await agent.call("run_code", { path, code: "x" }), /Kernels are new[^]*NameError/);
     assert.deepEqual(box.sources(path), ["x = 1", "acknowledged"]);
-    assert.equal(box.text("runs"), "x\n");
+    assert.equal(box.text("runs").trim(), "x");
     assert.equal((await box.status()).clients[0].name, "test-agent");
   },
 );

@@ -4,7 +4,6 @@ import { ensureVenv } from "../../scripts/python_env.ts";
 import { assertValid, code, notebook } from "../support/notebooks.ts";
 import { productTest } from "../support/product.ts";
 
-const PAPERMILL = await ensureVenv("papermill", ["papermill", "ipykernel"]);
 const text = (bytes) => new TextDecoder().decode(bytes);
 const defaults = (source) => code(source, { metadata: { tags: ["parameters"] } });
 const metadata = { kernelspec: { name: "absent", display_name: "Absent", language: "python" } };
@@ -24,8 +23,9 @@ productTest("run gives a notebook the values and the folder that papermill gives
     ...["-r", "v_raw", "5", "-p", "v_raw", "6", "-y", "v_late: [yaml]", "-f", "p.yaml", "-b", btoa("v_b: {a: 1}")],
     ...["-k", "python3", "--inject-input-path", "--report-mode", "--no-progress-bar", "--log-level", "INFO"],
   ];
+  const papermill = await ensureVenv("papermill", ["papermill", "ipykernel"]);
   const [theirs, ours] = await Promise.all([
-    new Deno.Command(PAPERMILL, { args: ["-m", "papermill", "in/n.ipynb", "theirs.ipynb", ...args], cwd: box.root })
+    new Deno.Command(papermill, { args: ["-m", "papermill", "in/n.ipynb", "theirs.ipynb", ...args], cwd: box.root })
       .output(),
     box.cli("run", "in/n.ipynb", "out/{v_0}.ipynb", ...args),
   ]);
