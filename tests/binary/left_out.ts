@@ -22,6 +22,7 @@ const ON_WINDOWS = {
   "a dead kernel is reported with its status": "it expects the name of a signal",
   "variables are listed and shown without a trace": "it sets SIGALRM, and stops the kernel by a signal",
   "export refuses a name that would mislead": "it makes named pipes with mkfifo",
+  "among twenty thousand new variables": "without a fork, there is no time to compare so many values",
   "notebench PATH opens a browser on that notebook": NEEDS_SH,
   "a script computes what its notebook does: withIPython": NEEDS_SH,
 };

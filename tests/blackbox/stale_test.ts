@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { WINDOWS } from "../../scripts/project.ts";
 import { code, notebook } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
 import { productTest, until } from "../support/product.ts";
@@ -130,8 +129,7 @@ productTest("among twenty thousand new variables, the two that share a list are 
   await call("execute_cells", { stale: true });
   const [, , shared, other] = box.cells("n.ipynb");
   assert.deepEqual([shared, other].map(({ outputs }) => [outputs[0].text].flat().join("")), ["[7, 2]\n", "[8]\n"]);
-  // A kernel that cannot fork has no time to compare them all.
-  if (!WINDOWS) assert.equal(other.execution_count, 4);
+  assert.equal(other.execution_count, 4);
 });
 
 productTest("a busy kernel holds up no reply, and a page hears what an edit may change", async (box) => {
