@@ -18,7 +18,6 @@ const PACKED_MODULES = [
   "server/export/html/page.ts",
   "server/common/html/style_sheets.ts",
   "server/board/yaml_library.ts",
-  "server/verify/python_parser.ts",
   "server/kernels/remote/server/ws_library.ts",
   "server/backends/jupyter/room/yjs_library.ts",
   "server/doors/mcp/stateless/mcp_server_library.ts",
@@ -35,6 +34,9 @@ const BROWSER_BUILDS = [
 
 /** How the bundler inlines a WebAssembly file. As base64 it would compress half as well. */
 const INLINED_WASM = /[\w$]+\("(AGFzbQ[\w+/=]+)"\)/g;
+
+/** Merely naming `process` has Deno load much of its Node layer, which takes 10 ms. */
+const LEZER_LOG_TEST = /typeof process<"u"&&process\.env&&[^,;]+\(process\.env\.LOG\)/g;
 
 export const WHOLE_CODE = "whole.js";
 const FRONT_LIMIT = 100_000;
@@ -62,9 +64,10 @@ function asAscii(code: string): string {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-function bundleEntry(): Promise<string> {
+async function bundleEntry(): Promise<string> {
   const externals = PACKED_MODULES.map((module) => `--external=*/${basename(module)}`);
-  return bundle(join("scripts", "packaging", "entry.ts"), ...externals);
+  const code = await bundle(join("scripts", "packaging", "entry.ts"), ...externals);
+  return patch(code, LEZER_LOG_TEST, () => "false", "keep Lezer from loading node:process");
 }
 
 /** An MCP client keeps its `notebench mcp` for hours, and that needs a fiftieth of the code. */

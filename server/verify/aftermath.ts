@@ -1,5 +1,5 @@
 /** Decides which cells can still be run once one has failed. */
-import type { parser as Parser } from "./python_parser.ts";
+import type { parser as Parser } from "@lezer/python";
 import { EVERYTHING, isDefinition, OUTSIDE, type Statement, statementsOf } from "./statements.ts";
 
 /** A module's functions that draw on or set its own state. Others leave the module as it was. */
@@ -18,7 +18,7 @@ export class Aftermath {
   readonly #spoiled = new Set<string>();
 
   static async load(): Promise<Aftermath> {
-    return new Aftermath((await import("./python_parser.ts")).parser);
+    return new Aftermath((await import("@lezer/python")).parser);
   }
 
   private constructor(parser: typeof Parser) {

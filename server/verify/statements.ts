@@ -1,6 +1,6 @@
 /** Reads from a Python cell's source what its statements may use and change. In doubt, it says that they do. */
 import { childrenOf, rootOf } from "../staleness/python_tree.ts";
-import type { parser as Parser } from "./python_parser.ts";
+import type { parser as Parser } from "@lezer/python";
 
 type SyntaxNode = ReturnType<typeof Parser.parse>["topNode"];
 
