@@ -1,5 +1,5 @@
 /** Real changes to seed in a notebook. They know nothing of verify's masks. */
-import { parser } from "../../server/verify/python_parser.ts";
+import { parser } from "@lezer/python";
 
 export const textOf = (text) => [text ?? ""].flat().join("");
 
