@@ -2,7 +2,7 @@
 import type { CellSource } from "../common/board/types.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import { fingerprint } from "../common/notebook/fingerprint.ts";
-import { joinText, type MimeBundle, type Output } from "../common/notebook/format.ts";
+import { hasError, joinText, type MimeBundle, type Output } from "../common/notebook/format.ts";
 import { mergeStreams } from "../common/notebook/merge_streams.ts";
 import { bundleOf, chartLibraryOf, figureOf, SVG } from "../common/outputs/mime.ts";
 import { isPlotHandle } from "../common/outputs/plot_handle.ts";
@@ -95,7 +95,7 @@ export function identifyOutput(
   output?: number,
 ): Pick<CellSource, "output" | "shown" | "kind" | "like" | "among"> {
   if (output === undefined) {
-    const kind = cell.outputs.some(({ output_type }) => output_type === "error") ? "error" : undefined;
+    const kind = hasError(cell.outputs) ? "error" : undefined;
     return { output, shown: shownBy(cell, {}), kind, like: undefined, among: undefined };
   }
   const all = traitsIn(cell);

@@ -1,4 +1,5 @@
 import { Failure } from "./failure.ts";
+import { percentDecoded } from "./percent_decoded.ts";
 
 /** The first parts of the paths of Jupyter's own pages. What comes before one is the server's base URL. */
 const PAGES = new Set([
@@ -24,14 +25,6 @@ export interface Reading {
   readonly path: string;
 }
 
-function decode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** Gives the token in a URL from a browser or a server's log, and the ways to read the rest, the likeliest first. */
 export function readPastedUrl(pasted: string): { token?: string; readings: Reading[] } {
   const text = pasted.trim();
@@ -47,7 +40,7 @@ export function readPastedUrl(pasted: string): { token?: string; readings: Readi
   const pages = [...parts.keys()].filter((at) => PAGES.has(parts[at]) && parts[at - 1] !== "user");
   const readings = [...pages, parts.length].map((at) => ({
     base: new URL([url.origin, ...parts.slice(0, at), ""].join("/")),
-    path: FILE_PAGE.exec(parts.slice(at).map(decode).join("/"))?.[1] ?? "",
+    path: FILE_PAGE.exec(parts.slice(at).map(percentDecoded).join("/"))?.[1] ?? "",
   }));
   return { token: url.searchParams.get("token") || undefined, readings };
 }

@@ -1,6 +1,7 @@
 /** Checks an open notebook's source against the place where it would run. Loaded on first use. */
 import { delay } from "../common/delay.ts";
 import type { Cell } from "../common/notebook/cell.ts";
+import { hasError } from "../common/notebook/format.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Preflight } from "../common/problems.ts";
 import { type CellNeeds, needsOf } from "../preflight/cell_needs.ts";
@@ -48,7 +49,7 @@ export async function preflight(notebook: LiveNotebook, client: Caller, snapshot
     const { id, source, tags, executionCount: count } = cell;
     const { state, missingNames } = statusOf(cell)!;
     const hasRunWell = (state === "fresh" || state === "ran") &&
-      !cell.outputs.some(({ output_type }) => output_type === "error");
+      !hasError(cell.outputs);
     const isExempt = hasRunWell || tags.includes("raises-exception");
     return { id, index: snapshot.indexOf(id), source, count, state, missingNames, isExempt };
   });

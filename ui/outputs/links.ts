@@ -1,5 +1,5 @@
 /// <reference lib="dom" />
-import { percentDecoded } from "../../server/common/html/images.ts";
+import { percentDecoded } from "../../server/common/percent_decoded.ts";
 import { NAMED_PATH } from "../../server/common/named_path.ts";
 import type { text } from "./text.ts";
 

@@ -1,3 +1,4 @@
+import { percentDecoded } from "../percent_decoded.ts";
 import type { CellContent } from "../notebook/format.ts";
 import { isRecord } from "../is_record.ts";
 import { figureFile } from "../outputs/figure_file.ts";
@@ -53,12 +54,4 @@ function imageUri(bytes: Uint8Array, base64?: string): string | undefined {
   const text = new TextDecoder().decode(bytes);
   if (!SVG_START.test(text)) return undefined;
   return `data:${SVG};base64,${new TextEncoder().encode(asSvgDocument(text)).toBase64()}`;
-}
-
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
