@@ -25,8 +25,11 @@ class Parcel:
     def __init__(self, names: Iterable[str], memory: Memory, first: int) -> None:
         self.names = sorted(names)
         records = [memory.variables.records.get(name) for name in self.names]
+        #: Most values have none, and empty ones would be most of what a small parcel takes.
         self.traits: dict[str, Traits] = {
-            name: record.traits for name, record in zip(self.names, records, strict=True) if record
+            name: record.traits
+            for name, record in zip(self.names, records, strict=True)
+            if record and any(vars(record.traits).values())
         }
         self.size = sum(record.size for record in records if record)
         #: Of a setting, by which this kernel can put it back.
@@ -37,7 +40,7 @@ class Parcel:
         #: Without it, only a fork from that time has them.
         self.data: bytes | None = None
         #: The names that pickle has been seen to refuse.
-        self.refused: set[str] = set()
+        self.refused: tuple[str, ...] = ()
 
     @property
     def is_setting(self) -> bool:
@@ -98,7 +101,7 @@ class Parcel:
             output.write(data)
 
         try:
-            self.refused = set(self.write(memory, write, self.names, deadline=deadline))
+            self.refused = tuple(self.write(memory, write, self.names, deadline=deadline))
             if takes_part or not self.refused:
                 self.data = output.getvalue()
         except OverBudget:
