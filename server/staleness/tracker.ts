@@ -34,7 +34,8 @@ const PATIENT_MS = 10_000;
 const POLL_MS = { behind: 100, own: 1_000, shared: 5_000 };
 /** Looking at the variables keeps the kernel from a drag, so it waits for a pause in that. */
 const WIDGET_PAUSE_MS = 150;
-const MAX_SCANS = 5_000;
+/** Beyond one for each cell. Those of sources that have been edited away are seldom wanted again. */
+const SPARE_SCANS = 500;
 const MAX_DROPPED = 10_000;
 const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
 
@@ -45,6 +46,7 @@ export class Tracker implements StaleRunHost {
   readonly #notebook: TrackedNotebook;
   readonly #isShared: () => boolean;
   readonly #scans = new Map<string, Scan>();
+  #cellCount = 0;
   #findings?: ReadonlyMap<string, Finding>;
   #timer?: ReturnType<typeof setTimeout>;
   #widgetTimer?: ReturnType<typeof setTimeout>;
@@ -92,14 +94,16 @@ export class Tracker implements StaleRunHost {
   readonly scanOf = (source: string): Scan => {
     let found = this.#scans.get(source);
     if (!found) this.#scans.set(source, found = scan(source));
-    if (this.#scans.size > MAX_SCANS) this.#scans.delete(this.#scans.keys().next().value!);
+    if (this.#scans.size > this.#cellCount + SPARE_SCANS) this.#scans.delete(this.#scans.keys().next().value!);
     return found;
   };
 
   readonly label = (key: Key): string => labelOf(key, this.log.folder);
 
   cells(): ReviewedCell[] {
-    return this.#notebook.cells();
+    const cells = this.#notebook.cells();
+    this.#cellCount = cells.length;
+    return cells;
   }
 
   /** Hears that the notebook has changed in more than its outputs, or that code has begun or ended. */
