@@ -106,19 +106,25 @@ function preludeFor(statements: readonly string[]): string[] {
   return use < 0 || isOwn ? [] : ["from IPython.display import display"];
 }
 
-/** Whether a cell takes `_`, `_3` or `Out[3]` from IPython, which in a script keeps no results. */
-function readsEarlierResult(code: string, allCode: string): boolean {
-  return [...code.matchAll(EARLIER_RESULT)].some(([found]) => {
-    const name = found.replace("[", "");
+const earlierResultsIn = (code: string): string[] =>
+  Array.from(code.matchAll(EARLIER_RESULT), ([found]) => found.replace("[", ""));
+
+/** The names such as `_`, `_3` and `Out` that the code takes from IPython, which in a script keeps no results. */
+function unboundResults(allCode: string): Set<string> {
+  return new Set([...new Set(earlierResultsIn(allCode))].filter((name) => {
     const bound = `\\b(?:for|as|import|def|lambda|case)\\b[^\\n]*\\b${name}\\b|(?<![\\w.])${name}\\b[\\w ,*)]*=(?!=)`;
     return !new RegExp(bound).test(allCode);
-  });
+  }));
+}
+
+function namesOfShell(allCode: string): Set<string> {
+  const aliases = Array.from(allCode.matchAll(/\b(\w+)\s*=\s*[\w.]*get_ipython\(\)/g), ([, name]) => name);
+  return new Set(["get_ipython", ...aliases]);
 }
 
 /** Whether a cell reads `get_ipython().kernel`, perhaps through a name for the shell. */
-function takesKernel(code: string, allCode: string): boolean {
-  const shells = [...allCode.matchAll(/(\w+)\s*=\s*[\w.]*get_ipython\(\)/g)].map(([, name]) => name);
-  return [...code.matchAll(/(\w+)(?:\(\))?\.kernel\b/g)].some(([, name]) => [...shells, "get_ipython"].includes(name));
+function takesKernel(code: string, shells: ReadonlySet<string>): boolean {
+  return code.matchAll(/\b(\w+)(?:\(\))?\.kernel\b/g).some(([, name]) => shells.has(name));
 }
 
 /** The lines that have to come first, and the form of each cell for which `runs` holds. */
@@ -134,11 +140,12 @@ export function planPython(
   const byCell = inPlace.map(({ own, generated }) => statementsIn((own ?? generated ?? []).join("\n")));
   const statements = byCell.flat();
   const allCode = statements.join("");
+  const [results, shells] = [unboundResults(allCode), namesOfShell(allCode)];
   byCell.forEach((own, index) => {
-    if (readsEarlierResult(own.join(""), allCode)) {
+    if (earlierResultsIn(own.join("")).some((name) => results.has(name))) {
       omit(index, "code", "it reads an earlier result, such as _ or Out[1]");
     }
-    if (takesKernel(own.join(""), allCode)) omit(index, "code", "it uses the kernel itself, and a script has none");
+    if (takesKernel(own.join(""), shells)) omit(index, "code", "it uses the kernel itself, and a script has none");
   });
 
   const prelude = preludeFor(statements);
