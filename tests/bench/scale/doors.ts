@@ -113,8 +113,15 @@ export const cli: Door = async (visit) => {
       assert.ok(success, `notebench ${name} failed: ${printed.slice(0, 500)}`);
       return printed;
     });
-  for (const name of ["verify", "run"]) await run(name, NOTEBOOK);
+  const [base, theirs] = ["base.ipynb", "theirs.ipynb"];
+  const original = Deno.readTextFileSync(join(visit.root, NOTEBOOK));
+  Deno.writeTextFileSync(join(visit.root, base), original);
+  Deno.writeTextFileSync(join(visit.root, theirs), original.replace("edits = 0", "edits = 1"));
+  for (const name of ["verify", "run", "deps"]) await run(name, NOTEBOOK);
+  assert.match(await run("diff", NOTEBOOK, theirs), /\+edits = 1/);
+  await run("git merge-driver", base, NOTEBOOK, theirs);
   for (const format of ["markdown", "html", "script"]) await run(`export --format ${format}`, NOTEBOOK);
+  await run("import", "bench.py", "--output", "imported.ipynb");
   await run("doctor");
   await run("config", "cursor");
   return figures.set(PEAK_MEMORY, peak);

@@ -24,6 +24,7 @@ async function notebookSteps(step: Step, { cells }: Setting): Promise<void> {
   await step("open_notebook", { path }, /id=c0000000/);
   await step("read_notebook", { path }, /edits = 0/);
   await step("read_notebook, heavy cell", { path, cellIds: [heavy] }, new RegExp(heavy));
+  await step("manage_notebook, copy", { path, action: "copy", to: "copy.ipynb" });
   await step("edit_notebook", { path, operations: update("edits = 1") }, /\+edits = 1/);
   await step("verify_notebook", { path, ...WAIT }, /reproduces/);
   await step("execute_cells, all", { path, all: true, ...WAIT }, new RegExp(`^Ran ${cells} cells`, "m"));
@@ -34,8 +35,12 @@ async function notebookSteps(step: Step, { cells }: Setting): Promise<void> {
     { path, operations: update("edits = 2; print(6 * 7)"), run: true, ...WAIT },
     /^42$/m,
   );
+  await step("execute_cells, dry run", { path, stale: true, dryRun: true });
   await step("execute_cells, stale", { path, stale: true, ...WAIT });
   await step("run_code", { path, code: "edits * 21", ...WAIT }, /42/);
+  await step("run_code, discard", { path, code: "edits = 9", discard: true, ...WAIT }, /^Discarded/);
+  await step("run_code, a change", { path, code: "edits += 1", ...WAIT });
+  await step("rewind_kernel", { path }, /Restored: edits/);
   await step("wait_for_run", { path });
   await step("inspect_variables", { path }, /variables?/);
   await step("kernel_status", {}, /bench\.ipynb/);
@@ -51,7 +56,13 @@ async function notebookSteps(step: Step, { cells }: Setting): Promise<void> {
   for (const format of ["markdown", "html", "script"]) {
     await step(`export_notebook, ${format}`, { path, format }, /bench\./);
   }
-  await step("manage_notebook, copy", { path, action: "copy", to: "copy.ipynb" });
+  await step(
+    "export_notebook, report",
+    { path, format: "html", hideCode: true, output: "report.html" },
+    /report\.html/,
+  );
+  await step("manage_notebook, import", { path: "bench.py", action: "import", to: "imported.ipynb" }, /imported/);
+  await step("notebook_history, diff", { path, against: "copy.ipynb" }, /\+edits = 2/);
   await step("manage_notebook, rename", { path: "copy.ipynb", action: "rename", to: "moved.ipynb" });
   await step("manage_notebook, delete", { path: "moved.ipynb", action: "delete" });
 }
