@@ -30,7 +30,8 @@ export interface ScanListener {
 
 /** Parsing more would hold up a reply. */
 const MAX_LENGTH = 200_000;
-const LONG_STRING = /(["'])[^"'\\\n]{2000,}\1/g;
+/** With `{2000,}` V8 would keep a way back at each character, and run out of stack on ten megabytes. */
+const LONG_STRING = /(["'])[^"'\\\n]{2000}[^"'\\\n]*\1/g;
 const WRAPPING_MAGIC = /^([ \t]*)(?:%%(?:time|timeit|capture|prun)\b.*|%(?:time|timeit|prun)\s+(?:-\w\s*\d*\s+)*)/gm;
 const MAGIC_LINE = /^([ \t]*(?:[\w, ]+=[ \t]*)?)([!%].*|\?.*|[\w.]+\?\??[ \t]*)$/gm;
 const HARMLESS_MAGIC = /^(?:[^%]|%%?(?:autoreload|bash|conda|html|javascript|load_ext|matplotlib|pip|sh|writefile)\b)/;

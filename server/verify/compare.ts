@@ -54,7 +54,7 @@ function isSame(first: Part, second: Part): boolean {
 
 /** Breaks long lines, or the clipping of a diff could hide what changed in them. */
 function folded(text: string): string {
-  return text.replace(/^.{201,}/gm, (line) => line.replace(/.{200}(?=.)/guy, "$&\n"));
+  return text.replace(/^.{201}.*/gm, (line) => line.replace(/.{200}(?=.)/guy, "$&\n"));
 }
 
 /** Databricks saves hints for its own editor as outputs, and a frame for printed text even where there is none. */

@@ -98,7 +98,7 @@ export function noiseMask(isTimed: boolean): Mask {
   };
 }
 
-const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,}/g;
+const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8}[\da-f]*/g;
 
 /**
  * Masks the random ids of elements in HTML or SVG, wherever they are referred to, and the date of a drawing. Pins store

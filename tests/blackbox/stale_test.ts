@@ -112,7 +112,7 @@ productTest("a stale run rebuilds a mutated frame, and heeds tags and failures",
 });
 
 productTest("a cell that holds megabytes of text is tracked like any other", async (box) => {
-  const data = (letter) => `data = ["${letter.repeat(1_000_000)}", rate]`;
+  const data = (letter) => `data = ["${letter.repeat(12_000_000)}", rate]`;
   const sources = ["rate = 1", "other = [2]", data("a"), "print(len(data))", "print(other)"];
   const { call, update } = await ranNotebook(box, await box.agent(), sources);
   assert.equal(staleIn(await update("c2", data("b"), true)), "c3 (data)");

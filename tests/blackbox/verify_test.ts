@@ -198,3 +198,9 @@ productTest("verify passes notebooks that ipykernel ran years ago", async (box) 
   assert.equal(status, 0, stdout);
   assert.match(stdout, /5 of 5 notebooks passed/);
 }, { ignore: NO_CORPUS });
+
+productTest("verify tells that a line of twelve megabytes differs", async (box) => {
+  const outputs = [{ output_type: "stream", name: "stdout", text: `${"a".repeat(12e6)}\n` }];
+  const path = box.write("n.ipynb", notebook([code("print('a' * 12_000_000 + 'z')", { outputs, execution_count: 1 })]));
+  assert.match(await (await box.agent()).call("verify_notebook", { path }), /: 1 differs[^]*^\+a+z$/m);
+});

@@ -3,7 +3,7 @@ import { isLibraryPath } from "../../server/common/outputs/library_noise.ts";
 import { fullTraceback } from "../../server/common/outputs/traceback.ts";
 
 // deno-lint-ignore no-control-regex
-const OPENING_RULE = /^(?:\x1b\[[\d;]*m)*-{20,}(?:\x1b\[[\d;]*m)*\n/;
+const OPENING_RULE = /^(?:\x1b\[[\d;]*m)*-{19}-+(?:\x1b\[[\d;]*m)*\n/;
 const PADDING = / {3,}(?=Traceback \(most recent call last\))/g;
 /** The heading of a frame, which IPython gives as one item of the traceback. */
 const FRAME_PATH = /^ *File "?([^\n]+?)(?::\d+|", line \d+)/;

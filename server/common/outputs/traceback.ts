@@ -1,7 +1,7 @@
 import { type ErrorOutput, joinText } from "../notebook/format.ts";
 import { terminalText } from "./terminal_text.ts";
 
-const RULE_LINE = /^(?:-{20,}|─{20,})[ \t]*(?:\n|$)/gm;
+const RULE_LINE = /^(?:-{19}-+|─{19}─+)[ \t]*(?:\n|$)/gm;
 /** IPython puts the error's name at the left of this heading and pads it to the terminal's width. */
 const PADDED_HEADING = /^\S+ +(?=Traceback \(most recent call last\))/gm;
 
