@@ -77,13 +77,16 @@ async function rerunsReplaceOutputs(box, { tab, agent }) {
   await ran;
   await tab.shows(box, path, 1, ["begun 24\nended 24\n"]);
 
-  await tab.type(1, counting("person-first").join("\n"), { over: true });
-  ran = tab.command(1, "run-cell");
-  await becomes(() => box.shown(path, 1), "begun 25\n");
-  await agent.call("execute_cells", { path, cellIds: ["c1"], timeoutSeconds: 0 });
-  box.write("person-first", "");
-  await Promise.all([ran, agent.call("wait_for_run", { path })]);
-  await tab.shows(box, path, 1, ["begun 26\nended 26\n"]);
+  // The agent's outputs race with the end of the person's run in the tab, so one round shows little.
+  for (let x = 25; x < 35; x += 2) {
+    await tab.type(1, counting(`person-first-${x}`).join("\n"), { over: true });
+    ran = tab.command(1, "run-cell");
+    await becomes(() => box.shown(path, 1), `begun ${x}\n`);
+    await agent.call("execute_cells", { path, cellIds: ["c1"], timeoutSeconds: 0 });
+    box.write(`person-first-${x}`, "");
+    await Promise.all([ran, agent.call("wait_for_run", { path })]);
+    await tab.shows(box, path, 1, [`begun ${x + 1}\nended ${x + 1}\n`]);
+  }
 }
 
 /** Lines of Python, each with what it does to the outputs so far, which are `[kind, text]`. */

@@ -90,6 +90,11 @@ export class RoomStore implements Store {
   }
 
   async apply(base: Notebook, asked: readonly CellChange[]): Promise<Applied | undefined> {
+    for (const change of asked) {
+      // With a count, the kernel has got to this run, and so is done with any before it.
+      const hasBegun = change.kind === "replace" && change.isRunOutput && change.cell.executionCount;
+      if (hasBegun) await this.#mark.untilTabIsDone(change.cell.id);
+    }
     // A link that has dropped should show before the change, when it can still be made elsewhere.
     if (!await this.room.catchUp().then(() => base === this.#current, () => false)) return undefined;
     const changes = asked

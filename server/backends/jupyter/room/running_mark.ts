@@ -1,8 +1,11 @@
 /** The `[*]` beside a running cell, which is also what takes JupyterLab's mark for "changed since it ran" off it. */
 import type * as Y from "yjs";
+import { within } from "../../../common/delay.ts";
 import type { SharedCell } from "./write_changes.ts";
 
 const [STATE, COUNT] = ["execution_state", "execution_count"];
+/** A tab that was closed during a run leaves its mark for good. */
+const TAB_PATIENCE_MS = 2_000;
 
 function changes(event: Y.YEvent<Y.AbstractType<unknown>>, key: string): boolean {
   return (event as unknown as Partial<Y.YMapEvent<unknown>>).keysChanged?.has(key) === true;
@@ -19,6 +22,8 @@ export class RunningMark {
   #wasCleared = false;
   /** Cells that the person has started again during their last run from here. */
   readonly #superseded = new Set<string>();
+  /** The person's runs that were under way as a run of the same cell began from here. */
+  readonly #earlierRuns = new Map<string, PromiseWithResolvers<void>>();
 
   /** `find` gives the room's code cell for a handle. */
   constructor(find: (cellId: string) => SharedCell | undefined) {
@@ -33,7 +38,17 @@ export class RunningMark {
     if (ended !== undefined && !this.isSuperseded(ended)) this.#find(ended)?.set(STATE, "idle");
     if (cellId === undefined) return;
     this.#superseded.delete(cellId);
-    this.#find(cellId)?.set(STATE, "running");
+    const cell = this.#find(cellId);
+    if (cell?.get(STATE) === "running") this.#earlierRuns.set(cellId, Promise.withResolvers());
+    cell?.set(STATE, "running");
+  }
+
+  /** Until a tab has seen its own run end, it does not draw outputs from the room, and will yet write its count. */
+  async untilTabIsDone(cellId: string): Promise<void> {
+    const run = this.#earlierRuns.get(cellId);
+    if (!run) return;
+    await within(TAB_PATIENCE_MS, run.promise);
+    this.#earlierRuns.delete(cellId);
   }
 
   /** The tab has emptied such a cell, and would add the outputs of its own run to any that were written now. */
@@ -43,6 +58,11 @@ export class RunningMark {
 
   /** Takes in what others have done to the room's cells. */
   hear(events: readonly Y.YEvent<Y.AbstractType<unknown>>[]): void {
+    for (const [cellId, run] of this.#earlierRuns) {
+      if (!events.some((event) => changes(event, STATE) && event.target === this.#find(cellId))) continue;
+      this.#earlierRuns.delete(cellId);
+      run.resolve();
+    }
     const cellId = this.#running;
     if (cellId === undefined || !events.some((event) => changes(event, STATE) || changes(event, COUNT))) return;
     const cell = this.#find(cellId);
