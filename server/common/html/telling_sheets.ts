@@ -1,5 +1,6 @@
 import type { Document } from "domhandler";
 import { DomUtils } from "htmlparser2";
+import { TELLING_STYLE } from "../outputs/styled_cells.ts";
 
 /**
  * The style sheets that set colours, which may be all that makes some text visible, and those of a pandas Styler. One
@@ -7,5 +8,5 @@ import { DomUtils } from "htmlparser2";
  */
 export function tellingSheets(document: Document): string[] {
   return DomUtils.getElementsByTagName("style", document).map((style) => DomUtils.textContent(style))
-    .filter((sheet) => /color|background|#T_/i.test(sheet) && !sheet.includes("var("));
+    .filter((sheet) => TELLING_STYLE.test(sheet) && !sheet.includes("var("));
 }

@@ -8,6 +8,7 @@ import { chartLibraryOf, type Figure, figureOf, isFormula, isPlaceholder, jsonOf
 import { type OutputKind, renderBestAsync, tellingTypes, valueOfKind } from "./output_types.ts";
 import type { Reader } from "./table.ts";
 import { terminalText } from "./terminal_text.ts";
+import { TELLING_STYLE } from "./styled_cells.ts";
 
 export interface BundleView {
   text: string;
@@ -82,7 +83,7 @@ export async function chartNote(bundle: MimeBundle): Promise<string | undefined>
 
 async function readHtml(html: string, reader: Reader): Promise<{ text: string; isTable: boolean }> {
   const mayBeStyled = reader === "person" &&
-    [/<table/i, /<style/i, /color|background|#T_/i].every((sign) => sign.test(html));
+    [/<table/i, /<style/i, TELLING_STYLE].every((sign) => sign.test(html));
   const applyStyles = mayBeStyled ? (await import("../html/style_sheets.ts")).inlineOwnSheets : undefined;
   return (await import("./html.ts")).htmlAsMarkdown(html, reader, applyStyles);
 }

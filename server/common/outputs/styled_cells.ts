@@ -3,6 +3,8 @@
  * that text or ignore the span. Ours gives its style back to the cell.
  */
 export const STYLED_CELL = "styled";
+/** The sign of a style sheet that sets colours, or is a pandas Styler's. */
+export const TELLING_STYLE = /color|background|#T_/i;
 
 const SPAN = new RegExp(String.raw`<span class="${STYLED_CELL}" style="[^"<]*">((?:\\\||[^|\n])*?)</span>(?= \|)`, "g");
 
