@@ -10,6 +10,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from importlib import import_module, metadata
+from importlib.machinery import PathFinder
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -119,6 +120,17 @@ def _installed_by(source: str) -> Iterator[tuple[str, str | None, str]]:
                 yield match[1], match[2], word
 
 
+def _own_files(top: str) -> list[Path]:
+    """Those beside the notebook that Python would take for this name. Any module comes before a plain folder."""
+    folder, module = Path(top), Path(f"{top}.py")
+    if not (folder / "__init__.py").is_file():
+        if module.is_file():
+            return [module]
+        if getattr(PathFinder.find_spec(top), "origin", None):
+            return []
+    return list(folder.rglob("*.py"))
+
+
 class _Imports:
     def __init__(self) -> None:
         #: Each dotted name, and whether the code can do without it.
@@ -158,7 +170,7 @@ class _Imports:
         # Every kernel has IPython.
         if not top.isidentifier() or top in sys.stdlib_module_names or top in ("IPython", "__main__"):
             return
-        own = [Path(f"{top}.py")] if Path(f"{top}.py").is_file() else list(Path(top).rglob("*.py"))
+        own = _own_files(top)
         if not own:
             self.modules[module] = is_optional and self.modules.get(module, True)
         for path in set(own) - self._files:

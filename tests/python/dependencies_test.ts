@@ -97,6 +97,16 @@ productTest("deps lists and records what is needed, and verify --clean finds wha
   assert.match(stderr, /^cv2 is imported.*opencv-python/m);
 });
 
+productTest("deps takes a name for the notebook's own only where Python would import it from there", async (box) => {
+  box.write("tqdm/download.py", "import dateutil");
+  box.write("scripts/clean.py", "import attr");
+  box.write("shapes.py", "import dateutil");
+  box.write("shapes/__init__.py", "import packaging");
+  const path = box.write("n.ipynb", notebook([code("import tqdm, scripts.clean, shapes")]));
+  const { code: status, stdout } = await box.cli("deps", path);
+  assert.deepEqual([status, stdout.match(/^[\w-]+/gm)], [0, ["attrs", "packaging", "tqdm"]]);
+});
+
 Deno.test("adding to a block keeps what it has, and a block gives an installer no option", async () => {
   const read = (source) => readBlock(blockOf({ language: "python", cells: [{ type: "code", source }] }));
   const bodies = [["dependencies = ['a']"], ["dependencies = [ # why", " 'a',", "]"], ["dependencies = [", "'a'", "]"]];
