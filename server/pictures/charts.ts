@@ -6,7 +6,8 @@ import type { Figure } from "../common/outputs/mime.ts";
 import { Turns } from "../common/turns.ts";
 import { startBrowser } from "./browser.ts";
 import { findBrowser } from "./find_browser.ts";
-import { ChartFault, MOST_SIDE, type Painter, type Raster, SECONDS_FOR_ONE } from "./painter.ts";
+import { OnDemand } from "./on_demand.ts";
+import { ChartFault, MOST_SIDE, type Raster } from "./painter.ts";
 import { startVega, type VegaDrawing } from "./vega_process.ts";
 
 export type ChartPicture =
@@ -32,31 +33,6 @@ function keep(key: string, picture: ChartPicture): void {
   let length = 0;
   for (const [key, { figure }] of [...kept].reverse()) {
     if ((length += figure?.data.length ?? 0) > MOST_KEPT_LENGTH) kept.delete(key);
-  }
-}
-
-/** Starts a painter when it is first needed, and anew after a chart that took too long. */
-class OnDemand<Picture> {
-  readonly #start: () => Painter<Picture> | Promise<Painter<Picture>>;
-  #painter?: Painter<Picture>;
-
-  constructor(start: () => Painter<Picture> | Promise<Painter<Picture>>) {
-    this.#start = start;
-  }
-
-  async draw(chart: Chart): Promise<Picture> {
-    this.#painter ??= await this.#start();
-    const late = Promise.withResolvers<undefined>();
-    const timer = setTimeout(late.resolve, SECONDS_FOR_ONE * 1000);
-    const picture = await Promise.race([this.#painter.draw(chart), late.promise]).finally(() => clearTimeout(timer));
-    if (picture) return picture;
-    await this.close();
-    throw new Error(`it took more than ${SECONDS_FOR_ONE} s to draw`);
-  }
-
-  async close(): Promise<void> {
-    await this.#painter?.close();
-    this.#painter = undefined;
   }
 }
 
