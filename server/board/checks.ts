@@ -1,7 +1,7 @@
 /** What a caller's input has to be before it goes into a board's file. */
 import * as z from "zod";
 import { Failure } from "../common/failure.ts";
-import { isRecord } from "../common/is_record.ts";
+import { recordOf } from "../common/is_record.ts";
 import { encode } from "../common/bytes.ts";
 import type { Json } from "./item_list.ts";
 import type { NoteSource } from "../common/board/types.ts";
@@ -105,7 +105,7 @@ export function checkText({ title, body, tags }: { title?: string; body?: string
 }
 
 export function checkSource(source: unknown): NoteSource | undefined {
-  const given = Object.entries(isRecord(source) ? source : {}).filter(([, value]) => value !== null);
+  const given = Object.entries(recordOf(source)).filter(([, value]) => value !== null);
   return given.length > 0 ? checked("source", sourceSchema, Object.fromEntries(given), LIMITS.source) : undefined;
 }
 

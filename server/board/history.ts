@@ -35,8 +35,13 @@ export interface BoardRecord extends LogRecord {
 
 export type RecordedSwap = Swap & Pick<FileRecord, "items">;
 
+/** A file's version as history keeps it. */
+export function recordedVersion(bytes?: Uint8Array): string | null {
+  return bytes ? versionOf(bytes) : null;
+}
+
 export function recordOf({ key, before, after, items }: RecordedSwap): FileRecord {
-  const versions = { path: key, before: before ? versionOf(before) : null, after: after ? versionOf(after) : null };
+  const versions = { path: key, before: recordedVersion(before), after: recordedVersion(after) };
   try {
     if (!key.startsWith(ASSETS)) return { ...versions, items, patches: patchesOf(before, after) };
   } catch {

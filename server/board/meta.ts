@@ -1,6 +1,6 @@
 /** meta.json, which names the active canvas. */
 import { asFailure } from "../common/failure.ts";
-import { isRecord } from "../common/is_record.ts";
+import { recordOf } from "../common/is_record.ts";
 import { encode } from "../common/bytes.ts";
 import { type BoardFolder, META } from "./folder.ts";
 import { lineEndOf, textOf } from "./text.ts";
@@ -8,7 +8,7 @@ import type { BrokenFile } from "../common/board/types.ts";
 
 function parse(bytes: Uint8Array = new Uint8Array()): Record<string, unknown> {
   const json = JSON.parse(textOf(bytes).trim() || "{}");
-  return isRecord(json) ? json : {};
+  return recordOf(json);
 }
 
 export function readActiveCanvas(folder: BoardFolder): string | BrokenFile | undefined {

@@ -1,6 +1,6 @@
 /** A rename of a notebook rewrites its pins, which must not keep their earlier changes from being undone. */
 import { versionOf } from "../files/version.ts";
-import { type BoardRecord, contentBefore, type FileRecord } from "./history.ts";
+import { type BoardRecord, contentBefore, type FileRecord, recordedVersion } from "./history.ts";
 import { isSame } from "./item_list.ts";
 import { parseNote, rewriteNote } from "./note_file.ts";
 import { patchesOf } from "./file_patches.ts";
@@ -10,7 +10,7 @@ import { isPinned, relinked } from "./pins.ts";
 function contentAfter(file: FileRecord, now: Uint8Array, later: readonly BoardRecord[]): Uint8Array | undefined {
   let bytes: Uint8Array | undefined = now;
   for (const step of later.flatMap(({ files }) => files.filter(({ path }) => path === file.path))) {
-    if ((bytes ? versionOf(bytes) : null) !== step.after) return undefined;
+    if (recordedVersion(bytes) !== step.after) return undefined;
     bytes = contentBefore(step, bytes);
   }
   return bytes && versionOf(bytes) === file.after ? bytes : undefined;
@@ -28,5 +28,5 @@ export function atPresentPath(file: FileRecord, now: Uint8Array, later: readonly
   if (old && isPinned(old) && old.source.notebook === left.source.notebook) {
     before = rewriteNote(before!, old, relinked(old, notebook));
   }
-  return { ...file, before: before ? versionOf(before) : null, after: versionOf(now), patches: patchesOf(before, now) };
+  return { ...file, before: recordedVersion(before), after: versionOf(now), patches: patchesOf(before, now) };
 }

@@ -6,7 +6,7 @@ import type { CanvasEditor } from "./canvas_editor.ts";
 import { Canvas, type CanvasChanges, isNoteNode } from "./canvas_file.ts";
 import type { PendingChange } from "./pending_change.ts";
 import { ASSETS, NOTES } from "./folder.ts";
-import { type BoardRecord, contentBefore, type FileRecord } from "./history.ts";
+import { type BoardRecord, contentBefore, type FileRecord, recordedVersion } from "./history.ts";
 import { isSame, type ItemChange, type Json, type ListEditor } from "./item_list.ts";
 import { parseNote } from "./note_file.ts";
 import { atPresentPath } from "./relinked_undo.ts";
@@ -93,7 +93,7 @@ function inverse({ nodes, edges }: CanvasChanges, canvas: Canvas): CanvasChanges
 /** Puts back the very bytes that the file had. */
 function revertFile(pending: PendingChange, file: FileRecord, canvasName?: string): void {
   const bytes = contentBefore(file, pending.read(file.path));
-  if ((bytes ? versionOf(bytes) : null) !== file.before) {
+  if (recordedVersion(bytes) !== file.before) {
     throw new Failure("invalid_file", `History's copy of ${file.path} is damaged. Look in version control.`);
   }
   if (canvasName !== undefined && !bytes) return void pending.deleteCanvas(canvasName);
@@ -123,11 +123,7 @@ export function revert(
     return now && versionOf(now) !== file.after ? atPresentPath(file, now, later) : file;
   });
   const canvasNames = new Map([...state.canvases.keys()].map((name) => [pending.keyOfCanvas(name), name]));
-  const isUnchanged = ({ path, after }: FileRecord): boolean => {
-    const bytes = pending.read(path);
-    return (bytes ? versionOf(bytes) : null) === after;
-  };
-  const changed = files.filter((file) => !isUnchanged(file));
+  const changed = files.filter(({ path, after }) => recordedVersion(pending.read(path)) !== after);
   const editorOf = ({ path }: FileRecord): CanvasEditor | undefined =>
     state.canvases.get(canvasNames.get(path)!) instanceof Canvas ? pending.canvas(canvasNames.get(path)) : undefined;
   const hasNotes = files.some(({ path }) => path.startsWith(NOTES));

@@ -1,5 +1,5 @@
 /** Reads the line that starts a cell: `# %% Title [markdown] key="value"`. */
-import { isRecord } from "../common/is_record.ts";
+import { isRecord, recordOf } from "../common/is_record.ts";
 import type { CellType, Metadata } from "../common/notebook/format.ts";
 
 export interface Marker {
@@ -47,7 +47,7 @@ export function readMarker(text: string): Marker {
   const at = text.search(/\{|(?<!\S)[\w.@/-]+\s*=/);
   const written = at < 0 ? "" : text.slice(at).trim();
   const options = written.startsWith("{") ? valueOf(written) : keysAndValues(written);
-  const { cell_type: stated, ...metadata } = isRecord(options) ? options : {} as Metadata;
+  const { cell_type: stated, ...metadata } = recordOf(options);
   const head = at >= 0 && isRecord(options) ? text.slice(0, at) : text;
   const [label = "", kind = stated] = /\[(markdown|md|raw)\]/.exec(head) ?? [];
   const [, depth, title] = /^(%*)\s*(.*?)\s*$/s.exec(head.replace(label, ""))!;

@@ -1,7 +1,7 @@
 /** What an export lacks of its notebook, and the words for it. */
 import { joinText, type MimeBundle } from "../common/notebook/format.ts";
 import { onlyLoadsPlotly } from "../common/outputs/charts/spec.ts";
-import { valueOfKind, WIDGET } from "../common/outputs/output_types.ts";
+import { isColabTable, valueOfKind, WIDGET } from "../common/outputs/output_types.ts";
 
 const WORDS = {
   tagged: "what a remove- tag names",
@@ -38,8 +38,7 @@ export function lossOf(bundle: MimeBundle, charts: 0 | 1): OmissionKind | undefi
   const html = joinText(bundle["text/html"]);
   if (charts > 0) return html.split(/Plotly\.newPlot\(\s*"/).length > 2 ? "chart" : undefined;
   if (WIDGET in bundle) return "widget";
-  // The scripts beside Colab's tables only work inside Colab.
-  const runs = /<(?:script|iframe|embed|object)\b/i.test(html) && !html.includes("colab-df-");
+  const runs = /<(?:script|iframe|embed|object)\b/i.test(html) && !isColabTable(html);
   return runs || joinText(valueOfKind(bundle, "script")).trim() ? "scripted" : undefined;
 }
 

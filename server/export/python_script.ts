@@ -1,5 +1,5 @@
 /** Decides how each Python cell stands in a script, so that the script computes what the notebook does. */
-import type { CellContent } from "../common/notebook/format.ts";
+import { type CellContent, tagsOf } from "../common/notebook/format.ts";
 import type { NoteOmission } from "./omissions.ts";
 import { type Piece, readPieces } from "./python_lines.ts";
 import {
@@ -10,7 +10,6 @@ import {
   pythonForMagic,
   START_IPYTHON,
 } from "./python_magics.ts";
-import { tagsOf } from "./selection.ts";
 
 /** With neither field, the script does not run the cell. */
 export interface ScriptCell {

@@ -1,6 +1,6 @@
 /** Reads a percent-format script as jupytext, VS Code, Spyder and our own export write it. */
 import { Failure } from "../common/failure.ts";
-import { isRecord } from "../common/is_record.ts";
+import { recordOf } from "../common/is_record.ts";
 import { type CellType, kernelMetadata, type Metadata } from "../common/notebook/format.ts";
 import { type Marker, readMarker } from "./cell_marker.ts";
 import { SCRIPT_EXTENSIONS } from "./formats.ts";
@@ -29,8 +29,6 @@ interface Dialect {
 }
 
 const USUAL_KERNELS: Record<string, string> = { python: "python3", r: "ir", javascript: "deno", typescript: "deno" };
-const recordIn = (value: unknown): Metadata => isRecord(value) ? value : {};
-
 /** Takes the YAML header off the lines, with the `#!` and encoding lines that may come before it. */
 function takeHeader(lines: string[], parseYaml: (text: string) => unknown): { jupyter: Metadata; rest: string[] } {
   const jupytext: Metadata = {};
@@ -52,12 +50,12 @@ function takeHeader(lines: string[], parseYaml: (text: string) => unknown): { ju
   });
   let jupyter: Metadata;
   try {
-    jupyter = recordIn(recordIn(parseYaml(own.join("\n"))).jupyter);
+    jupyter = recordOf(recordOf(parseYaml(own.join("\n"))).jupyter);
   } catch (error) {
     const reason = (error as Error).message.split(/ at line|\n/)[0];
     throw new Failure("invalid_arguments", `The script's header is not valid YAML: ${reason}. Mend or remove it.`);
   }
-  if (Object.keys(jupytext).length > 0) jupyter.jupytext = { ...recordIn(jupyter.jupytext), ...jupytext };
+  if (Object.keys(jupytext).length > 0) jupyter.jupytext = { ...recordOf(jupyter.jupytext), ...jupytext };
   return { jupyter, rest };
 }
 
@@ -112,7 +110,7 @@ function withoutGap(lines: string[], isLast: boolean, { writer }: Dialect): stri
 }
 
 function isActive({ run_control, tags, active }: Metadata, extension: string): boolean {
-  if (recordIn(run_control).frozen === true) return extension === "ipynb";
+  if (recordOf(run_control).frozen === true) return extension === "ipynb";
   const tag = (tags as string[] | undefined)?.find((one) => one.startsWith("active-"));
   return (tag ?? active) === undefined || String(tag ?? active).split(/[-.,]/).includes(extension);
 }
@@ -162,8 +160,8 @@ function cellOf({ type, metadata }: Marker, lines: readonly string[], dialect: D
 export function readScript(text: string, extension: string, parseYaml: (text: string) => unknown): Script {
   const lines = text.replace(/^\ufeff/, "").replace(/(\r\n?|\n)$/, "").split(/\r\n?|\n/);
   const { jupyter: { jupytext: settings, ...metadata }, rest } = takeHeader(lines, parseYaml);
-  const { text_representation, ...jupytext } = recordIn(settings);
-  const { format_name: format = "percent", written_by } = recordIn(text_representation);
+  const { text_representation, ...jupytext } = recordOf(settings);
+  const { format_name: format = "percent", written_by } = recordOf(text_representation);
   if (format !== "percent" && format !== "hydrogen") {
     throw new Failure(
       "invalid_arguments",
@@ -171,7 +169,7 @@ export function readScript(text: string, extension: string, parseYaml: (text: st
         "Convert it with `jupytext --to auto:percent`.",
     );
   }
-  const kernelspec = recordIn(metadata.kernelspec);
+  const kernelspec = recordOf(metadata.kernelspec);
   const stated = kernelspec.language ?? jupytext.main_language ??
     [...SCRIPT_EXTENSIONS].find(([, known]) => known.toLowerCase() === extension.toLowerCase())?.[0];
   if (typeof stated !== "string") {

@@ -1,10 +1,9 @@
-import type { CellContent, NotebookContent } from "../common/notebook/format.ts";
+import { type CellContent, type NotebookContent, tagsOf } from "../common/notebook/format.ts";
 import { isRecord } from "../common/is_record.ts";
 import { exportExtension } from "./formats.ts";
 import type { NoteOmission } from "./omissions.ts";
 import { commentSign, mimicsCellStart, ownCode, textMimicsCellStart } from "./percent_format.ts";
 import { planPython, type ScriptCell } from "./python_script.ts";
-import { tagsOf } from "./selection.ts";
 
 /** Everything that some language or reader takes for a line end, since any of them would end a comment. */
 // deno-lint-ignore no-control-regex

@@ -1,5 +1,5 @@
 /** What of a notebook a report shows. The tags are those of Jupyter Book. */
-import { type CellContent, joinText, type Output, stringOf } from "../common/notebook/format.ts";
+import { type CellContent, joinText, type Output, stringOf, tagsOf } from "../common/notebook/format.ts";
 import { mergeStreams } from "../common/notebook/merge_streams.ts";
 import { bundleOf, figureOf } from "../common/outputs/mime.ts";
 import { isPlotHandle } from "../common/outputs/plot_handle.ts";
@@ -9,10 +9,6 @@ import type { NoteOmission } from "./omissions.ts";
 /** Python prints where a warning arose, and then that line of code. */
 const WARNING = /^.*:\d+: (\w*Warning: .*\n?)((?:(?!.*:\d+: \w*Warning: ).*\n?)*)/gm;
 const QUOTED_LINE = /^ {2}\S.*\n?(?![^]*^ {2}\S)/m;
-
-export function tagsOf({ metadata: { tags } }: CellContent): string[] {
-  return Array.isArray(tags) ? tags.map(stringOf) : [];
-}
 
 /** A traceback and a warning quote code. Their messages stay. */
 export function withoutCode(outputs: readonly Output[]): Output[] {

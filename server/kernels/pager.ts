@@ -1,10 +1,10 @@
-import { isRecord } from "../common/is_record.ts";
+import { isRecord, listOf, recordOf } from "../common/is_record.ts";
 import type { KernelMessage } from "./kernel.ts";
 
 /** Help such as `len?` comes in an `execute_reply`, meant for a pager. This makes outputs of it, as JupyterLab does. */
 export function pagedOutputs({ payload }: Record<string, unknown>): KernelMessage[] {
-  return (Array.isArray(payload) ? payload : [])
-    .filter((entry) => isRecord(entry) && entry.source === "page")
+  return listOf(payload).map(recordOf)
+    .filter(({ source }) => source === "page")
     .map(({ data }) => ({ type: "display_data", content: { data, transient: { paged: true } } }));
 }
 

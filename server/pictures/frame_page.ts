@@ -1,3 +1,4 @@
+import { escapeScript } from "../common/html/escape_script.ts";
 import type { Chart } from "../common/outputs/charts/spec.ts";
 import { readAssetText } from "../system/assets.ts";
 
@@ -14,7 +15,7 @@ export function pageOfChart({ library }: Chart): string {
 
 /** A script among the panel's files, fit to stand between script tags. */
 export async function readInlineScript(name: string): Promise<string> {
-  return (await readAssetText(`ui/${name}.js`)).replace(/<(?=\/script|!--)/gi, "\\x3c");
+  return escapeScript(await readAssetText(`ui/${name}.js`));
 }
 
 /** The page ui/static/frame_NAME.html, with the script ui/frames/NAME.ts. */

@@ -2,6 +2,7 @@
  * Vega is laid out in a process of its own. A specification is a program: it can loop, or fill the memory, and the
  * host holds everybody's kernels.
  */
+import { encode } from "../common/bytes.ts";
 import { spawnSelf } from "../system/self.ts";
 import { ChartFault, type Painter, type Raster, textsEndingIn } from "./painter.ts";
 
@@ -16,7 +17,7 @@ export function startVega(): Painter<VegaDrawing> {
   const answers = textsEndingIn("\n", child.stdout);
   return {
     async draw(chart) {
-      await requests.write(new TextEncoder().encode(`${JSON.stringify(chart)}\n`));
+      await requests.write(encode(`${JSON.stringify(chart)}\n`));
       const { value, done } = await answers.next();
       if (done) throw new Error("Vega ended while it drew");
       const answer = JSON.parse(value);

@@ -9,7 +9,7 @@ export async function pictureFingerprint(mime: string, base64: string): Promise<
   const packed = base64.replace(/\s/g, "");
   if (mime !== "image/png") return fingerprint(packed);
   try {
-    return await pngFingerprint(Uint8Array.from(atob(packed), (character) => character.charCodeAt(0)));
+    return await pngFingerprint(Uint8Array.fromBase64(packed));
   } catch {
     // A broken image can still equal another.
     return fingerprint(packed);

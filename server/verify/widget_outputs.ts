@@ -1,20 +1,17 @@
 /** Jupyter saves what an Output widget shows in the notebook's metadata, and not in the cell. This compares that. */
-import { isRecord } from "../common/is_record.ts";
+import { isRecord, listOf, recordOf } from "../common/is_record.ts";
 import type { Metadata, Output } from "../common/notebook/format.ts";
 import { OutputCollector } from "../common/notebook/output_collector.ts";
 import { bundleOf, WIDGET } from "../common/outputs/mime.ts";
-import type { Models } from "../common/widgets/models.ts";
+import { type Models, shownModel } from "../common/widgets/models.ts";
 import { savedModels } from "../common/widgets/saved_state.ts";
 import type { KernelMessage } from "../kernels/kernel.ts";
 
 type Json = Record<string, unknown>;
 
-const recordOf = (value: unknown): Json => isRecord(value) ? value : {};
-const listOf = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
-
 /** The ids of the widgets that these outputs show, and of those inside them. */
 function widgetsIn(outputs: readonly Output[], stateOf: (id: unknown) => Json): unknown[] {
-  const ids = new Set(outputs.flatMap((output) => recordOf(bundleOf(output)[WIDGET]).model_id ?? []));
+  const ids = new Set(outputs.flatMap((output) => shownModel(bundleOf(output)) ?? []));
   for (const id of ids) for (const child of listOf(stateOf(id).children)) ids.add(`${child}`.replace("IPY_MODEL_", ""));
   return [...ids];
 }

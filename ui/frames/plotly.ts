@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 import Plotly from "plotly.js-dist-min";
-import { isRecord } from "../../server/common/is_record.ts";
-import { dig, listOf } from "../../server/common/outputs/charts/describe.ts";
+import { isRecord, listOf } from "../../server/common/is_record.ts";
+import { dig } from "../../server/common/outputs/charts/describe.ts";
 import { needsWhite, setGround } from "../outputs/chart_colours.ts";
 import type { FrameTheme } from "../outputs/frame_messages.ts";
 import { serveCharts, tellPanel } from "../outputs/frame_side.ts";

@@ -2,6 +2,7 @@
 /** Whether a cell's outputs still stand for its code and for the kernel's variables. */
 import { html } from "lit";
 import { CircleCheck, CircleDashed, CircleHelp, type IconNode, PencilLine, RefreshCw, Unlink } from "lucide";
+import { tagsOf } from "../../server/common/notebook/format.ts";
 import { icon } from "../kit/icon.ts";
 import { caveatText, planText } from "./freshness_text.ts";
 import type { Cell } from "./model/cell.ts";
@@ -18,8 +19,7 @@ export function dueCells(cells: readonly Cell[]): Cell[] {
   return cells.filter((cell) => {
     if (cell.type !== "code" || cell.state === "queued" || cell.state === "running") return false;
     const isCurrent = (cell.state === "fresh" || cell.state === "ran") && !cell.run?.failed;
-    const { tags } = cell.metadata;
-    return !isCurrent && cell.text.trim() !== "" && !(Array.isArray(tags) && tags.includes("skip-execution"));
+    return !isCurrent && cell.text.trim() !== "" && !tagsOf(cell).includes("skip-execution");
   });
 }
 

@@ -1,7 +1,8 @@
+import { escapeScript } from "../../server/common/html/escape_script.ts";
 import { joinText, type MimeBundle, type Output } from "../../server/common/notebook/format.ts";
 import { onlyLoadsPlotly } from "../../server/common/outputs/charts/spec.ts";
 import { bundleOf } from "../../server/common/outputs/mime.ts";
-import { valueOfKind, WIDGET } from "../../server/common/outputs/output_types.ts";
+import { isColabTable, valueOfKind, WIDGET } from "../../server/common/outputs/output_types.ts";
 import type { SurroundingCell, Surroundings } from "./surroundings.ts";
 
 export interface SandboxOffer {
@@ -16,7 +17,7 @@ export interface SandboxOffer {
 const SCRIPTED = /<script\b|<[a-z][^<>]{0,2000}\son[a-z]+\s*=|<iframe\b[^<>]{0,2000}\s(?:srcdoc=|src=["']?data:)/i;
 /** Also in the escaped page of an inner frame, as folium writes it. */
 const REMOTE = /\ssrc=(?:["']|&quot;)?(https?:\/\/[^\s"'&<>]+)/i;
-/** The sanitised form of these tables is whole. Colab's scripts only work inside Colab. */
+/** The sanitised form of these tables is whole. */
 const PANDAS_TABLE = /class="dataframe"|<table id="T_/;
 /** Bokeh and HoloViews load their library in one output, and draw in others. */
 const LOADS = /^(application\/vnd\.\w+)_load\.v\d/;
@@ -30,7 +31,7 @@ export function remoteAddressIn(page: string): string | undefined {
 /** Offers the whole of an output from which sanitising takes something that matters. It grants nothing by itself. */
 export function sandboxOffer(bundle: MimeBundle, surroundings?: Surroundings): SandboxOffer | undefined {
   const html = joinText(bundle["text/html"]);
-  if (WIDGET in bundle || libraryOf(bundle, LOADS) || onlyLoadsPlotly(html) || html.includes("colab-df-")) return;
+  if (WIDGET in bundle || libraryOf(bundle, LOADS) || onlyLoadsPlotly(html) || isColabTable(html)) return;
   const cells = surroundings?.cells.slice(0, surroundings.index + 1) ?? [];
   const isLive = cells.at(-1)?.isLive === true;
   const script = SCRIPTED.test(html) ? undefined : scriptOf(bundle);
@@ -79,5 +80,5 @@ function withElement(script: string): string {
 }
 
 function scriptTag(code: string): string {
-  return `<script>${code.replace(/<(?=\/script|!--)/gi, "\\x3c")}</script>`;
+  return `<script>${escapeScript(code)}</script>`;
 }

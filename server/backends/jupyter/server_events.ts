@@ -1,6 +1,7 @@
 /** What a Jupyter Server announces about its files and rooms. */
 import type WebSocket from "ws";
 import { Listeners } from "../../common/listeners.ts";
+import { attempt } from "../../files/lenient.ts";
 import type { JupyterConnection } from "../../kernels/remote/server/connection.ts";
 import { openSocket } from "../../kernels/remote/server/socket.ts";
 
@@ -64,12 +65,8 @@ export class ServerEvents {
   #open(): { socket: WebSocket; isOpen: Promise<boolean> } {
     const { socket, opened } = openSocket(this.#connection, "api/events/subscribe");
     socket.on("message", (data) => {
-      let event: ServerEvent | undefined;
-      try {
-        event = eventOf(JSON.parse(String(data)));
-      } catch {
-        // Any extension may send events, and none of those matter here.
-      }
+      // Any extension may send events, and none of those matter here.
+      const event = attempt(() => eventOf(JSON.parse(String(data))));
       if (event) this.#listeners.tell(event);
     });
     socket.on("close", () => {

@@ -1,7 +1,7 @@
 import { Failure } from "../failure.ts";
 import { digest } from "./digest.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { type CellContent, joinText, type Metadata, type MimeBundle, type Output, stringOf } from "./format.ts";
+import { type CellContent, joinText, type Metadata, type MimeBundle, type Output, tagsOf } from "./format.ts";
 import { isRecord } from "../is_record.ts";
 import { OPEN_OBJECT } from "./json_spans.ts";
 import { memberBytes } from "./json_splice.ts";
@@ -45,7 +45,7 @@ export class Cell implements CellContent {
   }
 
   get tags(): string[] {
-    return Array.isArray(this.metadata.tags) ? this.metadata.tags.map(stringOf) : [];
+    return tagsOf(this);
   }
 
   get attachments(): Record<string, MimeBundle> {

@@ -80,3 +80,7 @@ export function splitLines(text: string): string[] {
 export function isJsonMime(mime: string): boolean {
   return /^application\/(.*\+)?json$/.test(mime);
 }
+
+export function tagsOf({ metadata: { tags } }: Pick<CellContent, "metadata">): string[] {
+  return Array.isArray(tags) ? tags.map(stringOf) : [];
+}

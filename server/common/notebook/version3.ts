@@ -2,7 +2,7 @@
 import { Cell } from "./cell.ts";
 import { parseExactJson } from "./exact_json.ts";
 import { splitLines, stringOf } from "./format.ts";
-import { isRecord } from "../is_record.ts";
+import { isRecord, listOf, recordOf } from "../is_record.ts";
 import { identifyCells } from "./identify.ts";
 import { readJson } from "./json_spans.ts";
 import { decode } from "../bytes.ts";
@@ -22,8 +22,7 @@ const MIME_TYPES: Record<string, string> = {
   javascript: "application/javascript",
 };
 
-const record = (value: unknown): Json => isRecord(value) ? value : {};
-const records = (value: unknown): Json[] => Array.isArray(value) ? value.filter(isRecord) : [];
+const records = (value: unknown): Json[] => listOf(value).filter(isRecord);
 
 /** The earliest files of version 3 store lines without their ends. */
 function text(value: unknown): string {
@@ -37,7 +36,7 @@ export function upgradeVersion3(bytes: Uint8Array, previous: readonly Cell[]): J
   const upgraded = records(worksheets).flatMap((sheet) => records(sheet.cells)).map(upgradeCell);
   const cells = identifyCells(upgraded.map((json) => new Cell("", bytes, json)), previous);
   // The signature vouches for the old bytes, and version 4 has no name.
-  const { signature: _signature, name, ...kept } = record(metadata);
+  const { signature: _signature, name, ...kept } = recordOf(metadata);
   return {
     cells: cells.map(({ id, json }) => ({ ...json, id })),
     metadata: { ...(name ? { title: stringOf(name) } : {}), ...kept },
@@ -55,7 +54,7 @@ function parseKeepingNumbers(bytes: Uint8Array): unknown {
 }
 
 function upgradeCell(cell: Json): Json {
-  const metadata = record(cell.metadata);
+  const metadata = recordOf(cell.metadata);
   switch (cell.cell_type) {
     case "code":
       return {
@@ -95,7 +94,7 @@ function upgradeOutput({ output_type: type, prompt_number: count, metadata, ...r
       output_type: "display_data",
     }),
     data: byMime(rest, upgradeData),
-    metadata: byMime(record(metadata), (value) => value),
+    metadata: byMime(recordOf(metadata), (value) => value),
   };
 }
 

@@ -66,3 +66,8 @@ export async function renderBestAsync<Result>(
 export function tellingTypes(bundle: MimeBundle): string[] {
   return Object.keys(bundle).filter((mime) => mime !== "text/plain" && !mime.includes("colaboratory"));
 }
+
+/** The scripts beside Colab's tables only work inside Colab, and the table is whole without them. */
+export function isColabTable(html: string): boolean {
+  return html.includes("colab-df-");
+}

@@ -1,7 +1,7 @@
 /** Jupyter's installed kernelspecs, read from where Jupyter looks for them. */
 import { basename, isAbsolute, join } from "node:path";
 import { namesIn, readRecord } from "../../files/lenient.ts";
-import { isRecord } from "../../common/is_record.ts";
+import { isRecord, recordOf } from "../../common/is_record.ts";
 import { isPythonLanguage } from "../language.ts";
 import { interpreterIn } from "./layout.ts";
 import { homeFolder, MACOS, normalizeEnv, splitPaths, under, WINDOWS } from "./platform.ts";
@@ -58,7 +58,7 @@ function readKernelspec(
       /\{(prefix|resource_dir)\}/g,
       (whole, name) => name === "prefix" ? prefix ?? jupyterPrefix ?? whole : folder,
     );
-  const variables = Object.entries(isRecord(env) ? env : {}).map(([name, value]) => [name, expand(value)]);
+  const variables = Object.entries(recordOf(env)).map(([name, value]) => [name, expand(value)]);
   return {
     name: basename(folder).toLowerCase(),
     displayName: String(display_name ?? basename(folder)),

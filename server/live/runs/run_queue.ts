@@ -1,6 +1,7 @@
 import { asFailure, Failure } from "../../common/failure.ts";
 import type { ExecutionOutcome } from "../../kernels/execution_outcome.ts";
 import { Listeners } from "../../common/listeners.ts";
+import { hasCodeToRun } from "../../common/notebook/cell.ts";
 import { nameOf } from "../../staleness/keys.ts";
 import type { RunHooks } from "../backend.ts";
 import type { NotebookSync } from "../notebook_sync.ts";
@@ -147,9 +148,7 @@ export class RunQueue {
     return steps.values().filter(({ state }) => state === "queued").map(({ target }) => {
       if ("code" in target) return target.code;
       const cell = this.#sync.known?.cell(target.cellId);
-      return cell?.type === "code" && !(options.honourSkipTag && cell.tags.includes("skip-execution"))
-        ? cell.source
-        : "";
+      return cell && hasCodeToRun(cell, options) ? cell.source : "";
     }).find((code) => code.trim() !== "");
   }
 

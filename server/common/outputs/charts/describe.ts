@@ -8,10 +8,6 @@ export function dig(value: unknown, ...path: string[]): unknown {
   return path.reduce((inner, key) => isRecord(inner) ? inner[key] : undefined, value);
 }
 
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
 /** A title or name, which charts give as a string, as lines, or as an object with `text`. */
 export function textOf(value: unknown): string {
   const text = dig(value, "text") ?? value;

@@ -1,7 +1,8 @@
+import { listOf } from "../../is_record.ts";
 import type {} from "../../notebook/exact_json.ts";
 import { countOf } from "../../quantities.ts";
 import { joinLines } from "../clip.ts";
-import { chartLine, dig, joinPresent, listOf, quoted, textOf } from "./describe.ts";
+import { chartLine, dig, joinPresent, quoted, textOf } from "./describe.ts";
 
 const DATA_KEYS = ["x", "y", "z", "labels", "values", "r", "theta", "lat", "lon", "locations", "open", "close"];
 const MOST_LISTED_VALUES = 6;

@@ -1,6 +1,6 @@
-import { isRecord } from "../../is_record.ts";
+import { isRecord, listOf, recordOf } from "../../is_record.ts";
 import { countOf } from "../../quantities.ts";
-import { chartLine, dig, joinPresent, listOf, textOf } from "./describe.ts";
+import { chartLine, dig, joinPresent, textOf } from "./describe.ts";
 
 export function summarizeVega(spec: unknown, isLite: boolean): string {
   const parts = isLite ? liteViews(spec, {}) : vegaMarks(spec);
@@ -35,8 +35,4 @@ function vegaMarks(group: unknown): string[] {
   return listOf(dig(group, "marks")).flatMap((mark) =>
     dig(mark, "type") === "group" ? vegaMarks(mark) : [textOf(dig(mark, "type"))]
   );
-}
-
-function recordOf(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {};
 }
