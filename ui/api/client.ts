@@ -89,6 +89,11 @@ export class Api {
     return lane.take(async () => await (await this.#http.get(`output?${new URLSearchParams({ key })}`, signal)).json());
   }
 
+  /** Whether what was last heard from the host may no longer be so. */
+  get isCutOff(): boolean {
+    return this.connection === "offline" || this.connection === "unauthorized";
+  }
+
   /** Each watch begins with a `reset` event, and gets another after each reconnection. */
   watchNotebook(path: string, onEvent: (event: NotebookEvent) => void): () => void {
     return this.#watchAfresh(this.#notebooks, path, onEvent);

@@ -10,6 +10,7 @@ import "../../server/common/notebook/stream_text.ts";
 import "../../server/common/outputs/traceback.ts";
 import "../../server/common/named_path.ts";
 import "./base64.ts";
+import "./clicks.ts";
 import "./dialog.ts";
 import "./download.ts";
 import "./draft_store.ts";

@@ -74,8 +74,8 @@ function duration(seconds: number): string {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-function runMark({ text, model, frame }: Session, { state, run }: Cell): unknown {
-  if (model.isCutOff && (state === "queued" || state === "running")) {
+function runMark({ text, model, frame }: Session, { state, isBusy, run }: Cell): unknown {
+  if (model.isCutOff && isBusy) {
     return html`<span class="run-state">${icon(Unplug, 12)}${kitWords(frame.context.language).noContact}</span>`;
   }
   if (state === "queued") return html`<span class="run-state">${icon(Clock, 12)}${text.queued}</span>`;

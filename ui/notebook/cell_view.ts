@@ -186,7 +186,7 @@ export class CellView extends SessionElement {
   #gutter(isCurrent: boolean): unknown {
     const { session, cell } = this;
     const { text } = session;
-    const isBusy = cell.state === "running" || cell.state === "queued";
+    const { isBusy } = cell;
     const isCode = cell.type === "code";
     const count = isCode ? html`<span class="count">[${isBusy ? "*" : cell.executionCount ?? " "}]</span>` : nothing;
     const canRun = isCode ? !session.readOnly : cell.type === "markdown" && session.opened.has(cell);

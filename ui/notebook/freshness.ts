@@ -17,7 +17,7 @@ export function isOutdated({ state }: Cell): boolean {
 /** The cells that a run of the stale ones is for. The host adds those that they need. */
 export function dueCells(cells: readonly Cell[]): Cell[] {
   return cells.filter((cell) => {
-    if (cell.type !== "code" || cell.state === "queued" || cell.state === "running") return false;
+    if (cell.type !== "code" || cell.isBusy) return false;
     const isCurrent = (cell.state === "fresh" || cell.state === "ran") && !cell.run?.failed;
     return !isCurrent && cell.text.trim() !== "" && !tagsOf(cell).includes("skip-execution");
   });

@@ -97,8 +97,8 @@ export class Problems {
     return problem.definedIn ? text.definedBelow(name, numberOf(problem.definedIn)) : text.undefined(name);
   }
 
-  marks({ id, state }: Cell): unknown[] {
-    if (state === "queued" || state === "running") return [];
+  marks({ id, isBusy }: Cell): unknown[] {
+    if (isBusy) return [];
     return this.#all.filter(({ cell }) => cell.id === id).map((problem) => {
       const title = [this.#text.why, ...problem.kind === "import" ? [this.#python] : []].join("\n");
       return html`<span class="problem outdated" title=${title}>${icon(TriangleAlert, 12)}${

@@ -6,7 +6,7 @@ import { PromptingCells } from "./model/prompting_cells.ts";
 /** A call that is refused has no effect to wait for. */
 const LONGEST_WAIT_MS = 5_000;
 
-const isBusy = ({ state }: Cell): boolean => state === "running" || state === "queued";
+const isBusy = (cell: Cell): boolean => cell.isBusy;
 
 /** As a terminal does, keeps what is typed before a run asks for it. In command mode it would cut and rewrite cells. */
 export class TypeAhead {

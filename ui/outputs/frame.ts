@@ -4,9 +4,9 @@ import { customElement, property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { dig } from "../../server/common/outputs/charts/describe.ts";
 import { oneLine } from "../../server/common/outputs/clip.ts";
-import { ContentElement } from "./content_element.ts";
 import type { FrameContent, FromFrame, ToFrame } from "./frame_messages.ts";
-import { allowNetwork, mayUseNetwork, networkListeners } from "./network.ts";
+import { FramedElement } from "./framed_element.ts";
+import { allowNetwork, mayUseNetwork } from "./network.ts";
 import { remoteAddressIn } from "./sandbox_offer.ts";
 import { sandboxText } from "./sandbox_text.ts";
 import { contentStyles } from "./styles.ts";
@@ -15,14 +15,14 @@ import { surroundingsOf } from "./surroundings.ts";
 const PAGES = { plotly: "plotly", vega: "vega", vegalite: "vega", html: "html" };
 const USUAL_HEIGHTS = { plotly: 450, vega: 350, vegalite: 350, html: 300 };
 const MOST_HEIGHT = 10_000;
-const NEAR = { rootMargin: "300px", scrollMargin: "300px" };
+const NEAR = "300px";
 
 /**
- * Shows a chart, or HTML with its scripts, in a frame that has no origin. It loads once it is near the viewport. Its
- * children are shown in place of a chart that cannot be drawn. It fires `nb-keep` once it has a state worth keeping.
+ * Shows a chart, or HTML with its scripts, in a frame that has no origin. Its children are shown in place of a chart
+ * that cannot be drawn.
  */
 @customElement("nb-frame")
-export class Frame extends ContentElement {
+export class Frame extends FramedElement {
   static override styles = [
     contentStyles,
     css`
@@ -57,9 +57,6 @@ export class Frame extends ContentElement {
   accessor label = "";
 
   @state()
-  accessor #isNear = false;
-
-  @state()
   accessor #report: FromFrame = {};
 
   @query("iframe")
@@ -74,26 +71,28 @@ export class Frame extends ContentElement {
   accessor #inline: { name: string; page?: string } | undefined;
 
   #notebook?: string;
-  #stopListening?: () => void;
 
-  readonly #nearViewport = new IntersectionObserver((entries) => {
-    this.#isNear ||= entries.some(({ isIntersecting }) => isIntersecting);
-  }, NEAR);
+  constructor() {
+    super(NEAR);
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.#nearViewport.observe(this);
     addEventListener("message", this.#onMessage);
-    this.#stopListening = networkListeners.add(() => this.requestUpdate());
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.#nearViewport.disconnect();
     removeEventListener("message", this.#onMessage);
-    this.#stopListening?.();
-    this.#isNear = false;
     this.#report = { height: this.#report.height };
+  }
+
+  protected override onNearChange(): void {
+    this.requestUpdate();
+  }
+
+  protected override onNetworkChange(): void {
+    this.requestUpdate();
   }
 
   readonly #onMessage = ({ source, data }: MessageEvent): void => {
@@ -110,9 +109,7 @@ export class Frame extends ContentElement {
     };
     if (ready) this.#send();
     // What is done inside an output's own page cannot be seen from here.
-    if (touched || (drawn && this.content.library === "html")) {
-      this.dispatchEvent(new Event("nb-keep", { bubbles: true, composed: true }));
-    }
+    if (touched || (drawn && this.content.library === "html")) this.askToBeKept();
   };
 
   #send(): void {
@@ -140,7 +137,7 @@ export class Frame extends ContentElement {
     if (isOnline !== this.#isOnline) this.#report = { height };
     this.#isOnline = isOnline;
     const name = PAGES[this.content.library];
-    if (this.context.framePage && this.#isNear && this.#inline?.name !== name) this.#loadInline(name);
+    if (this.context.framePage && this.isNear && this.#inline?.name !== name) this.#loadInline(name);
   }
 
   async #loadInline(name: string): Promise<void> {
@@ -188,7 +185,7 @@ export class Frame extends ContentElement {
     const isWaiting = !drawn && !failure && library !== "html";
     return html`
       <div class="box" style="height: ${height}px" aria-busy=${isWaiting}>
-        ${this.#isNear ? this.#renderFrame() : nothing}
+        ${this.isNear ? this.#renderFrame() : nothing}
         ${isWaiting ? html`<p class="bar waiting">${this.words.drawing}</p>` : nothing}
       </div>
       ${failure ? html`<slot></slot><p class="bar failure">${this.words.chartFailed(failure)}</p>` : nothing}

@@ -1,5 +1,6 @@
 /** The menus of notebooks and other files. */
 import { Copy, Download, FileOutput, FolderInput, Pencil, Power, Trash2 } from "lucide";
+import type { ExportFormat } from "../../server/export/formats.ts";
 import type { MenuItem } from "../kit/menu.ts";
 import type { Desk } from "./desk.ts";
 import {
@@ -45,23 +46,18 @@ export function notebookMenu(desk: Desk, path: string, kernel: KernelState | und
   const downloading = { label: text.download, icon: Download, run: () => downloadFile(desk, path) };
   if (desk.context.readOnly) return [downloading];
   const exports = () => import("./export_actions.ts");
+  const exportItem = (label: string, format: ExportFormat): MenuItem => (
+    { label, icon: FileOutput, run: async () => (await exports()).exportNotebook(desk, path, format) }
+  );
   return [
     ...relocationItems(desk, path),
     { label: text.duplicate, icon: Copy, run: () => duplicateNotebook(desk, path) },
     "separator",
     downloading,
     { label: text.exportReport, icon: FileOutput, run: async () => (await exports()).exportReport(desk, path) },
-    { label: text.exportHtml, icon: FileOutput, run: async () => (await exports()).exportNotebook(desk, path, "html") },
-    {
-      label: text.exportMarkdown,
-      icon: FileOutput,
-      run: async () => (await exports()).exportNotebook(desk, path, "markdown"),
-    },
-    {
-      label: text.exportScript,
-      icon: FileOutput,
-      run: async () => (await exports()).exportNotebook(desk, path, "script"),
-    },
+    exportItem(text.exportHtml, "html"),
+    exportItem(text.exportMarkdown, "markdown"),
+    exportItem(text.exportScript, "script"),
     "separator",
     { label: text.stopKernel, icon: Power, disabled: !isLive(kernel), run: () => stopKernel(desk, path) },
     { label: text.delete, icon: Trash2, danger: true, run: () => deleteNotebook(desk, path) },

@@ -69,8 +69,7 @@ export abstract class Shell extends LitElement {
 
   protected onConnection(): void {
     // Without the host, what the marks say of kernels may no longer be so.
-    const isCutOff = ["offline", "unauthorized"].includes(this.api.connection);
-    this.style.setProperty("--nb-kernel-marks", isCutOff ? "hidden" : "");
+    this.style.setProperty("--nb-kernel-marks", this.api.isCutOff ? "hidden" : "");
     this.requestUpdate();
   }
 

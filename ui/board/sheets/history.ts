@@ -5,6 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { Undo2 } from "lucide";
 import type { FileChange, HistoryEntry } from "../../../server/common/board/types.ts";
 import type { FailureData } from "../../../server/common/failure.ts";
+import { oncePerGesture } from "../../kit/clicks.ts";
 import { diffStyles, diffView } from "../../kit/diff.ts";
 import { icon } from "../../kit/icon.ts";
 import { entryItem } from "../../kit/notebook/history_entry.ts";
@@ -102,8 +103,8 @@ export class History extends SessionElement {
     const { files } = this.opened!;
     const words = historyText(language);
     const nameHunk = (hunk: string): string => words.line(/(?:\+|line )(\d+)/.exec(hunk)?.[1] ?? "1");
-    const restore = html`<button @click=${({ detail }: MouseEvent) =>
-      detail < 2 && session.attempt(() => this.#restore(entry))}>${icon(Undo2)}${words.undo}</button>`;
+    const undo = oncePerGesture(() => session.attempt(() => this.#restore(entry)));
+    const restore = html`<button @click=${undo}>${icon(Undo2)}${words.undo}</button>`;
     return html`
       <div class="detail">
         ${session.isReadOnly || entry.undoneBy ? nothing : restore}

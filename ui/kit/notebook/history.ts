@@ -5,6 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { Undo2 } from "lucide";
 import { markUndone } from "../../../server/common/undone.ts";
 import type { CellView, EntryView } from "../../../server/operations/replies/history.ts";
+import { oncePerGesture } from "../clicks.ts";
 import { diffStyles, diffView } from "../diff.ts";
 import { icon } from "../icon.ts";
 import { controls } from "../theme.ts";
@@ -172,8 +173,10 @@ export class History extends Inspector {
     const { cells, moreCells } = this.opened!;
     const canUndo = !readOnly && !entry.undoneBy && entry.what !== "forget";
     const undo = (label: string, cellIds?: string[]): unknown =>
-      html`<button class=${cellIds ? "quiet" : ""} @click=${({ detail }: MouseEvent) =>
-        detail < 2 && this.#undo(entry, cellIds)}>${icon(Undo2)}${label}</button>`;
+      html`
+        <button class=${cellIds ? "quiet" : ""}
+          @click=${oncePerGesture(() => this.#undo(entry, cellIds))}>${icon(Undo2)}${label}</button>
+      `;
     const hasSeveral = cells.length + moreCells > 1;
     return html`
       <div class="detail">

@@ -71,6 +71,10 @@ export class Cell {
     return this.draft?.text ?? this.source;
   }
 
+  get isBusy(): boolean {
+    return this.state === "running" || this.state === "queued";
+  }
+
   /** Whether someone else changed the source under the person's typing, and that is not merged yet. */
   get isBehind(): boolean {
     return this.draft !== undefined && this.draft.base !== this.source;

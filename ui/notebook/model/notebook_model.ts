@@ -54,7 +54,7 @@ export class NotebookModel {
 
   /** Whether the states of the kernel and of running cells are only the last that were heard of. */
   get isCutOff(): boolean {
-    return ["offline", "unauthorized"].includes(this.api.connection) || this.kernel.isOutOfReach === true;
+    return this.api.isCutOff || this.kernel.isOutOfReach === true;
   }
 
   /** Tells this notebook from one of the same name under another root. */

@@ -3,6 +3,7 @@
 import { html, nothing } from "lit";
 import { Check, ChevronDown, ChevronUp, GitCompareArrows, Undo2, X } from "lucide";
 import type { CellDiff } from "../../../server/common/cell_diff.ts";
+import { oncePerGesture } from "../../kit/clicks.ts";
 import { diffView } from "../../kit/diff.ts";
 import { icon, iconButton } from "../../kit/icon.ts";
 import { historyText } from "../../kit/notebook/text.ts";
@@ -29,13 +30,12 @@ function step(session: Session, direction: 1 | -1, from = session.index): void {
 function verdicts(session: Session, diffs: readonly CellDiff[], labels: Record<"keep" | "undo", string>): unknown {
   const { comparison, frame } = session;
   return (["keep", "undo"] as const).map((verdict) => {
-    const settle = ({ detail }: MouseEvent): void => {
-      // By a double click's second half, the next change may have moved under the pointer.
-      if (detail > 1) return;
+    // By a double click's second half, the next change may have moved under the pointer.
+    const settle = oncePerGesture(() => {
       // The button is about to go, and would take the keyboard along.
       frame.list?.focus({ preventScroll: true });
       session.attempt(comparison[verdict]!(diffs));
-    };
+    });
     return comparison[verdict] &&
       html`<button @click=${settle}>${icon(verdict === "keep" ? Check : Undo2, 14)}${labels[verdict]}</button>`;
   });

@@ -9,8 +9,8 @@ import { bundleOf } from "../../../server/common/outputs/mime.ts";
 import { REQUEST_LIMIT } from "../../../server/common/request_limit.ts";
 import { shownModel } from "../../../server/common/widgets/models.ts";
 import type { ToView, WidgetStatus } from "../../../server/common/widgets/packets.ts";
-import { ContentElement } from "../content_element.ts";
-import { allowNetwork, mayUseNetwork, networkListeners } from "../network.ts";
+import { FramedElement } from "../framed_element.ts";
+import { allowNetwork, mayUseNetwork } from "../network.ts";
 import "../rich_output.ts";
 import { sandboxText } from "../sandbox_text.ts";
 import { contentStyles } from "../styles.ts";
@@ -23,7 +23,7 @@ import { type CheckedWish, checkWish, followsGesture } from "./wishes.ts";
 const USUAL_HEIGHT = 32;
 const MOST_HEIGHT = 20_000;
 const LONGEST_NAME = 300;
-const NEAR = { rootMargin: "600px", scrollMargin: "600px" };
+const NEAR = "600px";
 const COMM_TYPES = ["comm_open", "comm_msg", "comm_close"] as const;
 
 /** So that a widget which is scrolled back to takes its room at once. */
@@ -41,7 +41,7 @@ interface Drawing {
 
 /** A widget output. Its code runs in a frame that has no origin, and this passes its messages to and from the host. */
 @customElement("nb-widget")
-export class Widget extends ContentElement {
+export class Widget extends FramedElement {
   static override styles = [
     contentStyles,
     css`
@@ -81,33 +81,19 @@ export class Widget extends ContentElement {
   } = {};
 
   #id = "";
-  #isNear = false;
   #watch?: Watch;
   #notebook?: string;
-  #stopListening?: () => void;
 
-  readonly #nearViewport = new IntersectionObserver((entries) => {
-    if (this.#isNear || !entries.some(({ isIntersecting }) => isIntersecting)) return;
-    this.#isNear = true;
-    this.#watchAnew();
-  }, NEAR);
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#nearViewport.observe(this);
-    this.#stopListening = networkListeners.add(() => {
-      if (this.#drawing?.status === "live" && this.#drawing.isOnline !== mayUseNetwork(this.#notebook)) {
-        this.#watchAnew();
-      }
-    });
+  constructor() {
+    super(NEAR);
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#nearViewport.disconnect();
-    this.#stopListening?.();
-    this.#isNear = false;
+  protected override onNearChange(): void {
     this.#watchAnew();
+  }
+
+  protected override onNetworkChange(): void {
+    if (this.#drawing?.status === "live" && this.#drawing.isOnline !== mayUseNetwork(this.#notebook)) this.#watchAnew();
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -126,7 +112,7 @@ export class Widget extends ContentElement {
     this.#watch?.stop();
     this.#watch = undefined;
     this.#draw(undefined);
-    if (!this.#isNear) return;
+    if (!this.isNear) return;
     this.#notebook = surroundingsOf(this)?.storageName;
     if (!isName(this.#id)) return this.#draw("missing");
     const onPacket = (packet: ToView): void => this.#fromHost(packet);
@@ -167,7 +153,7 @@ export class Widget extends ContentElement {
     else if (type === "height" && Number.isFinite(height)) {
       heights.set(this.#id, Math.min(height as number, MOST_HEIGHT));
       this.requestUpdate();
-    } else if (type === "touched") this.dispatchEvent(new Event("nb-keep", { bubbles: true, composed: true }));
+    } else if (type === "touched") this.askToBeKept();
     else if (type === "refused") {
       this.#shown = { ...this.#shown, refused: oneLine(String(address), 200) };
     } else if (type === "link" || type === "download") {
