@@ -1,5 +1,6 @@
 /** DSH lets anyone reach a plugin's routes, and ours run code. */
 import type { IncomingMessage } from "node:http";
+import type { Context } from "./harness.ts";
 
 const LOOPBACK_PEER = /^((::ffff:)?127(\.\d+){3}|::1)$/i;
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
@@ -31,4 +32,10 @@ export function guard({ socket, headers, method }: IncomingMessage, { isAsset }:
   if (!/^application\/json\s*(;|$)/i.test(headers["content-type"] ?? "")) {
     throw new Refusal(415, "invalid_arguments", "Send the body as application/json.");
   }
+}
+
+/** Throws a refusal where DSH has a login, and the request lacks it. */
+export function requireLogin(ctx: Context, request: IncomingMessage): void {
+  const rejection = ctx.get("connection")?.requestRejection?.(request);
+  if (rejection) throw new Refusal(rejection, "forbidden", "Sign in to DSH first, with the link that it printed.");
 }

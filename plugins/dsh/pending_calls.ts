@@ -3,8 +3,9 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { CallPlan } from "../../server/common/call_plan.ts";
 import { within } from "../../server/common/delay.ts";
 import type { Language } from "../../ui/kit/context.ts";
-import { guard, Refusal } from "./guard.ts";
+import { guard, requireLogin } from "./guard.ts";
 import type { Context, Execution } from "./harness.ts";
+import { sendError, sendJson } from "./json_response.ts";
 
 /** Longer than a card waits between two looks. Nobody may have the conversation open. */
 const CARD_PATIENCE_MS = 1_000;
@@ -33,21 +34,16 @@ export class PendingCalls {
   }
 
   handle(request: IncomingMessage, response: ServerResponse): void {
-    const send = (status: number, body: object): void =>
-      void response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" })
-        .end(JSON.stringify(body));
     try {
       guard(request, { isAsset: false });
-      const rejection = this.#ctx.get("connection")?.requestRejection?.(request);
-      if (rejection) throw new Refusal(rejection, "forbidden", "Sign in to DSH first.");
+      requireLogin(this.#ctx, request);
       const query = new URL(request.url!, "http://localhost").searchParams;
       this.language = query.get("language") === "zh" ? "zh" : "en";
       const call = this.#calls.get(keyOf(query.get("session"), query.get("call")));
-      send(200, { plan: call?.plan });
+      sendJson(response, 200, { plan: call?.plan });
       call?.onSeen();
     } catch (error) {
-      const { status = 500, code = "internal_error", message } = error as Refusal;
-      send(status, { error: { code, message } });
+      sendError(response, error);
     }
   }
 }

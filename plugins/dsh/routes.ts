@@ -5,8 +5,9 @@ import { json } from "node:stream/consumers";
 import { Failure } from "../../server/common/failure.ts";
 import { htmlAsMarkdown } from "../../server/common/outputs/html.ts";
 import { distil, listModels } from "./board/distil.ts";
-import { guard, Refusal } from "./guard.ts";
+import { guard, Refusal, requireLogin } from "./guard.ts";
 import type { Arguments, Context } from "./harness.ts";
+import { sendError, sendJson } from "./json_response.ts";
 import { listRoots, type Root } from "./roots.ts";
 import type { Server } from "./server.ts";
 import type { Servers } from "./servers.ts";
@@ -29,11 +30,6 @@ function headersOf({ headers }: IncomingMessage, names: RegExp): OutgoingHttpHea
 function headOf(status: number, headers: OutgoingHttpHeaders = { connection: "close", "content-length": 0 }): string {
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
   return `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${lines.join("")}\r\n`;
-}
-
-function sendJson(response: ServerResponse, status: number, body: unknown): void {
-  response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
-  response.end(JSON.stringify(body));
 }
 
 /** For the routes that the plugin answers itself. `left` fires when the page stops waiting. */
@@ -112,8 +108,7 @@ export class Routes {
     try {
       await this.#route(request, response);
     } catch (error) {
-      const { status, code } = error instanceof Refusal ? error : { status: 503, code: "host_unavailable" };
-      sendJson(response, status, { error: { code, message: (error as Error).message } });
+      sendError(response, error);
     }
   }
 
@@ -123,7 +118,7 @@ export class Routes {
     guard(request, { isAsset: asset !== undefined });
     // A sandboxed frame sends no cookie, so DSH's login cannot be asked of assets.
     if (asset) return await forward(await this.#servers.common(), asset, request, response);
-    this.#requireLogin(request);
+    requireLogin(this.#ctx, request);
 
     if (pathname === "/notebench/state") {
       const roots = listRoots(this.#ctx, this.#settings);
@@ -148,7 +143,7 @@ export class Routes {
   async #upgrade(request: IncomingMessage, socket: Duplex, head: Uint8Array): Promise<void> {
     try {
       guard(request, { isAsset: false });
-      this.#requireLogin(request);
+      requireLogin(this.#ctx, request);
       const { pathname, search } = new URL(request.url!, "http://localhost");
       const { root, path } = this.#apiRoute(pathname);
       const server = await this.#servers.for(root.path);
@@ -169,11 +164,6 @@ export class Routes {
       ["webServer"],
       (scope) => scope.effect(() => scope.webServer.registerUpgrade?.(route) ?? (() => {})),
     );
-  }
-
-  #requireLogin(request: IncomingMessage): void {
-    const rejection = this.#ctx.get("connection")?.requestRejection?.(request);
-    if (rejection) throw new Refusal(rejection, "forbidden", "Sign in to DSH first, with the link that it printed.");
   }
 
   #apiRoute(pathname: string): { root: Root; path: string } {
