@@ -30,6 +30,8 @@ export class Client implements Caller {
   name: string;
   /** Things to tell it with its next reply. */
   readonly notices: string[] = [];
+  /** The topics on which it has had advice that is given only once. */
+  readonly advised = new Set<string>();
   /** Of the process it speaks through, where there is one. */
   pid?: number;
   /** What the person has selected, if this is a panel. */

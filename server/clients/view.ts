@@ -13,6 +13,8 @@ const CONFLICT_TEXT_LIMIT = 12_000;
 export class View {
   /** Which of the notebook's kernels it was last told about; 0 for none. */
   kernelGeneration = 0;
+  /** How that kernel was described to it. */
+  kernelName?: string;
   /** The last rewind that it was told about. */
   rewind?: Restoration;
   /** The runs it is following, and how much of each it has been shown. */

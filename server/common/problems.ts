@@ -9,7 +9,8 @@ export type Fault =
   /** `definedIn` is the first cell below that defines it, and `via` the notebook's function that uses it. */
   | { readonly kind: "name"; readonly name: string; readonly definedIn?: CellPlace; readonly via?: string }
   | { readonly kind: "import"; readonly name: string }
-  | { readonly kind: "file"; readonly name: string }
+  /** `nearby` is the path of a file with the same name in a neighbouring folder. */
+  | { readonly kind: "file"; readonly name: string; readonly nearby?: string }
   /** The cell's stored count is no higher than that of the cell `above`. */
   | { readonly kind: "order"; readonly count: number; readonly above: CellPlace & { readonly count: number } };
 

@@ -1,4 +1,5 @@
 import type { ShownChange } from "./replies/changes.ts";
+import type { Reply } from "./replies/reply.ts";
 import type { StaleCell } from "./replies/staleness.ts";
 import type { Call } from "../clients/call.ts";
 import { typingWarnings } from "../clients/typing_notice.ts";
@@ -9,8 +10,8 @@ import { warningOfTab } from "./open_tab.ts";
 
 const WHERE: Record<Persistence, string> = {
   disk: "Saved",
-  shared: "Changed the shared document of",
-  unsaved: "Changed, but not yet saved,",
+  shared: "Changed the shared document",
+  unsaved: "Changed, but not yet saved",
 };
 
 export interface ChangeReport {
@@ -42,8 +43,12 @@ export function reportCommit(notebook: LiveNotebook, call: Call, commit: Commit)
   };
 }
 
-export function commitHeadline({ path, revision, persistence, entry, warnings }: ChangeReport): string {
-  if (!persistence) return `Nothing changed: ${path} is like that already. revision=${revision}.`;
-  return [`${WHERE[persistence]} ${path}, revision=${revision}${entry ? `, history entry=${entry}` : ""}.`, ...warnings]
-    .join("\n");
+/** The notebook's revision is of use only to a caller that guards its edits with it. */
+export function presentCommit(reply: Reply, report: ChangeReport, { withRevision = false } = {}): void {
+  const { path, revision, persistence, entry, warnings } = report;
+  const outcome = persistence
+    ? WHERE[persistence] + (reply.wasGiven(path) ? "" : `: ${path}`)
+    : `Nothing changed: ${path} is like that already`;
+  const facts = [outcome, withRevision && `revision=${revision}`, entry && `history entry=${entry}`];
+  reply.add([`${facts.filter(Boolean).join(", ")}.`, ...warnings].join("\n"));
 }

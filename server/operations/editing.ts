@@ -3,19 +3,23 @@ import { Failure } from "../common/failure.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import { type Edit, planEdits } from "../common/notebook/edit.ts";
 import { presentChanges } from "./replies/changes.ts";
-import type { RunReport } from "./replies/runs.ts";
+import { hadNothingToRun, presentNothingToRun, type RunReport } from "./replies/runs.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
+import { unfinishedNotices } from "../clients/typing_notice.ts";
 import type { Commit } from "../live/notebook_sync.ts";
 import type { Action } from "../history/record.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
-import { type ChangeReport, commitHeadline, reportCommit } from "./commit_report.ts";
+import type { Run } from "../live/runs/run.ts";
+import { type ChangeReport, presentCommit, reportCommit } from "./commit_report.ts";
 import { checkEdit, editSchema } from "./edit_schema.ts";
 import { followRuns, startRun, timeoutSeconds } from "./follow_runs.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { plannedCode } from "./planning.ts";
 import { presentRunReport } from "./report_runs.ts";
+import { wakeAndTell } from "./rewind.ts";
 import { staleNews } from "./stale_news.ts";
+import { forecastStaleRun, startStaleRun } from "./stale_runs.ts";
 
 export async function applyEdits(
   notebook: LiveNotebook,
@@ -62,6 +66,14 @@ export function writtenCodeCells(edits: readonly Edit[], { after, deltas }: Comm
   return after.codeCellIds.filter((id) => written.has(id)).map((cellId) => ({ cellId }));
 }
 
+async function catchUp(notebook: LiveNotebook, call: Call, action: Action): Promise<Run> {
+  // The edit is saved, which the reply has to say. If the kernel does not start, the run reports that.
+  await wakeAndTell(notebook, call).catch(() => {});
+  const forecast = await forecastStaleRun(notebook);
+  call.client.notices.push(...unfinishedNotices(call, notebook, forecast));
+  return startStaleRun(notebook, call, forecast, { action });
+}
+
 export const editNotebook = defineOperation({
   name: "edit_notebook",
   description: "Applies operations in order, all or none, and saves. " +
@@ -74,24 +86,29 @@ export const editNotebook = defineOperation({
   input: z.strictObject({
     path: notebookPath,
     operations: z.array(editSchema).min(1),
-    run: z.boolean().optional().describe("Then run the code cells it wrote, and return their outputs"),
+    run: z.boolean().optional().describe("Then run the code cells it wrote"),
+    runStale: z.boolean().optional().describe("Then run all that is edited, stale or not run"),
     expectedRevision: z.string().optional().describe("The notebook's revision"),
     dryRun: z.boolean().optional().describe("Only show what would change"),
     timeoutSeconds,
   }),
-  effectOf: ({ run, dryRun }) => dryRun ? "reads" : run ? "runs" : "writes",
-  async plan({ path, operations, expectedRevision }, call) {
+  effectOf: ({ run, runStale, dryRun }) => dryRun ? "reads" : run || runStale ? "runs" : "writes",
+  async plan({ path, operations, expectedRevision, runStale }, call) {
     const edits = operations.map(checkEdit);
     const action = { who: call.client.name, what: "plan" };
     const commit = await applyEdits(notebookAt(call, path), call, action, edits, { expectedRevision, dryRun: true });
-    const code = plannedCode(commit.after, writtenCodeCells(edits, commit).map(({ cellId }) => cellId));
+    // What an edit makes stale is known only once it has been made, so any cell may run.
+    const code = runStale
+      ? plannedCode(commit.after, commit.after.codeCellIds, { honourSkipTag: true })
+      : plannedCode(commit.after, writtenCodeCells(edits, commit).map(({ cellId }) => cellId));
     // A new cell gets another id when it is inserted in earnest.
-    return { code: code.map(({ id, ...rest }) => commit.before.cell(id!) ? { id, ...rest } : rest) };
+    const known = code.map(({ id, ...rest }) => commit.before.cell(id!) ? { id, ...rest } : rest);
+    return { code: known, isUpperBound: runStale };
   },
   async run(input, call): Promise<ChangeReport & { run?: RunReport }> {
     const edits = input.operations.map(checkEdit);
     const notebook = notebookAt(call, input.path);
-    const runs = input.run && !input.dryRun;
+    const runs = (input.run || input.runStale) && !input.dryRun;
     const action = { who: call.client.name, what: runs ? "edit and run" : "edit" };
     // The kernel starts while the edit is saved. If that fails, the run will meet the same failure and report it.
     if (runs && edits.some((edit) => edit.op === "insert" && (edit.type ?? "code") === "code")) {
@@ -99,17 +116,21 @@ export const editNotebook = defineOperation({
     }
     const commit = await applyEdits(notebook, call, action, edits, input);
     const report = reportCommit(notebook, call, commit);
-    const targets = runs ? writtenCodeCells(edits, commit) : [];
     if (input.dryRun) return report;
-    if (targets.length === 0) return { ...report, stale: await staleNews(notebook, call) };
-    const run = startRun(notebook, call, targets, { action });
+    const targets = runs ? writtenCodeCells(edits, commit) : [];
+    if (targets.length === 0 && !input.runStale) return { ...report, stale: await staleNews(notebook, call) };
+    const run = input.runStale ? await catchUp(notebook, call, action) : startRun(notebook, call, targets, { action });
     return { ...report, run: await followRuns(notebook, call, [run], input.timeoutSeconds) };
   },
   async present(report, reply, input, call) {
-    const isPreview = input.dryRun && report.changes.length > 0;
-    reply.add(isPreview ? `Dry run: nothing was written to ${report.path}. It would give:` : commitHeadline(report));
-    if (report.run) return await presentRunReport(report.run, reply, input, call, report.changes);
-    await presentChanges(reply, report.changes, reply.room);
-    presentStaleNews(reply, report.path, report.stale);
+    const { path, changes, run, stale } = report;
+    if (input.dryRun && changes.length > 0) reply.add(`Dry run: nothing was written to ${path}. It would give:`);
+    else presentCommit(reply, report, { withRevision: input.expectedRevision !== undefined });
+    if (run && !(input.runStale && hadNothingToRun(run))) {
+      return await presentRunReport(run, reply, input, call, changes);
+    }
+    await presentChanges(reply, changes, { isOwn: !input.dryRun });
+    if (run) presentNothingToRun(reply, run);
+    else presentStaleNews(reply, path, stale);
   },
 });

@@ -6,7 +6,7 @@ import { Turns } from "../common/turns.ts";
 import { type Entry, History } from "../history/history.ts";
 import { describeSkipped } from "../history/restore.ts";
 import type { LiveNotebook } from "../live/live_notebook.ts";
-import { commitHeadline } from "./commit_report.ts";
+import { presentCommit } from "./commit_report.ts";
 import { defineOperation, notebookPath } from "./operation.ts";
 import { type OwnUndo, undoOwn } from "./own_undo.ts";
 import { onceDeletedFile } from "./plain_files.ts";
@@ -130,8 +130,8 @@ export const notebookHistory = defineOperation({
       wayBack: data.wayBack,
     };
     if (data.wayBack || /^(edit and )?run,/.test(what)) reply.add(describeWayBack(commit.path, data.wayBack));
-    reply.add(commitHeadline(data.commit));
-    await presentChanges(reply, changes, reply.room);
+    presentCommit(reply, data.commit);
+    await presentChanges(reply, changes);
     presentStaleNews(reply, commit.path, commit.stale);
   },
 });

@@ -53,6 +53,14 @@ export const interruptKernel = defineOperation({
   },
 });
 
+interface Restart {
+  readonly report?: RunReport;
+  /** The program for which a shared kernel goes on running. */
+  readonly leftTo?: string;
+  /** The new kernel is like the old, which the client knew, so there is no news of it. */
+  readonly isAsBefore?: boolean;
+}
+
 export const restartKernel = defineOperation({
   name: "restart_kernel",
   description: "Starts a fresh kernel, losing all variables. Works on a stuck or dead one too.",
@@ -72,7 +80,7 @@ export const restartKernel = defineOperation({
     const code = snapshot && plannedCode(snapshot, snapshot.codeCellIds, { honourSkipTag: true });
     return { restarts: !stop, kernel, code };
   },
-  async run({ path, runAll, kernel, stop, timeoutSeconds }, call): Promise<{ report?: RunReport; leftTo?: string }> {
+  async run({ path, runAll, kernel, stop, timeoutSeconds }, call): Promise<Restart> {
     if (stop && runAll) throw new Failure("invalid_arguments", "stop cannot go with runAll. Give one or the other.");
     const notebook = notebookAt(call, path);
     // Stopping a kernel must work even when its file no longer opens.
@@ -81,16 +89,19 @@ export const restartKernel = defineOperation({
     if (kernel && !stop) await tryKernel(notebook, call.client, kernel, call.progress);
     if (kernel) await chooseKernel(notebook, call.client, kernel);
     const old = notebook.slot.kernel;
+    const view = call.client.view(notebook);
+    const knewOld = !kernel && old !== undefined && view.kernelGeneration === notebook.slot.generation;
     const ending = old?.sharedWith ? `was left to ${old.sharedWith}` : "was shut down";
     notebook.hibernation.discard();
     await notebook.stopKernel(stop ? ending : "was restarted", { restart: !stop });
-    call.client.view(notebook).runs.clear();
+    view.runs.clear();
     if (stop) return { leftTo: old?.sharedWith };
     const targets = runAll ? cellIds.map((cellId) => ({ cellId })) : [];
     const run = startRun(notebook, call, targets, { honourSkipTag: true, needsKernel: true });
-    return { report: await followRuns(notebook, call, [run], timeoutSeconds) };
+    const report = await followRuns(notebook, call, [run], timeoutSeconds);
+    return { report, isAsBefore: knewOld && old.description === view.kernelName };
   },
-  async present({ report, leftTo }, reply, input, call) {
+  async present({ report, leftTo, isAsBefore }, reply, input, call) {
     if (leftTo) {
       return reply.add(`The kernel is shared with ${leftTo}, so it keeps running. The next run joins it again.`);
     }
@@ -99,7 +110,8 @@ export const restartKernel = defineOperation({
     }
     const isReady = report.failures.length === 0 && report.state !== "starting";
     if (isReady) reply.add("Restarted.");
-    if (isReady && report.steps.length === 0) reply.add(report.kernel ?? "");
-    else await presentRunReport(report, reply, input, call);
+    const kernel = isAsBefore ? undefined : report.kernel;
+    if (!isReady || report.steps.length > 0) await presentRunReport({ ...report, kernel }, reply, input, call);
+    else if (kernel) reply.add(kernel);
   },
 });

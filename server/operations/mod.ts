@@ -219,8 +219,8 @@ export async function callForData(name: string, args: unknown, call: Call): Prom
 /** Runs an operation and words its result, or its failure, for a model. Never throws. */
 export async function callForModel(name: string, args: Record<string, unknown>, call: Call): Promise<ModelReply> {
   const { responseFormat = "text", ...rest } = withoutNulls(args) as Record<string, unknown>;
-  const withheld = unsureTools(call.client.grant, name);
-  let reply = new Reply("text", withheld);
+  const reader = { withheld: unsureTools(call.client.grant, name), advised: call.client.advised, givenPath: rest.path };
+  let reply = new Reply("text", reader);
   let data: unknown;
   const card = call.wantsCard ? new (await import("./replies/card_builder.ts")).CardBuilder() : undefined;
   try {
@@ -228,7 +228,7 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     if (!RESPONSE_FORMATS.some((known) => known === responseFormat)) {
       throw new Failure("invalid_arguments", 'responseFormat is "text" or "json". Send it again with one of those.');
     }
-    if (responseFormat === "json" && reads(operation)) reply = new Reply("json", withheld);
+    if (responseFormat === "json" && reads(operation)) reply = new Reply("json", reader);
     knownSecrets.addEnvironment(call.client.grant.env);
     // An installer's progress may name an index with its password.
     const progress = call.progress && ((message: string): void => call.progress!(maskSecretsNow(message)));
@@ -242,7 +242,7 @@ export async function callForModel(name: string, args: Record<string, unknown>, 
     card?.set({ path: addressed && call.client.show(addressed.notebook.path) });
     await operation.present!(data, reply, performed.input, performed.call);
   } catch (error) {
-    reply = new Reply("text", withheld);
+    reply = new Reply("text", reader);
     reply.card = card;
     reply.fail(String(asFailure(error)));
     card?.set({ failure: asFailure(error).code });

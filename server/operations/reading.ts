@@ -121,10 +121,10 @@ export const openNotebook = defineOperation({
   },
   delivered: ({ cells }, { path }, call) => markSeen(call, path, cells),
   async present({ cells, ...facts }, reply, input, call) {
-    const { path, created, revision, nbformat, language, kernel, warnings, saved } = facts;
+    const { path, created, revision, language, kernel, warnings, saved } = facts;
     reply.json = facts;
     reply.add(
-      `${created ? "Created " : ""}${path}: ${countOf(cells.length, "cell")}, ${language}, nbformat ${nbformat}, ` +
+      `${created ? "Created " : ""}${path}: ${countOf(cells.length, "cell")}, ${language}, ` +
         `revision=${revision}. Kernel: ${kernel.state}${kernel.description ? `, ${kernel.description}` : ""}.`,
     );
     for (const warning of warnings) reply.add(warning);

@@ -12,6 +12,8 @@ import type { LiveNotebook } from "../live/live_notebook.ts";
 import { type Run, RunCursor, type Step } from "../live/runs/run.ts";
 import type { Output } from "../common/notebook/format.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
+import type { Cell } from "../common/notebook/cell.ts";
+import type { CellFrame } from "../common/outputs/traceback.ts";
 import type { Rewound } from "../common/rewound.ts";
 import { plannedCode } from "./planning.ts";
 import type { View } from "../clients/view.ts";
@@ -96,7 +98,6 @@ export function reportRuns(
     failures: [...failures],
     failedFrames: failedFrames.length > 0 ? failedFrames.slice(0, MOST_FRAMES) : undefined,
     heldBy: unfinished && notebook.slot.kernel?.isBusy ? notebook.slot.kernel.sharedWith : undefined,
-    isUnsaved: notebook.isUnsaved || undefined,
     ...kernelNews(notebook, view, client, rewound.some(({ saved }) => saved)),
     rewound: rewound.length > 0 ? rewound : undefined,
     restored: restored.length > 0 ? restored : undefined,
@@ -132,10 +133,11 @@ function kernelNews(
   client: Client,
   isRewound: boolean,
 ): Pick<RunReport, "kernel" | "resumed"> {
-  const known = view.kernelGeneration;
+  const { kernelGeneration: known, kernelName: knownName } = view;
   if (!slot.kernel || known === slot.generation || hibernation.isWaking) return {};
   view.kernelGeneration = slot.generation;
   const [name, outcome] = [slot.kernel.description, hibernation.resumed];
+  view.kernelName = name;
   if (typeof outcome === "string") return { kernel: `New kernel: ${name}. ${outcome}` };
   const isNews = slot.lastExit !== undefined && (known > 0 || slot.startedBy === client);
   const offered = hibernation.offered();
@@ -143,10 +145,20 @@ function kernelNews(
     ? ` ${suggestCall("rewind_kernel", { path: client.show(path), checkpoint: offered.id })} brings them back.`
     : "";
   const isBack = isRewound || (rewinder.latest?.outcome as Rewound | undefined)?.saved;
-  if (outcome || isBack || !(isNews || offer)) return { kernel: `Kernel: ${name}.`, resumed: outcome };
+  if (outcome || isBack || !(isNews || offer)) {
+    return { kernel: name === knownName ? undefined : `Kernel: ${name}.`, resumed: outcome };
+  }
   return {
     kernel: `New kernel: ${name}. The last one ${slot.lastExit ?? "has ended"}, and its variables are gone.${offer}`,
   };
+}
+
+/** A count alone may also be that of scratch code, or of a run on an earlier kernel. */
+function cellOf({ count, line, code }: CellFrame, cells: readonly Cell[] = []): StepReport["at"] {
+  const index = cells.findIndex(({ executionCount, source }) =>
+    executionCount === count && source.split("\n")[line - 1]?.trim() === code
+  );
+  return index < 0 ? undefined : { index, cell: cells[index] };
 }
 
 export function presentRunReport(
@@ -171,6 +183,7 @@ export function presentRunReport(
     seen: client.view(addressed!.notebook).outputs,
     previousOf: (step) => origins.get(step)?.previous,
     allOutputsOf: (step) => origins.get(step)!.step.collector.outputs(),
+    cellOf: (frame) => cellOf(frame, addressed!.notebook.sync.known?.cells),
     wantsFigures: includeImages === true,
     changes,
   });

@@ -2,8 +2,7 @@ import * as z from "zod";
 import { Failure } from "../common/failure.ts";
 import type { PlannedCell } from "../common/cell_status.ts";
 import { type DryRun, presentDryRun } from "./replies/dry_run.ts";
-import { type RunReport, variableNews } from "./replies/runs.ts";
-import { presentStaleNews } from "./replies/staleness.ts";
+import { hadNothingToRun, presentNothingToRun, type RunReport } from "./replies/runs.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
 import { unfinishedNotices } from "../clients/typing_notice.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
@@ -13,7 +12,7 @@ import { defineOperation, notebookPath } from "./operation.ts";
 import { plannedCode } from "./planning.ts";
 import { presentRunReport } from "./report_runs.ts";
 import { wakeAndTell } from "./rewind.ts";
-import { forgetStaleNews } from "./stale_news.ts";
+import { forecastStaleRun, startStaleRun } from "./stale_runs.ts";
 
 const isRun = ({ reason }: PlannedCell): boolean => reason !== "restored";
 
@@ -32,7 +31,7 @@ async function chosenCells(
   for (const id of cellIds) snapshot.require(id);
   if (!stale) return { snapshot, cells: (all ? snapshot.codeCellIds : cellIds).map((id) => ({ id, reason: "asked" })) };
   await wakeAndTell(notebook, call);
-  const cells = await notebook.freshness.forecast(() => notebook.queue.active.flatMap((run) => run.steps));
+  const cells = await forecastStaleRun(notebook);
   return { snapshot: notebook.sync.known ?? snapshot, cells };
 }
 
@@ -75,24 +74,15 @@ export const executeCells = defineOperation({
     const { snapshot, cells } = await chosenCells(notebook, call, input);
     call.client.notices.push(...unfinishedNotices(call, notebook, cells));
     if (input.dryRun) return describePlan(notebook, snapshot, cells, { honourSkipTag: all });
-    const targets = cells.filter((cell) => isRun(cell) && cell.reason !== "if touched").map(({ id }) => ({
-      cellId: id,
-    }));
-    // Such a run repeats every warning, so that it is never taken to have mended what it cannot.
-    if (stale) forgetStaleNews(notebook, call);
-    // With no cell to run, there may yet be settings to put back.
-    const needsKernel = stale && notebook.slot.kernel !== undefined && notebook.slot.isOpenTo(call.client);
-    const run = startRun(notebook, call, targets, { stopOnError, honourSkipTag: all, isStale: stale, needsKernel });
+    const run = stale
+      ? startStaleRun(notebook, call, cells, { stopOnError })
+      : startRun(notebook, call, cells.map(({ id }) => ({ cellId: id })), { stopOnError, honourSkipTag: all });
     return await followRuns(notebook, call, [run], timeoutSeconds);
   },
   present(report, reply, input, call) {
     if ("wouldRun" in report) return presentDryRun(reply, report);
-    const { path, state, steps, failures, stale } = report;
-    const isIdle = input.stale && state === "finished" && steps.length + failures.length === 0;
-    if (!isIdle) return presentRunReport(report, reply, input, call);
-    reply.add("No cell needs to run.");
-    for (const line of variableNews(report)) reply.add(line);
-    presentStaleNews(reply, path, stale);
+    if (input.stale && hadNothingToRun(report)) return presentNothingToRun(reply, report);
+    return presentRunReport(report, reply, input, call);
   },
 });
 

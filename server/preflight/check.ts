@@ -8,6 +8,7 @@ import type { CellNeeds, FunctionSource } from "./cell_needs.ts";
 import { FileForecast } from "./file_forecast.ts";
 import { type HiddenEffects, hiddenEffectsOf } from "./hidden_effects.ts";
 import { ModuleFinder } from "./module_finder.ts";
+import { findNearby } from "./nearby_file.ts";
 import { isPredefined } from "./python_names.ts";
 
 export interface CheckedCell extends CellPlace {
@@ -130,7 +131,9 @@ class Walk {
     const { site, mayLookAt } = this.#surroundings;
     if (!site || !isFirst(this.#seen.files, name)) return [];
     const path = resolve(site.workFolder, name.replace(/^~(?=\/)/, () => homeFolder(site.env) ?? "~"));
-    return mayLookAt(path) && isAbsent(path) && !this.#files.mayBeMade(name) ? [{ kind: "file", name }] : [];
+    if (!mayLookAt(path) || !isAbsent(path) || this.#files.mayBeMade(name)) return [];
+    const nearby = findNearby(site.workFolder, name, mayLookAt);
+    return [{ kind: "file", name, ...nearby && { nearby } }];
   }
 }
 

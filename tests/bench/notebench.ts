@@ -4,7 +4,7 @@ import { PROJECT } from "../../scripts/project.ts";
 import { type Environment, runToEnd } from "./environment.ts";
 import { cellId } from "./notebooks.ts";
 import { family, isAlive } from "./processes.ts";
-import { connect, NOTEBOOK, type Product, type Session, type ToolClient } from "./product.ts";
+import { connect, NOTEBOOK, type Product, type Session, type ToolClient, type ToolList } from "./product.ts";
 import { pollUntil } from "./timing.ts";
 
 const DIST = Deno.env.get("NOTEBENCH_DIST") ?? join(PROJECT, "dist");
@@ -38,7 +38,7 @@ export async function startNotebench(
   environment: Environment,
   root: string,
   { file = INSTALLED, server = "" } = {},
-): Promise<Session> {
+): Promise<Session & ToolList> {
   const [command, ...args] = [
     ...launcher(environment, file),
     "mcp",
@@ -53,6 +53,7 @@ export async function startNotebench(
   const processes = async (): Promise<number[]> => family([transport.pid!, await hostPid(environment)]);
   return {
     call: client.call,
+    parametersOf: client.parametersOf,
     async createAndRun(source) {
       await client.call("open_notebook", { path, create: true });
       return client.call("edit_notebook", { path, operations: [{ op: "insert", source }], run: true });

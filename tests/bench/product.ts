@@ -32,9 +32,13 @@ export interface ToolClient {
   close(): Promise<void>;
 }
 
+export interface ToolList {
+  parametersOf(tool: string): Promise<string[]>;
+}
+
 const PATIENCE = { timeout: 600_000 };
 
-export async function connect(transport: Transport): Promise<ToolClient> {
+export async function connect(transport: Transport): Promise<ToolClient & ToolList> {
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
   return {
@@ -43,6 +47,10 @@ export async function connect(transport: Transport): Promise<ToolClient> {
       const text = (content as { text?: string }[]).map(({ text = "" }) => text).join("\n");
       if (isError) throw new Error(`${name} failed: ${text}`);
       return text;
+    },
+    async parametersOf(tool) {
+      const { tools } = await client.listTools();
+      return Object.keys(tools.find(({ name }) => name === tool)?.inputSchema.properties ?? {});
     },
     close: () => client.close(),
   };

@@ -78,9 +78,15 @@ productTest("a plan has what each tool would run, and the server runs nothing el
     "skipped",
     "print(a)",
   ]);
-  const whole = [["execute_cells", { all: true }], ["execute_cells", { stale: true }], ["restart_kernel", {
-    runAll: true,
-  }], ["verify_notebook", {}]];
+  const whole = [
+    ["execute_cells", { all: true }],
+    ["execute_cells", { stale: true }],
+    ["restart_kernel", {
+      runAll: true,
+    }],
+    ["verify_notebook", {}],
+    ["edit_notebook", { operations: [{ op: "clear_outputs" }], runStale: true }],
+  ];
   for (const [name, args] of whole) assert.deepEqual(await sourcesOf(name, args), ["a = 1", "print(a)"], name);
   assert.equal(box.text(path), before);
   assert.match(await agent.call("kernel_status", { path }), /no kernel|kernel none/i);

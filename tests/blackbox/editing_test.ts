@@ -103,10 +103,13 @@ productTest("replace changes one exact match and shows a short diff", async (box
   const replace = { op: "replace", cellId: "c0", oldText: "lr = 0.1", newText: "lr = $& 0.2" };
   await refused("ambiguous_match", { op: "replace", cellId: "c1", oldText: "aba", newText: "x" });
   await refused("no_match", replace, { op: "replace", cellId: "c1", oldText: "abc", newText: "x" });
-  assert.match(await agent.call("edit_notebook", { path, operations: [replace], dryRun: true }), /^Dry run[^]*\+lr/);
+  const preview = await agent.call("edit_notebook", { path, operations: [replace], dryRun: true });
+  assert.match(
+    preview,
+    /^Dry run[^]*@@ line 119 @@\n v118 = 118\n v119 = 119\n-lr = 0.1\n\+lr = \$& 0.2\n v121 = 121\n v122 = 122$/,
+  );
   assert.equal(box.text(path), before);
-  const reply = await agent.edit(path, replace);
-  assert.match(reply, /@@ line 119 @@\n v118 = 118\n v119 = 119\n-lr = 0.1\n\+lr = \$& 0.2\n v121 = 121\n v122 = 122$/);
+  assert.match(await agent.edit(path, replace), /^\[0\] code id=c0 rev=\w+ edited$/m);
   await agent.edit(path, { op: "replace", cellId: "c2", oldText: "a\nb", newText: "x\ny" });
   assert.deepEqual(box.sources(path), [long.replace("0.1", () => "$& 0.2"), "ababa", "x\r\ny\r\nc"]);
 });

@@ -44,7 +44,7 @@ for (const [kind, kernel] of [["the sidecar", "default"], ["ipykernel", "python3
       kernel === "default" ? /Python 3\.\d/ : /ipykernel/,
     );
     const text = await agent.call("execute_cells", { path, all: true, stopOnError: false });
-    const ranges = /ran with no output: \[(.*)\]/.exec(text)?.[1].split(", ").map((range) => range.split("-")) ?? [];
+    const ranges = /^No output: \[(.*)\]/m.exec(text)?.[1].split(", ").map((range) => range.split("-")) ?? [];
     const isSilent = (at) => ranges.some(([first, last = first]) => at >= first && at <= last);
     sources.forEach((source, at) => {
       assert.equal(
@@ -66,7 +66,7 @@ for (const [kind, kernel] of [["the sidecar", "default"], ["ipykernel", "python3
     const below = box.cells(path).at(-1).id;
     assert.match(await agent.call("execute_cells", { path, cellIds: [exit, below] }), /^Ended: .*status 0[^]*Not run/);
     assert.match(await agent.run(path, "exit(3)", "1"), /^Stopped: .* failed with SystemExit: 3[^]*Not run/m);
-    assert.match(await agent.run(path, "exit(keep_kernel=True)", "1"), /^Ran 2 cells/m);
+    assert.match(await agent.run(path, "exit(keep_kernel=True)", "1"), / inserted \(ok[^]* inserted \(ok.*\n1$/);
     assert.match(await agent.run(path, "quit()", "1"), /^Ended: .*Variables are gone[^]*Not run/m);
   });
 }

@@ -59,6 +59,22 @@ productTest(
   },
 );
 
+productTest("a missing file is looked for in the folders next to the notebook", async (box) => {
+  for (const name of ["work/here.csv", "data/above.csv", "work/raw/below.csv", "work/.old/hidden.csv"]) {
+    box.write(name, "");
+  }
+  const sources = ["data/here.csv", "data/above.csv", "below.csv", "hidden.csv"].map((name) => `open('${name}')`);
+  const path = box.write("work/n.ipynb", notebook(sources.map((source) => code(source))));
+  assert.deepEqual(reportIn(await (await box.agent()).call("open_notebook", { path })).slice(1), [
+    '- [0] no file "data/here.csv", but there is "here.csv"',
+    '- [1] no file "data/above.csv", but there is "../data/above.csv"',
+    '- [2] no file "below.csv", but there is "raw/below.csv"',
+    '- [3] no file "hidden.csv"',
+  ]);
+  const reader = await box.agent({ root: box.path("work"), args: ["--read-only"] });
+  assert.match(await reader.call("open_notebook", { path: "n.ipynb" }), /no file "data\/above\.csv"$/m);
+});
+
 productTest("what will break in a long notebook comes with a later reply", async (box) => {
   const cells = Array.from({ length: 600 }, (_, at) => code(`x${at} = ${at}`));
   const path = box.write("n.ipynb", notebook([...cells, code("x599 + x600")]));

@@ -15,12 +15,13 @@ agentTest("an agent loads a CSV, and gets a table and a plot back in a valid fil
 agentTest("variables last across calls and edits, and results reach reply and file", async ({ box, agent, path }) => {
   await agent.run(path, "x = 41");
   await agent.edit(path, { op: "insert", source: "# note", type: "markdown" });
-  assert.match(await agent.run(path, "x + 1"), /count=2 \(ok(, [\d.]+ s)?\)\n42$/);
+  assert.match(await agent.run(path, "x + 1"), /\(ok(, [\d.]+ s)?\)\n42$/);
   assert.deepEqual([box.shown(path, 2), box.cells(path)[2].execution_count], ["42", 2]);
   const before = box.text(path);
   assert.match(await agent.call("run_code", { path, code: "y = x * 2\ny" }), /^82$/m);
   assert.equal(box.text(path), before);
-  assert.match(await agent.run(path, "y"), /count=3 \(ok(, [\d.]+ s)?\)\n82$/);
+  assert.match(await agent.run(path, "y"), /\(ok(, [\d.]+ s)?\)\n82$/);
+  assert.equal(box.cells(path)[3].execution_count, 3);
 });
 
 agentTest("a run outlasts its call, sends progress, and is saved with nobody polling", async ({ box, agent, path }) => {
@@ -138,7 +139,8 @@ productTest("run all stops at a failure, and names it and the cells not run", as
     await agent.call("execute_cells", { path, all: true, stopOnError: false }),
     /^Ran 3 cells, of which 1 failed/,
   );
-  assert.match(await agent.call("restart_kernel", { path, runAll: true }), /^Restarted[^]*id=c0 \S+ count=1/);
+  assert.match(await agent.call("restart_kernel", { path, runAll: true }), /^Restarted[^]*id=c0 \(ok/);
+  assert.match(await agent.call("read_notebook", { path }), /id=c0 \S+ count=1/);
   await agent.refused("invalid_arguments", "execute_cells", { path });
   await agent.refused("not_found", "execute_cells", { path, cellIds: ["c0", "nope"] });
 });

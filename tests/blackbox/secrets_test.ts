@@ -91,8 +91,9 @@ agentTest("sources are never masked, and short answers spoil no output", async (
   const reply = await agent.run(path, `${source}\ntoken`);
   const [cellId] = idsIn(reply);
   assertMasked(reply, GITHUB);
-  const edited = await agent.edit(path, { op: "update", cellId, source: `${source}\ntoken;` });
-  const entry = Number(/entry[= ](\d+)/.exec(edited)[1]);
+  const update = { op: "update", cellId, source: `${source}\ntoken;` };
+  const preview = await agent.call("edit_notebook", { path, operations: [update], dryRun: true });
+  const entry = Number(/entry[= ](\d+)/.exec(await agent.edit(path, update))[1]);
   const refusal = await agent.try("edit_notebook", {
     path,
     operations: [{ op: "replace", cellId, oldText: "absent", newText: "" }],
@@ -100,7 +101,7 @@ agentTest("sources are never masked, and short answers spoil no output", async (
   const note = await agent.call("canvas_add_note", { title: "Key", body: source });
   for (
     const text of [
-      edited,
+      preview,
       refusal.text,
       await agent.call("open_notebook", { path }),
       await agent.call("read_notebook", { path }),

@@ -25,7 +25,7 @@ agentTest("a bar is stored and shown once, and a long log is folded around what 
   assert.deepEqual(reply.match(/\d+\/200/g), ["200/200"]);
   const rest = JSON.parse(/^read_notebook (\{.*\}) gives the similar lines/m.exec(reply)[1]);
   assert.equal((await agent.call("read_notebook", rest)).match(/^epoch \d+/gm).length, 200);
-  assert.match(await agent.call("execute_cells", { path, all: true }), /^1 cell ran with unchanged output/m);
+  assert.match(await agent.call("execute_cells", { path, all: true }), /^Same output as you saw: \[0\]/m);
   const scratch = await agent.call("run_code", { path, code: "for n in range(200): print(n)" });
   assert.equal(scratch.match(/^\d+$/gm).length, 200);
 });
@@ -45,14 +45,14 @@ agentTest("a rerun leads with what changed, and counts what this client has seen
   assert.equal(first.match(/^\[\d\]/gm).length, 6);
   await agent.edit(path, { op: "replace", cellId: settings, oldText: "1.216", newText: "121.6" });
   const rerun = await agent.try("execute_cells", { path, all: true });
-  assert.deepEqual(rerun.text.replace(/, [\d.]+ s\b| rev=\w+/g, "").split("\n").slice(1, 6), [
-    `[3] code id=${table} count=10 (ok, changed; the other lines read as before)`,
+  assert.deepEqual(rerun.text.replace(/, [\d.]+ s\b/g, "").split("\n").slice(1, 6), [
+    `[3] code id=${table} (ok, changed; the other lines read as before)`,
     `line 11 was: ${"k".repeat(20)} 1.216`,
     `and is now: ${"k".repeat(20)} 121.6`,
-    `[4] code id=${mean} count=11 (ok, changed from 1.216)`,
+    `[4] code id=${mean} (ok, changed from 1.216)`,
     "121.6",
   ]);
-  assert.match(rerun.text, /^2 cells ran with unchanged output, which you have seen: \[1-2\]\./m);
+  assert.match(rerun.text, /^Same output as you saw: \[1-2\]\./m);
   assert.equal(rerun.images.length, 0);
   assert.match(await agent.call("execute_cells", { path, cellIds: [steady] }), /unchanged\)\nsteady$/);
   assert.equal((await agent.try("execute_cells", { path, cellIds: [figure], includeImages: true })).images.length, 1);
@@ -83,9 +83,9 @@ agentTest(
     await rerun(cut);
     assert.match((await rerun(cut)).text, /xxx/);
     await other.call("read_notebook", { path, cellIds: [frame] });
-    assert.match((await rerun(frame)).text, /unchanged/);
+    assert.match((await rerun(frame)).text, /Same output/);
     await other.call("run_code", { path, code: "size = 8" });
-    assert.doesNotMatch((await rerun(frame)).text, /unchanged/);
+    assert.doesNotMatch((await rerun(frame)).text, /unchanged|Same output/);
   },
 );
 
@@ -136,6 +136,47 @@ agentTest("an edit that runs lists each cell once, with a diff only of lost line
   assert.match(await update("b = 3"), /^-a = 1$/m);
 });
 
+agentTest(
+  "an edit's reply repeats neither its call nor advice, but has what the next needs",
+  async ({ box, agent, path }) => {
+    const [first] = idsIn(await agent.run(path, "a = 1\nb = 2", "print(a)"));
+    const update = (source, more) =>
+      agent.call("edit_notebook", { path, operations: [{ op: "update", cellId: first, source }], ...more });
+    assert.match(
+      await update("a = 2\nb = 2"),
+      /^Saved, history entry=2\.\n.* edited\nNow stale: .*\. execute_cells \{/,
+    );
+    await agent.call("execute_cells", { path, stale: true });
+    assert.match(
+      await update("a = 3", { path: box.path(path) }),
+      /^Saved: n\.ipynb, [^]*^-b = 2\n[^]*^Now stale: .*\(a\)\.$/m,
+    );
+    const { revision } = await agent.json("open_notebook", { path });
+    const [, next] = /revision=(\w+)/.exec(await update("a = 4", { expectedRevision: revision }));
+    await update("a = 5", { expectedRevision: next });
+  },
+);
+
+agentTest("a restart names the kernel only to a client for which it is news", async ({ box, agent, path }) => {
+  await agent.run(path, "a = 1");
+  assert.equal(await agent.call("restart_kernel", { path }), "Restarted.");
+  const other = await box.agent({ name: "other" });
+  assert.match(await other.call("restart_kernel", { path }), /^Restarted\.\nNew kernel: Python/);
+  assert.match(await agent.call("run_code", { path, code: "1" }), /^New kernel: .*its variables are gone/);
+});
+
+agentTest(
+  "a failure names the other cells in its traceback, and takes no scratch code for one",
+  async ({ agent, path }) => {
+    const [, defining] = idsIn(await agent.run(path, "a = 1", "def f():\n    b = 0\n    return 1 / b"));
+    assert.match(await agent.run(path, "f()"), new RegExp(`^In\\[2\\] is cell \\[1\\] id=${defining}\\.$`, "m"));
+    await agent.call("restart_kernel", { path });
+    await agent.call("run_code", { path, code: "def f(): return 1 / 0" });
+    await agent.run(path, "b = 1");
+    assert.doesNotMatch(await agent.run(path, "f()"), /\] is cell/);
+  },
+);
+
 agentTest("an outline says a common state once, and gives short values, masked", async ({ agent, path }) => {
   const ids = idsIn(
     await agent.run(path, "500", "print('two\\nlines')", "x = 1", "print('AKIA' + 'Q7RZ' * 4)", "y = 1"),
@@ -144,7 +185,7 @@ agentTest("an outline says a common state once, and gives short values, masked",
   const [, common, ...lines] = (await agent.call("open_notebook", { path })).split("\n").filter((line) =>
     !/secret/.test(line)
   );
-  assert.equal(common, "Code cells with no state shown: fresh. Counts go up by one from 1.");
+  assert.equal(common, "Unmarked code cells: fresh.");
   assert.deepEqual(lines.map((line) => line.replace(/.* rev=\w+ /, "").replace(/masked: .*/, "masked")), [
     "500 → 500",
     "print('two\\nlines') → stdout 10 B",

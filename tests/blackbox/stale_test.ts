@@ -20,7 +20,8 @@ async function ranNotebook(box, agent, sources, { metadata, kernel } = {}) {
 }
 
 const ranIn = (reply) => [...reply.matchAll(/^\[\d+\] code id=(\S+)/gm)].map(([, id]) => id).join(" ");
-const staleIn = (reply) => /^Now stale: (.*)\. execute_cells /m.exec(reply)?.[1].replace(/cell \[\d+\] id=/g, "");
+const staleIn = (reply) =>
+  /^Now stale: (.*?)\.(?: execute_cells |$)/m.exec(reply)?.[1].replace(/cell \[\d+\] id=/g, "");
 const EDITED = "edited since it ran";
 
 function agentWithKernelspec(box, name, language) {
@@ -84,6 +85,27 @@ productTest("replies name the cells that became stale, and a stale run mends jus
   assert.match(await runStale(), /^\w{8} c3 c4$/);
   await call("restart_kernel");
   assert.match(await update("c3", "amount = f(5)"), /^No cell above defines .*: cell \[4\] id=c4 uses total\.$/m);
+});
+
+productTest("an edit can run all that it makes stale, in one call and one entry of history", async (box) => {
+  const sources = ["rate = 2", "print('other')", "total = 5 * rate", "print(total)"];
+  const { call, states } = await ranNotebook(box, await box.agent(), sources);
+  const edit = (operation, more) => call("edit_notebook", { operations: [operation], runStale: true, ...more });
+  const faster = { op: "update", cellId: "c0", source: "rate = 3" };
+  assert.match(await edit(faster, { dryRun: true }), /^Dry run/);
+  assert.equal(box.shown("n.ipynb", 3), "10\n");
+
+  const reply = await edit(faster);
+  assert.equal(ranIn(reply), "c0 c2 c3");
+  assert.match(reply, /^Ran 3 cells\.$[^]*changed from 10\)\n15$/m);
+  assert.deepEqual(await states(), Array(4).fill("fresh"));
+  await call("notebook_history", { restore: true });
+  assert.deepEqual([box.sources("n.ipynb")[0], box.shown("n.ipynb", 3)], ["rate = 2", "10\n"]);
+
+  assert.match(await edit({ op: "update", cellId: "c0", source: "1 / 0" }), /^Stopped: cell \[0\] id=c0 failed/m);
+  await edit(faster);
+  assert.match(await edit({ op: "insert", type: "markdown", source: "Text" }), /inserted\nNo cell needs to run\.$/);
+  assert.match(await edit({ op: "insert", index: 1, source: "rate *= 2" }), /changed from 15\)\n30$/);
 });
 
 productTest("a stale run rebuilds a mutated frame, and heeds tags and failures", async (box) => {

@@ -38,5 +38,6 @@ export async function assertPeeksWithoutTrace(agent, path, readFile) {
   assert.doesNotMatch(await agent.call("wait_for_run", { path }), /noise/);
   assert.deepEqual([await state(), await readFile()], before);
   assert.match(before[0], /None <built-in function print> True set\(\)$/);
-  assert.match(await agent.run(path, "print('still', 'heard')"), /count=2[^]*still heard/);
+  assert.match(await agent.run(path, "print('still', 'heard')"), /still heard/);
+  assert.match(await agent.call("read_notebook", { path }), /count=2 .*\nprint\('still'/);
 }

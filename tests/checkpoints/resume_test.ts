@@ -22,7 +22,8 @@ rewindTest("a kernel that was left idle resumes with its variables, settings and
   const reply = await notebook.run("print(total(), pd.options.display.max_rows, os.environ['MODE'], helper.seen)");
   assert.match(reply, /Resumed: the last kernel was put to sleep .* restored: .*\bdf\b/);
   assert.match(reply, /Not restored: con \(it holds a sqlite3\.Connection; cell \[2\] id=c2 makes it\)\./);
-  assert.match(reply, /count=5 .*\n3 7 a \[1\]/);
+  assert.match(reply, /^3 7 a \[1\]/m);
+  assert.equal(box.cells(notebook.path)[4].execution_count, 5);
   assert.deepEqual(await notebook.states(), ["fresh", "fresh", "stale", "fresh", "fresh"]);
   assert.deepEqual((await notebook.runStale()).ran, ["c2"]);
   assert.equal(box.text("work/loads.log"), "x");

@@ -123,7 +123,7 @@ pageTest("the card shows what would run, and what did", async (dsh, page, test) 
     assert.deepEqual([3, 4, 5].map((index) => box.shown(path, index)), ["whole\n", "part\n", ""]);
     await chat(dsh, page, call("kernel_status", { path }));
     const told = dsh.model.requests.at(-1)!.messages.filter(({ role }) => role === "tool").at(-2)!.content;
-    assert.match(String(told), /^Error: stopped: .*\nSaved n\.ipynb[^]* inserted[^]*^part$[^]*^Not run: /m);
+    assert.match(String(told), /^Error: stopped: .*\nSaved\b.*entry=[^]* inserted[^]*^part$[^]*^Not run: /m);
   });
 
   await test.step("Stop does not wait for code that goes on, and interrupts it only once", async () => {

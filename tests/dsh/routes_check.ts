@@ -101,7 +101,7 @@ harnessTest("the plugin's routes", async (dsh, test) => {
       }
       dsh.box.write("work/go", "");
     });
-    assert.match(result, /Ran 1 cell/);
+    assert.match(result, / inserted \(ok/);
   });
 
   await test.step("a folder that is no longer a workspace is out of reach", async () => {

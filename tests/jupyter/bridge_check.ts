@@ -34,7 +34,8 @@ productTest("a notebook in another language runs on its kernel, and jupyter_clie
   // This call downloads, and so takes as long as the network does.
   const first = { path, run: true, timeoutSeconds: 600, operations: [{ op: "insert", source: reading }] };
   const reply = await agent.call("edit_notebook", first, { timeout: 600_000 });
-  assert.match(reply, /Kernel: Deno \([^]*count=1 \(ok[^)]*\)\nbeside from 1\n42/);
+  assert.match(reply, /Kernel: Deno \([^]*\(ok[^)]*\)\nbeside from 1\n42/);
+  assert.equal(box.cells(path)[0].execution_count, 1);
   assert.ok([...Deno.readDirSync(join(box.home, "python"))].some(({ name }) => /^jupyter-client-/.test(name)));
   assert.match(await agent.run(path, 'for (let at = 0; at < 100; at++) console.log(at); "last"'), /^99\n"last"$/m);
   assert.match(await agent.run(path, 'throw new RangeError("no")'), /RangeError: no/);

@@ -110,7 +110,7 @@ const RULES = {
       { op: "delete", cellId: "c1" },
       { op: "insert", source: "d = 4\ne = 5\n", after: "c2" },
     );
-    assert.match(reply, notebook.backend.openRoom ? /^Changed the shared document of/ : /^Saved/);
+    assert.match(reply, notebook.backend.openRoom ? /^Changed the shared document/ : /^Saved/);
     assert.deepEqual(notebook.sources, ["c = '中文 😃 é'", "d = 4\ne = 5\n", "a = 1"]);
     const [moved, , retyped] = notebook.cells;
     assert.deepEqual([moved.id, moved.metadata.tags, retyped.id, retyped.cell_type], [

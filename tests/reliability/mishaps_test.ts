@@ -118,7 +118,7 @@ productTest("a notebook that is deleted or checked out anew during a run does no
     return text;
   };
 
-  assert.match(await during("edited"), /Outputs are saved/);
+  assert.match(await during("edited"), /^Ran 1 cell\.$/m);
   assert.deepEqual([box.sources(path)[0], box.shown(path, 1)], ["above", "started\nprecious\n"]);
 
   const replaced = await during("other");

@@ -87,7 +87,7 @@ export class Subject {
     const last = Math.max(...this.box.cells(this.path).map(({ execution_count }) => execution_count));
     const reply = await this.call("execute_cells", { stale: true, stopOnError: false, timeoutSeconds: 600 });
     const listed = [...reply.matchAll(/^\[\d+\] code id=(\S+)/gm)].map(([, id]) => id);
-    if (listed.length <= 5 && !/^\d+ cells? ran with /m.test(reply)) return { reply, ran: listed };
+    if (listed.length <= 5 && !/^(Same output as you saw|No output): /m.test(reply)) return { reply, ran: listed };
     // A long reply leads with what changed, and only counts the cells that have nothing new.
     const ran = this.box.cells(this.path).filter(({ execution_count: count }) => count > last);
     return { reply, ran: ran.sort((a, b) => a.execution_count - b.execution_count).map(({ id }) => id) };

@@ -78,9 +78,9 @@ otherTest(
 
     // Its summary says "succeeded" from the last run until the new one begins.
     await agent.edit(path, { op: "update", cellId: "c1", source: "import time; time.sleep(0.2); print(22)" });
-    assert.match(await agent.call("execute_cells", { path, cellIds: ["c1"] }), /count=5[^]*^22$/m);
+    assert.match(await agent.call("execute_cells", { path, cellIds: ["c1"] }), /^22$/m);
     const read = await agent.call("read_notebook", { path, cellIds: ["c1"] });
-    assert.match(read, /id=c1 .*\(ran: its run could not be observed/);
+    assert.match(read, /id=c1 .*count=5 \(ran: its run could not be observed/);
     await window.open(path);
     await window.output("22");
     await window.screenshot("other-kernel");

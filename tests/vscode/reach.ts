@@ -67,7 +67,7 @@ windowTest("an untitled notebook is edited and run, and keeps its variables when
   await agent.call("open_notebook", { kernel: "notebench" });
   const reply = await agent.call("edit_notebook", { ...insert("import os; kept = os.getcwd(); kept"), run: true });
   assert.match(reply, /not yet saved[^]*root'/);
-  assert.doesNotMatch(reply, /Outputs are saved/);
+  assert.doesNotMatch(reply, /^Saved/m);
   assert.equal((await window.notebook("Untitled-1.ipynb")).outputs[1], `'${box.root}'`);
 
   const saved = window.command("workbench.action.files.save");

@@ -33,6 +33,7 @@ const problemText = defineText({
   notInstalled: [(name: string) => `${name} is not installed`, (name: string) => `未安装 ${name}`],
   inPackage: [(name: string) => ` (package ${name})`, (name: string) => `（软件包 ${name}）`],
   noFile: [(name: string) => `There is no file “${name}”`, (name: string) => `找不到文件“${name}”`],
+  nearby: [(path: string) => `, but there is “${path}”`, (path: string) => `，但有“${path}”`],
   ranEarlier: [(n: number) => `It did not run after cell ${n}`, (n: number) => `该格并非在第 ${n} 格之后运行`],
   why: ["Found by reading the code, without running it", "通过阅读代码发现，并未运行"],
 });
@@ -88,7 +89,7 @@ export class Problems {
   #describe(problem: Problem): string {
     const text = this.#text;
     if (problem.kind === "order") return text.ranEarlier(numberOf(problem.above));
-    if (problem.kind === "file") return text.noFile(problem.name);
+    if (problem.kind === "file") return text.noFile(problem.name) + (problem.nearby ? text.nearby(problem.nearby) : "");
     if (problem.kind === "import") {
       const found = packageFor(problem.name);
       return text.notInstalled(problem.name) + (found && !found.isGuess ? text.inPackage(found.name) : "");

@@ -3,8 +3,13 @@ import type { ShownCell } from "../../live/shown_cell.ts";
 import { caveatText, listNames, missingNote } from "./staleness.ts";
 
 /** How every reply names a cell. */
-export function cellLabel(index: number, { type, id, rev }: Cell): string {
-  return `[${index}] ${type} id=${id} rev=${rev}`;
+export function cellName(index: number, { type, id }: Cell): string {
+  return `[${index}] ${type} id=${id}`;
+}
+
+/** For a cell whose source the reader is shown, or has written. */
+export function cellLabel(index: number, cell: Cell): string {
+  return `${cellName(index, cell)} rev=${cell.rev}`;
 }
 
 export function stateText({ state, staleNames, missingNames, caveat }: ShownCell): string | undefined {

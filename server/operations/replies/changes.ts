@@ -48,8 +48,16 @@ export async function diffsOfLosses(changes: readonly CellDelta[], budget: numbe
   return new Map(await Array.fromAsync(losses, async (change) => [change, await diffOf(change, limit)] as const));
 }
 
-/** A line for each changed cell, with a short diff of each edited source while there is room. */
-export async function presentChanges(reply: Reply, changes: readonly ShownChange[], budget: number): Promise<void> {
+/**
+ * A line for each changed cell, with a short diff of each edited source while there is room.
+ * The author of the changes, for whom `isOwn` is set, gets only diffs with lost lines.
+ */
+export async function presentChanges(
+  reply: Reply,
+  changes: readonly ShownChange[],
+  { isOwn = false } = {},
+): Promise<void> {
+  const budget = reply.room;
   await reply.card?.addChanges(changes);
   const lines = changes.map(changeLine);
   const { head, tail } = fitEnds(lines.map(({ length }) => length + 1), budget);
@@ -61,7 +69,8 @@ export async function presentChanges(reply: Reply, changes: readonly ShownChange
       continue;
     }
     reply.add(lines[at]);
-    if (!change.fields.includes("source") || room < 200 || diffs++ >= MAX_DIFFS) continue;
+    const needsDiff = isOwn ? lostLines(change) : change.fields.includes("source");
+    if (!needsDiff || room < 200 || diffs++ >= MAX_DIFFS) continue;
     const text = await diffOf(change, Math.min(DIFF_LIMIT, room));
     reply.addSource(text);
     room -= text.length;

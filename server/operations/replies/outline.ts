@@ -22,14 +22,7 @@ function firstLine(source: string, limit: number): string {
   return oneLine(/\S.*/.exec(source.slice(0, 1_000))?.[0] ?? "", limit);
 }
 
-/** What the outline says once, in place of on each line. */
-interface Common {
-  readonly states: readonly string[];
-  /** Set if the code cells' counts go up by one from this. */
-  readonly firstCount?: number;
-}
-
-/** A cell whose outputs may mislead is always marked. */
+/** The states that are said once, in place of on each line. A cell whose outputs may mislead is always marked. */
 function commonStates(cells: readonly ShownCell[], { full }: Density): string[] {
   return [...Map.groupBy(cells.filter(({ state }) => state && !isOutdated(state)), (shown) => stateText(shown)!)]
     .sort(([, a], [, b]) => b.length - a.length)
@@ -37,27 +30,12 @@ function commonStates(cells: readonly ShownCell[], { full }: Density): string[] 
     .map(([state]) => state);
 }
 
-function firstOfCountsInOrder(cells: readonly ShownCell[]): number | undefined {
-  const counts = cells.filter(({ state }) => state).map(({ executionCount }) => executionCount);
-  const [first] = counts;
-  return first && counts.length >= COMMON && counts.every((count, at) => count === first + at) ? first : undefined;
-}
-
-function commonLine({ states, firstCount }: Common): string {
-  return [
-    states.length > 0 && `Code cells with no state shown: ${states.join(", or ")}.`,
-    firstCount && `Counts go up by one from ${firstCount}.`,
-  ].filter(Boolean).join(" ");
-}
-
-function lineFor(shown: ShownCell, { preview, full }: Density, common: Common, value?: string): string {
-  const { index, cell, outputs, executionCount } = shown;
+function lineFor(shown: ShownCell, { preview, full }: Density, common: readonly string[], value?: string): string {
+  const { index, cell, outputs } = shown;
   const lines = full ? cell.source.trimEnd().split("\n").length : 1;
   const text = stateText(shown);
-  const state = text && !common.states.includes(text) ? text : undefined;
-  const heading = full || state
-    ? headingWith(shown, common.firstCount ? null : executionCount, state)
-    : cellLabel(index, cell);
+  const state = text && !common.includes(text) ? text : undefined;
+  const heading = full || state ? headingWith(shown, null, state) : cellLabel(index, cell);
   return `${heading} ${firstLine(cell.source, preview)}` + (lines > 1 ? ` (${lines} lines)` : "") +
     (outputs.length > 0 ? ` → ${value ?? summarizeOutputs(outputs)}` : "");
 }
@@ -99,12 +77,11 @@ export async function presentOutline(
   for (const shown of reply.format === "json" ? [] : candidates) {
     if (shown.outputs.length > 0) values.set(shown, await shortValueOf(shown));
   }
-  const firstCount = firstOfCountsInOrder(cells);
   let [lines, preface]: [string[], string] = [[], ""];
   let ends = { head: 0, tail: 0 };
   for (const density of DENSITIES) {
-    const common = { states: commonStates(candidates, density), firstCount };
-    preface = commonLine(common);
+    const common = commonStates(candidates, density);
+    preface = common.length > 0 ? `Unmarked code cells: ${common.join(", or ")}.` : "";
     lines = candidates.map((cell) => lineFor(cell, density, common, values.get(cell)?.text.slice(0, -1)));
     ends = fitEnds(lines.map((line, at) => reply.costOf(line, facts[at])), reply.room - preface.length);
     if (ends.head + ends.tail === lines.length) break;

@@ -15,7 +15,9 @@ function describe(problem: Problem): string {
       `below ${place(above)} with count=${above.count}.`;
   }
   const name = oneLine(problem.name, 120);
-  if (problem.kind === "file") return `no file ${JSON.stringify(name)}`;
+  if (problem.kind === "file") {
+    return `no file ${JSON.stringify(name)}${problem.nearby ? `, but there is ${JSON.stringify(problem.nearby)}` : ""}`;
+  }
   if (problem.kind === "import") {
     const found = packageFor(name);
     return `${name} is not installed${found && !found.isGuess ? ` (package ${found.name})` : ""}`;

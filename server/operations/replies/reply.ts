@@ -42,6 +42,16 @@ export interface ModelReply {
 /** Writes figures to files, and gives their paths. */
 export type FigureSaver = (files: { name: string; bytes: Uint8Array }[]) => string[];
 
+/** What is known of the model that a reply is for. */
+export interface Reader {
+  /** The tools that it may not have. */
+  readonly withheld?: ReadonlySet<string>;
+  /** The topics on which it has been advised. A reply adds to them. */
+  readonly advised?: Set<string>;
+  /** The path as its call wrote it. */
+  readonly givenPath?: unknown;
+}
+
 /** A call that a reply suggests, in the form that the tool takes. */
 export function suggestCall(tool: string, args: Record<string, unknown>): string {
   return `${tool} ${JSON.stringify(args)}`;
@@ -63,12 +73,25 @@ export class Reply {
   readonly #lines: Line[] = [];
   readonly #figures: { figure: Figure | Chart; origin: string; onAttached?: () => void }[] = [];
   readonly #withheld: ReadonlySet<string>;
+  readonly #advised: Set<string>;
+  readonly #givenPath: unknown;
   #length = 0;
 
-  /** `withheld` names the tools that the reader may not have. */
-  constructor(format: "text" | "json" = "text", withheld: ReadonlySet<string> = new Set()) {
+  constructor(format: "text" | "json" = "text", { withheld = new Set(), advised = new Set(), givenPath }: Reader = {}) {
     this.format = format;
     this.#withheld = withheld;
+    this.#advised = advised;
+    this.#givenPath = givenPath;
+  }
+
+  /** Whether the reader wrote just this path, and so need not be told it. */
+  wasGiven(path: string): boolean {
+    return path === this.#givenPath;
+  }
+
+  /** True only the first time that it is asked for this reader and topic. */
+  needsAdviceOn(topic: "stale runs" | "folded logs"): boolean {
+    return this.#advised.size < this.#advised.add(topic).size;
   }
 
   /** What an item takes of the budget, in the format that will be sent. */

@@ -57,7 +57,7 @@ export function describeRewound(path: string, rewound: Rewound): string {
 
 export function describeResumed(resumed: Rewound): string {
   const { saved, restored } = resumed;
-  const back = restored.length > 0 ? `Its saved variables are restored: ${list(restored)}.` : "Nothing came back.";
+  const back = restored.length > 0 ? `Variables restored: ${list(restored)}.` : "Nothing came back.";
   return [`Resumed: the last kernel ${saved!.reason} (${ago(saved!.time)}). ${back}`, ...losses(resumed)].join("\n");
 }
 

@@ -2,6 +2,7 @@
 import type { Card } from "../../common/card.ts";
 import { joinLines } from "../../common/outputs/clip.ts";
 import { installHint } from "../../common/outputs/missing_module.ts";
+import { cellFramesIn } from "../../common/outputs/traceback.ts";
 import { countOf } from "../../common/quantities.ts";
 import type { Rewound } from "../../common/rewound.ts";
 import type { FailedFrame } from "../../live/variable_types.ts";
@@ -35,24 +36,28 @@ export interface RunReport {
   readonly restored?: readonly string[];
   /** The program whose own code keeps the shared kernel busy. */
   readonly heldBy?: string;
-  /** An editor holds the outputs, and has not saved them. */
-  readonly isUnsaved?: boolean;
   readonly unapproved?: Card["unapproved"];
   /** Cells that have become stale. */
   readonly stale?: readonly StaleCell[];
 }
 
+const MOST_CALLEES = 5;
+
 const isPending = ({ state }: StepReport): boolean => state === "queued" || state === "not run";
 
-function headline(report: RunReport): string {
-  const { path, state, steps, stoppedAt, interrupted, progress, prompt, failures, isUnsaved, heldBy } = report;
+/** Whether each step is a cell of the edit, whose own line says that it ran. */
+function isAllEdited({ steps }: RunReport, { changes = [] }: StepContext): boolean {
+  const edited = new Set<string | undefined>(changes.map(({ id }) => id));
+  return steps.every(({ cellId, state }) => state === "ok" && edited.has(cellId));
+}
+
+function headline(report: RunReport, context: StepContext): string {
+  const { path, state, steps, stoppedAt, interrupted, progress, prompt, failures, heldBy } = report;
   const wait = suggestCall("wait_for_run", { path });
   const ran = steps.filter(({ cellId, seconds }) => cellId !== undefined && seconds !== undefined).length;
   const lost = steps.filter(({ cellId, at, seconds }) => cellId && seconds !== undefined && at?.cell.type !== "code");
-  const saved = lost.length > 0
+  const unsaved = lost.length > 0
     ? ` The outputs of ${namesOf(lost)} are only here, since the notebook no longer has such a code cell.`
-    : ran > 0 && failures.length === 0 && !isUnsaved
-    ? " Outputs are saved."
     : "";
   switch (state) {
     case "waiting for input":
@@ -72,24 +77,47 @@ function headline(report: RunReport): string {
   }
   if (interrupted && failures.length === 0) {
     const hasBegun = steps.length === 0 || !steps.every(isPending);
-    return hasBegun && !report.rewound ? `Interrupted. Variables are kept.${saved}` : "Interrupted.";
+    return hasBegun && !report.rewound ? `Interrupted. Variables are kept.${unsaved}` : "Interrupted.";
   }
   if (stoppedAt?.state === "ok") {
     const variables = stoppedAt.detail ? "gone with the kernel" : "kept";
-    return `Ended: ${nameOf(stoppedAt)} exited with status 0. Variables are ${variables}.${saved}`;
+    return `Ended: ${nameOf(stoppedAt)} exited with status 0. Variables are ${variables}.${unsaved}`;
   }
   if (stoppedAt) {
-    return `Stopped: ${nameOf(stoppedAt)} failed with ${joinLines(stoppedAt.detail ?? "an error", 300)}.${saved}`;
+    return `Stopped: ${nameOf(stoppedAt)} failed with ${joinLines(stoppedAt.detail ?? "an error", 300)}.${unsaved}`;
   }
   if (failures.length > 0) return "";
   const errors = steps.filter(({ state }) => state === "error").length;
   if (report.rewound?.length) return "";
   if (steps.length === 0) return "Nothing is running, and there is no new output.";
   if (steps.every(({ cellId }) => cellId === undefined)) return "";
-  return `Ran ${countOf(ran, "cell")}${errors > 0 ? `, of which ${errors} failed` : ""}.${saved}`;
+  if (!unsaved && isAllEdited(report, context)) return "";
+  return `Ran ${countOf(ran, "cell")}${errors > 0 ? `, of which ${errors} failed` : ""}.${unsaved}`;
 }
 
-export function variableNews({ path, resumed, rewound = [], restored = [] }: RunReport): string[] {
+/** A traceback knows a cell only by its count, and the fault may lie in another cell than the one that failed. */
+function describeCallees(steps: readonly StepReport[], { cellOf }: StepContext): string[] {
+  const frames = steps.flatMap(({ outputs, executionCount }) =>
+    cellFramesIn(outputs).filter(({ count }) => count !== executionCount)
+  );
+  const named = [...Map.groupBy(frames, ({ count }) => count)].slice(0, MOST_CALLEES).flatMap(([count, [frame]]) => {
+    const at = cellOf(frame);
+    return at ? `In[${count}] is ${nameOf({ cellId: at.cell.id, at })}.` : [];
+  });
+  return named.length > 0 ? [named.join(" ")] : [];
+}
+
+/** Whether a stale run found nothing to do. */
+export function hadNothingToRun({ state, steps, failures }: RunReport): boolean {
+  return state === "finished" && steps.length + failures.length === 0;
+}
+
+export function presentNothingToRun(reply: Reply, report: RunReport): void {
+  for (const line of ["No cell needs to run.", ...variableNews(report)]) reply.add(line);
+  presentStaleNews(reply, report.path, report.stale);
+}
+
+function variableNews({ path, resumed, rewound = [], restored = [] }: RunReport): string[] {
   return [
     ...resumed ? [describeResumed(resumed)] : [],
     ...rewound.map((one) => describeRewound(path, one)),
@@ -103,7 +131,14 @@ export async function presentRun(reply: Reply, report: RunReport, context: StepC
   reply.card?.addRun(report);
   for (const failure of failures.toReversed()) reply.fail(failure);
   const hints = new Set(steps.map(({ outputs }) => installHint(outputs)));
-  for (const line of [headline(report), ...[...hints].filter(Boolean).slice(0, 5), kernel, ...variableNews(report)]) {
+  for (
+    const line of [
+      headline(report, context),
+      ...[...hints].filter(Boolean).slice(0, 5),
+      kernel,
+      ...variableNews(report),
+    ]
+  ) {
     if (line) reply.add(line);
   }
   presentStaleNews(reply, path, report.stale);
@@ -112,8 +147,8 @@ export async function presentRun(reply: Reply, report: RunReport, context: StepC
     const step = steps.find(({ cellId, state }) => cellId === frame.cellId && state === "error")!;
     return describeFailedFrame(frame, step === steps.findLast((one) => !isPending(one)) ? undefined : nameOf(step));
   });
-  await presentSteps(reply, path, steps.filter((step) => !isPending(step)), context);
-  for (const text of values) reply.add(text);
+  const unlisted = await presentSteps(reply, path, steps.filter((step) => !isPending(step)), context);
+  for (const text of [...describeCallees(steps, context), ...values, ...unlisted]) reply.add(text);
   for (const [state, group] of Map.groupBy(steps.filter(isPending), ({ state }) => state)) {
     reply.add(`${state === "queued" ? "Queued" : "Not run"}: ${namesOf(group)}.`);
   }

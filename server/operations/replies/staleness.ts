@@ -25,7 +25,7 @@ const CAVEATS: Record<CaveatKind, (name: string) => string> = {
   "many files": () => "uses more files than are followed",
   "unobserved": () => "its run could not be observed",
   "joined": () => "ran before notebench joined the kernel",
-  "asleep": () => "its variables are saved, and come back with the next run",
+  "asleep": () => "its variables are saved",
   "checking": () => "its results are still being checked",
   "upstream": (name) => `${name} is from a cell that is not known to be fresh`,
   "may change": (name) => `code that is still to run or be checked may change ${name}`,
@@ -60,7 +60,8 @@ export function presentStaleNews(reply: Reply, path: string, cells: readonly Sta
     const rest = listPositions(stale.slice(named).map(({ index }) => index));
     const list = abridge(stale, named, (cell) => `${nameOf(cell)} (${listNames(cell.staleNames!)})`) +
       (rest && `: ${rest}`);
-    reply.add(`Now stale: ${list}. ${suggestCall("execute_cells", { path, stale: true })} runs what is needed.`);
+    const advice = ` ${suggestCall("execute_cells", { path, stale: true })} runs what is needed.`;
+    reply.add(`Now stale: ${list}.${reply.needsAdviceOn("stale runs") ? advice : ""}`);
   }
   if (missing.length > 0) {
     const list = abridge(missing, MAX_CELLS, (cell) => `${nameOf(cell)} uses ${listNames(cell.missingNames!)}`);

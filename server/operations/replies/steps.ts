@@ -4,8 +4,9 @@ import { hasError, type Output } from "../../common/notebook/format.ts";
 import { clipWithNote, fairShare, fitEnds, keepEnds } from "../../common/outputs/budget.ts";
 import { joinLines } from "../../common/outputs/clip.ts";
 import type { SeenOutputs } from "../../common/outputs/likeness.ts";
+import type { CellFrame } from "../../common/outputs/traceback.ts";
 import { countOf } from "../../common/quantities.ts";
-import { cellLabel } from "./cell_text.ts";
+import { cellName } from "./cell_text.ts";
 import { changeLine, diffsOfLosses, type ShownChange } from "./changes.ts";
 import { listPositions } from "./positions.ts";
 import { BUDGET, type Reply, suggestCall } from "./reply.ts";
@@ -36,6 +37,7 @@ export interface StepContext {
   readonly allOutputsOf: (step: StepReport) => readonly Output[];
   /** The call asked for images in so many words, and so gets those that it has seen too. */
   readonly wantsFigures: boolean;
+  readonly cellOf: (frame: CellFrame) => StepReport["at"];
   /** The edit that led to the run. Each of its cells is listed once, in the edit's order. */
   readonly changes?: readonly ShownChange[];
 }
@@ -55,10 +57,10 @@ const NOTABLE_SECONDS = 0.5;
 const MOST_NAMES = 3;
 const LEAST_SHARE = 300;
 const NOTE_LENGTH = 160;
-const SEEN = "unchanged output, which you have seen";
+const SEEN = "same output as you saw";
 const NO_OUTPUTS: WordedOutputs = { text: "", isFolded: false, figures: [] };
 
-export function nameOf({ cellId, at }: StepReport): string {
+export function nameOf({ cellId, at }: Pick<StepReport, "cellId" | "at">): string {
   return cellId === undefined ? "the scratch code" : `cell ${at ? `[${at.index}] ` : ""}id=${cellId}`;
 }
 
@@ -92,20 +94,19 @@ async function word(step: StepReport, { seen, previousOf, allOutputsOf }: StepCo
 
 function headingOf({ change, step, worded }: Block): string {
   if (!step) return changeLine(change!);
-  const { cellId, at, state, detail, executionCount, seconds = 0, outputs, continued } = step;
-  const place = at ? cellLabel(at.index, at.cell) : `id=${cellId} (deleted since)`;
+  const { cellId, at, state, detail, seconds = 0, outputs, continued } = step;
+  const place = at ? cellName(at.index, at.cell) : `id=${cellId} (deleted since)`;
   const label = cellId === undefined ? "scratch" : change && at ? changeLine({ ...change, index: at.index }) : place;
-  const count = executionCount === null || cellId === undefined ? "" : ` count=${executionCount}`;
   const notes = [
     detail && !hasError(outputs) ? `${state}: ${joinLines(detail, 200)}` : state,
     seconds >= NOTABLE_SECONDS && `${seconds.toFixed(1)} s`,
     at && step.source !== undefined && "from its code before an edit",
     continued
       ? outputs.length > 0 ? "output continued" : "no new output"
-      : state === "ok" && outputs.length === 0 && "no output",
+      : outputs.length === 0 && worded.news === "changed" && "no output",
     worded.news === "seen" ? outputs.length > 0 && "unchanged" : worded.remark,
   ];
-  return `${label}${count} (${notes.filter(Boolean).join(", ")})`;
+  return `${label} (${notes.filter(Boolean).join(", ")})`;
 }
 
 /** Whether a block can go into a count, and which. */
@@ -121,32 +122,30 @@ function tallyFor(block: Block, isOneOfMany: boolean, wantsFigures: boolean): "s
 
 const isChanged = ({ worded }: Block): boolean => worded.news === "changed";
 
-/** In the order of the edit or the run. Of many that ran, those that changed come first. */
+/** The edit's cells in its order, and then the rest in the run's. Of many, those that changed come first. */
 async function blocksOf(steps: readonly StepReport[], context: StepContext): Promise<Block[]> {
   const blocks = await Array.fromAsync(
     steps,
     async (step): Promise<Block> => ({ index: step.at?.index, step, worded: await word(step, context) }),
   );
-  if (!context.changes) {
-    return steps.length > FEW_STEPS
-      ? [...blocks.filter(isChanged), ...blocks.filter((one) => !isChanged(one))]
-      : blocks;
-  }
-  const others = new Map(blocks.map((block) => [block.step!.cellId, block]));
-  const edited = context.changes.map((change): Block => {
-    const block = others.get(change.id);
-    others.delete(change.id);
-    return { index: change.index, worded: NO_OUTPUTS, ...block, change };
-  });
-  return [...edited, ...others.values()];
+  const latest = new Map(blocks.map((block) => [block.step!.cellId, block]));
+  const edited = (context.changes ?? []).map((change): Block => (
+    { index: change.index, worded: NO_OUTPUTS, ...latest.get(change.id), change }
+  ));
+  const taken = new Set(edited.map(({ step }) => step));
+  const others = blocks.filter(({ step }) => !taken.has(step));
+  return steps.length > FEW_STEPS
+    ? [...edited, ...others.filter(isChanged), ...others.filter((one) => !isChanged(one))]
+    : [...edited, ...others];
 }
 
+/** Gives the lines that name the steps which it did not list. */
 export async function presentSteps(
   reply: Reply,
   path: string,
   steps: readonly StepReport[],
   context: StepContext,
-): Promise<void> {
+): Promise<string[]> {
   const [listed, seen, silent]: Block[][] = [[], [], []];
   for (const block of await blocksOf(steps, context)) {
     const tally = tallyFor(block, steps.length > FEW_STEPS, context.wantsFigures);
@@ -158,12 +157,15 @@ export async function presentSteps(
   }
   const positions = (blocks: readonly Block[]): string => positionsOf(blocks.map(({ index }) => index));
   const changed = listed.filter(isChanged);
-  if (changed.some((block, at) => block !== listed[at])) reply.add(`Changed output${positions(changed)}.`);
+  const isBuried = listed.slice(0, listed.findLastIndex(isChanged) + 1).some((one) =>
+    !isChanged(one) && one.worded.text
+  );
+  if (isBuried) reply.add(`Changed output${positions(changed)}.`);
   await presentBlocks(reply, path, listed, context.seen);
-  if (seen.length > 0) {
-    reply.add(`${countOf(seen.length, "cell")} ran with ${SEEN}${positions(seen)}. read_notebook repeats it.`);
-  }
-  if (silent.length > 0) reply.add(`${countOf(silent.length, "cell")} ran with no output${positions(silent)}.`);
+  return [
+    ...seen.length > 0 ? [`Same output as you saw${positions(seen)}.`] : [],
+    ...silent.length > 0 ? [`No output${positions(silent)}.`] : [],
+  ];
 }
 
 async function presentBlocks(reply: Reply, path: string, blocks: readonly Block[], seen: SeenOutputs): Promise<void> {
@@ -196,8 +198,10 @@ async function presentBlocks(reply: Reply, path: string, blocks: readonly Block[
   });
   const folded = keepEnds(blocks, ends).filter(({ worded }) => worded.isFolded);
   const cellIds = folded.flatMap(({ step }) => step!.at?.cell.id ?? []).slice(0, MOST_NAMES);
-  if (cellIds.length > 0) reply.add(`${suggestCall("read_notebook", { path, cellIds })} gives the similar lines.`);
-  else if (folded.length > 0) reply.add("To see the similar lines, print fewer.");
+  if (cellIds.length === 0 && folded.length > 0) reply.add("To see the similar lines, print fewer.");
+  if (cellIds.length > 0 && reply.needsAdviceOn("folded logs")) {
+    reply.add(`${suggestCall("read_notebook", { path, cellIds })} gives the similar lines.`);
+  }
 }
 
 function howToGetRest(path: string, { at, earlier }: StepReport, shown: number): string {

@@ -16,7 +16,7 @@ export const WORKFLOW: readonly string[] = [
   "- If edit_notebook gives revision_conflict, someone else changed the cell: merge your change with the text shown. " +
   "notebook_history shows and undoes changes.",
   "- Replies name the cells that became stale. execute_cells with stale: true runs those and any not run yet; call it " +
-  "before you report, pin or verify. dryRun: true shows the cost. Edits of files and local modules count, with no " +
+  "before you report, pin or verify, or give edit_notebook runStale: true. dryRun: true shows the cost. Edits of files and local modules count, with no " +
   'reload. A cell marked "ran" used something unseen, such as the network: run it by id if that may have changed.',
   "- Before you call the work done, verify_notebook shows that it runs from the top; seed random numbers for it, and " +
   "skip it if it would be slow or repeat side effects.",

@@ -44,10 +44,8 @@ export const exploration: Job = {
     await agent.add("orders.groupby('customer').size().describe().round(1)", /max/);
     const fit = await agent.add(FIT, /epoch 0 loss[^]*epoch 199 loss/);
     await agent.add("w.round(2)", /array/);
-    await agent.edit([replace(fit, "0.002", "0.02")], /epoch 199 loss/);
-    await agent.runStale(/array/);
-    await agent.edit([replace(sales, " * (1 - share)", "")]);
-    await agent.runStale(/cocoa[^]*epoch 199 loss/);
+    await agent.editAndRunStale([replace(fit, "0.002", "0.02")], /epoch 199 loss[^]*array/);
+    await agent.editAndRunStale([replace(sales, " * (1 - share)", "")], /cocoa[^]*epoch 199 loss/);
     await agent.edit([markdown("## Findings\nUnits and product explain revenue. Region and rating do not.")]);
     await agent.call("restart_kernel", { runAll: true }, /^Ran 16 cells\./m);
     await agent.call("open_notebook", {}, /18 cells/);

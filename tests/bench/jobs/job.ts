@@ -20,9 +20,12 @@ export interface Exchange {
 export class ScriptedAgent {
   readonly exchanges: Exchange[] = [];
   readonly #client: Pick<ToolClient, "call">;
+  readonly #editParameters: readonly string[];
 
-  constructor(client: Pick<ToolClient, "call">) {
+  /** It uses only what the build's list of tools offers, so that one script serves the released commit too. */
+  constructor(client: Pick<ToolClient, "call">, editParameters: readonly string[]) {
     this.#client = client;
+    this.#editParameters = editParameters;
   }
 
   /** Calls a tool on the notebook, and follows a run to its end. Gives all the replies. */
@@ -41,6 +44,15 @@ export class ScriptedAgent {
   /** Appends and runs a cell, and gives its id. */
   async add(source: string, expected?: RegExp): Promise<string> {
     return /id=(\w+)/.exec(await this.edit([{ op: "insert", source }], expected))![1];
+  }
+
+  /** Edits cells, and brings the whole notebook up to date. */
+  async editAndRunStale(operations: readonly object[], expected?: RegExp): Promise<string> {
+    if (this.#editParameters.includes("runStale")) {
+      return await this.call("edit_notebook", { operations, runStale: true }, expected);
+    }
+    await this.call("edit_notebook", { operations });
+    return await this.runStale(expected);
   }
 
   runStale(expected?: RegExp): Promise<string> {

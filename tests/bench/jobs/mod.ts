@@ -15,7 +15,7 @@ export async function performJob(environment: Environment, job: Job): Promise<Ex
   const command = notebenchCommand(environment, "run", NOTEBOOK, "--python", environment.python);
   await job.prepare(root, () => runToEnd(environment, command, root));
   await using session = await startNotebench(environment, root);
-  const agent = new ScriptedAgent(session);
+  const agent = new ScriptedAgent(session, await session.parametersOf("edit_notebook"));
   await job.perform(agent);
   return agent.exchanges;
 }

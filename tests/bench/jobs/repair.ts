@@ -76,14 +76,14 @@ const FAULTS: readonly Fault[] = [
     right: "groupby('product')",
     wrong: "groupby('item')",
     symptom: /KeyError/,
-    cause: { fact: /'product'/, code: "list(sales.columns)" },
+    cause: { fact: /\bproduct\b/, code: "list(sales.columns)" },
   },
   {
     cell: 25,
     right: "'targets.csv'",
     wrong: "'data/targets.csv'",
     symptom: /data\/targets\.csv/,
-    cause: { fact: /'targets\.csv'/, code: "import glob; glob.glob('**/*.csv', recursive=True)" },
+    cause: { fact: /['"]targets\.csv['"]/, code: "import glob; glob.glob('**/*.csv', recursive=True)" },
   },
   { cell: 31, right: "monthly.pct", wrong: "per_month.pct", symptom: /per_month/ },
 ];
@@ -96,15 +96,19 @@ function editStored(path: string, edit: (cells: Record<string, unknown>[]) => vo
   Deno.writeTextFileSync(path, JSON.stringify(notebook, null, 1));
 }
 
-async function mend(agent: ScriptedAgent, faults: readonly Omit<Fault, "symptom">[], known: string): Promise<void> {
+/** Learns what it has to of these faults, and gives the edits that mend them. */
+async function cureFor(
+  agent: ScriptedAgent,
+  faults: readonly Omit<Fault, "symptom">[],
+  known: string,
+): Promise<object[]> {
   const unread = faults.filter(({ wrong }) => !agent.exchanges.some(({ reply }) => reply.includes(wrong)));
   const cellIds = unread.map(({ cell }) => cellId(cell));
   if (cellIds.length > 0) await agent.call("read_notebook", { cellIds, includeOutputs: false });
   for (const { cause } of faults) {
     if (cause && !cause.fact.test(known)) await agent.call("run_code", { code: cause.code }, cause.fact);
   }
-  const operations = faults.map(({ cell, right, wrong }) => replace(cellId(cell), wrong, right));
-  await agent.call("edit_notebook", { operations });
+  return faults.map(({ cell, right, wrong }) => replace(cellId(cell), wrong, right));
 }
 
 export const repair: Job = {
@@ -131,13 +135,14 @@ export const repair: Job = {
     // A cell's own line quotes its code, which is no warning.
     const remarks = (await agent.call("open_notebook")).replace(/^\[\d+\] \w+ id=\w+ rev=.*$/gm, "");
     const foreseen = FAULTS.filter(({ symptom }) => symptom.test(remarks));
-    if (foreseen.length > 0) await mend(agent, foreseen, remarks);
+    let edits = await cureFor(agent, foreseen, remarks);
+    const goOn = (expected: RegExp): Promise<string> =>
+      edits.length > 0 ? agent.editAndRunStale(edits, expected) : agent.runStale(expected);
     for (const fault of FAULTS.filter((fault) => !foreseen.includes(fault))) {
-      await mend(agent, [fault], await agent.runStale(fault.symptom));
+      edits = await cureFor(agent, [fault], await goOn(fault.symptom));
     }
-    await agent.runStale(/Total revenue: \d,\d{3},\d{3}/);
-    await mend(agent, [CENTS], "");
-    await agent.runStale(/Total revenue: \d\d,\d{3}$/m);
+    await goOn(/Total revenue: \d,\d{3},\d{3}/);
+    await agent.editAndRunStale(await cureFor(agent, [CENTS], ""), /Total revenue: \d\d,\d{3}$/m);
     await agent.call("restart_kernel", { runAll: true }, /^Ran 36 cells\./m);
   },
 };

@@ -25,7 +25,7 @@ async function notebookSteps(step: Step, { cells }: Setting): Promise<void> {
   await step("read_notebook", { path }, /edits = 0/);
   await step("read_notebook, heavy cell", { path, cellIds: [heavy] }, new RegExp(heavy));
   await step("manage_notebook, copy", { path, action: "copy", to: "copy.ipynb" });
-  await step("edit_notebook", { path, operations: update("edits = 1") }, /\+edits = 1/);
+  await step("edit_notebook", { path, operations: update("edits = 1") }, / edited$/m);
   await step("verify_notebook", { path, ...WAIT }, /reproduces/);
   await step("execute_cells, all", { path, all: true, ...WAIT }, new RegExp(`^Ran ${cells} cells`, "m"));
   await step("execute_cells, trivial cell", { path, cellIds: [trivial], ...WAIT }, /^Ran 1 cell/m);

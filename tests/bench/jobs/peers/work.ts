@@ -59,7 +59,7 @@ export async function firstAnalysis(analyst: Analyst): Promise<void> {
   );
   // A server may say that an output is as before, in place of repeating it.
   const rerun = await analyst.runFromTop();
-  if (!/ran with unchanged output.*\b7\]/.test(rerun)) assertShows(rerun, mean);
+  if (!/Same output as you saw.*\b7\]/.test(rerun)) assertShows(rerun, mean);
 }
 
 const REPORT = [

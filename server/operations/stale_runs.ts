@@ -1,0 +1,25 @@
+/** Starts a run of what a run from the top would change. */
+import type { Call } from "../clients/call.ts";
+import type { PlannedCell } from "../common/cell_status.ts";
+import type { LiveNotebook } from "../live/live_notebook.ts";
+import type { Run, RunOptions } from "../live/runs/run.ts";
+import { startRun } from "./follow_runs.ts";
+import { forgetStaleNews } from "./stale_news.ts";
+
+export function forecastStaleRun({ freshness, queue }: LiveNotebook): Promise<PlannedCell[]> {
+  return freshness.forecast(() => queue.active.flatMap((run) => run.steps));
+}
+
+export function startStaleRun(
+  notebook: LiveNotebook,
+  call: Call,
+  forecast: readonly PlannedCell[],
+  options: Partial<RunOptions>,
+): Run {
+  const likely = forecast.filter(({ reason }) => reason !== "restored" && reason !== "if touched");
+  // Such a run repeats every warning, so that it is never taken to have mended what it cannot.
+  forgetStaleNews(notebook, call);
+  // With no cell to run, there may yet be settings to put back.
+  const needsKernel = notebook.slot.kernel !== undefined && notebook.slot.isOpenTo(call.client);
+  return startRun(notebook, call, likely.map(({ id }) => ({ cellId: id })), { ...options, isStale: true, needsKernel });
+}
