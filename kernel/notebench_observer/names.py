@@ -82,7 +82,7 @@ class Names:
             (bound if id(namespace.get(name, ABSENT)) != step.addresses[name] else unclear).add(name)
         for statement in [] if step.is_scoped else step.statements:
             run.incidental |= statement.incidental
-            bound |= (statement.deletes & run.reads.keys()) - namespace.keys()
+            bound |= (statement.deletes & run.reads.keys()).difference(namespace)
             if not has_failed:
                 bound |= statement.binds | _exported_by(statement.star_imports)
         if not step.inner and (step.statement.is_magic or step.statement.calls & {"exec", "globals"}):
@@ -185,7 +185,8 @@ class Names:
             for template in (one for statement in step.statements for one in statement.templates):
                 for word in PARTIAL_WORD.findall(fill_in(template, self._namespace, step.statement.may_bind)):
                     names.update(fnmatch.filter(self._records, word))
-        self._read((names & (self._records.keys() | self._run.bound.keys())) - step.set_aside.keys(), is_certain=False)
+        known = {name for name in names if name in self._records or name in self._run.bound}
+        self._read(known - step.set_aside.keys(), is_certain=False)
 
 
 def _only_expands(magic: Statement) -> bool:

@@ -56,7 +56,7 @@ class Reports:
         memory.installed.follow(run.packages)
         run.upgraded |= memory.installed.take_replaced(is_urgent="program" in run.heard.outside)
         bound = set(filter(variables.is_tracked, run.bound))
-        deleted = bound - variables.namespace.keys()
+        deleted = bound.difference(variables.namespace)
         report = Report(self.count, run, _describe(run, bound - deleted, deleted))
         self.count += 1
         self._reports.append(report)
@@ -68,7 +68,7 @@ class Reports:
         touched = (read | variables.group_of(read & bound) | bound) - deleted
         used = {name for name in read - bound if self._is_used_up(run, name, self._records[name].traits)}
         for name in bound:
-            self._rebind(name, run.bound[name])
+            variables.renew(name, run.bound[name])
         changed = (bound | used) - deleted
         report.suspects = variables.group_of(touched)
         for name in touched:
@@ -133,18 +133,6 @@ class Reports:
             if wide.isdisjoint(map(id, records[name].crowds)):
                 records[name].crowds.append(mutable)
         return mutable
-
-    def _rebind(self, name: str, traits: Traits) -> None:
-        variables = self._memory.variables
-        old = self._records.get(name)
-        for partner in old.partners & self._records.keys() if old else ():
-            self._records[partner].partners.discard(name)
-        for crowd in old.crowds if old else ():
-            crowd.discard(name)
-        self._records.pop(name, None)
-        if name in variables.namespace:
-            record = self._records[name] = Record(id(variables.namespace[name]), seconds=old.seconds if old else 0)
-            record.traits.add(traits)
 
     @staticmethod
     def _is_used_up(run: Run, name: str, traits: Traits) -> bool:

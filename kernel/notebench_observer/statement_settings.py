@@ -64,7 +64,7 @@ class StatementSettings:
         is_baseline = is_import and not modules
         called = {name for statement in step.statements for name in statement.calls}
         if step.traits.uses or step.traits.modules:
-            called |= step.traits.words - self._namespace.keys()
+            called |= step.traits.words.difference(self._namespace)
         called.update(word for module in modules for code in module.code.get("<module>", ()) for word in code.co_names)
         presumed = {group.name for group in GENERATORS} if any(map(SEEDING.search, called)) else set()
         seeded = (presumed - self._listened) | self._seeded

@@ -43,7 +43,7 @@ class UnseenState:
         namespace = self._memory.variables.namespace
         if statement.is_import:
             named = _with_parents(statement.imports)
-            self._new_imports |= (named - sys.modules.keys()) | (named & preloaded)
+            self._new_imports |= named.difference(sys.modules) | (named & preloaded)
             if self._new_imports or self._memory.modules.loaded:
                 taps.enter_context(tapped(sys.stdout, "write", self._hear_output))
             return

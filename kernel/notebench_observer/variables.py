@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import time
 from dataclasses import dataclass, field
-from itertools import combinations, takewhile
+from itertools import combinations, compress, repeat, takewhile
+from operator import ne
 from typing import Any, NamedTuple
 
 from .fingerprints import Fingerprint, OverBudget, take_fingerprint
@@ -18,11 +19,12 @@ UNTRACKED_NAME = re.compile(rf"{HISTORY_NAME.pattern}|__(builtins?|doc|name)__|_
 #: Python and IPython make such names for their own ends, so one is followed only once a statement has bound it.
 SPECIAL_NAME = re.compile(r"__\w+__")
 SMALL_BYTES = 1_000_000
+#: Tells live objects apart as `id` does, but without the audit event that makes that five times as slow.
+identity_of = object.__hash__
 
 
 @dataclass
 class Record:
-    address: int = 0
     digest: str | None = None
     traits: Traits = field(default_factory=Traits)
     #: The variables that it shares a mutable object with. Some may no longer do so.
@@ -58,6 +60,8 @@ class Variables:
     def __init__(self, shell: Any) -> None:
         self.namespace: dict[str, Any] = shell.user_ns
         self.records: dict[str, Record] = {}
+        #: Of the object that each name had when its record was made.
+        self._identities: dict[str, int] = {}
         self._hidden: dict[str, Any] = shell.user_ns_hidden
         #: The latest of IPython's names for inputs that has been looked at. New names come after it.
         self._mark: object = None
@@ -76,10 +80,23 @@ class Variables:
         }
         if not names:
             self._mark = next((name for name in recent if INPUT_NAME.fullmatch(str(name))), self._mark)
-        for name, record in self.records.items():
-            if record.address and id(namespace.get(name, absent)) != record.address:
-                names.add(name)
-        return names
+        # This runs twice for each cell, over every name, so the loop is left to C.
+        known = self._identities
+        now = map(identity_of, map(namespace.get, known, repeat(absent)))
+        return names.union(compress(known, map(ne, now, known.values())))
+
+    def renew(self, name: str, traits: Traits) -> None:
+        """Starts the record of a name that has been bound, or drops that of one that has been deleted."""
+        old = self.records.pop(name, Record())
+        self._identities.pop(name, None)
+        for partner in old.partners & self.records.keys():
+            self.records[partner].partners.discard(name)
+        for crowd in old.crowds:
+            crowd.discard(name)
+        if name in self.namespace:
+            self._identities[name] = identity_of(self.namespace[name])
+            self.records[name] = Record(seconds=old.seconds)
+            self.records[name].traits.add(traits)
 
     @staticmethod
     def is_tracked(name: object) -> bool:
@@ -129,7 +146,7 @@ class Variables:
                     found.traits.paths |= paths
                 prints[name] = found
                 records[name] = Record(
-                    0, found.digest, found.traits, is_constant=found.is_constant, size=found.size, seconds=seconds
+                    found.digest, found.traits, is_constant=found.is_constant, size=found.size, seconds=seconds
                 )
 
         take(touched)
