@@ -78,7 +78,7 @@ class Kernel:
     def serve(self) -> None:
         """Returns when the host has gone or a cell has called `exit()`."""
         description = f"Python {self.language_info['version']}"
-        self.outlet.send("ready", {"pid": os.getpid(), "description": description, "peeks": True})
+        self.outlet.send("ready", {"pid": os.getpid(), "description": description, "sidecar": True})
         self._inbox.start()
         while not self.shell.exit_now:
             for callback in [] if self._inbox.has_request() else self.on_idle:

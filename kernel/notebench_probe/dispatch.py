@@ -23,7 +23,7 @@ class Answer:
         return self._text
 
 
-def install(package: ModuleType, sources: str) -> ModuleType:
+def install(package: ModuleType, sources: str | None) -> ModuleType:
     """Runs each module in the order given. A package that fails to load is not kept."""
     package.__path__ = []
     sys.modules[package.__name__] = package
@@ -39,13 +39,15 @@ def install(package: ModuleType, sources: str) -> ModuleType:
     return package
 
 
-def _compiled(name: str, sources: str) -> dict[str, CodeType]:
+def _compiled(name: str, sources: str | None) -> dict[str, CodeType]:
     """Compiling takes longer than the rest of a start, so the sidecar keeps the result in its own private folder."""
     folders = getattr(sys.modules.get("notebench_kernel"), "__path__", [])
     paths = [os.path.join(folder, f"{name}.{sys.implementation.cache_tag}.{sys.flags.optimize}") for folder in folders]
     for path in paths:
         with suppress(OSError, EOFError, ValueError), open(path, "rb") as file:
             return dict(marshal.loads(file.read()))
+    if sources is None:
+        raise LookupError(f"{name} has not been compiled here")
     codes = {
         module: compile(source, f"<notebench {module}>", "exec", dont_inherit=True)
         for module, source in json.loads(sources).items()

@@ -69,6 +69,8 @@ export interface Kernel {
   readonly reportsEnvironment?: boolean;
   /** It answers a `peek_request` even while it runs a cell. */
   readonly canPeek?: boolean;
+  /** It keeps on disk the probes that it has compiled, where later kernels find them. */
+  readonly keepsProbes?: boolean;
   /** Whether its server answers now, for a kernel that has one. It takes some seconds to say no. */
   isInReach?(): Promise<boolean>;
   /** Stops that code, where that is notebench's to do. */

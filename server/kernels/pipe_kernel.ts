@@ -40,6 +40,7 @@ export class PipeKernel implements Kernel {
   description = "";
   reportsEnvironment = false;
   canPeek = false;
+  keepsProbes = false;
   readonly ended: Promise<KernelExit>;
   readonly #process: KernelProcess;
   readonly #ready = Promise.withResolvers<Content>();
@@ -90,7 +91,7 @@ export class PipeKernel implements Kernel {
       throw unavailable(`it ${late ? `was not ready after ${START_SECONDS} s` : reason}.${log && `\n${log}`}`);
     }
     kernel.#pid = ready.pid as number;
-    kernel.canPeek = ready.peeks === true;
+    kernel.canPeek = kernel.keepsProbes = ready.sidecar === true;
     kernel.description = `${naming.title ?? ready.description} (${naming.program})`;
     return kernel;
   }

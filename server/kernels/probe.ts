@@ -1,6 +1,6 @@
 import dispatch from "../../kernel/notebench_probe/dispatch.py" with { type: "text" };
 import { Failure } from "../common/failure.ts";
-import { digest } from "../common/notebook/digest.ts";
+import { digestOfLong } from "../common/notebook/digest.ts";
 import type { ExecuteReply, Kernel } from "./kernel.ts";
 
 /** One value of an `execute_reply`'s `user_expressions`. */
@@ -36,13 +36,15 @@ export function kernelLanguage(kernel: Kernel): Promise<string> {
  */
 export class Probe {
   readonly #sources: string;
-  readonly #package: string;
+  readonly #naming: Promise<unknown>;
+  #package = "";
   readonly #loadedOn = new WeakSet<Kernel>();
 
   /** Takes each module's text by its name. A module may import those before it, with `from .name import ...`. */
   constructor(sources: Readonly<Record<string, string>>) {
     this.#sources = JSON.stringify(sources);
-    this.#package = literal(`_notebench_probe_${digest(dispatch + this.#sources)}`);
+    this.#naming = digestOfLong(dispatch + this.#sources)
+      .then((digest) => this.#package = literal(`_notebench_probe_${digest}`));
   }
 
   /**
@@ -60,20 +62,22 @@ export class Probe {
         },
       });
     }
+    await this.#naming;
+    // Reading the text would take such a kernel a quarter as long as loading it.
+    let sendsText = !kernel.keepsProbes;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const wasLoaded = this.#loadedOn.has(kernel);
-      const result = await evaluate(
-        kernel,
-        wasLoaded ? this.expression(target, args) : this.#loader() + invocation(target, args),
-      );
+      const host = wasLoaded ? this.#loaded : this.#loader({ sendsText });
+      const result = await evaluate(kernel, host + invocation(target, args));
       if (!result) continue;
       if (result.status === "ok") {
         this.#loadedOn.add(kernel);
         return unwrap(target, result) as Result;
       }
       if (result.ename === "KeyboardInterrupt") throw interrupted();
-      // A kernel that was restarted in place has lost the modules.
-      if (!wasLoaded) throw cannotLoad(target, result);
+      if (!wasLoaded && sendsText) throw cannotLoad(target, result);
+      // The kernel has never had the modules, or has lost them in a restart in place.
+      sendsText = true;
       this.#loadedOn.delete(kernel);
     }
     throw new Failure("kernel_unavailable", "The kernel does not evaluate expressions. Try again, or use run_code.");
@@ -84,7 +88,8 @@ export class Probe {
    * since two threads must not load it at once.
    */
   async peek<Result>(kernel: Kernel, target: string, args: object): Promise<Result> {
-    const host = this.#loadedOn.has(kernel) ? `${MODULES}[${this.#package}]` : this.#loader();
+    await this.#naming;
+    const host = this.#loadedOn.has(kernel) ? this.#loaded : this.#loader({ sendsText: true });
     const expression = host + invocation(target, args, "peek");
     const result = await kernel.request("peek_request", { expression }) as unknown as Evaluated;
     if (result.status !== "ok") throw cannotLoad(target, result);
@@ -92,15 +97,22 @@ export class Probe {
     return unwrap(target, result) as Result;
   }
 
-  /** The same call as one of an execution's `user_expressions`, for a kernel that has answered one already. */
+  /**
+   * A call as one of an execution's `user_expressions`, for a kernel that has answered one already. What it prints
+   * belongs to that execution.
+   */
   expression(target: string, args: object): string {
-    return `${MODULES}[${this.#package}]${invocation(target, args)}`;
+    return this.#loaded + invocation(target, args, "peek");
+  }
+
+  get #loaded(): string {
+    return `${MODULES}[${this.#package}]`;
   }
 
   /** An expression for the package. It reaches built-ins through their module, as a cell may have taken their names. */
-  #loader(): string {
+  #loader({ sendsText }: { sendsText: boolean }): string {
     const install = `__import__("builtins").exec(${literal(dispatch)}, package.__dict__) or ` +
-      `package.install(package, ${literal(this.#sources)})`;
+      `package.install(package, ${sendsText ? literal(this.#sources) : "None"})`;
     return `(${MODULES}.get(${this.#package}) or ` +
       `(lambda package: ${install})(__import__("types").ModuleType(${this.#package})))`;
   }

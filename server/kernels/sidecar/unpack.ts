@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { digestOfLong } from "../../common/notebook/digest.ts";
 import { writeWhole } from "../../files/lenient.ts";
 import { ifExists } from "../../files/stat.ts";
 import { runtimeFolder } from "../../system/home.ts";
@@ -13,7 +14,7 @@ const versions = new Map<Sources, string>();
  * files stay valid. Each file is looked for at every start, because cleaners of /tmp delete old files one by one.
  */
 export async function unpackSidecar(sources: Sources = SIDECAR_SOURCES): Promise<string> {
-  if (!versions.has(sources)) versions.set(sources, await hashSources(sources));
+  if (!versions.has(sources)) versions.set(sources, await digestOfLong(JSON.stringify(sources)));
   return writeMissing(sources);
 }
 
@@ -29,12 +30,6 @@ function writeMissing(sources: Sources): string {
     if (!isPresent(path)) writeWhole(path, text);
   }
   return folder;
-}
-
-/** Hashing this much in JavaScript, before it is compiled, would add 4 ms to the first start. */
-async function hashSources(sources: Sources): Promise<string> {
-  const hash = await crypto.subtle.digest("SHA-1", new TextEncoder().encode(JSON.stringify(sources)));
-  return new DataView(hash).getBigUint64(0).toString(16);
 }
 
 /** An empty file is what a power cut leaves of one that was only just written. */
