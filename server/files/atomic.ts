@@ -2,7 +2,7 @@
 import { basename, dirname, join } from "node:path";
 import { delay } from "../common/delay.ts";
 import { Failure } from "../common/failure.ts";
-import { digest } from "../common/notebook/digest.ts";
+import { digestOfPath } from "../common/notebook/digest.ts";
 import { makeFolders } from "../system/umask.ts";
 import { type Access, createEmpty, takeOverAccess } from "./access.ts";
 import { type Chunks, syncFile, syncFolder, writeChunks } from "./blocks.ts";
@@ -15,6 +15,9 @@ import { exists, hasSignature, ifExists, isRefusal, removeIfExists } from "./sta
 
 const WINDOWS = Deno.build.os === "windows";
 const LOCK_PATIENCE_MS = 20_000;
+const CLOSE_DELAY_MS = 2;
+
+const replaced = new WeakSet<Deno.FsFile>();
 
 export interface LockedFile {
   readonly path: string;
@@ -51,8 +54,9 @@ export async function withLock<T>(
         await settleJournal(journal, file);
       }
     } finally {
-      // It may be closed already.
-      file[Symbol.dispose]();
+      // Closing a file that has been replaced frees its blocks, which nobody should wait for. It may be closed already.
+      if (replaced.has(file)) Deno.unrefTimer(setTimeout(() => file[Symbol.dispose](), CLOSE_DELAY_MS));
+      else file[Symbol.dispose]();
       lock?.release();
     }
     await delay(1 + Math.random() * 4);
@@ -84,13 +88,12 @@ export async function swapLocked(
 ): Promise<Deno.FileInfo | undefined> {
   const { path, file, info, lock } = locked;
   const temporary = temporaryFor(path);
-  let isReplaced = false;
   const isUntouched = (): boolean => hasSignature(path, info) && lock.isHeld();
   const replace = (): Deno.FileInfo | undefined => {
     const facts = Deno.statSync(temporary);
     if (!isUntouched()) return undefined;
     Deno.renameSync(temporary, path);
-    isReplaced = true;
+    replaced.add(file);
     return facts;
   };
   enter({ path });
@@ -109,7 +112,7 @@ export async function swapLocked(
     }
   } finally {
     // With the lock, the name has passed to another process.
-    if (!isReplaced && (!lock.isLockFile || lock.isHeld())) attempt(() => Deno.removeSync(temporary));
+    if (!replaced.has(file) && (!lock.isLockFile || lock.isHeld())) attempt(() => Deno.removeSync(temporary));
   }
   using reopened = lock.isLockFile ? Deno.openSync(path, { read: true, write: true }) : undefined;
   const target = reopened ?? file;
@@ -118,7 +121,7 @@ export async function swapLocked(
 
 /** One name for each file: the lock makes that safe, and the next save clears up after one that was killed. */
 export function temporaryFor(path: string): string {
-  return join(dirname(path), `.notebench-${digest(basename(path))}.tmp`);
+  return join(dirname(path), `.notebench-${digestOfPath(basename(path))}.tmp`);
 }
 
 /**

@@ -4,7 +4,7 @@
  */
 import { join } from "node:path";
 import { concat, decode, encode, sameBytes } from "../common/bytes.ts";
-import { digest } from "../common/notebook/digest.ts";
+import { digestOfPath } from "../common/notebook/digest.ts";
 import { dataPath, makePrivateFolder, runtimeFolder } from "../system/home.ts";
 import { type Chunks, fill, syncFile, syncFolder, writeChunks } from "./blocks.ts";
 import { attempt, namesIn } from "./lenient.ts";
@@ -24,7 +24,7 @@ function journalFolders(): string[] {
   return folders ??= [dataPath("saves"), ...attempt(() => [join(runtimeFolder(), "saves")]) ?? []];
 }
 
-const journalName = (path: string): string => digest(path, 20);
+const journalName = (path: string): string => digestOfPath(path, 20);
 
 /** The journal of a write to this file that is under way or was cut short. */
 export function findJournal(path: string): string | undefined {

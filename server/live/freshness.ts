@@ -1,4 +1,5 @@
 import type { Caveat, CellStatus, PlannedCell, RunReason } from "../common/cell_status.ts";
+import { delay } from "../common/delay.ts";
 import { type Cell, hasCodeToRun } from "../common/notebook/cell.ts";
 import { hasError, type Output } from "../common/notebook/format.ts";
 import { newUnsealedFolder } from "../history/saved_states.ts";
@@ -31,6 +32,8 @@ export interface Afterlife {
 const NO_FINDINGS: ReadonlyMap<string, Finding> = new Map();
 /** How much of a source the observer gives, in code points. */
 const HEAD_LENGTH = 300;
+/** By then Python has usually been launched, which must not wait for other work. */
+const LAUNCH_MS = 15;
 
 /** Knows whether each cell's outputs still hold. */
 export class Freshness {
@@ -71,7 +74,7 @@ export class Freshness {
   followKernel(): void {
     const { kernel, state } = this.#slot;
     // This process has nothing else to do while Python starts. A failure shows when the observer is needed.
-    if (state === "starting" && this.isTracking) loadObserver().catch(() => {});
+    if (state === "starting" && this.isTracking) delay(LAUNCH_MS).then(loadObserver).catch(() => {});
     if (kernel === this.#kernel) return;
     this.#kernel = kernel;
     this.#hasUnjoinedKernel = false;
@@ -176,8 +179,9 @@ export class Freshness {
     return (cell) => {
       const state = pending.get(cell.id);
       if (state) return { state };
-      const { changed = [], missing = [], caveat } = findings.get(cell.id) ?? {};
-      const [staleNames, missingNames] = [changed, missing].map((names) => names.length > 0 ? names : undefined);
+      const { changed, missing, caveat } = findings.get(cell.id) ?? {};
+      const staleNames = changed?.length ? changed : undefined;
+      const missingNames = missing?.length ? missing : undefined;
       const origin = this.origins.present(cell);
       if (!origin && isAsleep(cell)) return { state: "ran", caveat: { kind: "asleep" } };
       if (!origin) return { ...this.#statusWithoutRun(cell), missingNames };
@@ -259,7 +263,8 @@ export class Freshness {
   #adopt(inputs: readonly string[]): LogEntry[] {
     const headOf = (source: string): string =>
       [...source.slice(0, 2 * HEAD_LENGTH)].slice(0, HEAD_LENGTH).join("").trimEnd();
-    const heads = new Set(inputs.map(headOf));
+    const heads = new Set(inputs.map(headOf).filter(Boolean));
+    if (heads.size === 0) return [];
     return this.runnableCells().filter((cell) => !this.origins.present(cell) && heads.has(headOf(cell.source))).map(
       (cell) => {
         const entry: LogEntry = { source: cell.source, cellId: cell.id, outcome: "ok", shown: "figure" };

@@ -124,10 +124,14 @@ export class LiveNotebook {
     const statusOf = this.cellStatuses();
     return cells.map((cell) => {
       const unsaved = this.saver.unsaved(cell.id);
+      const { state, staleNames, missingNames, caveat } = statusOf(cell) ?? {};
       return {
         index: snapshot.indexOf(cell.id),
         cell,
-        ...statusOf(cell),
+        state,
+        staleNames,
+        missingNames,
+        caveat,
         outputs: unsaved?.outputs() ?? cell.outputs,
         executionCount: (unsaved ?? cell).executionCount,
       };

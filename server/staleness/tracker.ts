@@ -247,7 +247,9 @@ export class Tracker implements StaleRunHost {
 
   #poll(): void {
     const isBehind = this.log.isBehind && this.log.status === "observing";
-    if (this.#hasEnded || !(isBehind || (this.#notebook.isWatched && this.kernel.hasFiles))) return;
+    if (this.#hasEnded || !(isBehind || (this.#notebook.isWatched && this.kernel.hasFiles))) {
+      return this.#timer = void clearTimeout(this.#timer);
+    }
     if (this.#timer !== undefined && !isBehind) return;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {

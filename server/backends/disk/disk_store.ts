@@ -82,12 +82,15 @@ export class DiskStore implements Store {
   async #look(before: Deno.FileInfo, known?: Notebook): Promise<Notebook> {
     const checkedAt = Date.now();
     if (known && this.#settled.has(known) && signature(before) === this.#signatures.get(known)) return known;
-    await settleSave(this.#path);
     const file = Deno.openSync(this.#path);
     try {
-      const info = file.statSync();
+      let info = file.statSync();
       const contents = known && this.#contents.get(known);
-      const notebook = contents && await holds(file, info.size, contents) ? known : await this.#read(file, info, known);
+      let notebook = contents && await holds(file, info.size, contents) ? known : undefined;
+      if (!notebook) {
+        await settleSave(this.#path);
+        notebook = await this.#read(file, info = file.statSync(), known);
+      }
       this.#signatures.set(notebook, signature(info));
       if (checkedAt - Number(info.ctime ?? checkedAt) > CLOCK_TICK_MS) this.#settled.add(notebook);
       else this.#settled.delete(notebook);
