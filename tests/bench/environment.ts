@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { DIST } from "../../scripts/packaging/files.ts";
 import { ensureVenv, venvFolder } from "../../scripts/python_env.ts";
 
 /** What every side of the comparison runs in. */
@@ -7,6 +8,8 @@ export interface Environment extends Disposable {
   /** Holds the peers and is also notebench's kernel, so that every side runs the same IPython. */
   readonly python: string;
   readonly deno: string;
+  /** The build to measure. */
+  readonly dist: string;
   readonly env: Record<string, string>;
   newFolder(): string;
 }
@@ -32,12 +35,13 @@ function searchPathFor(python: string): string {
   return [dirname(python), "/usr/bin", "/bin"].join(delimiter);
 }
 
-export async function makeEnvironment(): Promise<Environment> {
+export async function makeEnvironment(dist = Deno.env.get("NOTEBENCH_DIST") ?? DIST): Promise<Environment> {
   const python = await ensureVenv("bench", [...JUPYTER, "jupyterlab", "nbclient==0.11.0", "papermill==2.7.0"]);
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "notebench-bench-" }));
   return {
     python,
     deno: privateDeno(),
+    dist: resolve(dist),
     env: {
       HOME: home,
       PATH: searchPathFor(python),

@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { compareBuilds } from "./builds.ts";
 import { type Environment, makeEnvironment, runToEnd } from "./environment.ts";
 import { FLOORS } from "./floors.ts";
 import { GIT_PEERS } from "./git_peers.ts";
@@ -15,12 +16,15 @@ import { INPUTS } from "./scale/inputs.ts";
 import { DOORS, SAMPLES, sweep } from "./scale/sweep.ts";
 
 const KEYS = [...ROWS.map(({ key }) => key), "floors", "jobs", "merge-results", "peer-jobs", "stale"];
+const SMALL_OPERATIONS = ["start", "cell", "edit", "edit-large", "read", "print", "run", "memory"];
 const INPUT_KEYS = INPUTS.map(({ key }) => key);
 const USAGE = `Usage: deno task bench [--only ROW,...] [--alone] [--samples N]
+       deno task bench --beside DIST [--only ROW,...] [--samples N]
        deno task bench --scale [--only INPUT,...] [--door DOOR,...] [--samples N] [--cpu] [--full]
 
   --only     any of ${KEYS.join(", ")}
   --alone    measure notebench without its peers
+  --beside   take turns with the build in another dist folder, by default on ${SMALL_OPERATIONS.join(", ")}
   --samples  how many to take of each, in place of the row's own number, or at scale ${SAMPLES}
   --scale    time every tool and command on any of ${INPUT_KEYS.join(", ")}
   --door     any of ${DOORS.join(", ")}
@@ -30,6 +34,7 @@ const USAGE = `Usage: deno task bench [--only ROW,...] [--alone] [--samples N]
 interface Options {
   readonly only: string[];
   readonly alone: boolean;
+  readonly beside?: string;
   readonly samples?: number;
   readonly scale: boolean;
   readonly doors: string[];
@@ -49,13 +54,14 @@ function readOptions(): Options {
   try {
     const { values: { only, samples, door, ...flags } } = parseArgs({
       args: Deno.args,
-      options: { only: text, alone: flag, samples: text, scale: flag, door: text, cpu: flag, full: flag },
+      options: { only: text, alone: flag, beside: text, samples: text, scale: flag, door: text, cpu: flag, full: flag },
     });
     if (!/^[1-9]\d*$/.test(samples ?? "1")) throw new Error("--samples takes a number above 0");
     if (!flags.scale && (door || flags.cpu || flags.full)) throw new Error("--door, --cpu and --full go with --scale");
+    const rows = only ?? (flags.beside && SMALL_OPERATIONS.join());
     return {
       ...flags,
-      only: flags.scale ? chosen(only, INPUT_KEYS, "input") : chosen(only, KEYS, "row"),
+      only: flags.scale ? chosen(only, INPUT_KEYS, "input") : chosen(rows, KEYS, "row"),
       doors: chosen(door, DOORS, "door"),
       samples: samples ? Number(samples) : undefined,
     };
@@ -118,4 +124,8 @@ if (Deno.build.os !== "linux") {
 const options = readOptions();
 using environment = await makeEnvironment();
 const setUp = await describeSetUp(environment);
-console.log([setUp, ...await (options.scale ? sweep : compare)(environment, options)].join("\n\n"));
+console.log(
+  [setUp, ...await (options.scale ? sweep : options.beside ? compareBuilds : compare)(environment, options)].join(
+    "\n\n",
+  ),
+);

@@ -1,18 +1,16 @@
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { join } from "node:path";
-import { PROJECT } from "../../scripts/project.ts";
 import { type Environment, runToEnd } from "./environment.ts";
 import { cellId } from "./notebooks.ts";
 import { family, isAlive } from "./processes.ts";
 import { connect, NOTEBOOK, type Product, type Session, type ToolClient, type ToolList } from "./product.ts";
 import { pollUntil } from "./timing.ts";
 
-const DIST = Deno.env.get("NOTEBENCH_DIST") ?? join(PROJECT, "dist");
 /** The form that npm, and `deno task install` where it cannot compile, put in place. */
-const INSTALLED = join(DIST, "split", "notebench.js");
+const INSTALLED = join("split", "notebench.js");
 
-function launcher({ deno }: Environment, file: string): string[] {
-  return [deno, "run", "-A", "--no-config", file];
+function launcher({ deno, dist }: Environment, file: string): string[] {
+  return [deno, "run", "-A", "--no-config", join(dist, file)];
 }
 
 export function notebenchCommand(environment: Environment, ...args: string[]): string[] {
@@ -79,4 +77,4 @@ function product(file: string, mode?: string): Product {
 }
 
 export const notebench: Product = product(INSTALLED);
-export const notebenchInOneFile: Product = product(join(DIST, "notebench.js"), "one file");
+export const notebenchInOneFile: Product = product("notebench.js", "one file");
