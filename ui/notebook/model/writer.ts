@@ -59,9 +59,12 @@ export class Writer {
   /** Saves what has been typed so far. A failure is not thrown: the drafts stay, and are tried again. */
   async flush(except?: Cell): Promise<void> {
     this.#autosave.cancel();
-    for (const cell of this.#dirtyCells()) {
-      const { text } = cell;
-      if (cell !== except) this.#autosave.enqueue(() => this.#save(cell, text));
+    const due = this.#dirtyCells().filter((cell) => cell !== except).map((cell) => ({ cell, text: cell.text }));
+    // One turn for all, since the end of each looks at every cell, and "Replace all" may have thousands on their way.
+    if (due.length > 0) {
+      this.#autosave.enqueue(async () => {
+        for (const { cell, text } of due) await this.#save(cell, text);
+      });
     }
     await this.#autosave.sent;
   }
