@@ -152,3 +152,17 @@ panelTest("Verify gives each cell's result and diff, can be stopped, and leaves 
   await button(page, "Verify again").click();
   await view.getByText("It reproduces").waitFor();
 }, { colorScheme: "dark" });
+
+panelTest("a long verification lists what went wrong first, and the rest on request", async (panel) => {
+  const { page } = panel;
+  const same = Array.from({ length: 120 }, () => code("print(1)", printed("1\n")));
+  await openCells(panel, [...same, code("print('new')", printed("old\n")), "missing"]);
+  const rows = page.locator("nb-verify .row");
+  await button(page, "Verify").click();
+  await button(page, "Verify now").click();
+  await button(page, "Verify again").waitFor();
+  const firstRows = async () => (await rows.allTextContents()).slice(0, 3).map((row) => /Cell \d+/.exec(row)[0]);
+  await becomes(firstRows, ["Cell 122", "Cell 121", "Cell 1"]);
+  await button(page, "Show more (22 hidden)").click();
+  await becomes(() => rows.count(), 122);
+});

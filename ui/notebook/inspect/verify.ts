@@ -16,6 +16,7 @@ import { diffStyles, diffView } from "../../kit/diff.ts";
 import { icon } from "../../kit/icon.ts";
 import { Inspector } from "../../kit/notebook/inspector.ts";
 import { controls } from "../../kit/theme.ts";
+import { text as outputText } from "../../outputs/text.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Session } from "../session.ts";
 import { inspectorStyles } from "./styles.ts";
@@ -42,6 +43,15 @@ const LOOKS: Record<VerifyOutcome, Verdict> = {
   "partly compared": "same",
   reproduces: "same",
 };
+
+/** A report of more cells begins with this many, and has them in the order of `URGENCY`. */
+const FIRST_ROWS = 100;
+const URGENCY: readonly Verdict[] = ["running", "fails", "differs", "unchecked", "skipped", "same", "not run"];
+
+function inListOrder(cells: readonly CellFinding[]): readonly CellFinding[] {
+  if (cells.length <= FIRST_ROWS) return cells;
+  return cells.toSorted((a, b) => URGENCY.indexOf(a.verdict) - URGENCY.indexOf(b.verdict));
+}
 
 /** Starts a verification, and shows the latest, whoever started it. It fires `nb-reveal` with `{ cellId }`. */
 @customElement("nb-verify")
@@ -124,6 +134,8 @@ export class Verify extends Inspector {
   session!: Session;
   @state()
   private accessor report: VerifyReport | undefined;
+  @state()
+  private accessor mostRows = FIRST_ROWS;
   #isOwn = false;
 
   protected override async load(): Promise<void> {
@@ -162,6 +174,8 @@ export class Verify extends Inspector {
     const text = verifyText(context.language);
     const isRunning = report?.state === "running";
     const present = new Map(this.session.model.cells.map((cell, index) => [cell.id, { cell, index }]));
+    const findings = inListOrder(report?.cells ?? []);
+    const hidden = findings.length - this.mostRows;
     const button = html`
       <button class=${isRunning ? "" : "primary"} @click=${() => isRunning ? this.#stop() : this.#start()}>
         ${isRunning ? text.stop : report ? text.again : text.start}
@@ -175,10 +189,15 @@ export class Verify extends Inspector {
       <div class="scroller">
         ${this.renderFailure()}
         <ul>${repeat(
-          report?.cells ?? [],
+          findings.slice(0, this.mostRows),
           ({ id }) => id,
           (finding) => this.#row(finding, present.get(finding.id)),
         )}</ul>
+        ${hidden > 0
+          ? html`<p class="note"><button @click=${() => this.mostRows *= 3}>${
+            outputText(context.language).showMore(hidden)
+          }</button></p>`
+          : nothing}
       </div>
     `;
   }
