@@ -54,3 +54,35 @@ panelTest("the panel compares with a git revision, figures side by side, and mer
   await cell(page, 2).getByText("<<<<<<< ours").waitFor();
   assert.equal(box.sources(PATH)[0], "a = 3");
 });
+
+/** Runs in the page. */
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+}
+
+panelTest(
+  "a difference below a tall cell, and a merge's many conflicts, are shown within the window",
+  async (panel) => {
+    const { page, box } = panel;
+    const repository = new Repository(box);
+    const tall = (last) => `${"pass\n".repeat(100)}${last}`;
+    repository.commit(PATH, notebook([code(tall("a = 1")), code(tall("b = 1"))]));
+    await openCells(panel, [tall("a = 2"), tall("b = 2")]);
+    await page.locator(".toolbar").getByRole("button", { name: "More" }).click();
+    await page.getByRole("menuitem", { name: "Compare with" }).click();
+    await page.getByLabel("A git revision").fill("HEAD");
+    await page.keyboard.press("Enter");
+    await becomes(() => page.getByText("+a = 2").evaluate(isInView), true);
+    await page.locator(".comparison").getByRole("button", { name: /^Next/ }).click();
+    await becomes(() => page.getByText("+b = 2").evaluate(isInView), true);
+    await button(page, "End the comparison").click();
+
+    repository.git("checkout", "--", PATH);
+    const side = (value) => afterRun(value, Array.from({ length: 300 }, (_, n) => `name${n} = ${value}`));
+    repository.merge(PATH, side(1), side(2), side(3));
+    await button(page, "Merge by cell").click();
+    const told = page.getByRole("alert").filter({ hasText: "cell 11, and 289 more." });
+    await becomes(() => told.evaluate(isInView), true);
+  },
+);

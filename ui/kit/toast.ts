@@ -105,7 +105,10 @@ export class Toasts extends LitElement {
       .words {
         flex: 1;
         min-width: 0;
+        /* However long the message, its buttons stay on the screen. */
+        max-height: 40vh;
         padding: 4px 0;
+        overflow-y: auto;
         overflow-wrap: anywhere;
       }
       details {

@@ -34,6 +34,8 @@ export class CellList extends SessionElement {
   #height = 0;
   /** After a jump, the cell that stays in view while its neighbours take their true heights, until the person scrolls. */
   #pinned?: Cell;
+  /** A selector for what matters most in that cell. */
+  #pinnedPart?: string;
   /** The cell after one that was just run. It stays in view as that one's output grows, until the person scrolls. */
   #followed?: Cell;
   /** Cells with a frame whose state, such as a zoom, would go with it. The last to ask comes last. */
@@ -89,7 +91,7 @@ export class CellList extends SessionElement {
     const isFar = bottom < viewTop - OVERSCAN || top > viewBottom + OVERSCAN;
     const isTall = bottom - top > this.#height;
     const showsEnough = isTall && top < viewBottom - 4 * MARGIN && bottom > viewTop + 4 * MARGIN;
-    this.#pinned = undefined;
+    this.#pinned = this.#pinnedPart = undefined;
     if (placement === "top" || isFar) {
       this.#scroll(top);
       this.#pinned = cell;
@@ -98,6 +100,13 @@ export class CellList extends SessionElement {
     else if (bottom > viewBottom) this.#scroll(isTall ? top - this.#height / 2 : bottom - this.#height);
     if (this.#top !== viewTop) this.#drawAndMeasure();
     return this.#views.get(cell);
+  }
+
+  /** Scrolls to the top of a cell, and on from there if its first element with this selector is out of view. */
+  showPart(cell: Cell, selector: string): void {
+    this.show(cell, "top");
+    this.#pinnedPart = selector;
+    this.#keepInView();
   }
 
   follow(cell?: Cell): void {
@@ -265,8 +274,16 @@ export class CellList extends SessionElement {
     const leastTop = Math.max(
       followed < 0 ? 0 : layout.top(followed) + 4 * MARGIN - this.#height,
       pinned < 0 ? 0 : Math.min(layout.top(pinned), layout.top(pinned + 1) + 2 * MARGIN - this.#height),
+      pinned < 0 ? 0 : this.#leastTopForPart(),
     );
     if (this.#height > 0 && leastTop > this.#top) this.#scroll(leastTop);
+  }
+
+  #leastTopForPart(): number {
+    const part = this.#pinnedPart && this.#views.get(this.#pinned!)?.querySelector(this.#pinnedPart);
+    if (!part) return 0;
+    const [inner, outer] = [part, this].map((one) => one.getBoundingClientRect());
+    return this.#top + Math.min(inner.top - outer.top, inner.bottom + MARGIN - outer.bottom);
   }
 
   #position(): void {

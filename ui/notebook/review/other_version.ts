@@ -10,6 +10,7 @@ import { reviewText } from "./text.ts";
 import { toggleComparison } from "./view.ts";
 
 const RELOAD_GAP_MS = 1_000;
+const MOST_PLACES = 12;
 
 async function fetchCompared({ model }: Session, against: string): Promise<Compared> {
   return await model.api.call("notebook_history", { path: model.path, against }) as Compared;
@@ -99,6 +100,7 @@ export async function mergeByCell(session: Session): Promise<void> {
   const places = [
     ...new Set(conflicts.map(({ index }) => index === undefined ? text.metadataHeading : text.cell(index + 1))),
   ];
+  if (places.length > MOST_PLACES) places.push(text.otherPlaces(places.splice(MOST_PLACES - 1).length));
   // As an error it stays until it is dismissed, so that it can be worked through.
   toast(frame, text.conflictsIn(places.join(", ")), { kind: "error", detail: summary });
   session.reveal(conflicts.flatMap(({ cellId }) => cellId ?? []));

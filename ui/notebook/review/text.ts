@@ -46,6 +46,7 @@ export const reviewText = defineText({
     "已合并，没有冲突。请用 git add 标记为已解决。",
   ],
   cell: [(number: number) => `cell ${number}`, (number: number) => `第 ${number} 格`],
+  otherPlaces: [(count: number) => `and ${count} more`, (count: number) => `另有 ${count} 处`],
   conflictsIn: [
     (cells: string) => `Merged by cell. Conflicts remain in ${cells}. Edit those, and then use git add.`,
     (cells: string) => `已按单元格合并。以下位置仍有冲突：${cells}。请修改后再执行 git add。`,

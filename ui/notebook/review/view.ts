@@ -14,17 +14,21 @@ import { reviewText } from "./text.ts";
 
 const PARTS = ["source", "type", "tags", "metadata", "outputs"] as const;
 
-/** The cell that shows a difference. That of a deleted cell is shown by the one before it, or else by the first. */
-function placeOf({ model }: Session, { cellId, after }: CellDiff): Cell | undefined {
-  return after === null ? model.cells[0] : model.cell(after ?? cellId);
+/** The indexes of the cells that show a difference. That of a deleted cell is shown by the one before it, or the first. */
+function placesOf({ comparison, model: { cells } }: Session): number[] {
+  const ids = new Set(comparison.diffs.map(({ cellId, after }) => after === null ? cells[0]?.id : after ?? cellId));
+  return cells.flatMap(({ id }, index) => ids.has(id) ? index : []);
 }
 
 /** Goes to the nearest cell with a difference in that direction, and round at the end. */
 function step(session: Session, direction: 1 | -1, from = session.index): void {
-  const places = session.comparison.diffs.flatMap((diff) => placeOf(session, diff) ?? []);
+  const places = placesOf(session);
   if (direction < 0) places.reverse();
-  const cell = places.find((cell) => (session.model.cells.indexOf(cell) - from) * direction > 0) ?? places[0];
-  if (cell) session.command(cell, undefined, "top");
+  const cell = session.model.cells[places.find((index) => (index - from) * direction > 0) ?? places[0]];
+  if (!cell) return;
+  session.command(cell);
+  // A difference stands below the cell's source, which may be taller than the view.
+  session.frame.list?.showPart(cell, ".change:not(.inserted)");
 }
 
 function verdicts(session: Session, diffs: readonly CellDiff[], labels: Record<"keep" | "undo", string>): unknown {
