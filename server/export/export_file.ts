@@ -64,7 +64,7 @@ export interface Exported {
 export async function exportFile(
   files: Files,
   path: string,
-  notebook: Notebook,
+  notebook: Pick<Notebook, "cells" | "language" | "metadata">,
   format: ExportFormat,
   { hideCode = false, title }: ExportChoices,
   isClosed: (widgetId: string) => boolean = () => false,

@@ -152,11 +152,11 @@ export const exportNotebook = defineOperation({
     const { files, key: target } = client.locate(wanted);
     const source = client.sourceOf(path).files ?? files;
     const widgets = format === "html" ? notebook.widgets.saved(snapshot.metadata) : undefined;
-    const content = widgets ? snapshot.apply([{ kind: "metadata", values: { widgets } }]) : snapshot;
+    const metadata = { ...snapshot.metadata, ...widgets && { widgets } };
     const { bytes, cells, leftOut } = await exportFile(
       source,
       notebook.path,
-      content,
+      { cells: snapshot.cells, language: snapshot.language, metadata },
       format,
       { hideCode, title },
       (id) => notebook.widgets.isClosed(id),

@@ -24,8 +24,10 @@ export type WidgetNews =
 
 const TARGET = "jupyter.widget";
 const PROTOCOL = { version: "2.1.0" };
-/** A flood of captured output is passed on this often. */
-const OUTPUT_INTERVAL_MS = 30;
+/** The time between two updates during a flood of captured output. */
+const OUTPUT_INTERVAL_MS = { least: 30, most: 1_000 };
+/** Each update carries a widget's whole content, so the next waits this many times as long as that took to send. */
+const OUTPUT_INTERVAL_FACTOR = 20;
 const MOST_CLOSED = 50_000;
 const NO_BUFFERS = { paths: [], buffers: [] };
 
@@ -55,6 +57,7 @@ export class LiveWidgets {
   /** The Output widgets whose content is on its way to the kernel, and whether it has changed since. */
   readonly #syncing = new Map<string, { cause: string; isOutdated: boolean }>();
   #timer?: ReturnType<typeof setTimeout>;
+  #lastUpdateMs = 0;
   #controlComm?: string;
 
   constructor(host: WidgetsHost) {
@@ -228,12 +231,15 @@ export class LiveWidgets {
     if (isFromCallback) this.#redrawn.add(id);
     else this.#redrawn.delete(id);
     this.#unsent.set(id, isFromCallback || this.#unsent.get(id) === true);
-    this.#timer ??= setTimeout(() => this.#passOnOutputs(), OUTPUT_INTERVAL_MS);
+    const { least, most } = OUTPUT_INTERVAL_MS;
+    const interval = Math.min(most, Math.max(least, this.#lastUpdateMs * OUTPUT_INTERVAL_FACTOR));
+    this.#timer ??= setTimeout(() => this.#passOnOutputs(), interval);
   }
 
   #passOnOutputs(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    const started = performance.now();
     for (const [id, isFromCallback] of this.#unsent) {
       this.#unsent.delete(id);
       const state = { outputs: this.#outputs.outputs(id) };
@@ -241,6 +247,7 @@ export class LiveWidgets {
       this.#listeners.tell({ type: "comm_msg", id, data: { method: "update", state } });
       if (isFromCallback) this.#host.onCaptured(id, state.outputs);
       this.#tellKernel(id);
+      this.#lastUpdateMs = performance.now() - started;
     }
   }
 
