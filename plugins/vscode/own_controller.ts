@@ -12,6 +12,8 @@ interface Execution {
   startedAt?: number;
   /** The host has told of it, and will tell of its end. */
   isAnnounced?: boolean;
+  /** As last shown. The API's own begins as that of the cell's previous run, which VS Code has wiped. */
+  count?: number | null;
   /** The JSON of each output that has been put there. */
   written?: string[];
 }
@@ -44,7 +46,7 @@ export class OwnController {
         continue;
       }
       const endTime = start(execution, Date.now()) + Math.round(step.ms);
-      execution.api.executionOrder = step.count ?? undefined;
+      showCount(execution, step.count);
       this.#end(execution, step.state === "ok", endTime);
       last = () => cell.index < 0 || cell.executionSummary?.timing?.endTime === endTime || this.#executions.has(cell);
     }
@@ -63,7 +65,7 @@ export class OwnController {
       const earlier = this.#executions.has(cell) ? undefined : cell.executionSummary ?? {};
       const execution = this.#hold(notebook, cell);
       start(execution, earlier?.timing?.startTime ?? Date.now());
-      execution.api.executionOrder = count ?? undefined;
+      showCount(execution, count);
       await write(execution, outputs);
       if (!earlier || execution.isAnnounced || this.#executions.get(cell) !== execution) return;
       this.#end(execution, earlier.success ?? true, earlier.timing?.endTime);
@@ -100,6 +102,11 @@ export class OwnController {
 function start(execution: Execution, time: number): number {
   if (execution.startedAt === undefined) execution.api.start(execution.startedAt = time);
   return execution.startedAt;
+}
+
+/** Each assignment is a message to the window and a change of its document, even with the same count. */
+function showCount(execution: Execution, count: number | null): void {
+  if (count !== execution.count) execution.api.executionOrder = (execution.count = count) ?? undefined;
 }
 
 /** Outputs that are there already stay, since replacing one makes it flicker and lose its state. */
