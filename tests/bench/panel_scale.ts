@@ -2,7 +2,7 @@
 /** The panel as a door of `deno task bench --scale`: what a person does most, each until the frame that shows it. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, Locator, Page } from "playwright-core";
 import { launchBrowser } from "../browser/panel.ts";
 import { hostPid } from "./notebench.ts";
 import { cellId } from "./notebooks.ts";
@@ -11,7 +11,7 @@ import { panel as editor } from "./panel_servers.ts";
 import { cpuMilliseconds, peakMebibytes } from "./processes.ts";
 import { NOTEBOOK } from "./product.ts";
 import type { Door, Figures, Visit } from "./scale/doors.ts";
-import { quantile } from "./timing.ts";
+import { quantile, timed } from "./timing.ts";
 
 /** Does something and gives the time that it took by the page's clock. */
 type Action = (round: number) => Promise<number>;
@@ -26,6 +26,8 @@ const TO_HEAVY_CELL = "open, and show the heavy cell";
 const inNotebook = (...path: string[]): ElementPath => ["nb-app", "nb-notebook", ...path];
 const inCell = (index: number, ...path: string[]): ElementPath => inNotebook(`[data-id="${cellId(index)}"]`, ...path);
 const outputOf = (index: number): ElementPath => inCell(index, "nb-output-area", ".item > *", ".lines, img");
+
+const flush = (notebook: Element & { flush(): Promise<void> }): Promise<void> => notebook.flush();
 
 async function timeUntil(page: Page, sight: Sight, act: () => Promise<unknown>): Promise<number> {
   await page.evaluate(watchFor, { ...sight, anywhere: true });
@@ -82,6 +84,19 @@ async function notebookSteps(page: Page, step: Step, { cells, root }: Visit): Pr
   await step("type a key, heavy cell", type(heavy), ROUNDS);
   await keyboard.press("Control+f");
   await step("find", () => press({ path: inNotebook(".tally"), text: "/" }, "1"));
+
+  const button = (name: string): Locator => page.getByRole("button", { name, exact: true });
+  await page.getByLabel("Find", { exact: true }).fill("print(");
+  await page.getByLabel("Replace with").fill("print (");
+  await button("Replace all").focus();
+  await step("replace all, and save", () =>
+    timed(async () => {
+      await keyboard.press("Enter");
+      await page.locator("nb-notebook").evaluate(flush);
+    }));
+  await button("Verify").click();
+  const verified = { path: inNotebook("nb-verify", ".summary"), text: "Verify again" };
+  await step("verify", () => timeUntil(page, verified, () => button("Verify now").click()));
 }
 
 /** One folder with every file under the root, which is the worst that these files could be for a listing. */
@@ -119,7 +134,7 @@ export const panel: Door = async (visit) => {
       const elapsed = await action(round);
       await notebook.evaluate(cellsDrawn);
       // Keys in a row share one save, as a person's do.
-      if (rounds === 1) await notebook.evaluate((one: Element & { flush(): Promise<void> }) => one.flush());
+      if (rounds === 1) await notebook.evaluate(flush);
       times.push(cpu ? await spent() - before : elapsed);
     }
     figures.set(name, quantile(times, 0.5));
