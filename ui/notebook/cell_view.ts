@@ -205,7 +205,7 @@ export class CellView extends SessionElement {
     if (session.showsEditor(cell)) {
       return this.#isSketch ? this.#sketch() : html`<div class="editor" @focusout=${this.#onEditorLeft}></div>`;
     }
-    if (session.folds.has(cell, "source")) return this.#folded("source", cell.text.trim().split("\n", 1)[0] || "…");
+    if (session.folds.has(cell, "source")) return this.#folded("source", cell.firstLine || "…");
     markdownElement.for(session);
     return html`
       <div class="preview" @click=${this.#onPreviewClick}>

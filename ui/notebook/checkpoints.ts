@@ -40,7 +40,7 @@ export async function pickCheckpoint(session: Session): Promise<void> {
     const row = (one: Checkpoint, at: number): unknown => {
       const { id, time, code, cellId, lacks } = one;
       const moment = describeMoment(wordingOf(session), one);
-      const [firstLine] = (code ?? model.cell(cellId)?.text ?? "").trim().split("\n");
+      const [firstLine] = (code ?? model.cell(cellId)?.firstLine ?? "").trim().split("\n");
       return html`
         <button class="quiet" style=${ROW_STYLE} ?autofocus=${at === 0} @click=${() => finish(id)}>
           <b>${moment[0].toUpperCase()}${moment.slice(1)}</b>

@@ -256,7 +256,7 @@ export class Verify extends Inspector {
         <button class="quiet row" ?disabled=${!cell} @click=${reveal}>
           ${icon(SIGNS[verdict], 14)}
           <span class="line">
-            ${text.cell(number)} <span class="code muted">${cell?.text.trim().split("\n", 1)[0] ?? text.gone}</span>
+            ${text.cell(number)} <span class="code muted">${cell?.firstLine ?? text.gone}</span>
           </span>
           <span class="verdict">${verdictText(language)[verdict]}</span>
         </button>

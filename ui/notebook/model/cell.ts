@@ -16,6 +16,7 @@ export function isAgent(author?: string): author is string {
   return author !== undefined && author !== "person" && author !== "another program";
 }
 
+const LONGEST_FIRST_LINE = 500;
 const COPIED = [
   "type",
   "metadata",
@@ -73,6 +74,11 @@ export class Cell {
 
   get isBusy(): boolean {
     return this.state === "running" || this.state === "queued";
+  }
+
+  /** To name the cell in one row. Even what overflows a row is laid out, and a line of data may have megabytes. */
+  get firstLine(): string {
+    return this.text.trim().slice(0, LONGEST_FIRST_LINE).split("\n", 1)[0];
   }
 
   /** Whether someone else changed the source under the person's typing, and that is not merged yet. */

@@ -75,3 +75,8 @@ Deno.test("Cell keeps saved typing when the stream is late to tell of a new cell
   cell.apply({ source: "" });
   assert.equal(cell.text, "");
 });
+
+Deno.test("a cell's first line skips blank lines, and is short enough for a row", () => {
+  assert.equal(new Cell("code", "\nrate = 1\nprint(rate)").firstLine, "rate = 1");
+  assert.equal(new Cell("code", `data = "${"1,".repeat(1_000_000)}"`).firstLine.length, 500);
+});
