@@ -1,4 +1,4 @@
-/** `deno task test:dsh [FILES]`: packs the plugin, and tests it in a real DeepSeek Harness with a scripted model. */
+/** `deno task test:dsh [--short | FILES]`: packs the plugin, and tests it in a real DSH with a scripted model. */
 import { ensureHarness } from "../tests/dsh/rig_install.ts";
 import { build } from "./build.ts";
 import { packForDsh } from "./packaging/dsh_package.ts";
@@ -6,4 +6,4 @@ import { checksIn, runSuite } from "./suite.ts";
 import { ensureTestPythons } from "./test_pythons.ts";
 
 await Promise.all([ensureHarness(), ensureTestPythons(), build().then(packForDsh)]);
-await runSuite(checksIn("dsh"));
+await runSuite(checksIn("dsh"), { shortPass: ["page", "approval", "cards", "tools", "routes"] });

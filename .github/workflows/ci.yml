@@ -85,7 +85,7 @@ jobs:
       - uses: denoland/setup-deno@v2
         with: { deno-version: 2.9.6 }
       - run: deno install --frozen
-      - run: deno task test tests/packaging
+      - run: deno task test:install
       - run: deno task package
       - uses: actions/upload-artifact@v4
         with:
