@@ -43,6 +43,7 @@ const READS_ELSEWHERE = /^(?:spark|ps|ks|wr|bpd|dbutils)\./;
 const WRITER =
   /(?:^|\.)(?:(?:to|write|sink)_(?:csv|excel|feather|file|hdf|html|ipc|json|ndjson|netcdf|parquet|pickle|stata|table|zarr)|save\w*|dump|imwrite|imsave|tofile|makedirs|mkdir|rename|open|File|ZipFile|\w*Writer)$/;
 const PATH_METHOD = /\.(?:(read)_(?:text|bytes)|write_(?:text|bytes)|touch)$/;
+const PATH_KEYWORD = /^(?:f|fp|fname|io|source|uri|file(?:_?name|path\w*)?|path(?:_or_\w+)?)$/;
 const TAKES_NO_PATH = /^(?:print|display|len)$|\.(?:exists|isfile|isdir|title|set_title|[xy]label)$/;
 
 export function needsOf(source: string): CellNeeds {
@@ -164,19 +165,28 @@ class NeedsReader implements ScanListener {
     this.#functions.push([this.#text(name), { parameters, body: `for _ in _${this.#text(body)}` }]);
   }
 
+  /** The first argument. Where all have keywords they may come in any order, so only its keyword tells the path. */
+  #pathAmong(given: readonly SyntaxNode[]): SyntaxNode | undefined {
+    if (given[1]?.name !== "AssignOp") return given[0];
+    const at = given.findIndex((one, at) => given[at + 1]?.name === "AssignOp" && PATH_KEYWORD.test(this.#text(one)));
+    return at < 0 ? undefined : given[at + 2];
+  }
+
   #call(node: SyntaxNode): void {
     const [code, calleeNode, given] = [this.#code!, node.firstChild!, argumentsOf(node)];
     const callee = code.slice(Math.max(calleeNode.from, calleeNode.to - 100), calleeNode.to);
     if (calleeNode.name === "VariableName" && this.#isSure(node)) this.#calls.add(callee);
     if (BUILDS_PATH.test(callee) || TAKES_NO_PATH.test(callee)) return;
     const method = PATH_METHOD.exec(callee);
-    const first = method ? calleeNode.firstChild! : given[given[1]?.name === "AssignOp" ? 2 : 0];
+    const subject = method ? calleeNode.firstChild! : this.#pathAmong(given);
     const options = given.slice(1).map((one) => code.slice(one.from, Math.min(one.to, one.from + 20))).join(" ");
     const opensToRead = callee === "open" && /^(?:["']r[bt]?["']|$|(?!.*\bmode\b)\w+ =)/.test(options);
     if (method?.[1] || opensToRead || (READER.test(callee) && !READS_ELSEWHERE.test(callee))) {
-      if (this.#isSure(node)) this.#paths.push({ kind: "read", parts: partsOf(first, code) });
+      if (this.#isSure(node)) this.#paths.push({ kind: "read", parts: partsOf(subject, code) });
       return;
     }
+    // A writer may have any name for its path.
+    const first = subject ?? given[2];
     if (first && (method || WRITER.test(callee))) {
       // These take the object first, and the path second.
       const path = /^(?:torch\.save|\w+\.dump|pq\.write_table)$/.test(callee) ? given[1] : first;

@@ -113,7 +113,8 @@ class Walk {
     const { site } = this.#surroundings;
     if (!site || !isFirst(this.#seen.modules, module)) return [];
     const stem = join(site.workFolder, ...module.split("."));
-    const own = readText(`${stem}.py`) ?? readText(join(stem, "__init__.py"));
+    // Python takes a package before a module of the same name.
+    const own = readText(join(stem, "__init__.py")) ?? readText(`${stem}.py`);
     if (own !== undefined) {
       // A helper of the user's may extend the path, or fetch the data.
       this.#hide({ ...hiddenEffectsOf(own), names: false });
