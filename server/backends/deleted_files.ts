@@ -28,6 +28,7 @@ export async function deleteKeeping(files: Files, key: string, action: Action): 
       async (bytes) => record(await keepFile(key, (path) => createFile(path, [bytes], 0o600))),
     );
   }
+  await files.requireRemovable(key);
   const before = Deno.lstatSync(key);
   const copy = await keepLocalFile(key);
   try {

@@ -114,9 +114,9 @@ export const deleteFile = defineOperation({
   effect: "destroy",
   input: z.strictObject({ path: z.string(), permanent: z.boolean().optional() }),
   async run({ path, permanent }, { client }): Promise<{ entry?: number }> {
-    const { files, key, isLink } = await findPlainFile(client, path);
-    if (!isLink) await files.requireRemovable?.(key);
+    const { files, key } = await findPlainFile(client, path);
     if (!permanent) return { entry: await deleteKeeping(files, key, { who: client.name, what: "delete" }) };
+    await files.requireRemovable?.(key);
     await files.discard(key);
     return {};
   },

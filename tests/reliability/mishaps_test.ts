@@ -88,6 +88,26 @@ linuxTest("a read-only folder or file refuses changes, and a run's outputs outla
   assert.equal(box.cells(path).length, 1);
 }, [...AS_A_USER, "true"]);
 
+linuxTest("a file that a read-only folder will not let go gets no entry in history", async (box) => {
+  await startHost(box, AS_A_USER);
+  const [agent, service] = [await box.agent(), await Service.start(box)];
+  box.write("a.csv", "1");
+  Deno.symlinkSync("a.csv", box.path("link"));
+  const paths = ["link", "a.csv"];
+  for (const path of paths) {
+    await service.api("delete_file", { path });
+    await service.api("notebook_history", { path, restore: true });
+  }
+  Deno.chmodSync(box.root, 0o555);
+  box.cleanUps.push(() => Deno.chmodSync(box.root, 0o755));
+  for (const path of paths) {
+    await agent.refused("permission_denied", "notebook_history", { path, entry: 2, restore: true });
+    assert.match(await (await service.post("api/delete_file", { path })).text(), /permission_denied/);
+    const { entries } = await service.api("notebook_history", { path });
+    assert.deepEqual(entries.map(({ entry }) => entry).sort(), [1, 2], path);
+  }
+}, [...AS_A_USER, "true"]);
+
 productTest("a notebook that is deleted or checked out anew during a run does not cost its results", async (box) => {
   const { code: wait, open, shut } = outerGate(box);
   const [path, cell] = ["a/b/n.ipynb", code(`${wait}print("prec" + "ious")`)];

@@ -120,7 +120,9 @@ export class DiskFiles implements Files {
 
   async requireRemovable(key: string): Promise<void> {
     const { accessSync, constants } = await import("node:fs");
-    for (const path of [key, dirname(key)]) accessSync(path, constants.W_OK);
+    // A link has no rights of its own, and those of its target do not count.
+    if (!Deno.lstatSync(key).isSymlink) accessSync(key, constants.W_OK);
+    accessSync(dirname(key), constants.W_OK);
     if (isMountPoint(key)) {
       throw new Failure("permission_denied", "That file is a mount point. Remove it from outside the container.");
     }
