@@ -88,7 +88,7 @@ export async function renameFolder(workspace: Workspace, files: Files, folder: s
     if (!await files.move(folder, to)) throw pathTaken();
     const moved = (path: string): string => to + path.slice(folder.length);
     await Promise.all(
-      open.map((one) => one.sync.exclusively(() => Promise.resolve(workspace.rename(one, moved(one.path))))),
+      open.map((one) => one.sync.exclusively(() => workspace.rename(one, moved(one.path)))),
     );
     for (const { key } of found) await moveMemories(key, moved(key));
   });

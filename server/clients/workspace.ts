@@ -167,7 +167,7 @@ export class Workspace {
   async close(): Promise<void> {
     await Promise.all([...this.#open.values()].map(async (notebook) => {
       await Promise.all([notebook.stopKernel("was shut down with the host"), notebook.verification?.stop()]);
-      await Promise.all([notebook.sync.exclusively(() => Promise.resolve()), notebook.hibernation.settled()]);
+      await Promise.all([notebook.sync.settled(), notebook.hibernation.settled()]);
     }));
   }
 }

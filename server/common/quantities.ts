@@ -10,3 +10,9 @@ export function formatSize(bytes: number): string {
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** `a, b and 3 more`. */
+export function abridge<Item>(items: readonly Item[], limit: number, word: (item: Item) => string = String): string {
+  const list = items.slice(0, limit).map(word).join(", ");
+  return items.length > limit ? `${list} and ${items.length - limit} more` : list;
+}

@@ -8,4 +8,9 @@ export class Turns {
     this.#last = result.catch(() => {});
     return result;
   }
+
+  /** Resolves once the work given so far has ended. */
+  settled(): Promise<void> {
+    return this.take(() => Promise.resolve());
+  }
 }

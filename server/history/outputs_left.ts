@@ -4,7 +4,7 @@ import type { Output } from "../common/notebook/format.ts";
 import { readJson } from "../common/notebook/json_spans.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import type { Entry, History } from "./history.ts";
-import { type CellRecord, resultsOf } from "./record.ts";
+import { type CellRecord, hasResultsOf } from "./record.ts";
 
 /** What lies between an entry and the present. */
 export interface Since {
@@ -16,9 +16,10 @@ export interface Since {
 /** Undefined if history has dropped them, or they changed while no host was watching. */
 export async function outputsLeft(
   history: History,
-  { cell: ref, results, after = {} }: CellRecord<unknown>,
+  record: CellRecord<unknown>,
   { entries, now }: Since,
 ): Promise<readonly Output[] | undefined> {
+  const ref = record.cell;
   const later = entries.toReversed().flatMap(({ records }) => records).flatMap(({ cells = [] }) => cells)
     .find(({ cell, removed, after }) => cell.id === ref.id && (removed ?? after?.outputs) !== undefined);
   // A damaged attachment of a later entry is no reason to withhold this one.
@@ -27,6 +28,5 @@ export async function outputsLeft(
   const fields = Object.entries(next?.before ?? {}).map(([field, json]) => [field, json && readJson(json)]);
   const json = next?.removed ? readJson(next.removed) : { ...present?.json, ...Object.fromEntries(fields) };
   const cell = new Cell(ref.id, new Uint8Array(), json);
-  const count = after.execution_count ? JSON.parse(after.execution_count) : undefined;
-  return resultsOf(cell, count) === results ? cell.outputs : undefined;
+  return hasResultsOf(cell, record) ? cell.outputs : undefined;
 }

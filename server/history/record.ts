@@ -108,8 +108,13 @@ export function traitsOf(cell: Cell): string {
   return fingerprint([cell.type, cell.metadata, cell.attachments]);
 }
 
-export function resultsOf(cell: Cell, executionCount: unknown = cell.executionCount): string {
+function resultsOf(cell: Cell, executionCount: unknown = cell.executionCount): string {
   return fingerprint([executionCount, cell.outputsFingerprint]);
+}
+
+/** Whether a cell has the outputs that the record left. A run count alone is no result that anybody would miss. */
+export function hasResultsOf(cell: Cell, { results, after = {} }: CellRecord<unknown>): boolean {
+  return resultsOf(cell, after.execution_count ? JSON.parse(after.execution_count) : undefined) === results;
 }
 
 export function contentOf(notebook?: Notebook): string {

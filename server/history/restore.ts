@@ -7,7 +7,15 @@ import type { Cell } from "../common/notebook/cell.ts";
 import { type CellChange, WorkingCopy } from "../common/notebook/changes.ts";
 import type { CellFields, Notebook } from "../common/notebook/notebook.ts";
 import { revertPatch } from "../common/notebook/text_patch.ts";
-import { type CellRecord, type CellRef, mergeSaves, type Place, RESULT_FIELDS, resultsOf, traitsOf } from "./record.ts";
+import {
+  type CellRecord,
+  type CellRef,
+  hasResultsOf,
+  mergeSaves,
+  type Place,
+  RESULT_FIELDS,
+  traitsOf,
+} from "./record.ts";
 
 type Loaded = CellRecord<Uint8Array>;
 
@@ -25,14 +33,13 @@ export interface RestorePlan {
 
 /** Which of the fields that an entry changed, apart from the source, are to be put back in the cell as it is now. */
 function chooseFields(cell: Cell, saves: readonly Loaded[]): { fields: string[]; skipped: Skipped[] } {
-  const { cell: left, traits, results, before = {}, after = {} } = mergeSaves(saves);
+  const merged = mergeSaves(saves);
+  const { cell: left, traits, before = {}, after = {} } = merged;
   const isAsLeft = (field: string): boolean =>
     traitsOf(cell) === traits || after[field] === (JSON.stringify(cell.json[field]) ?? "");
   const changed = Object.keys(after);
   const retypes = changed.includes("cell_type");
-  // A run count alone is no result that anybody would miss.
-  const countLeft = after.execution_count ? JSON.parse(after.execution_count) : undefined;
-  const hasSameResults = cell.rev === left.rev && resultsOf(cell, countLeft) === results;
+  const hasSameResults = cell.rev === left.rev && hasResultsOf(cell, merged);
   const isWanted = (field: string): boolean => {
     if (![...RESULT_FIELDS, "attachments"].includes(field)) return isAsLeft(field);
     // The type decides which of these fields a cell may have.

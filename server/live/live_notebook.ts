@@ -138,6 +138,13 @@ export class LiveNotebook {
     });
   }
 
+  /** Reads the file. A live kernel stays within reach though that is broken or gone, as it may hold the only results. */
+  readForRun(): Promise<unknown> {
+    return this.sync.read().catch((error) => {
+      if (!this.slot.kernel) throw error;
+    });
+  }
+
   get isVerifying(): boolean {
     return this.verification?.state === "running";
   }
@@ -173,7 +180,7 @@ export class LiveNotebook {
     const change = (edit: () => void): Promise<void> =>
       this.sync.exclusively(() => {
         edit();
-        return Promise.resolve(this.sync.swapStore(this.backend.store));
+        this.sync.swapStore(this.backend.store);
       });
     change(() => this.#attached.push(backend));
     return () => change(() => this.#attached = this.#attached.filter((one) => one !== backend));

@@ -109,8 +109,13 @@ export class NotebookSync {
   }
 
   /** Runs work between reads and changes. It must not itself call `read` or `change`. */
-  exclusively<T>(work: () => Promise<T>): Promise<T> {
+  exclusively<T>(work: () => T | Promise<T>): Promise<T> {
     return this.#turns.take(work);
+  }
+
+  /** Resolves once the reads and changes that were asked for so far have ended. */
+  settled(): Promise<void> {
+    return this.#turns.settled();
   }
 
   /** Goes on in another store, for use inside `exclusively`. Cells keep their handles. */

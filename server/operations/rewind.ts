@@ -43,11 +43,8 @@ export const rewindKernel = defineOperation({
       throw new Failure("invalid_arguments", "before cannot go with checkpoint. Give one or the other.");
     }
     const notebook = notebookAt(call, path);
-    const { sync, slot, hibernation, rewinder } = notebook;
-    // A live kernel stays within reach even when its file is broken or gone.
-    await sync.read().catch((error) => {
-      if (!slot.kernel) throw error;
-    });
+    const { slot, hibernation, rewinder } = notebook;
+    await notebook.readForRun();
     if (!slot.isOccupied) {
       await hibernation.settled();
       if (!hibernation.offered() && !hibernation.asleep) throw noCheckpoint(target);

@@ -101,10 +101,7 @@ export const runCode = defineOperation({
   plan: ({ code }) => ({ code: [{ source: code }] }),
   async run({ path, code, discard, timeoutSeconds }, call) {
     const notebook = notebookAt(call, path);
-    // A live kernel stays within reach even when its file is broken or gone: it may hold the only copy of the results.
-    await notebook.sync.read().catch((error) => {
-      if (!notebook.slot.kernel) throw error;
-    });
+    await notebook.readForRun();
     return await followRuns(
       notebook,
       call,

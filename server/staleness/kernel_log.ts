@@ -125,18 +125,18 @@ export class KernelLog {
     entry.outcome = hasFailed ? "failed" : "ok";
     const answer = answerIn<Collected>(reply, "observed");
     if (answer) this.#take(answer, [entry]);
-    else if (this.status === "unobserved") this.#turns.take(() => Promise.resolve(this.#guess([entry], "unobserved")));
+    else if (this.status === "unobserved") this.#turns.take(() => this.#guess([entry], "unobserved"));
   }
 
   /** Hears that code may have run which nobody saw. An observer has seen it all the same. */
   noteGap(): void {
     if (this.status === "observing") this.#mayHaveMissedCode = true;
-    else this.#turns.take(() => Promise.resolve(this.#distrustAll()));
+    else this.#turns.take(() => this.#distrustAll());
   }
 
   /** Resolves once the reports that have come are in the state. */
   absorbed(): Promise<void> {
-    return this.#turns.take(() => Promise.resolve());
+    return this.#turns.settled();
   }
 
   /** Asks for what there is to tell, and says whether the kernel answered in time. */

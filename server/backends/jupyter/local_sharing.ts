@@ -112,7 +112,7 @@ export class LocalSharing {
     const { slot, queue, sync } = this.#notebook;
     if (joined?.ownKernel === undefined) return;
     // Attaching takes effect after the reads and changes that were asked for before it.
-    await sync.exclusively(() => Promise.resolve());
+    await sync.settled();
     if (!slot.isOccupied || slot.kernel?.sharedWith || slot.generation > joined.ownKernel) {
       joined.ownKernel = undefined;
     } else if (slot.isUnused && queue.active.length === 0) {

@@ -122,7 +122,7 @@ export class OpenNotebook {
     const tabs = [...this.#rivals].map(({ tab }) => tab).sort((a, b) => +b.state.isDirty - +a.state.isDirty);
     // Each window reports that the tab has gone before it answers.
     for (const tab of tabs) await tab.call("close");
-    await this.live.sync.exclusively(() => Promise.resolve());
+    await this.live.sync.settled();
     return async (file) => {
       if (exists(file)) await Promise.allSettled(tabs.map(({ peer }) => peer.call("open", { file })));
     };

@@ -19,7 +19,7 @@ interface Spelling {
   readonly name: string;
 }
 
-export class KnownSecrets {
+class KnownSecrets {
   readonly #names = new Map<string, string>();
   /** Those that ordinary text could hold by chance, each with the places in which it counts. */
   readonly #ordinary: (Spelling & { readonly pattern: RegExp })[] = [];

@@ -1,7 +1,7 @@
 /** How far the person has reviewed a notebook's history. It goes by times, since a rename may renumber the entries. */
 import { dirname } from "node:path";
 import { attempt } from "../../files/lenient.ts";
-import { ifExists } from "../../files/stat.ts";
+import { ifExists, removeIfExists } from "../../files/stat.ts";
 import { makePrivateFolder } from "../../system/home.ts";
 
 export interface Marks {
@@ -23,7 +23,7 @@ export function writeMarks(log: string, marks: Marks): void {
 }
 
 export function removeMarks(log: string): void {
-  ifExists(() => Deno.removeSync(fileBeside(log)));
+  removeIfExists(fileBeside(log));
 }
 
 export function moveMarks(from: string, to: string): void {

@@ -57,7 +57,7 @@ export class Hibernation {
 
   /** Resolves when nothing is being saved or loaded. */
   settled(): Promise<void> {
-    return this.#turns.take(() => Promise.resolve());
+    return this.#turns.settled();
   }
 
   offered(): Checkpoint | undefined {

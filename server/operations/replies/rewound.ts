@@ -1,9 +1,8 @@
 /** Words what a rewind, a discard or a resume did to the variables, and what checkpoints there are. */
 import { joinLines } from "../../common/outputs/clip.ts";
-import { countOf } from "../../common/quantities.ts";
+import { abridge, countOf } from "../../common/quantities.ts";
 import type { Checkpoint, CheckpointLimit, Moment, Rewound, WayBack } from "../../common/rewound.ts";
 import { suggestCall } from "./reply.ts";
-import { abridge } from "./staleness.ts";
 
 const MAX_NAMES = 20;
 const MAX_LOST = 100;

@@ -1,6 +1,6 @@
 /** Words which cells are stale, and why. */
 import type { Caveat, CaveatKind } from "../../common/cell_status.ts";
-import { countOf } from "../../common/quantities.ts";
+import { abridge, countOf } from "../../common/quantities.ts";
 import { listPositions } from "./positions.ts";
 import { type Reply, suggestCall } from "./reply.ts";
 
@@ -75,9 +75,4 @@ export function presentStaleNews(reply: Reply, path: string, cells: readonly Sta
     const rest = dependants > 0 ? `, and ${countOf(dependants, "cell")} depending on that` : "";
     reply.add(`Not known to match a run from the top: ${list}${rest}.`);
   }
-}
-
-export function abridge<Item>(items: readonly Item[], limit: number, word: (item: Item) => string): string {
-  const list = items.slice(0, limit).map(word).join(", ");
-  return items.length > limit ? `${list} and ${items.length - limit} more` : list;
 }

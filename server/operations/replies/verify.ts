@@ -1,4 +1,5 @@
 import { clipWithNote, fairShare } from "../../common/outputs/budget.ts";
+import { abridge } from "../../common/quantities.ts";
 import {
   type CellFinding,
   NO_STORED_OUTPUT,
@@ -35,8 +36,7 @@ export function verdictLine(report: VerifyReport): string {
 }
 
 export function wroteLine(files: readonly string[]): string {
-  const rest = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : "";
-  return `Its cells wrote ${files.slice(0, MAX_FILES).join(", ")}${rest}.`;
+  return `Its cells wrote ${abridge(files, MAX_FILES)}.`;
 }
 
 export function findingText({ index, id, verdict, detail, diff, traceback, storedState }: CellFinding): string {
