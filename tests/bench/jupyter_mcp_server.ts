@@ -2,11 +2,10 @@
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { type Environment, pythonProgram } from "./environment.ts";
-import { family, isAlive } from "./processes.ts";
+import { family } from "./processes.ts";
 import { connect, NOTEBOOK, type Product, type Session, type ToolClient } from "./product.ts";
-import { pollUntil } from "./timing.ts";
+import { freePort, HOST, type PythonServer, startPythonServer } from "./python_server.ts";
 
-const HOST = "127.0.0.1";
 const NAME = "jupyter-mcp-server";
 const UNUSED_EXTENSIONS = [
   "jupyterlab",
@@ -16,23 +15,15 @@ const UNUSED_EXTENSIONS = [
   "jupyter_mcp_tools",
 ];
 
-interface JupyterServer {
+interface JupyterServer extends PythonServer {
   readonly url: string;
   readonly token: string;
-  readonly pid: number;
-  readonly listening: Promise<unknown>;
-  stop(): Promise<void>;
-}
-
-export function freePort(): number {
-  using listener = Deno.listen({ hostname: HOST, port: 0 });
-  return listener.addr.port;
 }
 
 export function startJupyter(environment: Environment, root: string, withMcp: boolean): JupyterServer {
   const [port, token] = [freePort(), crypto.randomUUID()];
   const extensions = [...UNUSED_EXTENSIONS, ...withMcp ? [] : ["jupyter_mcp_server"]];
-  const child = new Deno.Command(pythonProgram(environment, "jupyter-server"), {
+  const server = startPythonServer(environment, "jupyter-server", {
     args: [
       `--ip=${HOST}`,
       `--port=${port}`,
@@ -44,26 +35,11 @@ export function startJupyter(environment: Environment, root: string, withMcp: bo
       // By default a shared document is saved a second after its last change.
       "--YDocExtension.document_save_delay=0.01",
     ],
+    port,
     cwd: root,
-    env: { ...environment.env, JUPYTER_TOKEN: token },
-    clearEnv: true,
-    stdin: "null",
-    stdout: "null",
-    stderr: "piped",
-  }).spawn();
-  const log = new Response(child.stderr).text();
-  const listening = pollUntil("Jupyter Server to listen", async () => {
-    if (!isAlive(child.pid)) throw new Error(`Jupyter Server ended:\n${await log}`);
-    return await Deno.connect({ hostname: HOST, port }).then((socket) => (socket.close(), true), () => false);
+    env: { JUPYTER_TOKEN: token },
   });
-  async function stop(): Promise<void> {
-    // Asked politely, it takes seconds over its kernels and documents, and nothing here is worth keeping.
-    const pids = family([child.pid]).filter(isAlive);
-    for (const pid of pids) Deno.kill(pid, "SIGKILL");
-    await child.status;
-    await pollUntil("Jupyter Server to end", () => !pids.some(isAlive));
-  }
-  return { url: `http://${HOST}:${port}`, token, pid: child.pid, listening, stop };
+  return { url: `http://${HOST}:${port}`, token, ...server };
 }
 
 function sessionOn(client: ToolClient, jupyter: JupyterServer, pids: number[]): Session {

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { type Environment, pythonProgram, runToEnd } from "./environment.ts";
-import { freePort } from "./jupyter_mcp_server.ts";
 import { notebenchCommand } from "./notebench.ts";
 import type { ElementPath } from "./panel_clock.ts";
 import { family, isAlive } from "./processes.ts";
+import { freePort, HOST } from "./python_server.ts";
 import { pollUntil } from "./timing.ts";
 
 export interface EditorServer extends AsyncDisposable {
@@ -25,8 +25,6 @@ export interface Editor {
   /** With `hasExtensions`, it loads those that the environment's packages bring. */
   serve(environment: Environment, root: string, hasExtensions?: boolean): Promise<EditorServer>;
 }
-
-const HOST = "127.0.0.1";
 
 function spawn([program, ...args]: string[], env: Record<string, string>, cwd: string): Deno.ChildProcess {
   return new Deno.Command(program, { args, cwd, env, clearEnv: true, stdin: "null", stdout: "piped", stderr: "null" })

@@ -1,14 +1,12 @@
 /** marimo's server in code mode. Its other mode has only tools that read. */
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { join } from "node:path";
-import { type Environment, pythonProgram } from "../../environment.ts";
-import { freePort } from "../../jupyter_mcp_server.ts";
-import { family, isAlive } from "../../processes.ts";
+import type { Environment } from "../../environment.ts";
 import { connect, type ToolClient } from "../../product.ts";
+import { freePort, HOST, startPythonServer } from "../../python_server.ts";
 import { pollUntil } from "../../timing.ts";
 import { killKernel, PRINT_PID, type Server } from "./analyst.ts";
 
-const HOST = "127.0.0.1";
 const FILE = "bench.py";
 
 interface Marimo extends AsyncDisposable {
@@ -20,28 +18,16 @@ interface Marimo extends AsyncDisposable {
 async function startMarimo(environment: Environment, root: string): Promise<Marimo> {
   await using cleanUp = new AsyncDisposableStack();
   const [port, token] = [freePort(), crypto.randomUUID()];
-  const child = new Deno.Command(pythonProgram(environment, "marimo"), {
+  const server = startPythonServer(environment, "marimo", {
     args: [
       ...["edit", FILE, "--headless", "--mcp=code-mode", "--skip-update-check"],
       ...[`--host=${HOST}`, `--port=${port}`, `--token-password=${token}`],
     ],
+    port,
     cwd: root,
-    env: environment.env,
-    clearEnv: true,
-    stdin: "null",
-    stdout: "null",
-    stderr: "piped",
-  }).spawn();
-  const log = new Response(child.stderr).text();
-  cleanUp.defer(async () => {
-    const pids = family([child.pid]).filter(isAlive);
-    for (const pid of pids) Deno.kill(pid, "SIGKILL");
-    await pollUntil("marimo to end", () => !pids.some(isAlive));
   });
-  await pollUntil("marimo to listen", async () => {
-    if (!isAlive(child.pid)) throw new Error(`marimo ended:\n${await log}`);
-    return await Deno.connect({ hostname: HOST, port }).then((socket) => (socket.close(), true), () => false);
-  });
+  cleanUp.defer(server.stop);
+  await server.listening;
   const requestInit = { headers: { Authorization: `Bearer ${token}` } };
   const url = new URL(`http://${HOST}:${port}/mcp/server`);
   const client = await connect(new StreamableHTTPClientTransport(url, { requestInit }));
