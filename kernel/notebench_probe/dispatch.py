@@ -7,10 +7,13 @@ import marshal
 import os
 import sys
 import threading
+from binascii import crc32
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from types import CodeType, ModuleType
 from typing import Any
+
+CHECKSUM_BYTES = 4
 
 
 class Answer:
@@ -23,12 +26,21 @@ class Answer:
         return self._text
 
 
-def install(package: ModuleType, sources: str | None) -> ModuleType:
+class Uncompiled:
+    """Asks for the modules' text. To raise would replace the error that IPython keeps from the user's last failure."""
+
+    def call(self, *_: str) -> Answer:
+        return Answer(uncompiled=True)
+
+
+def install(package: ModuleType, sources: str | None) -> ModuleType | Uncompiled:
     """Runs each module in the order given. A package that fails to load is not kept."""
+    if (codes := _compiled(package.__name__, sources)) is None:
+        return Uncompiled()
     package.__path__ = []
     sys.modules[package.__name__] = package
     try:
-        for name, code in _compiled(package.__name__, sources).items():
+        for name, code in codes.items():
             module = sys.modules[f"{package.__name__}.{name}"] = ModuleType(f"{package.__name__}.{name}")
             module.__package__ = package.__name__
             exec(code, vars(module))
@@ -39,15 +51,17 @@ def install(package: ModuleType, sources: str | None) -> ModuleType:
     return package
 
 
-def _compiled(name: str, sources: str | None) -> dict[str, CodeType]:
+def _compiled(name: str, sources: str | None) -> dict[str, CodeType] | None:
     """Compiling takes longer than the rest of a start, so the sidecar keeps the result in its own private folder."""
     folders = getattr(sys.modules.get("notebench_kernel"), "__path__", [])
     paths = [os.path.join(folder, f"{name}.{sys.implementation.cache_tag}.{sys.flags.optimize}") for folder in folders]
     for path in paths:
         with suppress(OSError, EOFError, ValueError), open(path, "rb") as file:
-            return dict(marshal.loads(file.read()))
+            # Damaged bytes may load without complaint, and then fail or crash when they run.
+            if file.read(CHECKSUM_BYTES) == _checksum(data := file.read()):
+                return dict(marshal.loads(data))
     if sources is None:
-        raise LookupError(f"{name} has not been compiled here")
+        return None
     codes = {
         module: compile(source, f"<notebench {module}>", "exec", dont_inherit=True)
         for module, source in json.loads(sources).items()
@@ -55,9 +69,14 @@ def _compiled(name: str, sources: str | None) -> dict[str, CodeType]:
     for path in paths:
         with suppress(OSError):
             with open(unfinished := f"{path}.{os.getpid()}", "wb") as output:
-                marshal.dump(codes, output)
+                data = marshal.dumps(codes)
+                output.write(_checksum(data) + data)
             os.replace(unfinished, path)
     return codes
+
+
+def _checksum(data: bytes) -> bytes:
+    return crc32(data).to_bytes(CHECKSUM_BYTES, "big")
 
 
 def call(target: str, arguments: str) -> Answer:

@@ -13,6 +13,8 @@ interface Evaluated {
 
 /** ipykernel aborts what is queued behind a cell that fails. */
 const ATTEMPTS = 5;
+/** The answer of a kernel that was sent no text, and has no sound compiled copy. */
+const UNCOMPILED = '{"uncompiled":true}';
 const MODULES = '__import__("sys").modules';
 const languages = new WeakMap<Kernel, Promise<string>>();
 
@@ -70,14 +72,17 @@ export class Probe {
       const host = wasLoaded ? this.#loaded : this.#loader({ sendsText });
       const result = await evaluate(kernel, host + invocation(target, args));
       if (!result) continue;
+      if (result.data?.["text/plain"] === UNCOMPILED) {
+        sendsText = true;
+        continue;
+      }
       if (result.status === "ok") {
         this.#loadedOn.add(kernel);
         return unwrap(target, result) as Result;
       }
       if (result.ename === "KeyboardInterrupt") throw interrupted();
-      if (!wasLoaded && sendsText) throw cannotLoad(target, result);
-      // The kernel has never had the modules, or has lost them in a restart in place.
-      sendsText = true;
+      // A kernel that was restarted in place has lost the modules.
+      if (!wasLoaded) throw cannotLoad(target, result);
       this.#loadedOn.delete(kernel);
     }
     throw new Failure("kernel_unavailable", "The kernel does not evaluate expressions. Try again, or use run_code.");
