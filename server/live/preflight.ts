@@ -53,10 +53,11 @@ export async function preflight(notebook: LiveNotebook, client: Caller, snapshot
     const isExempt = hasRunWell || tags.includes("raises-exception");
     return { id, index: snapshot.indexOf(id), source, count, state, missingNames, isExempt };
   });
-  // A cell that has run on this kernel has a state, which says more than its count.
+  // A cell that has run on this kernel has a state, which says more than its count. A saved kernel brings that back.
+  const isSaved = notebook.hibernation.savedCells();
   const disorder = findDisorder(
     cells.flatMap(({ id, index, count, state }) =>
-      count !== null && state === "not run on this kernel" ? { id, index, count } : []
+      count !== null && state === "not run on this kernel" && !isSaved(snapshot.require(id)) ? { id, index, count } : []
     ),
   );
   if (!snapshot.language.includes("python") || cells.every(({ isExempt }) => isExempt)) return { problems: disorder };

@@ -83,3 +83,19 @@ productTest("what will break in a long notebook comes with a later reply", async
   await until(async () => /^In n.ipynb: .*\n- \[600\] x600 is not defined$/m.test(await agent.call("list_notebooks")));
   assert.equal(reportIn(await agent.call("open_notebook", { path })).length, 2);
 });
+
+productTest("after a crash, counts are left to the states that come back with the variables", async (box) => {
+  const path = box.write("n.ipynb", notebook(["rate = 2", "other = 1", "print(rate)"].map((source) => code(source))));
+  const agent = await box.agent();
+  const open = () => agent.call("open_notebook", { path });
+  await open();
+  await agent.call("execute_cells", { path, all: true });
+  const operations = [{ op: "update", cellId: "c0", source: "rate = 3" }];
+  await agent.call("edit_notebook", { path, operations, runStale: true });
+  await agent.refused("kernel_died", "run_code", { path, code: "import os; os._exit(1)" });
+  await until(async () => (await open()).includes("rewind_kernel"));
+  assert.deepEqual(reportIn(await open()), []);
+
+  await agent.call("restart_kernel", { path });
+  assert.match(await open(), /not from one run from the top: \[1\] has count=2/);
+}, { ignore: Deno.build.os !== "linux" });

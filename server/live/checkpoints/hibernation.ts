@@ -72,6 +72,10 @@ export class Hibernation {
     return this.#saved.sleepingCells();
   }
 
+  savedCells(): (cell: Cell) => boolean {
+    return this.#saved.savedCells();
+  }
+
   discard(): boolean {
     return this.#saved.discard();
   }

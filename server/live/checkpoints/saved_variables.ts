@@ -45,10 +45,17 @@ export class SavedVariables {
   /** Tells whether a cell's outputs are from the kernel that is asleep. Every status asks, so it spares the disk. */
   sleepingCells(): (cell: Cell) => boolean {
     if (!this.#notebook.slot.isUnused) return () => false;
-    const record = recordToResume(this.#lookedAt === States.changeCount() ? this.#saved : this.look());
-    const outputs = new Map(record?.cells.map(({ cellId, outputs }) => [cellId, outputs]));
-    return ({ id, rev, executionCount }) =>
-      outputs.get(id)?.rev === rev && outputs.get(id)!.executionCount === executionCount;
+    return cellsOf(recordToResume(this.#lastLook()));
+  }
+
+  /** As {@link sleepingCells}, but also for a kernel whose variables come back only on request. */
+  savedCells(): (cell: Cell) => boolean {
+    const record = this.#lastLook()?.record;
+    return cellsOf(typeof record === "string" ? undefined : record);
+  }
+
+  #lastLook(): Saved | undefined {
+    return this.#lookedAt === States.changeCount() ? this.#saved : this.look();
   }
 
   /** Says whether anything was saved. */
@@ -79,6 +86,12 @@ export class SavedVariables {
     }) ?? "are damaged";
     return this.#saved = { id: known?.id ?? newMarkId(), time, isOffered, record };
   }
+}
+
+function cellsOf(record: StateRecord | undefined): (cell: Cell) => boolean {
+  const outputs = new Map(record?.cells.map(({ cellId, outputs }) => [cellId, outputs]));
+  return ({ id, rev, executionCount }) =>
+    outputs.get(id)?.rev === rev && outputs.get(id)!.executionCount === executionCount;
 }
 
 function recordToResume(saved: Saved | undefined): StateRecord | undefined {
