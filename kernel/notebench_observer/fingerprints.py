@@ -313,7 +313,7 @@ def _referents(value: object) -> list[object]:
     # Asking for the dictionary first has Python make it, where it otherwise might between two looks.
     attributes = getattr(value, "__dict__", None) if is_plain(type(value)) else None
     held = [one for one in gc.get_referents(value) if not (type(one) is dict and "__builtins__" in one)]
-    return held if attributes is None or hasattr(value, "__slots__") else [attributes]
+    return held if attributes is None or hasattr(type(value), "__slots__") else [attributes]
 
 
 @cache
