@@ -19,7 +19,7 @@ import { plannedCode } from "./planning.ts";
 import { presentRunReport } from "./report_runs.ts";
 import { wakeAndTell } from "./rewind.ts";
 import { staleNews } from "./stale_news.ts";
-import { forecastStaleRun, startStaleRun } from "./stale_runs.ts";
+import { forecastStaleRun, startStaleRun, unattendedStaleRuns } from "./stale_runs.ts";
 
 export async function applyEdits(
   notebook: LiveNotebook,
@@ -114,13 +114,14 @@ export const editNotebook = defineOperation({
     if (runs && edits.some((edit) => edit.op === "insert" && (edit.type ?? "code") === "code")) {
       notebook.slot.ensure(call.client).catch(() => {});
     }
+    const earlier = input.runStale ? unattendedStaleRuns(notebook, call) : [];
     const commit = await applyEdits(notebook, call, action, edits, input);
     const report = reportCommit(notebook, call, commit);
     if (input.dryRun) return report;
     const targets = runs ? writtenCodeCells(edits, commit) : [];
     if (targets.length === 0 && !input.runStale) return { ...report, stale: await staleNews(notebook, call) };
     const run = input.runStale ? await catchUp(notebook, call, action) : startRun(notebook, call, targets, { action });
-    return { ...report, run: await followRuns(notebook, call, [run], input.timeoutSeconds) };
+    return { ...report, run: await followRuns(notebook, call, [...earlier, run], input.timeoutSeconds) };
   },
   async present(report, reply, input, call) {
     const { path, changes, run, stale } = report;

@@ -179,8 +179,10 @@ export function presentRunReport(
     attempt(() => addressed?.notebook.sync.history.noteCopies(paths.map((path) => client.root.resolve(path))));
     return paths;
   };
+  const view = client.view(addressed!.notebook);
   return presentRun(reply, report, {
-    seen: client.view(addressed!.notebook).outputs,
+    seen: view.outputs,
+    isBehindOn: (cell) => view.isBehindOn(cell),
     previousOf: (step) => origins.get(step)?.previous,
     allOutputsOf: (step) => origins.get(step)!.step.collector.outputs(),
     cellOf: (frame) => cellOf(frame, addressed!.notebook.sync.known?.cells),

@@ -12,7 +12,7 @@ import { defineOperation, notebookPath } from "./operation.ts";
 import { plannedCode } from "./planning.ts";
 import { presentRunReport } from "./report_runs.ts";
 import { wakeAndTell } from "./rewind.ts";
-import { forecastStaleRun, startStaleRun } from "./stale_runs.ts";
+import { forecastStaleRun, startStaleRun, unattendedStaleRuns } from "./stale_runs.ts";
 
 const isRun = ({ reason }: PlannedCell): boolean => reason !== "restored";
 
@@ -71,13 +71,14 @@ export const executeCells = defineOperation({
   async run(input, call): Promise<RunReport | DryRun> {
     const { path, all = false, stale = false, stopOnError = true, timeoutSeconds } = input;
     const notebook = notebookAt(call, path);
+    const earlier = stale ? unattendedStaleRuns(notebook, call) : [];
     const { snapshot, cells } = await chosenCells(notebook, call, input);
     call.client.notices.push(...unfinishedNotices(call, notebook, cells));
     if (input.dryRun) return describePlan(notebook, snapshot, cells, { honourSkipTag: all });
     const run = stale
       ? startStaleRun(notebook, call, cells, { stopOnError })
       : startRun(notebook, call, cells.map(({ id }) => ({ cellId: id })), { stopOnError, honourSkipTag: all });
-    return await followRuns(notebook, call, [run], timeoutSeconds);
+    return await followRuns(notebook, call, [...earlier, run], timeoutSeconds);
   },
   present(report, reply, input, call) {
     if ("wouldRun" in report) return presentDryRun(reply, report);

@@ -10,6 +10,13 @@ export function forecastStaleRun({ freshness, queue }: LiveNotebook): Promise<Pl
   return freshness.forecast(() => queue.active.flatMap((run) => run.steps));
 }
 
+/** Such a run chooses its cells as it goes, and so may do a later one's work. The later reply then has to show it. */
+export function unattendedStaleRuns(notebook: LiveNotebook, { client }: Call): Run[] {
+  return [...client.view(notebook).runs].flatMap(([run, { waitingCalls }]) =>
+    run.options.isStale && run.state !== "finished" && waitingCalls === 0 ? run : []
+  );
+}
+
 export function startStaleRun(
   notebook: LiveNotebook,
   call: Call,

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { code, notebook } from "../support/notebooks.ts";
 import { PYTHON } from "../support/paths.ts";
 import { productTest, until } from "../support/product.ts";
@@ -106,6 +107,37 @@ productTest("an edit can run all that it makes stale, in one call and one entry 
   await edit(faster);
   assert.match(await edit({ op: "insert", type: "markdown", source: "Text" }), /inserted\nNo cell needs to run\.$/);
   assert.match(await edit({ op: "insert", index: 1, source: "rate *= 2" }), /changed from 15\)\n30$/);
+});
+
+productTest("a stale run shows the work that an earlier one of the client's took from it", async (box) => {
+  const agent = await box.agent();
+  const { path, call } = await ranNotebook(box, agent, ["rate = 2", "print(rate)"]);
+  const source = "import os, time\nopen('begun', 'w').close()\nwhile not os.path.exists('go'): time.sleep(.01)";
+  await call("edit_notebook", { operations: [{ op: "insert", source }], runStale: true, timeoutSeconds: 0 });
+  await until(() => existsSync(box.path("begun")));
+  const operations = [{ op: "update", cellId: "c0", source: "rate = 3" }];
+  const reply = call("edit_notebook", { operations, runStale: true });
+  await until(() => box.sources(path)[0] === "rate = 3");
+  box.write("go", "");
+  assert.match(await reply, /id=c1 \(ok, changed from 2\)\n3$/m);
+});
+
+productTest("a run marks a cell that someone else has edited since the client read it", async (box) => {
+  const { path, call } = await ranNotebook(box, await box.agent(), ["rate = 2", ...Array(6).fill("rate;")]);
+  const other = await box.agent({ name: "other" });
+  await other.call("open_notebook", { path });
+  await other.edit(path, { op: "update", cellId: "c3", source: "rate += 1" });
+  const marked = async () => (await call("execute_cells", { all: true })).match(/^.*since you read it.*/gm);
+  assert.deepEqual(await marked(), ["[3] code id=c3 (ok, its code has changed since you read it)"]);
+  await call("read_notebook", { cellIds: ["c3"] });
+  assert.equal(await marked(), null);
+});
+
+productTest("following a variable does not call its own __getattr__", async (box) => {
+  const kind = "class Settings:\n  def __getattr__(self, name): print('asked for', name); raise AttributeError(name)";
+  const { path, states } = await ranNotebook(box, await box.agent(), [kind, "one = Settings()", "both = [one, one]"]);
+  assert.deepEqual(box.cells(path).flatMap(({ outputs }) => outputs), []);
+  assert.deepEqual(await states(), Array(3).fill("fresh"));
 });
 
 productTest("a stale run rebuilds a mutated frame, and heeds tags and failures", async (box) => {

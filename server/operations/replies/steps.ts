@@ -38,6 +38,8 @@ export interface StepContext {
   /** The call asked for images in so many words, and so gets those that it has seen too. */
   readonly wantsFigures: boolean;
   readonly cellOf: (frame: CellFrame) => StepReport["at"];
+  /** Whether the client last read another source of this cell. */
+  readonly isBehindOn: (cell: Cell) => boolean;
   /** The edit that led to the run. Each of its cells is listed once, in the edit's order. */
   readonly changes?: readonly ShownChange[];
 }
@@ -48,6 +50,8 @@ interface Block {
   readonly change?: ShownChange;
   readonly step?: StepReport;
   readonly worded: WordedOutputs;
+  /** The code that ran is not what the client takes it to be. */
+  readonly isUnread?: boolean;
 }
 
 /** Up to this many steps each get a heading, and a short output is given again. */
@@ -92,7 +96,7 @@ async function word(step: StepReport, { seen, previousOf, allOutputsOf }: StepCo
   return { ...worded, news, remark };
 }
 
-function headingOf({ change, step, worded }: Block): string {
+function headingOf({ change, step, worded, isUnread }: Block): string {
   if (!step) return changeLine(change!);
   const { cellId, at, state, detail, seconds = 0, outputs, continued } = step;
   const place = at ? cellName(at.index, at.cell) : `id=${cellId} (deleted since)`;
@@ -101,6 +105,7 @@ function headingOf({ change, step, worded }: Block): string {
     detail && !hasError(outputs) ? `${state}: ${joinLines(detail, 200)}` : state,
     seconds >= NOTABLE_SECONDS && `${seconds.toFixed(1)} s`,
     at && step.source !== undefined && "from its code before an edit",
+    isUnread && "its code has changed since you read it",
     continued
       ? outputs.length > 0 ? "output continued" : "no new output"
       : outputs.length === 0 && worded.news === "changed" && "no output",
@@ -111,7 +116,8 @@ function headingOf({ change, step, worded }: Block): string {
 
 /** Whether a block can go into a count, and which. */
 function tallyFor(block: Block, isOneOfMany: boolean, wantsFigures: boolean): "seen" | "silent" | undefined {
-  const { step, change, worded: { news, text, figures } } = block;
+  const { step, change, isUnread, worded: { news, text, figures } } = block;
+  if (isUnread) return undefined;
   if (step?.state !== "ok" || !step.at || step.source !== undefined || news === "changed") return undefined;
   if (step.outputs.length > 0) {
     const isWorthCounting = figures.length > 0 ? !wantsFigures : isOneOfMany || text.length > SHORT_OUTPUT;
@@ -126,7 +132,12 @@ const isChanged = ({ worded }: Block): boolean => worded.news === "changed";
 async function blocksOf(steps: readonly StepReport[], context: StepContext): Promise<Block[]> {
   const blocks = await Array.fromAsync(
     steps,
-    async (step): Promise<Block> => ({ index: step.at?.index, step, worded: await word(step, context) }),
+    async (step): Promise<Block> => ({
+      index: step.at?.index,
+      step,
+      worded: await word(step, context),
+      isUnread: step.at && step.source === undefined && context.isBehindOn(step.at.cell),
+    }),
   );
   const latest = new Map(blocks.map((block) => [block.step!.cellId, block]));
   const edited = (context.changes ?? []).map((change): Block => (

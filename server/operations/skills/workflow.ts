@@ -16,8 +16,9 @@ export const WORKFLOW: readonly string[] = [
   "- If edit_notebook gives revision_conflict, someone else changed the cell: merge your change with the text shown. " +
   "notebook_history shows and undoes changes.",
   "- Replies name the cells that became stale. execute_cells with stale: true runs those and any not run yet; call it " +
-  "before you report, pin or verify, or give edit_notebook runStale: true. dryRun: true shows the cost. Edits of files and local modules count, with no " +
-  'reload. A cell marked "ran" used something unseen, such as the network: run it by id if that may have changed.',
+  "before you report, pin or verify. dryRun: true shows the cost. edit_notebook's runStale does it too. " +
+  'Edits of files and local modules count, with no reload. A cell marked "ran" used something unseen, such as ' +
+  "the network: run it by id if that may have changed.",
   "- Before you call the work done, verify_notebook shows that it runs from the top; seed random numbers for it, and " +
   "skip it if it would be slow or repeat side effects.",
   "- Code runs in the notebook's folder. Install packages by run_code with `%pip install -q`; a new one needs no restart.",
