@@ -2,7 +2,9 @@ import * as z from "zod";
 import { Failure } from "../common/failure.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import { type Edit, planEdits } from "../common/notebook/edit.ts";
-import { presentChanges } from "./replies/changes.ts";
+import { presentChanges, type ShownChange } from "./replies/changes.ts";
+import { listPositions } from "./replies/positions.ts";
+import type { Reply } from "./replies/reply.ts";
 import { hadNothingToRun, presentNothingToRun, type RunReport } from "./replies/runs.ts";
 import { presentStaleNews } from "./replies/staleness.ts";
 import { type Call, notebookAt } from "../clients/call.ts";
@@ -74,6 +76,16 @@ async function catchUp(notebook: LiveNotebook, call: Call, action: Action): Prom
   return startStaleRun(notebook, call, forecast, { action });
 }
 
+/** Someone else's stale run may reach the edit's cells first, and then their outputs are in no reply to this client. */
+function presentRunElsewhere(reply: Reply, changes: readonly ShownChange[], { steps }: RunReport, call: Call): void {
+  const [now, own] = [call.addressed!.notebook.sync.known, new Set(steps.map(({ cellId }) => cellId))];
+  const indexes = changes.flatMap(({ id, after }) => {
+    const count = now?.cell(id)?.executionCount;
+    return after && count && count !== after.executionCount && !own.has(id) ? now!.indexOf(id) : [];
+  });
+  if (indexes.length > 0) reply.add(`Another call has run ${listPositions(indexes)}. read_notebook gives the outputs.`);
+}
+
 export const editNotebook = defineOperation({
   name: "edit_notebook",
   description: "Applies operations in order, all or none, and saves. " +
@@ -127,6 +139,7 @@ export const editNotebook = defineOperation({
     const { path, changes, run, stale } = report;
     if (input.dryRun && changes.length > 0) reply.add(`Dry run: nothing was written to ${path}. It would give:`);
     else presentCommit(reply, report, { withRevision: input.expectedRevision !== undefined });
+    if (run && input.runStale) presentRunElsewhere(reply, changes, run, call);
     if (run && !(input.runStale && hadNothingToRun(run))) {
       return await presentRunReport(run, reply, input, call, changes);
     }

@@ -26,6 +26,10 @@ export function startStaleRun(
   const likely = forecast.filter(({ reason }) => reason !== "restored" && reason !== "if touched");
   // Such a run repeats every warning, so that it is never taken to have mended what it cannot.
   forgetStaleNews(notebook, call);
+  const language = notebook.sync.known?.language ?? "python";
+  if (!language.includes("python") && likely.length < notebook.freshness.runnableCells().length) {
+    call.client.notices.push("Outside Python, what depends on a changed cell is not known. Run such cells by id.");
+  }
   // With no cell to run, there may yet be settings to put back.
   const needsKernel = notebook.slot.kernel !== undefined && notebook.slot.isOpenTo(call.client);
   return startRun(notebook, call, likely.map(({ id }) => ({ cellId: id })), { ...options, isStale: true, needsKernel });

@@ -122,6 +122,25 @@ productTest("a stale run shows the work that an earlier one of the client's took
   assert.match(await reply, /id=c1 \(ok, changed from 2\)\n3$/m);
 });
 
+productTest("an edit says so when another client's stale run has reached its cell first", async (box) => {
+  const { path, call } = await ranNotebook(box, await box.agent(), ["rate = 2"]);
+  const other = await box.agent({ name: "other" });
+  const source = "import os, time\nopen('begun', 'w').close()\nwhile not os.path.exists('go'): time.sleep(.01)";
+  await other.call("edit_notebook", {
+    path,
+    operations: [{ op: "insert", source }],
+    runStale: true,
+    timeoutSeconds: 0,
+  });
+  await until(() => existsSync(box.path("begun")));
+  const reply = call("edit_notebook", { operations: [{ op: "insert", source: "print(rate)" }], runStale: true });
+  await until(() => box.cells(path).length === 3);
+  // The file is replaced before the edit is known to the run.
+  await other.call("read_notebook", { path });
+  box.write("go", "");
+  assert.match(await reply, /^Another call has run \[2\]\. read_notebook gives the outputs\.$/m);
+});
+
 productTest("a run marks a cell that someone else has edited since the client read it", async (box) => {
   const { path, call } = await ranNotebook(box, await box.agent(), ["rate = 2", ...Array(6).fill("rate;")]);
   const other = await box.agent({ name: "other" });
@@ -224,10 +243,11 @@ productTest("tracking works on ipykernel, and leaves no trace there", async (box
 productTest("cells in another language are only ever edited since they ran", async (box) => {
   const agent = await agentWithKernelspec(box, "snake", "snake");
   const metadata = { kernelspec: { name: "snake", display_name: "snake", language: "snake" } };
-  const { update, states, runStale } = await ranNotebook(box, agent, ["x = 1", "x"], { metadata });
+  const { call, update, states, runStale } = await ranNotebook(box, agent, ["x = 1", "x"], { metadata });
   assert.equal(staleIn(await update("c0", "x = 2")), undefined);
   assert.deepEqual(await states(), [EDITED, "ran"]);
   assert.equal(await runStale(), "c0");
+  assert.match(await call("execute_cells", { stale: true }), /^Outside Python, what depends on a changed cell is not/m);
 });
 
 productTest("a dry run gives each cell's reason and last duration, and runs nothing", async (box) => {
