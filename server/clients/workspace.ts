@@ -1,3 +1,4 @@
+import { dropOldest } from "../common/drop_oldest.ts";
 import type { Grant } from "./grant.ts";
 import type { Kernel } from "../kernels/kernel.ts";
 import { Client } from "./client.ts";
@@ -95,7 +96,7 @@ export class Workspace {
     this.#open.get(path)?.stopKernel("was shut down when another notebook took its notebook's name");
     this.#open.delete(notebook.path);
     this.#renamed.set(notebook.path, notebook).delete(path);
-    if (this.#renamed.size > REMEMBERED_RENAMES) this.#renamed.delete(this.#renamed.keys().next().value!);
+    dropOldest(this.#renamed, REMEMBERED_RENAMES);
     this.#open.set(path, notebook);
     notebook.continueAt(path);
   }

@@ -1,3 +1,4 @@
+import { dropOldest } from "../common/drop_oldest.ts";
 import type { CellDelta } from "../common/notebook/delta.ts";
 import { followSuccessors } from "../common/notebook/successors.ts";
 import { type Action, PERSON } from "../history/record.ts";
@@ -44,7 +45,7 @@ export class Activity {
     const earlier = this.#earlier.get(id) ?? this.#earlier.set(id, new Map()).get(id)!;
     const change = after && (isUndo && who === PERSON ? earlier.get(after.rev) : { by: who, at: Date.now() });
     if (before) earlier.set(before.rev, this.changes.get(id));
-    if (earlier.size > EARLIER_TEXTS) earlier.delete(earlier.keys().next().value!);
+    dropOldest(earlier, EARLIER_TEXTS);
     if (change) this.changes.set(id, change);
     else this.changes.delete(id);
   }

@@ -1,3 +1,4 @@
+import { dropOldest } from "../common/drop_oldest.ts";
 import type { Cell } from "../common/notebook/cell.ts";
 import type { Notebook } from "../common/notebook/notebook.ts";
 import { followSuccessors } from "../common/notebook/successors.ts";
@@ -158,7 +159,7 @@ export class Origins {
       }
       matters ||= !before || !after || moved || isOthersResult || fields.some((one) => !RESULT_FIELDS.includes(one));
     }
-    while (this.#deleted.size > MAX_DELETED) this.#deleted.delete(this.#deleted.keys().next().value!);
+    dropOldest(this.#deleted, MAX_DELETED);
     if (this.#edits.length > MAX_EDITS) this.#edits = this.#edits.slice(-MAX_EDITS);
     return matters;
   }

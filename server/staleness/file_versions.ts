@@ -1,3 +1,4 @@
+import { dropOldest } from "../common/drop_oldest.ts";
 import { INITIAL } from "./keys.ts";
 
 const LARGEST_HASHED = 2_000_000_000;
@@ -19,7 +20,7 @@ export class FileVersions {
     if (known !== undefined && !isWritten) return known;
     const version = await hashFile(path, signature).catch(() => undefined) ?? signature;
     this.#known.set(key, version);
-    if (this.#known.size > MAX_REMEMBERED) this.#known.delete(this.#known.keys().next().value!);
+    dropOldest(this.#known, MAX_REMEMBERED);
     return version;
   }
 }

@@ -1,3 +1,4 @@
+import { dropOldest } from "../common/drop_oldest.ts";
 import type { Caveat } from "../common/cell_status.ts";
 import { digest } from "../common/notebook/digest.ts";
 import { FileVersions } from "./file_versions.ts";
@@ -172,7 +173,7 @@ export class KernelState {
       author?.writes?.set(key, value.version);
       writes.set(key, value.version);
       if (value.uses) this.#globals.set(value.version, { uses: value.uses, stores: value.stores });
-      if (this.#globals.size > MAX_REMEMBERED) this.#globals.delete(this.#globals.keys().next().value!);
+      dropOldest(this.#globals, MAX_REMEMBERED);
       this.values.set(key, { ...value, by: author });
     };
     for (const [name, value] of Object.entries(report.values)) {

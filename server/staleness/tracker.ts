@@ -1,3 +1,4 @@
+import { dropOldest } from "../common/drop_oldest.ts";
 import type { PlannedCell } from "../common/cell_status.ts";
 import { delay, within } from "../common/delay.ts";
 import type { Kernel } from "../kernels/kernel.ts";
@@ -87,14 +88,14 @@ export class Tracker implements StaleRunHost {
       const { binds } = this.scanOf(after);
       for (const name of this.scanOf(before).binds) if (!binds.has(name)) dropped.add(name);
     }
-    while (dropped.size > MAX_DROPPED) dropped.delete(dropped.keys().next().value!);
+    dropOldest(dropped, MAX_DROPPED);
     return dropped;
   }
 
   readonly scanOf = (source: string): Scan => {
     let found = this.#scans.get(source);
     if (!found) this.#scans.set(source, found = scan(source));
-    if (this.#scans.size > this.#cellCount + SPARE_SCANS) this.#scans.delete(this.#scans.keys().next().value!);
+    dropOldest(this.#scans, this.#cellCount + SPARE_SCANS);
     return found;
   };
 

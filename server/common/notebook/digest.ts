@@ -1,6 +1,7 @@
 // Loading node:crypto costs a start more than all the hashing of a session.
 import { sha1 } from "@noble/hashes/legacy.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { dropOldest } from "../drop_oldest.ts";
 
 const REMEMBERED_PATHS = 100;
 
@@ -19,7 +20,7 @@ export async function digestOfLong(text: string): Promise<string> {
 
 /** As {@link digest}, for the few paths that every save asks about. */
 export function digestOfPath(path: string, length = 10): string {
-  if (pathDigests.size > REMEMBERED_PATHS) pathDigests.clear();
+  dropOldest(pathDigests, REMEMBERED_PATHS);
   if (!pathDigests.has(path)) pathDigests.set(path, digest(path, Infinity));
   return pathDigests.get(path)!.slice(0, length);
 }

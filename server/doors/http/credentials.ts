@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { dropOldest } from "../../common/drop_oldest.ts";
 import { Failure } from "../../common/failure.ts";
 import type { Grant } from "../../clients/grant.ts";
 import { attempt } from "../../files/lenient.ts";
@@ -52,7 +53,7 @@ export class OneTimeCodes<Value> {
   issue(value: Value): string {
     const code = randomSecret();
     this.#issued.set(code, { value, expiry: Date.now() + this.#lifetimeMs });
-    if (this.#issued.size > MAX_CODES) this.#issued.delete(this.#issued.keys().next().value!);
+    dropOldest(this.#issued, MAX_CODES);
     return code;
   }
 
