@@ -57,6 +57,9 @@ class InertPreview(Preview):
     def _object(self, value: Any, room: int, depth: int) -> str:
         parts, left = [], room - len(type(value).__name__) - 2
         for name, item in attributes_of(value) if depth < OBJECT_DEPTH else []:
+            # A connection, for one, carries all its module's exceptions.
+            if base_among(item, [type]):
+                continue
             if left < len(name) + 8:
                 parts.append("…")
                 break

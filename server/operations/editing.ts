@@ -70,7 +70,7 @@ export function writtenCodeCells(edits: readonly Edit[], { after, deltas }: Comm
 
 async function catchUp(notebook: LiveNotebook, call: Call, action: Action): Promise<Run> {
   // The edit is saved, which the reply has to say. If the kernel does not start, the run reports that.
-  await wakeAndTell(notebook, call).catch(() => {});
+  await wakeAndTell(notebook, call, { willRun: true }).catch(() => {});
   const forecast = await forecastStaleRun(notebook);
   call.client.notices.push(...unfinishedNotices(call, notebook, forecast));
   return startStaleRun(notebook, call, forecast, { action });

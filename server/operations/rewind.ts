@@ -9,15 +9,19 @@ import { defineOperation, notebookPath } from "./operation.ts";
 import { describeOffered, describeResumed } from "./replies/rewound.ts";
 import { presentRunReport, tellOfOthersRewind } from "./report_runs.ts";
 
-/** For a call that needs the variables and starts no run. */
-export async function wakeAndTell(notebook: LiveNotebook, { client, progress }: Call): Promise<void> {
+/** For a call that needs the variables before any run. One that `willRun` leaves the way back to the run's report. */
+export async function wakeAndTell(
+  notebook: LiveNotebook,
+  { client, progress }: Call,
+  { willRun = false } = {},
+): Promise<void> {
   const { slot, hibernation, queue } = notebook;
   if (queue.active.length === 0 && hibernation.asleep && !client.grant.readOnly) await notebook.preloader.offer();
   if (queue.active.length === 0) await hibernation.wake(client, progress);
   if (client.grant.readOnly && hibernation.asleep) {
     client.notices.push("Its last kernel's variables are saved. A read-only client cannot load them.");
   }
-  const offered = slot.isUnused && !client.grant.readOnly && hibernation.offered();
+  const offered = !willRun && slot.isUnused && !client.grant.readOnly && hibernation.offered();
   if (offered) client.notices.push(describeOffered(client.show(notebook.path), offered));
   tellOfOthersRewind(notebook, client);
   const [view, { resumed }] = [client.view(notebook), hibernation];

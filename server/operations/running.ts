@@ -19,7 +19,12 @@ const isRun = ({ reason }: PlannedCell): boolean => reason !== "restored";
 async function chosenCells(
   notebook: LiveNotebook,
   call: Call,
-  { cellIds = [], all = false, stale = false }: { cellIds?: string[]; all?: boolean; stale?: boolean },
+  { cellIds = [], all = false, stale = false, dryRun = false }: {
+    cellIds?: string[];
+    all?: boolean;
+    stale?: boolean;
+    dryRun?: boolean;
+  },
 ): Promise<{ snapshot: Notebook; cells: PlannedCell[] }> {
   if ([cellIds.length > 0, all, stale].filter(Boolean).length !== 1) {
     throw new Failure(
@@ -30,7 +35,7 @@ async function chosenCells(
   const snapshot = await notebook.sync.read();
   for (const id of cellIds) snapshot.require(id);
   if (!stale) return { snapshot, cells: (all ? snapshot.codeCellIds : cellIds).map((id) => ({ id, reason: "asked" })) };
-  await wakeAndTell(notebook, call);
+  await wakeAndTell(notebook, call, { willRun: !dryRun });
   const cells = await forecastStaleRun(notebook);
   return { snapshot: notebook.sync.known ?? snapshot, cells };
 }

@@ -21,13 +21,14 @@ def train():
     return alive() is None and losses == [*range(1, step + 1)]`;
 
 agentTest("a running loop can be watched, and feels nothing of it", async ({ box, agent, path }) => {
-  await agent.run(path, SETUP);
+  await agent.run(path, SETUP, "import sqlite3; db = sqlite3.connect(':memory:')");
   await agent.start(path, "for epoch in range(1):\n    is_intact = train()\n    if not is_intact: best = 0");
   const inspect = (name) => agent.call("inspect_variables", { path, name });
 
   const text = await inspect();
   assert.match(text, /^A cell is still running/);
   assert.match(text, /^epoch: int = 0$/m);
+  assert.match(text, /^db: sqlite3.Connection = (?!.*<class)/m);
   assert.match(text, /^best: str \(8 characters\) = 'none yet'$/m);
   assert.match(text, /^model: Model = Model\(rate=0.5, password=\[masked: password\]\)$/m);
   assert.match(text, /^losses: list \(\d+ items\) = \[…, \d+, /m);

@@ -122,6 +122,14 @@ rewindTest("a crash costs one cell", async (notebook, box) => {
   await notebook.agent.refused("not_found", "rewind_kernel", { path: notebook.path });
 });
 
+rewindTest("a stale run after a crash offers the way back once, and so does its plan", async (notebook) => {
+  await notebook.begin(["rows = [1]", "len(rows)"]);
+  await notebook.crash();
+  for (const dryRun of [true, false]) {
+    assert.equal((await notebook.call("execute_cells", { stale: true, dryRun })).match(/rewind_kernel/g).length, 1);
+  }
+});
+
 rewindTest("a crash names its line, and whatever is tried next leads back to the variables", async (notebook) => {
   await notebook.begin([LOAD, "import logging; logging.basicConfig(level=logging.INFO)"]);
   const death = await notebook.crash();
