@@ -18,6 +18,16 @@ async function answer(agent, path, source, input) {
   return await agent.call("wait_for_run", { path, input });
 }
 
+productTest("a secret that names an exception or a type of output is masked in the outline", async (box) => {
+  const agent = await box.agent({ env: { OPENAI_API_KEY: GIVEN } });
+  const path = box.write("n.ipynb", notebook([]));
+  await agent.run(path, 'import os\ngiven = os.environ["OPENAI_API_KEY"]', 'display({"text/" + given: "a"}, raw=True)');
+  await agent.run(path, "raise type(given, (Exception,), {})()");
+  for (const responseFormat of ["text", "json"]) {
+    assertMasked(await agent.call("open_notebook", { path, responseFormat }), GIVEN);
+  }
+});
+
 productTest("a getpass answer and the environment's secrets reach no reply and no pin", async (box) => {
   const agent = await box.agent({ env: { OPENAI_API_KEY: GIVEN } });
   const path = box.write("n.ipynb", notebook([]));

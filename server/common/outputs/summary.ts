@@ -1,6 +1,7 @@
 import type { Output } from "../notebook/format.ts";
 import { isRecord } from "../is_record.ts";
 import { formatSize } from "../quantities.ts";
+import { maskSecretsNow } from "../secrets/mask.ts";
 import { oneLine } from "./clip.ts";
 import { bundleOf, chartLibraryOf, storedLength, storedSize } from "./mime.ts";
 import { renderBest, tellingTypes, typeOfKind } from "./output_types.ts";
@@ -46,6 +47,7 @@ function kindAndSize(output: Output): KindAndSize {
     [label(output.output_type) || "invalid output", 0];
 }
 
+/** Code can put anything in the name of an exception or of a type. */
 function label(name: unknown): string {
-  return typeof name === "string" ? oneLine(name, 60) : "";
+  return typeof name === "string" ? oneLine(maskSecretsNow(name), 60) : "";
 }
