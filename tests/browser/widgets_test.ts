@@ -92,7 +92,7 @@ w.HBox([button, a, b])`,
   box.write("go", "");
   await widget(page, 3).getByText("4/4").waitFor();
   await widget(page, 1).getByText("points 6").waitFor();
-  assert.equal(await widget(page, 1).getByRole("img").count(), 1);
+  await becomes(() => widget(page, 1).getByRole("img").count(), 1);
   await becomes(() => box.shown(PATH, 0), /^<Figure size 300x50.*>points 6\ninteractive.*value=6.*Output\(\)/);
 
   await nudge(page, 2);
