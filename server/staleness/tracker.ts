@@ -249,7 +249,9 @@ export class Tracker implements StaleRunHost {
   #poll(): void {
     const isBehind = this.log.isBehind && this.log.status === "observing";
     if (this.#hasEnded || !(isBehind || (this.#notebook.isWatched && this.kernel.hasFiles))) {
-      return this.#timer = void clearTimeout(this.#timer);
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+      return;
     }
     if (this.#timer !== undefined && !isBehind) return;
     clearTimeout(this.#timer);

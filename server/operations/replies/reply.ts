@@ -91,7 +91,9 @@ export class Reply {
 
   /** True only the first time that it is asked for this reader and topic. */
   needsAdviceOn(topic: "stale runs" | "folded logs"): boolean {
-    return this.#advised.size < this.#advised.add(topic).size;
+    const isNew = !this.#advised.has(topic);
+    this.#advised.add(topic);
+    return isNew;
   }
 
   /** What an item takes of the budget, in the format that will be sent. */
